@@ -1,0 +1,228 @@
+//! Everything that can happen in a run. The ledger, the digest and every picture are folds over these.
+
+use crate::{BrokerId, CopyId, GroupId, JobId, MessageId, ProducerId, Time, WorkerId};
+
+/// Receives each fact as it happens, so that a long run need not keep a history.
+pub trait Sink {
+    fn record(&mut self, at: Time, fact: &Fact);
+}
+
+/// One copy of a message, as one broker accepted it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Parcel {
+    pub message: MessageId,
+    pub copy: CopyId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fact {
+    Sent {
+        producer: ProducerId,
+        message: MessageId,
+        resend: bool,
+    },
+    Owed {
+        job: JobId,
+        message: MessageId,
+    },
+
+    Accepted {
+        broker: BrokerId,
+        parcel: Parcel,
+        from: Source,
+        place: Place,
+    },
+    /// `broker` is the one that the message did not get into.
+    Refused {
+        broker: BrokerId,
+        message: MessageId,
+        from: Source,
+        why: Refusal,
+    },
+    Removed {
+        broker: BrokerId,
+        parcel: Parcel,
+        why: Removal,
+    },
+    /// A hidden message can be received again: `holder`'s lease ran out or, without one, its delay did.
+    Visible {
+        broker: BrokerId,
+        parcel: Parcel,
+        holder: Option<WorkerId>,
+    },
+    /// Heartbeats moved the end of a lease. One fact may stand for many of them.
+    LeaseExtended {
+        broker: BrokerId,
+        parcel: Parcel,
+        until: Time,
+    },
+
+    /// The worker holds the parcel from here until `Released`. A log gives no lease.
+    Delivered {
+        worker: WorkerId,
+        parcel: Parcel,
+        attempt: u32,
+        lease_until: Option<Time>,
+    },
+    /// `job` is the worker's own, or one that runs inside it.
+    Started {
+        worker: WorkerId,
+        job: JobId,
+        parcel: Parcel,
+        until: Time,
+    },
+    Finished {
+        worker: WorkerId,
+        job: JobId,
+        parcel: Parcel,
+        outcome: Outcome,
+    },
+    /// A delete or commit that did not take, because it came too late.
+    AckRefused {
+        worker: WorkerId,
+        parcel: Parcel,
+    },
+    Released {
+        worker: WorkerId,
+        parcel: Parcel,
+        why: Release,
+    },
+
+    Up {
+        worker: WorkerId,
+    },
+    Down {
+        worker: WorkerId,
+        why: Absence,
+        back_at: Option<Time>,
+    },
+
+    /// The group stops reading until its partitions are `Assigned` again.
+    Rebalancing {
+        group: GroupId,
+    },
+    Evicted {
+        group: GroupId,
+        worker: WorkerId,
+        why: Eviction,
+    },
+    Assigned {
+        group: GroupId,
+        partition: u32,
+        owner: Option<WorkerId>,
+    },
+    /// Where the group would resume: the offset of the next record to read.
+    Cursor {
+        group: GroupId,
+        partition: u32,
+        offset: u64,
+        why: Move,
+    },
+    /// The cursor went past this record. One for each record, after the `Cursor` fact.
+    Passed {
+        group: GroupId,
+        parcel: Parcel,
+        why: Move,
+    },
+    /// The cursor went back before this record.
+    Reopened {
+        group: GroupId,
+        parcel: Parcel,
+    },
+
+    /// The scenario's event with this index changed a setting.
+    Changed {
+        event: u32,
+    },
+}
+
+/// Where a write came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    Producer(ProducerId),
+    Topic(BrokerId, CopyId),
+    Job(JobId, CopyId),
+    DeadLetter(BrokerId, CopyId),
+    Redrive(BrokerId, CopyId),
+    /// The broker repeated one of its own copies (SQS-20).
+    Duplicate(CopyId),
+}
+
+/// Where a broker put what it accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// Copied onwards and not kept.
+    Passing,
+    Inbox {
+        visible_at: Time,
+    },
+    Record {
+        partition: u32,
+        offset: u64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Refusal {
+    Filtered,
+    NotSubscribed,
+    Deduplicated,
+    TooLarge,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Removal {
+    Deleted(WorkerId),
+    TooOld,
+    /// Its partition outgrew `retention_bytes`.
+    OverSize,
+    DeadLettered,
+    Redriven,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    Effect,
+    /// An idempotent job had done this already, and did nothing.
+    Recognised,
+    Threw,
+}
+
+/// Why a worker no longer holds a parcel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Release {
+    Done,
+    /// Done, by a job that never acknowledges.
+    Unacked,
+    /// Its own handler threw, or another in its batch did, and it is left to come again.
+    Failed,
+    /// Its handler threw and the job moved on.
+    Skipped,
+    Crashed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Absence {
+    NotStarted,
+    Crashed,
+    Stopped,
+    /// The job was scaled down.
+    Retired,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Eviction {
+    SessionTimeout,
+    PollTooLate,
+}
+
+/// Why a cursor moved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
+    /// The group had no cursor, and took its first.
+    Joined,
+    Commit(WorkerId),
+    /// The cursor lay outside the log (KAF-16).
+    Reset,
+    Rewind,
+}

@@ -1,0 +1,42 @@
+//! Typed positions in a scenario's lists.
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident($repr:ty);)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub $repr);
+
+        impl $name {
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    ProducerId(u16);
+    BrokerId(u16);
+    JobId(u16);
+    /// A consumer group on one log.
+    GroupId(u16);
+    /// Numbered producer by producer, so that a message's id is known before the run.
+    MessageId(u32);
+    /// One accepted write to one broker, numbered in order across the whole run.
+    CopyId(u32);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WorkerId {
+    pub job: JobId,
+    /// Counted from 0; people read it from 1, as in `search/2`.
+    pub seat: u16,
+}
+
+/// Anything that a scenario names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Node {
+    Producer(ProducerId),
+    Broker(BrokerId),
+    Job(JobId),
+}

@@ -1,0 +1,367 @@
+//! A checked scenario: names are resolved to ids, defaults are filled in, and disabled tables are gone.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::{BrokerId, Duration, GroupId, JobId, MessageId, Node, ProducerId, Time, Value};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scenario {
+    pub seed: u64,
+    pub run_for: Option<Duration>,
+    pub producers: Vec<Producer>,
+    pub brokers: Vec<Broker>,
+    pub groups: Vec<Group>,
+    pub jobs: Vec<Job>,
+    /// In the order written, which breaks ties in time.
+    pub events: Vec<Event>,
+}
+
+/// A probability in parts per million.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rate(pub u32);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Producer {
+    pub name: String,
+    pub label: String,
+    pub to: Vec<BrokerId>,
+    /// Messages on the timetable.
+    pub count: u32,
+    /// Messages from `publish` events. They are numbered after the timetable's, in order of time.
+    pub extra: u32,
+    pub start: Time,
+    pub every: Duration,
+    pub arrivals: Arrivals,
+    pub prefix: String,
+    pub keys: Keys,
+    /// This and the next three are taken in turn. Empty means none, or for ids the message's own.
+    pub attributes: Vec<Value>,
+    pub bodies: Vec<Value>,
+    pub dedup_ids: Vec<String>,
+    pub operation_ids: Vec<String>,
+    pub size: u64,
+    pub caller: Option<String>,
+    pub database: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrivals {
+    Even,
+    Poisson,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Keys {
+    MessageId,
+    InTurn(Vec<String>),
+    /// `k1` to `kN`; `k1` is the hot one.
+    Random {
+        count: u32,
+        hot_rate: Rate,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Broker {
+    pub name: String,
+    pub label: String,
+    pub system: System,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum System {
+    Sqs(Sqs),
+    Sns(Sns),
+    Kafka(Kafka),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sqs {
+    pub fifo: bool,
+    pub visibility_timeout: Duration,
+    pub retention: Duration,
+    pub delay: Duration,
+    pub dead_letter: Option<DeadLetter>,
+    pub duplicate_rate: Rate,
+    pub reorder_rate: Rate,
+    /// Whether a delete with a superseded receipt removes the message (SQS-8).
+    pub stale_deletes: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DeadLetter {
+    pub queue: BrokerId,
+    pub max_receives: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sns {
+    pub subscriptions: Vec<Subscription>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subscription {
+    pub queue: BrokerId,
+    pub filter: Option<Filter>,
+    pub created_at: Time,
+}
+
+/// An exact-match policy: every condition must hold (SNS-11).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filter {
+    pub scope: FilterScope,
+    pub conditions: Vec<Condition>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilterScope {
+    Attributes,
+    Body,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    /// The keys that lead to the value; more than one only in the body scope.
+    pub path: Vec<String>,
+    pub any_of: Vec<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Kafka {
+    pub partitions: u32,
+    /// `None` keeps records for ever.
+    pub retention: Option<Duration>,
+    pub retention_bytes: Option<u64>,
+    pub segment: Duration,
+    pub segment_bytes: u64,
+    pub retention_check: Duration,
+    pub partitioner: Partitioner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Partitioner {
+    Java,
+    Librdkafka,
+}
+
+/// The jobs that read one log under one group id.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    pub name: String,
+    pub log: BrokerId,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Job {
+    pub name: String,
+    pub label: String,
+    pub role: String,
+    pub unit: String,
+    pub input: Input,
+    pub to: Vec<BrokerId>,
+    /// 0 for a job that runs inside another.
+    pub workers: u16,
+    pub work: Work,
+    pub work_on: Vec<(MessageId, Duration)>,
+    pub batch: u32,
+    pub parallel: bool,
+    pub ack: Ack,
+    pub heartbeat: Option<Duration>,
+    pub idempotency: Idempotency,
+    pub wants_all: bool,
+    pub fail_on: Vec<MessageId>,
+    pub fail_rate: Rate,
+    pub skip_errors: bool,
+    pub retry_after: Duration,
+    pub crash_on: Vec<MessageId>,
+    pub crash_rate: Rate,
+    pub crash_point: CrashPoint,
+    pub restart_after: Duration,
+    pub start_at: Time,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    Queue(BrokerId),
+    Log(Consumer),
+    Inside(JobId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Consumer {
+    pub group: GroupId,
+    pub from_earliest: bool,
+    pub session_timeout: Duration,
+    pub max_poll_interval: Duration,
+    pub auto_commit_interval: Duration,
+    pub static_members: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    Fixed(Duration),
+    LogNormal { p50: Duration, p99: Duration },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ack {
+    After,
+    AfterBatch,
+    Before,
+    Never,
+    Auto,
+    Background,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Idempotency {
+    None,
+    Atomic,
+    CheckFirst,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CrashPoint {
+    AfterEffect,
+    BeforeEffect,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub at: Time,
+    pub verb: Verb,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verb {
+    Crash {
+        target: Target,
+        down_for: Option<Duration>,
+    },
+    Stop {
+        target: Target,
+        down_for: Option<Duration>,
+    },
+    Restart(Target),
+    Publish(ProducerId),
+    Resend(MessageId),
+    /// `to` is `Time::START` for the earliest record.
+    Rewind {
+        jobs: Vec<JobId>,
+        to: Time,
+    },
+    Redrive(BrokerId),
+    Set(Vec<Change>),
+}
+
+/// The workers an event is aimed at. A role stands for several jobs; a job inside another, for its host.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    pub jobs: Vec<JobId>,
+    pub seat: Option<u16>,
+}
+
+/// A live change, for what happens afterwards.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Workers(JobId, u16),
+    FailOn(JobId, Vec<MessageId>),
+    SessionTimeout(JobId, Duration),
+    MaxPollInterval(JobId, Duration),
+    VisibilityTimeout(BrokerId, Duration),
+    Partitions(BrokerId, u32),
+    Filter { topic: BrokerId, queue: BrokerId, filter: Option<Filter> },
+}
+
+impl Producer {
+    pub fn total(&self) -> u32 {
+        self.count.saturating_add(self.extra)
+    }
+}
+
+impl Scenario {
+    pub fn producer(&self, id: ProducerId) -> &Producer {
+        &self.producers[id.index()]
+    }
+
+    pub fn broker(&self, id: BrokerId) -> &Broker {
+        &self.brokers[id.index()]
+    }
+
+    pub fn job(&self, id: JobId) -> &Job {
+        &self.jobs[id.index()]
+    }
+
+    pub fn producer_ids(&self) -> impl Iterator<Item = ProducerId> + use<> {
+        (0..self.producers.len() as u16).map(ProducerId)
+    }
+
+    pub fn broker_ids(&self) -> impl Iterator<Item = BrokerId> + use<> {
+        (0..self.brokers.len() as u16).map(BrokerId)
+    }
+
+    pub fn job_ids(&self) -> impl Iterator<Item = JobId> + use<> {
+        (0..self.jobs.len() as u16).map(JobId)
+    }
+
+    pub fn label(&self, node: Node) -> &str {
+        match node {
+            Node::Producer(id) => &self.producer(id).label,
+            Node::Broker(id) => &self.broker(id).label,
+            Node::Job(id) => &self.job(id).label,
+        }
+    }
+
+    /// The job whose workers run this one: itself, unless it is inside another.
+    pub fn host(&self, job: JobId) -> JobId {
+        match self.job(job).input {
+            Input::Inside(host) => self.host(host),
+            _ => job,
+        }
+    }
+
+    /// The broker that this job's messages come from.
+    pub fn source(&self, job: JobId) -> BrokerId {
+        match &self.job(job).input {
+            Input::Queue(queue) => *queue,
+            Input::Log(consumer) => self.groups[consumer.group.index()].log,
+            Input::Inside(host) => self.source(*host),
+        }
+    }
+
+    pub fn message_count(&self) -> u32 {
+        self.producers.iter().map(Producer::total).sum()
+    }
+
+    /// The producer's message with this number, counted from 1.
+    pub fn message(&self, producer: ProducerId, number: u32) -> MessageId {
+        let before: u32 = self.producers[..producer.index()].iter().map(Producer::total).sum();
+        MessageId(before + number - 1)
+    }
+
+    /// The inverse of [`Scenario::message`].
+    pub fn origin(&self, message: MessageId) -> (ProducerId, u32) {
+        let (mut producer, mut rest) = (0, message.0);
+        while producer + 1 < self.producers.len() && rest >= self.producers[producer].total() {
+            rest -= self.producers[producer].total();
+            producer += 1;
+        }
+        (ProducerId(producer as u16), rest + 1)
+    }
+
+    pub fn message_name(&self, message: MessageId) -> String {
+        let (producer, number) = self.origin(message);
+        format!("{}{number}", self.producer(producer).prefix)
+    }
+
+    pub fn message_named(&self, name: &str) -> Option<MessageId> {
+        self.producer_ids().find_map(|id| {
+            let producer = self.producer(id);
+            let digits = name.strip_prefix(&producer.prefix).filter(|digits| !digits.starts_with(['0', '+']))?;
+            let number = digits.parse().ok().filter(|number| *number <= producer.total())?;
+            Some(self.message(id, number))
+        })
+    }
+}

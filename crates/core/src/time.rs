@@ -1,0 +1,74 @@
+//! Simulated time, in whole microseconds. Arithmetic saturates, so it cannot overflow.
+
+use core::ops::{Add, Sub};
+
+/// An instant, counted from the start of the run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Time(pub u64);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Duration(pub u64);
+
+impl Time {
+    pub const START: Self = Self(0);
+
+    pub const fn millis(self) -> u64 {
+        self.0 / 1_000
+    }
+
+    pub const fn since_start(self) -> Duration {
+        Duration(self.0)
+    }
+}
+
+impl Duration {
+    pub const ZERO: Self = Self(0);
+
+    pub const fn millis(count: u64) -> Self {
+        Self(count.saturating_mul(1_000))
+    }
+
+    pub const fn seconds(count: u64) -> Self {
+        Self(count.saturating_mul(1_000_000))
+    }
+
+    pub const fn minutes(count: u64) -> Self {
+        Self::seconds(60).times(count)
+    }
+
+    pub const fn hours(count: u64) -> Self {
+        Self::minutes(60).times(count)
+    }
+
+    pub const fn days(count: u64) -> Self {
+        Self::hours(24).times(count)
+    }
+
+    pub const fn times(self, count: u64) -> Self {
+        Self(self.0.saturating_mul(count))
+    }
+}
+
+impl Add<Duration> for Time {
+    type Output = Time;
+
+    fn add(self, length: Duration) -> Time {
+        Time(self.0.saturating_add(length.0))
+    }
+}
+
+impl Sub for Time {
+    type Output = Duration;
+
+    fn sub(self, earlier: Time) -> Duration {
+        Duration(self.0.saturating_sub(earlier.0))
+    }
+}
+
+impl Add for Duration {
+    type Output = Duration;
+
+    fn add(self, other: Duration) -> Duration {
+        Duration(self.0.saturating_add(other.0))
+    }
+}

@@ -1,0 +1,56 @@
+//! The one tree behind TOML, JSON and JavaScript objects, and behind message bodies and reports.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    Null,
+    Bool(bool),
+    Number(Number),
+    Text(String),
+    List(Vec<Value>),
+    Table(Table),
+}
+
+/// Keys stay in the order they were written, because declaration order breaks ties.
+pub type Table = Vec<(String, Value)>;
+
+/// A decimal with six places: exact for microseconds and parts per million, and the same on every platform.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Number {
+    pub millionths: i128,
+}
+
+impl Value {
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        match self {
+            Value::Table(entries) => entries.iter().find(|(name, _)| name == key).map(|(_, value)| value),
+            _ => None,
+        }
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Value::Text(text.into())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Value::Text(text)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Value::Bool(flag)
+    }
+}
+
+impl From<u64> for Value {
+    fn from(whole: u64) -> Self {
+        Value::Number(Number { millionths: i128::from(whole) * 1_000_000 })
+    }
+}

@@ -1,0 +1,93 @@
+//! A scenario together with how it is presented. Nothing here but `scenario` changes a result.
+
+use queuescope_core::{Node, Scenario, Time, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    pub title: String,
+    pub caption: String,
+    pub scenario: Scenario,
+    pub controls: Vec<Control>,
+    pub lanes: Vec<Lane>,
+    /// In order of time.
+    pub notes: Vec<Note>,
+    pub charts: Vec<Chart>,
+    pub expect: Option<Value>,
+}
+
+/// `path = value`: the one way in which anything changes a scenario.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub path: String,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Control {
+    pub name: String,
+    pub label: String,
+    pub kind: ControlKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ControlKind {
+    /// `stops` are round values from `min` to `max`. `nearest` is the one closest to the scenario's own value,
+    /// which `reading` gives in words.
+    Slider { stops: Vec<Choice>, nearest: usize, reading: String },
+    /// `chosen` is the first option whose settings all hold.
+    Options { options: Vec<Choice>, chosen: Option<usize> },
+    /// An event's table without `at`, which the playhead supplies.
+    Button { event: Value },
+}
+
+/// One position of a slider, or one option.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub label: String,
+    pub settings: Vec<Setting>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lane {
+    pub title: String,
+    /// Brokers and jobs as written, without disabled ones. What they are connected to belongs to the lane too.
+    pub members: Vec<Node>,
+    pub imagined: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    /// `None` is `at = "end"`: the sentence that the figure rests on.
+    pub at: Option<Time>,
+    pub text: String,
+    pub pause: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chart {
+    pub label: String,
+    /// They share one unit.
+    pub series: Vec<Series>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Series {
+    pub of: Node,
+    pub measure: Measure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// A broker's messages that some reader has yet to acknowledge.
+    Backlog,
+    /// All that a broker holds.
+    Stored,
+    /// The age of the oldest message in a broker's backlog, or in a job's lag.
+    OldestAge,
+    /// The messages that a job's queue or cursor still has for it.
+    Lag,
+    /// A producer's sends.
+    PublishRate,
+    /// A job's deletes or committed records.
+    AckRate,
+}
