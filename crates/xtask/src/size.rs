@@ -1,0 +1,78 @@
+//! Weighs what a page downloads to play a built-in figure.
+
+use std::path::{Path, PathBuf};
+
+use crate::process::{Run, about};
+use crate::toolbox::Toolbox;
+use crate::{Result, setup};
+
+const BUDGET_BYTES: usize = 200_000;
+const DOWNLOADS: [&str; 3] = ["queuescope.js", "queuescope-element.js", "queuescope-element_bg.wasm"];
+
+pub fn check(tools: &Toolbox, dist: &Path) -> Result {
+    let files = downloads(dist)?;
+    let sizes = files.iter().map(|file| brotli_size(tools, file)).collect::<Result<Vec<_>>>()?;
+    println!("Downloaded to play a built-in figure, with brotli at quality 11:");
+    for (file, &size) in files.iter().zip(&sizes) {
+        println!("{:>10}  {}", kilobytes(size), file.strip_prefix(dist).unwrap_or(file).display());
+    }
+    let total = sizes.iter().sum();
+    println!("{:>10}  in all, of {} allowed", kilobytes(total), kilobytes(BUDGET_BYTES));
+    within_budget(total)
+}
+
+fn downloads(dist: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = DOWNLOADS.map(|name| dist.join(name)).to_vec();
+    if let Some(missing) = files.iter().find(|file| !file.is_file()) {
+        return Err(format!("the build made no {}: see the data-trunk links in index.html", missing.display()));
+    }
+    // JavaScript that a crate brings along is a download of its own, which the glue imports.
+    let glue = std::fs::read_to_string(&files[1]).map_err(about(&files[1]))?;
+    files.extend(snippets(&glue).into_iter().map(|snippet| dist.join(snippet)));
+    Ok(files)
+}
+
+fn snippets(glue: &str) -> Vec<&str> {
+    let mut paths: Vec<_> = glue.split(['"', '\'', '`']).filter(|text| text.starts_with("./snippets/")).collect();
+    paths.sort_unstable();
+    paths.dedup();
+    paths
+}
+
+fn brotli_size(tools: &Toolbox, file: &Path) -> Result<usize> {
+    let compressed = if setup::adopt_cached_node(tools) {
+        let script = "process.stdout.write(zlib.brotliCompressSync(fs.readFileSync(process.argv[1])))";
+        tools.command("node").args(["--eval", script]).arg(file).read()?
+    } else {
+        tools.command(setup::brotli(tools)?).args(["-c", "-q11", "-w22"]).arg(file).read()?
+    };
+    Ok(compressed.len())
+}
+
+fn within_budget(total: usize) -> Result {
+    match total.saturating_sub(BUDGET_BYTES) {
+        0 => Ok(()),
+        excess => Err(format!("the element is {excess} bytes over its budget of {}", kilobytes(BUDGET_BYTES))),
+    }
+}
+
+fn kilobytes(bytes: usize) -> String {
+    format!("{:.1} kB", bytes as f64 / 1000.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_byte_too_many_fails_the_build() {
+        assert_eq!(within_budget(200_000), Ok(()));
+        assert!(within_budget(200_001).unwrap_err().contains("over its budget of 200.0 kB"));
+    }
+
+    #[test]
+    fn a_snippet_imported_twice_counts_once() {
+        let glue = r#"import { a } from './snippets/x/a.js'; import*as b from"./snippets/x/a.js"; fetch("x.wasm")"#;
+        assert_eq!(snippets(glue), ["./snippets/x/a.js"]);
+    }
+}
