@@ -1,5 +1,35 @@
-//! TOML, JSON and objects become one value tree; overrides change it; checking turns it into a [`Figure`].
+//! TOML, JSON and objects become one value tree; settings change it; checking turns it into a [`Figure`].
+//!
+//! `text` reads the tree, `check` holds each value to its description in [`fields`], `build` resolves the names
+//! into a scenario, and `present` adds the controls, lanes, notes and charts.
 
+mod build;
+mod check;
+mod document;
+mod entry;
+mod error;
+mod expect;
+pub mod fields;
 mod figure;
+pub mod limits;
+mod path;
+mod present;
+mod quantity;
+mod suggest;
+mod text;
+pub mod words;
 
+pub use document::Document;
+pub use error::{Error, Line, Place};
+pub use expect::unmet;
 pub use figure::*;
+pub use path::{apply, lookup};
+pub use quantity::parse_duration;
+pub use suggest::closest;
+pub use text::{decode, looks_like_json, to_json};
+
+/// Reads a scenario that needs no name and no settings.
+#[cfg(feature = "toml")]
+pub fn figure_from_toml(text: &str) -> Result<Figure, Error> {
+    Document::parse("scenario", text)?.figure(&[])
+}

@@ -1,0 +1,93 @@
+//! What only the wiring as a whole can show.
+
+use queuescope_core::{Node, System, Value};
+
+use super::Builder;
+use crate::entry::{Entry, entries};
+use crate::error::{Checked, Error};
+use crate::path::{lookup, split};
+use crate::suggest::suggest;
+
+/// A way for messages to travel, and the value that declares it.
+pub(super) struct Wire {
+    from: Node,
+    to: Node,
+    path: String,
+}
+
+impl Builder<'_> {
+    pub(super) fn connect(&mut self, from: Node, to: Node, path: String) {
+        self.wires.push(Wire { from, to, path });
+    }
+
+    pub(super) fn refuse_cycles(&self) -> Checked<()> {
+        let mut cleared = Vec::new();
+        self.names
+            .all
+            .iter()
+            .filter_map(|(_, node)| *node)
+            .try_for_each(|node| self.walk(&mut vec![node], &mut cleared))
+    }
+
+    /// Follows every wire from the end of the trail, and adds what it reaches to `cleared`.
+    fn walk(&self, trail: &mut Vec<Node>, cleared: &mut Vec<Node>) -> Checked<()> {
+        let Some(&here) = trail.last().filter(|here| !cleared.contains(here)) else { return Ok(()) };
+        for wire in self.wires.iter().filter(|wire| wire.from == here) {
+            let again = trail.iter().position(|node| *node == wire.to);
+            trail.push(wire.to);
+            if let Some(start) = again {
+                let names: Vec<_> = trail[start..].iter().map(|node| self.names.entry(*node).name).collect();
+                return Err(Error::at(&wire.path, &format!("closes a cycle: {}", names.join(" → ")))
+                    .hint("A message cannot return to where it has been. Send it to another broker."));
+            }
+            self.walk(trail, cleared)?;
+            trail.pop();
+        }
+        cleared.push(here);
+        Ok(())
+    }
+
+    /// SNS takes 256 KiB (SNS-3), and SQS ten attributes (SQS-2).
+    pub(super) fn refuse_oversized_messages(&self) -> Checked<()> {
+        for (id, entry) in self.scenario.producer_ids().zip(&self.names.producers) {
+            let producer = self.scenario.producer(id);
+            let mut reached = Vec::new();
+            if producer.size > 256 << 10 {
+                self.walk(&mut vec![Node::Producer(id)], &mut reached)?;
+            }
+            if reached.iter().any(|node| self.names.entry(*node).path.starts_with("sns.")) {
+                let predicate = "must be at most 256 KiB, since these messages reach an SNS topic";
+                return Err(entry.error("size", predicate).hint("Send smaller messages."));
+            }
+            let queued = producer.to.iter().any(|to| matches!(self.scenario.broker(*to).system, System::Sqs(_)));
+            if queued && producer.attributes.iter().any(|table| entries(table).len() > 10) {
+                let predicate = "has more than the 10 attributes that SQS allows";
+                return Err(entry.error("attributes", predicate).hint("Move some to `body`."));
+            }
+        }
+        Ok(())
+    }
+
+    /// A setting creates tables on its way, so a slip in a name would otherwise pass for a new, idle broker.
+    pub(super) fn refuse_stray_brokers(&self, written: &Value) -> Checked<()> {
+        for (entry, node) in &self.names.all {
+            let wired = |node| self.wires.iter().any(|wire| wire.from == node || wire.to == node);
+            let only_disabled = entries(entry.table).len() == 1;
+            let suspect = node.map_or(only_disabled, |node| matches!(node, Node::Broker(_)) && !wired(node));
+            if suspect {
+                refuse_if_new(entry, written)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Refuses a table that is of no use as it stands, if a setting made it.
+pub(super) fn refuse_if_new(entry: &Entry<'_>, written: &Value) -> Checked<()> {
+    if lookup(written, &entry.path).is_some() {
+        return Ok(());
+    }
+    let others = written.get(split(&entry.path).0).map_or(&[][..], entries);
+    let known: Vec<_> = others.iter().map(|(name, _)| name.as_str()).collect();
+    Err(Error::at(&entry.path, "is not in the scenario").hint(&suggest(entry.name, &known)))
+}

@@ -1,0 +1,150 @@
+//! The producers, brokers and jobs that a scenario declares, and what a name refers to.
+
+use queuescope_core::{BrokerId, JobId, Node, ProducerId};
+
+use super::within;
+use crate::entry::{Entry, entries};
+use crate::error::{Checked, Error, quoted};
+use crate::limits;
+use crate::path::split;
+use crate::suggest::suggest;
+
+/// What a name must refer to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Producer,
+    Broker,
+    Queue,
+    Topic,
+    Log,
+    /// What a job can read.
+    Source,
+    Job,
+    /// What a lane can hold.
+    Member,
+    Any,
+}
+
+impl Wanted {
+    /// The tables that declare such a thing, and what to call it.
+    fn meaning(self) -> (&'static [&'static str], &'static str) {
+        match self {
+            Wanted::Producer => (&["producer"], "a producer"),
+            Wanted::Broker => (&["sqs", "sns", "kafka"], "a broker"),
+            Wanted::Queue => (&["sqs"], "a queue"),
+            Wanted::Topic => (&["sns"], "an SNS topic"),
+            Wanted::Log => (&["kafka"], "a Kafka topic"),
+            Wanted::Source => (&["sqs", "kafka"], "a queue or a Kafka topic"),
+            Wanted::Job => (&["job"], "a job"),
+            Wanted::Member => (&["sqs", "sns", "kafka", "job"], "a broker or a job"),
+            Wanted::Any => (&["producer", "sqs", "sns", "kafka", "job"], "a producer, a broker or a job"),
+        }
+    }
+
+    fn takes(self, entry: &Entry<'_>) -> bool {
+        self.meaning().0.contains(&split(&entry.path).0)
+    }
+}
+
+/// The lists hold enabled tables in the order of their ids.
+#[derive(Default)]
+pub(crate) struct Names<'a> {
+    pub producers: Vec<Entry<'a>>,
+    pub brokers: Vec<Entry<'a>>,
+    pub jobs: Vec<Entry<'a>>,
+    /// Every table, with its node if it is enabled.
+    pub all: Vec<(Entry<'a>, Option<Node>)>,
+}
+
+impl<'a> Names<'a> {
+    pub fn gather(top: &Entry<'a>) -> Checked<Self> {
+        let mut names = Self::default();
+        for (key, _) in entries(top.table).iter().filter(|(key, _)| Wanted::Any.meaning().0.contains(&key.as_str())) {
+            for entry in top.all(key) {
+                within(names.all.len() as u64 + 1, limits::NODES as u64, "producers, brokers and jobs", &entry.path)?;
+                let node = if entry.enabled() { Some(names.add(&entry)?) } else { None };
+                names.all.push((entry, node));
+            }
+        }
+        if names.all.is_empty() {
+            let hint = "Start with a [producer.NAME], a broker such as [sqs.NAME], and a [job.NAME].";
+            return Err(Error::at("", "has no producer, broker or job").hint(hint));
+        }
+        Ok(names)
+    }
+
+    fn add(&mut self, entry: &Entry<'a>) -> Checked<Node> {
+        if let Some((first, _)) = self.all.iter().find(|(other, node)| node.is_some() && other.name == entry.name) {
+            let predicate = format!("has the same name as {}", quoted(&first.path));
+            return Err(Error::at(&entry.path, &predicate).hint("Rename one; they may share a `label`.").on_key());
+        }
+        let (node, list) = match split(&entry.path).0 {
+            "producer" => (Node::Producer(ProducerId(self.producers.len() as u16)), &mut self.producers),
+            "job" => (Node::Job(JobId(self.jobs.len() as u16)), &mut self.jobs),
+            _ => (Node::Broker(BrokerId(self.brokers.len() as u16)), &mut self.brokers),
+        };
+        list.push(entry.clone());
+        Ok(node)
+    }
+
+    pub fn entry(&self, node: Node) -> &Entry<'a> {
+        match node {
+            Node::Producer(id) => &self.producers[id.index()],
+            Node::Broker(id) => &self.brokers[id.index()],
+            Node::Job(id) => &self.jobs[id.index()],
+        }
+    }
+
+    /// What the value at `path` names; `None` if that is disabled.
+    pub fn find(&self, name: &str, path: &str, wanted: Wanted) -> Checked<Option<Node>> {
+        let mut found = None;
+        for (_, node) in self.all.iter().filter(|(entry, _)| entry.name == name && wanted.takes(entry)) {
+            found = Some(node.or(found.flatten()));
+        }
+        found.ok_or_else(|| self.unknown(name, path, wanted, Vec::new()))
+    }
+
+    /// Likewise, for a reference that its table cannot do without.
+    pub fn find_enabled(&self, entry: &Entry<'_>, key: &str, wanted: Wanted) -> Checked<Node> {
+        let name = entry.text(key);
+        self.find(name, &entry.path_of(key), wanted)?.ok_or_else(|| {
+            let hint = format!("Enable it, or disable {} as well.", quoted(&entry.path));
+            entry.error(key, &format!("names {}, which is disabled", quoted(name))).hint(&hint)
+        })
+    }
+
+    /// The enabled jobs with this name or role, and whether there are disabled ones too.
+    pub fn find_jobs(&self, name: &str, path: &str) -> Checked<(Vec<JobId>, bool)> {
+        let (mut jobs, mut disabled, mut roles) = (Vec::new(), false, Vec::new());
+        for (entry, node) in self.all.iter().filter(|(entry, _)| Wanted::Job.takes(entry)) {
+            roles.extend(entry.has("role").then(|| entry.text("role")));
+            match node {
+                _ if entry.name != name && role(entry) != name => {}
+                Some(Node::Job(id)) => jobs.push(*id),
+                _ => disabled = true,
+            }
+        }
+        if jobs.is_empty() && !disabled {
+            return Err(self.unknown(name, path, Wanted::Job, roles));
+        }
+        Ok((jobs, disabled))
+    }
+
+    fn unknown(&self, name: &str, path: &str, wanted: Wanted, mut known: Vec<&'a str>) -> Box<Error> {
+        known.extend(self.all.iter().filter(|(entry, _)| wanted.takes(entry)).map(|(entry, _)| entry.name));
+        known.dedup();
+        let other = self.all.iter().find(|(entry, _)| entry.name == name).map(|(entry, _)| entry);
+        let hint = match other {
+            Some(topic) if wanted == Wanted::Source && Wanted::Topic.takes(topic) => {
+                format!("An SNS topic keeps nothing. Add [sns.{name}.subscriptions.QUEUE], and read that queue.")
+            }
+            _ => suggest(name, &known),
+        };
+        let named = quoted(other.map_or(name, |entry| &entry.path));
+        Error::at(path, &format!("names {named}, which is not {}", wanted.meaning().1)).hint(&hint)
+    }
+}
+
+pub(crate) fn role<'a>(job: &Entry<'a>) -> &'a str {
+    job.text_or("role", job.name)
+}

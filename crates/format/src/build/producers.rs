@@ -1,0 +1,119 @@
+//! Producers, and the ids of their messages.
+
+use queuescope_core::{Arrivals, Keys, MessageId, Node, Producer, ProducerId, Value};
+
+use super::graph::refuse_if_new;
+use super::{Builder, within_copies};
+use crate::entry::{Entry, items, text_of};
+use crate::error::{Checked, Error, quoted};
+use crate::{limits, words};
+
+impl Builder<'_> {
+    pub(super) fn add_producers(&mut self, written: &Value) -> Checked<()> {
+        let (events, mut messages) = (self.top.tables("event"), 0);
+        for (at, entry) in self.names.producers.clone().iter().enumerate() {
+            entry.require("to", "\"orders\"").map_err(|error| refuse_if_new(entry, written).err().unwrap_or(error))?;
+            let producer = Producer {
+                name: entry.name.into(),
+                label: entry.label("label"),
+                to: self.destinations(entry, Node::Producer(ProducerId(at as u16)))?,
+                count: entry.amount("count") as u32,
+                extra: events.iter().filter(|event| event.text("publish") == entry.name).count() as u32,
+                start: entry.time("start"),
+                every: entry.duration("every"),
+                arrivals: if entry.text("arrivals") == "poisson" { Arrivals::Poisson } else { Arrivals::Even },
+                prefix: prefix(entry, at),
+                keys: keys(entry)?,
+                attributes: entry.list("attributes").to_vec(),
+                bodies: entry.list("body").to_vec(),
+                dedup_ids: entry.texts("dedup_ids"),
+                operation_ids: entry.texts("operation_ids"),
+                size: entry.amount("size"),
+                caller: entry.has("caller").then(|| entry.text("caller").into()),
+                database: entry.flag("database"),
+            };
+            messages += u64::from(producer.total());
+            within_copies(messages, &self.names, &entry.path_of("count"))?;
+            check_timetable(entry, &producer)?;
+            self.check_prefix(entry, &producer.prefix)?;
+            self.prefixes.push(producer.prefix.clone());
+            self.scenario.producers.push(producer);
+        }
+        let declared = self.top.all("producer");
+        let disabled = declared.iter().enumerate().filter(|(_, entry)| !entry.enabled());
+        self.prefixes.extend(disabled.map(|(at, entry)| prefix(entry, at)));
+        Ok(())
+    }
+
+    fn check_prefix(&self, entry: &Entry<'_>, prefix: &str) -> Checked<()> {
+        let fits = |character: char| {
+            character.is_ascii_alphanumeric() || matches!(character, '-' | '_') || character > '\u{A0}'
+        };
+        if prefix.chars().count() > 16 || !prefix.chars().all(|character| fits(character) && !words::steers(character))
+        {
+            return Err(entry.error("prefix", "cannot start an id").hint("Use up to 16 letters, digits, - or _."));
+        }
+        let collides = |other: &str| other == prefix || is_id_of(other, prefix) || is_id_of(prefix, other);
+        match self.scenario.producers.iter().find(|other| collides(&other.prefix)) {
+            Some(other) => {
+                let predicate = format!("gives message ids that collide with those of {}", quoted(&other.name));
+                Err(entry.error("prefix", &predicate).hint("Give each producer a `prefix` of its own."))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The message with this id; `None` if its producer does not send that many.
+    pub(super) fn message(&self, id: &str, path: &str) -> Checked<Option<MessageId>> {
+        if self.prefixes.iter().any(|prefix| is_id_of(prefix, id)) {
+            return Ok(self.scenario.message_named(id));
+        }
+        let hint = match self.prefixes.first() {
+            Some(prefix) => format!("An id is a producer's prefix and a number from 1, such as {prefix}1."),
+            None => "The scenario has no producer.".into(),
+        };
+        Err(Error::at(path, &format!("names {}, which is not a message id", quoted(id))).hint(&hint))
+    }
+
+    /// Those of the listed messages that are sent.
+    pub(super) fn messages(&self, list: Option<&Value>, path: &str) -> Checked<Vec<MessageId>> {
+        let mut messages = Vec::new();
+        for id in list.map_or(&[][..], items) {
+            messages.extend(self.message(text_of(id), path)?);
+        }
+        Ok(messages)
+    }
+}
+
+fn is_id_of(prefix: &str, id: &str) -> bool {
+    let is_number = |rest: &str| !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit());
+    id.strip_prefix(prefix).is_some_and(|rest| is_number(rest) && !rest.starts_with('0'))
+}
+
+/// `o`, `p` and on round the alphabet, then `oo`, `op` and so forth.
+fn prefix(entry: &Entry<'_>, position: usize) -> String {
+    let letter = |at: usize| char::from(b'a' + ((at + 14) % 26) as u8);
+    match entry.text("prefix") {
+        "" => (position / 26).checked_sub(1).into_iter().chain([position]).map(letter).collect(),
+        written => written.into(),
+    }
+}
+
+fn keys(entry: &Entry<'_>) -> Checked<Keys> {
+    if let Some(count) = entry.optional("keys") {
+        return Ok(Keys::Random { count: count as u32, hot_rate: entry.rate("hot_key_rate") });
+    }
+    if entry.amount("hot_key_rate") > 0 {
+        entry.refuse("hot_key_rate", "unless `keys` is a number")?;
+    }
+    Ok(if entry.list("keys").is_empty() { Keys::MessageId } else { Keys::InTurn(entry.texts("keys")) })
+}
+
+fn check_timetable(entry: &Entry<'_>, producer: &Producer) -> Checked<()> {
+    let last = producer.start + producer.every.times(producer.count.saturating_sub(1).into());
+    if last.since_start() <= limits::TIME {
+        return Ok(());
+    }
+    let predicate = format!("puts the last message past the limit of {}", words::duration(limits::TIME));
+    Err(entry.error("every", &predicate).hint("Send fewer messages, or send them closer together."))
+}

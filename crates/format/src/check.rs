@@ -1,0 +1,265 @@
+//! Holds each value to its description, and gives it one spelling.
+//!
+//! In the checked tree an amount is a whole number of its unit, a list is always a list, and unset keys are gone.
+
+use queuescope_core::{Number, Table, Value};
+
+use crate::entry::{entries, items};
+use crate::error::{Checked, Error, quoted};
+use crate::expect::Bound;
+use crate::fields::{self, ANY_TIME, KEY_COUNT, Kind, PERCENTILES, Section, TOP, Unit, spaced};
+use crate::path::{check_shape, index, is_unset, join, split};
+use crate::quantity::{is_space, parse_number};
+use crate::suggest::{closest, suggest};
+use crate::text::{COMMA_HINT, has_comma_in_number, to_json, too_deep};
+use crate::{limits, words};
+
+pub(crate) fn check_scenario(tree: &Value) -> Checked<Value> {
+    // A newer version may have keys that this one does not know, so it comes first.
+    if let Some(version) = tree.get("version").filter(|version| Unit::Count.read(version) > Some(1)) {
+        return Err(Error::at("version", &format!("is {}, but this queuescope reads version 1", shown(version)))
+            .hint("Use a newer queuescope."));
+    }
+    if deeper_than(tree, limits::NESTING) {
+        return Err(Box::new(Error::new(too_deep(), None)));
+    }
+    check(Kind::Table(&TOP), tree, "")
+}
+
+fn deeper_than(value: &Value, room: usize) -> bool {
+    match value {
+        Value::List(items) => room == 0 || items.iter().any(|item| deeper_than(item, room - 1)),
+        Value::Table(entries) => room == 0 || entries.iter().any(|(_, item)| deeper_than(item, room - 1)),
+        _ => false,
+    }
+}
+
+pub(crate) fn check(kind: Kind, value: &Value, path: &str) -> Checked<Value> {
+    let wrong = |wanted: &str, hint: &str| Err(mismatch(path, wanted, value).hint(hint));
+    match (kind, value) {
+        (Kind::Any, _) | (Kind::Policy, Value::Text(_)) | (Kind::Policy | Kind::Settings, Value::Table(_)) => {
+            Ok(value.clone())
+        }
+        (Kind::Flag, _) => match word(value).as_deref() {
+            Some(flag @ ("true" | "false")) => Ok(Value::Bool(flag == "true")),
+            _ => wrong("true or false", "Write it in small letters, without quotes."),
+        },
+        (Kind::Text, Value::Text(_)) => Ok(value.clone()),
+        (Kind::Name, Value::List(one)) if one.len() == 1 => check(kind, &one[0], path),
+        (Kind::Text | Kind::Name, Value::Text(_) | Value::Number(_)) => Ok(word(value).unwrap_or_default().into()),
+        (Kind::Text, _) => wrong("text", "Put it in quotes."),
+        (Kind::Name, _) => wrong("one name", "Give a single name, in quotes."),
+        (Kind::Amount(unit, least, most), _) => amount(unit, least, most, value, path),
+        (Kind::AmountOr(.., instead), _) if stands_for(value, instead) => Ok(instead.into()),
+        (Kind::AmountOr(unit, least, most, instead), _) => amount(unit, least, most, value, path).map_err(|error| {
+            let hint = format!("{} Or write \"{instead}\".", error.suggestion.as_deref().unwrap_or_default());
+            error.hint(&hint)
+        }),
+        (Kind::OneOf(accepted, later), _) => one_of(accepted, later, value, path),
+        (Kind::Work, Value::Table(_)) => check(Kind::Table(&PERCENTILES), value, path),
+        (Kind::Work, _) => check(ANY_TIME, value, path),
+        (Kind::Keys, Value::Number(_)) => check(KEY_COUNT, value, path),
+        (Kind::Keys, Value::Text(text)) if parse_number(text).is_some() => {
+            wrong("a list or a number", "Write 5 for five random keys, or [\"5\"] for one key.")
+        }
+        (Kind::Keys | Kind::Texts, Value::List(_)) => each_item(Kind::Text, value, path),
+        (Kind::Keys | Kind::Texts, _) => Ok(Value::List(vec![check(Kind::Text, value, path)?])),
+        (Kind::Data, Value::List(_)) => each_item(Kind::Settings, value, path),
+        (Kind::Data, _) => Ok(Value::List(vec![check(Kind::Settings, value, path)?])),
+        (Kind::Bound, _) if Bound::read(value).is_some() => Ok(value.clone()),
+        (Kind::Bound, _) => wrong("a number or a bound", "Write a number, or a bound such as \">= 1\"."),
+        (Kind::Table(section), Value::Table(table)) => each_field(section, table, path),
+        (Kind::Named(_, most) | Kind::Listed(_, most), _) if entries(value).len() + items(value).len() > most => {
+            Err(Error::at(path, &format!("has more tables than the limit of {}", words::count(most as u64))).on_key())
+        }
+        (Kind::Named(section, _), Value::Table(table)) => each_entry(Kind::Table(section), table, path),
+        (Kind::Map(kind), Value::Table(table)) => each_entry(*kind, table, path),
+        (Kind::Listed(section, _), Value::List(_)) => each_item(Kind::Table(section), value, path),
+        (Kind::List(kind), Value::List(_)) => each_item(*kind, value, path),
+        (Kind::Listed(..), _) => wrong("a list of tables", &format!("In TOML, start each one with [[{path}]].")),
+        (Kind::List(_), _) => wrong("a list", "Put its items in square brackets."),
+        (Kind::Named(section, _) | Kind::Table(section), _) if !path.is_empty() => {
+            wrong("a table", &format!("In TOML it starts with {}.", section.heading))
+        }
+        _ => wrong("a table", "Write its keys and values in braces."),
+    }
+}
+
+/// A plain value as text, without the spaces around it.
+fn word(value: &Value) -> Option<String> {
+    match value {
+        Value::Text(text) => Some(text.trim_matches(is_space).into()),
+        Value::Bool(_) | Value::Number(_) => Some(to_json(value, false)),
+        _ => None,
+    }
+}
+
+fn shown(value: &Value) -> String {
+    match value {
+        Value::List(_) => "a list".into(),
+        Value::Table(_) => "a table".into(),
+        _ => quoted(&word(value).unwrap_or_else(|| "null".into())),
+    }
+}
+
+fn mismatch(path: &str, wanted: &str, value: &Value) -> Box<Error> {
+    Error::at(path, &format!("must be {wanted}, not {}", shown(value)))
+}
+
+/// Kafka writes "no limit" as -1 (KAF-1), and what is off may as well be false or 0.
+fn stands_for(value: &Value, instead: &str) -> bool {
+    word(value).is_some_and(|word| word.eq_ignore_ascii_case(instead))
+        || match instead {
+            "forever" | "unlimited" => Unit::Count.read(value) == Some(-1),
+            "off" => *value == Value::Bool(false) || Unit::Duration.read(value) == Some(0),
+            _ => false,
+        }
+}
+
+fn amount(unit: Unit, least: u64, most: u64, value: &Value, path: &str) -> Checked<Value> {
+    let (wanted, hint) = match unit {
+        Unit::Count => ("a whole number", "Write it in digits, such as 3."),
+        Unit::Duration => {
+            ("a duration", "Write it like \"250ms\", \"30s\", \"1h30m\" or \"7d\"; a bare number is seconds.")
+        }
+        Unit::Size => ("a size", "Write it like \"200B\", \"1KiB\" or \"1MB\"."),
+        Unit::Rate => ("a number from 0 to 1", "Write a chance of 10% as 0.1."),
+    };
+    match unit.read(value) {
+        Some(amount) if (least.into()..=most.into()).contains(&amount) => Ok((amount as u64).into()),
+        Some(amount) if unit != Unit::Rate => {
+            let range = format!("from {} to {}", unit.words(least), unit.words(most));
+            let hint = match value {
+                Value::Number(Number { millionths: 1.. }) if unit == Unit::Duration => {
+                    "A bare number is seconds; write milliseconds as \"500ms\".".into()
+                }
+                _ => {
+                    format!("The nearest allowed is {}.", unit.words(if amount < least.into() { least } else { most }))
+                }
+            };
+            Err(mismatch(path, &range, value).hint(&hint))
+        }
+        _ if word(value).is_some_and(|word| has_comma_in_number(&word)) => {
+            Err(mismatch(path, wanted, value).hint(COMMA_HINT))
+        }
+        _ => Err(mismatch(path, wanted, value).hint(hint)),
+    }
+}
+
+fn one_of(accepted: &'static str, later: &'static str, value: &Value, path: &str) -> Checked<Value> {
+    let (word, choices) = (word(value).unwrap_or_default(), spaced(accepted).collect::<Vec<_>>());
+    if choices.contains(&word.as_str()) {
+        Ok(word.into())
+    } else if spaced(later).any(|known| known == word) {
+        Err(Error::unsupported(path, &quoted(&word)))
+    } else {
+        Err(Error::at(path, &format!("cannot be {}", shown(value))).hint(&suggest(&word, &choices)))
+    }
+}
+
+fn each_item(kind: Kind, list: &Value, path: &str) -> Checked<Value> {
+    let mut checked = Vec::new();
+    for (at, item) in items(list).iter().enumerate() {
+        checked.push(check(kind, item, &join(path, &at.to_string()))?);
+    }
+    Ok(Value::List(checked))
+}
+
+fn each_entry(kind: Kind, table: &Table, path: &str) -> Checked<Value> {
+    let mut checked = Table::new();
+    for (key, value) in table.iter().filter(|(_, value)| !is_unset(value)) {
+        let inner = join(path, key);
+        if let Kind::Table(section) = kind {
+            if section.field(key).is_some() && !matches!(value, Value::Table(_)) {
+                let hint = format!("Give the table a name, as in {}.", section.heading);
+                return Err(Error::at(&inner, "is in a table without a name").hint(&hint).on_key());
+            }
+            check_name(key, &inner).map_err(Error::on_key)?;
+        }
+        checked.push((key.clone(), check(kind, value, &inner)?));
+    }
+    Ok(Value::Table(checked))
+}
+
+pub(crate) fn check_name(name: &str, path: &str) -> Checked<()> {
+    let fits = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'));
+    if fits && name.starts_with(|first: char| first.is_ascii_alphabetic()) && name.len() <= limits::NAME_LENGTH {
+        return Ok(());
+    }
+    let hint = format!(
+        "A name is a letter, then letters, digits, - or _, all ASCII and {} at most. A `label` may be any text.",
+        limits::NAME_LENGTH
+    );
+    Err(Error::at(path, "is not a valid name").hint(&hint))
+}
+
+fn each_field(section: &'static Section, table: &Table, path: &str) -> Checked<Value> {
+    let disabled = table.iter().any(|(key, value)| key == "enabled" && word(value).as_deref() == Some("false"));
+    let mut checked = Table::new();
+    for (key, value) in table {
+        let inner = join(path, key);
+        match (section.field(key), section.later().find(|(later, _)| later == key)) {
+            (None, None) => return Err(unknown_key(section, path, key, value)),
+            _ if is_unset(value) => {}
+            (Some(field), _) => checked.push((key.clone(), check(field.kind, value, &inner)?)),
+            (None, Some((_, accepted))) if disabled || word(value).as_deref() == Some(accepted) => {}
+            (None, Some(_)) => return Err(Error::unsupported(&inner, "").on_key()),
+        }
+    }
+    Ok(Value::Table(checked))
+}
+
+fn unknown_key(section: &Section, path: &str, key: &str, value: &Value) -> Box<Error> {
+    let mut known: Vec<_> = section.fields.iter().map(|field| field.name).collect();
+    known.extend(section.can_be_disabled().then_some("enabled"));
+    // In TOML, a vendor's `auto.offset.reset = …` is a table within a table.
+    let (mut dotted, mut inner) = (String::from(key), value);
+    while let [(key, value)] = entries(inner) {
+        (dotted, inner) = (join(&dotted, key), value);
+    }
+    let home = fields::SECTIONS.iter().find(|other| other.fields.iter().any(|field| field.name == key));
+    let hint = match (closest(key, &known).or_else(|| closest(&dotted, &known)), home) {
+        (Some(word), None) => suggest(word, &known),
+        (Some(word), Some(home)) => format!("{} {} belongs to {}.", suggest(word, &known), quoted(key), home.heading),
+        (None, Some(home)) if home.can_be_disabled() => format!("It belongs to {}.", home.heading),
+        (None, Some(home)) if std::ptr::eq(*home, &TOP) => "It belongs at the top, before any table.".into(),
+        (None, _) => suggest(key, &known),
+    };
+    Error::at(&join(path, key), "is an unknown key").hint(&hint).on_key()
+}
+
+/// The kind and the default of the value that a path leads to, whether or not a scenario has it.
+pub(crate) fn describe(path: &str) -> Checked<(Kind, &'static str)> {
+    check_shape(path)?;
+    let (mut kind, mut default, mut walked, mut rest) = (Kind::Table(&TOP), "", String::new(), path);
+    while !rest.is_empty() {
+        let (key, beyond) = split(rest);
+        let inner = join(&walked, key);
+        (kind, default) = match if matches!(kind, Kind::Work) { Kind::Table(&PERCENTILES) } else { kind } {
+            Kind::Table(section) => match (section.field(key), section.later().find(|(later, _)| *later == key)) {
+                (Some(field), _) => (field.kind, field.default),
+                (None, Some(_)) => return Err(Error::unsupported(&inner, "")),
+                (None, None) => return Err(unknown_key(section, &walked, key, &Value::Null)),
+            },
+            Kind::Listed(..) | Kind::List(_) | Kind::Texts | Kind::Keys if index(key).is_none() => {
+                return Err(Error::at(&walked, "is a list").hint(&format!("Its first item is `{walked}.0`.")));
+            }
+            Kind::Named(section, _) | Kind::Listed(section, _) => (Kind::Table(section), ""),
+            Kind::Map(kind) | Kind::List(kind) => (*kind, ""),
+            Kind::Texts | Kind::Keys => (Kind::Text, ""),
+            Kind::Data | Kind::Policy | Kind::Settings | Kind::Any => (Kind::Any, ""),
+            _ => return Err(Error::at(&walked, "has no keys of its own").hint(&format!("Set `{walked}` itself."))),
+        };
+        (walked, rest) = (inner, beyond);
+    }
+    Ok((kind, default))
+}
+
+/// What a setting would leave at its path, in the checked spelling: the default, if it unsets. `Null` is nothing.
+pub(crate) fn check_setting(path: &str, value: &Value) -> Checked<Value> {
+    match describe(path)? {
+        (kind, _) if !is_unset(value) => check(kind, value, path),
+        (_, "") => Ok(Value::Null),
+        (kind, default) => check(kind, &default.into(), path),
+    }
+}

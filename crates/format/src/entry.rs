@@ -1,0 +1,202 @@
+//! Reads one table of the checked tree, where every value is known to be of its field's kind.
+
+use queuescope_core::{Duration, Rate, Time, Value};
+
+use crate::check::{check, describe};
+use crate::error::{Checked, Error, quoted};
+use crate::fields::{Kind, Section, TOP};
+use crate::path::join;
+use crate::quantity::MILLION;
+use crate::{Setting, words};
+
+#[derive(Clone)]
+pub(crate) struct Entry<'a> {
+    /// Its key in the table above; empty in a list.
+    pub name: &'a str,
+    pub path: String,
+    pub table: &'a Value,
+    pub section: &'static Section,
+}
+
+pub(crate) fn items(value: &Value) -> &[Value] {
+    if let Value::List(items) = value { items } else { &[] }
+}
+
+pub(crate) fn entries(value: &Value) -> &[(String, Value)] {
+    if let Value::Table(entries) = value { entries } else { &[] }
+}
+
+pub(crate) fn text_of(value: &Value) -> &str {
+    if let Value::Text(text) = value { text } else { "" }
+}
+
+pub(crate) fn whole(value: &Value) -> Option<u64> {
+    if let Value::Number(number) = value { Some((number.millionths / i128::from(MILLION)) as u64) } else { None }
+}
+
+impl<'a> Entry<'a> {
+    pub fn top(table: &'a Value) -> Self {
+        Self { name: "", path: String::new(), table, section: &TOP }
+    }
+
+    /// The value as written, without its default.
+    pub fn get(&self, key: &str) -> Option<&'a Value> {
+        debug_assert!(self.section.field(key).is_some(), "{key} is not described");
+        self.table.get(key)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    pub fn path_of(&self, key: &str) -> String {
+        join(&self.path, key)
+    }
+
+    pub fn error(&self, key: &str, predicate: &str) -> Box<Error> {
+        Error::at(&self.path_of(key), predicate)
+    }
+
+    /// `example` is a value that the key could have.
+    pub fn require(&self, key: &str, example: &str) -> Checked<()> {
+        if self.has(key) {
+            return Ok(());
+        }
+        let hint = format!("Add one, such as {key} = {example}.");
+        Err(Error::at(&self.path, &format!("has no {}", quoted(key))).hint(&hint).on_key())
+    }
+
+    /// Refuses the key, if it is there, as one that does not apply.
+    pub fn refuse(&self, key: &str, when: &str) -> Checked<()> {
+        if self.has(key) {
+            return Err(self.error(key, &format!("does not apply {when}")).hint("Remove it.").on_key());
+        }
+        Ok(())
+    }
+
+    /// The one of these keys that the table has.
+    pub fn one_of(&self, keys: &[&'static str]) -> Checked<&'static str> {
+        let mut present = keys.iter().filter(|key| self.has(key));
+        let hint = format!("Give it exactly one of: {}.", keys.join(", "));
+        match (present.next(), present.next()) {
+            (Some(key), None) => Ok(key),
+            (Some(first), Some(second)) => {
+                Err(self.error(second, &format!("cannot go with {}", quoted(first))).hint(&hint).on_key())
+            }
+            (None, _) => Err(Error::at(&self.path, "is incomplete").hint(&hint).on_key()),
+        }
+    }
+
+    pub fn enabled(&self) -> bool {
+        self.table.get("enabled") != Some(&Value::Bool(false))
+    }
+
+    pub fn text(&self, key: &str) -> &'a str {
+        self.get(key).map_or_else(|| self.section.field(key).map_or("", |field| field.default), text_of)
+    }
+
+    pub fn text_or(&self, key: &str, otherwise: &'a str) -> &'a str {
+        self.get(key).map_or(otherwise, text_of)
+    }
+
+    /// The text under `key`, or else one made from the table's name.
+    pub fn label(&self, key: &str) -> String {
+        self.get(key).map_or_else(|| words::label(self.name), |label| text_of(label).into())
+    }
+
+    pub fn flag(&self, key: &str) -> bool {
+        self.get(key).map_or_else(|| self.text(key) == "true", |flag| *flag == Value::Bool(true))
+    }
+
+    /// `None` if there is no amount, or a word in its place.
+    pub fn optional(&self, key: &str) -> Option<u64> {
+        let field = self.section.field(key)?;
+        self.get(key).map_or_else(|| whole(&check(field.kind, &field.default.into(), "").ok()?), whole)
+    }
+
+    pub fn amount(&self, key: &str) -> u64 {
+        self.optional(key).unwrap_or(0)
+    }
+
+    pub fn duration(&self, key: &str) -> Duration {
+        Duration(self.amount(key))
+    }
+
+    pub fn time(&self, key: &str) -> Time {
+        Time(self.amount(key))
+    }
+
+    pub fn rate(&self, key: &str) -> Rate {
+        Rate(self.amount(key) as u32)
+    }
+
+    pub fn list(&self, key: &str) -> &'a [Value] {
+        self.get(key).map_or(&[], items)
+    }
+
+    pub fn texts(&self, key: &str) -> Vec<String> {
+        self.list(key).iter().map(|item| text_of(item).into()).collect()
+    }
+
+    /// A list's texts, each with its own path.
+    pub fn words(&self, key: &str) -> Vec<(&'a str, String)> {
+        let (list, path) = (self.list(key), self.path_of(key));
+        let path_of = |at: usize| if list.len() == 1 { path.clone() } else { join(&path, &at.to_string()) };
+        list.iter().enumerate().map(|(at, item)| (text_of(item), path_of(at))).collect()
+    }
+
+    /// The table or tables under `key`, disabled ones too.
+    pub fn all(&self, key: &'a str) -> Vec<Entry<'a>> {
+        let (Some(value), Some(field), path) = (self.get(key), self.section.field(key), self.path_of(key)) else {
+            return Vec::new();
+        };
+        let mut all = Vec::new();
+        match field.kind {
+            Kind::Table(section) => all.push(Entry { name: key, path, table: value, section }),
+            Kind::Named(section, _) | Kind::Listed(section, _) => {
+                for (name, table) in entries(value) {
+                    all.push(Entry { name, path: join(&path, name), table, section });
+                }
+                for (at, table) in items(value).iter().enumerate() {
+                    all.push(Entry { name: "", path: join(&path, &at.to_string()), table, section });
+                }
+            }
+            _ => {}
+        }
+        all
+    }
+
+    /// The enabled table or tables under `key`.
+    pub fn tables(&self, key: &'a str) -> Vec<Entry<'a>> {
+        let mut tables = self.all(key);
+        tables.retain(Entry::enabled);
+        tables
+    }
+
+    /// The settings under `set`, whose paths may be written in quotes or as TOML's dotted keys.
+    pub fn settings(&self) -> Vec<Setting> {
+        let mut settings = Vec::new();
+        if let Some(table) = self.get("set") {
+            flatten(table, "", &mut settings);
+        }
+        settings
+    }
+
+    /// Moves an error about a path that this table names to the place that names it.
+    pub fn blame(&self, key: &str, mut error: Box<Error>) -> Box<Error> {
+        error.path = self.path_of(key);
+        error
+    }
+}
+
+fn flatten(table: &Value, path: &str, settings: &mut Vec<Setting>) {
+    for (key, value) in entries(table) {
+        let path = join(path, key);
+        let nests = matches!(describe(&path), Ok((Kind::Table(_) | Kind::Named(..) | Kind::Listed(..), _)));
+        if nests && !key.contains('.') && !entries(value).is_empty() {
+            flatten(value, &path, settings);
+        } else {
+            settings.push(Setting { path, value: value.clone() });
+        }
+    }
+}

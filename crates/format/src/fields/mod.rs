@@ -1,0 +1,115 @@
+//! The one description of a scenario's fields: their types, ranges, defaults and help.
+
+mod sections;
+
+pub use sections::*;
+
+pub use crate::quantity::Unit;
+
+/// One kind of table.
+#[derive(Debug)]
+pub struct Section {
+    /// As the manual heads it, such as `[sqs.NAME]`.
+    pub heading: &'static str,
+    pub fields: &'static [Field],
+    /// Keys of the format that are not simulated yet, separated by spaces. `key=value` accepts that value alone.
+    pub later: &'static str,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: &'static str,
+    pub kind: Kind,
+    /// As one would write it; empty if there is none, or if it depends on other values.
+    pub default: &'static str,
+    pub only: Only,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Flag,
+    Text,
+    /// One name; a list of one will do.
+    Name,
+    /// A list of texts; one bare text will do.
+    Texts,
+    /// With its least and its most.
+    Amount(Unit, u64, u64),
+    /// An amount, or this word in place of one.
+    AmountOr(Unit, u64, u64, &'static str),
+    /// The words that are accepted, and those that are not simulated yet, each separated by spaces.
+    OneOf(&'static str, &'static str),
+    /// A duration, or a table of percentiles.
+    Work,
+    /// Texts, or how many keys to draw from.
+    Keys,
+    /// The user's own tables, in a list; one bare table will do.
+    Data,
+    /// A number, or a comparison such as ">= 1".
+    Bound,
+    /// A table or its JSON text.
+    Policy,
+    /// A table from paths to values.
+    Settings,
+    /// A value whose kind is that of another field.
+    Any,
+    Table(&'static Section),
+    /// Tables under names of the user's choosing, and the most there may be.
+    Named(&'static Section, usize),
+    /// A list of tables, and the most there may be.
+    Listed(&'static Section, usize),
+    /// A table whose keys are free and whose values are of one kind.
+    Map(&'static Kind),
+    List(&'static Kind),
+}
+
+/// The jobs to which a field applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Only {
+    All,
+    /// Those with workers of their own, as opposed to those inside another.
+    Hosts,
+    Queues,
+    Logs,
+}
+
+/// Every table but the top one may be left out with `enabled = false`.
+pub static ENABLED: Field = Field { name: "enabled", kind: Kind::Flag, default: "true", only: Only::All };
+
+impl Section {
+    pub fn field(&self, name: &str) -> Option<&'static Field> {
+        let switch = (name == ENABLED.name && self.can_be_disabled()).then_some(&ENABLED);
+        self.fields.iter().find(|field| field.name == name).or(switch)
+    }
+
+    pub fn can_be_disabled(&self) -> bool {
+        !std::ptr::eq(self, &TOP) && !std::ptr::eq(self, &PERCENTILES)
+    }
+
+    /// The keys that are not simulated yet, each with the one value that is accepted, if any.
+    pub fn later(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        spaced(self.later).map(|word| word.split_once('=').unwrap_or((word, "")))
+    }
+
+    /// A line of help for each field, in order. A program that never asks for it does not carry the text.
+    pub fn help(&self) -> &'static [&'static str] {
+        SECTIONS.iter().position(|section| std::ptr::eq(*section, self)).map_or(&[], |at| HELP[at])
+    }
+}
+
+impl Kind {
+    /// The unit and range of a field that a slider can move.
+    pub fn range(self) -> Option<(Unit, u64, u64)> {
+        match self {
+            Kind::Amount(unit, least, most) | Kind::AmountOr(unit, least, most, _) => Some((unit, least, most)),
+            Kind::Work => ANY_TIME.range(),
+            Kind::Keys => KEY_COUNT.range(),
+            _ => None,
+        }
+    }
+}
+
+/// The words of a list such as [`Kind::OneOf`] holds.
+pub fn spaced(words: &'static str) -> impl Iterator<Item = &'static str> {
+    words.split(' ').filter(|word| !word.is_empty())
+}

@@ -1,0 +1,227 @@
+//! Every table and field. A field reads `name (jobs it is only for): kind = default, help`.
+
+use super::Kind::{self, *};
+use super::{Field, Only, Section, Unit};
+use crate::limits;
+use crate::quantity::{DAY, HOUR, MILLION, MILLISECOND, MINUTE, SECOND};
+
+macro_rules! sections {
+    ($($section:ident $heading:literal $(later $later:literal)? {
+        $($name:literal $(($only:ident))?: [$kind:expr] $(= $default:literal)?, $help:literal;)+
+    })+) => {
+        $(pub static $section: Section = Section {
+            heading: $heading,
+            later: concat!($($later)?),
+            fields: &[$(Field {
+                name: $name,
+                kind: $kind,
+                default: concat!($($default)?),
+                only: [$(Only::$only,)? Only::All][0],
+            }),+],
+        };)+
+        pub static SECTIONS: &[&Section] = &[$(&$section),+];
+        pub(super) static HELP: &[&[&str]] = &[$(&[$($help),+]),+];
+    };
+}
+
+const fn time(least: u64, most: u64) -> Kind {
+    Amount(Unit::Duration, least, most)
+}
+
+const fn time_or(word: &'static str) -> Kind {
+    AmountOr(Unit::Duration, 0, limits::TIME.0, word)
+}
+
+const fn count(least: u64, most: u64) -> Kind {
+    Amount(Unit::Count, least, most)
+}
+
+pub(crate) const ANY_TIME: Kind = time(0, limits::TIME.0);
+pub(crate) const KEY_COUNT: Kind = count(1, limits::MESSAGES);
+const INTERVAL: Kind = time(MILLISECOND, limits::TIME.0);
+const RATE: Kind = Amount(Unit::Rate, 0, MILLION);
+
+sections! {
+    TOP "The top level" later "kinesis pubsub price quotas=false" {
+        "version": [count(1, 1)] = "1", "The version of the format.";
+        "title": [Text], "What the figure is called.";
+        "caption": [Text], "A few words under the figure.";
+        "seed": [count(0, u64::MAX)] = "1", "Decides everything that is left to chance.";
+        "run_for": [ANY_TIME], "Runs to this instant, inclusive. Without it, the run ends when it is idle.";
+        "producer": [Named(&PRODUCER, limits::NODES)], "What sends messages.";
+        "sqs": [Named(&SQS, limits::NODES)], "Queues.";
+        "sns": [Named(&SNS, limits::NODES)], "Topics that copy messages into queues.";
+        "kafka": [Named(&KAFKA, limits::NODES)], "Logs.";
+        "job": [Named(&JOB, limits::NODES)], "What handles messages.";
+        "event": [Listed(&EVENT, limits::EVENTS)], "What happens along the way.";
+        "control": [Named(&CONTROL, limits::CONTROLS)], "Sliders, choices and buttons.";
+        "lane": [Named(&LANE, limits::CONTROLS)], "Designs drawn side by side.";
+        "note": [Listed(&NOTE, limits::EVENTS)], "The author's narration.";
+        "chart": [Named(&CHART, limits::CONTROLS)], "Measures over time.";
+        "expect": [Table(&EXPECT)], "What the report should say.";
+    }
+    PRODUCER "[producer.NAME]" later "phases weight=1 batch=1 retries=0 retry_after on_reject" {
+        "label": [Text], "Its name on screen.";
+        "to": [Texts], "Brokers; each gets the same messages. Required.";
+        "count": [count(0, limits::MESSAGES)] = "1", "Messages to send.";
+        "start": [ANY_TIME] = "0s", "When the first is sent.";
+        "every": [ANY_TIME] = "1s", "The time between messages; 0 is a burst.";
+        "arrivals": [OneOf("even poisson", "")] = "even", "Equal gaps, or random ones of that mean.";
+        "prefix": [Text], "Starts each message id: `o` for the first producer, `p` for the next, and so on.";
+        "keys": [Keys], "Keys taken in turn, or how many to draw from at random. Without it, the message's id.";
+        "hot_key_rate": [RATE] = "0", "The share of messages that get the first of the random keys.";
+        "attributes": [Data], "Message attributes, taken in turn.";
+        "body": [Data], "Message bodies, taken in turn.";
+        "size": [Amount(Unit::Size, 1, 1 << 20)] = "200B", "Of each message; at most 256 KiB through SNS.";
+        "dedup_ids": [Texts], "What a FIFO queue knows a repeat by, taken in turn. Without it, the message's id.";
+        "operation_ids": [Texts], "What an idempotent job knows a repeat by, likewise.";
+        "caller": [Text], "Draws who calls the producer and gets the 200, under this label.";
+        "database": [Flag] = "false", "Draws the row that is written before each publish.";
+    }
+    // The ranges are those of SQS-1 and SQS-14.
+    SQS "[sqs.NAME]" later "quotas=false" {
+        "label": [Text], "Its name on screen.";
+        "fifo": [Flag] = "false", "Keeps order within each key, and drops repeated sends.";
+        "visibility_timeout": [time(0, 12 * HOUR)] = "30s", "How long a received message stays hidden.";
+        "retention": [time(MINUTE, 14 * DAY)] = "4d", "How long after its send a message is deleted.";
+        "delay": [time(0, 15 * MINUTE)] = "0s", "How long a new message stays hidden.";
+        "dead_letter": [Name], "The queue, of the same type, for messages that use up their receives.";
+        "max_receives": [count(1, 1_000)] = "10", "Receives before a message moves to `dead_letter`.";
+        "duplicate_rate": [RATE] = "0", "The chance that a standard queue delivers a message twice.";
+        "reorder_rate": [RATE] = "0", "The chance that a standard queue hands a message over out of turn.";
+        "stale_delete": [OneOf("deletes ignored", "")] = "deletes",
+            "What a standard queue does with a delete whose receipt a later receive has replaced.";
+    }
+    SNS "[sns.NAME]" later "fifo=false quotas=false" {
+        "label": [Text], "Its name on screen.";
+        "subscriptions": [Named(&SUBSCRIPTION, limits::NODES)], "The queues that get a copy.";
+    }
+    SUBSCRIPTION "[sns.NAME.subscriptions.QUEUE]" {
+        "filter": [Policy], "Lets through only messages that match, such as `{ item = [\"laptop\"] }`.";
+        "filter_scope": [OneOf("attributes body", "")] = "attributes", "What the filter looks at.";
+        "created_at": [ANY_TIME] = "0s", "The queue gets nothing that was published before this.";
+    }
+    // The ranges are those of KAF-1 and KAF-36.
+    KAFKA "[kafka.NAME]" {
+        "label": [Text], "Its name on screen.";
+        "partitions": [count(1, limits::PARTITIONS)] = "1", "Each is ordered, and has one reader in each group.";
+        "retention": [time_or("forever")] = "7d", "A segment is deleted once its newest record is older than this.";
+        "retention_bytes": [AmountOr(Unit::Size, 0, 1 << 50, "unlimited")] = "unlimited",
+            "The oldest segment is deleted while a partition would still hold this much without it.";
+        "segment": [INTERVAL] = "7d", "A write opens a new segment once the open one is older than this.";
+        "segment_bytes": [Amount(Unit::Size, 1 << 20, 2 << 30)] = "1GiB", "Or once it would grow past this.";
+        "retention_check": [INTERVAL] = "5m", "Retention runs at every multiple of this.";
+        "partitioner": [OneOf("java librdkafka", "")] = "java", "Whose hash turns a key into a partition.";
+    }
+    // The ranges are those of SQS-6 and KAF-10.
+    JOB "[job.NAME]" later "runtime timeout batch_window parallelization partial_batch max_retries bisect \
+        max_record_age on_failure reserved_concurrency max_concurrency enhanced_fan_out poll_every" {
+        "label": [Text], "Its name on screen. Without it, made from the role.";
+        "from": [Name], "The queue or Kafka topic that it reads.";
+        "inside": [Name], "Instead of `from`: runs in that job's workers, after its effect and before its ack.";
+        "role": [Name], "Jobs with one role share a label, a colour, their luck and events. Without it, its name.";
+        "to": [Texts], "Brokers to which the effect forwards the message.";
+        "unit": [Text] = "handled", "The words under its big number.";
+        "work": [Work] = "1s", "The time that one message takes.";
+        "work_on": [Map(&ANY_TIME)], "Other times for some messages, such as `{ o2 = \"40s\" }`.";
+        "idempotent": [OneOf("false true check-first", "")] = "false",
+            "`true` records the id with the effect, in one step; `check-first` looks it up as work starts.";
+        "wants": [OneOf("all matching", "")] = "all", "With `matching`, what a filter rejects is not owed.";
+        "fail_on": [Texts], "Messages on which the handler always throws, without an effect.";
+        "fail_rate": [RATE] = "0", "The chance that it throws on a delivery.";
+        "crash_on": [Texts], "Messages on which the worker dies as its work ends, once each.";
+        "crash_rate": [RATE] = "0", "The chance that it dies on a delivery.";
+        "crash_point": [OneOf("after-effect before-effect", "")] = "after-effect", "Either way there is no ack.";
+        "workers" (Hosts): [count(1, limits::WORKERS)] = "1", "They share the job's messages.";
+        "batch" (Hosts): [count(1, 100_000)] = "1", "The most messages in one receive; at most 10 from a queue.";
+        "in_batch" (Hosts): [OneOf("serial parallel", "")] = "serial", "Handles a batch one by one, or together.";
+        "ack" (Hosts): [OneOf("after after-batch before never auto background", "")] = "after",
+            "When it deletes or commits. `auto` (Java) and `background` (librdkafka) are Kafka's auto-commits.";
+        "on_error" (Hosts): [OneOf("retry skip", "")] = "retry", "After a throw: no ack, or ack and move on.";
+        "restart_after" (Hosts): [ANY_TIME] = "5s", "How long a worker is down after `crash_on` or `crash_rate`.";
+        "start_at" (Hosts): [ANY_TIME] = "0s", "At 0 it has already joined; later, it joins as a new consumer.";
+        "heartbeat" (Queues): [AmountOr(Unit::Duration, MILLISECOND, 12 * HOUR, "off")] = "off",
+            "At this interval, renews the leases of all that a worker holds.";
+        "group" (Logs): [Text], "Jobs in one group split the partitions. Without it, the job's name.";
+        "start_from" (Logs): [OneOf("latest earliest", "")] = "latest", "Where it reads without a usable cursor.";
+        "retry_after" (Logs): [ANY_TIME] = "1s", "The wait before it seeks back to a message that failed.";
+        "protocol" (Logs): [OneOf("eager", "cooperative consumer share")] = "eager", "How the group rebalances.";
+        "assignor" (Logs): [OneOf("range", "roundrobin round-robin sticky cooperative-sticky uniform")] = "range",
+            "How partitions are dealt to members.";
+        "session_timeout" (Logs): [time(6 * SECOND, 30 * MINUTE)] = "45s", "How long a dead member keeps its place.";
+        "max_poll_interval" (Logs): [INTERVAL] = "5m", "A member that takes longer over a batch leaves the group.";
+        "auto_commit_interval" (Logs): [INTERVAL] = "5s", "The time between `auto` or `background` commits.";
+        "static_members" (Logs): [Flag] = "false", "A member that is back in time needs no rebalance.";
+    }
+    PERCENTILES "[job.NAME.work]" {
+        "p50": [time(1, limits::TIME.0)], "The median of a log-normal time. Required.";
+        "p99": [time(1, limits::TIME.0)], "Its 99th percentile, no less than the median. Required.";
+    }
+    EVENT "[[event]]" {
+        "at": [ANY_TIME], "When it happens. Required, with one of the verbs.";
+        "crash": [Name], "Kills the workers of a job or role, or one of them (`search/2`).";
+        "stop": [Name], "Likewise, but they finish and ack what they hold, and leave cleanly.";
+        "for": [time_or("forever")] = "forever", "With `crash` or `stop`: how long they stay down.";
+        "restart": [Name], "Brings them back.";
+        "publish": [Name], "This producer sends one more message.";
+        "resend": [Name], "The producer sends this message again.";
+        "rewind": [Name], "Moves the cursor of a job or role that reads a log.";
+        "to": [time_or("earliest")] = "earliest", "With `rewind`: the time to go back to.";
+        "redrive": [Name], "Sends the messages in this dead-letter queue back.";
+        "set": [Settings], "A live change, for what happens afterwards.";
+    }
+    CONTROL "[control.NAME]" {
+        "label": [Text], "Its name on screen.";
+        "sets": [Texts], "Makes a slider, which sets all of these paths.";
+        "min": [Any], "The slider's first stop.";
+        "max": [Any], "The slider's last stop.";
+        "scale": [OneOf("linear log", "")] = "linear", "How the stops between are spaced.";
+        "options": [Listed(&OPTION, limits::CONTROLS)], "Makes a choice.";
+        "event": [Table(&EVENT)], "Makes a button, which adds this event at the playhead.";
+    }
+    OPTION "[[control.NAME.options]]" {
+        "label": [Text], "Its name on screen. Required.";
+        "set": [Settings], "What choosing it sets.";
+    }
+    LANE "[lane.NAME]" {
+        "title": [Text], "Its name on screen.";
+        "members": [Texts], "Its brokers and jobs. Required.";
+        "imagined": [Flag] = "false", "Marks what one might expect, not what happens.";
+    }
+    NOTE "[[note]]" {
+        "at": [time_or("end")], "When it appears. Required.";
+        "text": [Text], "Shown in place of the generated sentence. Required.";
+        "pause": [Flag] = "false", "Stops playback there.";
+    }
+    CHART "[chart.NAME]" {
+        "label": [Text], "Its name on screen.";
+        "series": [Texts], "Measures of one unit, such as `orders.backlog` or `lag`. Required.";
+    }
+    EXPECT "[expect]" {
+        "version": [Bound], "The version of the report.";
+        "published": [Bound], "Distinct messages sent.";
+        "ended_at_ms": [Bound], "When the run ended.";
+        "stopped": [OneOf("idle run_for budget", "")], "Why it ended.";
+        "digest": [Text], "A hash of the whole history, equal on every platform.";
+        "jobs": [Named(&EXPECT_JOB, limits::NODES)], "By name.";
+        "brokers": [Named(&EXPECT_BROKER, limits::NODES)], "By name.";
+    }
+    EXPECT_JOB "[expect.jobs.NAME]" {
+        "owed": [Bound], "Messages whose producer has a path to the job: the sum of the next five.";
+        "once": [Bound], "Those that had one effect.";
+        "duplicated": [Bound], "Those that had two or more.";
+        "missed": [Bound], "Those that had none and can no longer arrive.";
+        "dead_lettered": [Bound], "Those that had none and went to a dead-letter queue.";
+        "pending": [Bound], "Those that had none and may still arrive.";
+        "deliveries": [Bound], "Times that a message reached a worker or was retried there.";
+        "effects": [Bound], "Effects in all.";
+        "out_of_order": [Bound], "Messages whose first effect came after that of a later one with the same key.";
+        "causes": [Map(&Bound)], "Each message that is not `once`, under the cause of its fate.";
+    }
+    EXPECT_BROKER "[expect.brokers.NAME]" {
+        "accepted": [Bound], "Writes that it took.";
+        "rejected": [Bound], "Writes that it refused.";
+        "stored": [Bound], "What it holds at the end, hidden messages too.";
+        "partitions": [List(&Bound)], "For Kafka, the records that each partition took.";
+    }
+}

@@ -1,0 +1,27 @@
+//! The most that a scenario may ask for. Past one of these it is refused before anything runs.
+
+use queuescope_core::Duration;
+
+pub const TEXT_BYTES: usize = 1 << 20;
+/// The most bytes that can hold a text within the limit: UTF-16, with a byte order mark.
+pub const FILE_BYTES: usize = 2 * TEXT_BYTES + 2;
+/// Tables and lists within one another.
+pub const NESTING: usize = 32;
+pub const KEYS_IN_A_TABLE: usize = 2_000;
+pub const NAME_LENGTH: usize = 128;
+/// Producers, brokers and jobs together.
+pub const NODES: usize = 500;
+/// Events, and likewise notes.
+pub const EVENTS: usize = 10_000;
+/// Controls, and likewise lanes, charts, and the options or paths of one control.
+pub const CONTROLS: usize = 50;
+/// In all jobs together.
+pub const WORKERS: u64 = 10_000;
+/// In all topics together.
+pub const PARTITIONS: u64 = 10_000;
+/// From all producers together.
+pub const MESSAGES: u64 = 10_000_000;
+/// Messages times jobs, and likewise messages times brokers.
+pub const COPIES: u64 = 20_000_000;
+/// Any one duration or instant.
+pub const TIME: Duration = Duration::days(3_650);

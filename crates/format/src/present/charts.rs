@@ -1,0 +1,83 @@
+//! Charts: which measures of which nodes.
+
+use queuescope_core::{Input, Node, Scenario, System};
+
+use crate::build::{Builder, Wanted};
+use crate::entry::Entry;
+use crate::error::{Checked, Error, quoted};
+use crate::suggest::suggest;
+use crate::{Chart, Measure, Series};
+
+/// Each measure's name and unit.
+const MEASURES: [(&str, Measure, &str); 6] = [
+    ("backlog", Measure::Backlog, "messages"),
+    ("stored", Measure::Stored, "messages"),
+    ("lag", Measure::Lag, "messages"),
+    ("oldest-age", Measure::OldestAge, "time"),
+    ("publish-rate", Measure::PublishRate, "messages a second"),
+    ("ack-rate", Measure::AckRate, "messages a second"),
+];
+
+/// A chart whose nodes are all disabled goes with them.
+pub(super) fn read(top: &Entry<'_>, builder: &Builder<'_>) -> Checked<Vec<Chart>> {
+    let mut charts = Vec::new();
+    for entry in top.tables("chart") {
+        entry.require("series", "[\"backlog\"]")?;
+        let (mut series, mut chart_unit) = (Vec::new(), None);
+        for (text, path) in entry.words("series") {
+            let (name, measure) = text.split_once('.').map_or((None, text), |(name, measure)| (Some(name), measure));
+            let (measure, unit) = named(measure, &path)?;
+            let first = *chart_unit.get_or_insert(unit);
+            if unit != first {
+                let predicate = format!("is measured in {unit}, but the chart in {first}");
+                return Err(Error::at(&path, &predicate).hint("Give it a chart of its own."));
+            }
+            for of in nodes(name, measure, &path, builder)? {
+                if !series.contains(&Series { of, measure }) {
+                    series.push(Series { of, measure });
+                }
+            }
+        }
+        if !series.is_empty() {
+            charts.push(Chart { label: entry.label("label"), series });
+        }
+    }
+    Ok(charts)
+}
+
+fn named(name: &str, path: &str) -> Checked<(Measure, &'static str)> {
+    match MEASURES.iter().find(|(known, ..)| *known == name) {
+        Some((_, measure, unit)) => Ok((*measure, unit)),
+        None if matches!(name, "throttles" | "cost") => Err(Error::unsupported(path, &quoted(name))),
+        None => Err(Error::at(path, &format!("names {}, which is not a measure", quoted(name)))
+            .hint(&suggest(name, &MEASURES.map(|(known, ..)| known)))),
+    }
+}
+
+/// The named node, or without a name every node that has the measure.
+fn nodes(name: Option<&str>, measure: Measure, path: &str, builder: &Builder<'_>) -> Checked<Vec<Node>> {
+    let has_it = |node: &Node| applies(measure, *node, &builder.scenario);
+    let Some(name) = name else {
+        return Ok(builder.names.all.iter().filter_map(|(_, node)| node.filter(has_it)).collect());
+    };
+    match builder.names.find(name, path, Wanted::Any)? {
+        Some(node) if !has_it(&node) => Err(Error::at(path, &format!("is not a measure of {}", quoted(name))).hint(
+            "Producers have publish-rate. Queues and logs have backlog, stored and oldest-age. \
+            The jobs that read them have lag, oldest-age and ack-rate.",
+        )),
+        node => Ok(node.into_iter().collect()),
+    }
+}
+
+fn applies(measure: Measure, node: Node, scenario: &Scenario) -> bool {
+    match (node, measure) {
+        (Node::Producer(_), Measure::PublishRate) => true,
+        (Node::Broker(id), Measure::Backlog | Measure::Stored | Measure::OldestAge) => {
+            !matches!(scenario.broker(id).system, System::Sns(_))
+        }
+        (Node::Job(id), Measure::Lag | Measure::OldestAge | Measure::AckRate) => {
+            !matches!(scenario.job(id).input, Input::Inside(_))
+        }
+        _ => false,
+    }
+}

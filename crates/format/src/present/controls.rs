@@ -1,0 +1,151 @@
+//! Sliders, choices and buttons, and where each of them stands.
+
+use queuescope_core::Value;
+
+use super::stops::stops;
+use crate::build::Builder;
+use crate::check::{check, check_setting, describe};
+use crate::entry::{Entry, entries, text_of, whole};
+use crate::error::{Checked, Error, quoted};
+use crate::fields::{Kind, Unit};
+use crate::path::{beyond, join, lookup};
+use crate::suggest::suggest;
+use crate::{Choice, Control, ControlKind, Setting, limits};
+
+/// `written` is the tree that `top` was checked from.
+pub(super) fn read(top: &Entry<'_>, written: &Value, builder: &Builder<'_>) -> Checked<Vec<Control>> {
+    let mut controls = Vec::new();
+    for entry in top.tables("control") {
+        let key = entry.one_of(&["sets", "options", "event"])?;
+        if key != "sets" {
+            ["min", "max", "scale"].iter().try_for_each(|key| entry.refuse(key, "without `sets`"))?;
+        }
+        let kind = match key {
+            "sets" => slider(&entry, top.table)?,
+            "options" => options(&entry, top.table)?,
+            _ => {
+                for event in entry.all("event") {
+                    event.refuse("at", "to a button, whose event happens at the playhead")?;
+                    builder.verb(&event)?;
+                }
+                ControlKind::Button { event: lookup(written, &entry.path_of("event")).cloned().unwrap_or(Value::Null) }
+            }
+        };
+        controls.push(Control { name: entry.name.into(), label: entry.label("label"), kind });
+    }
+    Ok(controls)
+}
+
+fn slider(entry: &Entry<'_>, tree: &Value) -> Checked<ControlKind> {
+    entry.require("min", "\"1s\"")?;
+    entry.require("max", "\"2m\"")?;
+    let paths = entry.texts("sets");
+    if paths.is_empty() || paths.len() > limits::CONTROLS {
+        return Err(entry.error("sets", &format!("must list from 1 to {} paths", limits::CONTROLS)));
+    }
+    let (mut shared, mut ends) = (None, [0; 2]);
+    for (path, place) in entry.words("sets") {
+        let (unit, least, most) = slider_range(path, shared, tree).map_err(|mut error| {
+            error.path = place;
+            error
+        })?;
+        for (end, key) in ends.iter_mut().zip(["min", "max"]) {
+            let value = entry.get(key).unwrap_or(&Value::Null);
+            *end = whole(&check(Kind::Amount(unit, least, most), value, &entry.path_of(key))?).unwrap_or(0);
+        }
+        shared = Some(unit);
+    }
+    let (unit, [min, max]) = (shared.unwrap_or(Unit::Count), ends);
+    if min >= max {
+        return Err(entry.error("max", "must be more than `min`").hint("Widen the range."));
+    }
+    let amounts = stops(unit, min, max, entry.text("scale") == "log");
+    let (own, reading) = reading(unit, &current(&paths[0], tree));
+    let nearest = (0..amounts.len()).min_by_key(|at| amounts[*at].abs_diff(own)).unwrap_or(0);
+    let stop = |amount: u64| Choice {
+        label: unit.words(amount),
+        settings: paths.iter().map(|path| Setting { path: path.clone(), value: unit.write(amount) }).collect(),
+    };
+    Ok(ControlKind::Slider { stops: amounts.into_iter().map(stop).collect(), nearest, reading })
+}
+
+fn slider_range(path: &str, shared: Option<Unit>, tree: &Value) -> Checked<(Unit, u64, u64)> {
+    let (kind, _) = describe(path)?;
+    check_tables(path, tree, &[])?;
+    match kind.range() {
+        None => Err(Error::at(path, "is not a duration, count, rate or size").hint("Set it with `options` instead.")),
+        Some((unit, ..)) if shared.is_some_and(|shared| shared != unit) => {
+            Err(Error::at(path, "has another unit than the slider's first path").hint("Give it a slider of its own."))
+        }
+        Some(range) => Ok(range),
+    }
+}
+
+/// Where a value stands on a slider, and how it reads.
+fn reading(unit: Unit, value: &Value) -> (u64, String) {
+    match (whole(value), value.get("p50").and_then(whole), text_of(value)) {
+        (Some(amount), ..) => (amount, unit.words(amount)),
+        (_, Some(median), _) => (median, format!("about {}", unit.words(median))),
+        (.., word @ ("off" | "earliest")) => (0, word.into()),
+        (.., "") => (u64::MAX, "not set".into()),
+        (.., word) => (u64::MAX, word.into()),
+    }
+}
+
+fn options(control: &Entry<'_>, tree: &Value) -> Checked<ControlKind> {
+    let (mut options, mut chosen) = (Vec::new(), None);
+    for entry in control.tables("options") {
+        entry.require("label", "\"On\"")?;
+        let (settings, mut all_hold) = (entry.settings(), true);
+        for (at, setting) in settings.iter().enumerate() {
+            let holds = holds(setting, tree, &settings[..at]);
+            all_hold &= holds.map_err(|error| entry.blame(&join("set", &setting.path), error))?;
+        }
+        chosen = chosen.or(all_hold.then_some(options.len()));
+        options.push(Choice { label: entry.text("label").into(), settings });
+    }
+    if options.is_empty() {
+        return Err(control.error("options", "is empty").hint("List options such as { label = \"On\", set = { … } }."));
+    }
+    Ok(ControlKind::Options { options, chosen })
+}
+
+/// Whether the setting would change nothing.
+fn holds(Setting { path, value }: &Setting, tree: &Value, earlier: &[Setting]) -> Checked<bool> {
+    let value = check_setting(path, value)?;
+    check_tables(path, tree, earlier)?;
+    Ok(in_effect(path, value) == current(path, tree))
+}
+
+/// The value at a path of the checked tree, or its default.
+fn current(path: &str, tree: &Value) -> Value {
+    let value = lookup(tree, path).cloned().or_else(|| check_setting(path, &Value::Null).ok());
+    in_effect(path, value.unwrap_or(Value::Null))
+}
+
+/// Evens out the ways of saying nothing: an empty list, or a job's own name as its group or role.
+fn in_effect(path: &str, value: Value) -> Value {
+    let own_name = |key: &str| path == format!("job.{}.{key}", text_of(&value));
+    if value == Value::List(Vec::new()) || own_name("group") || own_name("role") { Value::Null } else { value }
+}
+
+/// Refuses a path that leads through a named or numbered table that neither the tree nor an earlier setting has.
+fn check_tables(path: &str, tree: &Value, earlier: &[Setting]) -> Checked<()> {
+    for (end, _) in path.match_indices('.') {
+        let table = path.get(..end).unwrap_or_default();
+        let (parent, name) = table.rsplit_once('.').unwrap_or_default();
+        let declared = matches!(describe(parent), Ok((Kind::Named(..) | Kind::Listed(..), _)));
+        if declared && lookup(tree, table).is_none() && !earlier.iter().any(|made| beyond(table, &made.path).is_some())
+        {
+            let hint = match lookup(tree, parent) {
+                Some(Value::List(items)) => format!("There are {}, numbered from 0.", items.len()),
+                others => {
+                    let known: Vec<_> = others.map_or(&[][..], entries).iter().map(|(name, _)| name.as_str()).collect();
+                    suggest(name, &known)
+                }
+            };
+            return Err(Error::at(path, &format!("needs {}, which the scenario lacks", quoted(table))).hint(&hint));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! Bytes to text, and text to a tree that remembers where each value was written.
+
+mod encoding;
+pub(crate) mod json;
+#[cfg(feature = "toml")]
+mod toml;
+
+use queuescope_core::Value;
+
+pub use encoding::decode;
+pub use json::to_json;
+
+use crate::error::{Checked, Error};
+use crate::limits;
+use crate::path::beyond;
+use crate::quantity::{is_space, parse_number};
+
+/// Where one key and its value start in the text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Mark {
+    /// One more than the position of the enclosing value's mark; 0 at the top.
+    pub parent: usize,
+    /// A table's key, or a list's index.
+    pub key: String,
+    pub key_at: usize,
+    pub value_at: usize,
+}
+
+/// The mark of `path`, or else of the nearest value around it, and whether it is the path's own.
+pub(crate) fn find_mark<'a>(marks: &'a [Mark], mut path: &str) -> Option<(&'a Mark, bool)> {
+    let (mut parent, mut found) = (0, None);
+    for (at, mark) in marks.iter().enumerate() {
+        if let Some(rest) = beyond(path, &mark.key).filter(|_| mark.parent == parent && !path.is_empty()) {
+            (parent, path, found) = (at + 1, rest, Some((mark, rest.is_empty())));
+        }
+    }
+    found
+}
+
+/// Whether the text is meant as JSON. No TOML document starts like this.
+pub fn looks_like_json(text: &str) -> bool {
+    let mut start = text.chars().filter(|character| !is_space(*character) && *character != '\u{FEFF}');
+    matches!((start.next(), start.next()), (Some('{'), _) | (Some('['), Some('{')) | (Some('/'), Some('/' | '*')))
+}
+
+/// The same text whichever system saved it: no byte order mark, and `\n` between lines.
+pub(crate) fn plain(text: &str) -> String {
+    let (mut plain, mut after_return) = (String::new(), false);
+    for character in text.trim_start_matches('\u{FEFF}').chars() {
+        if !(after_return && character == '\n') {
+            plain.push(if character == '\r' { '\n' } else { character });
+        }
+        after_return = character == '\r';
+    }
+    plain
+}
+
+pub(crate) fn read(text: &str, marks: &mut Vec<Mark>) -> Checked<Value> {
+    if looks_like_json(text) {
+        return json::read(text, limits::NESTING, Some(marks));
+    }
+    #[cfg(feature = "toml")]
+    return toml::read(text, marks);
+    #[cfg(not(feature = "toml"))]
+    Err(syntax_error(text, 0, "this is not JSON, and TOML cannot be read here"))
+}
+
+pub(crate) fn too_long() -> Error {
+    let limit = crate::words::size(limits::TEXT_BYTES as u64);
+    Error::new(format!("the scenario is larger than the limit of {limit}"), Some("Is this the right file?".into()))
+}
+
+pub(crate) fn too_deep() -> String {
+    format!("tables and lists are nested deeper than the limit of {}", limits::NESTING)
+}
+
+fn too_wide() -> String {
+    format!("this table has more keys than the limit of {}", limits::KEYS_IN_A_TABLE)
+}
+
+fn number(digits: &str) -> Result<Value, &'static str> {
+    parse_number(digits).map(Value::Number).ok_or("a number must be 0, or between 0.000001 and 1e30 in size")
+}
+
+/// An error in the text itself, with a hint if the line shows one of the usual slips.
+fn syntax_error(text: &str, offset: usize, cause: &str) -> Box<Error> {
+    let mut error = Box::new(Error::new(cause, None));
+    error.point(text, offset);
+    let (before, after) = error.place.line.as_ref().map_or(("", ""), |line| (&line.before, &line.after));
+    let line = [before, after].concat();
+    let hint = if line.contains(['“', '”', '„', '‘', '’', '«', '»']) {
+        "Replace the curly quotes with straight ones (\")."
+    } else if line.contains(|character: char| is_space(character) && !character.is_ascii() || character == '\u{200B}') {
+        "This line has a non-breaking or invisible space. Replace it with a plain one."
+    } else if line.contains(['−', '–']) {
+        "Replace the dash with a plain minus sign (-)."
+    } else if has_comma_in_number(&line) && !line.contains('[') {
+        COMMA_HINT
+    } else if !looks_like_json(text) {
+        "Each line is a [table] or key = value, with text in quotes: work = \"30s\"."
+    } else if after.starts_with(['/', '#']) {
+        "JSON has no comments. Remove this one, or write the scenario as TOML."
+    } else {
+        "JSON has keys and text in double quotes, and commas between items but not after the last."
+    };
+    error.hint(hint)
+}
+
+pub(crate) const COMMA_HINT: &str = "Write a number without a comma: 1.5 for a decimal, 1500 for thousands.";
+
+pub(crate) fn has_comma_in_number(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|three| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit())
+}
+
+/// An error in text that is well formed but asks too much.
+fn limit_error(text: &str, offset: usize, cause: &str) -> Box<Error> {
+    let mut error = Box::new(Error::new(cause, None));
+    error.point(text, offset);
+    error
+}

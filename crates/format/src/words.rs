@@ -1,0 +1,93 @@
+//! Amounts as people say them.
+
+use queuescope_core::{Duration, Rate};
+
+pub use crate::quantity::parse_duration;
+use crate::quantity::{DAY, HOUR, MILLION, MINUTE, SECOND, decimal};
+
+/// "250 ms", "4.5 s", "1 min 30 s", "7 days": rounded to three digits below a minute, and to two units above.
+pub fn duration(length: Duration) -> String {
+    let exact = length.0;
+    let grain = match exact {
+        0..MINUTE => 10u64.pow(exact.checked_ilog10().unwrap_or(0).saturating_sub(2)),
+        MINUTE..HOUR => SECOND,
+        HOUR..DAY => MINUTE,
+        _ => HOUR,
+    };
+    let micros = exact.saturating_add(grain / 2) / grain * grain;
+    let (unit, name, lesser, lesser_name) = match micros {
+        1..1_000 => return format!("{micros} µs"),
+        1_000..SECOND => return format!("{} ms", decimal(i128::from(micros) * 1_000)),
+        0 | SECOND..MINUTE => return format!("{} s", decimal(micros.into())),
+        MINUTE..HOUR => (MINUTE, "min", SECOND, "s"),
+        HOUR..DAY => (HOUR, "h", MINUTE, "min"),
+        _ => (DAY, if micros < 2 * DAY { "day" } else { "days" }, HOUR, "h"),
+    };
+    match micros % unit / lesser {
+        0 => format!("{} {name}", micros / unit),
+        rest => format!("{} {name} {rest} {lesser_name}", micros / unit),
+    }
+}
+
+/// "200 B", "1.5 KiB", "2 MiB"; or "1 MB" where that is the round figure.
+pub fn size(bytes: u64) -> String {
+    let (base, names) = if bytes.is_multiple_of(1_000) && !bytes.is_multiple_of(1 << 16) {
+        (1_000u64, ["B", "kB", "MB", "GB", "TB"])
+    } else {
+        (1_024, ["B", "KiB", "MiB", "GiB", "TiB"])
+    };
+    let power = bytes.checked_ilog(base).unwrap_or(0).min(4);
+    let unit = i128::from(base.pow(power));
+    let tenths = (i128::from(bytes) * 10 + unit / 2) / unit;
+    format!("{} {}", decimal(tenths * 100_000), names[power as usize])
+}
+
+/// "never", "1 in 5", "30%", "always".
+pub fn rate(chance: Rate) -> String {
+    match u64::from(chance.0) {
+        0 => "never".into(),
+        MILLION.. => "always".into(),
+        parts if one_in(one_in(parts)) == parts => format!("1 in {}", count(one_in(parts))),
+        parts => format!("{}%", decimal(i128::from(parts) * 100)),
+    }
+}
+
+/// Turns odds into parts per million, and back.
+pub(crate) fn one_in(number: u64) -> u64 {
+    (MILLION + number / 2) / number.max(1)
+}
+
+/// "7", "1,000,000".
+pub fn count(number: u64) -> String {
+    match number {
+        0..1_000 => number.to_string(),
+        _ => format!("{},{:03}", count(number / 1_000), number % 1_000),
+    }
+}
+
+/// A user's text on one line, with whatever could steer a terminal or reorder the line spelled out.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars() {
+        match character {
+            '\t' | '\n' => shown.push(' '),
+            _ if steers(character) => shown.push_str(&escaped(character)),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}
+
+pub(crate) fn steers(character: char) -> bool {
+    matches!(u32::from(character), 0..0x20 | 0x7F..0xA0 | 0x2028..=0x202E | 0x2066..=0x2069)
+}
+
+pub(crate) fn escaped(character: char) -> String {
+    format!("\\u{:04x}", u32::from(character))
+}
+
+/// The label that a name has unless it is given one: `search-queue` is "Search queue".
+pub(crate) fn label(name: &str) -> String {
+    let spaced = name.chars().map(|character| if matches!(character, '-' | '_') { ' ' } else { character });
+    spaced.enumerate().map(|(at, character)| if at == 0 { character.to_ascii_uppercase() } else { character }).collect()
+}
