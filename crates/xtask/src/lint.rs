@@ -12,8 +12,8 @@ pub fn run(tools: &Toolbox) -> Result {
         ("rustfmt", tools.command("cargo").args(["fmt", "--all", "--check"]).run()),
         ("clippy", tools.command("cargo").args(["clippy", "--workspace"]).args(STRICTLY).run()),
         ("clippy for wasm", clippy_for_wasm(tools)),
-        ("eslint", npm_script(tools, "lint")),
-        ("tsc", npm_script(tools, "types")),
+        ("eslint", setup::npm_script(tools, "lint")),
+        ("tsc", setup::npm_script(tools, "types")),
         ("shellcheck", setup::shellcheck(tools).and_then(|()| tools.command("shellcheck").arg(".ci/run").run())),
     ])
 }
@@ -25,9 +25,4 @@ fn clippy_for_wasm(tools: &Toolbox) -> Result {
         let mut cargo = compiler.command(tools, "cargo");
         cargo.args(["clippy", "--target", WASM, "--manifest-path"]).arg(manifest).args(STRICTLY).run()
     })
-}
-
-fn npm_script(tools: &Toolbox, name: &str) -> Result {
-    setup::node_packages(tools)?;
-    tools.command("npm").args(["run", "--silent", name]).run()
 }

@@ -1,8 +1,8 @@
 //! Builds and serves the site with Trunk.
 
-use std::env;
 use std::net::TcpListener;
 use std::process::Command;
+use std::{env, fs};
 
 use crate::process::{Run, about};
 use crate::setup::{self, Compiler};
@@ -11,7 +11,27 @@ use crate::{Result, size};
 
 pub fn build(tools: &Toolbox) -> Result {
     trunk(tools, "build")?.run()?;
-    size::check(tools, &tools.root.join("dist"))
+    let dist = tools.root.join("dist");
+    let index = dist.join("index.html");
+    let page = fs::read_to_string(&index).map_err(about(&index))?;
+    fs::write(&index, without_trunk_link(&page)).map_err(about(&index))?;
+    minify_glue(tools)?;
+    size::check(tools, &dist)
+}
+
+/// Told to inject no scripts, Trunk leaves the main bundle's `<link>` in the page.
+fn without_trunk_link(page: &str) -> String {
+    let link = page.split_once("<link data-trunk ").and_then(|(before, rest)| Some((before, rest.split_once('>')?.1)));
+    link.map_or_else(|| page.to_owned(), |(before, after)| format!("{before}{after}"))
+}
+
+/// Trunk's own minifier cannot parse what wasm-bindgen writes.
+fn minify_glue(tools: &Toolbox) -> Result {
+    if !setup::adopt_cached_node(tools) {
+        eprintln!("note: without Node the JavaScript is not minified, so the element is a little larger");
+        return Ok(());
+    }
+    setup::npm_script(tools, "minify")
 }
 
 pub fn serve(tools: &Toolbox, port: u16) -> Result {
@@ -20,7 +40,7 @@ pub fn serve(tools: &Toolbox, port: u16) -> Result {
         .map_err(|error| format!("cannot listen on port {port}: {error}. Choose another with --port."))?;
     // Served pages hold Trunk's reload script, so they stay out of dist/.
     let pages = tools.target.join(format!("serve-{port}"));
-    std::fs::create_dir_all(&pages).map_err(about(&pages))?;
+    fs::create_dir_all(&pages).map_err(about(&pages))?;
     trunk(tools, "serve")?.args(["--port", &port.to_string(), "--dist"]).arg(pages).run()
 }
 
@@ -45,4 +65,15 @@ fn rustflags(tools: &Toolbox, compiler: &Compiler) -> Result<Vec<String>> {
     let private = [tools.root.clone(), compiler.sysroot(tools)?].into_iter().chain(registries);
     let remaps = private.map(|path| format!("--remap-path-prefix={}=", path.display()));
     Ok(env::var("RUSTFLAGS").unwrap_or_default().split_whitespace().map(String::from).chain(remaps).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_leftover_link_is_removed() {
+        let page = r#"<head><link data-trunk rel="rust" data-trunk-id="0"><link rel="icon"></head>"#;
+        assert_eq!(without_trunk_link(page), r#"<head><link rel="icon"></head>"#);
+    }
 }

@@ -71,7 +71,7 @@ impl Toolbox {
         command
     }
 
-    /// `--manifest-path` of each crate that is compiled to wasm.
+    /// The Cargo.toml of each crate that is compiled to wasm.
     pub fn web_manifests(&self) -> Result<Vec<PathBuf>> {
         let web = self.root.join("web");
         let crates = entries(&web)?.into_iter().map(|directory| directory.join("Cargo.toml"));

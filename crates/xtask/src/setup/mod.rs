@@ -61,8 +61,13 @@ pub fn node_packages(tools: &Toolbox) -> Result {
     if fs::read(&installed).is_ok_and(|installed| installed == lock) {
         return Ok(());
     }
-    tools.command("npm").args(["ci", "--no-audit", "--no-fund"]).run()?;
+    tools.command("npm").args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).run()?;
     fs::write(&installed, lock).map_err(about(&installed))
+}
+
+pub fn npm_script(tools: &Toolbox, name: &str) -> Result {
+    node_packages(tools)?;
+    tools.command("npm").args(["run", "--silent", name]).run()
 }
 
 /// Says whether there is a Node to use, without installing one.

@@ -1,0 +1,17 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["dist/", "target/", "test-results/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { files: ["web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["*.js", "tests/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["tests/browser/**"],
+    // Functions given to `page.evaluate` run in the page.
+    languageOptions: { globals: globals.browser },
+    // Playwright reads a fixture's needs from its first parameter, so one that needs nothing takes `{}`.
+    rules: { "no-empty-pattern": ["error", { allowObjectPatternsAsParameters: true }] },
+  },
+];
