@@ -50,7 +50,8 @@ pub enum Fact {
         parcel: Parcel,
         holder: Option<WorkerId>,
     },
-    /// Heartbeats moved the end of a lease. One fact may stand for many of them.
+    /// Heartbeats moved the end of a lease. One fact may stand for many of them, and a later one takes back
+    /// those that did not happen after all. It hides a message again whose lease had run out (SQS-7).
     LeaseExtended {
         broker: BrokerId,
         parcel: Parcel,
@@ -97,7 +98,7 @@ pub enum Fact {
         back_at: Option<Time>,
     },
 
-    /// The group stops reading until its partitions are `Assigned` again.
+    /// Each member stops reading when it hears of this, until the partitions are `Assigned` again.
     Rebalancing {
         group: GroupId,
     },
@@ -214,6 +215,8 @@ pub enum Absence {
 pub enum Eviction {
     SessionTimeout,
     PollTooLate,
+    /// A rebalance gave up waiting for it (KAF-25).
+    RejoinTooLate,
 }
 
 /// Why a cursor moved.

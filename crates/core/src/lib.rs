@@ -5,15 +5,31 @@
 
 extern crate alloc;
 
+mod catalog;
+mod collections;
+mod delivery;
+mod digest;
+mod engine;
 mod fact;
 mod ids;
+mod journal;
+mod kafka;
+mod ledger;
+mod luck;
+mod report;
+mod routes;
 mod scenario;
+mod sns;
+mod sqs;
 mod time;
 mod value;
 mod verdict;
 
+pub use engine::{Recording, record, record_within, run, run_into};
 pub use fact::*;
 pub use ids::*;
+pub use ledger::Ledger;
+pub use report::{BrokerReport, JobReport, Report, Stopped};
 pub use scenario::*;
 pub use time::{Duration, Time};
 pub use value::{Number, Table, Value};

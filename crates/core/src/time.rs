@@ -19,10 +19,28 @@ impl Time {
     pub const fn since_start(self) -> Duration {
         Duration(self.0)
     }
+
+    /// Of the ticks at `self + n × every`, the first that is later than `now`.
+    pub(crate) fn tick_after(self, every: Duration, now: Time) -> Time {
+        let every = every.max(Duration::INSTANT);
+        self + every.times((now - self).0 / every.0) + every
+    }
+
+    /// Of the same ticks, the last that is earlier than `now`; `self` if there is none.
+    pub(crate) fn tick_before(self, every: Duration, now: Time) -> Time {
+        self + every.times((now - self).0.saturating_sub(1) / every.0.max(1))
+    }
+
+    /// Of the same ticks, `self` aside, the first that is no earlier than `now`.
+    pub(crate) fn tick_from(self, every: Duration, now: Time) -> Time {
+        self.tick_before(every, now) + every.max(Duration::INSTANT)
+    }
 }
 
 impl Duration {
     pub const ZERO: Self = Self(0);
+    /// The smallest step of the clock.
+    pub(crate) const INSTANT: Self = Self(1);
 
     pub const fn millis(count: u64) -> Self {
         Self(count.saturating_mul(1_000))

@@ -1,0 +1,141 @@
+//! What each message carries. Nothing is stored per message: it all follows from the producer and the number.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::collections::Map;
+use crate::luck::{Luck, Purpose};
+use crate::{Keys, MessageId, ProducerId, Rate, Scenario, Value};
+
+/// Keys, deduplication ids and operation ids as numbers, equal where the texts are.
+pub(crate) struct Catalog {
+    series: Vec<Series>,
+}
+
+/// One producer's messages.
+struct Series {
+    first: u32,
+    luck: Luck,
+    random_keys: Option<(u32, Rate)>,
+    keys: Vec<u32>,
+    dedup_ids: Vec<u32>,
+    operation_ids: Vec<u32>,
+}
+
+/// Key `kN` is this plus N. Message ids and listed texts stay below it.
+const RANDOM_KEYS: u32 = 1 << 31;
+
+impl Catalog {
+    pub fn new(scenario: &Scenario) -> Self {
+        let (mut listed, messages) = (Map::new(), scenario.message_count());
+        let mut identify = |text: &String| {
+            let drawn = text.strip_prefix('k').filter(|digits| !digits.starts_with(['0', '+']));
+            let drawn = drawn.and_then(|digits| digits.parse::<u32>().ok()?.checked_add(RANDOM_KEYS));
+            scenario.message_named(text).map(|message| message.0).or(drawn).unwrap_or_else(|| {
+                let next = u64::from(messages) + listed.len() as u64;
+                *listed.entry(Luck(0).with_text(text).0).or_insert(next) as u32
+            })
+        };
+        let mut identify_all = |texts: &[String]| texts.iter().map(&mut identify).collect();
+        let (mut series, mut first) = (Vec::new(), 0);
+        for producer in &scenario.producers {
+            let (keys, random_keys) = match &producer.keys {
+                Keys::MessageId => (&[][..], None),
+                Keys::InTurn(keys) => (&keys[..], None),
+                Keys::Random { count, hot_rate } => (&[][..], Some((*count, *hot_rate))),
+            };
+            series.push(Series {
+                first,
+                luck: series_luck(scenario.seed, &producer.prefix),
+                random_keys,
+                keys: identify_all(keys),
+                dedup_ids: identify_all(&producer.dedup_ids),
+                operation_ids: identify_all(&producer.operation_ids),
+            });
+            first += producer.total();
+        }
+        Self { series }
+    }
+
+    pub fn producer(&self, message: MessageId) -> ProducerId {
+        ProducerId(self.series.partition_point(|series| series.first <= message.0) as u16 - 1)
+    }
+
+    pub fn message(&self, producer: ProducerId, number: u32) -> MessageId {
+        MessageId(self.series[producer.index()].first + number - 1)
+    }
+
+    /// Keyed by the seed and the message's name.
+    pub fn luck(&self, message: MessageId) -> Luck {
+        let (series, number) = self.locate(message);
+        series.luck.with(number.into())
+    }
+
+    /// `None` when the message is its own key.
+    pub fn shared_key(&self, message: MessageId) -> Option<u32> {
+        let (series, number) = self.locate(message);
+        match series.random_keys {
+            Some((count, hot_rate)) => Some(RANDOM_KEYS | draw_key(self.luck(message), count, hot_rate)),
+            None => in_turn(&series.keys, number).copied(),
+        }
+    }
+
+    pub fn key(&self, message: MessageId) -> u32 {
+        self.shared_key(message).unwrap_or(message.0)
+    }
+
+    pub fn dedup_id(&self, message: MessageId) -> u32 {
+        let (series, number) = self.locate(message);
+        *in_turn(&series.dedup_ids, number).unwrap_or(&message.0)
+    }
+
+    pub fn operation_id(&self, message: MessageId) -> u32 {
+        let (series, number) = self.locate(message);
+        *in_turn(&series.operation_ids, number).unwrap_or(&message.0)
+    }
+
+    fn locate(&self, message: MessageId) -> (&Series, u32) {
+        let series = &self.series[self.producer(message).index()];
+        (series, message.0 - series.first + 1)
+    }
+}
+
+impl Scenario {
+    /// The message's partition key and FIFO group.
+    pub fn key(&self, message: MessageId) -> String {
+        let (producer, number) = self.origin(message);
+        let producer = self.producer(producer);
+        let key = match &producer.keys {
+            Keys::MessageId => None,
+            Keys::InTurn(keys) => in_turn(keys, number).cloned(),
+            Keys::Random { count, hot_rate } => {
+                let luck = series_luck(self.seed, &producer.prefix).with(number.into());
+                Some(format!("k{}", draw_key(luck, *count, *hot_rate)))
+            }
+        };
+        key.unwrap_or_else(|| self.message_name(message))
+    }
+
+    pub fn attributes(&self, message: MessageId) -> Option<&Value> {
+        let (producer, number) = self.origin(message);
+        in_turn(&self.producer(producer).attributes, number)
+    }
+
+    pub fn body(&self, message: MessageId) -> Option<&Value> {
+        let (producer, number) = self.origin(message);
+        in_turn(&self.producer(producer).bodies, number)
+    }
+}
+
+fn series_luck(seed: u64, prefix: &str) -> Luck {
+    Luck(seed).with_text(prefix)
+}
+
+fn draw_key(luck: Luck, count: u32, hot_rate: Rate) -> u32 {
+    if luck.about(Purpose::HotKey).hits(hot_rate) { 1 } else { 1 + luck.about(Purpose::Key).below(count) }
+}
+
+fn in_turn<T>(list: &[T], number: u32) -> Option<&T> {
+    list.get((number as usize - 1).checked_rem(list.len())?)
+}

@@ -1,0 +1,39 @@
+//! What ends a run that would not end by itself.
+
+use alloc::format;
+use alloc::string::String;
+
+use super::Engine;
+use crate::Scenario;
+
+/// Enough for one failing record to be retried every two seconds until a log's default retention removes it.
+const BASE_STEPS: u64 = 5_000_000;
+/// About three times what a message takes to be written, delivered, handled and acknowledged.
+const STEPS_PER_ERRAND: u64 = 40;
+const MOST_STEPS: u64 = 60_000_000;
+/// So many deliveries of one message are a loop, not bad luck.
+const LOOPING: u32 = 20;
+
+impl Scenario {
+    /// How many steps a run may take. Each fact is a step, and so is each thing that falls due.
+    pub fn step_budget(&self) -> u64 {
+        let errands = u64::from(self.message_count()) * self.jobs.len().max(self.brokers.len()) as u64;
+        (BASE_STEPS + errands * STEPS_PER_ERRAND).min(MOST_STEPS)
+    }
+}
+
+impl Engine<'_> {
+    pub(super) fn culprit(&self) -> String {
+        let scenario = self.scenario;
+        if let Some((attempts, job, message)) = self.journal.most_repeated.filter(|(most, ..)| *most >= LOOPING) {
+            let (message, job) = (scenario.message_name(message), &scenario.job(job).name);
+            return format!("{message} kept coming back to {job}: it was delivered {attempts} times.");
+        }
+        match scenario.producers.iter().zip(&self.sent).find(|(producer, sent)| sent.0 < producer.count) {
+            Some((producer, sent)) => {
+                format!("{} had sent only {} of its {} messages.", producer.name, sent.0, producer.count)
+            }
+            None => "The messages made more work than one run can hold.".into(),
+        }
+    }
+}

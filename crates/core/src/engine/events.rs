@@ -1,0 +1,100 @@
+//! The scenario's script.
+
+use alloc::vec::Vec;
+
+use super::seats::Feed;
+use super::timers::Alarm;
+use super::{Engine, Station};
+use crate::{Absence, BrokerId, Change, Consumer, Duration, Fact, Input, JobId, Target, Time, Verb};
+
+impl<'a> Engine<'a> {
+    pub(super) fn next_event(&mut self) {
+        let Some((_, event)) = self.agenda.pop() else { return };
+        self.set_alarm(Alarm::Event, 0, self.agenda.next_time());
+        self.journal.active_at = self.journal.now;
+        match &self.scenario.events[event as usize].verb {
+            Verb::Crash { target, down_for } => self.take_all_down(target, Absence::Crashed, *down_for),
+            Verb::Stop { target, down_for } => self.take_all_down(target, Absence::Stopped, *down_for),
+            Verb::Restart(target) => self.aim(target).into_iter().for_each(|worker| self.bring_up(worker)),
+            Verb::Publish(producer) => self.publish_extra(*producer),
+            Verb::Resend(message) => self.send(*message),
+            Verb::Rewind { jobs, to } => jobs.iter().for_each(|job| self.rewind(self.scenario.host(*job), *to)),
+            Verb::Redrive(queue) => self.redrive(*queue),
+            Verb::Set(changes) => {
+                self.journal.note(Fact::Changed { event });
+                changes.iter().for_each(|change| self.change(change));
+            }
+        }
+    }
+
+    /// The workers meant, among those that their job has at present.
+    fn aim(&self, target: &Target) -> Vec<usize> {
+        let mut workers = Vec::new();
+        for job in &target.jobs {
+            let crew = &self.crews[self.scenario.host(*job).index()];
+            let seats = target.seat.map_or(0..crew.wanted, |seat| seat.into()..crew.wanted.min(usize::from(seat) + 1));
+            workers.extend(seats.map(|seat| crew.seats.start + seat));
+        }
+        workers
+    }
+
+    fn take_all_down(&mut self, target: &Target, why: Absence, down_for: Option<Duration>) {
+        for worker in self.aim(target) {
+            self.take_down(worker, why, down_for.map(|length| self.journal.now + length));
+        }
+    }
+
+    fn rewind(&mut self, job: JobId, to: Time) {
+        if let Input::Log(consumer) = &self.scenario.job(job).input {
+            self.with_group(consumer.group, |group, log, journal| group.rewind(job, to, log, journal));
+        }
+    }
+
+    fn redrive(&mut self, from: BrokerId) {
+        let mut letters = Vec::new();
+        self.with_queue(from, |queue, _| letters = queue.redrive());
+        for letter in letters {
+            self.with_queue(letter.to, |queue, journal| queue.take_back(from, letter.parcel, journal));
+        }
+    }
+
+    fn change(&mut self, change: &'a Change) {
+        match *change {
+            Change::Workers(job, workers) => self.scale(job, workers),
+            Change::FailOn(job, ref messages) => self.handlers[job.index()].set_fail_on(messages),
+            Change::SessionTimeout(job, length) => self.configure(job, &|settings| settings.session_timeout = length),
+            Change::MaxPollInterval(job, length) => {
+                self.configure(job, &|settings| settings.max_poll_interval = length)
+            }
+            Change::VisibilityTimeout(id, length) => {
+                for worker in 0..self.workers.len() {
+                    if matches!(self.workers[worker].feed, Feed::Queue(queue) if queue == id) {
+                        self.settle_heartbeats(worker);
+                    }
+                }
+                self.with_queue(id, |queue, _| queue.visibility_timeout = length);
+            }
+            Change::Partitions(id, partitions) => {
+                if let Station::Log(log) = &mut self.stations[id.index()] {
+                    log.grow_to(partitions);
+                }
+                for group in self.log_groups[id.index()].clone() {
+                    self.with_group(group, |group, log, journal| group.notice_partitions(log, journal));
+                }
+            }
+            Change::Filter { topic, queue, ref filter } => {
+                if let Station::Topic(topic) = &mut self.stations[topic.index()] {
+                    topic.set_filter(queue, filter.as_ref());
+                }
+            }
+        }
+    }
+
+    fn configure(&mut self, job: JobId, change: &dyn Fn(&mut Consumer)) {
+        for worker in &self.workers[self.crews[job.index()].seats.clone()] {
+            if let Feed::Log { group, member } = worker.feed {
+                change(self.groups[group.index()].settings(member));
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! A job's own code: how long it takes over a message, and how that ends.
+
+use alloc::vec::Vec;
+
+use crate::catalog::Catalog;
+use crate::collections::{Map, reach};
+use crate::luck::{Luck, Purpose};
+use crate::{CrashPoint, Duration, Idempotency, Job, MessageId, Outcome, Work};
+
+pub(super) struct Handler {
+    role: Luck,
+    /// How often it has begun each message.
+    attempts: Vec<u32>,
+    work_on: Map,
+    fail_on: Map,
+    /// How many crashes each message still has in store.
+    crash_on: Map,
+    /// The operations that an idempotent job has on record.
+    done: Map,
+}
+
+/// One go at one message.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt {
+    luck: Luck,
+    /// What a check-first job found when it looked the id up.
+    seen_before: bool,
+}
+
+impl Handler {
+    pub fn new(job: &Job) -> Self {
+        let mut handler = Self {
+            role: Luck(0).with_text(&job.role),
+            attempts: Vec::new(),
+            work_on: Map::new(),
+            fail_on: Map::new(),
+            crash_on: Map::new(),
+            done: Map::new(),
+        };
+        handler.set_fail_on(&job.fail_on);
+        for (message, length) in &job.work_on {
+            handler.work_on.insert(message.0.into(), length.0);
+        }
+        for message in &job.crash_on {
+            *handler.crash_on.entry(message.0.into()).or_insert(0) += 1;
+        }
+        handler
+    }
+
+    pub fn set_fail_on(&mut self, messages: &[MessageId]) {
+        self.fail_on.clear();
+        for message in messages {
+            self.fail_on.insert(message.0.into(), 0);
+        }
+    }
+
+    /// Returns the attempt, and how long its work takes.
+    pub fn begin(&mut self, job: &Job, catalog: &Catalog, message: MessageId) -> (Attempt, Duration) {
+        let attempts = reach(&mut self.attempts, message.index());
+        *attempts += 1;
+        let luck = catalog.luck(message).with(self.role.0).with((*attempts).into());
+        let seen_before = job.idempotency == Idempotency::CheckFirst && self.has_done(catalog, message);
+        let length = match (self.work_on.get(&message.0.into()), job.work) {
+            (Some(length), _) => Duration(*length),
+            (None, Work::Fixed(length)) => length,
+            (None, Work::LogNormal { p50, p99 }) => luck.about(Purpose::Work).log_normal(p50, p99),
+        };
+        (Attempt { luck, seen_before }, length)
+    }
+
+    /// Returns the outcome, unless a crash came first, and whether the worker dies.
+    pub fn end(
+        &mut self,
+        job: &Job,
+        catalog: &Catalog,
+        message: MessageId,
+        attempt: Attempt,
+    ) -> (Option<Outcome>, bool) {
+        let scripted = self.crash_on.get_mut(&message.0.into()).filter(|left| **left > 0).map(|left| *left -= 1);
+        let crashes = scripted.is_some() || attempt.luck.about(Purpose::Crash).hits(job.crash_rate);
+        if crashes && job.crash_point == CrashPoint::BeforeEffect {
+            return (None, true);
+        }
+        let outcome =
+            if attempt.seen_before || (job.idempotency == Idempotency::Atomic && self.has_done(catalog, message)) {
+                Outcome::Recognised
+            } else if self.fail_on.contains_key(&message.0.into())
+                || attempt.luck.about(Purpose::Failure).hits(job.fail_rate)
+            {
+                Outcome::Threw
+            } else {
+                Outcome::Effect
+            };
+        if outcome == Outcome::Effect && job.idempotency != Idempotency::None {
+            self.done.insert(catalog.operation_id(message).into(), 0);
+        }
+        (Some(outcome), crashes)
+    }
+
+    fn has_done(&self, catalog: &Catalog, message: MessageId) -> bool {
+        self.done.contains_key(&catalog.operation_id(message).into())
+    }
+}

@@ -1,0 +1,162 @@
+//! Runs a scenario: rings the alarms in order, and carries messages between producers, brokers and workers.
+
+mod budget;
+mod events;
+mod handler;
+mod reads;
+mod seats;
+mod setup;
+mod timers;
+mod work;
+mod writes;
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::hash::Hasher;
+
+use crate::catalog::Catalog;
+use crate::collections::Line;
+use crate::delivery::Delivery;
+use crate::journal::Journal;
+use crate::kafka::{ConsumerGroup, Log};
+use crate::sns::Topic;
+use crate::sqs::Queue;
+use crate::{Fact, GroupId, JobId, Report, Scenario, Sink, Stopped, Time};
+use handler::Handler;
+use seats::{Crew, Worker};
+use timers::{Alarm, Timers};
+
+/// A run with its whole history.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recording {
+    pub facts: Vec<(Time, Fact)>,
+    pub report: Report,
+}
+
+/// Runs the scenario and keeps only the totals.
+pub fn run(scenario: &Scenario) -> Report {
+    simulate(scenario, None, u64::MAX)
+}
+
+pub fn run_into(scenario: &Scenario, sink: &mut dyn Sink) -> Report {
+    simulate(scenario, Some(sink), u64::MAX)
+}
+
+pub fn record(scenario: &Scenario) -> Recording {
+    record_up_to(scenario, usize::MAX)
+}
+
+/// Gives up as soon as the history is longer than `max_facts`.
+pub fn record_within(scenario: &Scenario, max_facts: usize) -> Option<Recording> {
+    Some(record_up_to(scenario, max_facts)).filter(|recording| recording.facts.len() <= max_facts)
+}
+
+fn record_up_to(scenario: &Scenario, max_facts: usize) -> Recording {
+    let mut facts = Vec::new();
+    let report = simulate(scenario, Some(&mut facts), max_facts as u64);
+    Recording { facts, report }
+}
+
+impl Sink for Vec<(Time, Fact)> {
+    fn record(&mut self, at: Time, fact: &Fact) {
+        self.push((at, *fact));
+    }
+}
+
+fn simulate(scenario: &Scenario, listener: Option<&mut dyn Sink>, max_facts: u64) -> Report {
+    let catalog = Catalog::new(scenario);
+    let journal = Journal::new(scenario, listener.map(|listener| listener as &mut dyn Sink));
+    let mut engine = Engine::new(scenario, &catalog, journal);
+    engine.open();
+    let stopped = engine.run(max_facts);
+    engine.report(stopped)
+}
+
+struct Engine<'a> {
+    scenario: &'a Scenario,
+    catalog: &'a Catalog,
+    journal: Journal<'a>,
+    timers: Timers,
+    /// The scenario's events by time.
+    agenda: Line,
+    /// For each producer, how many messages it has sent on its timetable and on request.
+    sent: Vec<(u32, u32)>,
+    stations: Vec<Station<'a>>,
+    /// For each broker: the jobs that read it, those it leads to, and its consumer groups.
+    readers: Vec<Vec<JobId>>,
+    downstream: Vec<Vec<JobId>>,
+    log_groups: Vec<Vec<GroupId>>,
+    /// For each queue, its waiting workers, longest idle first.
+    idle: Vec<Line>,
+    groups: Vec<ConsumerGroup>,
+    /// These two are parallel to the scenario's jobs.
+    handlers: Vec<Handler>,
+    crews: Vec<Crew>,
+    workers: Vec<Worker>,
+    /// The batch being received; kept here only for its capacity.
+    batch: Vec<Delivery>,
+}
+
+/// A broker at work.
+enum Station<'a> {
+    Queue(Box<Queue<'a>>),
+    Topic(Topic<'a>),
+    Log(Log<'a>),
+}
+
+impl Engine<'_> {
+    fn run(&mut self, max_facts: u64) -> Stopped {
+        let (budget, end) = (self.scenario.step_budget(), self.scenario.run_for.map(|length| Time::START + length));
+        let mut rung = 0;
+        while let Some((at, alarm, index)) = self.timers.next() {
+            let over = match end {
+                Some(end) => at > end,
+                None => self.timers.pressing == 0 && !self.journal.ledger.anyone_waits(),
+            };
+            if over {
+                break;
+            }
+            if rung + self.journal.facts >= budget || self.journal.facts > max_facts {
+                return Stopped::Budget { culprit: self.culprit() };
+            }
+            rung += 1;
+            self.journal.now = at;
+            self.timers.set(alarm, index, None);
+            self.ring(alarm, index);
+        }
+        self.journal.active_at = end.unwrap_or(self.journal.active_at);
+        if end.is_some() { Stopped::RunFor } else { Stopped::Idle }
+    }
+
+    fn ring(&mut self, alarm: Alarm, index: usize) {
+        match alarm {
+            Alarm::Event => self.next_event(),
+            Alarm::Return => self.bring_up(index),
+            Alarm::WorkEnd => self.end_work(index),
+            Alarm::Heartbeat => self.heartbeat(index),
+            Alarm::Publish => self.publish_on_time(index),
+            Alarm::Ageing => self.age(index),
+            Alarm::Reveal => self.reveal(index),
+            Alarm::PollDeadline => self.miss_poll(index),
+            Alarm::Coordinate => self.coordinate(index),
+            Alarm::Receive => self.serve(index),
+            Alarm::Poll => self.poll(index),
+        }
+    }
+
+    /// A time in the past means now.
+    fn set_alarm(&mut self, alarm: Alarm, index: usize, at: Option<Time>) {
+        self.timers.set(alarm, index, at.map(|at| at.max(self.journal.now)));
+    }
+
+    fn report(self, stopped: Stopped) -> Report {
+        let Journal { ledger, digest, mut brokers, active_at, .. } = self.journal;
+        for (totals, station) in brokers.iter_mut().zip(&self.stations) {
+            if let Station::Log(log) = station {
+                totals.partitions = Some((0..log.partition_count()).map(|nth| log.offsets(nth).end.into()).collect());
+            }
+        }
+        let jobs = self.scenario.job_ids().map(|job| ledger.tally(job)).collect();
+        Report { published: ledger.published(), ended_at: active_at, stopped, digest: digest.finish(), jobs, brokers }
+    }
+}

@@ -1,0 +1,150 @@
+//! Workers coming and going.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::Engine;
+use super::timers::Alarm;
+use super::work::Batch;
+use crate::delivery::SHORTEST_RETRY;
+use crate::{Absence, BrokerId, Fact, GroupId, JobId, Time, WorkerId};
+
+/// A job's workers.
+pub(super) struct Crew {
+    /// Its places in the engine's list of workers, of which the first `wanted` are in use.
+    pub seats: Range<usize>,
+    pub wanted: usize,
+    /// The jobs that these workers run, in turn, on each message.
+    pub stages: Vec<JobId>,
+}
+
+pub(super) struct Worker {
+    pub id: WorkerId,
+    pub feed: Feed,
+    presence: Presence,
+    pub idle_since: Time,
+    pub received_at: Time,
+    pub batch: Batch,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Feed {
+    Queue(BrokerId),
+    Log { group: GroupId, member: usize },
+}
+
+/// An absence comes with the time of return, if there is one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Presence {
+    Up,
+    /// Finishing what it holds.
+    Leaving(Absence, Option<Time>),
+    Down(Absence, Option<Time>),
+}
+
+impl Worker {
+    pub fn new(id: WorkerId, feed: Feed) -> Self {
+        let presence = Presence::Down(Absence::Retired, None);
+        Self { id, feed, presence, idle_since: Time::START, received_at: Time::START, batch: Batch::default() }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.presence == Presence::Up && self.batch.is_empty()
+    }
+}
+
+impl Engine<'_> {
+    pub(super) fn index_of(&self, worker: WorkerId) -> usize {
+        self.crews[worker.job.index()].seats.start + usize::from(worker.seat)
+    }
+
+    pub(super) fn scale(&mut self, job: JobId, workers: u16) {
+        let (crew, start_at) = (&mut self.crews[job.index()], self.scenario.job(job).start_at);
+        let (first, before) = (crew.seats.start, crew.wanted);
+        crew.wanted = crew.seats.len().min(workers.into());
+        let wanted = crew.wanted;
+        for index in first + before..first + wanted {
+            if self.journal.now < start_at && self.workers[index].batch.is_empty() {
+                self.go_down(index, Absence::NotStarted, Some(start_at));
+            } else {
+                self.bring_up(index);
+            }
+        }
+        for index in first + wanted..first + before {
+            match self.workers[index].presence {
+                Presence::Down(..) => self.go_down(index, Absence::Retired, None),
+                _ => self.stop(index, Absence::Retired, None),
+            }
+        }
+    }
+
+    pub(super) fn bring_up(&mut self, index: usize) {
+        let worker = &mut self.workers[index];
+        if let Presence::Down(..) = core::mem::replace(&mut worker.presence, Presence::Up) {
+            self.journal.note(Fact::Up { worker: worker.id });
+            self.set_alarm(Alarm::Return, index, None);
+            self.await_work(index);
+        }
+    }
+
+    /// A `crash` or `stop` event. It can lengthen an absence that has begun, but not cut one short.
+    pub(super) fn take_down(&mut self, index: usize, why: Absence, back_at: Option<Time>) {
+        match self.workers[index].presence {
+            Presence::Down(earlier, planned) => {
+                let back_at = back_at.map(|at| planned.map_or(at, |planned| planned.max(at)));
+                if back_at != planned {
+                    self.go_down(index, if earlier == Absence::NotStarted { earlier } else { why }, back_at);
+                }
+            }
+            _ if why == Absence::Crashed => self.crash(index, back_at),
+            _ => self.stop(index, why, back_at),
+        }
+    }
+
+    pub(super) fn crash_at_work(&mut self, index: usize) {
+        let worker = &self.workers[index];
+        let mut back_at = self.journal.now + self.scenario.job(worker.id.job).restart_after;
+        if let Feed::Log { .. } = worker.feed {
+            // No lease holds the record back, so the worker's return is the retry.
+            back_at = back_at.max(worker.received_at + SHORTEST_RETRY);
+        }
+        let back_at = match worker.presence {
+            Presence::Leaving(_, planned) => planned.map(|planned| planned.max(back_at)),
+            _ => Some(back_at),
+        };
+        self.crash(index, back_at);
+    }
+
+    pub(super) fn after_batch(&mut self, index: usize) {
+        let Presence::Leaving(why, back_at) = self.workers[index].presence else { return self.await_work(index) };
+        if let Feed::Log { group, member } = self.workers[index].feed {
+            self.with_group(group, |group, log, journal| group.close(member, log, journal));
+        }
+        self.go_down(index, why, back_at);
+    }
+
+    fn stop(&mut self, index: usize, why: Absence, back_at: Option<Time>) {
+        self.workers[index].presence = Presence::Leaving(why, back_at);
+        if self.workers[index].batch.is_empty() {
+            self.after_batch(index);
+        }
+    }
+
+    fn crash(&mut self, index: usize, back_at: Option<Time>) {
+        self.drop_batch(index);
+        self.go_down(index, Absence::Crashed, back_at);
+        if let Feed::Log { group, member } = self.workers[index].feed {
+            self.with_group(group, |group, _, journal| group.fall_silent(member, journal.now));
+        }
+    }
+
+    fn go_down(&mut self, index: usize, why: Absence, back_at: Option<Time>) {
+        let back_at = back_at.map(|at| at.max(self.journal.now));
+        self.workers[index].presence = Presence::Down(why, back_at);
+        self.journal.note(Fact::Down { worker: self.workers[index].id, why, back_at });
+        for alarm in [Alarm::WorkEnd, Alarm::Heartbeat, Alarm::Poll] {
+            self.set_alarm(alarm, index, None);
+        }
+        self.set_alarm(Alarm::Return, index, back_at);
+    }
+}

@@ -1,0 +1,124 @@
+//! The state of things at time 0.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use alloc::{format, vec};
+
+use super::handler::Handler;
+use super::seats::{Crew, Feed, Worker};
+use super::timers::{Alarm, Timers};
+use super::{Engine, Station};
+use crate::catalog::Catalog;
+use crate::collections::Line;
+use crate::journal::Journal;
+use crate::kafka::{ConsumerGroup, Log};
+use crate::luck::Luck;
+use crate::sns::Topic;
+use crate::sqs::Queue;
+use crate::{BrokerId, Change, GroupId, Input, JobId, Scenario, System, Time, Verb, WorkerId, routes};
+
+impl<'a> Engine<'a> {
+    pub(super) fn new(scenario: &'a Scenario, catalog: &'a Catalog, journal: Journal<'a>) -> Self {
+        let readers = routes::readers(scenario);
+        let (mut groups, mut log_groups) = (Vec::new(), vec![Vec::new(); scenario.brokers.len()]);
+        for (id, group) in (0..).map(GroupId).zip(&scenario.groups) {
+            groups.push(ConsumerGroup::new(id));
+            log_groups[group.log.index()].push(id);
+        }
+        let (crews, workers) = hire(scenario, &mut groups);
+        let timers = Timers::new(|alarm| match alarm {
+            Alarm::Event => 1,
+            Alarm::Publish => scenario.producers.len(),
+            Alarm::Ageing | Alarm::Reveal | Alarm::Receive => scenario.brokers.len(),
+            Alarm::Coordinate => groups.len(),
+            Alarm::Return | Alarm::WorkEnd | Alarm::Heartbeat | Alarm::PollDeadline | Alarm::Poll => workers.len(),
+        });
+        let leads_to = |broker| routes::downstream(scenario, &readers, &[broker], &|_, _| true);
+        Self {
+            scenario,
+            catalog,
+            journal,
+            timers,
+            agenda: Line::default(),
+            sent: vec![(0, 0); scenario.producers.len()],
+            stations: scenario.broker_ids().map(|id| station(scenario, catalog, id, &readers[id.index()])).collect(),
+            downstream: scenario.broker_ids().map(leads_to).collect(),
+            readers,
+            log_groups,
+            idle: scenario.brokers.iter().map(|_| Line::default()).collect(),
+            groups,
+            handlers: scenario.jobs.iter().map(Handler::new).collect(),
+            crews,
+            workers,
+            batch: Vec::new(),
+        }
+    }
+
+    pub(super) fn open(&mut self) {
+        let scenario = self.scenario;
+        let mut founders = vec![Vec::new(); self.groups.len()];
+        for (id, job) in scenario.job_ids().zip(&scenario.jobs) {
+            self.scale(id, job.workers);
+            for worker in &self.workers[self.crews[id.index()].seats.clone()][..job.workers.into()] {
+                if let (Feed::Log { group, member }, Time::START) = (worker.feed, job.start_at) {
+                    founders[group.index()].push(member);
+                }
+            }
+        }
+        for (group, founders) in (0..).map(GroupId).zip(&founders) {
+            self.with_group(group, |group, log, journal| group.found(founders, log, journal));
+        }
+        for (index, producer) in scenario.producers.iter().enumerate() {
+            self.set_alarm(Alarm::Publish, index, (producer.count > 0).then_some(producer.start));
+        }
+        for (index, event) in (0..).zip(&scenario.events) {
+            self.agenda.push(event.at.0, index);
+        }
+        self.set_alarm(Alarm::Event, 0, self.agenda.next_time());
+    }
+}
+
+fn station<'a>(scenario: &'a Scenario, catalog: &'a Catalog, id: BrokerId, readers: &[JobId]) -> Station<'a> {
+    let broker = scenario.broker(id);
+    match &broker.system {
+        System::Sqs(settings) => {
+            // Queues that serve one role in different lanes suffer the same luck.
+            let role = readers.first().map_or(&broker.name, |job| &scenario.job(*job).role);
+            Station::Queue(Box::new(Queue::new(id, settings, catalog, Luck(0).with_text(role))))
+        }
+        System::Sns(settings) => Station::Topic(Topic::new(settings)),
+        System::Kafka(settings) => Station::Log(Log::new(id, settings)),
+    }
+}
+
+/// Makes a seat for every worker that a job will ever have.
+fn hire(scenario: &Scenario, groups: &mut [ConsumerGroup]) -> (Vec<Crew>, Vec<Worker>) {
+    let mut most: Vec<u16> = scenario.jobs.iter().map(|job| job.workers).collect();
+    for event in &scenario.events {
+        let Verb::Set(changes) = &event.verb else { continue };
+        for change in changes {
+            if let Change::Workers(job, workers) = *change {
+                most[job.index()] = most[job.index()].max(workers);
+            }
+        }
+    }
+    let (mut crews, mut workers) = (Vec::new(), Vec::new());
+    for (id, job) in scenario.job_ids().zip(&scenario.jobs) {
+        let first = workers.len();
+        for seat in 0..most[id.index()] {
+            let worker = WorkerId { job: id, seat };
+            let feed = match &job.input {
+                Input::Queue(queue) => Feed::Queue(*queue),
+                Input::Log(consumer) => {
+                    let name = format!("{}-{}", job.name, u32::from(seat) + 1);
+                    let member = groups[consumer.group.index()].add_member(name, worker, consumer, job.ack);
+                    Feed::Log { group: consumer.group, member }
+                }
+                Input::Inside(_) => break,
+            };
+            workers.push(Worker::new(worker, feed));
+        }
+        crews.push(Crew { seats: first..workers.len(), wanted: 0, stages: routes::household(scenario, id) });
+    }
+    (crews, workers)
+}

@@ -1,0 +1,228 @@
+//! A worker with a batch in hand: handling each message, acknowledging it and letting it go.
+
+use alloc::vec::Vec;
+
+use super::handler::Attempt;
+use super::seats::Feed;
+use super::timers::Alarm;
+use super::{Engine, Station};
+use crate::collections::{Line, Map};
+use crate::delivery::Delivery;
+use crate::{Ack, Fact, Outcome, Release, Source, Time};
+
+#[derive(Default)]
+pub(super) struct Batch {
+    tasks: Vec<Task>,
+    /// The first task that has not been started.
+    next: usize,
+    /// Tasks at work, by when that ends.
+    pub running: Line,
+    /// For each partition or FIFO group with a failure, its first task that failed.
+    broken: Map,
+    /// A failure has spoilt a batch that is acknowledged as a whole.
+    spoilt: bool,
+    /// The last heartbeat that the leases reflect.
+    pub renewed_through: Option<Time>,
+}
+
+struct Task {
+    delivery: Delivery,
+    /// Which of the worker's jobs has it: 0 is the host, and the rest run inside it.
+    stage: usize,
+    attempt: Option<Attempt>,
+    /// How it will be released if nothing else goes wrong; `None` once it has been.
+    ending: Option<Release>,
+}
+
+impl Batch {
+    pub fn is_empty(&self) -> bool {
+        self.tasks.is_empty()
+    }
+
+    pub fn held(&self) -> impl Iterator<Item = &Delivery> {
+        self.tasks.iter().filter(|task| task.ending.is_some()).map(|task| &task.delivery)
+    }
+
+    /// Going on with this task would break the order of its partition or group.
+    fn is_behind_failure(&self, task: usize) -> bool {
+        let failed = self.tasks[task].delivery.sequence.and_then(|sequence| self.broken.get(&sequence.into()));
+        failed.is_some_and(|failed| *failed < task as u64)
+    }
+}
+
+impl Engine<'_> {
+    /// Gives the worker what has just been received.
+    pub(super) fn take_batch(&mut self, index: usize) {
+        let (now, worker) = (self.journal.now, &mut self.workers[index]);
+        let (job, feed) = (self.scenario.job(worker.id.job), worker.feed);
+        worker.received_at = now;
+        for delivery in self.batch.drain(..) {
+            let Delivery { parcel, attempt, lease_until, .. } = delivery;
+            self.journal.note(Fact::Delivered { worker: worker.id, parcel, attempt, lease_until });
+            worker.batch.tasks.push(Task { delivery, stage: 0, attempt: None, ending: Some(Release::Done) });
+            if let Feed::Queue(id) = feed
+                && let Station::Queue(queue) = &mut self.stations[id.index()]
+            {
+                queue.maybe_repeat(&delivery, &mut self.journal);
+            }
+        }
+        if job.ack == Ack::Before {
+            for task in 0..worker.batch.tasks.len() {
+                let delivery = self.workers[index].batch.tasks[task].delivery;
+                self.acknowledge(index, &delivery);
+            }
+        }
+        if let (Feed::Queue(_), Some(every)) = (feed, job.heartbeat) {
+            self.set_alarm(Alarm::Heartbeat, index, Some(now.tick_after(every, now)));
+        }
+        self.carry_on(index);
+    }
+
+    pub(super) fn end_work(&mut self, index: usize) {
+        let scenario = self.scenario;
+        let worker = &mut self.workers[index];
+        let Some((_, nth)) = worker.batch.running.pop() else { return };
+        let (nth, host, stages) = (nth as usize, worker.id.job, &self.crews[worker.id.job.index()].stages);
+        let Task { delivery: Delivery { parcel, .. }, stage, attempt: Some(attempt), .. } = worker.batch.tasks[nth]
+        else {
+            return;
+        };
+        let (job, last) = (stages[stage], stage + 1 == stages.len());
+        let (outcome, crashes) =
+            self.handlers[job.index()].end(scenario.job(job), self.catalog, parcel.message, attempt);
+        if let Some(outcome) = outcome {
+            self.journal.note(Fact::Finished { worker: worker.id, job, parcel, outcome });
+        }
+        let threw = outcome == Some(Outcome::Threw);
+        // A queue has nothing to give again that was deleted on receipt.
+        let lost = scenario.job(host).ack == Ack::Before && matches!(worker.feed, Feed::Queue(_));
+        let contained = job != host && scenario.job(job).skip_errors;
+        let task = &mut worker.batch.tasks[nth];
+        if threw {
+            let moves_on = contained || lost || scenario.job(host).skip_errors;
+            task.ending = Some(if moves_on { Release::Skipped } else { Release::Failed });
+        }
+        task.stage += 1;
+        if outcome == Some(Outcome::Effect) {
+            self.write_all(&scenario.job(job).to, parcel.message, Source::Job(job, parcel.copy));
+        }
+        if crashes {
+            return self.crash_at_work(index);
+        }
+        if last || (threw && !contained) {
+            self.conclude(index, nth);
+        } else {
+            self.start(index, nth);
+        }
+        self.carry_on(index);
+    }
+
+    /// Lets go of everything unacknowledged, as a dying process does.
+    pub(super) fn drop_batch(&mut self, index: usize) {
+        self.settle_heartbeats(index);
+        for task in 0..self.workers[index].batch.tasks.len() {
+            self.release(index, task, Release::Crashed);
+        }
+        self.clear_batch(index);
+    }
+
+    /// Starts whatever may start, or closes the batch if nothing is left.
+    fn carry_on(&mut self, index: usize) {
+        let parallel = self.scenario.job(self.workers[index].id.job).parallel;
+        loop {
+            let batch = &mut self.workers[index].batch;
+            let task = batch.next;
+            if task == batch.tasks.len() || batch.spoilt || (!parallel && batch.running.peek().is_some()) {
+                break;
+            }
+            batch.next += 1;
+            if batch.is_behind_failure(task) {
+                self.settle(index, task, true);
+            } else {
+                self.start(index, task);
+            }
+        }
+        match self.workers[index].batch.running.next_time() {
+            Some(end) => self.set_alarm(Alarm::WorkEnd, index, Some(end)),
+            None => self.close_batch(index),
+        }
+    }
+
+    fn start(&mut self, index: usize, nth: usize) {
+        let worker = &mut self.workers[index];
+        let task = &mut worker.batch.tasks[nth];
+        let (job, parcel) = (self.crews[worker.id.job.index()].stages[task.stage], task.delivery.parcel);
+        let (attempt, length) = self.handlers[job.index()].begin(self.scenario.job(job), self.catalog, parcel.message);
+        let until = self.journal.now + length;
+        task.attempt = Some(attempt);
+        worker.batch.running.push(until.0, nth as u32);
+        self.journal.note(Fact::Started { worker: worker.id, job, parcel, until });
+    }
+
+    /// Every job that will see this message has seen it.
+    fn conclude(&mut self, index: usize, nth: usize) {
+        let worker = &mut self.workers[index];
+        let (batch, on_log) = (&mut worker.batch, matches!(worker.feed, Feed::Log { .. }));
+        // A seek back covers the records after it, even those that were handled alongside.
+        let failed = batch.tasks[nth].ending == Some(Release::Failed) || (on_log && batch.is_behind_failure(nth));
+        if self.scenario.job(worker.id.job).ack == Ack::AfterBatch {
+            batch.spoilt |= failed;
+            return;
+        }
+        if let (true, Some(sequence)) = (failed, batch.tasks[nth].delivery.sequence) {
+            let first = batch.broken.entry(sequence.into()).or_insert(u64::MAX);
+            *first = (*first).min(nth as u64);
+        }
+        self.settle(index, nth, failed);
+    }
+
+    /// Acknowledges a task as its job's style has it, or leaves it to come again, and releases it.
+    fn settle(&mut self, index: usize, nth: usize, failed: bool) {
+        let worker = &self.workers[index];
+        let Task { delivery, ending: Some(ending), .. } = worker.batch.tasks[nth] else { return };
+        let why = match self.scenario.job(worker.id.job).ack {
+            _ if failed => {
+                self.arrange_retry(index, &delivery);
+                Release::Failed
+            }
+            Ack::After | Ack::AfterBatch => {
+                self.acknowledge(index, &delivery);
+                ending
+            }
+            Ack::Never => Release::Unacked,
+            Ack::Before | Ack::Auto | Ack::Background => ending,
+        };
+        self.release(index, nth, why);
+    }
+
+    fn release(&mut self, index: usize, nth: usize, why: Release) {
+        let worker = &mut self.workers[index];
+        let task = &mut worker.batch.tasks[nth];
+        if task.ending.take().is_some() {
+            self.journal.note(Fact::Released { worker: worker.id, parcel: task.delivery.parcel, why });
+        }
+    }
+
+    fn close_batch(&mut self, index: usize) {
+        let batch = &self.workers[index].batch;
+        let spoilt = batch.spoilt;
+        for task in 0..batch.tasks.len() {
+            self.settle(index, task, spoilt);
+        }
+        self.clear_batch(index);
+        self.after_batch(index);
+    }
+
+    fn clear_batch(&mut self, index: usize) {
+        let worker = &mut self.workers[index];
+        let batch = &mut worker.batch;
+        batch.tasks.clear();
+        batch.running.clear();
+        if !batch.broken.is_empty() {
+            batch.broken.clear();
+        }
+        (batch.next, batch.spoilt, batch.renewed_through) = (0, false, None);
+        let guard = if matches!(worker.feed, Feed::Queue(_)) { Alarm::Heartbeat } else { Alarm::PollDeadline };
+        self.set_alarm(guard, index, None);
+    }
+}

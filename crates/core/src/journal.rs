@@ -1,0 +1,76 @@
+//! Where facts go: to the ledger, the digest, the brokers' totals and whoever else is listening.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::hash::Hash;
+
+use crate::digest::Digest;
+use crate::{BrokerId, BrokerReport, CopyId, Fact, JobId, Ledger, MessageId, Parcel, Place, Refusal, Scenario};
+use crate::{Sink, Source, Time};
+
+pub(crate) struct Journal<'a> {
+    pub now: Time,
+    pub ledger: Ledger,
+    pub digest: Digest,
+    pub brokers: Vec<BrokerReport>,
+    pub facts: u64,
+    /// When something last happened.
+    pub active_at: Time,
+    /// The delivery with the highest attempt number so far.
+    pub most_repeated: Option<(u32, JobId, MessageId)>,
+    copies: u32,
+    listener: Option<&'a mut dyn Sink>,
+}
+
+impl<'a> Journal<'a> {
+    pub fn new(scenario: &Scenario, listener: Option<&'a mut dyn Sink>) -> Self {
+        Self {
+            now: Time::START,
+            ledger: Ledger::new(scenario),
+            digest: Digest::default(),
+            brokers: vec![BrokerReport::default(); scenario.brokers.len()],
+            facts: 0,
+            active_at: Time::START,
+            most_repeated: None,
+            copies: 0,
+            listener,
+        }
+    }
+
+    pub fn note(&mut self, fact: Fact) {
+        self.facts += 1;
+        self.active_at = self.now;
+        (self.now, fact).hash(&mut self.digest);
+        self.count(&fact);
+        self.ledger.record(self.now, &fact);
+        if let Some(listener) = &mut self.listener {
+            listener.record(self.now, &fact);
+        }
+    }
+
+    /// Notes that a broker took a write, and names the new copy.
+    pub fn accept(&mut self, broker: BrokerId, message: MessageId, from: Source, place: Place) -> Parcel {
+        let parcel = Parcel { message, copy: CopyId(self.copies) };
+        self.copies += 1;
+        self.note(Fact::Accepted { broker, parcel, from, place });
+        parcel
+    }
+
+    fn count(&mut self, fact: &Fact) {
+        match *fact {
+            Fact::Accepted { broker, from, place, .. } => {
+                let totals = &mut self.brokers[broker.index()];
+                totals.accepted += u64::from(!matches!(from, Source::Duplicate(_)));
+                totals.stored += u64::from(place != Place::Passing);
+            }
+            Fact::Refused { broker, why: Refusal::TooLarge, .. } => self.brokers[broker.index()].rejected += 1,
+            Fact::Removed { broker, .. } => self.brokers[broker.index()].stored -= 1,
+            Fact::Delivered { worker, parcel, attempt, .. }
+                if self.most_repeated.is_none_or(|(most, ..)| attempt > most) =>
+            {
+                self.most_repeated = Some((attempt, worker.job, parcel.message));
+            }
+            _ => {}
+        }
+    }
+}

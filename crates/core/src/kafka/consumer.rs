@@ -1,0 +1,232 @@
+//! The client side of a group: polling, committing and seeking.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::mem;
+use core::ops::Range;
+
+use super::coordinator::Standing;
+use super::{ConsumerGroup, Log};
+use crate::collections::Line;
+use crate::delivery::Delivery;
+use crate::journal::Journal;
+use crate::{Ack, Consumer, Fact, JobId, Time, WorkerId};
+
+pub(super) struct Member {
+    name: String,
+    pub worker: WorkerId,
+    pub settings: Consumer,
+    ack: Ack,
+    pub standing: Standing,
+    /// Crashed processes of this worker whose sessions have not ended.
+    pub ghosts: u32,
+    /// Its last assignment, from which heartbeats and background commits are counted.
+    pub since: Time,
+    pub partitions: Range<u32>,
+    /// When it learns of the rebalance under way.
+    pub hears_at: Option<Time>,
+    /// Partitions with something to read, oldest record first, and those that wait for a retry.
+    ready: Line,
+    paused: Line,
+    uncommitted: Vec<u32>,
+    commit_due: Time,
+    /// Whether its last poll was empty, so that it has been polling ever since.
+    idle: bool,
+}
+
+impl Member {
+    pub fn new(name: String, worker: WorkerId, settings: &Consumer, ack: Ack) -> Self {
+        Self {
+            name,
+            worker,
+            settings: settings.clone(),
+            ack,
+            standing: Standing::Outside,
+            ghosts: 0,
+            since: Time::START,
+            partitions: 0..0,
+            hears_at: None,
+            ready: Line::default(),
+            paused: Line::default(),
+            uncommitted: Vec::new(),
+            commit_due: Time::START,
+            idle: false,
+        }
+    }
+
+    /// KAF-31: static members first, then by id as text.
+    pub fn rank(&self) -> (bool, &str) {
+        (!self.settings.static_members, &self.name)
+    }
+
+    fn owes_commit(&self, style: Ack) -> bool {
+        self.standing == Standing::Reading && self.ack == style && !self.uncommitted.is_empty()
+    }
+}
+
+impl ConsumerGroup {
+    /// One turn of the member's loop: it joins or commits if it must, then takes up to `most` records.
+    pub fn poll(&mut self, index: usize, most: u32, log: &Log, journal: &mut Journal, batch: &mut Vec<Delivery>) {
+        let member = &self.members[index];
+        let must_rejoin = match member.standing {
+            Standing::Reading => member.hears_at.is_some_and(|at| at <= journal.now),
+            Standing::Joining => false,
+            Standing::Outside | Standing::Away(_) => true,
+        };
+        if must_rejoin {
+            self.commit_positions(index, log, journal);
+            self.join(index, log, journal);
+        }
+        if self.members[index].standing == Standing::Reading {
+            self.commit_in_poll(index, log, journal);
+            self.fetch(index, most, log, journal, batch);
+            self.members[index].idle = batch.is_empty();
+        }
+    }
+
+    /// After an empty poll, the next one that will do something even if no record comes.
+    pub fn next_useful_poll(&self, member: usize) -> Option<Time> {
+        let member = Some(&self.members[member]).filter(|member| member.standing == Standing::Reading)?;
+        let commit = member.owes_commit(Ack::Auto).then_some(member.commit_due);
+        [member.hears_at, member.paused.next_time(), commit].into_iter().flatten().min()
+    }
+
+    /// KAF-15: a timer commits whatever has been handed over, finished or not.
+    pub fn next_background_commit(&self, member: usize, now: Time) -> Option<Time> {
+        let member = &self.members[member];
+        member.owes_commit(Ack::Background).then(|| member.since.tick_after(member.settings.auto_commit_interval, now))
+    }
+
+    /// What the automatic styles commit: the position in each partition (KAF-13).
+    pub fn commit_positions(&mut self, member: usize, log: &Log, journal: &mut Journal) {
+        let member = &mut self.members[member];
+        if member.standing != Standing::Reading {
+            return;
+        }
+        for partition in member.uncommitted.drain(..) {
+            let cursor = &mut self.cursors[partition as usize];
+            cursor.uncommitted = false;
+            cursor.commit(cursor.position, member.worker, log, journal);
+        }
+    }
+
+    /// KAF-23: refused once the member is out of its generation, but accepted while others are rejoining.
+    pub fn commit(&mut self, member: usize, delivery: &Delivery, log: &Log, journal: &mut Journal) {
+        let Member { worker, standing, .. } = self.members[member];
+        if let Some(partition) = self.claim(member, delivery) {
+            self.cursors[partition as usize].commit(delivery.receipt.place + 1, worker, log, journal);
+        } else if standing != Standing::Reading {
+            journal.note(Fact::AckRefused { worker, parcel: delivery.parcel });
+        }
+    }
+
+    /// KAF-12: a failed record returns only because the application goes back for it.
+    pub fn seek_back(&mut self, member: usize, delivery: &Delivery, retry_at: Time, log: &Log, journal: &mut Journal) {
+        let Some(partition) = self.claim(member, delivery) else { return };
+        let cursor = &mut self.cursors[partition as usize];
+        if delivery.receipt.place < cursor.position {
+            cursor.paused_until = retry_at;
+            cursor.seek_back(delivery.receipt.place, self.members[member].worker, log, journal);
+            self.offer(partition, log);
+        }
+    }
+
+    /// KAF-19: a job seeks in its own partitions, and leaves alone those of other jobs in the group.
+    pub fn rewind(&mut self, job: JobId, to: Time, log: &Log, journal: &mut Journal) {
+        self.keep_offsets(journal.now);
+        for partition in 0..log.partition_count() {
+            let cursor = &mut self.cursors[partition as usize];
+            if cursor.owner.is_none_or(|owner| self.members[owner].worker.job == job) {
+                cursor.rewind(to, log, journal);
+                self.offer(partition, log);
+            }
+        }
+    }
+
+    /// Tells a partition's owner that there may be something to read.
+    pub fn offer(&mut self, partition: u32, log: &Log) {
+        let cursor = &mut self.cursors[partition as usize];
+        let Some(owner) = cursor.owner else { return };
+        let member = &mut self.members[owner];
+        if member.standing == Standing::Reading && !cursor.queued && cursor.position < log.offsets(partition).end {
+            cursor.queued = true;
+            member.ready.push(log.record(partition, cursor.position).map_or(0, |next| next.copy.0.into()), partition);
+            if member.idle {
+                self.woken.push(owner);
+            }
+        }
+    }
+
+    /// KAF-25: everyone starts again from the committed offsets, even in partitions they had before.
+    pub(super) fn start_reading(&mut self, index: usize, log: &Log, journal: &mut Journal) {
+        let member = &mut self.members[index];
+        (member.standing, member.since, member.hears_at) = (Standing::Reading, journal.now, None);
+        member.commit_due = journal.now + member.settings.auto_commit_interval;
+        member.ready.clear();
+        member.paused.clear();
+        member.uncommitted.clear();
+        let from_earliest = member.settings.from_earliest;
+        for partition in member.partitions.clone() {
+            if self.cursors[partition as usize].resume(from_earliest, log, journal) {
+                self.mark_uncommitted(index, partition);
+            }
+            self.offer(partition, log);
+        }
+        self.woken.push(index);
+    }
+
+    /// KAF-13: the Java client commits inside a poll, once the interval has run out.
+    fn commit_in_poll(&mut self, index: usize, log: &Log, journal: &mut Journal) {
+        let member = &mut self.members[index];
+        let (now, interval) = (journal.now, member.settings.auto_commit_interval);
+        if member.ack != Ack::Auto {
+            return;
+        }
+        if member.idle && member.commit_due < now {
+            // The empty polls in between kept restarting the interval.
+            member.commit_due = member.commit_due.tick_from(interval, now);
+        }
+        if member.commit_due <= now {
+            member.commit_due = now + interval;
+            self.commit_positions(index, log, journal);
+        }
+    }
+
+    fn fetch(&mut self, index: usize, most: u32, log: &Log, journal: &mut Journal, batch: &mut Vec<Delivery>) {
+        self.members[index].idle = false;
+        while let Some((_, partition)) = self.members[index].paused.pop_due(journal.now) {
+            self.cursors[partition as usize].queued = false;
+            self.offer(partition, log);
+        }
+        while batch.len() < most as usize
+            && let Some((_, partition)) = self.members[index].ready.pop()
+        {
+            let (member, cursor) = (&mut self.members[index], &mut self.cursors[partition as usize]);
+            if cursor.paused_until > journal.now {
+                member.paused.push(cursor.paused_until.0, partition);
+                continue;
+            }
+            if cursor.position < log.offsets(partition).start {
+                cursor.reset(member.settings.from_earliest, log, journal);
+            }
+            batch.extend(cursor.fetch(log));
+            cursor.queued = false;
+            self.mark_uncommitted(index, partition);
+            self.offer(partition, log);
+        }
+    }
+
+    fn mark_uncommitted(&mut self, member: usize, partition: u32) {
+        let member = &mut self.members[member];
+        let automatic = matches!(member.ack, Ack::Auto | Ack::Background);
+        if automatic && !mem::replace(&mut self.cursors[partition as usize].uncommitted, true) {
+            member.uncommitted.push(partition);
+        }
+    }
+
+    /// The delivery's partition, if the member still has a say over that record.
+    fn claim(&self, member: usize, delivery: &Delivery) -> Option<u32> {
+        let reading = self.members[member].standing == Standing::Reading;
+        delivery.sequence.filter(|partition| reading && self.cursors[*partition as usize].honours(delivery.receipt))
+    }
+}

@@ -1,0 +1,121 @@
+//! One group's place in one partition: the committed offset, and the position of whoever reads it (KAF-11).
+
+use alloc::vec::Vec;
+
+use super::Log;
+use crate::collections::reach;
+use crate::delivery::{Delivery, Receipt};
+use crate::journal::Journal;
+use crate::{Fact, GroupId, Move, Time, WorkerId};
+
+pub(super) struct Cursor {
+    group: GroupId,
+    partition: u32,
+    pub owner: Option<usize>,
+    pub committed: Option<u32>,
+    /// Where the facts last put the cursor: the committed offset, or a reset position, which is no commit (KAF-17).
+    shown: Option<u32>,
+    pub position: u32,
+    /// Counts rewinds, so that work from before one cannot commit over it.
+    edition: u32,
+    /// Deliveries of each offset.
+    attempts: Vec<u32>,
+    pub paused_until: Time,
+    /// Whether the owner has it on its lists of partitions to fetch, and to commit.
+    pub queued: bool,
+    pub uncommitted: bool,
+}
+
+impl Cursor {
+    pub fn new(group: GroupId, partition: u32) -> Self {
+        Self {
+            group,
+            partition,
+            owner: None,
+            committed: None,
+            shown: None,
+            position: 0,
+            edition: 0,
+            attempts: Vec::new(),
+            paused_until: Time::START,
+            queued: false,
+            uncommitted: false,
+        }
+    }
+
+    /// A new owner starts at the committed offset. Returns whether there was none to use.
+    pub fn resume(&mut self, from_earliest: bool, log: &Log, journal: &mut Journal) -> bool {
+        (self.paused_until, self.queued, self.uncommitted) = (Time::START, false, false);
+        let usable = self.committed.filter(|offset| *offset >= log.offsets(self.partition).start);
+        match usable {
+            Some(offset) => {
+                self.position = offset;
+                if self.shown != usable {
+                    self.show(offset, if self.shown.is_some() { Move::Reset } else { Move::Joined }, log, journal);
+                }
+            }
+            None => self.reset(from_earliest, log, journal),
+        }
+        usable.is_none()
+    }
+
+    /// KAF-16.
+    pub fn reset(&mut self, from_earliest: bool, log: &Log, journal: &mut Journal) {
+        let offsets = log.offsets(self.partition);
+        self.position = if from_earliest { offsets.start } else { offsets.end };
+        if self.shown != Some(self.position) {
+            self.show(self.position, if self.shown.is_some() { Move::Reset } else { Move::Joined }, log, journal);
+        }
+    }
+
+    pub fn fetch(&mut self, log: &Log) -> Option<Delivery> {
+        let parcel = log.record(self.partition, self.position)?;
+        let receipt = Receipt { place: self.position, edition: self.edition };
+        let attempt = reach(&mut self.attempts, self.position as usize);
+        *attempt = attempt.saturating_add(1);
+        self.position += 1;
+        Some(Delivery { parcel, attempt: *attempt, lease_until: None, sequence: Some(self.partition), receipt })
+    }
+
+    pub fn honours(&self, receipt: Receipt) -> bool {
+        receipt.edition == self.edition
+    }
+
+    /// KAF-12: an offset covers everything below it.
+    pub fn commit(&mut self, offset: u32, worker: WorkerId, log: &Log, journal: &mut Journal) {
+        if self.committed.is_none_or(|committed| offset > committed) {
+            self.committed = Some(offset);
+            self.show(offset, Move::Commit(worker), log, journal);
+        }
+    }
+
+    /// A commit that had already passed the record is taken back with it.
+    pub fn seek_back(&mut self, offset: u32, worker: WorkerId, log: &Log, journal: &mut Journal) {
+        self.position = self.position.min(offset);
+        if self.committed.is_some_and(|committed| committed > offset) {
+            self.committed = None;
+            self.commit(offset, worker, log, journal);
+        }
+    }
+
+    pub fn rewind(&mut self, to: Time, log: &Log, journal: &mut Journal) {
+        self.position = log.offset_at(self.partition, to);
+        self.committed = Some(self.position);
+        self.edition += 1;
+        self.show(self.position, Move::Rewind, log, journal);
+    }
+
+    fn show(&mut self, offset: u32, why: Move, log: &Log, journal: &mut Journal) {
+        let (group, partition) = (self.group, self.partition);
+        let before = self.shown.replace(offset).unwrap_or(0);
+        journal.note(Fact::Cursor { group, partition, offset: offset.into(), why });
+        let crossed = before.min(offset).max(log.offsets(partition).start)..before.max(offset);
+        for parcel in crossed.filter_map(|offset| log.record(partition, offset)) {
+            journal.note(if before < offset {
+                Fact::Passed { group, parcel, why }
+            } else {
+                Fact::Reopened { group, parcel }
+            });
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The store behind a topic: partitions of records, kept and dropped a segment at a time.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::collections::Line;
+use crate::journal::Journal;
+use crate::{BrokerId, Duration, Fact, Kafka, MessageId, Parcel, Place, Removal, Source, Time};
+
+pub(crate) struct Log<'a> {
+    id: BrokerId,
+    settings: &'a Kafka,
+    partitions: Vec<Partition>,
+    /// The retention checks that may find something to delete. The others are not run.
+    checks: Line,
+}
+
+#[derive(Default)]
+struct Partition {
+    records: VecDeque<(Time, Parcel)>,
+    start: u32,
+    segments: VecDeque<Segment>,
+    bytes: u64,
+    check_at: Option<Time>,
+}
+
+struct Segment {
+    records: u32,
+    bytes: u64,
+    oldest: Time,
+    newest: Time,
+}
+
+impl<'a> Log<'a> {
+    pub fn new(id: BrokerId, settings: &'a Kafka) -> Self {
+        let mut log = Self { id, settings, partitions: Vec::new(), checks: Line::default() };
+        log.grow_to(settings.partitions.max(1));
+        log
+    }
+
+    /// KAF-8: partitions are added, never removed.
+    pub fn grow_to(&mut self, partitions: u32) {
+        self.partitions.resize_with(self.partitions.len().max(partitions as usize), Partition::default);
+    }
+
+    pub fn partition_count(&self) -> u32 {
+        self.partitions.len() as u32
+    }
+
+    /// The offsets that can still be read.
+    pub fn offsets(&self, partition: u32) -> Range<u32> {
+        let partition = &self.partitions[partition as usize];
+        partition.start..partition.start + partition.records.len() as u32
+    }
+
+    pub fn record(&self, partition: u32, offset: u32) -> Option<Parcel> {
+        let partition = &self.partitions[partition as usize];
+        partition.records.get(offset.checked_sub(partition.start)? as usize).map(|(_, parcel)| *parcel)
+    }
+
+    /// The first record written at or after `time`, or else the log's end.
+    pub fn offset_at(&self, partition: u32, time: Time) -> u32 {
+        let partition = &self.partitions[partition as usize];
+        partition.start + partition.records.partition_point(|(written, _)| *written < time) as u32
+    }
+
+    /// Returns the partition that took the record.
+    pub fn append(&mut self, message: MessageId, key: &str, size: u64, from: Source, journal: &mut Journal) -> u32 {
+        let (now, index) = (journal.now, self.settings.partitioner.partition(key, self.partition_count()));
+        let place = Place::Record { partition: index, offset: self.offsets(index).end.into() };
+        let partition = &mut self.partitions[index as usize];
+        partition.records.push_back((now, journal.accept(self.id, message, from, place)));
+        partition.bytes += size;
+        match partition.segments.back_mut() {
+            // KAF-37: only an append opens a new segment.
+            Some(last)
+                if last.bytes + size <= self.settings.segment_bytes && now - last.oldest <= self.settings.segment =>
+            {
+                *last =
+                    Segment { records: last.records + 1, bytes: last.bytes + size, oldest: last.oldest, newest: now };
+            }
+            _ => partition.segments.push_back(Segment { records: 1, bytes: size, oldest: now, newest: now }),
+        }
+        self.plan_check(index, now);
+        index
+    }
+
+    pub fn next_check(&self) -> Option<Time> {
+        self.checks.next_time()
+    }
+
+    /// KAF-36, KAF-39: whole segments go, oldest first, the active one too.
+    pub fn check_retention(&mut self, journal: &mut Journal) {
+        while let Some((due, index)) = self.checks.pop_due(journal.now) {
+            let partition = &mut self.partitions[index as usize];
+            if partition.check_at != Some(due) {
+                continue;
+            }
+            partition.check_at = None;
+            while let Some((_, why)) = partition.doom(self.settings, journal.now).filter(|(at, _)| *at <= journal.now)
+                && let Some(segment) = partition.segments.pop_front()
+            {
+                partition.bytes -= segment.bytes;
+                partition.start += segment.records;
+                for (_, parcel) in partition.records.drain(..segment.records as usize) {
+                    journal.note(Fact::Removed { broker: self.id, parcel, why });
+                }
+            }
+            self.plan_check(index, journal.now);
+        }
+    }
+
+    fn plan_check(&mut self, index: u32, now: Time) {
+        let partition = &mut self.partitions[index as usize];
+        let Some((doomed_at, _)) = partition.doom(self.settings, now) else { return };
+        let due = Time::START.tick_from(self.settings.retention_check, doomed_at.max(now));
+        if partition.check_at.is_none_or(|planned| due < planned) {
+            partition.check_at = Some(due);
+            self.checks.push(due.0, index);
+        }
+    }
+}
+
+impl Partition {
+    /// From when, and why, the oldest segment may be deleted: by age (KAF-38) or by size (KAF-40).
+    fn doom(&self, settings: &Kafka, now: Time) -> Option<(Time, Removal)> {
+        let oldest = self.segments.front()?;
+        let too_old = settings.retention.map(|retention| oldest.newest + retention + Duration::INSTANT);
+        let over_size = settings.retention_bytes.is_some_and(|limit| self.bytes - oldest.bytes >= limit);
+        if over_size && too_old.is_none_or(|at| at > now) {
+            Some((now, Removal::OverSize))
+        } else {
+            too_old.map(|at| (at, Removal::TooOld))
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Why a message had a second effect.
+
+use super::plan::Plan;
+use super::{Books, Entry, Lineage};
+use crate::luck::Luck;
+use crate::{BrokerId, Cause, GroupId, JobId, MessageId, Move, Parcel, Release, Source, WorkerId};
+
+impl Books {
+    /// The lineage of a new copy. A path is a sum over its steps, so that a redrive can take one back.
+    pub(super) fn descend(&self, broker: BrokerId, message: MessageId, from: Source) -> Lineage {
+        let step = |kind: u64, index: u16| Luck(kind).with(index.into()).0 as u32;
+        let here = step(0, broker.0);
+        let (parent, step, taint) = match from {
+            Source::Producer(_) => (None, here, None),
+            Source::Topic(_, copy) | Source::DeadLetter(_, copy) => (Some(copy), here, None),
+            Source::Job(job, copy) => {
+                let upstream = self.entry(job, message);
+                (Some(copy), here.wrapping_add(step(1, job.0)), upstream.cause.filter(|_| upstream.effects > 1))
+            }
+            Source::Redrive(queue, copy) => (Some(copy), step(0, queue.0).wrapping_neg(), Some(Cause::Replayed)),
+            Source::Duplicate(copy) => (Some(copy), 0, Some(Cause::BrokerDuplicate)),
+        };
+        let parent = parent.map(|copy| self.lineage(copy.0)).unwrap_or_default();
+        Lineage { path: parent.path.wrapping_add(step), taint: taint.or(parent.taint), ..Lineage::default() }
+    }
+
+    pub(super) fn cause_of_repeat(&mut self, plan: &Plan, worker: WorkerId, job: JobId, parcel: Parcel) -> Cause {
+        let entry = self.entry(job, parcel.message);
+        if entry.copy != parcel.copy.0 {
+            let (first, second) = (self.lineage(entry.copy), self.lineage(parcel.copy.0));
+            let on_one_path = second.taint.or(first.taint).unwrap_or(Cause::ProducerResent);
+            return if first.path == second.path { on_one_path } else { Cause::MultiplePaths };
+        }
+        let Some(group) = plan.jobs[job.index()].group else { return entry.cause.unwrap_or(Cause::LeaseExpired) };
+        // On a log an effect can stay uncommitted long after its release, so what befell its worker since counts too.
+        let (first, second) = (*self.seat(WorkerId { seat: entry.seat, ..worker }), *self.seat(worker));
+        let since = |moment: u32| moment > entry.stamp;
+        match entry.cause {
+            Some(cause @ (Cause::Replayed | Cause::CrashBeforeAck)) => cause,
+            _ if since(first.crashed) => Cause::CrashBeforeAck,
+            _ if since(self.groups[group.index()].rewound) => Cause::Replayed,
+            Some(cause) => cause,
+            None if since(first.polled_late) || second.polled_late > second.received => Cause::LeaseExpired,
+            None if since(first.sought_back) => Cause::BatchRetried,
+            None => Cause::Rebalance,
+        }
+    }
+
+    /// A commit moves back only when a failure in the same batch makes the application seek.
+    pub(super) fn blame_reopening(&mut self, plan: &Plan, group: GroupId, parcel: Parcel) {
+        let by_commit = matches!(self.groups[group.index()].last_move, Some(Move::Commit(_)));
+        for job in &plan.groups[group.index()] {
+            let entry = self.entry_mut(*job, parcel.message);
+            if entry.had_only_effect_from(parcel) {
+                entry.cause = Some(if by_commit { Cause::BatchRetried } else { Cause::Replayed });
+                entry.in_hand = false;
+            }
+        }
+    }
+}
+
+impl Entry {
+    pub(super) fn blame_release(&mut self, worker: WorkerId, parcel: Parcel, why: Release) {
+        if self.in_hand && self.seat == worker.seat && self.had_only_effect_from(parcel) {
+            self.in_hand = false;
+            self.cause = match why {
+                Release::Crashed => Some(Cause::CrashBeforeAck),
+                Release::Unacked => Some(Cause::NeverAcked),
+                Release::Failed => Some(Cause::BatchRetried),
+                Release::Done | Release::Skipped => None,
+            };
+        }
+    }
+
+    /// The effect is committed, so nothing that befalls its worker from now on is to blame for another.
+    pub(super) fn absolve(&mut self, parcel: Parcel) {
+        if self.had_only_effect_from(parcel) {
+            self.stamp = u32::MAX;
+        }
+    }
+
+    fn had_only_effect_from(&self, parcel: Parcel) -> bool {
+        self.effects == 1 && self.copy == parcel.copy.0
+    }
+}

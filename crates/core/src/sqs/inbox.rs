@@ -1,0 +1,91 @@
+//! The store behind a queue: messages in order of arrival, each with its lease and its end of life.
+
+use alloc::collections::VecDeque;
+use core::ops::Range;
+
+use crate::collections::Line;
+use crate::{BrokerId, Parcel, Time, WorkerId};
+
+pub(super) struct Stored {
+    pub parcel: Parcel,
+    pub sent_at: Time,
+    pub state: State,
+    pub receives: u32,
+    /// Who received it last.
+    pub holder: Option<WorkerId>,
+    /// For a dead letter, the queue it came from.
+    pub origin: Option<BrokerId>,
+    /// Its FIFO group, and the place of the next message in that group.
+    pub group: u32,
+    pub next: Option<u32>,
+    /// Whether the queue may yet repeat it, or let it be overtaken (SQS-20).
+    pub may_repeat: bool,
+    pub may_yield: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum State {
+    Visible,
+    HiddenUntil(Time),
+    Gone,
+}
+
+/// A message's place is its number in order of arrival.
+#[derive(Default)]
+pub(super) struct Inbox {
+    messages: VecDeque<Stored>,
+    first: u32,
+    hidden: Line,
+    ageing: Line,
+}
+
+impl Inbox {
+    pub fn places(&self) -> Range<u32> {
+        self.first..self.first + self.messages.len() as u32
+    }
+
+    pub fn add(&mut self, message: Stored, expires_at: Time) -> u32 {
+        let place = self.places().end;
+        self.messages.push_back(message);
+        self.ageing.push(expires_at.0, place);
+        place
+    }
+
+    pub fn state(&self, place: u32) -> State {
+        state_in(&self.messages, self.first, place)
+    }
+
+    /// A place can be looked at until it and all before it are gone.
+    pub fn at(&mut self, place: u32) -> &mut Stored {
+        &mut self.messages[(place - self.first) as usize]
+    }
+
+    pub fn hide(&mut self, place: u32, until: Time) {
+        self.at(place).state = State::HiddenUntil(until);
+        self.hidden.push(until.0, place);
+    }
+
+    pub fn remove(&mut self, place: u32) {
+        self.at(place).state = State::Gone;
+        while self.messages.front().is_some_and(|message| message.state == State::Gone) {
+            self.messages.pop_front();
+            self.first += 1;
+        }
+    }
+
+    /// The hidden message that is the next to show, and when.
+    pub fn next_to_show(&mut self) -> Option<(Time, u32)> {
+        let stands = |until, place| state_in(&self.messages, self.first, place) == State::HiddenUntil(Time(until));
+        self.hidden.first_valid(stands).map(|(until, place)| (Time(until), place))
+    }
+
+    pub fn next_to_expire(&mut self) -> Option<(Time, u32)> {
+        let stands = |_, place| state_in(&self.messages, self.first, place) != State::Gone;
+        self.ageing.first_valid(stands).map(|(at, place)| (Time(at), place))
+    }
+}
+
+fn state_in(messages: &VecDeque<Stored>, first: u32, place: u32) -> State {
+    let message = place.checked_sub(first).and_then(|index| messages.get(index as usize));
+    message.map_or(State::Gone, |message| message.state)
+}
