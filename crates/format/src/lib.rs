@@ -6,6 +6,7 @@
 mod build;
 mod check;
 mod document;
+mod edits;
 mod entry;
 mod error;
 mod expect;
@@ -20,6 +21,7 @@ mod text;
 pub mod words;
 
 pub use document::Document;
+pub use edits::{Click, Edits};
 pub use error::{Error, Line, Place};
 pub use expect::unmet;
 pub use figure::*;

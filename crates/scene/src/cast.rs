@@ -1,0 +1,193 @@
+//! Who is in a figure: its graph, its lanes, each job's colour, and how much room each place will come to need.
+
+use queuescope_core::{BrokerId, Change, GroupId, Input, JobId, Node, ProducerId, Scenario, System, Verb};
+use queuescope_format::{ControlKind, Figure};
+
+use crate::palette::Paint;
+use crate::world::World;
+
+pub struct Cast {
+    pub lanes: Vec<Lane>,
+    /// Every way that a message can go, apart from into a job that runs inside another.
+    pub edges: Vec<(Node, Node)>,
+    pub(crate) jobs: Vec<Role>,
+    /// For each broker, the records that each of its partitions will hold.
+    pub(crate) records: Vec<Vec<usize>>,
+    /// For each producer, the control that makes it publish.
+    pub(crate) buttons: Vec<Option<usize>>,
+    lane_of: Vec<usize>,
+}
+
+pub struct Lane {
+    pub title: String,
+    pub(crate) imagined: bool,
+    pub brokers: Vec<BrokerId>,
+    pub jobs: Vec<JobId>,
+}
+
+pub(crate) struct Role {
+    pub paint: Paint,
+    pub seats: usize,
+    pub cells: usize,
+    /// The big number at the end of the run.
+    pub effects: u64,
+}
+
+fn edges(scenario: &Scenario) -> Vec<(Node, Node)> {
+    let mut edges = Vec::new();
+    for id in scenario.producer_ids() {
+        edges.extend(scenario.producer(id).to.iter().map(|to| (Node::Producer(id), Node::Broker(*to))));
+    }
+    for id in scenario.job_ids() {
+        if scenario.host(id) == id {
+            edges.push((Node::Broker(scenario.source(id)), Node::Job(id)));
+        }
+        edges.extend(scenario.job(id).to.iter().map(|to| (Node::Job(scenario.host(id)), Node::Broker(*to))));
+    }
+    for id in scenario.broker_ids() {
+        let onward: Vec<BrokerId> = match &scenario.broker(id).system {
+            System::Sns(topic) => topic.subscriptions.iter().map(|subscription| subscription.queue).collect(),
+            System::Sqs(queue) => queue.dead_letter.iter().map(|route| route.queue).collect(),
+            System::Kafka(_) => Vec::new(),
+        };
+        edges.extend(onward.into_iter().map(|to| (Node::Broker(id), Node::Broker(to))));
+    }
+    edges
+}
+
+/// The broker that stands for a node when lanes are worked out.
+fn anchor(scenario: &Scenario, node: Node) -> Option<usize> {
+    match node {
+        Node::Producer(_) => None,
+        Node::Broker(id) => Some(id.index()),
+        Node::Job(id) => Some(scenario.source(id).index()),
+    }
+}
+
+/// The author's lanes, grown to all that their members touch, then one for each connected set that is left.
+fn lanes(figure: &Figure, edges: &[(Node, Node)]) -> (Vec<Lane>, Vec<usize>) {
+    let scenario = &figure.scenario;
+    let links: Vec<_> = edges.iter().filter_map(|(a, b)| anchor(scenario, *a).zip(anchor(scenario, *b))).collect();
+    let written = figure.lanes.iter().map(|lane| (lane.title.clone(), lane.imagined, lane.members.clone()));
+    let found = scenario.broker_ids().map(|id| (String::new(), false, vec![Node::Broker(id)]));
+    let mut lane_of = vec![None; scenario.brokers.len()];
+    let mut lanes = Vec::new();
+    for (title, imagined, members) in written.chain(found) {
+        let mut open: Vec<usize> = members.iter().filter_map(|member| anchor(scenario, *member)).collect();
+        while let Some(broker) = open.pop() {
+            if lane_of[broker].is_none() {
+                lane_of[broker] = Some(lanes.len());
+                open.extend(links.iter().filter(|(a, b)| [*a, *b].contains(&broker)).map(|(a, b)| a + b - broker));
+            }
+        }
+        let inside = |broker: BrokerId| lane_of[broker.index()] == Some(lanes.len());
+        let brokers: Vec<_> = scenario.broker_ids().filter(|id| inside(*id)).collect();
+        let jobs = scenario.job_ids().filter(|id| inside(scenario.source(*id))).collect();
+        let fed = |id: &&BrokerId| links.iter().any(|(a, b)| *b == id.index() && a != b);
+        if let Some(first) = brokers.iter().find(|id| !fed(id)).or(brokers.first()) {
+            let title = if title.is_empty() { scenario.broker(*first).label.clone() } else { title };
+            lanes.push(Lane { title, imagined, brokers, jobs });
+        }
+    }
+    (lanes, lane_of.into_iter().flatten().collect())
+}
+
+fn publish_button(figure: &Figure, producer: ProducerId) -> Option<usize> {
+    let name = figure.scenario.producer(producer).name.as_str().into();
+    figure.controls.iter().position(
+        |control| matches!(&control.kind, ControlKind::Button { event } if event.get("publish") == Some(&name)),
+    )
+}
+
+/// The most partitions that a log ever has.
+fn partitions(scenario: &Scenario, log: BrokerId) -> usize {
+    let System::Kafka(topic) = &scenario.broker(log).system else { return 0 };
+    let changes = scenario.events.iter().flat_map(|event| match &event.verb {
+        Verb::Set(changes) => changes.as_slice(),
+        _ => &[],
+    });
+    changes.fold(topic.partitions, |most, change| match change {
+        Change::Partitions(id, count) if *id == log => most.max(*count),
+        _ => most,
+    }) as usize
+}
+
+impl Cast {
+    /// `end` is the world when the run is over.
+    pub fn new(figure: &Figure, end: &World) -> Self {
+        let scenario = &figure.scenario;
+        let edges = edges(scenario);
+        let (lanes, lane_of) = lanes(figure, &edges);
+        let mut roles: Vec<&str> = Vec::new();
+        let jobs = scenario.job_ids().map(|id| {
+            let role = scenario.job(id).role.as_str();
+            let turn = roles.iter().position(|known| *known == role).unwrap_or_else(|| {
+                roles.push(role);
+                roles.len() - 1
+            });
+            Role {
+                paint: Paint::Job((turn % 6) as u8),
+                seats: end.jobs[scenario.host(id).index()].seats.len().max(1),
+                cells: end.jobs[id.index()].owed.len(),
+                effects: end.ledger.tally(id).effects,
+            }
+        });
+        let records = scenario.broker_ids().map(|id| {
+            let held = |index: usize| end.store(id).partitions.get(index).map_or(0, |part| part.records.len());
+            (0..partitions(scenario, id)).map(held).collect()
+        });
+        let buttons = scenario.producer_ids().map(|id| publish_button(figure, id)).collect();
+        Self { lanes, edges, jobs: jobs.collect(), records: records.collect(), buttons, lane_of }
+    }
+
+    pub fn paint(&self, job: JobId) -> Paint {
+        self.jobs[job.index()].paint
+    }
+
+    pub fn lane_of(&self, broker: BrokerId) -> usize {
+        self.lane_of[broker.index()]
+    }
+
+    /// Whether the stage draws this control, so that the page need not.
+    pub fn draws_control(&self, index: usize) -> bool {
+        self.buttons.contains(&Some(index))
+    }
+
+    /// An imagined lane shows what a reader expects of a queue, whatever simulates it.
+    pub(crate) fn look(&self, scenario: &Scenario, broker: BrokerId) -> Look {
+        match scenario.broker(broker).system {
+            System::Sns(_) => Look::Hub,
+            System::Kafka(_) if !self.lanes[self.lane_of(broker)].imagined => Look::Log,
+            _ => Look::Tray,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Look {
+    Hub,
+    Tray,
+    Log,
+}
+
+pub(crate) fn groups_on(scenario: &Scenario, log: BrokerId) -> Vec<GroupId> {
+    (0..scenario.groups.len() as u16).map(GroupId).filter(|id| scenario.groups[id.index()].log == log).collect()
+}
+
+pub(crate) fn group_of(scenario: &Scenario, job: JobId) -> Option<GroupId> {
+    match &scenario.job(scenario.host(job)).input {
+        Input::Log(consumer) => Some(consumer.group),
+        _ => None,
+    }
+}
+
+/// The jobs whose workers are the group's members.
+pub(crate) fn members(scenario: &Scenario, group: GroupId) -> Vec<JobId> {
+    scenario.job_ids().filter(|id| scenario.host(*id) == *id && group_of(scenario, *id) == Some(group)).collect()
+}
+
+/// A job, then those that run inside it.
+pub(crate) fn household(scenario: &Scenario, host: JobId) -> Vec<JobId> {
+    let guests = scenario.job_ids().filter(|id| *id != host && scenario.host(*id) == host);
+    std::iter::once(host).chain(guests).collect()
+}

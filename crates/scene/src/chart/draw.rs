@@ -1,0 +1,125 @@
+//! A chart's panel: title, key, axes, and its lines as far as the playhead.
+
+use super::{Plot, SAMPLES};
+use crate::draw::{Frame, Pen};
+use crate::geometry::{Point, Px, Rect, mix, point, rect, within};
+use crate::palette::Paint;
+use crate::sentence::roughly;
+use crate::shape::{Anchor, Shape};
+use crate::text::{NAME, SMALL};
+use crate::timeline::{Position, scale};
+
+const PADDING: f32 = 14.0;
+const HEADER: f32 = 34.0;
+const KEY_LINE: f32 = 18.0;
+const PLOT: f32 = 72.0;
+const AXIS: f32 = 44.0;
+const SAMPLE: f32 = 22.0;
+const GAP: f32 = 8.0;
+
+/// Panels go two to a row where there is room.
+pub fn arrange(plots: &[Plot], width: f32, mut top: f32) -> Vec<Rect> {
+    let mut panels = Vec::new();
+    for row in plots.chunks(if width >= 640.0 { 2 } else { 1 }) {
+        let each = (width + GAP) / row.len() as f32 - GAP;
+        let keys = row.iter().map(|plot| key(plot, each).last().map_or(0.0, |(_, at)| at.y)).fold(0.0, f32::max);
+        let height = HEADER + keys + KEY_LINE + 12.0 + PLOT + AXIS;
+        panels.extend((0..row.len()).map(|index| rect(index as f32 * (each + GAP), top, each, height)));
+        top += height + GAP;
+    }
+    panels
+}
+
+/// Each line's label and where its entry starts, leaving room for its reading.
+fn key(plot: &Plot, width: f32) -> Vec<(String, Point)> {
+    let room = width - 2.0 * PADDING;
+    let reading = SMALL.width(&format!(": {}.0", Px(plot.top)));
+    let mut at = Point::default();
+    let entry = |line: &super::Trace| {
+        let label = SMALL.fit(&line.label, room - SAMPLE - reading);
+        let span = SAMPLE + SMALL.width(&label) + reading;
+        if at.x + span > room + 0.1 {
+            at = point(0.0, at.y + KEY_LINE);
+        }
+        let start = at;
+        at.x += span + 8.0;
+        (label, start)
+    };
+    plot.lines.iter().map(entry).collect()
+}
+
+pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
+    let timeline = &frame.show.timeline;
+    let corner = point(panel.x + PADDING, panel.y + 20.0);
+    let title = NAME.fit(&plot.title, panel.w - 2.0 * PADDING - SMALL.width(&plot.unit) - 9.0);
+    pen.add(Shape::rounded(panel, 14.0).fill(Paint::Lane));
+    pen.add(Shape::text(&*plot.unit, corner.shifted(NAME.width(&title) + 9.0, 0.7), SMALL, Anchor::Start, Paint::Dim));
+    pen.add(Shape::text(title, corner, NAME, Anchor::Start, Paint::Ink));
+
+    let left = corner.x + SMALL.width(&Px(plot.top).to_string()) + 8.0;
+    let area = rect(left, panel.bottom() - AXIS - PLOT, panel.right() - PADDING - left, PLOT);
+    let x_of = |position: Position| area.x + area.w * position as f32 / timeline.length().max(1) as f32;
+    for (from, to, _) in timeline.squeezes().take(40) {
+        pen.add(
+            Shape::rounded(rect(x_of(from), area.y, x_of(to) - x_of(from), area.h), 0.0).fill(Paint::Tray).faded(0.6),
+        );
+    }
+    axes(frame, pen, plot, area);
+
+    let share = frame.position as f32 / timeline.length().max(1) as f32;
+    let reached = (within(share, 0.0, 1.0) * SAMPLES as f32) as usize;
+    let playhead = x_of(frame.position.min(timeline.length()));
+    pen.add(Shape::path(format!("M{}V{}", point(playhead, area.y - 3.0), Px(area.bottom()))).stroke(Paint::Dim, 1.0));
+    for (index, (line, (label, at))) in plot.lines.iter().zip(key(plot, panel.w)).enumerate() {
+        // Dashes keep a line in sight where it lies on another.
+        let styled = |shape: Shape| Shape {
+            dash: [None, Some((5.0, 5.0)), Some((0.5, 4.5))][index % 3],
+            ..shape.stroke(line.paint, 2.2)
+        };
+        let y_of = |value: f32| Px(mix(area.bottom(), area.y, value / plot.top));
+        let mut data = format!("M{} {}", Px(area.x), y_of(line.values[0]));
+        for (sample, pair) in line.values[..=reached].windows(2).enumerate().filter(|(_, pair)| pair[0] != pair[1]) {
+            let x = |sample: usize| Px(area.x + area.w * sample as f32 / SAMPLES as f32);
+            data += &format!("H{}L{} {}", x(sample), x(sample + 1), y_of(pair[1]));
+        }
+        let value = line.values[reached];
+        pen.add(styled(Shape::path(format!("{data}H{}", Px(playhead)))));
+        pen.add(Shape::icon("M0 0h.01", point(playhead, y_of(value).0), 1.0).stroke(line.paint, 7.0));
+
+        let at = at.shifted(corner.x, panel.y + HEADER + KEY_LINE / 2.0);
+        pen.add(styled(Shape::icon("M1 0h15", at, 1.0)));
+        let tenths = (value * 10.0 + 0.5) as u64;
+        let reading = if tenths.is_multiple_of(10) {
+            format!("{}", tenths / 10)
+        } else {
+            format!("{}.{}", tenths / 10, tenths % 10)
+        };
+        pen.add(Shape::text(format!("{label}: {reading}"), at.shifted(SAMPLE, 0.0), SMALL, Anchor::Start, Paint::Ink));
+    }
+}
+
+fn axes(frame: &Frame, pen: &mut Pen, plot: &Plot, area: Rect) {
+    for share in [0.0, 0.5, 1.0] {
+        let at = point(area.x, mix(area.bottom(), area.y, share));
+        let rule = Shape::path(format!("M{at}h{}", Px(area.w))).stroke(Paint::Line, 1.0);
+        pen.add(rule.faded(if share > 0.0 { 0.5 } else { 1.0 }));
+        pen.add(Shape::text(Px(plot.top * share).to_string(), at.shifted(-7.0, 0.0), SMALL, Anchor::End, Paint::Dim));
+    }
+    let timeline = &frame.show.timeline;
+    let ticks = ((area.w / 110.0) as u64).clamp(1, 6);
+    for tick in 0..=ticks {
+        let time = timeline.moment(scale(timeline.length().into(), tick, ticks) as Position).time;
+        let at = point(area.x + area.w * tick as f32 / ticks as f32, area.bottom());
+        let anchor = match tick {
+            0 => Anchor::Start,
+            _ if tick == ticks => Anchor::End,
+            _ => Anchor::Middle,
+        };
+        pen.add(Shape::path(format!("M{at}v4")).stroke(Paint::Line, 1.0));
+        pen.add(Shape::text(roughly(time.since_start()), at.shifted(0.0, 14.0), SMALL, anchor, Paint::Dim));
+    }
+    let squeezed = timeline.squeezes().next().is_some();
+    let wordings = ["simulated time; shaded waits are squeezed", "time; shaded waits are squeezed", "simulated time"];
+    let caption = SMALL.choose(&wordings[if squeezed { 0 } else { 2 }..], area.w);
+    pen.add(Shape::text(caption, point(area.centre().x, area.bottom() + 31.0), SMALL, Anchor::Middle, Paint::Dim));
+}

@@ -1,0 +1,59 @@
+//! Reads a chart's series off a world.
+
+use queuescope_core::{BrokerId, GroupId, Node, Scenario, Time};
+use queuescope_format::{Measure, Series};
+
+use crate::cast::{group_of, groups_on};
+use crate::world::World;
+
+/// Rates are averaged over this many samples.
+const WINDOW: usize = 30;
+
+pub fn name(measure: Measure) -> &'static str {
+    match measure {
+        Measure::Backlog => "backlog",
+        Measure::Stored => "stored",
+        Measure::OldestAge => "age",
+        Measure::Lag => "lag",
+        Measure::PublishRate => "publishes",
+        Measure::AckRate => "acks",
+    }
+}
+
+/// A count, an age in microseconds, or for a rate the total so far.
+pub fn read(scenario: &Scenario, world: &World, now: Time, Series { of, measure }: Series) -> u64 {
+    let (broker, groups) = match of {
+        Node::Producer(producer) => return world.producers[producer.index()].sent,
+        Node::Job(job) if measure == Measure::AckRate => return world.jobs[scenario.host(job).index()].acks,
+        Node::Job(job) => (scenario.source(job), group_of(scenario, job).into_iter().collect()),
+        Node::Broker(broker) => (broker, groups_on(scenario, broker)),
+    };
+    let (count, oldest) = unacknowledged(world, broker, &groups);
+    match measure {
+        Measure::Stored => world.store(broker).stored() as u64,
+        Measure::OldestAge => oldest.map_or(0, |since| (now - since).0),
+        _ => count as u64,
+    }
+}
+
+/// How many messages some reader has yet to acknowledge, and when the oldest of them arrived.
+fn unacknowledged(world: &World, broker: BrokerId, groups: &[GroupId]) -> (usize, Option<Time>) {
+    let store = world.store(broker);
+    let (mut count, mut oldest) = (store.inbox.len(), store.inbox.front().map(|letter| letter.since));
+    for (index, partition) in store.partitions.iter().enumerate() {
+        let slowest = groups.iter().map(|group| world.cursor(*group, index).offset.unwrap_or(0)).min().unwrap_or(0);
+        let unread = partition.records.get(slowest.max(partition.start)..).unwrap_or_default();
+        count += unread.len();
+        oldest = oldest.into_iter().chain(unread.first().map(|(_, since)| *since)).min();
+    }
+    (count, oldest)
+}
+
+/// Messages per microsecond over a trailing window. The window is at least a second, as a burst has no length.
+pub fn rates(times: &[Time], totals: &[u64]) -> Vec<f32> {
+    let rate = |sample: usize| {
+        let from = sample.saturating_sub(WINDOW);
+        (totals[sample] - totals[from]) as f32 / (times[sample] - times[from]).0.max(1_000_000) as f32
+    };
+    (0..totals.len()).map(rate).collect()
+}

@@ -1,0 +1,119 @@
+//! Charts under the stage. They run on the playback clock, so they share its playhead and its squeezed waits.
+
+mod draw;
+mod measure;
+
+use queuescope_core::{Duration, Node};
+use queuescope_format::{Chart, Measure};
+
+use crate::palette::Paint;
+use crate::reel::Reel;
+use crate::show::Show;
+use crate::timeline::{Position, scale};
+
+pub(crate) use draw::{arrange, draw};
+
+const SAMPLES: u64 = 240;
+/// More lines than this cannot be told apart.
+const MOST_SERIES: usize = 8;
+
+pub(crate) struct Plot {
+    title: String,
+    unit: String,
+    /// The value at the top of the axis.
+    top: f32,
+    lines: Vec<Trace>,
+}
+
+struct Trace {
+    label: String,
+    paint: Paint,
+    /// Evenly spaced along the playback clock.
+    values: Vec<f32>,
+}
+
+impl Plot {
+    pub fn new(show: &Show, chart: &Chart) -> Self {
+        let series = &chart.series[..chart.series.len().min(MOST_SERIES)];
+        let mut reel = Reel::new(show);
+        let mut readings = vec![Vec::new(); series.len()];
+        let mut times = Vec::new();
+        for sample in 0..=SAMPLES {
+            let moment = show.timeline.moment(scale(show.timeline.length().into(), sample, SAMPLES) as Position);
+            reel.wind(show, moment.done);
+            times.push(moment.time);
+            for (series, readings) in series.iter().zip(&mut readings) {
+                readings.push(measure::read(&show.figure.scenario, &reel.world, moment.time, *series));
+            }
+        }
+
+        let mut values: Vec<Vec<f32>> =
+            readings.iter().map(|all| all.iter().map(|value| *value as f32).collect()).collect();
+        let peak = |values: &[Vec<f32>]| values.iter().flatten().copied().fold(0.0, f32::max);
+        let (factor, unit) = match series.first().map(|series| series.measure) {
+            Some(Measure::OldestAge) => {
+                let (length, name) = time_unit(|length| peak(&values) >= 2.0 * length);
+                (1.0 / length, name.into())
+            }
+            Some(Measure::PublishRate | Measure::AckRate) => {
+                values = readings.iter().map(|totals| measure::rates(&times, totals)).collect();
+                let (length, name) =
+                    time_unit(|length| peak(&values) > 0.0 && peak(&values) * length < 24.0 && length < 1e10);
+                (length, format!("messages per {}", name.trim_end_matches('s')))
+            }
+            _ => (1.0, "messages".into()),
+        };
+        values.iter_mut().flatten().for_each(|value| *value *= factor);
+        let top = round_up(peak(&values));
+
+        let mixed = series.iter().any(|other| other.measure != series[0].measure);
+        let lines = series.iter().zip(values).map(|(series, values)| {
+            let (mut label, paint) = identify(show, series.of);
+            if mixed {
+                label = format!("{label} {}", measure::name(series.measure));
+            }
+            Trace { label, paint, values }
+        });
+        Self { title: chart.label.clone(), unit, top, lines: lines.collect() }
+    }
+}
+
+/// The largest unit of time that `fits`, or seconds, in microseconds and by name.
+fn time_unit(fits: impl Fn(f32) -> bool) -> (f32, &'static str) {
+    let units = [(Duration::days(1), "days"), (Duration::hours(1), "hours"), (Duration::minutes(1), "minutes")];
+    units
+        .map(|(length, name)| (length.0 as f32, name))
+        .into_iter()
+        .find(|(length, _)| fits(*length))
+        .unwrap_or((1e6, "seconds"))
+}
+
+/// The next number that halves into a round one.
+fn round_up(peak: f32) -> f32 {
+    let mut power = 1.0;
+    loop {
+        if let Some(step) = [2.0, 4.0, 6.0, 8.0, 10.0].into_iter().find(|step| step * power >= peak) {
+            return step * power;
+        }
+        power *= 10.0;
+    }
+}
+
+/// A queue with one reader wears that reader's colour. Lanes tell namesakes apart.
+fn identify(show: &Show, node: Node) -> (String, Paint) {
+    let (scenario, cast) = (&show.figure.scenario, &show.cast);
+    let label = scenario.label(node);
+    let (broker, paint) = match node {
+        Node::Producer(_) => return (label.into(), Paint::Ink),
+        Node::Job(job) => (scenario.source(job), cast.paint(job)),
+        Node::Broker(broker) => {
+            let readers: Vec<_> = scenario.job_ids().filter(|job| scenario.source(*job) == broker).collect();
+            (broker, if let [only] = readers[..] { cast.paint(only) } else { Paint::Ink })
+        }
+    };
+    let labels = scenario.jobs.iter().map(|job| &job.label).chain(scenario.brokers.iter().map(|broker| &broker.label));
+    match labels.filter(|other| *other == label).count() {
+        1 => (label.into(), paint),
+        _ => (format!("{label} ({})", cast.lanes[cast.lane_of(broker)].title), paint),
+    }
+}

@@ -1,0 +1,74 @@
+//! A job's card: its name, its state, and the number that a person in the story would see.
+
+use queuescope_core::{Absence, JobId, Node};
+
+use super::{Frame, Pen, cells, seats};
+use crate::cast::group_of;
+use crate::geometry::{Rect, point};
+use crate::palette::Paint;
+use crate::sentence::roughly;
+use crate::shape::{Anchor, Shape};
+use crate::text::{NAME, NUMBER, SMALL, SMALL_BOLD};
+
+pub fn draw(frame: &Frame, pen: &mut Pen, id: JobId) {
+    let (job, card) = (frame.scenario.job(id), frame.layout.cards[id.index()]);
+    let crew = &frame.world().jobs[frame.scenario.host(id).index()].seats;
+    let everyone = |test: fn(Absence) -> bool| crew.iter().all(|seat| seat.away.is_some_and(|(why, _)| test(why)));
+    let outline = Shape::rounded(card.frame.inset(0.5), 11.0).fill(Paint::Card);
+    pen.add(match () {
+        _ if everyone(|why| why == Absence::NotStarted) => outline.stroke(Paint::Dim, 1.0).dashed(true),
+        _ if everyone(|_| true) => outline.stroke(Paint::Bad, 1.2).dashed(true),
+        _ => outline.stroke(Paint::Line, 1.0),
+    });
+    frame.inspectable(pen, Node::Job(id), card.frame, 11.0);
+
+    name(pen, &job.label, card.name, frame.show.cast.paint(id));
+    let (wordings, paint) = status(frame, id);
+    let text = SMALL.choose(&wordings.each_ref().map(String::as_str), card.status.w);
+    let (x, anchor) =
+        if card.status_trails { (card.status.right(), Anchor::End) } else { (card.status.x, Anchor::Start) };
+    pen.add(Shape::text(text, point(x, card.status.centre().y), SMALL, anchor, paint));
+
+    let score = frame.shown().scores[id.index()];
+    let paint = if score.wrong() > 0 { Paint::Bad } else { Paint::Ink };
+    let end = |line: Rect| point(line.right(), line.centre().y);
+    pen.add(Shape::text(score.effects.to_string(), end(card.number), NUMBER, Anchor::End, paint));
+    let last_word = job.unit.rsplit(' ').next().unwrap_or_default();
+    let unit = SMALL.choose(&[&job.unit, last_word, &SMALL.fit(&job.unit, card.unit.w)], card.unit.w);
+    pen.add(Shape::text(unit, end(card.unit), SMALL, Anchor::End, Paint::Dim));
+
+    seats::draw(frame, pen, id);
+    cells::draw(frame, pen, id);
+}
+
+/// The initial tells jobs apart where their colours cannot.
+fn name(pen: &mut Pen, label: &str, line: Rect, paint: Paint) {
+    const BADGE: f32 = 23.0;
+    let mut at = point(line.x, line.centre().y);
+    if NAME.width(label).min(70.0) + BADGE <= line.w {
+        let initial: String = label.chars().take(1).collect();
+        let centre = at.shifted(9.0, 0.0);
+        pen.add(Shape::rounded(centre.square(18.0), 5.0).fill(paint));
+        pen.add(Shape::text(initial, centre, SMALL_BOLD, Anchor::Middle, Paint::Page));
+        at.x += BADGE;
+    }
+    pen.add(Shape::text(NAME.fit(label, line.right() - at.x), at, NAME, Anchor::Start, paint));
+}
+
+/// What is keeping the job from working, at full length and in brief.
+fn status(frame: &Frame, id: JobId) -> ([String; 2], Paint) {
+    let world = frame.world();
+    let crew = &world.jobs[frame.scenario.host(id).index()].seats;
+    let absences = crew.iter().filter_map(|seat| seat.away).filter(|(why, _)| *why != Absence::Retired);
+    let Some((why, back_at)) = absences.min_by_key(|(_, back_at)| back_at.map_or(u64::MAX, |at| at.0)) else {
+        let paused = group_of(frame.scenario, id).is_some_and(|group| world.groups[group.index()].rebalancing);
+        return (if paused { ["rebalancing", "paused"] } else { ["", ""] }.map(String::from), Paint::Dim);
+    };
+    let (verb, paint) = if why == Absence::NotStarted { ("starts", Paint::Dim) } else { ("back", Paint::Bad) };
+    let wordings = match back_at.map(|at| roughly(at - frame.time)) {
+        Some(wait) => [format!("{verb} in {wait}"), wait],
+        None if why == Absence::NotStarted => ["not started".into(), "off".into()],
+        None => ["down".into(), "down".into()],
+    };
+    (wordings, paint)
+}

@@ -1,0 +1,89 @@
+//! A lane: its backdrop, its title, and how it is doing.
+
+use queuescope_core::System;
+
+use super::{Frame, Pen};
+use crate::cast::household;
+use crate::geometry::{Rect, point, rect};
+use crate::layout::{Flow, ROOF};
+use crate::palette::Paint;
+use crate::sentence::counted;
+use crate::shape::{Anchor, Shape};
+use crate::text::{NAME, SMALL, SMALL_BOLD};
+use crate::timeline::Score;
+
+pub fn backdrops(frame: &Frame, pen: &mut Pen) {
+    for (lane, area) in frame.show.cast.lanes.iter().zip(&frame.layout.lanes) {
+        pen.add(match lane.imagined {
+            true => Shape::rounded(area.inset(0.75), 14.0).stroke(Paint::Line, 1.5).dashed(true),
+            false => Shape::rounded(*area, 14.0).fill(Paint::Lane),
+        });
+    }
+    for host in frame.scenario.job_ids().filter(|job| household(frame.scenario, *job).len() > 1) {
+        let home = frame.layout.homes[host.index()];
+        pen.add(Shape::rounded(home, 15.0).fill(Paint::Tray));
+        let caption = SMALL.choose(&["One process, one delivery", "One process"], home.w - 24.0);
+        pen.add(Shape::text(
+            caption,
+            point(home.x + 14.0, home.y + ROOF / 2.0 + 1.0),
+            SMALL,
+            Anchor::Start,
+            Paint::Dim,
+        ));
+    }
+}
+
+pub fn header(frame: &Frame, index: usize) -> Rect {
+    let lane = frame.layout.lanes[index];
+    match frame.layout.flow {
+        Flow::Across => rect(lane.x + 16.0, lane.y + 8.0, lane.w - 32.0, 22.0),
+        Flow::Down => rect(lane.x + 21.0, lane.y + 7.0, lane.w - 33.0, 40.0),
+    }
+}
+
+fn systems(frame: &Frame, index: usize) -> String {
+    let lane = &frame.show.cast.lanes[index];
+    if lane.imagined {
+        return "imagined".into();
+    }
+    let has = |test: fn(&System) -> bool| lane.brokers.iter().any(|id| test(&frame.scenario.broker(*id).system));
+    let names = [
+        (has(|system| matches!(system, System::Kafka(_))), "Kafka"),
+        (has(|system| matches!(system, System::Sns(_))), "SNS"),
+        (has(|system| matches!(system, System::Sqs(queue) if !queue.fifo)), "SQS"),
+        (has(|system| matches!(system, System::Sqs(queue) if queue.fifo)), "SQS FIFO"),
+    ];
+    names.iter().filter(|(present, _)| *present).map(|(_, name)| *name).collect::<Vec<_>>().join(" + ")
+}
+
+pub fn draw(frame: &Frame, pen: &mut Pen, index: usize) {
+    let (lane, area) = (&frame.show.cast.lanes[index], header(frame, index));
+    let score = lane.jobs.iter().fold(Score::default(), |sum, job| sum.plus(frame.shown().scores[job.index()]));
+    let (status, paint) = match score.wrong() {
+        0 if score.once == 0 => (String::new(), Paint::Dim),
+        0 => ("nothing missed".into(), Paint::Good),
+        wrong => {
+            (SMALL_BOLD.choose(&[&score.troubles().join(" · "), &format!("{wrong} wrong")], area.w * 0.6), Paint::Bad)
+        }
+    };
+    let before_status = area.right() - SMALL_BOLD.width(&status) - 10.0;
+
+    let first = point(area.x, area.y + 11.0);
+    let title =
+        NAME.fit(&lane.title, if frame.layout.flow == Flow::Down { area.right() } else { before_status } - area.x);
+    let second = match frame.layout.flow {
+        Flow::Across => first.shifted(NAME.width(&title) + 9.0, 0.7),
+        Flow::Down => first.shifted(0.0, 19.0),
+    };
+    // Copies are worth counting where there is another lane to compare with.
+    let written = lane.brokers.iter().map(|id| frame.world().store(*id).written).sum();
+    let (systems, copies) = (systems(frame, index), counted(written, "copy", "copies"));
+    let wordings = [format!("{systems} · {copies} written"), format!("{systems} · {copies}"), systems];
+    let wordings = wordings.each_ref().map(String::as_str);
+    let compared = frame.show.cast.lanes.iter().filter(|lane| !lane.imagined).count() > 1 && !lane.imagined;
+    let detail = SMALL.choose(&wordings[if compared && written > 0 { 0 } else { 2 }..], before_status - second.x);
+
+    pen.add(Shape::text(title, first, NAME, Anchor::Start, Paint::Ink));
+    pen.add(Shape::text(detail, second, SMALL, Anchor::Start, Paint::Dim));
+    pen.add(Shape::text(status, point(area.right(), second.y), SMALL_BOLD, Anchor::End, paint));
+}

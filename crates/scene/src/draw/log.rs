@@ -1,0 +1,158 @@
+//! A log: records stay in their cells, and each group's flag points at the one it will read next.
+
+use queuescope_core::{BrokerId, CopyId, Fact, GroupId, Node};
+
+use super::{Frame, Pen, glyphs};
+use crate::cast::members;
+use crate::geometry::{Point, Wire, mix, point, rect, within};
+use crate::layout::{FLAG, ROW, Rack};
+use crate::palette::Paint;
+use crate::sentence::counted;
+use crate::shape::{Anchor, Shape};
+use crate::text::{SMALL, SMALL_BOLD};
+use crate::world::{Partition, World};
+
+const EMPTY: &Partition = &Partition { start: 0, records: Vec::new() };
+
+fn partition(world: &World, log: BrokerId, index: usize) -> &Partition {
+    world.store(log).partitions.get(index).unwrap_or(EMPTY)
+}
+
+/// The partition of a record, where it is, and whether it shows there.
+pub fn spot(rack: &Rack, world: &World, log: BrokerId, copy: CopyId) -> (usize, Point, bool) {
+    let (index, offset) = world.store(log).record(copy).unwrap_or_default();
+    let first = rack.first_shown(partition(world, log, index).records.len());
+    (index, rack.cell(index, offset as f32 - first as f32), index < rack.rows && (first == 0 || offset > first))
+}
+
+/// The way from the log's entrance to the start of a partition's row.
+pub fn fork(rack: &Rack, partition: usize) -> Wire {
+    let rail = rack.rail(partition);
+    Wire::from(rack.entrance()).across(point(rack.cells_left.min(rack.frame.x + 16.0), rail))
+}
+
+pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
+    let rack = frame.layout.rack(frame.show, id);
+    frame.inspectable(pen, Node::Broker(id), rack.frame, 10.0);
+    for index in 0..rack.rows {
+        if rack.rows > 1 {
+            pen.add(Shape::path(fork(&rack, index).path()).stroke(Paint::Line, 2.0));
+            let at = point(rack.cells_left - 4.0, rack.rail(index));
+            pen.add(Shape::text(format!("P{index}"), at, SMALL, Anchor::End, Paint::Dim));
+        }
+        let (before, after) = (partition(&frame.before.world, id, index), partition(&frame.after.world, id, index));
+        let [was, now] = [before, after].map(|partition| rack.first_shown(partition.records.len()));
+        let first = mix(was as f32, now as f32, frame.phase(0.0, 0.6));
+        row(frame, pen, &rack, id, index, first, (before, after));
+        for (rank, group) in rack.groups.iter().enumerate().rev() {
+            flag(frame, pen, &rack, *group, rank, index, first);
+        }
+    }
+    if rack.unlisted > 0 {
+        let held =
+            frame.world().store(id).partitions.iter().skip(rack.rows).map(|part| part.records.len() - part.start);
+        let more = counted(rack.unlisted as u64, "more partition", "more partitions");
+        let text = SMALL.choose(&[&format!("{more}, holding {}", held.sum::<usize>()), &more], rack.frame.w);
+        pen.add(Shape::text(text, point(rack.frame.x, rack.frame.bottom() - 7.0), SMALL, Anchor::Start, Paint::Dim));
+    }
+}
+
+/// `first` is the offset in the first column, which is fractional while the row slides.
+fn row(
+    frame: &Frame,
+    pen: &mut Pen,
+    rack: &Rack,
+    log: BrokerId,
+    index: usize,
+    first: f32,
+    (before, after): (&Partition, &Partition),
+) {
+    let centre = |offset: usize| rack.cell(index, (offset as f32 - first).min(rack.columns as f32 - 1.0));
+    let cell = |offset| {
+        let at = centre(offset);
+        Shape::rounded(rect(at.x - rack.pitch / 2.0 + 1.0, at.y - ROW / 2.0, rack.pitch - 2.0, ROW), 7.0)
+    };
+    let outline = |offset| cell(offset).stroke(Paint::Line, 1.2).dashed(true);
+    let end = after.records.len();
+    let grown = if end > before.records.len() { frame.phase(0.6, 1.0) } else { 1.0 };
+
+    let rail_from = mix(centre(before.records.len()).x, centre(end).x, grown) + rack.pitch / 2.0 + 2.0;
+    if rail_from < rack.frame.right() {
+        let rail = format!("M{}L{}", point(rail_from, rack.rail(index)), point(rack.frame.right(), rack.rail(index)));
+        pen.add(Shape::path(rail).stroke(Paint::Line, 2.0));
+    }
+    pen.add(outline(end).faded(grown));
+    for (offset, (parcel, _)) in after.records.iter().enumerate().skip(first as usize) {
+        // Once the row slides, its first column counts the records that have left the view.
+        let in_view = if first > 0.0 { within(offset as f32 - first, 0.0, 1.0) } else { 1.0 };
+        let expired = match offset {
+            _ if offset < before.start => 1.0,
+            _ if offset < after.start => frame.phase(0.0, 0.9),
+            _ => 0.0,
+        };
+        let arriving =
+            frame.happening().any(|fact| matches!(fact, Fact::Accepted { parcel: new, .. } if new == *parcel));
+        if arriving {
+            pen.add(outline(offset).faded(1.0 - grown));
+            pen.add(cell(offset).fill(Paint::Tray).faded(grown));
+            continue;
+        }
+        let at = centre(offset);
+        pen.add(cell(offset).fill(Paint::Tray).faded(in_view * mix(1.0, 0.45, expired)));
+        frame.disc(pen, parcel.message, at, 1.0 - expired, in_view * (1.0 - expired));
+        let id = glyphs::short_id(&frame.scenario.message_name(parcel.message), 26.0);
+        let strike = format!("M{}L{}", at.shifted(-11.0, 8.0), at.shifted(11.0, -8.0));
+        pen.add(Shape::text(id, at, SMALL, Anchor::Middle, Paint::Dim).faded(in_view * expired));
+        pen.add(Shape::path(strike).stroke(Paint::Dim, 1.2).faded(in_view * expired));
+        if in_view == 1.0 {
+            frame.askable(pen, log, *parcel, at);
+        }
+    }
+    if first > 0.0 {
+        let kept = (first.ceil() as usize + 1).saturating_sub(after.start);
+        let count = SMALL_BOLD.choose(&[&format!("+{kept}"), &format!("{}k", kept / 1_000)], rack.pitch - 2.0);
+        let count = if kept == 0 { "…".into() } else { count };
+        pen.add(
+            Shape::text(count, rack.cell(index, 0.0), SMALL_BOLD, Anchor::Middle, Paint::Dim).faded(first.min(1.0)),
+        );
+    }
+}
+
+fn flag(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usize, index: usize, first: f32) {
+    let [before, after] = [frame.before, frame.after].map(|reel| reel.world.cursor(group, index).offset);
+    let Some(offset) = before.or(after) else { return };
+    let opacity = mix(f32::from(before.is_some()), f32::from(after.is_some()), frame.phase(0.0, 1.0));
+    let column = mix(offset as f32, after.unwrap_or(offset) as f32, frame.phase(0.3, 1.0)) - first;
+    let tip = rack.cell(index, column.min(rack.columns as f32 - 1.0));
+
+    let cursor = frame.world().cursor(group, index);
+    let jobs = members(frame.scenario, group);
+    let Some(job) = cursor.owner.map(|owner| owner.job).or(jobs.first().copied()) else { return };
+    let mut name = SMALL_BOLD.fit(&frame.scenario.job(job).label, 90.0);
+    if let Some(owner) = cursor.owner.filter(|_| frame.show.cast.jobs[job.index()].seats > 1) {
+        name += &format!(" {}", owner.seat + 1);
+    }
+    let records = &partition(frame.world(), frame.scenario.groups[group.index()].log, index).records;
+    let next = match records.get(cursor.offset.unwrap_or(offset)) {
+        Some((parcel, _)) => format!("next: {}", frame.scenario.message_name(parcel.message)),
+        None => "at the end".into(),
+    };
+    let room = rack.frame.right() - rack.cells_left;
+    let text = SMALL_BOLD.choose(&[&format!("{name} · {next}"), &next, &name], room - 16.0);
+
+    let width = SMALL_BOLD.width(&text) + 16.0;
+    let side = if rank == 0 { -1.0 } else { 1.0 };
+    let edge = tip.shifted(0.0, side * (ROW / 2.0 + 1.0));
+    let base = edge.shifted(0.0, side * (6.0 + rank.saturating_sub(1) as f32 * FLAG));
+    let middle =
+        point(within(tip.x, rack.cells_left + width / 2.0, rack.frame.right() - width / 2.0), base.y + side * 10.0);
+    let paint = frame.show.cast.paint(job);
+    if rank > 1 {
+        pen.add(Shape::path(format!("M{}L{base}", edge.shifted(0.0, 1.0))).stroke(paint, 1.5).faded(opacity));
+    }
+    let pointer =
+        format!("M{}L{}L{}z", base.shifted(0.0, -side * 6.0), base.shifted(-6.5, side), base.shifted(6.5, side));
+    pen.add(Shape::path(pointer).fill(paint).faded(opacity));
+    pen.add(Shape::rounded(rect(middle.x - width / 2.0, middle.y - 10.0, width, 20.0), 6.0).fill(paint).faded(opacity));
+    pen.add(Shape::text(text, middle, SMALL_BOLD, Anchor::Middle, Paint::Page).faded(opacity));
+}

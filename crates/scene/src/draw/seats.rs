@@ -1,0 +1,144 @@
+//! A seat for each worker. It fills as the work goes on, and pressing it crashes or restarts the worker.
+
+use queuescope_core::{Absence, Fact, JobId, Parcel, WorkerId};
+
+use super::glyphs::{BOLT, PAUSE, PERSON};
+use super::{Frame, Pen};
+use crate::cast::group_of;
+use crate::geometry::{Point, Px, Rect, point};
+use crate::layout::SEAT;
+use crate::palette::Paint;
+use crate::shape::{Action, Anchor, Shape};
+use crate::text::{SMALL, SMALL_BOLD};
+use crate::world::{Seat, World};
+
+const CORNER: f32 = 10.0;
+
+/// The seat of a worker on a job's card, and whether it has one of its own.
+pub fn spot(frame: &Frame, job: JobId, seat: u16) -> (Point, bool) {
+    let (grid, wanted) = (frame.layout.cards[job.index()].seats, frame.show.cast.jobs[job.index()].seats);
+    (grid.centre(seat.into()), wanted <= grid.places || usize::from(seat) + 1 < grid.places)
+}
+
+/// What a worker has in front of it, and the job on whose card that shows.
+pub fn holding(world: &World, worker: WorkerId) -> Option<(JobId, Parcel)> {
+    let seat = world.seat(worker)?;
+    seat.task.map(|task| (task.job, task.parcel)).or(seat.hands.front().map(|parcel| (worker.job, *parcel)))
+}
+
+pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
+    let (host, wanted) = (frame.scenario.host(job), frame.show.cast.jobs[job.index()].seats);
+    for seat in 0..wanted as u16 {
+        let (at, own) = spot(frame, job, seat);
+        if !own {
+            let rest = format!("+{}", wanted - usize::from(seat));
+            return pen.add(Shape::text(rest, at, SMALL_BOLD, Anchor::Middle, Paint::Dim));
+        }
+        let worker = WorkerId { job: host, seat };
+        let away =
+            |world: &World| world.seat(worker).map_or(Some(Absence::NotStarted), |seat| seat.away.map(|(why, _)| why));
+        let (was, now) = (away(&frame.before.world), away(&frame.after.world));
+        let turned = if was == now { 1.0 } else { frame.phase(0.0, 0.6) };
+        chair(frame, pen, worker, at, was, 1.0 - turned);
+        chair(frame, pen, worker, at, now, turned);
+        work(frame, pen, job, worker, at);
+
+        let (verb, action) = match away(frame.world()) {
+            None => ("Crash", Action::Crash(worker)),
+            Some(Absence::Crashed | Absence::Stopped) => ("Restart", Action::Restart(worker)),
+            Some(_) => continue,
+        };
+        let (name, place) = (&frame.scenario.job(job), frame.place(frame.scenario.source(job)));
+        let label = format!("{verb} {} worker {}{place}", name.label, seat + 1);
+        pen.target(format!("worker:{}/{}", name.name, seat + 1), at.square(SEAT), CORNER, label, action);
+    }
+}
+
+fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option<Absence>, opacity: f32) {
+    let base = Shape::rounded(at.square(SEAT), CORNER).faded(opacity);
+    match away {
+        None => {
+            pen.add(base.fill(Paint::Lane));
+            let world = frame.world();
+            let spare =
+                group_of(frame.scenario, worker.job).map(|group| &world.groups[group.index()]).is_some_and(|readers| {
+                    !readers.rebalancing && readers.cursors.iter().all(|cursor| cursor.owner != Some(worker))
+                });
+            if spare && holding(world, worker).is_none() {
+                pen.add(Shape::text("idle", at, SMALL, Anchor::Middle, Paint::Dim).faded(opacity));
+            } else {
+                pen.add(Shape::icon(PERSON, at, 1.0).fill(frame.show.cast.paint(worker.job)).faded(opacity * 0.42));
+            }
+        }
+        Some(why @ (Absence::Crashed | Absence::Stopped)) => {
+            pen.add(base.fill(Paint::Bad).faded(0.15));
+            let icon = match why {
+                Absence::Crashed => Shape::icon(BOLT, at, 0.6 + 0.5 * opacity).fill(Paint::Bad),
+                _ => Shape::icon(PAUSE, at, 1.0).stroke(Paint::Bad, 3.5),
+            };
+            pen.add(icon.faded(opacity));
+        }
+        Some(_) => pen.add(base.stroke(Paint::Line, 1.2).dashed(true)),
+    }
+}
+
+fn work(frame: &Frame, pen: &mut Pen, job: JobId, worker: WorkerId, at: Point) {
+    let (before, after) = (holding(&frame.before.world, worker), holding(&frame.after.world, worker));
+    let leaving = if before == after { 0.0 } else { frame.phase(0.0, 0.8) };
+    let seat = frame.before.world.seat(worker);
+    if let Some(task) = seat.and_then(|seat| seat.task).filter(|task| task.job == job) {
+        let done = if task.until <= frame.time {
+            1.0
+        } else {
+            (frame.time - task.from).0 as f32 / (task.until - task.from).0 as f32
+        };
+        pen.add(level(at.square(SEAT), done).fill(frame.show.cast.paint(job)).faded(0.85 * (1.0 - leaving)));
+    }
+    // A parcel that passes from one card to another, or has just been handed over, is drawn in flight.
+    let passed_on = before.zip(after).is_some_and(|(from, to)| from.1 == to.1 && from.0 != to.0);
+    let arriving = |parcel| {
+        frame.happening().any(
+            |fact| matches!(fact, Fact::Delivered { worker: to, parcel: new, .. } if (to, new) == (worker, parcel)),
+        )
+    };
+    if let Some((_, parcel)) = before.filter(|(card, _)| *card == job && !passed_on) {
+        frame.disc(pen, parcel.message, at, 1.0 - leaving, 1.0 - leaving);
+    }
+    if let Some((_, parcel)) =
+        after.filter(|(card, parcel)| *card == job && before != after && !passed_on && !arriving(*parcel))
+    {
+        frame.disc(pen, parcel.message, at, frame.phase(0.3, 1.0), 1.0);
+    }
+    if let Some(Seat { hands, .. }) = seat.filter(|seat| seat.hands.len() > 1 && job == worker.job) {
+        batch(pen, at, hands.len() - 1);
+    }
+}
+
+/// A pip for each message that waits in the worker's hands, as far as they fit.
+fn batch(pen: &mut Pen, seat: Point, waiting: usize) {
+    let pips = waiting.min(7);
+    for pip in 0..pips {
+        let at = seat.shifted((pip as f32 - (pips - 1) as f32 / 2.0) * 4.4, SEAT / 2.0 - 3.0);
+        pen.add(Shape::circle(at, 1.8).fill(Paint::Message));
+    }
+}
+
+/// A rounded square, filled to `share` of its height.
+fn level(seat: Rect, share: f32) -> Shape {
+    let height = seat.h * share;
+    let y = seat.bottom() - height;
+    let from_end = height.min(seat.h - height).min(CORNER);
+    let inset = CORNER - (CORNER * CORNER - (CORNER - from_end) * (CORNER - from_end)).sqrt();
+    let arc = |to: Point| format!("A{0} {0} 0 0 0 {to}", Px(CORNER));
+    let (upper, lower) = (y.max(seat.y + CORNER), y.max(seat.bottom() - CORNER));
+    let [(left, right), (inner_left, inner_right)] = [(seat.x, seat.right()), (seat.x + inset, seat.right() - inset)];
+    let mut data = format!("M{}", point(inner_left, y));
+    if y < lower {
+        data += &format!("{}L{}", arc(point(left, upper)), point(left, lower));
+    }
+    data += &format!("{}L{}", arc(point(left + CORNER, seat.bottom())), point(right - CORNER, seat.bottom()));
+    if y < lower {
+        data += &format!("{}L{}", arc(point(right, lower)), point(right, upper));
+    }
+    Shape::path(data + &arc(point(inner_right, y)) + "z")
+}

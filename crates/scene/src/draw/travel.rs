@@ -1,0 +1,148 @@
+//! Whatever is in flight during a beat: messages going forward along wires, and acknowledgements coming back.
+
+use queuescope_core::{BrokerId, CopyId, Fact, MessageId, Move, Node, Refusal, Removal, Source, WorkerId};
+
+use super::glyphs::{CROSS, DISC, TICK};
+use super::{Frame, Pen, log, producer, seats, tray, wires};
+use crate::cast::Look;
+use crate::geometry::{Point, Wire, along, mix, point, rect, within};
+use crate::palette::Paint;
+use crate::shape::{Anchor, Shape};
+use crate::text::SMALL_BOLD;
+use crate::world::{Errand, Leg, World};
+
+/// One end of a journey: the way between its wire and its resting place, and whether a message shows there.
+#[derive(Default)]
+struct End {
+    track: Vec<Point>,
+    visible: bool,
+    partition: usize,
+}
+
+pub fn draw(frame: &Frame, pen: &mut Pen) {
+    if let Some(errand) = frame.errand {
+        run_errand(frame, pen, errand);
+    }
+    for fact in frame.happening() {
+        match fact {
+            Fact::Accepted { broker, parcel, from, .. } => {
+                let (start, wire) = departure(frame, from, broker);
+                let mut end = resting(frame, &frame.after.world, broker, parcel.copy);
+                if frame.look(broker) == Look::Log {
+                    let fork = log::fork(&frame.layout.rack(frame.show, broker), end.partition);
+                    end.track.splice(..0, fork.track());
+                }
+                fly(frame, pen, parcel.message, start, wire, end);
+            }
+            Fact::Refused { broker, message, from, why } if why != Refusal::NotSubscribed => {
+                turn_away(frame, pen, message, departure(frame, from, broker).1, why);
+            }
+            Fact::Delivered { worker, parcel, .. } => {
+                let start = resting(frame, &frame.before.world, frame.scenario.source(worker.job), parcel.copy);
+                let wire = frame.wire_to(worker.job, start.partition).as_ref().map(Wire::track).unwrap_or_default();
+                let (seat, own) = seats::spot(frame, worker.job, worker.seat);
+                let in_front = seats::holding(&frame.after.world, worker).is_some_and(|(_, held)| held == parcel);
+                fly(
+                    frame,
+                    pen,
+                    parcel.message,
+                    start,
+                    wire,
+                    End { track: vec![seat], visible: own && in_front, partition: 0 },
+                );
+            }
+            Fact::Started { worker, job, parcel, .. } => {
+                let from =
+                    seats::holding(&frame.before.world, worker).filter(|(card, held)| *held == parcel && *card != job);
+                if let Some((card, _)) = from {
+                    let [from, to] = [card, job].map(|card| seats::spot(frame, card, worker.seat).0);
+                    frame.disc(pen, parcel.message, from.towards(to, frame.phase(0.0, 1.0)), 1.0, 1.0);
+                }
+            }
+            Fact::Removed { why: Removal::Deleted(worker), .. } => acknowledge(frame, pen, worker, 0, true),
+            Fact::Cursor { why: Move::Commit(worker), partition, .. } => {
+                acknowledge(frame, pen, worker, partition as usize, true)
+            }
+            Fact::AckRefused { worker, .. } => acknowledge(frame, pen, worker, 0, false),
+            _ => {}
+        }
+    }
+}
+
+fn resting(frame: &Frame, world: &World, broker: BrokerId, copy: CopyId) -> End {
+    let (partition, at, visible) = match frame.look(broker) {
+        Look::Hub => (0, frame.layout.brokers[broker.index()].centre(), false),
+        Look::Log => log::spot(&frame.layout.rack(frame.show, broker), world, broker, copy),
+        Look::Tray => {
+            let (at, visible) = tray::spot(frame, world, broker, copy);
+            (0, at, visible)
+        }
+    };
+    End { track: vec![at], visible, partition }
+}
+
+/// Where a write sets out from, and the wire that it takes to `to`.
+fn departure(frame: &Frame, from: Source, to: BrokerId) -> (End, Vec<Point>) {
+    let wire = |from, to| frame.wire(from, to).map(Wire::track).unwrap_or_default();
+    let inside = |broker, copy| resting(frame, &frame.before.world, broker, copy);
+    let target = Node::Broker(to);
+    match from {
+        Source::Producer(id) => (End::default(), wire(Node::Producer(id), target)),
+        Source::Job(job, _) => (End::default(), wire(Node::Job(frame.scenario.host(job)), target)),
+        Source::Topic(broker, copy) | Source::DeadLetter(broker, copy) => {
+            (inside(broker, copy), wire(Node::Broker(broker), target))
+        }
+        Source::Redrive(broker, copy) => {
+            (inside(broker, copy), wire(target, Node::Broker(broker)).into_iter().rev().collect())
+        }
+        Source::Duplicate(copy) => (inside(to, copy), Vec::new()),
+    }
+}
+
+/// A message grows out of a place where it did not show, and shrinks into one where it will not.
+fn fly(frame: &Frame, pen: &mut Pen, message: MessageId, start: End, wire: Vec<Point>, end: End) {
+    let born = if start.visible { 1.0 } else { frame.phase(0.0, 0.25) };
+    let alive = if end.visible { 1.0 } else { 1.0 - frame.phase(0.8, 1.0) };
+    let at = along(&[start.track, wire, end.track].concat(), frame.phase(0.0, 1.0));
+    frame.disc(pen, message, on_stage(frame, at), born * alive, 1.0);
+}
+
+/// A disc on the trunk would otherwise hang over the edge.
+fn on_stage(frame: &Frame, at: Point) -> Point {
+    point(within(at.x, DISC, frame.layout.width - DISC), within(at.y, DISC, frame.layout.height - DISC))
+}
+
+fn turn_away(frame: &Frame, pen: &mut Pen, message: MessageId, wire: Vec<Point>, why: Refusal) {
+    let stop = if why == Refusal::Filtered { wires::GATE } else { 1.0 };
+    let dropped = frame.phase(0.55, 1.0);
+    let at = on_stage(frame, along(&wire, stop * frame.phase(0.0, 0.5)).shifted(0.0, 16.0 * dropped));
+    frame.disc(pen, message, at, frame.phase(0.0, 0.2) * mix(1.0, 0.7, dropped), 1.0 - dropped);
+    pen.add(Shape::icon(CROSS, at, 1.7).stroke(Paint::Bad, 2.0).faded(frame.phase(0.5, 0.65) - frame.phase(0.85, 1.0)));
+}
+
+fn acknowledge(frame: &Frame, pen: &mut Pen, worker: WorkerId, partition: usize, taken: bool) {
+    let Some(wire) = frame.wire_to(worker.job, partition) else { return };
+    let at = along(&wire.track(), 1.0 - frame.phase(0.0, 0.6));
+    let size = frame.phase(0.0, 0.12) - frame.phase(0.55, 0.75);
+    let (paint, icon) = if taken { (frame.show.cast.paint(worker.job), TICK) } else { (Paint::Bad, CROSS) };
+    pen.add(Shape::circle(at, 8.5 * size).fill(paint).faded(size));
+    pen.add(Shape::icon(icon, at, 0.8 * size).stroke(Paint::Page, 2.2).faded(size));
+}
+
+fn run_errand(frame: &Frame, pen: &mut Pen, Errand { producer, message, leg }: Errand) {
+    let desk = frame.layout.desks[producer.index()];
+    let Some(side) = (if leg == Leg::Write { desk.database } else { desk.caller }) else { return };
+    let (near, far) = producer::errand_wire(desk.card, side);
+    let (from, to) = if leg == Leg::Call { (far, near) } else { (near, far) };
+    let at = from.towards(to, frame.phase(0.0, 1.0));
+    let shown = frame.phase(0.0, 0.2) - frame.phase(0.8, 1.0);
+    let (text, fill, ink) = match leg {
+        Leg::Call => ("request".into(), Paint::Ink, Paint::Page),
+        Leg::Write => (format!("row {}", frame.scenario.message_name(message)), Paint::Message, Paint::OnMessage),
+        Leg::Reply => ("200 OK".into(), Paint::Good, Paint::Page),
+    };
+    let text = SMALL_BOLD.fit(&text, side.w - 14.0);
+    let width = SMALL_BOLD.width(&text) + 14.0;
+    pen.add(Shape::pill(rect(at.x - width / 2.0, at.y - 10.0, width, 20.0)).fill(fill).faded(shown));
+    pen.add(Shape::text(text, at, SMALL_BOLD, Anchor::Middle, ink).faded(shown));
+}

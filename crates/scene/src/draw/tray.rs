@@ -1,0 +1,187 @@
+//! A queue: messages line up from the right, and a hidden one stays as a ghost inside its lease.
+
+use queuescope_core::{BrokerId, CopyId, Fact, Node, Removal, System};
+
+use super::{Frame, Pen, glyphs};
+use crate::cast::groups_on;
+use crate::geometry::{Point, Rect, mix, point, rect};
+use crate::layout::{Flow, TRAY};
+use crate::palette::Paint;
+use crate::sentence::roughly;
+use crate::shape::{Anchor, Shape};
+use crate::text::{SMALL, SMALL_BOLD};
+use crate::world::{Letter, World};
+
+const PITCH: f32 = 41.0;
+const CAPTION: f32 = 17.0;
+
+/// The messages that a tray has room to show, and how many more it holds.
+struct Lineup {
+    letters: Vec<Letter>,
+    more: usize,
+}
+
+pub fn frame(frame: &Frame, id: BrokerId) -> Rect {
+    let area = frame.layout.brokers[id.index()];
+    if frame.layout.flow == Flow::Across { Rect { h: area.h + CAPTION, ..area } } else { area }
+}
+
+fn slot(area: Rect, index: usize) -> Point {
+    point(area.right() - TRAY / 2.0 - index as f32 * PITCH, area.centre().y)
+}
+
+fn lineup(frame: &Frame, world: &World, id: BrokerId) -> Lineup {
+    let slots = ((frame.layout.brokers[id.index()].w - TRAY) / PITCH) as usize + 1;
+    let store = world.store(id);
+    let mut letters: Vec<Letter> = store.inbox.iter().take(slots).copied().collect();
+    let mut count = store.inbox.len();
+    // A log in an imagined lane passes for a queue that keeps each message until every job has had it.
+    for (index, partition) in store.partitions.iter().enumerate() {
+        let cursors = groups_on(frame.scenario, id).into_iter().filter_map(|group| world.cursor(group, index).offset);
+        let unread = partition.records.iter().skip(cursors.min().unwrap_or(0).max(partition.start));
+        count += unread.len();
+        letters.extend(unread.take(slots).map(|&(parcel, since)| Letter { parcel, since, hidden: None, holder: None }));
+    }
+    letters.truncate(if count > slots { slots - 1 } else { slots });
+    Lineup { more: count - letters.len(), letters }
+}
+
+impl Lineup {
+    fn find(&self, copy: CopyId) -> Option<usize> {
+        self.letters.iter().position(|letter| letter.parcel.copy == copy)
+    }
+}
+
+/// Where a copy is, and whether it shows there. One that is only counted is at the count.
+pub fn spot(frame: &Frame, world: &World, id: BrokerId, copy: CopyId) -> (Point, bool) {
+    let lineup = lineup(frame, world, id);
+    let index = lineup.find(copy);
+    (slot(frame.layout.brokers[id.index()], index.unwrap_or(lineup.letters.len())), index.is_some())
+}
+
+/// Whether the queue is subscribed to a topic only from some time to come.
+fn unborn(frame: &Frame, id: BrokerId) -> bool {
+    let mut feeds = frame.show.cast.edges.iter().filter(|(_, to)| *to == Node::Broker(id)).peekable();
+    feeds.peek().is_some()
+        && feeds.all(|(from, _)| {
+            matches!(from, Node::Broker(topic) if frame.subscription(*topic, id).is_some_and(|taken| taken.created_at > frame.time))
+        })
+}
+
+pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
+    let area = frame.layout.brokers[id.index()];
+    let (before, after) = (lineup(frame, &frame.before.world, id), lineup(frame, &frame.after.world, id));
+    let dead_letters = frame.scenario.brokers.iter().any(
+        |broker| matches!(&broker.system, System::Sqs(queue) if queue.dead_letter.is_some_and(|to| to.queue == id)),
+    );
+    let unborn = unborn(frame, id);
+    pen.add(match () {
+        _ if unborn => Shape::pill(area.inset(0.75)).stroke(Paint::Line, 1.5).dashed(true),
+        _ if dead_letters => Shape::pill(area.inset(0.5)).fill(Paint::Tray).stroke(Paint::Bad, 1.0).dashed(true),
+        _ => Shape::pill(area).fill(Paint::Tray),
+    });
+    frame.inspectable(pen, Node::Broker(id), area, area.h / 2.0);
+
+    let label = if unborn { "not subscribed" } else { &frame.scenario.broker(id).label };
+    let label = SMALL.fit(label, area.w - 28.0);
+    let fits = |lineup: &Lineup| {
+        let used = (lineup.letters.len() + lineup.more.min(1)) as f32 * PITCH;
+        f32::from(SMALL.width(&label) + 20.0 + used <= area.w)
+    };
+    let opacity = mix(
+        fits(&before),
+        fits(&after),
+        if fits(&after) > 0.0 { frame.phase(0.8, 1.0) } else { frame.phase(0.0, 0.3) },
+    );
+    pen.add(Shape::text(label, point(area.x + 16.0, area.centre().y), SMALL, Anchor::Start, Paint::Dim).faded(opacity));
+
+    let shown = if frame.progress < 0.9 { &before } else { &after };
+    if shown.more > 0 {
+        overflow(frame, pen, id, slot(area, shown.letters.len()), shown);
+    }
+    letters(frame, pen, id, &before, &after);
+    if frame.layout.flow == Flow::Across {
+        let at = point(area.right() - 8.0, area.bottom() + CAPTION - 6.5);
+        pen.add(Shape::text(
+            SMALL.choose(&[&countdown(frame, shown)], area.w - 8.0),
+            at,
+            SMALL,
+            Anchor::End,
+            Paint::Dim,
+        ));
+    }
+}
+
+/// The messages that do not fit: a count, over a level that is full at the most the queue will ever have taken.
+fn overflow(frame: &Frame, pen: &mut Pen, id: BrokerId, at: Point, lineup: &Lineup) {
+    let count = match lineup.more {
+        ..1_000 => format!("+{}", lineup.more),
+        1_000..1_000_000 => format!("{}k", lineup.more / 1_000),
+        _ => format!("{}M", lineup.more / 1_000_000),
+    };
+    pen.add(Shape::text(count, at.shifted(0.0, -3.0), SMALL_BOLD, Anchor::Middle, Paint::Ink));
+    let level =
+        (lineup.more + lineup.letters.len()) as f32 / frame.show.report.brokers[id.index()].accepted.max(1) as f32;
+    let gauge = rect(at.x - 13.0, at.y + 7.0, 26.0, 4.0);
+    pen.add(Shape::pill(gauge).fill(Paint::Line));
+    pen.add(Shape::pill(Rect { w: mix(4.0, gauge.w, level.min(1.0)), ..gauge }).fill(Paint::Ink));
+}
+
+fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &Lineup, after: &Lineup) {
+    let area = frame.layout.brokers[id.index()];
+    for (index, letter) in before.letters.iter().enumerate() {
+        if after.find(letter.parcel.copy).is_some() {
+            continue;
+        }
+        let why = frame.happening().find_map(|fact| match fact {
+            Fact::Removed { parcel, why, .. } if parcel == letter.parcel => Some(why),
+            _ => None,
+        });
+        match why {
+            // These travel on, and are drawn in flight.
+            Some(Removal::DeadLettered | Removal::Redriven) => {}
+            Some(Removal::TooOld) => {
+                let gone = frame.phase(0.0, 0.8);
+                draw_letter(frame, pen, letter, slot(area, index).shifted(0.0, 6.0 * gone), 1.0 - gone);
+            }
+            _ => draw_letter(frame, pen, letter, slot(area, index), 1.0 - frame.phase(0.45, 0.75)),
+        }
+    }
+    for (index, letter) in after.letters.iter().enumerate() {
+        let arriving = |fact| matches!(fact, Fact::Accepted { parcel, .. } if parcel == letter.parcel);
+        if frame.happening().any(arriving) {
+            continue;
+        }
+        let was = before.find(letter.parcel.copy);
+        let slide = frame.phase(0.55, 1.0);
+        let at = slot(area, was.unwrap_or(before.letters.len())).towards(slot(area, index), slide);
+        match was.map(|was| &before.letters[was]) {
+            Some(old) if old.hidden.is_some() != letter.hidden.is_some() => {
+                let turned = frame.phase(0.0, if letter.hidden.is_some() { 0.3 } else { 0.9 });
+                draw_letter(frame, pen, old, at, 1.0 - turned);
+                draw_letter(frame, pen, letter, at, turned);
+            }
+            Some(_) => draw_letter(frame, pen, letter, at, 1.0),
+            None => draw_letter(frame, pen, letter, at, slide),
+        }
+        frame.askable(pen, id, letter.parcel, at);
+    }
+}
+
+fn draw_letter(frame: &Frame, pen: &mut Pen, letter: &Letter, at: Point, opacity: f32) {
+    let Some(hidden) = letter.hidden else { return frame.disc(pen, letter.parcel.message, at, 1.0, opacity) };
+    let left = (hidden.until - frame.time).0 as f32 / (hidden.until - hidden.from).0.max(1) as f32;
+    let paint = letter.holder.map_or(Paint::Dim, |worker| frame.show.cast.paint(worker.job));
+    glyphs::ring(pen, at, left, paint, opacity);
+    glyphs::ghost(pen, &frame.scenario.message_name(letter.parcel.message), at, opacity);
+}
+
+/// When the next hidden message comes back. A worker that is still busy with it may yet delete it.
+fn countdown(frame: &Frame, lineup: &Lineup) -> String {
+    let hidden = lineup.letters.iter().filter_map(|letter| Some((letter, letter.hidden?)));
+    let Some((letter, hidden)) = hidden.min_by_key(|(_, hidden)| hidden.until) else { return String::new() };
+    let seat = letter.holder.and_then(|worker| frame.before.world.seat(worker));
+    let held = seat.is_some_and(|seat| seat.hands.contains(&letter.parcel));
+    let verb = if held || letter.holder.is_none() { "hidden for" } else { "returns in" };
+    format!("{} {verb} {}", frame.scenario.message_name(letter.parcel.message), roughly(hidden.until - frame.time))
+}

@@ -1,0 +1,78 @@
+//! The wires between places. One to a job wears its colour, and breaks into dashes while nobody is reading.
+
+use queuescope_core::{BrokerId, JobId, Node, Subscription, System};
+
+use super::glyphs::FUNNEL;
+use super::{Frame, Pen};
+use crate::cast::{Look, group_of};
+use crate::geometry::{Point, Wire, along, point};
+use crate::layout::Flow;
+use crate::palette::Paint;
+use crate::shape::Shape;
+
+impl Frame<'_> {
+    pub(super) fn wire(&self, from: Node, to: Node) -> Option<&Wire> {
+        self.show.cast.edges.iter().position(|edge| *edge == (from, to)).map(|index| &self.layout.wires[index])
+    }
+
+    /// In the wide layout each partition has its own wire to its reader.
+    pub(super) fn wire_to(&self, job: JobId, partition: usize) -> Option<Wire> {
+        let source = self.scenario.source(job);
+        let wire = self.wire(Node::Broker(source), Node::Job(job))?;
+        if self.look(source) != Look::Log || self.layout.flow == Flow::Down {
+            return Some(wire.clone());
+        }
+        let start = point(wire.start().x, self.layout.rack(self.show, source).rail(partition));
+        Some(Wire::from(start).across(point(wire.end().x.min(start.x + 150.0), wire.end().y)).straight(wire.end()))
+    }
+
+    pub(super) fn subscription(&self, topic: BrokerId, queue: BrokerId) -> Option<&Subscription> {
+        let System::Sns(sns) = &self.scenario.broker(topic).system else { return None };
+        sns.subscriptions.iter().find(|subscription| subscription.queue == queue)
+    }
+}
+
+/// How far along its wire a filter stands.
+pub const GATE: f32 = 0.55;
+
+fn line(pen: &mut Pen, wire: &Wire, paint: Paint, live: bool) {
+    pen.add(Shape::path(wire.path()).stroke(if live { paint } else { Paint::Line }, 2.0).dashed(!live));
+}
+
+pub fn draw(frame: &Frame, pen: &mut Pen) {
+    let mut gates: Vec<Point> = Vec::new();
+    for (edge, wire) in frame.show.cast.edges.iter().zip(&frame.layout.wires) {
+        match *edge {
+            (Node::Broker(source), Node::Job(job)) => to_job(frame, pen, source, job),
+            (Node::Broker(from), Node::Broker(to)) => {
+                let subscription = frame.subscription(from, to);
+                line(pen, wire, Paint::Line, subscription.is_some_and(|taken| taken.created_at <= frame.time));
+                gates.extend(subscription.and_then(|taken| taken.filter.as_ref()).map(|_| along(&wire.track(), GATE)));
+            }
+            _ => line(pen, wire, Paint::Line, true),
+        }
+    }
+    for at in gates {
+        pen.add(Shape::circle(at, 10.5).fill(Paint::Card).stroke(Paint::Ink, 1.5));
+        pen.add(Shape::icon(FUNNEL, at.shifted(0.0, 0.8), 1.0).fill(Paint::Ink));
+    }
+}
+
+fn to_job(frame: &Frame, pen: &mut Pen, source: BrokerId, job: JobId) {
+    let world = frame.world();
+    let up = world.jobs[job.index()].seats.iter().any(|seat| seat.away.is_none());
+    let mut partitions = vec![0];
+    let mut reading = up;
+    if let Some(group) = group_of(frame.scenario, job).filter(|_| frame.look(source) == Look::Log) {
+        let rack = frame.layout.rack(frame.show, source);
+        let owns = |partition: &usize| world.cursor(group, *partition).owner.is_some_and(|owner| owner.job == job);
+        let owned: Vec<usize> = (0..rack.rows + rack.unlisted).filter(owns).take(rack.rows).collect();
+        reading &= !owned.is_empty();
+        if frame.layout.flow == Flow::Across {
+            partitions = if owned.is_empty() { vec![rack.rows / 2] } else { owned };
+        }
+    }
+    for wire in partitions.into_iter().filter_map(|partition| frame.wire_to(job, partition)) {
+        line(pen, &wire, frame.show.cast.paint(job), reading);
+    }
+}

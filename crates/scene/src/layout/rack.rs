@@ -1,0 +1,87 @@
+//! The inside of a log: a row of cells for each partition, with a flag for each group above or below it.
+
+use queuescope_core::{BrokerId, GroupId, Scenario};
+
+use super::Flow;
+use crate::cast::{Cast, groups_on};
+use crate::geometry::{Point, Rect, point, within};
+
+pub(crate) const ROW: f32 = 38.0;
+pub(crate) const FLAG: f32 = 27.0;
+const MOST_ROWS: usize = 6;
+const MOST_FLAGS: usize = 6;
+const LEAST_PITCH: f32 = 34.0;
+const MOST_PITCH: f32 = 44.0;
+/// Room for the fork that feeds several partitions, and for their names.
+const FORK: f32 = 40.0;
+const FOOTNOTE: f32 = 18.0;
+
+pub(crate) struct Rack {
+    pub frame: Rect,
+    pub rows: usize,
+    /// Partitions that have no row, and are only counted.
+    pub unlisted: usize,
+    pub groups: Vec<GroupId>,
+    pub cells_left: f32,
+    pub pitch: f32,
+    pub columns: usize,
+    /// The longest partition's records, and the empty cell after them.
+    cells: usize,
+    above: f32,
+    below: f32,
+}
+
+impl Rack {
+    pub fn new(scenario: &Scenario, cast: &Cast, log: BrokerId, frame: Rect, flow: Flow) -> Self {
+        let records = &cast.records[log.index()];
+        let mut groups = groups_on(scenario, log);
+        groups.truncate(MOST_FLAGS);
+        let above = if groups.is_empty() { 0.0 } else { FLAG };
+        let below = groups.len().saturating_sub(1) as f32 * FLAG;
+        // A lone row sits level with the wires on either side.
+        let below = if records.len() == 1 && flow == Flow::Across { below.max(above) } else { below };
+        let cells_left = frame.x + if records.len() > 1 { FORK } else { 0.0 };
+        let room = frame.right() - cells_left;
+        let cells = records.iter().max().map_or(0, |most| most + 1);
+        let pitch = within(room / cells as f32, LEAST_PITCH, MOST_PITCH);
+        let rows = records.len().min(MOST_ROWS);
+        let columns = ((room / pitch + 0.01) as usize).max(2);
+        Self { frame, rows, unlisted: records.len() - rows, groups, cells_left, pitch, columns, cells, above, below }
+    }
+
+    /// The width that it needs, and the width that it could use.
+    pub fn widths(&self) -> (f32, f32) {
+        let fork = self.cells_left - self.frame.x;
+        (fork + 5.0 * LEAST_PITCH, fork + self.cells.max(6) as f32 * MOST_PITCH)
+    }
+
+    fn band(&self) -> f32 {
+        self.above + ROW + self.below + 4.0
+    }
+
+    pub fn height(&self) -> f32 {
+        self.rows as f32 * self.band() - 4.0 + if self.unlisted > 0 { FOOTNOTE } else { 0.0 }
+    }
+
+    /// The y of a partition's cells.
+    pub fn rail(&self, partition: usize) -> f32 {
+        self.frame.y + partition.min(self.rows - 1) as f32 * self.band() + self.above + ROW / 2.0
+    }
+
+    pub fn lowest_rail(&self) -> f32 {
+        self.rail(self.rows)
+    }
+
+    pub fn entrance(&self) -> Point {
+        point(self.frame.x, (self.rail(0) + self.lowest_rail()) / 2.0)
+    }
+
+    /// The offset in the first column, for a partition this long. The newest records stay in view.
+    pub fn first_shown(&self, records: usize) -> usize {
+        (records + 1).saturating_sub(self.columns)
+    }
+
+    pub fn cell(&self, partition: usize, column: f32) -> Point {
+        point(self.cells_left + (column.max(0.0) + 0.5) * self.pitch, self.rail(partition))
+    }
+}

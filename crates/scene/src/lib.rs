@@ -1,0 +1,28 @@
+//! Turns a run into pictures and sentences: a playback clock, a layout, and the shapes at any moment.
+//!
+//! Nothing here knows of a browser or a file, so the page and the exporters show the same thing.
+
+mod cast;
+mod chart;
+mod draw;
+mod geometry;
+mod layout;
+mod palette;
+mod reel;
+mod sentence;
+mod shape;
+mod show;
+mod stage;
+mod text;
+mod timeline;
+mod world;
+
+pub use cast::Cast;
+pub use geometry::{Point, Px, Rect, point, rect};
+pub use palette::{PALETTE, Paint, Swatch};
+pub use sentence::{Sentence, Span, fate_words, roughly};
+pub use shape::{Action, Anchor, Element, Form, Layer, Part, Scene, Shape, Target};
+pub use show::Show;
+pub use stage::{NARROWEST, Stage};
+pub use text::Font;
+pub use timeline::{Line, Mark, MarkKind, Moment, Playhead, Position, Timeline};

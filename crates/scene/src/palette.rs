@@ -1,0 +1,68 @@
+//! The colours, by what they are for. The page's style sheet and exported pictures both come from this table.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Paint {
+    Page,
+    Lane,
+    Card,
+    Ink,
+    Dim,
+    Line,
+    Tray,
+    Message,
+    OnMessage,
+    Good,
+    Bad,
+    /// Jobs take these in turn, by role.
+    Job(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Swatch {
+    pub name: &'static str,
+    pub light: &'static str,
+    pub dark: &'static str,
+}
+
+const fn swatch(name: &'static str, light: &'static str, dark: &'static str) -> Swatch {
+    Swatch { name, light, dark }
+}
+
+pub const PALETTE: [Swatch; 17] = [
+    swatch("page", "#fffdf9", "#14161c"),
+    swatch("lane", "#f5f2ea", "#1c1f28"),
+    swatch("card", "#ffffff", "#252936"),
+    swatch("ink", "#20242e", "#eceef3"),
+    swatch("dim", "#5b616e", "#a3a9b8"),
+    swatch("line", "#cfcabd", "#474d5e"),
+    swatch("tray", "#e6e1d4", "#303545"),
+    swatch("message", "#f6bd3f", "#f6bd3f"),
+    swatch("on-message", "#20242e", "#20242e"),
+    swatch("good", "#17754a", "#6fd6a0"),
+    swatch("bad", "#bb2d23", "#ff8f85"),
+    swatch("job-1", "#1f5fc4", "#82b1ff"),
+    swatch("job-2", "#7a3fb8", "#c9a0ff"),
+    swatch("job-3", "#096b7a", "#5fd0dc"),
+    swatch("job-4", "#ad2670", "#ff9ccb"),
+    swatch("job-5", "#8a5200", "#ffb877"),
+    swatch("job-6", "#55660c", "#c5d86d"),
+];
+
+impl Paint {
+    pub fn swatch(self) -> Swatch {
+        PALETTE[match self {
+            Paint::Page => 0,
+            Paint::Lane => 1,
+            Paint::Card => 2,
+            Paint::Ink => 3,
+            Paint::Dim => 4,
+            Paint::Line => 5,
+            Paint::Tray => 6,
+            Paint::Message => 7,
+            Paint::OnMessage => 8,
+            Paint::Good => 9,
+            Paint::Bad => 10,
+            Paint::Job(turn) => 11 + usize::from(turn % 6),
+        }]
+    }
+}

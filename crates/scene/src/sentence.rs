@@ -1,0 +1,171 @@
+//! Prose in which jobs and messages keep their identity, so that they can wear their colours from the picture.
+
+use queuescope_core::{Duration, Fate, JobId, MessageId, Scenario, Verdict};
+use queuescope_format::words;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sentence(pub Vec<Span>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Span {
+    Text(String),
+    Job(JobId),
+    Message(MessageId),
+}
+
+/// `say!("{} received {}.", job, message)`. Each argument is anything that converts into a [`Sentence`].
+macro_rules! say {
+    ($template:expr $(, $part:expr)* $(,)?) => {
+        $crate::Sentence::fill($template, vec![$($crate::Sentence::from($part)),*])
+    };
+}
+pub(crate) use say;
+
+impl Sentence {
+    pub(crate) fn fill(template: &str, parts: Vec<Sentence>) -> Self {
+        let mut sentence = Self::default();
+        let mut parts = parts.into_iter();
+        for text in template.split("{}") {
+            sentence.push_text(text);
+            sentence.append(parts.next().unwrap_or_default());
+        }
+        sentence
+    }
+
+    /// An author's text, with the jobs and messages that it mentions picked out.
+    pub fn recognise(text: &str, scenario: &Scenario) -> Self {
+        let mut sentence = Self::default();
+        let mut rest = text;
+        let inside_word = |c: char| c.is_ascii_alphanumeric();
+        while let Some(first) = rest.chars().next() {
+            let word = rest.find(|c| !inside_word(c)).unwrap_or(rest.len()).max(first.len_utf8());
+            let job = scenario.job_ids().find(|job| {
+                let label = scenario.job(*job).label.as_str();
+                !label.is_empty() && rest.strip_prefix(label).is_some_and(|after| !after.starts_with(inside_word))
+            });
+            let length = job.map_or(word, |job| scenario.job(job).label.len());
+            match job.map(Span::Job).or_else(|| scenario.message_named(&rest[..word]).map(Span::Message)) {
+                Some(span) => sentence.0.push(span),
+                None => sentence.push_text(&rest[..length]),
+            }
+            rest = &rest[length..];
+        }
+        sentence
+    }
+
+    /// "a", "a and b", "a, b and c".
+    pub fn list(items: Vec<Sentence>) -> Self {
+        let mut sentence = Self::default();
+        let count = items.len();
+        for (index, item) in items.into_iter().enumerate() {
+            match index {
+                0 => {}
+                _ if index + 1 == count => sentence.push_text(" and "),
+                _ => sentence.push_text(", "),
+            }
+            sentence.append(item);
+        }
+        sentence
+    }
+
+    pub fn append(&mut self, other: Sentence) {
+        for span in other.0 {
+            match span {
+                Span::Text(text) => self.push_text(&text),
+                named => self.0.push(named),
+            }
+        }
+    }
+
+    pub fn plain(&self, scenario: &Scenario) -> String {
+        self.0.iter().map(|span| span.plain(scenario)).collect()
+    }
+
+    fn push_text(&mut self, text: &str) {
+        match self.0.last_mut() {
+            _ if text.is_empty() => {}
+            Some(Span::Text(last)) => last.push_str(text),
+            _ => self.0.push(Span::Text(text.into())),
+        }
+    }
+}
+
+impl Span {
+    pub fn plain(&self, scenario: &Scenario) -> String {
+        match self {
+            Span::Text(text) => text.clone(),
+            Span::Job(job) => scenario.job(*job).label.clone(),
+            Span::Message(message) => scenario.message_name(*message),
+        }
+    }
+}
+
+impl From<String> for Sentence {
+    fn from(text: String) -> Self {
+        Self(vec![Span::Text(text)])
+    }
+}
+
+impl From<&str> for Sentence {
+    fn from(text: &str) -> Self {
+        String::from(text).into()
+    }
+}
+
+impl From<JobId> for Sentence {
+    fn from(job: JobId) -> Self {
+        Self(vec![Span::Job(job)])
+    }
+}
+
+impl From<MessageId> for Sentence {
+    fn from(message: MessageId) -> Self {
+        Self(vec![Span::Message(message)])
+    }
+}
+
+impl From<Duration> for Sentence {
+    fn from(length: Duration) -> Self {
+        words::duration(length).into()
+    }
+}
+
+impl From<u64> for Sentence {
+    fn from(count: u64) -> Self {
+        count.to_string().into()
+    }
+}
+
+/// "1 copy", "3 copies".
+pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// A length in one unit, with steady width, for clocks and countdowns.
+pub fn roughly(length: Duration) -> String {
+    const UNITS: [(Duration, Duration, &str); 3] = [
+        (Duration::days(2), Duration::days(1), "days"),
+        (Duration::minutes(100), Duration::hours(1), "h"),
+        (Duration::seconds(100), Duration::minutes(1), "min"),
+    ];
+    let larger = UNITS.iter().find(|(from, ..)| length >= *from).map(|(_, unit, name)| (*unit, *name));
+    let (unit, name) = larger.unwrap_or((Duration::seconds(1), "s"));
+    let tenths = length.0.saturating_add(unit.0 / 20) / (unit.0 / 10);
+    match tenths {
+        0 if length >= Duration::millis(1) => format!("{} ms", length.0 / 1000),
+        ..1000 if name == "s" || (tenths < 100 && !tenths.is_multiple_of(10)) => {
+            format!("{}.{} {name}", tenths / 10, tenths % 10)
+        }
+        _ => format!("{} {name}", (tenths + 5) / 10),
+    }
+}
+
+pub fn fate_words(verdict: Verdict) -> String {
+    match verdict.fate() {
+        Fate::Once => "handled once".into(),
+        Fate::Duplicated => format!("handled {} times", verdict.effects),
+        Fate::Missed => "missed".into(),
+        Fate::DeadLettered => "dead-lettered".into(),
+        Fate::Pending => "waiting".into(),
+    }
+}

@@ -1,0 +1,213 @@
+//! What a picture is made of. The page and the exporters draw these and nothing else.
+
+use queuescope_core::{JobId, MessageId, Node, WorkerId};
+
+use crate::geometry::{Point, Px, Rect, rect};
+use crate::palette::Paint;
+use crate::text::Font;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    pub width: f32,
+    pub height: f32,
+    /// Back to front.
+    pub parts: Vec<Part>,
+    /// Back to front, which is also reading order.
+    pub targets: Vec<Target>,
+}
+
+/// Shapes that belong together, so that a renderer can skip a part that did not change.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub layer: Layer,
+    /// The room that the layout gave it.
+    pub frame: Rect,
+    pub shapes: Vec<Shape>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    Backdrop,
+    Wires,
+    /// Parts of this layer never overlap each other.
+    Solid,
+    /// Messages in flight, which pass over everything.
+    Moving,
+}
+
+/// Something that a reader can press.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    /// Stays the same from frame to frame, so that focus does too.
+    pub key: String,
+    pub area: Rect,
+    pub radius: f32,
+    pub label: String,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Press the figure's button with this index.
+    Press(usize),
+    Crash(WorkerId),
+    Restart(WorkerId),
+    Ask(JobId, MessageId),
+    Inspect(Node),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    pub form: Form,
+    pub fill: Option<Paint>,
+    pub stroke: Option<(Paint, f32)>,
+    /// The lengths of a dash and of the gap after it.
+    pub dash: Option<(f32, f32)>,
+    pub opacity: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    Box {
+        area: Rect,
+        radius: f32,
+    },
+    Circle {
+        centre: Point,
+        radius: f32,
+    },
+    /// Path data, drawn with its origin at `at`.
+    Path {
+        data: String,
+        at: Point,
+        scale: f32,
+    },
+    /// `at.y` is the middle of the line.
+    Text {
+        text: String,
+        at: Point,
+        font: Font,
+        anchor: Anchor,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+/// A shape in SVG's terms, apart from its colours.
+pub struct Element<'a> {
+    pub tag: &'static str,
+    pub attributes: Vec<(&'static str, String)>,
+    pub text: Option<&'a str>,
+}
+
+impl Shape {
+    fn new(form: Form) -> Self {
+        Self { form, fill: None, stroke: None, dash: None, opacity: 1.0 }
+    }
+
+    pub fn rounded(area: Rect, radius: f32) -> Self {
+        let area = rect(area.x, area.y, area.w.max(0.0), area.h.max(0.0));
+        Self::new(Form::Box { area, radius: radius.min(area.w.min(area.h) / 2.0) })
+    }
+
+    pub fn pill(area: Rect) -> Self {
+        Self::rounded(area, area.h)
+    }
+
+    pub fn circle(centre: Point, radius: f32) -> Self {
+        Self::new(Form::Circle { centre, radius: radius.max(0.0) })
+    }
+
+    pub fn path(data: String) -> Self {
+        Self::new(Form::Path { data, at: Point::default(), scale: 1.0 })
+    }
+
+    pub fn icon(data: &str, at: Point, scale: f32) -> Self {
+        Self::new(Form::Path { data: data.into(), at, scale })
+    }
+
+    pub fn text(text: impl Into<String>, at: Point, font: Font, anchor: Anchor, paint: Paint) -> Self {
+        Self::new(Form::Text { text: text.into(), at, font, anchor }).fill(paint)
+    }
+
+    pub fn fill(self, paint: Paint) -> Self {
+        Self { fill: Some(paint), ..self }
+    }
+
+    pub fn stroke(self, paint: Paint, width: f32) -> Self {
+        Self { stroke: Some((paint, width)), ..self }
+    }
+
+    pub fn dashed(self, dashed: bool) -> Self {
+        Self { dash: dashed.then_some((3.0, 4.5)), ..self }
+    }
+
+    pub fn faded(self, opacity: f32) -> Self {
+        Self { opacity: self.opacity * opacity, ..self }
+    }
+
+    /// The box that it covers. Paths have none.
+    pub fn bounds(&self) -> Option<Rect> {
+        match &self.form {
+            Form::Box { area, .. } => Some(*area),
+            Form::Circle { centre, radius } => Some(centre.square(2.0 * radius)),
+            Form::Path { .. } => None,
+            Form::Text { text, at, font, anchor } => {
+                let width = font.width(text);
+                let left = match anchor {
+                    Anchor::Start => at.x,
+                    Anchor::Middle => at.x - width / 2.0,
+                    Anchor::End => at.x - width,
+                };
+                Some(rect(left, at.y - font.size / 2.0, width, font.size))
+            }
+        }
+    }
+
+    pub fn element(&self) -> Element<'_> {
+        let mut attributes = Vec::new();
+        let mut lengths = |pairs: &[(&'static str, f32)]| {
+            attributes.extend(pairs.iter().map(|(name, length)| (*name, Px(*length).to_string())));
+        };
+        if self.opacity < 1.0 {
+            lengths(&[("opacity", self.opacity)]);
+        }
+        if let Some((_, width)) = self.stroke {
+            lengths(&[("stroke-width", width)]);
+        }
+        let (tag, text) = match &self.form {
+            Form::Box { area, radius } => {
+                lengths(&[("x", area.x), ("y", area.y), ("width", area.w), ("height", area.h), ("rx", *radius)]);
+                ("rect", None)
+            }
+            Form::Circle { centre, radius } => {
+                lengths(&[("cx", centre.x), ("cy", centre.y), ("r", *radius)]);
+                if self.dash.is_some() {
+                    // Dashes start at twelve o'clock.
+                    attributes.push(("transform", format!("rotate(-90 {centre})")));
+                }
+                ("circle", None)
+            }
+            Form::Path { data, at, scale } => {
+                attributes.push(("d", data.clone()));
+                attributes.push(("transform", format!("translate({at}) scale({})", Px(*scale))));
+                ("path", None)
+            }
+            Form::Text { text, at, font, anchor } => {
+                lengths(&[("x", at.x), ("y", at.y + font.size * 0.355), ("font-size", font.size)]);
+                attributes.push(("font-weight", if font.bold { "600" } else { "400" }.into()));
+                attributes.push(("text-anchor", ["start", "middle", "end"][*anchor as usize].into()));
+                ("text", Some(text.as_str()))
+            }
+        };
+        if let Some((dash, gap)) = self.dash {
+            attributes.push(("stroke-dasharray", format!("{} {}", Px(dash), Px(gap))));
+        }
+        Element { tag, attributes, text }
+    }
+}

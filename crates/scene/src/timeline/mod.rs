@@ -1,0 +1,188 @@
+//! The playback clock: which simulated moment is on screen after so many milliseconds of playing.
+
+mod beats;
+mod narration;
+mod pacing;
+mod summary;
+
+use queuescope_core::{Duration, Time};
+
+use crate::sentence::Sentence;
+use crate::world::Errand;
+
+pub(crate) use pacing::arrange;
+pub(crate) use summary::Score;
+
+/// A place on the playback clock, in milliseconds at normal speed.
+pub type Position = u32;
+
+pub struct Timeline {
+    /// The first sets the stage and the last concludes; neither takes any time.
+    pub(crate) beats: Vec<Beat>,
+    pub marks: Vec<Mark>,
+}
+
+/// Things that move together. Simulated time stands still from `start` to `end`.
+pub(crate) struct Beat {
+    pub at: Time,
+    /// How many facts have happened once it is over.
+    pub facts: usize,
+    pub errand: Option<Errand>,
+    /// From here to `start`, simulated time runs from the previous beat's to this one's.
+    pub approach: Position,
+    pub start: Position,
+    pub end: Position,
+    pub squeezed: bool,
+    pub line: Option<Box<Line>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub sentence: Sentence,
+    /// Whether playing shows it. Stepping shows every line.
+    pub(crate) spoken: bool,
+    /// It asks the reader to predict, and playback waits.
+    pub question: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark {
+    pub position: Position,
+    pub kind: MarkKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MarkKind {
+    Publish,
+    Crash,
+    Loss,
+    Repeat,
+}
+
+/// What a position means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moment {
+    pub time: Time,
+    /// How many beats are over.
+    pub(crate) done: usize,
+    /// How far the next beat has got, if it has begun.
+    pub(crate) progress: Option<f32>,
+    /// The length of the wait that is being squeezed.
+    pub skipping: Option<Duration>,
+}
+
+/// A playhead that means the same in another run of the figure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Playhead {
+    pub time: Time,
+    /// Milliseconds of playing since the clock reached `time`. `u32::MAX` is after all that happens then.
+    pub into: u32,
+}
+
+impl Playhead {
+    pub const fn after(time: Time) -> Self {
+        Self { time, into: u32::MAX }
+    }
+}
+
+impl Timeline {
+    pub fn length(&self) -> Position {
+        self.beats.last().map_or(0, |beat| beat.end)
+    }
+
+    fn done(&self, position: Position) -> usize {
+        self.beats.partition_point(|beat| beat.end <= position).max(1)
+    }
+
+    pub fn moment(&self, position: Position) -> Moment {
+        let done = self.done(position);
+        let mut moment = Moment { time: self.beats[done - 1].at, done, progress: None, skipping: None };
+        match self.beats.get(done) {
+            Some(next) if position >= next.start => {
+                moment.time = next.at;
+                moment.progress = Some((position - next.start) as f32 / (next.end - next.start) as f32);
+            }
+            Some(next) if position > next.approach => {
+                let wait = next.at - moment.time;
+                let passed = scale(wait.0, (position - next.approach).into(), (next.start - next.approach).into());
+                moment.time = moment.time + Duration(passed);
+                moment.skipping = next.squeezed.then_some(wait);
+            }
+            _ => {}
+        }
+        moment
+    }
+
+    /// The moment with no travel in it, for readers who ask for less motion: a beat is over as soon as it begins.
+    pub fn still(&self, position: Position) -> Moment {
+        let moment = self.moment(position);
+        let done = moment.done + usize::from(moment.progress.is_some());
+        Moment { time: self.beats[done - 1].at, done, progress: None, ..moment }
+    }
+
+    pub fn playhead(&self, position: Position) -> Playhead {
+        let time = self.moment(position).time;
+        let reached = self.beats.get(self.beats.partition_point(|beat| beat.at < time));
+        match reached.filter(|beat| beat.at == time) {
+            Some(beat) if position < self.length() => Playhead { time, into: position.saturating_sub(beat.start) },
+            _ => Playhead::after(time),
+        }
+    }
+
+    pub fn position(&self, playhead: Playhead) -> Position {
+        let first = self.beats.partition_point(|beat| beat.at < playhead.time);
+        let later = self.beats.partition_point(|beat| beat.at <= playhead.time);
+        let Some(next) = self.beats.get(first) else { return self.length() };
+        if first < later {
+            let last = self.beats.get(later).map_or(self.length(), |beat| beat.approach);
+            let over = if playhead.into == u32::MAX { self.beats[later - 1].end } else { last };
+            return next.start.saturating_add(playhead.into).min(over);
+        }
+        let from = self.beats[first - 1].at;
+        let (passed, wait) = ((playhead.time - from).0, (next.at - from).0);
+        let span = next.start - next.approach;
+        // Rounding up undoes the rounding down in `moment`.
+        let offset = span - scale(span.into(), wait - passed, wait) as u32;
+        next.approach + offset.min(span.saturating_sub(1))
+    }
+
+    /// The latest line to have begun. `every` includes those that playing leaves out for lack of time.
+    pub fn line(&self, position: Position, every: bool) -> Option<&Line> {
+        let begun = self.beats.partition_point(|beat| beat.start < position || beat.end <= position);
+        self.beats[..begun].iter().rev().filter_map(|beat| beat.line.as_deref()).find(|line| every || line.spoken)
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.beats.iter().filter_map(|beat| beat.line.as_deref())
+    }
+
+    /// The start and end of each beat that has something to say.
+    fn steps(&self) -> impl DoubleEndedIterator<Item = (Position, Position)> {
+        self.beats.iter().filter(|beat| beat.line.is_some()).map(|beat| (beat.start, beat.end))
+    }
+
+    pub fn next_step(&self, position: Position) -> (Position, Position) {
+        self.steps().find(|(_, end)| *end > position).unwrap_or((self.length(), self.length()))
+    }
+
+    pub fn previous_step(&self, position: Position) -> Position {
+        self.steps().rev().map(|(_, end)| end).find(|end| *end < position).unwrap_or(0)
+    }
+
+    /// From where each question is asked to where its answer begins to play.
+    pub fn questions(&self) -> impl Iterator<Item = (Position, Position)> {
+        let asks = |pair: &&[Beat]| pair[0].line.as_ref().is_some_and(|line| line.question);
+        self.beats.windows(2).filter(asks).map(|pair| (pair[0].end, pair[1].approach))
+    }
+
+    /// Where each squeezed wait starts and ends, and how long it really is.
+    pub fn squeezes(&self) -> impl Iterator<Item = (Position, Position, Duration)> {
+        let squeezed = self.beats.windows(2).filter(|pair| pair[1].squeezed);
+        squeezed.map(|pair| (pair[1].approach, pair[1].start, pair[1].at - pair[0].at))
+    }
+}
+
+/// `whole × part ÷ of`, rounded down.
+pub(crate) fn scale(whole: u64, part: u64, of: u64) -> u64 {
+    (u128::from(whole) * u128::from(part) / u128::from(of.max(1))) as u64
+}

@@ -1,0 +1,259 @@
+//! What every place holds after some of a run's facts.
+
+use std::collections::VecDeque;
+
+use queuescope_core::{
+    Absence, BrokerId, CopyId, Fact, GroupId, JobId, Ledger, MessageId, Move, Parcel, Place, ProducerId, Removal,
+    Scenario, Sink, Time, WorkerId,
+};
+
+#[derive(Clone)]
+pub struct World {
+    pub ledger: Ledger,
+    pub producers: Vec<Outbox>,
+    pub brokers: Vec<Store>,
+    pub groups: Vec<Readers>,
+    pub jobs: Vec<Crew>,
+}
+
+#[derive(Clone, Default)]
+pub struct Outbox {
+    pub sent: u64,
+    pub rows: u64,
+    /// The message being worked on, between the call and the publish.
+    pub in_hand: Option<MessageId>,
+    /// Whether the caller's last request has had its reply.
+    pub answered: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Store {
+    /// Copies that were ever kept here.
+    pub written: u64,
+    /// A queue's messages, oldest first.
+    pub inbox: VecDeque<Letter>,
+    pub partitions: Vec<Partition>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Letter {
+    pub parcel: Parcel,
+    pub since: Time,
+    pub hidden: Option<Hidden>,
+    /// The last worker to receive it.
+    pub holder: Option<WorkerId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hidden {
+    pub from: Time,
+    pub until: Time,
+}
+
+#[derive(Clone, Default)]
+pub struct Partition {
+    /// Records before this offset have expired.
+    pub start: usize,
+    pub records: Vec<(Parcel, Time)>,
+}
+
+#[derive(Clone, Default)]
+pub struct Readers {
+    pub rebalancing: bool,
+    pub cursors: Vec<Cursor>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Cursor {
+    pub offset: Option<usize>,
+    pub owner: Option<WorkerId>,
+}
+
+#[derive(Clone, Default)]
+pub struct Crew {
+    pub seats: Vec<Seat>,
+    /// In the order they came to be owed.
+    pub owed: Vec<MessageId>,
+    pub acks: u64,
+}
+
+#[derive(Clone, Default)]
+pub struct Seat {
+    pub away: Option<(Absence, Option<Time>)>,
+    pub hands: VecDeque<Parcel>,
+    pub task: Option<Task>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub job: JobId,
+    pub parcel: Parcel,
+    pub from: Time,
+    pub until: Time,
+}
+
+/// What a producer does around a publish. It takes no simulated time and is only drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Errand {
+    pub producer: ProducerId,
+    pub message: MessageId,
+    pub leg: Leg,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leg {
+    Call,
+    Write,
+    Reply,
+}
+
+/// The item at `index`, growing the list to reach it.
+fn reach<T: Default + Clone>(list: &mut Vec<T>, index: usize) -> &mut T {
+    if list.len() <= index {
+        list.resize(index + 1, T::default());
+    }
+    &mut list[index]
+}
+
+impl Store {
+    pub fn slot(&self, copy: CopyId) -> Option<usize> {
+        self.inbox.binary_search_by_key(&copy, |letter| letter.parcel.copy).ok()
+    }
+
+    /// The partition and offset of a record.
+    pub fn record(&self, copy: CopyId) -> Option<(usize, usize)> {
+        self.partitions.iter().enumerate().find_map(|(index, partition)| {
+            Some((index, partition.records.binary_search_by_key(&copy, |(parcel, _)| parcel.copy).ok()?))
+        })
+    }
+
+    pub fn stored(&self) -> usize {
+        self.inbox.len() + self.partitions.iter().map(|part| part.records.len() - part.start).sum::<usize>()
+    }
+
+    fn letter(&mut self, copy: CopyId) -> Option<&mut Letter> {
+        self.slot(copy).map(|slot| &mut self.inbox[slot])
+    }
+}
+
+impl World {
+    pub fn new(scenario: &Scenario) -> Self {
+        Self {
+            ledger: Ledger::new(scenario),
+            producers: vec![Outbox::default(); scenario.producers.len()],
+            brokers: vec![Store::default(); scenario.brokers.len()],
+            groups: vec![Readers::default(); scenario.groups.len()],
+            jobs: vec![Crew::default(); scenario.jobs.len()],
+        }
+    }
+
+    pub fn after(scenario: &Scenario, facts: &[(Time, Fact)]) -> Self {
+        let mut world = Self::new(scenario);
+        for (at, fact) in facts {
+            world.apply(scenario, *at, fact);
+        }
+        world
+    }
+
+    pub fn store(&self, broker: BrokerId) -> &Store {
+        &self.brokers[broker.index()]
+    }
+
+    pub fn seat(&self, worker: WorkerId) -> Option<&Seat> {
+        self.jobs[worker.job.index()].seats.get(usize::from(worker.seat))
+    }
+
+    pub fn cursor(&self, group: GroupId, partition: usize) -> Cursor {
+        self.groups[group.index()].cursors.get(partition).copied().unwrap_or_default()
+    }
+
+    fn seat_mut(&mut self, worker: WorkerId) -> &mut Seat {
+        reach(&mut self.jobs[worker.job.index()].seats, usize::from(worker.seat))
+    }
+
+    pub(crate) fn run_errand(&mut self, errand: Errand) {
+        let outbox = &mut self.producers[errand.producer.index()];
+        outbox.answered = errand.leg == Leg::Reply;
+        outbox.in_hand = (errand.leg != Leg::Reply).then_some(errand.message);
+        outbox.rows += u64::from(errand.leg == Leg::Write);
+    }
+
+    pub fn apply(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
+        self.ledger.record(at, fact);
+        match *fact {
+            Fact::Sent { producer, .. } => {
+                let outbox = &mut self.producers[producer.index()];
+                outbox.sent += 1;
+                outbox.in_hand = None;
+            }
+            Fact::Owed { job, message } => self.jobs[job.index()].owed.push(message),
+            Fact::Accepted { broker, parcel, place, .. } => self.keep(broker, parcel, place, at),
+            Fact::Removed { broker, parcel, why } => {
+                let store = &mut self.brokers[broker.index()];
+                if let Some(slot) = store.slot(parcel.copy) {
+                    store.inbox.remove(slot);
+                } else if let Some((partition, offset)) = store.record(parcel.copy) {
+                    store.partitions[partition].start = offset + 1;
+                }
+                if let Removal::Deleted(worker) = why {
+                    self.jobs[worker.job.index()].acks += 1;
+                }
+            }
+            Fact::Visible { broker, parcel, .. } => self.hide(broker, parcel, None, None),
+            Fact::LeaseExtended { broker, parcel, until } => {
+                self.hide(broker, parcel, Some(Hidden { from: at, until }), None)
+            }
+            Fact::Delivered { worker, parcel, lease_until, .. } => {
+                self.seat_mut(worker).hands.push_back(parcel);
+                if let Some(until) = lease_until {
+                    self.hide(scenario.source(worker.job), parcel, Some(Hidden { from: at, until }), Some(worker));
+                }
+            }
+            Fact::Started { worker, job, parcel, until } => {
+                self.seat_mut(worker).task = Some(Task { job, parcel, from: at, until });
+            }
+            Fact::Released { worker, parcel, .. } => {
+                let seat = self.seat_mut(worker);
+                if let Some(index) = seat.hands.iter().position(|held| *held == parcel) {
+                    seat.hands.remove(index);
+                }
+                seat.task.take_if(|task| task.parcel == parcel);
+            }
+            Fact::Up { worker } => self.seat_mut(worker).away = None,
+            Fact::Down { worker, why, back_at } => self.seat_mut(worker).away = Some((why, back_at)),
+            Fact::Rebalancing { group } => self.groups[group.index()].rebalancing = true,
+            Fact::Assigned { group, partition, owner } => {
+                let readers = &mut self.groups[group.index()];
+                readers.rebalancing &= owner.is_none();
+                reach(&mut readers.cursors, partition as usize).owner = owner;
+            }
+            Fact::Cursor { group, partition, offset, .. } => {
+                reach(&mut self.groups[group.index()].cursors, partition as usize).offset = Some(offset as usize);
+            }
+            Fact::Passed { why: Move::Commit(worker), .. } => self.jobs[worker.job.index()].acks += 1,
+            _ => {}
+        }
+    }
+
+    fn keep(&mut self, broker: BrokerId, parcel: Parcel, place: Place, at: Time) {
+        let store = &mut self.brokers[broker.index()];
+        match place {
+            Place::Passing => return,
+            Place::Inbox { visible_at } => {
+                let hidden = (visible_at > at).then_some(Hidden { from: at, until: visible_at });
+                store.inbox.push_back(Letter { parcel, since: at, hidden, holder: None });
+            }
+            Place::Record { partition, .. } => {
+                reach(&mut store.partitions, partition as usize).records.push((parcel, at))
+            }
+        }
+        store.written += 1;
+    }
+
+    fn hide(&mut self, queue: BrokerId, parcel: Parcel, hidden: Option<Hidden>, holder: Option<WorkerId>) {
+        if let Some(letter) = self.brokers[queue.index()].letter(parcel.copy) {
+            letter.hidden = hidden;
+            letter.holder = holder.or(letter.holder);
+        }
+    }
+}
