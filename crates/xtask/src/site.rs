@@ -46,10 +46,16 @@ pub fn serve(tools: &Toolbox, port: u16) -> Result {
 
 fn trunk(tools: &Toolbox, verb: &str) -> Result<Command> {
     let compiler = setup::wasm(tools)?;
-    // Offline, Trunk downloads no tools of its own, but neither can its cargo download crates.
-    compiler.command(tools, "cargo").arg("fetch").run()?;
     let mut trunk = compiler.command(tools, "trunk");
-    trunk.args([verb, "--offline=true"]).env("CARGO_ENCODED_RUSTFLAGS", rustflags(tools, &compiler)?.join("\x1f"));
+    // First, since an offline Trunk cannot fetch crates, and `rustflags` looks where they land.
+    compiler.command(tools, "cargo").arg("fetch").run()?;
+    trunk.arg(verb).env("CARGO_ENCODED_RUSTFLAGS", rustflags(tools, &compiler)?.join("\x1f"));
+    if setup::has_wasm_opt(tools) {
+        trunk.arg("--offline=true");
+    } else {
+        // Naming a version stops Trunk from settling for an older one on PATH.
+        trunk.env("TRUNK_TOOLS_WASM_OPT", "version_123");
+    }
     // Trunk refuses the usual `NO_COLOR=1`: it wants `true`.
     if env::var_os("NO_COLOR").is_some() {
         trunk.env("NO_COLOR", "true");

@@ -34,7 +34,9 @@ impl Suite {
 /// Goes on after a suite fails, so that a missing browser does not hide what the others would say.
 pub fn run(tools: &Toolbox, suites: &[Suite], args: &[String]) -> Result {
     let mut built = None;
-    let mut site = || built.get_or_insert_with(|| site::build(tools)).clone();
+    // Node comes first, so that the journeys get the site as it is published: minified.
+    let build = || setup::node_packages(tools).and_then(|()| site::build(tools));
+    let mut site = || built.get_or_insert_with(build).clone();
     let outcomes = suites.iter().map(|&suite| {
         let outcome = match suite {
             Suite::Native => tools.command("cargo").args(["test", "--workspace"]).args(args).run(),
@@ -54,7 +56,6 @@ fn in_wasm(tools: &Toolbox, args: &[String]) -> Result {
 }
 
 fn journeys(tools: &Toolbox, browser: Suite, args: &[String]) -> Result {
-    setup::node_packages(tools)?;
     let mut playwright = tools.command("node");
     playwright.args(["node_modules/@playwright/test/cli.js", "test", &format!("--project={}", browser.name())]);
     match browser {

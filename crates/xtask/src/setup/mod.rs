@@ -22,11 +22,12 @@ const TRUNK: Tool = Tool {
     advice: "See https://trunkrs.dev for other ways to install it.",
 };
 
+/// The `wasm-opt` crate is no source: it stops at 116, which cannot read the `table.fill` that wasm-bindgen writes.
 const WASM_OPT: Tool = Tool {
     program: "wasm-opt",
-    version: Wanted::AtLeast("116"),
-    sources: &[Source::Conda("binaryen=121"), Source::Crate { name: "wasm-opt", version: "0.116.1", locked: false }],
-    advice: "Install a C++ compiler, or your system's `binaryen` package.",
+    version: Wanted::AtLeast("117"),
+    sources: &[Source::Conda("binaryen=121")],
+    advice: "Trunk will download it from Binaryen's releases.",
 };
 
 const NODE: Tool = Tool {
@@ -47,9 +48,17 @@ const SHELLCHECK: Tool = Tool {
 pub fn wasm(tools: &Toolbox) -> Result<Compiler> {
     let downloads = || {
         let compiler = Compiler::ensure(tools)?;
-        TRUNK.ensure(tools).and_then(|()| WASM_OPT.ensure(tools)).map(|()| compiler)
+        TRUNK.ensure(tools)?;
+        if let Err(reason) = WASM_OPT.ensure(tools) {
+            eprintln!("note: {reason}");
+        }
+        Ok(compiler)
     };
     together(downloads, || wasm_bindgen(tools))
+}
+
+pub fn has_wasm_opt(tools: &Toolbox) -> bool {
+    WASM_OPT.adopt(tools)
 }
 
 /// Node and the packages of package-lock.json.
