@@ -8,7 +8,7 @@ use crate::entry::{entries, items};
 use crate::error::{Checked, Error, quoted};
 use crate::expect::Bound;
 use crate::fields::{self, ANY_TIME, KEY_COUNT, Kind, PERCENTILES, Section, TOP, Unit, spaced};
-use crate::path::{check_shape, index, is_unset, join, split};
+use crate::path::{is_unset, join};
 use crate::quantity::{is_space, parse_number};
 use crate::suggest::{closest, suggest};
 use crate::text::{COMMA_HINT, has_comma_in_number, to_json, too_deep};
@@ -47,6 +47,11 @@ pub(crate) fn check(kind: Kind, value: &Value, path: &str) -> Checked<Value> {
         (Kind::Text, Value::Text(_)) => Ok(value.clone()),
         (Kind::Name, Value::List(one)) if one.len() == 1 => check(kind, &one[0], path),
         (Kind::Text | Kind::Name, Value::Text(_) | Value::Number(_)) => Ok(word(value).unwrap_or_default().into()),
+        (Kind::Text | Kind::Amount(..) | Kind::AmountOr(..), Value::Table(table)) if table.len() == 1 => {
+            // In TOML, a vendor's `group.id = …` or `retention.ms = …` is a table.
+            let ours = quoted(path.rsplit('.').next().unwrap_or_default());
+            wrong("a single value", &format!("Did you mean {ours}? It is the whole key, and a unit goes in its value."))
+        }
         (Kind::Text, _) => wrong("text", "Put it in quotes."),
         (Kind::Name, _) => wrong("one name", "Give a single name, in quotes."),
         (Kind::Amount(unit, least, most), _) => amount(unit, least, most, value, path),
@@ -209,7 +214,7 @@ fn each_field(section: &'static Section, table: &Table, path: &str) -> Checked<V
     Ok(Value::Table(checked))
 }
 
-fn unknown_key(section: &Section, path: &str, key: &str, value: &Value) -> Box<Error> {
+pub(crate) fn unknown_key(section: &Section, path: &str, key: &str, value: &Value) -> Box<Error> {
     let mut known: Vec<_> = section.fields.iter().map(|field| field.name).collect();
     known.extend(section.can_be_disabled().then_some("enabled"));
     // In TOML, a vendor's `auto.offset.reset = …` is a table within a table.
@@ -218,7 +223,7 @@ fn unknown_key(section: &Section, path: &str, key: &str, value: &Value) -> Box<E
         (dotted, inner) = (join(&dotted, key), value);
     }
     let home = fields::SECTIONS.iter().find(|other| other.fields.iter().any(|field| field.name == key));
-    let hint = match (closest(key, &known).or_else(|| closest(&dotted, &known)), home) {
+    let hint = match (closest(&dotted, &known).or_else(|| closest(key, &known)), home) {
         (Some(word), None) => suggest(word, &known),
         (Some(word), Some(home)) => format!("{} {} belongs to {}.", suggest(word, &known), quoted(key), home.heading),
         (None, Some(home)) if home.can_be_disabled() => format!("It belongs to {}.", home.heading),
@@ -226,40 +231,4 @@ fn unknown_key(section: &Section, path: &str, key: &str, value: &Value) -> Box<E
         (None, _) => suggest(key, &known),
     };
     Error::at(&join(path, key), "is an unknown key").hint(&hint).on_key()
-}
-
-/// The kind and the default of the value that a path leads to, whether or not a scenario has it.
-pub(crate) fn describe(path: &str) -> Checked<(Kind, &'static str)> {
-    check_shape(path)?;
-    let (mut kind, mut default, mut walked, mut rest) = (Kind::Table(&TOP), "", String::new(), path);
-    while !rest.is_empty() {
-        let (key, beyond) = split(rest);
-        let inner = join(&walked, key);
-        (kind, default) = match if matches!(kind, Kind::Work) { Kind::Table(&PERCENTILES) } else { kind } {
-            Kind::Table(section) => match (section.field(key), section.later().find(|(later, _)| *later == key)) {
-                (Some(field), _) => (field.kind, field.default),
-                (None, Some(_)) => return Err(Error::unsupported(&inner, "")),
-                (None, None) => return Err(unknown_key(section, &walked, key, &Value::Null)),
-            },
-            Kind::Listed(..) | Kind::List(_) | Kind::Texts | Kind::Keys if index(key).is_none() => {
-                return Err(Error::at(&walked, "is a list").hint(&format!("Its first item is `{walked}.0`.")));
-            }
-            Kind::Named(section, _) | Kind::Listed(section, _) => (Kind::Table(section), ""),
-            Kind::Map(kind) | Kind::List(kind) => (*kind, ""),
-            Kind::Texts | Kind::Keys => (Kind::Text, ""),
-            Kind::Data | Kind::Policy | Kind::Settings | Kind::Any => (Kind::Any, ""),
-            _ => return Err(Error::at(&walked, "has no keys of its own").hint(&format!("Set `{walked}` itself."))),
-        };
-        (walked, rest) = (inner, beyond);
-    }
-    Ok((kind, default))
-}
-
-/// What a setting would leave at its path, in the checked spelling: the default, if it unsets. `Null` is nothing.
-pub(crate) fn check_setting(path: &str, value: &Value) -> Checked<Value> {
-    match describe(path)? {
-        (kind, _) if !is_unset(value) => check(kind, value, path),
-        (_, "") => Ok(Value::Null),
-        (kind, default) => check(kind, &default.into(), path),
-    }
 }

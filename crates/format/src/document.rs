@@ -3,9 +3,11 @@
 use queuescope_core::Value;
 
 use crate::build::Builder;
-use crate::check::{check_scenario, describe};
+use crate::check::check_scenario;
+use crate::describe::{check_tables, describe};
 use crate::entry::{Entry, items, text_of, whole};
 use crate::error::{Checked, Error};
+use crate::path::is_unset;
 use crate::text::{self, Mark, find_mark, json, to_json};
 use crate::{Figure, Setting, apply, limits, present};
 
@@ -71,6 +73,10 @@ impl Document {
         let mut tree = self.tree.clone();
         for setting in settings {
             describe(&setting.path)?;
+            if is_unset(&setting.value) {
+                // Unsetting creates nothing, so a slip in a name would go unnoticed.
+                check_tables(&setting.path, &tree, &[])?;
+            }
             apply(&mut tree, setting)?;
         }
         let checked = check_scenario(&tree)?;

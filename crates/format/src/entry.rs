@@ -2,7 +2,8 @@
 
 use queuescope_core::{Duration, Rate, Time, Value};
 
-use crate::check::{check, describe};
+use crate::check::check;
+use crate::describe::describe;
 use crate::error::{Checked, Error, quoted};
 use crate::fields::{Kind, Section, TOP};
 use crate::path::join;

@@ -5,6 +5,7 @@
 
 mod build;
 mod check;
+mod describe;
 mod document;
 mod edits;
 mod entry;

@@ -4,7 +4,7 @@ use queuescope_core::{BrokerId, Change, Duration, Event, Input, JobId, Node, Sys
 
 use super::jobs::misfit;
 use super::{Builder, Wanted, filter, within};
-use crate::check::check_setting;
+use crate::describe::check_setting;
 use crate::entry::{Entry, whole};
 use crate::error::{Checked, Error, quoted};
 use crate::fields::JOB;

@@ -4,12 +4,12 @@ use queuescope_core::Value;
 
 use super::stops::stops;
 use crate::build::Builder;
-use crate::check::{check, check_setting, describe};
-use crate::entry::{Entry, entries, text_of, whole};
-use crate::error::{Checked, Error, quoted};
+use crate::check::check;
+use crate::describe::{check_setting, check_tables, describe};
+use crate::entry::{Entry, text_of, whole};
+use crate::error::{Checked, Error};
 use crate::fields::{Kind, Unit};
-use crate::path::{beyond, join, lookup};
-use crate::suggest::suggest;
+use crate::path::{join, lookup};
 use crate::{Choice, Control, ControlKind, Setting, limits};
 
 /// `written` is the tree that `top` was checked from.
@@ -127,25 +127,4 @@ fn current(path: &str, tree: &Value) -> Value {
 fn in_effect(path: &str, value: Value) -> Value {
     let own_name = |key: &str| path == format!("job.{}.{key}", text_of(&value));
     if value == Value::List(Vec::new()) || own_name("group") || own_name("role") { Value::Null } else { value }
-}
-
-/// Refuses a path that leads through a named or numbered table that neither the tree nor an earlier setting has.
-fn check_tables(path: &str, tree: &Value, earlier: &[Setting]) -> Checked<()> {
-    for (end, _) in path.match_indices('.') {
-        let table = path.get(..end).unwrap_or_default();
-        let (parent, name) = table.rsplit_once('.').unwrap_or_default();
-        let declared = matches!(describe(parent), Ok((Kind::Named(..) | Kind::Listed(..), _)));
-        if declared && lookup(tree, table).is_none() && !earlier.iter().any(|made| beyond(table, &made.path).is_some())
-        {
-            let hint = match lookup(tree, parent) {
-                Some(Value::List(items)) => format!("There are {}, numbered from 0.", items.len()),
-                others => {
-                    let known: Vec<_> = others.map_or(&[][..], entries).iter().map(|(name, _)| name.as_str()).collect();
-                    suggest(name, &known)
-                }
-            };
-            return Err(Error::at(path, &format!("needs {}, which the scenario lacks", quoted(table))).hint(&hint));
-        }
-    }
-    Ok(())
 }

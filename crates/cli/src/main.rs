@@ -1,0 +1,57 @@
+//! The `queuescope` command.
+
+mod figures;
+mod input;
+mod output;
+mod run;
+mod summary;
+mod table;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Simulates queues, topics and logs, and shows who gets a message, who does not, and why.
+#[derive(Parser)]
+#[command(name = "queuescope", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the built-in figures, or print one's scenario
+    Figures(figures::Arguments),
+    /// Run a scenario, print its report and check its expectations
+    Run(run::Arguments),
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  queuescope run checkout
+  queuescope figures checkout > mine.toml
+  queuescope run mine.toml --set job.search.work=40s --json
+
+Exit status: 0 for success, 1 for an unmet expectation or a run that cannot end, 2 for bad input.";
+
+/// How a command ended, if its input was good.
+enum Outcome {
+    Success,
+    Finding,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Figures(arguments) => figures::execute(&arguments),
+        Command::Run(arguments) => run::execute(&arguments),
+    };
+    match outcome {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Finding) => ExitCode::from(1),
+        Err(error) => {
+            output::complain(&error.to_string());
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! `queuescope run`
+
+use queuescope_core::Stopped;
+use queuescope_format::{Error, unmet, words};
+
+use crate::Outcome;
+use crate::input::Input;
+use crate::output::{BAD, GOOD, complain, print, print_json, styled};
+use crate::summary::summary;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
+    let figure = arguments.input.figure()?;
+    let report = queuescope_core::run(&figure.scenario);
+    let values = report.to_value(&figure.scenario);
+    let mut findings = Vec::new();
+    if let Stopped::Budget { culprit } = &report.stopped {
+        findings.push(("Cannot end:", format!("{culprit} Set `run_for` to look at part of the run.")));
+    }
+    findings
+        .extend(figure.expect.iter().flat_map(|expect| unmet(expect, &values)).map(|line| ("Not as expected:", line)));
+
+    if arguments.json {
+        print_json(&values)?;
+    } else {
+        print(&summary(&figure, &report))?;
+        if !findings.is_empty() {
+            print("\n")?;
+        } else if figure.expect.is_some() {
+            print(&format!("\n{}\n", styled(GOOD, "Every expectation is met.")))?;
+        }
+    }
+    for (heading, finding) in &findings {
+        complain(&format!("{} {}", styled(BAD, heading), words::printable(finding)));
+    }
+    Ok(if findings.is_empty() { Outcome::Success } else { Outcome::Finding })
+}

@@ -1,0 +1,187 @@
+//! The built program, as a user at a terminal meets it.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const TWO_JOBS: &str = r#"title = "Two jobs, one queue"
+
+[producer.checkout]
+to = "orders"
+count = 6
+every = "2s"
+
+[sqs.orders]
+
+[job.search]
+from = "orders"
+
+[job.counter]
+from = "orders"
+
+[expect.jobs.counter]
+missed = 3
+"#;
+
+struct Ended {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Ended {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+/// A folder that holds `shop.toml`.
+struct Desk(TempDir);
+
+impl Desk {
+    fn with(scenario: impl AsRef<[u8]>) -> Self {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("shop.toml"), scenario).unwrap();
+        Self(folder)
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_queuescope"));
+        command.args(line.split(' ')).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command.stdin(fs::File::open(self.0.path().join("shop.toml")).unwrap());
+        command
+    }
+
+    fn type_in(&self, line: &str) -> Ended {
+        let output = self.command(line).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ended { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+#[test]
+fn the_manual_shows_what_a_run_prints() {
+    let ended = Desk::with(TWO_JOBS).type_in("run shop.toml");
+    assert_eq!((ended.status, ended.err.as_str()), (0, ""));
+    let shown = format!("$ queuescope run shop.toml\n{}```", ended.out);
+    assert!(include_str!("../../../docs/command-line.md").contains(&shown), "{shown}");
+}
+
+#[test]
+fn json_holds_the_report_and_nothing_else() {
+    let report = Desk::with(TWO_JOBS).type_in("run shop.toml --json").json();
+    assert_eq!(report["jobs"]["counter"]["causes"], json!({ "taken-by-other-job": 3 }));
+    assert_eq!(report["brokers"]["orders"]["accepted"], 6);
+}
+
+#[test]
+fn a_dash_reads_standard_input() {
+    let desk = Desk::with(TWO_JOBS);
+    assert_eq!(desk.type_in("run - --json").json(), desk.type_in("run shop.toml --json").json());
+}
+
+#[test]
+fn a_changed_file_is_still_held_to_its_expectations() {
+    let ended = Desk::with(TWO_JOBS).type_in("run shop.toml --set producer.checkout.count=8 --json");
+    assert_eq!((ended.status, ended.json()["published"].clone()), (1, json!(8)));
+    assert_eq!(ended.err, "Not as expected: jobs.counter.missed is 4, expected 3\n");
+}
+
+#[test]
+fn a_changed_figure_is_held_only_to_what_the_user_expects() {
+    let desk = Desk::with("");
+    assert!(desk.type_in("run checkout").out.contains("Every expectation is met."));
+    assert_eq!(desk.type_in("run checkout --set producer.checkout.count=40").status, 0);
+    assert_eq!(desk.type_in("run checkout --set expect.published=999").status, 1);
+}
+
+#[test]
+fn the_seed_decides_the_luck() {
+    let desk = Desk::with(TWO_JOBS);
+    let digest = |seed| {
+        let line = format!("run shop.toml --set producer.checkout.arrivals=poisson --seed {seed} --json");
+        desk.type_in(&line).json()["digest"].clone()
+    };
+    assert_eq!(digest(7), digest(7));
+    assert_ne!(digest(7), digest(8));
+}
+
+#[test]
+fn a_bad_scenario_gets_its_place_its_cause_and_a_suggestion() {
+    let ended = Desk::with("[sqs.orders]\nVisibilityTimeout = 30\n").type_in("run shop.toml --json");
+    assert_eq!((ended.status, ended.out.as_str()), (2, ""));
+    assert!(ended.err.starts_with("shop.toml:2:1: `sqs.orders.VisibilityTimeout` is an unknown key\n"));
+    assert!(ended.err.ends_with("Did you mean `visibility_timeout`?\n"));
+}
+
+#[test]
+fn what_cannot_be_read_is_bad_input() {
+    let desk = Desk::with(vec![b'#'; 3 << 20]);
+    for (line, message) in [
+        ("run chekout", "Did you mean the figure `checkout`?"),
+        ("figures chekout", "Did you mean the figure `checkout`?"),
+        ("run .", "this is a folder"),
+        ("run shop.toml", "larger than the limit of 1 MiB"),
+        ("run checkout --set seed", "has no `=`"),
+        ("run checkout --seed soon", "--seed"),
+    ] {
+        let ended = desk.type_in(line);
+        assert!(ended.status == 2 && ended.err.contains(message), "{line}: {}", ended.err);
+    }
+}
+
+#[test]
+fn a_file_saved_as_utf16_on_windows_gives_the_same_run() {
+    let saved = format!("\u{FEFF}{}", TWO_JOBS.replace('\n', "\r\n"));
+    let bytes: Vec<_> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(Desk::with(bytes).type_in("run shop.toml").out, Desk::with(TWO_JOBS).type_in("run shop.toml").out);
+}
+
+#[test]
+fn a_title_cannot_steer_the_terminal() {
+    let ended = Desk::with(TWO_JOBS).type_in(r#"run shop.toml --set title="\u001b[2J注文""#);
+    assert!(ended.out.starts_with("\\u001b[2J注文\n"), "{}", ended.out);
+}
+
+#[test]
+fn a_printed_figure_runs_like_the_built_in_one() {
+    let desk = Desk::with("");
+    let list = desk.type_in("figures --json").json();
+    assert_eq!(list.as_array().unwrap().len(), queuescope_figures::names().len());
+    let (name, title) = (list[0]["name"].as_str().unwrap(), list[0]["title"].as_str().unwrap());
+    assert!(desk.type_in("figures").out.lines().any(|line| line.starts_with(name) && line.ends_with(title)));
+    for print in [format!("figures {name}"), format!("figures {name} --json")] {
+        let copy = Desk::with(desk.type_in(&print).out);
+        assert_eq!(copy.type_in("run shop.toml").out, desk.type_in(&format!("run {name}")).out);
+    }
+}
+
+#[test]
+fn a_file_wins_over_a_figure_of_the_same_name() {
+    let desk = Desk::with("");
+    fs::write(desk.0.path().join("checkout"), TWO_JOBS).unwrap();
+    assert!(desk.type_in("run checkout").out.starts_with("Two jobs, one queue\n"));
+}
+
+#[test]
+fn a_reader_that_leaves_early_is_no_error() {
+    let desk = Desk::with("");
+    let mut command = desk.command("run -");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(TWO_JOBS.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn a_run_that_cannot_end_says_what_kept_it_going() {
+    let endless = "producer.checkout.to = 'orders'\nkafka.orders = {}\n\
+        job.search = { from = 'orders', fail_on = 'o1', work = '1ms', retry_after = '1ms' }";
+    let ended = Desk::with(endless).type_in("run shop.toml --json");
+    assert_eq!((ended.status, ended.json()["stopped"].clone()), (1, json!("budget")));
+    assert!(ended.err.starts_with("Cannot end: ") && ended.err.contains("search"), "{}", ended.err);
+}

@@ -1,0 +1,109 @@
+//! docs/scenarios.md says what the code does.
+
+use queuescope_format::fields::{Field, Kind, Only, SECTIONS, Section, Unit, spaced};
+use queuescope_format::{figure_from_toml, limits, words};
+
+const MANUAL: &str = include_str!("../../../../docs/scenarios.md");
+
+fn amount(unit: Unit, least: u64, most: u64) -> String {
+    match unit {
+        Unit::Rate => "0 to 1".into(),
+        _ if least == most => unit.words(least),
+        Unit::Count if most == u64::MAX => "whole number".into(),
+        Unit::Duration if (least, most) == (0, limits::TIME.0) => "duration".into(),
+        Unit::Duration if most == limits::TIME.0 => format!("{} or more", unit.words(least)),
+        _ => format!("{} to {}", unit.words(least), unit.words(most)),
+    }
+}
+
+fn values(kind: Kind) -> String {
+    let fixed = match kind {
+        Kind::Amount(unit, least, most) => return amount(unit, least, most),
+        Kind::AmountOr(unit, least, most, word) => return format!("{}, or `{word}`", amount(unit, least, most)),
+        Kind::OneOf(words, _) => return spaced(words).map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
+        Kind::Flag => "`true`, `false`",
+        Kind::Text => "text",
+        Kind::Name => "name",
+        Kind::Texts | Kind::List(_) => "list",
+        Kind::Work => "duration, or percentiles",
+        Kind::Keys => "list, or number",
+        Kind::Data | Kind::Listed(..) => "list of tables",
+        Kind::Bound => "number",
+        Kind::Policy => "table, or JSON text",
+        Kind::Settings => "paths and values",
+        Kind::Any => "as the field",
+        Kind::Table(_) | Kind::Map(_) => "table",
+        Kind::Named(..) => "named tables",
+    };
+    fixed.into()
+}
+
+fn row(field: &Field, help: &str) -> String {
+    let default = if field.default.is_empty() { String::new() } else { format!("`{}` ", field.default) };
+    let only = match field.only {
+        Only::All => "",
+        Only::Hosts => " Not with `inside`.",
+        Only::Queues => " Queues only.",
+        Only::Logs => " Kafka only.",
+    };
+    format!("| `{}` | {} | {default}| {help}{only} |\n", field.name, values(field.kind))
+}
+
+fn table(section: &Section) -> String {
+    let heading =
+        if section.heading.starts_with('[') { format!("`{}`", section.heading) } else { section.heading.into() };
+    let rows: String = section.fields.iter().zip(section.help()).map(|(field, help)| row(field, help)).collect();
+    format!("### {heading}\n\n| Field | Values | Default | Meaning |\n|---|---|---|---|\n{rows}\n")
+}
+
+#[test]
+fn its_field_tables_are_the_field_descriptions() {
+    let stale: Vec<_> = SECTIONS.iter().map(|section| table(section)).filter(|table| !MANUAL.contains(table)).collect();
+    assert!(stale.is_empty(), "the manual should say:\n{}", stale.concat());
+}
+
+#[test]
+fn it_lists_all_that_is_not_supported_yet() {
+    let (_, listed) = MANUAL.split_once("## Not supported yet").unwrap();
+    for section in SECTIONS {
+        let values = section.fields.iter().flat_map(|field| match field.kind {
+            Kind::OneOf(_, later) => spaced(later),
+            _ => spaced(""),
+        });
+        for word in section.later().map(|(key, _)| key).chain(values) {
+            assert!(listed.contains(&format!("`{word}`")), "{word}");
+        }
+    }
+}
+
+#[test]
+fn its_limits_are_the_limits() {
+    let count = |limit: usize| words::count(limit as u64);
+    for (what, limit) in [
+        ("The text, as UTF-8", words::size(limits::TEXT_BYTES as u64)),
+        ("Tables and lists within one another", count(limits::NESTING)),
+        ("Keys in one table", count(limits::KEYS_IN_A_TABLE)),
+        ("Characters in a name", count(limits::NAME_LENGTH)),
+        ("Producers, brokers and jobs together", count(limits::NODES)),
+        ("Events; notes", count(limits::EVENTS)),
+        ("Controls; lanes; charts; one control's options or paths", count(limits::CONTROLS)),
+        ("Workers in all", words::count(limits::WORKERS)),
+        ("Partitions in all", words::count(limits::PARTITIONS)),
+        ("Messages in all", words::count(limits::MESSAGES)),
+        ("Messages times jobs; messages times brokers", words::count(limits::COPIES)),
+        ("Any duration or instant", words::duration(limits::TIME)),
+    ] {
+        assert!(MANUAL.contains(&format!("| {what} | {limit} |")), "{what}: {limit}");
+    }
+}
+
+#[test]
+fn its_examples_load_and_meet_their_expectations() {
+    let examples: Vec<_> = MANUAL.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert!(examples.len() >= 3);
+    for example in examples {
+        let figure = figure_from_toml(example).unwrap_or_else(|error| panic!("{error}"));
+        let report = queuescope_core::run(&figure.scenario).to_value(&figure.scenario);
+        assert_eq!(queuescope_format::unmet(&figure.expect.unwrap(), &report), [""; 0], "{example}");
+    }
+}
