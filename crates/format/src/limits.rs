@@ -13,15 +13,15 @@ pub const NAME_LENGTH: usize = 128;
 pub const NODES: usize = 500;
 /// Events, and likewise notes.
 pub const EVENTS: usize = 10_000;
-/// Controls, and likewise lanes, charts, and the options or paths of one control.
+/// Controls, and likewise lanes, charts, and the options or paths of one control or the series of one chart.
 pub const CONTROLS: usize = 50;
 /// In all jobs together.
 pub const WORKERS: u64 = 10_000;
 /// In all topics together.
 pub const PARTITIONS: u64 = 10_000;
 /// From all producers together.
-pub const MESSAGES: u64 = 10_000_000;
-/// Messages times jobs, and likewise messages times brokers.
-pub const COPIES: u64 = 20_000_000;
+pub const MESSAGES: u64 = 5_000_000;
+/// Messages times jobs, and likewise messages times brokers. A backlog of this many still fits in 2 GiB.
+pub const COPIES: u64 = 5_000_000;
 /// Any one duration or instant.
 pub const TIME: Duration = Duration::days(3_650);

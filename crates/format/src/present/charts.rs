@@ -6,7 +6,7 @@ use crate::build::{Builder, Wanted};
 use crate::entry::Entry;
 use crate::error::{Checked, Error, quoted};
 use crate::suggest::suggest;
-use crate::{Chart, Measure, Series};
+use crate::{Chart, Measure, Series, limits};
 
 /// Each measure's name and unit.
 const MEASURES: [(&str, Measure, &str); 6] = [
@@ -23,6 +23,10 @@ pub(super) fn read(top: &Entry<'_>, builder: &Builder<'_>) -> Checked<Vec<Chart>
     let mut charts = Vec::new();
     for entry in top.tables("chart") {
         entry.require("series", "[\"backlog\"]")?;
+        if entry.list("series").len() > limits::CONTROLS {
+            let predicate = format!("has more items than the limit of {}", limits::CONTROLS);
+            return Err(entry.error("series", &predicate).hint("A bare measure stands for everything that has it."));
+        }
         let (mut series, mut chart_unit) = (Vec::new(), None);
         for (text, path) in entry.words("series") {
             let (name, measure) = text.split_once('.').map_or((None, text), |(name, measure)| (Some(name), measure));

@@ -94,6 +94,10 @@ fn syntax_error(text: &str, offset: usize, cause: &str) -> Box<Error> {
         "This line has a non-breaking or invisible space. Replace it with a plain one."
     } else if line.contains(['−', '–']) {
         "Replace the dash with a plain minus sign (-)."
+    } else if line.starts_with("```") {
+        "Remove the ``` lines around the scenario: they are Markdown."
+    } else if after.starts_with("NaN") || after.starts_with("Infinity") {
+        "A number must be finite. Leave the key out for its default."
     } else if has_comma_in_number(&line) && !line.contains('[') {
         COMMA_HINT
     } else if !looks_like_json(text) {

@@ -75,6 +75,8 @@ fn slips_of_the_keyboard_are_named() {
         (r#"{"seed": 1, "seed": 2}"#, "comes twice"),
         (r#"{"seed": 1,}"#, "not after the last"),
         ("// shop\n{}", "no comments"),
+        ("```toml\nseed = 1\n```", "they are Markdown"),
+        (r#"{"seed": NaN}"#, "must be finite"),
         ("run_for = inf", "a number must be"),
         ("job.a.crash_rate = 1e-9", "a number must be"),
         ("job.a.crash_rate = 10", "10% as 0.1"),

@@ -86,7 +86,7 @@ fn its_limits_are_the_limits() {
         ("Characters in a name", count(limits::NAME_LENGTH)),
         ("Producers, brokers and jobs together", count(limits::NODES)),
         ("Events; notes", count(limits::EVENTS)),
-        ("Controls; lanes; charts; one control's options or paths", count(limits::CONTROLS)),
+        ("Controls; lanes; charts; one control's options or paths; one chart's series", count(limits::CONTROLS)),
         ("Workers in all", words::count(limits::WORKERS)),
         ("Partitions in all", words::count(limits::PARTITIONS)),
         ("Messages in all", words::count(limits::MESSAGES)),

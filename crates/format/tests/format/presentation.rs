@@ -129,6 +129,7 @@ fn a_bare_measure_means_every_node_that_has_it() {
         ("chart.waiting.series=ack_rate", "Did you mean `ack-rate`?"),
     ];
     assert_refused(chart, &cases);
+    assert_refused(&format!("[chart.all]\nseries = [{}]", "'lag',".repeat(51)), &[("", "the limit of 50")]);
 }
 
 #[test]
