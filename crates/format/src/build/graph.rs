@@ -47,18 +47,9 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// SNS takes 256 KiB (SNS-3), and SQS ten attributes (SQS-2).
-    pub(super) fn refuse_oversized_messages(&self) -> Checked<()> {
-        for (id, entry) in self.scenario.producer_ids().zip(&self.names.producers) {
-            let producer = self.scenario.producer(id);
-            let mut reached = Vec::new();
-            if producer.size > 256 << 10 {
-                self.walk(&mut vec![Node::Producer(id)], &mut reached)?;
-            }
-            if reached.iter().any(|node| self.names.entry(*node).path.starts_with("sns.")) {
-                let predicate = "must be at most 256 KiB, since these messages reach an SNS topic";
-                return Err(entry.error("size", predicate).hint("Send smaller messages."));
-            }
+    /// SQS-2
+    pub(super) fn refuse_excess_attributes(&self) -> Checked<()> {
+        for (producer, entry) in self.scenario.producers.iter().zip(&self.names.producers) {
             let queued = producer.to.iter().any(|to| matches!(self.scenario.broker(*to).system, System::Sqs(_)));
             if queued && producer.attributes.iter().any(|table| entries(table).len() > 10) {
                 let predicate = "has more than the 10 attributes that SQS allows";

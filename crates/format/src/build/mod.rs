@@ -46,7 +46,7 @@ impl<'a> Builder<'a> {
         builder.add_producers(written)?;
         builder.add_jobs(written)?;
         builder.refuse_cycles()?;
-        builder.refuse_oversized_messages()?;
+        builder.refuse_excess_attributes()?;
         builder.refuse_stray_brokers(written)?;
         builder.add_events()?;
         Ok(builder)

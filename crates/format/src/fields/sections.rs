@@ -72,7 +72,8 @@ sections! {
         "hot_key_rate": [RATE] = "0", "The share of messages that get the first of the random keys.";
         "attributes": [Data], "Message attributes, taken in turn.";
         "body": [Data], "Message bodies, taken in turn.";
-        "size": [Amount(Unit::Size, 1, 1 << 20)] = "200B", "Of each message; at most 256 KiB through SNS.";
+        "size": [Amount(Unit::Size, 1, 1 << 30)] = "200B",
+            "Of each message. SNS rejects writes above 256 KiB, and SQS and Kafka above about 1 MiB.";
         "dedup_ids": [Texts], "What a FIFO queue knows a repeat by, taken in turn. Without it, the message's id.";
         "operation_ids": [Texts], "What an idempotent job knows a repeat by, likewise.";
         "caller": [Text], "Draws who calls the producer and gets the 200, under this label.";

@@ -131,8 +131,7 @@ fn values_that_the_vendor_refuses_are_refused() {
         ),
         ("job.search.batch=11", "from 1 to 10"),
         ("sqs.orders.fifo=true; sqs.orders.dead_letter=inbox", "of the same type"),
-        // SNS-3, SNS-9
-        ("producer.checkout.size=300KiB", "at most 256 KiB"),
+        // SNS-9
         ("sqs.inbox.fifo=true", "FIFO queue to a standard topic"),
         // KAF-1, KAF-10
         ("kafka.log.segment_bytes=1KiB", "from 1 MiB"),
