@@ -14,11 +14,11 @@ pub(crate) struct Journal<'a> {
     pub digest: Digest,
     pub brokers: Vec<BrokerReport>,
     pub facts: u64,
+    pub copies: u32,
     /// When something last happened.
     pub active_at: Time,
     /// The delivery with the highest attempt number so far.
     pub most_repeated: Option<(u32, JobId, MessageId)>,
-    copies: u32,
     listener: Option<&'a mut dyn Sink>,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Journal<'a> {
     pub fn note(&mut self, fact: Fact) {
         self.facts += 1;
         self.active_at = self.now;
-        (self.now, fact).hash(&mut self.digest);
+        (self.now, &fact).hash(&mut self.digest);
         self.count(&fact);
         self.ledger.record(self.now, &fact);
         if let Some(listener) = &mut self.listener {

@@ -8,9 +8,12 @@ use crate::Scenario;
 
 /// Enough for one failing record to be retried every two seconds until a log's default retention removes it.
 const BASE_STEPS: u64 = 5_000_000;
-/// About three times what a message takes to be written, delivered, handled and acknowledged.
-const STEPS_PER_ERRAND: u64 = 40;
-const MOST_STEPS: u64 = 60_000_000;
+/// A little more than it takes to write, deliver, handle, acknowledge and expire one message.
+const STEPS_PER_ERRAND: u64 = 26;
+/// Room for retries: as much again, up to this many.
+const MOST_SPARE_STEPS: u64 = 20_000_000;
+/// A copy is remembered to the end, so it counts for more: the budget bounds memory too.
+const EXTRA_STEPS_PER_COPY: u64 = 9;
 /// So many deliveries of one message are a loop, not bad luck.
 const LOOPING: u32 = 20;
 
@@ -18,11 +21,16 @@ impl Scenario {
     /// How many steps a run may take. Each fact is a step, and so is each thing that falls due.
     pub fn step_budget(&self) -> u64 {
         let errands = u64::from(self.message_count()) * self.jobs.len().max(self.brokers.len()) as u64;
-        (BASE_STEPS + errands * STEPS_PER_ERRAND).min(MOST_STEPS)
+        let needed = errands * STEPS_PER_ERRAND;
+        BASE_STEPS + needed + needed.min(MOST_SPARE_STEPS)
     }
 }
 
 impl Engine<'_> {
+    pub(super) fn steps(&self, alarms: u64) -> u64 {
+        alarms + self.journal.facts + u64::from(self.journal.copies) * EXTRA_STEPS_PER_COPY
+    }
+
     pub(super) fn culprit(&self) -> String {
         let scenario = self.scenario;
         if let Some((attempts, job, message)) = self.journal.most_repeated.filter(|(most, ..)| *most >= LOOPING) {

@@ -116,7 +116,7 @@ impl Engine<'_> {
             if over {
                 break;
             }
-            if rung + self.journal.facts >= budget || self.journal.facts > max_facts {
+            if self.steps(rung) >= budget || self.journal.facts > max_facts {
                 return Stopped::Budget { culprit: self.culprit() };
             }
             rung += 1;

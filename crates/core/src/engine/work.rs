@@ -96,10 +96,9 @@ impl Engine<'_> {
         let threw = outcome == Some(Outcome::Threw);
         // A queue has nothing to give again that was deleted on receipt.
         let lost = scenario.job(host).ack == Ack::Before && matches!(worker.feed, Feed::Queue(_));
-        let contained = job != host && scenario.job(job).skip_errors;
         let task = &mut worker.batch.tasks[nth];
         if threw {
-            let moves_on = contained || lost || scenario.job(host).skip_errors;
+            let moves_on = lost || scenario.job(host).skip_errors;
             task.ending = Some(if moves_on { Release::Skipped } else { Release::Failed });
         }
         task.stage += 1;
@@ -109,7 +108,7 @@ impl Engine<'_> {
         if crashes {
             return self.crash_at_work(index);
         }
-        if last || (threw && !contained) {
+        if last || threw {
             self.conclude(index, nth);
         } else {
             self.start(index, nth);

@@ -48,12 +48,7 @@ impl Cursor {
         (self.paused_until, self.queued, self.uncommitted) = (Time::START, false, false);
         let usable = self.committed.filter(|offset| *offset >= log.offsets(self.partition).start);
         match usable {
-            Some(offset) => {
-                self.position = offset;
-                if self.shown != usable {
-                    self.show(offset, if self.shown.is_some() { Move::Reset } else { Move::Joined }, log, journal);
-                }
-            }
+            Some(offset) => self.start_at(offset, log, journal),
             None => self.reset(from_earliest, log, journal),
         }
         usable.is_none()
@@ -62,10 +57,7 @@ impl Cursor {
     /// KAF-16.
     pub fn reset(&mut self, from_earliest: bool, log: &Log, journal: &mut Journal) {
         let offsets = log.offsets(self.partition);
-        self.position = if from_earliest { offsets.start } else { offsets.end };
-        if self.shown != Some(self.position) {
-            self.show(self.position, if self.shown.is_some() { Move::Reset } else { Move::Joined }, log, journal);
-        }
+        self.start_at(if from_earliest { offsets.start } else { offsets.end }, log, journal);
     }
 
     pub fn fetch(&mut self, log: &Log) -> Option<Delivery> {
@@ -103,6 +95,13 @@ impl Cursor {
         self.committed = Some(self.position);
         self.edition += 1;
         self.show(self.position, Move::Rewind, log, journal);
+    }
+
+    fn start_at(&mut self, offset: u32, log: &Log, journal: &mut Journal) {
+        self.position = offset;
+        if self.shown != Some(offset) {
+            self.show(offset, if self.shown.is_some() { Move::Reset } else { Move::Joined }, log, journal);
+        }
     }
 
     fn show(&mut self, offset: u32, why: Move, log: &Log, journal: &mut Journal) {

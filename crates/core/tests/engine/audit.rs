@@ -1,0 +1,126 @@
+//! What is true of every history, checked without the engine's help.
+
+use std::collections::{HashMap, HashSet};
+
+use queuescope_core::{
+    CopyId, Fact, Fate, JobId, JobReport, Ledger, MessageId, Place, Recording, Removal, Scenario, Sink, Source, Time,
+    Verb, WorkerId,
+};
+
+pub fn audit(scenario: &Scenario, recording: &Recording) {
+    assert!(recording.facts.is_sorted_by_key(|(at, _)| *at), "time runs backwards");
+    let mut world = World::default();
+    for (at, fact) in &recording.facts {
+        world.see(*at, fact);
+    }
+    let stored: u64 = recording.report.brokers.iter().map(|broker| broker.stored).sum();
+    assert_eq!(stored, world.stored.len() as u64);
+    recording.report.jobs.iter().for_each(assert_balanced);
+    audit_prefixes(scenario, recording);
+}
+
+pub fn assert_balanced(job: &JobReport) {
+    assert_eq!(job.once + job.duplicated + job.missed + job.dead_lettered + job.pending, job.owed);
+    assert_eq!(job.causes.iter().map(|(_, count)| count).sum::<u64>(), job.owed - job.once);
+    assert!(job.effects >= job.once + 2 * job.duplicated && job.effects <= job.deliveries);
+}
+
+#[derive(Default)]
+struct World {
+    up: HashSet<WorkerId>,
+    held: HashSet<(WorkerId, CopyId)>,
+    working: HashMap<(WorkerId, CopyId), Time>,
+    stored: HashSet<CopyId>,
+    hidden_until: HashMap<CopyId, Time>,
+    owed: HashSet<(JobId, MessageId)>,
+}
+
+impl World {
+    fn see(&mut self, at: Time, fact: &Fact) {
+        let sound = match *fact {
+            Fact::Owed { job, message } => self.owed.insert((job, message)),
+            Fact::Accepted { place: Place::Passing, .. } => true,
+            Fact::Accepted { parcel, place, .. } => {
+                if let Place::Inbox { visible_at } = place
+                    && visible_at > at
+                {
+                    self.hidden_until.insert(parcel.copy, visible_at);
+                }
+                self.stored.insert(parcel.copy)
+            }
+            Fact::Removed { parcel, .. } => self.stored.remove(&parcel.copy),
+            Fact::Visible { parcel, .. } => self.hidden_until.remove(&parcel.copy) == Some(at),
+            Fact::LeaseExtended { parcel, until, .. } => {
+                self.hidden_until.insert(parcel.copy, until);
+                self.stored.contains(&parcel.copy) && until >= at
+            }
+            Fact::Delivered { worker, parcel, lease_until, .. } => {
+                let was_free = lease_until.is_none_or(|until| self.hidden_until.insert(parcel.copy, until).is_none());
+                let present = self.up.contains(&worker) && self.stored.contains(&parcel.copy);
+                was_free && present && self.held.insert((worker, parcel.copy))
+            }
+            Fact::Started { worker, parcel, until, .. } => {
+                self.held.contains(&(worker, parcel.copy))
+                    && self.working.insert((worker, parcel.copy), until).is_none()
+            }
+            Fact::Finished { worker, parcel, .. } => self.working.remove(&(worker, parcel.copy)) == Some(at),
+            Fact::Released { worker, parcel, .. } => {
+                self.working.remove(&(worker, parcel.copy));
+                self.held.remove(&(worker, parcel.copy))
+            }
+            Fact::Passed { parcel, .. } | Fact::Reopened { parcel, .. } => self.stored.contains(&parcel.copy),
+            Fact::Up { worker } => self.up.insert(worker),
+            Fact::Down { worker, back_at, .. } => {
+                self.up.remove(&worker);
+                self.held.iter().all(|(holder, _)| *holder != worker) && back_at.is_none_or(|back| back >= at)
+            }
+            _ => true,
+        };
+        assert!(sound, "{fact:?} cannot happen at {at:?}");
+    }
+}
+
+/// After every fact the ledger has a verdict, and a message given up for lost stays lost unless something brings it back.
+fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
+    let mends = |verb: &Verb| matches!(verb, Verb::Resend(_) | Verb::Rewind { .. } | Verb::Redrive(_));
+    let second_chances = scenario.events.iter().any(|event| mends(&event.verb))
+        || recording.facts.iter().any(|(_, fact)| matches!(fact, Fact::Reopened { .. }));
+    let (mut ledger, mut lost, mut rerouted) = (Ledger::new(scenario), HashSet::new(), HashSet::new());
+    let mut forwarded = HashSet::new();
+    for (at, fact) in &recording.facts {
+        ledger.record(*at, fact);
+        let Some(message) = subject(fact) else { continue };
+        // A dead letter's route, or a repeat upstream, is one that nobody could count on.
+        match *fact {
+            Fact::Removed { why: Removal::DeadLettered, .. } => rerouted.insert(message),
+            Fact::Finished { job, .. } if forwarded.contains(&(job, message)) => rerouted.insert(message),
+            Fact::Accepted { from: Source::Job(job, _), .. } | Fact::Refused { from: Source::Job(job, _), .. } => {
+                forwarded.insert((job, message))
+            }
+            _ => false,
+        };
+        for job in scenario.job_ids() {
+            let fate = ledger.verdict(job, message).map(|verdict| verdict.fate());
+            if fate == Some(Fate::Missed) {
+                lost.insert((job, message));
+            } else if !second_chances && !rerouted.contains(&message) {
+                assert!(!lost.contains(&(job, message)), "{message:?} was missed by {job:?} until {fact:?}");
+            }
+        }
+    }
+    let tallies: Vec<_> = scenario.job_ids().map(|job| ledger.tally(job)).collect();
+    assert_eq!(tallies, recording.report.jobs);
+}
+
+fn subject(fact: &Fact) -> Option<MessageId> {
+    match *fact {
+        Fact::Sent { message, .. } | Fact::Owed { message, .. } | Fact::Refused { message, .. } => Some(message),
+        Fact::Accepted { parcel, .. }
+        | Fact::Removed { parcel, .. }
+        | Fact::Delivered { parcel, .. }
+        | Fact::Finished { parcel, .. }
+        | Fact::Released { parcel, .. }
+        | Fact::Passed { parcel, .. } => Some(parcel.message),
+        _ => None,
+    }
+}

@@ -1,0 +1,162 @@
+//! What holds for any scenario, tried on random ones.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use queuescope_core::{Ledger, Sink, Stopped, record, record_within, run};
+
+use crate::audit::{assert_balanced, audit};
+use crate::story::scenario;
+
+/// A scenario's text with each `<a|b|c>` replaced by one of its choices.
+fn any_filling(template: &'static str) -> impl Strategy<Value = String> {
+    let pieces = template.split(['<', '>']).enumerate();
+    let choices =
+        pieces.map(|(nth, piece)| select(if nth % 2 == 1 { piece.split('|').collect() } else { vec![piece] }));
+    choices.collect::<Vec<_>>().prop_map(|chosen| chosen.concat())
+}
+
+const BROKERS: &str = "
+    seed = <1|2|3|4|5|6|7|8>
+    [producer.shop]
+    to = <['fan', 'log']|['fan', 'log', 'line']|['inbox', 'fan', 'line']|['log', 'line']>
+    count = <3|6|15>
+    every = <0|0.3|1|20>
+    arrivals = <'even'|'poisson'>
+    attributes = [{ kind = 'a' }, { kind = 'b' }]
+    <|keys = 3|keys = ['ann']>
+    <||operation_ids = ['x', 'y']|dedup_ids = ['x', 'y', 'z']>
+    [sns.fan.subscriptions.inbox]
+    <|created_at = 2|filter.kind = ['a']>
+    [sqs.inbox]
+    visibility_timeout = <1|5|30>
+    <|delay = 3|retention = 60|duplicate_rate = 0.4|reorder_rate = 0.5|stale_delete = 'ignored'>
+    dead_letter = 'dlq'
+    max_receives = <1|2|5>
+    [sqs.dlq]
+    [sqs.line]
+    fifo = true
+    visibility_timeout = <2|5|30>
+    <|delay = 3|retention = 60|dead_letter = 'spare'\nmax_receives = 2>
+    [sqs.spare]
+    fifo = true
+    [kafka.log]
+    partitions = <1|2|3>
+    <|retention = 20\nsegment = 1\nretention_check = 5>
+    [kafka.archive]
+";
+
+const HABITS: &str = "
+    workers = <1|2|3>
+    work = <0|1|4|12|{ p50 = 1, p99 = 20 }>
+    batch = <1|1|3|10>
+    <||in_batch = 'parallel'>
+    <||idempotent = true|idempotent = 'check-first'>
+    <||fail_on = 'o2'|fail_rate = 0.3>
+    <||on_error = 'skip'>
+    <||crash_on = 'o1'|crash_rate = 0.2>
+    <|crash_point = 'before-effect'>
+    <|restart_after = 0|restart_after = 50>
+    <||start_at = 4|wants = 'matching'>
+";
+
+const ON_A_QUEUE: &str = "ack = <'after'|'after'|'after-batch'|'before'|'never'>\n<||heartbeat = 0.1|heartbeat = 3>\n";
+
+const ON_A_LOG: &str = "
+    from = 'log'
+    ack = <'after'|'after-batch'|'before'|'never'|'auto'|'background'>
+    <|start_from = 'earliest'>
+    <|static_members = true>
+    <|group = 'shared'>
+    <|max_poll_interval = 10>
+    <|session_timeout = 6>
+    <|retry_after = 0>
+    <||to = 'fan'|to = ['line', 'archive']>
+";
+
+const LISTENERS: &str = "
+    [job.guest]
+    inside = <'a'|'c'|'d'>
+    <|fail_on = 'o3'|crash_rate = 0.1>
+    [job.undertaker]
+    from = 'dlq'
+    <|to = 'archive'>
+    [job.archivist]
+    from = 'archive'
+";
+
+const EVENT: &str = "[[event]]\nat = <0|1|2.5|3|7|12|30|61>\n<\
+    crash = 'a'|crash = 'd/1'\nfor = 2|crash = 'e'\nfor = 50|crash = 'c'\nfor = 0|stop = 'b'\nfor = 5|stop = 'd'|\
+    stop = 'e/1'\nfor = 1|restart = 'd'|restart = 'a'|publish = 'shop'|resend = 'o2'|redrive = 'dlq'|\
+    rewind = 'd'\nto = 'earliest'|rewind = 'e'\nto = 2|set = { 'job.d.workers' = 4 }|set = { 'job.d.workers' = 1 }|\
+    set = { 'job.a.workers' = 1 }|set = { 'kafka.log.partitions' = 5 }|set = { 'job.e.max_poll_interval' = 3 }|\
+    set = { 'sqs.inbox.visibility_timeout' = 2 }|set = { 'job.c.fail_on' = [] }|\
+    set = { 'sns.fan.subscriptions.inbox.filter' = { kind = ['b'] } }>\n";
+
+const JOBS: [(&str, &str); 5] = [
+    ("[job.a]\nfrom = 'inbox'\n", ON_A_QUEUE),
+    ("[job.b]\nfrom = 'inbox'\n<|to = 'archive'>\n", ON_A_QUEUE),
+    ("[job.c]\nfrom = 'line'\n", ON_A_QUEUE),
+    ("[job.d]\n", ON_A_LOG),
+    ("[job.e]\n", ON_A_LOG),
+];
+
+fn any_scenario() -> impl Strategy<Value = String> {
+    let jobs = JOBS.into_iter().flat_map(|(head, source)| [head, source, HABITS]);
+    let parts = ["run_for = <10|90|300>", BROKERS].into_iter().chain(jobs).chain([LISTENERS]);
+    let events = prop::collection::vec(any_filling(EVENT), 0..6);
+    (parts.map(any_filling).collect::<Vec<_>>(), events).prop_map(|(parts, events)| parts.concat() + &events.concat())
+}
+
+/// Leases and poll intervals outlast any batch, and nothing goes wrong.
+const FAULTLESS: &str = "
+    seed = <1|2|3|4>
+    producer.shop = { to = ['fan', 'line', 'log'], count = <1|7|40>, every = <0|0.2|3>, keys = <2|9|['ann']> }
+    sns.fan.subscriptions.inbox = {}
+    sqs = { inbox.delay = <0|5>, line.fifo = true, onward = {} }
+    kafka.log = { partitions = <1|2|7>, partitioner = <'java'|'librdkafka'> }
+    job.a = { from = 'inbox', workers = <1|4>, batch = <1|10>, in_batch = 'parallel', ack = <'after'|'before'> }
+    job.b = { from = 'line', workers = <1|4>, batch = <1|10>, work = <0|2>, ack = <'after'|'after-batch'> }
+    job.c = { from = 'log', to = 'onward', workers = <1|3>, batch = <1|50>, ack = <'after'|'auto'|'background'> }
+    job.d = { from = 'log', start_at = <0|9>, start_from = 'earliest', workers = <1|3>, ack = <'after'|'after-batch'> }
+    job.e.from = 'onward'
+    job.f.inside = 'b'
+    event = [{ at = <0|1|5>, <stop = 'c', for = 4|stop = 'd/1', for = 9|set = { 'job.c.workers' = 5 }|publish = 'shop'> }]
+";
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_history_is_sound_and_comes_out_the_same_twice(text in any_scenario()) {
+        let scenario = scenario(&text);
+        let recording = record_within(&scenario, 30_000);
+        prop_assume!(recording.is_some());
+        let recording = recording.unwrap();
+        audit(&scenario, &recording);
+        prop_assert_eq!(run(&scenario), recording.report);
+    }
+
+    #[test]
+    fn a_ledger_balances_after_any_prefix(text in any_scenario(), length in 0..1_500_usize) {
+        let scenario = scenario(&text);
+        let recording = record_within(&scenario, 30_000);
+        prop_assume!(recording.is_some());
+        let mut ledger = Ledger::new(&scenario);
+        recording.unwrap().facts.iter().take(length).for_each(|(at, fact)| ledger.record(*at, fact));
+        scenario.job_ids().for_each(|job| assert_balanced(&ledger.tally(job)));
+    }
+
+    #[test]
+    fn with_no_faults_everyone_gets_everything_once_and_in_the_order_promised(text in any_filling(FAULTLESS)) {
+        let scenario = scenario(&text);
+        let recording = record(&scenario);
+        audit(&scenario, &recording);
+        let report = recording.report;
+        prop_assert_eq!(report.stopped, Stopped::Idle);
+        for job in &report.jobs {
+            prop_assert_eq!((job.once, job.deliveries), (report.published, report.published));
+        }
+        prop_assert!(report.jobs[1..4].iter().all(|job| job.out_of_order == 0));
+    }
+}
