@@ -8,17 +8,22 @@ use crate::digest::Digest;
 use crate::{BrokerId, BrokerReport, CopyId, Fact, JobId, Ledger, MessageId, Parcel, Place, Refusal, Scenario};
 use crate::{Sink, Source, Time};
 
+/// A copy is remembered to the end, so it counts for more: the budget bounds memory too.
+const EXTRA_STEPS_PER_COPY: u64 = 9;
+
 pub(crate) struct Journal<'a> {
     pub now: Time,
     pub ledger: Ledger,
     pub digest: Digest,
     pub brokers: Vec<BrokerReport>,
     pub facts: u64,
-    pub copies: u32,
+    /// What the run has cost so far, against its budget.
+    pub steps: u64,
     /// When something last happened.
     pub active_at: Time,
     /// The delivery with the highest attempt number so far.
     pub most_repeated: Option<(u32, JobId, MessageId)>,
+    copies: u32,
     listener: Option<&'a mut dyn Sink>,
 }
 
@@ -30,6 +35,7 @@ impl<'a> Journal<'a> {
             digest: Digest::default(),
             brokers: vec![BrokerReport::default(); scenario.brokers.len()],
             facts: 0,
+            steps: 0,
             active_at: Time::START,
             most_repeated: None,
             copies: 0,
@@ -39,6 +45,7 @@ impl<'a> Journal<'a> {
 
     pub fn note(&mut self, fact: Fact) {
         self.facts += 1;
+        self.steps += 1;
         self.active_at = self.now;
         (self.now, &fact).hash(&mut self.digest);
         self.count(&fact);
@@ -52,6 +59,7 @@ impl<'a> Journal<'a> {
     pub fn accept(&mut self, broker: BrokerId, message: MessageId, from: Source, place: Place) -> Parcel {
         let parcel = Parcel { message, copy: CopyId(self.copies) };
         self.copies += 1;
+        self.steps += EXTRA_STEPS_PER_COPY;
         self.note(Fact::Accepted { broker, parcel, from, place });
         parcel
     }

@@ -12,8 +12,6 @@ const BASE_STEPS: u64 = 5_000_000;
 const STEPS_PER_ERRAND: u64 = 26;
 /// Room for retries: as much again, up to this many.
 const MOST_SPARE_STEPS: u64 = 20_000_000;
-/// A copy is remembered to the end, so it counts for more: the budget bounds memory too.
-const EXTRA_STEPS_PER_COPY: u64 = 9;
 /// So many deliveries of one message are a loop, not bad luck.
 const LOOPING: u32 = 20;
 
@@ -27,10 +25,6 @@ impl Scenario {
 }
 
 impl Engine<'_> {
-    pub(super) fn steps(&self, alarms: u64) -> u64 {
-        alarms + self.journal.facts + u64::from(self.journal.copies) * EXTRA_STEPS_PER_COPY
-    }
-
     pub(super) fn culprit(&self) -> String {
         let scenario = self.scenario;
         if let Some((attempts, job, message)) = self.journal.most_repeated.filter(|(most, ..)| *most >= LOOPING) {

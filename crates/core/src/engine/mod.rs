@@ -107,7 +107,6 @@ enum Station<'a> {
 impl Engine<'_> {
     fn run(&mut self, max_facts: u64) -> Stopped {
         let (budget, end) = (self.scenario.step_budget(), self.scenario.run_for.map(|length| Time::START + length));
-        let mut rung = 0;
         while let Some((at, alarm, index)) = self.timers.next() {
             let over = match end {
                 Some(end) => at > end,
@@ -116,10 +115,10 @@ impl Engine<'_> {
             if over {
                 break;
             }
-            if self.steps(rung) >= budget || self.journal.facts > max_facts {
+            if self.journal.steps >= budget || self.journal.facts > max_facts {
                 return Stopped::Budget { culprit: self.culprit() };
             }
-            rung += 1;
+            self.journal.steps += 1;
             self.journal.now = at;
             self.timers.set(alarm, index, None);
             self.ring(alarm, index);

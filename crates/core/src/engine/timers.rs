@@ -56,11 +56,19 @@ impl Timers {
         Self { tree: vec![UNSET; end], first_leaf, pressing: 0 }
     }
 
+    /// Most calls change nothing, and end here.
+    #[inline]
     pub fn set(&mut self, kind: Alarm, index: usize, at: Option<Time>) {
-        let mut least = at.map_or(UNSET, |at| u128::from(at.0) << 64 | (kind as u128) << 32 | index as u128);
-        let mut node = self.first_leaf[kind as usize] + index;
+        let alarm = at.map_or(UNSET, |at| u128::from(at.0) << 64 | (kind as u128) << 32 | index as u128);
+        let leaf = self.first_leaf[kind as usize] + index;
+        if self.tree[leaf] != alarm {
+            self.replace(kind, leaf, alarm);
+        }
+    }
+
+    fn replace(&mut self, kind: Alarm, mut node: usize, mut least: u128) {
         if kind != Alarm::Ageing {
-            self.pressing = self.pressing + usize::from(at.is_some()) - usize::from(self.tree[node] != UNSET);
+            self.pressing = self.pressing + usize::from(least != UNSET) - usize::from(self.tree[node] != UNSET);
         }
         while self.tree[node] != least {
             self.tree[node] = least;

@@ -58,7 +58,10 @@ impl Engine<'_> {
     }
 
     fn past_filters(&self, broker: BrokerId, message: MessageId) -> Vec<JobId> {
-        let admits = |topic: BrokerId, nth| matches!(&self.stations[topic.index()], Station::Topic(topic) if topic.admits(nth, self.scenario, message));
+        let admits = |broker: BrokerId, nth| match &self.stations[broker.index()] {
+            Station::Topic(topic) => topic.admits(nth, self.scenario, message),
+            _ => false,
+        };
         routes::downstream(self.scenario, &self.readers, &[broker], &admits)
     }
 

@@ -246,6 +246,8 @@ impl ConsumerGroup {
         if self.round.is_some() {
             return;
         }
+        // A rebalance looks at every member, even those that are down and leave no facts.
+        journal.steps += self.members.len() as u64;
         let mut patience = Duration::ZERO;
         for (index, member) in self.members.iter_mut().enumerate() {
             if member.standing != Standing::Outside || member.ghosts > 0 {

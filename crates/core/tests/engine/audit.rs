@@ -80,7 +80,7 @@ impl World {
     }
 }
 
-/// After every fact the ledger has a verdict, and a message given up for lost stays lost unless something brings it back.
+/// The ledger never flickers: a message given up for lost stays lost, unless something brings it back.
 fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
     let mends = |verb: &Verb| matches!(verb, Verb::Resend(_) | Verb::Rewind { .. } | Verb::Redrive(_));
     let second_chances = scenario.events.iter().any(|event| mends(&event.verb))

@@ -151,7 +151,8 @@ fn workers_are_added_at_once_and_retire_when_done() {
         "producer.shop = { to = 'orders', count = 6, every = 0 }
          sqs.orders = {}
          job.search.from = 'orders'
-         event = [{ at = '1s', set = { 'job.search.workers' = 3 } }, { at = '1500ms', set = { 'job.search.workers' = 1 } }]
+         event = [{ at = '1s', set = { 'job.search.workers' = 3 } },
+                  { at = '1500ms', set = { 'job.search.workers' = 1 } }]
          expect.jobs.search.once = 6",
     );
     assert_eq!(deliveries(&run), "1@0 2@1 3@1 4@1 5@2 6@3");

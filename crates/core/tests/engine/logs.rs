@@ -5,6 +5,16 @@ use queuescope_core::{Fact, Removal};
 use crate::story::{deliveries, story, times};
 
 #[test]
+fn an_oversize_record_is_rejected_kaf_1() {
+    story(
+        "producer.fits = { to = 'orders', size = '1048588B' }
+         producer.big = { to = 'orders', size = '1048589B' }
+         kafka.orders = {}
+         expect.brokers.orders = { accepted = 1, rejected = 1, partitions = [1] }",
+    );
+}
+
+#[test]
 fn every_group_reads_everything_and_reading_deletes_nothing_kaf_3() {
     story(
         "producer.shop = { to = 'orders', count = 6 }

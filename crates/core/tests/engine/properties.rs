@@ -121,7 +121,9 @@ const FAULTLESS: &str = "
     job.d = { from = 'log', start_at = <0|9>, start_from = 'earliest', workers = <1|3>, ack = <'after'|'after-batch'> }
     job.e.from = 'onward'
     job.f.inside = 'b'
-    event = [{ at = <0|1|5>, <stop = 'c', for = 4|stop = 'd/1', for = 9|set = { 'job.c.workers' = 5 }|publish = 'shop'> }]
+    [[event]]
+    at = <0|1|5>
+    <stop = 'c'\nfor = 4|stop = 'd/1'\nfor = 9|set = { 'job.c.workers' = 5 }|publish = 'shop'>
 ";
 
 proptest! {

@@ -5,6 +5,18 @@ use queuescope_core::Fact;
 use crate::story::{deliveries, story, times};
 
 #[test]
+fn an_oversize_write_is_rejected_sqs_1() {
+    story(
+        "producer.fits = { to = 'orders', size = '1MiB' }
+         producer.big = { to = 'orders', size = '1048577B' }
+         sqs.orders = {}
+         job.search.from = 'orders'
+         expect.jobs.search = { once = 1, causes.write-rejected = 1 }
+         expect.brokers.orders = { accepted = 1, rejected = 1 }",
+    );
+}
+
+#[test]
 fn two_jobs_on_one_queue_take_turns_sqs_3() {
     story(
         "producer.shop = { to = 'orders', count = 6, every = '2s' }

@@ -1,8 +1,6 @@
 //! How a run ends, what it reports, and where its luck comes from.
 
-use queuescope_core::{
-    Cause, Fact, Fate, JobId, Ledger, MessageId, Sink, Stopped, record, record_within, run, run_into,
-};
+use queuescope_core::{Fact, Fate, JobId, Ledger, MessageId, Sink, Stopped, record, record_within, run, run_into};
 
 use crate::story::{scenario, story, times};
 
@@ -160,24 +158,4 @@ fn a_hot_key_takes_its_share_on_top_of_an_even_one() {
         scenario("producer.shop = { to = 'log', count = 2000, keys = 10, hot_key_rate = 0.5 }\nkafka.log = {}");
     let with_key = |key: &str| (0..2_000).filter(|message| scenario.key(MessageId(*message)) == key).count();
     assert!((1_030..1_170).contains(&with_key("k1")) && (70..130).contains(&with_key("k10")));
-}
-
-#[test]
-fn each_broker_rejects_a_write_above_its_own_limit_sqs_1_sns_3_kaf_1() {
-    let mut scenario = scenario(
-        "producer.shop.to = ['fan', 'direct', 'log']
-         sns.fan.subscriptions.inbox = {}
-         sqs = { inbox = {}, direct = {} }
-         kafka.log = {}
-         job = { a.from = 'inbox', b.from = 'direct', c.from = 'log' }",
-    );
-    for (size, rejections) in
-        [(262_144, 0), (262_145, 1), (1_048_576, 1), (1_048_577, 2), (1_048_588, 2), (1_048_589, 3)]
-    {
-        scenario.producers[0].size = size;
-        let report = run(&scenario);
-        assert_eq!(report.brokers.iter().map(|broker| broker.rejected).sum::<u64>(), rejections as u64);
-        assert!(report.jobs[..rejections].iter().all(|job| job.causes == [(Cause::WriteRejected, 1)]));
-        assert!(report.jobs[rejections..].iter().all(|job| job.once == 1));
-    }
 }

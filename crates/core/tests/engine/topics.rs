@@ -3,6 +3,18 @@
 use crate::story::story;
 
 #[test]
+fn a_topic_takes_less_than_its_queue_would_sns_3() {
+    story(
+        "producer.shop = { to = 'orders', size = '257KiB' }
+         sns.orders.subscriptions.inbox = {}
+         sqs.inbox = {}
+         job.search.from = 'inbox'
+         expect.jobs.search.causes.write-rejected = 1
+         expect.brokers = { orders.rejected = 1, inbox.rejected = 0 }",
+    );
+}
+
+#[test]
 fn a_topic_keeps_no_history_for_a_later_queue_sns_1() {
     story(
         "producer.shop = { to = 'orders', count = 5 }
@@ -31,7 +43,9 @@ fn every_key_of_a_filter_must_match_sns_11() {
 #[test]
 fn a_body_filter_looks_through_objects_and_arrays_sns_12_14() {
     story(
-        "producer.shop = { to = 'orders', count = 2, body = [{ items = [{ kind = 'tv' }, { kind = 'pc' }] }, { kind = 'pc' }] }
+        "producer.shop.to = 'orders'
+         producer.shop.count = 2
+         producer.shop.body = [{ items = [{ kind = 'tv' }, { kind = 'pc' }] }, { kind = 'pc' }]
          sns.orders.subscriptions.inbox = { filter_scope = 'body', filter.items.kind = ['pc'] }
          sqs.inbox = {}
          job.counter.from = 'inbox'
