@@ -50,7 +50,19 @@ fn holds(value: &Value, path: &[String], any_of: &[Value]) -> bool {
     match (value, path) {
         // SNS-14: an array matches if any element does.
         (Value::List(elements), _) => elements.iter().any(|element| holds(element, path, any_of)),
-        (_, [key, rest @ ..]) => value.get(key).is_some_and(|inner| holds(inner, rest, any_of)),
         (_, []) => any_of.contains(value),
+        (Value::Table(entries), _) => {
+            entries.iter().any(|(key, inner)| beyond(key, path).is_some_and(|rest| holds(inner, rest, any_of)))
+        }
+        _ => false,
+    }
+}
+
+/// What is left of the path after a message's key. SNS-14: `"a.b"` is the same as `a` containing `b`.
+fn beyond<'a>(key: &str, path: &'a [String]) -> Option<&'a [String]> {
+    let (step, rest) = path.split_first()?;
+    match key.strip_prefix(step.as_str())? {
+        "" => Some(rest),
+        more => beyond(more.strip_prefix('.')?, rest),
     }
 }

@@ -54,6 +54,17 @@ fn a_body_filter_looks_through_objects_and_arrays_sns_12_14() {
 }
 
 #[test]
+fn a_dotted_key_is_a_path_sns_14() {
+    story(
+        "producer.shop = { to = 'orders', count = 2, body = [{ a = { 'b.c' = 1 } }, { a = { bc = 1 } }] }
+         sns.orders.subscriptions.inbox = { filter_scope = 'body', filter = { 'a.b' = { c = [1] } } }
+         sqs.inbox = {}
+         job.counter.from = 'inbox'
+         expect.jobs.counter = { once = 1, causes.filtered = 1 }",
+    );
+}
+
+#[test]
 fn a_job_that_wants_only_matches_is_owed_only_matches() {
     story(
         "producer.shop = { to = 'orders', count = 6, attributes = [{ item = 'phone' }, { item = 'laptop' }] }
