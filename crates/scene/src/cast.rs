@@ -148,6 +148,11 @@ impl Cast {
         self.lane_of[broker.index()]
     }
 
+    /// " (One queue)", to tell namesakes in different lanes apart.
+    pub(crate) fn aside(&self, broker: BrokerId) -> String {
+        if self.lanes.len() > 1 { format!(" ({})", self.lanes[self.lane_of(broker)].title) } else { String::new() }
+    }
+
     /// Whether the stage draws this control, so that the page need not.
     pub fn draws_control(&self, index: usize) -> bool {
         self.buttons.contains(&Some(index))

@@ -23,6 +23,6 @@ pub use palette::{PALETTE, Paint, Swatch};
 pub use sentence::{Sentence, Span, fate_words, roughly};
 pub use shape::{Action, Anchor, Element, Form, Layer, Part, Scene, Shape, Target};
 pub use show::Show;
-pub use stage::{NARROWEST, Stage};
+pub use stage::{LedgerRow, NARROWEST, Stage};
 pub use text::Font;
 pub use timeline::{Line, Mark, MarkKind, Moment, Playhead, Position, Timeline};

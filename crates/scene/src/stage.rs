@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use queuescope_core::{JobId, MessageId, Verdict};
+use queuescope_core::JobId;
 
 use crate::draw::Frame;
 use crate::layout::Layout;
 use crate::reel::Reel;
+use crate::sentence::fate_words;
 use crate::shape::Scene;
 use crate::show::Show;
 use crate::timeline::{Moment, Position};
@@ -20,12 +21,14 @@ pub struct Stage {
     /// The worlds on either side of the beat in progress.
     before: Reel,
     after: Reel,
+    /// The last ledger asked for, and how many beats were over then.
+    ledger: (usize, Rc<Vec<LedgerRow>>),
 }
 
 impl Stage {
     pub fn new(show: Rc<Show>, width: f32) -> Self {
         let layout = Layout::new(&show, width.max(NARROWEST));
-        Self { before: Reel::new(&show), after: Reel::new(&show), layout, show }
+        Self { before: Reel::new(&show), after: Reel::new(&show), ledger: Default::default(), layout, show }
     }
 
     pub fn height(&self) -> f32 {
@@ -55,11 +58,36 @@ impl Stage {
         .draw()
     }
 
-    /// The first `most` messages that a job is owed at this moment, with their fates.
-    pub fn verdicts(&mut self, moment: Moment, job: JobId, most: usize) -> Vec<(MessageId, Verdict)> {
-        self.before.wind(&self.show, moment.done);
-        let world = &self.before.world;
-        let owed = world.jobs[job.index()].owed.iter().take(most);
-        owed.filter_map(|message| Some((*message, world.ledger.verdict(job, *message)?))).collect()
+    /// The ledger in words, naming at most `most` messages for each job.
+    pub fn ledger(&mut self, moment: Moment, most: usize) -> Rc<Vec<LedgerRow>> {
+        if self.ledger.0 != moment.done {
+            self.before.wind(&self.show, moment.done);
+            let rows = self.show.figure.scenario.job_ids().map(|job| self.ledger_row(job, most));
+            self.ledger = (moment.done, Rc::new(rows.collect()));
+        }
+        self.ledger.1.clone()
     }
+
+    fn ledger_row(&self, id: JobId, most: usize) -> LedgerRow {
+        let (scenario, world, score) = (&self.show.figure.scenario, &self.before.world, self.before.scores[id.index()]);
+        let (job, owed) = (scenario.job(id), &world.jobs[id.index()].owed);
+        let fates = owed.iter().take(most).filter_map(|message| {
+            Some(format!("{} {}", scenario.message_name(*message), fate_words(world.ledger.verdict(id, *message)?)))
+        });
+        let more = (owed.len() > most).then(|| format!("{} more", owed.len() - most));
+        let mut cells = vec![format!("{} {}", score.effects, job.unit)];
+        cells.extend(
+            [score.owed, score.once, score.repeated, score.missed, score.dead, score.waiting]
+                .map(|count| count.to_string()),
+        );
+        cells.push(fates.chain(more).collect::<Vec<_>>().join(", "));
+        LedgerRow { job: format!("{}{}", job.label, self.show.cast.aside(scenario.source(id))), cells }
+    }
+}
+
+/// A job's big number; its messages owed, handled once, repeated, missed, dead-lettered and waiting; and each fate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LedgerRow {
+    pub job: String,
+    pub cells: Vec<String>,
 }

@@ -114,6 +114,6 @@ fn identify(show: &Show, node: Node) -> (String, Paint) {
     let labels = scenario.jobs.iter().map(|job| &job.label).chain(scenario.brokers.iter().map(|broker| &broker.label));
     match labels.filter(|other| *other == label).count() {
         1 => (label.into(), paint),
-        _ => (format!("{label} ({})", cast.lanes[cast.lane_of(broker)].title), paint),
+        _ => (format!("{label}{}", cast.aside(broker)), paint),
     }
 }

@@ -27,7 +27,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
         }
         let Some(verdict) = after else { continue };
         cell(pen, at, look(verdict), &id, if changed { turned } else { 1.0 });
-        let (owner, place) = (frame.scenario.job(job), frame.place(frame.scenario.source(job)));
+        let (owner, place) = (frame.scenario.job(job), frame.show.cast.aside(frame.scenario.source(job)));
         let label = format!("{}{place}, {id}: {}. Ask why", owner.label, fate_words(verdict));
         pen.target(format!("cell:{}:{id}", owner.name), at.square(CELL), 6.0, label, Action::Ask(job, message));
     }

@@ -126,15 +126,12 @@ impl Frame<'_> {
             Node::Broker(id) => (&self.scenario.broker(id).name, Some(id)),
             Node::Job(id) => (&self.scenario.job(id).name, Some(self.scenario.source(id))),
         };
-        let label =
-            format!("Inspect {}{}", self.scenario.label(node), lane.map(|id| self.place(id)).unwrap_or_default());
+        let label = format!(
+            "Inspect {}{}",
+            self.scenario.label(node),
+            lane.map(|id| self.show.cast.aside(id)).unwrap_or_default()
+        );
         pen.target(format!("inspect:{name}"), area, radius, label, Action::Inspect(node));
-    }
-
-    /// Tells lanes apart for a screen reader.
-    fn place(&self, broker: BrokerId) -> String {
-        let cast = &self.show.cast;
-        if cast.lanes.len() > 1 { format!(" ({})", cast.lanes[cast.lane_of(broker)].title) } else { String::new() }
     }
 
     /// Makes a stored message ask why, for the nearest job that has most to say about it.
@@ -146,7 +143,8 @@ impl Frame<'_> {
         });
         if let Some((job, _)) = judged.min_by_key(|(_, rank)| *rank) {
             let name = self.scenario.message_name(parcel.message);
-            let label = format!("Ask about {name} in {}{}", self.scenario.broker(broker).label, self.place(broker));
+            let label =
+                format!("Ask about {name} in {}{}", self.scenario.broker(broker).label, self.show.cast.aside(broker));
             pen.target(
                 format!("message:{}", parcel.copy.0),
                 at.square(32.0),

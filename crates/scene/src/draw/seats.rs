@@ -48,7 +48,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
             Some(Absence::Crashed | Absence::Stopped) => ("Restart", Action::Restart(worker)),
             Some(_) => continue,
         };
-        let (name, place) = (&frame.scenario.job(job), frame.place(frame.scenario.source(job)));
+        let (name, place) = (&frame.scenario.job(job), frame.show.cast.aside(frame.scenario.source(job)));
         let label = format!("{verb} {} worker {}{place}", name.label, seat + 1);
         pen.target(format!("worker:{}/{}", name.name, seat + 1), at.square(SEAT), CORNER, label, action);
     }

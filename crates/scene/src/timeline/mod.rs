@@ -20,6 +20,8 @@ pub struct Timeline {
     /// The first sets the stage and the last concludes; neither takes any time.
     pub(crate) beats: Vec<Beat>,
     pub marks: Vec<Mark>,
+    /// Plain text at least as long as any line, for keeping room for them.
+    pub longest_line: String,
 }
 
 /// Things that move together. Simulated time stands still from `start` to `end`.
@@ -80,6 +82,8 @@ pub struct Playhead {
 }
 
 impl Playhead {
+    pub const END: Self = Self::after(Time(u64::MAX));
+
     pub const fn after(time: Time) -> Self {
         Self { time, into: u32::MAX }
     }
@@ -150,10 +154,6 @@ impl Timeline {
     pub fn line(&self, position: Position, every: bool) -> Option<&Line> {
         let begun = self.beats.partition_point(|beat| beat.start < position || beat.end <= position);
         self.beats[..begun].iter().rev().filter_map(|beat| beat.line.as_deref()).find(|line| every || line.spoken)
-    }
-
-    pub fn lines(&self) -> impl Iterator<Item = &Line> {
-        self.beats.iter().filter_map(|beat| beat.line.as_deref())
     }
 
     /// The start and end of each beat that has something to say.

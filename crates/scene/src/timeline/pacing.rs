@@ -83,7 +83,7 @@ pub(crate) fn arrange(
         pace: if animated { Pace::following_the_work(facts) } else { Pace::fitting_the_run(facts, end) },
         world: World::after(scenario, stage),
         facts: stage.to_vec(),
-        timeline: Timeline { beats: Vec::new(), marks: Vec::new() },
+        timeline: Timeline { beats: Vec::new(), marks: Vec::new(), longest_line: String::new() },
         paced: Duration::ZERO,
         read_by: 0,
         thinking_until: OPENING_MS,
@@ -178,15 +178,21 @@ impl Director<'_> {
         };
         let mut approach = free.max(self.thinking_until);
         let line = line.map(|(mut line, insists)| {
+            let text = line.sentence.plain(&self.figure.scenario);
             if insists {
                 approach = approach.max(self.read_by.saturating_sub(wait));
             }
             line.spoken = approach + wait >= self.read_by;
             if line.spoken {
-                self.read_by = approach + wait + reading_time(&line.sentence.plain(&self.figure.scenario));
+                self.read_by = approach + wait + reading_time(&text);
             }
             if line.question {
                 self.thinking_until = self.read_by + THINKING_MS;
+            }
+            // Bold names, message chips and a question's button all take more room than plain text.
+            let padded = text + &" n".repeat(line.sentence.0.len() / 2 + 8 * usize::from(line.question));
+            if padded.len() > self.timeline.longest_line.len() {
+                self.timeline.longest_line = padded;
             }
             Box::new(line)
         });
