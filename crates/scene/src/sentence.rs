@@ -1,6 +1,6 @@
 //! Prose in which jobs and messages keep their identity, so that they can wear their colours from the picture.
 
-use queuescope_core::{Duration, Fate, JobId, MessageId, Scenario, Verdict};
+use queuescope_core::{Duration, Fate, JobId, MessageId, Scenario, Verdict, WorkerId};
 use queuescope_format::words;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -133,6 +133,14 @@ impl From<Duration> for Sentence {
 impl From<u64> for Sentence {
     fn from(count: u64) -> Self {
         count.to_string().into()
+    }
+}
+
+/// "Search", or "Search 2" where it has several workers.
+pub(crate) fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
+    match scenario.job(worker.job).workers {
+        ..=1 if worker.seat == 0 => worker.job.into(),
+        _ => say!("{} {}", worker.job, u64::from(worker.seat) + 1),
     }
 }
 

@@ -2,13 +2,13 @@
 
 use queuescope_core::{
     Absence, Cause, Eviction, Fact, Fate, JobId, MessageId, Move, Outcome, Refusal, Release, Removal, Scenario, Source,
-    Time, Verdict, WorkerId,
+    Time, Verdict,
 };
 
 use super::MarkKind;
 use super::beats::{self, Draft};
 use crate::cast::{Cast, members};
-use crate::sentence::{Sentence, counted, say};
+use crate::sentence::{Sentence, counted, say, who};
 use crate::world::{Errand, Leg, World};
 
 /// What a remark is about, from least to most worth saying.
@@ -158,14 +158,6 @@ fn of_verdict(job: JobId, message: MessageId, verdict: Verdict, beat: &[Fact]) -
         _ => say!("The broker refused {}", message),
     };
     Some((Topic::Loss(cause), say!("{}, so {} will not get it.", reason, job)))
-}
-
-/// "Search", or "Search 2" where it has several workers.
-fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
-    match scenario.job(worker.job).workers {
-        ..=1 if worker.seat == 0 => worker.job.into(),
-        _ => say!("{} {}", worker.job, u64::from(worker.seat) + 1),
-    }
 }
 
 fn of_fact(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact]) -> Option<(Topic, Sentence)> {

@@ -1,0 +1,134 @@
+//! The one table of causes: what each teaches, and what usually mends it.
+
+use queuescope_core::Cause;
+
+use super::fixes::Remedy::{self, *};
+
+/// The lesson, and the fixes to try, best first. A fix may take more than one remedy.
+pub(super) fn entry(cause: Cause) -> (&'static str, &'static [&'static [Remedy]]) {
+    match cause {
+        Cause::TakenByOtherJob => (
+            "Readers of one queue, or of one consumer group, split the messages between them, so a job that needs \
+            them all needs a queue or a group of its own.",
+            &[&[QueueEach], &[LogInstead], &[GroupEach]],
+        ),
+        Cause::Filtered => (
+            "A filter drops what does not match without telling anyone, so it has to keep up with what the job needs.",
+            &[&[NoFilter], &[WantMatching]],
+        ),
+        Cause::Expired => (
+            "Retention removes a message whether or not it has been read, so it must outlast the longest outage \
+            and the backlog after it.",
+            &[&[LongerRetention], &[NoSizeLimit], &[NoSizeLimit, LongerRetention], &[Restart], &[MoreWorkers]],
+        ),
+        Cause::JoinedLate => (
+            "A topic has no past and a new group skips a log’s unless told otherwise, so subscribe first or start \
+            from the earliest record.",
+            &[&[SubscribeFirst], &[FromEarliest]],
+        ),
+        Cause::SkippedByReset => (
+            "A cursor that jumps forward skips all that lies between, so a job that must not miss anything should \
+            reset to the earliest record.",
+            &[&[FromEarliest], &[LongerRetention]],
+        ),
+        Cause::AckedBeforeWork => (
+            "A broker never resends what has been acknowledged, so acknowledge only once the work is done.",
+            &[&[AckAfter], &[AckAfter, Idempotent]],
+        ),
+        Cause::SkippedAfterError => (
+            "Skipping a message that fails keeps the rest moving and loses that one, so retry it or keep it somewhere.",
+            &[&[RetryErrors], &[MendHandler]],
+        ),
+        Cause::WriteRejected => (
+            "A broker refuses a message over its size limit, so store the payload elsewhere and send a pointer to it.",
+            &[],
+        ),
+        Cause::Deduplicated => (
+            "Deduplication looks only at the id, so messages that differ need ids that differ.",
+            &[&[OwnDedupIds], &[OwnOperationIds]],
+        ),
+        Cause::LeaseExpired => (
+            "A broker cannot tell a slow worker from a dead one, so the timeout must outlast the work.",
+            &[&[LongerTimeout], &[Heartbeat], &[Idempotent]],
+        ),
+        Cause::CrashBeforeAck => (
+            "A crash between the work and its acknowledgement brings the message back, so the work must be safe \
+            to repeat.",
+            &[&[Idempotent]],
+        ),
+        Cause::NeverAcked => (
+            "A broker does not know what a job has done, only what it has acknowledged, so all the rest comes back.",
+            &[&[QueueEach, AckAfter], &[AckAfter], &[Idempotent]],
+        ),
+        Cause::BatchRetried => (
+            "Whatever shares an acknowledgement shares its retries, so acknowledge separately or make the work safe \
+            to repeat.",
+            &[&[AckAfter], &[Idempotent], &[NoBatch], &[MendHandler]],
+        ),
+        Cause::Rebalance => (
+            "A partition’s new owner starts at the committed cursor, so work that was done but not committed is \
+            done again.",
+            &[&[AckAfter], &[Idempotent], &[LongerTimeout]],
+        ),
+        Cause::ProducerResent => (
+            "A message that is sent twice is two messages, unless the broker or the job knows it by its id.",
+            &[&[Idempotent], &[Fifo]],
+        ),
+        Cause::BrokerDuplicate => (
+            "A standard queue delivers at least once, which now and then means twice, so the work must be safe \
+            to repeat.",
+            &[&[Idempotent], &[Fifo]],
+        ),
+        Cause::Replayed => (
+            "A replay repeats every effect, so reset the job’s results first or make the work safe to repeat.",
+            &[&[Idempotent]],
+        ),
+        Cause::MultiplePaths => (
+            "Each path to a job brings its own copy, so leave only one or make the work safe to repeat.",
+            &[&[Idempotent]],
+        ),
+        Cause::HandlerFailed => (
+            "A dead-letter queue keeps what the handler could not cope with, until someone fixes the handler and \
+            redrives it.",
+            &[&[MendHandler], &[MoreReceives]],
+        ),
+        Cause::ReceivesUsedUp => (
+            "A queue counts receives, not failures, so timeouts, crashes and other readers can use up a good \
+            message’s tries.",
+            &[&[LongerTimeout], &[Heartbeat], &[MoreReceives], &[QueueEach]],
+        ),
+        Cause::Backlog => (
+            "Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.",
+            &[&[MoreWorkers]],
+        ),
+        Cause::Blocked => (
+            "Where order is kept, one message that keeps coming back holds up all behind it, until it is mended or \
+            set aside.",
+            &[&[MendHandler], &[SkipErrors], &[LongerTimeout]],
+        ),
+        Cause::JobDown => (
+            "A message can wait for a job that is down, but only for as long as retention keeps it.",
+            &[&[Restart], &[StartAtOnce]],
+        ),
+        Cause::Retrying => (
+            "Retries cure a passing fault, but a lasting one needs a fixed handler or a dead-letter queue.",
+            &[&[MendHandler]],
+        ),
+    }
+}
+
+/// One sentence on what the cause means and what helps.
+pub fn lesson(cause: Cause) -> &'static str {
+    entry(cause).0
+}
+
+/// The remedies that [`fixes`](super::fixes) tries for this cause, in general terms.
+pub fn usual_fixes(cause: Cause) -> Vec<&'static str> {
+    let mut fixes = Vec::new();
+    for remedy in entry(cause).1.iter().copied().flatten() {
+        if !fixes.contains(&remedy.summary()) {
+            fixes.push(remedy.summary());
+        }
+    }
+    fixes
+}

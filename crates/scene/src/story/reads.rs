@@ -1,0 +1,277 @@
+//! What workers and their groups did with the message.
+
+use queuescope_core::{
+    Absence, Cause, Eviction, Fact, GroupId, Input, JobId, Move, Outcome, Parcel, Release, Time, WorkerId,
+};
+
+use super::route::share;
+use super::teller::{Kind, Teller};
+use crate::cast::{group_of, members};
+use crate::sentence::{Sentence, say, who};
+
+impl Teller<'_> {
+    pub fn tell_read(&mut self, fact: &Fact) {
+        match *fact {
+            Fact::Delivered { worker, parcel, .. }
+            | Fact::Finished { worker, parcel, .. }
+            | Fact::Released { worker, parcel, .. }
+            | Fact::AckRefused { worker, parcel }
+            | Fact::Visible { holder: Some(worker), parcel, .. }
+                if parcel.message == self.message && self.touches(worker.job) =>
+            {
+                self.tell_deed(worker, parcel, fact)
+            }
+            Fact::Passed { group, parcel, .. } | Fact::Reopened { group, parcel } if parcel.message == self.message => {
+                let reader = self.route.jobs.iter().find(|job| group_of(self.scenario, **job) == Some(group));
+                if let Some(job) = reader {
+                    self.tell_move(self.scenario.host(*job), group, parcel, fact);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn tell_deed(&mut self, worker: WorkerId, parcel: Parcel, fact: &Fact) {
+        match *fact {
+            Fact::Delivered { attempt, lease_until, .. } => self.delivered(worker, parcel, attempt, lease_until),
+            Fact::Finished { job, outcome, .. } => self.finished(worker, job, outcome),
+            Fact::Released { why, .. } => self.released(worker, parcel, why),
+            Fact::AckRefused { .. } => {
+                let deed = say!("tried to {}, but was too late", self.ack_words(worker));
+                self.did(worker, deed);
+            }
+            _ => self.timed_out(worker, parcel),
+        }
+    }
+
+    fn on_log(&self, worker: WorkerId) -> bool {
+        group_of(self.scenario, worker.job).is_some()
+    }
+
+    fn ack_words(&self, worker: WorkerId) -> &'static str {
+        if self.on_log(worker) { "move the cursor past it" } else { "delete it" }
+    }
+
+    /// Whether a job on the route still wants what this worker has taken from their common queue or cursor.
+    fn has_rival(&self, worker: WorkerId) -> bool {
+        let scenario = self.scenario;
+        let rival = |job: &JobId| scenario.host(*job) != worker.job && share(scenario, *job, worker.job);
+        self.route.jobs.iter().any(|job| rival(job) && self.effects(*job) == 0)
+    }
+
+    fn delivered(&mut self, worker: WorkerId, parcel: Parcel, attempt: u32, lease_until: Option<Time>) {
+        let (name, rival) = (who(self.scenario, worker), self.has_rival(worker));
+        let again = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, parcel: same, .. } if by == worker && same == parcel);
+        let again = if attempt > 1 && self.last(&again).is_some() { " again" } else { "" };
+        let words = match lease_until {
+            Some(until) if rival => {
+                say!("{} asked first. The queue handed it over{} and hid it for {}", name, again, until - self.at)
+            }
+            Some(until) => say!("{} received it{}, and the queue hid it for {}", name, again, until - self.at),
+            None if rival => say!("The group had given its partition to {}, which read it{}", name, again),
+            None => say!("{} read it{}", name, again),
+        };
+        self.note(Kind::Delivery, Some(worker), words);
+        if lease_until.is_none() && !self.uncommitted.contains(&(worker, parcel)) {
+            self.uncommitted.push((worker, parcel));
+        }
+    }
+
+    fn finished(&mut self, worker: WorkerId, job: JobId, outcome: Outcome) {
+        let effects = self.effects(job);
+        let (mut kind, mut cause) = (Kind::Plain, None);
+        let deed = match (outcome, effects) {
+            (Outcome::Effect, _) => {
+                if job == self.job && effects < 2 {
+                    kind = if effects == 0 { Kind::FirstEffect } else { Kind::SecondEffect };
+                }
+                ["finished its work", "did the work a second time", "did the work yet again"][effects.min(2) as usize]
+                    .into()
+            }
+            (Outcome::Threw, _) => {
+                cause = Some(Cause::SkippedAfterError);
+                "failed on it".into()
+            }
+            (Outcome::Recognised, 0) => {
+                cause = Some(Cause::Deduplicated);
+                let id = self.id(self.message, |producer| &producer.operation_ids);
+                say!("took its operation id, “{}”, for one already done", id)
+            }
+            (Outcome::Recognised, _) => "recognised it as done".into(),
+        };
+        let name = if job == worker.job { who(self.scenario, worker) } else { job.into() };
+        let line = self.note(kind, Some(worker), say!("{} {}", name, deed));
+        cause.map(|cause| line.blame(cause));
+        self.finishing = (job == worker.job).then_some(worker);
+    }
+
+    fn received(&self, worker: WorkerId, parcel: Parcel) -> Time {
+        let test = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, parcel: same, .. } if by == worker && same == parcel);
+        self.last(&test).map_or(self.at, |(at, _)| at)
+    }
+
+    /// How this worker's latest delivery of the parcel has turned out so far.
+    fn outcome(&self, worker: WorkerId, parcel: Parcel) -> Option<Outcome> {
+        let test = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, parcel: same, .. } | Fact::Finished { worker: by, parcel: same, .. } if by == worker && same == parcel);
+        match self.last(&test) {
+            Some((_, Fact::Finished { outcome, .. })) => Some(outcome),
+            _ => None,
+        }
+    }
+
+    pub fn acknowledged(&mut self, worker: WorkerId, parcel: Parcel) {
+        let on_log = self.on_log(worker);
+        let mut deed: Sentence = if on_log { "moved the cursor past it" } else { "deleted it" }.into();
+        let mut cause = None;
+        if self.has_rival(worker) {
+            cause = Some(Cause::TakenByOtherJob);
+            deed.append(match group_of(self.scenario, worker.job) {
+                Some(group) => {
+                    let id = self.scenario.groups[group.index()].name.as_str();
+                    say!(". {} have the same group id, “{}”, so there was only one cursor", self.readers(group), id)
+                }
+                None => ". There was only one copy".into(),
+            });
+        } else if self.is_wanted_by(worker.job) {
+            match self.outcome(worker, parcel) {
+                Some(Outcome::Threw) => deed.append(" anyway".into()),
+                Some(Outcome::Recognised) => {}
+                _ => {
+                    cause = Some(Cause::AckedBeforeWork);
+                    deed.append(" before the work was done".into());
+                }
+            }
+        }
+        let line = self.did(worker, deed);
+        cause.map(|cause| line.blame(cause));
+    }
+
+    fn released(&mut self, worker: WorkerId, parcel: Parcel, why: Release) {
+        let (outcome, ack) = (self.outcome(worker, parcel), self.ack_words(worker));
+        let (cause, deed) = match why {
+            Release::Done | Release::Skipped => return,
+            Release::Unacked => (Cause::NeverAcked, say!("did not {}", ack)),
+            Release::Failed if outcome == Some(Outcome::Threw) => (Cause::BatchRetried, "left it to come again".into()),
+            Release::Failed => (Cause::BatchRetried, say!("left it to come again, because {}", self.spoiler(worker))),
+            Release::Crashed => {
+                let held = self.at - self.received(worker, parcel);
+                let deed = match outcome {
+                    Some(Outcome::Effect) if self.ahead(worker.job, parcel).is_some() => {
+                        say!("crashed before it could {}", ack)
+                    }
+                    _ => say!("crashed after holding it for {}", held),
+                };
+                self.uncommitted.retain(|read| *read != (worker, parcel));
+                (Cause::CrashBeforeAck, deed)
+            }
+        };
+        let ours = self.is_ours(worker.job);
+        let line = self.did(worker, deed);
+        if ours {
+            line.blame(cause);
+        }
+        if why == Release::Crashed {
+            self.note_crash(worker);
+        }
+    }
+
+    fn spoiler(&self, worker: WorkerId) -> Sentence {
+        match self
+            .last(&|fact| matches!(*fact, Fact::Finished { worker: by, outcome: Outcome::Threw, .. } if by == worker))
+        {
+            Some((_, Fact::Finished { parcel, .. })) => say!("{} failed in the same batch", parcel.message),
+            _ => "its batch failed".into(),
+        }
+    }
+
+    /// "the work took 12 s", up to the worker's letting go of the parcel.
+    fn work(&self, worker: WorkerId, parcel: Parcel) -> Sentence {
+        let start = self.received(worker, parcel);
+        let work = if self.scenario.job(worker.job).batch > 1 { "its batch" } else { "the work" };
+        match self.next(
+            &|fact| matches!(*fact, Fact::Released { worker: by, parcel: same, .. } if by == worker && same == parcel),
+        ) {
+            Some(end) => say!("{} took {}", work, end - start),
+            None => say!("{} was not done", work),
+        }
+    }
+
+    fn timed_out(&mut self, worker: WorkerId, parcel: Parcel) {
+        let hidden = self.at - self.received(worker, parcel);
+        if self.world.seat(worker).is_some_and(|seat| seat.hands.contains(&parcel)) {
+            let template = "The timeout ran out while {} still had it: {}; the queue hid it for {}";
+            self.say(say!(template, who(self.scenario, worker), self.work(worker, parcel), hidden))
+                .blame(Cause::LeaseExpired);
+        } else {
+            self.say(say!("Nobody had deleted it after {}, so the queue showed it again", hidden));
+        }
+    }
+
+    fn readers(&self, group: GroupId) -> Sentence {
+        Sentence::list(members(self.scenario, group).into_iter().map(Sentence::from).collect())
+    }
+
+    fn tell_move(&mut self, job: JobId, group: GroupId, parcel: Parcel, fact: &Fact) {
+        let (cause, words) = match *fact {
+            Fact::Passed { why, .. } => {
+                self.uncommitted.retain(|(by, read)| *read != parcel || !share(self.scenario, by.job, job));
+                match why {
+                    Move::Commit(worker) => return self.acknowledged(worker, parcel),
+                    Move::Joined => {
+                        let template =
+                            "{} had no cursor, so it began at the end of the log. The record was {} old by then";
+                        (Cause::JoinedLate, say!(template, job, self.at - self.born(parcel)))
+                    }
+                    Move::Reset => {
+                        let template = "{}’s cursor pointed at a record that retention had removed, \
+                            so it jumped to the end of the log, past this one";
+                        (Cause::SkippedByReset, say!(template, job))
+                    }
+                    Move::Rewind => (Cause::SkippedByReset, say!("Someone moved {}’s cursor forward, past it", job)),
+                }
+            }
+            _ => match self.last(&|fact| matches!(*fact, Fact::Cursor { group: same, .. } if same == group)) {
+                Some((_, Fact::Cursor { why: Move::Commit(worker), .. })) => {
+                    (Cause::BatchRetried, say!("{} moved the cursor back, because {}", job, self.spoiler(worker)))
+                }
+                _ => (Cause::Replayed, say!("{}’s cursor was moved back, so it lay ahead again", job)),
+            },
+        };
+        self.say(words).blame(cause);
+    }
+
+    /// Until the cursor passes a record, whatever upsets its reader or the group can bring it back.
+    pub fn tell_upset(&mut self, fact: &Fact) {
+        for nth in 0..self.uncommitted.len() {
+            let (worker, parcel) = self.uncommitted[nth];
+            let Input::Log(consumer) = &self.current.job(worker.job).input else { continue };
+            let name = || who(self.scenario, worker);
+            let last_held = self.world.seat(worker).and_then(|seat| seat.hands.back().copied());
+            let (cause, words) = match *fact {
+                Fact::Down { worker: by, why: Absence::Crashed, .. } if by == worker => {
+                    self.uncommitted.remove(nth);
+                    let words = say!("{} crashed before it had moved the cursor past it", who(self.scenario, worker));
+                    self.say(words).blame(Cause::CrashBeforeAck);
+                    return self.note_crash(worker);
+                }
+                Fact::Evicted { worker: by, why: Eviction::PollTooLate, .. } if by == worker => {
+                    let work = self.work(worker, last_held.unwrap_or(parcel));
+                    let template = "The group dropped {} as too slow: {}; it allows {} between polls";
+                    (Cause::LeaseExpired, say!(template, name(), work, consumer.max_poll_interval))
+                }
+                Fact::Evicted { worker: by, .. } if by == worker => {
+                    (Cause::Rebalance, say!("The group stopped waiting for {}, and took its partitions", name()))
+                }
+                Fact::Rebalancing { group } if group == consumer.group => {
+                    (Cause::Rebalance, say!("The group began to rebalance before the cursor had moved past it"))
+                }
+                Fact::Cursor { group, why: Move::Rewind, partition: 0, .. } if group == consumer.group => {
+                    (Cause::Replayed, say!("Someone moved {}’s cursor before it had passed the record", worker.job))
+                }
+                _ => continue,
+            };
+            self.say(words).blame(cause);
+            return;
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The last step of a pending message's story: what it is waiting for now.
+
+use queuescope_core::{Absence, Cause, Fact, JobId, Outcome, Parcel, Time, WorkerId};
+
+use super::teller::Teller;
+use crate::cast::group_of;
+use crate::sentence::{Sentence, counted, say, who};
+
+impl Teller<'_> {
+    pub fn tell_wait(&mut self, cause: Cause, now: Time) {
+        self.at = self.at.max(now);
+        let words = if cause == Cause::JobDown { self.absence() } else { None };
+        let words = words.or_else(|| self.route.jobs.iter().find_map(|job| self.wait(*job, cause)));
+        self.say(words.unwrap_or_else(|| say!("It is on its way to {}", self.job))).blame(cause);
+    }
+
+    /// The copies that the job must get through before this one. `None` if it has this one no longer to come.
+    pub fn ahead(&self, job: JobId, parcel: Parcel) -> Option<Vec<Parcel>> {
+        let (scenario, source) = (self.scenario, self.scenario.source(job));
+        let store = self.world.store(source);
+        let mut ahead = Vec::new();
+        if let Some(group) = group_of(scenario, job) {
+            let (index, offset) = store.record(parcel.copy)?;
+            let partition = &store.partitions[index];
+            let cursor = self.world.cursor(group, index).offset.unwrap_or(0).max(partition.start);
+            ahead.extend(partition.records.get(cursor..offset)?.iter().map(|(parcel, _)| *parcel));
+        } else {
+            let key = self.is_fifo(source).then(|| scenario.key(parcel.message));
+            for letter in store.inbox.iter().take(store.slot(parcel.copy)?) {
+                if key.as_ref().is_none_or(|key| *key == scenario.key(letter.parcel.message)) {
+                    ahead.push(letter.parcel);
+                }
+            }
+        }
+        Some(ahead)
+    }
+
+    fn absence(&self) -> Option<Sentence> {
+        let mut hosts = self.route.jobs.iter().map(|job| self.scenario.host(*job));
+        let host = hosts.find(|host| self.is_down(*host) && self.is_wanted_by(*host))?;
+        let (mut back, mut started) = (None::<Time>, true);
+        for seat in &self.world.jobs[host.index()].seats {
+            let (why, at) = seat.away?;
+            started &= why != Absence::NotStarted;
+            back = at.map(|at| at.min(back.unwrap_or(at))).or(back);
+        }
+        let length = self.at - self.down_since[host.index()].unwrap_or(self.at);
+        Some(match back {
+            Some(back) if !started => say!("{} does not start for another {}", host, back - self.at),
+            Some(back) => say!("{} has been down for {}, and is due back in {}", host, length, back - self.at),
+            None => say!("{} has been down for {}, with no time set for its return", host, length),
+        })
+    }
+
+    /// `None` if this job is not the one that the message is waiting at.
+    fn wait(&self, job: JobId, cause: Cause) -> Option<Sentence> {
+        let (message, source) = (self.message, self.scenario.source(job));
+        let arrived = |fact: &Fact| matches!(*fact, Fact::Accepted { broker, parcel, .. } if broker == source && parcel.message == message);
+        let Some((_, Fact::Accepted { parcel, .. })) = self.last(&arrived).filter(|_| self.effects(job) == 0) else {
+            return None;
+        };
+        let ahead = self.ahead(job, parcel);
+        if let (Cause::Blocked, Some(ahead @ [first, ..])) = (cause, ahead.as_deref()) {
+            // A cursor that is committed late can lag behind the record that fails.
+            let threw = |fact: &Fact| matches!(*fact, Fact::Finished { parcel, worker, outcome: Outcome::Threw, .. } if self.touches(worker.job) && ahead.contains(&parcel));
+            let blocker = match self.last(&threw) {
+                Some((_, Fact::Finished { parcel, .. })) => parcel,
+                _ => *first,
+            };
+            let tries = self.tries(blocker, Some(job));
+            return Some(say!(
+                "Order is kept, so it is stuck behind {}, which has been tried {}",
+                blocker.message,
+                tries
+            ));
+        }
+        let state = self.in_hand(parcel).or_else(|| Some(self.in_line(job, parcel, ahead?.len() as u64)))?;
+        Some(match cause {
+            Cause::Retrying => {
+                say!("It has been handed out {}, so far in vain. {}", self.tries(parcel, Some(job)), state)
+            }
+            _ => state,
+        })
+    }
+
+    fn in_hand(&self, parcel: Parcel) -> Option<Sentence> {
+        for job in self.scenario.job_ids().filter(|job| self.touches(*job)) {
+            for (seat, state) in (0..).zip(&self.world.jobs[job.index()].seats) {
+                if !state.hands.contains(&parcel) {
+                    continue;
+                }
+                let worker = WorkerId { job, seat };
+                let name = who(self.scenario, worker);
+                let latest = |fact: &Fact| matches!(*fact, Fact::Started { worker: by, parcel: same, .. } | Fact::Delivered { worker: by, parcel: same, .. } if by == worker && same == parcel);
+                return Some(match self.last(&latest) {
+                    Some((_, Fact::Started { job: doer, until, .. })) if until > self.at => {
+                        let name = if doer == job { name } else { doer.into() };
+                        say!("{} is working on it, with {} to go", name, until - self.at)
+                    }
+                    _ => say!("{} has it in hand", name),
+                });
+            }
+        }
+        None
+    }
+
+    fn in_line(&self, job: JobId, parcel: Parcel, ahead: u64) -> Sentence {
+        let (host, store) = (self.scenario.host(job), self.world.store(self.scenario.source(job)));
+        if let Some(hidden) = store.slot(parcel.copy).and_then(|slot| store.inbox[slot].hidden) {
+            return say!("The queue will hide it for another {}", hidden.until - self.at);
+        }
+        let mut workers = self.world.jobs[host.index()].seats.iter().filter(|seat| seat.away.is_none()).count() as u64;
+        let mut template = "It has {} ahead of it, and {} has {}";
+        if let Some((group, (partition, _))) = group_of(self.scenario, job).zip(store.record(parcel.copy)) {
+            match self.world.cursor(group, partition).owner {
+                Some(owner) if self.world.seat(owner).is_some_and(|seat| seat.away.is_some()) => {
+                    return say!("Its partition still belongs to {}, which is down", who(self.scenario, owner));
+                }
+                Some(_) if !self.world.groups[group.index()].rebalancing => {}
+                _ => return say!("Nobody can read it until the group has dealt out its partitions"),
+            }
+            (workers, template) = (1, "It has {} ahead of it in its partition, for which {} can use only {}");
+        }
+        match ahead {
+            0 => say!("It is next in line for {}", host),
+            _ => say!(template, counted(ahead, "message", "messages"), host, counted(workers, "worker", "workers")),
+        }
+    }
+}

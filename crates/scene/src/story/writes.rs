@@ -1,0 +1,223 @@
+//! What brokers did with the message: taking it in, turning it away and throwing it out.
+
+use queuescope_core::{
+    BrokerId, Cause, Fact, JobId, Parcel, Place, Refusal, Removal, Source, Subscription, System, Time,
+};
+use queuescope_format::words;
+
+use super::filter::mismatch;
+use super::route::sharers;
+use super::teller::Teller;
+use crate::cast::group_of;
+use crate::sentence::{Sentence, counted, say};
+
+impl Teller<'_> {
+    pub fn tell_write(&mut self, fact: &Fact) {
+        let (Fact::Accepted { broker, parcel: Parcel { message, .. }, .. }
+        | Fact::Removed { broker, parcel: Parcel { message, .. }, .. }
+        | Fact::Refused { broker, message, .. }) = *fact
+        else {
+            return;
+        };
+        if message != self.message || !self.route.brokers.contains(&broker) {
+            return;
+        }
+        match *fact {
+            Fact::Accepted { from, place, .. } => self.accepted(broker, from, place),
+            Fact::Refused { from, why, .. } => self.refused(broker, from, why),
+            Fact::Removed { parcel, why, .. } => self.removed(broker, parcel, why),
+            _ => {}
+        }
+    }
+
+    fn writer(&self, from: Source) -> Sentence {
+        match from {
+            Source::Producer(id) => self.scenario.producer(id).label.as_str().into(),
+            Source::Job(job, _) => job.into(),
+            Source::Topic(id, _) => self.place(id).into(),
+            _ => "A redrive".into(),
+        }
+    }
+
+    fn accepted(&mut self, broker: BrokerId, from: Source, place: Place) {
+        let (scenario, message) = (self.scenario, self.message);
+        let earlier = self.last(
+            &|fact| matches!(*fact, Fact::Accepted { broker: id, parcel, .. } if id == broker && parcel.message == message),
+        );
+        let mut name: Sentence = self.place(broker).into();
+        let template = match (from, place) {
+            (Source::DeadLetter(..), _) => return,
+            (Source::Duplicate(_), _) => {
+                self.say(say!("{} made a second copy of it, unasked", name)).blame(Cause::BrokerDuplicate);
+                return;
+            }
+            (Source::Redrive(..), _) => "{} put it back in {}",
+            (Source::Topic(..), _) => {
+                name = scenario.broker(broker).label.as_str().into();
+                "{} copied it into {}"
+            }
+            (_, Place::Passing) => "{} published it to {}",
+            (_, Place::Inbox { .. }) => "{} put it in {}",
+            (_, Place::Record { partition, .. }) => {
+                if matches!(&self.current.broker(broker).system, System::Kafka(log) if log.partitions > 1) {
+                    name = say!("partition {} of {}", u64::from(partition), name);
+                }
+                "{} appended it to {}"
+            }
+        };
+        let mut words = say!(template, self.writer(from), name);
+        let reader = self.route.jobs.iter().find(|job| scenario.source(**job) == broker);
+        let readers = reader.map_or(0, |job| sharers(scenario, *job).len() as u64);
+        let cause = match (from, earlier) {
+            (Source::Redrive(..), _) => Some(Cause::Replayed),
+            (Source::Producer(_), Some((at, Fact::Accepted { from: first, .. }))) if first == from => {
+                words.append(say!(" again, {} after the last time", self.at - at));
+                Some(Cause::ProducerResent)
+            }
+            (_, Some((_, Fact::Accepted { from: first, .. }))) => {
+                words.append(say!(", which had already had a copy from {}", self.writer(first)));
+                Some(Cause::MultiplePaths)
+            }
+            _ => None,
+        };
+        if let Place::Inbox { visible_at } = place {
+            if readers > 1 && cause.is_none() {
+                words.append(say!(
+                    ", which {} jobs read",
+                    if readers == 2 { "both".into() } else { say!("{}", readers) }
+                ));
+            }
+            if visible_at > self.at {
+                words.append(say!(". A delay hid it for {}", visible_at - self.at));
+            }
+        }
+        let line = self.say(words);
+        cause.map(|cause| line.blame(cause));
+    }
+
+    fn subscription(&self, from: Source, queue: BrokerId) -> Option<&Subscription> {
+        let Source::Topic(topic, _) = from else { return None };
+        let System::Sns(topic) = &self.current.broker(topic).system else { return None };
+        topic.subscriptions.iter().find(|entry| entry.queue == queue)
+    }
+
+    fn refused(&mut self, broker: BrokerId, from: Source, why: Refusal) {
+        let (scenario, subscription) = (self.scenario, self.subscription(from, broker));
+        let label = scenario.broker(broker).label.as_str();
+        let (cause, words) = match why {
+            Refusal::Filtered => {
+                let filter = subscription.and_then(|entry| entry.filter.as_ref());
+                let reason = filter.map(|filter| mismatch(scenario, filter, self.message)).unwrap_or_default();
+                (Cause::Filtered, say!("The filter kept it out of {}: {}", label, reason))
+            }
+            Refusal::NotSubscribed => {
+                let early = subscription.map_or(self.at, |entry| entry.created_at) - self.at;
+                (Cause::JoinedLate, say!("{} got no copy: it came {} before the subscription did", label, early))
+            }
+            Refusal::Deduplicated => {
+                let id_of = |message| self.id(message, |producer| &producer.dedup_ids);
+                let id = id_of(self.message);
+                let same = |fact: &Fact| matches!(*fact, Fact::Accepted { broker: to, parcel, .. } if to == broker && id_of(parcel.message) == id);
+                let Some((at, Fact::Accepted { parcel, .. })) = self.last(&same) else { return };
+                // FIFO-2
+                let template = "{} sent it, and {} dropped it as a repeat: {} had the deduplication id {} {} earlier; \
+                    an id is remembered for 5 min";
+                let words = say!(
+                    template,
+                    self.writer(from),
+                    self.place(broker),
+                    parcel.message,
+                    say!("“{}”", id),
+                    self.at - at
+                );
+                (Cause::Deduplicated, words)
+            }
+            Refusal::TooLarge => {
+                let size = words::size(scenario.producer(scenario.origin(self.message).0).size);
+                // SNS-3, SQS-1, KAF-1
+                let limit = if matches!(scenario.broker(broker).system, System::Sns(_)) { "256 KiB" } else { "1 MiB" };
+                let template = "{} sent it, and {} refused it: it was {}; the limit is {}";
+                (Cause::WriteRejected, say!(template, self.writer(from), self.place(broker), size, limit))
+            }
+        };
+        self.say(words).blame(cause);
+    }
+
+    fn removed(&mut self, broker: BrokerId, parcel: Parcel, why: Removal) {
+        let (scenario, name) = (self.scenario, self.place(broker));
+        let system = &scenario.broker(broker).system;
+        let reason = match (why, system) {
+            (Removal::Deleted(worker), _) => return self.acknowledged(worker, parcel),
+            (Removal::Redriven, _) => {
+                self.say(say!("A redrive took it out of {}", name)).blame(Cause::TakenByOtherJob);
+                return;
+            }
+            (Removal::DeadLettered, System::Sqs(queue)) => {
+                let Some(policy) = queue.dead_letter else { return };
+                let words = say!(
+                    "{} gave up and moved it to {}: it had been received {}; the limit is {}",
+                    name,
+                    scenario.broker(policy.queue).label.as_str(),
+                    self.tries(parcel, None),
+                    u64::from(policy.max_receives)
+                );
+                self.say(words).blame(Cause::HandlerFailed).blame(Cause::ReceivesUsedUp);
+                return;
+            }
+            (Removal::OverSize, System::Kafka(log)) => {
+                say!("its partition had outgrown the limit of {}", words::size(log.retention_bytes.unwrap_or(0)))
+            }
+            _ => {
+                let retention = match system {
+                    System::Sqs(queue) => Some(queue.retention),
+                    System::Kafka(log) => log.retention,
+                    System::Sns(_) => None,
+                };
+                say!("it was {} old; retention is {}", self.at - self.born(parcel), retention.unwrap_or_default())
+            }
+        };
+        let reader =
+            self.route.jobs.iter().find(|job| scenario.source(**job) == broker && self.ahead(**job, parcel).is_some());
+        if reader.is_some() || matches!(system, System::Sqs(_)) {
+            let outage = reader.map(|job| self.outage(scenario.host(*job))).unwrap_or_default();
+            self.say(say!("Retention removed it from {}: {}{}", name, reason, outage)).blame(Cause::Expired);
+        }
+        self.uncommitted.retain(|(_, read)| *read != parcel);
+    }
+
+    /// When the copy's age counts from. SQS-16: a standard queue's dead letter keeps its age.
+    pub fn born(&self, parcel: Parcel) -> Time {
+        match self.last(&|fact| matches!(*fact, Fact::Accepted { parcel: same, .. } if same == parcel)) {
+            Some((_, Fact::Accepted { from: Source::DeadLetter(_, copy) | Source::Duplicate(copy), broker, .. }))
+                if !self.is_fifo(broker) =>
+            {
+                self.born(Parcel { copy, ..parcel })
+            }
+            found => found.map_or(self.at, |(at, _)| at),
+        }
+    }
+
+    pub fn is_fifo(&self, broker: BrokerId) -> bool {
+        matches!(&self.scenario.broker(broker).system, System::Sqs(queue) if queue.fifo)
+    }
+
+    /// How often the copy has been handed out: to anyone by a queue, and by a log to this job's group.
+    pub fn tries(&self, parcel: Parcel, reader: Option<JobId>) -> String {
+        let group = reader.and_then(|job| group_of(self.scenario, job));
+        let delivered = |fact: &Fact| matches!(*fact, Fact::Delivered { parcel: same, worker, .. } if same == parcel && group_of(self.scenario, worker.job) == group);
+        match self.last(&delivered) {
+            Some((_, Fact::Delivered { attempt: 1, .. })) => "once".into(),
+            Some((_, Fact::Delivered { attempt, .. })) => counted(attempt.into(), "time", "times"),
+            _ => "elsewhere".into(),
+        }
+    }
+
+    fn outage(&self, host: JobId) -> Sentence {
+        let Some(since) = self.down_since[host.index()] else { return Sentence::default() };
+        match self.next(&|fact| matches!(fact, Fact::Up { worker } if worker.job == host)) {
+            _ if self.at < self.scenario.job(host).start_at => say!("; {} had not started", host),
+            Some(back) => say!("; {} was down for {}", host, back - since),
+            None => say!("; {} had been down for {}", host, self.at - since),
+        }
+    }
+}
