@@ -1,0 +1,162 @@
+//! What the loader calls. None of it is public: `queuescope.js` is the promised surface.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use queuescope_core::{Report, Scenario, Time, Value, run};
+use queuescope_format::{Document, Edits, Error, Setting, closest, decode, looks_like_json, parse_duration};
+use queuescope_scene::Playhead;
+use serde::{Serialize, Serializer};
+use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
+use web_sys::Element;
+use yew::{AppHandle, Renderer};
+
+use crate::player::{Command, Player, Transport};
+use crate::view::{FigureView, Message, Props, Same};
+
+fn message(error: Error) -> String {
+    error.to_string()
+}
+
+/// A scenario that has been read, but not yet checked.
+#[wasm_bindgen]
+pub struct Source(Document);
+
+#[wasm_bindgen]
+impl Source {
+    pub fn built_in(name: &str) -> Result<Source, String> {
+        let Some(json) = queuescope_figures::json(name) else {
+            let hint = closest(name, queuescope_figures::names());
+            let hint = hint.map(|known| format!("Did you mean `{known}`?"));
+            return Err(message(Error::new(format!("there is no built-in figure called `{name}`"), hint)));
+        };
+        Document::parse(name, json).map(Self).map_err(message)
+    }
+
+    /// `None` means that the text is TOML, which the reader bundle parses.
+    pub fn from_json(name: &str, text: &str) -> Result<Option<Source>, String> {
+        looks_like_json(text).then(|| Document::parse(name, text).map(Self).map_err(message)).transpose()
+    }
+
+    /// A file's text, whatever its encoding.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<String, String> {
+        decode(bytes).map_err(|error| message(error.in_file(name)))
+    }
+
+    pub fn from_reader(answer: &str) -> Result<Source, String> {
+        Document::from_json(answer).map(Self).map_err(message)
+    }
+
+    pub fn simulate(self) -> Result<JsValue, String> {
+        let scenario = self.0.figure(&[]).map_err(message)?.scenario;
+        report(&run(&scenario), &scenario)
+    }
+}
+
+/// A mounted figure. Freeing it takes down its view and its timer.
+#[wasm_bindgen]
+pub struct Figure {
+    player: Rc<RefCell<Player>>,
+    view: Option<AppHandle<FigureView>>,
+}
+
+#[wasm_bindgen]
+impl Figure {
+    /// `set` is the element's attribute.
+    pub fn mount(root: Element, source: Source, set: &str, width: f32) -> Result<Figure, String> {
+        let edits = Edits { settings: Setting::parse_all(set).map_err(message)?, clicks: Vec::new() };
+        let player = Rc::new(RefCell::new(Player::new(source.0, edits, width).map_err(message)?));
+        let view = Renderer::with_root_and_props(root, Props { player: Same(player.clone()) }).render();
+        Ok(Self { player, view: Some(view) })
+    }
+
+    pub fn play(&self) {
+        self.change(|player| player.obey(Command::Transport(Transport::Play)));
+    }
+
+    pub fn pause(&self) {
+        self.change(|player| player.obey(Command::Transport(Transport::Pause)));
+    }
+
+    pub fn seek(&self, milliseconds: f64) {
+        self.change(|player| player.seek(Playhead::after(Time((milliseconds * 1_000.0 + 0.5) as u64))));
+    }
+
+    /// `at` is a duration or "end".
+    pub fn open_at(&self, at: &str) -> Result<(), String> {
+        let refusal = || format!("`at` is `{at}`, which is not a time\nWrite one such as `12s`, `1h30m` or `end`.");
+        let playhead = match at.trim() {
+            "end" => Playhead::END,
+            time => Playhead::after(Time::START + parse_duration(time).ok_or_else(refusal)?),
+        };
+        self.change(|player| player.seek(playhead));
+        Ok(())
+    }
+
+    /// `value` is JSON.
+    pub fn set(&self, path: &str, value: &str) -> Result<(), String> {
+        let setting = Setting::parse(&format!("{path}={value}")).map_err(message)?;
+        self.change(|player| player.set(&[setting])).map_err(message)
+    }
+
+    pub fn report(&self) -> Result<JsValue, String> {
+        let show = &self.player.borrow().show;
+        report(&show.report, &show.figure.scenario)
+    }
+
+    pub fn resize(&self, width: f32) {
+        self.change(|player| player.resize(width));
+    }
+
+    /// Tells the figure of its surroundings.
+    pub fn situate(&self, visible: bool, reached: bool, calm: bool, autoplay: bool, in_use: bool) {
+        self.change(|player| {
+            (player.playback.visible, player.playback.reached, player.playback.calm) = (visible, reached, calm);
+            player.playback.allow_autoplay(autoplay);
+        });
+        self.tell(Message::InUse(in_use));
+    }
+}
+
+impl Figure {
+    fn change<T>(&self, change: impl FnOnce(&mut Player) -> T) -> T {
+        let outcome = change(&mut self.player.borrow_mut());
+        self.tell(Message::Changed);
+        outcome
+    }
+
+    fn tell(&self, message: Message) {
+        if let Some(view) = &self.view {
+            view.send_message(message);
+        }
+    }
+}
+
+impl Drop for Figure {
+    fn drop(&mut self) {
+        if let Some(view) = self.view.take() {
+            view.destroy();
+        }
+    }
+}
+
+fn report(report: &Report, scenario: &Scenario) -> Result<JsValue, String> {
+    let plain_objects = serde_wasm_bindgen::Serializer::json_compatible();
+    Tree(&report.to_value(scenario)).serialize(&plain_objects).map_err(|_| "the report could not be converted".into())
+}
+
+struct Tree<'a>(&'a Value);
+
+impl Serialize for Tree<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Null => out.serialize_unit(),
+            Value::Bool(flag) => out.serialize_bool(*flag),
+            // A report holds only whole numbers.
+            Value::Number(number) => out.serialize_f64((number.millionths / 1_000_000) as i64 as f64),
+            Value::Text(text) => out.serialize_str(text),
+            Value::List(items) => out.collect_seq(items.iter().map(Tree)),
+            Value::Table(entries) => out.collect_map(entries.iter().map(|(key, value)| (key.as_str(), Tree(value)))),
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Everything that a reader can do to a figure, with no browser in sight.
+
+mod panel;
+mod playback;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+
+use queuescope_core::{Duration, Time, Value, WorkerId};
+use queuescope_format::{ControlKind, Document, Edits, Error, Setting};
+use queuescope_scene::{Action, Moment, Playhead, Show, Stage};
+
+pub use panel::{Content, Panel};
+pub use playback::{Playback, SPEEDS, Transport};
+
+/// How long a run with a fixed length goes on after a click near its end.
+const ROOM_AFTER_A_CLICK: Duration = Duration::seconds(10);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Transport(Transport),
+    Act(Action),
+    /// A slider's stop or an option. Consecutive moves of one control are one step to undo.
+    Choose {
+        control: usize,
+        choice: usize,
+    },
+    Fix(usize),
+    Close,
+    Undo,
+    Reset,
+}
+
+pub struct Player {
+    pub document: Document,
+    pub edits: Edits,
+    pub show: Rc<Show>,
+    pub stage: Stage,
+    pub playback: Playback,
+    pub panel: Option<Panel>,
+    /// Why the last change was not made.
+    pub problem: Option<String>,
+    /// What the page asked for, which a reset returns to.
+    given: Edits,
+    history: Vec<Edits>,
+    /// The control being moved, and the playhead to hold on to even if a run on the way ends before it.
+    gesture: Option<(usize, Playhead)>,
+    width: f32,
+}
+
+impl Player {
+    pub fn new(document: Document, given: Edits, width: f32) -> Result<Self, Error> {
+        let show = Rc::new(Show::load(&document, &given.flatten(&document.tree))?);
+        Ok(Self {
+            stage: Stage::new(show.clone(), width),
+            show,
+            document,
+            edits: given.clone(),
+            given,
+            playback: Playback::default(),
+            panel: None,
+            problem: None,
+            history: Vec::new(),
+            gesture: None,
+            width,
+        })
+    }
+
+    pub fn resize(&mut self, width: f32) {
+        if std::mem::replace(&mut self.width, width) != width {
+            self.stage = Stage::new(self.show.clone(), width);
+        }
+    }
+
+    pub fn moment(&self) -> Moment {
+        self.playback.moment(&self.show.timeline)
+    }
+
+    pub fn playhead(&self) -> Playhead {
+        self.show.timeline.playhead(self.playback.position)
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.history.is_empty()
+    }
+
+    pub fn can_reset(&self) -> bool {
+        self.edits != self.given
+    }
+
+    pub fn seek(&mut self, playhead: Playhead) {
+        self.gesture = None;
+        self.playback.jump(self.show.timeline.position(playhead));
+    }
+
+    pub fn advance(&mut self, milliseconds: f64) {
+        self.gesture = self.gesture.map(|(control, _)| (control, self.place_to_keep()));
+        self.playback.advance(&self.show.timeline, milliseconds);
+    }
+
+    pub fn set(&mut self, settings: &[Setting]) -> Result<(), Error> {
+        self.gesture = None;
+        self.edit(self.with(settings), self.place_to_keep(), true)
+    }
+
+    pub fn obey(&mut self, command: Command) {
+        let gesture = self.gesture.take();
+        let outcome = match command {
+            Command::Transport(order) => {
+                self.playback.obey(&self.show.timeline, order);
+                Ok(())
+            }
+            Command::Act(action) => self.act(action),
+            Command::Choose { control, choice } => self.choose(control, choice, gesture),
+            Command::Fix(index) => {
+                let fix = self.panel.as_ref().and_then(|panel| panel.fix(index)).unwrap_or_default();
+                // A fix is judged by how the run ends, so that is what it shows.
+                self.edit(self.with(&fix), Playhead::END, true)
+            }
+            Command::Close => {
+                self.panel = None;
+                Ok(())
+            }
+            Command::Undo => self.history.pop().map_or(Ok(()), |edits| self.edit(edits, self.place_to_keep(), false)),
+            Command::Reset => self.edit(self.given.clone(), self.place_to_keep(), true),
+        };
+        self.problem = outcome.err().map(|error| error.to_string());
+    }
+
+    /// A reader who is looking at how the run ends goes on looking at that.
+    fn place_to_keep(&self) -> Playhead {
+        if self.playback.position >= self.show.timeline.length() { Playhead::END } else { self.playhead() }
+    }
+
+    fn with(&self, settings: &[Setting]) -> Edits {
+        let mut edits = self.edits.clone();
+        settings.iter().for_each(|setting| edits.set(setting.clone()));
+        edits
+    }
+
+    /// Runs the figure again. If the edits are refused, the last good run stays.
+    fn edit(&mut self, edits: Edits, playhead: Playhead, undoable: bool) -> Result<(), Error> {
+        if edits == self.edits {
+            return Ok(());
+        }
+        self.show = Rc::new(Show::load(&self.document, &edits.flatten(&self.document.tree))?);
+        self.stage = Stage::new(self.show.clone(), self.width);
+        self.playback.carry_over(self.show.timeline.position(playhead));
+        let replaced = std::mem::replace(&mut self.edits, edits);
+        self.history.extend(undoable.then_some(replaced));
+        Ok(())
+    }
+
+    fn choose(&mut self, control: usize, choice: usize, gesture: Option<(usize, Playhead)>) -> Result<(), Error> {
+        let choices = match self.show.figure.controls.get(control).map(|control| &control.kind) {
+            Some(ControlKind::Slider { stops: choices, .. } | ControlKind::Options { options: choices, .. }) => choices,
+            _ => return Ok(()),
+        };
+        let Some(choice) = choices.get(choice) else { return Ok(()) };
+        let held = gesture.filter(|(moved, _)| *moved == control).map(|(_, playhead)| playhead);
+        let playhead = held.unwrap_or_else(|| self.place_to_keep());
+        self.edit(self.with(&choice.settings), playhead, held.is_none())?;
+        self.gesture = Some((control, playhead));
+        Ok(())
+    }
+
+    fn act(&mut self, action: Action) -> Result<(), Error> {
+        let scenario = &self.show.figure.scenario;
+        let aim = |verb: &str, worker: WorkerId| {
+            vec![(verb.into(), format!("{}/{}", scenario.job(worker.job).name, worker.seat + 1).into())]
+        };
+        let event = match action {
+            Action::Crash(worker) => {
+                let down_for = format!("{}us", scenario.job(worker.job).restart_after.0);
+                Value::Table([aim("crash", worker), vec![("for".into(), down_for.into())]].concat())
+            }
+            Action::Restart(worker) => Value::Table(aim("restart", worker)),
+            Action::Press(index) => match self.show.figure.controls.get(index).map(|control| &control.kind) {
+                Some(ControlKind::Button { event }) => event.clone(),
+                _ => return Ok(()),
+            },
+            Action::Ask(job, message) => return self.open(Panel::ask(scenario, job, message)),
+            Action::Inspect(node) => return self.open(Panel::inspect(scenario, node)),
+        };
+        self.click(event)
+    }
+
+    fn open(&mut self, panel: Panel) -> Result<(), Error> {
+        self.playback.obey(&self.show.timeline, Transport::Pause);
+        self.panel = Some(panel);
+        Ok(())
+    }
+
+    fn click(&mut self, event: Value) -> Result<(), Error> {
+        let playhead = self.playhead();
+        let mut edits = self.edits.clone();
+        edits.click(playhead.time, event);
+        let needed = playhead.time + ROOM_AFTER_A_CLICK;
+        if self.show.figure.scenario.run_for.is_some_and(|length| Time::START + length < needed) {
+            edits.set(Setting { path: "run_for".into(), value: format!("{}us", needed.0).into() });
+        }
+        self.edit(edits, playhead, true)?;
+        self.playback.show_a_click(&self.show.timeline);
+        Ok(())
+    }
+
+    /// The open panel, brought up to the playhead.
+    pub fn content(&mut self) -> Option<Rc<Content>> {
+        let moment = self.moment();
+        self.panel.as_mut().map(|panel| panel.content(&self.document, &self.edits, &self.show, moment))
+    }
+}

@@ -1,0 +1,63 @@
+//! The author's sliders, choices and buttons.
+
+use queuescope_format::{Control, ControlKind};
+use queuescope_scene::{Action, Show};
+use yew::prelude::*;
+
+use super::Same;
+use super::scrubber::{notch, percent, track};
+use crate::player::Command;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub show: Same<Show>,
+    pub send: Callback<Command>,
+}
+
+#[component]
+pub fn Controls(Props { show: Same(show), send }: &Props) -> Html {
+    let listed = show.figure.controls.iter().enumerate().filter(|(index, _)| !show.cast.draws_control(*index));
+    html! { <div class="controls">{listed.map(|(index, it)| control(index, it, send)).collect::<Html>()}</div> }
+}
+
+pub fn chip(label: Html, pressed: Option<bool>, send: &Callback<Command>, command: Command) -> Html {
+    let onclick = send.reform(move |_| command);
+    html! { <button class="chip" aria-pressed={pressed.map(|pressed| pressed.to_string())} {onclick}>{label}</button> }
+}
+
+fn control(control: usize, Control { name, label, kind }: &Control, send: &Callback<Command>) -> Html {
+    match kind {
+        ControlKind::Slider { stops, nearest, reading } => {
+            let (id, last) = (format!("control-{name}"), stops.len().saturating_sub(1));
+            let oninput = send.reform(move |event| Command::Choose { control, choice: notch(&event) as usize });
+            html! {
+                <div class="control">
+                    <label for={id.clone()}>{label}</label>
+                    <b class="reading">{reading}</b>
+                    <div class="slider">
+                        {track(percent(*nearest as u32, last as u32), Html::default())}
+                        <input type="range" {id} min="0" max={last.to_string()} value={nearest.to_string()}
+                            aria-valuetext={reading.clone()} {oninput} />
+                    </div>
+                </div>
+            }
+        }
+        ControlKind::Options { options, chosen } => {
+            let chips = options.iter().enumerate().map(|(choice, option)| {
+                chip(
+                    option.label.clone().into(),
+                    Some(*chosen == Some(choice)),
+                    send,
+                    Command::Choose { control, choice },
+                )
+            });
+            html! {
+                <div class="choice" role="group" aria-label={label.clone()}>
+                    <span>{label}</span>
+                    <div class="segments">{chips.collect::<Html>()}</div>
+                </div>
+            }
+        }
+        ControlKind::Button { .. } => chip(label.clone().into(), None, send, Command::Act(Action::Press(control))),
+    }
+}

@@ -1,0 +1,34 @@
+//! The ledger as a table, for screen readers.
+
+use std::rc::Rc;
+
+use queuescope_scene::{LedgerRow, Show};
+use yew::prelude::*;
+
+use super::Same;
+
+pub const MOST_MESSAGES: usize = 24;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub show: Same<Show>,
+    pub rows: Rc<Vec<LedgerRow>>,
+}
+
+#[component]
+pub fn Ledger(Props { show: Same(show), rows }: &Props) -> Html {
+    let headings = ["Job", "Shows", "Owed", "Once", "Repeated", "Missed", "Dead-lettered", "Waiting", "Messages"];
+    let headings = headings.iter().map(|heading| html! { <th scope="col">{*heading}</th> });
+    let rows = rows.iter().map(|LedgerRow { job, cells }| {
+        html! { <tr><th scope="row">{job}</th>{cells.iter().map(|cell| html! { <td>{cell}</td> }).collect::<Html>()}</tr> }
+    });
+    html! {
+        <div class="unseen">
+            <table>
+                <caption>{"What became of each job's messages: "}{&show.figure.title}</caption>
+                <thead><tr>{headings.collect::<Html>()}</tr></thead>
+                <tbody>{rows.collect::<Html>()}</tbody>
+            </table>
+        </div>
+    }
+}

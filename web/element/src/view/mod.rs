@@ -1,0 +1,151 @@
+//! The figure as a whole: it turns events into commands, and asks for frames while the player is running.
+
+mod controls;
+mod focus;
+mod ledger;
+mod narration;
+mod panel;
+mod scrubber;
+mod stage;
+mod transport;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use queuescope_scene::Action;
+use web_sys::Element;
+use yew::prelude::*;
+
+use crate::player::{Command, Player};
+use crate::ticker::Ticker;
+use controls::Controls;
+use ledger::Ledger;
+use panel::PanelView;
+
+/// After a stall the figure carries on from where it was, and does not leap.
+const LONGEST_FRAME_MS: f64 = 250.0;
+
+/// A shared value that is equal only to itself, so that comparing props costs nothing.
+pub struct Same<T>(pub Rc<T>);
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub player: Same<RefCell<Player>>,
+}
+
+pub enum Message {
+    Command(Command),
+    Tick,
+    /// The loader changed the player.
+    Changed,
+    /// Whether this is the figure that the reader last touched, and so the one that may speak.
+    InUse(bool),
+}
+
+pub struct FigureView {
+    send: Callback<Command>,
+    /// The pending frame, and when it was asked for.
+    ticker: Option<(Ticker, f64)>,
+    last_tick: Option<f64>,
+    in_use: bool,
+    root: NodeRef,
+    focus: focus::Keeper,
+}
+
+impl Component for FigureView {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(context: &Context<Self>) -> Self {
+        let send = context.link().callback(Message::Command);
+        Self { send, ticker: None, last_tick: None, in_use: false, root: NodeRef::default(), focus: Default::default() }
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let mut player = context.props().player.0.borrow_mut();
+        if let Some(root) = self.root.cast::<Element>() {
+            self.focus.remember(&root);
+        }
+        match message {
+            Message::Command(command) => {
+                match command {
+                    Command::Act(Action::Ask(..) | Action::Inspect(_)) | Command::Fix(_) => self.focus.enter_panel(),
+                    Command::Close => self.focus.leave_panel(),
+                    _ => {}
+                }
+                player.obey(command);
+            }
+            Message::Tick => {
+                let now = js_sys::Date::now();
+                self.last_tick = Some(now);
+                if let Some((_, since)) = self.ticker.take().filter(|_| player.playback.running(&player.show.timeline))
+                {
+                    player.advance((now - since).clamp(0.0, LONGEST_FRAME_MS));
+                }
+            }
+            Message::Changed => {}
+            Message::InUse(in_use) => self.in_use = in_use,
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let player = &mut *context.props().player.0.borrow_mut();
+        let (send, show, moment) = (&self.send, player.show.clone(), player.moment());
+        let same = || Same(show.clone());
+        let figure = &show.figure;
+        let tool = |label: &'static str, enabled: bool, command: Command| {
+            let onclick = send.reform(move |_| command);
+            html! { <button class="tool" aria-disabled={(!enabled).to_string()} {onclick}>{label}</button> }
+        };
+        let title = if figure.title.is_empty() { "Simulation" } else { &figure.title };
+        html! {
+            <figure ref={&self.root} aria-label={title.to_owned()}>
+                <figcaption>
+                    <b class="title">{&figure.title}</b>
+                    <span class="caption">{&figure.caption}</span>
+                </figcaption>
+                {stage::view(player.stage.scene(player.playback.position, moment), send)}
+                <div class="dock">
+                    <div class="deck">
+                        {narration::view(player, self.in_use, send)}
+                        {transport::view(player, send)}
+                    </div>
+                    <Controls show={same()} {send} />
+                </div>
+                <pre class="problem" role="alert">{player.problem.clone()}</pre>
+                <div class="tools">
+                    {tool("Undo", player.can_undo(), Command::Undo)}
+                    {tool("Reset", player.can_reset(), Command::Reset)}
+                </div>
+                if let Some(content) = player.content() {
+                    <PanelView show={same()} content={Same(content)} {send} />
+                }
+                <Ledger show={same()} rows={player.stage.ledger(moment, ledger::MOST_MESSAGES)} />
+            </figure>
+        }
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, _first: bool) {
+        let (running, calm) = {
+            let player = context.props().player.0.borrow();
+            (player.playback.running(&player.show.timeline), player.playback.calm)
+        };
+        let since = self.last_tick.take().unwrap_or_else(js_sys::Date::now);
+        if !running {
+            self.ticker = None;
+        } else if self.ticker.is_none() {
+            self.ticker =
+                Ticker::start(calm, context.link().callback(|()| Message::Tick)).map(|ticker| (ticker, since));
+        }
+        if let Some(root) = self.root.cast::<Element>() {
+            self.focus.restore(&root);
+        }
+    }
+}

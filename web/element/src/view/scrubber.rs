@@ -1,0 +1,82 @@
+//! The timeline: a native slider over a track that marks publishes, crashes, losses and squeezed waits.
+
+use queuescope_format::words;
+use queuescope_scene::{MarkKind, Position, Px, Show};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::Same;
+use crate::player::{Command, Player, Transport};
+
+/// The slider's resolution. An arrow key moves it by one.
+const NOTCHES: u64 = 200;
+
+/// Lengths are attributes and not styles, which a strict content security policy would block.
+pub fn percent(part: u32, whole: u32) -> String {
+    format!("{}%", Px(100.0 * part as f32 / whole.max(1) as f32))
+}
+
+/// A slider's rail, filled as far as its thumb, with `extras` drawn on it.
+pub fn track(filled: String, extras: Html) -> Html {
+    html! {
+        <svg class="track" aria-hidden="true">
+            <rect class="fill-tray" y="-3" width="100%" height="6" rx="3" />
+            <rect class="fill-ink" y="-3" width={filled} height="6" rx="3" />
+            {extras}
+        </svg>
+    }
+}
+
+pub fn notch(event: &InputEvent) -> u64 {
+    event.target_unchecked_into::<HtmlInputElement>().value_as_number() as u64
+}
+
+pub fn view(player: &Player, clock: &str, send: &Callback<Command>) -> Html {
+    let (length, position) = (player.show.timeline.length(), player.playback.position);
+    let oninput = send.reform(move |event| {
+        Command::Transport(Transport::Scrub((notch(&event) * u64::from(length) / NOTCHES) as Position))
+    });
+    let value = (u64::from(position) * NOTCHES + u64::from(length) / 2) / u64::from(length.max(1));
+    let skipping = player.moment().skipping.map(|wait| {
+        let text = format!("{} later", words::duration(wait));
+        let width = text.len() as i32 * 7 + 14;
+        html! {
+            <svg class="later" x={percent(position.clamp(length / 5, length - length / 5), length)}>
+                <rect x={(-width / 2).to_string()} y="-31" width={width.to_string()} height="20" rx="10" />
+                <text y="-17">{text}</text>
+            </svg>
+        }
+    });
+    let extras = html! { <><Marks show={Same(player.show.clone())} />{skipping}</> };
+    html! {
+        <div class="slider scrubber">
+            {track(percent(position, length), extras)}
+            <input type="range" min="0" max={NOTCHES.to_string()} value={value.to_string()}
+                aria-label="Time" aria-valuetext={clock.to_owned()} {oninput} />
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct MarksProps {
+    show: Same<Show>,
+}
+
+#[component]
+fn Marks(props: &MarksProps) -> Html {
+    let timeline = &props.show.0.timeline;
+    let place = |position| percent(position, timeline.length());
+    let squeezes = timeline.squeezes().take(100).map(|(from, to, _)| {
+        html! { <line class="squeeze" x1={place(from)} x2={place(to)} /> }
+    });
+    let marks = timeline.marks.iter().map(|mark| {
+        let (class, d) = match mark.kind {
+            MarkKind::Publish => ("fill-message", "M0-3.5a3.5 3.5 0 1 0 .01 0z"),
+            MarkKind::Crash => ("fill-bad", "M0-5l5 5-5 5-5-5z"),
+            MarkKind::Loss => ("stroke-bad", "M-3-3l6 6m0-6l-6 6"),
+            MarkKind::Repeat => ("stroke-bad", "M-2-3.5v7m4-7v7"),
+        };
+        html! { <svg class="mark" x={place(mark.position)} y="-16"><path {class} {d} /></svg> }
+    });
+    squeezes.chain(marks).collect()
+}

@@ -1,0 +1,138 @@
+//! The one renderer: a scene's shapes as SVG, under a layer of targets that pointers and keyboards can press.
+
+use std::rc::Rc;
+
+use queuescope_scene::{Action, Px, Scene, Shape, Target};
+use web_sys::Element;
+use yew::prelude::*;
+use yew::virtual_dom::{AttributeOrProperty, Attributes, VTag, VText};
+
+use super::focus::{find, focus};
+use crate::player::Command;
+use crate::style::classes;
+
+/// Every attribute that a shape can have. With one list for all, Yew compares them by position.
+static NAMES: [&str; 17] = [
+    "class",
+    "x",
+    "y",
+    "width",
+    "height",
+    "rx",
+    "cx",
+    "cy",
+    "r",
+    "d",
+    "transform",
+    "opacity",
+    "stroke-width",
+    "stroke-dasharray",
+    "font-size",
+    "font-weight",
+    "text-anchor",
+];
+
+pub fn view(scene: Scene, send: &Callback<Command>) -> Html {
+    let (width, height) = (Px(scene.width), Px(scene.height));
+    let parts = scene.parts.into_iter().map(|part| html! { <Shapes shapes={part.shapes} /> });
+    html! {
+        <div class="stage">
+            <svg viewBox={format!("0 0 {width} {height}")} role="group" aria-label="Diagram. Arrow keys move between its parts.">
+                <g class="picture" aria-hidden="true">{parts.collect::<Html>()}</g>
+                <Targets targets={Rc::new(scene.targets)} {send} />
+            </svg>
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct ShapesProps {
+    shapes: Vec<Shape>,
+}
+
+#[component]
+fn Shapes(props: &ShapesProps) -> Html {
+    html! { <g>{props.shapes.iter().map(shape).collect::<Html>()}</g> }
+}
+
+fn shape(shape: &Shape) -> Html {
+    let element = shape.element();
+    let mut values = vec![None; NAMES.len()];
+    for (name, value) in element.attributes.into_iter().chain([("class", classes(shape))]) {
+        if let Some(index) = NAMES.iter().position(|known| *known == name) {
+            values[index] = Some(AttributeOrProperty::Attribute(value.into()));
+        }
+    }
+    let mut tag = VTag::new(element.tag);
+    tag.set_attributes(Attributes::Dynamic { keys: &NAMES, values: values.into() });
+    if let Some(text) = element.text {
+        tag.add_child(VText::new(text.to_owned()).into());
+    }
+    tag.into()
+}
+
+#[derive(Properties, PartialEq)]
+struct TargetsProps {
+    targets: Rc<Vec<Target>>,
+    send: Callback<Command>,
+}
+
+#[component]
+fn Targets(TargetsProps { targets, send }: &TargetsProps) -> Html {
+    let rects = targets.iter().enumerate().map(|(index, target)| {
+        // Tab stops at what changes the run; arrows reach the rest.
+        let stop = index == 0 || matches!(target.action, Action::Press(_) | Action::Crash(_) | Action::Restart(_));
+        let [x, y, width, height, rx] = [target.area.x, target.area.y, target.area.w, target.area.h, target.radius]
+            .map(|length| Px(length).to_string());
+        html! {
+            <rect key={&*target.key} data-target={target.key.clone()} {x} {y} {width} {height} {rx}
+                role="button" tabindex={if stop { "0" } else { "-1" }} aria-label={target.label.clone()}>
+                <title>{&target.label}</title>
+            </rect>
+        }
+    });
+    let (all, press) = (targets.clone(), send.clone());
+    let onclick = move |event: MouseEvent| {
+        if let Some((index, _)) = aimed_at(&all, &event) {
+            press.emit(Command::Act(all[index].action));
+        }
+    };
+    let (all, press) = (targets.clone(), send.clone());
+    let onkeydown = move |event: KeyboardEvent| {
+        let Some((index, element)) = aimed_at(&all, &event) else { return };
+        let next = match event.key().as_str() {
+            "Enter" | " " => {
+                press.emit(Command::Act(all[index].action));
+                None
+            }
+            "ArrowRight" => all.get(index + 1),
+            "ArrowLeft" => all.get(index.wrapping_sub(1)),
+            "ArrowDown" => nearest(&all, &all[index], 1.0),
+            "ArrowUp" => nearest(&all, &all[index], -1.0),
+            "Home" => all.first(),
+            "End" => all.last(),
+            _ => return,
+        };
+        event.prevent_default();
+        let selector = next.map(|next| format!("[data-target=\"{}\"]", next.key));
+        if let Some(next) = selector.zip(element.parent_element()).and_then(|(selector, group)| find(&group, &selector))
+        {
+            focus(&next);
+        }
+    };
+    html! { <g class="targets" {onclick} {onkeydown}>{rects.collect::<Html>()}</g> }
+}
+
+fn aimed_at(targets: &[Target], event: &Event) -> Option<(usize, Element)> {
+    let element: Element = event.target_unchecked_into();
+    let key = element.get_attribute("data-target")?;
+    Some((targets.iter().position(|target| target.key == key)?, element))
+}
+
+/// The closest target below (`side` 1) or above (-1), where sideways distance counts double.
+fn nearest<'a>(targets: &'a [Target], from: &Target, side: f32) -> Option<&'a Target> {
+    let here = from.area.centre();
+    let offset = |target: &Target| (target.area.centre().x - here.x, (target.area.centre().y - here.y) * side);
+    let beyond = targets.iter().filter(|target| offset(target).1 > 20.0);
+    beyond.min_by_key(|target| (2.0 * offset(target).0.abs() + offset(target).1) as u32)
+}
