@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::PathBuf;
 
-use queuescope_format::{Document, Error, Figure, Setting, closest, decode, limits};
+use queuescope_format::{Document, Edits, Error, Figure, Origin, Setting, Shared, closest, decode, limits};
+use queuescope_link::{is_link, unpack};
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A TOML or JSON scenario, - for standard input, or a built-in figure's name
+    /// A TOML or JSON scenario, - for standard input, a built-in figure's name, or a link
     file: PathBuf,
     /// Change a value, as in job.search.work=40s; may be repeated
     #[arg(long = "set", value_name = "PATH=VALUE")]
@@ -18,28 +19,88 @@ pub struct Input {
     seed: Option<u64>,
 }
 
+/// What FILE turned out to be, with `--set` and `--seed` among its edits.
+pub struct Loaded {
+    pub document: Document,
+    pub shared: Shared,
+    /// The expectations of a built-in figure or a link are about it as it stands, unlike those of one's own file.
+    borrowed: bool,
+}
+
 impl Input {
     pub fn figure(&self) -> Result<Figure, Error> {
+        let (document, settings) = self.open()?;
+        document.figure(&settings)
+    }
+
+    /// The scenario as written, and the settings that go on top of it.
+    pub fn open(&self) -> Result<(Document, Vec<Setting>), Error> {
+        let loaded = self.load()?;
+        let settings = loaded.settings();
+        Ok((loaded.document, settings))
+    }
+
+    pub fn load(&self) -> Result<Loaded, Error> {
         let mut settings = self.settings.iter().map(|text| Setting::parse(text)).collect::<Result<Vec<_>, _>>()?;
         settings.extend(self.seed.map(|seed| Setting { path: "seed".into(), value: seed.into() }));
         let name = self.file.to_string_lossy();
-        let Some(text) = queuescope_figures::toml(&name).filter(|_| !self.file.is_file()) else {
-            return self.read(&name)?.figure(&settings);
+        let mut loaded = match queuescope_figures::toml(&name) {
+            _ if self.file.is_file() => self.read(&name)?,
+            Some(text) => Loaded::new(Document::parse(&name, text)?, Some(&name)),
+            None if is_link(&name) => Loaded::from_link(&name)?,
+            None => self.read(&name)?,
         };
-        // A built-in figure's expectations are about the figure as it stands. Those that the user sets still count.
-        if !settings.is_empty() {
-            settings.insert(0, Setting { path: "expect".into(), value: "".into() });
-        }
-        Document::parse(&name, text)?.figure(&settings)
+        loaded.shared.edits.settings.extend(settings);
+        Ok(loaded)
     }
 
-    fn read(&self, name: &str) -> Result<Document, Error> {
+    fn read(&self, name: &str) -> Result<Loaded, Error> {
         let (name, bytes) = match name {
             "-" => ("stdin", read_bounded(io::stdin())),
             _ => (name, File::open(&self.file).and_then(read_bounded)),
         };
         let text = bytes.map_err(|error| unreadable(name, &error)).and_then(|bytes| decode(&bytes));
-        Document::parse(name, &text.map_err(|error| error.in_file(name))?)
+        let text = text.map_err(|error| error.in_file(name))?;
+        // A scenario may mention a link, but is never just one word that is one.
+        if text.split_whitespace().count() == 1 && !text.contains('"') && is_link(&text) {
+            return Loaded::from_link(&text);
+        }
+        Ok(Loaded::new(Document::parse(name, &text)?, None))
+    }
+}
+
+impl Loaded {
+    fn new(document: Document, figure: Option<&str>) -> Self {
+        let origin = figure.map_or_else(|| Origin::Scenario(document.tree.clone()), |name| Origin::Figure(name.into()));
+        Self {
+            document,
+            shared: Shared { origin, edits: Edits::default(), playhead: None },
+            borrowed: figure.is_some(),
+        }
+    }
+
+    fn from_link(link: &str) -> Result<Self, Error> {
+        let shared = unpack(link)?;
+        let document = match &shared.origin {
+            Origin::Scenario(tree) => Document::from_tree("link", tree.clone()),
+            Origin::Figure(name) => {
+                let text = queuescope_figures::toml(name).ok_or_else(|| {
+                    let cause = format!("this link is to the figure `{name}`, which this queuescope does not have");
+                    Error::new(cause, Some("Open it with a newer queuescope.".into()))
+                })?;
+                Document::parse(name, text)?
+            }
+        };
+        Ok(Self { document, shared, borrowed: true })
+    }
+
+    pub fn settings(&self) -> Vec<Setting> {
+        let mut settings = self.shared.edits.flatten(&self.document.tree);
+        // First, so that expectations that the user sets still count.
+        if self.borrowed && !settings.is_empty() {
+            settings.insert(0, Setting { path: "expect".into(), value: "".into() });
+        }
+        settings
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod figures;
 mod input;
+mod link;
 mod output;
 mod run;
 mod summary;
@@ -23,6 +24,8 @@ struct Arguments {
 enum Command {
     /// List the built-in figures, or print one's scenario
     Figures(figures::Arguments),
+    /// Print a link that opens this run in a browser
+    Link(link::Arguments),
     /// Run a scenario, print its report and check its expectations
     Run(run::Arguments),
 }
@@ -44,6 +47,7 @@ enum Outcome {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Figures(arguments) => figures::execute(&arguments),
+        Command::Link(arguments) => link::execute(&arguments),
         Command::Run(arguments) => run::execute(&arguments),
     };
     match outcome {

@@ -17,6 +17,7 @@ pub mod limits;
 mod path;
 mod present;
 mod quantity;
+mod shared;
 mod suggest;
 mod text;
 pub mod words;
@@ -28,6 +29,7 @@ pub use expect::unmet;
 pub use figure::*;
 pub use path::{apply, lookup};
 pub use quantity::parse_duration;
+pub use shared::{Origin, Shared};
 pub use suggest::closest;
 pub use text::{decode, looks_like_json, to_json};
 

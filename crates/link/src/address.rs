@@ -1,0 +1,58 @@
+//! The text around a link's data: the page's address, and whatever a chat or mail client added.
+
+use percent_encoding::percent_decode_str;
+use queuescope_format::Error;
+
+/// Whether the text is meant as a link, whole or not, rather than as a file's name or a scenario.
+pub fn is_link(text: &str) -> bool {
+    let names_a_file = |data: &str| data.contains(['.', '/', '\\']) || matches!(data, "toml" | "json");
+    web_address(text.trim_start_matches(is_wrapping)).is_some()
+        || versioned(&fragment(text)).is_some_and(|(_, data)| text.contains('#') || !names_a_file(data))
+}
+
+/// `base#fragment`. The base must be an http(s) or a relative URL, so that the link can run no script.
+pub fn with_base(base: &str, fragment: &str) -> Result<String, Error> {
+    let is_odd = |character: char| character.is_whitespace() || character.is_control() || "<>\"\\".contains(character);
+    let has_scheme = base.split(['/', '?']).next().is_some_and(|start| start.contains(':'));
+    let fault = match web_address(base) {
+        _ if base.contains('#') => "already has a `#`",
+        _ if base.contains(is_odd) => "has a space or another character that a URL must percent-encode",
+        Some(rest) if rest.is_empty() || rest.starts_with(['/', '?']) => "has no host",
+        None if has_scheme => "is neither an http(s) URL nor a relative one",
+        _ => return Ok(format!("{base}#{fragment}")),
+    };
+    let suggestion = "Give the address of a page, such as https://example.org/queuescope/embed.html.";
+    Err(Error::new(format!("the base `{base}` {fault}"), Some(suggestion.into())))
+}
+
+/// What follows `#`, without what clients add. None of that can be data, and the checksum vouches for what is left.
+pub(crate) fn fragment(link: &str) -> String {
+    let decoded = percent_decode_str(link).decode_utf8_lossy();
+    let fragment = decoded.rsplit('#').next().unwrap_or_default();
+    let fragment = fragment.trim_start_matches(is_wrapping);
+    let fragment = fragment.trim_end_matches(|character| is_wrapping(character) || ".,;:!?=".contains(character));
+    fragment.split(is_gap).collect()
+}
+
+/// The version and the data of `v1.DATA`.
+pub(crate) fn versioned(fragment: &str) -> Option<(&str, &str)> {
+    let rest = fragment.strip_prefix('v')?;
+    let (version, data) = rest.split_once('.').unwrap_or((rest, ""));
+    let is_number = (1..=9).contains(&version.len()) && version.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then_some((version, data))
+}
+
+/// What follows `http://` or `https://`.
+fn web_address(text: &str) -> Option<&str> {
+    let (scheme, rest) = text.split_once("://")?;
+    ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known)).then_some(rest)
+}
+
+/// Where a client broke a long line, or allowed it to break.
+fn is_gap(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{AD}' | '\u{200B}')
+}
+
+fn is_wrapping(character: char) -> bool {
+    is_gap(character) || "<>()[]\"'`“”‘’".contains(character)
+}

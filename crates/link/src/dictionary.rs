@@ -1,0 +1,40 @@
+//! What every version 1 link is deflated against: field names, then what readers change, the likeliest last.
+//!
+//! Released links point into these bytes, so not one of them may change, even when a field or a figure is added.
+
+pub const WORDS: &[u8] = concat!(
+    r#""runtime":"lambda","timeout":"batch_window":"parallelization":"partial_batch":true,"max_retries":"bisect":"#,
+    r#""max_record_age":"on_failure":"reserved_concurrency":"max_concurrency":"kinesis":{"shards":"enhanced_fan_out":"#,
+    r#""poll_every":"pubsub":{"ack_deadline":"retain_acked":"ordering":"exactly_once":"max_attempts":"min_backoff":"#,
+    r#""max_backoff":"phases":[{"for":"arrivals":"poisson","weight":"prefix":"keys":["hot_key_rate":"attributes":{"#,
+    r#""body":"size":"dedup_ids":"operation_ids":"retries":"retry_after":"on_reject":"caller":"database":true,"#,
+    r#""fifo":true,"delay":"max_receives":"dead_letter":"orders-dlq","duplicate_rate":"reorder_rate":"stale_delete":"#,
+    r#""filter_scope":"created_at":"segment_bytes":"retention_check":"partitioner":"inside":"work_on":{"p50":"p99":"#,
+    r#""batch":"in_batch":"parallel","ack":"after-batch","heartbeat":"idempotent":"check-first","wants":"matching","#,
+    r#""fail_on":"fail_rate":"on_error":"restart_after":"start_at":"protocol":"cooperative","assignor":"#,
+    r#""session_timeout":"max_poll_interval":"auto_commit_interval":"static_members":true,"imagined":true,"#,
+    r#""chart":{"series":["backlog","note":[{"at":"0s","text":"The message ","pause":true},{"at":"end","text":""#,
+    r#""lane":{"members":["control":{"label":"Visibility timeout","sets":["min":"1s","max":"1m","scale":"log"},"#,
+    r#""options":[{"label":"","set":{"buy":{"label":"Buy one","event":[{"at":"expect":{"jobs":{"once":"missed":"#,
+    r#""duplicated":"dead_lettered":"pending":"causes":{"run_for":"sns":{"topic":{"subscriptions":{"kafka":{"#,
+    r#"{"scenario":{"version":1,"title":"","caption":"","producer":{"checkout":{"to":"orders","count":6,"every":"2s"}},"#,
+    r#""sqs":{"orders":{"visibility_timeout":"30s"}},"job":{"search":{"role":"search","from":"orders","work":"1s","#,
+    r#""unit":"orders findable"},"counter":{"role":"counter","from":"orders","workers":2,"unit":"orders today"}}"#,
+    r#"two-consumers dashboard-zero more-hands one-process never-delete queue-vs-log fan-out copies-vs-cursors "#,
+    r#"search-down whole-path replay filter-drops same-group slow-worker batch-wait "#,
+    r#"["sns.orders.subscriptions.counter-queue.filter",["sns.orders.subscriptions.receipts-queue.enabled",false],"#,
+    r#"["job.forecast.start_from","latest"],["job.counter.group",["job.counter.crash_point","before-effect"],"#,
+    r#"["job.counter.crash_on","after-effect"],["kafka.orders.partitions",["kafka.orders.retention_bytes","#,
+    r#"["producer.checkout.count",["event.0.for",["seed",["job.hoped-search.work",["job.search.workers","#,
+    r#"["job.counter.work",["sqs.orders.visibility_timeout",{"rewind":"search","to":"earliest"}],{"redrive":{"resend":"#,
+    r#"{"figure":"three-ways","settings":[["sqs.queue.visibility_timeout","5 s"],"#,
+    r#"["sqs.search-queue.visibility_timeout","5 s"],["sqs.counter-queue.visibility_timeout","5 s"],"#,
+    r#"["sqs.queue.retention","5 min"],["sqs.search-queue.retention","5 min"],["sqs.counter-queue.retention","5 min"],"#,
+    r#"["kafka.log.retention","5 min"],["job.queue-search.crash_rate",0.1],["job.queue-counter.crash_rate",0.1],"#,
+    r#"["job.topic-search.crash_rate",0.1],["job.topic-counter.crash_rate",0.1],["job.log-search.crash_rate",0.1],"#,
+    r#"["job.log-counter.crash_rate",0.1]],"clicks":[["1us",{"publish":"checkout"}],["1us",{"stop":"search"}],"#,
+    r#"["1us",{"restart":"counter/1"}],["1us",{"crash":"search/1","for":"5000000us"}],"#,
+    r#"["1us",{"crash":"counter/1","for":"5000000us"}]],"#,
+    r#""playhead":["1000000us",4294967295]}"#,
+)
+.as_bytes();

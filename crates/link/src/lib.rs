@@ -1,0 +1,97 @@
+//! A link is `BASE#v1.DATA`. DATA is the base64url of a CRC-32 and of the deflated JSON that it covers.
+//!
+//! A link that was released must open for ever, so version 1 never changes: another form needs another version.
+
+mod address;
+mod deflate;
+mod dictionary;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use queuescope_format::{Error, Shared, limits, words};
+
+pub use address::{is_link, with_base};
+
+const VERSION: &str = "1";
+/// The largest scenario, with as much again for JSON's quotes and the reader's changes.
+const MOST_BYTES: usize = 2 * limits::TEXT_BYTES;
+
+/// The fragment, without its `#`.
+pub fn pack(shared: &Shared) -> Result<String, Error> {
+    let json = shared.to_json();
+    if json.len() > MOST_BYTES {
+        return Err(too_large());
+    }
+    // A link that would not open must not be handed out.
+    Shared::from_json(&json)?;
+    Ok(seal(json.as_bytes()))
+}
+
+/// Reads a whole URL or just its fragment. Nothing is fetched.
+pub fn unpack(link: &str) -> Result<Shared, Error> {
+    let fragment = address::fragment(link);
+    let Some((version, data)) = address::versioned(&fragment) else {
+        return Err(Error::new("this link holds no run: it should end in `#v1.` and a code", Some(COPY_AGAIN.into())));
+    };
+    if version != VERSION {
+        let cause = format!("this link is of version {version}, and this queuescope reads only version {VERSION}");
+        return Err(Error::new(cause, Some("Open it with a newer queuescope.".into())));
+    }
+    let bytes = URL_SAFE_NO_PAD.decode(data).map_err(|_| damaged())?;
+    let (checksum, stream) = bytes.split_first_chunk().ok_or_else(damaged)?;
+    if u32::from_be_bytes(*checksum) != crc32fast::hash(stream) {
+        return Err(damaged());
+    }
+    Shared::from_json(&String::from_utf8(deflate::expand(stream)?).map_err(|_| damaged())?)
+}
+
+fn seal(json: &[u8]) -> String {
+    let mut stream = deflate::shrink(json);
+    // Only a full group of base64 can end in `-` or `_`, which chat clients take for punctuation.
+    if (size_of::<u32>() + stream.len()).is_multiple_of(3) {
+        stream.push(0);
+    }
+    let checksum = crc32fast::hash(&stream).to_be_bytes();
+    format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode([&checksum, stream.as_slice()].concat()))
+}
+
+const COPY_AGAIN: &str = "Copy the whole link again, or ask its sender for it.";
+
+fn damaged() -> Error {
+    Error::new("this link is cut short or damaged", Some(COPY_AGAIN.into()))
+}
+
+fn too_large() -> Error {
+    let cause = format!("this run is larger than the {} that a link may hold", words::size(MOST_BYTES as u64));
+    Error::new(cause, Some("Share the scenario as a file.".into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn padded_to(length: usize) -> String {
+        let json = r#"{"figure":"checkout"}"#;
+        seal((json.to_owned() + &" ".repeat(length - json.len())).as_bytes())
+    }
+
+    #[test]
+    fn a_small_link_cannot_inflate_past_the_limit() {
+        assert!(unpack(&padded_to(MOST_BYTES)).is_ok());
+        let link = padded_to(MOST_BYTES + 1);
+        assert!(link.len() < 4_000);
+        assert_eq!(unpack(&link).unwrap_err().cause, "this run is larger than the 2 MiB that a link may hold");
+    }
+
+    #[test]
+    fn a_good_checksum_does_not_excuse_bad_contents() {
+        assert_eq!(unpack(&seal(b"\xff")), Err(damaged()));
+        assert_eq!(unpack("v1.AAAAAA"), Err(damaged()));
+        assert!(unpack(&seal(b"[]")).unwrap_err().cause.contains("`contents`"));
+    }
+
+    #[test]
+    fn the_dictionary_is_the_one_that_released_links_were_made_with() {
+        assert_eq!(crc32fast::hash(dictionary::WORDS), 0x8B46_94EE);
+    }
+}
