@@ -1,6 +1,8 @@
 //! A chart's panel: title, key, axes, and its lines as far as the playhead.
 
-use super::{Plot, SAMPLES};
+use queuescope_format::Measure;
+
+use super::{Plot, SAMPLES, Trace, measure};
 use crate::draw::{Frame, Pen};
 use crate::geometry::{Point, Px, Rect, mix, point, rect, within};
 use crate::palette::Paint;
@@ -35,7 +37,7 @@ fn key(plot: &Plot, width: f32) -> Vec<(String, Point)> {
     let room = width - 2.0 * PADDING;
     let reading = SMALL.width(&format!(": {}.0", Px(plot.top)));
     let mut at = Point::default();
-    let entry = |line: &super::Trace| {
+    let entry = |line: &Trace| {
         let label = SMALL.fit(&line.label, room - SAMPLE - reading);
         let span = SAMPLE + SMALL.width(&label) + reading;
         if at.x + span > room + 0.1 {
@@ -82,9 +84,14 @@ pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
             let x = |sample: usize| Px(area.x + area.w * sample as f32 / SAMPLES as f32);
             data += &format!("H{}L{} {}", x(sample), x(sample + 1), y_of(pair[1]));
         }
-        let value = line.values[reached];
-        pen.add(styled(Shape::path(format!("{data}H{}", Px(playhead)))));
-        pen.add(Shape::icon("M0 0h.01", point(playhead, y_of(value).0), 1.0).stroke(line.paint, 7.0));
+        // The reading is exact, and not the nearest sample's.
+        let value = match line.series.measure {
+            Measure::PublishRate | Measure::AckRate => line.values[reached],
+            _ => measure::read(frame.scenario, frame.world(), frame.time, line.series) as f32 * plot.factor,
+        };
+        let tip = point(playhead, y_of(value.min(plot.top)).0);
+        pen.add(styled(Shape::path(format!("{data}H{}V{}", Px(tip.x), Px(tip.y)))));
+        pen.add(Shape::icon("M0 0h.01", tip, 1.0).stroke(line.paint, 7.0));
 
         let at = at.shifted(corner.x, panel.y + HEADER + KEY_LINE / 2.0);
         pen.add(styled(Shape::icon("M1 0h15", at, 1.0)));
@@ -107,6 +114,7 @@ fn axes(frame: &Frame, pen: &mut Pen, plot: &Plot, area: Rect) {
     }
     let timeline = &frame.show.timeline;
     let ticks = ((area.w / 110.0) as u64).clamp(1, 6);
+    let mut previous = String::new();
     for tick in 0..=ticks {
         let time = timeline.moment(scale(timeline.length().into(), tick, ticks) as Position).time;
         let at = point(area.x + area.w * tick as f32 / ticks as f32, area.bottom());
@@ -116,7 +124,12 @@ fn axes(frame: &Frame, pen: &mut Pen, plot: &Plot, area: Rect) {
             _ => Anchor::Middle,
         };
         pen.add(Shape::path(format!("M{at}v4")).stroke(Paint::Line, 1.0));
-        pen.add(Shape::text(roughly(time.since_start()), at.shifted(0.0, 14.0), SMALL, anchor, Paint::Dim));
+        // The clock stands still while messages hop, so neighbouring ticks can share a time.
+        let label = roughly(time.since_start());
+        if label != previous {
+            pen.add(Shape::text(&*label, at.shifted(0.0, 14.0), SMALL, anchor, Paint::Dim));
+        }
+        previous = label;
     }
     let squeezed = timeline.squeezes().next().is_some();
     let wordings = ["simulated time; shaded waits are squeezed", "time; shaded waits are squeezed", "simulated time"];

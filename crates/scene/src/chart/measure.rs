@@ -1,13 +1,10 @@
 //! Reads a chart's series off a world.
 
-use queuescope_core::{BrokerId, GroupId, Node, Scenario, Time};
+use queuescope_core::{BrokerId, Duration, GroupId, Node, Scenario, Time};
 use queuescope_format::{Measure, Series};
 
 use crate::cast::{group_of, groups_on};
 use crate::world::World;
-
-/// Rates are averaged over this many samples.
-const WINDOW: usize = 30;
 
 pub fn name(measure: Measure) -> &'static str {
     match measure {
@@ -49,11 +46,12 @@ fn unacknowledged(world: &World, broker: BrokerId, groups: &[GroupId]) -> (usize
     (count, oldest)
 }
 
-/// Messages per microsecond over a trailing window. The window is at least a second, as a burst has no length.
+/// Messages per microsecond over a trailing window of a third of the run, or a second if that is longer.
 pub fn rates(times: &[Time], totals: &[u64]) -> Vec<f32> {
-    let rate = |sample: usize| {
-        let from = sample.saturating_sub(WINDOW);
-        (totals[sample] - totals[from]) as f32 / (times[sample] - times[from]).0.max(1_000_000) as f32
+    let window = Duration(times.last().map_or(0, |end| end.0 / 3)).max(Duration::seconds(1));
+    let rate = |(now, total): (&Time, &u64)| {
+        let before = times.partition_point(|then| *then + window <= *now).checked_sub(1);
+        (total - before.map_or(0, |sample| totals[sample])) as f32 / window.0 as f32
     };
-    (0..totals.len()).map(rate).collect()
+    times.iter().zip(totals).map(rate).collect()
 }

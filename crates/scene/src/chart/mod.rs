@@ -4,7 +4,7 @@ mod draw;
 mod measure;
 
 use queuescope_core::{Duration, Node};
-use queuescope_format::{Chart, Measure};
+use queuescope_format::{Chart, Measure, Series};
 
 use crate::palette::Paint;
 use crate::reel::Reel;
@@ -22,10 +22,13 @@ pub(crate) struct Plot {
     unit: String,
     /// The value at the top of the axis.
     top: f32,
+    /// What turns a reading into the unit.
+    factor: f32,
     lines: Vec<Trace>,
 }
 
 struct Trace {
+    series: Series,
     label: String,
     paint: Paint,
     /// Evenly spaced along the playback clock.
@@ -57,8 +60,7 @@ impl Plot {
             }
             Some(Measure::PublishRate | Measure::AckRate) => {
                 values = readings.iter().map(|totals| measure::rates(&times, totals)).collect();
-                let (length, name) =
-                    time_unit(|length| peak(&values) > 0.0 && peak(&values) * length < 24.0 && length < 1e10);
+                let (length, name) = time_unit(|length| peak(&values) > 0.0 && peak(&values) * length < 100.0);
                 (length, format!("messages per {}", name.trim_end_matches('s')))
             }
             _ => (1.0, "messages".into()),
@@ -72,9 +74,9 @@ impl Plot {
             if mixed {
                 label = format!("{label} {}", measure::name(series.measure));
             }
-            Trace { label, paint, values }
+            Trace { series: *series, label, paint, values }
         });
-        Self { title: chart.label.clone(), unit, top, lines: lines.collect() }
+        Self { title: chart.label.clone(), unit, top, factor, lines: lines.collect() }
     }
 }
 

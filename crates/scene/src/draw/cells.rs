@@ -16,14 +16,14 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
     if grid.places == 0 {
         return bar(frame, pen, job, grid.area());
     }
-    let turned = frame.phase(0.3, 0.9);
+    let turned = frame.phase(0.45, 0.95);
     for (index, &message) in frame.after.world.jobs[job.index()].owed.iter().enumerate() {
         let [before, after] = [frame.before, frame.after].map(|reel| reel.world.ledger.verdict(job, message));
         let (at, id) = (grid.centre(index), frame.scenario.message_name(message));
         let look = |verdict: Verdict| (verdict.fate(), verdict.effects);
         let changed = before.map(look) != after.map(look);
         if let Some(verdict) = before.filter(|_| changed) {
-            cell(pen, at, look(verdict), &id, 1.0 - turned);
+            cell(pen, at, look(verdict), &id, 1.0 - frame.phase(0.2, 0.5));
         }
         let Some(verdict) = after else { continue };
         cell(pen, at, look(verdict), &id, if changed { turned } else { 1.0 });

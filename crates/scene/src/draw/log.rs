@@ -34,6 +34,9 @@ pub fn fork(rack: &Rack, partition: usize) -> Wire {
 pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     let rack = frame.layout.rack(frame.show, id);
     frame.inspectable(pen, Node::Broker(id), rack.frame, 10.0);
+    if rack.margin > 0.0 {
+        pen.add(Shape::rounded(rack.frame.inset(0.5), 12.0).stroke(Paint::Line, 1.0));
+    }
     for index in 0..rack.rows {
         if rack.rows > 1 {
             pen.add(Shape::path(fork(&rack, index).path()).stroke(Paint::Line, 2.0));
@@ -52,8 +55,15 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
         let held =
             frame.world().store(id).partitions.iter().skip(rack.rows).map(|part| part.records.len() - part.start);
         let more = counted(rack.unlisted as u64, "more partition", "more partitions");
-        let text = SMALL.choose(&[&format!("{more}, holding {}", held.sum::<usize>()), &more], rack.frame.w);
-        pen.add(Shape::text(text, point(rack.frame.x, rack.frame.bottom() - 7.0), SMALL, Anchor::Start, Paint::Dim));
+        let text = SMALL
+            .choose(&[&format!("{more}, holding {}", held.sum::<usize>()), &more], rack.frame.w - 2.0 * rack.margin);
+        pen.add(Shape::text(
+            text,
+            point(rack.frame.x + rack.margin, rack.frame.bottom() - rack.margin - 7.0),
+            SMALL,
+            Anchor::Start,
+            Paint::Dim,
+        ));
     }
 }
 
@@ -76,11 +86,11 @@ fn row(
     let end = after.records.len();
     let grown = if end > before.records.len() { frame.phase(0.6, 1.0) } else { 1.0 };
 
-    let rail_from = mix(centre(before.records.len()).x, centre(end).x, grown) + rack.pitch / 2.0 + 2.0;
-    if rail_from < rack.frame.right() {
-        let rail = format!("M{}L{}", point(rail_from, rack.rail(index)), point(rack.frame.right(), rack.rail(index)));
-        pen.add(Shape::path(rail).stroke(Paint::Line, 2.0));
+    // The cells still to come are faint, and lead the eye on to the wires.
+    for column in end + 1..rack.columns {
+        pen.add(cell(column).fill(Paint::Tray).faded(0.4));
     }
+    pen.add(cell(end).fill(Paint::Tray).faded(0.4 * (1.0 - grown)));
     pen.add(outline(end).faded(grown));
     for (offset, (parcel, _)) in after.records.iter().enumerate().skip(first as usize) {
         // Once the row slides, its first column counts the records that have left the view.
@@ -132,20 +142,21 @@ fn flag(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usize, 
     if let Some(owner) = cursor.owner.filter(|_| frame.show.cast.jobs[job.index()].seats > 1) {
         name += &format!(" {}", owner.seat + 1);
     }
-    let records = &partition(frame.world(), frame.scenario.groups[group.index()].log, index).records;
-    let next = match records.get(cursor.offset.unwrap_or(offset)) {
+    let partition = partition(frame.world(), frame.scenario.groups[group.index()].log, index);
+    let next = match partition.records.get(cursor.offset.unwrap_or(offset)) {
+        Some(_) if cursor.offset < Some(partition.start) => "overtaken".into(),
         Some((parcel, _)) => format!("next: {}", frame.scenario.message_name(parcel.message)),
-        None => "at the end".into(),
+        None => "caught up".into(),
     };
-    let room = rack.frame.right() - rack.cells_left;
+    let right = rack.frame.right() - rack.margin;
+    let room = right - rack.cells_left;
     let text = SMALL_BOLD.choose(&[&format!("{name} · {next}"), &next, &name], room - 16.0);
 
     let width = SMALL_BOLD.width(&text) + 16.0;
     let side = if rank == 0 { -1.0 } else { 1.0 };
     let edge = tip.shifted(0.0, side * (ROW / 2.0 + 1.0));
     let base = edge.shifted(0.0, side * (6.0 + rank.saturating_sub(1) as f32 * FLAG));
-    let middle =
-        point(within(tip.x, rack.cells_left + width / 2.0, rack.frame.right() - width / 2.0), base.y + side * 10.0);
+    let middle = point(within(tip.x, rack.cells_left + width / 2.0, right - width / 2.0), base.y + side * 10.0);
     let paint = frame.show.cast.paint(job);
     if rank > 1 {
         pen.add(Shape::path(format!("M{}L{base}", edge.shifted(0.0, 1.0))).stroke(paint, 1.5).faded(opacity));

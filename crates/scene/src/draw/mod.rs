@@ -104,7 +104,7 @@ impl Frame<'_> {
         if self.progress < 0.6 { self.before } else { self.after }
     }
 
-    fn world(&self) -> &World {
+    pub fn world(&self) -> &World {
         &self.shown().world
     }
 

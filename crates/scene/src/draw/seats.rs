@@ -67,7 +67,7 @@ fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option
             if spare && holding(world, worker).is_none() {
                 pen.add(Shape::text("idle", at, SMALL, Anchor::Middle, Paint::Dim).faded(opacity));
             } else {
-                pen.add(Shape::icon(PERSON, at, 1.0).fill(frame.show.cast.paint(worker.job)).faded(opacity * 0.42));
+                pen.add(Shape::icon(PERSON, at, 1.0).fill(frame.show.cast.paint(worker.job)).faded(opacity * 0.55));
             }
         }
         Some(why @ (Absence::Crashed | Absence::Stopped)) => {

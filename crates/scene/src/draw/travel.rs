@@ -11,6 +11,8 @@ use crate::shape::{Anchor, Shape};
 use crate::text::SMALL_BOLD;
 use crate::world::{Errand, Leg, World};
 
+const RIM: f32 = 2.0;
+
 /// One end of a journey: the way between its wire and its resting place, and whether a message shows there.
 #[derive(Default)]
 struct End {
@@ -71,7 +73,8 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
 
 fn resting(frame: &Frame, world: &World, broker: BrokerId, copy: CopyId) -> End {
     let (partition, at, visible) = match frame.look(broker) {
-        Look::Hub => (0, frame.layout.brokers[broker.index()].centre(), false),
+        // A message goes into a topic at its rim, and its copies come out there.
+        Look::Hub => return End::default(),
         Look::Log => log::spot(&frame.layout.rack(frame.show, broker), world, broker, copy),
         Look::Tray => {
             let (at, visible) = tray::spot(frame, world, broker, copy);
@@ -104,12 +107,17 @@ fn fly(frame: &Frame, pen: &mut Pen, message: MessageId, start: End, wire: Vec<P
     let born = if start.visible { 1.0 } else { frame.phase(0.0, 0.25) };
     let alive = if end.visible { 1.0 } else { 1.0 - frame.phase(0.8, 1.0) };
     let at = along(&[start.track, wire, end.track].concat(), frame.phase(0.0, 1.0));
-    frame.disc(pen, message, on_stage(frame, at), born * alive, 1.0);
+    let at = on_stage(frame, at);
+    // A rim sets it apart from the messages that it passes over.
+    let aloft = frame.phase(0.0, 0.15) - frame.phase(0.85, 1.0);
+    pen.add(Shape::circle(at, (DISC + RIM * aloft) * born * alive).fill(Paint::Page));
+    frame.disc(pen, message, at, born * alive, 1.0);
 }
 
 /// A disc on the trunk would otherwise hang over the edge.
 fn on_stage(frame: &Frame, at: Point) -> Point {
-    point(within(at.x, DISC, frame.layout.width - DISC), within(at.y, DISC, frame.layout.height - DISC))
+    let reach = DISC + RIM;
+    point(within(at.x, reach, frame.layout.width - reach), within(at.y, reach, frame.layout.height - reach))
 }
 
 fn turn_away(frame: &Frame, pen: &mut Pen, message: MessageId, wire: Vec<Point>, why: Refusal) {

@@ -6,7 +6,7 @@ use super::{Branch, Card, Desk, Flow, GAP, HUB, Plan};
 use crate::cast::{Look, household};
 use crate::geometry::{Wire, mix, point, rect, within};
 
-const HEADER: f32 = 34.0;
+const HEADER: f32 = 33.0;
 const PADDING: f32 = 12.0;
 /// Enough for a tray and the caption under it.
 const LEAST_BAND: f32 = 62.0;
@@ -48,7 +48,7 @@ pub(super) fn arrange(plan: &mut Plan, trees: &[Vec<Branch>]) -> Option<f32> {
         for root in roots {
             bottom += place(plan, root, columns, bottom) + GAP;
         }
-        bottom += PADDING - GAP;
+        bottom += PADDING + 2.0 - GAP;
         plan.layout.lanes.push(rect(left, y, width - left, bottom - y));
         y = bottom + GAP;
     }
@@ -77,7 +77,8 @@ fn measure(plan: &Plan, roots: &[Branch]) -> Vec<Column> {
         let (least, most) = match (branch.node, plan.look(branch.node)) {
             (Node::Broker(log), Some(Look::Log)) => plan.rack(log).widths(),
             (_, Some(Look::Tray)) => (130.0, 330.0),
-            (_, Some(_)) => (HUB, HUB),
+            // The wires from a topic fan out, and may carry a filter.
+            (_, Some(_)) => (HUB, HUB + 60.0),
             _ => (0.0, 0.0),
         };
         column.least = column.least.max(least);

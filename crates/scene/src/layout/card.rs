@@ -142,7 +142,10 @@ impl Card {
             }
             bottom = card.seats.area().bottom() + 2.0;
         }
-        card.cells = cells_at(left, bottom, width - 2.0 * EDGE + 4.0);
+        // Cells give up some of the card's margin before they take another row.
+        let row = needs.cells as f32 * CELL;
+        let margin = if row <= width - 8.0 { ((width - row) / 2.0).min(EDGE - 1.0) } else { EDGE - 1.0 };
+        card.cells = cells_at(corner.x + margin + 1.0, bottom, width - 2.0 * margin + 0.1);
         card.frame = rect(corner.x, top, width, card.cells.area().bottom() + 7.0 - top);
         card
     }

@@ -11,7 +11,7 @@ use crate::geometry::{Wire, point, rect};
 const TRUNK: f32 = 10.0;
 const INDENT: f32 = 21.0;
 const PADDING: f32 = 7.0;
-const HEADER: f32 = 52.0;
+const HEADER: f32 = 56.0;
 const DROP: f32 = 24.0;
 const LEAST_CARD: f32 = 124.0;
 const BAR: f32 = 50.0;
@@ -90,11 +90,11 @@ fn place(
         // An outline that is very deep stops indenting before its cards are too narrow to read.
         let indent = if room - indent < LEAST_CARD { 0.0 } else { indent };
         for child in &branch.children {
-            bottom = place(plan, child, x + indent, room - indent, bottom + GAP + 2.0, true, outlined);
+            bottom = place(plan, child, x + indent, room - indent, bottom + GAP + 4.0, true, outlined);
         }
         return bottom;
     }
-    let top = bottom + DROP;
+    let top = bottom + if plan.look(branch.node) == Some(Look::Hub) { DROP + 8.0 } else { DROP };
     let extra = (room - needed) / branch.children.len().max(1) as f32;
     let mut x = x;
     for child in &branch.children {
@@ -117,7 +117,7 @@ fn wire(plan: &Plan, from: Node, to: Node, outlined: &[Node]) -> Wire {
     let (source, target) = (plan.frame(from), plan.frame(to));
     let exit = match (from, plan.look(from)) {
         (Node::Producer(_), _) => return Wire::from(point(TRUNK, source.bottom() - 2.0)).elbow(plan.entrance(to)),
-        (Node::Broker(log), Some(Look::Log)) => plan.rack(log).lowest_rail(),
+        (Node::Broker(log), Some(Look::Log)) => plan.rack(log).exit(),
         _ => source.bottom(),
     };
     if outlined.contains(&from) {

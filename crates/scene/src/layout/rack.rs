@@ -4,7 +4,7 @@ use queuescope_core::{BrokerId, GroupId, Scenario};
 
 use super::Flow;
 use crate::cast::{Cast, groups_on};
-use crate::geometry::{Point, Rect, point, within};
+use crate::geometry::{Point, Rect, point};
 
 pub(crate) const ROW: f32 = 38.0;
 pub(crate) const FLAG: f32 = 27.0;
@@ -15,6 +15,7 @@ const MOST_PITCH: f32 = 44.0;
 /// Room for the fork that feeds several partitions, and for their names.
 const FORK: f32 = 40.0;
 const FOOTNOTE: f32 = 18.0;
+const BETWEEN_ROWS: f32 = 10.0;
 
 pub(crate) struct Rack {
     pub frame: Rect,
@@ -25,6 +26,8 @@ pub(crate) struct Rack {
     pub cells_left: f32,
     pub pitch: f32,
     pub columns: usize,
+    /// Above 0 when the rows stand on a panel, from whose foot the wires leave.
+    pub margin: f32,
     /// The longest partition's records, and the empty cell after them.
     cells: usize,
     above: f32,
@@ -41,39 +44,57 @@ impl Rack {
         // A lone row sits level with the wires on either side.
         let below = if records.len() == 1 && flow == Flow::Across { below.max(above) } else { below };
         let cells_left = frame.x + if records.len() > 1 { FORK } else { 0.0 };
-        let room = frame.right() - cells_left;
+        let margin = if records.len() > 1 && flow == Flow::Down { 7.0 } else { 0.0 };
+        let room = frame.right() - margin - cells_left;
         let cells = records.iter().max().map_or(0, |most| most + 1);
-        let pitch = within(room / cells as f32, LEAST_PITCH, MOST_PITCH);
+        // Whole cells fill the row exactly, so that it meets the wires at both ends.
+        let columns = cells.max((room / MOST_PITCH).ceil() as usize).min((room / LEAST_PITCH) as usize).max(2);
+        let pitch = room / columns as f32;
         let rows = records.len().min(MOST_ROWS);
-        let columns = ((room / pitch + 0.01) as usize).max(2);
-        Self { frame, rows, unlisted: records.len() - rows, groups, cells_left, pitch, columns, cells, above, below }
+
+        Self {
+            frame,
+            rows,
+            unlisted: records.len() - rows,
+            groups,
+            cells_left,
+            pitch,
+            columns,
+            margin,
+            cells,
+            above,
+            below,
+        }
     }
 
     /// The width that it needs, and the width that it could use.
     pub fn widths(&self) -> (f32, f32) {
         let fork = self.cells_left - self.frame.x;
-        (fork + 5.0 * LEAST_PITCH, fork + self.cells.max(6) as f32 * MOST_PITCH)
+        (fork + 5.0 * LEAST_PITCH, fork + self.cells.max(7) as f32 * MOST_PITCH)
     }
 
     fn band(&self) -> f32 {
-        self.above + ROW + self.below + 4.0
+        self.above + ROW + self.below + BETWEEN_ROWS
     }
 
     pub fn height(&self) -> f32 {
-        self.rows as f32 * self.band() - 4.0 + if self.unlisted > 0 { FOOTNOTE } else { 0.0 }
+        self.rows as f32 * self.band() - BETWEEN_ROWS
+            + 2.0 * self.margin
+            + if self.unlisted > 0 { FOOTNOTE } else { 0.0 }
     }
 
     /// The y of a partition's cells.
     pub fn rail(&self, partition: usize) -> f32 {
-        self.frame.y + partition.min(self.rows - 1) as f32 * self.band() + self.above + ROW / 2.0
+        self.frame.y + self.margin + partition.min(self.rows - 1) as f32 * self.band() + self.above + ROW / 2.0
     }
 
-    pub fn lowest_rail(&self) -> f32 {
-        self.rail(self.rows)
+    /// The y from which a wire leaves downwards.
+    pub fn exit(&self) -> f32 {
+        if self.margin > 0.0 { self.frame.bottom() } else { self.rail(0) }
     }
 
     pub fn entrance(&self) -> Point {
-        point(self.frame.x, (self.rail(0) + self.lowest_rail()) / 2.0)
+        point(self.frame.x, (self.rail(0) + self.rail(self.rows)) / 2.0)
     }
 
     /// The offset in the first column, for a partition this long. The newest records stay in view.

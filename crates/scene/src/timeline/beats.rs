@@ -4,7 +4,7 @@
 //! own, while things that do not wait for each other, in other lanes above all, should move together.
 
 use queuescope_core::{
-    Absence, CopyId, Fact, GroupId, MessageId, Move, ProducerId, Removal, Scenario, Source, Time, WorkerId,
+    Absence, CopyId, Fact, GroupId, MessageId, Move, ProducerId, Refusal, Removal, Scenario, Source, Time, WorkerId,
 };
 
 use crate::cast::{Cast, group_of};
@@ -149,13 +149,15 @@ pub(super) fn errands(scenario: &Scenario, facts: &[Fact], legs: &[Leg]) -> Vec<
 /// Milliseconds on screen.
 pub(super) fn length(draft: &Draft) -> u32 {
     let needs = |fact: &Fact| match fact {
-        Fact::Accepted { from: Source::Topic(..), .. } => 480,
-        Fact::Accepted { .. } | Fact::Refused { .. } => 680,
-        Fact::Delivered { .. } => 580,
-        Fact::Removed { .. } | Fact::Cursor { .. } | Fact::Down { .. } | Fact::AckRefused { .. } => 480,
+        Fact::Refused { why: Refusal::NotSubscribed, .. } => 280,
+        Fact::Refused { .. } => 1_100,
+        Fact::Accepted { from: Source::Topic(..), .. } => 520,
+        Fact::Accepted { .. } => 680,
+        Fact::Delivered { .. } => 540,
+        Fact::Removed { .. } | Fact::Cursor { .. } | Fact::Down { .. } | Fact::AckRefused { .. } => 440,
         Fact::Visible { .. } | Fact::Released { .. } | Fact::Started { .. } => 380,
         Fact::LeaseExtended { .. } | Fact::Owed { .. } => 0,
-        _ => 280,
+        _ => 240,
     };
     draft.facts.iter().map(needs).max().unwrap_or(if draft.errand.is_some() { 480 } else { 0 })
 }

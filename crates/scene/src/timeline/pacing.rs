@@ -14,7 +14,7 @@ use crate::world::{Errand, Leg, World};
 const MOST_FACTS_TO_ANIMATE: usize = 2_500;
 const LONG_RUN_MS: u64 = 30_000;
 const SQUEEZED_WAIT_MS: u32 = 2_400;
-const THINKING_MS: u32 = 3_500;
+const THINKING_MS: u32 = 2_500;
 /// The stage rests for this long before anything moves.
 const OPENING_MS: u32 = 400;
 
@@ -26,7 +26,7 @@ struct Pace {
 }
 
 impl Pace {
-    /// Half speed for work of ordinary length, so that a slider on that length is felt.
+    /// A fixed pace for work of ordinary length, so that a slider on that length is felt.
     fn following_the_work(facts: &[(Time, Fact)]) -> Self {
         let work = facts.iter().find_map(|(at, fact)| match fact {
             Fact::Started { until, .. } if until > at => Some(*until - *at),
@@ -37,7 +37,7 @@ impl Pace {
             Some(work) if work > Duration::seconds(30) => Duration(work.0 / 5),
             _ => Duration::seconds(1),
         };
-        Self { ms: 500, per, longest: per.times(6) }
+        Self { ms: 420, per, longest: per.times(10) }
     }
 
     fn fitting_the_run(facts: &[(Time, Fact)], end: Time) -> Self {

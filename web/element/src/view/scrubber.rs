@@ -20,8 +20,8 @@ pub fn percent(part: u32, whole: u32) -> String {
 pub fn track(filled: String, extras: Html) -> Html {
     html! {
         <svg class="track" aria-hidden="true">
-            <rect class="fill-tray" y="-3" width="100%" height="6" rx="3" />
-            <rect class="fill-ink" y="-3" width={filled} height="6" rx="3" />
+            <rect class="fill-tray rail" x="-10" y="-3" width="100%" height="6" rx="3" />
+            <rect class="fill-ink" x="-10" y="-3" width={filled} height="6" rx="3" />
             {extras}
         </svg>
     }

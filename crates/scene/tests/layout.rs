@@ -1,0 +1,132 @@
+//! Holds every built-in figure, and some awkward scenarios, to one standard: nothing overlaps and nothing is clipped.
+
+use std::rc::Rc;
+
+use queuescope_format::{ControlKind, Document, Setting};
+use queuescope_scene::{Form, Layer, Rect, Scene, Shape, Show, Stage, rect};
+
+/// The widths of whole screens, and of what a figure is left with on the two smallest.
+const WIDTHS: [f32; 8] = [288.0, 320.0, 343.0, 375.0, 600.0, 668.0, 700.0, 1100.0];
+const TOLERANCE: f32 = 0.6;
+
+fn overlap(a: Rect, b: Rect) -> bool {
+    a.right().min(b.right()) - a.x.max(b.x) > TOLERANCE && a.bottom().min(b.bottom()) - a.y.max(b.y) > TOLERANCE
+}
+
+fn contains(outer: Rect, inner: Rect) -> bool {
+    let outer = outer.inset(-TOLERANCE);
+    outer.x <= inner.x && outer.y <= inner.y && outer.right() >= inner.right() && outer.bottom() >= inner.bottom()
+}
+
+fn describe(shape: &Shape) -> String {
+    match &shape.form {
+        Form::Text { text, .. } => format!("`{text}`"),
+        _ => format!("{:?}", shape.bounds().unwrap()),
+    }
+}
+
+/// `still` is false while things are sliding past each other and fading into each other.
+fn faults(scene: &Scene, still: bool, may_shorten: bool) -> Vec<String> {
+    let mut faults = Vec::new();
+    let stage = rect(0.0, 0.0, scene.width, scene.height);
+    let solids: Vec<_> = scene.parts.iter().filter(|part| part.layer == Layer::Solid).collect();
+    for (index, part) in solids.iter().enumerate() {
+        for other in solids[..index].iter().filter(|other| overlap(other.frame, part.frame)) {
+            faults.push(format!("the parts at {:?} and {:?} overlap", other.frame, part.frame));
+        }
+    }
+    for part in &scene.parts {
+        let boxed: Vec<_> = part.shapes.iter().filter_map(|shape| Some((shape, shape.bounds()?))).collect();
+        for (index, (shape, area)) in boxed.iter().enumerate() {
+            if !contains(stage, *area) || (still && !contains(part.frame, *area)) {
+                faults.push(format!("{} is clipped", describe(shape)));
+            }
+            let text = if let Form::Text { text, font, .. } = &shape.form { Some((text, font)) } else { None };
+            if text
+                .is_some_and(|(text, font)| font.size < 12.0 || (!may_shorten && text.len() > 3 && text.ends_with('…')))
+            {
+                faults.push(format!("{} is too small or cut short", describe(shape)));
+            }
+            for (under, beneath) in boxed[..index].iter().filter(|_| still) {
+                let covers_text = matches!(under.form, Form::Text { .. });
+                if overlap(*beneath, *area) && (covers_text || !contains(*beneath, *area)) {
+                    faults.push(format!("{} overlaps {}", describe(shape), describe(under)));
+                }
+            }
+        }
+    }
+    let small = scene.targets.iter().filter(|target| target.area.w.min(target.area.h) < 24.0);
+    faults.extend(small.map(|target| format!("{} is under 24 px", target.label)));
+    faults
+}
+
+fn check(name: &str, document: &Document, settings: &[Setting], samples: u32, may_shorten: bool) -> Vec<String> {
+    let show = Rc::new(Show::load(document, settings).unwrap());
+    let mut found = Vec::new();
+    for width in WIDTHS {
+        let mut stage = Stage::new(show.clone(), width);
+        for position in (0..=samples).map(|sample| show.timeline.length() * sample / samples) {
+            let (moving, still) = (show.timeline.moment(position), show.timeline.still(position));
+            let mut faults_here = faults(&stage.scene(position, moving), false, may_shorten);
+            faults_here.extend(faults(&stage.scene(position, still), true, may_shorten));
+            let changes: Vec<_> = settings.iter().take(1).map(Setting::to_string).collect();
+            found.extend(
+                faults_here.first().map(|fault| format!("{name} {changes:?} at {width} px, {position} ms: {fault}")),
+            );
+            if !faults_here.is_empty() {
+                break;
+            }
+        }
+    }
+    found
+}
+
+fn figures() -> impl Iterator<Item = (&'static str, Document)> {
+    let read = |name: &&'static str| (*name, Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap());
+    queuescope_figures::names().iter().map(read)
+}
+
+fn assert_none(faults: Vec<String>) {
+    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+}
+
+#[test]
+fn no_figure_overlaps_or_clips_as_it_plays() {
+    assert_none(figures().flat_map(|(name, document)| check(name, &document, &[], 40, false)).collect());
+}
+
+#[test]
+fn no_figure_overlaps_or_clips_at_the_ends_of_its_controls() {
+    let mut found = Vec::new();
+    for (name, document) in figures() {
+        for control in document.figure(&[]).unwrap().controls {
+            let (ControlKind::Slider { stops: choices, .. } | ControlKind::Options { options: choices, .. }) =
+                control.kind
+            else {
+                continue;
+            };
+            for choice in [choices.first(), choices.last()].into_iter().flatten() {
+                found.extend(check(name, &document, &choice.settings, 8, false));
+            }
+        }
+    }
+    assert_none(found);
+}
+
+#[test]
+fn crowded_scenarios_and_long_names_fit_too() {
+    let text = include_str!("crowded.toml");
+    let document = Document::parse("crowded", text).unwrap();
+    let few = Setting::parse_all("producer.shop.count=9; job.many.workers=3; kafka.wide.partitions=3").unwrap();
+    assert_none([check("crowded", &document, &[], 12, true), check("crowded", &document, &few, 12, true)].concat());
+}
+
+#[test]
+fn the_check_notices_a_label_on_top_of_another() {
+    let (_, document) = figures().next().unwrap();
+    let show = Rc::new(Show::load(&document, &[]).unwrap());
+    let mut scene = Stage::new(show.clone(), 700.0).scene(0, show.timeline.still(0));
+    let part = scene.parts.iter_mut().find(|part| part.layer == Layer::Solid).unwrap();
+    part.shapes.push(part.shapes.iter().find(|shape| matches!(shape.form, Form::Text { .. })).unwrap().clone());
+    assert_eq!(faults(&scene, true, false).len(), 1);
+}

@@ -1,0 +1,180 @@
+//! The playback clock, and what is drawn and said along it.
+
+use std::rc::Rc;
+
+use queuescope_core::{Duration, Time};
+use queuescope_format::Document;
+use queuescope_scene::{Form, Layer, MarkKind, Paint, Playhead, Point, Scene, Show, Stage};
+
+fn built_in(name: &str) -> Rc<Show> {
+    written(queuescope_figures::toml(name).unwrap())
+}
+
+fn written(text: &str) -> Rc<Show> {
+    Rc::new(Show::load(&Document::parse("scenario", text).unwrap(), &[]).unwrap())
+}
+
+fn all() -> impl Iterator<Item = (&'static str, Rc<Show>)> {
+    queuescope_figures::names().iter().map(|name| (*name, built_in(name)))
+}
+
+/// Each sentence that playing shows, with how long it stays.
+fn spoken(show: &Show) -> Vec<(String, u32)> {
+    let mut lines: Vec<(String, u32)> = Vec::new();
+    for position in 0..=show.timeline.length() {
+        let text = show.timeline.line(position, false).unwrap().sentence.plain(&show.figure.scenario);
+        match lines.last_mut() {
+            Some((last, shown)) if *last == text => *shown += 1,
+            _ => lines.push((text, 1)),
+        }
+    }
+    lines
+}
+
+fn texts(scene: &Scene) -> Vec<&str> {
+    let shapes = scene.parts.iter().flat_map(|part| &part.shapes);
+    shapes
+        .filter_map(|shape| if let Form::Text { text, .. } = &shape.form { Some(text.as_str()) } else { None })
+        .collect()
+}
+
+#[test]
+fn rewinding_gives_the_picture_that_playing_gave() {
+    for (name, show) in all().chain([("crowded", written(include_str!("crowded.toml")))]) {
+        let positions: Vec<_> = (0..=12).map(|twelfth| show.timeline.length() * twelfth / 12).collect();
+        let mut stage = Stage::new(show.clone(), 900.0);
+        let played: Vec<_> = positions.iter().map(|at| stage.scene(*at, show.timeline.moment(*at))).collect();
+        for (at, scene) in positions.iter().zip(played).rev() {
+            assert!(stage.scene(*at, show.timeline.moment(*at)) == scene, "{name} at {at}");
+        }
+    }
+}
+
+#[test]
+fn the_ledger_on_screen_ends_as_the_report_does() {
+    for (name, show) in all().chain([("crowded", written(include_str!("crowded.toml")))]) {
+        let rows = Stage::new(show.clone(), 900.0).ledger(show.timeline.moment(show.timeline.length()), 0);
+        for (row, job) in rows.iter().zip(&show.report.jobs) {
+            let counts = [job.owed, job.once, job.duplicated, job.missed, job.dead_lettered, job.pending];
+            assert_eq!(row.cells[1..7], counts.map(|count| count.to_string()), "{name}: {}", row.job);
+        }
+    }
+}
+
+#[test]
+fn a_playhead_leads_back_to_the_same_moment() {
+    for (name, show) in all() {
+        let timeline = &show.timeline;
+        for position in (0..=timeline.length()).step_by(7) {
+            let found = timeline.position(timeline.playhead(position));
+            assert_eq!(timeline.moment(found), timeline.moment(position), "{name} at {position}");
+        }
+    }
+}
+
+#[test]
+fn seeking_to_a_time_shows_all_that_happened_then() {
+    let show = built_in("dashboard-zero");
+    let position = show.timeline.position(Playhead::after(Time(4_000_000)));
+    let rows = Stage::new(show.clone(), 900.0).ledger(show.timeline.moment(position), 1);
+    assert_eq!([&rows[0].cells[7], &rows[1].cells[7]], ["o1 handled once", "o1 missed"]);
+}
+
+#[test]
+fn a_month_of_waiting_is_labelled_and_plays_in_seconds() {
+    let show = built_in("replay");
+    let (from, to, wait) = show.timeline.squeezes().next().unwrap();
+    assert!(wait > Duration::days(29) && to - from < 3_000);
+    assert_eq!(show.timeline.moment((from + to) / 2).skipping, Some(wait));
+}
+
+#[test]
+fn every_figure_is_over_in_a_minute_and_rests_on_its_own_conclusion() {
+    for (name, show) in all() {
+        assert!(show.timeline.length() <= 60_000, "{name} plays for {} ms", show.timeline.length());
+        assert_eq!(spoken(&show).pop().unwrap().0, show.figure.notes.last().unwrap().text, "{name}");
+    }
+}
+
+#[test]
+fn every_note_is_shown_and_every_sentence_stays_long_enough_to_read() {
+    for (name, show) in all() {
+        let lines = spoken(&show);
+        for note in &show.figure.notes {
+            assert!(lines.iter().any(|(text, _)| *text == note.text), "{name} never says: {}", note.text);
+        }
+        for (text, shown) in &lines[1..lines.len() - 1] {
+            assert!(*shown as usize >= 40 * text.chars().count(), "{name} shows for {shown} ms: {text}");
+        }
+    }
+}
+
+#[test]
+fn one_order_is_told_step_by_step() {
+    let lines: Vec<_> = spoken(&built_in("dashboard-zero")).into_iter().map(|(text, _)| text).collect();
+    assert_eq!(
+        lines[1..5],
+        [
+            "Checkout published o1.",
+            "Search received o1, and the queue hid it for 10 s.",
+            "Search finished its work on o1.",
+            "Search deleted the only copy of o1, so Counter will not get it.",
+        ]
+    );
+}
+
+#[test]
+fn the_scrubber_marks_publishes_crashes_and_losses() {
+    let show = built_in("three-ways");
+    let count = |kind| show.timeline.marks.iter().filter(|mark| mark.kind == kind).count();
+    assert_eq!([MarkKind::Publish, MarkKind::Crash, MarkKind::Loss].map(count), [6, 1, 6]);
+}
+
+#[test]
+fn a_chart_reads_the_lag_and_its_age_at_the_playhead() {
+    let show = built_in("search-down");
+    let position = show.timeline.position(Playhead::after(Time::START + Duration::minutes(65)));
+    let scene = Stage::new(show.clone(), 900.0).scene(position, show.timeline.moment(position));
+    for reading in ["Search: 3", "Counter: 0", "Search: 45", "minutes"] {
+        assert!(texts(&scene).contains(&reading), "{reading} is not among {:?}", texts(&scene));
+    }
+}
+
+/// The messages that can plainly be seen, and where.
+fn discs(scene: &Scene, least_radius: f32, least_opacity: f32) -> Vec<Point> {
+    let shapes = scene.parts.iter().flat_map(|part| &part.shapes);
+    let seen = shapes.filter(|shape| shape.fill == Some(Paint::Message) && shape.opacity >= least_opacity);
+    seen.filter_map(|shape| match shape.form {
+        Form::Circle { centre, radius } if radius >= least_radius => Some(centre),
+        _ => None,
+    })
+    .collect()
+}
+
+#[test]
+fn a_message_never_jumps() {
+    for (name, show) in all() {
+        for width in [343.0, 1000.0] {
+            let mut stage = Stage::new(show.clone(), width);
+            let mut before = Vec::new();
+            for position in (0..show.timeline.length().min(12_000)).step_by(12) {
+                let scene = stage.scene(position, show.timeline.moment(position));
+                for disc in discs(&scene, 14.0, 0.9) {
+                    let near = before.iter().any(|was: &Point| was.distance(disc) < 40.0);
+                    assert!(near, "{name} at {width} px, {position} ms: a message appeared at {disc}");
+                }
+                before = discs(&scene, 1.0, 0.05);
+            }
+        }
+    }
+}
+
+#[test]
+fn with_reduced_motion_nothing_is_ever_in_flight() {
+    let show = built_in("three-ways");
+    let mut stage = Stage::new(show.clone(), 900.0);
+    for position in (0..show.timeline.length()).step_by(97) {
+        let scene = stage.scene(position, show.timeline.still(position));
+        assert!(scene.parts.iter().all(|part| part.layer != Layer::Moving || part.shapes.is_empty()));
+    }
+}
