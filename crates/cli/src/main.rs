@@ -7,6 +7,7 @@ mod output;
 mod run;
 mod summary;
 mod table;
+mod why;
 
 use std::process::ExitCode;
 
@@ -28,11 +29,14 @@ enum Command {
     Link(link::Arguments),
     /// Run a scenario, print its report and check its expectations
     Run(run::Arguments),
+    /// Tell what became of one message and why, with fixes to try
+    Why(why::Arguments),
 }
 
 const EXAMPLES: &str = "\
 Examples:
   queuescope run checkout
+  queuescope why two-consumers o1 --job counter
   queuescope figures checkout > mine.toml
   queuescope run mine.toml --set job.search.work=40s --json
 
@@ -49,6 +53,7 @@ fn main() -> ExitCode {
         Command::Figures(arguments) => figures::execute(&arguments),
         Command::Link(arguments) => link::execute(&arguments),
         Command::Run(arguments) => run::execute(&arguments),
+        Command::Why(arguments) => why::execute(&arguments),
     };
     match outcome {
         Ok(Outcome::Success) => ExitCode::SUCCESS,

@@ -41,7 +41,7 @@ pub(super) fn entry(cause: Cause) -> (&'static str, &'static [&'static [Remedy]]
         ),
         Cause::WriteRejected => (
             "A broker refuses a message over its size limit, so store the payload elsewhere and send a pointer to it.",
-            &[],
+            &[&[Smaller]],
         ),
         Cause::Deduplicated => (
             "Deduplication looks only at the id, so messages that differ need ids that differ.",

@@ -4,7 +4,9 @@ use super::Step;
 use super::teller::{Kind, Line};
 use crate::sentence::{Sentence, Span, say};
 
+/// A history is folded to this many steps, unless that would save hardly any.
 const MOST_STEPS: usize = 10;
+const WORTH_FOLDING: usize = 13;
 
 pub(super) fn steps(lines: Vec<Line>, deciding: Option<usize>) -> Vec<Step> {
     let kept = choose(&lines, deciding.unwrap_or(0));
@@ -34,7 +36,7 @@ pub(super) fn steps(lines: Vec<Line>, deciding: Option<usize>) -> Vec<Step> {
 
 /// The first and last lines are always among those kept.
 fn choose(lines: &[Line], deciding: usize) -> Vec<bool> {
-    let mut kept = vec![lines.len() <= MOST_STEPS; lines.len()];
+    let mut kept = vec![lines.len() < WORTH_FOLDING; lines.len()];
     let find = |kind| lines.iter().position(|line| line.kind == kind).unwrap_or(0);
     let (last, first, second) = (lines.len().saturating_sub(1), find(Kind::FirstEffect), find(Kind::SecondEffect));
     let before = |index: usize| index.saturating_sub(1);

@@ -1,7 +1,7 @@
 //! What workers and their groups did with the message.
 
 use queuescope_core::{
-    Absence, Cause, Eviction, Fact, GroupId, Input, JobId, Move, Outcome, Parcel, Release, Time, WorkerId,
+    Absence, Ack, Cause, Eviction, Fact, GroupId, Input, JobId, Move, Outcome, Parcel, Release, Time, WorkerId,
 };
 
 use super::route::share;
@@ -52,24 +52,29 @@ impl Teller<'_> {
         if self.on_log(worker) { "move the cursor past it" } else { "delete it" }
     }
 
-    /// Whether a job on the route still wants what this worker has taken from their common queue or cursor.
-    fn has_rival(&self, worker: WorkerId) -> bool {
+    /// A job on the route that still wants what this worker has taken from their common queue or cursor.
+    fn rival(&self, worker: WorkerId) -> Option<JobId> {
         let scenario = self.scenario;
-        let rival = |job: &JobId| scenario.host(*job) != worker.job && share(scenario, *job, worker.job);
-        self.route.jobs.iter().any(|job| rival(job) && self.effects(*job) == 0)
+        let is_rival = |job: JobId| scenario.host(job) != worker.job && share(scenario, job, worker.job);
+        self.route.jobs.iter().copied().find(|job| is_rival(*job) && self.effects(*job) == 0)
     }
 
     fn delivered(&mut self, worker: WorkerId, parcel: Parcel, attempt: u32, lease_until: Option<Time>) {
-        let (name, rival) = (who(self.scenario, worker), self.has_rival(worker));
+        let (name, rival) = (who(self.scenario, worker), self.rival(worker));
         let again = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, parcel: same, .. } if by == worker && same == parcel);
         let again = if attempt > 1 && self.last(&again).is_some() { " again" } else { "" };
-        let words = match lease_until {
-            Some(until) if rival => {
-                say!("{} asked first. The queue handed it over{} and hid it for {}", name, again, until - self.at)
+        let words = match (lease_until, rival) {
+            (Some(until), Some(rival)) => {
+                let when = if self.is_down(self.scenario.host(rival)) {
+                    say!("while {} was down", rival)
+                } else {
+                    "first".into()
+                };
+                say!("{} asked {}. The queue handed it over{} and hid it for {}", name, when, again, until - self.at)
             }
-            Some(until) => say!("{} received it{}, and the queue hid it for {}", name, again, until - self.at),
-            None if rival => say!("The group had given its partition to {}, which read it{}", name, again),
-            None => say!("{} read it{}", name, again),
+            (Some(until), None) => say!("{} received it{}, and the queue hid it for {}", name, again, until - self.at),
+            (None, Some(_)) => say!("The group had given its partition to {}, which read it{}", name, again),
+            (None, None) => say!("{} read it{}", name, again),
         };
         self.note(Kind::Delivery, Some(worker), words);
         if lease_until.is_none() && !self.uncommitted.contains(&(worker, parcel)) {
@@ -95,12 +100,14 @@ impl Teller<'_> {
             (Outcome::Recognised, 0) => {
                 cause = Some(Cause::Deduplicated);
                 let id = self.id(self.message, |producer| &producer.operation_ids);
-                say!("took its operation id, “{}”, for one already done", id)
+                say!("took it for a repeat of the operation “{}”", id)
             }
             (Outcome::Recognised, _) => "recognised it as done".into(),
         };
-        let name = if job == worker.job { who(self.scenario, worker) } else { job.into() };
-        let line = self.note(kind, Some(worker), say!("{} {}", name, deed));
+        let name = who(self.scenario, worker);
+        let words =
+            if job == worker.job { say!("{} {}", name, deed) } else { say!("{}, inside {}, {}", job, name, deed) };
+        let line = self.note(kind, Some(worker), words);
         cause.map(|cause| line.blame(cause));
         self.finishing = (job == worker.job).then_some(worker);
     }
@@ -123,19 +130,23 @@ impl Teller<'_> {
         let on_log = self.on_log(worker);
         let mut deed: Sentence = if on_log { "moved the cursor past it" } else { "deleted it" }.into();
         let mut cause = None;
-        if self.has_rival(worker) {
+        if self.rival(worker).is_some() {
             cause = Some(Cause::TakenByOtherJob);
+            let queue = self.scenario.source(worker.job);
             deed.append(match group_of(self.scenario, worker.job) {
                 Some(group) => {
                     let id = self.scenario.groups[group.index()].name.as_str();
                     say!(". {} have the same group id, “{}”, so there was only one cursor", self.readers(group), id)
                 }
+                None if self.copies.iter().filter(|(broker, _)| *broker == queue).count() > 1 => Sentence::default(),
                 None => ". There was only one copy".into(),
             });
         } else if self.is_wanted_by(worker.job) {
             match self.outcome(worker, parcel) {
                 Some(Outcome::Threw) => deed.append(" anyway".into()),
                 Some(Outcome::Recognised) => {}
+                // A job inside it failed, and was allowed to.
+                Some(Outcome::Effect) if self.scenario.job(worker.job).ack != Ack::Background => {}
                 _ => {
                     cause = Some(Cause::AckedBeforeWork);
                     deed.append(" before the work was done".into());
@@ -165,9 +176,10 @@ impl Teller<'_> {
                 (Cause::CrashBeforeAck, deed)
             }
         };
-        let ours = self.is_ours(worker.job);
+        let repeats =
+            self.route.jobs.iter().any(|job| self.scenario.host(*job) == worker.job && self.effects(*job) > 0);
         let line = self.did(worker, deed);
-        if ours {
+        if repeats {
             line.blame(cause);
         }
         if why == Release::Crashed {
@@ -223,9 +235,8 @@ impl Teller<'_> {
                         (Cause::JoinedLate, say!(template, job, self.at - self.born(parcel)))
                     }
                     Move::Reset => {
-                        let template = "{}’s cursor pointed at a record that retention had removed, \
-                            so it jumped to the end of the log, past this one";
-                        (Cause::SkippedByReset, say!(template, job))
+                        let template = "{}’s cursor {}, so it jumped to the end of the log, past this record";
+                        (Cause::SkippedByReset, say!(template, job, self.why_reset(group, parcel)))
                     }
                     Move::Rewind => (Cause::SkippedByReset, say!("Someone moved {}’s cursor forward, past it", job)),
                 }
@@ -234,10 +245,23 @@ impl Teller<'_> {
                 Some((_, Fact::Cursor { why: Move::Commit(worker), .. })) => {
                     (Cause::BatchRetried, say!("{} moved the cursor back, because {}", job, self.spoiler(worker)))
                 }
-                _ => (Cause::Replayed, say!("{}’s cursor was moved back, so it lay ahead again", job)),
+                _ => (Cause::Replayed, say!("{}’s cursor was moved back to before it", job)),
             },
         };
         self.say(words).blame(cause);
+    }
+
+    /// KAF-16, KAF-17.
+    fn why_reset(&self, group: GroupId, parcel: Parcel) -> &'static str {
+        let log = self.world.store(self.scenario.groups[group.index()].log);
+        let (index, record) = log.record(parcel.copy).unwrap_or_default();
+        let before = |fact: &Fact| matches!(*fact, Fact::Cursor { group: same, partition, offset, .. } if same == group && partition as usize == index && offset as usize <= record);
+        match self.last(&before) {
+            Some((_, Fact::Cursor { offset, .. })) if (offset as usize) < log.partitions[index].start => {
+                "pointed at what retention had removed"
+            }
+            _ => "had not been committed",
+        }
     }
 
     /// Until the cursor passes a record, whatever upsets its reader or the group can bring it back.
@@ -266,7 +290,7 @@ impl Teller<'_> {
                     (Cause::Rebalance, say!("The group began to rebalance before the cursor had moved past it"))
                 }
                 Fact::Cursor { group, why: Move::Rewind, partition: 0, .. } if group == consumer.group => {
-                    (Cause::Replayed, say!("Someone moved {}’s cursor before it had passed the record", worker.job))
+                    (Cause::Replayed, say!("{}’s cursor was moved before the work was committed", worker.job))
                 }
                 _ => continue,
             };

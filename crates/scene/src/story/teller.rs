@@ -61,6 +61,8 @@ pub(super) struct Teller<'a> {
     pub down_since: Vec<Option<Time>>,
     /// The worker whose finishing is the last line, so that what it does in the same instant can follow an "and".
     pub finishing: Option<WorkerId>,
+    /// Every copy that a broker on the route has accepted.
+    pub copies: Vec<(BrokerId, Parcel)>,
     /// The latest crash that has a line of its own.
     crash_told: Option<(Time, JobId)>,
     facts: &'a [(Time, Fact)],
@@ -81,6 +83,7 @@ impl<'a> Teller<'a> {
             uncommitted: Vec::new(),
             down_since: vec![None; scenario.jobs.len()],
             finishing: None,
+            copies: Vec::new(),
             crash_told: None,
             facts,
             told: 0,

@@ -10,7 +10,13 @@ impl Teller<'_> {
     pub fn tell_wait(&mut self, cause: Cause, now: Time) {
         self.at = self.at.max(now);
         let words = if cause == Cause::JobDown { self.absence() } else { None };
-        let words = words.or_else(|| self.route.jobs.iter().find_map(|job| self.wait(*job, cause)));
+        let words = words.or_else(|| {
+            let mut jobs = self.route.jobs.iter().filter(|job| self.effects(**job) == 0);
+            jobs.find_map(|job| {
+                let mut copies = self.copies.iter().filter(|(broker, _)| *broker == self.scenario.source(*job));
+                copies.find_map(|(_, parcel)| self.wait(*job, *parcel, cause))
+            })
+        });
         self.say(words.unwrap_or_else(|| say!("It is on its way to {}", self.job))).blame(cause);
     }
 
@@ -25,12 +31,7 @@ impl Teller<'_> {
             let cursor = self.world.cursor(group, index).offset.unwrap_or(0).max(partition.start);
             ahead.extend(partition.records.get(cursor..offset)?.iter().map(|(parcel, _)| *parcel));
         } else {
-            let key = self.is_fifo(source).then(|| scenario.key(parcel.message));
-            for letter in store.inbox.iter().take(store.slot(parcel.copy)?) {
-                if key.as_ref().is_none_or(|key| *key == scenario.key(letter.parcel.message)) {
-                    ahead.push(letter.parcel);
-                }
-            }
+            ahead.extend(store.inbox.iter().take(store.slot(parcel.copy)?).map(|letter| letter.parcel));
         }
         Some(ahead)
     }
@@ -52,14 +53,16 @@ impl Teller<'_> {
         })
     }
 
-    /// `None` if this job is not the one that the message is waiting at.
-    fn wait(&self, job: JobId, cause: Cause) -> Option<Sentence> {
-        let (message, source) = (self.message, self.scenario.source(job));
-        let arrived = |fact: &Fact| matches!(*fact, Fact::Accepted { broker, parcel, .. } if broker == source && parcel.message == message);
-        let Some((_, Fact::Accepted { parcel, .. })) = self.last(&arrived).filter(|_| self.effects(job) == 0) else {
-            return None;
-        };
-        let ahead = self.ahead(job, parcel);
+    /// `None` if the job is not waiting for this copy.
+    fn wait(&self, job: JobId, parcel: Parcel, cause: Cause) -> Option<Sentence> {
+        let mut ahead = self.ahead(job, parcel);
+        if let (Cause::Blocked, Some(ahead)) = (cause, &mut ahead)
+            && self.is_fifo(self.scenario.source(job))
+        {
+            // FIFO-5: only its own group holds it up.
+            let key = self.scenario.key(parcel.message);
+            ahead.retain(|other| self.scenario.key(other.message) == key);
+        }
         if let (Cause::Blocked, Some(ahead @ [first, ..])) = (cause, ahead.as_deref()) {
             // A cursor that is committed late can lag behind the record that fails.
             let threw = |fact: &Fact| matches!(*fact, Fact::Finished { parcel, worker, outcome: Outcome::Threw, .. } if self.touches(worker.job) && ahead.contains(&parcel));

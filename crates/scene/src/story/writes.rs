@@ -23,7 +23,10 @@ impl Teller<'_> {
             return;
         }
         match *fact {
-            Fact::Accepted { from, place, .. } => self.accepted(broker, from, place),
+            Fact::Accepted { parcel, from, place, .. } => {
+                self.copies.push((broker, parcel));
+                self.accepted(broker, from, place);
+            }
             Fact::Refused { from, why, .. } => self.refused(broker, from, why),
             Fact::Removed { parcel, why, .. } => self.removed(broker, parcel, why),
             _ => {}
@@ -112,7 +115,7 @@ impl Teller<'_> {
             }
             Refusal::NotSubscribed => {
                 let early = subscription.map_or(self.at, |entry| entry.created_at) - self.at;
-                (Cause::JoinedLate, say!("{} got no copy: it came {} before the subscription did", label, early))
+                (Cause::JoinedLate, say!("{} got no copy: its subscription came {} too late", label, early))
             }
             Refusal::Deduplicated => {
                 let id_of = |message| self.id(message, |producer| &producer.dedup_ids);
@@ -120,16 +123,9 @@ impl Teller<'_> {
                 let same = |fact: &Fact| matches!(*fact, Fact::Accepted { broker: to, parcel, .. } if to == broker && id_of(parcel.message) == id);
                 let Some((at, Fact::Accepted { parcel, .. })) = self.last(&same) else { return };
                 // FIFO-2
-                let template = "{} sent it, and {} dropped it as a repeat: {} had the deduplication id {} {} earlier; \
-                    an id is remembered for 5 min";
-                let words = say!(
-                    template,
-                    self.writer(from),
-                    self.place(broker),
-                    parcel.message,
-                    say!("“{}”", id),
-                    self.at - at
-                );
+                let template = "{} sent it, and {} dropped it as a repeat: {} earlier, {} had the same deduplication \
+                    id, “{}”; an id is remembered for 5 min";
+                let words = say!(template, self.writer(from), self.place(broker), self.at - at, parcel.message, id);
                 (Cause::Deduplicated, words)
             }
             Refusal::TooLarge => {

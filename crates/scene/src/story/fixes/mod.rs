@@ -73,8 +73,11 @@ pub fn fixes(
                 let mut edited = edits.clone();
                 fix.settings.iter().for_each(|setting| edited.set(setting.clone()));
                 let Ok(fixed) = document.figure(&edited.flatten(&document.tree)) else { break };
-                if ending(&fixed.scenario, job, message).is_some_and(|after| mends(before.as_ref(), &after, job, lane))
-                {
+                // Cutting the job off would also leave it owed nothing.
+                let may_be_unowed = cause == Cause::Filtered && !fixed.scenario.job(job).wants_all;
+                let after = ending(&fixed.scenario, job, message)
+                    .filter(|after| may_be_unowed || after.verdicts[job.index()].is_some());
+                if after.is_some_and(|after| mends(before.as_ref(), &after, job, lane)) {
                     if at != job {
                         fix.label.push_str(", upstream");
                     }
@@ -105,8 +108,8 @@ fn ending(scenario: &Scenario, job: JobId, message: MessageId) -> Option<Ending>
         }
     }
     let verdicts = scenario.job_ids().map(|job| ledger.verdict(job, message)).collect();
-    let owed = facts.iter().any(|(_, fact)| matches!(*fact, Fact::Sent { message: sent, .. } if sent == message));
-    let finished = owed && !matches!(report.stopped, Stopped::Budget { .. });
+    let sent = facts.iter().any(|(_, fact)| matches!(*fact, Fact::Sent { message: same, .. } if same == message));
+    let finished = sent && !matches!(report.stopped, Stopped::Budget { .. });
     finished.then_some(Ending { verdicts, reports: report.jobs, done_at })
 }
 

@@ -29,7 +29,7 @@ remedies! {
     LogInstead "a log with a group for each job",
     GroupEach "a group id for each job",
     NoFilter "no filter",
-    WantMatching "wanting only what the filter matches",
+    WantMatching "expecting only what the filter lets through",
     LongerRetention "longer retention",
     NoSizeLimit "no limit on the log’s size",
     SubscribeFirst "subscribing before the first message",
@@ -38,6 +38,7 @@ remedies! {
     RetryErrors "retrying after an error",
     SkipErrors "skipping a message that fails",
     MendHandler "a handler that does not fail",
+    Smaller "smaller messages",
     OwnDedupIds "a deduplication id for each message",
     OwnOperationIds "an operation id for each message",
     LongerTimeout "a longer visibility timeout or poll interval",
@@ -98,6 +99,10 @@ impl Draft<'_> {
             (Remedy::MendHandler, _) => {
                 self.unset_for(&household(scenario, self.host), "fail_on");
                 self.unset_for(&household(scenario, self.host), "fail_rate");
+            }
+            (Remedy::Smaller, _) => {
+                self.set(producer, "size", "1KiB".into());
+                return Some("a 1 KiB message that points to the payload".into());
             }
             (Remedy::OwnDedupIds, _) => self.unset(producer, "dedup_ids"),
             (Remedy::OwnOperationIds, _) => self.unset(producer, "operation_ids"),

@@ -55,7 +55,9 @@ impl Draft<'_> {
             partitions = partitions.max(scenario.job(*job).workers);
             self.unset(&self.job_path(*job), "heartbeat");
         }
-        self.set(&log, "partitions", u64::from(partitions).into());
+        if partitions > 1 {
+            self.set(&log, "partitions", u64::from(partitions).into());
+        }
         self.follow(&readers, &[log], ".retention", "A cursor for each job");
         let groups = if readers.len() == 2 { "two".into() } else { say!("{}", readers.len() as u64) };
         Some(say!("a log with {} groups", groups))

@@ -1,0 +1,130 @@
+//! `queuescope why`
+
+use queuescope_core::{Duration, JobId, MessageId, Recording, Scenario, Stopped, Time, record_within};
+use queuescope_format::words::{self, printable};
+use queuescope_format::{Error, Setting, closest, to_json};
+use queuescope_scene::{Fix, Sentence, Story, fate_words, fixes, story};
+
+use crate::Outcome;
+use crate::input::Input;
+use crate::output::{BAD, FAINT, PLAIN, STRONG, complain, print, styled};
+
+/// A story needs the run's whole history in memory.
+const MOST_FACTS: usize = 10_000_000;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// A message's id, such as o1
+    message: String,
+    /// A job's name, or a role for all its jobs [default: every job that is owed the message]
+    #[arg(long)]
+    job: Option<String>,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
+    let loaded = arguments.input.load()?;
+    let (document, edits) = (&loaded.document, &loaded.shared.edits);
+    let scenario = &document.figure(&loaded.settings())?.scenario;
+    let in_file = |error: Error| error.in_file(document.name());
+    let message = find_message(scenario, &arguments.message).map_err(in_file)?;
+    let jobs = find_jobs(scenario, arguments.job.as_deref()).map_err(in_file)?;
+    let Recording { facts, report } = record_within(scenario, MOST_FACTS).ok_or_else(|| {
+        let cause = format!("this run has more than {} steps, too many to retell", words::count(MOST_FACTS as u64));
+        in_file(Error::new(cause, Some("Send fewer messages or set `run_for`.".into())))
+    })?;
+
+    let mut told = Vec::new();
+    for job in jobs {
+        let name = &scenario.job(job).name;
+        if let Some(story) = story(scenario, &facts, report.ended_at, job, message) {
+            let fixes = story.verdict.cause.map(|cause| fixes(document, edits, scenario, job, message, cause));
+            told.push(retell(scenario, name, &story, &fixes.unwrap_or_default()));
+        } else if arguments.job.is_some() {
+            told.push(format!("{name} is not owed {}: {NOT_OWED}\n", printable(&arguments.message)));
+        }
+    }
+    if told.is_empty() {
+        told.push(format!("No job is owed {}: {NOT_OWED}\n", printable(&arguments.message)));
+    }
+    print(&told.join("\n\n"))?;
+    let Stopped::Budget { culprit } = &report.stopped else { return Ok(Outcome::Success) };
+    complain(&format!("{} {} The story stops where the run did.", styled(BAD, "Cannot end:"), printable(culprit)));
+    Ok(Outcome::Finding)
+}
+
+const NOT_OWED: &str = "it was not sent before the run ended, has no path there, or is not wanted.";
+
+fn find_message(scenario: &Scenario, typed: &str) -> Result<MessageId, Error> {
+    scenario.message_named(typed).ok_or_else(|| {
+        let ranges = scenario.producers.iter().filter_map(|producer| match (&producer.prefix, producer.total()) {
+            (_, 0) => None,
+            (prefix, 1) => Some(format!("{prefix}1")),
+            (prefix, total) => Some(format!("{prefix}1 to {prefix}{total}")),
+        });
+        Error::new(format!("there is no message `{typed}`"), Some(choices(&ranges.collect::<Vec<_>>().join(", "))))
+    })
+}
+
+fn find_jobs(scenario: &Scenario, typed: Option<&str>) -> Result<Vec<JobId>, Error> {
+    let Some(typed) = typed else { return Ok(scenario.job_ids().collect()) };
+    let is_meant = |id: &JobId| scenario.job(*id).name == typed || scenario.job(*id).role == typed;
+    let jobs: Vec<_> = scenario.job_ids().filter(is_meant).collect();
+    if !jobs.is_empty() {
+        return Ok(jobs);
+    }
+    let names: Vec<_> = scenario.jobs.iter().map(|job| job.name.as_str()).collect();
+    let known: Vec<_> = scenario.jobs.iter().flat_map(|job| [job.name.as_str(), &job.role]).collect();
+    let suggestion = match closest(typed, &known) {
+        Some(name) => format!("Did you mean `{name}`?"),
+        None => choices(&names.join(", ")),
+    };
+    Err(Error::new(format!("there is no job or role `{typed}`"), Some(suggestion)))
+}
+
+fn choices(list: &str) -> String {
+    if list.is_empty() { "The scenario has none.".into() } else { format!("Choose from: {list}.") }
+}
+
+fn retell(scenario: &Scenario, job: &str, story: &Story, fixes: &[Fix]) -> String {
+    let plain = |sentence: &Sentence| printable(&sentence.plain(scenario));
+    let cause = story.verdict.cause.map(|cause| format!(" ({})", cause.name())).unwrap_or_default();
+    let fate = format!("{job}: {}{cause}", fate_words(story.verdict));
+    let mut lines = vec![styled(STRONG, &plain(&story.title)), styled(FAINT, &fate), String::new()];
+    let times: Vec<_> = story.steps.iter().map(|step| clock(step.at)).collect();
+    let width = times.iter().map(|time| time.chars().count()).max().unwrap_or(0);
+    for (step, time) in story.steps.iter().zip(times) {
+        let (mark, style) = if step.deciding { ("→", STRONG) } else { (" ", PLAIN) };
+        lines.push(styled(style, &format!("{mark} {time:>width$}  {}", plain(&step.sentence))));
+    }
+    lines.push(format!("\n{}", plain(&story.lesson)));
+    for fix in fixes {
+        let arguments: Vec<_> = fix.settings.iter().map(argument).collect();
+        lines.push(format!("\nTry {}:\n  {}", printable(&fix.label), arguments.join(" \\\n  ")));
+    }
+    lines.join("\n") + "\n"
+}
+
+/// Keeps the seconds however late it is, so that steps can be told apart.
+fn clock(at: Time) -> String {
+    let rest = at.0 % Duration::hours(1).0;
+    if rest == 0 || rest == at.0 {
+        words::duration(at.since_start())
+    } else {
+        format!("{} {}", words::duration(Duration(at.0 - rest)), words::duration(Duration(rest)))
+    }
+}
+
+/// `--set PATH=VALUE`, quoted for a POSIX shell.
+fn argument(setting: &Setting) -> String {
+    let mut text = setting.to_string();
+    if printable(&text) != text {
+        text = format!("{}={}", setting.path, to_json(&setting.value, false));
+    }
+    if text.chars().all(|character| character.is_ascii_alphanumeric() || "._-=".contains(character)) {
+        format!("--set {text}")
+    } else {
+        format!("--set '{}'", text.replace('\'', r"'\''"))
+    }
+}

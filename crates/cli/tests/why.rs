@@ -1,0 +1,59 @@
+//! `queuescope why`, typed into a shell.
+#![cfg(unix)]
+
+use std::process::Command;
+
+/// The exit status, standard output and standard error.
+fn why(arguments: &str) -> (i32, String, String) {
+    let line = format!("\"$0\" why {arguments}");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &line, env!("CARGO_BIN_EXE_queuescope")]).env_remove("CLICOLOR_FORCE");
+    let output = shell.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn the_manual_shows_what_is_printed() {
+    let (status, out, err) = why("retention o1 --job counter");
+    assert_eq!((status, err.as_str()), (0, ""));
+    let shown = format!("$ queuescope why retention o1 --job counter\n{out}```");
+    assert!(include_str!("../../../docs/command-line.md").contains(&shown), "{shown}");
+}
+
+#[test]
+fn each_fix_works_when_pasted_whatever_the_labels_hold() {
+    let asked = r#"three-ways o1 --job queue-counter --set 'sqs.queue.label="Ann'\''s $HOME\n\u001b[2J"'"#;
+    let (_, out, _) = why(asked);
+    assert!(!out.contains('\u{1b}'));
+    let fixes: Vec<_> = out.split("\nTry ").skip(1).map(|fix| fix.split_once('\n').unwrap().1).collect();
+    assert_eq!(fixes.len(), 2);
+    for fix in fixes {
+        let (status, out, err) = why(&format!("{asked} {fix}"));
+        assert!(status == 0 && out.starts_with("How did Counter get o1?\n"), "{out}{err}");
+    }
+}
+
+#[test]
+fn a_role_names_all_its_jobs_and_no_job_means_every_one() {
+    let stories = |arguments| why(arguments).1.lines().filter(|line| line.ends_with("o1?")).count();
+    assert_eq!(stories("three-ways o1 --job log-counter"), 1);
+    assert_eq!(stories("three-ways o1 --job counter"), 3);
+    assert_eq!(stories("three-ways o1"), 6);
+}
+
+#[test]
+fn a_job_that_is_not_owed_the_message_says_so() {
+    let (status, out, _) = why("filter-drops o1 --job counter --set job.counter.wants=matching");
+    assert!(status == 0 && out.starts_with("counter is not owed o1"), "{out}");
+}
+
+#[test]
+fn an_unknown_message_or_job_is_bad_input() {
+    for (arguments, complaint) in [
+        ("three-ways o7", "three-ways: there is no message `o7`\nChoose from: o1 to o6.\n"),
+        ("three-ways o1 --job conter", "three-ways: there is no job or role `conter`\nDid you mean `counter`?\n"),
+    ] {
+        assert_eq!(why(arguments), (2, String::new(), complaint.into()));
+    }
+}
