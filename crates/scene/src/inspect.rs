@@ -8,7 +8,7 @@ use queuescope_format::words;
 
 use crate::cast::{groups_on, members};
 use crate::sentence::{Sentence, counted, say, who};
-use crate::story::{filter, in_force};
+use crate::story::{filter, in_force::InForce};
 use crate::world::World;
 
 const MOST_LINES: u64 = 12;
@@ -27,8 +27,8 @@ pub struct Inspection {
 }
 
 struct Page<'a> {
-    /// With the live changes so far.
     scenario: &'a Scenario,
+    in_force: InForce<'a>,
     world: &'a World,
     now: Time,
     found: Inspection,
@@ -37,16 +37,16 @@ struct Page<'a> {
 
 /// `facts` is the run up to `now`.
 pub fn inspect(scenario: &Scenario, facts: &[(Time, Fact)], now: Time, node: Node) -> Inspection {
-    let mut current = scenario.clone();
-    facts.iter().for_each(|(_, fact)| in_force::update(&mut current, scenario, fact));
+    let mut in_force = InForce::default();
+    facts.iter().for_each(|(_, fact)| in_force.update(scenario, fact));
     let mut page =
-        Page { scenario: &current, world: &World::after(scenario, facts), now, found: Inspection::default(), lines: 0 };
+        Page { scenario, in_force, world: &World::after(scenario, facts), now, found: Inspection::default(), lines: 0 };
     let kind = match node {
         Node::Producer(id) => page.producer(id, facts),
         Node::Job(id) => page.job(id),
-        Node::Broker(id) => match &current.broker(id).system {
+        Node::Broker(id) => match &scenario.broker(id).system {
             System::Sqs(queue) => page.queue(id, queue),
-            System::Sns(topic) => page.topic(topic),
+            System::Sns(topic) => page.topic(id, topic),
             System::Kafka(log) => page.log(id, log),
         },
     };
@@ -137,7 +137,7 @@ impl Page<'_> {
     }
 
     fn queue(&mut self, id: BrokerId, queue: &Sqs) -> &'static str {
-        self.set("Visibility timeout", queue.visibility_timeout.into());
+        self.set("Visibility timeout", self.in_force.visibility_timeout(id, queue).into());
         self.set("Retention", queue.retention.into());
         if queue.delay.0 > 0 {
             self.set("Delay", queue.delay.into());
@@ -166,11 +166,15 @@ impl Page<'_> {
         if queue.fifo { "SQS FIFO queue" } else { "SQS queue" }
     }
 
-    fn topic(&mut self, topic: &Sns) -> &'static str {
+    fn topic(&mut self, id: BrokerId, topic: &Sns) -> &'static str {
         self.set("Retention", "none: it copies and forgets".into());
         self.head("Has", topic.subscriptions.len() as u64, "subscription", "subscriptions");
         for entry in &topic.subscriptions {
-            let what = entry.filter.as_ref().map(|filter| say!(" whose {}", filter::wants(filter))).unwrap_or_default();
+            let what = self
+                .in_force
+                .filter(id, entry)
+                .map(|filter| say!(" whose {}", filter::wants(filter)))
+                .unwrap_or_default();
             let mut line = say!("{} gets every message{}", self.label(entry.queue), what);
             if entry.created_at > Time::START {
                 line.append(say!(", from {} on", entry.created_at.since_start()));
@@ -181,14 +185,15 @@ impl Page<'_> {
     }
 
     fn log(&mut self, id: BrokerId, log: &Kafka) -> &'static str {
-        self.set("Partitions", u64::from(log.partitions).into());
+        let partitions = self.in_force.partitions(id, log.partitions);
+        self.set("Partitions", u64::from(partitions).into());
         self.set("Retention", log.retention.map_or("for ever".into(), Sentence::from));
         if let Some(bytes) = log.retention_bytes {
             self.set("Retention by size", say!("{} a partition", words::size(bytes)));
         }
         let (store, groups) = (self.world.store(id), groups_on(self.scenario, id));
         self.head("Holds", store.stored() as u64, "record", "records");
-        for index in 0..log.partitions as usize {
+        for index in 0..partitions as usize {
             let (start, records) = store.partitions.get(index).map_or((0, &[][..]), |part| (part.start, &part.records));
             let name = |offset: usize| Sentence::from(records[offset].0.message);
             let held = match records.len() - start {
@@ -243,7 +248,7 @@ impl Page<'_> {
             Idempotency::CheckFirst => "checks first, records after",
         };
         self.set("Idempotent", idempotent.into());
-        for (name, messages) in [("Fails on", &job.fail_on), ("Crashes on", &job.crash_on)] {
+        for (name, messages) in [("Fails on", self.in_force.fail_on(id, &job.fail_on)), ("Crashes on", &job.crash_on)] {
             self.set_list(name, messages.iter().map(|message| (*message).into()).collect());
         }
         self.set_chance("Fails", job.fail_rate);
@@ -272,8 +277,8 @@ impl Page<'_> {
                 "Without a cursor, starts from",
                 if consumer.from_earliest { "earliest" } else { "latest" }.into(),
             );
-            self.set("Session timeout", consumer.session_timeout.into());
-            self.set("Longest between polls", consumer.max_poll_interval.into());
+            self.set("Session timeout", self.in_force.session_timeout(id, consumer).into());
+            self.set("Longest between polls", self.in_force.max_poll_interval(id, consumer).into());
         }
         let when = match job.ack {
             Ack::After => "after the work",

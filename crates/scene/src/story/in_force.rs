@@ -1,35 +1,55 @@
-//! Keeps a scenario's settings up to date with its live `set` events.
+//! The settings that live `set` events can change, as they stand.
 
-use queuescope_core::{Change, Fact, Input, Scenario, System, Verb};
+use queuescope_core::{
+    BrokerId, Change, Consumer, Duration, Fact, Filter, JobId, MessageId, Scenario, Sqs, Subscription, Verb,
+};
 
-/// Applies to `current` what this fact of a run of `scenario` changed, if anything.
-pub(crate) fn update(current: &mut Scenario, scenario: &Scenario, fact: &Fact) {
-    let Fact::Changed { event } = *fact else { return };
-    let Verb::Set(changes) = &scenario.events[event as usize].verb else { return };
-    let Scenario { jobs, brokers, .. } = current;
-    for change in changes {
-        match *change {
-            Change::Workers(job, workers) => jobs[job.index()].workers = workers,
-            Change::FailOn(job, ref messages) => jobs[job.index()].fail_on = messages.clone(),
-            Change::SessionTimeout(job, length) | Change::MaxPollInterval(job, length) => {
-                match (&mut jobs[job.index()].input, change) {
-                    (Input::Log(consumer), Change::SessionTimeout(..)) => consumer.session_timeout = length,
-                    (Input::Log(consumer), _) => consumer.max_poll_interval = length,
-                    _ => {}
-                }
-            }
-            Change::VisibilityTimeout(id, _) | Change::Partitions(id, _) | Change::Filter { topic: id, .. } => {
-                match (&mut brokers[id.index()].system, change) {
-                    (System::Sqs(queue), Change::VisibilityTimeout(_, length)) => queue.visibility_timeout = *length,
-                    (System::Kafka(log), Change::Partitions(_, count)) => log.partitions = log.partitions.max(*count),
-                    (System::Sns(topic), Change::Filter { queue, filter, .. }) => {
-                        if let Some(entry) = topic.subscriptions.iter_mut().find(|entry| entry.queue == *queue) {
-                            entry.filter = filter.clone();
-                        }
-                    }
-                    _ => {}
-                }
-            }
+/// The changes so far, in order.
+#[derive(Default)]
+pub(crate) struct InForce<'a>(Vec<&'a Change>);
+
+/// The value that the last change to match the pattern gave, or else the one as written.
+macro_rules! latest {
+    ($changes:expr, $written:expr, $pattern:pat if $guard:expr => $value:expr) => {
+        $changes.0.iter().fold($written, |so_far, change| match change {
+            $pattern if $guard => $value,
+            _ => so_far,
+        })
+    };
+}
+
+impl<'a> InForce<'a> {
+    pub fn update(&mut self, scenario: &'a Scenario, fact: &Fact) {
+        if let Fact::Changed { event } = *fact
+            && let Verb::Set(changes) = &scenario.events[event as usize].verb
+        {
+            changes.iter().for_each(|change| self.0.push(change));
         }
+    }
+
+    pub fn visibility_timeout(&self, id: BrokerId, queue: &Sqs) -> Duration {
+        latest!(self, queue.visibility_timeout, Change::VisibilityTimeout(of, length) if *of == id => *length)
+    }
+
+    pub fn partitions(&self, id: BrokerId, written: u32) -> u32 {
+        latest!(self, written, Change::Partitions(of, count) if *of == id => *count)
+    }
+
+    pub fn filter(&self, id: BrokerId, entry: &'a Subscription) -> Option<&'a Filter> {
+        let key = (id, entry.queue);
+        latest!(self, &entry.filter, Change::Filter { topic, queue, filter } if (*topic, *queue) == key => filter)
+            .as_ref()
+    }
+
+    pub fn fail_on(&self, id: JobId, written: &'a [MessageId]) -> &'a [MessageId] {
+        latest!(self, written, Change::FailOn(of, messages) if *of == id => messages)
+    }
+
+    pub fn session_timeout(&self, id: JobId, consumer: &Consumer) -> Duration {
+        latest!(self, consumer.session_timeout, Change::SessionTimeout(of, length) if *of == id => *length)
+    }
+
+    pub fn max_poll_interval(&self, id: JobId, consumer: &Consumer) -> Duration {
+        latest!(self, consumer.max_poll_interval, Change::MaxPollInterval(of, length) if *of == id => *length)
     }
 }

@@ -268,7 +268,7 @@ impl Teller<'_> {
     pub fn tell_upset(&mut self, fact: &Fact) {
         for nth in 0..self.uncommitted.len() {
             let (worker, parcel) = self.uncommitted[nth];
-            let Input::Log(consumer) = &self.current.job(worker.job).input else { continue };
+            let Input::Log(consumer) = &self.scenario.job(worker.job).input else { continue };
             let name = || who(self.scenario, worker);
             let last_held = self.world.seat(worker).and_then(|seat| seat.hands.back().copied());
             let (cause, words) = match *fact {
@@ -281,7 +281,10 @@ impl Teller<'_> {
                 Fact::Evicted { worker: by, why: Eviction::PollTooLate, .. } if by == worker => {
                     let work = self.work(worker, last_held.unwrap_or(parcel));
                     let template = "The group dropped {} as too slow: {}; it allows {} between polls";
-                    (Cause::LeaseExpired, say!(template, name(), work, consumer.max_poll_interval))
+                    (
+                        Cause::LeaseExpired,
+                        say!(template, name(), work, self.in_force.max_poll_interval(worker.job, consumer)),
+                    )
                 }
                 Fact::Evicted { worker: by, .. } if by == worker => {
                     (Cause::Rebalance, say!("The group stopped waiting for {}, and took its partitions", name()))

@@ -4,7 +4,7 @@ use queuescope_core::{
     Absence, BrokerId, Cause, Fact, JobId, MessageId, Parcel, Producer, Scenario, System, Time, WorkerId,
 };
 
-use super::in_force;
+use super::in_force::InForce;
 use super::route::{Route, share};
 use crate::cast::group_of;
 use crate::sentence::{Sentence, say, who};
@@ -48,7 +48,7 @@ impl Line {
 pub(super) struct Teller<'a> {
     pub scenario: &'a Scenario,
     /// The settings in force, and what every place holds, just before the fact being told.
-    pub current: Scenario,
+    pub in_force: InForce<'a>,
     pub world: World,
     pub route: Route,
     pub job: JobId,
@@ -73,7 +73,7 @@ impl<'a> Teller<'a> {
     pub fn new(scenario: &'a Scenario, facts: &'a [(Time, Fact)], job: JobId, message: MessageId) -> Self {
         Self {
             scenario,
-            current: scenario.clone(),
+            in_force: InForce::default(),
             world: World::new(scenario),
             route: Route::to(scenario, job),
             job,
@@ -93,7 +93,7 @@ impl<'a> Teller<'a> {
     pub fn tell_all(&mut self) {
         for (at, fact) in self.facts {
             self.at = *at;
-            in_force::update(&mut self.current, self.scenario, fact);
+            self.in_force.update(self.scenario, fact);
             self.tell_write(fact);
             self.tell_read(fact);
             if !self.uncommitted.is_empty() {

@@ -62,7 +62,8 @@ impl Teller<'_> {
             (_, Place::Passing) => "{} published it to {}",
             (_, Place::Inbox { .. }) => "{} put it in {}",
             (_, Place::Record { partition, .. }) => {
-                if matches!(&self.current.broker(broker).system, System::Kafka(log) if log.partitions > 1) {
+                if matches!(&scenario.broker(broker).system, System::Kafka(log) if self.in_force.partitions(broker, log.partitions) > 1)
+                {
                     name = say!("partition {} of {}", u64::from(partition), name);
                 }
                 "{} appended it to {}"
@@ -98,10 +99,10 @@ impl Teller<'_> {
         cause.map(|cause| line.blame(cause));
     }
 
-    fn subscription(&self, from: Source, queue: BrokerId) -> Option<&Subscription> {
-        let Source::Topic(topic, _) = from else { return None };
-        let System::Sns(topic) = &self.current.broker(topic).system else { return None };
-        topic.subscriptions.iter().find(|entry| entry.queue == queue)
+    fn subscription(&self, from: Source, queue: BrokerId) -> Option<(BrokerId, &Subscription)> {
+        let Source::Topic(id, _) = from else { return None };
+        let System::Sns(topic) = &self.scenario.broker(id).system else { return None };
+        Some((id, topic.subscriptions.iter().find(|entry| entry.queue == queue)?))
     }
 
     fn refused(&mut self, broker: BrokerId, from: Source, why: Refusal) {
@@ -109,12 +110,12 @@ impl Teller<'_> {
         let label = scenario.broker(broker).label.as_str();
         let (cause, words) = match why {
             Refusal::Filtered => {
-                let filter = subscription.and_then(|entry| entry.filter.as_ref());
+                let filter = subscription.and_then(|(topic, entry)| self.in_force.filter(topic, entry));
                 let reason = filter.map(|filter| mismatch(scenario, filter, self.message)).unwrap_or_default();
                 (Cause::Filtered, say!("The filter kept it out of {}: {}", label, reason))
             }
             Refusal::NotSubscribed => {
-                let early = subscription.map_or(self.at, |entry| entry.created_at) - self.at;
+                let early = subscription.map_or(self.at, |(_, entry)| entry.created_at) - self.at;
                 (Cause::JoinedLate, say!("{} got no copy: its subscription came {} too late", label, early))
             }
             Refusal::Deduplicated => {
