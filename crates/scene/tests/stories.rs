@@ -163,3 +163,14 @@ fn a_message_waits_as_long_as_any_copy_does() {
     let expected = "5 It has been handed out once, so far in vain. The queue will hide it for another 25 s.";
     assert_eq!(run.deciding("search", "o1"), expected);
 }
+
+#[test]
+fn a_record_that_expires_behind_a_poison_one_names_it() {
+    let run = Run::shop(
+        "producer.checkout.count = 2
+        kafka.orders = { retention = 60, retention_check = 10 }
+        job.search = { from = 'orders', fail_on = 'o1' }",
+    );
+    assert!(run.deciding("search", "o2").ends_with("retention is 1 min; Search was still retrying o1."));
+    assert_eq!(run.labels("search", "o2"), ["a handler that does not fail"]);
+}

@@ -19,7 +19,14 @@ pub(super) fn entry(cause: Cause) -> (&'static str, &'static [&'static [Remedy]]
         Cause::Expired => (
             "Retention removes a message whether or not it has been read, so it must outlast the longest outage \
             and the backlog after it.",
-            &[&[LongerRetention], &[NoSizeLimit], &[NoSizeLimit, LongerRetention], &[Restart], &[MoreWorkers]],
+            &[
+                &[LongerRetention],
+                &[NoSizeLimit],
+                &[NoSizeLimit, LongerRetention],
+                &[MendHandler],
+                &[Restart],
+                &[MoreWorkers],
+            ],
         ),
         Cause::JoinedLate => (
             "A topic has no past and a new group skips a log’s unless told otherwise, so subscribe first or start \

@@ -1,5 +1,7 @@
 //! Cuts a long history down to the steps worth reading.
 
+use queuescope_format::words;
+
 use super::Step;
 use super::teller::{Kind, Line};
 use crate::sentence::{Sentence, Span, say};
@@ -26,8 +28,8 @@ pub(super) fn steps(lines: Vec<Line>, deciding: Option<usize>) -> Vec<Step> {
         // One line takes no more room than saying that it was left out.
         if let Some(gap) = steps.last_mut().filter(|_| skipped > 1 && kept[index + 1]) {
             gap.sentence = match deliveries {
-                2.. if seen_one => say!("… {} more deliveries like these.", deliveries),
-                _ => say!("… {} more steps.", skipped),
+                2.. if seen_one => say!("… {} more deliveries like these.", words::count(deliveries)),
+                _ => say!("… {} more steps.", words::count(skipped)),
             };
         }
     }

@@ -1,7 +1,7 @@
 //! What brokers did with the message: taking it in, turning it away and throwing it out.
 
 use queuescope_core::{
-    BrokerId, Cause, Fact, JobId, Parcel, Place, Refusal, Removal, Source, Subscription, System, Time,
+    BrokerId, Cause, Fact, JobId, Parcel, Place, Refusal, Release, Removal, Source, Subscription, System, Time,
 };
 use queuescope_format::words;
 
@@ -176,8 +176,8 @@ impl Teller<'_> {
         let reader =
             self.route.jobs.iter().find(|job| scenario.source(**job) == broker && self.ahead(**job, parcel).is_some());
         if reader.is_some() || matches!(system, System::Sqs(_)) {
-            let outage = reader.map(|job| self.outage(scenario.host(*job))).unwrap_or_default();
-            self.say(say!("Retention removed it from {}: {}{}", name, reason, outage)).blame(Cause::Expired);
+            let hindrance = reader.map(|job| self.hindrance(scenario.host(*job))).unwrap_or_default();
+            self.say(say!("Retention removed it from {}: {}{}", name, reason, hindrance)).blame(Cause::Expired);
         }
         self.uncommitted.retain(|(_, read)| *read != parcel);
     }
@@ -209,8 +209,16 @@ impl Teller<'_> {
         }
     }
 
-    fn outage(&self, host: JobId) -> Sentence {
-        let Some(since) = self.down_since[host.index()] else { return Sentence::default() };
+    /// What kept the job from a message that expired.
+    fn hindrance(&self, host: JobId) -> Sentence {
+        let Some(since) = self.down_since[host.index()] else {
+            return match self.last(&|fact| matches!(fact, Fact::Released { worker, .. } if worker.job == host)) {
+                Some((_, Fact::Released { parcel, why: Release::Failed, .. })) => {
+                    say!("; {} was still retrying {}", host, parcel.message)
+                }
+                _ => Sentence::default(),
+            };
+        };
         match self.next(&|fact| matches!(fact, Fact::Up { worker } if worker.job == host)) {
             _ if self.at < self.scenario.job(host).start_at => say!("; {} had not started", host),
             Some(back) => say!("; {} was down for {}", host, back - since),
