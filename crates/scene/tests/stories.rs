@@ -172,5 +172,5 @@ fn a_record_that_expires_behind_a_poison_one_names_it() {
         job.search = { from = 'orders', fail_on = 'o1' }",
     );
     assert!(run.deciding("search", "o2").ends_with("retention is 1 min; Search was still retrying o1."));
-    assert_eq!(run.labels("search", "o2"), ["a handler that does not fail"]);
+    assert_eq!(run.labels("search", "o2"), ["a handler that does not fail", "2 workers and 2 partitions"]);
 }
