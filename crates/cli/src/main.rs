@@ -4,6 +4,7 @@ mod figures;
 mod input;
 mod link;
 mod output;
+mod render;
 mod run;
 mod summary;
 mod table;
@@ -27,6 +28,8 @@ enum Command {
     Figures(figures::Arguments),
     /// Print a link that opens this run in a browser
     Link(link::Arguments),
+    /// Draw a moment as SVG or PNG, or the whole run as a GIF
+    Render(render::Arguments),
     /// Run a scenario, print its report and check its expectations
     Run(run::Arguments),
     /// Tell what became of one message and why, with fixes to try
@@ -37,6 +40,7 @@ const EXAMPLES: &str = "\
 Examples:
   queuescope run checkout
   queuescope why two-consumers o1 --job counter
+  queuescope render three-ways -o three-ways.gif
   queuescope figures checkout > mine.toml
   queuescope run mine.toml --set job.search.work=40s --json
 
@@ -52,6 +56,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Figures(arguments) => figures::execute(&arguments),
         Command::Link(arguments) => link::execute(&arguments),
+        Command::Render(arguments) => render::execute(&arguments),
         Command::Run(arguments) => run::execute(&arguments),
         Command::Why(arguments) => why::execute(&arguments),
     };

@@ -5,6 +5,7 @@
 mod cast;
 mod chart;
 mod draw;
+pub mod export;
 mod geometry;
 mod inspect;
 mod layout;

@@ -31,6 +31,10 @@ impl Stage {
         Self { before: Reel::new(&show), after: Reel::new(&show), ledger: Default::default(), layout, show }
     }
 
+    pub fn show(&self) -> &Show {
+        &self.show
+    }
+
     pub fn height(&self) -> f32 {
         self.layout.height
     }

@@ -2,6 +2,7 @@
 
 mod links;
 mod released;
+mod render;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -1,0 +1,123 @@
+//! `queuescope render`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use queuescope_core::Time;
+use queuescope_format::{Error, parse_duration, words};
+use queuescope_picture::{Camera, FULL_WIDTH, WIDTHS};
+use queuescope_scene::{Playhead, Show};
+
+use crate::Outcome;
+use crate::input::Input;
+use crate::output::complain;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// The file to write: .svg or .png for one moment, .gif for the whole run
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The simulated time to draw, such as 14.5s [default: a link's playhead, or the end]
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    at: Option<String>,
+    /// The picture's width; past the default it is magnified, not laid out wider
+    #[arg(long, value_name = "PX", default_value_t = FULL_WIDTH)]
+    #[arg(value_parser = clap::value_parser!(u16).range(i64::from(*WIDTHS.start())..=i64::from(*WIDTHS.end())))]
+    width: u16,
+    /// The colours
+    #[arg(long, value_enum, default_value_t = Theme::Light)]
+    theme: Theme,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Theme {
+    Light,
+    Dark,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Svg,
+    Png,
+    Gif,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
+    let in_output = |error: Error| error.in_file(&arguments.output.to_string_lossy());
+    let kind = kind_of(&arguments.output).map_err(in_output)?;
+    let at = arguments.at.as_deref().map(|text| time(text, kind)).transpose()?;
+    let loaded = arguments.input.load()?;
+    let show = Rc::new(Show::load(&loaded.document, &loaded.settings())?);
+    if at.is_some_and(|at| at > show.report.ended_at) {
+        let end = words::duration(show.report.ended_at.since_start());
+        complain(&format!("The run ends at {end}, so the picture is of its end."));
+    }
+    let linked = loaded.shared.playhead.map(|(time, into)| Playhead { time, into });
+    let position = show.timeline.position(at.map(Playhead::after).or(linked).unwrap_or(Playhead::END));
+
+    let mut camera = Camera::new(show, arguments.width, arguments.theme == Theme::Dark);
+    let bytes = match kind {
+        Kind::Svg => camera.svg(position).into_bytes(),
+        Kind::Png => camera.png(position)?,
+        Kind::Gif => film(&mut camera)?,
+    };
+    save(&arguments.output, &bytes).map_err(in_output)?;
+    if let Some(character) = camera.missing_character() {
+        let code = u32::from(character);
+        complain(&format!("No font here has U+{code:04X}, so some text is boxes. Install one, or write an .svg."));
+    }
+    Ok(Outcome::Success)
+}
+
+/// Also refuses a place that cannot be written, which is better heard before a long wait than after it.
+fn kind_of(output: &Path) -> Result<Kind, Error> {
+    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
+    if folder.is_some_and(|folder| !folder.is_dir()) {
+        return Err(Error::new("there is no such folder", Some("Create it first.".into())));
+    }
+    match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        _ if output.is_dir() => Err(Error::new("this is a folder", Some("Name a file in it.".into()))),
+        Some("svg") => Ok(Kind::Svg),
+        Some("png") => Ok(Kind::Png),
+        Some("gif") => Ok(Kind::Gif),
+        _ => Err(Error::new("the name gives no kind of picture", Some("End it in .svg, .png or .gif.".into()))),
+    }
+}
+
+fn time(text: &str, kind: Kind) -> Result<Time, Error> {
+    if kind == Kind::Gif {
+        let advice = "Leave it out, or write a .png. To stop the run early, use --set run_for=TIME.";
+        return Err(Error::new("--at does not apply to a GIF, which shows the whole run", Some(advice.into())));
+    }
+    let not_a_time =
+        || Error::new(format!("--at `{text}` is not a time"), Some("Write one such as 14.5s or 1h30m.".into()));
+    parse_duration(text).map(|since_start| Time::START + since_start).ok_or_else(not_a_time)
+}
+
+/// indicatif draws on standard error, and only if that is a terminal.
+fn film(camera: &mut Camera) -> Result<Vec<u8>, Error> {
+    let style = ProgressStyle::with_template("Drawing {wide_bar} {pos}/{len} frames, {eta} left");
+    let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let gif = camera.gif(&mut |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    });
+    bar.finish_and_clear();
+    gif
+}
+
+/// Writes beside the file and renames, so that it is either whole or as it was.
+fn save(output: &Path, bytes: &[u8]) -> Result<(), Error> {
+    // A symbolic link is followed, not replaced.
+    let output = output.canonicalize().unwrap_or_else(|_| output.into());
+    let draft = output.with_file_name(format!(".queuescope-{}.part", std::process::id()));
+    fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, &output)).map_err(|error| {
+        // There may be no draft to remove.
+        let _ = fs::remove_file(&draft);
+        Error::new(format!("cannot be written: {error}"), None)
+    })
+}

@@ -1,0 +1,96 @@
+//! One moment as a standalone SVG document: the heading, the stage, the narration, and the clock beside its track.
+
+mod prose;
+mod writer;
+
+use queuescope_format::words;
+
+use self::prose::{Row, Style, Styled, wrap};
+use self::writer::Writer;
+use crate::geometry::{point, rect};
+use crate::palette::Paint;
+use crate::sentence::{Sentence, Span, roughly};
+use crate::shape::{Anchor, Shape};
+use crate::show::Show;
+use crate::stage::Stage;
+use crate::text::{NAME, SMALL_BOLD};
+use crate::timeline::{Moment, Position, Timeline, scale};
+
+/// A picture is its stage with this much around it.
+pub const MARGIN: f32 = 20.0;
+
+const TITLE_SIZE: f32 = 18.0;
+const CAPTION_SIZE: f32 = 15.0;
+const NARRATION_SIZE: f32 = 16.0;
+const GAP: f32 = 10.0;
+const TRANSPORT_HEIGHT: f32 = 20.0;
+const CLOCK_WIDTH: f32 = 72.0;
+/// The track fills in steps, so that a rest in the run is a rest in its GIF.
+const NOTCHES: u64 = 200;
+
+/// The document's height depends on the run and the stage's width, never on `position`.
+pub fn svg(stage: &mut Stage, position: Position, dark: bool) -> String {
+    magnified(stage, position, dark, 1.0)
+}
+
+/// The same drawing, in a document `zoom` times as wide and high.
+pub fn magnified(stage: &mut Stage, position: Position, dark: bool, zoom: f32) -> String {
+    let moment = stage.show().timeline.moment(position);
+    let scene = stage.scene(position, moment);
+    let (show, width) = (stage.show(), scene.width);
+    let mut out = Writer::new(dark);
+
+    let heading = |text: &str, size, style| wrap(&[(text.into(), style)], size, width);
+    let title = heading(&show.figure.title, TITLE_SIZE, Style::Strong(Paint::Ink));
+    let caption = heading(&show.figure.caption, CAPTION_SIZE, Style::Plain(Paint::Dim));
+    let mut top = out.rows(&title, TITLE_SIZE, 0.0);
+    top = out.rows(&caption, CAPTION_SIZE, top);
+    top += if top > 0.0 { GAP } else { 0.0 };
+
+    out.group(point(0.0, top), scene.parts.iter().flat_map(|part| &part.shapes));
+    top += scene.height + GAP;
+
+    if let Some(line) = show.timeline.line(position, false) {
+        out.rows(&narration(show, &line.sentence, width), NARRATION_SIZE, top);
+    }
+    let spoken = show.timeline.beats.iter().filter_map(|beat| beat.line.as_deref()).filter(|line| line.spoken);
+    let most_rows = spoken.map(|line| narration(show, &line.sentence, width).len()).max().unwrap_or(0);
+    top += most_rows as f32 * prose::leading(NARRATION_SIZE) + GAP;
+
+    out.group(point(0.0, top + TRANSPORT_HEIGHT / 2.0), &transport(&show.timeline, position, moment, width));
+    let whole = rect(-MARGIN, -MARGIN, width + 2.0 * MARGIN, (top + TRANSPORT_HEIGHT + 2.0 * MARGIN - 4.0).ceil());
+    out.finish(whole, zoom, &show.figure.title)
+}
+
+fn narration(show: &Show, sentence: &Sentence, width: f32) -> Vec<Row> {
+    let styled = sentence.0.iter().map(|span| {
+        let style = match span {
+            Span::Text(_) => Style::Plain(Paint::Ink),
+            Span::Job(job) => Style::Strong(show.cast.paint(*job)),
+            Span::Message(_) => Style::Chip,
+        };
+        (span.plain(&show.figure.scenario), style)
+    });
+    wrap(&styled.collect::<Vec<Styled>>(), NARRATION_SIZE, width)
+}
+
+/// The track and the clock, centred on y = 0.
+fn transport(timeline: &Timeline, position: Position, moment: Moment, width: f32) -> Vec<Shape> {
+    let (length, rail) = (timeline.length(), width - CLOCK_WIDTH);
+    let place =
+        |position: Position| rail * scale(NOTCHES, position.min(length).into(), length.into()) as f32 / NOTCHES as f32;
+    let bar = |to: f32, paint| Shape::pill(rect(0.0, -2.0, to, 4.0)).fill(paint);
+    let mut shapes = vec![
+        bar(rail, Paint::Tray),
+        bar(place(position).max(4.0), Paint::Ink),
+        Shape::text(roughly(moment.time.since_start()), point(width, 0.0), NAME, Anchor::End, Paint::Ink),
+    ];
+    if let Some(wait) = moment.skipping {
+        let label = format!("{} later", words::duration(wait));
+        let room = SMALL_BOLD.width(&label) + 20.0;
+        let left = (place(position) - room / 2.0).min(rail - room).max(0.0);
+        shapes.push(Shape::pill(rect(left, -10.0, room, 20.0)).fill(Paint::Ink));
+        shapes.push(Shape::text(label, point(left + room / 2.0, 0.0), SMALL_BOLD, Anchor::Middle, Paint::Page));
+    }
+    shapes
+}
