@@ -5,7 +5,7 @@ mod writer;
 
 use queuescope_format::words;
 
-use self::prose::{Row, Style, Styled, wrap};
+use self::prose::{Prose, Row, Style};
 use self::writer::Writer;
 use crate::geometry::{point, rect};
 use crate::palette::Paint;
@@ -40,38 +40,47 @@ pub fn magnified(stage: &mut Stage, position: Position, dark: bool, zoom: f32) -
     let (show, width) = (stage.show(), scene.width);
     let mut out = Writer::new(dark);
 
-    let heading = |text: &str, size, style| wrap(&[(text.into(), style)], size, width);
+    let heading = |text: &str, size, style| {
+        let mut prose = Prose::default();
+        prose.add(text, style);
+        prose.wrap(size, width)
+    };
     let title = heading(&show.figure.title, TITLE_SIZE, Style::Strong(Paint::Ink));
     let caption = heading(&show.figure.caption, CAPTION_SIZE, Style::Plain(Paint::Dim));
     let mut top = out.rows(&title, TITLE_SIZE, 0.0);
     top = out.rows(&caption, CAPTION_SIZE, top);
     top += if top > 0.0 { GAP } else { 0.0 };
 
-    out.group(point(0.0, top), scene.parts.iter().flat_map(|part| &part.shapes));
+    scene.parts.iter().for_each(|part| out.group(top, &part.shapes));
     top += scene.height + GAP;
 
     if let Some(line) = show.timeline.line(position, false) {
         out.rows(&narration(show, &line.sentence, width), NARRATION_SIZE, top);
     }
-    let spoken = show.timeline.beats.iter().filter_map(|beat| beat.line.as_deref()).filter(|line| line.spoken);
-    let most_rows = spoken.map(|line| narration(show, &line.sentence, width).len()).max().unwrap_or(0);
+    let mut most_rows = 0;
+    for beat in &show.timeline.beats {
+        if let Some(line) = beat.line.as_deref().filter(|line| line.spoken) {
+            most_rows = narration(show, &line.sentence, width).len().max(most_rows);
+        }
+    }
     top += most_rows as f32 * prose::leading(NARRATION_SIZE) + GAP;
 
-    out.group(point(0.0, top + TRANSPORT_HEIGHT / 2.0), &transport(&show.timeline, position, moment, width));
+    out.group(top + TRANSPORT_HEIGHT / 2.0, &transport(&show.timeline, position, moment, width));
     let whole = rect(-MARGIN, -MARGIN, width + 2.0 * MARGIN, (top + TRANSPORT_HEIGHT + 2.0 * MARGIN - 4.0).ceil());
     out.finish(whole, zoom, &show.figure.title)
 }
 
 fn narration(show: &Show, sentence: &Sentence, width: f32) -> Vec<Row> {
-    let styled = sentence.0.iter().map(|span| {
+    let mut prose = Prose::default();
+    for span in &sentence.0 {
         let style = match span {
             Span::Text(_) => Style::Plain(Paint::Ink),
             Span::Job(job) => Style::Strong(show.cast.paint(*job)),
             Span::Message(_) => Style::Chip,
         };
-        (span.plain(&show.figure.scenario), style)
-    });
-    wrap(&styled.collect::<Vec<Styled>>(), NARRATION_SIZE, width)
+        prose.add(&span.plain(&show.figure.scenario), style);
+    }
+    prose.wrap(NARRATION_SIZE, width)
 }
 
 /// The track and the clock, centred on y = 0.

@@ -6,7 +6,7 @@ use crate::text::Font;
 /// Past this the text ends in an ellipsis, so that the stage is not lost under it.
 const MOST_ROWS: usize = 16;
 /// On each side of a message's id.
-pub const CHIP_PADDING: f32 = 6.0;
+const CHIP_PADDING: f32 = 6.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -16,8 +16,10 @@ pub enum Style {
     Chip,
 }
 
-pub type Styled = (String, Style);
-pub type Row = Vec<Styled>;
+pub type Row = Vec<(String, Style)>;
+
+#[derive(Default)]
+pub struct Prose(Vec<(char, Style)>);
 
 impl Style {
     pub fn font(self, size: f32) -> Font {
@@ -33,31 +35,35 @@ pub fn leading(size: f32) -> f32 {
     size + 8.0
 }
 
-/// Breaks at spaces, and within a word only if it is wider than a row.
-pub fn wrap(text: &[Styled], size: f32, room: f32) -> Vec<Row> {
-    let mut letters = Vec::new();
-    for (text, style) in text {
-        letters.extend(text.chars().map(|letter| (if letter.is_ascii_whitespace() { ' ' } else { letter }, *style)));
+impl Prose {
+    pub fn add(&mut self, text: &str, style: Style) {
+        for letter in text.chars() {
+            self.0.push((if letter.is_ascii_whitespace() { ' ' } else { letter }, style));
+        }
     }
-    let (mut rows, mut rest) = (Vec::new(), letters.as_slice());
-    while let Some(start) = rest.iter().position(|(letter, _)| *letter != ' ') {
-        rest = &rest[start..];
-        let is_last = rows.len() + 1 == MOST_ROWS;
-        let (taken, later) = rest.split_at(fitting(rest, size, if is_last { room - size * 1.5 } else { room }));
-        let mut row = Row::new();
-        for (letter, style) in taken {
-            match row.last_mut() {
-                Some((text, last)) if last == style => text.push(*letter),
-                _ => row.push(((*letter).into(), *style)),
+
+    /// Breaks at spaces, and within a word only if it is wider than a row.
+    pub fn wrap(&self, size: f32, room: f32) -> Vec<Row> {
+        let (mut rows, mut rest) = (Vec::new(), self.0.as_slice());
+        while let Some(start) = rest.iter().position(|(letter, _)| *letter != ' ') {
+            rest = &rest[start..];
+            let is_last = rows.len() + 1 == MOST_ROWS;
+            let (taken, later) = rest.split_at(fitting(rest, size, if is_last { room - size * 1.5 } else { room }));
+            let mut row = Row::new();
+            for (letter, style) in taken {
+                match row.last_mut() {
+                    Some((text, last)) if last == style => text.push(*letter),
+                    _ => row.push(((*letter).into(), *style)),
+                }
             }
+            if is_last && !later.is_empty() {
+                row.push(("…".into(), Style::Plain(Paint::Dim)));
+            }
+            rows.push(row);
+            rest = if is_last { &[] } else { later };
         }
-        if is_last && !later.is_empty() {
-            row.push(("…".into(), Style::Plain(Paint::Dim)));
-        }
-        rows.push(row);
-        rest = if is_last { &[] } else { later };
+        rows
     }
-    rows
 }
 
 /// How many letters go in the next row: at least one.

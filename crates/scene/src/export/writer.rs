@@ -1,7 +1,7 @@
 //! Shapes and rows of prose as SVG text, with no style sheet, script or reference to another file.
 
-use super::prose::{CHIP_PADDING, Row, Style, leading};
-use crate::geometry::{Point, Px, Rect, point, rect};
+use super::prose::{Row, Style, leading};
+use crate::geometry::{Px, Rect, point, rect};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 
@@ -17,9 +17,10 @@ impl Writer {
         Self { text: String::new(), dark }
     }
 
-    pub fn group<'a>(&mut self, origin: Point, shapes: impl IntoIterator<Item = &'a Shape>) {
-        self.text += &format!("<g transform=\"translate({origin})\">\n");
-        shapes.into_iter().for_each(|shape| self.shape(shape));
+    /// Draws the shapes `down` lower than they say.
+    pub fn group(&mut self, down: f32, shapes: &[Shape]) {
+        self.text += &format!("<g transform=\"translate(0 {})\">\n", Px(down));
+        shapes.iter().for_each(|shape| self.shape(shape));
         self.text += "</g>\n";
     }
 
@@ -39,14 +40,16 @@ impl Writer {
                      stroke-linejoin=\"round\"";
         out.attribute("font-family", FONTS);
         out.attribute("viewBox", &format!("{} {}", point(whole.x, whole.y), point(whole.w, whole.h)));
-        out.length("width", (whole.w * zoom).round());
-        out.length("height", (whole.h * zoom).round());
+        out.length("width", (whole.w * zoom + 0.5).floor());
+        out.length("height", (whole.h * zoom + 0.5).floor());
         out.text += ">\n<title";
         out.close("title", title);
         out.text += "\n";
         // Larger than the view, so that rounding leaves no bare edge.
         out.shape(&Shape::rounded(whole.inset(-1.0), 0.0).fill(Paint::Page));
-        out.text + &self.text + "</svg>\n"
+        out.text += &self.text;
+        out.text += "</svg>\n";
+        out.text
     }
 
     /// A chip has to be put where its id will be, so the text around it is held to its estimated width. The estimate
@@ -61,12 +64,12 @@ impl Writer {
             match *style {
                 Style::Chip => {
                     self.shape(&Shape::pill(rect(left, middle - 10.0, width, 20.0)).fill(Paint::Message));
-                    let centre = point(left + CHIP_PADDING + font.width(text) / 2.0, middle);
+                    let centre = point(left + width / 2.0, middle);
                     self.shape(&Shape::text(text, centre, font, Anchor::Middle, Paint::OnMessage));
                 }
                 Style::Plain(paint) | Style::Strong(paint) => {
-                    let word = text.trim_matches(' ');
-                    let indent = if text.starts_with(' ') { font.width(" ") } else { 0.0 };
+                    let word = text.trim_ascii();
+                    let indent = font.width(text) - font.width(text.trim_ascii_start());
                     self.open(&Shape::text(word, point(left + indent, middle), font, Anchor::Start, paint));
                     self.length("textLength", font.width(word));
                     self.close("text", word);
@@ -103,8 +106,11 @@ impl Writer {
         self.text += "<";
         self.text += element.tag;
         element.attributes.iter().for_each(|(name, value)| self.attribute(name, value));
-        for (name, paint) in [("fill", shape.fill), ("stroke", shape.stroke.map(|(paint, _)| paint))] {
-            paint.into_iter().for_each(|paint| self.paint(name, paint));
+        if let Some(paint) = shape.fill {
+            self.paint("fill", paint);
+        }
+        if let Some((paint, _)) = shape.stroke {
+            self.paint("stroke", paint);
         }
         (element.tag, element.text.unwrap_or_default())
     }
