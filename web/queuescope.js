@@ -40,6 +40,36 @@ const reader = once(async () => {
   return bundle;
 });
 
+const explainer = once(async () => {
+  const wasm = download(new URL("queuescope-explainer_bg.wasm", import.meta.url));
+  const [bundle, module_or_path] = await Promise.all([import("./queuescope-explainer.js"), wasm]);
+  await bundle.default({ module_or_path });
+  return bundle;
+});
+
+/**
+ * Fetches the stories and the inspector when a reader first reaches for a part of the picture.
+ * @param {Figure} figure
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ */
+function explainOnDemand(figure, root, signal) {
+  const connect = once(async () => {
+    const { Explainer } = await explainer();
+    if (signal.aborted) return;
+    const own = new Explainer();
+    signal.addEventListener("abort", () => own.free());
+    figure.explain_with(own);
+  });
+  const failure = "The explanations could not be loaded. Check the connection, then try again or reload the page.";
+  const reach = (/** @type {Event} */ { target }) => {
+    if (target instanceof Element && target.closest(".targets")) {
+      connect().catch(() => signal.aborted || figure.cannot_explain(failure));
+    }
+  };
+  for (const type of ["pointerover", "focusin", "click"]) root.addEventListener(type, reach, { signal });
+}
+
 /**
  * @param {string} name What errors call it.
  * @param {Scenario} scenario
@@ -260,6 +290,7 @@ function define() {
       if (at !== null) figure.open_at(at);
       if (at !== null && !this.hasAttribute("autoplay")) figure.pause();
       for (const call of this.#waiting.splice(0)) call(figure);
+      explainOnDemand(figure, root, signal);
       this.#watch(root, signal);
     }
 

@@ -306,6 +306,14 @@ impl Scenario {
         (0..self.jobs.len() as u16).map(JobId)
     }
 
+    pub fn name(&self, node: Node) -> &str {
+        match node {
+            Node::Producer(id) => &self.producer(id).name,
+            Node::Broker(id) => &self.broker(id).name,
+            Node::Job(id) => &self.job(id).name,
+        }
+    }
+
     pub fn label(&self, node: Node) -> &str {
         match node {
             Node::Producer(id) => &self.producer(id).label,

@@ -29,6 +29,20 @@ impl Value {
             _ => None,
         }
     }
+
+    /// Empty unless it is a list.
+    pub fn items(&self) -> &[Value] {
+        if let Value::List(items) = self { items } else { &[] }
+    }
+
+    /// Empty unless it is text.
+    pub fn as_text(&self) -> &str {
+        if let Value::Text(text) = self { text } else { "" }
+    }
+
+    pub fn as_whole(&self) -> Option<u64> {
+        if let Value::Number(number) = self { Some((number.millionths / 1_000_000) as u64) } else { None }
+    }
 }
 
 impl From<&str> for Value {

@@ -4,7 +4,7 @@
 
 use queuescope_core::{Number, Table, Value};
 
-use crate::entry::{entries, items};
+use crate::entry::entries;
 use crate::error::{Checked, Error, quoted};
 use crate::expect::Bound;
 use crate::fields::{self, ANY_TIME, KEY_COUNT, Kind, PERCENTILES, Section, TOP, Unit, spaced};
@@ -74,7 +74,7 @@ pub(crate) fn check(kind: Kind, value: &Value, path: &str) -> Checked<Value> {
         (Kind::Bound, _) if Bound::read(value).is_some() => Ok(value.clone()),
         (Kind::Bound, _) => wrong("a number or a bound", "Write a number, or a bound such as \">= 1\"."),
         (Kind::Table(section), Value::Table(table)) => each_field(section, table, path),
-        (Kind::Named(_, most) | Kind::Listed(_, most), _) if entries(value).len() + items(value).len() > most => {
+        (Kind::Named(_, most) | Kind::Listed(_, most), _) if entries(value).len() + value.items().len() > most => {
             Err(Error::at(path, &format!("has more tables than the limit of {}", words::count(most as u64))).on_key())
         }
         (Kind::Named(section, _), Value::Table(table)) => each_entry(Kind::Table(section), table, path),
@@ -164,7 +164,7 @@ fn one_of(accepted: &'static str, later: &'static str, value: &Value, path: &str
 
 fn each_item(kind: Kind, list: &Value, path: &str) -> Checked<Value> {
     let mut checked = Vec::new();
-    for (at, item) in items(list).iter().enumerate() {
+    for (at, item) in list.items().iter().enumerate() {
         checked.push(check(kind, item, &join(path, &at.to_string()))?);
     }
     Ok(Value::List(checked))

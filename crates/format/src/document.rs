@@ -5,7 +5,7 @@ use queuescope_core::Value;
 use crate::build::Builder;
 use crate::check::check_scenario;
 use crate::describe::{check_tables, describe};
-use crate::entry::{Entry, items, text_of, whole};
+use crate::entry::Entry;
 use crate::error::{Checked, Error};
 use crate::path::is_unset;
 use crate::text::{self, Mark, find_mark, json, to_json};
@@ -51,13 +51,13 @@ impl Document {
 
     pub fn from_json(json: &str) -> Result<Self, Error> {
         let parts = json::read(json, limits::NESTING + 1, None).map_err(|error| *error)?;
-        let [tree, Value::Text(name), Value::Text(text), marks] = items(&parts) else {
+        let [tree, Value::Text(name), Value::Text(text), marks] = parts.items() else {
             return Err(Error::new("the reader's answer is not a document", Some("Reload the page.".into())));
         };
-        let number = |value: &Value| whole(value).unwrap_or(0) as usize;
-        let marks = items(marks).chunks_exact(4).map(|mark| Mark {
+        let number = |value: &Value| value.as_whole().unwrap_or(0) as usize;
+        let marks = marks.items().chunks_exact(4).map(|mark| Mark {
             parent: number(&mark[0]),
-            key: text_of(&mark[1]).into(),
+            key: mark[1].as_text().into(),
             key_at: number(&mark[2]),
             value_at: number(&mark[3]),
         });

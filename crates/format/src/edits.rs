@@ -2,7 +2,6 @@
 
 use queuescope_core::{Duration, Time, Value};
 
-use crate::entry::items;
 use crate::{Setting, apply};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,7 +38,7 @@ impl Edits {
         let mut tree = tree.clone();
         // A setting that fails here fails again, with its place, when the document is loaded.
         let applied = self.settings.iter().try_for_each(|setting| apply(&mut tree, setting));
-        let written = applied.ok().and(tree.get("event")).map_or(0, |events| items(events).len());
+        let written = applied.ok().and(tree.get("event")).map_or(0, |events| events.items().len());
         let clicks = self.clicks.iter().enumerate().map(|(index, click)| {
             let mut event = click.event.clone();
             if let Value::Table(fields) = &mut event {

@@ -7,7 +7,6 @@ use crate::describe::describe;
 use crate::error::{Checked, Error, quoted};
 use crate::fields::{Kind, Section, TOP};
 use crate::path::join;
-use crate::quantity::MILLION;
 use crate::{Setting, words};
 
 #[derive(Clone)]
@@ -19,20 +18,8 @@ pub(crate) struct Entry<'a> {
     pub section: &'static Section,
 }
 
-pub(crate) fn items(value: &Value) -> &[Value] {
-    if let Value::List(items) = value { items } else { &[] }
-}
-
 pub(crate) fn entries(value: &Value) -> &[(String, Value)] {
     if let Value::Table(entries) = value { entries } else { &[] }
-}
-
-pub(crate) fn text_of(value: &Value) -> &str {
-    if let Value::Text(text) = value { text } else { "" }
-}
-
-pub(crate) fn whole(value: &Value) -> Option<u64> {
-    if let Value::Number(number) = value { Some((number.millionths / i128::from(MILLION)) as u64) } else { None }
 }
 
 impl<'a> Entry<'a> {
@@ -93,16 +80,16 @@ impl<'a> Entry<'a> {
     }
 
     pub fn text(&self, key: &str) -> &'a str {
-        self.get(key).map_or_else(|| self.section.field(key).map_or("", |field| field.default), text_of)
+        self.get(key).map_or_else(|| self.section.field(key).map_or("", |field| field.default), Value::as_text)
     }
 
     pub fn text_or(&self, key: &str, otherwise: &'a str) -> &'a str {
-        self.get(key).map_or(otherwise, text_of)
+        self.get(key).map_or(otherwise, Value::as_text)
     }
 
     /// The text under `key`, or else one made from the table's name.
     pub fn label(&self, key: &str) -> String {
-        self.get(key).map_or_else(|| words::label(self.name), |label| text_of(label).into())
+        self.get(key).map_or_else(|| words::label(self.name), |label| label.as_text().into())
     }
 
     pub fn flag(&self, key: &str) -> bool {
@@ -112,7 +99,7 @@ impl<'a> Entry<'a> {
     /// `None` if there is no amount, or a word in its place.
     pub fn optional(&self, key: &str) -> Option<u64> {
         let field = self.section.field(key)?;
-        self.get(key).map_or_else(|| whole(&check(field.kind, &field.default.into(), "").ok()?), whole)
+        self.get(key).map_or_else(|| check(field.kind, &field.default.into(), "").ok()?.as_whole(), Value::as_whole)
     }
 
     pub fn amount(&self, key: &str) -> u64 {
@@ -132,18 +119,18 @@ impl<'a> Entry<'a> {
     }
 
     pub fn list(&self, key: &str) -> &'a [Value] {
-        self.get(key).map_or(&[], items)
+        self.get(key).map_or(&[], Value::items)
     }
 
     pub fn texts(&self, key: &str) -> Vec<String> {
-        self.list(key).iter().map(|item| text_of(item).into()).collect()
+        self.list(key).iter().map(|item| item.as_text().into()).collect()
     }
 
     /// A list's texts, each with its own path.
     pub fn words(&self, key: &str) -> Vec<(&'a str, String)> {
         let (list, path) = (self.list(key), self.path_of(key));
         let path_of = |at: usize| if list.len() == 1 { path.clone() } else { join(&path, &at.to_string()) };
-        list.iter().enumerate().map(|(at, item)| (text_of(item), path_of(at))).collect()
+        list.iter().enumerate().map(|(at, item)| (item.as_text(), path_of(at))).collect()
     }
 
     /// The table or tables under `key`, disabled ones too.
@@ -158,7 +145,7 @@ impl<'a> Entry<'a> {
                 for (name, table) in entries(value) {
                     all.push(Entry { name, path: join(&path, name), table, section });
                 }
-                for (at, table) in items(value).iter().enumerate() {
+                for (at, table) in value.items().iter().enumerate() {
                     all.push(Entry { name: "", path: join(&path, &at.to_string()), table, section });
                 }
             }

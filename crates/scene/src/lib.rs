@@ -5,6 +5,7 @@
 mod cast;
 mod chart;
 mod draw;
+mod explain;
 pub mod export;
 mod geometry;
 mod inspect;
@@ -21,6 +22,7 @@ mod timeline;
 mod world;
 
 pub use cast::Cast;
+pub use explain::{Explainer, Question};
 pub use geometry::{Point, Px, Rect, point, rect};
 pub use inspect::{Inspection, inspect};
 pub use palette::{PALETTE, Paint, Swatch};

@@ -47,7 +47,11 @@ impl Show {
 
     /// All that has happened by this moment, without the beat in progress.
     pub fn facts_by(&self, moment: Moment) -> &[(Time, Fact)] {
-        &self.facts[..self.timeline.beats[moment.done - 1].facts]
+        self.first_facts(self.timeline.beats[moment.done - 1].facts)
+    }
+
+    pub(crate) fn first_facts(&self, count: usize) -> &[(Time, Fact)] {
+        &self.facts[..count]
     }
 
     pub(crate) fn facts_of(&self, beat: usize) -> &[(Time, Fact)] {

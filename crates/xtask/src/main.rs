@@ -3,6 +3,7 @@
 //! It has no dependencies, since a newcomer waits for it to compile before anything else happens.
 
 mod cli;
+mod lean;
 mod lint;
 mod process;
 mod setup;

@@ -7,31 +7,33 @@ use std::{env, fs};
 use crate::process::{Run, about};
 use crate::setup::{self, Compiler};
 use crate::toolbox::{Toolbox, entries, setting};
-use crate::{Result, size};
+use crate::{Result, lean, size};
 
 pub fn build(tools: &Toolbox) -> Result {
-    trunk(tools, "build")?.run()?;
+    let compiler = setup::wasm(tools)?;
+    let lean = compiler.clone().for_lean_build(tools);
+    match &lean {
+        Ok(compiler) => lean::configure(tools, &mut trunk(tools, compiler, "build", &lean::RUSTFLAGS)?).run()?,
+        Err(_) => trunk(tools, &compiler, "build", &[])?.run()?,
+    }
     let dist = tools.root.join("dist");
     let index = dist.join("index.html");
     let page = fs::read_to_string(&index).map_err(about(&index))?;
     fs::write(&index, without_trunk_link(&page)).map_err(about(&index))?;
-    minify_glue(tools)?;
-    size::check(tools, &dist)
+    // Trunk's own minifier cannot parse what wasm-bindgen writes.
+    let shortfall = if setup::adopt_cached_node(tools) {
+        setup::npm_script(tools, "minify")?;
+        lean.err()
+    } else {
+        lean.err().or(Some("minifying the JavaScript needs Node".into()))
+    };
+    size::check(tools, &dist, shortfall)
 }
 
 /// Told to inject no scripts, Trunk leaves the main bundle's `<link>` in the page.
 fn without_trunk_link(page: &str) -> String {
     let link = page.split_once("<link data-trunk ").and_then(|(before, rest)| Some((before, rest.split_once('>')?.1)));
     link.map_or_else(|| page.to_owned(), |(before, after)| format!("{before}{after}"))
-}
-
-/// Trunk's own minifier cannot parse what wasm-bindgen writes.
-fn minify_glue(tools: &Toolbox) -> Result {
-    if !setup::adopt_cached_node(tools) {
-        eprintln!("note: without Node the JavaScript is not minified, so the element is a little larger");
-        return Ok(());
-    }
-    setup::npm_script(tools, "minify")
 }
 
 pub fn serve(tools: &Toolbox, port: u16) -> Result {
@@ -41,15 +43,14 @@ pub fn serve(tools: &Toolbox, port: u16) -> Result {
     // Served pages hold Trunk's reload script, so they stay out of dist/.
     let pages = tools.target.join(format!("serve-{port}"));
     fs::create_dir_all(&pages).map_err(about(&pages))?;
-    trunk(tools, "serve")?.args(["--port", &port.to_string(), "--dist"]).arg(pages).run()
+    trunk(tools, &setup::wasm(tools)?, "serve", &[])?.args(["--port", &port.to_string(), "--dist"]).arg(pages).run()
 }
 
-fn trunk(tools: &Toolbox, verb: &str) -> Result<Command> {
-    let compiler = setup::wasm(tools)?;
+fn trunk(tools: &Toolbox, compiler: &Compiler, verb: &str, flags: &[&str]) -> Result<Command> {
     let mut trunk = compiler.command(tools, "trunk");
     // First, since an offline Trunk cannot fetch crates, and `rustflags` looks where they land.
     compiler.command(tools, "cargo").arg("fetch").run()?;
-    trunk.arg(verb).env("CARGO_ENCODED_RUSTFLAGS", rustflags(tools, &compiler)?.join("\x1f"));
+    trunk.arg(verb).env("CARGO_ENCODED_RUSTFLAGS", rustflags(tools, compiler, flags)?.join("\x1f"));
     if setup::has_wasm_opt(tools) {
         trunk.arg("--offline=true");
     } else {
@@ -63,14 +64,15 @@ fn trunk(tools: &Toolbox, verb: &str) -> Result<Command> {
     Ok(trunk)
 }
 
-/// The user's flags, and those that keep this machine's paths out of the wasm's panic locations.
-fn rustflags(tools: &Toolbox, compiler: &Compiler) -> Result<Vec<String>> {
+/// The user's flags, `extra`, and those that keep this machine's paths out of the wasm's panic locations.
+fn rustflags(tools: &Toolbox, compiler: &Compiler, extra: &[&str]) -> Result<Vec<String>> {
     let cargo_home = setting("CARGO_HOME").or_else(|| Some(env::home_dir()?.join(".cargo")));
     // With vendored crates there is no registry.
     let registries = cargo_home.and_then(|home| entries(&home.join("registry/src")).ok()).unwrap_or_default();
     let private = [tools.root.clone(), compiler.sysroot(tools)?].into_iter().chain(registries);
     let remaps = private.map(|path| format!("--remap-path-prefix={}=", path.display()));
-    Ok(env::var("RUSTFLAGS").unwrap_or_default().split_whitespace().map(String::from).chain(remaps).collect())
+    let users = env::var("RUSTFLAGS").unwrap_or_default();
+    Ok(users.split_whitespace().chain(extra.iter().copied()).map(String::from).chain(remaps).collect())
 }
 
 #[cfg(test)]

@@ -9,7 +9,8 @@ use crate::{Result, setup};
 const BUDGET_BYTES: usize = 200_000;
 const DOWNLOADS: [&str; 3] = ["queuescope.js", "queuescope-element.js", "queuescope-element_bg.wasm"];
 
-pub fn check(tools: &Toolbox, dist: &Path) -> Result {
+/// `shortfall` says what the build lacked to be as small as it can be.
+pub fn check(tools: &Toolbox, dist: &Path, shortfall: Option<String>) -> Result {
     let files = downloads(dist)?;
     let sizes = files.iter().map(|file| brotli_size(tools, file)).collect::<Result<Vec<_>>>()?;
     println!("Downloaded to play a built-in figure, with brotli at quality 11:");
@@ -18,7 +19,14 @@ pub fn check(tools: &Toolbox, dist: &Path) -> Result {
     }
     let total = sizes.iter().sum();
     println!("{:>10}  in all, of {} allowed", kilobytes(total), kilobytes(BUDGET_BYTES));
-    within_budget(total)
+    match shortfall {
+        None => within_budget(total),
+        Some(lack) if std::env::var_os("QUEUESCOPE_REQUIRE_BUDGET").is_some() => Err(lack),
+        Some(lack) => {
+            eprintln!("note: the site works, but the budget is not enforced, because {lack}");
+            Ok(())
+        }
+    }
 }
 
 fn downloads(dist: &Path) -> Result<Vec<PathBuf>> {

@@ -53,6 +53,22 @@ impl Source {
     }
 }
 
+#[wasm_bindgen]
+extern "C" {
+    /// An `Explainer` of the explainer bundle.
+    pub type Remote;
+
+    #[wasm_bindgen(method, catch)]
+    fn answer(
+        this: &Remote,
+        run: &str,
+        name: &str,
+        message: Option<&str>,
+        micros: u64,
+        facts: usize,
+    ) -> Result<String, JsValue>;
+}
+
 /// A mounted figure. Freeing it takes down its view and its timer.
 #[wasm_bindgen]
 pub struct Figure {
@@ -102,6 +118,19 @@ impl Figure {
     pub fn report(&self) -> Result<JsValue, String> {
         let show = &self.player.borrow().show;
         report(&show.report, &show.figure.scenario)
+    }
+
+    pub fn explain_with(&self, explainer: Remote) {
+        self.change(|player| {
+            player.explain_with(Box::new(move |asked| {
+                let answer = explainer.answer(asked.run, asked.name, asked.message, asked.micros, asked.facts);
+                answer.map_err(|_| "This could not be explained, which is a bug in queuescope.".into())
+            }));
+        });
+    }
+
+    pub fn cannot_explain(&self, reason: String) {
+        self.change(|player| player.explain_with(Box::new(move |_| Err(reason.clone()))));
     }
 
     pub fn resize(&self, width: f32) {

@@ -5,7 +5,7 @@ use queuescope_core::{BrokerId, Change, Duration, Event, Input, JobId, Node, Sys
 use super::jobs::misfit;
 use super::{Builder, Wanted, filter, within};
 use crate::describe::check_setting;
-use crate::entry::{Entry, whole};
+use crate::entry::Entry;
 use crate::error::{Checked, Error, quoted};
 use crate::fields::JOB;
 use crate::path::{index, join};
@@ -131,7 +131,7 @@ impl Builder<'_> {
 
     fn change(&self, Setting { path, value }: &Setting) -> Checked<Option<Change>> {
         let value = check_setting(path, value)?;
-        let amount = whole(&value).unwrap_or(0);
+        let amount = value.as_whole().unwrap_or(0);
         let broker = |name: &str, wanted: Wanted| -> Checked<Option<BrokerId>> {
             Ok(if let Some(Node::Broker(id)) = self.names.find(name, path, wanted)? { Some(id) } else { None })
         };

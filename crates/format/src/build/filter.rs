@@ -2,7 +2,7 @@
 
 use queuescope_core::{Condition, Filter, FilterScope, Value};
 
-use crate::entry::{Entry, entries, items};
+use crate::entry::{Entry, entries};
 use crate::error::{Checked, Error, quoted};
 use crate::fields::spaced;
 use crate::limits;
@@ -59,7 +59,7 @@ impl Reader<'_> {
     }
 
     fn condition(&mut self, key: &str, keys: Vec<String>, list: &Value, depth: usize) -> Checked<()> {
-        for value in items(list) {
+        for value in list.items() {
             match (value, entries(value)) {
                 (Value::Table(_), _) if key == "$or" => return Err(self.unsupported(key)),
                 (_, [(operator, _)]) if spaced(OPERATORS).any(|known| known == operator) => {
@@ -77,8 +77,8 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        self.complexity = self.complexity.saturating_mul(items(list).len().saturating_mul(depth));
-        self.filter.conditions.push(Condition { path: keys, any_of: items(list).to_vec() });
+        self.complexity = self.complexity.saturating_mul(list.items().len().saturating_mul(depth));
+        self.filter.conditions.push(Condition { path: keys, any_of: list.items().to_vec() });
         // SNS-17
         if self.filter.conditions.len() > 5 || self.complexity > 150 {
             let hint = "A filter may have 5 keys, and 150 as the product of each list's length and depth.";

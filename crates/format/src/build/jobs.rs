@@ -9,7 +9,7 @@ use super::graph::refuse_if_new;
 use super::names::role;
 use super::{Builder, Wanted, within};
 use crate::check::check_name;
-use crate::entry::{Entry, entries, whole};
+use crate::entry::{Entry, entries};
 use crate::error::{Checked, Error, quoted};
 use crate::fields::{Only, PERCENTILES};
 use crate::path::join;
@@ -113,7 +113,7 @@ impl Builder<'_> {
         let mut times = Vec::new();
         for (id, time) in entry.get("work_on").map_or(&[][..], entries) {
             let message = self.message(id, &entry.path_of(&join("work_on", id))).map_err(Error::on_key)?;
-            times.extend(message.zip(whole(time).map(Duration)));
+            times.extend(message.zip(time.as_whole().map(Duration)));
         }
         Ok(times)
     }

@@ -4,7 +4,7 @@ use queuescope_core::{Arrivals, Keys, MessageId, Node, Producer, ProducerId, Val
 
 use super::graph::refuse_if_new;
 use super::{Builder, within_copies};
-use crate::entry::{Entry, items, text_of};
+use crate::entry::Entry;
 use crate::error::{Checked, Error, quoted};
 use crate::{limits, words};
 
@@ -78,8 +78,8 @@ impl Builder<'_> {
     /// Those of the listed messages that are sent.
     pub(super) fn messages(&self, list: Option<&Value>, path: &str) -> Checked<Vec<MessageId>> {
         let mut messages = Vec::new();
-        for id in list.map_or(&[][..], items) {
-            messages.extend(self.message(text_of(id), path)?);
+        for id in list.map_or(&[][..], Value::items) {
+            messages.extend(self.message(id.as_text(), path)?);
         }
         Ok(messages)
     }

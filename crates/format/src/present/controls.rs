@@ -6,7 +6,7 @@ use super::stops::stops;
 use crate::build::Builder;
 use crate::check::check;
 use crate::describe::{check_setting, check_tables, describe};
-use crate::entry::{Entry, text_of, whole};
+use crate::entry::Entry;
 use crate::error::{Checked, Error};
 use crate::fields::{Kind, Unit};
 use crate::path::{join, lookup};
@@ -51,7 +51,7 @@ fn slider(entry: &Entry<'_>, tree: &Value) -> Checked<ControlKind> {
         })?;
         for (end, key) in ends.iter_mut().zip(["min", "max"]) {
             let value = entry.get(key).unwrap_or(&Value::Null);
-            *end = whole(&check(Kind::Amount(unit, least, most), value, &entry.path_of(key))?).unwrap_or(0);
+            *end = check(Kind::Amount(unit, least, most), value, &entry.path_of(key))?.as_whole().unwrap_or(0);
         }
         shared = Some(unit);
     }
@@ -83,7 +83,7 @@ fn slider_range(path: &str, shared: Option<Unit>, tree: &Value) -> Checked<(Unit
 
 /// Where a value stands on a slider, and how it reads.
 fn reading(unit: Unit, value: &Value) -> (u64, String) {
-    match (whole(value), value.get("p50").and_then(whole), text_of(value)) {
+    match (value.as_whole(), value.get("p50").and_then(Value::as_whole), value.as_text()) {
         (Some(amount), ..) => (amount, unit.words(amount)),
         (_, Some(median), _) => (median, format!("about {}", unit.words(median))),
         (.., word @ ("off" | "earliest")) => (0, word.into()),
@@ -125,6 +125,6 @@ fn current(path: &str, tree: &Value) -> Value {
 
 /// Evens out the ways of saying nothing: an empty list, or a job's own name as its group or role.
 fn in_effect(path: &str, value: Value) -> Value {
-    let own_name = |key: &str| path == format!("job.{}.{key}", text_of(&value));
+    let own_name = |key: &str| path == format!("job.{}.{key}", value.as_text());
     if value == Value::List(Vec::new()) || own_name("group") || own_name("role") { Value::Null } else { value }
 }

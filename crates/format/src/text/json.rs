@@ -11,6 +11,11 @@ use crate::error::{Checked, Error, quoted};
 use crate::quantity::decimal;
 use crate::{limits, words};
 
+/// Any JSON value. For a scenario, [`crate::Document::parse`] gives better errors.
+pub fn from_json(text: &str) -> Result<Value, Error> {
+    read(text, 2 * limits::NESTING, None).map_err(|error| *error)
+}
+
 pub(crate) fn read(text: &str, nesting: usize, marks: Option<&mut Vec<Mark>>) -> Checked<Value> {
     let mut reader = Reader { text, lexer: SliceLexer::new(text.as_bytes()), marks };
     let value = reader.value(0, nesting)?;

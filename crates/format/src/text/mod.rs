@@ -8,7 +8,7 @@ mod toml;
 use queuescope_core::Value;
 
 pub use encoding::decode;
-pub use json::to_json;
+pub use json::{from_json, to_json};
 
 use crate::error::{Checked, Error};
 use crate::limits;

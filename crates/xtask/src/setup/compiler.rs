@@ -5,17 +5,19 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::installers;
-use crate::Result;
 use crate::process::Run;
 use crate::toolbox::Toolbox;
+use crate::{Result, version};
 
 pub const WASM: &str = "wasm32-unknown-unknown";
-const CONDA_RUST: &str = "1.96.0";
+/// The version that is taken from conda-forge, and the one that the lean build is known to work with.
+const PINNED_RUST: &str = "1.96.0";
 
 /// What rustup and `cargo run` leave in the environment that would lead another toolchain back to theirs.
 const INHERITED: [&str; 6] =
     ["CARGO", "RUSTC", "RUSTDOC", "RUSTUP_TOOLCHAIN", "LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"];
 
+#[derive(Clone)]
 pub enum Compiler {
     Own,
     Conda { prefix: PathBuf },
@@ -26,25 +28,40 @@ impl Compiler {
         if Self::Own.makes_wasm(tools) {
             return Ok(Self::Own);
         }
-        let prefix = tools.cache.join(format!("rust-{CONDA_RUST}"));
-        let conda = Self::Conda { prefix: prefix.clone() };
-        if prefix.is_dir() && conda.makes_wasm(tools) {
+        let conda = Self::Conda { prefix: conda_prefix(tools) };
+        if conda.makes_wasm(tools) {
             return Ok(conda);
         }
-        let by_rustup = match add_target(tools) {
+        let by_rustup = match rustup(tools, &["target", "add", WASM]) {
             Ok(()) if Self::Own.makes_wasm(tools) => return Ok(Self::Own),
             Ok(()) => "rustup added it, but the rustc on PATH is not rustup's".into(),
             Err(error) => error,
         };
         eprintln!("note: {by_rustup}");
-        let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{WASM}={CONDA_RUST}")];
-        match installers::conda(tools, &prefix, &packages.each_ref().map(String::as_str)) {
+        match install_from_conda(tools) {
             Ok(()) => Ok(conda),
             Err(by_conda) => Err(format!(
                 "Rust's {WASM} target is needed.\n  - {by_rustup}\n  - {by_conda}\n\
                  Run `rustup target add {WASM}`, or install micromamba."
             )),
         }
+    }
+
+    /// The pinned version with its standard library's source, or else how to get it.
+    pub fn for_lean_build(self, tools: &Toolbox) -> Result<Self> {
+        let add_source = || matches!(self, Self::Own) && rustup(tools, &["component", "add", "rust-src"]).is_ok();
+        if self.is_pinned(tools) && (self.has_source(tools) || add_source()) {
+            return Ok(self);
+        }
+        let conda = Self::Conda { prefix: conda_prefix(tools) };
+        if conda.has_source(tools) || install_from_conda(tools).is_ok() {
+            return Ok(conda);
+        }
+        Err(format!(
+            "the smallest build needs Rust {PINNED_RUST} with its source. Install micromamba, or run\n  \
+             rustup toolchain install {PINNED_RUST} --target {WASM} --component rust-src\n  \
+             cargo +{PINNED_RUST} xtask build"
+        ))
     }
 
     /// A command for which `cargo` and `rustc` mean this compiler.
@@ -64,13 +81,39 @@ impl Compiler {
         self.command(tools, "rustc").args(["--print", "sysroot"]).read_text().map(PathBuf::from)
     }
 
+    fn is_pinned(&self, tools: &Toolbox) -> bool {
+        let stated = self.command(tools, "rustc").arg("--version").read_text();
+        stated.is_ok_and(|stated| version::parse(&stated) == version::parse(PINNED_RUST))
+    }
+
     fn makes_wasm(&self, tools: &Toolbox) -> bool {
-        self.sysroot(tools).is_ok_and(|sysroot| sysroot.join("lib/rustlib").join(WASM).join("lib").is_dir())
+        self.has(tools, &format!("{WASM}/lib"))
+    }
+
+    fn has_source(&self, tools: &Toolbox) -> bool {
+        self.has(tools, "src/rust/library")
+    }
+
+    fn has(&self, tools: &Toolbox, component: &str) -> bool {
+        let sysroot = match self {
+            Self::Own => self.sysroot(tools),
+            Self::Conda { prefix } => Ok(prefix.clone()),
+        };
+        sysroot.is_ok_and(|sysroot| sysroot.join("lib/rustlib").join(component).is_dir())
     }
 }
 
+fn conda_prefix(tools: &Toolbox) -> PathBuf {
+    tools.cache.join(format!("rust-{PINNED_RUST}"))
+}
+
+fn install_from_conda(tools: &Toolbox) -> Result {
+    let packages = ["rust", "rust-src", &format!("rust-std-{WASM}")].map(|name| format!("{name}={PINNED_RUST}"));
+    installers::conda(tools, &conda_prefix(tools), &packages.each_ref().map(String::as_str))
+}
+
 /// Behind some firewalls rustup waits for ever. It gets little time if there is another way, and plenty if not.
-fn add_target(tools: &Toolbox) -> Result {
+fn rustup(tools: &Toolbox, args: &[&str]) -> Result {
     let patience = Duration::from_secs(if installers::has_conda(tools) { 20 } else { 600 });
-    tools.command("rustup").args(["target", "add", WASM]).run_within(patience)
+    tools.command("rustup").args(args).run_within(patience)
 }

@@ -11,7 +11,7 @@ use queuescope_core::{Duration, Time, Value, WorkerId};
 use queuescope_format::{ControlKind, Document, Edits, Error, Setting};
 use queuescope_scene::{Action, Moment, Playhead, Show, Stage};
 
-pub use panel::{Content, Panel};
+pub use panel::{Explain, Panel, Part};
 pub use playback::{Playback, SPEEDS, Transport};
 
 /// How long a run with a fixed length goes on after a click near its end.
@@ -41,6 +41,7 @@ pub struct Player {
     pub panel: Option<Panel>,
     /// Why the last change was not made.
     pub problem: Option<String>,
+    explain: Explain,
     /// What the page asked for, which a reset returns to.
     given: Edits,
     history: Vec<Edits>,
@@ -61,6 +62,7 @@ impl Player {
             playback: Playback::default(),
             panel: None,
             problem: None,
+            explain: Box::new(|_| Err("Loading…".into())),
             history: Vec::new(),
             gesture: None,
             width,
@@ -205,9 +207,14 @@ impl Player {
         Ok(())
     }
 
-    /// The open panel, brought up to the playhead.
-    pub fn content(&mut self) -> Option<Rc<Content>> {
+    pub fn explain_with(&mut self, explain: Explain) {
+        self.explain = explain;
+        self.panel.iter_mut().for_each(Panel::forget_answer);
+    }
+
+    /// What the open panel shows, brought up to the playhead.
+    pub fn answer(&mut self) -> Option<Rc<Value>> {
         let moment = self.moment();
-        self.panel.as_mut().map(|panel| panel.content(&self.document, &self.edits, &self.show, moment))
+        Some(self.panel.as_mut()?.answer(&mut self.explain, &self.document, &self.edits, &self.show, moment))
     }
 }

@@ -1,10 +1,13 @@
-//! The panel under a figure: a message's story, or what a place holds.
+//! The panel under a figure: a message's story, or what a place holds. The explainer bundle works them out.
 
 use std::rc::Rc;
 
-use queuescope_core::{Cause, JobId, MessageId, Node, Scenario, Time};
-use queuescope_format::{Document, Edits, Setting};
-use queuescope_scene::{Fix, Inspection, Moment, Show, Story, fixes, inspect, story};
+use queuescope_core::{JobId, MessageId, Node, Scenario, Time, Value};
+use queuescope_format::{Document, Edits, Origin, Setting, Shared, from_json};
+use queuescope_scene::{Moment, Question, Sentence, Show, Span};
+
+/// Gives the JSON of an answer, or the words to show in its place.
+pub type Explain = Box<dyn FnMut(&Question) -> Result<String, String>>;
 
 /// It remembers names, as a change to the scenario can renumber everything.
 pub struct Panel {
@@ -13,44 +16,49 @@ pub struct Panel {
     told: Option<Told>,
 }
 
-/// The content, and what it was worked out from.
+/// An answer, and what it was worked out from.
 struct Told {
     show: Rc<Show>,
     when: (Time, usize),
-    content: Rc<Content>,
+    answer: Rc<Value>,
 }
 
-pub enum Content {
-    Story {
-        job: JobId,
-        message: MessageId,
-        /// The jobs of its lane, whose stories of this message are a click away.
-        neighbours: Vec<JobId>,
-        /// `None` until the job is owed the message.
-        story: Option<Story>,
-        fixes: Rc<[Fix]>,
-    },
-    Inspection(Inspection),
-    /// A change took the subject out of the scenario.
-    Gone,
-}
+/// An answer or a part of one, with the keys that `crates/scene/src/explain/answer.rs` lists. What is absent reads as empty.
+#[derive(Clone, Copy)]
+pub struct Part<'a>(pub &'a Value);
 
-fn name(scenario: &Scenario, node: Node) -> &str {
-    match node {
-        Node::Producer(id) => &scenario.producer(id).name,
-        Node::Broker(id) => &scenario.broker(id).name,
-        Node::Job(id) => &scenario.job(id).name,
+impl<'a> Part<'a> {
+    pub fn get(self, key: &str) -> Self {
+        Self(self.0.get(key).unwrap_or(&Value::Null))
     }
-}
 
-impl Content {
-    fn fixes_for(&self, cause: Cause) -> Option<Rc<[Fix]>> {
-        match self {
-            Content::Story { story: Some(story), fixes, .. } if story.verdict.cause == Some(cause) => {
-                Some(fixes.clone())
-            }
-            _ => None,
-        }
+    pub fn has(self, key: &str) -> bool {
+        !matches!(self.get(key).0, Value::Null | Value::Bool(false))
+    }
+
+    pub fn text(self, key: &str) -> &'a str {
+        self.get(key).0.as_text()
+    }
+
+    pub fn items(self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
+        self.get(key).0.items().iter().map(Self)
+    }
+
+    pub fn job(self) -> JobId {
+        JobId(self.get("job").0.as_whole().unwrap_or(0) as u16)
+    }
+
+    pub fn message(self) -> MessageId {
+        MessageId(self.get("message").0.as_whole().unwrap_or(0) as u32)
+    }
+
+    pub fn sentence(self) -> Sentence {
+        let span = |span: &Value| match span {
+            Value::Text(text) => Span::Text(text.clone()),
+            _ if Part(span).has("job") => Span::Job(Part(span).job()),
+            _ => Span::Message(Part(span).message()),
+        };
+        Sentence(self.0.items().iter().map(span).collect())
     }
 }
 
@@ -60,36 +68,40 @@ impl Panel {
     }
 
     pub fn inspect(scenario: &Scenario, node: Node) -> Self {
-        Self { name: name(scenario, node).into(), message: None, told: None }
+        Self { name: scenario.name(node).into(), message: None, told: None }
+    }
+
+    pub fn forget_answer(&mut self) {
+        self.told = None;
     }
 
     pub fn fix(&self, index: usize) -> Option<Vec<Setting>> {
-        let Content::Story { fixes, .. } = &*self.told.as_ref()?.content else { return None };
-        fixes.get(index).map(|fix| fix.settings.clone())
+        let fix = Part(&self.told.as_ref()?.answer).items("fixes").nth(index)?;
+        let setting = |part: Part| Setting { path: part.text("path").into(), value: part.get("value").0.clone() };
+        Some(fix.items("settings").map(setting).collect())
     }
 
-    pub fn content(&mut self, document: &Document, edits: &Edits, show: &Rc<Show>, moment: Moment) -> Rc<Content> {
-        let (scenario, facts) = (&show.figure.scenario, show.facts_by(moment));
+    pub fn answer(
+        &mut self,
+        explain: &mut Explain,
+        document: &Document,
+        edits: &Edits,
+        show: &Rc<Show>,
+        moment: Moment,
+    ) -> Rc<Value> {
+        let (micros, facts) = (moment.time.0, show.facts_by(moment).len());
         // Telling takes a pass over the facts, so it keeps pace with the clock only to a second.
-        let when = (Time(moment.time.0 / 1_000_000), facts.len());
-        let earlier = self.told.take().filter(|told| Rc::ptr_eq(&told.show, show));
-        let nodes = scenario.producer_ids().map(Node::Producer).chain(scenario.broker_ids().map(Node::Broker));
-        let subject = nodes.chain(scenario.job_ids().map(Node::Job)).find(|node| name(scenario, *node) == self.name);
-        let content = match (&earlier, subject, self.message.as_ref().map(|name| scenario.message_named(name))) {
-            (Some(told), ..) if told.when == when => told.content.clone(),
-            (_, Some(node), None) => Rc::new(Content::Inspection(inspect(scenario, facts, moment.time, node))),
-            (_, Some(Node::Job(job)), Some(Some(message))) => {
-                let story = story(scenario, facts, moment.time, job, message);
-                let fixes = story.as_ref().and_then(|story| story.verdict.cause).map(|cause| {
-                    let known = earlier.as_ref().and_then(|told| told.content.fixes_for(cause));
-                    known.unwrap_or_else(|| fixes(document, edits, scenario, job, message, cause).into())
-                });
-                let neighbours = show.cast.lanes[show.cast.lane_of(scenario.source(job))].jobs.clone();
-                Rc::new(Content::Story { job, message, neighbours, story, fixes: fixes.unwrap_or_default() })
-            }
-            _ => Rc::new(Content::Gone),
-        };
-        self.told = Some(Told { show: show.clone(), when, content: content.clone() });
-        content
+        let when = (Time(micros / 1_000_000), facts);
+        if let Some(told) = self.told.as_ref().filter(|told| Rc::ptr_eq(&told.show, show) && told.when == when) {
+            return told.answer.clone();
+        }
+        let run = Shared { origin: Origin::Scenario(document.tree.clone()), edits: edits.clone(), playhead: None };
+        let question =
+            Question { run: &run.to_json(), name: &self.name, message: self.message.as_deref(), micros, facts };
+        let answer = explain(&question).and_then(|json| from_json(&json).map_err(|error| error.to_string()));
+        let notice = |text: String| Value::Table(vec![("title".into(), Value::List(vec![text.into()]))]);
+        let answer = Rc::new(answer.unwrap_or_else(notice));
+        self.told = Some(Told { show: show.clone(), when, answer: answer.clone() });
+        answer
     }
 }

@@ -1,8 +1,8 @@
-use queuescope_core::{Fate, JobId, MessageId, Time, WorkerId};
+use queuescope_core::{JobId, MessageId, Node, Time, WorkerId};
 use queuescope_format::{ControlKind, Document, Edits, Setting};
-use queuescope_scene::{Action, Playhead};
+use queuescope_scene::{Action, Explainer, Playhead};
 
-use super::{Command, Content, Player, Transport};
+use super::{Command, Part, Player, Transport};
 
 const SEARCH: JobId = JobId(0);
 const CRASH_SEARCH: Command = Command::Act(Action::Crash(WorkerId { job: SEARCH, seat: 0 }));
@@ -13,6 +13,15 @@ fn open(name: &str, set: &str) -> Player {
     let mut player = Player::new(document, edits, 800.0).unwrap();
     (player.playback.visible, player.playback.reached) = (true, true);
     player
+}
+
+fn fetch_explainer(player: &mut Player) {
+    let mut explainer = Explainer::default();
+    player.explain_with(Box::new(move |question| Ok(explainer.answer(question))));
+}
+
+fn panel_title(player: &mut Player) -> String {
+    Part(&player.answer().unwrap()).get("title").sentence().plain(&player.show.figure.scenario)
 }
 
 fn seek(player: &mut Player, millis: u64) {
@@ -151,11 +160,26 @@ fn a_crash_doubles_an_order_and_the_offered_fix_mends_it() {
     player.obey(CRASH_SEARCH);
     play_out(&mut player);
     player.obey(Command::Act(Action::Ask(SEARCH, MessageId(0))));
-    let fate = |player: &mut Player| match &*player.content().unwrap() {
-        Content::Story { story: Some(story), .. } => story.verdict.fate(),
-        _ => panic!("no story"),
-    };
-    assert_eq!(fate(&mut player), Fate::Duplicated);
+    fetch_explainer(&mut player);
+    assert_eq!(panel_title(&mut player), "Why did Search handle o1 twice?");
     player.obey(Command::Fix(0));
-    assert_eq!(fate(&mut player), Fate::Once);
+    assert_eq!(panel_title(&mut player), "How did Search get o1?");
+}
+
+#[test]
+fn a_panel_opened_before_the_explainer_has_come_is_filled_in_when_it_does() {
+    let mut player = open("one-process", "");
+    player.obey(Command::Act(Action::Inspect(Node::Job(SEARCH))));
+    assert_eq!(panel_title(&mut player), "Loading…");
+    fetch_explainer(&mut player);
+    assert_eq!(panel_title(&mut player), "Search");
+}
+
+#[test]
+fn a_panel_whose_message_a_change_took_away_says_so() {
+    let mut player = open("one-process", "");
+    fetch_explainer(&mut player);
+    player.obey(Command::Act(Action::Ask(SEARCH, MessageId(0))));
+    player.set(&Setting::parse_all("job.counter.crash_on=; producer.checkout.prefix=x").unwrap()).unwrap();
+    assert_eq!(panel_title(&mut player), "That is no longer part of this run.");
 }

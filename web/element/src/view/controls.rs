@@ -4,18 +4,10 @@ use queuescope_format::{Control, ControlKind};
 use queuescope_scene::{Action, Show};
 use yew::prelude::*;
 
-use super::Same;
 use super::scrubber::{notch, percent, track};
 use crate::player::Command;
 
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub show: Same<Show>,
-    pub send: Callback<Command>,
-}
-
-#[component]
-pub fn Controls(Props { show: Same(show), send }: &Props) -> Html {
+pub fn view(show: &Show, send: &Callback<Command>) -> Html {
     let listed = show.figure.controls.iter().enumerate().filter(|(index, _)| !show.cast.draws_control(*index));
     html! { <div class="controls">{listed.map(|(index, it)| control(index, it, send)).collect::<Html>()}</div> }
 }

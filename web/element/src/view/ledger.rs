@@ -1,22 +1,11 @@
 //! The ledger as a table, for screen readers.
 
-use std::rc::Rc;
-
 use queuescope_scene::{LedgerRow, Show};
 use yew::prelude::*;
 
-use super::Same;
-
 pub const MOST_MESSAGES: usize = 24;
 
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub show: Same<Show>,
-    pub rows: Rc<Vec<LedgerRow>>,
-}
-
-#[component]
-pub fn Ledger(Props { show: Same(show), rows }: &Props) -> Html {
+pub fn view(show: &Show, rows: &[LedgerRow]) -> Html {
     let headings = ["Job", "Shows", "Owed", "Once", "Repeated", "Missed", "Dead-lettered", "Waiting", "Messages"];
     let headings = headings.iter().map(|heading| html! { <th scope="col">{*heading}</th> });
     let rows = rows.iter().map(|LedgerRow { job, cells }| {

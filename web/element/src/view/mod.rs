@@ -3,6 +3,7 @@
 mod controls;
 mod focus;
 mod ledger;
+mod memo;
 mod narration;
 mod panel;
 mod scrubber;
@@ -16,11 +17,9 @@ use queuescope_scene::Action;
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::player::{Command, Player};
+use crate::player::{Command, Part, Player};
 use crate::ticker::Ticker;
-use controls::Controls;
-use ledger::Ledger;
-use panel::PanelView;
+use memo::memo;
 
 /// After a stall the figure carries on from where it was, and does not leap.
 const LONGEST_FRAME_MS: f64 = 250.0;
@@ -105,6 +104,12 @@ impl Component for FigureView {
             html! { <button class="tool" aria-disabled={(!enabled).to_string()} {onclick}>{label}</button> }
         };
         let title = if figure.title.is_empty() { "Simulation" } else { &figure.title };
+        let panel = player.answer().map(|answer| {
+            memo((same(), Same(answer), send.clone()), |(show, answer, send)| {
+                panel::view(&show.0, Part(&answer.0), send)
+            })
+        });
+        let rows = player.stage.ledger(moment, ledger::MOST_MESSAGES);
         html! {
             <figure ref={&self.root} aria-label={title.to_owned()}>
                 <figcaption>
@@ -117,17 +122,15 @@ impl Component for FigureView {
                         {narration::view(player, self.in_use, send)}
                         {transport::view(player, send)}
                     </div>
-                    <Controls show={same()} {send} />
+                    {memo((same(), send.clone()), |(show, send)| controls::view(&show.0, send))}
                 </div>
                 <pre class="problem" role="alert">{player.problem.clone()}</pre>
                 <div class="tools">
                     {tool("Undo", player.can_undo(), Command::Undo)}
                     {tool("Reset", player.can_reset(), Command::Reset)}
                 </div>
-                if let Some(content) = player.content() {
-                    <PanelView show={same()} content={Same(content)} {send} />
-                }
-                <Ledger show={same()} rows={player.stage.ledger(moment, ledger::MOST_MESSAGES)} />
+                {panel}
+                {memo((same(), rows), |(show, rows)| ledger::view(&show.0, rows))}
             </figure>
         }
     }

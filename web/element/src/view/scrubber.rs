@@ -1,11 +1,12 @@
 //! The timeline: a native slider over a track that marks publishes, crashes, losses and squeezed waits.
 
 use queuescope_format::words;
-use queuescope_scene::{MarkKind, Position, Px, Show};
+use queuescope_scene::{MarkKind, Position, Px, Timeline};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Same;
+use super::memo::memo;
 use crate::player::{Command, Player, Transport};
 
 /// The slider's resolution. An arrow key moves it by one.
@@ -47,7 +48,7 @@ pub fn view(player: &Player, clock: &str, send: &Callback<Command>) -> Html {
             </svg>
         }
     });
-    let extras = html! { <><Marks show={Same(player.show.clone())} />{skipping}</> };
+    let extras = html! { <>{memo(Same(player.show.clone()), |show| marks(&show.0.timeline))}{skipping}</> };
     html! {
         <div class="slider scrubber">
             {track(percent(position, length), extras)}
@@ -57,14 +58,7 @@ pub fn view(player: &Player, clock: &str, send: &Callback<Command>) -> Html {
     }
 }
 
-#[derive(Properties, PartialEq)]
-struct MarksProps {
-    show: Same<Show>,
-}
-
-#[component]
-fn Marks(props: &MarksProps) -> Html {
-    let timeline = &props.show.0.timeline;
+fn marks(timeline: &Timeline) -> Html {
     let place = |position| percent(position, timeline.length());
     let squeezes = timeline.squeezes().take(100).map(|(from, to, _)| {
         html! { <line class="squeeze" x1={place(from)} x2={place(to)} /> }

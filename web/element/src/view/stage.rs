@@ -8,6 +8,7 @@ use yew::prelude::*;
 use yew::virtual_dom::{AttributeOrProperty, Attributes, VTag, VText};
 
 use super::focus::{find, focus};
+use super::memo::memo;
 use crate::player::Command;
 use crate::style::classes;
 
@@ -34,25 +35,19 @@ static NAMES: [&str; 17] = [
 
 pub fn view(scene: Scene, send: &Callback<Command>) -> Html {
     let (width, height) = (Px(scene.width), Px(scene.height));
-    let parts = scene.parts.into_iter().map(|part| html! { <Shapes shapes={part.shapes} /> });
+    let parts = scene.parts.into_iter().map(|part| memo(part.shapes, |shapes| group(shapes)));
     html! {
         <div class="stage">
             <svg viewBox={format!("0 0 {width} {height}")} role="group" aria-label="Diagram. Arrow keys move between its parts.">
                 <g class="picture" aria-hidden="true">{parts.collect::<Html>()}</g>
-                <Targets targets={Rc::new(scene.targets)} {send} />
+                {memo((Rc::new(scene.targets), send.clone()), |(all, send)| targets(all, send))}
             </svg>
         </div>
     }
 }
 
-#[derive(Properties, PartialEq)]
-struct ShapesProps {
-    shapes: Vec<Shape>,
-}
-
-#[component]
-fn Shapes(props: &ShapesProps) -> Html {
-    html! { <g>{props.shapes.iter().map(shape).collect::<Html>()}</g> }
+fn group(shapes: &[Shape]) -> Html {
+    html! { <g>{shapes.iter().map(shape).collect::<Html>()}</g> }
 }
 
 fn shape(shape: &Shape) -> Html {
@@ -71,14 +66,7 @@ fn shape(shape: &Shape) -> Html {
     tag.into()
 }
 
-#[derive(Properties, PartialEq)]
-struct TargetsProps {
-    targets: Rc<Vec<Target>>,
-    send: Callback<Command>,
-}
-
-#[component]
-fn Targets(TargetsProps { targets, send }: &TargetsProps) -> Html {
+fn targets(targets: &Rc<Vec<Target>>, send: &Callback<Command>) -> Html {
     let rects = targets.iter().enumerate().map(|(index, target)| {
         // Tab stops at what changes the run; arrows reach the rest.
         let stop = index == 0 || matches!(target.action, Action::Press(_) | Action::Crash(_) | Action::Restart(_));
