@@ -64,7 +64,7 @@ pub(super) fn chief(cast: &Cast, mut remarks: Vec<Remark>) -> Option<Remark> {
     let mut first = remarks.swap_remove(0);
     let alone = |lane: &usize| cast.lanes.len() > 1 && remarks.iter().all(|other| other.lane == Some(*lane));
     if let Some(lane) = first.lane.filter(alone) {
-        first.sentence = say!("{}: {}", cast.lanes[lane].title.as_str(), first.sentence);
+        first.sentence = say!("{} — {}", cast.lanes[lane].title.as_str(), first.sentence);
     }
     Some(first)
 }

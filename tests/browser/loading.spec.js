@@ -1,0 +1,48 @@
+// The essay before its figures arrive, and without them.
+
+import { expect, test } from "./fixtures.js";
+
+const tops = (page) =>
+  page.evaluate(() => [...document.querySelectorAll("main > *")].map((part) => part.getBoundingClientRect().top));
+
+for (const width of [320, 375, 414, 700, 820, 1280]) {
+  test(`nothing moves when the figures load at ${width} px`, async ({ page, site }) => {
+    const { promise: released, resolve: release } = withResolvers();
+    await page.route("**/*.wasm", async (route) => {
+      await released;
+      await route.continue();
+    });
+    await page.setViewportSize({ width, height: 800 });
+    await page.goto(site.url("index.html"), { waitUntil: "domcontentloaded" });
+    await page.waitForFunction(() => customElements.get("queue-scope"));
+    const before = await tops(page);
+
+    release();
+    await page.evaluate(() => Promise.all([...document.querySelectorAll("queue-scope")].map((figure) => figure.ready)));
+    expect(await tops(page)).toEqual(before);
+
+    const spare = await page.evaluate(() =>
+      [...document.querySelectorAll("queue-scope")].map(
+        (figure) => figure.offsetHeight - figure.shadowRoot.querySelector(".frame").offsetHeight,
+      ),
+    );
+    expect(Math.max(...spare), "room kept and not used").toBeLessThan(100);
+  });
+}
+
+test("without its script, the essay shows each figure's last frame and says how it ends", async ({ page, site }) => {
+  await page.route("**/queuescope.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
+  await page.goto(site.url("index.html"));
+  const pictures = page.locator("queue-scope img");
+  await expect(pictures).toHaveCount(await page.locator("queue-scope").count());
+  await expect(page.locator("#dashboard-zero img")).toHaveAttribute("alt", /the dashboard says 0/);
+  for (const picture of await pictures.all()) {
+    await picture.scrollIntoViewIfNeeded();
+    await expect.poll(() => picture.evaluate((image) => image.naturalWidth)).toBeGreaterThan(300);
+  }
+});
+
+function withResolvers() {
+  let resolve;
+  return { promise: new Promise((settle) => (resolve = settle)), resolve };
+}
