@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["web/**"], languageOptions: { globals: globals.browser } },
-  { files: ["*.js", "tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["*.js", "scripts/**", "tests/**"], languageOptions: { globals: globals.node } },
   {
     files: ["tests/browser/**"],
     // Functions given to `page.evaluate` run in the page.

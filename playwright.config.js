@@ -11,6 +11,7 @@ export default defineConfig({
   use: { viewport: { width: 1280, height: 900 }, screenshot: "only-on-failure" },
   projects: [
     { name: "chromium", use: chromium, outputDir: "test-results/chromium" },
-    { name: "firefox", use: firefox, outputDir: "test-results/firefox" },
+    // What opens no browser runs once.
+    { name: "firefox", use: firefox, outputDir: "test-results/firefox", testIgnore: "package-tools.spec.js" },
   ],
 });

@@ -1,55 +1,14 @@
-// Defines <queue-scope> and exports simulate(). The wasm draws and plays; this file fetches, watches and reports.
+// Defines <queue-scope> and exports simulate(). The wasm draws and plays; this file watches and reports.
 
-import start, { Figure, Source, stylesheet } from "./queuescope-element.js";
+import { Figure, stylesheet } from "./queuescope-element.js";
+import { asError, engine, explainer, once, read, sourceOf, unreachable } from "./queuescope-load.js";
 
-/** @typedef {string | object} Scenario TOML or JSON text, or the same tree as an object. */
-
-/**
- * Runs `load` once, and again only if it failed.
- * @template T
- * @param {() => Promise<T>} load
- * @returns {() => Promise<T>}
- */
-function once(load) {
-  /** @type {Promise<T> | undefined} */
-  let loading;
-  return () =>
-    (loading ??= load().catch((error) => {
-      loading = undefined;
-      throw error;
-    }));
-}
-
-/** The wasm throws its messages as bare strings. @param {unknown} thrown */
-const asError = (thrown) => (thrown instanceof Error ? thrown : new Error(String(thrown)));
-
-/** @param {string | URL} url */
-async function download(url) {
-  const response = await fetch(url).catch(() => {
-    throw new Error(`${url} could not be fetched\nCheck the address, and that CORS and connect-src allow it.`);
-  });
-  if (!response.ok) throw new Error(`${url} could not be fetched: the server answered ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
-}
-
-const engine = once(async () => start({ module_or_path: await download(new URL("queuescope-element_bg.wasm", import.meta.url)) }));
-
-const reader = once(async () => {
-  const bundle = await import("./queuescope-reader.js");
-  await bundle.default({ module_or_path: await download(new URL("queuescope-reader_bg.wasm", import.meta.url)) });
-  return bundle;
-});
-
-const explainer = once(async () => {
-  const wasm = download(new URL("queuescope-explainer_bg.wasm", import.meta.url));
-  const [bundle, module_or_path] = await Promise.all([import("./queuescope-explainer.js"), wasm]);
-  await bundle.default({ module_or_path });
-  return bundle;
-});
+/** @import { Scenario } from "./queuescope-load.js" */
+/** @typedef {InstanceType<typeof Figure>} Mounted */
 
 /**
  * Fetches the stories and the inspector when a reader first reaches for a part of the picture.
- * @param {Figure} figure
+ * @param {Mounted} figure
  * @param {HTMLElement} root
  * @param {AbortSignal} signal
  */
@@ -71,15 +30,6 @@ function explainOnDemand(figure, root, signal) {
 }
 
 /**
- * @param {string} name What errors call it.
- * @param {Scenario} scenario
- */
-async function read(name, scenario) {
-  const text = typeof scenario === "string" ? scenario : JSON.stringify(scenario, null, 2);
-  return Source.from_json(name, text) ?? Source.from_reader((await reader()).read(name, text));
-}
-
-/**
  * Runs a scenario to its end.
  * @param {Scenario} scenario
  * @returns {Promise<object>} The report.
@@ -93,9 +43,13 @@ export async function simulate(scenario) {
   }
 }
 
-/** What must look right even when the wasm, which brings the other styles, does not load. */
-const BASE_STYLES = `:host{display:block}:host([hidden]),.frame.frame:not(.ready){display:none}
-.failure{all:initial;display:block;padding:14px 16px;border:1px solid #bb2d23;border-radius:12px;background:#fff5f3;
+/**
+ * What must look right even when the wasm, which brings the other styles, does not load. The empty grid gives the
+ * figure a width of its own where the page shrinks things to fit.
+ */
+const BASE_STYLES = `:host{display:block}:host([hidden]),.frame:not(.ready){display:none}
+.frame::before{content:"";display:grid;grid-template-columns:minmax(0,1000px)}.frame,.failure.failure{visibility:inherit}
+.failure{all:initial;display:block;direction:ltr;padding:14px 16px;border:1px solid #bb2d23;border-radius:12px;background:#fff5f3;
 color:#20242e;font:13px/20px ui-monospace,Menlo,Consolas,monospace;white-space:pre-wrap;overflow-wrap:anywhere}
 .failure:empty{display:none}`;
 
@@ -109,6 +63,19 @@ function sheet(css) {
 /** @param {string | null} attribute */
 const switchedOff = (attribute) => ["false", "off", "none"].includes(attribute ?? "");
 
+/**
+ * Yew draws in its own time, which is later when it has many figures to draw.
+ * @param {Element} root
+ * @param {AbortSignal} signal
+ */
+function drawn(root, signal) {
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(() => root.firstElementChild && resolve(observer.disconnect()));
+    observer.observe(root, { childList: true });
+    signal.addEventListener("abort", () => resolve(observer.disconnect()));
+  });
+}
+
 function define() {
   const baseStyles = sheet(BASE_STYLES);
   const figureStyles = once(async () => sheet(stylesheet()));
@@ -117,19 +84,19 @@ function define() {
   let inUse;
 
   class QueueScope extends HTMLElement {
-    static observedAttributes = ["figure", "src", "set", "theme", "autoplay", "controls", "at"];
+    static observedAttributes = ["figure", "src", "link", "set", "theme", "autoplay", "controls", "at"];
 
     #shadow = this.attachShadow({ mode: "open" });
     #failure = document.createElement("pre");
     #fallback = document.createElement("slot");
     #frame = document.createElement("div");
-    /** @type {Figure | undefined} */
+    /** @type {Mounted | undefined} */
     #figure;
     /** @type {Scenario | undefined} */
     #scenario;
     /** Ends the present load, its observers and its listeners. @type {AbortController | undefined} */
     #life;
-    /** Calls made before the figure was there to take them. @type {((figure: Figure) => void)[]} */
+    /** Calls made before the figure was there to take them. @type {((figure: Mounted) => void)[]} */
     #waiting = [];
     #visible = false;
     #reached = false;
@@ -147,7 +114,7 @@ function define() {
       for (const type of ["pointerdown", "focusin"]) this.addEventListener(type, () => this.#use());
       // A page may set the property before this class is defined.
       if (Object.hasOwn(this, "scenario")) {
-        this.#scenario = this.scenario;
+        this.#scenario = this.scenario ?? undefined;
         delete this.scenario;
       }
     }
@@ -225,7 +192,7 @@ function define() {
       return ready;
     }
 
-    /** @param {(figure: Figure) => void} call */
+    /** @param {(figure: Mounted) => void} call */
     #call(call) {
       try {
         if (this.#figure) call(this.#figure);
@@ -241,6 +208,7 @@ function define() {
       this.#life = this.#figure = undefined;
       this.#visible = this.#reached = false;
       if (!this.#settle) this.#ready = this.#promise();
+      this.#failure.textContent = "";
       this.#frame.replaceChildren();
       this.#dress();
     }
@@ -259,18 +227,12 @@ function define() {
     #finish(error) {
       const settle = this.#settle;
       if (error) this.#unload();
+      // What was asked of a figure that failed is not meant for the next one.
+      this.#waiting = [];
       this.#failure.textContent = error?.message ?? "";
       if (error) settle?.reject(error);
       else settle?.resolve();
       this.#settle = undefined;
-    }
-
-    async #source() {
-      const [figure, src] = [this.getAttribute("figure"), this.getAttribute("src")];
-      if (this.#scenario !== undefined) return read("scenario", this.#scenario);
-      if (src !== null) return read(src, Source.decode(src, await download(src)));
-      if (figure !== null) return Source.built_in(figure);
-      throw new Error("<queue-scope> has nothing to show\nGive it a `figure` or `src` attribute, or a `scenario` property.");
     }
 
     /** @param {AbortSignal} signal */
@@ -278,20 +240,41 @@ function define() {
       await engine();
       const styles = await figureStyles();
       if (signal.aborted) return;
-      const source = await this.#source();
+      const source = await sourceOf(this, this.#scenario, signal);
       if (signal.aborted) return source.free();
 
       const root = this.#frame.appendChild(document.createElement("div"));
       root.className = "root";
-      this.#shadow.adoptedStyleSheets = [styles, baseStyles];
+      this.#shadow.adoptedStyleSheets = [...new Set([styles, ...this.#shadow.adoptedStyleSheets])];
       this.#dress();
       const figure = (this.#figure = Figure.mount(root, source, this.getAttribute("set") ?? "", root.clientWidth));
       const at = this.getAttribute("at");
       if (at !== null) figure.open_at(at);
-      if (at !== null && !this.hasAttribute("autoplay")) figure.pause();
+      if ((at !== null || figure.has_playhead) && !this.hasAttribute("autoplay")) figure.pause();
       for (const call of this.#waiting.splice(0)) call(figure);
       explainOnDemand(figure, root, signal);
       this.#watch(root, signal);
+      root.addEventListener("click", ({ target }) => {
+        if (target instanceof Element && target.matches(".share")) this.#share(figure, signal);
+      });
+      await drawn(root, signal);
+    }
+
+    /**
+     * @param {Mounted} figure
+     * @param {AbortSignal} signal
+     */
+    async #share(figure, signal) {
+      figure.pause();
+      this.#failure.textContent = "";
+      try {
+        const { share } = await import("./share/dialog.js").catch(unreachable("share/dialog.js"));
+        await share(figure, this.#frame, signal);
+      } catch (thrown) {
+        if (signal.aborted) return;
+        this.#failure.textContent = asError(thrown).message;
+        this.#failure.scrollIntoView({ block: "nearest" });
+      }
     }
 
     /**
@@ -303,7 +286,8 @@ function define() {
       const observers = [
         // Laying out inside the callback would resize what is being observed.
         new ResizeObserver(() => {
-          if (width !== (width = root.clientWidth)) requestAnimationFrame(() => this.#figure?.resize(width));
+          if (width === (width = root.clientWidth || width)) return;
+          requestAnimationFrame(() => signal.aborted || this.#figure?.resize(width));
         }),
         new IntersectionObserver((entries) => {
           this.#visible = entries.at(-1)?.isIntersecting ?? false;

@@ -22,7 +22,7 @@ mod timeline;
 mod world;
 
 pub use cast::Cast;
-pub use explain::{Explainer, Question};
+pub use explain::{Explainer, Question, picture};
 pub use geometry::{Point, Px, Rect, point, rect};
 pub use inspect::{Inspection, inspect};
 pub use palette::{PALETTE, Paint, Swatch};

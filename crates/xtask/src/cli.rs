@@ -8,6 +8,7 @@ Usage: cargo xtask COMMAND
 
   serve [--port N]          Serve the site on 127.0.0.1:8080 and rebuild it when a file changes
   build                     Write the site to dist/ and check the size of the element
+  package                   Build, then write an npm tarball and a zip of the site to target/package/
   test [SUITE...] [-- ARGS] Run the suites named, or all: native, wasm, chromium, firefox
   lint                      Run rustfmt, clippy, ESLint, TypeScript and ShellCheck
   setup                     Install now what the other commands would install when they need it
@@ -20,6 +21,7 @@ pub enum Task {
     Help,
     Serve { port: u16 },
     Build,
+    Package,
     Test { suites: Vec<Suite>, args: Vec<String> },
     Lint,
     Setup,
@@ -37,6 +39,7 @@ impl Task {
             (["serve", "--port", port], []) => serve_on(port),
             (["serve", flag], []) if flag.starts_with("--port=") => serve_on(&flag["--port=".len()..]),
             (["build"], []) => Ok(Self::Build),
+            (["package"], []) => Ok(Self::Package),
             (["lint"], []) => Ok(Self::Lint),
             (["setup"], []) => Ok(Self::Setup),
             (["test"], []) => Ok(Self::Test { suites: Suite::ALL.to_vec(), args: Vec::new() }),

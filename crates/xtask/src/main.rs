@@ -5,6 +5,7 @@
 mod cli;
 mod lean;
 mod lint;
+mod package;
 mod process;
 mod setup;
 mod site;
@@ -42,6 +43,7 @@ fn perform(task: Task) -> Result<ExitCode> {
         Task::Help => println!("{}", cli::USAGE),
         Task::Serve { port } => site::serve(tools, port)?,
         Task::Build => site::build(tools)?,
+        Task::Package => package::run(tools)?,
         Task::Test { suites, args } => test::run(tools, &suites, &args)?,
         Task::Lint => lint::run(tools)?,
         Task::Setup => setup::everything(tools)?,

@@ -56,6 +56,9 @@ fn in_wasm(tools: &Toolbox, args: &[String]) -> Result {
 }
 
 fn journeys(tools: &Toolbox, browser: Suite, args: &[String]) -> Result {
+    // Journeys compare the page with the command line, and build a blog.
+    tools.command("cargo").args(["build", "--package", "queuescope"]).run()?;
+    setup::hugo(tools)?;
     let mut playwright = tools.command("node");
     playwright.args(["node_modules/@playwright/test/cli.js", "test", &format!("--project={}", browser.name())]);
     match browser {

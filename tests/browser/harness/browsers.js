@@ -2,7 +2,7 @@
 // so a test cannot come to depend on the network.
 
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 
 /** @typedef {Partial<import("@playwright/test").PlaywrightWorkerOptions>} Browser */
 
@@ -27,6 +27,9 @@ export const chromium = {
   },
 };
 
+/** Playwright does not hear of a download that a script starts in Firefox, so a journey has to look here for it. */
+export const FIREFOX_DOWNLOADS = resolve("test-results/firefox", `downloads-${process.pid}`);
+
 /** @type {Browser} */
 export const firefox = {
   browserName: "firefox",
@@ -34,6 +37,7 @@ export const firefox = {
   channel: "moz-firefox",
   launchOptions: {
     executablePath: locate("QUEUESCOPE_FIREFOX", ["firefox", "firefox-esr"]),
+    downloadsPath: FIREFOX_DOWNLOADS,
     // Looking for an icon unbidden would be an error on each page with a strict content security policy.
     firefoxUserPrefs: { "browser.chrome.guess_favicon": false, "network.dns.disabled": true },
   },

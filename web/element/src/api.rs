@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use queuescope_core::{Report, Scenario, Time, Value, run};
-use queuescope_format::{Document, Edits, Error, Setting, closest, decode, looks_like_json, parse_duration};
+use queuescope_format::{
+    Document, Edits, Error, Origin, Setting, Shared, closest, decode, looks_like_json, parse_duration,
+};
 use queuescope_scene::Playhead;
 use serde::{Serialize, Serializer};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
@@ -20,7 +22,19 @@ fn message(error: Error) -> String {
 
 /// A scenario that has been read, but not yet checked.
 #[wasm_bindgen]
-pub struct Source(Document);
+pub struct Source {
+    document: Document,
+    /// Whether the document's name is that of a built-in figure, and so all that a link needs.
+    built_in: bool,
+    edits: Edits,
+    playhead: Option<(Time, u32)>,
+}
+
+impl Source {
+    fn new(document: Document) -> Self {
+        Self { document, built_in: false, edits: Edits::default(), playhead: None }
+    }
+}
 
 #[wasm_bindgen]
 impl Source {
@@ -30,12 +44,12 @@ impl Source {
             let hint = hint.map(|known| format!("Did you mean `{known}`?"));
             return Err(message(Error::new(format!("there is no built-in figure called `{name}`"), hint)));
         };
-        Document::parse(name, json).map(Self).map_err(message)
+        Ok(Self { built_in: true, ..Self::new(Document::parse(name, json).map_err(message)?) })
     }
 
     /// `None` means that the text is TOML, which the reader bundle parses.
     pub fn from_json(name: &str, text: &str) -> Result<Option<Source>, String> {
-        looks_like_json(text).then(|| Document::parse(name, text).map(Self).map_err(message)).transpose()
+        looks_like_json(text).then(|| Document::parse(name, text).map(Self::new).map_err(message)).transpose()
     }
 
     /// A file's text, whatever its encoding.
@@ -44,11 +58,21 @@ impl Source {
     }
 
     pub fn from_reader(answer: &str) -> Result<Source, String> {
-        Document::from_json(answer).map(Self).map_err(message)
+        Document::from_json(answer).map(Self::new).map_err(message)
+    }
+
+    /// `json` is what the reader bundle unpacked.
+    pub fn from_link(json: &str) -> Result<Source, String> {
+        let Shared { origin, edits, playhead } = Shared::from_json(json).map_err(message)?;
+        let source = match origin {
+            Origin::Figure(name) => Self::built_in(&name)?,
+            Origin::Scenario(tree) => Self::new(Document::from_tree("link", tree)),
+        };
+        Ok(Self { edits, playhead, ..source })
     }
 
     pub fn simulate(self) -> Result<JsValue, String> {
-        let scenario = self.0.figure(&[]).map_err(message)?.scenario;
+        let scenario = self.document.figure(&[]).map_err(message)?.scenario;
         report(&run(&scenario), &scenario)
     }
 }
@@ -74,16 +98,25 @@ extern "C" {
 pub struct Figure {
     player: Rc<RefCell<Player>>,
     view: Option<AppHandle<FigureView>>,
+    built_in: bool,
+    /// Whether it came from a link to one moment.
+    #[wasm_bindgen(readonly)]
+    pub has_playhead: bool,
 }
 
 #[wasm_bindgen]
 impl Figure {
     /// `set` is the element's attribute.
     pub fn mount(root: Element, source: Source, set: &str, width: f32) -> Result<Figure, String> {
-        let edits = Edits { settings: Setting::parse_all(set).map_err(message)?, clicks: Vec::new() };
-        let player = Rc::new(RefCell::new(Player::new(source.0, edits, width).map_err(message)?));
+        let Source { document, built_in, mut edits, playhead } = source;
+        edits.settings.append(&mut Setting::parse_all(set).map_err(message)?);
+        let mut player = Player::new(document, edits, width).map_err(message)?;
+        if let Some((time, into)) = playhead {
+            player.seek(Playhead { time, into });
+        }
+        let player = Rc::new(RefCell::new(player));
         let view = Renderer::with_root_and_props(root, Props { player: Same(player.clone()) }).render();
-        Ok(Self { player, view: Some(view) })
+        Ok(Self { player, view: Some(view), built_in, has_playhead: playhead.is_some() })
     }
 
     pub fn play(&self) {
@@ -131,6 +164,17 @@ impl Figure {
 
     pub fn cannot_explain(&self, reason: String) {
         self.change(|player| player.explain_with(Box::new(move |_| Err(reason.clone()))));
+    }
+
+    /// The JSON that the reader bundle packs into a link, or, with the `whole` scenario, that the explainer draws.
+    pub fn shared(&self, with_playhead: bool, whole: bool) -> String {
+        let player = self.player.borrow();
+        let origin = match self.built_in && !whole {
+            true => Origin::Figure(player.document.name().into()),
+            false => Origin::Scenario(player.document.tree.clone()),
+        };
+        let Playhead { time, into } = player.playhead();
+        Shared { origin, edits: player.edits.clone(), playhead: with_playhead.then_some((time, into)) }.to_json()
     }
 
     pub fn resize(&self, width: f32) {

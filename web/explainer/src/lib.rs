@@ -1,4 +1,4 @@
-//! Stories, fixes and the inspector, in a bundle of their own that playing a figure never downloads.
+//! Stories, fixes, the inspector and pictures, in a bundle of their own that playing a figure never downloads.
 
 use queuescope_scene::Question;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -17,4 +17,9 @@ impl Explainer {
     pub fn answer(&mut self, run: &str, name: &str, message: Option<String>, micros: u64, facts: usize) -> String {
         self.0.answer(&Question { run, name, message: message.as_deref(), micros, facts })
     }
+}
+
+#[wasm_bindgen]
+pub fn picture(run: &str, width: f32, dark: bool) -> Result<String, String> {
+    queuescope_scene::picture(run, width, dark).map_err(|error| error.to_string())
 }

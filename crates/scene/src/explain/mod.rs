@@ -4,10 +4,12 @@
 
 mod answer;
 
+use std::rc::Rc;
+
 use queuescope_core::{Cause, JobId, MessageId, Node, Time, Value};
 use queuescope_format::{Document, Edits, Error, Origin, Shared, to_json};
 
-use crate::{Fix, Show, fixes, inspect, story};
+use crate::{Fix, Playhead, Show, Stage, export, fixes, inspect, story};
 
 /// Asks what the node called `name` holds or, given a message, for that job's story of it.
 pub struct Question<'a> {
@@ -30,6 +32,7 @@ struct Run {
     json: String,
     document: Document,
     edits: Edits,
+    playhead: Option<(Time, u32)>,
     show: Show,
     /// Finding fixes takes many trial runs, so the last found are kept with what they mend.
     fixes: Option<((JobId, MessageId, Cause), Vec<Fix>)>,
@@ -47,14 +50,21 @@ impl Explainer {
     }
 }
 
+/// The SVG of `run`, the JSON of a [`Shared`] that holds its scenario, at its playhead or else at its end.
+pub fn picture(run: &str, width: f32, dark: bool) -> Result<String, Error> {
+    let Run { show, playhead, .. } = Run::load(run)?;
+    let position = show.timeline.position(playhead.map_or(Playhead::END, |(time, into)| Playhead { time, into }));
+    Ok(export::svg(&mut Stage::new(Rc::new(show), width), position, dark))
+}
+
 impl Run {
     fn load(json: &str) -> Result<Self, Error> {
-        let Shared { origin: Origin::Scenario(tree), edits, .. } = Shared::from_json(json)? else {
+        let Shared { origin: Origin::Scenario(tree), edits, playhead } = Shared::from_json(json)? else {
             return Err(Error::new("the question came without its scenario", Some("Reload the page.".into())));
         };
         let document = Document::from_tree("scenario", tree);
         let show = Show::load(&document, &edits.flatten(&document.tree))?;
-        Ok(Self { json: json.into(), document, edits, show, fixes: None })
+        Ok(Self { json: json.into(), document, edits, playhead, show, fixes: None })
     }
 
     fn answer(&mut self, name: &str, message: Option<&str>, now: Time, facts: usize) -> Value {

@@ -44,6 +44,13 @@ const SHELLCHECK: Tool = Tool {
     advice: "Install your system's `shellcheck` package.",
 };
 
+const HUGO: Tool = Tool {
+    program: "hugo",
+    version: Wanted::AtLeast("0.111"),
+    sources: &[Source::Conda("hugo"), Source::Apt("hugo")],
+    advice: "See https://gohugo.io for other ways to install it.",
+};
+
 /// Everything that building the site needs.
 pub fn wasm(tools: &Toolbox) -> Result<Compiler> {
     let downloads = || {
@@ -88,6 +95,10 @@ pub fn shellcheck(tools: &Toolbox) -> Result {
     SHELLCHECK.ensure(tools)
 }
 
+pub fn hugo(tools: &Toolbox) -> Result {
+    HUGO.ensure(tools)
+}
+
 /// The `brotli` crate's program, for those who have no Node. It cannot state its version, so it is never from PATH.
 pub fn brotli(tools: &Toolbox) -> Result<std::path::PathBuf> {
     let prefix = tools.cache.join("brotli");
@@ -104,6 +115,7 @@ pub fn everything(tools: &Toolbox) -> Result {
         node_packages(tools)?;
         DrivenChromium::ensure(tools)?;
         firefox(tools)?;
+        hugo(tools)?;
         shellcheck(tools)
     };
     together(|| wasm(tools).map(drop), for_checks)

@@ -64,8 +64,9 @@ impl Tool<'_> {
 
     /// Says whether a fitting version is on PATH, after putting the cached one there if need be.
     pub fn adopt(&self, tools: &Toolbox) -> bool {
+        let question = if self.program == "hugo" { "version" } else { "--version" };
         let fits = |program: PathBuf| {
-            let stated = tools.find(program).and_then(|found| tools.command(found).arg("--version").read_text().ok());
+            let stated = tools.find(program).and_then(|found| tools.command(found).arg(question).read_text().ok());
             stated.is_some_and(|stated| self.version.accepts(&stated))
         };
         if fits(self.program.into()) {

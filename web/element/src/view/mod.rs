@@ -128,6 +128,8 @@ impl Component for FigureView {
                 <div class="tools">
                     {tool("Undo", player.can_undo(), Command::Undo)}
                     {tool("Reset", player.can_reset(), Command::Reset)}
+                    // The loader hears this one, and fetches the dialog.
+                    <button class="tool share" aria-haspopup="dialog">{"Share"}</button>
                 </div>
                 {panel}
                 {memo((same(), rows), |(show, rows)| ledger::view(&show.0, rows))}

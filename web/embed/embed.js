@@ -1,0 +1,70 @@
+// Plays what the fragment names: a link's data, or the element's attributes as `figure=NAME&theme=dark`.
+
+import "../queuescope.js";
+
+const ATTRIBUTES = ["figure", "src", "link", "set", "theme", "autoplay", "controls", "at"];
+const UNTITLED = document.title;
+
+/** However short the frame, the playback controls ride along its bottom edge; given room, so does the narration. */
+const IN_REACH = new CSSStyleSheet();
+IN_REACH.replaceSync(`
+  .root .dock, .root .deck { display: contents; }
+  .root .deck, .root .transport { position: sticky; bottom: 0; background: var(--page); }
+  .root .deck { box-shadow: var(--overhang, none); }
+  .targets rect { scroll-margin-bottom: min(45vh, 200px); }
+  @media (height >= 420px) { .root .deck { display: block; } }
+`);
+
+const page = document.documentElement;
+const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
+const framed = parent !== window;
+
+/**
+ * @param {string} fragment
+ * @returns {[string, string][]}
+ */
+function attributesIn(fragment) {
+  if (!fragment) throw new Error("This address names no figure. It should end in a link's #v1.… or in #figure=NAME.");
+  if (!/^[\w-]+[=&]/.test(fragment)) return [["link", fragment]];
+  const attributes = [...new URLSearchParams(fragment)];
+  const unknown = attributes.find(([name]) => !ATTRIBUTES.includes(name));
+  if (unknown) throw new Error(`This address has “${unknown[0]}”, which is not one of ${ATTRIBUTES.join(", ")}.`);
+  return attributes;
+}
+
+async function show() {
+  document.querySelector("queue-scope")?.remove();
+  document.title = UNTITLED;
+  const figure = /** @type {HTMLElement & { ready: Promise<void> }} */ (document.createElement("queue-scope"));
+  try {
+    for (const [name, value] of attributesIn(location.hash.slice(1))) figure.setAttribute(name, value);
+  } catch (error) {
+    notice.textContent = /** @type {Error} */ (error).message;
+    notice.hidden = false;
+    return;
+  }
+  notice.hidden = true;
+  page.dataset.theme = figure.getAttribute("theme") ?? "";
+  const shadow = /** @type {ShadowRoot} */ (figure.shadowRoot);
+  shadow.adoptedStyleSheets = [...shadow.adoptedStyleSheets, IN_REACH];
+  notice.after(figure);
+
+  // A failure is on show in the element.
+  await figure.ready.catch(() => {});
+  const title = shadow.querySelector("figcaption .title")?.textContent;
+  if (title && figure.isConnected) document.title = `${title} · queuescope`;
+}
+
+function measure() {
+  page.classList.toggle("tall", (document.querySelector("queue-scope")?.clientHeight ?? 0) > innerHeight);
+  const height = Math.ceil(document.body.getBoundingClientRect().height);
+  // Nothing is there between one figure and the next, and the host's page should not jump.
+  if (framed && height > 0) parent.postMessage({ type: "queuescope:height", height }, "*");
+}
+
+notice.className = "";
+page.classList.toggle("framed", framed);
+new ResizeObserver(measure).observe(document.body);
+addEventListener("resize", measure);
+addEventListener("hashchange", show);
+show();
