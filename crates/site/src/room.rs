@@ -54,7 +54,8 @@ fn height(show: &Rc<Show>, width: f32) -> f32 {
     let listed = figure.controls.iter().enumerate().filter(|(index, _)| !show.cast.draws_control(*index));
     let listed: Vec<&Control> = listed.map(|(_, control)| control).collect();
     let controls = if narrow { stacked(&listed, width) } else { side_by_side(&listed, width) };
-    let tools = 32.0;
+    // With a little to spare, for rounding.
+    let tools = 34.0;
     heading + Stage::new(show.clone(), width).height() + narration + transport + controls + tools
 }
 

@@ -22,7 +22,7 @@ pub fn track(filled: String, extras: Html) -> Html {
     html! {
         <svg class="track" aria-hidden="true">
             <rect class="fill-tray rail" x="-10" y="-3" width="100%" height="6" rx="3" />
-            <rect class="fill-ink" x="-10" y="-3" width={filled} height="6" rx="3" />
+            <line class="stroke-ink" x1="-7" x2={filled} stroke-width="6" />
             {extras}
         </svg>
     }
