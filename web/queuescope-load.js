@@ -2,6 +2,7 @@
 // A module of its own, so that `queuescope.js` and `queuescope.js?v=2` start one instance between them.
 
 import start, { Source } from "./queuescope-element.js";
+import { gather } from "./queuescope-streams.js";
 
 /** @typedef {string | object} Scenario TOML or JSON text, or the same tree as an object. */
 
@@ -63,7 +64,7 @@ async function download(url, signal) {
 async function launch(loading, url) {
   if (typeof WebAssembly === "undefined") throw new Error("this figure needs WebAssembly, which is off in this browser");
   const script = Promise.resolve(loading).catch(unreachable(url.href.replace(/_bg\.wasm$/, ".js")));
-  const [bundle, module_or_path] = await Promise.all([script, download(url)]);
+  const [bundle, module_or_path] = await Promise.all([script, download(url).then(gather)]);
   await bundle.default({ module_or_path }).catch(async (error) => {
     const emptyModule = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
     await WebAssembly.compile(emptyModule).catch(() => {

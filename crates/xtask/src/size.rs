@@ -7,8 +7,13 @@ use crate::toolbox::Toolbox;
 use crate::{Result, setup};
 
 const BUDGET_BYTES: usize = 200_000;
-const DOWNLOADS: [&str; 4] =
-    ["queuescope.js", "queuescope-element.js", "queuescope-element_bg.wasm", "queuescope-load.js"];
+const DOWNLOADS: [&str; 5] = [
+    "queuescope.js",
+    "queuescope-element.js",
+    "queuescope-element_bg.wasm",
+    "queuescope-load.js",
+    "queuescope-streams.js",
+];
 
 /// `shortfall` says what the build lacked to be as small as it can be.
 pub fn check(tools: &Toolbox, dist: &Path, shortfall: Option<String>) -> Result {
