@@ -21,7 +21,7 @@ const ROOM_AFTER_A_CLICK: Duration = Duration::seconds(10);
 pub enum Command {
     Transport(Transport),
     Act(Action),
-    /// A slider's stop or an option. Consecutive moves of one control are one step to undo.
+    /// A slider's stop or an option. Consecutive moves of one slider are one step to undo.
     Choose {
         control: usize,
         choice: usize,
@@ -45,7 +45,7 @@ pub struct Player {
     /// What the page asked for, which a reset returns to.
     given: Edits,
     history: Vec<Edits>,
-    /// The control being moved, and the playhead to hold on to even if a run on the way ends before it.
+    /// The slider being moved, and the playhead to hold on to even if a run on the way ends before it.
     gesture: Option<(usize, Playhead)>,
     width: f32,
 }
@@ -155,15 +155,16 @@ impl Player {
     }
 
     fn choose(&mut self, control: usize, choice: usize, gesture: Option<(usize, Playhead)>) -> Result<(), Error> {
-        let choices = match self.show.figure.controls.get(control).map(|control| &control.kind) {
-            Some(ControlKind::Slider { stops: choices, .. } | ControlKind::Options { options: choices, .. }) => choices,
+        let (choices, dragged) = match self.show.figure.controls.get(control).map(|control| &control.kind) {
+            Some(ControlKind::Slider { stops, .. }) => (stops, true),
+            Some(ControlKind::Options { options, .. }) => (options, false),
             _ => return Ok(()),
         };
         let Some(choice) = choices.get(choice) else { return Ok(()) };
         let held = gesture.filter(|(moved, _)| *moved == control).map(|(_, playhead)| playhead);
         let playhead = held.unwrap_or_else(|| self.place_to_keep());
         self.edit(self.with(&choice.settings), playhead, held.is_none())?;
-        self.gesture = Some((control, playhead));
+        self.gesture = dragged.then_some((control, playhead));
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Keeps keyboard focus somewhere sensible while messages come and go and the panel opens and shuts.
 
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+use web_sys::{Element, FocusOptions, HtmlElement};
 
 #[derive(Default)]
 pub struct Keeper {
@@ -44,6 +44,7 @@ impl Keeper {
 
     pub fn restore(&mut self, root: &Element) {
         let lost = self.held.take().is_some_and(|held| !held.is_connected());
+        let asked = self.wanted.is_some();
         let next = match self.wanted.take() {
             Some(Wanted::Panel) => find(root, ".panel"),
             Some(Wanted::Opener) => self.opener.take().filter(|opener| opener.is_connected()),
@@ -51,7 +52,10 @@ impl Keeper {
             None => return,
         };
         if let Some(next) = next.or_else(|| find(root, ".play")) {
-            focus(&next);
+            // A reader who did nothing to lose focus may have scrolled on, so the page must not move.
+            let options = FocusOptions::new();
+            options.set_prevent_scroll(!asked);
+            let _ = next.unchecked_ref::<HtmlElement>().focus_with_options(&options);
         }
     }
 }

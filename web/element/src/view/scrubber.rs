@@ -41,10 +41,12 @@ pub fn view(player: &Player, clock: &str, send: &Callback<Command>) -> Html {
     let skipping = player.moment().skipping.map(|wait| {
         let text = format!("{} later", words::duration(wait));
         let width = text.len() as i32 * 7 + 14;
+        // It slides from right of the thumb to left of it, and so never passes an end of the track.
+        let left = -((width as u64 * u64::from(position) / u64::from(length.max(1))) as i32);
         html! {
-            <svg class="later" x={percent(position.clamp(length / 5, length - length / 5), length)}>
-                <rect x={(-width / 2).to_string()} y="-31" width={width.to_string()} height="20" rx="10" />
-                <text y="-17">{text}</text>
+            <svg class="later" x={percent(position, length)}>
+                <rect x={left.to_string()} y="-31" width={width.to_string()} height="20" rx="10" />
+                <text x={(left + width / 2).to_string()} y="-17">{text}</text>
             </svg>
         }
     });

@@ -87,7 +87,9 @@ fn targets(targets: &Rc<Vec<Target>>, send: &Callback<Command>) -> Html {
     };
     let (all, press) = (targets.clone(), send.clone());
     let onkeydown = move |event: KeyboardEvent| {
-        let Some((index, element)) = aimed_at(&all, &event) else { return };
+        // Alt with an arrow, for one, is the browser's way back.
+        let plain = !(event.alt_key() || event.ctrl_key() || event.meta_key());
+        let Some((index, element)) = aimed_at(&all, &event).filter(|_| plain) else { return };
         let next = match event.key().as_str() {
             "Enter" | " " => {
                 press.emit(Command::Act(all[index].action));
