@@ -28,7 +28,8 @@ pub fn focus(element: &Element) {
 
 impl Keeper {
     pub fn remember(&mut self, root: &Element) {
-        self.held = find(root, ":focus");
+        // On a slow device, the next change can come between losing focus and restoring it.
+        self.held = find(root, ":focus").or(self.held.take().filter(|held| !held.is_connected()));
     }
 
     pub fn enter_panel(&mut self) {

@@ -105,8 +105,8 @@ impl Component for FigureView {
         };
         let title = if figure.title.is_empty() { "Simulation" } else { &figure.title };
         let panel = player.answer().map(|answer| {
-            memo((same(), Same(answer), send.clone()), |(show, answer, send)| {
-                panel::view(&show.0, Part(&answer.0), send)
+            memo((same(), Same(answer), self.in_use, send.clone()), |(show, answer, in_use, send)| {
+                panel::view(&show.0, Part(&answer.0), *in_use, send)
             })
         });
         let rows = player.stage.ledger(moment, ledger::MOST_MESSAGES);
@@ -131,7 +131,8 @@ impl Component for FigureView {
                     // The loader hears this one, and fetches the dialog.
                     <button class="tool share" aria-haspopup="dialog">{"Share"}</button>
                 </div>
-                {panel}
+                // Yew pairs children from the last, so one that came and went would have the stage built anew.
+                {panel.unwrap_or_default()}
                 {memo((same(), rows), |(show, rows)| ledger::view(&show.0, rows))}
             </figure>
         }

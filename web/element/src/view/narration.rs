@@ -18,13 +18,18 @@ pub fn sentence(show: &Show, sentence: &Sentence) -> Html {
     spans.collect()
 }
 
+/// Only the figure in use speaks to a screen reader.
+pub fn liveness(in_use: bool) -> &'static str {
+    if in_use { "polite" } else { "off" }
+}
+
 pub fn view(player: &Player, in_use: bool, send: &Callback<Command>) -> Html {
     let (show, playback) = (&*player.show, &player.playback);
     let onclick = send.reform(|_| Command::Transport(Transport::Play));
     html! {
         <div class="narration">
             <p>
-                <span class="said" aria-live={if in_use { "polite" } else { "off" }} aria-atomic="true">
+                <span class="said" aria-live={liveness(in_use)} aria-atomic="true">
                     {playback.line(&show.timeline).map(|line| sentence(show, &line.sentence))}
                 </span>
                 if playback.answer(&show.timeline).is_some() {

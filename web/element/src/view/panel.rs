@@ -4,11 +4,11 @@ use queuescope_scene::{Action, Show};
 use yew::prelude::*;
 
 use super::controls::chip;
-use super::narration::sentence;
+use super::narration::{liveness, sentence};
 use super::transport::button;
 use crate::player::{Command, Part};
 
-pub fn view(show: &Show, answer: Part, send: &Callback<Command>) -> Html {
+pub fn view(show: &Show, answer: Part, in_use: bool, send: &Callback<Command>) -> Html {
     let close = send.clone();
     let onkeydown = move |event: KeyboardEvent| {
         if event.key() == "Escape" {
@@ -18,13 +18,13 @@ pub fn view(show: &Show, answer: Part, send: &Callback<Command>) -> Html {
     html! {
         <div class="panel" role="group" aria-labelledby="panel-title" tabindex="-1" {onkeydown}>
             // The answer may come after the focus has.
-            <p class="title" id="panel-title" aria-live="polite">
+            <p class="title" id="panel-title" aria-live={liveness(in_use)}>
                 {prose(show, answer.get("title"))}
                 if answer.has("kind") { {" "}<span class="kind">{answer.text("kind")}</span> }
             </p>
-            {answer.has("steps").then(|| steps(show, answer))}
-            {answer.has("fixes").then(|| actions(answer, send))}
-            {answer.has("settings").then(|| details(show, answer))}
+            {answer.has("steps").then(|| steps(show, answer)).unwrap_or_default()}
+            {answer.has("fixes").then(|| actions(answer, send)).unwrap_or_default()}
+            {answer.has("settings").then(|| details(show, answer)).unwrap_or_default()}
             {button("round close", "Close", "M-4-4l8 8m0-8l-8 8", send.reform(|_| Command::Close))}
         </div>
     }

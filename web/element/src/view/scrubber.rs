@@ -50,7 +50,8 @@ pub fn view(player: &Player, clock: &str, send: &Callback<Command>) -> Html {
             </svg>
         }
     });
-    let extras = html! { <>{memo(Same(player.show.clone()), |show| marks(&show.0.timeline))}{skipping}</> };
+    let extras =
+        html! { <>{memo(Same(player.show.clone()), |show| marks(&show.0.timeline))}{skipping.unwrap_or_default()}</> };
     html! {
         <div class="slider scrubber">
             {track(percent(position, length), extras)}
