@@ -59,6 +59,8 @@ export const test = base.extend(fixtures);
  * @param {Page} page
  */
 export async function accessibilityViolations(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  // WCAG 2.2 AA's rule on targets is off unless asked for. Details of what passes take most of the time.
+  const axe = new AxeBuilder({ page }).options({ rules: { "target-size": { enabled: true } }, resultTypes: ["violations"] });
+  const { violations } = await axe.analyze();
   return violations.flatMap(({ id, help, nodes }) => nodes.map(({ target }) => `${id}: ${help}: ${target.join(" ")}`));
 }

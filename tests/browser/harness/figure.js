@@ -1,0 +1,213 @@
+// A figure, and the essay, as a reader meets them.
+
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { DIST, test as base, expect } from "../fixtures.js";
+import { Crank } from "./crank.js";
+
+/** @import { Fixtures, Locator, Page, PlaywrightTestArgs } from "@playwright/test" */
+/** @import { Host, HostOptions } from "./server.js" */
+
+export const SCENARIOS = new URL("../../../crates/figures/scenarios/", import.meta.url);
+/** Each built-in figure's file, by the figure's name. */
+export const FIGURES = new Map(
+  readdirSync(SCENARIOS)
+    .filter((file) => file.endsWith(".toml"))
+    .map((file) => [file.replace(/^\d+-|\.toml$/g, ""), new URL(file, SCENARIOS)]),
+);
+/** The scrubber's last notch. */
+export const END = 200;
+
+/** Runs in the page, and gives it a way to wait until every figure is drawn. */
+function offerDrawn() {
+  // On a slow frame Yew leaves the rest to a timer. Timers are numbered in order, so a gap means that it set one.
+  Reflect.set(window, "drawn", async () => {
+    // On a cranked page no frame is slow.
+    if ("gears" in window) return;
+    for (let [before, id] = [NaN, NaN]; id !== before + 1; ) {
+      await new Promise((resolve) => ([before, id] = [id, window.setTimeout(resolve)]));
+    }
+  });
+}
+
+export class Figure {
+  /** @param {Locator} element */
+  constructor(element) {
+    this.element = element;
+    this.scrubber = this.slider("Time");
+    this.speed = element.getByRole("combobox", { name: "Speed" });
+    this.clock = element.locator(".clock");
+    this.sentence = element.locator(".said");
+    this.stage = element.locator(".stage");
+    this.panel = element.locator(".panel");
+    this.ledger = element.getByRole("table");
+  }
+
+  /** @param {string | RegExp} name */
+  button(name) {
+    return this.element.getByRole("button", { name, exact: true });
+  }
+
+  /** @param {string} name */
+  slider(name) {
+    return this.element.getByRole("slider", { name, exact: true });
+  }
+
+  /** A ledger cell on a job's card. @param {string} job @param {string} message */
+  cell(job, message) {
+    return this.element.locator(`[data-target="cell:${job}:${message}"]`);
+  }
+
+  /** A job's big number, with its unit. @param {string} job */
+  number(job) {
+    const heading = this.element.page().getByRole("rowheader", { name: job, exact: true });
+    return this.ledger.getByRole("row").filter({ has: heading }).getByRole("cell").first();
+  }
+
+  /** Text in the picture. @param {string | RegExp} text */
+  label(text) {
+    return this.element.locator(".picture").getByText(text, { exact: true });
+  }
+
+  /** Scrolls to it, as a link to it would. */
+  async visit() {
+    await this.element.evaluate((element) => element.scrollIntoView());
+    await expect(this.stage).toBeInViewport();
+    return this;
+  }
+
+  /** @param {number} notch */
+  async scrub(notch) {
+    await this.scrubber.fill(String(notch));
+    await this.drawn();
+  }
+
+  drawn() {
+    return this.element.page().evaluate(() => Reflect.get(window, "drawn")());
+  }
+
+  /** @param {string} job @param {string} message */
+  async isDoubled(job, message) {
+    await this.drawn();
+    return /handled 2 times/.test(String(await this.cell(job, message).getAttribute("aria-label")));
+  }
+
+  async notch() {
+    await this.drawn();
+    return Number(await this.scrubber.inputValue());
+  }
+
+  /** The clock, while it is under a minute. */
+  async seconds() {
+    await this.drawn();
+    const reading = String(await this.clock.textContent());
+    expect(reading).toMatch(/^[\d.]+\ss$/);
+    return parseFloat(reading);
+  }
+
+  /** Pauses at a simulated time. @param {number} seconds */
+  async seek(seconds) {
+    await this.element.evaluate((/** @type {any} */ element, ms) => (element.pause(), element.seek(ms)), seconds * 1000);
+    await this.drawn();
+  }
+
+  /** Clicks near the corner, since the middle of a card or tray may hold something else. @param {string} name */
+  inspect(name) {
+    return this.button(`Inspect ${name}`).click({ position: { x: 60, y: 4 } });
+  }
+
+  /** Every shape, in a form that does not depend on the order in which its attributes were set. */
+  async picture() {
+    await this.drawn();
+    return this.element.locator(".picture").evaluate((picture) =>
+      [...picture.querySelectorAll("g > :not(g)")].map((shape) => {
+        const attributes = [...shape.attributes].map(({ name, value }) => `${name}=${value}`).sort();
+        return [shape.tagName, ...attributes, shape.textContent].join(" ");
+      }),
+    );
+  }
+
+  /** How many shapes of messages are in flight. */
+  travelling() {
+    return this.element.locator(".picture > g:last-child > *").count();
+  }
+
+  /** @returns {Promise<any>} */
+  report() {
+    return this.element.evaluate((/** @type {any} */ element) => element.report());
+  }
+}
+
+export class Essay {
+  /** @param {Page} page @param {Host} site @param {(options: HostOptions) => Promise<Host>} host */
+  constructor(page, site, host) {
+    this.page = page;
+    this.site = site;
+    this.host = host;
+    this.pauseAll = page.getByRole("switch", { name: "Pause all" });
+  }
+
+  /** Opens the page as it was built, and waits for every figure. */
+  async open() {
+    await this.page.goto(this.site.url());
+    await this.ready();
+  }
+
+  /**
+   * Opens the page with all but these figures taken out, which is several times quicker, and goes to the first.
+   * @param {string[]} names
+   */
+  async openAt(...names) {
+    const whole = readFileSync(join(DIST, "index.html"), "utf8");
+    const figures = /<queue-scope[^>]* figure="([^"]+)".*?<\/queue-scope>/gs;
+    await this.openInstead(whole.replace(figures, (element, name) => (names.includes(name) ? element : "")));
+    return this.figure(names[0]).visit();
+  }
+
+  /** Opens another page in the built site. @param {string} html */
+  async openInstead(html) {
+    await this.page.goto((await this.host({ root: DIST, files: { "index.html": html } })).url());
+    await this.ready();
+  }
+
+  ready() {
+    return this.page.evaluate(async () => {
+      await customElements.whenDefined("queue-scope");
+      await Promise.all([...document.querySelectorAll("queue-scope")].map((figure) => Reflect.get(figure, "ready")));
+      await Reflect.get(window, "drawn")();
+    });
+  }
+
+  /** @param {string} name */
+  figure(name) {
+    return new Figure(this.page.locator(`queue-scope[figure="${name}"]`));
+  }
+
+  /** The figures on the page, from the top. */
+  names() {
+    return this.page.locator("queue-scope").evaluateAll((all) => all.map((one) => String(one.getAttribute("figure"))));
+  }
+
+  /** Waits until the figures have heard what is on screen, which a browser tells all its observers at once. */
+  settle() {
+    return this.page.evaluate(
+      () =>
+        new Promise((resolve) => {
+          const observer = new IntersectionObserver(() => resolve(observer.disconnect()));
+          observer.observe(document.body);
+        }),
+    );
+  }
+}
+
+/** @type {Fixtures<{ essay: Essay, crank: Crank }, {}, PlaywrightTestArgs & Pick<Essay, "site" | "host">>} */
+const fixtures = {
+  async essay({ page, site, host }, use) {
+    await page.addInitScript(offerDrawn);
+    await use(new Essay(page, site, host));
+  },
+  crank: async ({ page }, use) => use(await Crank.fit(page)),
+};
+
+export const test = base.extend(fixtures);
+export { expect };
