@@ -95,7 +95,7 @@ test("an hour's outage passes in seconds, and says how long it was", async ({ es
 
   await figure.seek(1_800);
   await expect(label).toBeVisible();
-  await expect(label).toHaveText(/^(59|60)\smin.* later|^1\sh later/);
+  await expect(label).toHaveText(/^(59\smin|60\smin|1\sh) later$/);
   await figure.button("Play").click();
   await crank.turn(3_000);
   await expect(label).toBeHidden();

@@ -22,9 +22,9 @@ pub fn view(show: &Show, answer: Part, in_use: bool, send: &Callback<Command>) -
                 {prose(show, answer.get("title"))}
                 if answer.has("kind") { {" "}<span class="kind">{answer.text("kind")}</span> }
             </p>
-            {answer.has("steps").then(|| steps(show, answer)).unwrap_or_default()}
-            {answer.has("fixes").then(|| actions(answer, send)).unwrap_or_default()}
-            {answer.has("settings").then(|| details(show, answer)).unwrap_or_default()}
+            if answer.has("steps") { {steps(show, answer)} }
+            if answer.has("fixes") { {actions(answer, send)} }
+            if answer.has("settings") { {details(show, answer)} }
             {button("round close", "Close", "M-4-4l8 8m0-8l-8 8", send.reform(|_| Command::Close))}
         </div>
     }
