@@ -85,7 +85,7 @@ fn brokers(scenario: &Scenario, report: &Report) -> Table {
         ("Stored", Right),
         ("By partition", Left),
     ]);
-    for (broker, result) in scenario.brokers.iter().zip(&report.brokers) {
+    for (broker, result) in scenario.brokers.iter().zip(&report.brokers).filter(|(broker, _)| !broker.is_internal()) {
         let name = (broker.name.clone(), STRONG);
         let cells = [name, count(result.accepted, PLAIN), count(result.rejected, BAD), count(result.stored, PLAIN)];
         table.push(cells.into_iter().chain(result.partitions.as_deref().map(partitions)));

@@ -135,6 +135,54 @@ pub enum Fact {
     Changed {
         event: u32,
     },
+
+    /// A write met a quota. The producer sends it again at `retry_at`, or else has given up.
+    Throttled {
+        broker: BrokerId,
+        message: MessageId,
+        from: Source,
+        partition: u32,
+        retry_at: Option<Time>,
+    },
+    /// A read must wait for its turn at a shard's limits (KIN-8).
+    ReadDelayed {
+        group: GroupId,
+        partition: u32,
+        until: Time,
+    },
+    /// The shards before `first` are closed, and `count` from it on are open.
+    Resharded {
+        broker: BrokerId,
+        first: u32,
+        count: u32,
+    },
+
+    /// Lambda's pollers have received it, to wait for its batch to fill or, if `throttled`, for nothing (LAM-15).
+    Polled {
+        job: JobId,
+        parcel: Parcel,
+        lease_until: Time,
+        throttled: bool,
+    },
+    /// The batch that is `Delivered` next is one invocation.
+    Invoked {
+        worker: WorkerId,
+    },
+    TimedOut {
+        worker: WorkerId,
+    },
+    /// Lambda will not try it again.
+    GaveUp {
+        job: JobId,
+        parcel: Parcel,
+        why: Surrender,
+    },
+    /// A notice of the failure is on its way to the function's destination.
+    Reported {
+        job: JobId,
+        message: MessageId,
+        to: BrokerId,
+    },
 }
 
 /// Where a write came from.
@@ -169,6 +217,14 @@ pub enum Refusal {
     NotSubscribed,
     Deduplicated,
     TooLarge,
+    /// For raw delivery (SNS-5).
+    TooManyAttributes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Surrender {
+    RetriesUsedUp,
+    TooOld,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -71,7 +71,8 @@ impl<'a> Journal<'a> {
                 totals.accepted += u64::from(!matches!(from, Source::Duplicate(_)));
                 totals.stored += u64::from(place != Place::Passing);
             }
-            Fact::Refused { broker, why: Refusal::TooLarge, .. } => self.brokers[broker.index()].rejected += 1,
+            Fact::Refused { broker, why: Refusal::TooLarge | Refusal::TooManyAttributes, .. }
+            | Fact::Throttled { broker, .. } => self.brokers[broker.index()].rejected += 1,
             Fact::Removed { broker, .. } => self.brokers[broker.index()].stored -= 1,
             Fact::Delivered { worker, parcel, attempt, .. }
                 if self.most_repeated.is_none_or(|(most, ..)| attempt > most) =>

@@ -38,6 +38,8 @@ pub struct JobReport {
     pub deliveries: u64,
     pub effects: u64,
     pub out_of_order: u64,
+    /// For a Lambda job.
+    pub invocations: Option<u64>,
     /// Those that occurred, in the order of [`Cause::ALL`].
     pub causes: Vec<(Cause, u64)>,
 }
@@ -55,7 +57,7 @@ impl Report {
     /// The report as `run --json` prints it.
     pub fn to_value(&self, scenario: &Scenario) -> Value {
         let jobs = scenario.jobs.iter().zip(&self.jobs).map(|(job, report)| (job.name.clone(), report.to_value()));
-        let brokers = scenario.brokers.iter().zip(&self.brokers);
+        let brokers = scenario.brokers.iter().zip(&self.brokers).filter(|(broker, _)| !broker.is_internal());
         let brokers = brokers.map(|(broker, report)| (broker.name.clone(), report.to_value()));
         let mut table =
             counts(&[("version", 1), ("published", self.published), ("ended_at_ms", self.ended_at.millis())]);
@@ -92,6 +94,7 @@ impl JobReport {
             ("effects", self.effects),
             ("out_of_order", self.out_of_order),
         ]);
+        table.extend(self.invocations.map(|count| ("invocations".into(), count.into())));
         let causes = self.causes.iter().map(|(cause, count)| (cause.name().into(), Value::from(*count)));
         table.push(("causes".into(), Value::Table(causes.collect())));
         Value::Table(table)

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::{BrokerId, Duration, GroupId, JobId, MessageId, Node, ProducerId, Time, Value};
+use crate::{BrokerId, Duration, Filter, GroupId, JobId, MessageId, Node, ProducerId, Time, Value};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scenario {
@@ -31,9 +31,17 @@ pub struct Producer {
     pub count: u32,
     /// Messages from `publish` events. They are numbered after the timetable's, in order of time.
     pub extra: u32,
-    pub start: Time,
-    pub every: Duration,
+    /// Those that send anything. Without `phases`, a producer has one.
+    pub phases: Vec<Phase>,
     pub arrivals: Arrivals,
+    /// How many records one message stands for.
+    pub weight: u32,
+    /// The most messages in one write call.
+    pub batch: u32,
+    pub retries: u32,
+    pub retry_after: Duration,
+    /// Whether a rejected write holds later ones back.
+    pub waits: bool,
     pub prefix: String,
     pub keys: Keys,
     /// This and the next three are taken in turn. Empty means none, or for ids the message's own.
@@ -44,6 +52,14 @@ pub struct Producer {
     pub size: u64,
     pub caller: Option<String>,
     pub database: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Phase {
+    pub start: Time,
+    pub every: Duration,
+    /// The messages of this phase and of all before it.
+    pub through: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +91,7 @@ pub enum System {
     Sqs(Sqs),
     Sns(Sns),
     Kafka(Kafka),
+    Kinesis(Kinesis),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -88,6 +105,9 @@ pub struct Sqs {
     pub reorder_rate: Rate,
     /// Whether a delete with a superseded receipt removes the message (SQS-8).
     pub stale_deletes: bool,
+    pub quotas: bool,
+    /// Lambda's own queue of events for a function that SNS invokes. Nobody declared it, and the report leaves it out.
+    pub internal: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +118,8 @@ pub struct DeadLetter {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sns {
+    pub fifo: bool,
+    pub quotas: bool,
     pub subscriptions: Vec<Subscription>,
 }
 
@@ -106,26 +128,14 @@ pub struct Subscription {
     pub queue: BrokerId,
     pub filter: Option<Filter>,
     pub created_at: Time,
-}
-
-/// An exact-match policy: every condition must hold (SNS-11).
-#[derive(Clone, Debug, PartialEq)]
-pub struct Filter {
-    pub scope: FilterScope,
-    pub conditions: Vec<Condition>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FilterScope {
-    Attributes,
-    Body,
+    /// The queue gets the bare body, without the envelope (SNS-4).
+    pub raw: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Condition {
-    /// The keys that lead to the value; more than one only in the body scope.
-    pub path: Vec<String>,
-    pub any_of: Vec<Value>,
+pub struct Kinesis {
+    pub shards: u32,
+    pub retention: Duration,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -161,7 +171,7 @@ pub struct Job {
     pub unit: String,
     pub input: Input,
     pub to: Vec<BrokerId>,
-    /// 0 for a job that runs inside another.
+    /// 0 for a job that runs inside another. Lambda starts with 1, and adds more as it needs them.
     pub workers: u16,
     pub work: Work,
     pub work_on: Vec<(MessageId, Duration)>,
@@ -180,11 +190,29 @@ pub struct Job {
     pub crash_point: CrashPoint,
     pub restart_after: Duration,
     pub start_at: Time,
+    /// Set for a job that polls a stream.
+    pub poll_every: Option<Duration>,
+    pub lambda: Option<Lambda>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lambda {
+    pub timeout: Duration,
+    pub window: Duration,
+    pub parallelization: u32,
+    pub partial_batch: bool,
+    pub max_retries: Option<u32>,
+    pub bisect: bool,
+    pub max_age: Option<Duration>,
+    pub on_failure: Option<BrokerId>,
+    pub reserved_concurrency: Option<u32>,
+    pub max_concurrency: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     Queue(BrokerId),
+    /// A Kafka topic or a Kinesis stream.
     Log(Consumer),
     Inside(JobId),
 }
@@ -271,13 +299,39 @@ pub enum Change {
     SessionTimeout(JobId, Duration),
     MaxPollInterval(JobId, Duration),
     VisibilityTimeout(BrokerId, Duration),
+    /// A topic's partitions, or a stream's open shards.
     Partitions(BrokerId, u32),
-    Filter { topic: BrokerId, queue: BrokerId, filter: Option<Filter> },
+    Timeout(JobId, Duration),
+    Filter {
+        topic: BrokerId,
+        queue: BrokerId,
+        filter: Option<Filter>,
+    },
 }
 
 impl Producer {
     pub fn total(&self) -> u32 {
         self.count.saturating_add(self.extra)
+    }
+
+    /// The phase of the message with this number, and how many of that phase come before it.
+    pub fn phase_of(&self, number: u32) -> Option<(Phase, u32)> {
+        let index = self.phases.partition_point(|phase| phase.through < number);
+        let before = index.checked_sub(1).map_or(0, |earlier| self.phases[earlier].through);
+        Some((*self.phases.get(index)?, number - before - 1))
+    }
+}
+
+impl Broker {
+    pub fn is_internal(&self) -> bool {
+        matches!(&self.system, System::Sqs(queue) if queue.internal)
+    }
+}
+
+impl Lambda {
+    /// LAM-3: the most invocations at once.
+    pub fn concurrency(&self) -> u32 {
+        self.reserved_concurrency.unwrap_or(1_000)
     }
 }
 
@@ -337,6 +391,13 @@ impl Scenario {
             Input::Log(consumer) => self.groups[consumer.group.index()].log,
             Input::Inside(host) => self.source(*host),
         }
+    }
+
+    /// LAM-2: an invocation carries at most 6 MB, reckoned by the largest message that anyone sends.
+    pub fn largest_batch(&self, job: JobId) -> u32 {
+        let job = self.job(job);
+        let largest = self.producers.iter().filter(|_| job.lambda.is_some()).map(|producer| producer.size).max();
+        largest.map_or(job.batch, |size| ((6 << 20) / size.max(1)).clamp(1, job.batch.into()) as u32)
     }
 
     pub fn message_count(&self) -> u32 {

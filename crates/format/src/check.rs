@@ -199,16 +199,14 @@ pub(crate) fn check_name(name: &str, path: &str) -> Checked<()> {
 }
 
 fn each_field(section: &'static Section, table: &Table, path: &str) -> Checked<Value> {
-    let disabled = table.iter().any(|(key, value)| key == "enabled" && word(value).as_deref() == Some("false"));
     let mut checked = Table::new();
     for (key, value) in table {
         let inner = join(path, key);
-        match (section.field(key), section.later().find(|(later, _)| later == key)) {
-            (None, None) => return Err(unknown_key(section, path, key, value)),
+        match section.field(key) {
+            None if !section.is_for_later(key) => return Err(unknown_key(section, path, key, value)),
             _ if is_unset(value) => {}
-            (Some(field), _) => checked.push((key.clone(), check(field.kind, value, &inner)?)),
-            (None, Some((_, accepted))) if disabled || word(value).as_deref() == Some(accepted) => {}
-            (None, Some(_)) => return Err(Error::unsupported(&inner, "").on_key()),
+            Some(field) => checked.push((key.clone(), check(field.kind, value, &inner)?)),
+            None => return Err(Error::unsupported(&inner, "").on_key()),
         }
     }
     Ok(Value::Table(checked))

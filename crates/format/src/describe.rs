@@ -18,11 +18,10 @@ pub(crate) fn describe(path: &str) -> Checked<(Kind, &'static str)> {
         let (key, further) = split(rest);
         let inner = join(&walked, key);
         (kind, default) = match if matches!(kind, Kind::Work) { Kind::Table(&PERCENTILES) } else { kind } {
-            Kind::Table(section) => match (section.field(key), section.later().find(|(later, _)| *later == key)) {
-                (Some(field), _) => (field.kind, field.default),
-                (None, Some((_, ""))) => return Err(Error::unsupported(&inner, "")),
-                (None, Some((_, accepted))) => (Kind::OneOf(accepted, "true"), accepted),
-                (None, None) => return Err(unknown_key(section, &walked, key, &Value::Null)),
+            Kind::Table(section) => match section.field(key) {
+                Some(field) => (field.kind, field.default),
+                None if section.is_for_later(key) => return Err(Error::unsupported(&inner, "")),
+                None => return Err(unknown_key(section, &walked, key, &Value::Null)),
             },
             Kind::Listed(..) | Kind::List(_) | Kind::Texts | Kind::Keys if index(key).is_none() => {
                 return Err(Error::at(&walked, "is a list").hint(&format!("Its first item is `{walked}.0`.")));

@@ -72,7 +72,9 @@ pub(crate) fn read(expect: &Entry<'_>, builder: &Builder<'_>) -> Checked<Value> 
         let mut tables = Table::new();
         for entry in expect.tables(key) {
             match builder.names.find(entry.name, &entry.path, wanted).map_err(Error::on_key)? {
-                Some(Node::Broker(id)) if !matches!(builder.scenario.broker(id).system, System::Kafka(_)) => {
+                Some(Node::Broker(id))
+                    if !matches!(builder.scenario.broker(id).system, System::Kafka(_) | System::Kinesis(_)) =>
+                {
                     entry.refuse("partitions", "to SQS or SNS")?;
                 }
                 Some(Node::Job(_)) => check_causes(&entry)?,

@@ -90,4 +90,6 @@ pub enum Measure {
     PublishRate,
     /// A job's deletes or committed records.
     AckRate,
+    /// The writes that a broker's quotas turn away.
+    Throttles,
 }

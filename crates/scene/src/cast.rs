@@ -1,6 +1,6 @@
 //! Who is in a figure: its graph, its lanes, each job's colour, and how much room each place will come to need.
 
-use queuescope_core::{BrokerId, Change, GroupId, Input, JobId, Node, ProducerId, Scenario, System, Verb};
+use queuescope_core::{Broker, BrokerId, Change, GroupId, Input, Job, JobId, Node, ProducerId, Scenario, System, Verb};
 use queuescope_format::{ControlKind, Figure};
 
 use crate::palette::Paint;
@@ -42,17 +42,29 @@ fn edges(scenario: &Scenario) -> Vec<(Node, Node)> {
         if scenario.host(id) == id {
             edges.push((Node::Broker(scenario.source(id)), Node::Job(id)));
         }
-        edges.extend(scenario.job(id).to.iter().map(|to| (Node::Job(scenario.host(id)), Node::Broker(*to))));
+        edges.extend(outlets(scenario.job(id)).map(|to| (Node::Job(scenario.host(id)), Node::Broker(to))));
     }
     for id in scenario.broker_ids() {
         let onward: Vec<BrokerId> = match &scenario.broker(id).system {
             System::Sns(topic) => topic.subscriptions.iter().map(|subscription| subscription.queue).collect(),
             System::Sqs(queue) => queue.dead_letter.iter().map(|route| route.queue).collect(),
-            System::Kafka(_) => Vec::new(),
+            System::Kafka(_) | System::Kinesis(_) => Vec::new(),
         };
         edges.extend(onward.into_iter().map(|to| (Node::Broker(id), Node::Broker(to))));
     }
     edges
+}
+
+/// Where a job forwards, and where Lambda reports its failures.
+pub(crate) fn outlets(job: &Job) -> impl Iterator<Item = BrokerId> {
+    job.to.iter().copied().chain(job.lambda.as_ref().and_then(|lambda| lambda.on_failure))
+}
+
+/// Whether a broker receives what a queue or a function has given up on.
+pub(crate) fn takes_failures(scenario: &Scenario, id: BrokerId) -> bool {
+    let from_queue = |broker: &Broker| matches!(&broker.system, System::Sqs(queue) if queue.dead_letter.is_some_and(|to| to.queue == id));
+    let from_function = |job: &Job| job.lambda.as_ref().is_some_and(|lambda| lambda.on_failure == Some(id));
+    scenario.brokers.iter().any(from_queue) || scenario.jobs.iter().any(from_function)
 }
 
 /// The broker that stands for a node when lanes are worked out.
@@ -100,8 +112,12 @@ fn publish_button(figure: &Figure, producer: ProducerId) -> Option<usize> {
 }
 
 /// The most partitions that a log ever has.
-fn partitions(scenario: &Scenario, log: BrokerId) -> usize {
-    let System::Kafka(topic) = &scenario.broker(log).system else { return 0 };
+fn partitions(scenario: &Scenario, log: BrokerId, end: &World) -> usize {
+    let topic = match &scenario.broker(log).system {
+        System::Kafka(topic) => topic,
+        System::Kinesis(stream) => return end.store(log).open.end.max(stream.shards as usize),
+        _ => return 0,
+    };
     let changes = scenario.events.iter().flat_map(|event| match &event.verb {
         Verb::Set(changes) => changes.as_slice(),
         _ => &[],
@@ -134,7 +150,7 @@ impl Cast {
         });
         let records = scenario.broker_ids().map(|id| {
             let held = |index: usize| end.store(id).partitions.get(index).map_or(0, |part| part.records.len());
-            (0..partitions(scenario, id)).map(held).collect()
+            (0..partitions(scenario, id, end)).map(held).collect()
         });
         let buttons = scenario.producer_ids().map(|id| publish_button(figure, id)).collect();
         Self { lanes, edges, jobs: jobs.collect(), records: records.collect(), buttons, lane_of }
@@ -162,7 +178,7 @@ impl Cast {
     pub(crate) fn look(&self, scenario: &Scenario, broker: BrokerId) -> Look {
         match scenario.broker(broker).system {
             System::Sns(_) => Look::Hub,
-            System::Kafka(_) if !self.lanes[self.lane_of(broker)].imagined => Look::Log,
+            System::Kafka(_) | System::Kinesis(_) if !self.lanes[self.lane_of(broker)].imagined => Look::Log,
             _ => Look::Tray,
         }
     }

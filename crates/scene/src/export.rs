@@ -3,13 +3,11 @@
 mod prose;
 mod writer;
 
-use queuescope_format::words;
-
 use self::prose::{Prose, Row, Style};
 use self::writer::Writer;
 use crate::geometry::{point, rect};
 use crate::palette::Paint;
-use crate::sentence::{Sentence, Span, roughly};
+use crate::sentence::{Sentence, Span, later, roughly};
 use crate::shape::{Anchor, Shape};
 use crate::show::Show;
 use crate::stage::Stage;
@@ -95,7 +93,7 @@ fn transport(timeline: &Timeline, position: Position, moment: Moment, width: f32
         Shape::text(roughly(moment.time.since_start()), point(width, 0.0), NAME, Anchor::End, Paint::Ink),
     ];
     if let Some(wait) = moment.skipping {
-        let label = format!("{} later", words::duration(wait));
+        let label = later(wait);
         let room = SMALL_BOLD.width(&label) + 20.0;
         let left = (place(position) - room / 2.0).min(rail - room).max(0.0);
         shapes.push(Shape::pill(rect(left, -10.0, room, 20.0)).fill(Paint::Ink));

@@ -169,9 +169,13 @@ impl Wire {
     }
 }
 
+pub(crate) fn length(track: &[Point]) -> f32 {
+    track.windows(2).map(|piece| piece[0].distance(piece[1])).sum()
+}
+
 /// The point that is `share` of the way along a track, by distance.
 pub(crate) fn along(track: &[Point], share: f32) -> Point {
-    let mut left = share * track.windows(2).map(|piece| piece[0].distance(piece[1])).sum::<f32>();
+    let mut left = share * length(track);
     for piece in track.windows(2) {
         let length = piece[0].distance(piece[1]);
         if left < length {

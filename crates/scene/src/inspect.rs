@@ -1,8 +1,8 @@
 //! One producer, broker or job, opened up: the settings in force, and what it holds at the playhead.
 
 use queuescope_core::{
-    Absence, Ack, BrokerId, Fact, Idempotency, Input, JobId, Kafka, Keys, MessageId, Node, ProducerId, Rate, Scenario,
-    Sns, Sqs, System, Time, Value, Work, WorkerId,
+    Absence, Ack, BrokerId, Fact, Idempotency, Input, JobId, Kafka, Keys, Kinesis, Lambda, MessageId, Node, ProducerId,
+    Rate, Scenario, Sns, Source, Sqs, System, Time, Value, Work, WorkerId,
 };
 use queuescope_format::words;
 
@@ -45,7 +45,8 @@ pub fn inspect(scenario: &Scenario, facts: &[(Time, Fact)], now: Time, node: Nod
         Node::Producer(id) => page.producer(id, facts),
         Node::Job(id) => page.job(id),
         Node::Broker(id) => match &scenario.broker(id).system {
-            System::Sqs(queue) => page.queue(id, queue),
+            System::Sqs(queue) => page.queue(id, queue, facts),
+            System::Kinesis(stream) => page.stream(id, stream),
             System::Sns(topic) => page.topic(id, topic),
             System::Kafka(log) => page.log(id, log),
         },
@@ -120,7 +121,10 @@ impl Page<'_> {
         self.set_targets("Sends to", &producer.to);
         self.set("Messages", words::count(producer.total().into()).into());
         if producer.count > 1 {
-            self.set("Time between them", producer.every.into());
+            self.set_list("Time between them", producer.phases.iter().map(|phase| phase.every.into()).collect());
+        }
+        if producer.weight > 1 {
+            self.set("Each stands for", say!("{} records", u64::from(producer.weight)));
         }
         self.set("Size of each", words::size(producer.size).into());
         self.head("Has sent", self.world.producers[id.index()].sent, "message", "messages");
@@ -136,8 +140,10 @@ impl Page<'_> {
         "Producer"
     }
 
-    fn queue(&mut self, id: BrokerId, queue: &Sqs) -> &'static str {
-        self.set("Visibility timeout", self.in_force.visibility_timeout(id, queue).into());
+    fn queue(&mut self, id: BrokerId, queue: &Sqs, facts: &[(Time, Fact)]) -> &'static str {
+        if !queue.internal {
+            self.set("Visibility timeout", self.in_force.visibility_timeout(id, queue).into());
+        }
         self.set("Retention", queue.retention.into());
         if queue.delay.0 > 0 {
             self.set("Delay", queue.delay.into());
@@ -148,6 +154,7 @@ impl Page<'_> {
         }
         self.set_chance("Duplicates", queue.duplicate_rate);
         self.set_chance("Out of turn", queue.reorder_rate);
+        self.latest_body(id, facts);
         let inbox = &self.world.store(id).inbox;
         self.head("Holds", inbox.len() as u64, "message", "messages");
         for letter in inbox {
@@ -163,7 +170,25 @@ impl Page<'_> {
             };
             self.found.contents.push(say!("{} {}", self.message(letter.parcel.message), state));
         }
-        if queue.fifo { "SQS FIFO queue" } else { "SQS queue" }
+        match queue {
+            Sqs { internal: true, .. } => "Events waiting for an invocation",
+            Sqs { fifo: true, .. } => "SQS FIFO queue",
+            _ => "SQS queue",
+        }
+    }
+
+    /// SNS-4: what the last message from a topic looked like on arrival.
+    fn latest_body(&mut self, id: BrokerId, facts: &[(Time, Fact)]) {
+        for (_, fact) in facts.iter().rev() {
+            if let Fact::Accepted { broker, parcel, from: Source::Topic(topic, _), .. } = *fact
+                && let System::Sns(topic) = &self.scenario.broker(topic).system
+                && let Some(entry) = topic.subscriptions.iter().find(|entry| broker == id && entry.queue == id)
+            {
+                self.set("Delivery", if entry.raw { "raw" } else { "in an SNS envelope" }.into());
+                let name = format!("Body of {}", self.scenario.message_name(parcel.message));
+                return self.set(&name, filter::as_delivered(self.scenario, parcel.message, entry.raw).into());
+            }
+        }
     }
 
     fn topic(&mut self, id: BrokerId, topic: &Sns) -> &'static str {
@@ -181,7 +206,7 @@ impl Page<'_> {
             }
             self.line(line);
         }
-        "SNS topic"
+        if topic.fifo { "SNS FIFO topic" } else { "SNS topic" }
     }
 
     fn log(&mut self, id: BrokerId, log: &Kafka) -> &'static str {
@@ -191,9 +216,25 @@ impl Page<'_> {
         if let Some(bytes) = log.retention_bytes {
             self.set("Retention by size", say!("{} a partition", words::size(bytes)));
         }
+        self.rows(id, "Partition", partitions as usize);
+        "Kafka topic"
+    }
+
+    fn stream(&mut self, id: BrokerId, stream: &Kinesis) -> &'static str {
+        let store = self.world.store(id);
+        let open = if store.open.is_empty() { 0..stream.shards as usize } else { store.open.clone() };
+        self.set("Open shards", (open.len() as u64).into());
+        self.set("Each takes", "1,000 records and 1 MiB a second".into());
+        self.set("Retention", stream.retention.into());
+        self.set("Records throttled", words::count(store.throttled).into());
+        self.rows(id, "Shard", open.end);
+        "Kinesis stream"
+    }
+
+    fn rows(&mut self, id: BrokerId, noun: &str, count: usize) {
         let (store, groups) = (self.world.store(id), groups_on(self.scenario, id));
         self.head("Holds", store.stored() as u64, "record", "records");
-        for index in 0..partitions as usize {
+        for index in 0..count {
             let (start, records) = store.partitions.get(index).map_or((0, &[][..]), |part| (part.start, &part.records));
             let name = |offset: usize| Sentence::from(records[offset].0.message);
             let held = match records.len() - start {
@@ -201,7 +242,13 @@ impl Page<'_> {
                 1..=6 => Sentence::list((start..records.len()).map(name).collect()),
                 count => say!("{} records, from {} to {}", count as u64, name(start), name(records.len() - 1)),
             };
-            self.line(say!("Partition {} holds {}", index as u64, held));
+            self.line(say!(
+                "{} {} {} {}",
+                noun,
+                index as u64,
+                if index < store.open.start { "is closed, and holds" } else { "holds" },
+                held
+            ));
             for group in &groups {
                 let cursor = self.world.cursor(*group, index);
                 let place = match cursor.offset {
@@ -220,7 +267,6 @@ impl Page<'_> {
                 self.line(say!("Group “{}” ({}) {}", self.scenario.groups[group.index()].name.as_str(), owner, place));
             }
         }
-        "Kafka topic"
     }
 
     fn job(&mut self, id: JobId) -> &'static str {
@@ -257,7 +303,7 @@ impl Page<'_> {
             self.worker(WorkerId { job: host, seat });
         }
         self.head(if host == id { "Has" } else { "Shares" }, self.lines, "worker", "workers");
-        "Job"
+        if job.lambda.is_some() { "Lambda function" } else { "Job" }
     }
 
     /// How a job with workers of its own receives and acknowledges.
@@ -272,13 +318,23 @@ impl Page<'_> {
         let mut verb = "Deletes";
         if let Input::Log(consumer) = &job.input {
             verb = "Commits";
-            self.set("Group id", self.scenario.groups[consumer.group.index()].name.as_str().into());
+            let on_kafka = matches!(self.scenario.broker(self.scenario.source(id)).system, System::Kafka(_));
+            if on_kafka {
+                self.set("Group id", self.scenario.groups[consumer.group.index()].name.as_str().into());
+            }
             self.set(
                 "Without a cursor, starts from",
                 if consumer.from_earliest { "earliest" } else { "latest" }.into(),
             );
-            self.set("Session timeout", self.in_force.session_timeout(id, consumer).into());
-            self.set("Longest between polls", self.in_force.max_poll_interval(id, consumer).into());
+            if on_kafka {
+                self.set("Session timeout", self.in_force.session_timeout(id, consumer).into());
+                self.set("Longest between polls", self.in_force.max_poll_interval(id, consumer).into());
+            } else {
+                self.set(
+                    "Reads by",
+                    job.poll_every.map_or("enhanced fan-out".into(), |every| say!("polling every {}", every)),
+                );
+            }
         }
         let when = match job.ack {
             Ack::After => "after the work",
@@ -294,6 +350,28 @@ impl Page<'_> {
         }
         if job.skip_errors {
             self.set("After an error", "skips the message".into());
+        }
+        if let Some(lambda) = &job.lambda {
+            self.function(id, lambda);
+        }
+    }
+
+    fn function(&mut self, id: JobId, lambda: &Lambda) {
+        let count = |count: Option<u32>| count.map(|count| Sentence::from(u64::from(count)));
+        let settings = [
+            ("Timeout", Some(self.in_force.timeout(id, lambda).into())),
+            ("Batch window", (lambda.window.0 > 0).then(|| lambda.window.into())),
+            ("Batches for each shard", count(Some(lambda.parallelization).filter(|lanes| *lanes > 1))),
+            ("Failures are reported", lambda.partial_batch.then(|| "one by one".into())),
+            ("A failed batch is", lambda.bisect.then(|| "halved".into())),
+            ("Most retries", count(lambda.max_retries)),
+            ("Oldest record", lambda.max_age.map(Sentence::from)),
+            ("Reports failures to", lambda.on_failure.map(|to| self.label(to))),
+            ("Reserved concurrency", count(lambda.reserved_concurrency)),
+            ("Maximum concurrency", count(lambda.max_concurrency)),
+        ];
+        for (name, value) in settings {
+            value.into_iter().for_each(|value| self.set(name, value));
         }
     }
 

@@ -26,7 +26,7 @@ pub use explain::{Explainer, Question, picture};
 pub use geometry::{Point, Px, Rect, point, rect};
 pub use inspect::{Inspection, inspect};
 pub use palette::{PALETTE, Paint, Swatch};
-pub use sentence::{Sentence, Span, fate_words, roughly};
+pub use sentence::{Sentence, Span, fate_words, later, roughly};
 pub use shape::{Action, Anchor, Element, Form, Layer, Part, Scene, Shape, Target};
 pub use show::Show;
 pub use stage::{LedgerRow, NARROWEST, Stage};

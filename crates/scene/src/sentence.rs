@@ -139,7 +139,8 @@ impl From<u64> for Sentence {
 /// "Search", or "Search 2" where it has several workers.
 pub(crate) fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
     match scenario.job(worker.job).workers {
-        ..=1 if worker.seat == 0 => worker.job.into(),
+        // Lambda's environments are all alike.
+        ..=1 if worker.seat == 0 || scenario.job(worker.job).lambda.is_some() => worker.job.into(),
         _ => say!("{} {}", worker.job, u64::from(worker.seat) + 1),
     }
 }
@@ -166,6 +167,14 @@ pub fn roughly(length: Duration) -> String {
         }
         _ => format!("{} {name}", (tenths + 5) / 10),
     }
+}
+
+/// The label of a squeezed wait. It is rounded to what a person would say: 59 min 17 s is "1 h later".
+pub fn later(wait: Duration) -> String {
+    let grains = [Duration::days(1), Duration::hours(1), Duration::minutes(1)];
+    let nearest = |grain: Duration| grain.times(wait.0.saturating_add(grain.0 / 2) / grain.0);
+    let round = grains.map(nearest).into_iter().find(|round| round.0.abs_diff(wait.0) <= wait.0 / 20);
+    format!("{} later", words::duration(round.unwrap_or(wait)))
 }
 
 pub fn fate_words(verdict: Verdict) -> String {

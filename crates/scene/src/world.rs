@@ -1,10 +1,11 @@
 //! What every place holds after some of a run's facts.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use queuescope_core::{
     Absence, BrokerId, CopyId, Fact, GroupId, JobId, Ledger, MessageId, Move, Parcel, Place, ProducerId, Removal,
-    Scenario, Sink, Time, WorkerId,
+    Scenario, Sink, System, Time, WorkerId, WriteQuota,
 };
 
 #[derive(Clone)]
@@ -33,6 +34,10 @@ pub struct Store {
     /// A queue's messages, oldest first.
     pub inbox: VecDeque<Letter>,
     pub partitions: Vec<Partition>,
+    /// A stream's open shards, once it has been resharded.
+    pub open: Range<usize>,
+    /// Records that its quotas turned away.
+    pub throttled: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +47,7 @@ pub struct Letter {
     pub hidden: Option<Hidden>,
     /// The last worker to receive it.
     pub holder: Option<WorkerId>,
+    pub receives: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +61,7 @@ pub struct Partition {
     /// Records before this offset have expired.
     pub start: usize,
     pub records: Vec<(Parcel, Time)>,
+    pub quota: WriteQuota,
 }
 
 #[derive(Clone, Default)]
@@ -67,6 +74,8 @@ pub struct Readers {
 pub struct Cursor {
     pub offset: Option<usize>,
     pub owner: Option<WorkerId>,
+    /// Until when its next read is held back.
+    pub delayed_until: Time,
 }
 
 #[derive(Clone, Default)]
@@ -74,6 +83,7 @@ pub struct Crew {
     pub seats: Vec<Seat>,
     /// In the order they came to be owed.
     pub owed: Vec<MessageId>,
+    /// In records, as weights count.
     pub acks: u64,
 }
 
@@ -113,6 +123,11 @@ fn reach<T: Default + Clone>(list: &mut Vec<T>, index: usize) -> &mut T {
         list.resize(index + 1, T::default());
     }
     &mut list[index]
+}
+
+/// How many records a message stands for.
+pub fn weight(scenario: &Scenario, message: MessageId) -> u64 {
+    scenario.producer(scenario.origin(message).0).weight.into()
 }
 
 impl Store {
@@ -187,7 +202,7 @@ impl World {
                 outbox.in_hand = None;
             }
             Fact::Owed { job, message } => self.jobs[job.index()].owed.push(message),
-            Fact::Accepted { broker, parcel, place, .. } => self.keep(broker, parcel, place, at),
+            Fact::Accepted { broker, parcel, place, .. } => self.keep(scenario, broker, parcel, place, at),
             Fact::Removed { broker, parcel, why } => {
                 let store = &mut self.brokers[broker.index()];
                 if let Some(slot) = store.slot(parcel.copy) {
@@ -196,7 +211,7 @@ impl World {
                     store.partitions[partition].start = offset + 1;
                 }
                 if let Removal::Deleted(worker) = why {
-                    self.jobs[worker.job.index()].acks += 1;
+                    self.jobs[worker.job.index()].acks += weight(scenario, parcel.message);
                 }
             }
             Fact::Visible { broker, parcel, .. } => self.hide(broker, parcel, None, None),
@@ -230,21 +245,44 @@ impl World {
             Fact::Cursor { group, partition, offset, .. } => {
                 reach(&mut self.groups[group.index()].cursors, partition as usize).offset = Some(offset as usize);
             }
-            Fact::Passed { why: Move::Commit(worker), .. } => self.jobs[worker.job.index()].acks += 1,
+            Fact::Passed { why: Move::Commit(worker), parcel, .. } => {
+                self.jobs[worker.job.index()].acks += weight(scenario, parcel.message)
+            }
+            Fact::Polled { job, parcel, lease_until: until, .. } => {
+                self.hide(
+                    scenario.source(job),
+                    parcel,
+                    Some(Hidden { from: at, until }),
+                    Some(WorkerId { job, seat: 0 }),
+                );
+            }
+            Fact::Throttled { broker, message, .. } => {
+                self.brokers[broker.index()].throttled += weight(scenario, message)
+            }
+            Fact::Resharded { broker, first, count } => {
+                self.brokers[broker.index()].open = first as usize..(first + count) as usize
+            }
+            Fact::ReadDelayed { group, partition, until } => {
+                reach(&mut self.groups[group.index()].cursors, partition as usize).delayed_until = until
+            }
             _ => {}
         }
     }
 
-    fn keep(&mut self, broker: BrokerId, parcel: Parcel, place: Place, at: Time) {
+    fn keep(&mut self, scenario: &Scenario, broker: BrokerId, parcel: Parcel, place: Place, at: Time) {
         let store = &mut self.brokers[broker.index()];
         match place {
             Place::Passing => return,
             Place::Inbox { visible_at } => {
                 let hidden = (visible_at > at).then_some(Hidden { from: at, until: visible_at });
-                store.inbox.push_back(Letter { parcel, since: at, hidden, holder: None });
+                store.inbox.push_back(Letter { parcel, since: at, hidden, holder: None, receives: 0 });
             }
             Place::Record { partition, .. } => {
-                reach(&mut store.partitions, partition as usize).records.push((parcel, at))
+                let partition = reach(&mut store.partitions, partition as usize);
+                partition.records.push((parcel, at));
+                if let System::Kinesis(_) = scenario.broker(broker).system {
+                    partition.quota.take(scenario, parcel.message, &scenario.key(parcel.message), at);
+                }
             }
         }
         store.written += 1;
@@ -252,6 +290,12 @@ impl World {
 
     fn hide(&mut self, queue: BrokerId, parcel: Parcel, hidden: Option<Hidden>, holder: Option<WorkerId>) {
         if let Some(letter) = self.brokers[queue.index()].letter(parcel.copy) {
+            // Lambda's pollers may have received it already, under the same lease.
+            let renewed = letter.hidden.zip(hidden).is_some_and(|(old, new)| old.until == new.until);
+            if holder.is_some() && renewed {
+                return;
+            }
+            letter.receives += u32::from(holder.is_some());
             letter.hidden = hidden;
             letter.holder = holder.or(letter.holder);
         }

@@ -9,18 +9,19 @@ use stories_support::Run;
 
 #[test]
 fn every_fault_in_every_figure_has_a_fix_that_mends_it() {
-    let mut mended = 0;
+    let (mut mended, mut unmended) = (0, Vec::new());
     for name in queuescope_figures::names() {
         let run = Run::figure(name);
         let scenario = &run.figure.scenario;
         let lanes = Show::load(&run.document, &[]).unwrap().cast.lanes.len();
         for job in &scenario.jobs {
-            for message in (1..=scenario.message_count()).map(|number| format!("o{number}")) {
+            for message in (0..scenario.message_count()).map(|id| scenario.message_name(queuescope_core::MessageId(id)))
+            {
                 if run.story(&job.name, &message).is_none_or(|story| story.verdict.cause.is_none()) {
                     continue;
                 }
                 let fixes = run.fixes(&job.name, &message);
-                assert!(!fixes.is_empty(), "{name}: {} and {message}", job.name);
+                unmended.extend(fixes.is_empty().then(|| format!("{name}: {} and {message}", job.name)));
                 for fix in fixes {
                     let show = Show::load(&run.document, &fix.settings).unwrap();
                     assert_eq!(show.cast.lanes.len(), lanes, "{name}: {}", fix.label);
@@ -31,7 +32,7 @@ fn every_fault_in_every_figure_has_a_fix_that_mends_it() {
             }
         }
     }
-    assert!(mended > 0);
+    assert!(mended > 0 && unmended.is_empty(), "{unmended:#?}");
 }
 
 fn every_control_works(run: &Run, fix: &[Setting], show: &Show) {

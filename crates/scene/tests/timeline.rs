@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use queuescope_core::{Duration, Time};
 use queuescope_format::Document;
-use queuescope_scene::{Form, Layer, MarkKind, Paint, Playhead, Point, Scene, Show, Stage};
+use queuescope_scene::{Form, Layer, MarkKind, Paint, Playhead, Point, Scene, Show, Stage, later};
 
 fn built_in(name: &str) -> Rc<Show> {
     written(queuescope_figures::toml(name).unwrap())
@@ -86,6 +86,10 @@ fn a_month_of_waiting_is_labelled_and_plays_in_seconds() {
     let (from, to, wait) = show.timeline.squeezes().next().unwrap();
     assert!(wait > Duration::days(29) && to - from < 3_000);
     assert_eq!(show.timeline.moment((from + to) / 2).skipping, Some(wait));
+    assert_eq!(
+        [wait, Duration::seconds(3_557), Duration::seconds(90)].map(later),
+        ["30 days later", "1 h later", "1 min 30 s later"]
+    );
 }
 
 #[test]

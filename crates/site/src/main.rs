@@ -15,19 +15,24 @@ use queuescope_scene::Show;
 fn main() -> Result<(), Box<dyn Error>> {
     let site = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").ok_or("this is a hook: run `cargo xtask build`")?);
     fs::create_dir_all(site.join("figures"))?;
-    let mut page = fs::read_to_string(site.join("index.html"))?;
+    let mut pages = Vec::new();
+    for entry in fs::read_dir(&site)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "html") {
+            pages.push((fs::read_to_string(&path)?, path));
+        }
+    }
     let mut rooms = String::new();
     for name in queuescope_figures::names() {
         let json = queuescope_figures::json(name).ok_or("a listed figure has no scenario")?;
         let show = Rc::new(Show::load(&Document::parse(name, json)?, &[])?);
         let empty = format!(r#"figure="{name}"></queue-scope>"#);
-        if !page.contains(&empty) {
-            return Err(format!("the essay does not show the figure `{name}`").into());
-        }
+        let page = pages.iter_mut().map(|(page, _)| page).find(|page| page.contains(&empty));
+        let page = page.ok_or_else(|| format!("the essay does not show the figure `{name}`"))?;
         let picture = fallback::write(&site, name, &show)?;
-        page = page.replace(&empty, &format!(r#"figure="{name}">{picture}</queue-scope>"#));
+        *page = page.replace(&empty, &format!(r#"figure="{name}">{picture}</queue-scope>"#));
         rooms += &room::rules(name, &show);
     }
-    fs::write(site.join("index.html"), page)?;
+    pages.iter().try_for_each(|(page, path)| fs::write(path, page))?;
     Ok(fs::write(site.join("figures/rooms.css"), rooms)?)
 }

@@ -47,6 +47,7 @@ impl<'a> Engine<'a> {
     fn rewind(&mut self, job: JobId, to: Time) {
         if let Input::Log(consumer) = &self.scenario.job(job).input {
             self.with_group(consumer.group, |group, log, journal| group.rewind(job, to, log, journal));
+            self.with_application(job, |application, stream, journal| application.reader.rewind(to, stream, journal));
         }
     }
 
@@ -61,6 +62,7 @@ impl<'a> Engine<'a> {
     fn change(&mut self, change: &'a Change) {
         match *change {
             Change::Workers(job, workers) => self.scale(job, workers),
+            Change::Timeout(job, length) => self.crews[job.index()].timeout = length,
             Change::FailOn(job, ref messages) => self.handlers[job.index()].set_fail_on(messages),
             Change::SessionTimeout(job, length) => self.configure(job, &|settings| settings.session_timeout = length),
             Change::MaxPollInterval(job, length) => {
@@ -75,9 +77,12 @@ impl<'a> Engine<'a> {
                 self.with_queue(id, |queue, _| queue.visibility_timeout = length);
             }
             Change::Partitions(id, partitions) => {
-                if let Station::Log(log) = &mut self.stations[id.index()] {
-                    log.grow_to(partitions);
+                match &mut self.stations[id.index()] {
+                    Station::Log(log) => log.grow_to(partitions),
+                    Station::Stream(stream) => stream.reshard(partitions, &mut self.journal),
+                    _ => {}
                 }
+                self.alert_readers(id, None);
                 for group in self.log_groups[id.index()].clone() {
                     self.with_group(group, |group, log, journal| group.notice_partitions(log, journal));
                 }

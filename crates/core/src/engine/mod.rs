@@ -3,9 +3,12 @@
 mod budget;
 mod events;
 mod handler;
+mod lambda;
+mod producers;
 mod reads;
 mod seats;
 mod setup;
+mod streams;
 mod timers;
 mod work;
 mod writes;
@@ -19,11 +22,14 @@ use crate::collections::Line;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
 use crate::kafka::{ConsumerGroup, Log};
+use crate::kinesis::Stream;
 use crate::sns::Topic;
 use crate::sqs::Queue;
 use crate::{Fact, GroupId, JobId, Report, Scenario, Sink, Stopped, Time};
 use handler::Handler;
+use producers::Outbox;
 use seats::{Crew, Worker};
+use streams::Application;
 use timers::{Alarm, Timers};
 
 /// A run with its whole history.
@@ -81,6 +87,7 @@ struct Engine<'a> {
     agenda: Line,
     /// For each producer, how many messages it has sent on its timetable and on request.
     sent: Vec<(u32, u32)>,
+    outboxes: Vec<Outbox>,
     stations: Vec<Station<'a>>,
     /// For each broker: the jobs that read it, those it leads to, and its consumer groups.
     readers: Vec<Vec<JobId>>,
@@ -89,7 +96,8 @@ struct Engine<'a> {
     /// For each queue, its waiting workers, longest idle first.
     idle: Vec<Line>,
     groups: Vec<ConsumerGroup>,
-    /// These two are parallel to the scenario's jobs.
+    /// These three are parallel to the scenario's jobs.
+    applications: Vec<Option<Application<'a>>>,
     handlers: Vec<Handler>,
     crews: Vec<Crew>,
     workers: Vec<Worker>,
@@ -102,6 +110,7 @@ enum Station<'a> {
     Queue(Box<Queue<'a>>),
     Topic(Topic<'a>),
     Log(Log<'a>),
+    Stream(Stream),
 }
 
 impl Engine<'_> {
@@ -140,6 +149,9 @@ impl Engine<'_> {
             Alarm::Coordinate => self.coordinate(index),
             Alarm::Receive => self.serve(index),
             Alarm::Poll => self.poll(index),
+            Alarm::Flush => self.flush(index),
+            Alarm::Dispatch if self.applications[index].is_some() => self.read_stream(JobId(index as u16)),
+            Alarm::Dispatch => self.run_pollers(JobId(index as u16)),
         }
     }
 
@@ -151,9 +163,11 @@ impl Engine<'_> {
     fn report(self, stopped: Stopped) -> Report {
         let Journal { ledger, digest, mut brokers, active_at, .. } = self.journal;
         for (totals, station) in brokers.iter_mut().zip(&self.stations) {
-            if let Station::Log(log) = station {
-                totals.partitions = Some((0..log.partition_count()).map(|nth| log.offsets(nth).end.into()).collect());
-            }
+            totals.partitions = match station {
+                Station::Log(log) => Some((0..log.partition_count()).map(|nth| log.offsets(nth).end.into()).collect()),
+                Station::Stream(it) => Some((0..it.shard_count()).map(|nth| it.offsets(nth).end.into()).collect()),
+                _ => None,
+            };
         }
         let jobs = self.scenario.job_ids().map(|job| ledger.tally(job)).collect();
         Report { published: ledger.published(), ended_at: active_at, stopped, digest: digest.finish(), jobs, brokers }

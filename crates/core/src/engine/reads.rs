@@ -28,7 +28,8 @@ impl Engine<'_> {
         let Station::Queue(queue) = &mut self.stations[index] else { return };
         let (reveal, expiry) = (queue.next_reveal(), queue.next_expiry());
         let can_serve = queue.has_offers() && self.idle[index].peek().is_some();
-        self.set_alarm(Alarm::Receive, index, can_serve.then_some(self.journal.now));
+        let receive = can_serve.then(|| queue.next_receive(self.journal.now));
+        self.set_alarm(Alarm::Receive, index, receive);
         self.set_alarm(Alarm::Reveal, index, reveal);
         self.set_alarm(Alarm::Ageing, index, expiry);
     }
@@ -55,7 +56,13 @@ impl Engine<'_> {
     pub(super) fn await_work(&mut self, index: usize) {
         let now = self.journal.now;
         self.workers[index].idle_since = now;
+        let id = self.workers[index].id;
+        if self.lambda(id.job).is_some() {
+            self.crews[id.job.index()].free.push(id.seat.into(), index as u32);
+        }
         match self.workers[index].feed {
+            Feed::Stream => self.offer_seat(id),
+            Feed::Pollers(_) => self.tend_pollers(id.job),
             Feed::Queue(queue) => {
                 self.idle[queue.index()].push(now.0, index as u32);
                 self.tend_queue(queue);
@@ -73,26 +80,28 @@ impl Engine<'_> {
         let id = BrokerId(index as u16);
         let waits = |since, worker| {
             let worker = &self.workers[worker as usize];
-            worker.is_idle() && worker.idle_since == Time(since)
+            match worker.feed {
+                Feed::Pollers(_) => self.crews[worker.id.job.index()].pollers.asking_since == Some(Time(since)),
+                _ => worker.is_idle() && worker.idle_since == Time(since),
+            }
         };
-        if let Some((_, worker)) = self.idle[index].first_valid(waits)
-            && let Station::Queue(queue) = &mut self.stations[index]
-        {
+        if let Some((_, worker)) = self.idle[index].first_valid(waits) {
             let (worker_id, mut dead) = (self.workers[worker as usize].id, Vec::new());
-            queue.receive(
-                worker_id,
-                self.scenario.job(worker_id.job).batch,
-                self.journal.now,
-                &mut self.batch,
-                &mut dead,
-            );
+            let polling = self.lambda(worker_id.job).is_some();
+            let request = match &self.stations[index] {
+                Station::Queue(queue) if polling => self.request(worker_id.job, queue.visibility_timeout),
+                _ => (self.scenario.job(worker_id.job).batch, None),
+            };
+            if let Station::Queue(queue) = &mut self.stations[index] {
+                queue.receive(worker_id, request, self.journal.now, &mut self.batch, &mut dead);
+            }
             for letter in dead {
                 self.with_queue(letter.to, |queue, journal| queue.take_dead_letter(id, &letter, journal));
                 self.owe(letter.to, letter.parcel.message);
             }
             if !self.batch.is_empty() {
                 self.idle[index].pop();
-                self.take_batch(worker as usize);
+                if polling { self.gather(worker_id.job) } else { self.take_batch(worker as usize) }
             }
         }
         self.tend_queue(id);
@@ -117,8 +126,11 @@ impl Engine<'_> {
     }
 
     pub(super) fn miss_poll(&mut self, index: usize) {
-        if let Feed::Log { group, member } = self.workers[index].feed {
-            self.with_group(group, |group, _, journal| group.poll_too_late(member, journal));
+        match self.workers[index].feed {
+            Feed::Log { group, member } => {
+                self.with_group(group, |group, _, journal| group.poll_too_late(member, journal))
+            }
+            _ => self.time_out(index),
         }
     }
 
@@ -129,7 +141,12 @@ impl Engine<'_> {
     pub(super) fn acknowledge(&mut self, index: usize, delivery: &Delivery) {
         let worker = self.workers[index].id;
         match self.workers[index].feed {
-            Feed::Queue(queue) => self.with_queue(queue, |queue, journal| queue.delete(worker, delivery, journal)),
+            Feed::Queue(queue) | Feed::Pollers(queue) => {
+                self.with_queue(queue, |queue, journal| queue.delete(worker, delivery, journal))
+            }
+            Feed::Stream => self.with_application(worker.job, |it, stream, journal| {
+                it.reader.checkpoint(worker, delivery, stream, journal)
+            }),
             Feed::Log { group, member } => {
                 self.with_group(group, |group, log, journal| group.commit(member, delivery, log, journal));
             }
@@ -138,8 +155,14 @@ impl Engine<'_> {
 
     /// A queue needs no telling: the lease runs out. On a log the application seeks back.
     pub(super) fn arrange_retry(&mut self, index: usize, delivery: &Delivery) {
-        let worker = &self.workers[index];
-        if let Feed::Log { group, member } = worker.feed {
+        let worker = &mut self.workers[index];
+        if let Some(claim) = &mut worker.claim {
+            let offset = delivery.receipt.place;
+            claim.first_failure = Some(claim.first_failure.map_or(offset, |first| first.min(offset)));
+        } else if let Feed::Pollers(_) = worker.feed {
+            let id = worker.id;
+            self.retry_event(id, delivery);
+        } else if let Feed::Log { group, member } = worker.feed {
             let at = (self.journal.now + self.scenario.job(worker.id.job).retry_after)
                 .max(worker.received_at + SHORTEST_RETRY);
             self.with_group(group, |group, log, journal| group.seek_back(member, delivery, at, log, journal));
@@ -150,6 +173,7 @@ impl Engine<'_> {
         let (now, worker) = (self.journal.now, &self.workers[index]);
         let id = match worker.feed {
             Feed::Queue(queue) => queue,
+            Feed::Stream | Feed::Pollers(_) => return,
             Feed::Log { group, member } => {
                 return self.with_group(group, |group, log, journal| group.commit_positions(member, log, journal));
             }

@@ -4,18 +4,29 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Engine;
+use super::lambda::Pollers;
 use super::timers::Alarm;
 use super::work::Batch;
+use crate::collections::Line;
 use crate::delivery::SHORTEST_RETRY;
-use crate::{Absence, BrokerId, Fact, GroupId, JobId, Time, WorkerId};
+use crate::kinesis::Claim;
+use crate::{Absence, BrokerId, Duration, Fact, GroupId, JobId, Time, WorkerId};
 
 /// A job's workers.
+#[derive(Default)]
 pub(super) struct Crew {
     /// Its places in the engine's list of workers, of which the first `wanted` are in use.
     pub seats: Range<usize>,
     pub wanted: usize,
     /// The jobs that these workers run, in turn, on each message.
     pub stages: Vec<JobId>,
+    /// How many are up and mean to stay.
+    pub present: u32,
+    /// The rest is Lambda's: its idle environments, its invocations under way, and how long one may take.
+    pub free: Line,
+    pub running: u32,
+    pub timeout: Duration,
+    pub pollers: Pollers,
 }
 
 pub(super) struct Worker {
@@ -25,12 +36,20 @@ pub(super) struct Worker {
     pub idle_since: Time,
     pub received_at: Time,
     pub batch: Batch,
+    /// The part of a stream that its batch came from.
+    pub claim: Option<Claim>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Feed {
     Queue(BrokerId),
-    Log { group: GroupId, member: usize },
+    Log {
+        group: GroupId,
+        member: usize,
+    },
+    Stream,
+    /// Lambda's pollers, on this queue.
+    Pollers(BrokerId),
 }
 
 /// An absence comes with the time of return, if there is one.
@@ -45,7 +64,15 @@ enum Presence {
 impl Worker {
     pub fn new(id: WorkerId, feed: Feed) -> Self {
         let presence = Presence::Down(Absence::Retired, None);
-        Self { id, feed, presence, idle_since: Time::START, received_at: Time::START, batch: Batch::default() }
+        Self {
+            id,
+            feed,
+            presence,
+            idle_since: Time::START,
+            received_at: Time::START,
+            batch: Batch::default(),
+            claim: None,
+        }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -79,9 +106,8 @@ impl Engine<'_> {
     }
 
     pub(super) fn bring_up(&mut self, index: usize) {
-        let worker = &mut self.workers[index];
-        if let Presence::Down(..) = core::mem::replace(&mut worker.presence, Presence::Up) {
-            self.journal.note(Fact::Up { worker: worker.id });
+        if let Presence::Down(..) = self.attend(index, Presence::Up) {
+            self.journal.note(Fact::Up { worker: self.workers[index].id });
             self.set_alarm(Alarm::Return, index, None);
             self.await_work(index);
         }
@@ -103,8 +129,10 @@ impl Engine<'_> {
 
     pub(super) fn crash_at_work(&mut self, index: usize) {
         let worker = &self.workers[index];
-        let mut back_at = self.journal.now + self.scenario.job(worker.id.job).restart_after;
-        if let Feed::Log { .. } = worker.feed {
+        let job = self.scenario.job(worker.id.job);
+        // Lambda replaces a dead environment at once.
+        let mut back_at = self.journal.now + if job.lambda.is_some() { Duration::ZERO } else { job.restart_after };
+        if let Feed::Log { .. } | Feed::Stream = worker.feed {
             // No lease holds the record back, so the worker's return is the retry.
             back_at = back_at.max(worker.received_at + SHORTEST_RETRY);
         }
@@ -124,7 +152,7 @@ impl Engine<'_> {
     }
 
     fn stop(&mut self, index: usize, why: Absence, back_at: Option<Time>) {
-        self.workers[index].presence = Presence::Leaving(why, back_at);
+        self.attend(index, Presence::Leaving(why, back_at));
         if self.workers[index].batch.is_empty() {
             self.after_batch(index);
         }
@@ -140,11 +168,25 @@ impl Engine<'_> {
 
     fn go_down(&mut self, index: usize, why: Absence, back_at: Option<Time>) {
         let back_at = back_at.map(|at| at.max(self.journal.now));
-        self.workers[index].presence = Presence::Down(why, back_at);
+        self.attend(index, Presence::Down(why, back_at));
         self.journal.note(Fact::Down { worker: self.workers[index].id, why, back_at });
         for alarm in [Alarm::WorkEnd, Alarm::Heartbeat, Alarm::Poll] {
             self.set_alarm(alarm, index, None);
         }
         self.set_alarm(Alarm::Return, index, back_at);
+        let Worker { id, feed, .. } = self.workers[index];
+        match feed {
+            Feed::Stream => self.withdraw_seat(id, why),
+            Feed::Pollers(_) => self.tend_pollers(id.job),
+            Feed::Queue(_) | Feed::Log { .. } => {}
+        }
+    }
+
+    /// Returns the presence that it replaces.
+    fn attend(&mut self, index: usize, presence: Presence) -> Presence {
+        let worker = &mut self.workers[index];
+        let (was, crew) = (core::mem::replace(&mut worker.presence, presence), &mut self.crews[worker.id.job.index()]);
+        crew.present = crew.present + u32::from(presence == Presence::Up) - u32::from(was == Presence::Up);
+        was
     }
 }

@@ -5,17 +5,20 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 
 use super::handler::Handler;
+use super::producers::Outbox;
 use super::seats::{Crew, Feed, Worker};
+use super::streams::Application;
 use super::timers::{Alarm, Timers};
 use super::{Engine, Station};
 use crate::catalog::Catalog;
 use crate::collections::Line;
 use crate::journal::Journal;
 use crate::kafka::{ConsumerGroup, Log};
+use crate::kinesis::{Reader, Stream};
 use crate::luck::Luck;
 use crate::sns::Topic;
 use crate::sqs::Queue;
-use crate::{BrokerId, Change, GroupId, Input, JobId, Scenario, System, Time, Verb, WorkerId, routes};
+use crate::{BrokerId, Change, Duration, GroupId, Input, Job, JobId, Scenario, System, Time, Verb, WorkerId, routes};
 
 impl<'a> Engine<'a> {
     pub(super) fn new(scenario: &'a Scenario, catalog: &'a Catalog, journal: Journal<'a>) -> Self {
@@ -26,7 +29,10 @@ impl<'a> Engine<'a> {
             log_groups[group.log.index()].push(id);
         }
         let (crews, workers) = hire(scenario, &mut groups);
+        let outboxes = Outbox::all(&scenario.producers);
         let timers = Timers::new(|alarm| match alarm {
+            Alarm::Flush => outboxes.len(),
+            Alarm::Dispatch => scenario.jobs.len(),
             Alarm::Event => 1,
             Alarm::Publish => scenario.producers.len(),
             Alarm::Ageing | Alarm::Reveal | Alarm::Receive => scenario.brokers.len(),
@@ -41,6 +47,8 @@ impl<'a> Engine<'a> {
             timers,
             agenda: Line::default(),
             sent: vec![(0, 0); scenario.producers.len()],
+            outboxes,
+            applications: scenario.job_ids().map(|id| application(scenario, catalog, id)).collect(),
             stations: scenario.broker_ids().map(|id| station(scenario, catalog, id, &readers[id.index()])).collect(),
             downstream: scenario.broker_ids().map(leads_to).collect(),
             readers,
@@ -59,6 +67,7 @@ impl<'a> Engine<'a> {
         let mut founders = vec![Vec::new(); self.groups.len()];
         for (id, job) in scenario.job_ids().zip(&scenario.jobs) {
             self.scale(id, job.workers);
+            self.settle_shards(id);
             for worker in &self.workers[self.crews[id.index()].seats.clone()][..job.workers.into()] {
                 if let (Feed::Log { group, member }, Time::START) = (worker.feed, job.start_at) {
                     founders[group.index()].push(member);
@@ -69,7 +78,7 @@ impl<'a> Engine<'a> {
             self.with_group(group, |group, log, journal| group.found(founders, log, journal));
         }
         for (index, producer) in scenario.producers.iter().enumerate() {
-            self.set_alarm(Alarm::Publish, index, (producer.count > 0).then_some(producer.start));
+            self.set_alarm(Alarm::Publish, index, producer.phase_of(1).map(|(phase, _)| phase.start));
         }
         for (index, event) in (0..).zip(&scenario.events) {
             self.agenda.push(event.at.0, index);
@@ -88,12 +97,29 @@ fn station<'a>(scenario: &'a Scenario, catalog: &'a Catalog, id: BrokerId, reade
         }
         System::Sns(settings) => Station::Topic(Topic::new(settings)),
         System::Kafka(settings) => Station::Log(Log::new(id, settings)),
+        System::Kinesis(settings) => Station::Stream(Stream::new(id, settings)),
     }
+}
+
+fn reads_a_stream(scenario: &Scenario, job: JobId) -> bool {
+    matches!(scenario.broker(scenario.source(job)).system, System::Kinesis(_))
+}
+
+fn application<'a>(scenario: &'a Scenario, catalog: &'a Catalog, job: JobId) -> Option<Application<'a>> {
+    let Input::Log(consumer) = &scenario.job(job).input else { return None };
+    reads_a_stream(scenario, job).then(|| Application::new(Reader::new(scenario, catalog, job, consumer)))
 }
 
 /// Makes a seat for every worker that a job will ever have.
 fn hire(scenario: &Scenario, groups: &mut [ConsumerGroup]) -> (Vec<Crew>, Vec<Worker>) {
-    let mut most: Vec<u16> = scenario.jobs.iter().map(|job| job.workers).collect();
+    // Lambda cannot have more invocations at once than there are copies to invoke it with.
+    let copies = scenario
+        .message_count()
+        .saturating_mul(scenario.brokers.len() as u32 + 1)
+        .saturating_add(scenario.events.len() as u32);
+    let seats =
+        |job: &Job| job.lambda.as_ref().map_or(job.workers, |lambda| lambda.concurrency().min(copies).max(1) as u16);
+    let mut most: Vec<u16> = scenario.jobs.iter().map(seats).collect();
     for event in &scenario.events {
         let Verb::Set(changes) = &event.verb else { continue };
         for change in changes {
@@ -108,7 +134,9 @@ fn hire(scenario: &Scenario, groups: &mut [ConsumerGroup]) -> (Vec<Crew>, Vec<Wo
         for seat in 0..most[id.index()] {
             let worker = WorkerId { job: id, seat };
             let feed = match &job.input {
+                Input::Queue(queue) if job.lambda.is_some() => Feed::Pollers(*queue),
                 Input::Queue(queue) => Feed::Queue(*queue),
+                Input::Log(_) if reads_a_stream(scenario, id) => Feed::Stream,
                 Input::Log(consumer) => {
                     let name = format!("{}-{}", job.name, u32::from(seat) + 1);
                     let member = groups[consumer.group.index()].add_member(name, worker, consumer, job.ack);
@@ -118,7 +146,13 @@ fn hire(scenario: &Scenario, groups: &mut [ConsumerGroup]) -> (Vec<Crew>, Vec<Wo
             };
             workers.push(Worker::new(worker, feed));
         }
-        crews.push(Crew { seats: first..workers.len(), wanted: 0, stages: routes::household(scenario, id) });
+        let timeout = job.lambda.as_ref().map_or(Duration::ZERO, |lambda| lambda.timeout);
+        crews.push(Crew {
+            seats: first..workers.len(),
+            stages: routes::household(scenario, id),
+            timeout,
+            ..Crew::default()
+        });
     }
     (crews, workers)
 }

@@ -17,11 +17,13 @@ pub(super) enum Alarm {
     Heartbeat,
     /// A producer's next message.
     Publish,
+    /// A producer makes its write calls to one broker.
+    Flush,
     /// A broker's retention. This is the one alarm that does not keep a run going.
     Ageing,
     /// A queue's next lease or delay ends.
     Reveal,
-    /// A worker has gone too long without polling its log.
+    /// A worker has gone too long without polling its log, or an invocation times out.
     PollDeadline,
     /// A group's session ends, or its rebalance moves on.
     Coordinate,
@@ -29,11 +31,27 @@ pub(super) enum Alarm {
     Receive,
     /// A worker polls its log.
     Poll,
+    /// A job reads its stream, or Lambda's pollers act.
+    Dispatch,
 }
 
-const KINDS: [Alarm; 11] = {
+const KINDS: [Alarm; 13] = {
     use Alarm::*;
-    [Event, Return, WorkEnd, Heartbeat, Publish, Ageing, Reveal, PollDeadline, Coordinate, Receive, Poll]
+    [
+        Event,
+        Return,
+        WorkEnd,
+        Heartbeat,
+        Publish,
+        Flush,
+        Ageing,
+        Reveal,
+        PollDeadline,
+        Coordinate,
+        Receive,
+        Poll,
+        Dispatch,
+    ]
 };
 
 /// An alarm is its time, kind and index in one number, so the least is the next.

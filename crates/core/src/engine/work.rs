@@ -56,6 +56,12 @@ impl Engine<'_> {
         let (now, worker) = (self.journal.now, &mut self.workers[index]);
         let (job, feed) = (self.scenario.job(worker.id.job), worker.feed);
         worker.received_at = now;
+        if job.lambda.is_some() {
+            self.journal.note(Fact::Invoked { worker: worker.id });
+            let crew = &mut self.crews[worker.id.job.index()];
+            crew.running += 1;
+            self.timers.set(Alarm::PollDeadline, index, Some(now + crew.timeout));
+        }
         for delivery in self.batch.drain(..) {
             let Delivery { parcel, attempt, lease_until, .. } = delivery;
             self.journal.note(Fact::Delivered { worker: worker.id, parcel, attempt, lease_until });
@@ -94,8 +100,11 @@ impl Engine<'_> {
             self.journal.note(Fact::Finished { worker: worker.id, job, parcel, outcome });
         }
         let threw = outcome == Some(Outcome::Threw);
-        // A queue has nothing to give again that was deleted on receipt.
-        let lost = scenario.job(host).ack == Ack::Before && matches!(worker.feed, Feed::Queue(_));
+        // Only Kafka's consumer can take back what it acknowledged on receipt.
+        let lost = scenario.job(host).ack == Ack::Before && !matches!(worker.feed, Feed::Log { .. });
+        if let Some(claim) = worker.claim.as_mut().filter(|_| threw) {
+            claim.culprit.get_or_insert(parcel);
+        }
         let task = &mut worker.batch.tasks[nth];
         if threw {
             let moves_on = lost || scenario.job(host).skip_errors;
@@ -119,15 +128,33 @@ impl Engine<'_> {
     /// Lets go of everything unacknowledged, as a dying process does.
     pub(super) fn drop_batch(&mut self, index: usize) {
         self.settle_heartbeats(index);
+        let lambda = self.lambda(self.workers[index].id.job).is_some();
         for task in 0..self.workers[index].batch.tasks.len() {
+            // To Lambda a crash is one more failed invocation.
+            if let Task { delivery, ending: Some(_), .. } = self.workers[index].batch.tasks[task]
+                && lambda
+            {
+                self.arrange_retry(index, &delivery);
+            }
             self.release(index, task, Release::Crashed);
         }
         self.clear_batch(index);
     }
 
+    /// LAM-3, LAM-11: the whole batch fails, whatever had been done.
+    pub(super) fn time_out(&mut self, index: usize) {
+        let worker = &mut self.workers[index];
+        self.journal.note(Fact::TimedOut { worker: worker.id });
+        worker.batch.spoilt = true;
+        self.close_batch(index);
+    }
+
     /// Starts whatever may start, or closes the batch if nothing is left.
     fn carry_on(&mut self, index: usize) {
-        let parallel = self.scenario.job(self.workers[index].id.job).parallel;
+        let job = self.scenario.job(self.workers[index].id.job);
+        let (parallel, lambda) = (job.parallel, job.lambda.is_some());
+        // LAM-10: a function that reports failures on a stream goes on to the end of its batch.
+        let goes_on = lambda && self.workers[index].claim.is_some();
         loop {
             let batch = &mut self.workers[index].batch;
             let task = batch.next;
@@ -135,13 +162,15 @@ impl Engine<'_> {
                 break;
             }
             batch.next += 1;
-            if batch.is_behind_failure(task) {
-                self.settle(index, task, true);
-            } else {
+            if goes_on || !batch.is_behind_failure(task) {
                 self.start(index, task);
+            } else if !lambda {
+                self.settle(index, task, true);
             }
         }
-        match self.workers[index].batch.running.next_time() {
+        let batch = &self.workers[index].batch;
+        // A throw ends an invocation, with all that was running in it.
+        match batch.running.next_time().filter(|_| !(lambda && batch.spoilt)) {
             Some(end) => self.set_alarm(Alarm::WorkEnd, index, Some(end)),
             None => self.close_batch(index),
         }
@@ -161,10 +190,12 @@ impl Engine<'_> {
     /// Every job that will see this message has seen it.
     fn conclude(&mut self, index: usize, nth: usize) {
         let worker = &mut self.workers[index];
-        let (batch, on_log) = (&mut worker.batch, matches!(worker.feed, Feed::Log { .. }));
+        let (batch, on_log) = (&mut worker.batch, matches!(worker.feed, Feed::Log { .. } | Feed::Stream));
         // A seek back covers the records after it, even those that were handled alongside.
         let failed = batch.tasks[nth].ending == Some(Release::Failed) || (on_log && batch.is_behind_failure(nth));
-        if self.scenario.job(worker.id.job).ack == Ack::AfterBatch {
+        let job = self.scenario.job(worker.id.job);
+        let partial = job.lambda.as_ref().is_some_and(|lambda| lambda.partial_batch);
+        if job.ack == Ack::AfterBatch && !partial {
             batch.spoilt |= failed;
             return;
         }
@@ -172,7 +203,9 @@ impl Engine<'_> {
             let first = batch.broken.entry(sequence.into()).or_insert(u64::MAX);
             *first = (*first).min(nth as u64);
         }
-        self.settle(index, nth, failed);
+        if !partial {
+            self.settle(index, nth, failed);
+        }
     }
 
     /// Acknowledges a task as its job's style has it, or leaves it to come again, and releases it.
@@ -203,10 +236,11 @@ impl Engine<'_> {
     }
 
     fn close_batch(&mut self, index: usize) {
-        let batch = &self.workers[index].batch;
-        let spoilt = batch.spoilt;
-        for task in 0..batch.tasks.len() {
-            self.settle(index, task, spoilt);
+        for task in 0..self.workers[index].batch.tasks.len() {
+            let batch = &self.workers[index].batch;
+            // LAM-10, LAM-12, LAM-16: a reported failure brings back itself and, where order is kept, all behind it.
+            let reported = batch.tasks[task].ending == Some(Release::Failed) || batch.is_behind_failure(task);
+            self.settle(index, task, batch.spoilt || reported);
         }
         self.clear_batch(index);
         self.after_batch(index);
@@ -214,7 +248,8 @@ impl Engine<'_> {
 
     fn clear_batch(&mut self, index: usize) {
         let worker = &mut self.workers[index];
-        let batch = &mut worker.batch;
+        let (job, claim, batch) = (worker.id.job, worker.claim.take(), &mut worker.batch);
+        let had_any = !batch.tasks.is_empty();
         batch.tasks.clear();
         batch.running.clear();
         if !batch.broken.is_empty() {
@@ -223,5 +258,14 @@ impl Engine<'_> {
         (batch.next, batch.spoilt, batch.renewed_through) = (0, false, None);
         let guard = if matches!(worker.feed, Feed::Queue(_)) { Alarm::Heartbeat } else { Alarm::PollDeadline };
         self.set_alarm(guard, index, None);
+        if had_any && self.lambda(job).is_some() {
+            self.set_alarm(Alarm::WorkEnd, index, None);
+            self.end_invocation(job);
+        }
+        if let Some(claim) = claim {
+            self.with_application(job, |application, stream, journal| {
+                application.reader.take_back(claim, stream, journal)
+            });
+        }
     }
 }

@@ -4,42 +4,15 @@ use alloc::vec::Vec;
 
 use super::timers::Alarm;
 use super::{Engine, Station};
-use crate::luck::Purpose;
-use crate::{Arrivals, BrokerId, Fact, JobId, MessageId, Place, ProducerId, Refusal, Source};
-use crate::{kafka, routes, sns, sqs};
+use crate::{BrokerId, Fact, JobId, MessageId, Place, Refusal, Source, Time};
+use crate::{kafka, kinesis, routes, sns, sqs};
 
 impl Engine<'_> {
-    pub(super) fn publish_on_time(&mut self, index: usize) {
-        let producer = &self.scenario.producers[index];
-        self.sent[index].0 += 1;
-        let number = self.sent[index].0;
-        let message = self.catalog.message(ProducerId(index as u16), number);
-        let gap = match producer.arrivals {
-            Arrivals::Even => producer.every,
-            Arrivals::Poisson => self.catalog.luck(message).about(Purpose::Arrival).exponential(producer.every),
-        };
-        self.set_alarm(Alarm::Publish, index, (number < producer.count).then_some(self.journal.now + gap));
-        self.send(message);
-    }
-
-    pub(super) fn publish_extra(&mut self, id: ProducerId) {
-        let (producer, (_, extra)) = (self.scenario.producer(id), &mut self.sent[id.index()]);
-        if *extra < producer.extra {
-            *extra += 1;
-            let message = self.catalog.message(id, producer.count + *extra);
-            self.send(message);
-        }
-    }
-
-    pub(super) fn send(&mut self, message: MessageId) {
-        let producer = self.catalog.producer(message);
-        self.journal.note(Fact::Sent { producer, message, resend: self.journal.ledger.was_sent(message) });
-        self.write_all(&self.scenario.producer(producer).to, message, Source::Producer(producer));
-    }
-
     pub(super) fn write_all(&mut self, brokers: &[BrokerId], message: MessageId, from: Source) {
         brokers.iter().for_each(|broker| self.owe(*broker, message));
-        brokers.iter().for_each(|broker| self.write(*broker, message, from));
+        for broker in brokers {
+            self.try_write(*broker, message, from, 1, None);
+        }
     }
 
     /// A message bound for `broker` is owed to every job that it leads to.
@@ -65,14 +38,48 @@ impl Engine<'_> {
         routes::downstream(self.scenario, &self.readers, &[broker], &admits)
     }
 
-    fn write(&mut self, broker: BrokerId, message: MessageId, from: Source) {
-        let size = self.scenario.producer(self.catalog.producer(message)).size;
+    /// One of `together` messages in a call. Returns false if it is throttled, to be tried again at `retry_at`.
+    pub(super) fn try_write(
+        &mut self,
+        broker: BrokerId,
+        message: MessageId,
+        from: Source,
+        together: u32,
+        retry_at: Option<Time>,
+    ) -> bool {
+        let throttled = self.write(broker, message, from, together).err();
+        if let Some(partition) = throttled {
+            self.journal.note(Fact::Throttled { broker, message, from, partition, retry_at });
+        }
+        throttled.is_none()
+    }
+
+    /// An error is the partition whose quota had no room.
+    fn write(&mut self, broker: BrokerId, message: MessageId, from: Source, together: u32) -> Result<(), u32> {
+        let (now, producer) = (self.journal.now, self.scenario.producer(self.catalog.producer(message)));
+        let (size, records) = (producer.size, u64::from(producer.weight));
         match &mut self.stations[broker.index()] {
             Station::Queue(queue) if size <= sqs::LARGEST_MESSAGE => {
+                // SNS-6: a topic tries again for weeks, so a queue's quota loses it nothing.
+                if !matches!(from, Source::Topic(..)) && !queue.has_room(records, together, now) {
+                    return Err(0);
+                }
                 queue.send(message, from, &mut self.journal);
                 self.tend_queue(broker);
             }
-            Station::Topic(_) if size <= sns::LARGEST_MESSAGE => self.fan_out(broker, message, from),
+            Station::Topic(topic) if size <= sns::LARGEST_MESSAGE => match topic.has_room(records, now) {
+                false => return Err(0),
+                true if topic.is_repeat(self.catalog, message, now) => {
+                    self.journal.note(Fact::Refused { broker, message, from, why: Refusal::Deduplicated });
+                }
+                true => self.fan_out(broker, message, from),
+            },
+            Station::Stream(stream) if size <= kinesis::LARGEST_MESSAGE => {
+                let shard = stream.put(self.scenario, message, from, &mut self.journal)?;
+                let expiry = stream.next_expiry();
+                self.set_alarm(Alarm::Ageing, broker.index(), expiry);
+                self.alert_readers(broker, Some(shard));
+            }
             Station::Log(log) if size <= kafka::LARGEST_MESSAGE => {
                 let partition = log.append(message, &self.scenario.key(message), size, from, &mut self.journal);
                 let check = log.next_check();
@@ -83,6 +90,7 @@ impl Engine<'_> {
             }
             _ => self.journal.note(Fact::Refused { broker, message, from, why: Refusal::TooLarge }),
         }
+        Ok(())
     }
 
     fn fan_out(&mut self, broker: BrokerId, message: MessageId, from: Source) {
@@ -91,7 +99,7 @@ impl Engine<'_> {
             let Station::Topic(topic) = &self.stations[broker.index()] else { return };
             match topic.refusal(nth, self.scenario, message, self.journal.now) {
                 Some(why) => self.journal.note(Fact::Refused { broker: subscription.queue, message, from, why }),
-                None => self.write(subscription.queue, message, from),
+                None => _ = self.try_write(subscription.queue, message, from, 1, None),
             }
         }
     }
@@ -103,6 +111,11 @@ impl Engine<'_> {
                 log.check_retention(&mut self.journal);
                 let check = log.next_check();
                 self.set_alarm(Alarm::Ageing, index, check);
+            }
+            Station::Stream(stream) => {
+                let (shard, expiry) = (stream.expire_one(&mut self.journal), stream.next_expiry());
+                self.set_alarm(Alarm::Ageing, index, expiry);
+                self.alert_readers(BrokerId(index as u16), shard);
             }
             Station::Topic(_) => {}
         }

@@ -25,9 +25,26 @@ impl Sink for Ledger {
                     Refusal::Filtered => Cause::Filtered,
                     Refusal::NotSubscribed => Cause::JoinedLate,
                     Refusal::Deduplicated => Cause::Deduplicated,
-                    Refusal::TooLarge => Cause::WriteRejected,
+                    Refusal::TooLarge | Refusal::TooManyAttributes => Cause::WriteRejected,
                 };
-                plan.brokers[broker.index()].audience.iter().for_each(|job| books.close(*job, message, Some(cause)));
+                books.refused(plan, broker, message, cause);
+            }
+            Fact::Throttled { broker, message, retry_at: None, .. } => {
+                books.refused(plan, broker, message, Cause::WriteRejected)
+            }
+            Fact::Reported { message, to, .. } => books.open(&plan.brokers[to.index()].audience, message),
+            Fact::Invoked { worker } => books.accounts[worker.job.index()].invocations += 1,
+            Fact::Polled { job, parcel, throttled, .. } => {
+                reach(&mut books.copies, parcel.copy.index()).threw = false;
+                plan.jobs[job.index()]
+                    .household
+                    .iter()
+                    .for_each(|job| books.entry_mut(*job, parcel.message).failed |= throttled);
+            }
+            Fact::GaveUp { job, parcel, .. } => {
+                let job = &plan.jobs[job.index()];
+                let cause = if job.keeps_failures { Cause::ReceivesUsedUp } else { Cause::SkippedAfterError };
+                job.household.iter().for_each(|job| books.entry_mut(*job, parcel.message).excuse = Some(cause));
             }
             Fact::Removed { broker, parcel, why } => books.removed(plan, broker, parcel, why),
             Fact::Visible { holder: Some(worker), parcel, .. } => books.obstruct(plan, worker.job, parcel),
@@ -65,7 +82,11 @@ impl Sink for Ledger {
             | Fact::Rebalancing { .. }
             | Fact::Evicted { .. }
             | Fact::Assigned { .. }
-            | Fact::Changed { .. } => {}
+            | Fact::Changed { .. }
+            | Fact::Throttled { .. }
+            | Fact::ReadDelayed { .. }
+            | Fact::Resharded { .. }
+            | Fact::TimedOut { .. } => {}
         }
     }
 }
@@ -91,6 +112,10 @@ impl Books {
             }
             self.waiting -= u64::from(was_last);
         }
+    }
+
+    fn refused(&mut self, plan: &Plan, broker: BrokerId, message: MessageId, cause: Cause) {
+        plan.brokers[broker.index()].audience.iter().for_each(|job| self.close(*job, message, Some(cause)));
     }
 
     fn acknowledged(&mut self, plan: &Plan, job: JobId, message: MessageId, by: WorkerId) {

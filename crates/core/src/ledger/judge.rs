@@ -24,6 +24,7 @@ impl Ledger {
         let account = &self.books.accounts[job.index()];
         let mut report =
             JobReport { deliveries: account.deliveries, out_of_order: account.out_of_order, ..JobReport::default() };
+        report.invocations = self.plan.jobs[job.index()].lambda.then_some(account.invocations);
         let mut causes = [0; Cause::ALL.len()];
         for verdict in (0..account.entries.len() as u32).filter_map(|message| self.verdict(job, MessageId(message))) {
             report.owed += 1;

@@ -47,6 +47,7 @@ struct Account {
     seats: Vec<Seat>,
     workers_up: u32,
     deliveries: u64,
+    invocations: u64,
     out_of_order: u64,
     /// For each key, the latest place in the order of sending that has had its effect.
     latest_by_key: Map,

@@ -36,6 +36,9 @@ pub(super) struct JobPlan {
     /// The jobs whose effects lead here, however far back.
     pub upstream: Vec<JobId>,
     pub wants_all: bool,
+    pub lambda: bool,
+    /// Whether what Lambda gives up on has a destination.
+    pub keeps_failures: bool,
 }
 
 impl Plan {
@@ -74,6 +77,8 @@ impl Plan {
                 audience: audience(&job.to),
                 upstream: Vec::new(),
                 wants_all: job.wants_all,
+                lambda: job.lambda.is_some(),
+                keeps_failures: job.lambda.as_ref().is_some_and(|lambda| lambda.on_failure.is_some()),
             });
         }
         for (id, job) in scenario.job_ids().zip(&scenario.jobs) {

@@ -7,15 +7,20 @@ use crate::{Duration, Time};
 const DEDUP_WINDOW: Duration = Duration::minutes(5);
 
 #[derive(Default)]
-pub(super) struct Fifo {
+pub(crate) struct Dedup {
     recent_ids: Map,
     window_ends: Line,
+}
+
+#[derive(Default)]
+pub(super) struct Fifo {
+    pub recent: Dedup,
     /// The places of each group's first and last message.
     heads: Map,
     tails: Map,
 }
 
-impl Fifo {
+impl Dedup {
     /// FIFO-2, FIFO-4: the window covers the whole queue, outlives a delete, and is not restarted by a repeat.
     pub fn is_repeat(&mut self, dedup_id: u32, now: Time) -> bool {
         while let Some((_, id)) = self.window_ends.pop_due(now) {
@@ -28,7 +33,9 @@ impl Fifo {
         }
         repeat
     }
+}
 
+impl Fifo {
     pub fn append(&mut self, inbox: &mut Inbox, place: u32) {
         let group = inbox.at(place).group.into();
         if let Some(tail) = self.tails.insert(group, place.into()) {

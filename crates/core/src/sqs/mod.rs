@@ -11,7 +11,9 @@ use crate::collections::Line;
 use crate::delivery::{Delivery, Receipt, SHORTEST_RETRY};
 use crate::journal::Journal;
 use crate::luck::{Luck, Purpose};
+use crate::meter::Meter;
 use crate::{BrokerId, Duration, Fact, MessageId, Parcel, Place, Rate, Refusal, Removal, Source, Sqs, Time, WorkerId};
+pub(crate) use fifo::Dedup;
 use fifo::Fifo;
 use inbox::{Inbox, State, Stored};
 
@@ -30,6 +32,9 @@ pub(crate) struct Queue<'a> {
     /// What a receive may start with, oldest first: every visible message, or in a FIFO queue each group's head.
     offered: Line,
     fifo: Option<Fifo>,
+    /// FIFO-13. Sends are counted in tenths of a call, as ten messages may share one.
+    sends: Meter<3_000>,
+    receives: Meter<300>,
 }
 
 /// A message on its way from one queue to another.
@@ -52,11 +57,26 @@ impl<'a> Queue<'a> {
             inbox: Inbox::default(),
             offered: Line::default(),
             fifo,
+            sends: Meter::default(),
+            receives: Meter::default(),
         }
     }
 
+    /// Whether a send call has room for so many records that share it `together` ways.
+    pub fn has_room(&mut self, records: u64, together: u32, now: Time) -> bool {
+        !self.is_metered() || self.sends.take(now, (records * 10).div_ceil(together.into()))
+    }
+
+    pub fn next_receive(&self, now: Time) -> Time {
+        if self.is_metered() { self.receives.ready_at(now, 1) } else { now }
+    }
+
+    fn is_metered(&self) -> bool {
+        self.settings.fifo && self.settings.quotas
+    }
+
     pub fn send(&mut self, message: MessageId, from: Source, journal: &mut Journal) {
-        if self.fifo.as_mut().is_some_and(|fifo| fifo.is_repeat(self.catalog.dedup_id(message), journal.now)) {
+        if self.fifo.as_mut().is_some_and(|fifo| fifo.recent.is_repeat(self.catalog.dedup_id(message), journal.now)) {
             journal.note(Fact::Refused { broker: self.id, message, from, why: Refusal::Deduplicated });
         } else {
             self.store(message, from, journal.now, journal);
@@ -87,16 +107,20 @@ impl<'a> Queue<'a> {
         transfers.collect()
     }
 
-    /// SQS-3, SQS-4: leases up to `most` messages. SQS-14: those that have used up their receives go to `dead`.
+    /// SQS-3, SQS-4: leases up to `most` messages, for `length` if that is given.
+    /// SQS-14: those that have used up their receives go to `dead`.
     pub fn receive(
         &mut self,
         worker: WorkerId,
-        most: u32,
+        (most, length): (u32, Option<Duration>),
         now: Time,
         batch: &mut Vec<Delivery>,
         dead: &mut Vec<Transfer>,
     ) {
-        let mut same_group = None;
+        let (mut same_group, until) = (None, now + length.unwrap_or(self.lease_length()));
+        if self.is_metered() {
+            self.receives.spend(now, 1);
+        }
         while batch.len() < most as usize {
             let Some(place) = same_group.or_else(|| self.next_offer()) else { break };
             // FIFO-6, FIFO-7: as much of one group as is visible, from its head on.
@@ -106,7 +130,7 @@ impl<'a> Queue<'a> {
                 Some(policy) if self.inbox.at(place).receives >= policy.max_receives => {
                     dead.push(self.transfer(place, policy.queue));
                 }
-                _ => batch.push(self.lease(place, worker, now)),
+                _ => batch.push(self.lease(place, worker, until)),
             }
         }
     }
@@ -137,13 +161,15 @@ impl<'a> Queue<'a> {
 
     /// SQS-5: a heartbeat at `beat` replaces the deadline. Returns whether the receipt was still good.
     pub fn extend(&mut self, delivery: &Delivery, beat: Time, journal: &mut Journal) -> bool {
-        let honoured = self.honours(delivery.receipt);
-        if honoured {
-            let until = beat + self.lease_length();
+        self.hide(delivery, beat + self.lease_length(), journal);
+        self.honours(delivery.receipt)
+    }
+
+    pub fn hide(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) {
+        if self.honours(delivery.receipt) {
             self.inbox.hide(delivery.receipt.place, until);
             journal.note(Fact::LeaseExtended { broker: self.id, parcel: delivery.parcel, until });
         }
-        honoured
     }
 
     /// SQS-6: a later heartbeat would reach too far, and is refused.
@@ -236,8 +262,7 @@ impl<'a> Queue<'a> {
         Some(oldest)
     }
 
-    fn lease(&mut self, place: u32, worker: WorkerId, now: Time) -> Delivery {
-        let until = now + self.lease_length();
+    fn lease(&mut self, place: u32, worker: WorkerId, until: Time) -> Delivery {
         self.inbox.hide(place, until);
         let stored = self.inbox.at(place);
         stored.receives = stored.receives.saturating_add(1);

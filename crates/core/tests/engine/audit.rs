@@ -31,6 +31,8 @@ struct World {
     held: HashSet<(WorkerId, CopyId)>,
     working: HashMap<(WorkerId, CopyId), Time>,
     stored: HashSet<CopyId>,
+    /// Received by Lambda, and waiting for an invocation.
+    polled: HashSet<CopyId>,
     hidden_until: HashMap<CopyId, Time>,
     owed: HashSet<(JobId, MessageId)>,
 }
@@ -55,9 +57,16 @@ impl World {
                 self.stored.contains(&parcel.copy) && until >= at
             }
             Fact::Delivered { worker, parcel, lease_until, .. } => {
-                let was_free = lease_until.is_none_or(|until| self.hidden_until.insert(parcel.copy, until).is_none());
-                let present = self.up.contains(&worker) && self.stored.contains(&parcel.copy);
+                let polled = self.polled.remove(&parcel.copy);
+                let was_free =
+                    polled || lease_until.is_none_or(|until| self.hidden_until.insert(parcel.copy, until).is_none());
+                let present = self.up.contains(&worker) && (polled || self.stored.contains(&parcel.copy));
                 was_free && present && self.held.insert((worker, parcel.copy))
+            }
+            Fact::Polled { parcel, lease_until, throttled, .. } => {
+                let gathered =
+                    if throttled { self.polled.remove(&parcel.copy) } else { !self.polled.insert(parcel.copy) };
+                gathered || self.hidden_until.insert(parcel.copy, lease_until).is_none()
             }
             Fact::Started { worker, parcel, until, .. } => {
                 self.held.contains(&(worker, parcel.copy))
@@ -92,11 +101,11 @@ fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
         let Some(message) = subject(fact) else { continue };
         // A dead letter's route, or a repeat upstream, is one that nobody could count on.
         match *fact {
-            Fact::Removed { why: Removal::DeadLettered, .. } => rerouted.insert(message),
+            Fact::Removed { why: Removal::DeadLettered, .. } | Fact::Reported { .. } => rerouted.insert(message),
             Fact::Finished { job, .. } if forwarded.contains(&(job, message)) => rerouted.insert(message),
-            Fact::Accepted { from: Source::Job(job, _), .. } | Fact::Refused { from: Source::Job(job, _), .. } => {
-                forwarded.insert((job, message))
-            }
+            Fact::Accepted { from: Source::Job(job, _), .. }
+            | Fact::Refused { from: Source::Job(job, _), .. }
+            | Fact::Throttled { from: Source::Job(job, _), .. } => forwarded.insert((job, message)),
             _ => false,
         };
         for job in scenario.job_ids() {
@@ -114,7 +123,11 @@ fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
 
 fn subject(fact: &Fact) -> Option<MessageId> {
     match *fact {
-        Fact::Sent { message, .. } | Fact::Owed { message, .. } | Fact::Refused { message, .. } => Some(message),
+        Fact::Throttled { message, .. }
+        | Fact::Reported { message, .. }
+        | Fact::Sent { message, .. }
+        | Fact::Owed { message, .. }
+        | Fact::Refused { message, .. } => Some(message),
         Fact::Accepted { parcel, .. }
         | Fact::Removed { parcel, .. }
         | Fact::Delivered { parcel, .. }

@@ -3,12 +3,16 @@
 mod audit;
 mod events;
 mod fifo;
+mod filters;
 mod groups;
 mod jobs;
+mod lambda;
 mod logs;
+mod producers;
 mod properties;
 mod queues;
 mod runs;
 mod story;
+mod streams;
 mod topics;
 mod vectors;

@@ -104,14 +104,70 @@ const JOBS: [(&str, &str); 5] = [
 fn any_scenario() -> impl Strategy<Value = String> {
     let jobs = JOBS.into_iter().flat_map(|(head, source)| [head, source, HABITS]);
     let parts = ["run_for = <10|90|300>", BROKERS].into_iter().chain(jobs).chain([LISTENERS]);
-    let events = prop::collection::vec(any_filling(EVENT), 0..6);
-    (parts.map(any_filling).collect::<Vec<_>>(), events).prop_map(|(parts, events)| parts.concat() + &events.concat())
+    with_events(parts.collect(), EVENT).boxed().prop_union(any_aws_scenario().boxed())
+}
+
+fn with_events(parts: Vec<&'static str>, event: &'static str) -> impl Strategy<Value = String> {
+    let (parts, events) = (parts.into_iter().map(any_filling), prop::collection::vec(any_filling(event), 0..6));
+    (parts.collect::<Vec<_>>(), events).prop_map(|(parts, events)| parts.concat() + &events.concat())
+}
+
+const AWS: &str = "
+    run_for = <10|90|400>
+    seed = <1|2|3|4>
+    [producer.shop]
+    to = ['roads', 'inbox', 'fan']
+    <count = 12\nevery = 0|count = 9\nevery = 0.3|phases = [{ for = 2, every = 0.25 }, { for = 5 }, { for = 60, every = 20 }]>
+    <|keys = 3|keys = ['ann']>
+    <|weight = 400|size = '200KiB'>
+    <|retries = 1|on_reject = 'wait'|on_reject = 'wait'\nbatch = 4>
+    [kinesis.roads]
+    shards = <2|3>
+    [sns.fan.subscriptions.events]
+    [sqs.inbox]
+    <|duplicate_rate = 0.3|dead_letter = 'failures'\nmax_receives = 2|retention = 60>
+    [sqs.failures]
+    [job.kcl]
+    from = 'roads'
+    ack = <'after'|'after-batch'|'before'|'never'>
+    <|enhanced_fan_out = true|poll_every = 3|start_from = 'earliest'>
+";
+
+const FUNCTION: &str = "
+    runtime = 'lambda'
+    work = <0|0.4|2>
+    <||fail_on = 'o2'|fail_rate = 0.3|crash_rate = 0.2>
+    <||reserved_concurrency = 1|reserved_concurrency = 0|start_at = 4>
+";
+
+const MAPPING: &str =
+    "batch = <1|3|10>\n<|batch_window = 2|batch_window = 40>\n<|partial_batch = true>\n<||in_batch = 'parallel'>\n";
+const GIVING_UP: &str = "<|max_retries = 0|max_retries = 2>\n<|max_record_age = 60>\n<|on_failure = 'failures'>\n";
+
+const AWS_EVENT: &str = "[[event]]\nat = <0|1|2.5|3|7|12|30|61>\n<\
+    crash = 'kcl/1'\nfor = 2|crash = 'kcl'\nfor = 30|stop = 'kcl/1'|restart = 'kcl'|crash = 'shards'\nfor = 5|\
+    stop = 'shards'\nfor = 1|crash = 'queue/1'\nfor = 3|stop = 'queue'\nfor = 50|crash = 'events'\nfor = 1|\
+    publish = 'shop'|resend = 'o2'|rewind = 'kcl'\nto = 'earliest'|rewind = 'shards'\nto = 2|\
+    set = { 'kinesis.roads.shards' = 2 }|set = { 'kinesis.roads.shards' = 4 }|set = { 'kinesis.roads.shards' = 3 }|\
+    set = { 'job.kcl.workers' = 4 }|set = { 'job.kcl.workers' = 1 }|set = { 'job.shards.timeout' = 9 }>\n";
+
+fn any_aws_scenario() -> impl Strategy<Value = String> {
+    let on_a_stream = "[job.shards]\nfrom = 'roads'\n<|bisect = true>\n<|parallelization = 3>\n<|to = 'fan'>\n";
+    let on_a_queue = "[job.queue]\nfrom = 'inbox'\n<|max_concurrency = 2>\n<|to = 'roads'>\n";
+    let parts = [
+        &[AWS, HABITS][..],
+        &[on_a_stream, FUNCTION, MAPPING, GIVING_UP],
+        &[on_a_queue, FUNCTION, MAPPING],
+        &["[job.events]\n", FUNCTION, GIVING_UP],
+        &["[job.undertaker]\nfrom = 'failures'\n[job.rival]\nfrom = 'inbox'\nenabled = <true|false>\n"],
+    ];
+    with_events(parts.concat(), AWS_EVENT)
 }
 
 /// Leases and poll intervals outlast any batch, and nothing goes wrong.
 const FAULTLESS: &str = "
     seed = <1|2|3|4>
-    producer.shop = { to = ['fan', 'line', 'log'], count = <1|7|40>, every = <0|0.2|3>, keys = <2|9|['ann']> }
+    producer.shop = { to = ['fan', 'line', 'log', 'roads'], count = <1|7|40>, every = <0|0.2|3>, keys = <2|9|['ann']> }
     sns.fan.subscriptions.inbox = {}
     sqs = { inbox.delay = <0|5>, line.fifo = true, onward = {} }
     kafka.log = { partitions = <1|2|7>, partitioner = <'java'|'librdkafka'> }
@@ -121,9 +177,15 @@ const FAULTLESS: &str = "
     job.d = { from = 'log', start_at = <0|9>, start_from = 'earliest', workers = <1|3>, ack = <'after'|'after-batch'> }
     job.e.from = 'onward'
     job.f.inside = 'b'
+    kinesis.roads.shards = 2
+    sns.fan.subscriptions.i = {}
+    job.g = { from = 'roads', workers = <1|3>, batch = <1|50>, ack = <'after'|'after-batch'>, work = <0|2> }
+    job.h = { from = 'roads', runtime = 'lambda', timeout = 60, parallelization = <1|4>, batch_window = <0|5> }
+    job.i = { runtime = 'lambda', reserved_concurrency = <1|9> }
     [[event]]
     at = <0|1|5>
-    <stop = 'c'\nfor = 4|stop = 'd/1'\nfor = 9|set = { 'job.c.workers' = 5 }|publish = 'shop'>
+    <stop = 'c'\nfor = 4|stop = 'd/1'\nfor = 9|set = { 'job.c.workers' = 5 }|publish = 'shop'|\
+    stop = 'g/1'\nfor = 9|set = { 'kinesis.roads.shards' = 3 }|set = { 'kinesis.roads.shards' = 1 }>
 ";
 
 proptest! {
@@ -159,6 +221,6 @@ proptest! {
         for job in &report.jobs {
             prop_assert_eq!((job.once, job.deliveries), (report.published, report.published));
         }
-        prop_assert!(report.jobs[1..4].iter().all(|job| job.out_of_order == 0));
+        prop_assert!(report.jobs[1..4].iter().chain(&report.jobs[6..8]).all(|job| job.out_of_order == 0));
     }
 }

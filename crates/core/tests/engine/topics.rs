@@ -133,3 +133,27 @@ fn a_fifo_queue_absorbs_a_repeat_from_upstream() {
          expect.jobs = { relay.duplicated = 1, store.once = 1 }",
     );
 }
+
+#[test]
+fn sns_8_a_fifo_topic_drops_a_repeat_before_any_queue_sees_it() {
+    story(
+        "producer.shop = { to = 'fan', count = 2, keys = ['ann'] }
+        sns.fan = { fifo = true, subscriptions = { ordered = {}, plain = {} } }
+        sqs = { ordered.fifo = true, plain = {} }
+        job.a = { from = 'ordered', workers = 2, work_on.o1 = 5 }
+        job.b = { from = 'plain', workers = 2, work_on.o1 = 5 }
+        event = [{ at = 60, resend = 'o1' }]
+        expect.jobs = { a = { once = 2, out_of_order = 0 }, b = { once = 2, out_of_order = 1 } }",
+    );
+}
+
+#[test]
+fn sns_5_raw_delivery_discards_a_message_with_eleven_attributes() {
+    story(
+        "producer.shop = { to = 'fan', attributes = { a = 1, b = 1, c = 1, d = 1, e = 1, f = 1, g = 1, h = 1, i = 1, j = 1, k = 1 } }
+        sns.fan.subscriptions = { bare.raw = true, wrapped = {} }
+        sqs = { bare = {}, wrapped = {} }
+        job = { a.from = 'bare', b.from = 'wrapped' }
+        expect.jobs = { a.causes.write-rejected = 1, b.once = 1 }",
+    );
+}

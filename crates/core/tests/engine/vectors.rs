@@ -1,6 +1,6 @@
-//! What real clients computed: kafka-python 3.0.13 and 2.2.21, and librdkafka 2.16.0.
+//! What real clients and emulators computed: kafka-python 3.0.13 and 2.2.21, librdkafka 2.16.0 and kinesalite 3.3.3.
 
-use queuescope_core::{Fact, Partitioner, record};
+use queuescope_core::{Fact, Partitioner, record, shard_of};
 
 use crate::story::scenario;
 
@@ -84,5 +84,45 @@ fn partitions_are_dealt_as_the_real_range_assignor_deals_them_kaf_31_32() {
             }
         }
         assert_eq!(dealt.join(" "), *owners);
+    }
+}
+
+/// A key, and its shard in a new stream of 1, 2, 3, 4 and 7.
+const SHARDS: &[(&str, [u32; 5])] = &[
+    ("a", [0, 0, 0, 0, 0]),
+    ("0", [0, 1, 2, 3, 5]),
+    ("1", [0, 1, 2, 3, 5]),
+    ("42", [0, 1, 1, 2, 4]),
+    ("sensor-1", [0, 1, 2, 3, 6]),
+    ("sensor-2", [0, 0, 1, 1, 2]),
+    ("sensor-3", [0, 1, 1, 2, 3]),
+    ("Sensor-1", [0, 0, 0, 1, 2]),
+    ("sensor-1 ", [0, 0, 0, 0, 0]),
+    ("order-1001", [0, 1, 1, 2, 4]),
+    ("order-1002", [0, 0, 0, 0, 0]),
+    ("order-1003", [0, 0, 0, 0, 1]),
+    ("customer#77", [0, 0, 0, 1, 1]),
+    ("shop/eu/north", [0, 0, 0, 0, 0]),
+    ("A9:km-112.5", [0, 0, 1, 1, 3]),
+    ("6f1c2a9e-7b3d-4e58-9a10-c4d2e8f0b613", [0, 1, 2, 3, 6]),
+    (" ", [0, 0, 1, 1, 3]),
+    ("two words", [0, 0, 1, 1, 2]),
+    ("café", [0, 0, 0, 0, 0]),
+    ("café", [0, 0, 0, 0, 0]),
+    ("Zürich", [0, 0, 0, 0, 0]),
+    ("straße-7", [0, 1, 1, 2, 4]),
+    ("São Paulo", [0, 1, 2, 3, 6]),
+    ("Москва", [0, 1, 2, 3, 6]),
+    ("東京", [0, 0, 1, 1, 3]),
+    ("센서-5", [0, 1, 2, 3, 6]),
+    ("مستشعر", [0, 1, 1, 2, 4]),
+    ("🚚", [0, 1, 1, 2, 4]),
+    ("truck-🚦-9", [0, 0, 0, 0, 1]),
+];
+
+#[test]
+fn kin_1_and_kin_2_a_key_goes_to_the_shard_whose_range_holds_its_md5() {
+    for (key, shards) in SHARDS {
+        assert_eq!([1, 2, 3, 4, 7].map(|count| shard_of(key, count)), *shards, "{key}");
     }
 }

@@ -1,9 +1,10 @@
 //! Queues, topics and logs.
 
 use queuescope_core::{
-    Broker, BrokerId, DeadLetter, Duration, Kafka, Node, Partitioner, Sns, Sqs, Subscription, System,
+    Broker, BrokerId, DeadLetter, Duration, Kafka, Kinesis, Node, Partitioner, Sns, Sqs, Subscription, System,
 };
 
+use super::lambda::is_lambda;
 use super::{Builder, Wanted, filter, within};
 use crate::entry::Entry;
 use crate::error::{Checked, Error};
@@ -18,6 +19,14 @@ impl Builder<'_> {
             let system = match split(&entry.path).0 {
                 "sqs" => System::Sqs(self.queue(entry, node)?),
                 "sns" => System::Sns(self.topic(entry, node)?),
+                "kinesis" => {
+                    partitions += entry.amount("shards");
+                    within(partitions, limits::PARTITIONS, "partitions and shards", &entry.path_of("shards"))?;
+                    System::Kinesis(Kinesis {
+                        shards: entry.amount("shards") as u32,
+                        retention: entry.duration("retention"),
+                    })
+                }
                 _ => {
                     partitions += entry.amount("partitions");
                     within(partitions, limits::PARTITIONS, "partitions", &entry.path_of("partitions"))?;
@@ -45,7 +54,13 @@ impl Builder<'_> {
             duplicate_rate: entry.rate("duplicate_rate"),
             reorder_rate: entry.rate("reorder_rate"),
             stale_deletes: entry.text("stale_delete") == "deletes",
+            quotas: self.quotas(entry),
+            internal: false,
         })
+    }
+
+    fn quotas(&self, broker: &Entry<'_>) -> bool {
+        if broker.has("quotas") { broker } else { &self.top }.flag("quotas")
     }
 
     fn dead_letter(&mut self, entry: &Entry<'_>, node: Node) -> Checked<Option<DeadLetter>> {
@@ -66,24 +81,49 @@ impl Builder<'_> {
     }
 
     fn topic(&mut self, topic: &Entry<'_>, node: Node) -> Checked<Sns> {
-        let mut subscriptions = Vec::new();
+        let (fifo, mut subscriptions) = (topic.flag("fifo"), Vec::new());
         for entry in topic.all("subscriptions") {
-            if self.names.jobs.iter().any(|job| job.name == entry.name) {
-                let hint = "Subscribe a queue, and let the job read that.";
-                return Err(Error::unsupported(&entry.path, "a Lambda subscriber").hint(hint).on_key());
-            }
-            let target = self.names.find(entry.name, &entry.path, Wanted::Queue).map_err(Error::on_key)?;
-            let Some(target @ Node::Broker(queue)) = target.filter(|_| entry.enabled()) else { continue };
-            // SNS-9
-            if self.names.entry(target).flag("fifo") {
-                let predicate = "subscribes a FIFO queue to a standard topic, which SNS refuses";
-                return Err(Error::at(&entry.path, predicate).hint("Use a standard queue.").on_key());
+            let target = self.names.find(entry.name, &entry.path, Wanted::Subscriber).map_err(Error::on_key)?;
+            let Some(target) = target.filter(|_| entry.enabled()) else { continue };
+            let queue = self
+                .subscriber(target, fifo)
+                .map_err(|(predicate, hint)| Error::at(&entry.path, predicate).hint(hint).on_key())?;
+            if matches!(target, Node::Job(_)) {
+                entry.refuse("raw", "to Lambda, which always gets the envelope")?;
             }
             let filter = filter::read(entry.get("filter"), &entry, &entry.path_of("filter"))?;
-            subscriptions.push(Subscription { queue, filter, created_at: entry.time("created_at") });
+            subscriptions.push(Subscription {
+                queue,
+                filter,
+                created_at: entry.time("created_at"),
+                raw: entry.flag("raw"),
+            });
+            // SNS-8
+            if fifo && subscriptions.len() > 100 {
+                return Err(Error::at(&entry.path, "is past the 100 subscriptions of a FIFO topic")
+                    .hint("Remove some.")
+                    .on_key());
+            }
             self.connect(node, target, entry.path);
         }
-        Ok(Sns { subscriptions })
+        Ok(Sns { fifo, quotas: self.quotas(topic), subscriptions })
+    }
+
+    /// The queue that takes a subscriber's copies, or why it cannot subscribe and what to do (SNS-9).
+    fn subscriber(&self, target: Node, fifo: bool) -> Result<BrokerId, (&'static str, &'static str)> {
+        let (entry, use_a_queue) = (self.names.entry(target), "Subscribe a queue, and let the job read that.");
+        match target {
+            Node::Broker(_) if entry.flag("fifo") && !fifo => Err((
+                "subscribes a FIFO queue to a standard topic, which SNS refuses",
+                "Use a standard queue, or a FIFO topic.",
+            )),
+            Node::Broker(queue) => Ok(queue),
+            _ if !is_lambda(entry) => Err(("subscribes a job that is not a Lambda function", use_a_queue)),
+            _ if fifo => Err(("subscribes a function to a FIFO topic, which SNS refuses", use_a_queue)),
+            _ => self
+                .event_queue(entry.name)
+                .ok_or(("subscribes a function that has another input", "Remove its `from`.")),
+        }
     }
 }
 

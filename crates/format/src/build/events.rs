@@ -1,41 +1,31 @@
 //! Events, and the live changes among them.
 
-use queuescope_core::{BrokerId, Change, Duration, Event, Input, JobId, Node, System, Target, Time, Verb};
+use queuescope_core::{BrokerId, Change, Duration, Event, Input, JobId, Node, Target, Time, Verb};
 
 use super::jobs::misfit;
-use super::{Builder, Wanted, filter, within};
+use super::{Builder, Wanted, filter};
+use crate::Setting;
 use crate::describe::check_setting;
 use crate::entry::Entry;
 use crate::error::{Checked, Error, quoted};
 use crate::fields::JOB;
 use crate::path::{index, join};
 use crate::suggest::suggest;
-use crate::{Setting, limits};
 
 const VERBS: &[&str] = &["crash", "stop", "restart", "publish", "resend", "rewind", "redrive", "set"];
 
-/// A topic's number of partitions from some time on, and the event that says so.
-type Resize<'a> = (BrokerId, Time, u32, &'a Entry<'a>);
-
 impl Builder<'_> {
     pub(super) fn add_events(&mut self) -> Checked<()> {
-        let (entries, mut resizes) = (self.top.tables("event"), Vec::new());
+        let (entries, mut live) = (self.top.tables("event"), Vec::<(Time, Change, String)>::new());
         // Live changes come first, as other events may be aimed at the workers that they add.
         for entry in &entries {
             entry.require("at", "\"10s\"")?;
             for change in self.changes(entry)? {
-                match change {
-                    Change::Workers(job, count) => {
-                        self.seats[job.index()] = self.seats[job.index()].max(count);
-                        let workers = self.seats.iter().map(|seats| u64::from(*seats)).sum();
-                        within(workers, limits::WORKERS, "workers", &entry.path_of("set"))?;
-                    }
-                    Change::Partitions(log, count) => resizes.push((log, entry.time("at"), count, entry)),
-                    _ => {}
-                }
+                let at = entry.time("at");
+                live.insert(live.partition_point(|(earlier, ..)| *earlier <= at), (at, change, entry.path_of("set")));
             }
         }
-        self.check_resizes(&resizes)?;
+        self.check_changes(&live)?;
         for entry in &entries {
             let event = self.verb(entry)?.map(|verb| Event { at: entry.time("at"), verb });
             self.scenario.events.extend(event);
@@ -116,7 +106,7 @@ impl Builder<'_> {
         jobs.retain(|job| matches!(self.scenario.job(*job).input, Input::Log(_)));
         if jobs.is_empty() && !disabled {
             return Err(Error::at(path, &format!("names {}, which reads a queue", quoted(name)))
-                .hint("Only a log keeps what has been read. Let the job read a Kafka topic."));
+                .hint("Only a log keeps what has been read. Let the job read a Kafka topic or a stream."));
         }
         Ok(Some(jobs).filter(|jobs| !jobs.is_empty()))
     }
@@ -136,15 +126,16 @@ impl Builder<'_> {
             Ok(if let Some(Node::Broker(id)) = self.names.find(name, path, wanted)? { Some(id) } else { None })
         };
         Ok(match path.split('.').collect::<Vec<_>>()[..] {
-            ["job", name, key @ ("workers" | "fail_on" | "session_timeout" | "max_poll_interval")] => {
+            ["job", name, key @ ("workers" | "fail_on" | "session_timeout" | "max_poll_interval" | "timeout")] => {
                 let Some(Node::Job(job)) = self.names.find(name, path, Wanted::Job)? else { return Ok(None) };
-                if let Some(reason) = JOB.field(key).and_then(|field| misfit(field.only, &self.scenario.job(job).input))
-                {
+                let (reads, lambda) = (self.reads(self.scenario.job(job)), self.scenario.job(job).lambda.is_some());
+                if let Some(reason) = JOB.field(key).and_then(|field| misfit(field.only, reads, lambda)) {
                     return Err(Error::at(path, &format!("does not apply {reason}")).hint("Remove it."));
                 }
                 Some(match key {
                     "workers" => Change::Workers(job, amount as u16),
                     "fail_on" => Change::FailOn(job, self.messages(Some(&value), path)?),
+                    "timeout" => Change::Timeout(job, Duration(amount)),
                     "session_timeout" => Change::SessionTimeout(job, Duration(amount)),
                     _ => Change::MaxPollInterval(job, Duration(amount)),
                 })
@@ -155,8 +146,12 @@ impl Builder<'_> {
             ["kafka", name, "partitions"] => {
                 broker(name, Wanted::Log)?.map(|log| Change::Partitions(log, amount as u32))
             }
+            ["kinesis", name, "shards"] => {
+                broker(name, Wanted::Stream)?.map(|log| Change::Partitions(log, amount as u32))
+            }
             ["sns", topic, "subscriptions", name, "filter"] => {
-                let Some((topic, queue)) = broker(topic, Wanted::Topic)?.zip(broker(name, Wanted::Queue)?) else {
+                let queue = broker(name, Wanted::Subscriber)?.or(self.event_queue(name));
+                let Some((topic, queue)) = broker(topic, Wanted::Topic)?.zip(queue) else {
                     return Ok(None);
                 };
                 let all = self.names.brokers[topic.index()].all("subscriptions");
@@ -169,31 +164,9 @@ impl Builder<'_> {
             }
             _ => {
                 let hint = "An event can set workers, fail_on, session_timeout, max_poll_interval, \
-                    visibility_timeout, partitions or filter.";
+                    timeout, visibility_timeout, partitions, shards or filter.";
                 return Err(Error::at(path, "cannot change during a run").hint(hint).on_key());
             }
         })
-    }
-
-    /// Partitions can be added, never removed (KAF-8).
-    fn check_resizes(&self, resizes: &[Resize<'_>]) -> Checked<()> {
-        let at_start = |system: &System| if let System::Kafka(log) = system { log.partitions } else { 0 };
-        let mut most: Vec<u32> = self.scenario.brokers.iter().map(|broker| at_start(&broker.system)).collect();
-        for (order, &(log, at, count, entry)) in resizes.iter().enumerate() {
-            let earlier = resizes
-                .iter()
-                .enumerate()
-                .filter(|(other, resize)| resize.0 == log && (resize.1, *other) < (at, order));
-            let before =
-                earlier.map(|(_, resize)| resize.2).fold(at_start(&self.scenario.broker(log).system), u32::max);
-            if count < before {
-                let predicate = format!("lowers a topic's partitions from {before} to {count}");
-                return Err(entry.error("set", &predicate).hint("Kafka can add partitions, but never remove them."));
-            }
-            most[log.index()] = most[log.index()].max(count);
-            let partitions = most.iter().map(|count| u64::from(*count)).sum();
-            within(partitions, limits::PARTITIONS, "partitions", &entry.path_of("set"))?;
-        }
-        Ok(())
     }
 }

@@ -59,12 +59,30 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// KIN-10
+    pub(super) fn refuse_excess_fan_out(&self) -> Checked<()> {
+        let mut consumers = vec![0; self.scenario.brokers.len()];
+        for (id, entry) in self.scenario.job_ids().zip(&self.names.jobs) {
+            let count = &mut consumers[self.scenario.source(id).index()];
+            *count += u32::from(entry.flag("enhanced_fan_out"));
+            if *count > 20 {
+                return Err(entry
+                    .error("enhanced_fan_out", "is past the 20 that a stream allows")
+                    .hint("Let it poll."));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_wired(&self, node: Node) -> bool {
+        self.wires.iter().any(|wire| wire.from == node || wire.to == node)
+    }
+
     /// A setting creates tables on its way, so a slip in a name would otherwise pass for a new, idle broker.
     pub(super) fn refuse_stray_brokers(&self, written: &Value) -> Checked<()> {
         for (entry, node) in &self.names.all {
-            let wired = |node| self.wires.iter().any(|wire| wire.from == node || wire.to == node);
             let only_disabled = entries(entry.table).len() == 1;
-            let suspect = node.map_or(only_disabled, |node| matches!(node, Node::Broker(_)) && !wired(node));
+            let suspect = node.map_or(only_disabled, |node| matches!(node, Node::Broker(_)) && !self.is_wired(node));
             if suspect {
                 refuse_if_new(entry, written)?;
             }

@@ -6,6 +6,7 @@ use queuescope_core::{
 };
 
 use super::graph::refuse_if_new;
+use super::lambda::{is_invoked_by_sns, is_lambda};
 use super::names::role;
 use super::{Builder, Wanted, within};
 use crate::check::check_name;
@@ -19,17 +20,30 @@ impl Builder<'_> {
     pub(super) fn add_jobs(&mut self, written: &Value) -> Checked<()> {
         let (declared, mut workers) = (self.top.all("job"), 0);
         for (at, entry) in self.names.jobs.clone().iter().enumerate() {
-            if !entry.has("inside") {
+            let node = Node::Job(JobId(at as u16));
+            // A function may lose its subscription to a control, but one that never had any is a slip.
+            let subscribed = self
+                .top
+                .all("sns")
+                .iter()
+                .any(|topic| topic.all("subscriptions").iter().any(|it| it.name == entry.name));
+            if !(entry.has("inside") || (is_invoked_by_sns(entry) && subscribed)) {
                 entry
                     .require("from", "\"orders\"")
                     .map_err(|error| refuse_if_new(entry, written).err().unwrap_or(error))?;
             }
             check_name(role(entry), &entry.path_of("role"))?;
-            let job = self.job(entry, Node::Job(JobId(at as u16)), label(entry, &declared)?)?;
-            check_fit(entry, &job)?;
+            let mut job = self.job(entry, node, label(entry, &declared)?)?;
+            let reads = self.reads(&job);
+            check_fit(entry, &job, reads)?;
+            job.poll_every =
+                (reads == Reads::Stream && !entry.flag("enhanced_fan_out")).then(|| entry.duration("poll_every"));
+            if is_lambda(entry) {
+                self.make_lambda(entry, node, &mut job, reads)?;
+            }
             workers += u64::from(job.workers);
             within(workers, limits::WORKERS, "workers", &entry.path_of("workers"))?;
-            self.seats.push(job.workers);
+            self.seats.push(job.lambda.as_ref().map_or(job.workers, |lambda| lambda.concurrency().max(1) as u16));
             self.scenario.jobs.push(job);
         }
         Ok(())
@@ -75,10 +89,29 @@ impl Builder<'_> {
             },
             restart_after: entry.duration("restart_after"),
             start_at: entry.time("start_at"),
+            poll_every: None,
+            lambda: None,
         })
     }
 
+    pub(super) fn reads(&self, job: &Job) -> Reads {
+        let source = match &job.input {
+            Input::Inside(_) => return Reads::Host,
+            Input::Queue(queue) => *queue,
+            Input::Log(consumer) => self.scenario.groups[consumer.group.index()].log,
+        };
+        match &self.scenario.broker(source).system {
+            System::Sqs(queue) if queue.internal => Reads::Events,
+            System::Kafka(_) => Reads::Topic,
+            System::Kinesis(_) => Reads::Stream,
+            _ => Reads::Queue,
+        }
+    }
+
     fn input(&mut self, entry: &Entry<'_>, node: Node) -> Checked<Input> {
+        if let Some(queue) = self.event_queue(entry.name) {
+            return Ok(Input::Queue(queue));
+        }
         let key = entry.one_of(&["from", "inside"])?;
         let source = self.names.find_enabled(entry, key, if key == "from" { Wanted::Source } else { Wanted::Job })?;
         self.connect(source, node, entry.path_of(key));
@@ -143,30 +176,63 @@ fn work(job: &Entry<'_>) -> Checked<Work> {
     Ok(Work::LogNormal { p50, p99 })
 }
 
-/// Why a field that is `only` for some jobs does not apply to one with this input.
-pub(super) fn misfit(only: Only, input: &Input) -> Option<&'static str> {
-    match (only, input) {
-        (Only::All, _) => None,
-        (_, Input::Inside(_)) => Some("to a job inside another, which uses its host's workers"),
-        (Only::Logs, Input::Queue(_)) => Some("to a job that reads a queue: it is for Kafka"),
-        (Only::Queues, Input::Log(_)) => Some("to a job that reads a Kafka topic, which has no leases"),
-        _ => None,
-    }
+/// Where a job's messages come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reads {
+    Host,
+    Queue,
+    Topic,
+    Stream,
+    /// SNS invokes it.
+    Events,
+}
+
+/// Why a field that is `only` for some jobs does not apply to this one.
+pub(super) fn misfit(only: Only, reads: Reads, lambda: bool) -> Option<&'static str> {
+    use Only::*;
+    Some(match (only, reads) {
+        (All, _) => return None,
+        (_, Reads::Host) => "to a job inside another, which uses its host's workers",
+        (Workers | Queues, _) if lambda => "to Lambda, which starts its own workers and acknowledges whole batches",
+        (Lambda | Mappings | QueueMappings | StreamMappings | Retriers, _) if !lambda => "without runtime = \"lambda\"",
+        (Queues, Reads::Topic) => "to a job that reads a Kafka topic, which has no leases",
+        (Queues | QueueMappings, Reads::Stream) => "to a job that reads a stream: it is for queues",
+        (Logs, Reads::Queue) => "to a job that reads a queue: it is for Kafka and Kinesis",
+        (Kafka, Reads::Queue) => "to a job that reads a queue: it is for Kafka",
+        (Kafka, Reads::Stream) => "to a job that reads a stream: it is for Kafka",
+        (Streams | StreamMappings, Reads::Queue | Reads::Topic) => "unless the job reads a Kinesis stream",
+        (Retriers, Reads::Queue) => "on a queue, whose own `max_receives` and `dead_letter` decide that",
+        (Logs | Kafka | Streams | Mappings | QueueMappings | StreamMappings, Reads::Events) => {
+            "when SNS invokes the function"
+        }
+        _ => return None,
+    })
 }
 
 /// Refuses what does not go with the job's input.
-fn check_fit(entry: &Entry<'_>, job: &Job) -> Checked<()> {
-    for field in entry.section.fields {
-        misfit(field.only, &job.input).map_or(Ok(()), |reason| entry.refuse(field.name, reason))?;
+fn check_fit(entry: &Entry<'_>, job: &Job, reads: Reads) -> Checked<()> {
+    let lambda = is_lambda(entry);
+    if lambda && reads == Reads::Topic {
+        return Err(Error::unsupported(&entry.path_of("runtime"), "Lambda on Kafka"));
     }
-    match job.input {
-        Input::Queue(_) if matches!(job.ack, Ack::Auto | Ack::Background) => {
-            let hint = "On a queue, choose from: after, after-batch, before, never.";
+    for field in entry.section.fields {
+        misfit(field.only, reads, lambda).map_or(Ok(()), |reason| entry.refuse(field.name, reason))?;
+    }
+    if entry.flag("enhanced_fan_out") {
+        entry.refuse("poll_every", "with `enhanced_fan_out`, which does not poll")?;
+    }
+    match reads {
+        Reads::Queue | Reads::Stream if matches!(job.ack, Ack::Auto | Ack::Background) => {
+            let hint = "Here, choose from: after, after-batch, before, never.";
             Err(entry.error("ack", &format!("can be {} only on Kafka", quoted(entry.text("ack")))).hint(hint))
         }
         // SQS-3
-        Input::Queue(_) if job.batch > 10 => {
+        Reads::Queue if job.batch > 10 && !lambda => {
             Err(entry.error("batch", "must be from 1 to 10 on a queue").hint("SQS hands over at most 10 at a time."))
+        }
+        // KIN-8, LAM-1
+        Reads::Queue | Reads::Stream if job.batch > 10_000 => {
+            Err(entry.error("batch", "must be from 1 to 10,000").hint("AWS hands over no more at a time."))
         }
         _ => Ok(()),
     }

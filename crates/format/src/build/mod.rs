@@ -1,10 +1,12 @@
 //! Turns the checked tree into a scenario: resolves names, and checks what involves more than one value.
 
 mod brokers;
+mod changes;
 mod events;
 mod filter;
 mod graph;
 mod jobs;
+mod lambda;
 mod names;
 mod producers;
 
@@ -43,10 +45,12 @@ impl<'a> Builder<'a> {
             seats: Vec::new(),
         };
         builder.add_brokers()?;
+        builder.add_event_queues();
         builder.add_producers(written)?;
         builder.add_jobs(written)?;
         builder.refuse_cycles()?;
         builder.refuse_excess_attributes()?;
+        builder.refuse_excess_fan_out()?;
         builder.refuse_stray_brokers(written)?;
         builder.add_events()?;
         Ok(builder)

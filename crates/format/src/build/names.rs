@@ -17,6 +17,11 @@ pub(crate) enum Wanted {
     Queue,
     Topic,
     Log,
+    Stream,
+    /// What a topic can copy to.
+    Subscriber,
+    /// Where Lambda can report a failure.
+    Destination,
     /// What a job can read.
     Source,
     Job,
@@ -30,14 +35,17 @@ impl Wanted {
     fn meaning(self) -> (&'static [&'static str], &'static str) {
         match self {
             Wanted::Producer => (&["producer"], "a producer"),
-            Wanted::Broker => (&["sqs", "sns", "kafka"], "a broker"),
+            Wanted::Broker => (&["sqs", "sns", "kafka", "kinesis"], "a broker"),
             Wanted::Queue => (&["sqs"], "a queue"),
             Wanted::Topic => (&["sns"], "an SNS topic"),
             Wanted::Log => (&["kafka"], "a Kafka topic"),
-            Wanted::Source => (&["sqs", "kafka"], "a queue or a Kafka topic"),
+            Wanted::Source => (&["sqs", "kafka", "kinesis"], "a queue, a Kafka topic or a stream"),
+            Wanted::Stream => (&["kinesis"], "a stream"),
+            Wanted::Subscriber => (&["sqs", "job"], "a queue or a Lambda job"),
+            Wanted::Destination => (&["sqs", "sns"], "a queue or an SNS topic"),
             Wanted::Job => (&["job"], "a job"),
-            Wanted::Member => (&["sqs", "sns", "kafka", "job"], "a broker or a job"),
-            Wanted::Any => (&["producer", "sqs", "sns", "kafka", "job"], "a producer, a broker or a job"),
+            Wanted::Member => (&["sqs", "sns", "kafka", "kinesis", "job"], "a broker or a job"),
+            Wanted::Any => (&["producer", "sqs", "sns", "kafka", "kinesis", "job"], "a producer, a broker or a job"),
         }
     }
 

@@ -1,9 +1,9 @@
 //! Producers, and the ids of their messages.
 
-use queuescope_core::{Arrivals, Keys, MessageId, Node, Producer, ProducerId, Value};
+use queuescope_core::{Arrivals, Duration, Keys, MessageId, Node, Phase, Producer, ProducerId, System, Value};
 
 use super::graph::refuse_if_new;
-use super::{Builder, within_copies};
+use super::{Builder, within, within_copies};
 use crate::entry::Entry;
 use crate::error::{Checked, Error, quoted};
 use crate::{limits, words};
@@ -13,14 +13,19 @@ impl Builder<'_> {
         let (events, mut messages) = (self.top.tables("event"), 0);
         for (at, entry) in self.names.producers.clone().iter().enumerate() {
             entry.require("to", "\"orders\"").map_err(|error| refuse_if_new(entry, written).err().unwrap_or(error))?;
+            let (phases, waits) = (phases(entry)?, entry.text("on_reject") == "wait");
             let producer = Producer {
                 name: entry.name.into(),
                 label: entry.label("label"),
                 to: self.destinations(entry, Node::Producer(ProducerId(at as u16)))?,
-                count: entry.amount("count") as u32,
+                count: phases.last().map_or(0, |phase| phase.through),
                 extra: events.iter().filter(|event| event.text("publish") == entry.name).count() as u32,
-                start: entry.time("start"),
-                every: entry.duration("every"),
+                phases,
+                weight: entry.amount("weight") as u32,
+                batch: entry.amount("batch") as u32,
+                retries: if waits && entry.amount("retries") == 0 { u32::MAX } else { entry.amount("retries") as u32 },
+                retry_after: entry.duration("retry_after"),
+                waits,
                 arrivals: if entry.text("arrivals") == "poisson" { Arrivals::Poisson } else { Arrivals::Even },
                 prefix: prefix(entry, at),
                 keys: keys(entry)?,
@@ -33,8 +38,8 @@ impl Builder<'_> {
                 database: entry.flag("database"),
             };
             messages += u64::from(producer.total());
-            within_copies(messages, &self.names, &entry.path_of("count"))?;
-            check_timetable(entry, &producer)?;
+            within_copies(messages, &self.names, &entry.path_of(if entry.has("phases") { "phases" } else { "count" }))?;
+            self.check_calls(entry, &producer)?;
             self.check_prefix(entry, &producer.prefix)?;
             self.prefixes.push(producer.prefix.clone());
             self.scenario.producers.push(producer);
@@ -42,6 +47,26 @@ impl Builder<'_> {
         let declared = self.top.all("producer");
         let disabled = declared.iter().enumerate().filter(|(_, entry)| !entry.enabled());
         self.prefixes.extend(disabled.map(|(at, entry)| prefix(entry, at)));
+        Ok(())
+    }
+
+    fn check_calls(&self, entry: &Entry<'_>, producer: &Producer) -> Checked<()> {
+        for to in &producer.to {
+            match self.scenario.broker(*to).system {
+                // SQS-2, SNS-3
+                System::Sqs(_) | System::Sns(_) if producer.batch > 10 => {
+                    return Err(entry.error("batch", "must be from 1 to 10 for SQS or SNS").hint("Lower it."));
+                }
+                // KIN-3
+                System::Kinesis(_) if producer.weight > 1 && producer.size * u64::from(producer.weight) > 1 << 20 => {
+                    let hint = "A message goes to one shard whole. Lower the weight, and send more messages.";
+                    return Err(entry
+                        .error("weight", "makes one message more than the 1 MiB that a shard takes in a second")
+                        .hint(hint));
+                }
+                _ => {}
+            }
+        }
         Ok(())
     }
 
@@ -109,11 +134,28 @@ fn keys(entry: &Entry<'_>) -> Checked<Keys> {
     Ok(if entry.list("keys").is_empty() { Keys::MessageId } else { Keys::InTurn(entry.texts("keys")) })
 }
 
-fn check_timetable(entry: &Entry<'_>, producer: &Producer) -> Checked<()> {
-    let last = producer.start + producer.every.times(producer.count.saturating_sub(1).into());
-    if last.since_start() <= limits::TIME {
-        return Ok(());
+fn phases(entry: &Entry<'_>) -> Checked<Vec<Phase>> {
+    let (mut start, mut through, mut phases) = (entry.time("start"), 0, Vec::new());
+    if entry.has("phases") {
+        ["count", "every"].iter().try_for_each(|key| entry.refuse(key, "with `phases`"))?;
+    } else {
+        let (every, count) = (entry.duration("every"), entry.amount("count"));
+        phases.extend((count > 0).then_some(Phase { start, every, through: count as u32 }));
+        start = start + every.times(count.saturating_sub(1));
+    }
+    for phase in entry.tables("phases") {
+        phase.require("for", "\"10m\"")?;
+        if let Some(every) = phase.optional("every") {
+            through += phase.amount("for").div_ceil(every);
+            within(through, limits::MESSAGES, "messages", &phase.path_of("every"))?;
+            phases.push(Phase { start, every: Duration(every), through: through as u32 });
+        }
+        start = start + phase.duration("for");
+    }
+    if start.since_start() <= limits::TIME {
+        return Ok(phases);
     }
     let predicate = format!("puts the last message past the limit of {}", words::duration(limits::TIME));
-    Err(entry.error("every", &predicate).hint("Send fewer messages, or send them closer together."))
+    let key = if entry.has("phases") { "phases" } else { "every" };
+    Err(entry.error(key, &predicate).hint("Send fewer messages, or send them closer together."))
 }

@@ -12,7 +12,7 @@ pub struct Section {
     /// As the manual heads it, such as `[sqs.NAME]`.
     pub heading: &'static str,
     pub fields: &'static [Field],
-    /// Keys of the format that are not simulated yet, separated by spaces. `key=value` accepts that value alone.
+    /// Keys of the format that are not simulated yet, separated by spaces.
     pub later: &'static str,
 }
 
@@ -69,8 +69,21 @@ pub enum Only {
     All,
     /// Those with workers of their own, as opposed to those inside another.
     Hosts,
+    /// Hosts other than Lambda.
+    Workers,
+    /// Such workers on a queue.
     Queues,
+    /// Kafka and Kinesis.
     Logs,
+    Kafka,
+    Streams,
+    Lambda,
+    /// Lambda on a queue or a stream.
+    Mappings,
+    QueueMappings,
+    StreamMappings,
+    /// Lambda on a stream, or invoked by SNS.
+    Retriers,
 }
 
 /// Every table but the top one may be left out with `enabled = false`.
@@ -86,9 +99,8 @@ impl Section {
         !std::ptr::eq(self, &TOP) && !std::ptr::eq(self, &PERCENTILES)
     }
 
-    /// The keys that are not simulated yet, each with the one value that is accepted, if any.
-    pub fn later(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
-        spaced(self.later).map(|word| word.split_once('=').unwrap_or((word, "")))
+    pub fn is_for_later(&self, key: &str) -> bool {
+        spaced(self.later).any(|later| later == key)
     }
 
     /// A line of help for each field, in order. A program that never asks for it does not carry the text.

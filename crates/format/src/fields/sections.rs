@@ -42,16 +42,18 @@ const INTERVAL: Kind = time(MILLISECOND, limits::TIME.0);
 const RATE: Kind = Amount(Unit::Rate, 0, MILLION);
 
 sections! {
-    TOP "The top level" later "kinesis pubsub price quotas=false" {
+    TOP "The top level" later "pubsub price" {
         "version": [count(1, 1)] = "1", "The version of the format.";
         "title": [Text], "What the figure is called.";
         "caption": [Text], "A few words under the figure.";
         "seed": [count(0, u64::MAX)] = "1", "Decides everything that is left to chance.";
         "run_for": [ANY_TIME], "Runs to this instant, inclusive. Without it, the run ends when it is idle.";
+        "quotas": [Flag] = "false", "Applies the call quotas of every FIFO queue and topic.";
         "producer": [Named(&PRODUCER, limits::NODES)], "What sends messages.";
         "sqs": [Named(&SQS, limits::NODES)], "Queues.";
         "sns": [Named(&SNS, limits::NODES)], "Topics that copy messages into queues.";
         "kafka": [Named(&KAFKA, limits::NODES)], "Logs.";
+        "kinesis": [Named(&KINESIS, limits::NODES)], "Streams.";
         "job": [Named(&JOB, limits::NODES)], "What handles messages.";
         "event": [Listed(&EVENT, limits::EVENTS)], "What happens along the way.";
         "control": [Named(&CONTROL, limits::CONTROLS)], "Sliders, choices and buttons.";
@@ -60,12 +62,13 @@ sections! {
         "chart": [Named(&CHART, limits::CONTROLS)], "Measures over time.";
         "expect": [Table(&EXPECT)], "What the report should say.";
     }
-    PRODUCER "[producer.NAME]" later "phases weight=1 batch=1 retries=0 retry_after on_reject" {
+    PRODUCER "[producer.NAME]" {
         "label": [Text], "Its name on screen.";
         "to": [Texts], "Brokers; each gets the same messages. Required.";
         "count": [count(0, limits::MESSAGES)] = "1", "Messages to send.";
         "start": [ANY_TIME] = "0s", "When the first is sent.";
         "every": [ANY_TIME] = "1s", "The time between messages; 0 is a burst.";
+        "phases": [Listed(&PHASE, limits::EVENTS)], "Instead of `count` and `every`: one pace after another.";
         "arrivals": [OneOf("even poisson", "")] = "even", "Equal gaps, or random ones of that mean.";
         "prefix": [Text], "Starts each message id: `o` for the first producer, `p` for the next, and so on.";
         "keys": [Keys], "Keys taken in turn, or how many to draw from at random. Without it, the message's id.";
@@ -73,14 +76,24 @@ sections! {
         "attributes": [Data], "Message attributes, taken in turn.";
         "body": [Data], "Message bodies, taken in turn.";
         "size": [Amount(Unit::Size, 1, 1 << 30)] = "200B",
-            "Of each message. SNS rejects writes above 256 KiB, and SQS and Kafka above about 1 MiB.";
+            "Of each message. SNS rejects writes above 256 KiB, and the others above about 1 MiB.";
         "dedup_ids": [Texts], "What a FIFO queue knows a repeat by, taken in turn. Without it, the message's id.";
         "operation_ids": [Texts], "What an idempotent job knows a repeat by, likewise.";
+        "weight": [count(1, 1_000)] = "1", "One message stands for this many records in quotas and charts.";
+        "batch": [count(1, 500)] = "1", "The most messages in one write call; at most 10 to SQS or SNS.";
+        "retries": [count(0, MILLION)] = "0", "How often a throttled write is tried again.";
+        "retry_after": [INTERVAL] = "1s", "The wait before each retry.";
+        "on_reject": [OneOf("continue wait", "")] = "continue",
+            "`wait` holds later messages back until the write succeeds, or its `retries`, if given, run out.";
         "caller": [Text], "Draws who calls the producer and gets the 200, under this label.";
         "database": [Flag] = "false", "Draws the row that is written before each publish.";
     }
+    PHASE "[[producer.NAME.phases]]" {
+        "for": [time(1, limits::TIME.0)], "How long it lasts. Required.";
+        "every": [time(1, limits::TIME.0)], "The time between its messages. Without it, the phase is silent.";
+    }
     // The ranges are those of SQS-1 and SQS-14.
-    SQS "[sqs.NAME]" later "quotas=false" {
+    SQS "[sqs.NAME]" {
         "label": [Text], "Its name on screen.";
         "fifo": [Flag] = "false", "Keeps order within each key, and drops repeated sends.";
         "visibility_timeout": [time(0, 12 * HOUR)] = "30s", "How long a received message stays hidden.";
@@ -92,15 +105,19 @@ sections! {
         "reorder_rate": [RATE] = "0", "The chance that a standard queue hands a message over out of turn.";
         "stale_delete": [OneOf("deletes ignored", "")] = "deletes",
             "What a standard queue does with a delete whose receipt a later receive has replaced.";
+        "quotas": [Flag], "Holds a FIFO queue to 300 sends and 300 receives a second. Without it, as at the top level.";
     }
-    SNS "[sns.NAME]" later "fifo=false quotas=false" {
+    SNS "[sns.NAME]" {
         "label": [Text], "Its name on screen.";
-        "subscriptions": [Named(&SUBSCRIPTION, limits::NODES)], "The queues that get a copy.";
+        "fifo": [Flag] = "false", "Drops repeated publishes, and may feed FIFO queues.";
+        "quotas": [Flag], "Holds a FIFO topic to 3,000 messages a second. Without it, as at the top level.";
+        "subscriptions": [Named(&SUBSCRIPTION, limits::NODES)], "The queues and Lambda jobs that get a copy.";
     }
-    SUBSCRIPTION "[sns.NAME.subscriptions.QUEUE]" {
+    SUBSCRIPTION "[sns.NAME.subscriptions.TARGET]" {
         "filter": [Policy], "Lets through only messages that match, such as `{ item = [\"laptop\"] }`.";
         "filter_scope": [OneOf("attributes body", "")] = "attributes", "What the filter looks at.";
-        "created_at": [ANY_TIME] = "0s", "The queue gets nothing that was published before this.";
+        "created_at": [ANY_TIME] = "0s", "The target gets nothing that was published before this.";
+        "raw": [Flag] = "false", "A queue gets the bare body, with at most 10 attributes, in place of the envelope.";
     }
     // The ranges are those of KAF-1 and KAF-36.
     KAFKA "[kafka.NAME]" {
@@ -114,11 +131,16 @@ sections! {
         "retention_check": [INTERVAL] = "5m", "Retention runs at every multiple of this.";
         "partitioner": [OneOf("java librdkafka", "")] = "java", "Whose hash turns a key into a partition.";
     }
-    // The ranges are those of SQS-6 and KAF-10.
-    JOB "[job.NAME]" later "runtime timeout batch_window parallelization partial_batch max_retries bisect \
-        max_record_age on_failure reserved_concurrency max_concurrency enhanced_fan_out poll_every" {
+    // The ranges are those of KIN-7 and KIN-11.
+    KINESIS "[kinesis.NAME]" {
+        "label": [Text], "Its name on screen.";
+        "shards": [count(1, limits::PARTITIONS)] = "1", "Each takes 1,000 records and 1 MiB a second.";
+        "retention": [time(DAY, 365 * DAY)] = "24h", "How long a record is kept, read or not.";
+    }
+    // The ranges are those of SQS-6, KAF-10 and LAM-1 to LAM-14.
+    JOB "[job.NAME]" {
         "label": [Text], "Its name on screen. Without it, made from the role.";
-        "from": [Name], "The queue or Kafka topic that it reads.";
+        "from": [Name], "The queue, Kafka topic or stream that it reads. A Lambda job that SNS invokes has none.";
         "inside": [Name], "Instead of `from`: runs in that job's workers, after its effect and before its ack.";
         "role": [Name], "Jobs with one role share a label, a colour, their luck and events. Without it, its name.";
         "to": [Texts], "Brokers to which the effect forwards the message.";
@@ -133,26 +155,42 @@ sections! {
         "crash_on": [Texts], "Messages on which the worker dies as its work ends, once each.";
         "crash_rate": [RATE] = "0", "The chance that it dies on a delivery.";
         "crash_point": [OneOf("after-effect before-effect", "")] = "after-effect", "Either way there is no ack.";
-        "workers" (Hosts): [count(1, limits::WORKERS)] = "1", "They share the job's messages.";
-        "batch" (Hosts): [count(1, 100_000)] = "1", "The most messages in one receive; at most 10 from a queue.";
+        "workers" (Workers): [count(1, limits::WORKERS)] = "1", "They share the job's messages.";
+        "batch" (Hosts): [count(1, 100_000)] = "1",
+            "The most messages in one receive; at most 10 from a queue. Lambda takes 10, or 100 from a stream.";
         "in_batch" (Hosts): [OneOf("serial parallel", "")] = "serial", "Handles a batch one by one, or together.";
-        "ack" (Hosts): [OneOf("after after-batch before never auto background", "")] = "after",
+        "ack" (Workers): [OneOf("after after-batch before never auto background", "")] = "after",
             "When it deletes or commits. `auto` (Java) and `background` (librdkafka) are Kafka's auto-commits.";
         "on_error" (Hosts): [OneOf("retry skip", "")] = "retry", "After a throw: no ack, or ack and move on.";
-        "restart_after" (Hosts): [ANY_TIME] = "5s", "How long a worker is down after `crash_on` or `crash_rate`.";
+        "restart_after" (Workers): [ANY_TIME] = "5s", "How long a worker is down after `crash_on` or `crash_rate`.";
         "start_at" (Hosts): [ANY_TIME] = "0s", "At 0 it has already joined; later, it joins as a new consumer.";
         "heartbeat" (Queues): [AmountOr(Unit::Duration, MILLISECOND, 12 * HOUR, "off")] = "off",
             "At this interval, renews the leases of all that a worker holds.";
-        "group" (Logs): [Text], "Jobs in one group split the partitions. Without it, the job's name.";
+        "group" (Kafka): [Text], "Jobs in one group split the partitions. Without it, the job's name.";
         "start_from" (Logs): [OneOf("latest earliest", "")] = "latest", "Where it reads without a usable cursor.";
         "retry_after" (Logs): [ANY_TIME] = "1s", "The wait before it seeks back to a message that failed.";
-        "protocol" (Logs): [OneOf("eager", "cooperative consumer share")] = "eager", "How the group rebalances.";
-        "assignor" (Logs): [OneOf("range", "roundrobin round-robin sticky cooperative-sticky uniform")] = "range",
+        "protocol" (Kafka): [OneOf("eager", "cooperative consumer share")] = "eager", "How the group rebalances.";
+        "assignor" (Kafka): [OneOf("range", "roundrobin round-robin sticky cooperative-sticky uniform")] = "range",
             "How partitions are dealt to members.";
-        "session_timeout" (Logs): [time(6 * SECOND, 30 * MINUTE)] = "45s", "How long a dead member keeps its place.";
-        "max_poll_interval" (Logs): [INTERVAL] = "5m", "A member that takes longer over a batch leaves the group.";
-        "auto_commit_interval" (Logs): [INTERVAL] = "5s", "The time between `auto` or `background` commits.";
-        "static_members" (Logs): [Flag] = "false", "A member that is back in time needs no rebalance.";
+        "session_timeout" (Kafka): [time(6 * SECOND, 30 * MINUTE)] = "45s", "How long a dead member keeps its place.";
+        "max_poll_interval" (Kafka): [INTERVAL] = "5m", "A member that takes longer over a batch leaves the group.";
+        "auto_commit_interval" (Kafka): [INTERVAL] = "5s", "The time between `auto` or `background` commits.";
+        "static_members" (Kafka): [Flag] = "false", "A member that is back in time needs no rebalance.";
+        "enhanced_fan_out" (Streams): [Flag] = "false", "Records are pushed at once, with 2 MiB a second of its own.";
+        "poll_every" (Streams): [INTERVAL] = "1s", "Otherwise, how often it asks a shard that had nothing.";
+        "runtime" (Hosts): [OneOf("workers lambda", "")] = "workers", "Lambda starts environments as it needs them.";
+        "timeout" (Lambda): [time(SECOND, 30 * MINUTE)] = "3s", "An invocation that takes longer fails whole.";
+        "reserved_concurrency" (Lambda): [count(0, 1_000)], "Invocations past this many at once are throttled.";
+        "batch_window" (Mappings): [time(0, 5 * MINUTE)] = "0s", "How long it waits for a batch to fill.";
+        "partial_batch" (Mappings): [Flag] = "false", "The handler goes on after a throw, and reports what failed.";
+        "max_concurrency" (QueueMappings): [count(2, 1_000)], "The pollers take no more batches than this at once.";
+        "parallelization" (StreamMappings): [count(1, 10)] = "1", "Batches at once for each shard; a key keeps its order.";
+        "bisect" (StreamMappings): [Flag] = "false", "Halves a batch that fails, without using a retry.";
+        "max_retries" (Retriers): [AmountOr(Unit::Count, 0, 10_000, "unlimited")] = "unlimited",
+            "Before it gives a batch up. When SNS invokes it, 2 unless fewer are given.";
+        "max_record_age" (Retriers): [AmountOr(Unit::Duration, MINUTE, 7 * DAY, "unlimited")] = "unlimited",
+            "It gives up on records older than this. When SNS invokes it, 6 h unless less is given.";
+        "on_failure" (Retriers): [Name], "The standard queue or topic that is told of what it gives up on.";
     }
     PERCENTILES "[job.NAME.work]" {
         "p50": [time(1, limits::TIME.0)], "The median of a log-normal time. Required.";
@@ -216,6 +254,7 @@ sections! {
         "pending": [Bound], "Those that had none and may still arrive.";
         "deliveries": [Bound], "Times that a message reached a worker or was retried there.";
         "effects": [Bound], "Effects in all.";
+        "invocations": [Bound], "Of a Lambda job.";
         "out_of_order": [Bound], "Messages whose first effect came after that of a later one with the same key.";
         "causes": [Map(&Bound)], "Each message that is not `once`, under the cause of its fate.";
     }
@@ -223,6 +262,6 @@ sections! {
         "accepted": [Bound], "Writes that it took.";
         "rejected": [Bound], "Writes that it refused.";
         "stored": [Bound], "What it holds at the end, hidden messages too.";
-        "partitions": [List(&Bound)], "For Kafka, the records that each partition took.";
+        "partitions": [List(&Bound)], "The records that each partition or shard took, in order of creation.";
     }
 }

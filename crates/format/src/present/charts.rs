@@ -9,13 +9,14 @@ use crate::suggest::suggest;
 use crate::{Chart, Measure, Series, limits};
 
 /// Each measure's name and unit.
-const MEASURES: [(&str, Measure, &str); 6] = [
+const MEASURES: [(&str, Measure, &str); 7] = [
     ("backlog", Measure::Backlog, "messages"),
     ("stored", Measure::Stored, "messages"),
     ("lag", Measure::Lag, "messages"),
     ("oldest-age", Measure::OldestAge, "time"),
     ("publish-rate", Measure::PublishRate, "messages a second"),
     ("ack-rate", Measure::AckRate, "messages a second"),
+    ("throttles", Measure::Throttles, "messages a second"),
 ];
 
 /// A chart whose nodes are all disabled goes with them.
@@ -52,7 +53,7 @@ pub(super) fn read(top: &Entry<'_>, builder: &Builder<'_>) -> Checked<Vec<Chart>
 fn named(name: &str, path: &str) -> Checked<(Measure, &'static str)> {
     match MEASURES.iter().find(|(known, ..)| *known == name) {
         Some((_, measure, unit)) => Ok((*measure, unit)),
-        None if matches!(name, "throttles" | "cost") => Err(Error::unsupported(path, &quoted(name))),
+        None if name == "cost" => Err(Error::unsupported(path, &quoted(name))),
         None => Err(Error::at(path, &format!("names {}, which is not a measure", quoted(name)))
             .hint(&suggest(name, &MEASURES.map(|(known, ..)| known)))),
     }
@@ -66,7 +67,7 @@ fn nodes(name: Option<&str>, measure: Measure, path: &str, builder: &Builder<'_>
     };
     match builder.names.find(name, path, Wanted::Any)? {
         Some(node) if !has_it(&node) => Err(Error::at(path, &format!("is not a measure of {}", quoted(name))).hint(
-            "Producers have publish-rate. Queues and logs have backlog, stored and oldest-age. \
+            "Producers have publish-rate. Queues and logs have backlog, stored, oldest-age and throttles. \
             The jobs that read them have lag, oldest-age and ack-rate.",
         )),
         node => Ok(node.into_iter().collect()),
@@ -76,7 +77,7 @@ fn nodes(name: Option<&str>, measure: Measure, path: &str, builder: &Builder<'_>
 fn applies(measure: Measure, node: Node, scenario: &Scenario) -> bool {
     match (node, measure) {
         (Node::Producer(_), Measure::PublishRate) => true,
-        (Node::Broker(id), Measure::Backlog | Measure::Stored | Measure::OldestAge) => {
+        (Node::Broker(id), Measure::Backlog | Measure::Stored | Measure::OldestAge | Measure::Throttles) => {
             !matches!(scenario.broker(id).system, System::Sns(_))
         }
         (Node::Job(id), Measure::Lag | Measure::OldestAge | Measure::AckRate) => {

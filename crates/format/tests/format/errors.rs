@@ -6,7 +6,7 @@ use crate::{assert_refused, message};
 
 #[test]
 fn an_error_shows_its_line_with_a_marker_and_a_suggestion() {
-    let expected = "shop:4:8: `job.search.from` names `ordres`, which is not a queue or a Kafka topic
+    let expected = "shop:4:8: `job.search.from` names `ordres`, which is not a queue, a Kafka topic or a stream
   4 | from = \"ordres\"
     |        ^
 Did you mean `orders`?";

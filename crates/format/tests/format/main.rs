@@ -1,6 +1,7 @@
 //! The format as its users meet it: text and settings in, a figure or a message out.
 
 mod any_input;
+mod aws;
 mod errors;
 mod events;
 mod manual;

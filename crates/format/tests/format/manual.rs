@@ -43,8 +43,16 @@ fn row(field: &Field, help: &str) -> String {
     let only = match field.only {
         Only::All => "",
         Only::Hosts => " Not with `inside`.",
-        Only::Queues => " Queues only.",
-        Only::Logs => " Kafka only.",
+        Only::Workers => " Not with `inside` or Lambda.",
+        Only::Queues => " Queues only, and not Lambda.",
+        Only::Logs => " Kafka and Kinesis only.",
+        Only::Kafka => " Kafka only.",
+        Only::Streams => " Kinesis only.",
+        Only::Lambda => " Lambda only.",
+        Only::Mappings => " Lambda on a queue or stream.",
+        Only::QueueMappings => " Lambda on a queue.",
+        Only::StreamMappings => " Lambda on a stream.",
+        Only::Retriers => " Lambda on a stream or from SNS.",
     };
     format!("| `{}` | {} | {default}| {help}{only} |\n", field.name, values(field.kind))
 }
@@ -70,7 +78,7 @@ fn it_lists_all_that_is_not_supported_yet() {
             Kind::OneOf(_, later) => spaced(later),
             _ => spaced(""),
         });
-        for word in section.later().map(|(key, _)| key).chain(values) {
+        for word in spaced(section.later).chain(values) {
             assert!(listed.contains(&format!("`{word}`")), "{word}");
         }
     }

@@ -105,7 +105,10 @@ fn references_to_a_disabled_table_drop_out() {
         once = 3
     "#;
     let figure = shop(more, r#"job.mailer.enabled=false; sqs.inbox.enabled=false; job.search.to="inbox""#);
-    assert_eq!(figure.scenario.brokers[1].system, System::Sns(Sns { subscriptions: vec![] }));
+    assert_eq!(
+        figure.scenario.brokers[1].system,
+        System::Sns(Sns { fifo: false, quotas: false, subscriptions: vec![] })
+    );
     assert!(figure.scenario.events.is_empty() && figure.scenario.jobs[0].to.is_empty());
     assert!(figure.lanes.is_empty() && figure.charts.is_empty());
     assert_eq!(figure.expect.unwrap().get("jobs"), Some(&Value::Table(vec![])));
@@ -159,23 +162,15 @@ fn fields_that_do_not_apply_are_refused() {
 #[test]
 fn what_is_not_simulated_yet_is_refused_and_never_ignored() {
     let settings = [
-        "kinesis.roads.shards=2",
         "pubsub.orders={}",
         "price.x=1",
-        "producer.checkout.weight=5",
-        "producer.checkout.retries=1",
-        "sns.topic.fifo=true",
-        "sqs.orders.quotas=true",
-        "job.search.runtime=lambda",
+        "job.counter.runtime=lambda",
         "job.counter.protocol=share",
         "job.counter.assignor=sticky",
-        "sns.topic.subscriptions.search={}",
         "chart.bill.series=cost",
-        r#"sns.topic.subscriptions.inbox.filter={"item":[{"prefix":"l"}]}"#,
-        r#"sns.topic.subscriptions.inbox.filter={"$or":[{"a":[1]},{"b":[1]}]}"#,
     ];
     assert_refused("", &settings.map(|setting| (setting, "not supported yet")));
-    assert_refused("[kinesis.roads]", &[("", "`kinesis` is not supported yet")]);
+    assert_refused("[pubsub.orders]", &[("", "`pubsub` is not supported yet")]);
 }
 
 #[test]
@@ -222,8 +217,9 @@ fn a_filter_is_the_same_as_text_or_as_a_table() {
         let System::Sns(mut topic) = scenario.brokers.remove(2).system else { panic!() };
         topic.subscriptions.remove(0).filter
     };
-    let condition = Condition { path: vec!["order".into(), "item".into()], any_of: vec!["laptop".into()] };
-    assert_eq!(filter(r#"{"order":{"item":["laptop"]}}"#).unwrap().conditions, [condition]);
+    let condition =
+        Condition { path: vec!["order".into(), "item".into()], any_of: vec![Test::Equals("laptop".into())] };
+    assert_eq!(filter(r#"{"order":{"item":["laptop"]}}"#).unwrap().alternatives, [[condition]]);
     // SNS-14
     assert_eq!(filter(r#""{\"order.item\": [\"laptop\"]}""#), filter(r#"{"order":{"item":["laptop"]}}"#));
     assert_eq!(filter("{}"), None);

@@ -86,7 +86,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
         }
         // The reading is exact, and not the nearest sample's.
         let value = match line.series.measure {
-            Measure::PublishRate | Measure::AckRate => line.values[reached],
+            Measure::PublishRate | Measure::AckRate | Measure::Throttles => line.values[reached],
             _ => measure::read(frame.scenario, frame.world(), frame.time, line.series) as f32 * plot.factor,
         };
         let tip = point(playhead, y_of(value.min(plot.top)).0);

@@ -58,7 +58,7 @@ impl Plot {
                 let (length, name) = time_unit(|length| peak(&values) >= 2.0 * length);
                 (1.0 / length, name.into())
             }
-            Some(Measure::PublishRate | Measure::AckRate) => {
+            Some(Measure::PublishRate | Measure::AckRate | Measure::Throttles) => {
                 values = readings.iter().map(|totals| measure::rates(&times, totals)).collect();
                 let (length, name) = time_unit(|length| peak(&values) > 0.0 && peak(&values) * length < 100.0);
                 (length, format!("messages per {}", name.trim_end_matches('s')))

@@ -16,7 +16,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
     if grid.places == 0 {
         return bar(frame, pen, job, grid.area());
     }
-    let turned = frame.phase(0.45, 0.95);
+    let (turned, host) = (frame.phase(0.45, 0.95), frame.scenario.host(job));
+    let in_hand = |message| {
+        frame.world().jobs[host.index()].seats.iter().flat_map(|seat| &seat.hands).any(|held| held.message == message)
+    };
     for (index, &message) in frame.after.world.jobs[job.index()].owed.iter().enumerate() {
         let [before, after] = [frame.before, frame.after].map(|reel| reel.world.ledger.verdict(job, message));
         let (at, id) = (grid.centre(index), frame.scenario.message_name(message));
@@ -26,7 +29,13 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
             cell(pen, at, look(verdict), &id, 1.0 - frame.phase(0.2, 0.5));
         }
         let Some(verdict) = after else { continue };
-        cell(pen, at, look(verdict), &id, if changed { turned } else { 1.0 });
+        // A batch shows as the cells of all that is in hand.
+        if frame.scenario.job(host).batch > 1 && verdict.fate() == Fate::Pending && in_hand(message) {
+            pen.add(Shape::rounded(at.square(CELL - 3.0), 5.5).fill(Paint::Message));
+            pen.add(Shape::text(short_id(&id, 17.0), at, SMALL, Anchor::Middle, Paint::OnMessage));
+        } else {
+            cell(pen, at, look(verdict), &id, if changed { turned } else { 1.0 });
+        }
         let (owner, place) = (frame.scenario.job(job), frame.show.cast.aside(frame.scenario.source(job)));
         let label = format!("{}{place}, {id}: {}. Ask why", owner.label, fate_words(verdict));
         pen.target(format!("cell:{}:{id}", owner.name), at.square(CELL), 6.0, label, Action::Ask(job, message));

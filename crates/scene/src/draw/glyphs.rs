@@ -17,6 +17,9 @@ pub const BOLT: &str = "M2.5-11l-9 12.5h5.3l-1.3 9.5 9-12.8h-5.3z";
 pub const PAUSE: &str = "M-4-6v12M4-6v12";
 pub const FUNNEL: &str = "M-5.5-4.5h11l-4.2 5.2v4.6l-2.6-1.4v-3.2z";
 pub const PERSON: &str = "M0-8.5a4 4 0 1 0 .01 0zM-7.5 8.5v-1.5a5.5 5.5 0 0 1 5.5-5.5h4a5.5 5.5 0 0 1 5.5 5.5v1.5z";
+pub const LOCK: &str = "M-4-1h8v6h-8z";
+pub const SHACKLE: &str = "M-2.3-1v-1.7a2.3 2.3 0 0 1 4.6 0v1.7";
+pub const LAMBDA: &str = "M-5.5-8h3.5l6.5 16h2.5M.5-1.5L-5.5 8";
 pub const DRUM: &str = "M-7-6c0-4 14-4 14 0s-14 4-14 0v12c0 4 14 4 14 0v-12M-7 0c0 4 14 4 14 0";
 
 /// An id in so much room: whole, else its number, else that number's end.

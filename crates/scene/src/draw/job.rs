@@ -6,7 +6,7 @@ use super::{Frame, Pen, cells, seats};
 use crate::cast::group_of;
 use crate::geometry::{Rect, point};
 use crate::palette::Paint;
-use crate::sentence::roughly;
+use crate::sentence::{counted, roughly};
 use crate::shape::{Anchor, Shape};
 use crate::text::{NAME, NUMBER, SMALL, SMALL_BOLD};
 
@@ -62,7 +62,14 @@ fn status(frame: &Frame, id: JobId) -> ([String; 2], Paint) {
     let absences = crew.iter().filter_map(|seat| seat.away).filter(|(why, _)| *why != Absence::Retired);
     let Some((why, back_at)) = absences.min_by_key(|(_, back_at)| back_at.map_or(u64::MAX, |at| at.0)) else {
         let paused = group_of(frame.scenario, id).is_some_and(|group| world.groups[group.index()].rebalancing);
-        return (if paused { ["rebalancing", "paused"] } else { ["", ""] }.map(String::from), Paint::Dim);
+        let held = crew.iter().map(|seat| seat.hands.len()).max().unwrap_or(0);
+        let wordings = match frame.shown().scores[id.index()].invocations {
+            _ if paused => ["rebalancing".into(), "paused".into()],
+            count @ 1.. => [counted(count, "invocation", "invocations"), counted(count, "run", "runs")],
+            _ if held > 1 => [format!("holding {held}"), format!("{held} held")],
+            _ => Default::default(),
+        };
+        return (wordings, Paint::Dim);
     };
     let (verb, paint) = if why == Absence::NotStarted { ("starts", Paint::Dim) } else { ("back", Paint::Bad) };
     let wordings = match back_at.map(|at| roughly(at - frame.time)) {

@@ -3,7 +3,7 @@
 use queuescope_core::System;
 
 use super::{Frame, Pen};
-use crate::cast::household;
+use crate::cast::{Lane, Look, household};
 use crate::geometry::{Rect, point, rect};
 use crate::layout::{Flow, ROOF};
 use crate::palette::Paint;
@@ -49,8 +49,10 @@ fn systems(frame: &Frame, index: usize) -> String {
     let has = |test: fn(&System) -> bool| lane.brokers.iter().any(|id| test(&frame.scenario.broker(*id).system));
     let names = [
         (has(|system| matches!(system, System::Kafka(_))), "Kafka"),
+        (has(|system| matches!(system, System::Kinesis(_))), "Kinesis"),
+        (lane.jobs.iter().any(|job| frame.scenario.job(*job).lambda.is_some()), "Lambda"),
         (has(|system| matches!(system, System::Sns(_))), "SNS"),
-        (has(|system| matches!(system, System::Sqs(queue) if !queue.fifo)), "SQS"),
+        (has(|system| matches!(system, System::Sqs(queue) if !queue.fifo && !queue.internal)), "SQS"),
         (has(|system| matches!(system, System::Sqs(queue) if queue.fifo)), "SQS FIFO"),
     ];
     names.iter().filter(|(present, _)| *present).map(|(_, name)| *name).collect::<Vec<_>>().join(" + ")
@@ -59,7 +61,10 @@ fn systems(frame: &Frame, index: usize) -> String {
 pub fn draw(frame: &Frame, pen: &mut Pen, index: usize) {
     let (lane, area) = (&frame.show.cast.lanes[index], header(frame, index));
     let score = lane.jobs.iter().fold(Score::default(), |sum, job| sum.plus(frame.shown().scores[job.index()]));
-    let (status, paint) = match score.wrong() {
+    let (status, paint) = match score.wrong() + score.out_of_order {
+        0 if score.waiting > 0 && frame.position >= frame.show.timeline.length() => {
+            (format!("{} still waiting", score.waiting), Paint::Ink)
+        }
         0 if score.once == 0 => (String::new(), Paint::Dim),
         0 => ("nothing missed".into(), Paint::Good),
         wrong => {
@@ -75,12 +80,20 @@ pub fn draw(frame: &Frame, pen: &mut Pen, index: usize) {
         Flow::Across => first.shifted(NAME.width(&title) + 9.0, 0.7),
         Flow::Down => first.shifted(0.0, 19.0),
     };
-    // Copies are worth counting where there is another lane to compare with.
+    // Copies are worth counting where there is another lane that needs more or fewer.
     let written = lane.brokers.iter().map(|id| frame.world().store(*id).written).sum();
     let (systems, copies) = (systems(frame, index), counted(written, "copy", "copies"));
     let wordings = [format!("{systems} · {copies} written"), format!("{systems} · {copies}"), systems];
     let wordings = wordings.each_ref().map(String::as_str);
-    let compared = frame.show.cast.lanes.iter().filter(|lane| !lane.imagined).count() > 1 && !lane.imagined;
+    let written_by_the_end = |lane: &Lane| {
+        lane.brokers
+            .iter()
+            .filter(|id| frame.look(**id) != Look::Hub)
+            .map(|id| frame.show.report.brokers[id.index()].accepted)
+            .sum::<u64>()
+    };
+    let differs = |other: &Lane| !other.imagined && written_by_the_end(other) != written_by_the_end(lane);
+    let compared = !lane.imagined && frame.show.cast.lanes.iter().any(differs);
     let detail = SMALL.choose(&wordings[if compared && written > 0 { 0 } else { 2 }..], before_status - second.x);
 
     pen.add(Shape::text(title, first, NAME, Anchor::Start, Paint::Ink));

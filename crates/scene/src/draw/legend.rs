@@ -1,8 +1,9 @@
 //! The line under the stage that says what the cells mean.
 
-use queuescope_core::{Fate, System};
+use queuescope_core::Fate;
 
 use super::{Pen, cells};
+use crate::cast::takes_failures;
 use crate::geometry::{Point, Rect, point};
 use crate::layout::CELL;
 use crate::palette::Paint;
@@ -13,10 +14,7 @@ use crate::text::SMALL;
 /// Each entry with its top left corner, wrapped to `width`.
 fn entries(show: &Show, width: f32) -> Vec<(Option<Fate>, &'static str, Point)> {
     let scenario = &show.figure.scenario;
-    let dead_letters = scenario
-        .brokers
-        .iter()
-        .any(|broker| matches!(&broker.system, System::Sqs(queue) if queue.dead_letter.is_some()));
+    let dead_letters = scenario.broker_ids().any(|id| takes_failures(scenario, id));
     let all = [
         (None, "A cell for each message:"),
         (Some(Fate::Pending), "waiting"),

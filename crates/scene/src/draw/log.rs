@@ -1,8 +1,8 @@
 //! A log: records stay in their cells, and each group's flag points at the one it will read next.
 
-use queuescope_core::{BrokerId, CopyId, Fact, GroupId, Node};
+use queuescope_core::{BrokerId, CopyId, Fact, GroupId, Node, WriteQuota};
 
-use super::{Frame, Pen, glyphs};
+use super::{Frame, Pen, glyphs, shards};
 use crate::cast::members;
 use crate::geometry::{Point, Wire, mix, point, rect, within};
 use crate::layout::{FLAG, ROW, Rack};
@@ -12,7 +12,7 @@ use crate::shape::{Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
 use crate::world::{Partition, World};
 
-const EMPTY: &Partition = &Partition { start: 0, records: Vec::new() };
+const EMPTY: &Partition = &Partition { start: 0, records: Vec::new(), quota: WriteQuota::UNUSED };
 
 fn partition(world: &World, log: BrokerId, index: usize) -> &Partition {
     world.store(log).partitions.get(index).unwrap_or(EMPTY)
@@ -37,11 +37,13 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     if rack.margin > 0.0 {
         pen.add(Shape::rounded(rack.frame.inset(0.5), 12.0).stroke(Paint::Line, 1.0));
     }
-    for index in 0..rack.rows {
+    for index in (0..rack.rows).filter(|index| shards::exists(frame, id, *index)) {
         if rack.rows > 1 {
-            pen.add(Shape::path(fork(&rack, index).path()).stroke(Paint::Line, 2.0));
-            let at = point(rack.cells_left - 4.0, rack.rail(index));
-            pen.add(Shape::text(format!("P{index}"), at, SMALL, Anchor::End, Paint::Dim));
+            let closed = index < frame.world().store(id).open.start;
+            pen.add(Shape::path(fork(&rack, index).path()).stroke(Paint::Line, 2.0).dashed(closed));
+        }
+        if rack.rows > 1 || rack.metered {
+            shards::draw(frame, pen, &rack, id, index);
         }
         let (before, after) = (partition(&frame.before.world, id, index), partition(&frame.after.world, id, index));
         let [was, now] = [before, after].map(|partition| rack.first_shown(partition.records.len()));
@@ -54,7 +56,8 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     if rack.unlisted > 0 {
         let held =
             frame.world().store(id).partitions.iter().skip(rack.rows).map(|part| part.records.len() - part.start);
-        let more = counted(rack.unlisted as u64, "more partition", "more partitions");
+        let noun = if rack.metered { "more shard" } else { "more partition" };
+        let more = counted(rack.unlisted as u64, noun, &format!("{noun}s"));
         let text = SMALL
             .choose(&[&format!("{more}, holding {}", held.sum::<usize>()), &more], rack.frame.w - 2.0 * rack.margin);
         pen.add(Shape::text(
@@ -144,6 +147,7 @@ fn flag(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usize, 
     }
     let partition = partition(frame.world(), frame.scenario.groups[group.index()].log, index);
     let next = match partition.records.get(cursor.offset.unwrap_or(offset)) {
+        Some(_) if cursor.delayed_until > frame.time => "throttled".into(),
         Some(_) if cursor.offset < Some(partition.start) => "overtaken".into(),
         Some((parcel, _)) => format!("next: {}", frame.scenario.message_name(parcel.message)),
         None => "caught up".into(),

@@ -9,6 +9,8 @@ pub(crate) mod legend;
 mod log;
 mod producer;
 mod seats;
+mod shards;
+pub(crate) mod tags;
 mod travel;
 mod tray;
 mod wires;

@@ -2,7 +2,7 @@
 
 use queuescope_core::{Absence, Fact, JobId, Parcel, WorkerId};
 
-use super::glyphs::{BOLT, PAUSE, PERSON};
+use super::glyphs::{BOLT, LAMBDA, PAUSE, PERSON};
 use super::{Frame, Pen};
 use crate::cast::group_of;
 use crate::geometry::{Point, Px, Rect, point};
@@ -64,10 +64,13 @@ fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option
                 group_of(frame.scenario, worker.job).map(|group| &world.groups[group.index()]).is_some_and(|readers| {
                     !readers.rebalancing && readers.cursors.iter().all(|cursor| cursor.owner != Some(worker))
                 });
-            if spare && holding(world, worker).is_none() {
+            let paint = frame.show.cast.paint(worker.job);
+            if frame.scenario.job(worker.job).lambda.is_some() {
+                pen.add(Shape::icon(LAMBDA, at, 1.0).stroke(paint, 2.4).faded(opacity * 0.7));
+            } else if spare && holding(world, worker).is_none() {
                 pen.add(Shape::text("idle", at, SMALL, Anchor::Middle, Paint::Dim).faded(opacity));
             } else {
-                pen.add(Shape::icon(PERSON, at, 1.0).fill(frame.show.cast.paint(worker.job)).faded(opacity * 0.55));
+                pen.add(Shape::icon(PERSON, at, 1.0).fill(paint).faded(opacity * 0.55));
             }
         }
         Some(why @ (Absence::Crashed | Absence::Stopped)) => {
@@ -94,6 +97,9 @@ fn work(frame: &Frame, pen: &mut Pen, job: JobId, worker: WorkerId, at: Point) {
         };
         pen.add(level(at.square(SEAT), done).fill(frame.show.cast.paint(job)).faded(0.85 * (1.0 - leaving)));
     }
+    if let Some(Seat { hands, .. }) = seat.filter(|seat| seat.hands.len() > 1 && job == worker.job) {
+        batch(pen, at, hands.len() - 1);
+    }
     // A parcel that passes from one card to another, or has just been handed over, is drawn in flight.
     let passed_on = before.zip(after).is_some_and(|(from, to)| from.1 == to.1 && from.0 != to.0);
     let arriving = |parcel| {
@@ -109,17 +115,13 @@ fn work(frame: &Frame, pen: &mut Pen, job: JobId, worker: WorkerId, at: Point) {
     {
         frame.disc(pen, parcel.message, at, frame.phase(0.3, 1.0), 1.0);
     }
-    if let Some(Seat { hands, .. }) = seat.filter(|seat| seat.hands.len() > 1 && job == worker.job) {
-        batch(pen, at, hands.len() - 1);
-    }
 }
 
-/// A pip for each message that waits in the worker's hands, as far as they fit.
+/// The edges of the messages that wait under the one on top.
 fn batch(pen: &mut Pen, seat: Point, waiting: usize) {
-    let pips = waiting.min(7);
-    for pip in 0..pips {
-        let at = seat.shifted((pip as f32 - (pips - 1) as f32 / 2.0) * 4.4, SEAT / 2.0 - 3.0);
-        pen.add(Shape::circle(at, 1.8).fill(Paint::Message));
+    for depth in 1..=waiting.min(2) {
+        let edge = Shape::icon("M6-13.7a15 15 0 0 1 0 27.4", seat.shifted(2.6 * depth as f32, 0.0), 1.0);
+        pen.add(edge.stroke(Paint::Message, 1.6));
     }
 }
 

@@ -37,7 +37,14 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
                 fly(frame, pen, parcel.message, start, wire, end);
             }
             Fact::Refused { broker, message, from, why } if why != Refusal::NotSubscribed => {
-                turn_away(frame, pen, message, departure(frame, from, broker).1, why);
+                turn_away(frame, pen, message, departure(frame, from, broker).1, why == Refusal::Filtered);
+            }
+            Fact::Throttled { broker, message, from, partition, .. } => {
+                let mut wire = departure(frame, from, broker).1;
+                if frame.look(broker) == Look::Log {
+                    wire.extend(log::fork(&frame.layout.rack(frame.show, broker), partition as usize).track());
+                }
+                turn_away(frame, pen, message, wire, false);
             }
             Fact::Delivered { worker, parcel, .. } => {
                 let start = resting(frame, &frame.before.world, frame.scenario.source(worker.job), parcel.copy);
@@ -120,8 +127,8 @@ fn on_stage(frame: &Frame, at: Point) -> Point {
     point(within(at.x, reach, frame.layout.width - reach), within(at.y, reach, frame.layout.height - reach))
 }
 
-fn turn_away(frame: &Frame, pen: &mut Pen, message: MessageId, wire: Vec<Point>, why: Refusal) {
-    let stop = if why == Refusal::Filtered { wires::GATE } else { 1.0 };
+fn turn_away(frame: &Frame, pen: &mut Pen, message: MessageId, wire: Vec<Point>, at_the_gate: bool) {
+    let stop = if at_the_gate { wires::gate(&wire) } else { 1.0 };
     let dropped = frame.phase(0.55, 1.0);
     let at = on_stage(frame, along(&wire, stop * frame.phase(0.0, 0.5)).shifted(0.0, 16.0 * dropped));
     frame.disc(pen, message, at, frame.phase(0.0, 0.2) * mix(1.0, 0.7, dropped), 1.0 - dropped);

@@ -1,14 +1,15 @@
 //! A queue: messages line up from the right, and a hidden one stays as a ghost inside its lease.
 
-use queuescope_core::{BrokerId, CopyId, Fact, Node, Removal, System};
+use queuescope_core::{BrokerId, CopyId, Fact, Node, Removal, Verb};
 
-use super::{Frame, Pen, glyphs};
-use crate::cast::groups_on;
+use super::{Frame, Pen, glyphs, tags};
+use crate::cast::{groups_on, takes_failures};
 use crate::geometry::{Point, Rect, mix, point, rect};
 use crate::layout::{Flow, TRAY};
 use crate::palette::Paint;
-use crate::sentence::roughly;
+use crate::sentence::{roughly, say};
 use crate::shape::{Anchor, Shape};
+use crate::story::filter;
 use crate::text::{SMALL, SMALL_BOLD};
 use crate::world::{Letter, World};
 
@@ -27,7 +28,7 @@ pub fn frame(frame: &Frame, id: BrokerId) -> Rect {
 }
 
 fn slot(area: Rect, index: usize) -> Point {
-    point(area.right() - TRAY / 2.0 - index as f32 * PITCH, area.centre().y)
+    point(area.right() - TRAY / 2.0 - index as f32 * PITCH, area.y + TRAY / 2.0)
 }
 
 fn lineup(frame: &Frame, world: &World, id: BrokerId) -> Lineup {
@@ -40,7 +41,13 @@ fn lineup(frame: &Frame, world: &World, id: BrokerId) -> Lineup {
         let cursors = groups_on(frame.scenario, id).into_iter().filter_map(|group| world.cursor(group, index).offset);
         let unread = partition.records.iter().skip(cursors.min().unwrap_or(0).max(partition.start));
         count += unread.len();
-        letters.extend(unread.take(slots).map(|&(parcel, since)| Letter { parcel, since, hidden: None, holder: None }));
+        letters.extend(unread.take(slots).map(|&(parcel, since)| Letter {
+            parcel,
+            since,
+            hidden: None,
+            holder: None,
+            receives: 0,
+        }));
     }
     letters.truncate(if count > slots { slots - 1 } else { slots });
     Lineup { more: count - letters.len(), letters }
@@ -71,16 +78,15 @@ fn unborn(frame: &Frame, id: BrokerId) -> bool {
 pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     let area = frame.layout.brokers[id.index()];
     let (before, after) = (lineup(frame, &frame.before.world, id), lineup(frame, &frame.after.world, id));
-    let dead_letters = frame.scenario.brokers.iter().any(
-        |broker| matches!(&broker.system, System::Sqs(queue) if queue.dead_letter.is_some_and(|to| to.queue == id)),
-    );
     let unborn = unborn(frame, id);
+    let radius = if area.h > TRAY { 16.0 } else { TRAY / 2.0 };
+    let tray = |inset| Shape::rounded(area.inset(inset), radius);
     pen.add(match () {
-        _ if unborn => Shape::pill(area.inset(0.75)).stroke(Paint::Line, 1.5).dashed(true),
-        _ if dead_letters => Shape::pill(area.inset(0.5)).fill(Paint::Tray).stroke(Paint::Bad, 1.0).dashed(true),
-        _ => Shape::pill(area).fill(Paint::Tray),
+        _ if unborn => tray(0.75).stroke(Paint::Line, 1.5).dashed(true),
+        _ if takes_failures(frame.scenario, id) => tray(0.5).fill(Paint::Tray).stroke(Paint::Bad, 1.2).dashed(true),
+        _ => tray(0.0).fill(Paint::Tray),
     });
-    frame.inspectable(pen, Node::Broker(id), area, area.h / 2.0);
+    frame.inspectable(pen, Node::Broker(id), area, radius);
 
     let label = if unborn { "not subscribed" } else { &frame.scenario.broker(id).label };
     let label = SMALL.fit(label, area.w - 28.0);
@@ -103,7 +109,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     if frame.layout.flow == Flow::Across {
         let at = point(area.right() - 8.0, area.bottom() + CAPTION - 6.5);
         pen.add(Shape::text(
-            SMALL.choose(&[&countdown(frame, shown)], area.w - 8.0),
+            SMALL.choose(&[&countdown(frame, shown).unwrap_or_else(|| admits(frame, id))], area.w - 8.0),
             at,
             SMALL,
             Anchor::End,
@@ -142,9 +148,9 @@ fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &Lineup, after: &
             Some(Removal::DeadLettered | Removal::Redriven) => {}
             Some(Removal::TooOld) => {
                 let gone = frame.phase(0.0, 0.8);
-                draw_letter(frame, pen, letter, slot(area, index).shifted(0.0, 6.0 * gone), 1.0 - gone);
+                draw_letter(frame, pen, id, letter, slot(area, index).shifted(0.0, 6.0 * gone), 1.0 - gone);
             }
-            _ => draw_letter(frame, pen, letter, slot(area, index), 1.0 - frame.phase(0.45, 0.75)),
+            _ => draw_letter(frame, pen, id, letter, slot(area, index), 1.0 - frame.phase(0.45, 0.75)),
         }
     }
     for (index, letter) in after.letters.iter().enumerate() {
@@ -158,18 +164,22 @@ fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &Lineup, after: &
         match was.map(|was| &before.letters[was]) {
             Some(old) if old.hidden.is_some() != letter.hidden.is_some() => {
                 let turned = frame.phase(0.0, if letter.hidden.is_some() { 0.3 } else { 0.9 });
-                draw_letter(frame, pen, old, at, 1.0 - turned);
-                draw_letter(frame, pen, letter, at, turned);
+                draw_letter(frame, pen, id, old, at, 1.0 - turned);
+                draw_letter(frame, pen, id, letter, at, turned);
             }
-            Some(_) => draw_letter(frame, pen, letter, at, 1.0),
-            None => draw_letter(frame, pen, letter, at, slide),
+            Some(_) => draw_letter(frame, pen, id, letter, at, 1.0),
+            None => draw_letter(frame, pen, id, letter, at, slide),
         }
         frame.askable(pen, id, letter.parcel, at);
     }
 }
 
-fn draw_letter(frame: &Frame, pen: &mut Pen, letter: &Letter, at: Point, opacity: f32) {
-    let Some(hidden) = letter.hidden else { return frame.disc(pen, letter.parcel.message, at, 1.0, opacity) };
+fn draw_letter(frame: &Frame, pen: &mut Pen, id: BrokerId, letter: &Letter, at: Point, opacity: f32) {
+    tags::draw(frame, pen, id, letter, at, opacity);
+    let Some(hidden) = letter.hidden else {
+        let within_reach = if tags::is_locked(frame, id, letter) { 0.72 } else { 1.0 };
+        return frame.disc(pen, letter.parcel.message, at, 1.0, opacity * within_reach);
+    };
     let left = (hidden.until - frame.time).0 as f32 / (hidden.until - hidden.from).0.max(1) as f32;
     let paint = letter.holder.map_or(Paint::Dim, |worker| frame.show.cast.paint(worker.job));
     glyphs::ring(pen, at, left, paint, opacity);
@@ -177,11 +187,26 @@ fn draw_letter(frame: &Frame, pen: &mut Pen, letter: &Letter, at: Point, opacity
 }
 
 /// When the next hidden message comes back. A worker that is still busy with it may yet delete it.
-fn countdown(frame: &Frame, lineup: &Lineup) -> String {
+fn countdown(frame: &Frame, lineup: &Lineup) -> Option<String> {
     let hidden = lineup.letters.iter().filter_map(|letter| Some((letter, letter.hidden?)));
-    let Some((letter, hidden)) = hidden.min_by_key(|(_, hidden)| hidden.until) else { return String::new() };
+    let (letter, hidden) = hidden.min_by_key(|(_, hidden)| hidden.until)?;
     let seat = letter.holder.and_then(|worker| frame.before.world.seat(worker));
     let held = seat.is_some_and(|seat| seat.hands.contains(&letter.parcel));
     let verb = if held || letter.holder.is_none() { "hidden for" } else { "returns in" };
-    format!("{} {verb} {}", frame.scenario.message_name(letter.parcel.message), roughly(hidden.until - frame.time))
+    Some(format!(
+        "{} {verb} {}",
+        frame.scenario.message_name(letter.parcel.message),
+        roughly(hidden.until - frame.time)
+    ))
+}
+
+/// What the filter in front of the queue lets through, if it never changes.
+fn admits(frame: &Frame, id: BrokerId) -> String {
+    let changes = frame.scenario.events.iter().any(|event| matches!(event.verb, Verb::Set(_)));
+    let mut filters = frame.scenario.broker_ids().filter_map(|topic| frame.subscription(topic, id)?.filter.as_ref());
+    filters
+        .next()
+        .filter(|_| !changes)
+        .map(|filter| say!("only if {}", filter::wants(filter)).plain(frame.scenario))
+        .unwrap_or_default()
 }

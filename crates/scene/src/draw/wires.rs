@@ -3,9 +3,9 @@
 use queuescope_core::{BrokerId, JobId, Node, Subscription, System};
 
 use super::glyphs::FUNNEL;
-use super::{Frame, Pen};
-use crate::cast::{Look, group_of};
-use crate::geometry::{Point, Wire, along, point};
+use super::{Frame, Pen, shards};
+use crate::cast::{Look, group_of, takes_failures};
+use crate::geometry::{Point, Wire, along, length, point};
 use crate::layout::Flow;
 use crate::palette::Paint;
 use crate::shape::Shape;
@@ -32,8 +32,10 @@ impl Frame<'_> {
     }
 }
 
-/// How far along its wire a filter stands.
-pub const GATE: f32 = 0.55;
+/// How far along its wire a filter stands: just short of its queue, where no other wire runs.
+pub fn gate(track: &[Point]) -> f32 {
+    1.0 - 17.0 / length(track).max(17.0)
+}
 
 fn line(pen: &mut Pen, wire: &Wire, paint: Paint, live: bool) {
     pen.add(Shape::path(wire.path()).stroke(if live { paint } else { Paint::Line }, 2.0).dashed(!live));
@@ -47,8 +49,18 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
             (Node::Broker(from), Node::Broker(to)) => {
                 let subscription = frame.subscription(from, to);
                 line(pen, wire, Paint::Line, subscription.is_some_and(|taken| taken.created_at <= frame.time));
-                gates.extend(subscription.and_then(|taken| taken.filter.as_ref()).map(|_| along(&wire.track(), GATE)));
+                gates.extend(
+                    subscription
+                        .and_then(|taken| taken.filter.as_ref())
+                        .map(|_| along(&wire.track(), gate(&wire.track()))),
+                );
             }
+            (Node::Job(job), Node::Broker(to)) => line(
+                pen,
+                wire,
+                Paint::Line,
+                !takes_failures(frame.scenario, to) || frame.scenario.job(job).to.contains(&to),
+            ),
             _ => line(pen, wire, Paint::Line, true),
         }
     }
@@ -64,8 +76,11 @@ fn to_job(frame: &Frame, pen: &mut Pen, source: BrokerId, job: JobId) {
     let mut partitions = vec![0];
     let mut reading = up;
     if let Some(group) = group_of(frame.scenario, job).filter(|_| frame.look(source) == Look::Log) {
-        let rack = frame.layout.rack(frame.show, source);
-        let owns = |partition: &usize| world.cursor(group, *partition).owner.is_some_and(|owner| owner.job == job);
+        let (rack, lambda) = (frame.layout.rack(frame.show, source), frame.scenario.job(job).lambda.is_some());
+        let owns = |partition: &usize| {
+            world.cursor(group, *partition).owner.map_or(lambda, |owner| owner.job == job)
+                && shards::exists(frame, source, *partition)
+        };
         let owned: Vec<usize> = (0..rack.rows + rack.unlisted).filter(owns).take(rack.rows).collect();
         reading &= !owned.is_empty();
         if frame.layout.flow == Flow::Across {

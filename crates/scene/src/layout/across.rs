@@ -8,7 +8,7 @@ use crate::geometry::{Wire, mix, point, rect, within};
 
 const HEADER: f32 = 33.0;
 const PADDING: f32 = 12.0;
-/// Enough for a tray and the caption under it.
+const CAPTION: f32 = 18.0;
 const LEAST_BAND: f32 = 62.0;
 const LEAST_CARD: f32 = 236.0;
 const LEAST_WIRE: f32 = 34.0;
@@ -141,7 +141,9 @@ fn place_node(plan: &mut Plan, branch: &Branch, columns: &[Column], y: f32) -> f
 fn heights(plan: &mut Plan, branch: &Branch, columns: &[Column]) -> (f32, f32, f32) {
     let own = place_node(plan, branch, columns, 0.0);
     let children = branch.children.iter().map(|child| heights(plan, child, columns).2 + GAP).sum::<f32>() - GAP;
-    (own, children, own.max(children).max(LEAST_BAND))
+    // A tray has a caption under it.
+    let caption = if plan.look(branch.node) == Some(Look::Tray) { CAPTION } else { 0.0 };
+    (own, children, (own + caption).max(children).max(LEAST_BAND))
 }
 
 /// Centres a node and its children in one band, and returns the band's height.

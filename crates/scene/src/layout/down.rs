@@ -2,7 +2,7 @@
 //!
 //! Siblings sit side by side while they fit. Otherwise they stack, indented, like an outline.
 
-use queuescope_core::Node;
+use queuescope_core::{Node, System};
 
 use super::{Branch, Desk, Flow, GAP, HUB, Plan};
 use crate::cast::Look;
@@ -14,6 +14,8 @@ const PADDING: f32 = 7.0;
 const HEADER: f32 = 56.0;
 const DROP: f32 = 24.0;
 const LEAST_CARD: f32 = 124.0;
+const WIDEST_CARD: f32 = 440.0;
+const WIDEST_STORE: f32 = 520.0;
 const BAR: f32 = 50.0;
 const SIDECAR: f32 = 44.0;
 
@@ -79,14 +81,16 @@ fn place(
     let width = match plan.look(branch.node) {
         Some(Look::Hub) => HUB,
         Some(Look::Tray) if !from_left => room.min(330.0),
-        _ => room,
+        _ if outline => room,
+        None if !from_left => room.min(WIDEST_CARD),
+        _ => room.min(WIDEST_STORE),
     };
     let left = if outline { x } else { x + (room - width) / 2.0 };
     let mut bottom = y + plan.place(branch.node, point(left.round(), y), width.floor());
 
     if outline {
         outlined.push(branch.node);
-        let indent = spine(plan, branch.node) - x + 14.0;
+        let indent = spine(plan, branch.node) - x + if has_filter(plan, branch.node) { 36.0 } else { 14.0 };
         // An outline that is very deep stops indenting before its cards are too narrow to read.
         let indent = if room - indent < LEAST_CARD { 0.0 } else { indent };
         for child in &branch.children {
@@ -94,7 +98,9 @@ fn place(
         }
         return bottom;
     }
-    let top = bottom + if plan.look(branch.node) == Some(Look::Hub) { DROP + 8.0 } else { DROP };
+    // Wires that fan out far need more depth, and so does one with a filter on it.
+    let fan = if branch.children.len() > 1 { room / 40.0 - 6.0 } else { 0.0 };
+    let top = (bottom + DROP + fan.max(0.0) + if has_filter(plan, branch.node) { 22.0 } else { 0.0 }).round();
     let extra = (room - needed) / branch.children.len().max(1) as f32;
     let mut x = x;
     for child in &branch.children {
@@ -103,6 +109,11 @@ fn place(
         x += share + GAP;
     }
     bottom
+}
+
+fn has_filter(plan: &Plan, node: Node) -> bool {
+    let Node::Broker(id) = node else { return false };
+    matches!(&plan.scenario.broker(id).system, System::Sns(topic) if topic.subscriptions.iter().any(|it| it.filter.is_some()))
 }
 
 /// The x of the wire that an outline's entries hang from.

@@ -9,7 +9,7 @@ use queuescope_core::{BrokerId, JobId, Node, ProducerId, Scenario};
 
 use crate::cast::{Cast, Look, household};
 use crate::chart;
-use crate::draw::legend;
+use crate::draw::{legend, tags};
 use crate::geometry::{Point, Rect, Wire, point, rect};
 use crate::show::Show;
 
@@ -161,7 +161,7 @@ impl Plan<'_> {
                 self.layout.brokers[id.index()] = frame;
                 frame.h = match self.cast.look(self.scenario, id) {
                     Look::Hub => HUB,
-                    Look::Tray => TRAY,
+                    Look::Tray => TRAY + tags::height(self.scenario, id),
                     Look::Log => self.rack(id).height(),
                 };
                 self.layout.brokers[id.index()] = frame;

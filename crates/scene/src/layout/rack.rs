@@ -1,6 +1,6 @@
 //! The inside of a log: a row of cells for each partition, with a flag for each group above or below it.
 
-use queuescope_core::{BrokerId, GroupId, Scenario};
+use queuescope_core::{BrokerId, GroupId, Scenario, System};
 
 use super::Flow;
 use crate::cast::{Cast, groups_on};
@@ -26,6 +26,8 @@ pub(crate) struct Rack {
     pub cells_left: f32,
     pub pitch: f32,
     pub columns: usize,
+    /// Whether its rows are shards, each with a gauge.
+    pub metered: bool,
     /// Above 0 when the rows stand on a panel, from whose foot the wires leave.
     pub margin: f32,
     /// The longest partition's records, and the empty cell after them.
@@ -43,7 +45,13 @@ impl Rack {
         let below = groups.len().saturating_sub(1) as f32 * FLAG;
         // A lone row sits level with the wires on either side.
         let below = if records.len() == 1 && flow == Flow::Across { below.max(above) } else { below };
-        let cells_left = frame.x + if records.len() > 1 { FORK } else { 0.0 };
+        let metered = matches!(scenario.broker(log).system, System::Kinesis(_));
+        let head = match (records.len() > 1, metered) {
+            (true, true) => FORK + 12.0,
+            (false, false) => 0.0,
+            _ => FORK,
+        };
+        let cells_left = frame.x + head;
         let margin = if records.len() > 1 && flow == Flow::Down { 7.0 } else { 0.0 };
         let room = frame.right() - margin - cells_left;
         let cells = records.iter().max().map_or(0, |most| most + 1);
@@ -60,6 +68,7 @@ impl Rack {
             cells_left,
             pitch,
             columns,
+            metered,
             margin,
             cells,
             above,
@@ -90,7 +99,7 @@ impl Rack {
 
     /// The y from which a wire leaves downwards.
     pub fn exit(&self) -> f32 {
-        if self.margin > 0.0 { self.frame.bottom() } else { self.rail(0) }
+        if self.margin > 0.0 { self.frame.bottom() } else { self.rail(0) + ROW / 2.0 }
     }
 
     pub fn entrance(&self) -> Point {

@@ -44,11 +44,12 @@ pub(super) fn entry(cause: Cause) -> (&'static str, &'static [&'static [Remedy]]
         ),
         Cause::SkippedAfterError => (
             "Skipping a message that fails keeps the rest moving and loses that one, so retry it or keep it somewhere.",
-            &[&[RetryErrors], &[MendHandler]],
+            &[&[RetryErrors], &[Bisect], &[PartialBatch], &[LongerInvocation], &[MendHandler]],
         ),
         Cause::WriteRejected => (
-            "A broker refuses a message over its size limit, so store the payload elsewhere and send a pointer to it.",
-            &[&[Smaller]],
+            "A broker refuses a write that is too large or over its quota, so the producer must send less, spread it, \
+            or wait and try again.",
+            &[&[WaitAndRetry], &[MoreShards], &[Smaller]],
         ),
         Cause::Deduplicated => (
             "Deduplication looks only at the id, so messages that differ need ids that differ.",
@@ -70,7 +71,7 @@ pub(super) fn entry(cause: Cause) -> (&'static str, &'static [&'static [Remedy]]
         Cause::BatchRetried => (
             "Whatever shares an acknowledgement shares its retries, so acknowledge separately or make the work safe \
             to repeat.",
-            &[&[AckAfter], &[Idempotent], &[NoBatch], &[MendHandler]],
+            &[&[AckAfter], &[PartialBatch], &[LongerInvocation], &[Idempotent], &[NoBatch], &[MendHandler]],
         ),
         Cause::Rebalance => (
             "A partition’s new owner starts at the committed cursor, so work that was done but not committed is \
@@ -100,13 +101,22 @@ pub(super) fn entry(cause: Cause) -> (&'static str, &'static [&'static [Remedy]]
             &[&[MendHandler], &[MoreReceives]],
         ),
         Cause::ReceivesUsedUp => (
-            "A queue counts receives, not failures, so timeouts, crashes and other readers can use up a good \
-            message’s tries.",
-            &[&[LongerTimeout], &[Heartbeat], &[MoreReceives], &[QueueEach]],
+            "Tries are counted whoever is at fault, so timeouts, crashes, other readers and a bad neighbour in the \
+            batch can use up a good message’s.",
+            &[
+                &[MatchPollers],
+                &[PartialBatch],
+                &[Bisect],
+                &[LongerInvocation],
+                &[LongerTimeout],
+                &[Heartbeat],
+                &[MoreReceives],
+                &[QueueEach],
+            ],
         ),
         Cause::Backlog => (
             "Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.",
-            &[&[MoreWorkers]],
+            &[&[MoreWorkers], &[FanOut], &[Parallelize], &[MoreShards]],
         ),
         Cause::Blocked => (
             "Where order is kept, one message that keeps coming back holds up all behind it, until it is mended or \

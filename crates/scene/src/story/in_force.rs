@@ -1,7 +1,7 @@
 //! The settings that live `set` events can change, as they stand.
 
 use queuescope_core::{
-    BrokerId, Change, Consumer, Duration, Fact, Filter, JobId, MessageId, Scenario, Sqs, Subscription, Verb,
+    BrokerId, Change, Consumer, Duration, Fact, Filter, JobId, Lambda, MessageId, Scenario, Sqs, Subscription, Verb,
 };
 
 /// The changes so far, in order.
@@ -43,6 +43,10 @@ impl<'a> InForce<'a> {
 
     pub fn fail_on(&self, id: JobId, written: &'a [MessageId]) -> &'a [MessageId] {
         latest!(self, written, Change::FailOn(of, messages) if *of == id => messages)
+    }
+
+    pub fn timeout(&self, id: JobId, lambda: &Lambda) -> Duration {
+        latest!(self, lambda.timeout, Change::Timeout(of, length) if *of == id => *length)
     }
 
     pub fn session_timeout(&self, id: JobId, consumer: &Consumer) -> Duration {

@@ -5,6 +5,7 @@ pub(crate) mod filter;
 mod fixes;
 mod fold;
 pub(crate) mod in_force;
+mod limits;
 mod reads;
 mod route;
 mod teller;

@@ -1,7 +1,7 @@
 //! What workers and their groups did with the message.
 
 use queuescope_core::{
-    Absence, Ack, Cause, Eviction, Fact, GroupId, Input, JobId, Move, Outcome, Parcel, Release, Time, WorkerId,
+    Absence, Ack, Cause, Eviction, Fact, GroupId, Input, JobId, Move, Outcome, Parcel, Release, System, Time, WorkerId,
 };
 
 use super::route::share;
@@ -48,6 +48,17 @@ impl Teller<'_> {
         group_of(self.scenario, worker.job).is_some()
     }
 
+    /// Whether SNS invokes the worker's function.
+    fn is_event(&self, worker: WorkerId) -> bool {
+        self.scenario.broker(self.scenario.source(worker.job)).is_internal()
+    }
+
+    /// Whether Lambda's last word on the parcel was to give up, which says it all.
+    fn was_given_up(&self, worker: WorkerId, parcel: Parcel) -> bool {
+        let latest = self.last(&|fact| matches!(*fact, Fact::GaveUp { job, parcel: same, .. } | Fact::Delivered { worker: WorkerId { job, .. }, parcel: same, .. } if job == worker.job && same == parcel));
+        matches!(latest, Some((_, Fact::GaveUp { .. })))
+    }
+
     fn ack_words(&self, worker: WorkerId) -> &'static str {
         if self.on_log(worker) { "move the cursor past it" } else { "delete it" }
     }
@@ -64,6 +75,9 @@ impl Teller<'_> {
         let again = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, parcel: same, .. } if by == worker && same == parcel);
         let again = if attempt > 1 && self.last(&again).is_some() { " again" } else { "" };
         let words = match (lease_until, rival) {
+            _ if self.is_event(worker) => {
+                say!("Lambda invoked {} with it{}", name, if attempt > 1 { " again" } else { "" })
+            }
             (Some(until), Some(rival)) => {
                 let when = if self.is_down(self.scenario.host(rival)) {
                     say!("while {} was down", rival)
@@ -127,6 +141,9 @@ impl Teller<'_> {
     }
 
     pub fn acknowledged(&mut self, worker: WorkerId, parcel: Parcel) {
+        if self.was_given_up(worker, parcel) {
+            return;
+        }
         let on_log = self.on_log(worker);
         let mut deed: Sentence = if on_log { "moved the cursor past it" } else { "deleted it" }.into();
         let mut cause = None;
@@ -161,6 +178,7 @@ impl Teller<'_> {
         let (outcome, ack) = (self.outcome(worker, parcel), self.ack_words(worker));
         let (cause, deed) = match why {
             Release::Done | Release::Skipped => return,
+            Release::Failed if self.was_given_up(worker, parcel) => return,
             Release::Unacked => (Cause::NeverAcked, say!("did not {}", ack)),
             Release::Failed if outcome == Some(Outcome::Threw) => (Cause::BatchRetried, "left it to come again".into()),
             Release::Failed => (Cause::BatchRetried, say!("left it to come again, because {}", self.spoiler(worker))),
@@ -188,6 +206,9 @@ impl Teller<'_> {
     }
 
     fn spoiler(&self, worker: WorkerId) -> Sentence {
+        if let Some(words) = self.time_out(worker) {
+            return words;
+        }
         match self
             .last(&|fact| matches!(*fact, Fact::Finished { worker: by, outcome: Outcome::Threw, .. } if by == worker))
         {
@@ -209,7 +230,12 @@ impl Teller<'_> {
     }
 
     fn timed_out(&mut self, worker: WorkerId, parcel: Parcel) {
-        let hidden = self.at - self.received(worker, parcel);
+        if self.is_event(worker) {
+            return;
+        }
+        // The lease began at a receive, which for Lambda is its pollers' and not the worker's.
+        let leased = |fact: &Fact| matches!(*fact, Fact::Delivered { parcel: same, .. } | Fact::Polled { parcel: same, .. } if same == parcel);
+        let hidden = self.at - self.last(&leased).map_or(self.at, |(at, _)| at);
         if self.world.seat(worker).is_some_and(|seat| seat.hands.contains(&parcel)) {
             let template = "The timeout ran out while {} still had it: {}; the queue hid it for {}";
             self.say(say!(template, who(self.scenario, worker), self.work(worker, parcel), hidden))
@@ -264,6 +290,12 @@ impl Teller<'_> {
         }
     }
 
+    fn is_shard_of(&self, parcel: Parcel, worker: WorkerId, shard: u32) -> bool {
+        let source = self.scenario.source(worker.job);
+        matches!(self.scenario.broker(source).system, System::Kinesis(_))
+            && self.world.store(source).record(parcel.copy).is_some_and(|(index, _)| index == shard as usize)
+    }
+
     /// Until the cursor passes a record, whatever upsets its reader or the group can bring it back.
     pub fn tell_upset(&mut self, fact: &Fact) {
         for nth in 0..self.uncommitted.len() {
@@ -288,6 +320,14 @@ impl Teller<'_> {
                 }
                 Fact::Evicted { worker: by, .. } if by == worker => {
                     (Cause::Rebalance, say!("The group stopped waiting for {}, and took its partitions", name()))
+                }
+                Fact::Assigned { group, partition, owner: Some(heir) }
+                    if group == consumer.group && heir != worker && self.is_shard_of(parcel, worker, partition) =>
+                {
+                    (
+                        Cause::Rebalance,
+                        say!("Its shard passed to {} before the cursor had moved past it", who(self.scenario, heir)),
+                    )
                 }
                 Fact::Rebalancing { group } if group == consumer.group => {
                     (Cause::Rebalance, say!("The group began to rebalance before the cursor had moved past it"))

@@ -2,7 +2,7 @@
 
 use queuescope_core::{BrokerId, JobId, Scenario, System};
 
-use crate::cast::group_of;
+use crate::cast::{group_of, outlets};
 
 pub(super) struct Route {
     pub brokers: Vec<BrokerId>,
@@ -17,7 +17,7 @@ impl Route {
         while let Some(&broker) = route.brokers.get(next) {
             next += 1;
             for id in scenario.job_ids() {
-                if scenario.job(id).to.contains(&broker) && !route.jobs.contains(&id) {
+                if outlets(scenario.job(id)).any(|to| to == broker) && !route.jobs.contains(&id) {
                     route.jobs.push(id);
                     route.add(scenario.source(id));
                 }
@@ -26,7 +26,7 @@ impl Route {
                 let feeds = match &scenario.broker(id).system {
                     System::Sns(topic) => topic.subscriptions.iter().any(|entry| entry.queue == broker),
                     System::Sqs(queue) => queue.dead_letter.is_some_and(|policy| policy.queue == broker),
-                    System::Kafka(_) => false,
+                    System::Kafka(_) | System::Kinesis(_) => false,
                 };
                 if feeds {
                     route.add(id);

@@ -96,6 +96,7 @@ impl<'a> Teller<'a> {
             self.in_force.update(self.scenario, fact);
             self.tell_write(fact);
             self.tell_read(fact);
+            self.tell_limit(fact);
             if !self.uncommitted.is_empty() {
                 self.tell_upset(fact);
             }
@@ -181,6 +182,7 @@ impl<'a> Teller<'a> {
             System::Sqs(_) => "the queue",
             System::Sns(_) => "the topic",
             System::Kafka(_) => "the log",
+            System::Kinesis(_) => "the stream",
         };
         let alone = self.route.brokers.iter().all(|other| *other == broker || noun(*other) != noun(broker));
         if alone { noun(broker) } else { &self.scenario.broker(broker).label }

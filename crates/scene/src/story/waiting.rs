@@ -1,6 +1,6 @@
 //! The last step of a pending message's story: what it is waiting for now.
 
-use queuescope_core::{Absence, Cause, Fact, JobId, Outcome, Parcel, Time, WorkerId};
+use queuescope_core::{Absence, Cause, Fact, JobId, Outcome, Parcel, System, Time, WorkerId};
 
 use super::teller::Teller;
 use crate::cast::group_of;
@@ -115,11 +115,22 @@ impl Teller<'_> {
         let mut workers = self.world.jobs[host.index()].seats.iter().filter(|seat| seat.away.is_none()).count() as u64;
         let mut template = "It has {} ahead of it, and {} has {}";
         if let Some((group, (partition, _))) = group_of(self.scenario, job).zip(store.record(parcel.copy)) {
-            match self.world.cursor(group, partition).owner {
+            let cursor = self.world.cursor(group, partition);
+            let on_stream = matches!(self.scenario.broker(self.scenario.source(job)).system, System::Kinesis(_));
+            match cursor.owner {
+                _ if cursor.delayed_until > self.at => {
+                    return say!(
+                        "The shard’s read limit holds {} back for another {}",
+                        host,
+                        cursor.delayed_until - self.at
+                    );
+                }
                 Some(owner) if self.world.seat(owner).is_some_and(|seat| seat.away.is_some()) => {
                     return say!("Its partition still belongs to {}, which is down", who(self.scenario, owner));
                 }
                 Some(_) if !self.world.groups[group.index()].rebalancing => {}
+                None if self.scenario.job(host).lambda.is_some() => {}
+                None if on_stream => return say!("Its shard cannot be read until its parents have been"),
                 _ => return say!("Nobody can read it until the group has dealt out its partitions"),
             }
             (workers, template) = (1, "It has {} ahead of it in its partition, for which {} can use only {}");

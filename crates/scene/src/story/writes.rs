@@ -5,7 +5,7 @@ use queuescope_core::{
 };
 use queuescope_format::words;
 
-use super::filter::mismatch;
+use super::filter::{as_delivered, mismatch};
 use super::route::sharers;
 use super::teller::Teller;
 use crate::cast::group_of;
@@ -33,7 +33,7 @@ impl Teller<'_> {
         }
     }
 
-    fn writer(&self, from: Source) -> Sentence {
+    pub fn writer(&self, from: Source) -> Sentence {
         match from {
             Source::Producer(id) => self.scenario.producer(id).label.as_str().into(),
             Source::Job(job, _) => job.into(),
@@ -65,6 +65,8 @@ impl Teller<'_> {
                 if matches!(&scenario.broker(broker).system, System::Kafka(log) if self.in_force.partitions(broker, log.partitions) > 1)
                 {
                     name = say!("partition {} of {}", u64::from(partition), name);
+                } else if let System::Kinesis(_) = scenario.broker(broker).system {
+                    name = say!("shard {} of {}", u64::from(partition), name);
                 }
                 "{} appended it to {}"
             }
@@ -94,6 +96,10 @@ impl Teller<'_> {
             if visible_at > self.at {
                 words.append(say!(". A delay hid it for {}", visible_at - self.at));
             }
+        }
+        if let Some((_, entry)) = self.subscription(from, broker).filter(|_| scenario.body(message).is_some()) {
+            let wrapping = if entry.raw { "raw" } else { "inside an envelope" };
+            words.append(say!(", {}: {}", wrapping, as_delivered(scenario, message, entry.raw)));
         }
         let line = self.say(words);
         cause.map(|cause| line.blame(cause));
@@ -128,6 +134,10 @@ impl Teller<'_> {
                     id, “{}”; an id is remembered for 5 min";
                 let words = say!(template, self.writer(from), self.place(broker), self.at - at, parcel.message, id);
                 (Cause::Deduplicated, words)
+            }
+            // SNS-5
+            Refusal::TooManyAttributes => {
+                (Cause::WriteRejected, say!("{} got no copy: raw delivery carries at most 10 attributes", label))
             }
             Refusal::TooLarge => {
                 let size = words::size(scenario.producer(scenario.origin(self.message).0).size);
@@ -168,6 +178,7 @@ impl Teller<'_> {
                 let retention = match system {
                     System::Sqs(queue) => Some(queue.retention),
                     System::Kafka(log) => log.retention,
+                    System::Kinesis(stream) => Some(stream.retention),
                     System::Sns(_) => None,
                 };
                 say!("it was {} old; retention is {}", self.at - self.born(parcel), retention.unwrap_or_default())
@@ -202,10 +213,16 @@ impl Teller<'_> {
     pub fn tries(&self, parcel: Parcel, reader: Option<JobId>) -> String {
         let group = reader.and_then(|job| group_of(self.scenario, job));
         let delivered = |fact: &Fact| matches!(*fact, Fact::Delivered { parcel: same, worker, .. } if same == parcel && group_of(self.scenario, worker.job) == group);
-        match self.last(&delivered) {
-            Some((_, Fact::Delivered { attempt: 1, .. })) => "once".into(),
-            Some((_, Fact::Delivered { attempt, .. })) => counted(attempt.into(), "time", "times"),
-            _ => "elsewhere".into(),
+        let attempt = match self.last(&delivered) {
+            Some((_, Fact::Delivered { attempt, .. })) => attempt,
+            _ => 0,
+        };
+        // LAM-15: a receive may never have reached a worker.
+        let receives = self.world.brokers.iter().find_map(|store| Some(store.inbox[store.slot(parcel.copy)?].receives));
+        match attempt.max(receives.unwrap_or(0)) {
+            0 => "elsewhere".into(),
+            1 => "once".into(),
+            times => counted(times.into(), "time", "times"),
         }
     }
 

@@ -45,11 +45,15 @@ pub(super) fn prelude(facts: &[(Time, Fact)]) -> usize {
 pub(super) fn lane(scenario: &Scenario, cast: &Cast, fact: &Fact) -> Option<usize> {
     let broker = match *fact {
         Fact::Sent { .. } | Fact::Changed { .. } => return None,
-        Fact::Owed { job, .. } => scenario.source(job),
+        Fact::Owed { job, .. } | Fact::Polled { job, .. } | Fact::GaveUp { job, .. } | Fact::Reported { job, .. } => {
+            scenario.source(job)
+        }
         Fact::Accepted { broker, .. }
         | Fact::Refused { broker, .. }
         | Fact::Removed { broker, .. }
         | Fact::Visible { broker, .. }
+        | Fact::Throttled { broker, .. }
+        | Fact::Resharded { broker, .. }
         | Fact::LeaseExtended { broker, .. } => broker,
         Fact::Delivered { worker, .. }
         | Fact::Started { worker, .. }
@@ -57,12 +61,15 @@ pub(super) fn lane(scenario: &Scenario, cast: &Cast, fact: &Fact) -> Option<usiz
         | Fact::AckRefused { worker, .. }
         | Fact::Released { worker, .. }
         | Fact::Up { worker }
+        | Fact::Invoked { worker }
+        | Fact::TimedOut { worker }
         | Fact::Down { worker, .. } => scenario.source(worker.job),
         Fact::Rebalancing { group }
         | Fact::Evicted { group, .. }
         | Fact::Assigned { group, .. }
         | Fact::Cursor { group, .. }
         | Fact::Passed { group, .. }
+        | Fact::ReadDelayed { group, .. }
         | Fact::Reopened { group, .. } => scenario.groups[group.index()].log,
     };
     Some(cast.lane_of(broker))
@@ -79,6 +86,7 @@ fn claims(scenario: &Scenario, fact: &Fact) -> (Vec<Busy>, Option<Busy>) {
         Fact::Sent { producer, .. } => (vec![Busy::Producer(producer)], Some(Busy::Producer(producer))),
         Fact::Accepted { parcel, from, .. } => (origin(from), Some(Busy::Copy(parcel.copy))),
         Fact::Refused { from, .. } => (origin(from), None),
+        Fact::Polled { parcel, .. } => (vec![Busy::Copy(parcel.copy)], None),
         Fact::Removed { why: Removal::Deleted(worker), .. }
         | Fact::Cursor { why: Move::Commit(worker), .. }
         | Fact::AckRefused { worker, .. } => (hands(worker), None),
@@ -150,13 +158,13 @@ pub(super) fn errands(scenario: &Scenario, facts: &[Fact], legs: &[Leg]) -> Vec<
 pub(super) fn length(draft: &Draft) -> u32 {
     let needs = |fact: &Fact| match fact {
         Fact::Refused { why: Refusal::NotSubscribed, .. } => 280,
-        Fact::Refused { .. } => 1_100,
+        Fact::Refused { .. } | Fact::Throttled { .. } => 1_100,
         Fact::Accepted { from: Source::Topic(..), .. } => 520,
         Fact::Accepted { .. } => 680,
         Fact::Delivered { .. } => 540,
         Fact::Removed { .. } | Fact::Cursor { .. } | Fact::Down { .. } | Fact::AckRefused { .. } => 440,
         Fact::Visible { .. } | Fact::Released { .. } | Fact::Started { .. } => 380,
-        Fact::LeaseExtended { .. } | Fact::Owed { .. } => 0,
+        Fact::Owed { .. } | Fact::Invoked { .. } | Fact::Reported { .. } => 0,
         _ => 240,
     };
     draft.facts.iter().map(needs).max().unwrap_or(if draft.errand.is_some() { 480 } else { 0 })

@@ -2,7 +2,7 @@
 
 use queuescope_core::{
     Absence, Cause, Eviction, Fact, Fate, JobId, MessageId, Move, Outcome, Refusal, Release, Removal, Scenario, Source,
-    Time, Verdict,
+    Time, Verdict, WorkerId,
 };
 
 use super::MarkKind;
@@ -17,9 +17,11 @@ pub(super) enum Topic {
     Call,
     Row,
     Reply,
+    Heartbeat,
     Ack,
     Finish,
     Receive,
+    Batch,
     Copy,
     Publish,
     Change,
@@ -27,6 +29,7 @@ pub(super) enum Topic {
     Rebalance,
     Return,
     Expiry,
+    Throttle,
     Rewind,
     Failure,
     Outage,
@@ -103,7 +106,7 @@ pub(super) fn watch(
 /// The message whose fate a fact may decide.
 fn subject(fact: &Fact) -> Option<MessageId> {
     match *fact {
-        Fact::Refused { message, .. } => Some(message),
+        Fact::Refused { message, .. } | Fact::Throttled { message, .. } => Some(message),
         Fact::Accepted { parcel, from: Source::DeadLetter(..), .. }
         | Fact::Removed { parcel, .. }
         | Fact::Finished { parcel, .. }
@@ -154,10 +157,14 @@ fn of_verdict(job: JobId, message: MessageId, verdict: Verdict, beat: &[Fact]) -
         Cause::SkippedByReset => say!("The cursor was reset past {}", message),
         Cause::AckedBeforeWork => say!("{} was acknowledged but never finished", message),
         Cause::SkippedAfterError => say!("{} failed and was skipped", message),
-        Cause::Deduplicated => say!("The queue took {} for a repeat", message),
+        Cause::Deduplicated => say!("{} was taken for a repeat", message),
         _ => say!("The broker refused {}", message),
     };
     Some((Topic::Loss(cause), say!("{}, so {} will not get it.", reason, job)))
+}
+
+fn batch_size(beat: &[Fact], worker: WorkerId) -> u64 {
+    beat.iter().filter(|fact| matches!(fact, Fact::Delivered { worker: to, .. } if *to == worker)).count() as u64
 }
 
 fn of_fact(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact]) -> Option<(Topic, Sentence)> {
@@ -182,12 +189,28 @@ fn of_fact(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact]) -> Option<
         Fact::Refused { message, why: Refusal::Deduplicated, .. } => {
             (Topic::Return, say!("The queue dropped {} as a repeat.", message))
         }
+        Fact::Delivered { worker, parcel, .. }
+            if scenario.job(worker.job).batch > 1 && batch_size(beat, worker) > 1 =>
+        {
+            (
+                Topic::Receive,
+                say!(
+                    "{} received {} messages at once, from {} on.",
+                    who(worker),
+                    batch_size(beat, worker),
+                    parcel.message
+                ),
+            )
+        }
         Fact::Delivered { worker, parcel, lease_until: Some(until), .. } => (
             Topic::Receive,
             say!("{} received {}, and the queue hid it for {}.", who(worker), parcel.message, until - at),
         ),
         Fact::Delivered { worker, parcel, .. } => {
             (Topic::Receive, say!("{} read {}, which stays where it is.", who(worker), parcel.message))
+        }
+        Fact::Finished { job, parcel, outcome: Outcome::Effect, .. } if !scenario.job(job).to.is_empty() => {
+            (Topic::Finish, say!("{} passed {} on.", job, parcel.message))
         }
         Fact::Finished { job, parcel, outcome, .. } => match outcome {
             Outcome::Effect => (Topic::Finish, say!("{} finished its work on {}.", job, parcel.message)),
@@ -229,6 +252,7 @@ fn of_fact(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact]) -> Option<
             let length = back_at.map(|back| say!(" for {}", back - at)).unwrap_or_default();
             (Topic::Outage, say!("{} went down{}.", who(worker), length))
         }
+        Fact::Up { worker } if worker.seat > 0 && scenario.job(worker.job).lambda.is_some() => return None,
         Fact::Up { worker } => (Topic::Back, say!("{} is up and ready for work.", who(worker))),
         Fact::Evicted { worker, why, .. } => {
             let template = match why {
@@ -245,6 +269,34 @@ fn of_fact(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact]) -> Option<
             (Topic::Back, say!("{} was given partition {}.", who(worker), u64::from(partition)))
         }
         Fact::Changed { .. } => (Topic::Change, say!("A setting changed.")),
+        Fact::LeaseExtended { parcel, until, .. } => {
+            (Topic::Heartbeat, say!("{} will now stay hidden for {} more.", parcel.message, until - at))
+        }
+        Fact::Throttled { message, retry_at: Some(retry), .. } => {
+            (Topic::Throttle, say!("{} was over the quota, and will be sent again in {}.", message, retry - at))
+        }
+        Fact::ReadDelayed { group, until, .. } => {
+            (Topic::Throttle, say!("{} hit the shard’s read limit, and must wait {}.", readers(group), until - at))
+        }
+        Fact::Resharded { count, .. } => (
+            Topic::Rebalance,
+            say!(
+                "New records now go to {}. The old ones stay where they are.",
+                counted(count.into(), "new shard", "new shards")
+            ),
+        ),
+        Fact::Polled { job, parcel, throttled: true, .. } => {
+            (Topic::Throttle, say!("{} was throttled, so {} used up a receive for nothing.", job, parcel.message))
+        }
+        Fact::Polled { parcel, .. } => {
+            (Topic::Receive, say!("Lambda received {}, and is waiting for the batch to fill.", parcel.message))
+        }
+        Fact::Invoked { worker } if batch_size(beat, worker) > 0 => (
+            Topic::Batch,
+            say!("Lambda invoked {} with {}.", worker.job, counted(batch_size(beat, worker), "message", "messages")),
+        ),
+        Fact::TimedOut { worker } => (Topic::Failure, say!("{} timed out, which fails its whole batch.", worker.job)),
+
         _ => return None,
     })
 }

@@ -16,6 +16,8 @@ pub(crate) struct Score {
     pub missed: u64,
     pub dead: u64,
     pub waiting: u64,
+    pub out_of_order: u64,
+    pub invocations: u64,
 }
 
 impl Score {
@@ -29,6 +31,8 @@ impl Score {
             missed: tally.missed,
             dead: tally.dead_lettered,
             waiting: tally.pending,
+            out_of_order: tally.out_of_order,
+            invocations: tally.invocations.unwrap_or(0),
         }
     }
 
@@ -41,6 +45,8 @@ impl Score {
             missed: self.missed + other.missed,
             dead: self.dead + other.dead,
             waiting: self.waiting + other.waiting,
+            out_of_order: self.out_of_order + other.out_of_order,
+            invocations: self.invocations + other.invocations,
         }
     }
 
@@ -50,7 +56,12 @@ impl Score {
 
     /// "3 missed", "1 repeated", for each way in which something went wrong.
     pub fn troubles(self) -> Vec<String> {
-        let kinds = [(self.missed, "missed"), (self.repeated, "repeated"), (self.dead, "dead-lettered")];
+        let kinds = [
+            (self.missed, "missed"),
+            (self.repeated, "repeated"),
+            (self.dead, "dead-lettered"),
+            (self.out_of_order, "out of order"),
+        ];
         kinds.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect()
     }
 
@@ -78,7 +89,9 @@ pub(super) fn conclusion(scenario: &Scenario, cast: &Cast, world: &World) -> Sen
     let sent = counted(world.producers.iter().map(|outbox| outbox.sent).sum(), "message", "messages");
     let parts: Vec<(Sentence, Score)> = match &cast.lanes[..] {
         _ if all.owed == 0 => return say!("{} sent, and none owed to any job.", sent),
-        _ if all.once == all.owed => return say!("{} sent. Every job handled all that it was owed, once.", sent),
+        _ if all.once == all.owed && all.out_of_order == 0 => {
+            return say!("{} sent. Every job handled all that it was owed, once.", sent);
+        }
         [_] => jobs.iter().map(|job| ((*job).into(), total(&[*job]))).collect(),
         lanes => lanes.iter().map(|lane| (lane.title.as_str().into(), total(&lane.jobs))).collect(),
     };

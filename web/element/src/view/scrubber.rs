@@ -1,6 +1,6 @@
 //! The timeline: a native slider over a track that marks publishes, crashes, losses and squeezed waits.
 
-use queuescope_scene::{MarkKind, Position, Px, Timeline, roughly};
+use queuescope_scene::{MarkKind, Position, Px, Timeline, later};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -38,7 +38,7 @@ pub fn view(player: &Player, clock: &str, send: &Callback<Command>) -> Html {
     });
     let value = (u64::from(position) * NOTCHES + u64::from(length) / 2) / u64::from(length.max(1));
     let skipping = player.moment().skipping.map(|wait| {
-        let text = format!("{} later", roughly(wait));
+        let text = later(wait);
         let width = text.len() as i32 * 7 + 14;
         // It slides from right of the thumb to left of it, and so never passes an end of the track.
         let left = -((width as u64 * u64::from(position) / u64::from(length.max(1))) as i32);

@@ -101,6 +101,7 @@ impl<'a> Draft<'a> {
             System::Sqs(_) => "sqs",
             System::Sns(_) => "sns",
             System::Kafka(_) => "kafka",
+            System::Kinesis(_) => "kinesis",
         };
         format!("{section}.{}", broker.name)
     }
@@ -108,8 +109,10 @@ impl<'a> Draft<'a> {
     /// The paths of the subscriptions that feed the job's queue.
     pub fn subscriptions(&self) -> Vec<String> {
         let mut paths = self.tables("sns");
+        let source = self.scenario.broker(self.source);
+        let subscriber = if source.is_internal() { &self.scenario.job(self.host).name } else { &source.name };
         for path in &mut paths {
-            *path = format!("{path}.subscriptions.{}", self.scenario.broker(self.source).name);
+            *path = format!("{path}.subscriptions.{subscriber}");
         }
         paths.retain(|path| lookup(self.tree, path).is_some());
         paths

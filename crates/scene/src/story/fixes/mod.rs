@@ -8,7 +8,7 @@ use queuescope_core::{
     Cause, Fact, Fate, JobId, JobReport, Ledger, MessageId, Outcome, Recording, Scenario, Sink, Stopped, Time, Verdict,
     record_within,
 };
-use queuescope_format::{Document, Edits, Setting, apply};
+use queuescope_format::{ControlKind, Document, Edits, Figure, Setting, apply};
 
 use super::causes;
 use super::route::Route;
@@ -72,7 +72,7 @@ pub fn fixes(
                 trials += 1;
                 let mut edited = edits.clone();
                 fix.settings.iter().for_each(|setting| edited.set(setting.clone()));
-                let Ok(fixed) = document.figure(&edited.flatten(&document.tree)) else { break };
+                let Some(fixed) = load_with_controls(document, &edited) else { break };
                 // Cutting the job off would also leave it owed nothing.
                 let may_be_unowed = cause == Cause::Filtered && !fixed.scenario.job(job).wants_all;
                 let after = ending(&fixed.scenario, job, message)
@@ -94,6 +94,20 @@ pub fn fixes(
         }
     }
     found
+}
+
+/// The figure, unless it is refused or would be at the end of one of its controls.
+fn load_with_controls(document: &Document, edits: &Edits) -> Option<Figure> {
+    let settings = edits.flatten(&document.tree);
+    let figure = document.figure(&settings).ok()?;
+    for control in &figure.controls {
+        if let ControlKind::Slider { stops: choices, .. } | ControlKind::Options { options: choices, .. } =
+            &control.kind
+        {
+            document.figure(&[&settings[..], &choices.last()?.settings].concat()).ok()?;
+        }
+    }
+    Some(figure)
 }
 
 /// `None` for a run that is too long to try.

@@ -50,6 +50,14 @@ remedies! {
     MoreWorkers "more workers",
     Restart "an earlier restart",
     StartAtOnce "running the job from the start",
+    WaitAndRetry "a producer that waits and retries",
+    MoreShards "more shards",
+    PartialBatch "reporting failures one by one",
+    Bisect "halving a batch that fails",
+    LongerInvocation "a longer function timeout",
+    MatchPollers "a maximum concurrency in place of a reserved one",
+    Parallelize "more batches at once for each shard",
+    FanOut "enhanced fan-out",
 }
 
 const MINUTE: u32 = 60;
@@ -83,13 +91,16 @@ impl Draft<'_> {
                 let now = match system {
                     System::Sqs(queue) => queue.retention,
                     System::Kafka(log) => log.retention?,
+                    System::Kinesis(stream) => stream.retention,
                     System::Sns(_) => return None,
                 };
                 return Some(say!("a retention of {}", self.lengthen(broker, "retention", now, RETENTIONS)?));
             }
             (Remedy::NoSizeLimit, System::Kafka(_)) => self.unset(broker, "retention_bytes"),
-            (Remedy::FromEarliest, System::Kafka(_)) => self.set(job, "start_from", "earliest".into()),
-            (Remedy::AckAfter, _) if host.ack != Ack::After => {
+            (Remedy::FromEarliest, System::Kafka(_) | System::Kinesis(_)) => {
+                self.set(job, "start_from", "earliest".into())
+            }
+            (Remedy::AckAfter, _) if host.ack != Ack::After && host.lambda.is_none() => {
                 self.unset_for(&sharers(scenario, self.job), "ack");
                 let verb = if matches!(system, System::Sqs(_)) { "deleting" } else { "committing" };
                 return Some(say!("{} each message after its work", verb));
@@ -111,7 +122,7 @@ impl Draft<'_> {
                 let length = self.lengthen(broker, "visibility_timeout", floor, TIMEOUTS)?;
                 return Some(say!("a visibility timeout of {}", length));
             }
-            (Remedy::LongerTimeout, _) => {
+            (Remedy::LongerTimeout, System::Kafka(_)) => {
                 let Input::Log(consumer) = &host.input else { return None };
                 let floor = self.longest_hold().max(consumer.max_poll_interval);
                 return Some(say!(
@@ -133,6 +144,7 @@ impl Draft<'_> {
                     Sentence::list(jobs.into_iter().map(Sentence::from).collect())
                 ));
             }
+            (Remedy::NoBatch, _) if host.batch > 1 && host.lambda.is_some() => self.set(job, "batch", 1.into()),
             (Remedy::NoBatch, _) if host.batch > 1 => self.unset(job, "batch"),
             (Remedy::Fifo, System::Sqs(_)) => {
                 self.set(broker, "fifo", true.into());
@@ -143,7 +155,7 @@ impl Draft<'_> {
                 self.set(broker, "max_receives", receives.into());
                 return Some(say!("allowing {} receives", receives));
             }
-            (Remedy::MoreWorkers, _) => {
+            (Remedy::MoreWorkers, _) if host.lambda.is_none() => {
                 let workers = self.above(host.workers.into(), COUNTS)?;
                 self.set(job, "workers", workers.into());
                 // KAF-20: workers beyond the partitions would sit idle.
@@ -152,6 +164,34 @@ impl Draft<'_> {
                     return Some(say!("{} workers and {} partitions", workers, workers));
                 }
                 return Some(say!("{} workers", workers));
+            }
+            (Remedy::WaitAndRetry, _) => {
+                self.set(producer, "on_reject", "wait".into());
+                self.unset(producer, "retries");
+            }
+            (Remedy::MoreShards, System::Kinesis(stream)) => {
+                let shards = self.above(stream.shards.into(), COUNTS)?;
+                self.set(broker, "shards", shards.into());
+                return Some(say!("{} shards", shards));
+            }
+            (Remedy::PartialBatch, _) if host.lambda.is_some() => self.set(job, "partial_batch", true.into()),
+            (Remedy::Bisect, System::Kinesis(_)) if host.lambda.is_some() => self.set(job, "bisect", true.into()),
+            (Remedy::LongerInvocation, _) => {
+                let floor = self.longest_hold().max(host.lambda.as_ref()?.timeout);
+                return Some(say!("a function timeout of {}", self.lengthen(job, "timeout", floor, TIMEOUTS)?));
+            }
+            (Remedy::MatchPollers, System::Sqs(_)) => {
+                self.set(job, "max_concurrency", u64::from(host.lambda.as_ref()?.reserved_concurrency?.max(2)).into());
+                self.unset(job, "reserved_concurrency");
+            }
+            (Remedy::Parallelize, System::Kinesis(_)) => {
+                let lanes = self.above(host.lambda.as_ref()?.parallelization.into(), &COUNTS[..3])?;
+                self.set(job, "parallelization", lanes.into());
+                return Some(say!("{} batches at once for each shard", lanes));
+            }
+            (Remedy::FanOut, System::Kinesis(_)) => {
+                self.set(job, "enhanced_fan_out", true.into());
+                self.unset(job, "poll_every");
             }
             (Remedy::Restart, _) => return self.restart(),
             (Remedy::StartAtOnce, _) => self.unset(job, "start_at"),

@@ -69,7 +69,7 @@ impl Draft<'_> {
 
     fn unused(&self, mut name: String) -> String {
         let taken = |name: &str| {
-            let sections = ["producer", "sqs", "sns", "kafka", "job"];
+            let sections = ["producer", "sqs", "sns", "kafka", "kinesis", "job"];
             sections.iter().any(|section| self.tree.get(section).is_some_and(|tables| tables.get(name).is_some()))
         };
         while taken(&name) {

@@ -1,0 +1,203 @@
+//! Brings a stream's batches to a job's workers: those that hold its shards' leases, or Lambda's environments.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+
+use super::timers::Alarm;
+use super::{Engine, Station};
+use crate::collections::reach;
+use crate::journal::Journal;
+use crate::kinesis::{Reader, Stream};
+use crate::{Absence, BrokerId, Duration, Fact, Input, JobId, Time, WorkerId};
+
+/// KIN-15.
+const SHARD_LEASE: Duration = Duration::seconds(10);
+
+pub(super) struct Application<'a> {
+    pub reader: Reader<'a>,
+    /// For each shard, the seat that holds its lease.
+    owners: Vec<Option<u16>>,
+    /// For each seat, until when it holds on to its leases. A living worker renews them for ever.
+    leased_until: Vec<Time>,
+    /// For each seat, the shards that wait for it. All of Lambda's wait at the first.
+    lines: Vec<VecDeque<u32>>,
+    in_line: Vec<bool>,
+    freed: Vec<u16>,
+    next_lapse: Option<Time>,
+}
+
+const FOR_EVER: Time = Time(u64::MAX);
+
+impl<'a> Application<'a> {
+    pub fn new(reader: Reader<'a>) -> Self {
+        let (owners, leased_until, lines, in_line, freed) = Default::default();
+        Self { reader, owners, leased_until, lines, in_line, freed, next_lapse: None }
+    }
+}
+
+impl<'a> Engine<'a> {
+    /// Acts on a job's reading of its stream, then sets the alarm that follows from it.
+    pub(super) fn with_application<T: Default>(
+        &mut self,
+        job: JobId,
+        act: impl FnOnce(&mut Application<'a>, &mut Stream, &mut Journal) -> T,
+    ) -> T {
+        let (Some(application), Station::Stream(stream)) =
+            (&mut self.applications[job.index()], &mut self.stations[self.scenario.source(job).index()])
+        else {
+            return T::default();
+        };
+        let outcome = act(application, stream, &mut self.journal);
+        self.tend_application(job);
+        outcome
+    }
+
+    fn tend_application(&mut self, job: JobId) {
+        let Some(application) = &mut self.applications[job.index()] else { return };
+        let reader = &mut application.reader;
+        let urgent = reader.unsettled || !reader.surrendered.is_empty() || !application.freed.is_empty();
+        let look = reader.next_look().map(|(at, _)| at);
+        let due = if urgent { Some(self.journal.now) } else { look.into_iter().chain(application.next_lapse).min() };
+        self.set_alarm(Alarm::Dispatch, job.index(), due);
+    }
+
+    /// Something happened to a shard or, without one, to the whole stream.
+    pub(super) fn alert_readers(&mut self, stream: BrokerId, shard: Option<u32>) {
+        for nth in 0..self.readers[stream.index()].len() {
+            self.with_application(self.readers[stream.index()][nth], |application, _, journal| match shard {
+                Some(shard) => application.reader.look(shard, journal.now),
+                None => application.reader.unsettled = true,
+            });
+        }
+    }
+
+    pub(super) fn offer_seat(&mut self, worker: WorkerId) {
+        let lambda = self.scenario.job(worker.job).lambda.is_some();
+        let seat = if lambda { 0 } else { worker.seat };
+        self.with_application(worker.job, |application, _, _| {
+            let lease = core::mem::replace(reach(&mut application.leased_until, seat.into()), FOR_EVER);
+            application.reader.unsettled |= lease != FOR_EVER;
+            application.freed.push(seat);
+        });
+    }
+
+    pub(super) fn withdraw_seat(&mut self, worker: WorkerId, why: Absence) {
+        let lambda = self.scenario.job(worker.job).lambda.is_some();
+        if lambda && self.crews[worker.job.index()].present > 0 {
+            return;
+        }
+        let seat = if lambda { 0 } else { worker.seat };
+        self.with_application(worker.job, |application, _, journal| {
+            let lease = reach(&mut application.leased_until, seat.into());
+            let lingers = if why == Absence::Crashed && !lambda { SHARD_LEASE } else { Duration::ZERO };
+            *lease = (*lease).min(journal.now + lingers);
+            application.reader.unsettled = true;
+            for shard in (0..application.owners.len()).filter(|shard| application.owners[*shard] == Some(seat)) {
+                application.reader.restart(shard as u32);
+            }
+        });
+    }
+
+    pub(super) fn read_stream(&mut self, job: JobId) {
+        loop {
+            self.settle_shards(job);
+            let notices =
+                self.with_application(job, |application, _, _| core::mem::take(&mut application.reader.surrendered));
+            notices.into_iter().for_each(|parcel| self.report_failure(job, parcel));
+            match self.next_shard(job) {
+                Some(shard) => self.serve_shard(job, shard),
+                None => return,
+            }
+        }
+    }
+
+    /// A shard that has been waiting for a worker goes before one that has just come due.
+    fn next_shard(&mut self, job: JobId) -> Option<u32> {
+        let (now, first) = (self.journal.now, self.crews[job.index()].seats.start);
+        let lambda = self.scenario.job(job).lambda.is_some();
+        let (has_environment, application) =
+            (lambda && self.has_environment(job), self.applications[job.index()].as_mut()?);
+        while let Some(&seat) = application.freed.last() {
+            let is_free = if lambda { has_environment } else { self.workers[first + usize::from(seat)].is_idle() };
+            if let Some(shard) = is_free.then(|| reach(&mut application.lines, seat.into()).pop_front()).flatten() {
+                application.in_line[shard as usize] = false;
+                application.reader.hurry(shard, now);
+                application.reader.looked(shard);
+                return Some(shard);
+            }
+            application.freed.pop();
+        }
+        let due = application.reader.next_look().filter(|(at, _)| *at <= now).map(|(_, shard)| shard);
+        due.inspect(|shard| application.reader.looked(*shard)).or_else(|| {
+            self.tend_application(job);
+            None
+        })
+    }
+
+    fn serve_shard(&mut self, job: JobId, shard: u32) {
+        let (lambda, crew) = (self.scenario.job(job).lambda.is_some(), &self.crews[job.index()]);
+        let owner = self.applications[job.index()].as_ref().and_then(|application| application.owners[shard as usize]);
+        let Some(seat) = (if lambda { Some(0).filter(|_| crew.present > 0) } else { owner }) else { return };
+        let own = crew.seats.start + usize::from(seat);
+        while lambda || self.workers[own].is_idle() {
+            let Some(claim) =
+                self.with_application(job, |it, stream, journal| it.reader.prepare(shard, stream, journal))
+            else {
+                return;
+            };
+            let Some(index) = (if lambda { self.environment(job) } else { Some(own) }) else { break };
+            let mut batch = core::mem::take(&mut self.batch);
+            self.with_application(job, |it, stream, _| it.reader.hand_out(claim, stream, &mut batch));
+            self.batch = batch;
+            self.workers[index].claim = Some(claim);
+            self.take_batch(index);
+            if !lambda {
+                return;
+            }
+        }
+        self.with_application(job, |application, _, _| {
+            if !core::mem::replace(&mut application.in_line[shard as usize], true) {
+                reach(&mut application.lines, seat.into()).push_back(shard);
+            }
+        });
+    }
+
+    /// KIN-14: deals the shards that can be read among the workers that hold leases, one owner to a shard.
+    pub(super) fn settle_shards(&mut self, id: JobId) {
+        let (job, present) = (self.scenario.job(id), self.crews[id.index()].present > 0);
+        let Input::Log(consumer) = &job.input else { return };
+        self.with_application(id, |application, stream, journal| {
+            let (now, reader) = (journal.now, &mut application.reader);
+            if !reader.unsettled && application.next_lapse.is_none_or(|at| at > now) {
+                return;
+            }
+            if present || reader.shard_count() > 0 {
+                reader.join(stream, journal);
+            }
+            let shards = reader.shard_count();
+            application.owners.resize(shards as usize, None);
+            application.in_line = alloc::vec![false; shards as usize];
+            application.lines.iter_mut().for_each(VecDeque::clear);
+            let leases = application.leased_until.iter().copied();
+            application.next_lapse = leases.filter(|until| now < *until && *until != FOR_EVER).min();
+
+            let holders =
+                (0..).zip(&application.leased_until).filter(|(_, until)| now < **until && job.lambda.is_none());
+            let mut holders = holders.map(|(seat, _)| seat).cycle();
+            for shard in 0..shards {
+                let active = reader.is_active(shard, stream);
+                let owner = active.then(|| holders.next()).flatten();
+                if core::mem::replace(&mut application.owners[shard as usize], owner) != owner {
+                    // A worker in the middle of a batch hands the shard over when it has finished.
+                    if active && !reader.is_busy(shard) {
+                        reader.restart(shard);
+                    }
+                    let owner = owner.map(|seat| WorkerId { job: id, seat });
+                    journal.note(Fact::Assigned { group: consumer.group, partition: shard, owner });
+                }
+                reader.hurry(shard, now);
+            }
+            reader.unsettled = false;
+        });
+    }
+}

@@ -1,0 +1,9 @@
+//! A Kinesis stream, and the applications and Lambda mappings that read it.
+
+mod lane;
+mod reader;
+mod stream;
+
+pub(crate) use reader::{Claim, Reader};
+pub(crate) use stream::{LARGEST_MESSAGE, Stream};
+pub use stream::{WriteQuota, shard_of};

@@ -1,0 +1,148 @@
+//! SNS filter policies, once they have been checked: what they hold, and whether a message matches.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::net::IpAddr;
+
+use crate::{MessageId, Scenario, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filter {
+    pub scope: FilterScope,
+    /// SNS-16: one for each way through the policy's `$or`s. SNS-11: every condition of one must hold.
+    pub alternatives: Vec<Vec<Condition>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilterScope {
+    Attributes,
+    Body,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    /// The keys that lead to the value; more than one only in the body scope.
+    pub path: Vec<String>,
+    pub any_of: Vec<Test>,
+}
+
+/// SNS-13.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Test {
+    Equals(Value),
+    EqualsIgnoringCase(String),
+    /// A wildcard, as the texts between its stars. A prefix and a suffix are wildcards too.
+    Pattern(Vec<String>),
+    /// Both ends are included, and are in millionths.
+    Between(i128, i128),
+    Network(IpAddr, u8),
+    Exists(bool),
+    AnythingBut(Vec<Test>),
+}
+
+impl Filter {
+    /// What the filter looks at. SNS-12, SNS-15: without an object, or without any attribute, nothing matches.
+    pub fn subject<'a>(&self, scenario: &'a Scenario, message: MessageId) -> Option<&'a Value> {
+        match self.scope {
+            FilterScope::Attributes => {
+                scenario.attributes(message).filter(|table| matches!(table, Value::Table(all) if !all.is_empty()))
+            }
+            FilterScope::Body => scenario.body(message).filter(|body| matches!(body, Value::Table(_))),
+        }
+    }
+
+    pub fn admits(&self, scenario: &Scenario, message: MessageId) -> bool {
+        let meets = |subject| self.alternatives.iter().any(|all| all.iter().all(|condition| condition.holds(subject)));
+        self.subject(scenario, message).is_some_and(meets)
+    }
+}
+
+impl Condition {
+    pub fn holds(&self, subject: &Value) -> bool {
+        let found = self.leaves(subject);
+        self.any_of.iter().any(|test| match test {
+            Test::Exists(wanted) => found.is_empty() != *wanted,
+            _ => found.iter().any(|leaf| test.passes(leaf)),
+        })
+    }
+
+    /// The plain values at the end of the path.
+    pub fn leaves<'a>(&self, subject: &'a Value) -> Vec<&'a Value> {
+        let mut found = Vec::new();
+        gather(subject, &self.path, &mut found);
+        found
+    }
+}
+
+fn gather<'a>(value: &'a Value, path: &[String], found: &mut Vec<&'a Value>) {
+    match value {
+        // SNS-14: arrays are looked through.
+        Value::List(elements) => elements.iter().for_each(|element| gather(element, path, found)),
+        Value::Table(entries) => {
+            for (key, inner) in entries {
+                if let Some(rest) = beyond(key, path) {
+                    gather(inner, rest, found);
+                }
+            }
+        }
+        _ if path.is_empty() => found.push(value),
+        _ => {}
+    }
+}
+
+/// What is left of the path after a message's key. SNS-14: `"a.b"` is the same as `a` containing `b`.
+fn beyond<'a>(key: &str, path: &'a [String]) -> Option<&'a [String]> {
+    let (step, rest) = path.split_first()?;
+    match key.strip_prefix(step.as_str())? {
+        "" => Some(rest),
+        more => beyond(more.strip_prefix('.')?, rest),
+    }
+}
+
+impl Test {
+    fn passes(&self, leaf: &Value) -> bool {
+        match (self, leaf) {
+            (Test::Equals(wanted), _) => wanted == leaf,
+            (Test::AnythingBut(tests), _) => !tests.iter().any(|test| test.passes(leaf)),
+            (Test::EqualsIgnoringCase(wanted), Value::Text(text)) => {
+                wanted.chars().map(fold).eq(text.chars().map(fold))
+            }
+            (Test::Pattern(parts), Value::Text(text)) => fits(parts, text).is_some(),
+            (Test::Between(low, high), Value::Number(number)) => (*low..=*high).contains(&number.millionths),
+            (Test::Network(network, bits), Value::Text(text)) => text.parse().is_ok_and(|address: IpAddr| {
+                let prefix = |address| leading_bits(address).checked_shr(128 - u32::from(*bits));
+                address.is_ipv4() == network.is_ipv4() && prefix(address) == prefix(*network)
+            }),
+            _ => false,
+        }
+    }
+}
+
+fn leading_bits(address: IpAddr) -> u128 {
+    match address {
+        IpAddr::V4(address) => u128::from(address.to_bits()) << 96,
+        IpAddr::V6(address) => address.to_bits(),
+    }
+}
+
+fn fits(parts: &[String], text: &str) -> Option<()> {
+    let (first, rest) = parts.split_first()?;
+    let mut text = text.strip_prefix(first.as_str())?.as_bytes();
+    let Some((last, middle)) = rest.split_last() else { return text.is_empty().then_some(()) };
+    for part in middle {
+        let at = (0..=text.len()).find(|at| text[*at..].starts_with(part.as_bytes()))?;
+        text = &text[at + part.len()..];
+    }
+    text.ends_with(last.as_bytes()).then_some(())
+}
+
+/// Lower case for the Latin, Greek and Cyrillic alphabets. Unicode's full tables would outweigh the whole filter.
+fn fold(character: char) -> u32 {
+    match u32::from(character) {
+        code @ (0x41..=0x5A | 0xC0..=0xD6 | 0xD8..=0xDE | 0x391..=0x3AB | 0x410..=0x42F) => code + 32,
+        code @ 0x400..=0x40F => code + 80,
+        code @ (0x100..=0x137 | 0x14A..=0x177) => code | 1,
+        code @ (0x139..=0x148 | 0x179..=0x17E) => code + (code & 1),
+        code => code,
+    }
+}
