@@ -5,5 +5,7 @@ mod reader;
 mod stream;
 
 pub(crate) use reader::{Claim, Reader};
+#[cfg(feature = "probe")]
+pub(crate) use stream::holder;
 pub(crate) use stream::{LARGEST_MESSAGE, Stream};
 pub use stream::{WriteQuota, shard_of};

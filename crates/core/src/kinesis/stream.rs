@@ -74,7 +74,7 @@ fn width(shards: u32) -> u128 {
     (u128::MAX / u128::from(shards)).saturating_add(shards.is_power_of_two().into())
 }
 
-fn holder(hash: u128, shards: u32) -> u32 {
+pub(crate) fn holder(hash: u128, shards: u32) -> u32 {
     ((hash / width(shards)) as u32).min(shards - 1)
 }
 
