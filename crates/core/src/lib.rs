@@ -27,6 +27,8 @@ mod time;
 mod value;
 mod verdict;
 
+#[cfg(feature = "probe")]
+pub use engine::probe;
 pub use engine::{Recording, record, record_within, run, run_into};
 pub use fact::*;
 pub use ids::*;

@@ -10,7 +10,8 @@ Usage: cargo xtask COMMAND
   build                     Write the site to dist/ and check the size of the element
   package                   Build, then write an npm tarball and a zip of the site to target/package/
   test [SUITE...] [-- ARGS] Run the suites named, or all: native, wasm, chromium, firefox
-  lint                      Run rustfmt, clippy, ESLint, TypeScript and ShellCheck
+  conformance aws           Compare the AWS brokers with moto and kinesalite
+  lint                      Run rustfmt, clippy, ESLint, TypeScript, Ruff, mypy and ShellCheck
   setup                     Install now what the other commands would install when they need it
   exec -- PROGRAM [ARGS]    Run a program with the tools on PATH
 
@@ -23,6 +24,7 @@ pub enum Task {
     Build,
     Package,
     Test { suites: Vec<Suite>, args: Vec<String> },
+    AwsConformance,
     Lint,
     Setup,
     Exec { program: String, args: Vec<String> },
@@ -48,6 +50,8 @@ impl Task {
                 let suites = names.iter().map(|name| Suite::named(name)).collect::<Result<_>>()?;
                 Ok(Self::Test { suites, args: passed_on.to_vec() })
             }
+            (["conformance", "aws"], []) => Ok(Self::AwsConformance),
+            (["conformance", ..], _) => Err("`conformance` takes the system to compare: `aws`".into()),
             (["exec"], [program, args @ ..]) => Ok(Self::Exec { program: program.clone(), args: args.to_vec() }),
             (["exec", ..], _) => Err("`exec` takes `--` and then a program".into()),
             _ => Err(format!("`{}` is not one of the commands below", args.join(" "))),
@@ -91,6 +95,12 @@ mod tests {
             Ok(Task::Test { suites: vec![Suite::Wasm], args: vec!["lease".into()] })
         );
         assert!(parse("test safari").unwrap_err().contains("`safari`"));
+    }
+
+    #[test]
+    fn conformance_needs_a_system_that_it_knows() {
+        assert_eq!(parse("conformance aws"), Ok(Task::AwsConformance));
+        assert!(parse("conformance azure").unwrap_err().contains("`aws`"));
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! It has no dependencies, since a newcomer waits for it to compile before anything else happens.
 
 mod cli;
+mod conformance;
 mod lean;
 mod lint;
 mod package;
@@ -45,6 +46,7 @@ fn perform(task: Task) -> Result<ExitCode> {
         Task::Build => site::build(tools)?,
         Task::Package => package::run(tools)?,
         Task::Test { suites, args } => test::run(tools, &suites, &args)?,
+        Task::AwsConformance => conformance::aws(tools)?,
         Task::Lint => lint::run(tools)?,
         Task::Setup => setup::everything(tools)?,
         Task::Exec { program, args } => return exec(tools, &program, &args),

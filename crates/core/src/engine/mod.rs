@@ -4,6 +4,8 @@ mod budget;
 mod events;
 mod handler;
 mod lambda;
+#[cfg(feature = "probe")]
+pub mod probe;
 mod producers;
 mod reads;
 mod seats;

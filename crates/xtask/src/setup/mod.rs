@@ -3,12 +3,14 @@
 mod browsers;
 mod compiler;
 mod installers;
+mod pinned;
 mod tool;
 
 use std::fs;
 
 pub use browsers::{DrivenChromium, chromium, firefox};
 pub use compiler::{Compiler, WASM};
+pub use pinned::{kinesalite, python};
 use tool::{Source, Tool, Wanted};
 
 use crate::process::{Run, about};
@@ -112,6 +114,8 @@ pub fn brotli(tools: &Toolbox) -> Result<std::path::PathBuf> {
 /// Downloads the browsers while the Rust tools compile.
 pub fn everything(tools: &Toolbox) -> Result {
     let for_checks = || {
+        python(tools)?;
+        kinesalite(tools)?;
         node_packages(tools)?;
         DrivenChromium::ensure(tools)?;
         firefox(tools)?;

@@ -1,0 +1,175 @@
+//! Single operations on the engine's own brokers, so that their answers can be compared with other software's.
+//!
+//! Producers, jobs and events never start: the caller acts in their place. Not part of the stable interface.
+
+use alloc::vec::Vec;
+use core::cell::RefCell;
+
+use super::streams::Application;
+use super::{Engine, Station};
+use crate::catalog::Catalog;
+use crate::delivery::Delivery;
+use crate::journal::Journal;
+use crate::kinesis::{self, Reader, Stream};
+use crate::sqs::Queue;
+use crate::{BrokerId, Duration, Fact, JobId, MessageId, Place, Refusal, Scenario, Sink, Source, Time, WorkerId};
+
+/// In whose name queues are read. The scenario must have a job.
+const CALLER: WorkerId = WorkerId { job: JobId(0), seat: 0 };
+
+/// Its methods panic when given a broker or job of the wrong kind.
+pub struct Probe<'a> {
+    engine: Engine<'a>,
+    /// Taken out of the engine, so that only the caller reads streams.
+    applications: Vec<Option<Application<'a>>>,
+    facts: &'a RefCell<Vec<Fact>>,
+}
+
+/// A message that a queue has handed out.
+#[derive(Clone, Copy)]
+pub struct Receipt {
+    queue: BrokerId,
+    delivery: Delivery,
+    received_at: Time,
+}
+
+/// What a writer is told.
+pub enum Written {
+    /// A deduplicated write succeeds too (FIFO-2).
+    Accepted,
+    InShard(u32),
+    TooLarge,
+    Throttled,
+}
+
+struct Tap<'a>(&'a RefCell<Vec<Fact>>);
+
+impl Sink for Tap<'_> {
+    fn record(&mut self, _: Time, fact: &Fact) {
+        self.0.borrow_mut().push(*fact);
+    }
+}
+
+pub fn open<T>(scenario: &Scenario, act: impl FnOnce(&mut Probe) -> T) -> T {
+    let (catalog, facts) = (Catalog::new(scenario), RefCell::default());
+    let mut tap = Tap(&facts);
+    let mut engine = Engine::new(scenario, &catalog, Journal::new(scenario, Some(&mut tap)));
+    let applications = engine.applications.iter_mut().map(Option::take).collect();
+    act(&mut Probe { engine, applications, facts: &facts })
+}
+
+impl Receipt {
+    pub fn message(&self) -> MessageId {
+        self.delivery.parcel.message
+    }
+
+    pub fn receive_count(&self) -> u32 {
+        self.delivery.attempt
+    }
+}
+
+impl<'a> Probe<'a> {
+    /// Ends the leases, delays and retention periods that are due by then, and starts a new operation.
+    pub fn advance_to(&mut self, now: Time) {
+        let engine = &mut self.engine;
+        while let Some((at, alarm, index)) = engine.timers.next().filter(|(at, ..)| *at <= now) {
+            engine.journal.now = at;
+            engine.timers.set(alarm, index, None);
+            engine.ring(alarm, index);
+        }
+        engine.journal.now = now;
+        self.facts.borrow_mut().clear();
+    }
+
+    pub fn write(&mut self, to: BrokerId, message: MessageId) -> Written {
+        let producer = self.engine.catalog.producer(message);
+        self.engine.journal.note(Fact::Sent { producer, message, resend: false });
+        self.engine.write_all(&[to], message, Source::Producer(producer));
+        let told = self.facts.take().into_iter().find_map(|fact| match fact {
+            Fact::Accepted { place: Place::Record { partition, .. }, .. } => Some(Written::InShard(partition)),
+            Fact::Refused { broker, why: Refusal::TooLarge, .. } if broker == to => Some(Written::TooLarge),
+            Fact::Throttled { .. } => Some(Written::Throttled),
+            _ => None,
+        });
+        told.unwrap_or(Written::Accepted)
+    }
+
+    /// How many messages the broker holds, hidden ones too.
+    pub fn stored(&self, broker: BrokerId) -> u64 {
+        self.engine.journal.brokers[broker.index()].stored
+    }
+
+    pub fn receive(&mut self, queue: BrokerId, most: u32, lease: Option<Duration>) -> Vec<Receipt> {
+        let (now, mut batch, mut dead) = (self.engine.journal.now, Vec::new(), Vec::new());
+        self.with_queue(queue, |queue, _| queue.receive(CALLER, (most, lease), now, &mut batch, &mut dead));
+        for letter in dead {
+            self.with_queue(letter.to, |to, journal| to.take_dead_letter(queue, &letter, journal));
+        }
+        batch.into_iter().map(|delivery| Receipt { queue, delivery, received_at: now }).collect()
+    }
+
+    /// This and the next two say whether the queue accepted the call.
+    pub fn delete(&mut self, receipt: &Receipt) -> bool {
+        self.with_queue(receipt.queue, |queue, journal| queue.delete(CALLER, &receipt.delivery, journal));
+        !self.facts.take().iter().any(|fact| matches!(fact, Fact::AckRefused { .. }))
+    }
+
+    pub fn hide(&mut self, receipt: &Receipt, length: Duration) -> bool {
+        self.with_queue(receipt.queue, |queue, journal| queue.hide(&receipt.delivery, journal.now + length, journal));
+        self.facts.take().iter().any(|fact| matches!(fact, Fact::LeaseExtended { .. }))
+    }
+
+    /// Hides the message for the queue's own visibility timeout.
+    pub fn heartbeat(&mut self, receipt: &Receipt) -> bool {
+        self.with_queue(receipt.queue, |queue, journal| {
+            journal.now <= queue.last_heartbeat(receipt.received_at)
+                && queue.extend(&receipt.delivery, journal.now, journal)
+        })
+    }
+
+    /// In a stream that has not been resharded.
+    pub fn shard_holding(&mut self, stream: BrokerId, hash: u128) -> u32 {
+        kinesis::holder(hash, stream_at(&mut self.engine.stations, stream).shard_count())
+    }
+
+    pub fn reshard(&mut self, stream: BrokerId, shards: u32) {
+        stream_at(&mut self.engine.stations, stream).reshard(shards, &mut self.engine.journal);
+    }
+
+    /// The shards that the job has not read to their ends, and whose parents it has. It joins at the first call.
+    pub fn readable_shards(&mut self, job: JobId) -> Vec<u32> {
+        let (reader, stream, _) = self.reading(job);
+        (0..reader.shard_count()).filter(|shard| reader.is_active(*shard, stream)).collect()
+    }
+
+    /// Reads and checkpoints one batch. `None` means that the shard has ended.
+    pub fn read(&mut self, job: JobId, shard: u32) -> Option<Vec<MessageId>> {
+        let ((reader, stream, journal), mut batch) = (self.reading(job), Vec::new());
+        reader.hurry(shard, journal.now);
+        let Some(claim) = reader.prepare(shard, stream, journal) else {
+            return reader.is_active(shard, stream).then(Vec::new);
+        };
+        reader.hand_out(claim, stream, &mut batch);
+        batch.iter().for_each(|delivery| reader.checkpoint(WorkerId { job, seat: 0 }, delivery, stream, journal));
+        reader.take_back(claim, stream, journal);
+        Some(batch.iter().map(|delivery| delivery.parcel.message).collect())
+    }
+
+    fn with_queue<T>(&mut self, id: BrokerId, act: impl FnOnce(&mut Queue, &mut Journal) -> T) -> T {
+        let mut outcome = None;
+        self.engine.with_queue(id, |queue, journal| outcome = Some(act(queue, journal)));
+        outcome.expect("the broker is a queue")
+    }
+
+    fn reading(&mut self, job: JobId) -> (&mut Reader<'a>, &mut Stream, &mut Journal<'a>) {
+        let reader = &mut self.applications[job.index()].as_mut().expect("the job reads a stream").reader;
+        let stream = stream_at(&mut self.engine.stations, self.engine.scenario.source(job));
+        reader.join(stream, &mut self.engine.journal);
+        (reader, stream, &mut self.engine.journal)
+    }
+}
+
+fn stream_at<'s>(stations: &'s mut [Station], id: BrokerId) -> &'s mut Stream {
+    let Station::Stream(stream) = &mut stations[id.index()] else { panic!("the broker is not a stream") };
+    stream
+}
