@@ -97,6 +97,15 @@ export async function read(name, scenario) {
 }
 
 /**
+ * @param {string} name
+ * @param {AbortSignal} signal
+ */
+async function builtIn(name, signal) {
+  Source.check_name(name);
+  return Source.decode(name, await download(new URL(`./figures/${name}.json`, import.meta.url), signal));
+}
+
+/**
  * What an element is to show: its `scenario` property, or else the first of `link`, `src` and `figure`.
  * @param {Element} element
  * @param {Scenario | undefined} scenario
@@ -105,8 +114,12 @@ export async function read(name, scenario) {
 export async function sourceOf(element, scenario, signal) {
   const [link, src, figure] = ["link", "src", "figure"].map((name) => element.getAttribute(name));
   if (scenario !== undefined) return read("scenario", scenario);
-  if (link !== null) return Source.from_link((await reader()).unpack(link));
+  if (link !== null) {
+    const shared = (await reader()).unpack(link);
+    const named = JSON.parse(shared).figure;
+    return Source.from_link(shared, named === undefined ? "" : await builtIn(named, signal));
+  }
   if (src !== null) return read(src, Source.decode(src, await download(src, signal)));
-  if (figure !== null) return Source.built_in(figure);
+  if (figure !== null) return Source.built_in(figure, await builtIn(figure, signal));
   throw new Error("<queue-scope> has nothing to show\nGive it `figure`, `src` or `link`, or a `scenario` property.");
 }

@@ -4,8 +4,8 @@
 // A dealt file is an empty module with one nameless custom section: the length of each stream, then the streams.
 
 /** The streams. `HEAD` and `TAIL` are the module before and after its code. */
-export const [HEAD, OPCODES, LOCALS, OFFSETS, CONSTANTS, CALLS, BRANCHES, TAIL] = [0, 1, 2, 3, 4, 5, 6, 7];
-export const STREAMS = 8;
+export const [HEAD, OPCODES, LOCALS, OFFSETS, CONSTANTS, LONGS, CALLS, BRANCHES, TAIL] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+export const STREAMS = 9;
 export const LENGTHS_AT = 15;
 
 /**
@@ -16,8 +16,9 @@ export const LENGTHS_AT = 15;
  */
 export function streamFor(opcode, next) {
   if (opcode >= 0x20 && opcode <= 0x22) return LOCALS;
-  if (opcode === 0x41 && next === 0x6a) return OFFSETS; // A constant that is added is nearly always one.
-  if (opcode === 0x41 || opcode === 0x42) return CONSTANTS;
+  // A constant that is added or subtracted is nearly always an offset.
+  if (opcode === 0x41) return next === 0x6a || next === 0x6b ? OFFSETS : CONSTANTS;
+  if (opcode === 0x42) return LONGS;
   if (opcode === 0x10) return CALLS;
   if (opcode === 0x0c || opcode === 0x0d) return BRANCHES;
   return isAccess(opcode) ? OFFSETS : undefined;

@@ -1,5 +1,5 @@
 import { accessibilityViolations } from "./fixtures.js";
-import { END, expect, test } from "./harness/figure.js";
+import { END, LATER_CHAPTERS, expect, test } from "./harness/figure.js";
 import { smallPrint } from "./harness/measure.js";
 
 /** Leaves the essay paused in mid-play, with a question, a story and an inspector on show. */
@@ -19,7 +19,16 @@ async function openEverything(essay, whole = true) {
   await essay.page.evaluate(() => scrollTo(0, 0));
 }
 
-// axe-core is slow, so it sees every figure once in each theme and once at each width.
+for (const chapter of LATER_CHAPTERS) {
+  test(`axe-core finds nothing wrong in ${chapter}`, async ({ page, essay }) => {
+    await essay.open(chapter);
+    await essay.pauseAll.click();
+    await page.locator("queue-scope").evaluateAll((all) => all.forEach((figure) => figure.seek(5_000)));
+    expect(await accessibilityViolations(page)).toEqual([]);
+  });
+}
+
+// axe-core is slow, so it sees each figure of chapter 1 once in each theme and once at each width.
 for (const [theme, width, whole] of [["light", 1280, true], ["dark", 1280, false], ["light", 320, false], ["dark", 320, true]]) {
   test(`axe-core finds nothing wrong, in the ${theme} at ${width} px`, async ({ page, essay, browserName }) => {
     test.slow();

@@ -1,19 +1,25 @@
 // The essay before its figures arrive, and without them.
 
 import { expect, test } from "./fixtures.js";
+import { LATER_CHAPTERS } from "./harness/figure.js";
 
 const tops = (page) =>
   page.evaluate(() => [...document.querySelectorAll("main > *")].map((part) => part.getBoundingClientRect().top));
 
-for (const width of [320, 375, 414, 700, 820, 1280]) {
-  test(`nothing moves when the figures load at ${width} px`, async ({ page, site }) => {
+const SCREENS = [
+  ...[320, 375, 700, 1280].map((width) => ["index.html", width]),
+  ...LATER_CHAPTERS.flatMap((chapter) => [375, 1280].map((width) => [chapter, width])),
+];
+
+for (const [chapter, width] of SCREENS) {
+  test(`nothing moves in ${chapter} when the figures load at ${width} px`, async ({ page, site }) => {
     const { promise: released, resolve: release } = withResolvers();
     await page.route("**/*.wasm", async (route) => {
       await released;
       await route.continue();
     });
     await page.setViewportSize({ width, height: 800 });
-    await page.goto(site.url("index.html"), { waitUntil: "domcontentloaded" });
+    await page.goto(site.url(chapter), { waitUntil: "domcontentloaded" });
     await page.waitForFunction(() => customElements.get("queue-scope"));
     const before = await tops(page);
 

@@ -28,7 +28,7 @@ const RANDOM_KEYS: u32 = 1 << 31;
 
 impl Catalog {
     pub fn new(scenario: &Scenario) -> Self {
-        let (mut listed, messages) = (Map::new(), scenario.message_count());
+        let (mut listed, messages) = (Map::default(), scenario.message_count());
         let mut identify = |text: &String| {
             let drawn = text.strip_prefix('k').filter(|digits| !digits.starts_with(['0', '+']));
             let drawn = drawn.and_then(|digits| digits.parse::<u32>().ok()?.checked_add(RANDOM_KEYS));

@@ -1,12 +1,15 @@
 //! The few containers that everything here shares: each further kind would add to the page's download.
 
-use alloc::collections::{BTreeMap, BinaryHeap, VecDeque};
+use alloc::collections::{BinaryHeap, VecDeque};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
+use core::hash::BuildHasherDefault;
 
 use crate::Time;
+use crate::digest::Digest;
 
-pub(crate) type Map = BTreeMap<u64, u64>;
+/// Never iterate over one: its order differs between platforms.
+pub(crate) type Map = hashbrown::HashMap<u64, u64, BuildHasherDefault<Digest>>;
 
 /// The element at `index`, after growing the list to reach it.
 pub(crate) fn reach<T: Clone + Default>(list: &mut Vec<T>, index: usize) -> &mut T {

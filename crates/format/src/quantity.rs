@@ -145,6 +145,14 @@ pub(crate) fn parse_number(text: &str) -> Option<Number> {
 /// A number of millionths, with no trailing zeros.
 pub(crate) fn decimal(millionths: i128) -> String {
     let (sign, size) = (if millionths < 0 { "-" } else { "" }, millionths.unsigned_abs());
-    let digits = format!("{sign}{}.{:06}", size / ONE as u128, (size % ONE as u128) as u64);
-    digits.trim_end_matches('0').trim_end_matches('.').into()
+    // Digit by digit, since the standard library's way to print 128 bits weighs on the element.
+    let places = core::iter::successors(Some(size), |rest| Some(rest / 10));
+    let mut digits = String::new();
+    for (place, rest) in places.enumerate().take_while(|&(place, rest)| place <= 6 || rest > 0) {
+        if place == 6 {
+            digits.insert(0, '.');
+        }
+        digits.insert(0, char::from(b'0' + (rest % 10) as u8));
+    }
+    [sign, digits.trim_end_matches('0').trim_end_matches('.')].concat()
 }

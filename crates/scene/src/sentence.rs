@@ -25,8 +25,9 @@ impl Sentence {
     pub(crate) fn fill(template: &str, parts: Vec<Sentence>) -> Self {
         let mut sentence = Self::default();
         let mut parts = parts.into_iter();
-        for text in template.split("{}") {
-            sentence.push_text(text);
+        // Splitting at a character keeps the standard library's substring search out of the element.
+        for text in template.split('{') {
+            sentence.push_text(text.strip_prefix('}').unwrap_or(text));
             sentence.append(parts.next().unwrap_or_default());
         }
         sentence

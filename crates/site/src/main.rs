@@ -1,5 +1,5 @@
-//! Trunk's post-build hook. It gives each figure in the essay a picture for readers without scripts, and keeps its
-//! room in the page, so that nothing jumps when the figure loads.
+//! Trunk's post-build hook. It writes each built-in figure's file, gives it a picture for readers without scripts,
+//! and keeps its room in the essay, so that nothing jumps when it loads.
 
 mod fallback;
 mod room;
@@ -25,6 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut rooms = String::new();
     for name in queuescope_figures::names() {
         let json = queuescope_figures::json(name).ok_or("a listed figure has no scenario")?;
+        fs::write(site.join(format!("figures/{name}.json")), json)?;
         let show = Rc::new(Show::load(&Document::parse(name, json)?, &[])?);
         let empty = format!(r#"figure="{name}"></queue-scope>"#);
         let page = pages.iter_mut().map(|(page, _)| page).find(|page| page.contains(&empty));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::process::{Run, about};
-use crate::toolbox::Toolbox;
+use crate::toolbox::{Toolbox, entries};
 use crate::{Result, setup};
 
 const BUDGET_BYTES: usize = 200_000;
@@ -43,6 +43,11 @@ fn downloads(dist: &Path) -> Result<Vec<PathBuf>> {
     // JavaScript that a crate brings along is a download of its own, which the glue imports.
     let glue = std::fs::read_to_string(&files[1]).map_err(about(&files[1]))?;
     files.extend(snippets(&glue).into_iter().map(|snippet| dist.join(snippet)));
+    let figures =
+        entries(&dist.join("figures"))?.into_iter().filter(|file| file.extension().is_some_and(|it| it == "json"));
+    files.push(
+        figures.max_by_key(|file| file.metadata().map_or(0, |about| about.len())).ok_or("the build made no figure")?,
+    );
     Ok(files)
 }
 

@@ -15,6 +15,8 @@ export const FIGURES = new Map(
     .filter((file) => file.endsWith(".toml"))
     .map((file) => [file.replace(/^\d+-|\.toml$/g, ""), new URL(file, SCENARIOS)]),
 );
+/** The essay's pages after the first. */
+export const LATER_CHAPTERS = readdirSync(new URL("../../../web/chapters/", import.meta.url));
 /** The scrubber's last notch. */
 export const END = 200;
 
@@ -147,9 +149,9 @@ export class Essay {
     this.pauseAll = page.getByRole("switch", { name: "Pause all" });
   }
 
-  /** Opens the page as it was built, and waits for every figure. */
-  async open() {
-    await this.page.goto(this.site.url());
+  /** Opens a chapter as it was built, and waits for every figure. */
+  async open(chapter = "") {
+    await this.page.goto(this.site.url(chapter));
     await this.ready();
   }
 
@@ -158,7 +160,8 @@ export class Essay {
    * @param {string[]} names
    */
   async openAt(...names) {
-    const whole = readFileSync(join(DIST, "index.html"), "utf8");
+    const pages = ["index.html", ...LATER_CHAPTERS].map((file) => readFileSync(join(DIST, file), "utf8"));
+    const whole = pages.find((page) => page.includes(`figure="${names[0]}"`)) ?? "";
     const figures = /<queue-scope[^>]* figure="([^"]+)".*?<\/queue-scope>/gs;
     await this.openInstead(whole.replace(figures, (element, name) => (names.includes(name) ? element : "")));
     return this.figure(names[0]).visit();

@@ -38,12 +38,16 @@ impl Source {
 
 #[wasm_bindgen]
 impl Source {
-    pub fn built_in(name: &str) -> Result<Source, String> {
-        let Some(json) = queuescope_figures::json(name) else {
-            let hint = closest(name, queuescope_figures::names());
-            let hint = hint.map(|known| format!("Did you mean `{known}`?"));
-            return Err(message(Error::new(format!("there is no built-in figure called `{name}`"), hint)));
-        };
+    pub fn check_name(name: &str) -> Result<(), String> {
+        if queuescope_figures::names().contains(&name) {
+            return Ok(());
+        }
+        let hint = closest(name, queuescope_figures::names()).map(|known| format!("Did you mean `{known}`?"));
+        Err(message(Error::new(format!("there is no built-in figure called `{name}`"), hint)))
+    }
+
+    /// Each figure is a file of its own, so that a page downloads only those that it shows.
+    pub fn built_in(name: &str, json: &str) -> Result<Source, String> {
         Ok(Self { built_in: true, ..Self::new(Document::parse(name, json).map_err(message)?) })
     }
 
@@ -61,11 +65,11 @@ impl Source {
         Document::from_json(answer).map(Self::new).map_err(message)
     }
 
-    /// `json` is what the reader bundle unpacked.
-    pub fn from_link(json: &str) -> Result<Source, String> {
+    /// `json` is what the reader bundle unpacked, and `figure` the file of the built-in figure that it names, if any.
+    pub fn from_link(json: &str, figure: &str) -> Result<Source, String> {
         let Shared { origin, edits, playhead } = Shared::from_json(json).map_err(message)?;
         let source = match origin {
-            Origin::Figure(name) => Self::built_in(&name)?,
+            Origin::Figure(name) => Self::built_in(&name, figure)?,
             Origin::Scenario(tree) => Self::new(Document::from_tree("link", tree)),
         };
         Ok(Self { edits, playhead, ..source })

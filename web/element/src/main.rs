@@ -3,4 +3,9 @@
 
 use queuescope_element as _;
 
+/// Smaller than Rust's own.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: rlsf::SmallGlobalTlsf = rlsf::SmallGlobalTlsf::new();
+
 fn main() {}

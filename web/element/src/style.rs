@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
 pub fn stylesheet() -> String {
-    let mut sheet = String::from(include_str!("figure.css"));
+    let mut sheet = String::from(include_str!(concat!(env!("OUT_DIR"), "/figure.css")));
     for swatch in PALETTE {
         let (name, light, dark) = (swatch.name, swatch.light, swatch.dark);
         sheet += &format!(

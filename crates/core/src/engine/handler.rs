@@ -32,10 +32,10 @@ impl Handler {
         let mut handler = Self {
             role: Luck(0).with_text(&job.role),
             attempts: Vec::new(),
-            work_on: Map::new(),
-            fail_on: Map::new(),
-            crash_on: Map::new(),
-            done: Map::new(),
+            work_on: Map::default(),
+            fail_on: Map::default(),
+            crash_on: Map::default(),
+            done: Map::default(),
         };
         handler.set_fail_on(&job.fail_on);
         for (message, length) in &job.work_on {
@@ -60,7 +60,7 @@ impl Handler {
         *attempts += 1;
         let luck = catalog.luck(message).with(self.role.0).with((*attempts).into());
         let seen_before = job.idempotency == Idempotency::CheckFirst && self.has_done(catalog, message);
-        let length = match (self.work_on.get(&message.0.into()), job.work) {
+        let length = match (self.work_on.get(&u64::from(message.0)), job.work) {
             (Some(length), _) => Duration(*length),
             (None, Work::Fixed(length)) => length,
             (None, Work::LogNormal { p50, p99 }) => luck.about(Purpose::Work).log_normal(p50, p99),
@@ -76,7 +76,7 @@ impl Handler {
         message: MessageId,
         attempt: Attempt,
     ) -> (Option<Outcome>, bool) {
-        let scripted = self.crash_on.get_mut(&message.0.into()).filter(|left| **left > 0).map(|left| *left -= 1);
+        let scripted = self.crash_on.get_mut(&u64::from(message.0)).filter(|left| **left > 0).map(|left| *left -= 1);
         let crashes = scripted.is_some() || attempt.luck.about(Purpose::Crash).hits(job.crash_rate);
         if crashes && job.crash_point == CrashPoint::BeforeEffect {
             return (None, true);
@@ -84,7 +84,7 @@ impl Handler {
         let outcome =
             if attempt.seen_before || (job.idempotency == Idempotency::Atomic && self.has_done(catalog, message)) {
                 Outcome::Recognised
-            } else if self.fail_on.contains_key(&message.0.into())
+            } else if self.fail_on.contains_key(&u64::from(message.0))
                 || attempt.luck.about(Purpose::Failure).hits(job.fail_rate)
             {
                 Outcome::Threw
@@ -98,6 +98,6 @@ impl Handler {
     }
 
     fn has_done(&self, catalog: &Catalog, message: MessageId) -> bool {
-        self.done.contains_key(&catalog.operation_id(message).into())
+        self.done.contains_key(&u64::from(catalog.operation_id(message)))
     }
 }

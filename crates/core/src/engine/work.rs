@@ -45,7 +45,7 @@ impl Batch {
 
     /// Going on with this task would break the order of its partition or group.
     fn is_behind_failure(&self, task: usize) -> bool {
-        let failed = self.tasks[task].delivery.sequence.and_then(|sequence| self.broken.get(&sequence.into()));
+        let failed = self.tasks[task].delivery.sequence.and_then(|sequence| self.broken.get(&u64::from(sequence)));
         failed.is_some_and(|failed| *failed < task as u64)
     }
 }

@@ -303,13 +303,16 @@ impl Books {
             Some(group) => self.is_ahead_of(group, parcel),
             None => plan.brokers[reader.source.index()].fifo,
         };
-        if in_the_way && !lineage.removed {
-            self.obstacles[plan.tracker(job)].insert(obstacle_key(lineage.sequence, parcel.copy.0), 0);
+        let (obstacles, key) = (&mut self.obstacles[plan.tracker(job)], obstacle_key(lineage.sequence, parcel.copy.0));
+        if let (true, Err(place)) = (in_the_way && !lineage.removed, obstacles.binary_search(&key)) {
+            obstacles.insert(place, key);
         }
     }
 
     fn clear_obstacle(&mut self, tracker: usize, parcel: Parcel) {
         let key = obstacle_key(self.lineage(parcel.copy.0).sequence, parcel.copy.0);
-        self.obstacles[tracker].remove(&key);
+        if let Ok(place) = self.obstacles[tracker].binary_search(&key) {
+            self.obstacles[tracker].remove(place);
+        }
     }
 }

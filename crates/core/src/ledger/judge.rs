@@ -74,7 +74,8 @@ impl Ledger {
 
     fn is_blocked(&self, job: JobId, entry: &Entry) -> bool {
         let sequence = self.books.lineage(entry.copy).sequence;
-        let ahead = obstacle_key(sequence, 0)..obstacle_key(sequence, entry.copy);
-        self.books.obstacles[self.plan.tracker(job)].range(ahead).next().is_some()
+        let obstacles = &self.books.obstacles[self.plan.tracker(job)];
+        let (Ok(first) | Err(first)) = obstacles.binary_search(&obstacle_key(sequence, 0));
+        obstacles.get(first).is_some_and(|key| *key < obstacle_key(sequence, entry.copy))
     }
 }

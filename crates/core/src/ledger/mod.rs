@@ -9,6 +9,7 @@ mod judge;
 mod plan;
 mod repeats;
 
+use alloc::collections::VecDeque;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -32,8 +33,8 @@ struct Books {
     copies: Vec<Lineage>,
     accounts: Vec<Account>,
     groups: Vec<GroupNotes>,
-    /// For each broker and then each group, its failed or repeating copies, keyed by sequence and copy.
-    obstacles: Vec<Map>,
+    /// For each broker and then each group, its failed or repeating copies, in order of sequence and copy.
+    obstacles: Vec<VecDeque<u64>>,
     /// Entries with an open route and no effect.
     waiting: u64,
     /// Orders the moments that are compared later. Times would not do, since many facts share one.
@@ -117,7 +118,7 @@ impl Ledger {
             copies: Vec::new(),
             accounts: vec![Account::default(); scenario.jobs.len()],
             groups: vec![GroupNotes::default(); scenario.groups.len()],
-            obstacles: vec![Map::new(); scenario.brokers.len() + scenario.groups.len()],
+            obstacles: vec![VecDeque::new(); scenario.brokers.len() + scenario.groups.len()],
             waiting: 0,
             clock: 0,
         };

@@ -35,7 +35,8 @@ pub enum Test {
     Pattern(Vec<String>),
     /// Both ends are included, and are in millionths.
     Between(i128, i128),
-    Network(IpAddr, u8),
+    /// An address, the length of its mask, and both as they were written.
+    Network(IpAddr, u8, String),
     Exists(bool),
     AnythingBut(Vec<Test>),
 }
@@ -109,7 +110,7 @@ impl Test {
             }
             (Test::Pattern(parts), Value::Text(text)) => fits(parts, text).is_some(),
             (Test::Between(low, high), Value::Number(number)) => (*low..=*high).contains(&number.millionths),
-            (Test::Network(network, bits), Value::Text(text)) => text.parse().is_ok_and(|address: IpAddr| {
+            (Test::Network(network, bits, _), Value::Text(text)) => text.parse().is_ok_and(|address: IpAddr| {
                 let prefix = |address| leading_bits(address).checked_shr(128 - u32::from(*bits));
                 address.is_ipv4() == network.is_ipv4() && prefix(address) == prefix(*network)
             }),

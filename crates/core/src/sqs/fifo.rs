@@ -24,7 +24,7 @@ impl Dedup {
     /// FIFO-2, FIFO-4: the window covers the whole queue, outlives a delete, and is not restarted by a repeat.
     pub fn is_repeat(&mut self, dedup_id: u32, now: Time) -> bool {
         while let Some((_, id)) = self.window_ends.pop_due(now) {
-            self.recent_ids.remove(&id.into());
+            self.recent_ids.remove(&u64::from(id));
         }
         let repeat = self.recent_ids.insert(dedup_id.into(), 0).is_some();
         if !repeat {
@@ -46,7 +46,7 @@ impl Fifo {
     }
 
     pub fn is_head(&self, inbox: &mut Inbox, place: u32) -> bool {
-        self.heads.get(&inbox.at(place).group.into()) == Some(&place.into())
+        self.heads.get(&u64::from(inbox.at(place).group)) == Some(&place.into())
     }
 
     /// Takes a message that is about to go out of its group, and returns the new head if that changes.

@@ -117,7 +117,7 @@ impl Reader<'_> {
             let test = match (item, entries(item)) {
                 (_, [(operator, operand)]) => operation(operator, operand).map_err(|wanted| {
                     let hint = match wanted {
-                        "" => format!("The operators are: {}.", OPERATORS.replace(' ', ", ")),
+                        "" => format!("The operators are: {}.", OPERATORS.split(' ').collect::<Vec<_>>().join(", ")),
                         _ => format!("It takes {wanted}."),
                     };
                     self.refuse(key, &format!("a wrong use of {}", quoted(operator))).hint(&hint)
@@ -215,7 +215,7 @@ fn wildcard(text: &str) -> Option<Test> {
 fn network(text: &str) -> Option<Test> {
     let (address, bits) = text.split_once('/')?;
     let (address, bits): (IpAddr, u8) = (address.parse().ok()?, bits.parse().ok()?);
-    (bits <= if address.is_ipv4() { 32 } else { 128 }).then_some(Test::Network(address, bits))
+    (bits <= if address.is_ipv4() { 32 } else { 128 }).then(|| Test::Network(address, bits, text.into()))
 }
 
 fn range(terms: &[Value]) -> Option<Test> {

@@ -45,7 +45,7 @@ fn any_of(tests: &[Test]) -> String {
         Test::Between(low, high) => {
             format!("{} and {}", end(*low, -1, "over", "at least"), end(*high, 1, "under", "at most"))
         }
-        Test::Network(address, bits) => format!("in {address}/{bits}"),
+        Test::Network(.., block) => format!("in {block}"),
         Test::Exists(wanted) => if *wanted { "present" } else { "absent" }.into(),
         Test::AnythingBut(tests) => format!("anything but {}", any_of(tests)),
     };

@@ -32,7 +32,13 @@ pub async fn mount(name: &str) -> Mounted {
     let [host, root] = ["div"; 2].map(|tag| document.create_element(tag).unwrap());
     host.attach_shadow(&ShadowRootInit::new(ShadowRootMode::Open)).unwrap().append_child(&root).unwrap();
     document.body().unwrap().append_child(&host).unwrap();
-    let figure = Figure::mount(root.clone(), Source::built_in(name).unwrap(), "", 900.0).unwrap();
+    let figure = Figure::mount(
+        root.clone(),
+        Source::built_in(name, queuescope_figures::json(name).unwrap()).unwrap(),
+        "",
+        900.0,
+    )
+    .unwrap();
     drawn().await;
     Mounted { figure, root }
 }
