@@ -39,6 +39,22 @@ test("by mouse: crash a worker, rewind, ask why an order doubled, apply a fix, a
   await expect(figure.label("4")).toHaveCount(0);
 });
 
+test("a fix in a tall figure scrolls back to the number that it mends", async ({ page, essay }) => {
+  await page.setViewportSize({ width: 1366, height: 600 });
+  const figure = await essay.openAt("three-ways");
+  await figure.scrub(END);
+  const missed = figure.cell("queue-counter", "o1");
+  await missed.click();
+  const fix = figure.button(/^Try: /).first();
+  await fix.scrollIntoViewIfNeeded();
+  await expect(missed).not.toBeInViewport();
+
+  await fix.click();
+  await expect(missed).toHaveAccessibleName(/handled once/);
+  await expect(missed).toBeInViewport();
+  await expect(figure.panel).toBeFocused();
+});
+
 test("a story gives the arithmetic, and follows the playhead", async ({ essay }) => {
   const figure = await essay.openAt("one-process");
   await figure.button("never").click();

@@ -256,7 +256,7 @@ fn of_fact(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact]) -> Option<
         Fact::Up { worker } => (Topic::Back, say!("{} is up and ready for work.", who(worker))),
         Fact::Evicted { worker, why, .. } => {
             let template = match why {
-                Eviction::SessionTimeout => "The group heard nothing from {}, and gave up its partitions.",
+                Eviction::SessionTimeout => "{} has been silent too long, so Kafka stops waiting for it.",
                 Eviction::PollTooLate => "{} took too long between polls, and lost its partitions.",
                 Eviction::RejoinTooLate => "{} did not rejoin in time, and lost its partitions.",
             };

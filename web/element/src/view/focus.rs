@@ -15,6 +15,8 @@ pub struct Keeper {
 enum Wanted {
     Panel,
     Opener,
+    /// Focus stays in the panel, but the page scrolls to the opener, whose number has just changed.
+    Result,
 }
 
 pub fn find(root: &Element, selector: &str) -> Option<Element> {
@@ -39,15 +41,23 @@ impl Keeper {
         self.wanted = Some(Wanted::Panel);
     }
 
+    pub fn show_result(&mut self) {
+        self.wanted = Some(Wanted::Result);
+    }
+
     pub fn leave_panel(&mut self) {
         self.wanted = Some(Wanted::Opener);
     }
 
     pub fn restore(&mut self, root: &Element) {
         let lost = self.held.take().is_some_and(|held| !held.is_connected());
-        let asked = self.wanted.is_some();
+        let scroll = matches!(self.wanted, Some(Wanted::Panel | Wanted::Opener));
         let next = match self.wanted.take() {
             Some(Wanted::Panel) => find(root, ".panel"),
+            Some(Wanted::Result) => {
+                self.opener.iter().for_each(focus);
+                find(root, ".panel")
+            }
             Some(Wanted::Opener) => self.opener.take().filter(|opener| opener.is_connected()),
             None if lost => None,
             None => return,
@@ -55,7 +65,7 @@ impl Keeper {
         if let Some(next) = next.or_else(|| find(root, ".play")) {
             // A reader who did nothing to lose focus may have scrolled on, so the page must not move.
             let options = FocusOptions::new();
-            options.set_prevent_scroll(!asked);
+            options.set_prevent_scroll(!scroll);
             let _ = next.unchecked_ref::<HtmlElement>().focus_with_options(&options);
         }
     }

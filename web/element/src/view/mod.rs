@@ -74,7 +74,8 @@ impl Component for FigureView {
         match message {
             Message::Command(command) => {
                 match command {
-                    Command::Act(Action::Ask(..) | Action::Inspect(_)) | Command::Fix(_) => self.focus.enter_panel(),
+                    Command::Act(Action::Ask(..) | Action::Inspect(_)) => self.focus.enter_panel(),
+                    Command::Fix(_) => self.focus.show_result(),
                     Command::Close => self.focus.leave_panel(),
                     _ => {}
                 }
