@@ -4,6 +4,9 @@
 import start, { Source } from "./queuescope-element.js";
 import { gather } from "./queuescope-streams.js";
 
+export { Figure, stylesheet } from "./queuescope-element.js";
+
+
 /** @typedef {string | object} Scenario TOML or JSON text, or the same tree as an object. */
 
 /** Where this file is served from. */

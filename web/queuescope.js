@@ -1,7 +1,6 @@
 // Defines <queue-scope> and exports simulate(). The wasm draws and plays; this file watches and reports.
 
-import { Figure, stylesheet } from "./queuescope-element.js";
-import { asError, engine, explainer, once, read, sourceOf, unreachable } from "./queuescope-load.js";
+import { asError, engine, explainer, Figure, once, read, sourceOf, stylesheet, unreachable } from "./queuescope-load.js";
 
 /** @import { Scenario } from "./queuescope-load.js" */
 /** @typedef {InstanceType<typeof Figure>} Mounted */

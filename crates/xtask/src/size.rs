@@ -2,18 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::process::{Run, about};
+use crate::process::Run;
 use crate::toolbox::{Toolbox, entries};
 use crate::{Result, setup};
 
 const BUDGET_BYTES: usize = 200_000;
-const DOWNLOADS: [&str; 5] = [
-    "queuescope.js",
-    "queuescope-element.js",
-    "queuescope-element_bg.wasm",
-    "queuescope-load.js",
-    "queuescope-streams.js",
-];
+const DOWNLOADS: [&str; 3] = ["queuescope.js", "queuescope-load.js", "queuescope-element_bg.wasm"];
+/// Minifying moves these into the loader, with any JavaScript that a crate brings along.
+const UNMINIFIED: [&str; 2] = ["queuescope-element.js", "queuescope-streams.js"];
 
 /// `shortfall` says what the build lacked to be as small as it can be.
 pub fn check(tools: &Toolbox, dist: &Path, shortfall: Option<String>) -> Result {
@@ -40,22 +36,13 @@ fn downloads(dist: &Path) -> Result<Vec<PathBuf>> {
     if let Some(missing) = files.iter().find(|file| !file.is_file()) {
         return Err(format!("the build made no {}: see the data-trunk links in index.html", missing.display()));
     }
-    // JavaScript that a crate brings along is a download of its own, which the glue imports.
-    let glue = std::fs::read_to_string(&files[1]).map_err(about(&files[1]))?;
-    files.extend(snippets(&glue).into_iter().map(|snippet| dist.join(snippet)));
+    files.extend(UNMINIFIED.map(|name| dist.join(name)).into_iter().filter(|file| file.is_file()));
     let figures =
         entries(&dist.join("figures"))?.into_iter().filter(|file| file.extension().is_some_and(|it| it == "json"));
     files.push(
         figures.max_by_key(|file| file.metadata().map_or(0, |about| about.len())).ok_or("the build made no figure")?,
     );
     Ok(files)
-}
-
-fn snippets(glue: &str) -> Vec<&str> {
-    let mut paths: Vec<_> = glue.split(['"', '\'', '`']).filter(|text| text.starts_with("./snippets/")).collect();
-    paths.sort_unstable();
-    paths.dedup();
-    paths
 }
 
 fn brotli_size(tools: &Toolbox, file: &Path) -> Result<usize> {
@@ -87,11 +74,5 @@ mod tests {
     fn one_byte_too_many_fails_the_build() {
         assert_eq!(within_budget(200_000), Ok(()));
         assert!(within_budget(200_001).unwrap_err().contains("over its budget of 200.0 kB"));
-    }
-
-    #[test]
-    fn a_snippet_imported_twice_counts_once() {
-        let glue = r#"import { a } from './snippets/x/a.js'; import*as b from"./snippets/x/a.js"; fetch("x.wasm")"#;
-        assert_eq!(snippets(glue), ["./snippets/x/a.js"]);
     }
 }
