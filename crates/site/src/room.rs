@@ -11,13 +11,13 @@ use queuescope_scene::{Font, NARROWEST, Show, Stage};
 const WIDEST: u16 = 1020;
 const NARROW_BELOW: f32 = 600.0;
 
-/// Container queries that give the figure's element its least height.
+/// Container queries that set `--room`: the element's least height, and the most for its stand-in picture.
 pub fn rules(name: &str, show: &Rc<Show>) -> String {
     let (mut rules, mut last) = (String::new(), 0);
     for width in NARROWEST as u16..=WIDEST {
         let height = height(show, width.into()).ceil() as u32;
         if std::mem::replace(&mut last, height) != height {
-            rules += &format!("@container (width>={width}px){{#{name}{{min-height:{height}px}}}}\n");
+            rules += &format!("@container (width>={width}px){{#{name}{{--room:{height}px}}}}\n");
         }
     }
     rules
