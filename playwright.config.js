@@ -11,7 +11,13 @@ export default defineConfig({
   use: { viewport: { width: 1280, height: 900 }, screenshot: "only-on-failure" },
   projects: [
     { name: "chromium", use: chromium, outputDir: "test-results/chromium" },
-    // What opens no browser runs once.
-    { name: "firefox", use: firefox, outputDir: "test-results/firefox", testIgnore: "package-tools.spec.js" },
+        {
+      name: "firefox",
+      use: firefox,
+      outputDir: "test-results/firefox",
+      // What opens no browser runs once, and so do the audits of whole chapters, which take minutes here.
+      testIgnore: "package-tools.spec.js",
+      grepInvert: /axe-core finds nothing wrong/,
+    },
   ],
 });

@@ -30,18 +30,11 @@ for (const chapter of LATER_CHAPTERS) {
 
 // axe-core is slow, so it sees each figure of chapter 1 once in each theme and once at each width.
 for (const [theme, width, whole] of [["light", 1280, true], ["dark", 1280, false], ["light", 320, false], ["dark", 320, true]]) {
-  test(`axe-core finds nothing wrong, in the ${theme} at ${width} px`, async ({ page, essay, browserName }) => {
+  test(`axe-core finds nothing wrong, in the ${theme} at ${width} px`, async ({ page, essay }) => {
     test.slow();
     await page.setViewportSize({ width, height: 700 });
     await page.emulateMedia({ colorScheme: theme });
     await openEverything(essay, whole);
-    if (browserName === "firefox") {
-      // Firefox takes no notice of the emulation.
-      await page.evaluate((theme) => {
-        document.documentElement.style.colorScheme = theme;
-        for (const figure of document.querySelectorAll("queue-scope")) figure.setAttribute("theme", theme);
-      }, theme);
-    }
 
     for (const surface of [page.locator("body"), page.locator("queue-scope .frame").first()]) {
       await expect(surface).toHaveCSS("background-color", theme === "dark" ? /^rgb\(\d\d,/ : /^rgb\(2\d\d,/);
