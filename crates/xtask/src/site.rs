@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use crate::process::{Run, about};
-use crate::setup::{self, Compiler};
+use crate::setup::{self, Compiler, WASM};
 use crate::toolbox::{Toolbox, entries, setting};
 use crate::{Result, lean, size};
 
@@ -13,7 +13,11 @@ pub fn build(tools: &Toolbox) -> Result {
     let compiler = setup::wasm(tools)?;
     let lean = compiler.clone().for_lean_build(tools);
     match &lean {
-        Ok(compiler) => lean::configure(tools, &mut trunk(tools, compiler, "build", &lean::RUSTFLAGS)?).run()?,
+        Ok(compiler) => {
+            // The standard library has crates of its own, which an offline Trunk cannot fetch.
+            lean::configure(tools, &mut compiler.command(tools, "cargo")).args(["fetch", "--target", WASM]).run()?;
+            lean::configure(tools, &mut trunk(tools, compiler, "build", &lean::RUSTFLAGS)?).run()?;
+        }
         Err(_) => trunk(tools, &compiler, "build", &[])?.run()?,
     }
     let dist = tools.root.join("dist");
