@@ -1,65 +1,124 @@
 // Deals the code of each wasm file in dist/ into the streams that web/queuescope-streams.js describes.
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { gather, HEAD, isAccess, OPCODES, streamFor, STREAMS, TAIL } from "../web/queuescope-streams.js";
+import { NUMBER_LIMIT, PRECISION } from "../web/queuescope-odds.js";
+import { ADDRESS, guesser, isGuessed, OFFSET } from "../web/queuescope-operands.js";
+import * as format from "../web/queuescope-streams.js";
+import { CODE, readCode, unsigned } from "./read-code.js";
 
-const CODE_SECTION = 10;
+/** @import { Body, Instruction } from "./read-code.js" */
 
-/**
- * Where the LEB128 number at `start` ends.
- * @param {Uint8Array} bytes
- * @param {number} start
- */
-function endOfNumber(bytes, start) {
-  let end = start;
-  while (end < bytes.length && bytes[end++] > 0x7f);
-  return end;
-}
+const { ANSWERS, DATA, END, FLOATS, HEAD, LEAST_STATE, LOCALS, OPCODES, OTHER, OTHERS, STREAMS, TAIL, WIDE } = format;
+
+/** LEB128 of a fixed length. @param {number} value @param {number} length */
+const padded = (value, length) =>
+  Array.from({ length }, (_, at) => ((value >>> (7 * at)) & 0x7f) | (at < length - 1 ? 0x80 : 0));
 
 /**
- * @param {Uint8Array} module
- * @returns {[number, number]} Where the code starts and ends.
+ * The opcode that stands for an instruction in the stream of opcodes.
+ * @param {Instruction} instruction
+ * @param {Instruction | undefined} next
  */
-function findCode(module) {
-  for (let at = 8; at < module.length; ) {
-    const start = endOfNumber(module, at + 1);
-    const end = start + module.subarray(at + 1, start).reduceRight((size, byte) => size * 0x80 + (byte & 0x7f), 0);
-    if (module[at] === CODE_SECTION) return [start, end];
-    at = end;
+function opcodeFor({ bytes, operand = -1 }, next) {
+  const [opcode] = bytes;
+  const fits = operand >= 0 && operand < NUMBER_LIMIT;
+  if (opcode === 0x41) {
+    if (operand >= DATA && operand < 2 * DATA) return ADDRESS;
+    // What is added or subtracted is nearly always an offset.
+    return !fits ? WIDE : next?.bytes[0] === 0x6a || next?.bytes[0] === 0x6b ? OFFSET : opcode;
   }
-  throw new Error("the module has no code");
+  if (isGuessed(opcode)) return fits ? opcode : OTHER;
+  if (format.isBlock(opcode)) return bytes[1] === 0x40 ? opcode : OTHER;
+  return bytes.length === 1 || opcode === 0x43 || format.streamFor(opcode) ? opcode : OTHER;
 }
 
-/** @param {Uint8Array} module */
-function deal(module) {
-  const [start, end] = findCode(module);
-  const code = module.subarray(start, end);
+/**
+ * The stream of answers that spells these operands.
+ * @param {Uint8Array} opcodes
+ * @param {Map<number, number>} operands By their opcode's position.
+ */
+function spell(opcodes, operands) {
+  /** @type {[number, number][]} */
+  const questions = [];
+  const guessing = guesser(opcodes, (chance, truth) => (questions.push([chance, truth]), truth));
+  for (let at = 0, end; (end = opcodes.indexOf(END, at)) >= 0; at++) {
+    for (guessing.beginBody(end - at); at < end; at++) {
+      const operand = operands.get(at);
+      if (operand === undefined) guessing.pass(opcodes[at]);
+      else guessing.operand(at, operand);
+    }
+  }
+
+  // rANS is read in the opposite order to that in which it is written.
+  const bytes = [];
+  let state = LEAST_STATE;
+  for (const [chance, answer] of questions.reverse()) {
+    const [start, width] = answer ? [0, chance] : [chance, (1 << PRECISION) - chance];
+    for (; state >= ((LEAST_STATE >> PRECISION) << 8) * width; state >>= 8) bytes.push(state & 0xff);
+    state = (Math.floor(state / width) << PRECISION) + (state % width) + start;
+  }
+  for (; state; state >>= 8) bytes.push(state & 0xff);
+  return bytes.reverse();
+}
+
+/** @param {Body[]} bodies */
+function dealBodies(bodies) {
   /** @type {number[][]} */
   const streams = Array.from({ length: STREAMS }, () => []);
-  streams[HEAD] = [...module.subarray(0, start)];
-  streams[TAIL] = [...module.subarray(end)];
-  for (let at = 0; at < code.length; ) {
-    const opcode = code[at];
-    const operand = at + (isAccess(opcode) ? 2 : 1);
-    const after = endOfNumber(code, operand);
-    const stream = streamFor(opcode, code[after]);
-    streams[OPCODES].push(...code.subarray(at, operand));
-    if (stream !== undefined) streams[stream].push(...code.subarray(operand, after));
-    at = stream === undefined ? operand : after;
+  const operands = new Map();
+  for (const { locals, instructions } of bodies) {
+    streams[LOCALS].push(...locals);
+    instructions.forEach((instruction, at) => {
+      const { bytes, operand = 0 } = instruction;
+      const opcode = opcodeFor(instruction, instructions[at + 1]);
+      if (opcode === OTHER) {
+        for (let from = 0; from < bytes.length; from += 255) {
+          const piece = bytes.slice(from, from + 255);
+          streams[OPCODES].push(OTHER);
+          streams[OTHERS].push(piece.length, ...piece);
+        }
+        return;
+      }
+      const stream = opcode === 0x43 ? FLOATS : format.streamFor(opcode);
+      if (stream) streams[stream].push(...bytes.slice(1));
+      if (isGuessed(opcode)) operands.set(streams[OPCODES].length, opcode === ADDRESS ? operand - DATA : operand);
+      streams[OPCODES].push(opcode);
+    });
+    streams[OPCODES].push(END);
   }
+  streams[ANSWERS] = spell(Uint8Array.from(streams[OPCODES]), operands);
+  return streams;
+}
+
+/**
+ * The dealt file, and the module that it must gather into.
+ * @param {Uint8Array} built
+ */
+function deal(built) {
+  const { head, bodies, tail } = readCode(built);
+  const count = unsigned(bodies.length);
+  const code = bodies.flatMap(({ locals, instructions }) => {
+    const body = [...locals, ...instructions.flatMap(({ bytes }) => bytes)];
+    return [...padded(body.length, 3), ...body];
+  });
+  const streams = dealBodies(bodies);
+  streams[HEAD] = [...head, CODE, ...unsigned(count.length + code.length), ...count];
+  streams[TAIL] = [...tail];
 
   const lengths = Buffer.alloc(4 * STREAMS);
   streams.forEach((stream, index) => lengths.writeUInt32LE(stream.length, 4 * index));
   const section = Buffer.concat([Buffer.of(0), lengths, ...streams.map((stream) => Buffer.from(stream))]);
-  // Padded to five bytes, so that the lengths are always in the same place.
-  const size = [0, 7, 14, 21, 28].map((shift) => ((section.length >>> shift) & 0x7f) | (shift < 28 ? 0x80 : 0));
-  return Buffer.concat([module.subarray(0, 8), Buffer.of(0, ...size), section]);
+  return {
+    // The size is padded so that the lengths are always in the same place.
+    dealt: Buffer.concat([built.subarray(0, 8), Buffer.of(0, ...padded(section.length, 5)), section]),
+    module: Buffer.from([...streams[HEAD], ...code, ...tail]),
+  };
 }
 
 for (const name of readdirSync("dist").filter((name) => name.endsWith(".wasm"))) {
   const file = `dist/${name}`;
-  const module = readFileSync(file);
-  const dealt = deal(module);
-  if (!module.equals(gather(dealt))) throw new Error(`${file} does not come back as it was`);
+  const { dealt, module } = deal(readFileSync(file));
+  if (!WebAssembly.validate(module)) throw new Error(`${file} is not valid once its locals are numbered anew`);
+  if (!module.equals(format.gather(dealt))) throw new Error(`${file} does not come back as it was dealt`);
   writeFileSync(file, dealt);
 }
