@@ -52,6 +52,10 @@ impl Line {
         Some(lowest)
     }
 
+    pub fn len(&self) -> usize {
+        self.in_order.len() + self.latecomers.len()
+    }
+
     pub fn clear(&mut self) {
         self.in_order.clear();
         self.latecomers.clear();

@@ -58,7 +58,19 @@ pub enum Fact {
         until: Time,
     },
 
-    /// The worker holds the parcel from here until `Released`. A log gives no lease.
+    /// `holder`'s ack deadline ran out, and Pub/Sub holds the message back (PUB-6). It ends with `Visible`.
+    BackedOff {
+        broker: BrokerId,
+        parcel: Parcel,
+        holder: WorkerId,
+        until: Time,
+    },
+    /// A Pub/Sub subscription had no subscriber for too long, and is gone (PUB-19). Its messages are `Removed` next.
+    Unsubscribed {
+        broker: BrokerId,
+    },
+
+    /// The worker holds the parcel from here until `Released`. On a log, only a share group gives a lease.
     Delivered {
         worker: WorkerId,
         parcel: Parcel,
@@ -98,9 +110,19 @@ pub enum Fact {
         back_at: Option<Time>,
     },
 
-    /// Each member stops reading when it hears of this, until the partitions are `Assigned` again.
+    /// The group has begun to deal its partitions again. Each member hears of it at its next heartbeat.
     Rebalancing {
         group: GroupId,
+    },
+    /// Every partition is with the member that is meant to have it, or the group is empty.
+    Rebalanced {
+        group: GroupId,
+    },
+    /// `worker` gave the partition up, left or died. Nobody reads it until it is `Assigned` again.
+    Paused {
+        group: GroupId,
+        partition: u32,
+        worker: WorkerId,
     },
     Evicted {
         group: GroupId,
@@ -112,7 +134,7 @@ pub enum Fact {
         partition: u32,
         owner: Option<WorkerId>,
     },
-    /// Where the group would resume: the offset of the next record to read.
+    /// Where the group would resume: the offset of the next record to read or, in a share group, the oldest unfinished.
     Cursor {
         group: GroupId,
         partition: u32,
@@ -120,6 +142,7 @@ pub enum Fact {
         why: Move,
     },
     /// The cursor went past this record. One for each record, after the `Cursor` fact.
+    /// A share group finishes records one by one, in any order, and its `Cursor` follows.
     Passed {
         group: GroupId,
         parcel: Parcel,
@@ -129,6 +152,34 @@ pub enum Fact {
     Reopened {
         group: GroupId,
         parcel: Parcel,
+    },
+
+    /// As `LeaseExtended`, for a share group's lock.
+    LockRenewed {
+        group: GroupId,
+        parcel: Parcel,
+        until: Time,
+    },
+    /// A share group's record is no longer `holder`'s: the lock `expired`, or else a throw or a crash gave it back.
+    Unlocked {
+        group: GroupId,
+        parcel: Parcel,
+        holder: WorkerId,
+        expired: bool,
+    },
+    /// The record at `offset`, just accepted, opened a segment (KAF-37). A partition's first record goes without saying.
+    Rolled {
+        broker: BrokerId,
+        partition: u32,
+        offset: u64,
+    },
+    /// A producer heard nothing from Kafka, and its client sends the record again by itself (KAF-9).
+    Unanswered {
+        broker: BrokerId,
+        message: MessageId,
+        from: Source,
+        why: Silence,
+        retry_at: Time,
     },
 
     /// The scenario's event with this index changed a setting.
@@ -171,13 +222,13 @@ pub enum Fact {
     TimedOut {
         worker: WorkerId,
     },
-    /// Lambda will not try it again.
+    /// Lambda, or the job's share group, will not try it again.
     GaveUp {
         job: JobId,
         parcel: Parcel,
         why: Surrender,
     },
-    /// A notice of the failure is on its way to the function's destination.
+    /// A notice of the failure is on its way to the job's `on_failure`.
     Reported {
         job: JobId,
         message: MessageId,
@@ -193,8 +244,29 @@ pub enum Source {
     Job(JobId, CopyId),
     DeadLetter(BrokerId, CopyId),
     Redrive(BrokerId, CopyId),
-    /// The broker repeated one of its own copies (SQS-20).
+    /// The broker repeated one of its own copies (SQS-20, PUB-2).
     Duplicate(CopyId),
+    /// A seek brought back what Pub/Sub had retained (PUB-9).
+    Sought(CopyId),
+    /// It had been acknowledged, but an earlier message with its ordering key came back (PUB-13).
+    Follower(CopyId),
+}
+
+impl Source {
+    /// Whether the broker made this copy out of one that it had, with no write.
+    pub const fn is_echo(self) -> bool {
+        matches!(self, Source::Duplicate(_) | Source::Sought(_) | Source::Follower(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Silence {
+    /// The record never arrived.
+    WriteLost,
+    /// It was written, and the retry writes it again.
+    AckLost,
+    /// It was written, and the broker knows the retry by its number.
+    AckLostHarmlessly,
 }
 
 /// Where a broker put what it accepted.
@@ -219,6 +291,8 @@ pub enum Refusal {
     TooLarge,
     /// For raw delivery (SNS-5).
     TooManyAttributes,
+    /// The subscription has expired (PUB-19).
+    Unsubscribed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -235,6 +309,10 @@ pub enum Removal {
     OverSize,
     DeadLettered,
     Redriven,
+    /// A seek to a later time marked it as acknowledged (PUB-9).
+    SoughtPast,
+    /// It went with its subscription (PUB-19).
+    Unsubscribed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

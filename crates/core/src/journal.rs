@@ -1,20 +1,22 @@
-//! Where facts go: to the ledger, the digest, the brokers' totals and whoever else is listening.
+//! Where facts go: to the ledger, the digest, the bill, the brokers' totals and whoever else is listening.
 
 use alloc::vec;
 use alloc::vec::Vec;
 use core::hash::Hash;
 
 use crate::digest::Digest;
-use crate::{BrokerId, BrokerReport, CopyId, Fact, JobId, Ledger, MessageId, Parcel, Place, Refusal, Scenario};
+use crate::{Bill, BrokerId, BrokerReport, CopyId, Fact, JobId, Ledger, MessageId, Parcel, Place, Refusal, Scenario};
 use crate::{Sink, Source, Time};
 
 /// A copy is remembered to the end, so it counts for more: the budget bounds memory too.
 const EXTRA_STEPS_PER_COPY: u64 = 9;
 
 pub(crate) struct Journal<'a> {
+    scenario: &'a Scenario,
     pub now: Time,
     pub ledger: Ledger,
     pub digest: Digest,
+    pub bill: Bill,
     pub brokers: Vec<BrokerReport>,
     pub facts: u64,
     /// What the run has cost so far, against its budget.
@@ -28,11 +30,13 @@ pub(crate) struct Journal<'a> {
 }
 
 impl<'a> Journal<'a> {
-    pub fn new(scenario: &Scenario, listener: Option<&'a mut dyn Sink>) -> Self {
+    pub fn new(scenario: &'a Scenario, listener: Option<&'a mut dyn Sink>) -> Self {
         Self {
+            scenario,
             now: Time::START,
             ledger: Ledger::new(scenario),
             digest: Digest::default(),
+            bill: Bill::new(scenario),
             brokers: vec![BrokerReport::default(); scenario.brokers.len()],
             facts: 0,
             steps: 0,
@@ -50,6 +54,7 @@ impl<'a> Journal<'a> {
         (self.now, &fact).hash(&mut self.digest);
         self.count(&fact);
         self.ledger.record(self.now, &fact);
+        self.bill.record(self.scenario, self.now, &fact);
         if let Some(listener) = &mut self.listener {
             listener.record(self.now, &fact);
         }
@@ -68,7 +73,7 @@ impl<'a> Journal<'a> {
         match *fact {
             Fact::Accepted { broker, from, place, .. } => {
                 let totals = &mut self.brokers[broker.index()];
-                totals.accepted += u64::from(!matches!(from, Source::Duplicate(_)));
+                totals.accepted += u64::from(!from.is_echo());
                 totals.stored += u64::from(place != Place::Passing);
             }
             Fact::Refused { broker, why: Refusal::TooLarge | Refusal::TooManyAttributes, .. }

@@ -5,6 +5,7 @@
 
 extern crate alloc;
 
+mod bill;
 mod catalog;
 mod collections;
 mod delivery;
@@ -15,9 +16,11 @@ mod ids;
 mod journal;
 mod kafka;
 mod kinesis;
+mod leases;
 mod ledger;
 mod luck;
 mod meter;
+mod pubsub;
 mod report;
 mod routes;
 mod scenario;
@@ -27,13 +30,16 @@ mod time;
 mod value;
 mod verdict;
 
+pub use bill::{Bill, Charge, Prices};
 #[cfg(feature = "probe")]
 pub use engine::probe;
 pub use engine::{Recording, record, record_within, run, run_into};
 pub use fact::*;
 pub use ids::*;
+pub use kafka::Subscribed;
 pub use kinesis::{WriteQuota, shard_of};
 pub use ledger::Ledger;
+pub use pubsub::{AttributeFilter, AttributeTest};
 pub use report::{BrokerReport, JobReport, Report, Stopped};
 pub use scenario::*;
 pub use sns::{Condition, Filter, FilterScope, Test};

@@ -16,6 +16,9 @@ pub(crate) enum Purpose {
     Crash = 6,
     Duplicate = 7,
     Reorder = 8,
+    Partition = 9,
+    LostWrite = 10,
+    LostAck = 11,
 }
 
 /// Fixed-point numbers here have 16 binary places.

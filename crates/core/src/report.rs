@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::{Cause, Scenario, Table, Time, Value};
+use crate::{Cause, Charge, Number, Scenario, Table, Time, Value};
 
 /// `jobs` and `brokers` are parallel to the scenario's lists.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +40,8 @@ pub struct JobReport {
     pub out_of_order: u64,
     /// For a Lambda job.
     pub invocations: Option<u64>,
+    /// For a Lambda job, or one with enhanced fan-out.
+    pub bill: Option<Charge>,
     /// Those that occurred, in the order of [`Cause::ALL`].
     pub causes: Vec<(Cause, u64)>,
 }
@@ -51,9 +53,16 @@ pub struct BrokerReport {
     pub stored: u64,
     /// For a log, the records that each partition accepted.
     pub partitions: Option<Vec<u64>>,
+    pub bill: Option<Charge>,
 }
 
 impl Report {
+    /// The whole bill, in millionths of a dollar.
+    pub fn cost(&self) -> u64 {
+        let charges = self.jobs.iter().map(|job| job.bill).chain(self.brokers.iter().map(|broker| broker.bill));
+        charges.flatten().fold(0, |sum, charge| sum.saturating_add(charge.dollars))
+    }
+
     /// The report as `run --json` prints it.
     pub fn to_value(&self, scenario: &Scenario) -> Value {
         let jobs = scenario.jobs.iter().zip(&self.jobs).map(|(job, report)| (job.name.clone(), report.to_value()));
@@ -64,6 +73,8 @@ impl Report {
         let mut add = |key: &str, value: Value| table.push((key.into(), value));
         add("stopped", self.stopped.name().into());
         add("digest", format!("{:016x}", self.digest).into());
+        add("cost_usd", millionths(self.cost()));
+        add("prices_as_of", scenario.prices.as_of.into());
         add("jobs", Value::Table(jobs.collect()));
         add("brokers", Value::Table(brokers.collect()));
         Value::Table(table)
@@ -97,6 +108,7 @@ impl JobReport {
         table.extend(self.invocations.map(|count| ("invocations".into(), count.into())));
         let causes = self.causes.iter().map(|(cause, count)| (cause.name().into(), Value::from(*count)));
         table.push(("causes".into(), Value::Table(causes.collect())));
+        table.extend(self.bill.map(bill));
         Value::Table(table)
     }
 }
@@ -107,8 +119,20 @@ impl BrokerReport {
         if let Some(partitions) = &self.partitions {
             table.push(("partitions".into(), Value::List(partitions.iter().map(|count| (*count).into()).collect())));
         }
+        table.extend(self.bill.map(bill));
         Value::Table(table)
     }
+}
+
+fn bill(charge: Charge) -> (String, Value) {
+    let mut table = counts(&[("requests", charge.requests), ("bytes", charge.bytes)]);
+    table.push(("shard_hours".into(), millionths(charge.shard_hours)));
+    table.push(("usd".into(), millionths(charge.dollars)));
+    ("bill".into(), Value::Table(table))
+}
+
+fn millionths(count: u64) -> Value {
+    Value::Number(Number { millionths: count.into() })
 }
 
 fn counts(entries: &[(&str, u64)]) -> Table {

@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::{BrokerId, Input, JobId, Scenario, Subscription, System};
+use crate::{BrokerId, Input, JobId, Scenario};
 
 /// The jobs that read each broker, those inside them included.
 pub(crate) fn readers(scenario: &Scenario) -> Vec<Vec<JobId>> {
@@ -25,13 +25,6 @@ pub(crate) fn household(scenario: &Scenario, host: JobId) -> Vec<JobId> {
     jobs
 }
 
-pub(crate) fn subscriptions(scenario: &Scenario, broker: BrokerId) -> &[Subscription] {
-    match &scenario.broker(broker).system {
-        System::Sns(topic) => &topic.subscriptions,
-        _ => &[],
-    }
-}
-
 /// The jobs that a message written to `start` can reach, dead-letter routes aside.
 /// `admits` says whether a topic's nth subscription lets it through.
 pub(crate) fn downstream(
@@ -47,9 +40,9 @@ pub(crate) fn downstream(
         if core::mem::replace(&mut seen[broker.index()], true) {
             continue;
         }
-        for (nth, subscription) in subscriptions(scenario, broker).iter().enumerate() {
+        for (nth, subscriber) in scenario.broker(broker).subscribers().into_iter().enumerate() {
             if admits(broker, nth) {
-                ahead.push(subscription.queue);
+                ahead.push(subscriber);
             }
         }
         for &job in &readers[broker.index()] {

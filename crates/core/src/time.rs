@@ -11,6 +11,7 @@ pub struct Duration(pub u64);
 
 impl Time {
     pub const START: Self = Self(0);
+    pub(crate) const NEVER: Self = Self(u64::MAX);
 
     pub const fn millis(self) -> u64 {
         self.0 / 1_000

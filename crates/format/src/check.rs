@@ -60,7 +60,7 @@ pub(crate) fn check(kind: Kind, value: &Value, path: &str) -> Checked<Value> {
             let hint = format!("{} Or write \"{instead}\".", error.suggestion.as_deref().unwrap_or_default());
             error.hint(&hint)
         }),
-        (Kind::OneOf(accepted, later), _) => one_of(accepted, later, value, path),
+        (Kind::OneOf(accepted), _) => one_of(accepted, value, path),
         (Kind::Work, Value::Table(_)) => check(Kind::Table(&PERCENTILES), value, path),
         (Kind::Work, _) => check(ANY_TIME, value, path),
         (Kind::Keys, Value::Number(_)) => check(KEY_COUNT, value, path),
@@ -129,6 +129,7 @@ fn amount(unit: Unit, least: u64, most: u64, value: &Value, path: &str) -> Check
         }
         Unit::Size => ("a size", "Write it like \"200B\", \"1KiB\" or \"1MB\"."),
         Unit::Rate => ("a number from 0 to 1", "Write a chance of 10% as 0.1."),
+        Unit::Dollars => ("a number of dollars", "Write it like 0.015."),
     };
     match unit.read(value) {
         Some(amount) if (least.into()..=most.into()).contains(&amount) => Ok((amount as u64).into()),
@@ -151,12 +152,10 @@ fn amount(unit: Unit, least: u64, most: u64, value: &Value, path: &str) -> Check
     }
 }
 
-fn one_of(accepted: &'static str, later: &'static str, value: &Value, path: &str) -> Checked<Value> {
+fn one_of(accepted: &'static str, value: &Value, path: &str) -> Checked<Value> {
     let (word, choices) = (word(value).unwrap_or_default(), spaced(accepted).collect::<Vec<_>>());
     if choices.contains(&word.as_str()) {
         Ok(word.into())
-    } else if spaced(later).any(|known| known == word) {
-        Err(Error::unsupported(path, &quoted(&word)))
     } else {
         Err(Error::at(path, &format!("cannot be {}", shown(value))).hint(&suggest(&word, &choices)))
     }
@@ -203,10 +202,9 @@ fn each_field(section: &'static Section, table: &Table, path: &str) -> Checked<V
     for (key, value) in table {
         let inner = join(path, key);
         match section.field(key) {
-            None if !section.is_for_later(key) => return Err(unknown_key(section, path, key, value)),
+            None => return Err(unknown_key(section, path, key, value)),
             _ if is_unset(value) => {}
             Some(field) => checked.push((key.clone(), check(field.kind, value, &inner)?)),
-            None => return Err(Error::unsupported(&inner, "").on_key()),
         }
     }
     Ok(Value::Table(checked))

@@ -20,7 +20,6 @@ pub(crate) fn describe(path: &str) -> Checked<(Kind, &'static str)> {
         (kind, default) = match if matches!(kind, Kind::Work) { Kind::Table(&PERCENTILES) } else { kind } {
             Kind::Table(section) => match section.field(key) {
                 Some(field) => (field.kind, field.default),
-                None if section.is_for_later(key) => return Err(Error::unsupported(&inner, "")),
                 None => return Err(unknown_key(section, &walked, key, &Value::Null)),
             },
             Kind::Listed(..) | Kind::List(_) | Kind::Texts | Kind::Keys if index(key).is_none() => {

@@ -56,12 +56,6 @@ impl Error {
         Box::new(Self { path: path.into(), ..Self::new(format!("{subject} {predicate}"), None) })
     }
 
-    pub(crate) fn unsupported(path: &str, what: &str) -> Box<Self> {
-        let subject = if what.is_empty() { String::new() } else { format!("asks for {what}, which ") };
-        Self::at(path, &format!("{subject}is not supported yet"))
-            .hint("Leave it out: a run that ignored it would mislead you.")
-    }
-
     pub(crate) fn hint(mut self: Box<Self>, suggestion: &str) -> Box<Self> {
         self.suggestion = Some(suggestion.into());
         self

@@ -75,7 +75,7 @@ pub(crate) fn read(expect: &Entry<'_>, builder: &Builder<'_>) -> Checked<Value> 
                 Some(Node::Broker(id))
                     if !matches!(builder.scenario.broker(id).system, System::Kafka(_) | System::Kinesis(_)) =>
                 {
-                    entry.refuse("partitions", "to SQS or SNS")?;
+                    entry.refuse("partitions", "to SQS, SNS or Pub/Sub")?;
                 }
                 Some(Node::Job(_)) => check_causes(&entry)?,
                 Some(_) => {}

@@ -92,4 +92,6 @@ pub enum Measure {
     AckRate,
     /// The writes that a broker's quotas turn away.
     Throttles,
+    /// What a broker, a function or an enhanced fan-out consumer has cost so far.
+    Cost,
 }

@@ -36,13 +36,14 @@ const SIZES: &Suffixes = &[
     ("tib", 1 << 40),
 ];
 
-/// What an amount counts: things, microseconds, bytes, or parts per million.
+/// What an amount counts: things, microseconds, bytes, parts per million, or millionths of a dollar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
     Count,
     Duration,
     Size,
     Rate,
+    Dollars,
 }
 
 impl Unit {
@@ -57,13 +58,14 @@ impl Unit {
             (Some(number), _) => self.bare(number),
             (None, Unit::Duration) => sum_of_terms(text, TIMES),
             (None, Unit::Size) => sum_of_terms(text, SIZES),
+            (None, Unit::Dollars) => self.bare(parse_number(text.strip_prefix('$')?)?),
             (None, _) => None,
         }
     }
 
     fn bare(self, Number { millionths }: Number) -> Option<i128> {
         match self {
-            Unit::Duration | Unit::Rate => Some(millionths),
+            Unit::Duration | Unit::Rate | Unit::Dollars => Some(millionths),
             Unit::Count | Unit::Size => (millionths % ONE == 0).then_some(millionths / ONE),
         }
     }
@@ -74,6 +76,7 @@ impl Unit {
             Unit::Duration => words::duration(Duration(amount)),
             Unit::Size => words::size(amount),
             Unit::Rate => words::rate(Rate(amount as u32)),
+            Unit::Dollars => words::dollars(amount),
         }
     }
 
@@ -82,7 +85,7 @@ impl Unit {
         let said = Value::Text(self.words(amount));
         match self {
             Unit::Duration | Unit::Size if self.read(&said) == Some(amount.into()) => said,
-            Unit::Duration | Unit::Rate => Value::Number(Number { millionths: amount.into() }),
+            Unit::Duration | Unit::Rate | Unit::Dollars => Value::Number(Number { millionths: amount.into() }),
             Unit::Count | Unit::Size => amount.into(),
         }
     }

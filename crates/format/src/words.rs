@@ -52,6 +52,19 @@ pub fn rate(chance: Rate) -> String {
     }
 }
 
+/// "$1,250.00", "$0.40", "$0.0036": millionths in cents or, below a dime, to two digits.
+pub fn dollars(millionths: u64) -> String {
+    if let 1..100_000 = millionths {
+        let grain = 10u64.pow(millionths.ilog10().saturating_sub(1));
+        let rounded = (millionths + grain / 2) / grain * grain;
+        if !rounded.is_multiple_of(10_000) || rounded < 10_000 {
+            return format!("${}", decimal(rounded.into()));
+        }
+    }
+    let cents = millionths.saturating_add(5_000) / 10_000;
+    format!("${}.{:02}", count(cents / 100), cents % 100)
+}
+
 /// Turns odds into parts per million, and back.
 pub(crate) fn one_in(number: u64) -> u64 {
     (MILLION + number / 2) / number.max(1)

@@ -45,12 +45,9 @@ fn edges(scenario: &Scenario) -> Vec<(Node, Node)> {
         edges.extend(outlets(scenario.job(id)).map(|to| (Node::Job(scenario.host(id)), Node::Broker(to))));
     }
     for id in scenario.broker_ids() {
-        let onward: Vec<BrokerId> = match &scenario.broker(id).system {
-            System::Sns(topic) => topic.subscriptions.iter().map(|subscription| subscription.queue).collect(),
-            System::Sqs(queue) => queue.dead_letter.iter().map(|route| route.queue).collect(),
-            System::Kafka(_) | System::Kinesis(_) => Vec::new(),
-        };
-        edges.extend(onward.into_iter().map(|to| (Node::Broker(id), Node::Broker(to))));
+        let broker = scenario.broker(id);
+        let onward = broker.subscribers().into_iter().chain(broker.dead_letter().map(|route| route.queue));
+        edges.extend(onward.map(|to| (Node::Broker(id), Node::Broker(to))));
     }
     edges
 }
@@ -177,7 +174,7 @@ impl Cast {
     /// An imagined lane shows what a reader expects of a queue, whatever simulates it.
     pub(crate) fn look(&self, scenario: &Scenario, broker: BrokerId) -> Look {
         match scenario.broker(broker).system {
-            System::Sns(_) => Look::Hub,
+            System::Sns(_) | System::Pubsub(_) => Look::Hub,
             System::Kafka(_) | System::Kinesis(_) if !self.lanes[self.lane_of(broker)].imagined => Look::Log,
             _ => Look::Tray,
         }

@@ -49,6 +49,8 @@ pub fn inspect(scenario: &Scenario, facts: &[(Time, Fact)], now: Time, node: Nod
             System::Kinesis(stream) => page.stream(id, stream),
             System::Sns(topic) => page.topic(id, topic),
             System::Kafka(log) => page.log(id, log),
+            System::Pubsub(_) => "Pub/Sub topic",
+            System::PubsubSubscription(_) => "Pub/Sub subscription",
         },
     };
     if page.lines > MOST_LINES {

@@ -229,8 +229,10 @@ impl Serialize for Tree<'_> {
         match self.0 {
             Value::Null => out.serialize_unit(),
             Value::Bool(flag) => out.serialize_bool(*flag),
-            // A report holds only whole numbers.
-            Value::Number(number) => out.serialize_f64((number.millionths / 1_000_000) as i64 as f64),
+            Value::Number(number) => out.serialize_f64(match number.millionths % 1_000_000 {
+                0 => (number.millionths / 1_000_000) as i64 as f64,
+                _ => number.millionths as u64 as f64 / 1e6,
+            }),
             Value::Text(text) => out.serialize_str(text),
             Value::List(items) => out.collect_seq(items.iter().map(Tree)),
             Value::Table(entries) => out.collect_map(entries.iter().map(|(key, value)| (key.as_str(), Tree(value)))),

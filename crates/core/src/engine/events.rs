@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::seats::Feed;
 use super::timers::Alarm;
 use super::{Engine, Station};
-use crate::{Absence, BrokerId, Change, Consumer, Duration, Fact, Input, JobId, Target, Time, Verb};
+use crate::{Absence, BrokerId, Change, Consumer, Duration, Fact, JobId, Move, Target, Time, Verb};
 
 impl<'a> Engine<'a> {
     pub(super) fn next_event(&mut self) {
@@ -45,17 +45,27 @@ impl<'a> Engine<'a> {
     }
 
     fn rewind(&mut self, job: JobId, to: Time) {
-        if let Input::Log(consumer) = &self.scenario.job(job).input {
-            self.with_group(consumer.group, |group, log, journal| group.rewind(job, to, log, journal));
-            self.with_application(job, |application, stream, journal| application.reader.rewind(to, stream, journal));
+        let source = self.scenario.source(job);
+        match self.workers.get(self.crews[job.index()].seats.start).map(|worker| worker.feed) {
+            Some(Feed::Log { group, .. }) => {
+                self.with_group(group, |group, log, journal| group.rewind(job, to, log, journal))
+            }
+            Some(Feed::Queue(id)) if id != source => {
+                self.with_share(source, id, &|group, log, journal| group.seek(to, Move::Rewind, log, journal))
+            }
+            _ => self.with_application(job, |it, stream, journal| it.reader.rewind(to, stream, journal)),
+        }
+        if let Station::Subscription(subscription) = &mut self.stations[source.index()] {
+            subscription.seek(to, &mut self.journal);
+            self.tend_lender(source);
         }
     }
 
     fn redrive(&mut self, from: BrokerId) {
-        let mut letters = Vec::new();
-        self.with_queue(from, |queue, _| letters = queue.redrive());
-        for letter in letters {
-            self.with_queue(letter.to, |queue, journal| queue.take_back(from, letter.parcel, journal));
+        if let Station::Queue(queue) = &mut self.stations[from.index()] {
+            let letters = queue.redrive();
+            self.tend_lender(from);
+            self.transfer(letters);
         }
     }
 
@@ -74,17 +84,17 @@ impl<'a> Engine<'a> {
                         self.settle_heartbeats(worker);
                     }
                 }
-                self.with_queue(id, |queue, _| queue.visibility_timeout = length);
+                self.with_lender(id, |lender, _| lender.leases().length = length);
             }
             Change::Partitions(id, partitions) => {
                 match &mut self.stations[id.index()] {
-                    Station::Log(log) => log.grow_to(partitions),
+                    Station::Log(log, _) => log.grow_to(partitions),
                     Station::Stream(stream) => stream.reshard(partitions, &mut self.journal),
                     _ => {}
                 }
                 self.alert_readers(id, None);
                 for group in self.log_groups[id.index()].clone() {
-                    self.with_group(group, |group, log, journal| group.notice_partitions(log, journal));
+                    self.with_group(group, |group, log, journal| group.expect_partitions(log, journal.now));
                 }
             }
             Change::Filter { topic, queue, ref filter } => {

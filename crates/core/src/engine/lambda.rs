@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
+use super::Engine;
 use super::timers::Alarm;
-use super::{Engine, Station};
 use crate::delivery::Delivery;
 use crate::{Duration, Fact, JobId, Lambda, Parcel, Source, Surrender, System, Time, WorkerId};
 
@@ -64,8 +64,7 @@ impl<'a> Engine<'a> {
         let Some(lambda) = self.lambda(job) else { return };
         let (now, queue, asynchronous) = (self.journal.now, self.scenario.source(job), self.is_asynchronous(job));
         let has_environment = self.has_environment(job);
-        let Station::Queue(messages) = &mut self.stations[queue.index()] else { return };
-        let backlog = messages.has_offers();
+        let backlog = self.stations[queue.index()].lender().is_some_and(|it| it.leases().has_offers());
         let crew = &mut self.crews[job.index()];
         let pollers = &mut crew.pollers;
         if crew.running == 0 && !backlog {
@@ -83,7 +82,7 @@ impl<'a> Engine<'a> {
         pollers.next_added_at = pollers.next_added_at.or(Some(now + ANOTHER_POLLER_EVERY)).filter(|_| grows);
         let due = pollers.window_ends.into_iter().chain(pollers.next_added_at).min();
         self.set_alarm(Alarm::Dispatch, job.index(), due);
-        self.tend_queue(queue);
+        self.tend_lender(queue);
     }
 
     /// How many messages the pollers ask for, and for how long if not the queue's own time.
@@ -102,7 +101,7 @@ impl<'a> Engine<'a> {
         let waits = window > Duration::ZERO
             && pollers.gathered.len() + self.batch.len() < self.scenario.largest_batch(job) as usize;
         for delivery in self.batch.drain(..) {
-            if let Station::Queue(queue) = &mut self.stations[self.scenario.source(job).index()] {
+            if let Some(queue) = self.stations[self.scenario.source(job).index()].lender() {
                 queue.maybe_repeat(&delivery, &mut self.journal);
             }
             if waits {
@@ -155,10 +154,10 @@ impl<'a> Engine<'a> {
         let Some(lambda) = self.lambda(job).filter(|_| self.is_asynchronous(job)) else { return };
         if lambda.max_retries.is_none_or(|most| delivery.attempt <= most) {
             let until = self.journal.now + ASYNC_RETRY.times(delivery.attempt.into());
-            return self.with_queue(queue, |queue, journal| queue.hide(delivery, until, journal));
+            return self.with_lender(queue, |queue, journal| _ = queue.hide(delivery, until, journal));
         }
         self.journal.note(Fact::GaveUp { job, parcel: delivery.parcel, why: Surrender::RetriesUsedUp });
-        self.with_queue(queue, |queue, journal| queue.delete(worker, delivery, journal));
+        self.with_lender(queue, |queue, journal| queue.acknowledge(worker, delivery, journal));
         self.report_failure(job, delivery.parcel);
     }
 

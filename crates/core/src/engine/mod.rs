@@ -4,6 +4,8 @@ mod budget;
 mod events;
 mod handler;
 mod lambda;
+mod leases;
+mod logs;
 #[cfg(feature = "probe")]
 pub mod probe;
 mod producers;
@@ -23,11 +25,13 @@ use crate::catalog::Catalog;
 use crate::collections::Line;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::kafka::{ConsumerGroup, Log};
+use crate::kafka::{ConsumerGroup, Log, Producers, ShareGroup};
 use crate::kinesis::Stream;
+use crate::leases::Lender;
+use crate::pubsub::Subscription;
 use crate::sns::Topic;
 use crate::sqs::Queue;
-use crate::{Fact, GroupId, JobId, Report, Scenario, Sink, Stopped, Time};
+use crate::{BrokerId, Fact, GroupId, JobId, JobReport, Node, Pubsub, Report, Scenario, Sink, Stopped, Time};
 use handler::Handler;
 use producers::Outbox;
 use seats::{Crew, Worker};
@@ -90,12 +94,14 @@ struct Engine<'a> {
     /// For each producer, how many messages it has sent on its timetable and on request.
     sent: Vec<(u32, u32)>,
     outboxes: Vec<Outbox>,
+    /// The scenario's brokers, and after them its share groups, which are read as queues are.
     stations: Vec<Station<'a>>,
-    /// For each broker: the jobs that read it, those it leads to, and its consumer groups.
+    /// For each broker: the jobs that read it, those it leads to, its consumer groups and its share groups.
     readers: Vec<Vec<JobId>>,
     downstream: Vec<Vec<JobId>>,
     log_groups: Vec<Vec<GroupId>>,
-    /// For each queue, its waiting workers, longest idle first.
+    log_shares: Vec<Vec<BrokerId>>,
+    /// For each station that leases, its waiting workers, longest idle first.
     idle: Vec<Line>,
     groups: Vec<ConsumerGroup>,
     /// These three are parallel to the scenario's jobs.
@@ -111,8 +117,23 @@ struct Engine<'a> {
 enum Station<'a> {
     Queue(Box<Queue<'a>>),
     Topic(Topic<'a>),
-    Log(Log<'a>),
+    Log(Log<'a>, Box<Producers>),
     Stream(Stream),
+    /// With the times at which what it retains expires.
+    Pubsub(&'a Pubsub, Line),
+    Subscription(Box<Subscription<'a>>),
+    Share(Box<ShareGroup<'a>>),
+}
+
+impl<'a> Station<'a> {
+    fn lender(&mut self) -> Option<&mut (dyn Lender<'a> + 'a)> {
+        match self {
+            Station::Queue(queue) => Some(&mut **queue),
+            Station::Subscription(subscription) => Some(&mut **subscription),
+            Station::Share(group) => Some(&mut **group),
+            _ => None,
+        }
+    }
 }
 
 impl Engine<'_> {
@@ -146,7 +167,8 @@ impl Engine<'_> {
             Alarm::Heartbeat => self.heartbeat(index),
             Alarm::Publish => self.publish_on_time(index),
             Alarm::Ageing => self.age(index),
-            Alarm::Reveal => self.reveal(index),
+            Alarm::Reveal => self.reveal(BrokerId(index as u16)),
+            Alarm::Retry => self.retry_write(BrokerId(index as u16)),
             Alarm::PollDeadline => self.miss_poll(index),
             Alarm::Coordinate => self.coordinate(index),
             Alarm::Receive => self.serve(index),
@@ -162,16 +184,29 @@ impl Engine<'_> {
         self.timers.set(alarm, index, at.map(|at| at.max(self.journal.now)));
     }
 
-    fn report(self, stopped: Stopped) -> Report {
-        let Journal { ledger, digest, mut brokers, active_at, .. } = self.journal;
-        for (totals, station) in brokers.iter_mut().zip(&self.stations) {
-            totals.partitions = match station {
-                Station::Log(log) => Some((0..log.partition_count()).map(|nth| log.offsets(nth).end.into()).collect()),
-                Station::Stream(it) => Some((0..it.shard_count()).map(|nth| it.offsets(nth).end.into()).collect()),
-                _ => None,
-            };
+    fn report(mut self, stopped: Stopped) -> Report {
+        let Journal { ledger, digest, bill, mut brokers, active_at: end, .. } = self.journal;
+        let scenario = self.scenario;
+        for ((id, totals), station) in scenario.broker_ids().zip(&mut brokers).zip(&mut self.stations) {
+            totals.bill = bill.charge(scenario, Node::Broker(id), end);
+            match station {
+                Station::Log(log, _) => {
+                    totals.partitions =
+                        Some((0..log.partition_count()).map(|nth| log.offsets(nth).end.into()).collect())
+                }
+                Station::Stream(it) => {
+                    totals.partitions = Some((0..it.shard_count()).map(|nth| it.offsets(nth).end.into()).collect())
+                }
+                Station::Pubsub(_, retained) => {
+                    while retained.pop_due(end).is_some() {}
+                    totals.stored = retained.len() as u64;
+                }
+                Station::Subscription(subscription) => totals.stored += subscription.retained(end),
+                _ => {}
+            }
         }
-        let jobs = self.scenario.job_ids().map(|job| ledger.tally(job)).collect();
-        Report { published: ledger.published(), ended_at: active_at, stopped, digest: digest.finish(), jobs, brokers }
+        let tally = |job| JobReport { bill: bill.charge(scenario, Node::Job(job), end), ..ledger.tally(job) };
+        let jobs = scenario.job_ids().map(tally).collect();
+        Report { published: ledger.published(), ended_at: end, stopped, digest: digest.finish(), jobs, brokers }
     }
 }

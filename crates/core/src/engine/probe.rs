@@ -11,7 +11,7 @@ use crate::catalog::Catalog;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
 use crate::kinesis::{self, Reader, Stream};
-use crate::sqs::Queue;
+use crate::leases::Lender;
 use crate::{BrokerId, Duration, Fact, JobId, MessageId, Place, Refusal, Scenario, Sink, Source, Time, WorkerId};
 
 /// In whose name queues are read. The scenario must have a job.
@@ -101,29 +101,28 @@ impl<'a> Probe<'a> {
 
     pub fn receive(&mut self, queue: BrokerId, most: u32, lease: Option<Duration>) -> Vec<Receipt> {
         let (now, mut batch, mut dead) = (self.engine.journal.now, Vec::new(), Vec::new());
-        self.with_queue(queue, |queue, _| queue.receive(CALLER, (most, lease), now, &mut batch, &mut dead));
-        for letter in dead {
-            self.with_queue(letter.to, |to, journal| to.take_dead_letter(queue, &letter, journal));
-        }
+        self.with_queue(queue, |queue, journal| queue.receive(CALLER, (most, lease), journal, &mut batch, &mut dead));
+        self.engine.transfer(dead);
         batch.into_iter().map(|delivery| Receipt { queue, delivery, received_at: now }).collect()
     }
 
     /// This and the next two say whether the queue accepted the call.
     pub fn delete(&mut self, receipt: &Receipt) -> bool {
-        self.with_queue(receipt.queue, |queue, journal| queue.delete(CALLER, &receipt.delivery, journal));
+        self.with_queue(receipt.queue, |queue, journal| queue.acknowledge(CALLER, &receipt.delivery, journal));
         !self.facts.take().iter().any(|fact| matches!(fact, Fact::AckRefused { .. }))
     }
 
     pub fn hide(&mut self, receipt: &Receipt, length: Duration) -> bool {
-        self.with_queue(receipt.queue, |queue, journal| queue.hide(&receipt.delivery, journal.now + length, journal));
-        self.facts.take().iter().any(|fact| matches!(fact, Fact::LeaseExtended { .. }))
+        self.with_queue(receipt.queue, |queue, journal| queue.hide(&receipt.delivery, journal.now + length, journal))
     }
 
     /// Hides the message for the queue's own visibility timeout.
     pub fn heartbeat(&mut self, receipt: &Receipt) -> bool {
+        let job = self.engine.scenario.job(CALLER.job);
         self.with_queue(receipt.queue, |queue, journal| {
-            journal.now <= queue.last_heartbeat(receipt.received_at)
-                && queue.extend(&receipt.delivery, journal.now, journal)
+            let until = journal.now + queue.leases().lease_length();
+            journal.now <= queue.last_heartbeat(job, receipt.received_at)
+                && queue.hide(&receipt.delivery, until, journal)
         })
     }
 
@@ -155,9 +154,9 @@ impl<'a> Probe<'a> {
         Some(batch.iter().map(|delivery| delivery.parcel.message).collect())
     }
 
-    fn with_queue<T>(&mut self, id: BrokerId, act: impl FnOnce(&mut Queue, &mut Journal) -> T) -> T {
+    fn with_queue<T>(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn Lender<'a>, &mut Journal) -> T) -> T {
         let mut outcome = None;
-        self.engine.with_queue(id, |queue, journal| outcome = Some(act(queue, journal)));
+        self.engine.with_lender(id, |queue, journal| outcome = Some(act(queue, journal)));
         outcome.expect("the broker is a queue")
     }
 

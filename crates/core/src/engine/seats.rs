@@ -20,7 +20,8 @@ pub(super) struct Crew {
     pub wanted: usize,
     /// The jobs that these workers run, in turn, on each message.
     pub stages: Vec<JobId>,
-    /// How many are up and mean to stay.
+    /// How many are up, and how many of those mean to stay.
+    pub up: u32,
     pub present: u32,
     /// The rest is Lambda's: its idle environments, its invocations under way, and how long one may take.
     pub free: Line,
@@ -42,6 +43,7 @@ pub(super) struct Worker {
 
 #[derive(Clone, Copy)]
 pub(super) enum Feed {
+    /// The station of a queue, a subscription or a share group.
     Queue(BrokerId),
     Log {
         group: GroupId,
@@ -109,6 +111,9 @@ impl Engine<'_> {
         if let Presence::Down(..) = self.attend(index, Presence::Up) {
             self.journal.note(Fact::Up { worker: self.workers[index].id });
             self.set_alarm(Alarm::Return, index, None);
+            if let Worker { id, feed: Feed::Queue(station), .. } = self.workers[index] {
+                self.count_subscribers(id.job, station);
+            }
             self.await_work(index);
         }
     }
@@ -162,7 +167,7 @@ impl Engine<'_> {
         self.drop_batch(index);
         self.go_down(index, Absence::Crashed, back_at);
         if let Feed::Log { group, member } = self.workers[index].feed {
-            self.with_group(group, |group, _, journal| group.fall_silent(member, journal.now));
+            self.with_group(group, |group, _, journal| group.fall_silent(member, journal));
         }
     }
 
@@ -178,7 +183,8 @@ impl Engine<'_> {
         match feed {
             Feed::Stream => self.withdraw_seat(id, why),
             Feed::Pollers(_) => self.tend_pollers(id.job),
-            Feed::Queue(_) | Feed::Log { .. } => {}
+            Feed::Queue(station) => self.count_subscribers(id.job, station),
+            Feed::Log { .. } => {}
         }
     }
 
@@ -187,6 +193,8 @@ impl Engine<'_> {
         let worker = &mut self.workers[index];
         let (was, crew) = (core::mem::replace(&mut worker.presence, presence), &mut self.crews[worker.id.job.index()]);
         crew.present = crew.present + u32::from(presence == Presence::Up) - u32::from(was == Presence::Up);
+        let [was_up, is_up] = [was, presence].map(|it| u32::from(!matches!(it, Presence::Down(..))));
+        crew.up = crew.up + is_up - was_up;
         was
     }
 }

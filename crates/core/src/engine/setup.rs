@@ -13,9 +13,10 @@ use super::{Engine, Station};
 use crate::catalog::Catalog;
 use crate::collections::Line;
 use crate::journal::Journal;
-use crate::kafka::{ConsumerGroup, Log};
+use crate::kafka::{ConsumerGroup, Log, ShareGroup};
 use crate::kinesis::{Reader, Stream};
 use crate::luck::Luck;
+use crate::pubsub::Subscription;
 use crate::sns::Topic;
 use crate::sqs::Queue;
 use crate::{BrokerId, Change, Duration, GroupId, Input, Job, JobId, Scenario, System, Time, Verb, WorkerId, routes};
@@ -23,19 +24,29 @@ use crate::{BrokerId, Change, Duration, GroupId, Input, Job, JobId, Scenario, Sy
 impl<'a> Engine<'a> {
     pub(super) fn new(scenario: &'a Scenario, catalog: &'a Catalog, journal: Journal<'a>) -> Self {
         let readers = routes::readers(scenario);
-        let (mut groups, mut log_groups) = (Vec::new(), vec![Vec::new(); scenario.brokers.len()]);
+        let mut stations: Vec<_> =
+            scenario.broker_ids().map(|id| station(scenario, catalog, id, &readers[id.index()])).collect();
+        let (mut groups, mut share_stations) = (Vec::new(), Vec::new());
+        let (mut log_groups, mut log_shares) = (vec![Vec::new(); stations.len()], vec![Vec::new(); stations.len()]);
         for (id, group) in (0..).map(GroupId).zip(&scenario.groups) {
-            groups.push(ConsumerGroup::new(id));
-            log_groups[group.log.index()].push(id);
+            let station = BrokerId(stations.len() as u16);
+            groups.push(ConsumerGroup::new(id, group));
+            share_stations.push(group.share().map(|_| station));
+            if let Some(share) = group.share() {
+                stations.push(Station::Share(Box::new(ShareGroup::new(id, share, catalog))));
+                log_shares[group.log.index()].push(station);
+            } else {
+                log_groups[group.log.index()].push(id);
+            }
         }
-        let (crews, workers) = hire(scenario, &mut groups);
+        let (crews, workers) = hire(scenario, &mut groups, &share_stations);
         let outboxes = Outbox::all(&scenario.producers);
         let timers = Timers::new(|alarm| match alarm {
             Alarm::Flush => outboxes.len(),
             Alarm::Dispatch => scenario.jobs.len(),
             Alarm::Event => 1,
             Alarm::Publish => scenario.producers.len(),
-            Alarm::Ageing | Alarm::Reveal | Alarm::Receive => scenario.brokers.len(),
+            Alarm::Retry | Alarm::Ageing | Alarm::Reveal | Alarm::Receive => stations.len(),
             Alarm::Coordinate => groups.len(),
             Alarm::Return | Alarm::WorkEnd | Alarm::Heartbeat | Alarm::PollDeadline | Alarm::Poll => workers.len(),
         });
@@ -49,11 +60,12 @@ impl<'a> Engine<'a> {
             sent: vec![(0, 0); scenario.producers.len()],
             outboxes,
             applications: scenario.job_ids().map(|id| application(scenario, catalog, id)).collect(),
-            stations: scenario.broker_ids().map(|id| station(scenario, catalog, id, &readers[id.index()])).collect(),
             downstream: scenario.broker_ids().map(leads_to).collect(),
             readers,
             log_groups,
-            idle: scenario.brokers.iter().map(|_| Line::default()).collect(),
+            log_shares,
+            idle: stations.iter().map(|_| Line::default()).collect(),
+            stations,
             groups,
             handlers: scenario.jobs.iter().map(Handler::new).collect(),
             crews,
@@ -77,6 +89,7 @@ impl<'a> Engine<'a> {
         for (group, founders) in (0..).map(GroupId).zip(&founders) {
             self.with_group(group, |group, log, journal| group.found(founders, log, journal));
         }
+        scenario.broker_ids().for_each(|id| self.tend_lender(id));
         for (index, producer) in scenario.producers.iter().enumerate() {
             self.set_alarm(Alarm::Publish, index, producer.phase_of(1).map(|(phase, _)| phase.start));
         }
@@ -89,15 +102,17 @@ impl<'a> Engine<'a> {
 
 fn station<'a>(scenario: &'a Scenario, catalog: &'a Catalog, id: BrokerId, readers: &[JobId]) -> Station<'a> {
     let broker = scenario.broker(id);
+    // Queues that serve one role in different lanes suffer the same luck.
+    let luck = Luck(0).with_text(readers.first().map_or(&broker.name, |job| &scenario.job(*job).role));
     match &broker.system {
-        System::Sqs(settings) => {
-            // Queues that serve one role in different lanes suffer the same luck.
-            let role = readers.first().map_or(&broker.name, |job| &scenario.job(*job).role);
-            Station::Queue(Box::new(Queue::new(id, settings, catalog, Luck(0).with_text(role))))
-        }
+        System::Sqs(settings) => Station::Queue(Box::new(Queue::new(id, settings, catalog, luck))),
         System::Sns(settings) => Station::Topic(Topic::new(settings)),
-        System::Kafka(settings) => Station::Log(Log::new(id, settings)),
+        System::Kafka(settings) => Station::Log(Log::new(id, settings), Box::default()),
         System::Kinesis(settings) => Station::Stream(Stream::new(id, settings)),
+        System::Pubsub(settings) => Station::Pubsub(settings, Line::default()),
+        System::PubsubSubscription(settings) => {
+            Station::Subscription(Box::new(Subscription::new(id, settings, catalog, luck)))
+        }
     }
 }
 
@@ -111,7 +126,7 @@ fn application<'a>(scenario: &'a Scenario, catalog: &'a Catalog, job: JobId) -> 
 }
 
 /// Makes a seat for every worker that a job will ever have.
-fn hire(scenario: &Scenario, groups: &mut [ConsumerGroup]) -> (Vec<Crew>, Vec<Worker>) {
+fn hire(scenario: &Scenario, groups: &mut [ConsumerGroup], shares: &[Option<BrokerId>]) -> (Vec<Crew>, Vec<Worker>) {
     // Lambda cannot have more invocations at once than there are copies to invoke it with.
     let copies = scenario
         .message_count()
@@ -137,11 +152,14 @@ fn hire(scenario: &Scenario, groups: &mut [ConsumerGroup]) -> (Vec<Crew>, Vec<Wo
                 Input::Queue(queue) if job.lambda.is_some() => Feed::Pollers(*queue),
                 Input::Queue(queue) => Feed::Queue(*queue),
                 Input::Log(_) if reads_a_stream(scenario, id) => Feed::Stream,
-                Input::Log(consumer) => {
-                    let name = format!("{}-{}", job.name, u32::from(seat) + 1);
-                    let member = groups[consumer.group.index()].add_member(name, worker, consumer, job.ack);
-                    Feed::Log { group: consumer.group, member }
-                }
+                Input::Log(consumer) => shares[consumer.group.index()].map_or_else(
+                    || {
+                        let name = format!("{}-{}", job.name, u32::from(seat) + 1);
+                        let member = groups[consumer.group.index()].add_member(name, worker, consumer, job.ack);
+                        Feed::Log { group: consumer.group, member }
+                    },
+                    Feed::Queue,
+                ),
                 Input::Inside(_) => break,
             };
             workers.push(Worker::new(worker, feed));

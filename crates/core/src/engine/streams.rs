@@ -26,8 +26,6 @@ pub(super) struct Application<'a> {
     next_lapse: Option<Time>,
 }
 
-const FOR_EVER: Time = Time(u64::MAX);
-
 impl<'a> Application<'a> {
     pub fn new(reader: Reader<'a>) -> Self {
         let (owners, leased_until, lines, in_line, freed) = Default::default();
@@ -75,8 +73,8 @@ impl<'a> Engine<'a> {
         let lambda = self.scenario.job(worker.job).lambda.is_some();
         let seat = if lambda { 0 } else { worker.seat };
         self.with_application(worker.job, |application, _, _| {
-            let lease = core::mem::replace(reach(&mut application.leased_until, seat.into()), FOR_EVER);
-            application.reader.unsettled |= lease != FOR_EVER;
+            let lease = core::mem::replace(reach(&mut application.leased_until, seat.into()), Time::NEVER);
+            application.reader.unsettled |= lease != Time::NEVER;
             application.freed.push(seat);
         });
     }
@@ -179,7 +177,7 @@ impl<'a> Engine<'a> {
             application.in_line = alloc::vec![false; shards as usize];
             application.lines.iter_mut().for_each(VecDeque::clear);
             let leases = application.leased_until.iter().copied();
-            application.next_lapse = leases.filter(|until| now < *until && *until != FOR_EVER).min();
+            application.next_lapse = leases.filter(|until| now < *until && *until != Time::NEVER).min();
 
             let holders =
                 (0..).zip(&application.leased_until).filter(|(_, until)| now < **until && job.lambda.is_none());

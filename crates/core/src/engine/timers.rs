@@ -5,9 +5,19 @@ use alloc::vec::Vec;
 
 use crate::Time;
 
-/// Alarms for one instant ring in this order, and within a kind in order of declaration.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Alarm {
+macro_rules! alarms {
+    ($($(#[$doc:meta])* $kind:ident,)*) => {
+        /// Alarms for one instant ring in this order, and within a kind in order of declaration.
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub(super) enum Alarm {
+            $($(#[$doc])* $kind,)*
+        }
+
+        const KINDS: [Alarm; [$(Alarm::$kind),*].len()] = [$(Alarm::$kind),*];
+    };
+}
+
+alarms! {
     /// The scenario's next event.
     Event,
     /// A worker starts, or comes back.
@@ -19,6 +29,8 @@ pub(super) enum Alarm {
     Publish,
     /// A producer makes its write calls to one broker.
     Flush,
+    /// Kafka's client sends again what got no answer.
+    Retry,
     /// A broker's retention. This is the one alarm that does not keep a run going.
     Ageing,
     /// A queue's next lease or delay ends.
@@ -34,25 +46,6 @@ pub(super) enum Alarm {
     /// A job reads its stream, or Lambda's pollers act.
     Dispatch,
 }
-
-const KINDS: [Alarm; 13] = {
-    use Alarm::*;
-    [
-        Event,
-        Return,
-        WorkEnd,
-        Heartbeat,
-        Publish,
-        Flush,
-        Ageing,
-        Reveal,
-        PollDeadline,
-        Coordinate,
-        Receive,
-        Poll,
-        Dispatch,
-    ]
-};
 
 /// An alarm is its time, kind and index in one number, so the least is the next.
 const UNSET: u128 = u128::MAX;

@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
+use super::Engine;
 use super::handler::Attempt;
 use super::seats::Feed;
 use super::timers::Alarm;
-use super::{Engine, Station};
 use crate::collections::{Line, Map};
 use crate::delivery::Delivery;
 use crate::{Ack, Fact, Outcome, Release, Source, Time};
@@ -67,9 +67,9 @@ impl Engine<'_> {
             self.journal.note(Fact::Delivered { worker: worker.id, parcel, attempt, lease_until });
             worker.batch.tasks.push(Task { delivery, stage: 0, attempt: None, ending: Some(Release::Done) });
             if let Feed::Queue(id) = feed
-                && let Station::Queue(queue) = &mut self.stations[id.index()]
+                && let Some(lender) = self.stations[id.index()].lender()
             {
-                queue.maybe_repeat(&delivery, &mut self.journal);
+                lender.maybe_repeat(&delivery, &mut self.journal);
             }
         }
         if job.ack == Ack::Before {
@@ -130,11 +130,9 @@ impl Engine<'_> {
         self.settle_heartbeats(index);
         let lambda = self.lambda(self.workers[index].id.job).is_some();
         for task in 0..self.workers[index].batch.tasks.len() {
-            // To Lambda a crash is one more failed invocation.
-            if let Task { delivery, ending: Some(_), .. } = self.workers[index].batch.tasks[task]
-                && lambda
-            {
-                self.arrange_retry(index, &delivery);
+            if let Task { delivery, ending: Some(_), .. } = self.workers[index].batch.tasks[task] {
+                // To Lambda a crash is one more failed invocation.
+                if lambda { self.arrange_retry(index, &delivery) } else { self.give_back(index, &delivery) }
             }
             self.release(index, task, Release::Crashed);
         }

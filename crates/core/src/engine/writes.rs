@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use super::timers::Alarm;
 use super::{Engine, Station};
-use crate::{BrokerId, Fact, JobId, MessageId, Place, Refusal, Source, Time};
-use crate::{kafka, kinesis, routes, sns, sqs};
+use crate::{BrokerId, Fact, JobId, MessageId, Place, Refusal, Source, System, Time};
+use crate::{kafka, kinesis, pubsub, routes, sns, sqs};
 
 impl Engine<'_> {
     pub(super) fn write_all(&mut self, brokers: &[BrokerId], message: MessageId, from: Source) {
@@ -33,6 +33,8 @@ impl Engine<'_> {
     fn past_filters(&self, broker: BrokerId, message: MessageId) -> Vec<JobId> {
         let admits = |broker: BrokerId, nth| match &self.stations[broker.index()] {
             Station::Topic(topic) => topic.admits(nth, self.scenario, message),
+            Station::Pubsub(topic, _) => matches!(&self.stations[topic.subscriptions[nth].index()],
+                Station::Subscription(subscription) if subscription.admits(self.scenario, message)),
             _ => false,
         };
         routes::downstream(self.scenario, &self.readers, &[broker], &admits)
@@ -65,7 +67,7 @@ impl Engine<'_> {
                     return Err(0);
                 }
                 queue.send(message, from, &mut self.journal);
-                self.tend_queue(broker);
+                self.tend_lender(broker);
             }
             Station::Topic(topic) if size <= sns::LARGEST_MESSAGE => match topic.has_room(records, now) {
                 false => return Err(0),
@@ -80,12 +82,19 @@ impl Engine<'_> {
                 self.set_alarm(Alarm::Ageing, broker.index(), expiry);
                 self.alert_readers(broker, Some(shard));
             }
-            Station::Log(log) if size <= kafka::LARGEST_MESSAGE => {
-                let partition = log.append(message, &self.scenario.key(message), size, from, &mut self.journal);
-                let check = log.next_check();
-                self.set_alarm(Alarm::Ageing, broker.index(), check);
-                for nth in 0..self.log_groups[broker.index()].len() {
-                    self.with_group(self.log_groups[broker.index()][nth], |group, log, _| group.offer(partition, log));
+            Station::Log(log, producers) if size <= kafka::LARGEST_MESSAGE => {
+                let partition = producers.send((self.scenario, self.catalog), (message, from), log, &mut self.journal);
+                self.tend_log(broker, partition);
+            }
+            Station::Pubsub(topic, retained) if size <= pubsub::LARGEST_MESSAGE => {
+                let (topic, original) = (*topic, self.journal.accept(broker, message, from, Place::Passing));
+                while retained.pop_due(now).is_some() {}
+                retained.push((now + topic.retention).0, 0);
+                for &id in &topic.subscriptions {
+                    if let Station::Subscription(subscription) = &mut self.stations[id.index()] {
+                        subscription.copy(self.scenario, original, &mut self.journal);
+                    }
+                    self.tend_lender(id);
                 }
             }
             _ => self.journal.note(Fact::Refused { broker, message, from, why: Refusal::TooLarge }),
@@ -95,7 +104,8 @@ impl Engine<'_> {
 
     fn fan_out(&mut self, broker: BrokerId, message: MessageId, from: Source) {
         let from = Source::Topic(broker, self.journal.accept(broker, message, from, Place::Passing).copy);
-        for (nth, subscription) in routes::subscriptions(self.scenario, broker).iter().enumerate() {
+        let System::Sns(settings) = &self.scenario.broker(broker).system else { return };
+        for (nth, subscription) in settings.subscriptions.iter().enumerate() {
             let Station::Topic(topic) = &self.stations[broker.index()] else { return };
             match topic.refusal(nth, self.scenario, message, self.journal.now) {
                 Some(why) => self.journal.note(Fact::Refused { broker: subscription.queue, message, from, why }),
@@ -105,19 +115,19 @@ impl Engine<'_> {
     }
 
     pub(super) fn age(&mut self, index: usize) {
+        let id = BrokerId(index as u16);
         match &mut self.stations[index] {
-            Station::Queue(_) => self.with_queue(BrokerId(index as u16), |queue, journal| queue.expire(journal)),
-            Station::Log(log) => {
+            Station::Log(log, _) => {
                 log.check_retention(&mut self.journal);
-                let check = log.next_check();
-                self.set_alarm(Alarm::Ageing, index, check);
+                self.tend_log(id, None);
+                self.with_shares(id, &|group, log, journal| group.trim(log, journal));
             }
             Station::Stream(stream) => {
                 let (shard, expiry) = (stream.expire_one(&mut self.journal), stream.next_expiry());
                 self.set_alarm(Alarm::Ageing, index, expiry);
-                self.alert_readers(BrokerId(index as u16), shard);
+                self.alert_readers(id, shard);
             }
-            Station::Topic(_) => {}
+            _ => self.with_lender(id, |lender, journal| lender.expire(journal)),
         }
     }
 }

@@ -3,9 +3,8 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
-use core::ops::Range;
 
-use super::coordinator::Standing;
+use super::group::Standing;
 use super::{ConsumerGroup, Log};
 use crate::collections::Line;
 use crate::delivery::Delivery;
@@ -13,18 +12,24 @@ use crate::journal::Journal;
 use crate::{Ack, Consumer, Fact, JobId, Time, WorkerId};
 
 pub(super) struct Member {
-    name: String,
+    pub name: String,
     pub worker: WorkerId,
     pub settings: Consumer,
     ack: Ack,
     pub standing: Standing,
-    /// Crashed processes of this worker whose sessions have not ended.
-    pub ghosts: u32,
+    /// The members that stand for this worker's crashed processes, and whether this is such a one.
+    pub ghosts: Vec<usize>,
+    pub is_ghost: bool,
+    /// Whether it has joined the round under way.
+    pub joined: bool,
     /// Its last assignment, from which heartbeats and background commits are counted.
     pub since: Time,
-    pub partitions: Range<u32>,
-    /// When it learns of the rebalance under way.
-    pub hears_at: Option<Time>,
+    /// What it owns, and what it is meant to own but has not been given yet.
+    pub partitions: Vec<u32>,
+    pub promised: Vec<u32>,
+    /// When it learns of the round under way, and of partitions to give or take.
+    pub rejoins_at: Option<Time>,
+    pub hands_over_at: Option<Time>,
     /// Partitions with something to read, oldest record first, and those that wait for a retry.
     ready: Line,
     paused: Line,
@@ -42,10 +47,14 @@ impl Member {
             settings: settings.clone(),
             ack,
             standing: Standing::Outside,
-            ghosts: 0,
+            ghosts: Vec::new(),
+            is_ghost: false,
+            joined: false,
             since: Time::START,
-            partitions: 0..0,
-            hears_at: None,
+            partitions: Vec::new(),
+            promised: Vec::new(),
+            rejoins_at: None,
+            hands_over_at: None,
             ready: Line::default(),
             paused: Line::default(),
             uncommitted: Vec::new(),
@@ -59,6 +68,27 @@ impl Member {
         (!self.settings.static_members, &self.name)
     }
 
+    /// KAF-13: heartbeats and the interval between commits start again with each assignment.
+    pub fn begin_generation(&mut self, now: Time) {
+        (self.since, self.commit_due) = (now, now + self.settings.auto_commit_interval);
+    }
+
+    pub fn start_afresh(&mut self, now: Time) {
+        self.begin_generation(now);
+        (self.standing, self.rejoins_at) = (Standing::Reading, None);
+        self.ready.clear();
+        self.paused.clear();
+        self.uncommitted.clear();
+    }
+
+    pub fn hand_over_by(&mut self, at: Time) {
+        self.hands_over_at = Some(self.hands_over_at.map_or(at, |planned| planned.min(at)));
+    }
+
+    pub fn commits_by_itself(&self) -> bool {
+        matches!(self.ack, Ack::Auto | Ack::Background)
+    }
+
     fn owes_commit(&self, style: Ack) -> bool {
         self.standing == Standing::Reading && self.ack == style && !self.uncommitted.is_empty()
     }
@@ -67,14 +97,15 @@ impl Member {
 impl ConsumerGroup {
     /// One turn of the member's loop: it joins or commits if it must, then takes up to `most` records.
     pub fn poll(&mut self, index: usize, most: u32, log: &Log, journal: &mut Journal, batch: &mut Vec<Delivery>) {
-        let member = &self.members[index];
-        let must_rejoin = match member.standing {
-            Standing::Reading => member.hears_at.is_some_and(|at| at <= journal.now),
-            Standing::Joining => false,
-            Standing::Outside | Standing::Away(_) => true,
-        };
-        if must_rejoin {
-            self.commit_positions(index, log, journal);
+        let (now, standing) = (journal.now, self.members[index].standing);
+        let is_due = |at: Option<Time>| standing == Standing::Reading && at.is_some_and(|at| at <= now);
+        if is_due(self.members[index].hands_over_at) {
+            self.hand_over(index, log, journal);
+        }
+        if is_due(self.members[index].rejoins_at) {
+            self.rejoin(index, log, journal);
+        }
+        if matches!(standing, Standing::Outside | Standing::Away(_)) {
             self.join(index, log, journal);
         }
         if self.members[index].standing == Standing::Reading {
@@ -88,7 +119,7 @@ impl ConsumerGroup {
     pub fn next_useful_poll(&self, member: usize) -> Option<Time> {
         let member = Some(&self.members[member]).filter(|member| member.standing == Standing::Reading)?;
         let commit = member.owes_commit(Ack::Auto).then_some(member.commit_due);
-        [member.hears_at, member.paused.next_time(), commit].into_iter().flatten().min()
+        [member.rejoins_at, member.hands_over_at, member.paused.next_time(), commit].into_iter().flatten().min()
     }
 
     /// KAF-15: a timer commits whatever has been handed over, finished or not.
@@ -134,7 +165,7 @@ impl ConsumerGroup {
     /// KAF-19: a job seeks in its own partitions, and leaves alone those of other jobs in the group.
     pub fn rewind(&mut self, job: JobId, to: Time, log: &Log, journal: &mut Journal) {
         self.keep_offsets(journal.now);
-        for partition in 0..log.partition_count() {
+        for partition in 0..self.cursors.len() as u32 {
             let cursor = &mut self.cursors[partition as usize];
             if cursor.owner.is_none_or(|owner| self.members[owner].worker.job == job) {
                 cursor.rewind(to, log, journal);
@@ -145,7 +176,7 @@ impl ConsumerGroup {
 
     /// Tells a partition's owner that there may be something to read.
     pub fn offer(&mut self, partition: u32, log: &Log) {
-        let cursor = &mut self.cursors[partition as usize];
+        let Some(cursor) = self.cursors.get_mut(partition as usize) else { return };
         let Some(owner) = cursor.owner else { return };
         let member = &mut self.members[owner];
         if member.standing == Standing::Reading && !cursor.queued && cursor.position < log.offsets(partition).end {
@@ -155,24 +186,6 @@ impl ConsumerGroup {
                 self.woken.push(owner);
             }
         }
-    }
-
-    /// KAF-25: everyone starts again from the committed offsets, even in partitions they had before.
-    pub(super) fn start_reading(&mut self, index: usize, log: &Log, journal: &mut Journal) {
-        let member = &mut self.members[index];
-        (member.standing, member.since, member.hears_at) = (Standing::Reading, journal.now, None);
-        member.commit_due = journal.now + member.settings.auto_commit_interval;
-        member.ready.clear();
-        member.paused.clear();
-        member.uncommitted.clear();
-        let from_earliest = member.settings.from_earliest;
-        for partition in member.partitions.clone() {
-            if self.cursors[partition as usize].resume(from_earliest, log, journal) {
-                self.mark_uncommitted(index, partition);
-            }
-            self.offer(partition, log);
-        }
-        self.woken.push(index);
     }
 
     /// KAF-13: the Java client commits inside a poll, once the interval has run out.
@@ -195,13 +208,17 @@ impl ConsumerGroup {
     fn fetch(&mut self, index: usize, most: u32, log: &Log, journal: &mut Journal, batch: &mut Vec<Delivery>) {
         self.members[index].idle = false;
         while let Some((_, partition)) = self.members[index].paused.pop_due(journal.now) {
-            self.cursors[partition as usize].queued = false;
+            let cursor = &mut self.cursors[partition as usize];
+            cursor.queued &= cursor.owner != Some(index);
             self.offer(partition, log);
         }
         while batch.len() < most as usize
             && let Some((_, partition)) = self.members[index].ready.pop()
         {
             let (member, cursor) = (&mut self.members[index], &mut self.cursors[partition as usize]);
+            if cursor.owner != Some(index) {
+                continue;
+            }
             if cursor.paused_until > journal.now {
                 member.paused.push(cursor.paused_until.0, partition);
                 continue;
@@ -216,10 +233,9 @@ impl ConsumerGroup {
         }
     }
 
-    fn mark_uncommitted(&mut self, member: usize, partition: u32) {
+    pub(super) fn mark_uncommitted(&mut self, member: usize, partition: u32) {
         let member = &mut self.members[member];
-        let automatic = matches!(member.ack, Ack::Auto | Ack::Background);
-        if automatic && !mem::replace(&mut self.cursors[partition as usize].uncommitted, true) {
+        if member.commits_by_itself() && !mem::replace(&mut self.cursors[partition as usize].uncommitted, true) {
             member.uncommitted.push(partition);
         }
     }

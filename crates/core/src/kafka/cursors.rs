@@ -12,7 +12,11 @@ pub(super) struct Cursor {
     group: GroupId,
     partition: u32,
     pub owner: Option<usize>,
+    /// The member that is meant to have it, and when that one learns that it is free.
+    pub heir: Option<usize>,
+    pub free_at: Time,
     pub committed: Option<u32>,
+    pub committed_at: Time,
     /// Where the facts last put the cursor: the committed offset, or a reset position, which is no commit (KAF-17).
     shown: Option<u32>,
     pub position: u32,
@@ -32,7 +36,10 @@ impl Cursor {
             group,
             partition,
             owner: None,
+            heir: None,
+            free_at: Time::START,
             committed: None,
+            committed_at: Time::START,
             shown: None,
             position: 0,
             edition: 0,
@@ -75,6 +82,7 @@ impl Cursor {
 
     /// KAF-12: an offset covers everything below it.
     pub fn commit(&mut self, offset: u32, worker: WorkerId, log: &Log, journal: &mut Journal) {
+        self.committed_at = journal.now;
         if self.committed.is_none_or(|committed| offset > committed) {
             self.committed = Some(offset);
             self.show(offset, Move::Commit(worker), log, journal);
@@ -92,7 +100,7 @@ impl Cursor {
 
     pub fn rewind(&mut self, to: Time, log: &Log, journal: &mut Journal) {
         self.position = log.offset_at(self.partition, to);
-        self.committed = Some(self.position);
+        (self.committed, self.committed_at) = (Some(self.position), journal.now);
         self.edition += 1;
         self.show(self.position, Move::Rewind, log, journal);
     }

@@ -9,8 +9,8 @@ use crate::journal::Journal;
 use crate::{BrokerId, Duration, Fact, Kafka, MessageId, Parcel, Place, Removal, Source, Time};
 
 pub(crate) struct Log<'a> {
-    id: BrokerId,
-    settings: &'a Kafka,
+    pub(super) id: BrokerId,
+    pub(super) settings: &'a Kafka,
     partitions: Vec<Partition>,
     /// The retention checks that may find something to delete. The others are not run.
     checks: Line,
@@ -65,10 +65,9 @@ impl<'a> Log<'a> {
         partition.start + partition.records.partition_point(|(written, _)| *written < time) as u32
     }
 
-    /// Returns the partition that took the record.
-    pub fn append(&mut self, message: MessageId, key: &str, size: u64, from: Source, journal: &mut Journal) -> u32 {
-        let (now, index) = (journal.now, self.settings.partitioner.partition(key, self.partition_count()));
-        let place = Place::Record { partition: index, offset: self.offsets(index).end.into() };
+    pub(super) fn append(&mut self, index: u32, message: MessageId, size: u64, from: Source, journal: &mut Journal) {
+        let (now, offset) = (journal.now, self.offsets(index).end.into());
+        let place = Place::Record { partition: index, offset };
         let partition = &mut self.partitions[index as usize];
         partition.records.push_back((now, journal.accept(self.id, message, from, place)));
         partition.bytes += size;
@@ -80,10 +79,14 @@ impl<'a> Log<'a> {
                 *last =
                     Segment { records: last.records + 1, bytes: last.bytes + size, oldest: last.oldest, newest: now };
             }
-            _ => partition.segments.push_back(Segment { records: 1, bytes: size, oldest: now, newest: now }),
+            _ => {
+                partition.segments.push_back(Segment { records: 1, bytes: size, oldest: now, newest: now });
+                if offset > 0 {
+                    journal.note(Fact::Rolled { broker: self.id, partition: index, offset });
+                }
+            }
         }
         self.plan_check(index, now);
-        index
     }
 
     pub fn next_check(&self) -> Option<Time> {

@@ -1,13 +1,21 @@
-//! Kafka: a partitioned log, and consumer groups that keep cursors over it.
+//! Kafka: a partitioned log, consumer groups that keep cursors over it, and share groups that lock its records.
 
+mod assignor;
 mod consumer;
-mod coordinator;
 mod cursors;
+mod group;
+mod handover;
 mod log;
 mod partitioner;
+mod producer;
+mod rounds;
+mod share;
 
-pub(crate) use coordinator::ConsumerGroup;
+pub use assignor::Subscribed;
+pub(crate) use group::ConsumerGroup;
 pub(crate) use log::Log;
+pub(crate) use producer::Producers;
+pub(crate) use share::ShareGroup;
 
 /// KAF-1.
 pub(crate) const LARGEST_MESSAGE: u64 = 1_048_588;

@@ -4,7 +4,7 @@ use super::plan::Plan;
 use super::{Books, Ledger, obstacle_key};
 use crate::collections::reach;
 use crate::{Absence, BrokerId, Cause, Eviction, Fact, Fate, GroupId, JobId, MessageId, Move, Outcome, Parcel};
-use crate::{Place, Refusal, Release, Removal, Sink, Source, Time, WorkerId};
+use crate::{Place, Refusal, Release, Removal, Silence, Sink, Source, Time, WorkerId};
 
 impl Sink for Ledger {
     fn record(&mut self, _: Time, fact: &Fact) {
@@ -24,6 +24,7 @@ impl Sink for Ledger {
                 let cause = match why {
                     Refusal::Filtered => Cause::Filtered,
                     Refusal::NotSubscribed => Cause::JoinedLate,
+                    Refusal::Unsubscribed => Cause::Expired,
                     Refusal::Deduplicated => Cause::Deduplicated,
                     Refusal::TooLarge | Refusal::TooManyAttributes => Cause::WriteRejected,
                 };
@@ -32,7 +33,10 @@ impl Sink for Ledger {
             Fact::Throttled { broker, message, retry_at: None, .. } => {
                 books.refused(plan, broker, message, Cause::WriteRejected)
             }
-            Fact::Reported { message, to, .. } => books.open(&plan.brokers[to.index()].audience, message),
+            Fact::Reported { message, to, .. }
+            | Fact::Unanswered { message, broker: to, why: Silence::AckLost, .. } => {
+                books.open(&plan.brokers[to.index()].audience, message)
+            }
             Fact::Invoked { worker } => books.accounts[worker.job.index()].invocations += 1,
             Fact::Polled { job, parcel, throttled, .. } => {
                 reach(&mut books.copies, parcel.copy.index()).threw = false;
@@ -47,7 +51,9 @@ impl Sink for Ledger {
                 job.household.iter().for_each(|job| books.entry_mut(*job, parcel.message).excuse = Some(cause));
             }
             Fact::Removed { broker, parcel, why } => books.removed(plan, broker, parcel, why),
-            Fact::Visible { holder: Some(worker), parcel, .. } => books.obstruct(plan, worker.job, parcel),
+            Fact::Visible { holder: Some(holder), parcel, .. } | Fact::BackedOff { holder, parcel, .. } => {
+                books.obstruct(plan, holder.job, parcel)
+            }
             Fact::Delivered { worker, parcel, attempt, .. } => books.delivered(plan, worker, parcel, attempt),
             Fact::Finished { worker, job, parcel, outcome } => books.finished(plan, worker, job, parcel, outcome),
             Fact::AckRefused { worker, .. } => books.seat(worker).cut_off = true,
@@ -74,12 +80,20 @@ impl Sink for Ledger {
             Fact::Passed { group, parcel, why } => books.passed(plan, group, parcel, why),
             Fact::Reopened { group, parcel } => {
                 books.open(&plan.groups[group.index()], parcel.message);
+                books.groups[group.index()].finish(parcel, false);
                 books.blame_reopening(plan, group, parcel);
             }
             Fact::Visible { .. }
             | Fact::LeaseExtended { .. }
             | Fact::Started { .. }
             | Fact::Rebalancing { .. }
+            | Fact::Rebalanced { .. }
+            | Fact::Paused { .. }
+            | Fact::LockRenewed { .. }
+            | Fact::Unlocked { .. }
+            | Fact::Rolled { .. }
+            | Fact::Unanswered { .. }
+            | Fact::Unsubscribed { .. }
             | Fact::Evicted { .. }
             | Fact::Assigned { .. }
             | Fact::Changed { .. }
@@ -140,12 +154,12 @@ impl Books {
             return;
         }
         // Every other write was announced, and its route opened then.
-        if matches!(from, Source::Redrive(..) | Source::Duplicate(_)) {
+        if from.is_echo() || matches!(from, Source::Redrive(..)) {
             self.open(&here.audience, parcel.message);
         }
         for job in &here.audience {
             let entry = self.entry_mut(*job, parcel.message);
-            if entry.effects == 0 && matches!(from, Source::Redrive(..)) {
+            if entry.effects == 0 && matches!(from, Source::Redrive(..) | Source::Sought(_)) {
                 (entry.cause, entry.failed) = (None, false);
             }
             if entry.effects == 0 && entry.cause != Some(Cause::ReceivesUsedUp) {
@@ -173,7 +187,10 @@ impl Books {
         for &job in &here.audience {
             match why {
                 Removal::Deleted(worker) => self.acknowledged(plan, job, message, worker),
-                Removal::TooOld | Removal::OverSize => self.close(job, message, Some(Cause::Expired)),
+                Removal::TooOld | Removal::OverSize | Removal::Unsubscribed => {
+                    self.close(job, message, Some(Cause::Expired))
+                }
+                Removal::SoughtPast => self.close(job, message, Some(Cause::SkippedByReset)),
                 Removal::Redriven => self.close(job, message, Some(Cause::TakenByOtherJob)),
                 Removal::DeadLettered => {
                     self.close(job, message, Some(Cause::ReceivesUsedUp));
@@ -188,6 +205,7 @@ impl Books {
 
     fn passed(&mut self, plan: &Plan, group: GroupId, parcel: Parcel, why: Move) {
         self.clear_obstacle(plan.brokers.len() + group.index(), parcel);
+        self.groups[group.index()].finish(parcel, true);
         for &job in &plan.groups[group.index()] {
             match why {
                 Move::Commit(worker) => self.acknowledged(plan, job, parcel.message, worker),
@@ -292,8 +310,11 @@ impl Books {
     }
 
     fn is_ahead_of(&self, group: GroupId, parcel: Parcel) -> bool {
-        let record = self.lineage(parcel.copy.0);
-        self.groups[group.index()].cursors.get(record.sequence as usize).is_none_or(|at| *at <= record.offset.into())
+        let (record, notes) = (self.lineage(parcel.copy.0), &self.groups[group.index()]);
+        match &notes.finished {
+            Some(finished) => finished.get(parcel.copy.index()) != Some(&true),
+            None => notes.cursors.get(record.sequence as usize).is_none_or(|at| *at <= record.offset.into()),
+        }
     }
 
     /// Where order is kept, a failed or repeating copy holds up those behind it.

@@ -15,7 +15,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::collections::{Map, reach};
-use crate::{Cause, JobId, MessageId, Move, Scenario, WorkerId};
+use crate::{Cause, Group, JobId, MessageId, Move, Parcel, Scenario, WorkerId};
 use plan::Plan;
 
 #[derive(Clone)]
@@ -106,8 +106,22 @@ struct Seat {
 #[derive(Clone, Default)]
 struct GroupNotes {
     cursors: Vec<u64>,
+    /// For a share group, whether it has finished each copy.
+    finished: Option<Vec<bool>>,
     last_move: Option<Move>,
     rewound: u32,
+}
+
+impl GroupNotes {
+    fn new(group: &Group) -> Self {
+        Self { finished: group.share().map(|_| Vec::new()), ..Self::default() }
+    }
+
+    fn finish(&mut self, parcel: Parcel, done: bool) {
+        if let Some(finished) = &mut self.finished {
+            *reach(finished, parcel.copy.index()) = done;
+        }
+    }
 }
 
 impl Ledger {
@@ -117,7 +131,7 @@ impl Ledger {
             published: 0,
             copies: Vec::new(),
             accounts: vec![Account::default(); scenario.jobs.len()],
-            groups: vec![GroupNotes::default(); scenario.groups.len()],
+            groups: scenario.groups.iter().map(GroupNotes::new).collect(),
             obstacles: vec![VecDeque::new(); scenario.brokers.len() + scenario.groups.len()],
             waiting: 0,
             clock: 0,

@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
-use crate::{BrokerId, GroupId, Input, JobId, Scenario, System, routes};
+use crate::{BrokerId, GroupId, JobId, Scenario, routes};
 
 pub(super) struct Plan {
     pub catalog: Catalog,
@@ -28,6 +28,7 @@ pub(super) struct BrokerPlan {
 pub(super) struct JobPlan {
     pub host: JobId,
     pub source: BrokerId,
+    /// A share group has leases and no cursor, so its jobs are judged as those of a queue are.
     pub group: Option<GroupId>,
     /// The job and those inside it.
     pub household: Vec<JobId>,
@@ -37,7 +38,7 @@ pub(super) struct JobPlan {
     pub upstream: Vec<JobId>,
     pub wants_all: bool,
     pub lambda: bool,
-    /// Whether what Lambda gives up on has a destination.
+    /// Whether what Lambda or its share group gives up on has a destination.
     pub keeps_failures: bool,
 }
 
@@ -47,12 +48,11 @@ impl Plan {
         let mut brokers = vec![BrokerPlan::default(); scenario.brokers.len()];
         for (id, plan) in scenario.broker_ids().zip(&mut brokers) {
             plan.audience.extend_from_slice(&readers[id.index()]);
-            for subscription in routes::subscriptions(scenario, id) {
-                plan.audience.extend_from_slice(&readers[subscription.queue.index()]);
+            let broker = scenario.broker(id);
+            for subscriber in broker.subscribers() {
+                plan.audience.extend_from_slice(&readers[subscriber.index()]);
             }
-            if let System::Sqs(queue) = &scenario.broker(id).system {
-                (plan.fifo, plan.dead_letter) = (queue.fifo, queue.dead_letter.map(|policy| policy.queue));
-            }
+            (plan.fifo, plan.dead_letter) = (broker.keeps_key_order(), broker.dead_letter().map(|policy| policy.queue));
         }
         for (id, group) in (0..).map(GroupId).zip(&scenario.groups) {
             brokers[group.log.index()].groups.push(id);
@@ -65,20 +65,20 @@ impl Plan {
         let (mut jobs, mut groups) = (Vec::new(), vec![Vec::new(); scenario.groups.len()]);
         for (id, job) in scenario.job_ids().zip(&scenario.jobs) {
             let host = scenario.host(id);
-            let group = if let Input::Log(consumer) = &scenario.job(host).input { Some(consumer.group) } else { None };
+            let group = scenario.group_of(id);
             if let Some(group) = group {
                 groups[group.index()].push(id);
             }
             jobs.push(JobPlan {
                 host,
                 source: scenario.source(id),
-                group,
+                group: group.filter(|_| scenario.share_of(id).is_none()),
                 household: routes::household(scenario, id),
                 audience: audience(&job.to),
                 upstream: Vec::new(),
                 wants_all: job.wants_all,
                 lambda: job.lambda.is_some(),
-                keeps_failures: job.lambda.as_ref().is_some_and(|lambda| lambda.on_failure.is_some()),
+                keeps_failures: scenario.on_failure(id).is_some(),
             });
         }
         for (id, job) in scenario.job_ids().zip(&scenario.jobs) {

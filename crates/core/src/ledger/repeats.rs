@@ -19,6 +19,8 @@ impl Books {
             }
             Source::Redrive(queue, copy) => (Some(copy), step(0, queue.0).wrapping_neg(), Some(Cause::Replayed)),
             Source::Duplicate(copy) => (Some(copy), 0, Some(Cause::BrokerDuplicate)),
+            Source::Sought(copy) => (Some(copy), 0, Some(Cause::Replayed)),
+            Source::Follower(copy) => (Some(copy), 0, Some(Cause::BatchRetried)),
         };
         let parent = parent.map(|copy| self.lineage(copy.0)).unwrap_or_default();
         Lineage { path: parent.path.wrapping_add(step), taint: taint.or(parent.taint), ..Lineage::default() }

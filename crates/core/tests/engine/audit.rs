@@ -3,18 +3,24 @@
 use std::collections::{HashMap, HashSet};
 
 use queuescope_core::{
-    CopyId, Fact, Fate, JobId, JobReport, Ledger, MessageId, Place, Recording, Removal, Scenario, Sink, Source, Time,
-    Verb, WorkerId,
+    Broker, CopyId, Fact, Fate, GroupId, JobId, JobReport, Ledger, MessageId, Place, Recording, Removal, Scenario,
+    Sink, Source, System, Time, Verb, WorkerId,
 };
 
 pub fn audit(scenario: &Scenario, recording: &Recording) {
     assert!(recording.facts.is_sorted_by_key(|(at, _)| *at), "time runs backwards");
     let mut world = World::default();
     for (at, fact) in &recording.facts {
-        world.see(*at, fact);
+        world.see(scenario, *at, fact);
     }
     let stored: u64 = recording.report.brokers.iter().map(|broker| broker.stored).sum();
-    assert_eq!(stored, world.stored.len() as u64);
+    // What Pub/Sub retains for a seek is stored, but is nobody's copy.
+    let retains = |broker: &Broker| {
+        matches!(&broker.system, System::PubsubSubscription(it) if it.replayable_for.0 > 0)
+            || matches!(&broker.system, System::Pubsub(topic) if topic.retention.0 > 0)
+    };
+    let copies = world.stored.len() as u64;
+    assert!(stored == copies || (stored > copies && scenario.brokers.iter().any(retains)));
     recording.report.jobs.iter().for_each(assert_balanced);
     audit_prefixes(scenario, recording);
 }
@@ -35,10 +41,15 @@ struct World {
     polled: HashSet<CopyId>,
     hidden_until: HashMap<CopyId, Time>,
     owed: HashSet<(JobId, MessageId)>,
+    locks: HashMap<(GroupId, CopyId), Time>,
+    readers: HashMap<(GroupId, u32), WorkerId>,
+    partitions: HashMap<CopyId, u32>,
 }
 
 impl World {
-    fn see(&mut self, at: Time, fact: &Fact) {
+    fn see(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
+        let on_kafka =
+            |group: GroupId| matches!(scenario.broker(scenario.groups[group.index()].log).system, System::Kafka(_));
         let sound = match *fact {
             Fact::Owed { job, message } => self.owed.insert((job, message)),
             Fact::Accepted { place: Place::Passing, .. } => true,
@@ -48,6 +59,9 @@ impl World {
                 {
                     self.hidden_until.insert(parcel.copy, visible_at);
                 }
+                if let Place::Record { partition, .. } = place {
+                    self.partitions.insert(parcel.copy, partition);
+                }
                 self.stored.insert(parcel.copy)
             }
             Fact::Removed { parcel, .. } => self.stored.remove(&parcel.copy),
@@ -55,6 +69,26 @@ impl World {
             Fact::LeaseExtended { parcel, until, .. } => {
                 self.hidden_until.insert(parcel.copy, until);
                 self.stored.contains(&parcel.copy) && until >= at
+            }
+            Fact::BackedOff { parcel, until, .. } => self.hidden_until.insert(parcel.copy, until) == Some(at),
+            Fact::LockRenewed { group, parcel, until } => self.locks.insert((group, parcel.copy), until).is_some(),
+            Fact::Unlocked { group, parcel, expired, .. } => {
+                self.locks.remove(&(group, parcel.copy)).is_some_and(|until| until == at || !expired)
+            }
+            Fact::Assigned { group, partition, owner: Some(owner) } if on_kafka(group) => {
+                self.readers.insert((group, partition), owner).is_none()
+            }
+            Fact::Paused { group, partition, worker } => self.readers.remove(&(group, partition)) == Some(worker),
+            Fact::Delivered { worker, parcel, lease_until, .. }
+                if scenario.group_of(worker.job).is_some_and(on_kafka) =>
+            {
+                let group = scenario.group_of(worker.job).unwrap();
+                let entitled = match lease_until {
+                    Some(until) => self.locks.insert((group, parcel.copy), until).is_none(),
+                    None => self.readers.get(&(group, self.partitions[&parcel.copy])) == Some(&worker),
+                };
+                let present = self.up.contains(&worker) && self.stored.contains(&parcel.copy);
+                entitled && present && self.held.insert((worker, parcel.copy))
             }
             Fact::Delivered { worker, parcel, lease_until, .. } => {
                 let polled = self.polled.remove(&parcel.copy);
@@ -77,7 +111,10 @@ impl World {
                 self.working.remove(&(worker, parcel.copy));
                 self.held.remove(&(worker, parcel.copy))
             }
-            Fact::Passed { parcel, .. } | Fact::Reopened { parcel, .. } => self.stored.contains(&parcel.copy),
+            Fact::Passed { group, parcel, .. } | Fact::Reopened { group, parcel } => {
+                self.locks.remove(&(group, parcel.copy));
+                self.stored.contains(&parcel.copy)
+            }
             Fact::Up { worker } => self.up.insert(worker),
             Fact::Down { worker, back_at, .. } => {
                 self.up.remove(&worker);
@@ -93,7 +130,10 @@ impl World {
 fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
     let mends = |verb: &Verb| matches!(verb, Verb::Resend(_) | Verb::Rewind { .. } | Verb::Redrive(_));
     let second_chances = scenario.events.iter().any(|event| mends(&event.verb))
-        || recording.facts.iter().any(|(_, fact)| matches!(fact, Fact::Reopened { .. }));
+        || recording
+            .facts
+            .iter()
+            .any(|(_, fact)| matches!(fact, Fact::Reopened { .. } | Fact::Accepted { from: Source::Follower(_), .. }));
     let (mut ledger, mut lost, mut rerouted) = (Ledger::new(scenario), HashSet::new(), HashSet::new());
     let mut forwarded = HashSet::new();
     for (at, fact) in &recording.facts {
@@ -117,7 +157,8 @@ fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
             }
         }
     }
-    let tallies: Vec<_> = scenario.job_ids().map(|job| ledger.tally(job)).collect();
+    let billed = |job: JobId| JobReport { bill: recording.report.jobs[job.index()].bill, ..ledger.tally(job) };
+    let tallies: Vec<_> = scenario.job_ids().map(billed).collect();
     assert_eq!(tallies, recording.report.jobs);
 }
 

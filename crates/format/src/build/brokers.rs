@@ -5,20 +5,22 @@ use queuescope_core::{
 };
 
 use super::lambda::is_lambda;
+use super::names::kind;
 use super::{Builder, Wanted, filter, within};
 use crate::entry::Entry;
 use crate::error::{Checked, Error};
 use crate::limits;
-use crate::path::split;
 
 impl Builder<'_> {
     pub(super) fn add_brokers(&mut self) -> Checked<()> {
         let mut partitions = 0;
         for (at, entry) in self.names.brokers.clone().iter().enumerate() {
             let node = Node::Broker(BrokerId(at as u16));
-            let system = match split(&entry.path).0 {
+            let system = match kind(entry) {
                 "sqs" => System::Sqs(self.queue(entry, node)?),
                 "sns" => System::Sns(self.topic(entry, node)?),
+                "pubsub" => System::Pubsub(self.pubsub(entry, node)),
+                "subscription" => System::PubsubSubscription(self.subscription(entry, node)?),
                 "kinesis" => {
                     partitions += entry.amount("shards");
                     within(partitions, limits::PARTITIONS, "partitions and shards", &entry.path_of("shards"))?;
@@ -50,7 +52,7 @@ impl Builder<'_> {
             visibility_timeout: entry.duration("visibility_timeout"),
             retention: entry.duration("retention"),
             delay: entry.duration("delay"),
-            dead_letter: self.dead_letter(entry, node)?,
+            dead_letter: self.dead_letter(entry, node, "max_receives", Wanted::Queue)?,
             duplicate_rate: entry.rate("duplicate_rate"),
             reorder_rate: entry.rate("reorder_rate"),
             stale_deletes: entry.text("stale_delete") == "deletes",
@@ -63,21 +65,28 @@ impl Builder<'_> {
         if broker.has("quotas") { broker } else { &self.top }.flag("quotas")
     }
 
-    fn dead_letter(&mut self, entry: &Entry<'_>, node: Node) -> Checked<Option<DeadLetter>> {
+    /// `limit` is the key that says after how many deliveries.
+    pub(super) fn dead_letter(
+        &mut self,
+        entry: &Entry<'_>,
+        node: Node,
+        limit: &str,
+        wanted: Wanted,
+    ) -> Checked<Option<DeadLetter>> {
         if !entry.has("dead_letter") {
-            let hint = "Name the queue that gets such messages, as in dead_letter = \"orders-dlq\".";
-            entry.refuse("max_receives", "without `dead_letter`").map_err(|error| error.hint(hint))?;
+            let hint = "Name where such messages go, as in dead_letter = \"orders-dlq\".";
+            entry.refuse(limit, "without `dead_letter`").map_err(|error| error.hint(hint))?;
             return Ok(None);
         }
-        let target = self.names.find_enabled(entry, "dead_letter", Wanted::Queue)?;
+        let target = self.names.find_enabled(entry, "dead_letter", wanted)?;
         // SQS-15
-        if self.names.entry(target).flag("fifo") != entry.flag("fifo") {
+        if wanted == Wanted::Queue && self.names.entry(target).flag("fifo") != entry.flag("fifo") {
             let hint = "Make both queues FIFO, or neither.";
             return Err(entry.error("dead_letter", "must name a queue of the same type").hint(hint));
         }
         self.connect(node, target, entry.path_of("dead_letter"));
         let Node::Broker(queue) = target else { return Ok(None) };
-        Ok(Some(DeadLetter { queue, max_receives: entry.amount("max_receives") as u32 }))
+        Ok(Some(DeadLetter { queue, max_receives: entry.amount(limit) as u32 }))
     }
 
     fn topic(&mut self, topic: &Entry<'_>, node: Node) -> Checked<Sns> {
@@ -128,6 +137,7 @@ impl Builder<'_> {
 }
 
 fn log(entry: &Entry<'_>) -> Kafka {
+    let java = entry.text("partitioner") == "java";
     Kafka {
         partitions: entry.amount("partitions") as u32,
         retention: entry.optional("retention").map(Duration),
@@ -135,6 +145,12 @@ fn log(entry: &Entry<'_>) -> Kafka {
         segment: entry.duration("segment"),
         segment_bytes: entry.amount("segment_bytes"),
         retention_check: entry.duration("retention_check"),
-        partitioner: if entry.text("partitioner") == "java" { Partitioner::Java } else { Partitioner::Librdkafka },
+        partitioner: if java { Partitioner::Java } else { Partitioner::Librdkafka },
+        metadata_refresh: entry.duration("metadata_refresh"),
+        offset_retention: entry.duration("offset_retention"),
+        // KAF-2
+        idempotence: if entry.has("idempotence") { entry.flag("idempotence") } else { java },
+        lost_write_rate: entry.rate("lost_write_rate"),
+        lost_ack_rate: entry.rate("lost_ack_rate"),
     }
 }

@@ -16,7 +16,7 @@ impl Builder<'_> {
                 System::Kafka(log) => (log.partitions, None),
                 System::Kinesis(stream) => (stream.shards, None),
                 System::Sqs(queue) => (0, (!queue.internal).then_some(queue.visibility_timeout)),
-                System::Sns(_) => (0, None),
+                _ => (0, None),
             };
             sizes.push(size);
             leases.push(lease);

@@ -1,11 +1,12 @@
 //! Events, and the live changes among them.
 
-use queuescope_core::{BrokerId, Change, Duration, Event, Input, JobId, Node, Target, Time, Verb};
+use queuescope_core::{BrokerId, Change, Duration, Event, JobId, Node, System, Target, Time, Verb};
 
-use super::jobs::misfit;
+use super::fit::misfit;
+use super::groups::check_session;
 use super::{Builder, Wanted, filter};
 use crate::Setting;
-use crate::describe::check_setting;
+use crate::describe::{check_setting, check_tables};
 use crate::entry::Entry;
 use crate::error::{Checked, Error, quoted};
 use crate::fields::JOB;
@@ -100,13 +101,13 @@ impl Builder<'_> {
         }
     }
 
-    /// Those of a name's or role's jobs that have a cursor.
+    /// Those of a name's or role's jobs that have a cursor or a subscription.
     fn readers(&self, name: &str, path: &str) -> Checked<Option<Vec<JobId>>> {
         let (mut jobs, disabled) = self.hosts(name, path)?;
-        jobs.retain(|job| matches!(self.scenario.job(*job).input, Input::Log(_)));
+        jobs.retain(|job| !matches!(self.scenario.broker(self.scenario.source(*job)).system, System::Sqs(_)));
         if jobs.is_empty() && !disabled {
             return Err(Error::at(path, &format!("names {}, which reads a queue", quoted(name)))
-                .hint("Only a log keeps what has been read. Let the job read a Kafka topic or a stream."));
+                .hint("A queue keeps nothing that has been read. Let the job read Kafka, Kinesis or Pub/Sub."));
         }
         Ok(Some(jobs).filter(|jobs| !jobs.is_empty()))
     }
@@ -132,6 +133,9 @@ impl Builder<'_> {
                 if let Some(reason) = JOB.field(key).and_then(|field| misfit(field.only, reads, lambda)) {
                     return Err(Error::at(path, &format!("does not apply {reason}")).hint("Remove it."));
                 }
+                if let (Some(group), "session_timeout") = (self.scenario.group_of(job), key) {
+                    check_session(self.scenario.groups[group.index()].protocol, Duration(amount), path)?;
+                }
                 Some(match key {
                     "workers" => Change::Workers(job, amount as u16),
                     "fail_on" => Change::FailOn(job, self.messages(Some(&value), path)?),
@@ -142,6 +146,15 @@ impl Builder<'_> {
             }
             ["sqs", name, "visibility_timeout"] => {
                 broker(name, Wanted::Queue)?.map(|queue| Change::VisibilityTimeout(queue, Duration(amount)))
+            }
+            ["pubsub", _, "subscriptions", name, "ack_deadline"] => {
+                check_tables(path, self.top.table, &[])?;
+                broker(name, Wanted::Subscription)?.map(|id| Change::VisibilityTimeout(id, Duration(amount)))
+            }
+            // PUB-17
+            ["pubsub", _, "subscriptions", _, "filter"] => {
+                let hint = "Pub/Sub fixes a filter for good. Add another subscription, with a later `created_at`.";
+                return Err(Error::at(path, "cannot change during a run").hint(hint).on_key());
             }
             ["kafka", name, "partitions"] => {
                 broker(name, Wanted::Log)?.map(|log| Change::Partitions(log, amount as u32))
@@ -164,7 +177,7 @@ impl Builder<'_> {
             }
             _ => {
                 let hint = "An event can set workers, fail_on, session_timeout, max_poll_interval, \
-                    timeout, visibility_timeout, partitions, shards or filter.";
+                    timeout, visibility_timeout, ack_deadline, partitions, shards or filter.";
                 return Err(Error::at(path, "cannot change during a run").hint(hint).on_key());
             }
         })

@@ -1,10 +1,10 @@
-//! Jobs, and the consumer groups that they form.
+//! Jobs.
 
 use queuescope_core::{
-    Ack, BrokerId, Consumer, CrashPoint, Duration, Group, GroupId, Idempotency, Input, Job, JobId, MessageId, Node,
-    System, Value, Work,
+    Ack, CrashPoint, Duration, Idempotency, Input, Job, JobId, MessageId, Node, System, Value, Work,
 };
 
+use super::fit::{Reads, check_fit};
 use super::graph::refuse_if_new;
 use super::lambda::{is_invoked_by_sns, is_lambda};
 use super::names::role;
@@ -12,7 +12,7 @@ use super::{Builder, Wanted, within};
 use crate::check::check_name;
 use crate::entry::{Entry, entries};
 use crate::error::{Checked, Error, quoted};
-use crate::fields::{Only, PERCENTILES};
+use crate::fields::PERCENTILES;
 use crate::path::join;
 use crate::{limits, words};
 
@@ -36,6 +36,10 @@ impl Builder<'_> {
             let mut job = self.job(entry, node, label(entry, &declared)?)?;
             let reads = self.reads(&job);
             check_fit(entry, &job, reads)?;
+            // KAF-51: in implicit mode the next poll accepts the whole batch.
+            if reads == Reads::Shared && job.ack == Ack::Auto {
+                job.ack = Ack::AfterBatch;
+            }
             job.poll_every =
                 (reads == Reads::Stream && !entry.flag("enhanced_fan_out")).then(|| entry.duration("poll_every"));
             if is_lambda(entry) {
@@ -71,6 +75,7 @@ impl Builder<'_> {
                 _ => Ack::After,
             },
             heartbeat: entry.optional("heartbeat").map(Duration),
+            max_extension: entry.duration("max_extension"),
             idempotency: match entry.text("idempotent") {
                 "true" => Idempotency::Atomic,
                 "check-first" => Idempotency::CheckFirst,
@@ -98,12 +103,16 @@ impl Builder<'_> {
         let source = match &job.input {
             Input::Inside(_) => return Reads::Host,
             Input::Queue(queue) => *queue,
-            Input::Log(consumer) => self.scenario.groups[consumer.group.index()].log,
+            Input::Log(consumer) => match &self.scenario.groups[consumer.group.index()] {
+                group if group.share().is_some() => return Reads::Shared,
+                group => group.log,
+            },
         };
         match &self.scenario.broker(source).system {
             System::Sqs(queue) if queue.internal => Reads::Events,
             System::Kafka(_) => Reads::Topic,
             System::Kinesis(_) => Reads::Stream,
+            System::PubsubSubscription(_) => Reads::Subscription,
             _ => Reads::Queue,
         }
     }
@@ -117,28 +126,11 @@ impl Builder<'_> {
         self.connect(source, node, entry.path_of(key));
         match source {
             Node::Job(host) => Ok(Input::Inside(host)),
-            Node::Broker(queue) if matches!(self.scenario.broker(queue).system, System::Sqs(_)) => {
-                Ok(Input::Queue(queue))
-            }
-            Node::Broker(log) => Ok(Input::Log(self.consumer(entry, log))),
+            Node::Broker(id) => match self.scenario.broker(id).system {
+                System::Kafka(_) | System::Kinesis(_) => self.consumer(entry, node, id).map(Input::Log),
+                _ => Ok(Input::Queue(id)),
+            },
             Node::Producer(_) => Err(entry.error(key, "cannot name a producer")),
-        }
-    }
-
-    fn consumer(&mut self, entry: &Entry<'_>, log: BrokerId) -> Consumer {
-        let (groups, group) =
-            (&mut self.scenario.groups, Group { name: entry.text_or("group", entry.name).into(), log });
-        let at = groups.iter().position(|other| *other == group).unwrap_or(groups.len());
-        if at == groups.len() {
-            groups.push(group);
-        }
-        Consumer {
-            group: GroupId(at as u16),
-            from_earliest: entry.text("start_from") == "earliest",
-            session_timeout: entry.duration("session_timeout"),
-            max_poll_interval: entry.duration("max_poll_interval"),
-            auto_commit_interval: entry.duration("auto_commit_interval"),
-            static_members: entry.flag("static_members"),
         }
     }
 
@@ -174,66 +166,4 @@ fn work(job: &Entry<'_>) -> Checked<Work> {
         return Err(entry.error("p99", "is less than `p50`").hint("Swap them."));
     }
     Ok(Work::LogNormal { p50, p99 })
-}
-
-/// Where a job's messages come from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reads {
-    Host,
-    Queue,
-    Topic,
-    Stream,
-    /// SNS invokes it.
-    Events,
-}
-
-/// Why a field that is `only` for some jobs does not apply to this one.
-pub(super) fn misfit(only: Only, reads: Reads, lambda: bool) -> Option<&'static str> {
-    use Only::*;
-    Some(match (only, reads) {
-        (All, _) => return None,
-        (_, Reads::Host) => "to a job inside another, which uses its host's workers",
-        (Workers | Queues, _) if lambda => "to Lambda, which starts its own workers and acknowledges whole batches",
-        (Lambda | Mappings | QueueMappings | StreamMappings | Retriers, _) if !lambda => "without runtime = \"lambda\"",
-        (Queues, Reads::Topic) => "to a job that reads a Kafka topic, which has no leases",
-        (Queues | QueueMappings, Reads::Stream) => "to a job that reads a stream: it is for queues",
-        (Logs, Reads::Queue) => "to a job that reads a queue: it is for Kafka and Kinesis",
-        (Kafka, Reads::Queue) => "to a job that reads a queue: it is for Kafka",
-        (Kafka, Reads::Stream) => "to a job that reads a stream: it is for Kafka",
-        (Streams | StreamMappings, Reads::Queue | Reads::Topic) => "unless the job reads a Kinesis stream",
-        (Retriers, Reads::Queue) => "on a queue, whose own `max_receives` and `dead_letter` decide that",
-        (Logs | Kafka | Streams | Mappings | QueueMappings | StreamMappings, Reads::Events) => {
-            "when SNS invokes the function"
-        }
-        _ => return None,
-    })
-}
-
-/// Refuses what does not go with the job's input.
-fn check_fit(entry: &Entry<'_>, job: &Job, reads: Reads) -> Checked<()> {
-    let lambda = is_lambda(entry);
-    if lambda && reads == Reads::Topic {
-        return Err(Error::unsupported(&entry.path_of("runtime"), "Lambda on Kafka"));
-    }
-    for field in entry.section.fields {
-        misfit(field.only, reads, lambda).map_or(Ok(()), |reason| entry.refuse(field.name, reason))?;
-    }
-    if entry.flag("enhanced_fan_out") {
-        entry.refuse("poll_every", "with `enhanced_fan_out`, which does not poll")?;
-    }
-    match reads {
-        Reads::Queue | Reads::Stream if matches!(job.ack, Ack::Auto | Ack::Background) => {
-            let hint = "Here, choose from: after, after-batch, before, never.";
-            Err(entry.error("ack", &format!("can be {} only on Kafka", quoted(entry.text("ack")))).hint(hint))
-        }
-        // SQS-3
-        Reads::Queue if job.batch > 10 && !lambda => {
-            Err(entry.error("batch", "must be from 1 to 10 on a queue").hint("SQS hands over at most 10 at a time."))
-        }
-        // KIN-8, LAM-1
-        Reads::Queue | Reads::Stream if job.batch > 10_000 => {
-            Err(entry.error("batch", "must be from 1 to 10,000").hint("AWS hands over no more at a time."))
-        }
-        _ => Ok(()),
-    }
 }

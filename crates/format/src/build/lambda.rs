@@ -2,7 +2,7 @@
 
 use queuescope_core::{Ack, Broker, BrokerId, Duration, Input, Job, Lambda, Node, Rate, Sqs, System};
 
-use super::jobs::Reads;
+use super::fit::Reads;
 use super::{Builder, Wanted};
 use crate::entry::Entry;
 use crate::error::{Checked, Error};
@@ -46,15 +46,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn make_lambda(&mut self, entry: &Entry<'_>, node: Node, job: &mut Job, reads: Reads) -> Checked<()> {
-        let on_failure = match entry.text("on_failure") {
-            "" => None,
-            name => self.names.find(name, &entry.path_of("on_failure"), Wanted::Destination)?,
-        };
-        if let Some(to) = on_failure {
-            if self.names.entry(to).table.get("fifo") == Some(&true.into()) {
-                return Err(entry.error("on_failure", "cannot be FIFO").hint("Lambda reports only to standard ones."));
-            }
-            self.connect(node, to, entry.path_of("on_failure"));
+        let on_failure = self.on_failure(entry, node, Wanted::Destination)?;
+        if on_failure.is_some_and(|to| self.names.brokers[to.index()].flag("fifo")) {
+            return Err(entry.error("on_failure", "cannot be FIFO").hint("Lambda reports only to standard ones."));
         }
         let count = |key| entry.optional(key).map(|count| count as u32);
         let lambda = Lambda {
@@ -65,9 +59,10 @@ impl Builder<'_> {
             max_retries: count("max_retries").or((reads == Reads::Events).then_some(2)),
             bisect: entry.flag("bisect"),
             max_age: entry.optional("max_record_age").map(Duration),
-            on_failure: on_failure.and_then(|node| if let Node::Broker(id) = node { Some(id) } else { None }),
+            on_failure,
             reserved_concurrency: count("reserved_concurrency"),
             max_concurrency: count("max_concurrency"),
+            memory: (entry.amount("memory") >> 20) as u32,
         };
         // LAM-1
         if !entry.has("batch") && reads != Reads::Events {

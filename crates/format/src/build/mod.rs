@@ -1,21 +1,26 @@
 //! Turns the checked tree into a scenario: resolves names, and checks what involves more than one value.
 
+mod attribute_filter;
 mod brokers;
 mod changes;
 mod events;
 mod filter;
+mod fit;
 mod graph;
+mod groups;
 mod jobs;
 mod lambda;
 mod names;
 mod producers;
+mod pubsub;
 
-use queuescope_core::{BrokerId, Duration, Node, Scenario, Value};
+use queuescope_core::{BrokerId, Duration, Node, Prices, Scenario, Value};
 
 pub(crate) use names::{Names, Wanted};
 
 use crate::entry::Entry;
 use crate::error::{Checked, Error, quoted};
+use crate::fields::{PRICE, PRICES_AS_OF};
 use crate::{limits, words};
 
 pub(crate) struct Builder<'a> {
@@ -37,7 +42,7 @@ impl<'a> Builder<'a> {
         let run_for = top.optional("run_for").map(Duration);
         let mut builder = Self {
             names: Names::gather(top)?,
-            scenario: Scenario { seed: top.amount("seed"), run_for, ..Scenario::default() },
+            scenario: Scenario { seed: top.amount("seed"), run_for, prices: prices(top), ..Scenario::default() },
             top: top.clone(),
             wires: Vec::new(),
             prefixes: Vec::new(),
@@ -74,6 +79,26 @@ impl<'a> Builder<'a> {
     /// Whether a control changes fields of this name, so that what an event names may come and go.
     fn is_controlled(&self, key: &str) -> bool {
         self.controlled.iter().any(|controlled| controlled == key)
+    }
+}
+
+fn prices(top: &Entry<'_>) -> Prices {
+    let table = top.tables("price").first().map_or(&Value::Null, |entry| entry.table);
+    let entry = Entry { name: "price", path: String::new(), table, section: &PRICE };
+    Prices {
+        as_of: PRICES_AS_OF,
+        sqs_million_requests: entry.amount("sqs_million_requests"),
+        sqs_fifo_million_requests: entry.amount("sqs_fifo_million_requests"),
+        sns_million_requests: entry.amount("sns_million_requests"),
+        sns_fifo_million_requests: entry.amount("sns_fifo_million_requests"),
+        kinesis_shard_hour: entry.amount("kinesis_shard_hour"),
+        kinesis_million_put_units: entry.amount("kinesis_million_put_units"),
+        fan_out_shard_hour: entry.amount("fan_out_shard_hour"),
+        fan_out_gb: entry.amount("fan_out_gb"),
+        lambda_million_requests: entry.amount("lambda_million_requests"),
+        lambda_million_gb_seconds: entry.amount("lambda_million_gb_seconds"),
+        pubsub_tib: entry.amount("pubsub_tib"),
+        kafka_cluster_hour: entry.amount("kafka_cluster_hour"),
     }
 }
 

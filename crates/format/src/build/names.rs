@@ -5,9 +5,12 @@ use queuescope_core::{BrokerId, JobId, Node, ProducerId};
 use super::within;
 use crate::entry::{Entry, entries};
 use crate::error::{Checked, Error, quoted};
+use crate::fields::PUBSUB_SUBSCRIPTION;
 use crate::limits;
 use crate::path::split;
 use crate::suggest::suggest;
+
+const TABLES: &[&str] = &["producer", "sqs", "sns", "kafka", "kinesis", "pubsub", "subscription", "job"];
 
 /// What a name must refer to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +21,8 @@ pub(crate) enum Wanted {
     Topic,
     Log,
     Stream,
+    Pubsub,
+    Subscription,
     /// What a topic can copy to.
     Subscriber,
     /// Where Lambda can report a failure.
@@ -35,22 +40,27 @@ impl Wanted {
     fn meaning(self) -> (&'static [&'static str], &'static str) {
         match self {
             Wanted::Producer => (&["producer"], "a producer"),
-            Wanted::Broker => (&["sqs", "sns", "kafka", "kinesis"], "a broker"),
+            Wanted::Broker => (&["sqs", "sns", "kafka", "kinesis", "pubsub"], "a broker"),
             Wanted::Queue => (&["sqs"], "a queue"),
             Wanted::Topic => (&["sns"], "an SNS topic"),
             Wanted::Log => (&["kafka"], "a Kafka topic"),
-            Wanted::Source => (&["sqs", "kafka", "kinesis"], "a queue, a Kafka topic or a stream"),
+            Wanted::Source => (
+                &["sqs", "kafka", "kinesis", "subscription"],
+                "a queue, a Kafka topic, a stream or a Pub/Sub subscription",
+            ),
+            Wanted::Pubsub => (&["pubsub"], "a Pub/Sub topic"),
+            Wanted::Subscription => (&["subscription"], "a Pub/Sub subscription"),
             Wanted::Stream => (&["kinesis"], "a stream"),
             Wanted::Subscriber => (&["sqs", "job"], "a queue or a Lambda job"),
             Wanted::Destination => (&["sqs", "sns"], "a queue or an SNS topic"),
             Wanted::Job => (&["job"], "a job"),
-            Wanted::Member => (&["sqs", "sns", "kafka", "kinesis", "job"], "a broker or a job"),
-            Wanted::Any => (&["producer", "sqs", "sns", "kafka", "kinesis", "job"], "a producer, a broker or a job"),
+            Wanted::Member => (&TABLES[1..], "a broker or a job"),
+            Wanted::Any => (TABLES, "a producer, a broker or a job"),
         }
     }
 
     fn takes(self, entry: &Entry<'_>) -> bool {
-        self.meaning().0.contains(&split(&entry.path).0)
+        self.meaning().0.contains(&kind(entry))
     }
 }
 
@@ -67,11 +77,12 @@ pub(crate) struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn gather(top: &Entry<'a>) -> Checked<Self> {
         let mut names = Self::default();
-        for (key, _) in entries(top.table).iter().filter(|(key, _)| Wanted::Any.meaning().0.contains(&key.as_str())) {
+        for (key, _) in entries(top.table).iter().filter(|(key, _)| TABLES.contains(&key.as_str())) {
             for entry in top.all(key) {
-                within(names.all.len() as u64 + 1, limits::NODES as u64, "producers, brokers and jobs", &entry.path)?;
-                let node = if entry.enabled() { Some(names.add(&entry)?) } else { None };
-                names.all.push((entry, node));
+                names.declare(&entry, true)?;
+                if key == "pubsub" {
+                    entry.all("subscriptions").iter().try_for_each(|it| names.declare(it, entry.enabled()))?;
+                }
             }
         }
         if names.all.is_empty() {
@@ -79,6 +90,13 @@ impl<'a> Names<'a> {
             return Err(Error::at("", "has no producer, broker or job").hint(hint));
         }
         Ok(names)
+    }
+
+    fn declare(&mut self, entry: &Entry<'a>, has_parent: bool) -> Checked<()> {
+        within(self.all.len() as u64 + 1, limits::NODES as u64, "producers, brokers and jobs", &entry.path)?;
+        let node = if has_parent && entry.enabled() { Some(self.add(entry)?) } else { None };
+        self.all.push((entry.clone(), node));
+        Ok(())
     }
 
     fn add(&mut self, entry: &Entry<'a>) -> Checked<Node> {
@@ -146,11 +164,19 @@ impl<'a> Names<'a> {
             Some(topic) if wanted == Wanted::Source && Wanted::Topic.takes(topic) => {
                 format!("An SNS topic keeps nothing. Add [sns.{name}.subscriptions.QUEUE], and read that queue.")
             }
+            Some(topic) if wanted == Wanted::Source && Wanted::Pubsub.takes(topic) => {
+                format!("Add [pubsub.{name}.subscriptions.SUB], and read that subscription.")
+            }
             _ => suggest(name, &known),
         };
         let named = quoted(other.map_or(name, |entry| &entry.path));
         Error::at(path, &format!("names {named}, which is not {}", wanted.meaning().1)).hint(&hint)
     }
+}
+
+/// Which of [`TABLES`] declares it.
+pub(super) fn kind<'e>(entry: &'e Entry<'_>) -> &'e str {
+    if std::ptr::eq(entry.section, &PUBSUB_SUBSCRIPTION) { "subscription" } else { split(&entry.path).0 }
 }
 
 pub(crate) fn role<'a>(job: &Entry<'a>) -> &'a str {

@@ -1,6 +1,8 @@
 //! Producers, and the ids of their messages.
 
-use queuescope_core::{Arrivals, Duration, Keys, MessageId, Node, Phase, Producer, ProducerId, System, Value};
+use queuescope_core::{
+    Arrivals, Duration, Keys, MessageId, Node, Phase, Producer, ProducerId, Sns, Sqs, System, Value,
+};
 
 use super::graph::refuse_if_new;
 use super::{Builder, within, within_copies};
@@ -29,6 +31,7 @@ impl Builder<'_> {
                 arrivals: if entry.text("arrivals") == "poisson" { Arrivals::Poisson } else { Arrivals::Even },
                 prefix: prefix(entry, at),
                 keys: keys(entry)?,
+                keyless: entry.flag("keyless"),
                 attributes: entry.list("attributes").to_vec(),
                 bodies: entry.list("body").to_vec(),
                 dedup_ids: entry.texts("dedup_ids"),
@@ -52,7 +55,13 @@ impl Builder<'_> {
 
     fn check_calls(&self, entry: &Entry<'_>, producer: &Producer) -> Checked<()> {
         for to in &producer.to {
-            match self.scenario.broker(*to).system {
+            match &self.scenario.broker(*to).system {
+                // FIFO-1, KIN-1
+                System::Kinesis(_) | System::Sqs(Sqs { fifo: true, .. }) | System::Sns(Sns { fifo: true, .. })
+                    if producer.keyless =>
+                {
+                    return entry.refuse("keyless", "to Kinesis or FIFO, which need a key");
+                }
                 // SQS-2, SNS-3
                 System::Sqs(_) | System::Sns(_) if producer.batch > 10 => {
                     return Err(entry.error("batch", "must be from 1 to 10 for SQS or SNS").hint("Lower it."));
@@ -125,6 +134,9 @@ fn prefix(entry: &Entry<'_>, position: usize) -> String {
 }
 
 fn keys(entry: &Entry<'_>) -> Checked<Keys> {
+    if entry.flag("keyless") {
+        entry.refuse("keys", "with `keyless`")?;
+    }
     if let Some(count) = entry.optional("keys") {
         return Ok(Keys::Random { count: count as u32, hot_rate: entry.rate("hot_key_rate") });
     }

@@ -12,8 +12,6 @@ pub struct Section {
     /// As the manual heads it, such as `[sqs.NAME]`.
     pub heading: &'static str,
     pub fields: &'static [Field],
-    /// Keys of the format that are not simulated yet, separated by spaces.
-    pub later: &'static str,
 }
 
 #[derive(Debug)]
@@ -37,8 +35,8 @@ pub enum Kind {
     Amount(Unit, u64, u64),
     /// An amount, or this word in place of one.
     AmountOr(Unit, u64, u64, &'static str),
-    /// The words that are accepted, and those that are not simulated yet, each separated by spaces.
-    OneOf(&'static str, &'static str),
+    /// The words that are accepted, separated by spaces.
+    OneOf(&'static str),
     /// A duration, or a table of percentiles.
     Work,
     /// Texts, or how many keys to draw from.
@@ -71,11 +69,17 @@ pub enum Only {
     Hosts,
     /// Hosts other than Lambda.
     Workers,
-    /// Such workers on a queue.
-    Queues,
+    /// Such workers on a queue, a subscription or in a share group.
+    Leases,
+    Subscriptions,
     /// Kafka and Kinesis.
     Logs,
+    /// The same, but for share groups.
+    Cursors,
     Kafka,
+    /// Of a Kafka group that deals out partitions.
+    Members,
+    Shares,
     Streams,
     Lambda,
     /// Lambda on a queue or a stream.
@@ -84,6 +88,8 @@ pub enum Only {
     StreamMappings,
     /// Lambda on a stream, or invoked by SNS.
     Retriers,
+    /// Those, and share groups.
+    Quitters,
 }
 
 /// Every table but the top one may be left out with `enabled = false`.
@@ -97,10 +103,6 @@ impl Section {
 
     pub fn can_be_disabled(&self) -> bool {
         !std::ptr::eq(self, &TOP) && !std::ptr::eq(self, &PERCENTILES)
-    }
-
-    pub fn is_for_later(&self, key: &str) -> bool {
-        spaced(self.later).any(|later| later == key)
     }
 
     /// A line of help for each field, in order. A program that never asks for it does not carry the text.

@@ -1,6 +1,6 @@
 //! Charts: which measures of which nodes.
 
-use queuescope_core::{Input, Node, Scenario, System};
+use queuescope_core::{Bill, Input, Node, Scenario, System, Time};
 
 use crate::build::{Builder, Wanted};
 use crate::entry::Entry;
@@ -9,7 +9,7 @@ use crate::suggest::suggest;
 use crate::{Chart, Measure, Series, limits};
 
 /// Each measure's name and unit.
-const MEASURES: [(&str, Measure, &str); 7] = [
+const MEASURES: [(&str, Measure, &str); 8] = [
     ("backlog", Measure::Backlog, "messages"),
     ("stored", Measure::Stored, "messages"),
     ("lag", Measure::Lag, "messages"),
@@ -17,6 +17,7 @@ const MEASURES: [(&str, Measure, &str); 7] = [
     ("publish-rate", Measure::PublishRate, "messages a second"),
     ("ack-rate", Measure::AckRate, "messages a second"),
     ("throttles", Measure::Throttles, "messages a second"),
+    ("cost", Measure::Cost, "dollars"),
 ];
 
 /// A chart whose nodes are all disabled goes with them.
@@ -53,7 +54,6 @@ pub(super) fn read(top: &Entry<'_>, builder: &Builder<'_>) -> Checked<Vec<Chart>
 fn named(name: &str, path: &str) -> Checked<(Measure, &'static str)> {
     match MEASURES.iter().find(|(known, ..)| *known == name) {
         Some((_, measure, unit)) => Ok((*measure, unit)),
-        None if name == "cost" => Err(Error::unsupported(path, &quoted(name))),
         None => Err(Error::at(path, &format!("names {}, which is not a measure", quoted(name)))
             .hint(&suggest(name, &MEASURES.map(|(known, ..)| known)))),
     }
@@ -68,7 +68,7 @@ fn nodes(name: Option<&str>, measure: Measure, path: &str, builder: &Builder<'_>
     match builder.names.find(name, path, Wanted::Any)? {
         Some(node) if !has_it(&node) => Err(Error::at(path, &format!("is not a measure of {}", quoted(name))).hint(
             "Producers have publish-rate. Queues and logs have backlog, stored, oldest-age and throttles. \
-            The jobs that read them have lag, oldest-age and ack-rate.",
+            The jobs that read them have lag, oldest-age and ack-rate. Brokers and functions have cost.",
         )),
         node => Ok(node.into_iter().collect()),
     }
@@ -78,8 +78,9 @@ fn applies(measure: Measure, node: Node, scenario: &Scenario) -> bool {
     match (node, measure) {
         (Node::Producer(_), Measure::PublishRate) => true,
         (Node::Broker(id), Measure::Backlog | Measure::Stored | Measure::OldestAge | Measure::Throttles) => {
-            !matches!(scenario.broker(id).system, System::Sns(_))
+            !matches!(scenario.broker(id).system, System::Sns(_) | System::Pubsub(_))
         }
+        (_, Measure::Cost) => Bill::new(scenario).charge(scenario, node, Time::START).is_some(),
         (Node::Job(id), Measure::Lag | Measure::OldestAge | Measure::AckRate) => {
             !matches!(scenario.job(id).input, Input::Inside(_))
         }

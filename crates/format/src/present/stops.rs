@@ -62,7 +62,7 @@ fn ladder(unit: Unit, grade: usize) -> Vec<u64> {
     let mut amounts = Vec::new();
     let mut climb = |base: u64, rungs: Rungs| amounts.extend(rungs[grade].iter().map(|rung| base * u64::from(*rung)));
     match unit {
-        Unit::Count | Unit::Rate => (0..19).for_each(|power| climb(10u64.pow(power), DECIMAL)),
+        Unit::Count | Unit::Rate | Unit::Dollars => (0..19).for_each(|power| climb(10u64.pow(power), DECIMAL)),
         Unit::Size => (0..5).for_each(|power| climb(1 << (10 * power), BINARY)),
         Unit::Duration => {
             (0..6).for_each(|power| climb(10u64.pow(power), DECIMAL));

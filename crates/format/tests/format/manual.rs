@@ -8,6 +8,7 @@ const MANUAL: &str = include_str!("../../../../docs/scenarios.md");
 fn amount(unit: Unit, least: u64, most: u64) -> String {
     match unit {
         Unit::Rate => "0 to 1".into(),
+        Unit::Dollars => "dollars".into(),
         _ if least == most => unit.words(least),
         Unit::Count if most == u64::MAX => "whole number".into(),
         Unit::Duration if (least, most) == (0, limits::TIME.0) => "duration".into(),
@@ -20,7 +21,7 @@ fn values(kind: Kind) -> String {
     let fixed = match kind {
         Kind::Amount(unit, least, most) => return amount(unit, least, most),
         Kind::AmountOr(unit, least, most, word) => return format!("{}, or `{word}`", amount(unit, least, most)),
-        Kind::OneOf(words, _) => return spaced(words).map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
+        Kind::OneOf(words) => return spaced(words).map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
         Kind::Flag => "`true`, `false`",
         Kind::Text => "text",
         Kind::Name => "name",
@@ -44,7 +45,12 @@ fn row(field: &Field, help: &str) -> String {
         Only::All => "",
         Only::Hosts => " Not with `inside`.",
         Only::Workers => " Not with `inside` or Lambda.",
-        Only::Queues => " Queues only, and not Lambda.",
+        Only::Leases => " Queues, Pub/Sub and share groups, and not Lambda.",
+        Only::Subscriptions => " Pub/Sub only.",
+        Only::Cursors => " Kafka and Kinesis only, and not share groups.",
+        Only::Members => " Kafka only, and not share groups.",
+        Only::Shares => " Share groups only.",
+        Only::Quitters => " Share groups, and Lambda on a stream or from SNS.",
         Only::Logs => " Kafka and Kinesis only.",
         Only::Kafka => " Kafka only.",
         Only::Streams => " Kinesis only.",
@@ -68,20 +74,6 @@ fn table(section: &Section) -> String {
 fn its_field_tables_are_the_field_descriptions() {
     let stale: Vec<_> = SECTIONS.iter().map(|section| table(section)).filter(|table| !MANUAL.contains(table)).collect();
     assert!(stale.is_empty(), "the manual should say:\n{}", stale.concat());
-}
-
-#[test]
-fn it_lists_all_that_is_not_supported_yet() {
-    let (_, listed) = MANUAL.split_once("## Not supported yet").unwrap();
-    for section in SECTIONS {
-        let values = section.fields.iter().flat_map(|field| match field.kind {
-            Kind::OneOf(_, later) => spaced(later),
-            _ => spaced(""),
-        });
-        for word in spaced(section.later).chain(values) {
-            assert!(listed.contains(&format!("`{word}`")), "{word}");
-        }
-    }
 }
 
 #[test]

@@ -15,6 +15,7 @@ pub fn name(measure: Measure) -> &'static str {
         Measure::PublishRate => "publishes",
         Measure::AckRate => "acks",
         Measure::Throttles => "throttles",
+        Measure::Cost => "cost",
     }
 }
 

@@ -105,7 +105,7 @@ fn departure(frame: &Frame, from: Source, to: BrokerId) -> (End, Vec<Point>) {
         Source::Redrive(broker, copy) => {
             (inside(broker, copy), wire(target, Node::Broker(broker)).into_iter().rev().collect())
         }
-        Source::Duplicate(copy) => (inside(to, copy), Vec::new()),
+        Source::Duplicate(copy) | Source::Sought(copy) | Source::Follower(copy) => (inside(to, copy), Vec::new()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The part of a scenario that leads to one job.
 
-use queuescope_core::{BrokerId, JobId, Scenario, System};
+use queuescope_core::{BrokerId, JobId, Scenario};
 
 use crate::cast::{group_of, outlets};
 
@@ -23,12 +23,8 @@ impl Route {
                 }
             }
             for id in scenario.broker_ids() {
-                let feeds = match &scenario.broker(id).system {
-                    System::Sns(topic) => topic.subscriptions.iter().any(|entry| entry.queue == broker),
-                    System::Sqs(queue) => queue.dead_letter.is_some_and(|policy| policy.queue == broker),
-                    System::Kafka(_) | System::Kinesis(_) => false,
-                };
-                if feeds {
+                let other = scenario.broker(id);
+                if other.subscribers().contains(&broker) || other.dead_letter().is_some_and(|to| to.queue == broker) {
                     route.add(id);
                 }
             }

@@ -180,7 +180,8 @@ impl<'a> Teller<'a> {
     pub fn place(&self, broker: BrokerId) -> &'a str {
         let noun = |id: BrokerId| match self.scenario.broker(id).system {
             System::Sqs(_) => "the queue",
-            System::Sns(_) => "the topic",
+            System::Sns(_) | System::Pubsub(_) => "the topic",
+            System::PubsubSubscription(_) => "the subscription",
             System::Kafka(_) => "the log",
             System::Kinesis(_) => "the stream",
         };

@@ -124,6 +124,7 @@ impl Teller<'_> {
                 let early = subscription.map_or(self.at, |(_, entry)| entry.created_at) - self.at;
                 (Cause::JoinedLate, say!("{} got no copy: its subscription came {} too late", label, early))
             }
+            Refusal::Unsubscribed => (Cause::Expired, say!("{} got no copy: it had expired", label)),
             Refusal::Deduplicated => {
                 let id_of = |message| self.id(message, |producer| &producer.dedup_ids);
                 let id = id_of(self.message);
@@ -179,7 +180,8 @@ impl Teller<'_> {
                     System::Sqs(queue) => Some(queue.retention),
                     System::Kafka(log) => log.retention,
                     System::Kinesis(stream) => Some(stream.retention),
-                    System::Sns(_) => None,
+                    System::PubsubSubscription(subscription) => Some(subscription.retention),
+                    System::Sns(_) | System::Pubsub(_) => None,
                 };
                 say!("it was {} old; retention is {}", self.at - self.born(parcel), retention.unwrap_or_default())
             }

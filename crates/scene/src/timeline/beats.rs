@@ -54,6 +54,10 @@ pub(super) fn lane(scenario: &Scenario, cast: &Cast, fact: &Fact) -> Option<usiz
         | Fact::Visible { broker, .. }
         | Fact::Throttled { broker, .. }
         | Fact::Resharded { broker, .. }
+        | Fact::BackedOff { broker, .. }
+        | Fact::Rolled { broker, .. }
+        | Fact::Unanswered { broker, .. }
+        | Fact::Unsubscribed { broker }
         | Fact::LeaseExtended { broker, .. } => broker,
         Fact::Delivered { worker, .. }
         | Fact::Started { worker, .. }
@@ -65,7 +69,11 @@ pub(super) fn lane(scenario: &Scenario, cast: &Cast, fact: &Fact) -> Option<usiz
         | Fact::TimedOut { worker }
         | Fact::Down { worker, .. } => scenario.source(worker.job),
         Fact::Rebalancing { group }
+        | Fact::Rebalanced { group }
         | Fact::Evicted { group, .. }
+        | Fact::Paused { group, .. }
+        | Fact::LockRenewed { group, .. }
+        | Fact::Unlocked { group, .. }
         | Fact::Assigned { group, .. }
         | Fact::Cursor { group, .. }
         | Fact::Passed { group, .. }

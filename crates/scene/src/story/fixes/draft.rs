@@ -102,6 +102,10 @@ impl<'a> Draft<'a> {
             System::Sns(_) => "sns",
             System::Kafka(_) => "kafka",
             System::Kinesis(_) => "kinesis",
+            System::Pubsub(_) => "pubsub",
+            System::PubsubSubscription(ref it) => {
+                return format!("{}.subscriptions.{}", self.broker_path(it.topic), broker.name);
+            }
         };
         format!("{section}.{}", broker.name)
     }

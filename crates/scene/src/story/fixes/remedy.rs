@@ -92,7 +92,8 @@ impl Draft<'_> {
                     System::Sqs(queue) => queue.retention,
                     System::Kafka(log) => log.retention?,
                     System::Kinesis(stream) => stream.retention,
-                    System::Sns(_) => return None,
+                    System::PubsubSubscription(subscription) => subscription.retention,
+                    System::Sns(_) | System::Pubsub(_) => return None,
                 };
                 return Some(say!("a retention of {}", self.lengthen(broker, "retention", now, RETENTIONS)?));
             }

@@ -1,10 +1,17 @@
 //! A checked scenario: names are resolved to ids, defaults are filled in, and disabled tables are gone.
 
+mod brokers;
+mod events;
+mod jobs;
+
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::{BrokerId, Duration, Filter, GroupId, JobId, MessageId, Node, ProducerId, Time, Value};
+use crate::{BrokerId, Duration, GroupId, JobId, MessageId, Node, Prices, ProducerId, Time, Value};
+pub use brokers::*;
+pub use events::*;
+pub use jobs::*;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scenario {
@@ -16,6 +23,7 @@ pub struct Scenario {
     pub jobs: Vec<Job>,
     /// In the order written, which breaks ties in time.
     pub events: Vec<Event>,
+    pub prices: Prices,
 }
 
 /// A probability in parts per million.
@@ -44,6 +52,8 @@ pub struct Producer {
     pub waits: bool,
     pub prefix: String,
     pub keys: Keys,
+    /// Kafka and Pub/Sub are given no key.
+    pub keyless: bool,
     /// This and the next three are taken in turn. Empty means none, or for ids the message's own.
     pub attributes: Vec<Value>,
     pub bodies: Vec<Value>,
@@ -79,236 +89,6 @@ pub enum Keys {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Broker {
-    pub name: String,
-    pub label: String,
-    pub system: System,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum System {
-    Sqs(Sqs),
-    Sns(Sns),
-    Kafka(Kafka),
-    Kinesis(Kinesis),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sqs {
-    pub fifo: bool,
-    pub visibility_timeout: Duration,
-    pub retention: Duration,
-    pub delay: Duration,
-    pub dead_letter: Option<DeadLetter>,
-    pub duplicate_rate: Rate,
-    pub reorder_rate: Rate,
-    /// Whether a delete with a superseded receipt removes the message (SQS-8).
-    pub stale_deletes: bool,
-    pub quotas: bool,
-    /// Lambda's own queue of events for a function that SNS invokes. Nobody declared it, and the report leaves it out.
-    pub internal: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct DeadLetter {
-    pub queue: BrokerId,
-    pub max_receives: u32,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sns {
-    pub fifo: bool,
-    pub quotas: bool,
-    pub subscriptions: Vec<Subscription>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Subscription {
-    pub queue: BrokerId,
-    pub filter: Option<Filter>,
-    pub created_at: Time,
-    /// The queue gets the bare body, without the envelope (SNS-4).
-    pub raw: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Kinesis {
-    pub shards: u32,
-    pub retention: Duration,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Kafka {
-    pub partitions: u32,
-    /// `None` keeps records for ever.
-    pub retention: Option<Duration>,
-    pub retention_bytes: Option<u64>,
-    pub segment: Duration,
-    pub segment_bytes: u64,
-    pub retention_check: Duration,
-    pub partitioner: Partitioner,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Partitioner {
-    Java,
-    Librdkafka,
-}
-
-/// The jobs that read one log under one group id.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Group {
-    pub name: String,
-    pub log: BrokerId,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Job {
-    pub name: String,
-    pub label: String,
-    pub role: String,
-    pub unit: String,
-    pub input: Input,
-    pub to: Vec<BrokerId>,
-    /// 0 for a job that runs inside another. Lambda starts with 1, and adds more as it needs them.
-    pub workers: u16,
-    pub work: Work,
-    pub work_on: Vec<(MessageId, Duration)>,
-    pub batch: u32,
-    pub parallel: bool,
-    pub ack: Ack,
-    pub heartbeat: Option<Duration>,
-    pub idempotency: Idempotency,
-    pub wants_all: bool,
-    pub fail_on: Vec<MessageId>,
-    pub fail_rate: Rate,
-    pub skip_errors: bool,
-    pub retry_after: Duration,
-    pub crash_on: Vec<MessageId>,
-    pub crash_rate: Rate,
-    pub crash_point: CrashPoint,
-    pub restart_after: Duration,
-    pub start_at: Time,
-    /// Set for a job that polls a stream.
-    pub poll_every: Option<Duration>,
-    pub lambda: Option<Lambda>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Lambda {
-    pub timeout: Duration,
-    pub window: Duration,
-    pub parallelization: u32,
-    pub partial_batch: bool,
-    pub max_retries: Option<u32>,
-    pub bisect: bool,
-    pub max_age: Option<Duration>,
-    pub on_failure: Option<BrokerId>,
-    pub reserved_concurrency: Option<u32>,
-    pub max_concurrency: Option<u32>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Input {
-    Queue(BrokerId),
-    /// A Kafka topic or a Kinesis stream.
-    Log(Consumer),
-    Inside(JobId),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Consumer {
-    pub group: GroupId,
-    pub from_earliest: bool,
-    pub session_timeout: Duration,
-    pub max_poll_interval: Duration,
-    pub auto_commit_interval: Duration,
-    pub static_members: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Work {
-    Fixed(Duration),
-    LogNormal { p50: Duration, p99: Duration },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ack {
-    After,
-    AfterBatch,
-    Before,
-    Never,
-    Auto,
-    Background,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Idempotency {
-    None,
-    Atomic,
-    CheckFirst,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CrashPoint {
-    AfterEffect,
-    BeforeEffect,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Event {
-    pub at: Time,
-    pub verb: Verb,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Verb {
-    Crash {
-        target: Target,
-        down_for: Option<Duration>,
-    },
-    Stop {
-        target: Target,
-        down_for: Option<Duration>,
-    },
-    Restart(Target),
-    Publish(ProducerId),
-    Resend(MessageId),
-    /// `to` is `Time::START` for the earliest record.
-    Rewind {
-        jobs: Vec<JobId>,
-        to: Time,
-    },
-    Redrive(BrokerId),
-    Set(Vec<Change>),
-}
-
-/// The workers an event is aimed at. A role stands for several jobs; a job inside another, for its host.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Target {
-    pub jobs: Vec<JobId>,
-    pub seat: Option<u16>,
-}
-
-/// A live change, for what happens afterwards.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Change {
-    Workers(JobId, u16),
-    FailOn(JobId, Vec<MessageId>),
-    SessionTimeout(JobId, Duration),
-    MaxPollInterval(JobId, Duration),
-    VisibilityTimeout(BrokerId, Duration),
-    /// A topic's partitions, or a stream's open shards.
-    Partitions(BrokerId, u32),
-    Timeout(JobId, Duration),
-    Filter {
-        topic: BrokerId,
-        queue: BrokerId,
-        filter: Option<Filter>,
-    },
-}
-
 impl Producer {
     pub fn total(&self) -> u32 {
         self.count.saturating_add(self.extra)
@@ -319,19 +99,6 @@ impl Producer {
         let index = self.phases.partition_point(|phase| phase.through < number);
         let before = index.checked_sub(1).map_or(0, |earlier| self.phases[earlier].through);
         Some((*self.phases.get(index)?, number - before - 1))
-    }
-}
-
-impl Broker {
-    pub fn is_internal(&self) -> bool {
-        matches!(&self.system, System::Sqs(queue) if queue.internal)
-    }
-}
-
-impl Lambda {
-    /// LAM-3: the most invocations at once.
-    pub fn concurrency(&self) -> u32 {
-        self.reserved_concurrency.unwrap_or(1_000)
     }
 }
 
@@ -390,6 +157,23 @@ impl Scenario {
             Input::Queue(queue) => *queue,
             Input::Log(consumer) => self.groups[consumer.group.index()].log,
             Input::Inside(host) => self.source(*host),
+        }
+    }
+
+    /// The group in which this job, or its host, reads a log.
+    pub fn group_of(&self, job: JobId) -> Option<GroupId> {
+        if let Input::Log(consumer) = &self.job(self.host(job)).input { Some(consumer.group) } else { None }
+    }
+
+    pub fn share_of(&self, job: JobId) -> Option<Share> {
+        self.groups[self.group_of(job)?.index()].share()
+    }
+
+    /// Where Lambda or a share group sends what it gives up on.
+    pub fn on_failure(&self, job: JobId) -> Option<BrokerId> {
+        match &self.job(job).lambda {
+            Some(lambda) => lambda.on_failure,
+            None => self.share_of(job).filter(|_| self.host(job) == job)?.on_failure,
         }
     }
 

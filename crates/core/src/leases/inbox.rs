@@ -1,4 +1,4 @@
-//! The store behind a queue: messages in order of arrival, each with its lease and its end of life.
+//! The store behind every kind of lease: messages in order of arrival, each with its lease and its end of life.
 
 use alloc::collections::VecDeque;
 use core::ops::Range;
@@ -6,7 +6,8 @@ use core::ops::Range;
 use crate::collections::Line;
 use crate::{BrokerId, Parcel, Time, WorkerId};
 
-pub(super) struct Stored {
+#[derive(Clone, Copy)]
+pub(crate) struct Stored {
     pub parcel: Parcel,
     pub sent_at: Time,
     pub state: State,
@@ -15,24 +16,53 @@ pub(super) struct Stored {
     pub holder: Option<WorkerId>,
     /// For a dead letter, the queue it came from.
     pub origin: Option<BrokerId>,
-    /// Its FIFO group, and the place of the next message in that group.
+    /// Its key where order is kept, and the place of the next message with that key. In a share group, its partition.
     pub group: u32,
     pub next: Option<u32>,
     /// Whether the queue may yet repeat it, or let it be overtaken (SQS-20).
     pub may_repeat: bool,
     pub may_yield: bool,
+    /// Hidden, but under nobody's lease: it waits out a back-off, or has been given back.
+    pub resting: bool,
+}
+
+impl Stored {
+    pub fn new(parcel: Parcel, sent_at: Time, group: u32) -> Self {
+        Self {
+            parcel,
+            sent_at,
+            state: State::Visible,
+            receives: 0,
+            holder: None,
+            origin: None,
+            group,
+            next: None,
+            may_repeat: true,
+            may_yield: true,
+            resting: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum State {
+pub(crate) enum State {
     Visible,
     HiddenUntil(Time),
+    /// Acknowledged, and kept in case it must come back.
+    Retained,
     Gone,
+}
+
+impl State {
+    /// Whether the message has yet to be acknowledged.
+    pub fn is_outstanding(self) -> bool {
+        matches!(self, State::Visible | State::HiddenUntil(_))
+    }
 }
 
 /// A message's place is its number in order of arrival.
 #[derive(Default)]
-pub(super) struct Inbox {
+pub(crate) struct Inbox {
     messages: VecDeque<Stored>,
     first: u32,
     hidden: Line,
@@ -44,15 +74,22 @@ impl Inbox {
         self.first..self.first + self.messages.len() as u32
     }
 
-    pub fn add(&mut self, message: Stored, expires_at: Time) -> u32 {
+    pub fn add(&mut self, message: Stored, expires_at: Option<Time>) -> u32 {
         let place = self.places().end;
         self.messages.push_back(message);
-        self.ageing.push(expires_at.0, place);
+        if let Some(at) = expires_at {
+            self.ageing.push(at.0, place);
+        }
         place
     }
 
     pub fn state(&self, place: u32) -> State {
         state_in(&self.messages, self.first, place)
+    }
+
+    /// A place that is revived holds another copy than before.
+    pub fn is_visible_as(&self, place: u32, copy: u32) -> bool {
+        self.state(place) == State::Visible && self.messages[(place - self.first) as usize].parcel.copy.0 == copy
     }
 
     /// A place can be looked at until it and all before it are gone.

@@ -1,0 +1,144 @@
+//! Serving workers from whatever leases, and keeping their leases alive.
+
+use alloc::vec::Vec;
+
+use super::seats::Feed;
+use super::timers::Alarm;
+use super::{Engine, Station};
+use crate::delivery::{Delivery, SHORTEST_RETRY};
+use crate::journal::Journal;
+use crate::leases::{Lender, Transfer};
+use crate::{BrokerId, Duration, Input, JobId, Time};
+
+/// So many heartbeats of one batch are noted one by one; later ones are counted by arithmetic.
+const HEARTBEATS_SHOWN: u64 = 32;
+
+impl<'a> Engine<'a> {
+    /// Acts on a queue, a subscription or a share group, then sets the alarms that follow from it.
+    pub(super) fn with_lender(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn Lender<'a>, &mut Journal)) {
+        if let Some(lender) = self.stations[id.index()].lender() {
+            act(lender, &mut self.journal);
+            self.tend_lender(id);
+        }
+    }
+
+    pub(super) fn tend_lender(&mut self, id: BrokerId) {
+        let index = id.index();
+        let Some(lender) = self.stations[index].lender() else { return };
+        let (expiry, leases) = (lender.next_expiry(), lender.leases());
+        let reveal = leases.inbox.next_to_show().map(|(at, _)| at);
+        let can_serve = leases.has_offers() && self.idle[index].peek().is_some();
+        let receive = can_serve.then(|| lender.next_receive(self.journal.now));
+        self.set_alarm(Alarm::Receive, index, receive);
+        self.set_alarm(Alarm::Reveal, index, reveal);
+        self.set_alarm(Alarm::Ageing, index, expiry);
+    }
+
+    /// A worker of this job has come or gone.
+    pub(super) fn count_subscribers(&mut self, job: JobId, id: BrokerId) {
+        let anyone =
+            self.readers.get(id.index()).is_some_and(|jobs| jobs.iter().any(|it| self.crews[it.index()].up > 0));
+        if let Station::Subscription(subscription) = &mut self.stations[id.index()] {
+            subscription.attend(anyone, self.journal.now);
+            self.tend_lender(id);
+        } else if let Input::Log(consumer) = &self.scenario.job(job).input
+            && self.crews[job.index()].up > 0
+        {
+            let log = self.scenario.source(job);
+            self.with_share(log, id, &|group, log, journal| group.join(consumer.from_earliest, log, journal));
+        }
+    }
+
+    pub(super) fn reveal(&mut self, id: BrokerId) {
+        let mut dead = Vec::new();
+        self.with_lender(id, |lender, journal| lender.reveal(journal, &mut dead));
+        self.transfer(dead);
+    }
+
+    /// Hands the oldest visible messages to the worker that has been idle longest.
+    pub(super) fn serve(&mut self, index: usize) {
+        let waits = |since, worker| {
+            let worker = &self.workers[worker as usize];
+            match worker.feed {
+                Feed::Pollers(_) => self.crews[worker.id.job.index()].pollers.asking_since == Some(Time(since)),
+                _ => worker.is_idle() && worker.idle_since == Time(since),
+            }
+        };
+        if let Some((_, worker)) = self.idle[index].first_valid(waits) {
+            let (worker_id, mut dead) = (self.workers[worker as usize].id, Vec::new());
+            let polling = self.lambda(worker_id.job).is_some();
+            let request = match self.stations[index].lender().filter(|_| polling).map(|it| it.leases().length) {
+                Some(length) => self.request(worker_id.job, length),
+                None => (self.scenario.job(worker_id.job).batch, None),
+            };
+            if let Some(lender) = self.stations[index].lender() {
+                lender.receive(worker_id, request, &mut self.journal, &mut self.batch, &mut dead);
+            }
+            self.transfer(dead);
+            if !self.batch.is_empty() {
+                self.idle[index].pop();
+                if polling { self.gather(worker_id.job) } else { self.take_batch(worker as usize) }
+            }
+        }
+        self.tend_lender(BrokerId(index as u16));
+    }
+
+    pub(super) fn transfer(&mut self, transfers: Vec<Transfer>) {
+        for transfer in transfers {
+            let (to, message) = (transfer.to, transfer.letter.parcel.message);
+            if let Station::Queue(queue) = &mut self.stations[to.index()] {
+                queue.take(&transfer, &mut self.journal);
+                self.tend_lender(to);
+                self.owe(to, message);
+            } else {
+                self.write_all(&[to], message, transfer.from);
+            }
+        }
+    }
+
+    pub(super) fn give_back(&mut self, index: usize, delivery: &Delivery) {
+        let worker = &self.workers[index];
+        if let Feed::Queue(id) = worker.feed {
+            let at = self.journal.now.max(worker.received_at + SHORTEST_RETRY);
+            self.with_lender(id, |lender, _| lender.give_back(delivery, at));
+        }
+    }
+
+    pub(super) fn keep_leases(&mut self, index: usize, id: BrokerId) {
+        let (now, worker) = (self.journal.now, &self.workers[index]);
+        let job = self.scenario.job(worker.id.job);
+        let (Some(lender), Some(every)) = (self.stations[id.index()].lender(), job.heartbeat) else { return };
+        let last_allowed = lender.last_heartbeat(job, worker.received_at);
+        if now > last_allowed {
+            return;
+        }
+        // While each heartbeat comes within the lease, only the last before the work ends makes a difference.
+        let skip = every <= lender.leases().length && now - worker.received_at > every.times(HEARTBEATS_SHOWN);
+        let horizon = worker.batch.running.next_time().filter(|_| skip).unwrap_or(now);
+        self.renew(index, now.tick_before(every, horizon.min(last_allowed + Duration::INSTANT)));
+    }
+
+    /// Takes back the heartbeats that were counted ahead, because something is about to interrupt them.
+    pub(super) fn settle_heartbeats(&mut self, index: usize) {
+        let (now, worker) = (self.journal.now, &self.workers[index]);
+        if let Some(every) = self.scenario.job(worker.id.job).heartbeat
+            && worker.batch.renewed_through.is_some_and(|beat| beat >= now)
+        {
+            self.renew(index, worker.received_at.tick_before(every, now));
+        }
+    }
+
+    fn renew(&mut self, index: usize, beat: Time) {
+        let worker = &mut self.workers[index];
+        let Feed::Queue(id) = worker.feed else { return };
+        let Some(lender) = self.stations[id.index()].lender() else { return };
+        let (mut any_held, until) = (false, beat + lender.leases().lease_length());
+        for delivery in worker.batch.held() {
+            any_held |= lender.hide(delivery, until, &mut self.journal);
+        }
+        worker.batch.renewed_through = Some(beat);
+        let every = self.scenario.job(worker.id.job).heartbeat.filter(|_| any_held);
+        self.set_alarm(Alarm::Heartbeat, index, every.map(|every| beat.tick_after(every, beat)));
+        self.tend_lender(id);
+    }
+}

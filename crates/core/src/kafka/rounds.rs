@@ -1,0 +1,101 @@
+//! The classic protocol's rounds: nobody is assigned anything until every member has joined again.
+
+use core::mem;
+
+use super::group::Standing;
+use super::{ConsumerGroup, Log};
+use crate::journal::Journal;
+use crate::{Duration, Eviction, Protocol, Time};
+
+/// KAF-30.
+const INITIAL_DELAY: Duration = Duration::seconds(3);
+
+pub(super) struct Round {
+    deadline: Time,
+    /// KAF-30: a group that was empty waits for more members, and again if any came.
+    gather_until: Option<Time>,
+    newcomers: bool,
+}
+
+impl ConsumerGroup {
+    /// KAF-25: each member hears of it at its next heartbeat.
+    pub(super) fn open_round(&mut self, journal: &mut Journal) {
+        if self.round.is_some() {
+            return;
+        }
+        let (mut patience, heartbeat) = (Duration::ZERO, self.heartbeat());
+        for (index, member) in self.members.iter_mut().enumerate() {
+            if member.standing != Standing::Outside {
+                patience = patience.max(member.settings.max_poll_interval);
+            }
+            if member.standing == Standing::Reading {
+                member.rejoins_at = Some(member.since.tick_after(heartbeat, journal.now));
+                self.woken.push(index);
+            }
+        }
+        self.round = Some(Round { deadline: journal.now + patience, gather_until: None, newcomers: false });
+        self.announce_rebalance(journal);
+    }
+
+    /// KAF-25: an eager member gives up all its partitions first. KAF-27: a cooperative one reads on.
+    pub(super) fn rejoin(&mut self, index: usize, log: &Log, journal: &mut Journal) {
+        self.commit_positions(index, log, journal);
+        if self.protocol == Protocol::Eager {
+            self.stop_reading(index, Standing::Joining, journal);
+        }
+        self.enter_round(index);
+    }
+
+    pub(super) fn enter_round(&mut self, index: usize) {
+        let member = &mut self.members[index];
+        member.rejoins_at = None;
+        self.joined += u32::from(!mem::replace(&mut member.joined, true));
+    }
+
+    pub(super) fn await_newcomers(&mut self, was_empty: bool, now: Time) {
+        if let Some(round) = &mut self.round {
+            round.newcomers = !was_empty;
+            if was_empty {
+                round.gather_until = Some(round.deadline.min(now + INITIAL_DELAY));
+            }
+        }
+    }
+
+    pub(super) fn next_round_duty(&self) -> Option<Time> {
+        self.round.as_ref().map(|round| match round.gather_until {
+            Some(until) => until,
+            None if self.joined == self.enrolled => Time::START,
+            None => round.deadline,
+        })
+    }
+
+    pub(super) fn advance_round(&mut self, log: &Log, journal: &mut Journal) {
+        let (now, Some(round)) = (journal.now, &mut self.round) else { return };
+        if round.gather_until.is_some_and(|until| until <= now) {
+            round.gather_until = mem::take(&mut round.newcomers).then(|| round.deadline.min(now + INITIAL_DELAY));
+        }
+        if now < round.deadline && (round.gather_until.is_some() || self.joined < self.enrolled) {
+            return;
+        }
+        self.drop_stragglers(journal);
+        (self.round, self.joined) = (None, 0);
+        if self.enrolled == 0 { self.vacate(journal) } else { self.assign(log, journal) }
+    }
+
+    /// KAF-25: dynamic members that have not rejoined are dropped. Static ones stay, in an old generation.
+    fn drop_stragglers(&mut self, journal: &mut Journal) {
+        for index in 0..self.members.len() {
+            let member = &mut self.members[index];
+            let late = !mem::take(&mut member.joined) && member.standing == Standing::Reading;
+            if late {
+                self.woken.push(index);
+            }
+            if late && member.settings.static_members {
+                self.stop_reading(index, Standing::Away(None), journal);
+            } else if late || (member.is_ghost && member.standing != Standing::Outside) {
+                self.note_eviction(index, Eviction::RejoinTooLate, journal);
+                self.expel(index, journal);
+            }
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! A share group: leases over a log. It copies nothing, and only remembers which records are still to be done.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+use core::mem;
+
+use super::Log;
+use crate::catalog::Catalog;
+use crate::collections::reach;
+use crate::delivery::Delivery;
+use crate::journal::Journal;
+use crate::leases::{Leases, Lender, Request, State, Stored, Transfer};
+use crate::luck::Luck;
+use crate::{Fact, GroupId, Move, Parcel, Share, Source, Surrender, Time, WorkerId};
+
+/// KAF-52: only so many offsets, from the oldest unfinished record on, can be handed out.
+const IN_FLIGHT: usize = 2_000;
+
+pub(crate) struct ShareGroup<'a> {
+    id: GroupId,
+    settings: Share,
+    leases: Leases<'a>,
+    windows: Vec<Window>,
+    /// Whether it has chosen where to start.
+    founded: bool,
+}
+
+/// One partition, from its oldest unfinished record to its end.
+#[derive(Clone, Default)]
+struct Window {
+    start: u32,
+    places: VecDeque<u32>,
+}
+
+impl<'a> ShareGroup<'a> {
+    pub fn new(id: GroupId, settings: Share, catalog: &'a Catalog) -> Self {
+        let leases = Leases::new(settings.lock, false, catalog, Luck(0));
+        Self { id, settings, leases, windows: Vec::new(), founded: false }
+    }
+
+    /// KAF-47: the first member decides where the group starts.
+    pub fn join(&mut self, from_earliest: bool, log: &Log, journal: &mut Journal) {
+        if !self.founded {
+            self.seek(if from_earliest { Time::START } else { Time::NEVER }, Move::Joined, log, journal);
+        }
+    }
+
+    /// Takes note of the record that the partition has just accepted.
+    pub fn notice(&mut self, partition: u32, log: &Log) {
+        if let Some(parcel) = log.record(partition, log.offsets(partition).end - 1) {
+            let place = self.track(parcel, partition);
+            self.append(partition, place);
+        }
+    }
+
+    /// Finishes everything written before `to`, and opens everything from then on.
+    pub fn seek(&mut self, to: Time, why: Move, log: &Log, journal: &mut Journal) {
+        let group = self.id;
+        self.founded = true;
+        for partition in 0..log.partition_count() {
+            let start = log.offset_at(partition, to);
+            let fresh = Window { start, places: VecDeque::new() };
+            let old = mem::replace(reach(&mut self.windows, partition as usize), fresh);
+            journal.note(Fact::Cursor { group, partition, offset: start.into(), why });
+            for offset in start.min(old.start)..log.offsets(partition).end {
+                let Some(parcel) = log.record(partition, offset) else { continue };
+                let place = offset.checked_sub(old.start).and_then(|nth| old.places.get(nth as usize)).copied();
+                match place.filter(|place| self.leases.inbox.state(*place) != State::Gone) {
+                    Some(place) if offset < start => {
+                        self.leases.settle(place, false);
+                        journal.note(Fact::Passed { group, parcel, why });
+                    }
+                    Some(place) => self.append(partition, place),
+                    None if offset < start => {}
+                    None => {
+                        journal.note(Fact::Reopened { group, parcel });
+                        let place = self.track(parcel, partition);
+                        self.append(partition, place);
+                    }
+                }
+            }
+        }
+    }
+
+    /// KAF-46: retention takes records whether or not the group has finished them.
+    pub fn trim(&mut self, log: &Log, journal: &mut Journal) {
+        for partition in 0..self.windows.len() as u32 {
+            let window = &self.windows[partition as usize];
+            for place in window.places.iter().take(log.offsets(partition).start.saturating_sub(window.start) as usize) {
+                if self.leases.inbox.state(*place) != State::Gone {
+                    self.leases.settle(*place, false);
+                }
+            }
+            self.slide(partition, Move::Reset, journal);
+        }
+    }
+
+    fn track(&mut self, parcel: Parcel, partition: u32) -> u32 {
+        self.leases.add(Stored::new(parcel, Time::START, partition), None)
+    }
+
+    fn append(&mut self, partition: u32, place: u32) {
+        let places = &mut reach(&mut self.windows, partition as usize).places;
+        places.push_back(place);
+        if places.len() <= IN_FLIGHT {
+            self.leases.offer(place);
+        }
+    }
+
+    fn finish(&mut self, place: u32, worker: WorkerId, journal: &mut Journal) {
+        let Stored { parcel, group: partition, .. } = self.leases.settle(place, false);
+        journal.note(Fact::Passed { group: self.id, parcel, why: Move::Commit(worker) });
+        self.slide(partition, Move::Commit(worker), journal);
+    }
+
+    fn slide(&mut self, partition: u32, why: Move, journal: &mut Journal) {
+        let window = &mut self.windows[partition as usize];
+        let before = window.start;
+        while window.places.front().is_some_and(|place| self.leases.inbox.state(*place) == State::Gone) {
+            window.places.pop_front();
+            window.start += 1;
+            let entering = window.places.get(IN_FLIGHT - 1).copied();
+            if let Some(place) = entering.filter(|place| self.leases.inbox.state(*place) == State::Visible) {
+                self.leases.offer(place);
+            }
+        }
+        if window.start > before && self.founded {
+            journal.note(Fact::Cursor { group: self.id, partition, offset: window.start.into(), why });
+        }
+    }
+}
+
+impl<'a> Lender<'a> for ShareGroup<'a> {
+    fn leases(&mut self) -> &mut Leases<'a> {
+        &mut self.leases
+    }
+
+    /// KAF-46, KAF-48. KAF-49: a record that keeps coming back is handed out alone.
+    fn receive(
+        &mut self,
+        worker: WorkerId,
+        (most, _): Request,
+        journal: &mut Journal,
+        batch: &mut Vec<Delivery>,
+        _: &mut Vec<Transfer>,
+    ) {
+        let (until, suspect_from) = (journal.now + self.settings.lock, self.settings.max_attempts.div_ceil(2).max(2));
+        while batch.len() < most as usize
+            && let Some(place) = self.leases.next_for_batch(&mut None)
+        {
+            let suspect = self.leases.inbox.at(place).receives >= suspect_from;
+            if suspect && !batch.is_empty() {
+                return self.leases.offer(place);
+            }
+            batch.push(self.leases.lend(place, worker, until));
+            if suspect {
+                return;
+            }
+        }
+    }
+
+    /// KAF-48: it fails once the lock is lost.
+    fn acknowledge(&mut self, worker: WorkerId, delivery: &Delivery, journal: &mut Journal) {
+        if self.leases.honours(delivery, true) {
+            self.finish(delivery.receipt.place, worker, journal);
+        } else {
+            journal.note(Fact::AckRefused { worker, parcel: delivery.parcel });
+        }
+    }
+
+    fn hide(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) -> bool {
+        let honoured = self.leases.honours(delivery, true);
+        if honoured {
+            self.leases.inbox.hide(delivery.receipt.place, until);
+            journal.note(Fact::LockRenewed { group: self.id, parcel: delivery.parcel, until });
+        }
+        honoured
+    }
+
+    /// KAF-48, KAF-51: a release, or a dropped connection, does not wait for the lock.
+    fn give_back(&mut self, delivery: &Delivery, at: Time) {
+        if self.leases.honours(delivery, true) {
+            self.leases.inbox.hide(delivery.receipt.place, at);
+            self.leases.inbox.at(delivery.receipt.place).resting = true;
+        }
+    }
+
+    /// KAF-49, KAF-50: at the delivery limit a record is archived, and copied to the dead-letter topic if there is one.
+    fn reveal(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>) {
+        while let Some(place) = self.leases.next_due(journal.now) {
+            let letter @ Stored { parcel, resting, receives, .. } = *self.leases.inbox.at(place);
+            self.leases.show(place);
+            let Some(holder @ WorkerId { job, .. }) = letter.holder else { continue };
+            journal.note(Fact::Unlocked { group: self.id, parcel, holder, expired: !resting });
+            if receives >= self.settings.max_attempts {
+                journal.note(Fact::GaveUp { job, parcel, why: Surrender::RetriesUsedUp });
+                if let Some(to) = self.settings.on_failure {
+                    journal.note(Fact::Reported { job, message: parcel.message, to });
+                    dead.push(Transfer { to, from: Source::Job(job, parcel.copy), letter });
+                }
+                self.finish(place, holder, journal);
+            }
+        }
+    }
+}

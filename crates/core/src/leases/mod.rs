@@ -1,0 +1,219 @@
+//! Messages that are lent to workers for a time: what an SQS queue, a Pub/Sub subscription and a share group have in
+//! common. Each of those is a [`Lender`], and adds its vendor's rules.
+
+mod chains;
+mod inbox;
+
+use alloc::vec::Vec;
+use core::mem;
+
+use crate::catalog::Catalog;
+use crate::collections::Line;
+use crate::delivery::{Delivery, Receipt, SHORTEST_RETRY};
+use crate::journal::Journal;
+use crate::luck::{Luck, Purpose};
+use crate::{BrokerId, Duration, Job, MessageId, Rate, Source, Time, WorkerId};
+use chains::Chains;
+pub(crate) use chains::successor;
+pub(crate) use inbox::{Inbox, State, Stored};
+
+pub(crate) struct Leases<'a> {
+    pub inbox: Inbox,
+    /// How long a lease lasts.
+    pub length: Duration,
+    /// What a receive may start with, oldest first: every visible message or, where order is kept, each key's head.
+    offered: Line,
+    chains: Option<Chains>,
+    pub catalog: &'a Catalog,
+    luck: Luck,
+    pub duplicate_rate: Rate,
+    pub reorder_rate: Rate,
+}
+
+/// A message on its way from a lender to another broker.
+pub(crate) struct Transfer {
+    pub to: BrokerId,
+    pub from: Source,
+    pub letter: Stored,
+}
+
+/// How many messages a worker asks for, and for how long if not the lender's own time.
+pub(crate) type Request = (u32, Option<Duration>);
+
+/// What a worker, and the clock, can ask of a broker that leases.
+pub(crate) trait Lender<'a> {
+    fn leases(&mut self) -> &mut Leases<'a>;
+
+    /// Messages that it gives up on in place of lending them go to `dead`.
+    fn receive(
+        &mut self,
+        worker: WorkerId,
+        request: Request,
+        journal: &mut Journal,
+        batch: &mut Vec<Delivery>,
+        dead: &mut Vec<Transfer>,
+    );
+
+    fn next_receive(&self, now: Time) -> Time {
+        now
+    }
+
+    /// A second copy may appear when a message is first received.
+    fn maybe_repeat(&mut self, _: &Delivery, _: &mut Journal) {}
+
+    fn acknowledge(&mut self, worker: WorkerId, delivery: &Delivery, journal: &mut Journal);
+
+    /// Moves the end of a lease. Returns whether the receipt was still good.
+    fn hide(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) -> bool;
+
+    /// The last moment at which the job can renew what it received at that time.
+    fn last_heartbeat(&self, _: &Job, _received_at: Time) -> Time {
+        Time::NEVER
+    }
+
+    /// The worker threw or died. Unless it can say so, the lease runs out.
+    fn give_back(&mut self, _: &Delivery, _at: Time) {}
+
+    /// Ends the leases and waits that are due.
+    fn reveal(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>);
+
+    fn next_expiry(&mut self) -> Option<Time> {
+        self.leases().inbox.next_to_expire().map(|(at, _)| at)
+    }
+
+    fn expire(&mut self, _: &mut Journal) {}
+}
+
+impl<'a> Leases<'a> {
+    pub fn new(length: Duration, ordered: bool, catalog: &'a Catalog, luck: Luck) -> Self {
+        let (inbox, offered, duplicate_rate, reorder_rate) = Default::default();
+        let chains = ordered.then(Chains::default);
+        Self { inbox, length, offered, chains, catalog, luck, duplicate_rate, reorder_rate }
+    }
+
+    pub fn lease_length(&self) -> Duration {
+        self.length.max(SHORTEST_RETRY)
+    }
+
+    /// Keeps a message, at the end of its key's chain. It is not on offer yet.
+    pub fn add(&mut self, stored: Stored, expires_at: Option<Time>) -> u32 {
+        let place = self.inbox.add(stored, expires_at);
+        self.link(place);
+        place
+    }
+
+    pub fn link(&mut self, place: u32) {
+        if let Some(chains) = self.chains.as_mut().filter(|_| self.inbox.state(place).is_outstanding()) {
+            chains.append(&mut self.inbox, place);
+        }
+    }
+
+    /// Forgets the chains and the offers, for them to be made afresh.
+    pub fn unlink_all(&mut self) {
+        self.offered.clear();
+        self.chains = self.chains.take().map(|_| Chains::default());
+    }
+
+    /// FIFO-5, PUB-12: a key can be entered only at its head.
+    pub fn offer(&mut self, place: u32) {
+        if self.chains.as_ref().is_none_or(|chains| chains.is_head(&mut self.inbox, place)) {
+            self.offered.push(self.inbox.at(place).parcel.copy.0.into(), place);
+        }
+    }
+
+    pub fn show(&mut self, place: u32) {
+        self.inbox.at(place).state = State::Visible;
+        self.offer(place);
+    }
+
+    pub fn has_offers(&mut self) -> bool {
+        let inbox = &self.inbox;
+        self.offered.first_valid(|copy, place| inbox.is_visible_as(place, copy as u32)).is_some()
+    }
+
+    /// The next message for a batch. `follower` starts as `None`, and is kept from call to call.
+    /// FIFO-6, FIFO-7: as much of one key as is visible, from its head on.
+    pub fn next_for_batch(&mut self, follower: &mut Option<u32>) -> Option<u32> {
+        let place = follower.or_else(|| self.next_offer())?;
+        *follower = successor(&mut self.inbox, place).filter(|next| self.inbox.state(*next) == State::Visible);
+        Some(place)
+    }
+
+    pub fn lend(&mut self, place: u32, worker: WorkerId, until: Time) -> Delivery {
+        self.inbox.hide(place, until);
+        let stored = self.inbox.at(place);
+        stored.receives = stored.receives.saturating_add(1);
+        (stored.holder, stored.resting) = (Some(worker), false);
+        let receipt = Receipt { place, edition: stored.receives };
+        Delivery { parcel: stored.parcel, attempt: stored.receives, lease_until: Some(until), sequence: None, receipt }
+    }
+
+    /// Whether no receive has come since the delivery and, if it must be `on_time`, its lease still runs.
+    pub fn honours(&mut self, delivery: &Delivery, on_time: bool) -> bool {
+        let Receipt { place, edition } = delivery.receipt;
+        self.has(delivery) && {
+            let stored = self.inbox.at(place);
+            stored.receives == edition && !(on_time && (stored.resting || stored.state == State::Visible))
+        }
+    }
+
+    /// Whether the copy that was delivered has yet to be acknowledged.
+    pub fn has(&mut self, delivery: &Delivery) -> bool {
+        let place = delivery.receipt.place;
+        self.inbox.state(place).is_outstanding() && self.inbox.at(place).parcel == delivery.parcel
+    }
+
+    /// The hidden message whose time has come.
+    pub fn next_due(&mut self, now: Time) -> Option<u32> {
+        self.inbox.next_to_show().filter(|(at, _)| *at <= now).map(|(_, place)| place)
+    }
+
+    /// Takes a message out of circulation, for good unless it is `retained`.
+    pub fn settle(&mut self, place: u32, retained: bool) -> Stored {
+        if let Some(head) = self.chains.as_mut().and_then(|chains| chains.unlink(&mut self.inbox, place)) {
+            self.offer(head);
+        }
+        let stored = *self.inbox.at(place);
+        if retained {
+            self.inbox.at(place).state = State::Retained
+        } else {
+            self.inbox.remove(place)
+        }
+        stored
+    }
+
+    pub fn is_head(&mut self, place: u32) -> bool {
+        self.chains.as_ref().is_none_or(|chains| chains.is_head(&mut self.inbox, place))
+    }
+
+    /// SQS-20, PUB-2: if the broker repeats this delivery, when the message was sent.
+    pub fn repeats(&mut self, delivery: &Delivery) -> Option<Time> {
+        let message = delivery.parcel.message;
+        let stored = self.inbox.at(delivery.receipt.place);
+        let (first_time, sent_at) = (mem::take(&mut stored.may_repeat), stored.sent_at);
+        (first_time && self.unlucky(Purpose::Duplicate, message, self.duplicate_rate)).then_some(sent_at)
+    }
+
+    fn oldest_offer(&mut self) -> Option<u32> {
+        self.has_offers().then(|| self.offered.pop())?.map(|(_, place)| place)
+    }
+
+    /// SQS-20, PUB-2: the oldest message may, once, let the one behind it go first.
+    fn next_offer(&mut self) -> Option<u32> {
+        let oldest = self.oldest_offer()?;
+        let stored = self.inbox.at(oldest);
+        let (may_yield, message) = (mem::take(&mut stored.may_yield), stored.parcel.message);
+        if may_yield
+            && self.unlucky(Purpose::Reorder, message, self.reorder_rate)
+            && let Some(next) = self.oldest_offer()
+        {
+            self.offer(oldest);
+            return Some(next);
+        }
+        Some(oldest)
+    }
+
+    fn unlucky(&self, purpose: Purpose, message: MessageId, rate: Rate) -> bool {
+        rate.0 > 0 && self.catalog.luck(message).with(self.luck.0).about(purpose).hits(rate)
+    }
+}

@@ -1,0 +1,261 @@
+//! A subscription: leases over its own copies, some of which it keeps after their acks.
+
+use alloc::vec::Vec;
+
+use crate::catalog::Catalog;
+use crate::delivery::Delivery;
+use crate::journal::Journal;
+use crate::leases::{Leases, Lender, Request, State, Stored, Transfer, successor};
+use crate::luck::Luck;
+use crate::{BrokerId, Duration, Fact, Job, MessageId, Parcel, Place, PubsubSubscription, Refusal, Removal};
+use crate::{Scenario, Source, Time, WorkerId};
+
+pub(crate) struct Subscription<'a> {
+    id: BrokerId,
+    settings: &'a PubsubSubscription,
+    leases: Leases<'a>,
+    /// Since when it has had no subscriber.
+    deserted_since: Option<Time>,
+    deleted: bool,
+}
+
+impl<'a> Subscription<'a> {
+    pub fn new(id: BrokerId, settings: &'a PubsubSubscription, catalog: &'a Catalog, luck: Luck) -> Self {
+        let mut leases = Leases::new(settings.ack_deadline, settings.ordering, catalog, luck);
+        (leases.duplicate_rate, leases.reorder_rate) = (settings.duplicate_rate, settings.reorder_rate);
+        Self { id, settings, leases, deserted_since: Some(Time::START), deleted: false }
+    }
+
+    pub fn admits(&self, scenario: &Scenario, message: MessageId) -> bool {
+        self.settings.filter.as_ref().is_none_or(|filter| filter.admits(scenario, message))
+    }
+
+    /// Takes a copy of what its topic has just accepted, or says why not (PUB-1, PUB-17).
+    pub fn copy(&mut self, scenario: &Scenario, original: Parcel, journal: &mut Journal) {
+        let (now, message) = (journal.now, original.message);
+        let (from, admitted) = (Source::Topic(self.settings.topic, original.copy), self.admits(scenario, message));
+        let why = if self.deleted {
+            Refusal::Unsubscribed
+        } else if now < self.settings.created_at {
+            // PUB-8: a seek can still reach it in the topic.
+            if admitted && self.settings.topic_retention > Duration::ZERO {
+                let stored = Stored { state: State::Retained, ..Stored::new(original, now, self.key(message)) };
+                self.leases.add(stored, Some(now + self.settings.topic_retention));
+            }
+            Refusal::NotSubscribed
+        } else if admitted {
+            self.store(message, from, now, journal);
+            return;
+        } else {
+            Refusal::Filtered
+        };
+        journal.note(Fact::Refused { broker: self.id, message, from, why });
+    }
+
+    /// PUB-19: only subscribers keep it alive.
+    pub fn attend(&mut self, anyone: bool, now: Time) {
+        self.deserted_since = self.deserted_since.or(Some(now)).filter(|_| !anyone);
+    }
+
+    /// PUB-9: what was published before `to` counts as acknowledged, and what is retained from then on does not.
+    pub fn seek(&mut self, to: Time, journal: &mut Journal) {
+        if journal.now < self.settings.created_at {
+            return;
+        }
+        self.leases.unlink_all();
+        journal.steps += self.leases.inbox.places().len() as u64;
+        for place in self.leases.inbox.places() {
+            let state = self.leases.inbox.state(place);
+            if state == State::Gone {
+                continue;
+            }
+            let Stored { parcel, sent_at, .. } = *self.leases.inbox.at(place);
+            if sent_at < to && state.is_outstanding() {
+                self.remove(place, Removal::SoughtPast, journal);
+            } else if sent_at >= to && state == State::Retained && self.is_replayable(sent_at, journal.now) {
+                self.revive(place, Source::Sought(parcel.copy), journal);
+            }
+            self.leases.link(place);
+            if self.leases.inbox.state(place) == State::Visible {
+                self.leases.offer(place);
+            }
+        }
+    }
+
+    /// How many acknowledged messages it keeps for a seek, beyond those that its topic does.
+    pub fn retained(&mut self, now: Time) -> u64 {
+        let kept = self.leases.inbox.places().filter(|place| {
+            self.leases.inbox.state(*place) == State::Retained && {
+                let sent_at = self.leases.inbox.at(*place).sent_at;
+                self.is_replayable(sent_at, now) && sent_at + self.settings.topic_retention <= now
+            }
+        });
+        kept.count() as u64
+    }
+
+    fn is_replayable(&self, sent_at: Time, now: Time) -> bool {
+        now < sent_at + self.settings.replayable_for
+    }
+
+    /// PUB-11: a message with no key of its own is ordered against no other.
+    fn key(&self, message: MessageId) -> u32 {
+        if self.settings.ordering { self.leases.catalog.key(message) } else { 0 }
+    }
+
+    fn store(&mut self, message: MessageId, from: Source, sent_at: Time, journal: &mut Journal) -> &mut Stored {
+        let parcel = journal.accept(self.id, message, from, Place::Inbox { visible_at: journal.now });
+        let stored = Stored::new(parcel, sent_at, self.key(message));
+        let place = self.leases.add(stored, Some(sent_at + self.settings.retention));
+        self.leases.offer(place);
+        self.leases.inbox.at(place)
+    }
+
+    /// Makes a retained message a new copy in its old place.
+    fn revive(&mut self, place: u32, from: Source, journal: &mut Journal) {
+        let stored = self.leases.inbox.at(place);
+        stored.parcel = journal.accept(self.id, stored.parcel.message, from, Place::Inbox { visible_at: journal.now });
+        (stored.state, stored.holder) = (State::Visible, None);
+        if matches!(from, Source::Sought(_)) {
+            stored.receives = 0;
+        }
+    }
+
+    /// PUB-7: it is kept only for a seek, or because an earlier message with its key may yet bring it back.
+    fn remove(&mut self, place: u32, why: Removal, journal: &mut Journal) {
+        let follows = matches!(why, Removal::Deleted(_)) && !self.leases.is_head(place);
+        let parcel = self.leases.settle(place, follows || self.settings.replayable_for > Duration::ZERO).parcel;
+        journal.note(Fact::Removed { broker: self.id, parcel, why });
+    }
+
+    /// PUB-13: a message that comes again brings every later one of its key with it, acknowledged or not.
+    fn recall_followers(&mut self, mut place: u32, journal: &mut Journal) {
+        while let Some(next) = successor(&mut self.leases.inbox, place) {
+            let Stored { parcel, state, holder, receives, .. } = *self.leases.inbox.at(next);
+            match state {
+                _ if receives == 0 => return,
+                State::Retained if holder.is_some() => self.revive(next, Source::Follower(parcel.copy), journal),
+                State::HiddenUntil(until) => {
+                    if until != journal.now {
+                        journal.note(Fact::LeaseExtended { broker: self.id, parcel, until: journal.now });
+                    }
+                    journal.note(Fact::Visible { broker: self.id, parcel, holder });
+                    self.leases.inbox.at(next).state = State::Visible;
+                }
+                _ => {}
+            }
+            place = next;
+        }
+    }
+
+    /// PUB-6: it doubles with each attempt.
+    fn backoff(&self, attempts: u32) -> Duration {
+        let wait = |(least, most): (Duration, Duration)| least.times(1 << (attempts.clamp(1, 32) - 1)).min(most);
+        self.settings.backoff.map_or(Duration::ZERO, wait)
+    }
+
+    fn deleted_at(&self) -> Option<Time> {
+        let since = self.deserted_since.filter(|_| !self.deleted)?;
+        Some(since.max(self.settings.created_at) + self.settings.expiry?)
+    }
+
+    /// PUB-3: a late ack may succeed. PUB-14: under exactly-once delivery it never does.
+    fn honours(&mut self, delivery: &Delivery) -> bool {
+        self.leases.honours(delivery, !self.settings.late_acks)
+    }
+}
+
+impl<'a> Lender<'a> for Subscription<'a> {
+    fn leases(&mut self) -> &mut Leases<'a> {
+        &mut self.leases
+    }
+
+    fn receive(
+        &mut self,
+        worker: WorkerId,
+        (most, _): Request,
+        journal: &mut Journal,
+        batch: &mut Vec<Delivery>,
+        _: &mut Vec<Transfer>,
+    ) {
+        let (mut follower, until) = (None, journal.now + self.leases.lease_length());
+        while batch.len() < most as usize
+            && let Some(place) = self.leases.next_for_batch(&mut follower)
+        {
+            batch.push(self.leases.lend(place, worker, until));
+        }
+    }
+
+    fn maybe_repeat(&mut self, delivery: &Delivery, journal: &mut Journal) {
+        if let Some(sent_at) = self.leases.repeats(delivery) {
+            let from = Source::Duplicate(delivery.parcel.copy);
+            self.store(delivery.parcel.message, from, sent_at, journal).may_repeat = false;
+        }
+    }
+
+    fn acknowledge(&mut self, worker: WorkerId, delivery: &Delivery, journal: &mut Journal) {
+        if !self.leases.has(delivery) {
+            return;
+        }
+        if self.settings.late_acks || self.honours(delivery) {
+            self.remove(delivery.receipt.place, Removal::Deleted(worker), journal);
+        } else {
+            journal.note(Fact::AckRefused { worker, parcel: delivery.parcel });
+        }
+    }
+
+    /// PUB-3: the new deadline counts from the call.
+    fn hide(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) -> bool {
+        let honoured = self.leases.honours(delivery, true);
+        if honoured {
+            self.leases.inbox.hide(delivery.receipt.place, until);
+            journal.note(Fact::LeaseExtended { broker: self.id, parcel: delivery.parcel, until });
+        }
+        honoured
+    }
+
+    /// PUB-4.
+    fn last_heartbeat(&self, job: &Job, received_at: Time) -> Time {
+        received_at + job.max_extension
+    }
+
+    /// PUB-6, PUB-15: a deadline that runs out is followed by a back-off, or by the dead-letter topic.
+    fn reveal(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>) {
+        while let Some(place) = self.leases.next_due(journal.now) {
+            let letter @ Stored { parcel, receives, resting, .. } = *self.leases.inbox.at(place);
+            let (broker, holder, wait) = (self.id, letter.holder.filter(|_| !resting), self.backoff(receives));
+            if let Some(policy) = self.settings.dead_letter.filter(|policy| receives >= policy.max_receives) {
+                self.remove(place, Removal::DeadLettered, journal);
+                dead.push(Transfer { to: policy.queue, from: Source::DeadLetter(broker, parcel.copy), letter });
+            } else if let Some(holder) = holder.filter(|_| wait > Duration::ZERO) {
+                let until = journal.now + wait;
+                self.leases.inbox.hide(place, until);
+                self.leases.inbox.at(place).resting = true;
+                journal.note(Fact::BackedOff { broker, parcel, holder, until });
+            } else {
+                journal.note(Fact::Visible { broker, parcel, holder });
+                self.leases.show(place);
+                self.recall_followers(place, journal);
+            }
+        }
+    }
+
+    fn next_expiry(&mut self) -> Option<Time> {
+        self.leases.inbox.next_to_expire().map(|(at, _)| at).into_iter().chain(self.deleted_at()).min()
+    }
+
+    /// PUB-7, PUB-19.
+    fn expire(&mut self, journal: &mut Journal) {
+        let (now, broker) = (journal.now, self.id);
+        if self.deleted_at().is_some_and(|at| at <= now) {
+            self.deleted = true;
+            journal.note(Fact::Unsubscribed { broker });
+        }
+        while let Some((at, place)) = self.leases.inbox.next_to_expire().filter(|(at, _)| self.deleted || *at <= now) {
+            let Stored { parcel, state, .. } = self.leases.settle(place, false);
+            if state.is_outstanding() {
+                let why = if at <= now { Removal::TooOld } else { Removal::Unsubscribed };
+                journal.note(Fact::Removed { broker, parcel, why });
+            }
+        }
+    }
+}
