@@ -66,7 +66,7 @@ pub(crate) fn read(expect: &Entry<'_>, builder: &Builder<'_>) -> Checked<Value> 
     for (key, value) in &mut kept {
         let (key, wanted) = match key.as_str() {
             "jobs" => ("jobs", Wanted::Job),
-            "brokers" => ("brokers", Wanted::Broker),
+            "brokers" => ("brokers", Wanted::Reported),
             _ => continue,
         };
         let mut tables = Table::new();

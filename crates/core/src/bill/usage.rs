@@ -57,6 +57,7 @@ enum Caller {
     Receiver(WorkerId),
     Acknowledger(WorkerId),
     Extender,
+    Filter,
 }
 
 impl Gauge {
@@ -86,9 +87,9 @@ impl Bill {
         match *fact {
             Fact::Accepted { broker, parcel, from, .. } => self.written(scenario, at, broker, parcel.message, from),
             // PUB-17: what a filter rejects is billed as if it had been delivered.
-            Fact::Refused { broker, message, from, why: Refusal::Filtered } => {
+            Fact::Refused { broker, message, why: Refusal::Filtered, .. } => {
                 if let System::PubsubSubscription(_) = scenario.broker(broker).system {
-                    self.call(scenario, at, broker, message, Caller::Writer(from), 1);
+                    self.call(scenario, at, broker, message, Caller::Filter, u32::MAX);
                 }
             }
             Fact::Refused { broker, message, from, why: Refusal::Deduplicated } => {

@@ -1,6 +1,9 @@
 //! The simulation's tests, as one program so that they link once.
 
+mod assignors;
 mod audit;
+mod bill;
+mod clients;
 mod events;
 mod fifo;
 mod filters;
@@ -10,8 +13,11 @@ mod lambda;
 mod logs;
 mod producers;
 mod properties;
+mod protocols;
+mod pubsub;
 mod queues;
 mod runs;
+mod shares;
 mod story;
 mod streams;
 mod topics;

@@ -104,7 +104,7 @@ const JOBS: [(&str, &str); 5] = [
 fn any_scenario() -> impl Strategy<Value = String> {
     let jobs = JOBS.into_iter().flat_map(|(head, source)| [head, source, HABITS]);
     let parts = ["run_for = <10|90|300>", BROKERS].into_iter().chain(jobs).chain([LISTENERS]);
-    with_events(parts.collect(), EVENT).boxed().prop_union(any_aws_scenario().boxed())
+    prop_oneof![with_events(parts.collect(), EVENT), any_aws_scenario(), any_kafka_scenario(), any_pubsub_scenario()]
 }
 
 fn with_events(parts: Vec<&'static str>, event: &'static str) -> impl Strategy<Value = String> {
@@ -164,10 +164,90 @@ fn any_aws_scenario() -> impl Strategy<Value = String> {
     with_events(parts.concat(), AWS_EVENT)
 }
 
+const KAFKA: &str = "
+    run_for = <20|120|400>
+    seed = <1|2|3|4>
+    [producer.shop]
+    to = 'log'
+    count = <6|25>
+    every = <0|0.3|4>
+    <|keys = 5|keyless = true>
+    [kafka.log]
+    partitions = <1|3|5>
+    <|retention = 20\nsegment = 1\nretention_check = 5>
+    <|metadata_refresh = 30>
+    <||lost_ack_rate = 0.3|lost_write_rate = 0.3>
+    <|idempotence = false>
+    [kafka.dlq]
+    [job.undertaker]
+    from = 'dlq'
+    [job.group]
+    from = 'log'
+    <protocol = 'cooperative'|protocol = 'consumer'|protocol = 'consumer'\nassignor = 'range'|assignor = 'sticky'>
+    ack = <'after'|'after-batch'|'before'|'never'|'auto'|'background'>
+    <|start_from = 'earliest'>
+    <|static_members = true>
+    <|max_poll_interval = 10>
+";
+
+const SHARE: &str = "
+    [job.share]
+    from = 'log'
+    protocol = 'share'
+    <|lock_duration = 15>
+    <|max_attempts = 2|on_failure = 'dlq'|start_from = 'earliest'>
+";
+
+const KAFKA_EVENT: &str = "[[event]]\nat = <0|1|2.5|3|7|12|15|30|61>\n<\
+    crash = 'group/1'\nfor = 2|crash = 'group'\nfor = 50|crash = 'group/1'|stop = 'group/1'\nfor = 4|restart = 'group'|\
+    crash = 'share'\nfor = 3|stop = 'share/1'\nfor = 40|rewind = 'share'|rewind = 'share'\nto = 3|rewind = 'group'|\
+    set = { 'job.group.workers' = 4 }|set = { 'job.group.workers' = 1 }|set = { 'job.group.workers' = 7 }|\
+    set = { 'kafka.log.partitions' = 6 }|resend = 'o2'>\n";
+
+fn any_kafka_scenario() -> impl Strategy<Value = String> {
+    with_events(vec![KAFKA, HABITS, SHARE, ON_A_QUEUE, HABITS], KAFKA_EVENT)
+}
+
+const PUBSUB: &str = "
+    run_for = <20|120|900>
+    seed = <1|2|3|4>
+    [producer.shop]
+    to = 'topic'
+    count = <4|15>
+    every = <0|0.3|9>
+    attributes = [{ kind = 'a' }, { kind = 'b' }]
+    <|keys = 3|keys = ['ann']>
+    [pubsub.topic]
+    <|retention = '10m'>
+    [pubsub.failed.subscriptions.morgue]
+    [job.undertaker]
+    from = 'morgue'
+    [pubsub.topic.subscriptions.inbox]
+    <|ordering = true|ordering = true|reorder_rate = 0.5>
+    <|exactly_once = true|late_ack = 'ignored'|duplicate_rate = 0.4>
+    <|min_backoff = 2|dead_letter = 'failed'|dead_letter = 'failed'\nmax_backoff = 15>
+    <|retain_acked = true|retention = '10m'>
+    <||created_at = 2|filter = 'attributes.kind = \"a\"'>
+    [job.rival]
+    from = 'inbox'
+    enabled = <true|false>
+    [job.puller]
+    from = 'inbox'
+    <|max_extension = 8>
+";
+
+const PUBSUB_EVENT: &str = "[[event]]\nat = <0|1|2.5|7|12|30|61|700>\n<\
+    crash = 'puller/1'\nfor = 2|stop = 'puller'\nfor = 650|rewind = 'puller'|rewind = 'puller'\nto = 2|resend = 'o2'|\
+    set = { 'pubsub.topic.subscriptions.inbox.ack_deadline' = 25 }|set = { 'job.puller.fail_on' = [] }>\n";
+
+fn any_pubsub_scenario() -> impl Strategy<Value = String> {
+    with_events(vec![PUBSUB, ON_A_QUEUE, HABITS], PUBSUB_EVENT)
+}
+
 /// Leases and poll intervals outlast any batch, and nothing goes wrong.
 const FAULTLESS: &str = "
     seed = <1|2|3|4>
-    producer.shop = { to = ['fan', 'line', 'log', 'roads'], count = <1|7|40>, every = <0|0.2|3>, keys = <2|9|['ann']> }
+    producer.shop = { to = ['fan', 'line', 'log', 'roads', 'google'], count = <1|7|40>, every = <0|0.2|3>, keys = <2|9|['ann']> }
     sns.fan.subscriptions.inbox = {}
     sqs = { inbox.delay = <0|5>, line.fifo = true, onward = {} }
     kafka.log = { partitions = <1|2|7>, partitioner = <'java'|'librdkafka'> }
@@ -182,14 +262,18 @@ const FAULTLESS: &str = "
     job.g = { from = 'roads', workers = <1|3>, batch = <1|50>, ack = <'after'|'after-batch'>, work = <0|2> }
     job.h = { from = 'roads', runtime = 'lambda', timeout = 60, parallelization = <1|4>, batch_window = <0|5> }
     job.i = { runtime = 'lambda', reserved_concurrency = <1|9> }
+    pubsub.google.subscriptions.keyed = { ordering = true, ack_deadline = 600 }
+    job.j = { from = 'keyed', workers = <1|4>, batch = <1|10>, ack = <'after'|'after-batch'> }
+    job.k = { from = 'log', protocol = <'cooperative'|'consumer'>, workers = 3, ack = <'after'|'auto'>, batch = <1|5> }
+    job.l = { from = 'log', protocol = 'share', workers = <1|4>, batch = <1|10> }
     [[event]]
     at = <0|1|5>
     <stop = 'c'\nfor = 4|stop = 'd/1'\nfor = 9|set = { 'job.c.workers' = 5 }|publish = 'shop'|\
-    stop = 'g/1'\nfor = 9|set = { 'kinesis.roads.shards' = 3 }|set = { 'kinesis.roads.shards' = 1 }>
+    stop = 'k/2'\nfor = 2|set = { 'job.k.workers' = 5 }|stop = 'g/1'\nfor = 9|set = { 'kinesis.roads.shards' = 3 }|set = { 'kinesis.roads.shards' = 1 }>
 ";
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 512, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn any_history_is_sound_and_comes_out_the_same_twice(text in any_scenario()) {
@@ -221,6 +305,6 @@ proptest! {
         for job in &report.jobs {
             prop_assert_eq!((job.once, job.deliveries), (report.published, report.published));
         }
-        prop_assert!(report.jobs[1..4].iter().chain(&report.jobs[6..8]).all(|job| job.out_of_order == 0));
+        prop_assert!(report.jobs[1..4].iter().chain(&report.jobs[6..8]).chain(&report.jobs[9..11]).all(|job| job.out_of_order == 0));
     }
 }

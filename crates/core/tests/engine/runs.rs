@@ -77,7 +77,7 @@ fn the_digest_of_a_seed_is_fixed() {
         kafka.log.partitions = 3
         job.a = { from = 'inbox', work = { p50 = '1s', p99 = '20s' }, fail_rate = 0.1 }
         job.b = { from = 'log', workers = 2, crash_rate = 0.1 }";
-    assert_eq!(run(&scenario(text)).digest, 0xaa28d246d8878f1c);
+    assert_eq!(run(&scenario(text)).digest, 0xac15f0b60715a908);
     assert_ne!(run(&scenario(&format!("seed = 2\n{text}"))).digest, run(&scenario(text)).digest);
 }
 

@@ -1,8 +1,6 @@
 //! What real clients and emulators computed: kafka-python 3.0.13 and 2.2.21, librdkafka 2.16.0 and kinesalite 3.3.3.
 
-use queuescope_core::{Fact, Partitioner, record, shard_of};
-
-use crate::story::scenario;
+use queuescope_core::{Partitioner, shard_of};
 
 const PARTITION_COUNTS: [u32; 5] = [1, 2, 3, 6, 12];
 
@@ -50,40 +48,11 @@ const KEYS: &[(&str, [u32; 5], [u32; 5])] = &[
     ("日本語", [0, 0, 1, 4, 10], [0, 1, 1, 1, 1]),
 ];
 
-/// The members in the order they were declared, and the owner of each partition.
-const RANGES: &[(&str, &str)] = &[
-    ("c1", "c1 c1 c1"),
-    ("c1 c2 c3", "c1 c1 c2 c2 c3 c3"),
-    ("c1 c2", "c1 c1 c2"),
-    ("c1 c2 c3 c4", "c1 c1 c2 c2 c3 c4"),
-    ("c1 c2 c3 c4 c5", "c1 c1 c1 c2 c2 c2 c3 c3 c4 c4 c5 c5"),
-    ("c1 c2 c3", "c1 c2 c3"),
-    ("c1 c2 c3 c4 c5", "c1 c2 c3"),
-    ("c1 c2 c3", "c1"),
-    ("c2 c10 c1", "c1 c1 c1 c10 c10 c2 c2"),
-];
-
 #[test]
 fn keys_land_where_real_producers_put_them_kaf_4_5_6() {
     for (key, java, librdkafka) in KEYS {
         assert_eq!(PARTITION_COUNTS.map(|count| Partitioner::Java.partition(key, count)), *java, "{key}");
         assert_eq!(PARTITION_COUNTS.map(|count| Partitioner::Librdkafka.partition(key, count)), *librdkafka, "{key}");
-    }
-}
-
-#[test]
-fn partitions_are_dealt_as_the_real_range_assignor_deals_them_kaf_31_32() {
-    for (members, owners) in RANGES {
-        let mut text = format!("producer.shop.to = 'log'\nkafka.log.partitions = {}\n", owners.split(' ').count());
-        text.extend(members.split(' ').map(|name| format!("job.{name} = {{ from = 'log', group = 'all' }}\n")));
-        let scenario = scenario(&text);
-        let mut dealt = vec![""; owners.split(' ').count()];
-        for (_, fact) in record(&scenario).facts {
-            if let Fact::Assigned { partition, owner: Some(owner), .. } = fact {
-                dealt[partition as usize] = &scenario.job(owner.job).name;
-            }
-        }
-        assert_eq!(dealt.join(" "), *owners);
     }
 }
 

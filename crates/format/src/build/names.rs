@@ -16,7 +16,10 @@ const TABLES: &[&str] = &["producer", "sqs", "sns", "kafka", "kinesis", "pubsub"
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wanted {
     Producer,
+    /// What can be written to.
     Broker,
+    /// That, or a Pub/Sub subscription.
+    Reported,
     Queue,
     Topic,
     Log,
@@ -41,6 +44,7 @@ impl Wanted {
         match self {
             Wanted::Producer => (&["producer"], "a producer"),
             Wanted::Broker => (&["sqs", "sns", "kafka", "kinesis", "pubsub"], "a broker"),
+            Wanted::Reported => (&TABLES[1..7], "a broker"),
             Wanted::Queue => (&["sqs"], "a queue"),
             Wanted::Topic => (&["sns"], "an SNS topic"),
             Wanted::Log => (&["kafka"], "a Kafka topic"),

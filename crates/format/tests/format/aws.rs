@@ -28,7 +28,7 @@ fn each_refusal_names_its_field_and_its_cause() {
         (function("from = 'roads', max_concurrency = 2"), "job.f.max_concurrency", "for queues"),
         (function("from = 'roads', on_failure = 'line'"), "job.f.on_failure", "FIFO"),
         (function("from = 'roads', to = 'roads'"), "job.f.to", "cycle"),
-        (function("from = 'log'"), "job.f.runtime", "not supported yet"),
+        (function("from = 'log'"), "job.f.runtime", "not modelled"),
         (function("work = 1"), "job.f", "has no `from`"),
         (event("'job.f.timeout' = 60"), "event.0.set.job.f.timeout", "visibility timeout"),
         (event("'kinesis.roads.shards' = 5"), "event.0.set", "from 2 to 5 shards"),

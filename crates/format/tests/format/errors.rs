@@ -6,7 +6,7 @@ use crate::{assert_refused, message};
 
 #[test]
 fn an_error_shows_its_line_with_a_marker_and_a_suggestion() {
-    let expected = "shop:4:8: `job.search.from` names `ordres`, which is not a queue, a Kafka topic or a stream
+    let expected = "shop:4:8: `job.search.from` names `ordres`, which is not a queue, a Kafka topic, a stream or a Pub/Sub subscription
   4 | from = \"ordres\"
     |        ^
 Did you mean `orders`?";

@@ -4,6 +4,7 @@ mod any_input;
 mod aws;
 mod errors;
 mod events;
+mod kafka_pubsub;
 mod manual;
 mod presentation;
 mod scenarios;

@@ -160,21 +160,7 @@ fn fields_that_do_not_apply_are_refused() {
 }
 
 #[test]
-fn what_is_not_simulated_yet_is_refused_and_never_ignored() {
-    let settings = [
-        "pubsub.orders={}",
-        "price.x=1",
-        "job.counter.runtime=lambda",
-        "job.counter.protocol=share",
-        "job.counter.assignor=sticky",
-        "chart.bill.series=cost",
-    ];
-    assert_refused("", &settings.map(|setting| (setting, "not supported yet")));
-    assert_refused("[pubsub.orders]", &[("", "`pubsub` is not supported yet")]);
-}
-
-#[test]
-fn the_one_value_that_is_simulated_is_accepted() {
+fn a_default_that_is_spelled_out_changes_nothing() {
     let spelled_out = shop("[sns.topic]\nfifo = false", "producer.checkout.weight=1; job.counter.protocol=eager");
     assert_eq!(spelled_out, shop("", ""));
 }
