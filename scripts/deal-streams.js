@@ -1,14 +1,19 @@
 // Deals the code of each wasm file in dist/ into the streams that web/queuescope-streams.js describes.
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { NUMBER_LIMIT, PRECISION } from "../web/queuescope-odds.js";
-import { ADDRESS, guesser, isGuessed, OFFSET } from "../web/queuescope-operands.js";
 import * as format from "../web/queuescope-streams.js";
 import { CODE, readCode, unsigned } from "./read-code.js";
 
 /** @import { Body, Instruction } from "./read-code.js" */
 
-const { ANSWERS, DATA, END, FLOATS, HEAD, LEAST_STATE, LOCALS, OPCODES, OTHER, OTHERS, STREAMS, TAIL, WIDE } = format;
+const { HEAD, OPCODES, LOCALS, FLOATS, OTHERS, TAIL, ANSWERS, STREAMS } = format;
+const { ADDRESS, OFFSET, WIDE, OTHER, END, DATA, isGuessed } = format;
+
+// As in web/guesser.
+const [PRECISION, LEAST_STATE, NUMBER_LIMIT, MOST_INSTRUCTIONS] = [12, 1 << 22, 1 << 15, 1 << 20];
+
+if (!process.env.QUEUESCOPE_GUESSER) throw new Error("QUEUESCOPE_GUESSER is not set: run `cargo xtask build`");
+const GUESSER = readFileSync(process.env.QUEUESCOPE_GUESSER);
 
 /** LEB128 of a fixed length. @param {number} value @param {number} length */
 const padded = (value, length) =>
@@ -23,7 +28,7 @@ function opcodeFor({ bytes, operand = -1 }, next) {
   const [opcode] = bytes;
   const fits = operand >= 0 && operand < NUMBER_LIMIT;
   if (opcode === 0x41) {
-    if (operand >= DATA && operand < 2 * DATA) return ADDRESS;
+    if (operand >= DATA && operand < DATA + 0x10000) return ADDRESS;
     // What is added or subtracted is nearly always an offset.
     return !fits ? WIDE : next?.bytes[0] === 0x6a || next?.bytes[0] === 0x6b ? OFFSET : opcode;
   }
@@ -37,32 +42,28 @@ function opcodeFor({ bytes, operand = -1 }, next) {
  * @param {Uint8Array} opcodes
  * @param {Map<number, number>} operands By their opcode's position.
  */
-function spell(opcodes, operands) {
-  /** @type {[number, number][]} */
-  const questions = [];
-  const guessing = guesser(opcodes, (chance, truth) => (questions.push([chance, truth]), truth));
-  for (let at = 0, end; (end = opcodes.indexOf(END, at)) >= 0; at++) {
-    for (guessing.beginBody(end - at); at < end; at++) {
-      const operand = operands.get(at);
-      if (operand === undefined) guessing.pass(opcodes[at]);
-      else guessing.operand(at, operand);
-    }
-  }
+async function spell(opcodes, operands) {
+  if (opcodes.length > MOST_INSTRUCTIONS) throw new Error(`web/guesser has no room for ${opcodes.length} instructions`);
+  const guesser = await format.prepare(await WebAssembly.compile(GUESSER), opcodes);
+  for (const [at, operand] of operands) guesser.operands[at] = operand;
+  const count = guesser.exports.guess(opcodes.length, true);
+  const questions = new Uint16Array(guesser.buffer, guesser.exports.questions.value, count);
 
   // rANS is read in the opposite order to that in which it is written.
   const bytes = [];
   let state = LEAST_STATE;
-  for (const [chance, answer] of questions.reverse()) {
-    const [start, width] = answer ? [0, chance] : [chance, (1 << PRECISION) - chance];
+  for (const question of questions.reverse()) {
+    const chance = question >> 1;
+    const [start, width] = question & 1 ? [0, chance] : [chance, (1 << PRECISION) - chance];
     for (; state >= ((LEAST_STATE >> PRECISION) << 8) * width; state >>= 8) bytes.push(state & 0xff);
     state = (Math.floor(state / width) << PRECISION) + (state % width) + start;
   }
-  for (; state; state >>= 8) bytes.push(state & 0xff);
+  for (let left = 4; left--; state >>= 8) bytes.push(state & 0xff);
   return bytes.reverse();
 }
 
 /** @param {Body[]} bodies */
-function dealBodies(bodies) {
+async function dealBodies(bodies) {
   /** @type {number[][]} */
   const streams = Array.from({ length: STREAMS }, () => []);
   const operands = new Map();
@@ -86,7 +87,7 @@ function dealBodies(bodies) {
     });
     streams[OPCODES].push(END);
   }
-  streams[ANSWERS] = spell(Uint8Array.from(streams[OPCODES]), operands);
+  streams[ANSWERS] = await spell(Uint8Array.from(streams[OPCODES]), operands);
   return streams;
 }
 
@@ -94,14 +95,14 @@ function dealBodies(bodies) {
  * The dealt file, and the module that it must gather into.
  * @param {Uint8Array} built
  */
-function deal(built) {
+async function deal(built) {
   const { head, bodies, tail } = readCode(built);
   const count = unsigned(bodies.length);
   const code = bodies.flatMap(({ locals, instructions }) => {
     const body = [...locals, ...instructions.flatMap(({ bytes }) => bytes)];
     return [...padded(body.length, 3), ...body];
   });
-  const streams = dealBodies(bodies);
+  const streams = await dealBodies(bodies);
   streams[HEAD] = [...head, CODE, ...unsigned(count.length + code.length), ...count];
   streams[TAIL] = [...tail];
 
@@ -109,16 +110,16 @@ function deal(built) {
   streams.forEach((stream, index) => lengths.writeUInt32LE(stream.length, 4 * index));
   const section = Buffer.concat([Buffer.of(0), lengths, ...streams.map((stream) => Buffer.from(stream))]);
   return {
-    // The size is padded so that the lengths are always in the same place.
-    dealt: Buffer.concat([built.subarray(0, 8), Buffer.of(0, ...padded(section.length, 5)), section]),
+    dealt: Buffer.concat([GUESSER, Buffer.of(0, ...unsigned(section.length)), section]),
     module: Buffer.from([...streams[HEAD], ...code, ...tail]),
   };
 }
 
 for (const name of readdirSync("dist").filter((name) => name.endsWith(".wasm"))) {
   const file = `dist/${name}`;
-  const { dealt, module } = deal(readFileSync(file));
+  const { dealt, module } = await deal(readFileSync(file));
   if (!WebAssembly.validate(module)) throw new Error(`${file} is not valid once its locals are numbered anew`);
-  if (!module.equals(format.gather(dealt))) throw new Error(`${file} does not come back as it was dealt`);
+  const gathered = await format.gather(dealt);
+  if (!(gathered instanceof Uint8Array && module.equals(gathered))) throw new Error(`${file} does not come back whole`);
   writeFileSync(file, dealt);
 }

@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { buildSync } from "esbuild";
 
 const ON_DEMAND = ["queuescope-reader.js", "queuescope-explainer.js"];
-const ABSORBED = ["element", "streams", "operands", "odds"].map((name) => `queuescope-${name}.js`);
+const ABSORBED = ["queuescope-element.js", "queuescope-streams.js"];
 /** @type {import("esbuild").BuildOptions} */
 const options = { minify: true, format: "esm", logLevel: "warning", allowOverwrite: true, outdir: "dist" };
 

@@ -1,6 +1,6 @@
 // Reads a wasm module's code as instructions, and spells it in the way that compresses best.
 
-import { isAccess, isLocal } from "../web/queuescope-operands.js";
+import { isAccess } from "../web/queuescope-streams.js";
 
 export const [TYPES, FUNCTIONS, CODE] = [1, 3, 10];
 
@@ -14,6 +14,8 @@ export const [TYPES, FUNCTIONS, CODE] = [1, 3, 10];
 
 /** LEB128. @param {number} value @returns {number[]} */
 export const unsigned = (value) => (value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsigned(value >>> 7)]);
+
+const isLocal = (/** @type {number} */ opcode) => opcode >= 0x20 && opcode <= 0x22;
 
 class Reader {
   at = 8;

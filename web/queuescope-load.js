@@ -67,8 +67,9 @@ async function download(url, signal) {
 async function launch(loading, url) {
   if (typeof WebAssembly === "undefined") throw new Error("this figure needs WebAssembly, which is off in this browser");
   const script = Promise.resolve(loading).catch(unreachable(url.href.replace(/_bg\.wasm$/, ".js")));
-  const [bundle, module_or_path] = await Promise.all([script, download(url).then(gather)]);
-  await bundle.default({ module_or_path }).catch(async (error) => {
+  const [bundle, file] = await Promise.all([script, download(url)]);
+  const starting = gather(file).then((module_or_path) => bundle.default({ module_or_path }));
+  await starting.catch(async (error) => {
     const emptyModule = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
     await WebAssembly.compile(emptyModule).catch(() => {
       throw new Error("this page's content security policy forbids WebAssembly\nAdd 'wasm-unsafe-eval' to script-src.");

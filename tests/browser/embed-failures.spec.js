@@ -22,6 +22,7 @@ for (const [fault, contents, message] of [
   ["is missing", () => null, /_bg\.wasm could not be fetched: the server answered 404/],
   ["is answered with a page", () => APP_SHELL, /_bg\.wasm could not be fetched: the server answered with an HTML page/],
   ["is cut short", () => readFileSync(join(DIST, WASM)).subarray(0, 5000), /_bg\.wasm is damaged/],
+  ["is garbled", () => readFileSync(join(DIST, WASM)).fill(7, 20_000, 30_000), /_bg\.wasm is damaged/],
 ]) {
   test(`the wasm ${fault}`, async ({ page, host, blog, problems }) => {
     problems.allow(/404/);

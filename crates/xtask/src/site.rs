@@ -1,6 +1,7 @@
 //! Builds and serves the site with Trunk.
 
 use std::net::TcpListener;
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
@@ -26,12 +27,23 @@ pub fn build(tools: &Toolbox) -> Result {
     fs::write(&index, without_trunk_link(&page)).map_err(about(&index))?;
     // Trunk's own minifier cannot parse what wasm-bindgen writes.
     let shortfall = if setup::adopt_cached_node(tools) {
-        setup::npm_script(tools, "minify")?;
+        setup::node_packages(tools)?;
+        let guesser = guesser(tools, lean.as_ref().unwrap_or(&compiler))?;
+        tools.command("npm").args(["run", "--silent", "minify"]).env("QUEUESCOPE_GUESSER", guesser).run()?;
         lean.err()
     } else {
         lean.err().or(Some("minifying the JavaScript needs Node".into()))
     };
     size::check(tools, &dist, shortfall)
+}
+
+/// Builds the module that packs each bundle's operands. It uses so little of the standard library that any will do.
+fn guesser(tools: &Toolbox, compiler: &Compiler) -> Result<PathBuf> {
+    let target = tools.target.join("guesser");
+    let mut cargo = compiler.command(tools, "cargo");
+    cargo.args(["build", "--package", "queuescope-guesser", "--profile", "web", "--target", WASM, "--target-dir"]);
+    cargo.arg(&target).run()?;
+    Ok(target.join(WASM).join("web/queuescope_guesser.wasm"))
 }
 
 /// Told to inject no scripts, Trunk leaves the main bundle's `<link>` in the page.
