@@ -31,7 +31,7 @@ pub use path::{apply, lookup};
 pub use quantity::parse_duration;
 pub use shared::{Origin, Shared};
 pub use suggest::closest;
-pub use text::{decode, from_json, looks_like_json, to_json};
+pub use text::{decode, from_json, looks_like_json, to_json, to_toml};
 
 /// Reads a scenario that needs no name and no settings.
 #[cfg(feature = "toml")]

@@ -4,11 +4,13 @@ mod encoding;
 pub(crate) mod json;
 #[cfg(feature = "toml")]
 mod toml;
+mod writer;
 
 use queuescope_core::Value;
 
 pub use encoding::decode;
 pub use json::{from_json, to_json};
+pub use writer::to_toml;
 
 use crate::error::{Checked, Error};
 use crate::limits;
