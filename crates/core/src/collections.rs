@@ -20,7 +20,7 @@ pub(crate) fn reach<T: Clone + Default>(list: &mut Vec<T>, index: usize) -> &mut
 }
 
 /// A priority queue of `(rank, item)`, lowest first, that costs no more than a plain queue while entries come in order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Line {
     in_order: VecDeque<(u64, u32)>,
     latecomers: BinaryHeap<Reverse<(u64, u32)>>,

@@ -93,6 +93,7 @@ impl<'a> Engine<'a> {
                     _ => {}
                 }
                 self.alert_readers(id, None);
+                self.tend_log(id, None);
                 for group in self.log_groups[id.index()].clone() {
                     self.with_group(group, |group, log, journal| group.expect_partitions(log, journal.now));
                 }

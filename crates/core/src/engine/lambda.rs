@@ -64,7 +64,7 @@ impl<'a> Engine<'a> {
         let Some(lambda) = self.lambda(job) else { return };
         let (now, queue, asynchronous) = (self.journal.now, self.scenario.source(job), self.is_asynchronous(job));
         let has_environment = self.has_environment(job);
-        let backlog = self.stations[queue.index()].lender().is_some_and(|it| it.leases().has_offers());
+        let backlog = self.stations[queue.index()].lender().is_some_and(|it| it.has_offers());
         let crew = &mut self.crews[job.index()];
         let pollers = &mut crew.pollers;
         if crew.running == 0 && !backlog {

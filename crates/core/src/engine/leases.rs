@@ -8,10 +8,12 @@ use super::{Engine, Station};
 use crate::delivery::{Delivery, SHORTEST_RETRY};
 use crate::journal::Journal;
 use crate::leases::{Lender, Transfer};
-use crate::{BrokerId, Duration, Input, JobId, Time};
+use crate::{BrokerId, Duration, Input, Time, WorkerId};
 
 /// So many heartbeats of one batch are noted one by one; later ones are counted by arithmetic.
 const HEARTBEATS_SHOWN: u64 = 32;
+/// Looking past idle workers whose partitions are empty counts against the budget.
+const WORKERS_PER_STEP: u64 = 16;
 
 impl<'a> Engine<'a> {
     /// Acts on a queue, a subscription or a share group, then sets the alarms that follow from it.
@@ -25,27 +27,27 @@ impl<'a> Engine<'a> {
     pub(super) fn tend_lender(&mut self, id: BrokerId) {
         let index = id.index();
         let Some(lender) = self.stations[index].lender() else { return };
-        let (expiry, leases) = (lender.next_expiry(), lender.leases());
-        let reveal = leases.inbox.next_to_show().map(|(at, _)| at);
-        let can_serve = leases.has_offers() && self.idle[index].peek().is_some();
+        let (expiry, reveal) = (lender.next_expiry(), lender.leases().inbox.next_to_show().map(|(at, _)| at));
+        let can_serve = self.idle[index].peek().is_some() && lender.has_offers();
         let receive = can_serve.then(|| lender.next_receive(self.journal.now));
         self.set_alarm(Alarm::Receive, index, receive);
         self.set_alarm(Alarm::Reveal, index, reveal);
         self.set_alarm(Alarm::Ageing, index, expiry);
     }
 
-    /// A worker of this job has come or gone.
-    pub(super) fn count_subscribers(&mut self, job: JobId, id: BrokerId) {
-        let anyone =
-            self.readers.get(id.index()).is_some_and(|jobs| jobs.iter().any(|it| self.crews[it.index()].up > 0));
-        if let Station::Subscription(subscription) = &mut self.stations[id.index()] {
-            subscription.attend(anyone, self.journal.now);
-            self.tend_lender(id);
-        } else if let Input::Log(consumer) = &self.scenario.job(job).input
-            && self.crews[job.index()].up > 0
-        {
-            let log = self.scenario.source(job);
-            self.with_share(log, id, &|group, log, journal| group.join(consumer.from_earliest, log, journal));
+    /// Tells the worker's station that it has come `up`, or gone.
+    pub(super) fn announce(&mut self, worker: WorkerId, id: BrokerId, up: bool) {
+        let now = self.journal.now;
+        match (&mut self.stations[id.index()], &self.scenario.job(worker.job).input) {
+            (Station::Subscription(subscription), _) => {
+                subscription.attend(self.readers[id.index()].iter().any(|job| self.crews[job.index()].up > 0), now);
+                self.tend_lender(id);
+            }
+            (Station::Share(group), Input::Log(consumer)) => {
+                group.attend(worker, up, consumer.from_earliest, now);
+                self.tend_log(self.scenario.source(worker.job), None);
+            }
+            _ => {}
         }
     }
 
@@ -64,7 +66,16 @@ impl<'a> Engine<'a> {
                 _ => worker.is_idle() && worker.idle_since == Time(since),
             }
         };
-        if let Some((_, worker)) = self.idle[index].first_valid(waits) {
+        let mut passed_over = Vec::new();
+        let chosen = loop {
+            let Some((_, worker)) = self.idle[index].first_valid(waits) else { break None };
+            if self.stations[index].lender().is_none_or(|it| it.has_offers_for(self.workers[worker as usize].id)) {
+                break Some(worker);
+            }
+            passed_over.extend(self.idle[index].pop());
+        };
+        self.journal.steps += passed_over.len() as u64 / WORKERS_PER_STEP;
+        if let Some(worker) = chosen {
             let (worker_id, mut dead) = (self.workers[worker as usize].id, Vec::new());
             let polling = self.lambda(worker_id.job).is_some();
             let request = match self.stations[index].lender().filter(|_| polling).map(|it| it.leases().length) {
@@ -80,7 +91,10 @@ impl<'a> Engine<'a> {
                 if polling { self.gather(worker_id.job) } else { self.take_batch(worker as usize) }
             }
         }
-        self.tend_lender(BrokerId(index as u16));
+        passed_over.into_iter().for_each(|(since, worker)| self.idle[index].push(since, worker));
+        if chosen.is_some() {
+            self.tend_lender(BrokerId(index as u16));
+        }
     }
 
     pub(super) fn transfer(&mut self, transfers: Vec<Transfer>) {

@@ -1,5 +1,7 @@
 //! Kafka's part in the engine: its writes, and its consumers' polls.
 
+use core::cell::Cell;
+
 use super::seats::Feed;
 use super::timers::Alarm;
 use super::{Engine, Station};
@@ -47,17 +49,22 @@ impl Engine<'_> {
         }
     }
 
-    /// Sets a log's alarms and, if a partition has just `grown`, tells its readers.
+    /// Brings a log's share groups up to date, sets its alarms and, if a partition has just `grown`, tells its readers.
     pub(super) fn tend_log(&mut self, id: BrokerId, grown: Option<u32>) {
         let Station::Log(log, producers) = &self.stations[id.index()] else { return };
-        let (check, retry) = (log.next_check(), producers.next_retry());
+        let (check, retry) = (log.next_check(), Cell::new(producers.next_retry()));
+        self.with_shares(id, &|group, log, journal| {
+            if let Some(partition) = grown {
+                group.notice(partition, log);
+            }
+            retry.set(retry.get().into_iter().chain(group.refresh(log, journal)).min());
+        });
         self.set_alarm(Alarm::Ageing, id.index(), check);
-        self.set_alarm(Alarm::Retry, id.index(), retry);
+        self.set_alarm(Alarm::Retry, id.index(), retry.get());
         let Some(partition) = grown else { return };
         for nth in 0..self.log_groups[id.index()].len() {
             self.with_group(self.log_groups[id.index()][nth], |group, log, _| group.offer(partition, log));
         }
-        self.with_shares(id, &|group, log, _| group.notice(partition, log));
     }
 
     pub(super) fn retry_write(&mut self, id: BrokerId) {

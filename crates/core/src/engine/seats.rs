@@ -112,7 +112,7 @@ impl Engine<'_> {
             self.journal.note(Fact::Up { worker: self.workers[index].id });
             self.set_alarm(Alarm::Return, index, None);
             if let Worker { id, feed: Feed::Queue(station), .. } = self.workers[index] {
-                self.count_subscribers(id.job, station);
+                self.announce(id, station, true);
             }
             self.await_work(index);
         }
@@ -183,7 +183,7 @@ impl Engine<'_> {
         match feed {
             Feed::Stream => self.withdraw_seat(id, why),
             Feed::Pollers(_) => self.tend_pollers(id.job),
-            Feed::Queue(station) => self.count_subscribers(id.job, station),
+            Feed::Queue(station) => self.announce(id, station, false),
             Feed::Log { .. } => {}
         }
     }

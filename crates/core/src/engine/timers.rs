@@ -29,7 +29,7 @@ alarms! {
     Publish,
     /// A producer makes its write calls to one broker.
     Flush,
-    /// Kafka's client sends again what got no answer.
+    /// Kafka's client sends again what got no answer, or a new share group starts.
     Retry,
     /// A broker's retention. This is the one alarm that does not keep a run going.
     Ageing,

@@ -119,8 +119,8 @@ impl Engine<'_> {
         match &mut self.stations[index] {
             Station::Log(log, _) => {
                 log.check_retention(&mut self.journal);
-                self.tend_log(id, None);
                 self.with_shares(id, &|group, log, journal| group.trim(log, journal));
+                self.tend_log(id, None);
             }
             Station::Stream(stream) => {
                 let (shard, expiry) = (stream.expire_one(&mut self.journal), stream.next_expiry());

@@ -9,7 +9,7 @@ use super::{ConsumerGroup, Log};
 use crate::collections::Line;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::{Ack, Consumer, Fact, JobId, Time, WorkerId};
+use crate::{Ack, Consumer, Fact, JobId, Protocol, Time, WorkerId};
 
 pub(super) struct Member {
     pub name: String,
@@ -131,7 +131,7 @@ impl ConsumerGroup {
     /// What the automatic styles commit: the position in each partition (KAF-13).
     pub fn commit_positions(&mut self, member: usize, log: &Log, journal: &mut Journal) {
         let member = &mut self.members[member];
-        if member.standing != Standing::Reading {
+        if member.standing != Standing::Reading || member.joined {
             return;
         }
         for partition in member.uncommitted.drain(..) {
@@ -141,13 +141,18 @@ impl ConsumerGroup {
         }
     }
 
-    /// KAF-23: refused once the member is out of its generation, but accepted while others are rejoining.
+    /// KAF-23: accepted while others are rejoining, but not once the member has itself, nor out of its generation.
     pub fn commit(&mut self, member: usize, delivery: &Delivery, log: &Log, journal: &mut Journal) {
-        let Member { worker, standing, .. } = self.members[member];
-        if let Some(partition) = self.claim(member, delivery) {
-            self.cursors[partition as usize].commit(delivery.receipt.place + 1, worker, log, journal);
-        } else if standing != Standing::Reading {
+        let Member { worker, standing, joined, .. } = self.members[member];
+        let Some(cursor) = delivery.sequence.map(|partition| &mut self.cursors[partition as usize]) else { return };
+        // A KIP-848 group with no members takes anyone's commit, as it would an administrator's.
+        let is_open = self.protocol == Protocol::Consumer && self.enrolled == 0;
+        let offset = Some(delivery.receipt.place + 1).filter(|_| cursor.honours(delivery.receipt));
+        if joined || !(is_open || standing == Standing::Reading) {
+            cursor.refused = cursor.refused.max(offset.filter(|_| joined));
             journal.note(Fact::AckRefused { worker, parcel: delivery.parcel });
+        } else if let Some(offset) = offset {
+            cursor.commit(offset, worker, log, journal);
         }
     }
 

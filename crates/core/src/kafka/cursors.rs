@@ -17,6 +17,8 @@ pub(super) struct Cursor {
     pub free_at: Time,
     pub committed: Option<u32>,
     pub committed_at: Time,
+    /// What its owner tried to commit during a round, and will commit again when that ends.
+    pub refused: Option<u32>,
     /// Where the facts last put the cursor: the committed offset, or a reset position, which is no commit (KAF-17).
     shown: Option<u32>,
     pub position: u32,
@@ -40,6 +42,7 @@ impl Cursor {
             free_at: Time::START,
             committed: None,
             committed_at: Time::START,
+            refused: None,
             shown: None,
             position: 0,
             edition: 0,
@@ -52,7 +55,7 @@ impl Cursor {
 
     /// A new owner starts at the committed offset. Returns whether there was none to use.
     pub fn resume(&mut self, from_earliest: bool, log: &Log, journal: &mut Journal) -> bool {
-        (self.paused_until, self.queued, self.uncommitted) = (Time::START, false, false);
+        (self.paused_until, self.queued, self.uncommitted, self.refused) = (Time::START, false, false, None);
         let usable = self.committed.filter(|offset| *offset >= log.offsets(self.partition).start);
         match usable {
             Some(offset) => self.start_at(offset, log, journal),
@@ -92,6 +95,7 @@ impl Cursor {
     /// A commit that had already passed the record is taken back with it.
     pub fn seek_back(&mut self, offset: u32, worker: WorkerId, log: &Log, journal: &mut Journal) {
         self.position = self.position.min(offset);
+        self.refused = self.refused.map(|refused| refused.min(offset));
         if self.committed.is_some_and(|committed| committed > offset) {
             self.committed = None;
             self.commit(offset, worker, log, journal);
@@ -101,7 +105,7 @@ impl Cursor {
     pub fn rewind(&mut self, to: Time, log: &Log, journal: &mut Journal) {
         self.position = log.offset_at(self.partition, to);
         (self.committed, self.committed_at) = (Some(self.position), journal.now);
-        self.edition += 1;
+        (self.edition, self.refused) = (self.edition + 1, None);
         self.show(self.position, Move::Rewind, log, journal);
     }
 

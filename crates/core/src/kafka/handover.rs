@@ -77,7 +77,11 @@ impl ConsumerGroup {
         let (now, mut released, mut arrivals) = (journal.now, false, 0);
         self.members[index].hands_over_at = None;
         for partition in mem::take(&mut self.members[index].partitions) {
-            if self.cursors[partition as usize].heir == Some(index) {
+            let cursor = &mut self.cursors[partition as usize];
+            if let Some(offset) = cursor.refused.take() {
+                cursor.commit(offset, self.members[index].worker, log, journal);
+            }
+            if cursor.heir == Some(index) {
                 self.members[index].partitions.push(partition);
             } else {
                 self.commit_positions(index, log, journal);

@@ -6,23 +6,28 @@ use core::mem;
 
 use super::Log;
 use crate::catalog::Catalog;
-use crate::collections::reach;
+use crate::collections::{Line, reach};
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::leases::{Leases, Lender, Request, State, Stored, Transfer};
+use crate::leases::{Inbox, Leases, Lender, Request, State, Stored, Transfer};
 use crate::luck::Luck;
-use crate::{Fact, GroupId, Move, Parcel, Share, Source, Surrender, Time, WorkerId};
+use crate::{Duration, Fact, GroupId, Move, Parcel, Share, Source, Surrender, Time, WorkerId};
 
 /// KAF-52: only so many offsets, from the oldest unfinished record on, can be handed out.
 const IN_FLIGHT: usize = 2_000;
+/// KAF-47: a new group's first member is assigned nothing until its second heartbeat.
+const FIRST_ASSIGNMENT: Duration = Duration::seconds(5);
 
 pub(crate) struct ShareGroup<'a> {
     id: GroupId,
     settings: Share,
     leases: Leases<'a>,
     windows: Vec<Window>,
-    /// Whether it has chosen where to start.
+    /// The workers that are up, in order.
+    members: Vec<WorkerId>,
+    /// Whether it has chosen where to start, or else when it will and from what time on.
     founded: bool,
+    founding: Option<(Time, Time)>,
 }
 
 /// One partition, from its oldest unfinished record to its end.
@@ -30,19 +35,57 @@ pub(crate) struct ShareGroup<'a> {
 struct Window {
     start: u32,
     places: VecDeque<u32>,
+    /// What can be handed out, oldest first.
+    offered: Line,
+}
+
+impl Window {
+    fn offer(&mut self, place: u32, inbox: &mut Inbox) {
+        if inbox.state(place) == State::Visible {
+            self.offered.push(inbox.at(place).parcel.copy.0.into(), place);
+        }
+    }
+
+    fn oldest_offer(&mut self, inbox: &Inbox) -> Option<(u64, u32)> {
+        self.offered.first_valid(|_, place| inbox.state(place) == State::Visible)
+    }
 }
 
 impl<'a> ShareGroup<'a> {
     pub fn new(id: GroupId, settings: Share, catalog: &'a Catalog) -> Self {
         let leases = Leases::new(settings.lock, false, catalog, Luck(0));
-        Self { id, settings, leases, windows: Vec::new(), founded: false }
+        Self { id, settings, leases, windows: Vec::new(), members: Vec::new(), founded: false, founding: None }
     }
 
-    /// KAF-47: the first member decides where the group starts.
-    pub fn join(&mut self, from_earliest: bool, log: &Log, journal: &mut Journal) {
-        if !self.founded {
-            self.seek(if from_earliest { Time::START } else { Time::NEVER }, Move::Joined, log, journal);
+    /// KAF-47: the first member to come up decides where the group starts. At time 0 it has done so already.
+    pub fn attend(&mut self, worker: WorkerId, up: bool, from_earliest: bool, now: Time) {
+        match (self.members.binary_search(&worker), up) {
+            (Err(rank), true) => self.members.insert(rank, worker),
+            (Ok(rank), false) => _ = self.members.remove(rank),
+            _ => {}
         }
+        if up && !self.founded {
+            let at = if now == Time::START { now } else { now + FIRST_ASSIGNMENT };
+            self.founding.get_or_insert((at, if from_earliest { Time::START } else { Time::NEVER }));
+        }
+    }
+
+    /// Takes in added partitions, and chooses where to start if that is due. Returns when it will be.
+    pub fn refresh(&mut self, log: &Log, journal: &mut Journal) -> Option<Time> {
+        reach(&mut self.windows, log.partition_count() as usize - 1);
+        if let Some((_, from)) = self.founding.filter(|(at, _)| *at <= journal.now) {
+            self.seek(from, Move::Joined, log, journal);
+        }
+        self.founding.map(|(at, _)| at)
+    }
+
+    /// KAF-46: members share a partition only where they outnumber the partitions.
+    /// Of those that the worker has, the one with the oldest record to hand out.
+    fn best_partition(&mut self, worker: WorkerId) -> Option<usize> {
+        let (rank, partitions) = (self.members.binary_search(&worker).ok()?, self.windows.len());
+        let own = (rank.checked_rem(partitions)?..partitions).step_by(self.members.len());
+        let offers = own.filter_map(|nth| Some((self.windows[nth].oldest_offer(&self.leases.inbox)?, nth)));
+        offers.min().map(|(_, partition)| partition)
     }
 
     /// Takes note of the record that the partition has just accepted.
@@ -56,10 +99,10 @@ impl<'a> ShareGroup<'a> {
     /// Finishes everything written before `to`, and opens everything from then on.
     pub fn seek(&mut self, to: Time, why: Move, log: &Log, journal: &mut Journal) {
         let group = self.id;
-        self.founded = true;
+        (self.founded, self.founding) = (true, None);
         for partition in 0..log.partition_count() {
             let start = log.offset_at(partition, to);
-            let fresh = Window { start, places: VecDeque::new() };
+            let fresh = Window { start, ..Window::default() };
             let old = mem::replace(reach(&mut self.windows, partition as usize), fresh);
             journal.note(Fact::Cursor { group, partition, offset: start.into(), why });
             for offset in start.min(old.start)..log.offsets(partition).end {
@@ -100,10 +143,10 @@ impl<'a> ShareGroup<'a> {
     }
 
     fn append(&mut self, partition: u32, place: u32) {
-        let places = &mut reach(&mut self.windows, partition as usize).places;
-        places.push_back(place);
-        if places.len() <= IN_FLIGHT {
-            self.leases.offer(place);
+        let window = reach(&mut self.windows, partition as usize);
+        window.places.push_back(place);
+        if window.places.len() <= IN_FLIGHT {
+            window.offer(place, &mut self.leases.inbox);
         }
     }
 
@@ -119,9 +162,8 @@ impl<'a> ShareGroup<'a> {
         while window.places.front().is_some_and(|place| self.leases.inbox.state(*place) == State::Gone) {
             window.places.pop_front();
             window.start += 1;
-            let entering = window.places.get(IN_FLIGHT - 1).copied();
-            if let Some(place) = entering.filter(|place| self.leases.inbox.state(*place) == State::Visible) {
-                self.leases.offer(place);
+            if let Some(&entering) = window.places.get(IN_FLIGHT - 1) {
+                window.offer(entering, &mut self.leases.inbox);
             }
         }
         if window.start > before && self.founded {
@@ -135,7 +177,15 @@ impl<'a> Lender<'a> for ShareGroup<'a> {
         &mut self.leases
     }
 
-    /// KAF-46, KAF-48. KAF-49: a record that keeps coming back is handed out alone.
+    fn has_offers(&mut self) -> bool {
+        self.founded && self.windows.iter_mut().any(|window| window.oldest_offer(&self.leases.inbox).is_some())
+    }
+
+    fn has_offers_for(&mut self, worker: WorkerId) -> bool {
+        self.best_partition(worker).is_some()
+    }
+
+    /// KAF-48. KAF-49: a record that keeps coming back is handed out alone.
     fn receive(
         &mut self,
         worker: WorkerId,
@@ -146,11 +196,12 @@ impl<'a> Lender<'a> for ShareGroup<'a> {
     ) {
         let (until, suspect_from) = (journal.now + self.settings.lock, self.settings.max_attempts.div_ceil(2).max(2));
         while batch.len() < most as usize
-            && let Some(place) = self.leases.next_for_batch(&mut None)
+            && let Some(partition) = self.best_partition(worker)
+            && let Some((_, place)) = self.windows[partition].offered.peek()
         {
             let suspect = self.leases.inbox.at(place).receives >= suspect_from;
             if suspect && !batch.is_empty() {
-                return self.leases.offer(place);
+                return;
             }
             batch.push(self.leases.lend(place, worker, until));
             if suspect {
@@ -188,8 +239,9 @@ impl<'a> Lender<'a> for ShareGroup<'a> {
     /// KAF-49, KAF-50: at the delivery limit a record is archived, and copied to the dead-letter topic if there is one.
     fn reveal(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>) {
         while let Some(place) = self.leases.next_due(journal.now) {
-            let letter @ Stored { parcel, resting, receives, .. } = *self.leases.inbox.at(place);
-            self.leases.show(place);
+            let letter @ Stored { parcel, resting, receives, group: partition, .. } = *self.leases.inbox.at(place);
+            self.leases.inbox.at(place).state = State::Visible;
+            self.windows[partition as usize].offer(place, &mut self.leases.inbox);
             let Some(holder @ WorkerId { job, .. }) = letter.holder else { continue };
             journal.note(Fact::Unlocked { group: self.id, parcel, holder, expired: !resting });
             if receives >= self.settings.max_attempts {

@@ -44,6 +44,15 @@ pub(crate) type Request = (u32, Option<Duration>);
 pub(crate) trait Lender<'a> {
     fn leases(&mut self) -> &mut Leases<'a>;
 
+    fn has_offers(&mut self) -> bool {
+        self.leases().has_offers()
+    }
+
+    /// Given that it has some.
+    fn has_offers_for(&mut self, _: WorkerId) -> bool {
+        true
+    }
+
     /// Messages that it gives up on in place of lending them go to `dead`.
     fn receive(
         &mut self,
@@ -126,7 +135,7 @@ impl<'a> Leases<'a> {
         self.offer(place);
     }
 
-    pub fn has_offers(&mut self) -> bool {
+    fn has_offers(&mut self) -> bool {
         let inbox = &self.inbox;
         self.offered.first_valid(|copy, place| inbox.is_visible_as(place, copy as u32)).is_some()
     }

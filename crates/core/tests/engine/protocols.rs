@@ -92,6 +92,29 @@ fn polling_too_late_repeats_the_work_under_every_protocol_kaf_22() {
 }
 
 #[test]
+fn an_evicted_member_s_commit_still_counts_in_a_kip_848_group_that_is_empty_kaf_22() {
+    story(
+        "producer.shop.to = 'orders'
+         kafka.orders = {}
+         job.search = { from = 'orders', protocol = 'consumer', work = 40, max_poll_interval = 30 }
+         expect.jobs.search = { once = 1, deliveries = 1 }",
+    );
+}
+
+#[test]
+fn a_cooperative_member_that_has_rejoined_cannot_commit_until_the_round_ends_kaf_23() {
+    let run = story(
+        "producer.shop = { to = 'orders', count = 2, every = 15, keys = ['bob', 'alice'] }
+         kafka.orders.partitions = 2
+         job.search = { from = 'orders', workers = 2, protocol = 'cooperative', work_on.o1 = 30 }
+         event = [{ at = 10, set = { 'job.search.workers' = 3 } }]
+         expect.jobs.search.once = 2",
+    );
+    assert_eq!(times(&run, |fact| matches!(fact, Fact::AckRefused { .. })), [16_000]);
+    assert_eq!(times(&run, |fact| matches!(fact, Fact::Passed { .. })), [30_000, 30_000]);
+}
+
+#[test]
 fn records_in_a_new_partition_are_skipped_until_the_consumer_notices_it_kaf_8() {
     let text = "producer.shop = { to = 'orders', start = 20, count = 3, every = 200, keys = ['alice'] }
         kafka.orders.metadata_refresh = '5m'

@@ -19,8 +19,16 @@ fn workers_outnumber_partitions_and_the_records_stay_kaf_46() {
 }
 
 #[test]
-fn a_new_group_starts_at_the_latest_kaf_47() {
-    shared("count = 3", "start_at = 1.5", "expect.jobs.search = { once = 1, causes.joined-late = 2 }");
+fn workers_share_a_partition_only_where_they_outnumber_the_partitions_kaf_46() {
+    for (workers, end) in [(2, 4000), (3, 2000), (4, 2000)] {
+        let rest = format!("kafka.orders.partitions = 2\nexpect.ended_at_ms = {end}");
+        shared("count = 4, every = 0, keys = ['bob']", &format!("workers = {workers}"), &rest);
+    }
+}
+
+#[test]
+fn a_new_group_starts_at_the_latest_5_s_after_its_first_member_kaf_47() {
+    shared("count = 9", "start_at = 1.5", "expect.jobs.search = { once = 2, causes.joined-late = 7 }");
     shared("count = 3", "start_at = 1.5, start_from = 'earliest'", "expect.jobs.search.once = 3");
 }
 
