@@ -1,7 +1,7 @@
 //! The report for people: the same values as the JSON, in tables.
 
 use anstyle::Style;
-use queuescope_core::{Fate, JobReport, Report, Scenario, Stopped};
+use queuescope_core::{Fate, JobReport, Report, Scenario, Stopped, System};
 use queuescope_format::{Figure, words};
 
 use crate::output::{BAD, FAINT, GOOD, PLAIN, STRONG, WARY, styled};
@@ -37,7 +37,7 @@ pub fn summary(Figure { title, scenario, .. }: &Figure, report: &Report) -> Stri
     for table in tables.iter().filter(|table| !table.is_empty()) {
         text += &format!("\n{table}");
     }
-    text
+    text + &bill(scenario, report)
 }
 
 fn headline(report: &Report) -> String {
@@ -91,6 +91,36 @@ fn brokers(scenario: &Scenario, report: &Report) -> Table {
         table.push(cells.into_iter().chain(result.partitions.as_deref().map(partitions)));
     }
     table
+}
+
+fn bill(scenario: &Scenario, report: &Report) -> String {
+    let mut table =
+        Table::new([("Bill", Left), ("Cost", Right), ("Requests", Right), ("Bytes", Right), ("Shard-hours", Right)]);
+    let unpriced = |system: &System| matches!(system, System::Kafka(_)) && scenario.prices.kafka_cluster_hour == 0;
+    let brokers =
+        scenario.brokers.iter().zip(&report.brokers).map(|(it, result)| (&it.name, result.bill, unpriced(&it.system)));
+    let jobs = scenario.jobs.iter().zip(&report.jobs).map(|(job, result)| (&job.name, result.bill, false));
+    let mut caveat = "";
+    for (name, charge, unpriced) in brokers.chain(jobs) {
+        let Some(charge) = charge else { continue };
+        let mut cost = (words::dollars(charge.dollars), PLAIN);
+        if unpriced {
+            (cost, caveat) = (("unpriced".into(), FAINT), "Kafka has no list price: set price.kafka_cluster_hour.\n");
+        }
+        let cells = [(name.clone(), STRONG), cost, count(charge.requests, PLAIN), (words::size(charge.bytes), PLAIN)];
+        table.push(cells.into_iter().chain((charge.shard_hours > 0).then(|| (hours(charge.shard_hours), PLAIN))));
+    }
+    if table.is_empty() {
+        return String::new();
+    }
+    let (total, date) = (styled(STRONG, &words::dollars(report.cost())), scenario.prices.as_of);
+    format!("\n{table}\n{total} in all, at the list prices of {date} and any in [price].\n{caveat}")
+}
+
+/// Millionths of an hour, to a thousandth.
+fn hours(millionths: u64) -> String {
+    let thousandths = millionths.saturating_add(500) / 1_000;
+    format!("{}.{:03}", words::count(thousandths / 1_000), thousandths % 1_000)
 }
 
 fn count(number: u64, style: Style) -> Cell {

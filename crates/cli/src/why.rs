@@ -26,7 +26,8 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let loaded = arguments.input.load()?;
     let (document, edits) = (&loaded.document, &loaded.shared.edits);
-    let scenario = &document.figure(&loaded.settings())?.scenario;
+    let figure = document.figure(&loaded.settings())?;
+    let scenario = &figure.scenario;
     let in_file = |error: Error| error.in_file(document.name());
     let message = find_message(scenario, &arguments.message).map_err(in_file)?;
     let jobs = find_jobs(scenario, arguments.job.as_deref()).map_err(in_file)?;
@@ -38,7 +39,7 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let mut told = Vec::new();
     for job in jobs {
         let name = &scenario.job(job).name;
-        if let Some(story) = story(scenario, &facts, report.ended_at, job, message) {
+        if let Some(story) = story(&figure, &facts, report.ended_at, job, message) {
             let fixes = story.verdict.cause.map(|cause| fixes(document, edits, scenario, job, message, cause));
             told.push(retell(scenario, name, &story, &fixes.unwrap_or_default()));
         } else if arguments.job.is_some() {

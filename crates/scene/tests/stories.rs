@@ -18,7 +18,7 @@ fn every_cell_of_every_figure_has_a_story_at_every_step() {
             facts.iter().for_each(|(at, fact)| queuescope_core::Sink::record(&mut ledger, *at, fact));
             for job in scenario.job_ids() {
                 for message in (0..scenario.message_count()).map(MessageId) {
-                    let story = story(scenario, facts, moment.time, job, message);
+                    let story = story(&show.figure, facts, moment.time, job, message);
                     assert_eq!(story.as_ref().map(|story| story.verdict), ledger.verdict(job, message), "{name}");
                     let Some(story) = story else { continue };
                     let deciding = story.steps.iter().filter(|step| step.deciding).count();

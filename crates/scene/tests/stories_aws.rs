@@ -7,9 +7,10 @@ use queuescope_scene::{fixes, inspect, story};
 /// The deciding step for the first job and the message with this number, and the labels of its fixes.
 fn told(text: &str, number: u32) -> (String, Vec<String>) {
     let document = Document::parse("scenario", text).unwrap();
-    let scenario = document.figure(&[]).unwrap().scenario;
+    let figure = document.figure(&[]).unwrap();
+    let scenario = figure.scenario.clone();
     let (run, job, message) = (record(&scenario), JobId(0), MessageId(number - 1));
-    let story = story(&scenario, &run.facts, run.report.ended_at, job, message).unwrap();
+    let story = story(&figure, &run.facts, run.report.ended_at, job, message).unwrap();
     let deciding = story.steps.iter().find(|step| step.deciding).unwrap().sentence.plain(&scenario);
     let fixes = fixes(&document, &Edits::default(), &scenario, job, message, story.verdict.cause.unwrap());
     (deciding, fixes.into_iter().map(|fix| fix.label).collect())
@@ -86,7 +87,8 @@ fn sns_4_a_queue_shows_the_envelope_or_the_raw_body() {
     let scenario = Document::parse("scenario", text).unwrap().figure(&[]).unwrap().scenario;
     let run = record(&scenario);
     let body = |queue| {
-        inspect(&scenario, &run.facts, run.report.ended_at, Node::Broker(BrokerId(queue))).settings.pop().unwrap().1
+        let page = inspect(&scenario, &run.facts, run.report.ended_at, Node::Broker(BrokerId(queue)));
+        page.settings.into_iter().find(|(name, _)| name == "Body of o1").unwrap().1
     };
     let attributes = r#""MessageAttributes":{"device":{"Type":"String","Value":"camera"}}"#;
     assert_eq!(body(0), format!(r#"{{"Type":"Notification","Message":"{{\"kmh\":87}}",{attributes}}}"#));

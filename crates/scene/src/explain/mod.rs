@@ -76,7 +76,7 @@ impl Run {
             (Some(Node::Job(job)), Some(Some(message))) => (job, message),
             _ => return answer::notice("That is no longer part of this run."),
         };
-        let story = story(scenario, facts, now, job, message);
+        let story = story(&self.show.figure, facts, now, job, message);
         let fixes = story.as_ref().and_then(|story| story.verdict.cause).map(|cause| {
             self.fixes.take_if(|(mended, _)| *mended != (job, message, cause));
             let search = || ((job, message, cause), fixes(&self.document, &self.edits, scenario, job, message, cause));

@@ -1,7 +1,7 @@
 //! The settings that live `set` events can change, as they stand.
 
 use queuescope_core::{
-    BrokerId, Change, Consumer, Duration, Fact, Filter, JobId, Lambda, MessageId, Scenario, Sqs, Subscription, Verb,
+    BrokerId, Change, Consumer, Duration, Fact, Filter, JobId, Lambda, MessageId, Scenario, Subscription, Verb,
 };
 
 /// The changes so far, in order.
@@ -27,8 +27,9 @@ impl<'a> InForce<'a> {
         }
     }
 
-    pub fn visibility_timeout(&self, id: BrokerId, queue: &Sqs) -> Duration {
-        latest!(self, queue.visibility_timeout, Change::VisibilityTimeout(of, length) if *of == id => *length)
+    /// Or a subscription's ack deadline.
+    pub fn visibility_timeout(&self, id: BrokerId, written: Duration) -> Duration {
+        latest!(self, written, Change::VisibilityTimeout(of, length) if *of == id => *length)
     }
 
     pub fn partitions(&self, id: BrokerId, written: u32) -> u32 {

@@ -50,6 +50,9 @@ impl Teller<'_> {
     }
 
     fn gave_up(&mut self, job: JobId, parcel: Parcel, why: Surrender) {
+        if let Some(share) = self.scenario.share_of(job) {
+            return self.archived(job, parcel, share);
+        }
         let Some(lambda) = &self.scenario.job(job).lambda else { return };
         let reason = match why {
             Surrender::RetriesUsedUp => {

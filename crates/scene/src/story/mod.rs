@@ -1,20 +1,31 @@
 //! Why one message met its fate with one job: the facts that touched it, in words, with the deciding one marked.
 
+mod attribute_filter;
 mod causes;
+mod cursors;
+pub(crate) mod dialect;
 pub(crate) mod filter;
 mod fixes;
 mod fold;
 pub(crate) mod in_force;
 mod limits;
+mod pubsub;
 mod reads;
+mod rebalances;
+mod retries;
 mod route;
+mod share;
+pub(crate) mod standing;
 mod teller;
 mod waiting;
 mod writes;
 
-use queuescope_core::{Cause, Fact, Fate, JobId, MessageId, Scenario, Time, Verdict};
+use queuescope_core::{Cause, Fact, Fate, JobId, MessageId, Time, Verdict};
+use queuescope_format::Figure;
 
+use crate::cast::Cast;
 use crate::sentence::{Sentence, say};
+use crate::world::World;
 pub use causes::{lesson, usual_fixes};
 pub use fixes::{Fix, fixes};
 use teller::{Kind, Line, Teller};
@@ -36,8 +47,9 @@ pub struct Step {
 }
 
 /// `facts` is the run up to `now`. `None` if the job is not owed the message by then.
-pub fn story(scenario: &Scenario, facts: &[(Time, Fact)], now: Time, job: JobId, message: MessageId) -> Option<Story> {
-    let mut teller = Teller::new(scenario, facts, job, message);
+pub fn story(figure: &Figure, facts: &[(Time, Fact)], now: Time, job: JobId, message: MessageId) -> Option<Story> {
+    let mut teller = Teller::new(&figure.scenario, facts, job, message);
+    teller.imagined = is_imagined(figure, job);
     teller.tell_all();
     let verdict = teller.world.ledger.verdict(job, message)?;
     match verdict.cause {
@@ -45,8 +57,22 @@ pub fn story(scenario: &Scenario, facts: &[(Time, Fact)], now: Time, job: JobId,
         _ => while teller.lines.pop_if(|line| line.kind == Kind::Outage).is_some() {},
     }
     let deciding = verdict.cause.map(|cause| deciding(&teller.lines, cause));
-    let lesson = verdict.cause.map_or("The work was done exactly once, so there is nothing to fix.", lesson).into();
+    if let Some(Cause::JoinedLate | Cause::AckedBeforeWork | Cause::SkippedAfterError | Cause::SkippedByReset) =
+        verdict.cause
+    {
+        teller.tell_vain_seek(now);
+    }
+    let special = deciding.and_then(|index| teller.lines.get(index)?.lesson);
+    let lesson = special.or(verdict.cause.map(lesson));
+    let lesson = lesson.unwrap_or("The work was done exactly once, so there is nothing to fix.").into();
     Some(Story { title: title(job, message, verdict), verdict, steps: fold::steps(teller.lines, deciding), lesson })
+}
+
+fn is_imagined(figure: &Figure, job: JobId) -> bool {
+    figure.lanes.iter().any(|lane| lane.imagined) && {
+        let cast = Cast::new(figure, &World::new(&figure.scenario));
+        cast.lanes[cast.lane_of(figure.scenario.source(job))].imagined
+    }
 }
 
 fn title(job: JobId, message: MessageId, verdict: Verdict) -> Sentence {
@@ -58,8 +84,8 @@ fn title(job: JobId, message: MessageId, verdict: Verdict) -> Sentence {
             Some(Cause::AckedBeforeWork | Cause::SkippedAfterError) => say!("Why did {} lose {}?", job, message),
             _ => say!("Why did {} never get {}?", job, message),
         },
-        Fate::DeadLettered => say!("Why did {} become a dead letter?", message),
-        Fate::Pending => say!("What is {} waiting for?", message),
+        Fate::DeadLettered => say!("Why did {} become a dead letter for {}?", message, job),
+        Fate::Pending => say!("Why has {} not handled {} yet?", job, message),
     }
 }
 

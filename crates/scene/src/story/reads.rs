@@ -1,9 +1,8 @@
-//! What workers and their groups did with the message.
+//! What workers did with the message.
 
-use queuescope_core::{
-    Absence, Ack, Cause, Eviction, Fact, GroupId, Input, JobId, Move, Outcome, Parcel, Release, System, Time, WorkerId,
-};
+use queuescope_core::{Ack, Cause, Fact, GroupId, JobId, Outcome, Parcel, Release, Time, WorkerId};
 
+use super::dialect::Dialect;
 use super::route::share;
 use super::teller::{Kind, Teller};
 use crate::cast::{group_of, members};
@@ -17,18 +16,29 @@ impl Teller<'_> {
             | Fact::Released { worker, parcel, .. }
             | Fact::AckRefused { worker, parcel }
             | Fact::Visible { holder: Some(worker), parcel, .. }
+            | Fact::BackedOff { holder: worker, parcel, .. }
+            | Fact::Unlocked { holder: worker, parcel, .. }
                 if parcel.message == self.message && self.touches(worker.job) =>
             {
                 self.tell_deed(worker, parcel, fact)
             }
-            Fact::Passed { group, parcel, .. } | Fact::Reopened { group, parcel } if parcel.message == self.message => {
-                let reader = self.route.jobs.iter().find(|job| group_of(self.scenario, **job) == Some(group));
-                if let Some(job) = reader {
-                    self.tell_move(self.scenario.host(*job), group, parcel, fact);
-                }
+            Fact::Passed { group, parcel, why } if parcel.message == self.message => {
+                self.reader(group).into_iter().for_each(|job| self.passed(job, group, parcel, why))
+            }
+            Fact::Reopened { group, parcel } if parcel.message == self.message => {
+                self.reader(group).into_iter().for_each(|job| self.reopened(job, group, parcel))
+            }
+            Fact::Assigned { group, partition, owner: Some(owner) } => {
+                self.reader(group).into_iter().for_each(|job| self.resumed(job, group, partition as usize, owner))
             }
             _ => {}
         }
+    }
+
+    /// The group's member on the route, if it has one.
+    fn reader(&self, group: GroupId) -> Option<JobId> {
+        let job = self.route.jobs.iter().find(|job| group_of(self.scenario, **job) == Some(group))?;
+        Some(self.scenario.host(*job))
     }
 
     fn tell_deed(&mut self, worker: WorkerId, parcel: Parcel, fact: &Fact) {
@@ -36,16 +46,28 @@ impl Teller<'_> {
             Fact::Delivered { attempt, lease_until, .. } => self.delivered(worker, parcel, attempt, lease_until),
             Fact::Finished { job, outcome, .. } => self.finished(worker, job, outcome),
             Fact::Released { why, .. } => self.released(worker, parcel, why),
-            Fact::AckRefused { .. } => {
-                let deed = say!("tried to {}, but was too late", self.ack_words(worker));
-                self.did(worker, deed);
-            }
+            Fact::AckRefused { .. } => self.too_late(worker, parcel),
+            Fact::Unlocked { expired, .. } => self.unlocked(worker, parcel, expired),
+            Fact::BackedOff { until, .. } => self.missed_deadline(worker, parcel, Some(until - self.at)),
+            _ if self.dialect(worker.job) == Dialect::Subscription => self.missed_deadline(worker, parcel, None),
             _ => self.timed_out(worker, parcel),
         }
     }
 
-    fn on_log(&self, worker: WorkerId) -> bool {
-        group_of(self.scenario, worker.job).is_some()
+    /// PUB-3, PUB-14, KAF-48.
+    fn too_late(&mut self, worker: WorkerId, parcel: Parcel) {
+        let dialect = self.dialect(worker.job);
+        let rule = match self.pubsub(self.scenario.source(worker.job)) {
+            Some(subscription) if subscription.exactly_once => ": exactly-once delivery refuses a late ack",
+            Some(_) => ": the subscription ignored the ack",
+            None if dialect == Dialect::Share => ": it had lost the lock",
+            None => "",
+        };
+        let by = self.overdue(worker, parcel).filter(|_| !rule.is_empty()).map(|by| say!("{} ", by));
+        self.did(
+            worker,
+            say!("tried to {}, but was {}too late{}", dialect.acknowledge(), by.unwrap_or_default(), rule),
+        );
     }
 
     /// Whether SNS invokes the worker's function.
@@ -53,14 +75,10 @@ impl Teller<'_> {
         self.scenario.broker(self.scenario.source(worker.job)).is_internal()
     }
 
-    /// Whether Lambda's last word on the parcel was to give up, which says it all.
+    /// Whether the last word on the parcel was to give up, which says it all.
     fn was_given_up(&self, worker: WorkerId, parcel: Parcel) -> bool {
         let latest = self.last(&|fact| matches!(*fact, Fact::GaveUp { job, parcel: same, .. } | Fact::Delivered { worker: WorkerId { job, .. }, parcel: same, .. } if job == worker.job && same == parcel));
         matches!(latest, Some((_, Fact::GaveUp { .. })))
-    }
-
-    fn ack_words(&self, worker: WorkerId) -> &'static str {
-        if self.on_log(worker) { "move the cursor past it" } else { "delete it" }
     }
 
     /// A job on the route that still wants what this worker has taken from their common queue or cursor.
@@ -74,6 +92,8 @@ impl Teller<'_> {
         let (name, rival) = (who(self.scenario, worker), self.rival(worker));
         let again = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, parcel: same, .. } if by == worker && same == parcel);
         let again = if attempt > 1 && self.last(&again).is_some() { " again" } else { "" };
+        let dialect = self.dialect(worker.job);
+        let [lease, handover] = dialect.lease();
         let words = match (lease_until, rival) {
             _ if self.is_event(worker) => {
                 say!("Lambda invoked {} with it{}", name, if attempt > 1 { " again" } else { "" })
@@ -84,9 +104,10 @@ impl Teller<'_> {
                 } else {
                     "first".into()
                 };
-                say!("{} asked {}. The queue handed it over{} and hid it for {}", name, when, again, until - self.at)
+                say!("{} asked {}. {}", name, when, say!(handover, again, until - self.at))
             }
-            (Some(until), None) => say!("{} received it{}, and the queue hid it for {}", name, again, until - self.at),
+            (Some(until), None) => say!("{} received it{}{}", name, again, say!(lease, until - self.at)),
+            (None, _) if dialect == Dialect::Sketch => say!("{} received it{}", name, again),
             (None, Some(_)) => say!("The group had given its partition to {}, which read it{}", name, again),
             (None, None) => say!("{} read it{}", name, again),
         };
@@ -126,7 +147,7 @@ impl Teller<'_> {
         self.finishing = (job == worker.job).then_some(worker);
     }
 
-    fn received(&self, worker: WorkerId, parcel: Parcel) -> Time {
+    pub fn received(&self, worker: WorkerId, parcel: Parcel) -> Time {
         let test = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, parcel: same, .. } if by == worker && same == parcel);
         self.last(&test).map_or(self.at, |(at, _)| at)
     }
@@ -144,16 +165,25 @@ impl Teller<'_> {
         if self.was_given_up(worker, parcel) {
             return;
         }
-        let on_log = self.on_log(worker);
-        let mut deed: Sentence = if on_log { "moved the cursor past it" } else { "deleted it" }.into();
+        let dialect = self.dialect(worker.job);
+        let mut deed: Sentence = dialect.acknowledged().into();
+        if let Some(by) = self.overdue(worker, parcel).filter(|_| dialect == Dialect::Subscription) {
+            deed.append(say!(" {} late, which the subscription allowed", by));
+        }
         let mut cause = None;
         if self.rival(worker).is_some() {
             cause = Some(Cause::TakenByOtherJob);
             let queue = self.scenario.source(worker.job);
             deed.append(match group_of(self.scenario, worker.job) {
+                Some(_) if dialect == Dialect::Sketch => Sentence::default(),
                 Some(group) => {
                     let id = self.scenario.groups[group.index()].name.as_str();
-                    say!(". {} have the same group id, “{}”, so there was only one cursor", self.readers(group), id)
+                    let result = if dialect == Dialect::Share {
+                        "it was done for them all"
+                    } else {
+                        "there was only one cursor"
+                    };
+                    say!(". {} have the same group id, “{}”, so {}", self.readers(group), id, result)
                 }
                 None if self.copies.iter().filter(|(broker, _)| *broker == queue).count() > 1 => Sentence::default(),
                 None => ". There was only one copy".into(),
@@ -175,13 +205,16 @@ impl Teller<'_> {
     }
 
     fn released(&mut self, worker: WorkerId, parcel: Parcel, why: Release) {
-        let (outcome, ack) = (self.outcome(worker, parcel), self.ack_words(worker));
+        let (outcome, dialect) = (self.outcome(worker, parcel), self.dialect(worker.job));
+        let (ack, releases) =
+            (dialect.acknowledge(), dialect == Dialect::Share && self.overdue(worker, parcel).is_none());
+        let left = if releases { "released it" } else { "left it to come again" };
         let (cause, deed) = match why {
             Release::Done | Release::Skipped => return,
             Release::Failed if self.was_given_up(worker, parcel) => return,
             Release::Unacked => (Cause::NeverAcked, say!("did not {}", ack)),
-            Release::Failed if outcome == Some(Outcome::Threw) => (Cause::BatchRetried, "left it to come again".into()),
-            Release::Failed => (Cause::BatchRetried, say!("left it to come again, because {}", self.spoiler(worker))),
+            Release::Failed if outcome == Some(Outcome::Threw) => (Cause::BatchRetried, left.into()),
+            Release::Failed => (Cause::BatchRetried, say!("{}, because {}", left, self.spoiler(worker))),
             Release::Crashed => {
                 let held = self.at - self.received(worker, parcel);
                 let deed = match outcome {
@@ -205,7 +238,7 @@ impl Teller<'_> {
         }
     }
 
-    fn spoiler(&self, worker: WorkerId) -> Sentence {
+    pub fn spoiler(&self, worker: WorkerId) -> Sentence {
         if let Some(words) = self.time_out(worker) {
             return words;
         }
@@ -218,7 +251,7 @@ impl Teller<'_> {
     }
 
     /// "the work took 12 s", up to the worker's letting go of the parcel.
-    fn work(&self, worker: WorkerId, parcel: Parcel) -> Sentence {
+    pub fn work(&self, worker: WorkerId, parcel: Parcel) -> Sentence {
         let start = self.received(worker, parcel);
         let work = if self.scenario.job(worker.job).batch > 1 { "its batch" } else { "the work" };
         match self.next(
@@ -236,7 +269,7 @@ impl Teller<'_> {
         // The lease began at a receive, which for Lambda is its pollers' and not the worker's.
         let leased = |fact: &Fact| matches!(*fact, Fact::Delivered { parcel: same, .. } | Fact::Polled { parcel: same, .. } if same == parcel);
         let hidden = self.at - self.last(&leased).map_or(self.at, |(at, _)| at);
-        if self.world.seat(worker).is_some_and(|seat| seat.hands.contains(&parcel)) {
+        if self.holds(worker, parcel) {
             let template = "The timeout ran out while {} still had it: {}; the queue hid it for {}";
             self.say(say!(template, who(self.scenario, worker), self.work(worker, parcel), hidden))
                 .blame(Cause::LeaseExpired);
@@ -247,98 +280,5 @@ impl Teller<'_> {
 
     fn readers(&self, group: GroupId) -> Sentence {
         Sentence::list(members(self.scenario, group).into_iter().map(Sentence::from).collect())
-    }
-
-    fn tell_move(&mut self, job: JobId, group: GroupId, parcel: Parcel, fact: &Fact) {
-        let (cause, words) = match *fact {
-            Fact::Passed { why, .. } => {
-                self.uncommitted.retain(|(by, read)| *read != parcel || !share(self.scenario, by.job, job));
-                match why {
-                    Move::Commit(worker) => return self.acknowledged(worker, parcel),
-                    Move::Joined => {
-                        let template =
-                            "{} had no cursor, so it began at the end of the log. The record was {} old by then";
-                        (Cause::JoinedLate, say!(template, job, self.at - self.born(parcel)))
-                    }
-                    Move::Reset => {
-                        let template = "{}’s cursor {}, so it jumped to the end of the log, past this record";
-                        (Cause::SkippedByReset, say!(template, job, self.why_reset(group, parcel)))
-                    }
-                    Move::Rewind => (Cause::SkippedByReset, say!("Someone moved {}’s cursor forward, past it", job)),
-                }
-            }
-            _ => match self.last(&|fact| matches!(*fact, Fact::Cursor { group: same, .. } if same == group)) {
-                Some((_, Fact::Cursor { why: Move::Commit(worker), .. })) => {
-                    (Cause::BatchRetried, say!("{} moved the cursor back, because {}", job, self.spoiler(worker)))
-                }
-                _ => (Cause::Replayed, say!("{}’s cursor was moved back to before it", job)),
-            },
-        };
-        self.say(words).blame(cause);
-    }
-
-    /// KAF-16, KAF-17.
-    fn why_reset(&self, group: GroupId, parcel: Parcel) -> &'static str {
-        let log = self.world.store(self.scenario.groups[group.index()].log);
-        let (index, record) = log.record(parcel.copy).unwrap_or_default();
-        let before = |fact: &Fact| matches!(*fact, Fact::Cursor { group: same, partition, offset, .. } if same == group && partition as usize == index && offset as usize <= record);
-        match self.last(&before) {
-            Some((_, Fact::Cursor { offset, .. })) if (offset as usize) < log.partitions[index].start => {
-                "pointed at what retention had removed"
-            }
-            _ => "had not been committed",
-        }
-    }
-
-    fn is_shard_of(&self, parcel: Parcel, worker: WorkerId, shard: u32) -> bool {
-        let source = self.scenario.source(worker.job);
-        matches!(self.scenario.broker(source).system, System::Kinesis(_))
-            && self.world.store(source).record(parcel.copy).is_some_and(|(index, _)| index == shard as usize)
-    }
-
-    /// Until the cursor passes a record, whatever upsets its reader or the group can bring it back.
-    pub fn tell_upset(&mut self, fact: &Fact) {
-        for nth in 0..self.uncommitted.len() {
-            let (worker, parcel) = self.uncommitted[nth];
-            let Input::Log(consumer) = &self.scenario.job(worker.job).input else { continue };
-            let name = || who(self.scenario, worker);
-            let last_held = self.world.seat(worker).and_then(|seat| seat.hands.back().copied());
-            let (cause, words) = match *fact {
-                Fact::Down { worker: by, why: Absence::Crashed, .. } if by == worker => {
-                    self.uncommitted.remove(nth);
-                    let words = say!("{} crashed before it had moved the cursor past it", who(self.scenario, worker));
-                    self.say(words).blame(Cause::CrashBeforeAck);
-                    return self.note_crash(worker);
-                }
-                Fact::Evicted { worker: by, why: Eviction::PollTooLate, .. } if by == worker => {
-                    let work = self.work(worker, last_held.unwrap_or(parcel));
-                    let template = "The group dropped {} as too slow: {}; it allows {} between polls";
-                    (
-                        Cause::LeaseExpired,
-                        say!(template, name(), work, self.in_force.max_poll_interval(worker.job, consumer)),
-                    )
-                }
-                Fact::Evicted { worker: by, .. } if by == worker => {
-                    (Cause::Rebalance, say!("The group stopped waiting for {}, and took its partitions", name()))
-                }
-                Fact::Assigned { group, partition, owner: Some(heir) }
-                    if group == consumer.group && heir != worker && self.is_shard_of(parcel, worker, partition) =>
-                {
-                    (
-                        Cause::Rebalance,
-                        say!("Its shard passed to {} before the cursor had moved past it", who(self.scenario, heir)),
-                    )
-                }
-                Fact::Rebalancing { group } if group == consumer.group => {
-                    (Cause::Rebalance, say!("The group began to rebalance before the cursor had moved past it"))
-                }
-                Fact::Cursor { group, why: Move::Rewind, partition: 0, .. } if group == consumer.group => {
-                    (Cause::Replayed, say!("{}’s cursor was moved before the work was committed", worker.job))
-                }
-                _ => continue,
-            };
-            self.say(words).blame(cause);
-            return;
-        }
     }
 }

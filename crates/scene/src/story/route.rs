@@ -2,7 +2,7 @@
 
 use queuescope_core::{BrokerId, JobId, Scenario};
 
-use crate::cast::{group_of, outlets};
+use crate::cast::group_of;
 
 pub(super) struct Route {
     pub brokers: Vec<BrokerId>,
@@ -17,7 +17,8 @@ impl Route {
         while let Some(&broker) = route.brokers.get(next) {
             next += 1;
             for id in scenario.job_ids() {
-                if outlets(scenario.job(id)).any(|to| to == broker) && !route.jobs.contains(&id) {
+                let feeds = scenario.job(id).to.contains(&broker) || scenario.on_failure(id) == Some(broker);
+                if feeds && !route.jobs.contains(&id) {
                     route.jobs.push(id);
                     route.add(scenario.source(id));
                 }

@@ -4,8 +4,10 @@ use queuescope_core::{
     Absence, BrokerId, Cause, Fact, JobId, MessageId, Parcel, Producer, Scenario, System, Time, WorkerId,
 };
 
+use super::dialect::Dialect;
 use super::in_force::InForce;
 use super::route::{Route, share};
+use super::standing::Standing;
 use crate::cast::group_of;
 use crate::sentence::{Sentence, say, who};
 use crate::world::World;
@@ -16,6 +18,8 @@ pub(super) struct Line {
     pub words: Sentence,
     pub kind: Kind,
     pub by: Option<WorkerId>,
+    /// Replaces the cause's own lesson, should this line decide.
+    pub lesson: Option<&'static str>,
     /// A bit for each cause that this line could be the deciding step of.
     causes: u32,
 }
@@ -39,6 +43,10 @@ impl Line {
         self
     }
 
+    pub fn teach(&mut self, lesson: &'static str) {
+        self.lesson = Some(lesson);
+    }
+
     pub fn add(&mut self, words: Sentence) -> &mut Self {
         self.words.append(words);
         self
@@ -50,7 +58,10 @@ pub(super) struct Teller<'a> {
     /// The settings in force, and what every place holds, just before the fact being told.
     pub in_force: InForce<'a>,
     pub world: World,
+    pub standing: Standing,
     pub route: Route,
+    /// Whether the job is in an imagined lane.
+    pub imagined: bool,
     pub job: JobId,
     pub message: MessageId,
     pub lines: Vec<Line>,
@@ -75,7 +86,9 @@ impl<'a> Teller<'a> {
             scenario,
             in_force: InForce::default(),
             world: World::new(scenario),
+            standing: Standing::default(),
             route: Route::to(scenario, job),
+            imagined: false,
             job,
             message,
             lines: Vec::new(),
@@ -101,6 +114,7 @@ impl<'a> Teller<'a> {
                 self.tell_upset(fact);
             }
             self.world.apply(self.scenario, *at, fact);
+            self.standing.update(self.scenario, *at, fact);
             self.tell_outage(fact);
             self.told += 1;
         }
@@ -145,7 +159,7 @@ impl<'a> Teller<'a> {
     pub fn note(&mut self, kind: Kind, by: Option<WorkerId>, words: Sentence) -> &mut Line {
         self.finishing = None;
         let index = self.lines.len();
-        self.lines.push(Line { at: self.at, words, kind, by, causes: 0 });
+        self.lines.push(Line { at: self.at, words, kind, by, lesson: None, causes: 0 });
         &mut self.lines[index]
     }
 
@@ -166,9 +180,21 @@ impl<'a> Teller<'a> {
         self.note(Kind::Plain, Some(worker), say!("{} {}", who(self.scenario, worker), deed))
     }
 
+    pub fn dialect(&self, job: JobId) -> Dialect {
+        match Dialect::of(self.scenario, job) {
+            Dialect::Log if self.imagined => Dialect::Sketch,
+            dialect => dialect,
+        }
+    }
+
+    /// The facts before the one being told.
+    pub fn past(&self) -> &'a [(Time, Fact)] {
+        &self.facts[..self.told]
+    }
+
     /// The latest fact before the one being told that passes the test.
     pub fn last(&self, test: &dyn Fn(&Fact) -> bool) -> Option<(Time, Fact)> {
-        self.facts[..self.told].iter().rev().find(|(_, fact)| test(fact)).copied()
+        self.past().iter().rev().find(|(_, fact)| test(fact)).copied()
     }
 
     /// When the next such fact comes, if it has by the playhead.
@@ -182,6 +208,7 @@ impl<'a> Teller<'a> {
             System::Sqs(_) => "the queue",
             System::Sns(_) | System::Pubsub(_) => "the topic",
             System::PubsubSubscription(_) => "the subscription",
+            _ if self.imagined => "the broker",
             System::Kafka(_) => "the log",
             System::Kinesis(_) => "the stream",
         };
@@ -209,6 +236,10 @@ impl<'a> Teller<'a> {
             Some(_) => self.route.jobs.iter().any(|job| share(self.scenario, *job, host)),
             None => self.route.brokers.contains(&self.scenario.source(host)),
         }
+    }
+
+    pub fn holds(&self, worker: WorkerId, parcel: Parcel) -> bool {
+        self.world.seat(worker).is_some_and(|seat| seat.hands.contains(&parcel))
     }
 
     pub fn is_down(&self, host: JobId) -> bool {

@@ -1,7 +1,8 @@
 //! The last step of a pending message's story: what it is waiting for now.
 
-use queuescope_core::{Absence, Cause, Fact, JobId, Outcome, Parcel, System, Time, WorkerId};
+use queuescope_core::{Absence, Cause, Fact, GroupId, JobId, Outcome, Parcel, System, Time, WorkerId};
 
+use super::dialect::Dialect;
 use super::teller::Teller;
 use crate::cast::group_of;
 use crate::sentence::{Sentence, counted, say, who};
@@ -26,6 +27,9 @@ impl Teller<'_> {
         let store = self.world.store(source);
         let mut ahead = Vec::new();
         if let Some(group) = group_of(scenario, job) {
+            if scenario.share_of(job).is_some() {
+                return self.unfinished_before(group, parcel);
+            }
             let (index, offset) = store.record(parcel.copy)?;
             let partition = &store.partitions[index];
             let cursor = self.world.cursor(group, index).offset.unwrap_or(0).max(partition.start);
@@ -56,12 +60,15 @@ impl Teller<'_> {
     /// `None` if the job is not waiting for this copy.
     fn wait(&self, job: JobId, parcel: Parcel, cause: Cause) -> Option<Sentence> {
         let mut ahead = self.ahead(job, parcel);
-        if let (Cause::Blocked, Some(ahead)) = (cause, &mut ahead)
-            && self.is_fifo(self.scenario.source(job))
-        {
-            // FIFO-5: only its own group holds it up.
-            let key = self.scenario.key(parcel.message);
-            ahead.retain(|other| self.scenario.key(other.message) == key);
+        let (key, dialect) = (self.scenario.key(parcel.message), self.dialect(job));
+        let by_key = self.scenario.broker(self.scenario.source(job)).keeps_key_order();
+        let mut of_key = ahead.clone().filter(|_| by_key).unwrap_or_default();
+        of_key.retain(|other| self.scenario.key(other.message) == key);
+        let waits_for_key = dialect == Dialect::Subscription && !of_key.is_empty();
+        let queued = counted(of_key.len() as u64, "message", "messages");
+        if cause == Cause::Blocked && by_key {
+            // FIFO-5, PUB-12: only its own key holds it up.
+            ahead = ahead.and(Some(of_key));
         }
         if let (Cause::Blocked, Some(ahead @ [first, ..])) = (cause, ahead.as_deref()) {
             // A cursor that is committed late can lag behind the record that fails.
@@ -71,13 +78,17 @@ impl Teller<'_> {
                 _ => *first,
             };
             let tries = self.tries(blocker, Some(job));
-            return Some(say!(
-                "Order is kept, so it is stuck behind {}, which has been tried {}",
-                blocker.message,
-                tries
-            ));
+            let scope = if waits_for_key { say!(" for the ordering key “{}”", key) } else { Sentence::default() };
+            let template = "Order is kept{}, so it is stuck behind {}, which has been tried {}";
+            return Some(say!(template, scope, blocker.message, tries));
         }
-        let state = self.in_hand(parcel).or_else(|| Some(self.in_line(job, parcel, ahead?.len() as u64)))?;
+        let state = match self.in_hand(parcel).or_else(|| ahead.as_ref().and_then(|_| self.withheld(job, parcel))) {
+            Some(state) => state,
+            None if waits_for_key => {
+                say!("It has {} ahead of it under the ordering key “{}”, which one worker has at a time", queued, key)
+            }
+            None => self.in_line(job, ahead?.len() as u64),
+        };
         Some(match cause {
             Cause::Retrying => {
                 say!("It has been handed out {}, so far in vain. {}", self.tries(parcel, Some(job)), state)
@@ -107,37 +118,55 @@ impl Teller<'_> {
         None
     }
 
-    fn in_line(&self, job: JobId, parcel: Parcel, ahead: u64) -> Sentence {
-        let (host, store) = (self.scenario.host(job), self.world.store(self.scenario.source(job)));
-        if let Some(hidden) = store.slot(parcel.copy).and_then(|slot| store.inbox[slot].hidden) {
-            return say!("The queue will hide it for another {}", hidden.until - self.at);
+    /// What would keep the copy even from an idle worker.
+    fn withheld(&self, job: JobId, parcel: Parcel) -> Option<Sentence> {
+        let (store, dialect) = (self.world.store(self.scenario.source(job)), self.dialect(job));
+        if let Some(end) = self.standing.backoff_end(parcel, self.at) {
+            return Some(say!("The subscription will back off for another {}", end - self.at));
         }
-        let mut workers = self.world.jobs[host.index()].seats.iter().filter(|seat| seat.away.is_none()).count() as u64;
-        let mut template = "It has {} ahead of it, and {} has {}";
-        if let Some((group, (partition, _))) = group_of(self.scenario, job).zip(store.record(parcel.copy)) {
-            let cursor = self.world.cursor(group, partition);
-            let on_stream = matches!(self.scenario.broker(self.scenario.source(job)).system, System::Kinesis(_));
-            match cursor.owner {
-                _ if cursor.delayed_until > self.at => {
-                    return say!(
-                        "The shard’s read limit holds {} back for another {}",
-                        host,
-                        cursor.delayed_until - self.at
-                    );
-                }
-                Some(owner) if self.world.seat(owner).is_some_and(|seat| seat.away.is_some()) => {
-                    return say!("Its partition still belongs to {}, which is down", who(self.scenario, owner));
-                }
-                Some(_) if !self.world.groups[group.index()].rebalancing => {}
-                None if self.scenario.job(host).lambda.is_some() => {}
-                None if on_stream => return say!("Its shard cannot be read until its parents have been"),
-                _ => return say!("Nobody can read it until the group has dealt out its partitions"),
+        let Some(group) = group_of(self.scenario, job) else {
+            let left = store.inbox[store.slot(parcel.copy)?].hidden?.until - self.at;
+            return Some(match dialect {
+                Dialect::Subscription => say!("Its ack deadline runs out in {}", left),
+                _ => say!("The queue will hide it for another {}", left),
+            });
+        };
+        let (partition, _) = store.record(parcel.copy)?;
+        match (dialect, &self.scenario.broker(self.scenario.source(job)).system) {
+            (Dialect::Share, _) => self.share_wait(group, parcel),
+            (_, System::Kinesis(_)) => self.shard_wait(self.scenario.host(job), group, partition),
+            (Dialect::Sketch, _) => {
+                self.stoppage(group, partition).map(|_| say!("The broker is not ready to hand it to {} yet", job))
             }
-            (workers, template) = (1, "It has {} ahead of it in its partition, for which {} can use only {}");
+            _ => self.stoppage(group, partition),
         }
-        match ahead {
-            0 => say!("It is next in line for {}", host),
-            _ => say!(template, counted(ahead, "message", "messages"), host, counted(workers, "worker", "workers")),
+    }
+
+    fn shard_wait(&self, host: JobId, group: GroupId, shard: usize) -> Option<Sentence> {
+        let cursor = self.world.cursor(group, shard);
+        match cursor.owner {
+            _ if cursor.delayed_until > self.at => {
+                Some(say!("The shard’s read limit holds {} back for another {}", host, cursor.delayed_until - self.at))
+            }
+            Some(owner) if self.world.seat(owner).is_some_and(|seat| seat.away.is_some()) => {
+                Some(say!("Its shard still belongs to {}, which is down", who(self.scenario, owner)))
+            }
+            None if self.scenario.job(host).lambda.is_none() => {
+                Some("Its shard cannot be read until its parents have been".into())
+            }
+            _ => None,
+        }
+    }
+
+    fn in_line(&self, job: JobId, ahead: u64) -> Sentence {
+        let (host, queued) = (self.scenario.host(job), counted(ahead, "message", "messages"));
+        let workers = self.world.jobs[host.index()].seats.iter().filter(|seat| seat.away.is_none()).count() as u64;
+        match self.dialect(job) {
+            _ if ahead == 0 => say!("It is next in line for {}", host),
+            Dialect::Log => {
+                say!("It has {} ahead of it in its partition, for which {} can use only 1 worker", queued, host)
+            }
+            _ => say!("It has {} ahead of it, and {} has {}", queued, host, counted(workers, "worker", "workers")),
         }
     }
 }

@@ -15,6 +15,7 @@ impl Teller<'_> {
     pub fn tell_write(&mut self, fact: &Fact) {
         let (Fact::Accepted { broker, parcel: Parcel { message, .. }, .. }
         | Fact::Removed { broker, parcel: Parcel { message, .. }, .. }
+        | Fact::Unanswered { broker, message, .. }
         | Fact::Refused { broker, message, .. }) = *fact
         else {
             return;
@@ -22,11 +23,15 @@ impl Teller<'_> {
         if message != self.message || !self.route.brokers.contains(&broker) {
             return;
         }
+        if let Fact::Accepted { parcel, .. } = *fact {
+            self.copies.push((broker, parcel));
+        }
+        if self.pubsub(broker).is_some_and(|settings| self.tell_subscription(broker, settings, fact)) {
+            return;
+        }
         match *fact {
-            Fact::Accepted { parcel, from, place, .. } => {
-                self.copies.push((broker, parcel));
-                self.accepted(broker, from, place);
-            }
+            Fact::Accepted { from, place, .. } => self.accepted(broker, from, place),
+            Fact::Unanswered { from, why, retry_at, .. } => self.unanswered(broker, from, why, retry_at),
             Fact::Refused { from, why, .. } => self.refused(broker, from, why),
             Fact::Removed { parcel, why, .. } => self.removed(broker, parcel, why),
             _ => {}
@@ -37,7 +42,7 @@ impl Teller<'_> {
         match from {
             Source::Producer(id) => self.scenario.producer(id).label.as_str().into(),
             Source::Job(job, _) => job.into(),
-            Source::Topic(id, _) => self.place(id).into(),
+            Source::Topic(id, _) | Source::DeadLetter(id, _) => self.place(id).into(),
             _ => "A redrive".into(),
         }
     }
@@ -45,11 +50,15 @@ impl Teller<'_> {
     fn accepted(&mut self, broker: BrokerId, from: Source, place: Place) {
         let (scenario, message) = (self.scenario, self.message);
         let earlier = self.last(
-            &|fact| matches!(*fact, Fact::Accepted { broker: id, parcel, .. } if id == broker && parcel.message == message),
+            &|fact| matches!(*fact, Fact::Accepted { broker: id, parcel, from, .. } if id == broker && parcel.message == message && !from.is_echo()),
         );
         let mut name: Sentence = self.place(broker).into();
         let template = match (from, place) {
             (Source::DeadLetter(..), _) => return,
+            // The share group's giving up says it all.
+            (Source::Job(job, _), _) if scenario.share_of(job).is_some() && !scenario.job(job).to.contains(&broker) => {
+                return;
+            }
             (Source::Duplicate(_), _) => {
                 self.say(say!("{} made a second copy of it, unasked", name)).blame(Cause::BrokerDuplicate);
                 return;
@@ -61,6 +70,7 @@ impl Teller<'_> {
             }
             (_, Place::Passing) => "{} published it to {}",
             (_, Place::Inbox { .. }) => "{} put it in {}",
+            _ if self.imagined => "{} handed it to {}",
             (_, Place::Record { partition, .. }) => {
                 if matches!(&scenario.broker(broker).system, System::Kafka(log) if self.in_force.partitions(broker, log.partitions) > 1)
                 {
@@ -72,6 +82,13 @@ impl Teller<'_> {
             }
         };
         let mut words = say!(template, self.writer(from), name);
+        if let Place::Record { partition, .. } = place {
+            if let Some(retry) = self.retry_words(broker, partition) {
+                self.say(words).add(retry);
+                return;
+            }
+            words.append(self.former_partition(broker, partition).unwrap_or_default());
+        }
         let reader = self.route.jobs.iter().find(|job| scenario.source(**job) == broker);
         let readers = reader.map_or(0, |job| sharers(scenario, *job).len() as u64);
         let cause = match (from, earlier) {
@@ -105,6 +122,25 @@ impl Teller<'_> {
         cause.map(|cause| line.blame(cause));
     }
 
+    /// KAF-8: adding partitions moves keys, and order holds only within a partition.
+    fn former_partition(&self, broker: BrokerId, partition: u32) -> Option<Sentence> {
+        let System::Kafka(log) = &self.scenario.broker(broker).system else { return None };
+        let keyless = self.scenario.producer(self.scenario.origin(self.message).0).keyless;
+        if keyless || self.in_force.partitions(broker, log.partitions) == log.partitions {
+            return None;
+        }
+        let key = self.scenario.key(self.message);
+        self.past().iter().rev().find_map(|(_, fact)| match *fact {
+            Fact::Accepted { broker: same, parcel, place: Place::Record { partition: former, .. }, .. }
+                if same == broker && former != partition && self.scenario.key(parcel.message) == key =>
+            {
+                let template = " (before partitions were added, its key “{}” went to partition {})";
+                Some(say!(template, key.as_str(), u64::from(former)))
+            }
+            _ => None,
+        })
+    }
+
     fn subscription(&self, from: Source, queue: BrokerId) -> Option<(BrokerId, &Subscription)> {
         let Source::Topic(id, _) = from else { return None };
         let System::Sns(topic) = &self.scenario.broker(id).system else { return None };
@@ -124,7 +160,7 @@ impl Teller<'_> {
                 let early = subscription.map_or(self.at, |(_, entry)| entry.created_at) - self.at;
                 (Cause::JoinedLate, say!("{} got no copy: its subscription came {} too late", label, early))
             }
-            Refusal::Unsubscribed => (Cause::Expired, say!("{} got no copy: it had expired", label)),
+            Refusal::Unsubscribed => return,
             Refusal::Deduplicated => {
                 let id_of = |message| self.id(message, |producer| &producer.dedup_ids);
                 let id = id_of(self.message);
@@ -142,8 +178,12 @@ impl Teller<'_> {
             }
             Refusal::TooLarge => {
                 let size = words::size(scenario.producer(scenario.origin(self.message).0).size);
-                // SNS-3, SQS-1, KAF-1
-                let limit = if matches!(scenario.broker(broker).system, System::Sns(_)) { "256 KiB" } else { "1 MiB" };
+                // SNS-3, PUB-22, SQS-1, KAF-1
+                let limit = match scenario.broker(broker).system {
+                    System::Sns(_) => "256 KiB",
+                    System::Pubsub(_) => "10 MB",
+                    _ => "1 MiB",
+                };
                 let template = "{} sent it, and {} refused it: it was {}; the limit is {}";
                 (Cause::WriteRejected, say!(template, self.writer(from), self.place(broker), size, limit))
             }
@@ -198,16 +238,23 @@ impl Teller<'_> {
     /// When the copy's age counts from. SQS-16: a standard queue's dead letter keeps its age.
     pub fn born(&self, parcel: Parcel) -> Time {
         match self.last(&|fact| matches!(*fact, Fact::Accepted { parcel: same, .. } if same == parcel)) {
-            Some((_, Fact::Accepted { from: Source::DeadLetter(_, copy) | Source::Duplicate(copy), broker, .. }))
-                if !self.is_fifo(broker) =>
-            {
+            Some((
+                _,
+                Fact::Accepted {
+                    from: Source::DeadLetter(_, copy) | Source::Duplicate(copy),
+                    broker,
+                    place: Place::Inbox { .. },
+                    ..
+                },
+            )) if !self.is_fifo(broker) => self.born(Parcel { copy, ..parcel }),
+            Some((_, Fact::Accepted { from: Source::Sought(copy) | Source::Follower(copy), .. })) => {
                 self.born(Parcel { copy, ..parcel })
             }
             found => found.map_or(self.at, |(at, _)| at),
         }
     }
 
-    pub fn is_fifo(&self, broker: BrokerId) -> bool {
+    fn is_fifo(&self, broker: BrokerId) -> bool {
         matches!(&self.scenario.broker(broker).system, System::Sqs(queue) if queue.fifo)
     }
 

@@ -54,7 +54,7 @@ impl Run {
 
     pub fn story(&self, job: &str, message: &str) -> Option<Story> {
         let (job, message) = self.cell(job, message);
-        story(&self.figure.scenario, &self.facts, self.now, job, message)
+        story(&self.figure, &self.facts, self.now, job, message)
     }
 
     /// The title, then each step with its second. `>` marks the deciding one.

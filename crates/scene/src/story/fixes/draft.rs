@@ -110,10 +110,13 @@ impl<'a> Draft<'a> {
         format!("{section}.{}", broker.name)
     }
 
-    /// The paths of the subscriptions that feed the job's queue.
+    /// The paths of the subscriptions that feed the job's queue, or of the one that it reads.
     pub fn subscriptions(&self) -> Vec<String> {
-        let mut paths = self.tables("sns");
         let source = self.scenario.broker(self.source);
+        if let System::PubsubSubscription(_) = source.system {
+            return vec![self.broker_path(self.source)];
+        }
+        let mut paths = self.tables("sns");
         let subscriber = if source.is_internal() { &self.scenario.job(self.host).name } else { &source.name };
         for path in &mut paths {
             *path = format!("{path}.subscriptions.{subscriber}");

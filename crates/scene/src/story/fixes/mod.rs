@@ -1,6 +1,8 @@
 //! Tries the usual remedies for a cause, and offers those that are seen to work.
 
 mod draft;
+mod kafka;
+mod pubsub;
 mod remedy;
 mod rewire;
 

@@ -1,10 +1,11 @@
 //! The usual remedies, as settings.
 
-use queuescope_core::{Ack, Duration, Input, JobId, System, Value, Verb, Work};
+use queuescope_core::{Ack, Duration, JobId, System, Value, Verb, Work};
 
 use super::draft::Draft;
 use crate::cast::household;
 use crate::sentence::{Sentence, say};
+use crate::story::dialect::Dialect;
 use crate::story::route::sharers;
 
 macro_rules! remedies {
@@ -41,12 +42,12 @@ remedies! {
     Smaller "smaller messages",
     OwnDedupIds "a deduplication id for each message",
     OwnOperationIds "an operation id for each message",
-    LongerTimeout "a longer visibility timeout or poll interval",
+    LongerTimeout "a longer visibility timeout, ack deadline, lock or poll interval",
     Heartbeat "a heartbeat",
     Idempotent "an idempotent job",
     NoBatch "one message at a time",
     Fifo "a FIFO queue",
-    MoreReceives "more receives before the dead-letter queue",
+    MoreReceives "more deliveries before giving up",
     MoreWorkers "more workers",
     Restart "an earlier restart",
     StartAtOnce "running the job from the start",
@@ -58,15 +59,27 @@ remedies! {
     MatchPollers "a maximum concurrency in place of a reserved one",
     Parallelize "more batches at once for each shard",
     FanOut "enhanced fan-out",
+    SubscriptionEach "a subscription for each job",
+    LongerExtension "extending deadlines for longer",
+    ExactlyOnce "exactly-once delivery",
+    RetainAcked "retaining acknowledged messages for the seek",
+    RetainInTopic "topic retention and a seek",
+    NeverExpire "a subscription that never expires",
+    IdempotentProducer "an idempotent producer",
+    KeepOffsets "keeping offsets for longer",
+    StaticMembers "static members",
+    ShorterSession "a shorter session timeout",
+    Cooperative "cooperative rebalancing",
+    ConsumerProtocol "KIP-848 rebalancing",
 }
 
-const MINUTE: u32 = 60;
-const HOUR: u32 = 60 * MINUTE;
-const DAY: u32 = 24 * HOUR;
+pub(super) const MINUTE: u32 = 60;
+pub(super) const HOUR: u32 = 60 * MINUTE;
+pub(super) const DAY: u32 = 24 * HOUR;
 /// In seconds.
-const TIMEOUTS: &[u32] = &[10, 30, MINUTE, 2 * MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR];
-const RETENTIONS: &[u32] = &[HOUR, DAY, 7 * DAY, 14 * DAY, 90 * DAY, 365 * DAY];
-const COUNTS: &[u32] = &[2, 4, 10, 20, 50, 100, 500];
+pub(super) const TIMEOUTS: &[u32] = &[10, 30, MINUTE, 2 * MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR];
+pub(super) const RETENTIONS: &[u32] = &[HOUR, DAY, 7 * DAY, 14 * DAY, 31 * DAY, 90 * DAY, 365 * DAY];
+pub(super) const COUNTS: &[u32] = &[2, 4, 10, 20, 50, 100, 500];
 
 impl Draft<'_> {
     /// Adds the remedy's settings and gives its label. `None` if it does not fit here.
@@ -75,6 +88,7 @@ impl Draft<'_> {
         let (host, system) = (scenario.job(self.host), &scenario.broker(self.source).system);
         let (job, broker) = (&self.job_path(self.host), &self.broker_path(self.source));
         let producer = &format!("producer.{}", scenario.producer(scenario.origin(self.message).0).name);
+        let shares = scenario.share_of(self.host).is_some();
         match (remedy, system) {
             (Remedy::QueueEach, System::Sqs(queue)) => self.give_queues(queue)?,
             (Remedy::LogInstead, System::Sqs(queue)) => return self.use_log(queue),
@@ -99,11 +113,13 @@ impl Draft<'_> {
             }
             (Remedy::NoSizeLimit, System::Kafka(_)) => self.unset(broker, "retention_bytes"),
             (Remedy::FromEarliest, System::Kafka(_) | System::Kinesis(_)) => {
-                self.set(job, "start_from", "earliest".into())
+                // KAF-47: in a share group it is the group's setting.
+                let jobs = if shares { sharers(scenario, self.job) } else { vec![self.host] };
+                self.set_for(&jobs, "start_from", "earliest".into())
             }
             (Remedy::AckAfter, _) if host.ack != Ack::After && host.lambda.is_none() => {
                 self.unset_for(&sharers(scenario, self.job), "ack");
-                let verb = if matches!(system, System::Sqs(_)) { "deleting" } else { "committing" };
+                let verb = Dialect::of(scenario, self.host).acknowledging();
                 return Some(say!("{} each message after its work", verb));
             }
             (Remedy::RetryErrors, _) => self.unset_for(&household(scenario, self.host), "on_error"),
@@ -123,20 +139,7 @@ impl Draft<'_> {
                 let length = self.lengthen(broker, "visibility_timeout", floor, TIMEOUTS)?;
                 return Some(say!("a visibility timeout of {}", length));
             }
-            (Remedy::LongerTimeout, System::Kafka(_)) => {
-                let Input::Log(consumer) = &host.input else { return None };
-                let floor = self.longest_hold().max(consumer.max_poll_interval);
-                return Some(say!(
-                    "allowing {} between polls",
-                    self.lengthen(job, "max_poll_interval", floor, TIMEOUTS)?
-                ));
-            }
-            (Remedy::Heartbeat, System::Sqs(queue)) => {
-                let half = queue.visibility_timeout.0 / 2_000;
-                let every = if half > 1_000 { half / 1_000 * 1_000 } else { half };
-                self.set(job, "heartbeat", written(Duration::millis(every)));
-                return Some(say!("a heartbeat every {}", Duration::millis(every)));
-            }
+            (Remedy::Heartbeat, System::Sqs(queue)) => return Some(self.heartbeat(queue.visibility_timeout)),
             (Remedy::Idempotent, _) => {
                 let jobs = household(scenario, self.host);
                 jobs.iter().for_each(|job| self.set(&self.job_path(*job), "idempotent", true.into()));
@@ -160,7 +163,7 @@ impl Draft<'_> {
                 let workers = self.above(host.workers.into(), COUNTS)?;
                 self.set(job, "workers", workers.into());
                 // KAF-20: workers beyond the partitions would sit idle.
-                if matches!(system, System::Kafka(log) if u64::from(log.partitions) < workers) {
+                if !shares && matches!(system, System::Kafka(log) if u64::from(log.partitions) < workers) {
                     self.set(broker, "partitions", workers.into());
                     return Some(say!("{} workers and {} partitions", workers, workers));
                 }
@@ -196,23 +199,37 @@ impl Draft<'_> {
             }
             (Remedy::Restart, _) => return self.restart(),
             (Remedy::StartAtOnce, _) => self.unset(job, "start_at"),
+            (_, System::Kafka(log)) => return self.apply_to_kafka(remedy, log),
+            (_, System::PubsubSubscription(subscription)) => return self.apply_to_subscription(remedy, subscription),
             _ => return None,
         }
         Some(remedy.summary().into())
     }
 
-    fn unset_for(&mut self, jobs: &[JobId], key: &str) {
-        jobs.iter().for_each(|job| self.unset(&self.job_path(*job), key));
+    pub fn set_for(&mut self, jobs: &[JobId], key: &str, value: Value) {
+        jobs.iter().for_each(|job| self.set(&self.job_path(*job), key, value.clone()));
     }
 
-    fn lengthen(&mut self, table: &str, key: &str, floor: Duration, rounds: &[u32]) -> Option<Duration> {
+    pub fn unset_for(&mut self, jobs: &[JobId], key: &str) {
+        self.set_for(jobs, key, "".into());
+    }
+
+    /// One that comes twice in each lease.
+    pub fn heartbeat(&mut self, lease: Duration) -> Sentence {
+        let half = lease.0 / 2_000;
+        let every = Duration::millis(if half > 1_000 { half / 1_000 * 1_000 } else { half });
+        self.set(&self.job_path(self.host), "heartbeat", written(every));
+        say!("a heartbeat every {}", every)
+    }
+
+    pub fn lengthen(&mut self, table: &str, key: &str, floor: Duration, rounds: &[u32]) -> Option<Duration> {
         let length = Duration::seconds(self.above(floor.0 / 1_000_000, rounds)?);
         self.set(table, key, written(length));
         Some(length)
     }
 
     /// How long a worker may need for a batch, bad luck aside.
-    fn longest_hold(&self) -> Duration {
+    pub fn longest_hold(&self) -> Duration {
         let mut total = Duration::ZERO;
         for id in household(self.scenario, self.host) {
             let job = self.scenario.job(id);
@@ -242,7 +259,7 @@ impl Draft<'_> {
 }
 
 /// A length as a scenario would give it, in the largest unit that is exact.
-fn written(length: Duration) -> Value {
+pub(super) fn written(length: Duration) -> Value {
     let units = [
         (Duration::days(1), "d"),
         (Duration::hours(1), "h"),

@@ -63,14 +63,17 @@ impl Draft<'_> {
         Some(say!("a log with {} groups", groups))
     }
 
-    fn rivals(&self) -> Option<Vec<JobId>> {
+    pub fn rivals(&self) -> Option<Vec<JobId>> {
         Some(sharers(self.scenario, self.job)).filter(|readers| readers.len() > 1)
     }
 
-    fn unused(&self, mut name: String) -> String {
+    pub fn unused(&self, mut name: String) -> String {
         let taken = |name: &str| {
-            let sections = ["producer", "sqs", "sns", "kafka", "kinesis", "job"];
-            sections.iter().any(|section| self.tree.get(section).is_some_and(|tables| tables.get(name).is_some()))
+            let sections = ["producer", "sqs", "sns", "kafka", "kinesis", "pubsub", "job"];
+            self.scenario.brokers.iter().any(|broker| broker.name == name)
+                || sections
+                    .iter()
+                    .any(|section| self.tree.get(section).is_some_and(|tables| tables.get(name).is_some()))
         };
         while taken(&name) {
             name.push('2');
@@ -97,7 +100,7 @@ impl Draft<'_> {
 
     /// Sliders that set the queue's fields now set those of its `heirs`, if the field ends in `kept`. Its lane gets
     /// a new title.
-    fn follow(&mut self, readers: &[JobId], heirs: &[String], kept: &str, title: &str) {
+    pub fn follow(&mut self, readers: &[JobId], heirs: &[String], kept: &str, title: &str) {
         let old = self.broker_path(self.source);
         for control in self.tables("control") {
             let path = format!("{control}.sets");

@@ -1,0 +1,63 @@
+//! What a share group did with the record: unlocking it, and giving up on it.
+
+use queuescope_core::{Cause, Fact, GroupId, JobId, Parcel, Release, Share, WorkerId};
+
+use super::causes::special;
+use super::teller::Teller;
+use crate::sentence::{Sentence, say, who};
+
+/// KAF-52.
+const IN_FLIGHT: usize = 2_000;
+
+impl Teller<'_> {
+    /// KAF-48, KAF-51. A release after a throw has been told with the throw.
+    pub fn unlocked(&mut self, worker: WorkerId, parcel: Parcel, expired: bool) {
+        let (name, held) = (who(self.scenario, worker), self.at - self.received(worker, parcel));
+        let released = |fact: &Fact| matches!(*fact, Fact::Released { worker: by, parcel: same, .. } if by == worker && same == parcel);
+        if expired && self.holds(worker, parcel) {
+            let renewal =
+                self.scenario.job(worker.job).heartbeat.map(|every| say!(", and is renewed only every {}", every));
+            let template = "The lock ran out while {} still had it: {}; the lock lasts {}{}";
+            self.say(say!(template, name, self.work(worker, parcel), held, renewal.unwrap_or_default()))
+                .blame(Cause::LeaseExpired);
+        } else if expired {
+            self.say(say!("Nobody had accepted it after {}, so its lock ran out", held));
+        } else if let Some((_, Fact::Released { why: Release::Crashed, .. })) = self.last(&released) {
+            self.say(say!("The broker saw {}’s connection drop, and released it without waiting for the lock", name));
+        }
+    }
+
+    /// KAF-49, KAF-50.
+    pub fn archived(&mut self, job: JobId, parcel: Parcel, share: Share) {
+        let (deed, lesson) = match share.on_failure {
+            Some(to) => (say!("copied it to {}", self.scenario.broker(to).label.as_str()), special::DEAD_LETTER_TOPIC),
+            None => ("archived it".into(), special::DELIVERY_LIMIT),
+        };
+        let template = "The share group gave up and {}: it had been delivered {}; the limit is {}";
+        let line = self.say(say!(template, deed, self.tries(parcel, Some(job)), u64::from(share.max_attempts)));
+        line.blame(Cause::SkippedAfterError).blame(Cause::HandlerFailed).blame(Cause::ReceivesUsedUp).teach(lesson);
+    }
+
+    /// The older records, of any partition, that the group has not finished. `None` if it has finished this one.
+    pub fn unfinished_before(&self, group: GroupId, parcel: Parcel) -> Option<Vec<Parcel>> {
+        let log = self.world.store(self.scenario.groups[group.index()].log);
+        let kept = log.partitions.iter().flat_map(|partition| &partition.records[partition.start..]);
+        let open = kept.map(|(record, _)| *record).filter(|record| !self.standing.shared(group, *record).finished);
+        let mut open: Vec<_> = open.filter(|record| record.copy <= parcel.copy).collect();
+        let own = open.iter().position(|record| *record == parcel)?;
+        open.remove(own);
+        Some(open)
+    }
+
+    /// What keeps the group from handing the record out, other than its workers being busy.
+    pub fn share_wait(&self, group: GroupId, parcel: Parcel) -> Option<Sentence> {
+        if let Some((holder, until)) = self.standing.shared(group, parcel).lock {
+            return Some(say!("It is locked to {} for another {}", who(self.scenario, holder), until - self.at));
+        }
+        let log = self.world.store(self.scenario.groups[group.index()].log);
+        let (partition, offset) = log.record(parcel.copy)?;
+        let oldest = self.world.cursor(group, partition).offset.filter(|oldest| offset >= oldest + IN_FLIGHT)?;
+        let template = "It is {} offsets past {}, the oldest unfinished record; a share group hands out only 2,000";
+        Some(say!(template, (offset - oldest) as u64, log.partitions[partition].records[oldest].0.message))
+    }
+}
