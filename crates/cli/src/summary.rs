@@ -105,7 +105,10 @@ fn bill(scenario: &Scenario, report: &Report) -> String {
         let Some(charge) = charge else { continue };
         let mut cost = (words::dollars(charge.dollars), PLAIN);
         if unpriced {
-            (cost, caveat) = (("unpriced".into(), FAINT), "Kafka has no list price: set price.kafka_cluster_hour.\n");
+            (cost, caveat) = (
+                ("unpriced".into(), FAINT),
+                "That leaves out Kafka, which has no list price: set price.kafka_cluster_hour.\n",
+            );
         }
         let cells = [(name.clone(), STRONG), cost, count(charge.requests, PLAIN), (words::size(charge.bytes), PLAIN)];
         table.push(cells.into_iter().chain((charge.shard_hours > 0).then(|| (hours(charge.shard_hours), PLAIN))));

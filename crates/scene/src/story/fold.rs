@@ -1,5 +1,6 @@
 //! Cuts a long history down to the steps worth reading.
 
+use queuescope_core::Cause;
 use queuescope_format::words;
 
 use super::Step;
@@ -41,8 +42,11 @@ fn choose(lines: &[Line], deciding: usize) -> Vec<bool> {
     let mut kept = vec![lines.len() < WORTH_FOLDING; lines.len()];
     let find = |kind| lines.iter().position(|line| line.kind == kind).unwrap_or(0);
     let (last, first, second) = (lines.len().saturating_sub(1), find(Kind::FirstEffect), find(Kind::SecondEffect));
+    let given_up = lines.iter().position(|line| line.explains(Cause::HandlerFailed)).unwrap_or(0);
     let before = |index: usize| index.saturating_sub(1);
-    for index in [0, last, deciding, second, first, 1, 2, before(deciding), 3, before(second), deciding + 1, 4, 5, 6] {
+    for index in
+        [0, last, deciding, second, first, given_up, 1, 2, before(deciding), 3, before(second), deciding + 1, 4, 5, 6]
+    {
         if kept.get(index) == Some(&false) {
             kept[index] = true;
             let shown = (0..kept.len()).filter(|at| kept[*at] || kept[before(*at)]).count();

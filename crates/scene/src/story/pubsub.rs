@@ -113,7 +113,7 @@ impl<'a> Teller<'a> {
             None => say!("the deadline was {}", held),
         };
         let template = "The ack deadline ran out while {} still had it: {}; {}";
-        let line = self.say(say!(template, name, self.work(worker, parcel), limit)).blame(Cause::LeaseExpired);
+        let line = self.say(say!(template, name, self.lease_use(worker, parcel), limit)).blame(Cause::LeaseExpired);
         if let Some(wait) = backoff {
             line.add(say!(". The subscription backed off for {}", wait));
         }

@@ -262,6 +262,24 @@ impl Teller<'_> {
         }
     }
 
+    /// As `work`, but of this parcel alone, whose lease also runs while it waits its turn in a batch.
+    pub fn lease_use(&self, worker: WorkerId, parcel: Parcel) -> Sentence {
+        let job = self.scenario.job(worker.job);
+        if job.batch == 1 || job.ack == Ack::AfterBatch {
+            return self.work(worker, parcel);
+        }
+        let received = self.received(worker, parcel);
+        let starts = |fact: &Fact| matches!(*fact, Fact::Started { worker: by, job, parcel: same, .. } if by == worker && job == by.job && same == parcel);
+        let ends = |fact: &Fact| matches!(*fact, Fact::Released { worker: by, parcel: same, .. } if by == worker && same == parcel);
+        let end = self.next(&ends);
+        let begun = self.last(&starts).map(|(at, _)| at).filter(|at| *at >= received);
+        let Some(start) = begun.or(self.next(&starts).filter(|start| end.is_none_or(|end| *start < end))) else {
+            return "it was waiting its turn in the batch".into();
+        };
+        let work = end.map_or("the work was not done".into(), |end| say!("the work took {}", end - start));
+        if start > received { say!("it waited {} in the batch, and {}", start - received, work) } else { work }
+    }
+
     fn timed_out(&mut self, worker: WorkerId, parcel: Parcel) {
         if self.is_event(worker) {
             return;
@@ -271,7 +289,7 @@ impl Teller<'_> {
         let hidden = self.at - self.last(&leased).map_or(self.at, |(at, _)| at);
         if self.holds(worker, parcel) {
             let template = "The timeout ran out while {} still had it: {}; the queue hid it for {}";
-            self.say(say!(template, who(self.scenario, worker), self.work(worker, parcel), hidden))
+            self.say(say!(template, who(self.scenario, worker), self.lease_use(worker, parcel), hidden))
                 .blame(Cause::LeaseExpired);
         } else {
             self.say(say!("Nobody had deleted it after {}, so the queue showed it again", hidden));

@@ -5,7 +5,7 @@ use queuescope_core::{
 };
 
 use super::dialect::Dialect;
-use super::teller::Teller;
+use super::teller::{Kind, Teller};
 use crate::cast::members;
 use crate::sentence::{Sentence, say, who};
 
@@ -79,8 +79,10 @@ impl Teller<'_> {
                 let template = "Its shard passed to {} before the cursor had moved past it";
                 (Some(Cause::Rebalance), say!(template, who(self.scenario, heir)))
             }
-            // Its start takes nothing away. Under KIP-848 it does not even ask anything of most members.
-            Fact::Rebalancing { group: same } if same == group && settings.protocol != Protocol::Consumer => {
+            // Its start takes nothing away, and is no news to a member that has lost the partition already.
+            Fact::Rebalancing { group: same }
+                if same == group && settings.protocol != Protocol::Consumer && self.reads(worker, group, parcel) =>
+            {
                 (None, say!("{} began before the cursor had moved past it", rebalance(settings.protocol)))
             }
             Fact::Cursor { group: same, why: Move::Rewind, partition: 0, .. } if same == group => {
@@ -88,6 +90,11 @@ impl Teller<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn reads(&self, worker: WorkerId, group: GroupId, parcel: Parcel) -> bool {
+        let partition = self.partition_of(group, parcel);
+        self.world.cursor(group, partition).owner == Some(worker) && self.standing.pause(group, partition).is_none()
     }
 
     /// KAF-26: an eviction may be that of the worker's crashed former self, which costs the living one nothing.
@@ -104,7 +111,9 @@ impl Teller<'_> {
         let waits = |(broker, parcel): &(_, Parcel)| {
             *broker == log && self.partition_of(group, *parcel) == partition && self.ahead(job, *parcel).is_some()
         };
-        if !self.copies.iter().any(waits) || (self.at == pause.since && owner == pause.last_reader) {
+        let no_news = owner == pause.last_reader
+            && (self.at == pause.since || self.uncommitted.iter().any(|(by, _)| *by == owner));
+        if no_news || !self.copies.iter().any(waits) {
             return;
         }
         let (name, partition) = (who(self.scenario, owner), partition as u64);
@@ -116,9 +125,11 @@ impl Teller<'_> {
             None => say!("{}, a static member, got partition {} back with no rebalance", name, partition),
         };
         if self.at > pause.since {
-            words.append(say!(". Nobody had read it for {}", self.at - pause.since));
+            words.append(say!(", after a pause of {}", self.at - pause.since));
         }
-        self.say(words);
+        // Of many in a row, only the last decides who reads it.
+        self.lines.pop_if(|line| line.kind == Kind::Resumption);
+        self.note(Kind::Resumption, None, words);
     }
 
     /// Why nobody is reading this partition of a Kafka topic, if nobody is.

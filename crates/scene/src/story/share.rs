@@ -18,7 +18,7 @@ impl Teller<'_> {
             let renewal =
                 self.scenario.job(worker.job).heartbeat.map(|every| say!(", and is renewed only every {}", every));
             let template = "The lock ran out while {} still had it: {}; the lock lasts {}{}";
-            self.say(say!(template, name, self.work(worker, parcel), held, renewal.unwrap_or_default()))
+            self.say(say!(template, name, self.lease_use(worker, parcel), held, renewal.unwrap_or_default()))
                 .blame(Cause::LeaseExpired);
         } else if expired {
             self.say(say!("Nobody had accepted it after {}, so its lock ran out", held));

@@ -28,6 +28,8 @@ pub(super) struct Line {
 pub(super) enum Kind {
     Plain,
     Outage,
+    /// A paused partition has a reader again.
+    Resumption,
     Delivery,
     FirstEffect,
     SecondEffect,

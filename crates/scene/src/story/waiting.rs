@@ -78,9 +78,12 @@ impl Teller<'_> {
                 _ => *first,
             };
             let tries = self.tries(blocker, Some(job));
-            let scope = if waits_for_key { say!(" for the ordering key “{}”", key) } else { Sentence::default() };
-            let template = "Order is kept{}, so it is stuck behind {}, which has been tried {}";
-            return Some(say!(template, scope, blocker.message, tries));
+            let stuck = if waits_for_key {
+                say!("Its ordering key “{}” is", key)
+            } else {
+                "Order is kept, so it is".into()
+            };
+            return Some(say!("{} stuck behind {}, which has been tried {}", stuck, blocker.message, tries));
         }
         let state = match self.in_hand(parcel).or_else(|| ahead.as_ref().and_then(|_| self.withheld(job, parcel))) {
             Some(state) => state,
