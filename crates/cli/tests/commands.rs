@@ -63,6 +63,24 @@ impl Desk {
 }
 
 #[test]
+fn the_bill_adds_up_and_owns_up_to_what_it_leaves_out() {
+    let desk =
+        Desk::with("run_for = '10h'\nproducer.app.to = ['roads', 'log']\nkinesis.roads.shards = 2\nkafka.log = {}");
+    let row = |out: &str, start| {
+        let line = out.lines().rfind(|line| line.starts_with(start)).unwrap();
+        line.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let unpriced = desk.type_in("run shop.toml").out;
+    assert_eq!(row(&unpriced, "roads"), "roads $0.30 1 200 B 20.000");
+    assert_eq!(row(&unpriced, "log"), "log unpriced 1 200 B");
+    assert!(unpriced.contains("That leaves out Kafka"), "{unpriced}");
+
+    let priced = desk.type_in("run shop.toml --set price.kafka_cluster_hour=0.5").out;
+    let date = desk.type_in("run shop.toml --json").json()["prices_as_of"].as_str().unwrap().to_string();
+    assert!(priced.ends_with(&format!("$5.30 in all, at the list prices of {date} and any in [price].\n")), "{priced}");
+}
+
+#[test]
 fn the_manual_shows_what_a_run_prints() {
     let ended = Desk::with(TWO_JOBS).type_in("run shop.toml");
     assert_eq!((ended.status, ended.err.as_str()), (0, ""));

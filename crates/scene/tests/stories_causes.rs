@@ -147,8 +147,9 @@ const CASES: &[Case] = &[
             job.search = { from = 'orders', work = 9, max_poll_interval = 10 }
             event = [{ at = 1, set = { 'job.search.workers' = 2 } }]",
         message: "o1",
-        deciding: "11 The group stopped waiting for Search, and took its partitions.",
-        fixes: &["making Search idempotent", "allowing 30 s between polls"],
+        deciding: "11 The group stopped waiting for Search, and took its partitions: it had not rejoined 10 s into a \
+            rebalance.",
+        fixes: &["making Search idempotent", "allowing 30 s between polls", "KIP-848 rebalancing"],
     },
     Case {
         cause: Cause::ProducerResent,

@@ -1,6 +1,7 @@
 //! What a share group did with the record: unlocking it, and giving up on it.
 
 use queuescope_core::{Cause, Fact, GroupId, JobId, Parcel, Release, Share, WorkerId};
+use queuescope_format::words;
 
 use super::causes::special;
 use super::teller::Teller;
@@ -58,6 +59,10 @@ impl Teller<'_> {
         let (partition, offset) = log.record(parcel.copy)?;
         let oldest = self.world.cursor(group, partition).offset.filter(|oldest| offset >= oldest + IN_FLIGHT)?;
         let template = "It is {} offsets past {}, the oldest unfinished record; a share group hands out only 2,000";
-        Some(say!(template, (offset - oldest) as u64, log.partitions[partition].records[oldest].0.message))
+        Some(say!(
+            template,
+            words::count((offset - oldest) as u64),
+            log.partitions[partition].records[oldest].0.message
+        ))
     }
 }

@@ -74,6 +74,15 @@ impl Run {
         marked[0][1..].into()
     }
 
+    pub fn assert_tells(&self, job: &str, message: &str, step: &str) {
+        let told = self.told(job, message);
+        assert!(told.iter().any(|line| line == step), "{told:#?}");
+    }
+
+    pub fn lesson(&self, job: &str, message: &str) -> String {
+        self.story(job, message).unwrap().lesson.plain(&self.figure.scenario)
+    }
+
     /// The fixes on offer, each of which is checked by running it.
     pub fn fixes(&self, job: &str, message: &str) -> Vec<Fix> {
         let cause = self.story(job, message).unwrap().verdict.cause.unwrap();
