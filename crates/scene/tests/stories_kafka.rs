@@ -310,6 +310,20 @@ fn a_lost_write_is_overtaken_unless_idempotence_holds_the_rest_back() {
 }
 
 #[test]
+fn a_lone_member_that_was_dropped_leaves_its_partition_paused() {
+    let run = Run::shop(
+        "run_for = 15
+        producer.checkout.count = 2
+        producer.checkout.keys = ['a', 'd']
+        kafka.orders.partitions = 2
+        job.search = { from = 'orders', work = 20, max_poll_interval = 10 }",
+    );
+    let deciding = "15 Partition 1 has been paused for 5 s: Search was dropped from the group, and rejoins only when its \
+        work is done.";
+    assert_eq!(run.deciding("search", "o2"), deciding);
+}
+
+#[test]
 fn one_stuck_record_fills_a_share_groups_window() {
     let run = Run::shop(
         "run_for = 20

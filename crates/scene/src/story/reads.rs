@@ -167,7 +167,8 @@ impl Teller<'_> {
         }
         let dialect = self.dialect(worker.job);
         let mut deed: Sentence = dialect.acknowledged().into();
-        if let Some(by) = self.overdue(worker, parcel).filter(|_| dialect == Dialect::Subscription) {
+        let overdue = self.overdue(worker, parcel).filter(|_| dialect == Dialect::Subscription);
+        if let Some(by) = overdue.filter(|_| self.outcome(worker, parcel) != Some(Outcome::Threw)) {
             deed.append(say!(" {} late, which the subscription allowed", by));
         }
         let mut cause = None;

@@ -164,6 +164,12 @@ impl Teller<'_> {
                 if crashed { "crashed" } else { "is away" },
                 self.in_force.session_timeout(worker.job, consumer)
             ),
+            _ if rebalancing.is_none() && self.world.seat(worker).is_some_and(|seat| !seat.hands.is_empty()) => {
+                say!(
+                    "{} was dropped from the group, and rejoins only when its work is done",
+                    who(self.scenario, worker)
+                )
+            }
             _ if rebalancing.is_none() => "the group has no members".into(),
             Protocol::Eager => {
                 say!("an eager rebalance hands out no partition until every member has rejoined{}", self.busy(group))
