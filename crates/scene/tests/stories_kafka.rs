@@ -80,10 +80,12 @@ fn a_new_share_group_starts_at_the_end() {
         "kafka.orders = {}
         job.search = { from = 'orders', protocol = 'share', start_at = 20 }",
     );
-    let deciding = "20 Search’s share group was new, so it began at the end of the log. The record was 20 s old by \
+    let deciding = "25 Search’s share group was new, so it began at the end of the log. The record was 25 s old by \
         then.";
     assert_eq!(run.deciding("search", "o1"), deciding);
     assert_eq!(run.labels("search", "o1"), ["starting from the earliest record"]);
+    let waiting = "22 The share group is new, and has yet to be assigned its partitions.";
+    assert_eq!(run.at_second(22).deciding("search", "o1"), waiting);
 }
 
 #[test]
@@ -321,6 +323,35 @@ fn a_lone_member_that_was_dropped_leaves_its_partition_paused() {
     let deciding = "15 Partition 1 has been paused for 5 s: Search was dropped from the group, and rejoins only when its \
         work is done.";
     assert_eq!(run.deciding("search", "o2"), deciding);
+}
+
+#[test]
+fn a_share_groups_backlog_is_counted_by_partition() {
+    let run = Run::shop(
+        "run_for = 5
+        producer.checkout.count = 4
+        producer.checkout.keys = ['a', 'd']
+        kafka.orders.partitions = 2
+        job.search = { from = 'orders', protocol = 'share', workers = 2, work = 9 }",
+    );
+    let deciding = "5 It has 1 message ahead of it in its partition, and Search has 2 workers for 2 partitions.";
+    assert_eq!(run.deciding("search", "o4"), deciding);
+}
+
+#[test]
+fn a_cooperative_member_reads_on_during_a_round_but_cannot_commit() {
+    let run = Run::shop(
+        "producer.checkout.count = 2
+        producer.checkout.every = 10
+        producer.checkout.keys = ['a', 'd']
+        kafka.orders.partitions = 2
+        job.search = { from = 'orders', protocol = 'cooperative', workers = 2, work_on.o1 = 60 }
+        event = [{ at = 1, set = { 'job.search.workers' = 3 } }]",
+    );
+    let refused = "11 Search 2 finished its work and tried to move the cursor past it, but could not until the \
+        rebalance round was over.";
+    run.assert_tells("search", "o2", refused);
+    run.assert_tells("search", "o2", "60 Search 2 moved the cursor past it.");
 }
 
 #[test]

@@ -57,6 +57,13 @@ impl Teller<'_> {
     /// PUB-3, PUB-14, KAF-48.
     fn too_late(&mut self, worker: WorkerId, parcel: Parcel) {
         let dialect = self.dialect(worker.job);
+        if self.is_mid_round(worker, parcel) {
+            self.did(
+                worker,
+                say!("tried to {}, but could not until the rebalance round was over", dialect.acknowledge()),
+            );
+            return;
+        }
         let rule = match self.pubsub(self.scenario.source(worker.job)) {
             Some(subscription) if subscription.exactly_once => ": exactly-once delivery refuses a late ack",
             Some(_) => ": the subscription ignored the ack",

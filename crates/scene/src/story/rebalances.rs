@@ -92,6 +92,15 @@ impl Teller<'_> {
         })
     }
 
+    /// KAF-23: a cooperative member keeps its partitions through a round, but cannot commit once it has rejoined.
+    pub fn is_mid_round(&self, worker: WorkerId, parcel: Parcel) -> bool {
+        self.scenario.group_of(worker.job).is_some_and(|group| {
+            self.scenario.groups[group.index()].protocol == Protocol::Cooperative
+                && self.standing.rebalancing_since(group).is_some()
+                && self.reads(worker, group, parcel)
+        })
+    }
+
     fn reads(&self, worker: WorkerId, group: GroupId, parcel: Parcel) -> bool {
         let partition = self.partition_of(group, parcel);
         self.world.cursor(group, partition).owner == Some(worker) && self.standing.pause(group, partition).is_none()

@@ -39,15 +39,13 @@ impl Teller<'_> {
         line.blame(Cause::SkippedAfterError).blame(Cause::HandlerFailed).blame(Cause::ReceivesUsedUp).teach(lesson);
     }
 
-    /// The older records, of any partition, that the group has not finished. `None` if it has finished this one.
+    /// The older records of its partition that the group has not finished. `None` if it has finished this one.
     pub fn unfinished_before(&self, group: GroupId, parcel: Parcel) -> Option<Vec<Parcel>> {
         let log = self.world.store(self.scenario.groups[group.index()].log);
-        let kept = log.partitions.iter().flat_map(|partition| &partition.records[partition.start..]);
-        let open = kept.map(|(record, _)| *record).filter(|record| !self.standing.shared(group, *record).finished);
-        let mut open: Vec<_> = open.filter(|record| record.copy <= parcel.copy).collect();
-        let own = open.iter().position(|record| *record == parcel)?;
-        open.remove(own);
-        Some(open)
+        let (index, offset) = log.record(parcel.copy)?;
+        let is_open = |record: &Parcel| !self.standing.shared(group, *record).finished;
+        let older = log.partitions[index].records.get(log.partitions[index].start..offset)?;
+        is_open(&parcel).then(|| older.iter().map(|(record, _)| *record).filter(is_open).collect())
     }
 
     /// What keeps the group from handing the record out, other than its workers being busy.
@@ -57,6 +55,9 @@ impl Teller<'_> {
         }
         let log = self.world.store(self.scenario.groups[group.index()].log);
         let (partition, offset) = log.record(parcel.copy)?;
+        if self.world.cursor(group, 0).offset.is_none() {
+            return Some("The share group is new, and has yet to be assigned its partitions".into());
+        }
         let oldest = self.world.cursor(group, partition).offset.filter(|oldest| offset >= oldest + IN_FLIGHT)?;
         let template = "It is {} offsets past {}, the oldest unfinished record; a share group hands out only 2,000";
         Some(say!(

@@ -164,8 +164,17 @@ impl Teller<'_> {
     fn in_line(&self, job: JobId, ahead: u64) -> Sentence {
         let (host, queued) = (self.scenario.host(job), counted(ahead, "message", "messages"));
         let workers = self.world.jobs[host.index()].seats.iter().filter(|seat| seat.away.is_none()).count() as u64;
+        let source = self.scenario.source(job);
+        let partitions = match &self.scenario.broker(source).system {
+            System::Kafka(log) => u64::from(self.in_force.partitions(source, log.partitions)),
+            _ => 1,
+        };
         match self.dialect(job) {
             _ if ahead == 0 => say!("It is next in line for {}", host),
+            Dialect::Share if partitions > 1 => {
+                let template = "It has {} ahead of it in its partition, and {} has {} for {} partitions";
+                say!(template, queued, host, counted(workers, "worker", "workers"), partitions)
+            }
             Dialect::Log => {
                 say!("It has {} ahead of it in its partition, for which {} can use only 1 worker", queued, host)
             }
