@@ -1,6 +1,6 @@
 //! Who is in a figure: its graph, its lanes, each job's colour, and how much room each place will come to need.
 
-use queuescope_core::{Broker, BrokerId, Change, GroupId, Input, Job, JobId, Node, ProducerId, Scenario, System, Verb};
+use queuescope_core::{BrokerId, Change, GroupId, Job, JobId, Node, ProducerId, Scenario, System, Time, Verb};
 use queuescope_format::{ControlKind, Figure};
 
 use crate::palette::Paint;
@@ -42,7 +42,8 @@ fn edges(scenario: &Scenario) -> Vec<(Node, Node)> {
         if scenario.host(id) == id {
             edges.push((Node::Broker(scenario.source(id)), Node::Job(id)));
         }
-        edges.extend(outlets(scenario.job(id)).map(|to| (Node::Job(scenario.host(id)), Node::Broker(to))));
+        let onward = scenario.job(id).to.iter().copied().chain(scenario.on_failure(id));
+        edges.extend(onward.map(|to| (Node::Job(scenario.host(id)), Node::Broker(to))));
     }
     for id in scenario.broker_ids() {
         let broker = scenario.broker(id);
@@ -57,11 +58,29 @@ pub(crate) fn outlets(job: &Job) -> impl Iterator<Item = BrokerId> {
     job.to.iter().copied().chain(job.lambda.as_ref().and_then(|lambda| lambda.on_failure))
 }
 
-/// Whether a broker receives what a queue or a function has given up on.
+/// Whether a broker, or a subscription's topic, receives what another broker or a job has given up on.
 pub(crate) fn takes_failures(scenario: &Scenario, id: BrokerId) -> bool {
-    let from_queue = |broker: &Broker| matches!(&broker.system, System::Sqs(queue) if queue.dead_letter.is_some_and(|to| to.queue == id));
-    let from_function = |job: &Job| job.lambda.as_ref().is_some_and(|lambda| lambda.on_failure == Some(id));
-    scenario.brokers.iter().any(from_queue) || scenario.jobs.iter().any(from_function)
+    let id = if let System::PubsubSubscription(taken) = &scenario.broker(id).system { taken.topic } else { id };
+    scenario.brokers.iter().any(|broker| broker.dead_letter().is_some_and(|to| to.queue == id))
+        || scenario.job_ids().any(|job| scenario.on_failure(job) == Some(id))
+}
+
+/// If `to` subscribes to `topic`: from when, and whether through a filter.
+pub(crate) fn feed(scenario: &Scenario, topic: BrokerId, to: BrokerId) -> Option<(Time, bool)> {
+    match (&scenario.broker(topic).system, &scenario.broker(to).system) {
+        (System::Sns(sns), _) => {
+            let taken = sns.subscriptions.iter().find(|taken| taken.queue == to)?;
+            Some((taken.created_at, taken.filter.is_some()))
+        }
+        (System::Pubsub(_), System::PubsubSubscription(taken)) if taken.topic == topic => {
+            Some((taken.created_at, taken.filter.is_some()))
+        }
+        _ => None,
+    }
+}
+
+pub(crate) fn is_subscription(scenario: &Scenario, id: BrokerId) -> bool {
+    matches!(scenario.broker(id).system, System::PubsubSubscription(_))
 }
 
 /// The broker that stands for a node when lanes are worked out.
@@ -193,15 +212,12 @@ pub(crate) fn groups_on(scenario: &Scenario, log: BrokerId) -> Vec<GroupId> {
 }
 
 pub(crate) fn group_of(scenario: &Scenario, job: JobId) -> Option<GroupId> {
-    match &scenario.job(scenario.host(job)).input {
-        Input::Log(consumer) => Some(consumer.group),
-        _ => None,
-    }
+    scenario.group_of(job)
 }
 
 /// The jobs whose workers are the group's members.
 pub(crate) fn members(scenario: &Scenario, group: GroupId) -> Vec<JobId> {
-    scenario.job_ids().filter(|id| scenario.host(*id) == *id && group_of(scenario, *id) == Some(group)).collect()
+    scenario.job_ids().filter(|id| scenario.host(*id) == *id && scenario.group_of(*id) == Some(group)).collect()
 }
 
 /// A job, then those that run inside it.

@@ -1,6 +1,6 @@
 //! A chart's panel: title, key, axes, and its lines as far as the playhead.
 
-use queuescope_format::Measure;
+use queuescope_format::{Measure, words};
 
 use super::{Plot, SAMPLES, Trace, measure};
 use crate::draw::{Frame, Pen};
@@ -35,7 +35,8 @@ pub fn arrange(plots: &[Plot], width: f32, mut top: f32) -> Vec<Rect> {
 /// Each line's label and where its entry starts, leaving room for its reading.
 fn key(plot: &Plot, width: f32) -> Vec<(String, Point)> {
     let room = width - 2.0 * PADDING;
-    let reading = SMALL.width(&format!(": {}.0", Px(plot.top)));
+    let priced = plot.lines.iter().any(|line| line.series.measure == Measure::Cost);
+    let reading = SMALL.width(&format!(": {}{}", Px(plot.top), if priced { "$.0000" } else { ".0" }));
     let mut at = Point::default();
     let entry = |line: &Trace| {
         let label = SMALL.fit(&line.label, room - SAMPLE - reading);
@@ -85,9 +86,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
             data += &format!("H{}L{} {}", x(sample), x(sample + 1), y_of(pair[1]));
         }
         // The reading is exact, and not the nearest sample's.
+        let exact = measure::read(frame.scenario, frame.world(), frame.time, line.series);
         let value = match line.series.measure {
             Measure::PublishRate | Measure::AckRate | Measure::Throttles => line.values[reached],
-            _ => measure::read(frame.scenario, frame.world(), frame.time, line.series) as f32 * plot.factor,
+            _ => exact as f32 * plot.factor,
         };
         let tip = point(playhead, y_of(value.min(plot.top)).0);
         pen.add(styled(Shape::path(format!("{data}H{}V{}", Px(tip.x), Px(tip.y)))));
@@ -96,7 +98,9 @@ pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
         let at = at.shifted(corner.x, panel.y + HEADER + KEY_LINE / 2.0);
         pen.add(styled(Shape::icon("M1 0h15", at, 1.0)));
         let tenths = (value * 10.0 + 0.5) as u64;
-        let reading = if tenths.is_multiple_of(10) {
+        let reading = if line.series.measure == Measure::Cost {
+            words::dollars(exact)
+        } else if tenths.is_multiple_of(10) {
             format!("{}", tenths / 10)
         } else {
             format!("{}.{}", tenths / 10, tenths % 10)

@@ -3,8 +3,8 @@
 use queuescope_core::{BrokerId, Duration, GroupId, MessageId, Node, Scenario, Time};
 use queuescope_format::{Measure, Series};
 
-use crate::cast::{group_of, groups_on};
-use crate::world::{World, weight};
+use crate::cast::{groups_on, is_subscription};
+use crate::world::{Claim, World, weight};
 
 pub fn name(measure: Measure) -> &'static str {
     match measure {
@@ -19,14 +19,20 @@ pub fn name(measure: Measure) -> &'static str {
     }
 }
 
-/// A count, an age in microseconds, or for a rate the total so far.
+/// A count, an age in microseconds, millionths of a dollar, or for a rate the total so far.
 pub fn read(scenario: &Scenario, world: &World, now: Time, Series { of, measure }: Series) -> u64 {
+    let charge = |node| world.bill.charge(scenario, node, now).map_or(0, |charge| charge.dollars);
     let (broker, groups) = match of {
+        Node::Broker(broker) if measure == Measure::Cost => {
+            let parts = scenario.broker(broker).subscribers().into_iter().filter(|to| is_subscription(scenario, *to));
+            return parts.map(|to| charge(Node::Broker(to))).fold(charge(of), u64::saturating_add);
+        }
+        _ if measure == Measure::Cost => return charge(of),
         Node::Producer(producer) => {
             return world.producers[producer.index()].sent * u64::from(scenario.producer(producer).weight);
         }
         Node::Job(job) if measure == Measure::AckRate => return world.jobs[scenario.host(job).index()].acks,
-        Node::Job(job) => (scenario.source(job), group_of(scenario, job).into_iter().collect()),
+        Node::Job(job) => (scenario.source(job), scenario.group_of(job).into_iter().collect()),
         Node::Broker(broker) => (broker, groups_on(scenario, broker)),
     };
     let (count, oldest) = unacknowledged(scenario, world, broker, &groups);
@@ -53,17 +59,34 @@ fn unacknowledged(scenario: &Scenario, world: &World, broker: BrokerId, groups: 
         let slowest = groups.iter().map(|group| world.cursor(*group, index).offset.unwrap_or(0)).min().unwrap_or(0);
         let unread = partition.records.get(slowest.max(partition.start)..).unwrap_or_default();
         count += weigh(&mut unread.iter().map(|(parcel, _)| parcel.message));
+        // A share group finishes records beyond its cursor.
+        let touched = groups.iter().map(|group| world.claims(*group, index).len()).max().unwrap_or(0);
+        for offset in slowest.max(partition.start)..touched {
+            let done = |group: &GroupId| {
+                world.cursor(*group, index).offset > Some(offset)
+                    || matches!(world.claim(*group, index, offset), Claim::Finished | Claim::GivenUp)
+            };
+            if groups.iter().all(done) {
+                count -= weight(scenario, partition.records[offset].0.message);
+            }
+        }
         oldest = oldest.into_iter().chain(unread.first().map(|(_, since)| *since)).min();
     }
     (count, oldest)
 }
 
-/// Messages per microsecond over a trailing window of a third of the run, or a second if that is longer.
-pub fn rates(times: &[Time], totals: &[u64]) -> Vec<f32> {
-    let window = Duration(times.last().map_or(0, |end| end.0 / 3)).max(Duration::seconds(1));
-    let rate = |(now, total): (&Time, &u64)| {
-        let before = times.partition_point(|then| *then + window <= *now).checked_sub(1);
-        (total - before.map_or(0, |sample| totals[sample])) as f32 / window.0 as f32
+/// Messages per microsecond over a trailing window, from 1 s to a third of the run.
+///
+/// The window is the stretch of playback that about ten of the run's `messages` take, so a busy run shows its spikes.
+pub fn rates(times: &[Time], totals: &[u64], messages: u32) -> Vec<f32> {
+    let last = times.len() - 1;
+    let samples = (last * 10 / messages.max(10) as usize).max(last / 24);
+    let rate = |(index, total): (usize, &u64)| {
+        let (now, end) = (times[index], index.max(samples));
+        let window = (times[end] - times[end - samples]).min(Duration(times[last].0 / 3)).max(Duration::seconds(1));
+        let before = times.partition_point(|then| *then + window <= now).checked_sub(1);
+        let (counted, span) = before.map_or((0, window), |sample| (totals[sample], now - times[sample]));
+        (total - counted) as f32 / span.0 as f32
     };
-    times.iter().zip(totals).map(rate).collect()
+    totals.iter().enumerate().map(rate).collect()
 }

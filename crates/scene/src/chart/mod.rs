@@ -6,6 +6,7 @@ mod measure;
 use queuescope_core::{Duration, Node};
 use queuescope_format::{Chart, Measure, Series};
 
+use crate::cast::feed;
 use crate::palette::Paint;
 use crate::reel::Reel;
 use crate::show::Show;
@@ -59,10 +60,18 @@ impl Plot {
                 (1.0 / length, name.into())
             }
             Some(Measure::PublishRate | Measure::AckRate | Measure::Throttles) => {
-                values = readings.iter().map(|totals| measure::rates(&times, totals)).collect();
+                values = readings
+                    .iter()
+                    .map(|totals| measure::rates(&times, totals, show.figure.scenario.message_count()))
+                    .collect();
                 let (length, name) = time_unit(|length| peak(&values) > 0.0 && peak(&values) * length < 100.0);
                 (length, format!("messages per {}", name.trim_end_matches('s')))
             }
+            Some(Measure::Cost) => match peak(&values) {
+                1e6.. => (1e-6, "dollars".into()),
+                1e4.. => (1e-4, "cents".into()),
+                _ => (1.0, "millionths of a dollar".into()),
+            },
             _ => (1.0, "messages".into()),
         };
         values.iter_mut().flatten().for_each(|value| *value *= factor);
@@ -101,7 +110,7 @@ fn round_up(peak: f32) -> f32 {
     }
 }
 
-/// A queue with one reader wears that reader's colour. Lanes tell namesakes apart.
+/// A broker with one reader wears that reader's colour. Lanes tell namesakes apart.
 fn identify(show: &Show, node: Node) -> (String, Paint) {
     let (scenario, cast) = (&show.figure.scenario, &show.cast);
     let label = scenario.label(node);
@@ -109,7 +118,8 @@ fn identify(show: &Show, node: Node) -> (String, Paint) {
         Node::Producer(_) => return (label.into(), Paint::Ink),
         Node::Job(job) => (scenario.source(job), cast.paint(job)),
         Node::Broker(broker) => {
-            let readers: Vec<_> = scenario.job_ids().filter(|job| scenario.source(*job) == broker).collect();
+            let fed = |source| source == broker || feed(scenario, broker, source).is_some();
+            let readers: Vec<_> = scenario.job_ids().filter(|job| fed(scenario.source(*job))).collect();
             (broker, if let [only] = readers[..] { cast.paint(only) } else { Paint::Ink })
         }
     };

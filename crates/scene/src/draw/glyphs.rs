@@ -10,6 +10,8 @@ use crate::text::SMALL_BOLD;
 
 pub const DISC: f32 = 15.0;
 
+/// Its round caps make a dot as wide as its stroke.
+pub const DOT: &str = "M0 0h.01";
 pub const TICK: &str = "M-4.5 .3l3.1 3.2 5.9-6.8";
 pub const CROSS: &str = "M-3.8-3.8l7.6 7.6m0-7.6l-7.6 7.6";
 pub const DEAD_END: &str = "M0-5v6.5M-3-1.5l3 3 3-3M-4.5 5h9";

@@ -3,7 +3,6 @@
 use queuescope_core::{Absence, JobId, Node};
 
 use super::{Frame, Pen, cells, seats};
-use crate::cast::group_of;
 use crate::geometry::{Rect, point};
 use crate::palette::Paint;
 use crate::sentence::{counted, roughly};
@@ -61,10 +60,14 @@ fn status(frame: &Frame, id: JobId) -> ([String; 2], Paint) {
     let crew = &world.jobs[frame.scenario.host(id).index()].seats;
     let absences = crew.iter().filter_map(|seat| seat.away).filter(|(why, _)| *why != Absence::Retired);
     let Some((why, back_at)) = absences.min_by_key(|(_, back_at)| back_at.map_or(u64::MAX, |at| at.0)) else {
-        let paused = group_of(frame.scenario, id).is_some_and(|group| world.groups[group.index()].rebalancing);
+        let readers = frame.scenario.group_of(id).map(|group| &world.groups[group.index()]);
+        let cursors = readers.map_or(&[][..], |readers| &readers.cursors);
+        let own = cursors.iter().filter(|cursor| cursor.owner.is_none_or(|owner| owner.job == frame.scenario.host(id)));
+        let paused = own.clone().filter(|cursor| cursor.paused_since.is_some()).count();
         let held = crew.iter().map(|seat| seat.hands.len()).max().unwrap_or(0);
         let wordings = match frame.shown().scores[id.index()].invocations {
-            _ if paused => ["rebalancing".into(), "paused".into()],
+            _ if paused > 0 => [format!("{paused} of {} paused", own.count()), format!("{paused} paused")],
+            _ if readers.is_some_and(|readers| readers.rebalancing) => ["rebalancing".into(), String::new()],
             count @ 1.. => [counted(count, "invocation", "invocations"), counted(count, "run", "runs")],
             _ if held > 1 => [format!("holding {held}"), format!("{held} held")],
             _ => Default::default(),

@@ -49,6 +49,8 @@ fn systems(frame: &Frame, index: usize) -> String {
     let has = |test: fn(&System) -> bool| lane.brokers.iter().any(|id| test(&frame.scenario.broker(*id).system));
     let names = [
         (has(|system| matches!(system, System::Kafka(_))), "Kafka"),
+        (lane.jobs.iter().any(|job| frame.scenario.share_of(*job).is_some()), "share group"),
+        (has(|system| matches!(system, System::Pubsub(_))), "Pub/Sub"),
         (has(|system| matches!(system, System::Kinesis(_))), "Kinesis"),
         (lane.jobs.iter().any(|job| frame.scenario.job(*job).lambda.is_some()), "Lambda"),
         (has(|system| matches!(system, System::Sns(_))), "SNS"),

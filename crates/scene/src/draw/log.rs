@@ -1,20 +1,19 @@
-//! A log: records stay in their cells, and each group's flag points at the one it will read next.
+//! A log: records stay in their cells until retention takes their segment.
 
-use queuescope_core::{BrokerId, CopyId, Fact, GroupId, Node, WriteQuota};
+use queuescope_core::{BrokerId, CopyId, Fact, Node, WriteQuota};
 
-use super::{Frame, Pen, glyphs, shards};
-use crate::cast::members;
+use super::{Frame, Pen, flags, glyphs, marks, shards};
 use crate::geometry::{Point, Wire, mix, point, rect, within};
-use crate::layout::{FLAG, ROW, Rack};
+use crate::layout::{ROW, Rack};
 use crate::palette::Paint;
 use crate::sentence::counted;
 use crate::shape::{Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
 use crate::world::{Partition, World};
 
-const EMPTY: &Partition = &Partition { start: 0, records: Vec::new(), quota: WriteQuota::UNUSED };
+const EMPTY: &Partition = &Partition { start: 0, records: Vec::new(), segments: Vec::new(), quota: WriteQuota::UNUSED };
 
-fn partition(world: &World, log: BrokerId, index: usize) -> &Partition {
+pub fn partition(world: &World, log: BrokerId, index: usize) -> &Partition {
     world.store(log).partitions.get(index).unwrap_or(EMPTY)
 }
 
@@ -50,7 +49,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
         let first = mix(was as f32, now as f32, frame.phase(0.0, 0.6));
         row(frame, pen, &rack, id, index, first, (before, after));
         for (rank, group) in rack.groups.iter().enumerate().rev() {
-            flag(frame, pen, &rack, *group, rank, index, first);
+            flags::draw(frame, pen, &rack, *group, rank, index, first);
         }
     }
     if rack.unlisted > 0 {
@@ -112,7 +111,10 @@ fn row(
         }
         let at = centre(offset);
         pen.add(cell(offset).fill(Paint::Tray).faded(in_view * mix(1.0, 0.45, expired)));
-        frame.disc(pen, parcel.message, at, 1.0 - expired, in_view * (1.0 - expired));
+        let kept = in_view * (1.0 - expired);
+        marks::under(frame, pen, rack, (index, offset), &cell(offset), kept);
+        frame.disc(pen, parcel.message, at.shifted(0.0, 22.0 * expired), 1.0 - 0.3 * expired, kept);
+        marks::over(frame, pen, rack, (index, offset), at, kept);
         let id = glyphs::short_id(&frame.scenario.message_name(parcel.message), 26.0);
         let strike = format!("M{}L{}", at.shifted(-11.0, 8.0), at.shifted(11.0, -8.0));
         pen.add(Shape::text(id, at, SMALL, Anchor::Middle, Paint::Dim).faded(in_view * expired));
@@ -120,6 +122,12 @@ fn row(
         if in_view == 1.0 {
             frame.askable(pen, log, *parcel, at);
         }
+    }
+    for &offset in after.segments.iter().rev().take_while(|offset| **offset as f32 > first) {
+        let top = centre(offset).shifted(-rack.pitch / 2.0, -ROW / 2.0 - 3.0);
+        let shown = if offset < before.records.len() { 1.0 } else { grown };
+        let paint = if offset < after.start { Paint::Line } else { Paint::Dim };
+        pen.add(Shape::icon("M0 0v44m-3 0h6m-6-44h6", top, 1.0).stroke(paint, 1.5).faded(shown));
     }
     if first > 0.0 {
         let kept = (first.ceil() as usize + 1).saturating_sub(after.start);
@@ -129,45 +137,4 @@ fn row(
             Shape::text(count, rack.cell(index, 0.0), SMALL_BOLD, Anchor::Middle, Paint::Dim).faded(first.min(1.0)),
         );
     }
-}
-
-fn flag(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usize, index: usize, first: f32) {
-    let [before, after] = [frame.before, frame.after].map(|reel| reel.world.cursor(group, index).offset);
-    let Some(offset) = before.or(after) else { return };
-    let opacity = mix(f32::from(before.is_some()), f32::from(after.is_some()), frame.phase(0.0, 1.0));
-    let column = mix(offset as f32, after.unwrap_or(offset) as f32, frame.phase(0.3, 1.0)) - first;
-    let tip = rack.cell(index, column.min(rack.columns as f32 - 1.0));
-
-    let cursor = frame.world().cursor(group, index);
-    let jobs = members(frame.scenario, group);
-    let Some(job) = cursor.owner.map(|owner| owner.job).or(jobs.first().copied()) else { return };
-    let mut name = SMALL_BOLD.fit(&frame.scenario.job(job).label, 90.0);
-    if let Some(owner) = cursor.owner.filter(|_| frame.show.cast.jobs[job.index()].seats > 1) {
-        name += &format!(" {}", owner.seat + 1);
-    }
-    let partition = partition(frame.world(), frame.scenario.groups[group.index()].log, index);
-    let next = match partition.records.get(cursor.offset.unwrap_or(offset)) {
-        Some(_) if cursor.delayed_until > frame.time => "throttled".into(),
-        Some(_) if cursor.offset < Some(partition.start) => "overtaken".into(),
-        Some((parcel, _)) => format!("next: {}", frame.scenario.message_name(parcel.message)),
-        None => "caught up".into(),
-    };
-    let right = rack.frame.right() - rack.margin;
-    let room = right - rack.cells_left;
-    let text = SMALL_BOLD.choose(&[&format!("{name} · {next}"), &next, &name], room - 16.0);
-
-    let width = SMALL_BOLD.width(&text) + 16.0;
-    let side = if rank == 0 { -1.0 } else { 1.0 };
-    let edge = tip.shifted(0.0, side * (ROW / 2.0 + 1.0));
-    let base = edge.shifted(0.0, side * (6.0 + rank.saturating_sub(1) as f32 * FLAG));
-    let middle = point(within(tip.x, rack.cells_left + width / 2.0, right - width / 2.0), base.y + side * 10.0);
-    let paint = frame.show.cast.paint(job);
-    if rank > 1 {
-        pen.add(Shape::path(format!("M{}L{base}", edge.shifted(0.0, 1.0))).stroke(paint, 1.5).faded(opacity));
-    }
-    let pointer =
-        format!("M{}L{}L{}z", base.shifted(0.0, -side * 6.0), base.shifted(-6.5, side), base.shifted(6.5, side));
-    pen.add(Shape::path(pointer).fill(paint).faded(opacity));
-    pen.add(Shape::rounded(rect(middle.x - width / 2.0, middle.y - 10.0, width, 20.0), 6.0).fill(paint).faded(opacity));
-    pen.add(Shape::text(text, middle, SMALL_BOLD, Anchor::Middle, Paint::Page).faded(opacity));
 }

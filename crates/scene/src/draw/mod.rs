@@ -1,12 +1,14 @@
 //! Draws one moment. Every part is drawn from the worlds before and after the beat in progress, so nothing jumps.
 
 mod cells;
+mod flags;
 mod glyphs;
 mod hub;
 mod job;
 mod lane;
 pub(crate) mod legend;
 mod log;
+mod marks;
 mod producer;
 mod seats;
 mod shards;

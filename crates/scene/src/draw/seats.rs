@@ -4,7 +4,6 @@ use queuescope_core::{Absence, Fact, JobId, Parcel, WorkerId};
 
 use super::glyphs::{BOLT, LAMBDA, PAUSE, PERSON};
 use super::{Frame, Pen};
-use crate::cast::group_of;
 use crate::geometry::{Point, Px, Rect, point};
 use crate::layout::SEAT;
 use crate::palette::Paint;
@@ -60,14 +59,19 @@ fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option
         None => {
             pen.add(base.fill(Paint::Lane));
             let world = frame.world();
-            let spare =
-                group_of(frame.scenario, worker.job).map(|group| &world.groups[group.index()]).is_some_and(|readers| {
-                    !readers.rebalancing && readers.cursors.iter().all(|cursor| cursor.owner != Some(worker))
-                });
+            let readers = frame.scenario.group_of(worker.job).filter(|_| frame.scenario.share_of(worker.job).is_none());
+            let readers =
+                readers.map(|group| &world.groups[group.index()]).filter(|_| holding(world, worker).is_none());
+            let own =
+                || readers.iter().flat_map(|readers| &readers.cursors).filter(|cursor| cursor.owner == Some(worker));
+            let spare = readers.is_some_and(|readers| !readers.rebalancing) && own().next().is_none();
+            let paused = own().next().is_some() && own().all(|cursor| cursor.paused_since.is_some());
             let paint = frame.show.cast.paint(worker.job);
             if frame.scenario.job(worker.job).lambda.is_some() {
                 pen.add(Shape::icon(LAMBDA, at, 1.0).stroke(paint, 2.4).faded(opacity * 0.7));
-            } else if spare && holding(world, worker).is_none() {
+            } else if paused {
+                pen.add(Shape::icon(PAUSE, at, 1.0).stroke(paint, 3.5).faded(opacity));
+            } else if spare {
                 pen.add(Shape::text("idle", at, SMALL, Anchor::Middle, Paint::Dim).faded(opacity));
             } else {
                 pen.add(Shape::icon(PERSON, at, 1.0).fill(paint).faded(opacity * 0.55));

@@ -1,9 +1,10 @@
-//! The line under each message in a queue that keeps order or counts receives: its group, a lock, its tries.
+//! The line under each message in a tray that keeps order or counts receives: its key, a lock, its tries.
 
-use queuescope_core::{BrokerId, Scenario, System};
+use queuescope_core::{BrokerId, Scenario};
 
 use super::glyphs::{LOCK, SHACKLE};
 use super::{Frame, Pen};
+use crate::cast::is_subscription;
 use crate::geometry::Point;
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
@@ -12,16 +13,18 @@ use crate::world::Letter;
 
 /// How much taller tags make a tray.
 pub fn height(scenario: &Scenario, queue: BrokerId) -> f32 {
-    match &scenario.broker(queue).system {
-        System::Sqs(queue) if queue.fifo || queue.dead_letter.is_some() => 16.0,
-        _ => 0.0,
-    }
+    let broker = scenario.broker(queue);
+    if broker.keeps_key_order() || broker.dead_letter().is_some() { 16.0 } else { 0.0 }
 }
 
-/// FIFO-5: whether an earlier message of its group is in flight.
+fn is_keyless(scenario: &Scenario, id: BrokerId, letter: &Letter) -> bool {
+    is_subscription(scenario, id) && scenario.producer(scenario.origin(letter.parcel.message).0).keyless
+}
+
+/// FIFO-5, PUB-12: whether an earlier message with its key is in flight.
 pub fn is_locked(frame: &Frame, id: BrokerId, letter: &Letter) -> bool {
     let scenario = frame.scenario;
-    if letter.hidden.is_some() || !matches!(&scenario.broker(id).system, System::Sqs(queue) if queue.fifo) {
+    if letter.hidden.is_some() || !scenario.broker(id).keeps_key_order() || is_keyless(scenario, id, letter) {
         return false;
     }
     let key = scenario.key(letter.parcel.message);
@@ -30,12 +33,12 @@ pub fn is_locked(frame: &Frame, id: BrokerId, letter: &Letter) -> bool {
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId, letter: &Letter, under: Point, opacity: f32) {
-    let System::Sqs(queue) = &frame.scenario.broker(id).system else { return };
+    let broker = frame.scenario.broker(id);
     let (mut at, locked) = (under.shifted(0.0, 27.5), is_locked(frame, id, letter));
-    let tries = queue.dead_letter.filter(|_| letter.receives > 0);
+    let tries = broker.dead_letter().filter(|_| letter.receives > 0);
     let text = match tries.map(|policy| format!("{}/{}", letter.receives, policy.max_receives)) {
         Some(tries) => SMALL_BOLD.choose(&[&tries, &letter.receives.to_string()], 38.0),
-        None if queue.fifo => {
+        None if broker.keeps_key_order() && !is_keyless(frame.scenario, id, letter) => {
             SMALL_BOLD.fit(&frame.scenario.key(letter.parcel.message), if locked { 26.0 } else { 38.0 })
         }
         None => return,

@@ -1,6 +1,6 @@
 //! Whatever is in flight during a beat: messages going forward along wires, and acknowledgements coming back.
 
-use queuescope_core::{BrokerId, CopyId, Fact, MessageId, Move, Node, Refusal, Removal, Source, WorkerId};
+use queuescope_core::{BrokerId, CopyId, Fact, MessageId, Move, Node, Refusal, Removal, Silence, Source, WorkerId};
 
 use super::glyphs::{CROSS, DISC, TICK};
 use super::{Frame, Pen, log, producer, seats, tray, wires};
@@ -36,7 +36,9 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
                 }
                 fly(frame, pen, parcel.message, start, wire, end);
             }
-            Fact::Refused { broker, message, from, why } if why != Refusal::NotSubscribed => {
+            Fact::Refused { broker, message, from, why }
+                if !matches!(why, Refusal::NotSubscribed | Refusal::Unsubscribed) =>
+            {
                 turn_away(frame, pen, message, departure(frame, from, broker).1, why == Refusal::Filtered);
             }
             Fact::Throttled { broker, message, from, partition, .. } => {
@@ -69,8 +71,19 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
                 }
             }
             Fact::Removed { why: Removal::Deleted(worker), .. } => acknowledge(frame, pen, worker, 0, true),
-            Fact::Cursor { why: Move::Commit(worker), partition, .. } => {
+            Fact::Cursor { why: Move::Commit(worker), partition, .. }
+                if frame.scenario.share_of(worker.job).is_none() =>
+            {
                 acknowledge(frame, pen, worker, partition as usize, true)
+            }
+            Fact::Passed { why: Move::Commit(worker), parcel, .. } if frame.scenario.share_of(worker.job).is_some() => {
+                let from = resting(frame, &frame.before.world, frame.scenario.source(worker.job), parcel.copy);
+                let taken =
+                    !frame.happening().any(|fact| matches!(fact, Fact::GaveUp { parcel: same, .. } if same == parcel));
+                acknowledge(frame, pen, worker, from.partition, taken)
+            }
+            Fact::Unanswered { broker, message, from, why: Silence::WriteLost, .. } => {
+                turn_away(frame, pen, message, departure(frame, from, broker).1, false)
             }
             Fact::AckRefused { worker, .. } => acknowledge(frame, pen, worker, 0, false),
             _ => {}

@@ -1,9 +1,9 @@
-//! A queue: messages line up from the right, and a hidden one stays as a ghost inside its lease.
+//! A queue or a Pub/Sub subscription: messages line up from the right, and a hidden one stays as a ghost inside its lease.
 
-use queuescope_core::{BrokerId, CopyId, Fact, Node, Removal, Verb};
+use queuescope_core::{BrokerId, CopyId, Fact, Node, Removal, System, Verb};
 
 use super::{Frame, Pen, glyphs, tags};
-use crate::cast::{groups_on, takes_failures};
+use crate::cast::{feed, groups_on, is_subscription, takes_failures};
 use crate::geometry::{Point, Rect, mix, point, rect};
 use crate::layout::{Flow, TRAY};
 use crate::palette::Paint;
@@ -41,13 +41,7 @@ fn lineup(frame: &Frame, world: &World, id: BrokerId) -> Lineup {
         let cursors = groups_on(frame.scenario, id).into_iter().filter_map(|group| world.cursor(group, index).offset);
         let unread = partition.records.iter().skip(cursors.min().unwrap_or(0).max(partition.start));
         count += unread.len();
-        letters.extend(unread.take(slots).map(|&(parcel, since)| Letter {
-            parcel,
-            since,
-            hidden: None,
-            holder: None,
-            receives: 0,
-        }));
+        letters.extend(unread.take(slots).map(|&(parcel, since)| Letter::new(parcel, since)));
     }
     letters.truncate(if count > slots { slots - 1 } else { slots });
     Lineup { more: count - letters.len(), letters }
@@ -66,29 +60,33 @@ pub fn spot(frame: &Frame, world: &World, id: BrokerId, copy: CopyId) -> (Point,
     (slot(frame.layout.brokers[id.index()], index.unwrap_or(lineup.letters.len())), index.is_some())
 }
 
-/// Whether the queue is subscribed to a topic only from some time to come.
-fn unborn(frame: &Frame, id: BrokerId) -> bool {
+/// Whether all that feeds the tray is a subscription that is still to come, or has expired.
+fn cut_off(frame: &Frame, id: BrokerId) -> bool {
     let mut feeds = frame.show.cast.edges.iter().filter(|(_, to)| *to == Node::Broker(id)).peekable();
     feeds.peek().is_some()
         && feeds.all(|(from, _)| {
-            matches!(from, Node::Broker(topic) if frame.subscription(*topic, id).is_some_and(|taken| taken.created_at > frame.time))
+            matches!(*from, Node::Broker(topic) if feed(frame.scenario, topic, id).is_some() && !frame.feeds(topic, id))
         })
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     let area = frame.layout.brokers[id.index()];
     let (before, after) = (lineup(frame, &frame.before.world, id), lineup(frame, &frame.after.world, id));
-    let unborn = unborn(frame, id);
+    let cut_off = cut_off(frame, id);
     let radius = if area.h > TRAY { 16.0 } else { TRAY / 2.0 };
     let tray = |inset| Shape::rounded(area.inset(inset), radius);
     pen.add(match () {
-        _ if unborn => tray(0.75).stroke(Paint::Line, 1.5).dashed(true),
+        _ if cut_off => tray(0.75).stroke(Paint::Line, 1.5).dashed(true),
         _ if takes_failures(frame.scenario, id) => tray(0.5).fill(Paint::Tray).stroke(Paint::Bad, 1.2).dashed(true),
         _ => tray(0.0).fill(Paint::Tray),
     });
     frame.inspectable(pen, Node::Broker(id), area, radius);
 
-    let label = if unborn { "not subscribed" } else { &frame.scenario.broker(id).label };
+    let label = match () {
+        _ if frame.world().store(id).unsubscribed => "expired",
+        _ if cut_off => "not subscribed",
+        _ => &frame.scenario.broker(id).label,
+    };
     let label = SMALL.fit(label, area.w - 28.0);
     let fits = |lineup: &Lineup| {
         let used = (lineup.letters.len() + lineup.more.min(1)) as f32 * PITCH;
@@ -109,7 +107,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     if frame.layout.flow == Flow::Across {
         let at = point(area.right() - 8.0, area.bottom() + CAPTION - 6.5);
         pen.add(Shape::text(
-            SMALL.choose(&[&countdown(frame, shown).unwrap_or_else(|| admits(frame, id))], area.w - 8.0),
+            SMALL.choose(&[&countdown(frame, id, shown).unwrap_or_else(|| admits(frame, id))], area.w - 8.0),
             at,
             SMALL,
             Anchor::End,
@@ -146,7 +144,7 @@ fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &Lineup, after: &
         match why {
             // These travel on, and are drawn in flight.
             Some(Removal::DeadLettered | Removal::Redriven) => {}
-            Some(Removal::TooOld) => {
+            Some(Removal::TooOld | Removal::Unsubscribed) => {
                 let gone = frame.phase(0.0, 0.8);
                 draw_letter(frame, pen, id, letter, slot(area, index).shifted(0.0, 6.0 * gone), 1.0 - gone);
             }
@@ -180,19 +178,24 @@ fn draw_letter(frame: &Frame, pen: &mut Pen, id: BrokerId, letter: &Letter, at: 
         let within_reach = if tags::is_locked(frame, id, letter) { 0.72 } else { 1.0 };
         return frame.disc(pen, letter.parcel.message, at, 1.0, opacity * within_reach);
     };
-    let left = (hidden.until - frame.time).0 as f32 / (hidden.until - hidden.from).0.max(1) as f32;
-    let paint = letter.holder.map_or(Paint::Dim, |worker| frame.show.cast.paint(worker.job));
-    glyphs::ring(pen, at, left, paint, opacity);
+    let paint =
+        letter.holder.filter(|_| !letter.backing_off).map_or(Paint::Dim, |worker| frame.show.cast.paint(worker.job));
+    glyphs::ring(pen, at, hidden.left(frame.time), paint, opacity);
     glyphs::ghost(pen, &frame.scenario.message_name(letter.parcel.message), at, opacity);
 }
 
 /// When the next hidden message comes back. A worker that is still busy with it may yet delete it.
-fn countdown(frame: &Frame, lineup: &Lineup) -> Option<String> {
+fn countdown(frame: &Frame, id: BrokerId, lineup: &Lineup) -> Option<String> {
     let hidden = lineup.letters.iter().filter_map(|letter| Some((letter, letter.hidden?)));
     let (letter, hidden) = hidden.min_by_key(|(_, hidden)| hidden.until)?;
     let seat = letter.holder.and_then(|worker| frame.before.world.seat(worker));
     let held = seat.is_some_and(|seat| seat.hands.contains(&letter.parcel));
-    let verb = if held || letter.holder.is_none() { "hidden for" } else { "returns in" };
+    let verb = match () {
+        _ if letter.backing_off => "backs off for",
+        _ if is_subscription(frame.scenario, id) => "ack deadline in",
+        _ if held || letter.holder.is_none() => "hidden for",
+        _ => "returns in",
+    };
     Some(format!(
         "{} {verb} {}",
         frame.scenario.message_name(letter.parcel.message),
@@ -202,11 +205,18 @@ fn countdown(frame: &Frame, lineup: &Lineup) -> Option<String> {
 
 /// What the filter in front of the queue lets through, if it never changes.
 fn admits(frame: &Frame, id: BrokerId) -> String {
-    let changes = frame.scenario.events.iter().any(|event| matches!(event.verb, Verb::Set(_)));
-    let mut filters = frame.scenario.broker_ids().filter_map(|topic| frame.subscription(topic, id)?.filter.as_ref());
+    let scenario = frame.scenario;
+    if let System::PubsubSubscription(taken) = &scenario.broker(id).system {
+        return taken.filter.as_ref().map(|filter| filter.text.clone()).unwrap_or_default();
+    }
+    let changes = scenario.events.iter().any(|event| matches!(event.verb, Verb::Set(_)));
+    let mut filters = scenario.brokers.iter().filter_map(|topic| match &topic.system {
+        System::Sns(sns) => sns.subscriptions.iter().find(|taken| taken.queue == id)?.filter.as_ref(),
+        _ => None,
+    });
     filters
         .next()
         .filter(|_| !changes)
-        .map(|filter| say!("only if {}", filter::wants(filter)).plain(frame.scenario))
+        .map(|filter| say!("only if {}", filter::wants(filter)).plain(scenario))
         .unwrap_or_default()
 }

@@ -1,10 +1,10 @@
 //! The wires between places. One to a job wears its colour, and breaks into dashes while nobody is reading.
 
-use queuescope_core::{BrokerId, JobId, Node, Subscription, System};
+use queuescope_core::{BrokerId, JobId, Node};
 
 use super::glyphs::FUNNEL;
 use super::{Frame, Pen, shards};
-use crate::cast::{Look, group_of, takes_failures};
+use crate::cast::{Look, feed, takes_failures};
 use crate::geometry::{Point, Wire, along, length, point};
 use crate::layout::Flow;
 use crate::palette::Paint;
@@ -26,9 +26,10 @@ impl Frame<'_> {
         Some(Wire::from(start).across(point(wire.end().x.min(start.x + 150.0), wire.end().y)).straight(wire.end()))
     }
 
-    pub(super) fn subscription(&self, topic: BrokerId, queue: BrokerId) -> Option<&Subscription> {
-        let System::Sns(sns) = &self.scenario.broker(topic).system else { return None };
-        sns.subscriptions.iter().find(|subscription| subscription.queue == queue)
+    /// Whether the topic is copying into `to` by now.
+    pub(super) fn feeds(&self, topic: BrokerId, to: BrokerId) -> bool {
+        feed(self.scenario, topic, to).is_some_and(|(since, _)| since <= self.time)
+            && !self.world().store(to).unsubscribed
     }
 }
 
@@ -47,13 +48,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
         match *edge {
             (Node::Broker(source), Node::Job(job)) => to_job(frame, pen, source, job),
             (Node::Broker(from), Node::Broker(to)) => {
-                let subscription = frame.subscription(from, to);
-                line(pen, wire, Paint::Line, subscription.is_some_and(|taken| taken.created_at <= frame.time));
-                gates.extend(
-                    subscription
-                        .and_then(|taken| taken.filter.as_ref())
-                        .map(|_| along(&wire.track(), gate(&wire.track()))),
-                );
+                line(pen, wire, Paint::Line, frame.feeds(from, to));
+                if let Some((_, true)) = feed(frame.scenario, from, to) {
+                    gates.push(along(&wire.track(), gate(&wire.track())));
+                }
             }
             (Node::Job(job), Node::Broker(to)) => line(
                 pen,
@@ -73,21 +71,29 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
 fn to_job(frame: &Frame, pen: &mut Pen, source: BrokerId, job: JobId) {
     let world = frame.world();
     let up = world.jobs[job.index()].seats.iter().any(|seat| seat.away.is_none());
-    let mut partitions = vec![0];
-    let mut reading = up;
-    if let Some(group) = group_of(frame.scenario, job).filter(|_| frame.look(source) == Look::Log) {
-        let (rack, lambda) = (frame.layout.rack(frame.show, source), frame.scenario.job(job).lambda.is_some());
+    let (mut partitions, mut reading) = (vec![0], up && !world.store(source).unsubscribed);
+    let group = frame.scenario.group_of(job).filter(|_| frame.look(source) == Look::Log);
+    let paused = |partition: usize| group.is_some_and(|group| world.cursor(group, partition).paused_since.is_some());
+    let across = frame.layout.flow == Flow::Across;
+    if let Some(group) = group {
+        let rack = frame.layout.rack(frame.show, source);
+        let reads_all = frame.scenario.job(job).lambda.is_some() || frame.scenario.share_of(job).is_some();
         let owns = |partition: &usize| {
-            world.cursor(group, *partition).owner.map_or(lambda, |owner| owner.job == job)
+            world.cursor(group, *partition).owner.map_or(reads_all, |owner| owner.job == job)
                 && shards::exists(frame, source, *partition)
         };
         let owned: Vec<usize> = (0..rack.rows + rack.unlisted).filter(owns).take(rack.rows).collect();
-        reading &= !owned.is_empty();
-        if frame.layout.flow == Flow::Across {
+        reading &= !owned.iter().all(|partition| paused(*partition));
+        if across {
             partitions = if owned.is_empty() { vec![rack.rows / 2] } else { owned };
         }
     }
-    for wire in partitions.into_iter().filter_map(|partition| frame.wire_to(job, partition)) {
-        line(pen, &wire, frame.show.cast.paint(job), reading);
+    // Wires merge at the card, where a live one must lie over a paused one.
+    for live in [false, true] {
+        for &partition in partitions.iter().filter(|partition| live == (reading && !(across && paused(**partition)))) {
+            if let Some(wire) = frame.wire_to(job, partition) {
+                line(pen, &wire, frame.show.cast.paint(job), live);
+            }
+        }
     }
 }

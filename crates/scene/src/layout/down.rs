@@ -2,10 +2,10 @@
 //!
 //! Siblings sit side by side while they fit. Otherwise they stack, indented, like an outline.
 
-use queuescope_core::{Node, System};
+use queuescope_core::Node;
 
 use super::{Branch, Desk, Flow, GAP, HUB, Plan};
-use crate::cast::Look;
+use crate::cast::{Look, feed};
 use crate::geometry::{Wire, point, rect};
 
 const TRUNK: f32 = 10.0;
@@ -113,7 +113,7 @@ fn place(
 
 fn has_filter(plan: &Plan, node: Node) -> bool {
     let Node::Broker(id) = node else { return false };
-    matches!(&plan.scenario.broker(id).system, System::Sns(topic) if topic.subscriptions.iter().any(|it| it.filter.is_some()))
+    plan.scenario.broker_ids().any(|to| feed(plan.scenario, id, to).is_some_and(|(_, filtered)| filtered))
 }
 
 /// The x of the wire that an outline's entries hang from.

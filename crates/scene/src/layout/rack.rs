@@ -11,6 +11,8 @@ pub(crate) const FLAG: f32 = 27.0;
 const MOST_ROWS: usize = 6;
 const MOST_FLAGS: usize = 6;
 const LEAST_PITCH: f32 = 34.0;
+/// Leaves room for the ring of a share group's lock.
+const RINGED_PITCH: f32 = 41.0;
 const MOST_PITCH: f32 = 44.0;
 /// Room for the fork that feeds several partitions, and for their names.
 const FORK: f32 = 40.0;
@@ -55,8 +57,10 @@ impl Rack {
         let margin = if records.len() > 1 && flow == Flow::Down { 7.0 } else { 0.0 };
         let room = frame.right() - margin - cells_left;
         let cells = records.iter().max().map_or(0, |most| most + 1);
+        let ringed = groups.iter().any(|group| scenario.groups[group.index()].share().is_some());
+        let least = if ringed { RINGED_PITCH } else { LEAST_PITCH };
         // Whole cells fill the row exactly, so that it meets the wires at both ends.
-        let columns = cells.max((room / MOST_PITCH).ceil() as usize).min((room / LEAST_PITCH) as usize).max(2);
+        let columns = cells.max((room / MOST_PITCH).ceil() as usize).min((room / least) as usize).max(2);
         let pitch = room / columns as f32;
         let rows = records.len().min(MOST_ROWS);
 

@@ -7,7 +7,7 @@ use queuescope_core::{
     Absence, CopyId, Fact, GroupId, MessageId, Move, ProducerId, Refusal, Removal, Scenario, Source, Time, WorkerId,
 };
 
-use crate::cast::{Cast, group_of};
+use crate::cast::Cast;
 use crate::world::{Errand, Leg};
 
 /// Something that is busy until the beat that moves it is over.
@@ -87,7 +87,7 @@ pub(super) fn lane(scenario: &Scenario, cast: &Cast, fact: &Fact) -> Option<usiz
 fn claims(scenario: &Scenario, fact: &Fact) -> (Vec<Busy>, Option<Busy>) {
     let hands = |worker| vec![Busy::Working(worker), Busy::Receiving(worker)];
     let origin = |from| match from {
-        Source::Topic(_, copy) | Source::Duplicate(copy) => vec![Busy::Copy(copy)],
+        Source::Topic(_, copy) | Source::Duplicate(copy) | Source::Follower(copy) => vec![Busy::Copy(copy)],
         _ => Vec::new(),
     };
     match *fact {
@@ -97,14 +97,15 @@ fn claims(scenario: &Scenario, fact: &Fact) -> (Vec<Busy>, Option<Busy>) {
         Fact::Polled { parcel, .. } => (vec![Busy::Copy(parcel.copy)], None),
         Fact::Removed { why: Removal::Deleted(worker), .. }
         | Fact::Cursor { why: Move::Commit(worker), .. }
+        | Fact::Passed { why: Move::Commit(worker), .. }
         | Fact::AckRefused { worker, .. } => (hands(worker), None),
-        Fact::Removed { parcel, .. } | Fact::Visible { parcel, .. } => {
+        Fact::Removed { parcel, .. } | Fact::Visible { parcel, .. } | Fact::Unlocked { parcel, .. } => {
             (vec![Busy::Copy(parcel.copy)], Some(Busy::Copy(parcel.copy)))
         }
         Fact::Cursor { group, .. } => (Vec::new(), Some(Busy::Cursor(group))),
         Fact::Delivered { worker, parcel, .. } => {
             let mut waits = vec![Busy::Copy(parcel.copy), Busy::Working(worker), Busy::Releasing(worker)];
-            waits.extend(group_of(scenario, worker.job).map(Busy::Cursor));
+            waits.extend(scenario.group_of(worker.job).map(Busy::Cursor));
             (waits, Some(Busy::Receiving(worker)))
         }
         Fact::Finished { worker, .. } | Fact::Up { worker } | Fact::Down { worker, .. } => {
@@ -165,13 +166,17 @@ pub(super) fn errands(scenario: &Scenario, facts: &[Fact], legs: &[Leg]) -> Vec<
 /// Milliseconds on screen.
 pub(super) fn length(draft: &Draft) -> u32 {
     let needs = |fact: &Fact| match fact {
-        Fact::Refused { why: Refusal::NotSubscribed, .. } => 280,
-        Fact::Refused { .. } | Fact::Throttled { .. } => 1_100,
+        Fact::Refused { why: Refusal::NotSubscribed | Refusal::Unsubscribed, .. } => 280,
+        Fact::Refused { .. } | Fact::Throttled { .. } | Fact::Unanswered { .. } => 1_100,
         Fact::Accepted { from: Source::Topic(..), .. } => 520,
         Fact::Accepted { .. } => 680,
         Fact::Delivered { .. } => 540,
-        Fact::Removed { .. } | Fact::Cursor { .. } | Fact::Down { .. } | Fact::AckRefused { .. } => 440,
-        Fact::Visible { .. } | Fact::Released { .. } | Fact::Started { .. } => 380,
+        Fact::Removed { .. }
+        | Fact::Cursor { .. }
+        | Fact::Passed { .. }
+        | Fact::Down { .. }
+        | Fact::AckRefused { .. } => 440,
+        Fact::Visible { .. } | Fact::Unlocked { .. } | Fact::Released { .. } | Fact::Started { .. } => 380,
         Fact::Owed { .. } | Fact::Invoked { .. } | Fact::Reported { .. } => 0,
         _ => 240,
     };

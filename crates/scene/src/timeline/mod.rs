@@ -4,6 +4,7 @@ mod beats;
 mod narration;
 mod pacing;
 mod summary;
+mod wording;
 
 use queuescope_core::{Duration, Time};
 

@@ -1,16 +1,21 @@
 //! What every place holds after some of a run's facts.
 
+mod readers;
+
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use queuescope_core::{
-    Absence, BrokerId, CopyId, Fact, GroupId, JobId, Ledger, MessageId, Move, Parcel, Place, ProducerId, Removal,
+    Absence, Bill, BrokerId, CopyId, Fact, JobId, Ledger, MessageId, Move, Parcel, Place, ProducerId, Removal,
     Scenario, Sink, System, Time, WorkerId, WriteQuota,
 };
+
+pub use readers::{Claim, Readers};
 
 #[derive(Clone)]
 pub struct World {
     pub ledger: Ledger,
+    pub bill: Bill,
     pub producers: Vec<Outbox>,
     pub brokers: Vec<Store>,
     pub groups: Vec<Readers>,
@@ -38,6 +43,10 @@ pub struct Store {
     pub open: Range<usize>,
     /// Records that its quotas turned away.
     pub throttled: u64,
+    /// Whether it is a Pub/Sub subscription that has expired.
+    pub unsubscribed: bool,
+    /// Each record's partition and offset, so that finding one need not visit every partition.
+    places: Vec<(CopyId, (usize, usize))>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,6 +57,8 @@ pub struct Letter {
     /// The last worker to receive it.
     pub holder: Option<WorkerId>,
     pub receives: u32,
+    /// It is hidden by Pub/Sub's retry policy, and not by a lease.
+    pub backing_off: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -61,21 +72,9 @@ pub struct Partition {
     /// Records before this offset have expired.
     pub start: usize,
     pub records: Vec<(Parcel, Time)>,
+    /// The offsets that opened a segment, apart from 0.
+    pub segments: Vec<usize>,
     pub quota: WriteQuota,
-}
-
-#[derive(Clone, Default)]
-pub struct Readers {
-    pub rebalancing: bool,
-    pub cursors: Vec<Cursor>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Cursor {
-    pub offset: Option<usize>,
-    pub owner: Option<WorkerId>,
-    /// Until when its next read is held back.
-    pub delayed_until: Time,
 }
 
 #[derive(Clone, Default)]
@@ -130,6 +129,19 @@ pub fn weight(scenario: &Scenario, message: MessageId) -> u64 {
     scenario.producer(scenario.origin(message).0).weight.into()
 }
 
+impl Letter {
+    pub fn new(parcel: Parcel, since: Time) -> Self {
+        Self { parcel, since, hidden: None, holder: None, receives: 0, backing_off: false }
+    }
+}
+
+impl Hidden {
+    /// The share of it that has yet to run.
+    pub fn left(self, now: Time) -> f32 {
+        (self.until - now).0 as f32 / (self.until - self.from).0.max(1) as f32
+    }
+}
+
 impl Store {
     pub fn slot(&self, copy: CopyId) -> Option<usize> {
         self.inbox.binary_search_by_key(&copy, |letter| letter.parcel.copy).ok()
@@ -137,9 +149,7 @@ impl Store {
 
     /// The partition and offset of a record.
     pub fn record(&self, copy: CopyId) -> Option<(usize, usize)> {
-        self.partitions.iter().enumerate().find_map(|(index, partition)| {
-            Some((index, partition.records.binary_search_by_key(&copy, |(parcel, _)| parcel.copy).ok()?))
-        })
+        self.places.binary_search_by_key(&copy, |(copy, _)| *copy).ok().map(|index| self.places[index].1)
     }
 
     pub fn stored(&self) -> usize {
@@ -155,6 +165,7 @@ impl World {
     pub fn new(scenario: &Scenario) -> Self {
         Self {
             ledger: Ledger::new(scenario),
+            bill: Bill::new(scenario),
             producers: vec![Outbox::default(); scenario.producers.len()],
             brokers: vec![Store::default(); scenario.brokers.len()],
             groups: vec![Readers::default(); scenario.groups.len()],
@@ -178,10 +189,6 @@ impl World {
         self.jobs[worker.job.index()].seats.get(usize::from(worker.seat))
     }
 
-    pub fn cursor(&self, group: GroupId, partition: usize) -> Cursor {
-        self.groups[group.index()].cursors.get(partition).copied().unwrap_or_default()
-    }
-
     fn seat_mut(&mut self, worker: WorkerId) -> &mut Seat {
         reach(&mut self.jobs[worker.job.index()].seats, usize::from(worker.seat))
     }
@@ -195,6 +202,8 @@ impl World {
 
     pub fn apply(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
         self.ledger.record(at, fact);
+        self.bill.record(scenario, at, fact);
+        self.follow_readers(scenario, at, fact);
         match *fact {
             Fact::Sent { producer, .. } => {
                 let outbox = &mut self.producers[producer.index()];
@@ -236,15 +245,6 @@ impl World {
             }
             Fact::Up { worker } => self.seat_mut(worker).away = None,
             Fact::Down { worker, why, back_at } => self.seat_mut(worker).away = Some((why, back_at)),
-            Fact::Rebalancing { group } => self.groups[group.index()].rebalancing = true,
-            Fact::Assigned { group, partition, owner } => {
-                let readers = &mut self.groups[group.index()];
-                readers.rebalancing &= owner.is_none();
-                reach(&mut readers.cursors, partition as usize).owner = owner;
-            }
-            Fact::Cursor { group, partition, offset, .. } => {
-                reach(&mut self.groups[group.index()].cursors, partition as usize).offset = Some(offset as usize);
-            }
             Fact::Passed { why: Move::Commit(worker), parcel, .. } => {
                 self.jobs[worker.job.index()].acks += weight(scenario, parcel.message)
             }
@@ -262,8 +262,14 @@ impl World {
             Fact::Resharded { broker, first, count } => {
                 self.brokers[broker.index()].open = first as usize..(first + count) as usize
             }
-            Fact::ReadDelayed { group, partition, until } => {
-                reach(&mut self.groups[group.index()].cursors, partition as usize).delayed_until = until
+            Fact::Rolled { broker, partition, offset } => {
+                reach(&mut self.brokers[broker.index()].partitions, partition as usize).segments.push(offset as usize)
+            }
+            Fact::Unsubscribed { broker } => self.brokers[broker.index()].unsubscribed = true,
+            Fact::BackedOff { broker, parcel, until, .. } => {
+                if let Some(letter) = self.brokers[broker.index()].letter(parcel.copy) {
+                    (letter.hidden, letter.backing_off) = (Some(Hidden { from: at, until }), true);
+                }
             }
             _ => {}
         }
@@ -275,9 +281,10 @@ impl World {
             Place::Passing => return,
             Place::Inbox { visible_at } => {
                 let hidden = (visible_at > at).then_some(Hidden { from: at, until: visible_at });
-                store.inbox.push_back(Letter { parcel, since: at, hidden, holder: None, receives: 0 });
+                store.inbox.push_back(Letter { hidden, ..Letter::new(parcel, at) });
             }
-            Place::Record { partition, .. } => {
+            Place::Record { partition, offset } => {
+                store.places.push((parcel.copy, (partition as usize, offset as usize)));
                 let partition = reach(&mut store.partitions, partition as usize);
                 partition.records.push((parcel, at));
                 if let System::Kinesis(_) = scenario.broker(broker).system {
@@ -296,7 +303,7 @@ impl World {
                 return;
             }
             letter.receives += u32::from(holder.is_some());
-            letter.hidden = hidden;
+            (letter.hidden, letter.backing_off) = (hidden, false);
             letter.holder = holder.or(letter.holder);
         }
     }

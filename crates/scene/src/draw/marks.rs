@@ -1,0 +1,43 @@
+//! What groups have made of one record of a log: read but not committed or, in a share group, locked or finished.
+
+use super::glyphs::{self, DEAD_END, DOT, TICK};
+use super::{Frame, Pen};
+use crate::geometry::Point;
+use crate::layout::Rack;
+use crate::palette::Paint;
+use crate::shape::Shape;
+use crate::world::Claim;
+
+/// A partition and an offset.
+type Record = (usize, usize);
+
+/// The cell's tint and the lock's ring, which lie under the record.
+pub fn under(frame: &Frame, pen: &mut Pen, rack: &Rack, (partition, offset): Record, cell: &Shape, opacity: f32) {
+    let world = frame.world();
+    for &group in &rack.groups {
+        let cursor = world.cursor(group, partition);
+        if let Some(owner) = cursor.owner.filter(|_| (cursor.offset.unwrap_or(0)..cursor.position).contains(&offset)) {
+            pen.add(cell.clone().fill(frame.show.cast.paint(owner.job)).faded(0.28 * opacity));
+        }
+    }
+    for &group in &rack.groups {
+        if let (Claim::Locked(holder, lock), Some(area)) = (world.claim(group, partition, offset), cell.bounds()) {
+            glyphs::ring(pen, area.centre(), lock.left(frame.time), frame.show.cast.paint(holder.job), opacity);
+        }
+    }
+}
+
+/// A badge for each share group that is done with the record.
+pub fn over(frame: &Frame, pen: &mut Pen, rack: &Rack, (partition, offset): Record, centre: Point, opacity: f32) {
+    let shares = rack.groups.iter().filter(|group| frame.scenario.groups[group.index()].share().is_some());
+    for (&group, (x, y)) in shares.zip([(11.5, 11.5), (-11.5, 11.5), (11.5, -11.5), (-11.5, -11.5)]) {
+        let (icon, paint) = match frame.world().claim(group, partition, offset) {
+            Claim::Finished => (TICK, Paint::Good),
+            Claim::GivenUp => (DEAD_END, Paint::Bad),
+            _ => continue,
+        };
+        let at = centre.shifted(x, y);
+        pen.add(Shape::icon(DOT, at, 1.0).stroke(paint, 14.0).faded(opacity));
+        pen.add(Shape::icon(icon, at, 0.75).stroke(Paint::Page, 2.2).faded(opacity));
+    }
+}
