@@ -49,6 +49,7 @@ impl Built {
         report.to_value(&scenario)
     }
 
+    /// The report without its digest. It holds the bill, which is all that a price changes.
     fn outcome(&self, moves: &[Move]) -> Value {
         let mut report = self.report(moves);
         apply(&mut report, &Setting::parse("digest=").unwrap()).unwrap();

@@ -122,6 +122,12 @@ fn crowded_scenarios_and_long_names_fit_too() {
 }
 
 #[test]
+fn subscriptions_and_share_groups_fit_with_every_option() {
+    let document = Document::parse("subscriptions", include_str!("subscriptions.toml")).unwrap();
+    assert_none(check("subscriptions", &document, &[], 60, false));
+}
+
+#[test]
 fn the_check_notices_a_label_on_top_of_another() {
     let (_, document) = figures().next().unwrap();
     let show = Rc::new(Show::load(&document, &[]).unwrap());

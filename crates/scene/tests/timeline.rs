@@ -157,7 +157,8 @@ fn discs(scene: &Scene, least_radius: f32, least_opacity: f32) -> Vec<Point> {
 
 #[test]
 fn a_message_never_jumps() {
-    for (name, show) in all() {
+    // A day of traffic has too many hops to show, and plays as counts and levels.
+    for (name, show) in all().filter(|(name, _)| *name != "three-clouds") {
         for width in [343.0, 1000.0] {
             let mut stage = Stage::new(show.clone(), width);
             let mut before = Vec::new();
@@ -181,4 +182,57 @@ fn with_reduced_motion_nothing_is_ever_in_flight() {
         let scene = stage.scene(position, show.timeline.still(position));
         assert!(scene.parts.iter().all(|part| part.layer != Layer::Moving || part.shapes.is_empty()));
     }
+}
+
+/// The texts on a wide stage once all that happens at this second is over.
+fn texts_at(show: &Rc<Show>, seconds: u64) -> Vec<String> {
+    let position = show.timeline.position(Playhead::after(Time::START + Duration::seconds(seconds)));
+    let scene = Stage::new(show.clone(), 1100.0).scene(position, show.timeline.still(position));
+    texts(&scene).into_iter().map(String::from).collect()
+}
+
+fn assert_shows(show: &Rc<Show>, seconds: u64, wanted: &[&str]) {
+    let shown = texts_at(show, seconds);
+    for text in wanted {
+        assert!(shown.iter().any(|other| other == text), "no `{text}` at {seconds} s in {shown:?}");
+    }
+}
+
+#[test]
+fn only_the_eager_group_is_drawn_as_wholly_paused() {
+    let shown = texts_at(&built_in("rebalance"), 35);
+    let cards: Vec<_> = shown.iter().filter(|text| text.ends_with(" paused")).collect();
+    assert_eq!(cards, ["3 of 3 paused", "1 of 3 paused", "1 of 3 paused"]);
+    assert_eq!(shown.iter().filter(|text| *text == "Search · paused 23.0 s").count(), 3);
+}
+
+#[test]
+fn a_flag_counts_what_is_read_but_not_committed() {
+    assert_shows(&built_in("rebalance"), 60, &["Search 3 · next: o3 · 4 uncommitted"]);
+}
+
+#[test]
+fn the_lag_of_a_share_group_leaves_out_what_it_finished_beyond_its_cursor() {
+    let wanted = ["Invoices · oldest open: o2", "Invoices (Consumer group): 5", "Invoices (Share group): 1"];
+    assert_shows(&built_in("share-group"), 11, &wanted);
+}
+
+#[test]
+fn a_cost_chart_ends_on_the_bill() {
+    assert_shows(&built_in("three-clouds"), 86_400, &["Kinesis: $0.72", "Pub/Sub: $0.012", "Kafka: $6.00"]);
+}
+
+#[test]
+fn subscriptions_and_share_groups_are_told_in_their_own_words() {
+    let show = written(include_str!("subscriptions.toml"));
+    let mut told = String::new();
+    for position in (0..show.timeline.length()).step_by(50) {
+        told += &show.timeline.line(position, true).unwrap().sentence.plain(&show.figure.scenario);
+    }
+    for words in ["into 2 subscriptions", "backs off for 10 s", "is locked to it", "lost its lock", "and expired"] {
+        assert!(told.contains(words), "never says `{words}`");
+    }
+    assert!(!told.contains("queue") && !told.contains("visible"));
+    assert_shows(&show, 10, &["o1 backs off for 10.0 s", "1/5"]);
+    assert_shows(&show, 90_000, &["expired"]);
 }

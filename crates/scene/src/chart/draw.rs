@@ -100,8 +100,8 @@ pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
         let tenths = (value * 10.0 + 0.5) as u64;
         let reading = if line.series.measure == Measure::Cost {
             words::dollars(exact)
-        } else if tenths.is_multiple_of(10) {
-            format!("{}", tenths / 10)
+        } else if tenths.is_multiple_of(10) || tenths > 1_000 {
+            format!("{}", (tenths + 5) / 10)
         } else {
             format!("{}.{}", tenths / 10, tenths % 10)
         };

@@ -77,10 +77,10 @@ fn unacknowledged(scenario: &Scenario, world: &World, broker: BrokerId, groups: 
 
 /// Messages per microsecond over a trailing window, from 1 s to a third of the run.
 ///
-/// The window is the stretch of playback that about ten of the run's `messages` take, so a busy run shows its spikes.
+/// The window is the stretch of playback that about five of the run's `messages` take, so a busy run shows its spikes.
 pub fn rates(times: &[Time], totals: &[u64], messages: u32) -> Vec<f32> {
     let last = times.len() - 1;
-    let samples = (last * 10 / messages.max(10) as usize).max(last / 24);
+    let samples = (last * 5 / messages.max(5) as usize).max(last / 24);
     let rate = |(index, total): (usize, &u64)| {
         let (now, end) = (times[index], index.max(samples));
         let window = (times[end] - times[end - samples]).min(Duration(times[last].0 / 3)).max(Duration::seconds(1));

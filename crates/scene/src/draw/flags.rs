@@ -1,6 +1,6 @@
 //! A group's flag on one partition: whose it is, where the group would resume, and how far its owner has read.
 
-use queuescope_core::{GroupId, System};
+use queuescope_core::{GroupId, JobId, System, WorkerId};
 
 use super::glyphs::DOT;
 use super::log::partition;
@@ -13,6 +13,11 @@ use crate::sentence::roughly;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL_BOLD;
 
+/// The job whose name and colour a partition wears.
+pub fn bearer(frame: &Frame, group: GroupId, owner: Option<WorkerId>) -> Option<JobId> {
+    owner.map(|owner| owner.job).or_else(|| members(frame.scenario, group).first().copied())
+}
+
 /// `first` is the offset in the row's first column.
 pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usize, index: usize, first: f32) {
     let [before, after] = [frame.before, frame.after].map(|reel| reel.world.cursor(group, index).offset);
@@ -22,8 +27,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usi
     let tip = rack.cell(index, column.min(rack.columns as f32 - 1.0));
 
     let cursor = frame.world().cursor(group, index);
-    let jobs = members(frame.scenario, group);
-    let Some(job) = cursor.owner.map(|owner| owner.job).or(jobs.first().copied()) else { return };
+    let Some(job) = bearer(frame, group, cursor.owner) else { return };
     let mut name = SMALL_BOLD.fit(&frame.scenario.job(job).label, 90.0);
     if let Some(owner) =
         cursor.owner.filter(|_| cursor.paused_since.is_none() && frame.show.cast.jobs[job.index()].seats > 1)
@@ -42,7 +46,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usi
     let right = rack.frame.right() - rack.margin;
     let room = right - rack.cells_left;
     let kafka = matches!(frame.scenario.broker(settings.log).system, System::Kafka(_));
-    let (state, brief) = match (cursor.paused_since, cursor.position.saturating_sub(cursor.offset.unwrap_or(offset))) {
+    // A job that is wholly down says so on its card, and its flag still tells where it will resume.
+    let up = frame.world().jobs[job.index()].seats.iter().any(|seat| seat.away.is_none());
+    let stalled = cursor.paused_since.filter(|_| up);
+    let (state, brief) = match (stalled, cursor.position.saturating_sub(cursor.offset.unwrap_or(offset))) {
         (Some(since), _) => (format!("paused {}", roughly(frame.time - since)), "paused"),
         (_, read @ 2..) if kafka => (format!("{next} · {read} uncommitted"), &*next),
         _ => (next.clone(), &*next),
@@ -56,6 +63,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usi
     let base = edge.shifted(0.0, side * (6.0 + rank.saturating_sub(1) as f32 * FLAG));
     let middle = point(within(tip.x, rack.cells_left + width / 2.0, right - width / 2.0), base.y + side * 10.0);
     let paint = frame.show.cast.paint(job);
+    let alarm = if stalled.is_some() { Paint::Bad } else { paint };
     // A bar runs from the committed cursor to the position, and ends in a dot.
     let [was, now] = [frame.before, frame.after].map(|reel| reel.world.cursor(group, index).position as f32);
     let read = mix(was, now, frame.phase(0.0, 0.6)) - first;
@@ -70,10 +78,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usi
     }
     let pointer =
         format!("M{}L{}L{}z", base.shifted(0.0, -side * 6.0), base.shifted(-6.5, side), base.shifted(6.5, side));
-    pen.add(Shape::path(pointer).fill(paint).faded(opacity));
+    pen.add(Shape::path(pointer).fill(alarm).faded(opacity));
     let plate = Shape::rounded(rect(middle.x - width / 2.0, middle.y - 10.0, width, 20.0), 6.0).faded(opacity);
     let (plate, ink) = match cursor.paused_since {
-        Some(_) => (plate.fill(Paint::Card).stroke(Paint::Bad, 1.2).dashed(true), Paint::Bad),
+        Some(_) => (plate.fill(Paint::Card).stroke(alarm, 1.2).dashed(true), alarm),
         None => (plate.fill(paint), Paint::Page),
     };
     pen.add(plate);

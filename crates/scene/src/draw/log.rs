@@ -127,7 +127,7 @@ fn row(
         let top = centre(offset).shifted(-rack.pitch / 2.0, -ROW / 2.0 - 3.0);
         let shown = if offset < before.records.len() { 1.0 } else { grown };
         let paint = if offset < after.start { Paint::Line } else { Paint::Dim };
-        pen.add(Shape::icon("M0 0v44m-3 0h6m-6-44h6", top, 1.0).stroke(paint, 1.5).faded(shown));
+        pen.add(Shape::icon("M0 0v44", top, 1.0).stroke(paint, 1.5).faded(0.55 * shown));
     }
     if first > 0.0 {
         let kept = (first.ceil() as usize + 1).saturating_sub(after.start);

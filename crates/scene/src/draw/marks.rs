@@ -1,7 +1,7 @@
 //! What groups have made of one record of a log: read but not committed or, in a share group, locked or finished.
 
 use super::glyphs::{self, DEAD_END, DOT, TICK};
-use super::{Frame, Pen};
+use super::{Frame, Pen, flags};
 use crate::geometry::Point;
 use crate::layout::Rack;
 use crate::palette::Paint;
@@ -16,8 +16,10 @@ pub fn under(frame: &Frame, pen: &mut Pen, rack: &Rack, (partition, offset): Rec
     let world = frame.world();
     for &group in &rack.groups {
         let cursor = world.cursor(group, partition);
-        if let Some(owner) = cursor.owner.filter(|_| (cursor.offset.unwrap_or(0)..cursor.position).contains(&offset)) {
-            pen.add(cell.clone().fill(frame.show.cast.paint(owner.job)).faded(0.28 * opacity));
+        if (cursor.offset.unwrap_or(0)..cursor.position).contains(&offset)
+            && let Some(job) = flags::bearer(frame, group, cursor.owner)
+        {
+            pen.add(cell.clone().fill(frame.show.cast.paint(job)).faded(0.28 * opacity));
         }
     }
     for &group in &rack.groups {

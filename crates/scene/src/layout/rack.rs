@@ -34,6 +34,7 @@ pub(crate) struct Rack {
     pub margin: f32,
     /// The longest partition's records, and the empty cell after them.
     cells: usize,
+    ringed: bool,
     above: f32,
     below: f32,
 }
@@ -75,6 +76,7 @@ impl Rack {
             metered,
             margin,
             cells,
+            ringed,
             above,
             below,
         }
@@ -83,7 +85,9 @@ impl Rack {
     /// The width that it needs, and the width that it could use.
     pub fn widths(&self) -> (f32, f32) {
         let fork = self.cells_left - self.frame.x;
-        (fork + 5.0 * LEAST_PITCH, fork + self.cells.max(7) as f32 * MOST_PITCH)
+        // A share group works on several records at once, and the oldest should stay in view.
+        let least = if self.ringed { 7.0 * RINGED_PITCH + 1.0 } else { 5.0 * LEAST_PITCH };
+        (fork + least, fork + self.cells.max(7) as f32 * MOST_PITCH)
     }
 
     fn band(&self) -> f32 {
