@@ -1,6 +1,6 @@
 //! Who is in a figure: its graph, its lanes, each job's colour, and how much room each place will come to need.
 
-use queuescope_core::{BrokerId, Change, GroupId, Job, JobId, Node, ProducerId, Scenario, System, Time, Verb};
+use queuescope_core::{BrokerId, Change, GroupId, JobId, Node, ProducerId, Scenario, System, Time, Verb};
 use queuescope_format::{ControlKind, Figure};
 
 use crate::palette::Paint;
@@ -51,11 +51,6 @@ fn edges(scenario: &Scenario) -> Vec<(Node, Node)> {
         edges.extend(onward.map(|to| (Node::Broker(id), Node::Broker(to))));
     }
     edges
-}
-
-/// Where a job forwards, and where Lambda reports its failures.
-pub(crate) fn outlets(job: &Job) -> impl Iterator<Item = BrokerId> {
-    job.to.iter().copied().chain(job.lambda.as_ref().and_then(|lambda| lambda.on_failure))
 }
 
 /// Whether a broker, or a subscription's topic, receives what another broker or a job has given up on.
