@@ -208,7 +208,7 @@ fn only_the_eager_group_is_drawn_as_wholly_paused() {
 
 #[test]
 fn a_flag_counts_what_is_read_but_not_committed() {
-    assert_shows(&built_in("rebalance"), 60, &["Search 3 · next: o3 · 4 uncommitted"]);
+    assert_shows(&built_in("rebalance"), 59, &["Search 3 · next: o3 · 3 uncommitted"]);
 }
 
 #[test]
