@@ -11,8 +11,10 @@ Usage: cargo xtask COMMAND
   package                   Build, then write an npm tarball and a zip of the site to target/package/
   test [SUITE...] [-- ARGS] Run the suites named, or all: native, wasm, chromium, firefox
   conformance aws           Compare the AWS brokers with moto and kinesalite
-  lint                      Run rustfmt, clippy, ESLint, TypeScript, Ruff, mypy and ShellCheck
-  setup                     Install now what the other commands would install when they need it
+  conformance kafka [FILE...]
+                            Play the scenarios named, or all, against a real Kafka broker, and compare
+  lint                      Run rustfmt, clippy, ESLint, TypeScript, Ruff, mypy, ShellCheck, javac and Checkstyle
+  setup                     Install now what the other commands would install when they need it, except Java
   exec -- PROGRAM [ARGS]    Run a program with the tools on PATH
 
 Tools go to a per-user cache; QUEUESCOPE_TOOLS moves it. See docs/development.md.";
@@ -25,6 +27,7 @@ pub enum Task {
     Package,
     Test { suites: Vec<Suite>, args: Vec<String> },
     AwsConformance,
+    KafkaConformance { files: Vec<String> },
     Lint,
     Setup,
     Exec { program: String, args: Vec<String> },
@@ -51,7 +54,10 @@ impl Task {
                 Ok(Self::Test { suites, args: passed_on.to_vec() })
             }
             (["conformance", "aws"], []) => Ok(Self::AwsConformance),
-            (["conformance", ..], _) => Err("`conformance` takes the system to compare: `aws`".into()),
+            (["conformance", "kafka", files @ ..], []) => {
+                Ok(Self::KafkaConformance { files: files.iter().map(ToString::to_string).collect() })
+            }
+            (["conformance", ..], _) => Err("`conformance` takes the system to compare: `aws` or `kafka`".into()),
             (["exec"], [program, args @ ..]) => Ok(Self::Exec { program: program.clone(), args: args.to_vec() }),
             (["exec", ..], _) => Err("`exec` takes `--` and then a program".into()),
             _ => Err(format!("`{}` is not one of the commands below", args.join(" "))),
@@ -100,7 +106,9 @@ mod tests {
     #[test]
     fn conformance_needs_a_system_that_it_knows() {
         assert_eq!(parse("conformance aws"), Ok(Task::AwsConformance));
-        assert!(parse("conformance azure").unwrap_err().contains("`aws`"));
+        assert_eq!(parse("conformance kafka"), Ok(Task::KafkaConformance { files: vec![] }));
+        assert_eq!(parse("conformance kafka a.toml"), Ok(Task::KafkaConformance { files: vec!["a.toml".into()] }));
+        assert!(parse("conformance azure").unwrap_err().contains("`aws` or `kafka`"));
     }
 
     #[test]

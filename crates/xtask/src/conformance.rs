@@ -1,7 +1,9 @@
 //! Compares our brokers with other people's.
 
-use crate::process::Run;
-use crate::toolbox::Toolbox;
+use std::path::{Path, PathBuf};
+
+use crate::process::{Run, about};
+use crate::toolbox::{Toolbox, setting};
 use crate::{Result, setup};
 
 /// The feature that lets single operations reach the brokers.
@@ -13,4 +15,20 @@ pub fn aws(tools: &Toolbox) -> Result {
     cargo.args(["build", "--package", "queuescope-core", "--features", PROBE, "--example", "probe"]).run()?;
     let probe = tools.target.join("debug/examples/probe").with_extension(std::env::consts::EXE_EXTENSION);
     tools.command(python).args(["-m", "aws"]).args([probe, kinesalite]).env("PYTHONPATH", "tests/conformance").run()
+}
+
+pub fn kafka(tools: &Toolbox, files: &[String]) -> Result {
+    // The driver runs at the top of the checkout, which may not be where the user is.
+    let files = files.iter().map(|file| std::path::absolute(file).map_err(about(Path::new(file))));
+    let files = files.collect::<Result<Vec<_>>>()?;
+    let (python, jars) = (setup::python(tools)?, setup::jars(tools, "kafka")?);
+    let program = setting("QUEUESCOPE_PROGRAM").map_or_else(|| command_line(tools), Ok)?;
+    let mut driver = tools.command(python);
+    driver.args(["-m", "kafka"]).args([program, jars, tools.target.join("conformance")]).args(files);
+    driver.env("PYTHONPATH", "tests/conformance").run()
+}
+
+fn command_line(tools: &Toolbox) -> Result<PathBuf> {
+    tools.command("cargo").args(["build", "--release", "--package", "queuescope"]).run()?;
+    Ok(tools.target.join("release/queuescope").with_extension(std::env::consts::EXE_EXTENSION))
 }

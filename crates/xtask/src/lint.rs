@@ -3,8 +3,8 @@
 use crate::Result;
 use crate::conformance::PROBE;
 use crate::process::{Run, summarise};
-use crate::setup::{self, WASM};
-use crate::toolbox::Toolbox;
+use crate::setup::{self, JAVA_SOURCES, WASM};
+use crate::toolbox::{Toolbox, entries};
 
 const STRICTLY: [&str; 4] = ["--all-targets", "--", "-D", "warnings"];
 
@@ -19,7 +19,25 @@ pub fn run(tools: &Toolbox) -> Result {
         ("ruff format", python_module(tools, &["ruff", "format", "--check"])),
         ("mypy", python_module(tools, &["mypy"])),
         ("shellcheck", setup::shellcheck(tools).and_then(|()| tools.command("shellcheck").arg(".ci/run").run())),
+        ("javac", javac(tools)),
+        ("checkstyle", checkstyle(tools)),
     ])
+}
+
+fn javac(tools: &Toolbox) -> Result {
+    let jars = setup::jars(tools, "kafka")?;
+    let mut sources = entries(&tools.root.join(JAVA_SOURCES))?;
+    sources.retain(|file| file.extension().is_some_and(|extension| extension == "java"));
+    let mut javac = tools.command("javac");
+    javac.args(["-Xlint:all", "-Werror", "-proc:none", "--release", "17", "-cp"]).arg(jars.join("*"));
+    javac.arg("-d").arg(tools.target.join("javac")).args(sources).run()
+}
+
+fn checkstyle(tools: &Toolbox) -> Result {
+    let jars = setup::jars(tools, "checkstyle")?;
+    let mut java = tools.command("java");
+    java.arg("-cp").arg(jars.join("*")).arg("com.puppycrawl.tools.checkstyle.Main");
+    java.args(["-c", &format!("{JAVA_SOURCES}/checkstyle.xml"), JAVA_SOURCES]).run()
 }
 
 fn python_module(tools: &Toolbox, args: &[&str]) -> Result {

@@ -47,6 +47,7 @@ fn perform(task: Task) -> Result<ExitCode> {
         Task::Package => package::run(tools)?,
         Task::Test { suites, args } => test::run(tools, &suites, &args)?,
         Task::AwsConformance => conformance::aws(tools)?,
+        Task::KafkaConformance { files } => conformance::kafka(tools, &files)?,
         Task::Lint => lint::run(tools)?,
         Task::Setup => setup::everything(tools)?,
         Task::Exec { program, args } => return exec(tools, &program, &args),

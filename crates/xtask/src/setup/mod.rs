@@ -3,6 +3,7 @@
 mod browsers;
 mod compiler;
 mod installers;
+mod java;
 mod pinned;
 mod tool;
 
@@ -10,6 +11,7 @@ use std::fs;
 
 pub use browsers::{DrivenChromium, chromium, firefox};
 pub use compiler::{Compiler, WASM};
+pub use java::{JAVA_SOURCES, jars};
 pub use pinned::{kinesalite, python};
 use tool::{Source, Tool, Wanted};
 

@@ -17,7 +17,7 @@ const PYTHON: Tool = Tool {
     advice: "Install it, with its venv module, from https://www.python.org.",
 };
 
-/// An interpreter that has the linters, moto and boto3.
+/// An interpreter that has the linters, moto, boto3 and confluent-kafka.
 pub fn python(tools: &Toolbox) -> Result<PathBuf> {
     let requirements = tools.root.join("tests/conformance/requirements.txt");
     let interpreter = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
@@ -45,7 +45,7 @@ pub fn kinesalite(tools: &Toolbox) -> Result<PathBuf> {
 }
 
 /// A directory for each content of `list`, since checkouts may pin different versions. It must hold `needed`.
-fn installed(
+pub(super) fn installed(
     tools: &Toolbox,
     name: &str,
     list: &Path,

@@ -1,0 +1,111 @@
+"""Plays the scenarios at once and prints a table. `cargo xtask conformance kafka` sets it up and starts it."""
+
+import argparse
+import asyncio
+import shutil
+import sys
+import time
+from contextlib import aclosing
+from pathlib import Path
+
+from confluent_kafka import libversion
+
+from . import our_side
+from .broker import Broker
+from .fields import Unplayable
+from .jvm import Jvm
+from .outcome import FATES, Outcome, claims, differences
+from .player import Player
+from .processes import Children
+from .scenario import Scenario, load
+from .stage import Stage
+
+SCENARIOS = Path(__file__).with_name("scenarios")
+# Beyond the longest scenario. It is there to end a hang, and is far more than a busy machine needs.
+PATIENCE_SECONDS = 600
+
+
+async def play(scenarios: list[Scenario], jars: Path, directory: Path) -> list[tuple[Player, Outcome]]:
+    began = time.monotonic()
+
+    def say(news: str) -> None:
+        print(f"{time.monotonic() - began:4.0f} s  {news}", flush=True)
+
+    longest = max(scenario.run_for for scenario in scenarios)
+    async with aclosing(Children()) as children, asyncio.timeout(longest + PATIENCE_SECONDS):
+        jvm = Jvm(jars, directory, children)
+        await jvm.compile()
+        stage = Stage(directory, children, jvm, await Broker.start(jvm, directory, children))
+        players = [Player(scenario, stage) for scenario in scenarios]
+        recruited, settled = (asyncio.Barrier(len(players) + 1) for _ in range(2))
+        async with asyncio.TaskGroup() as tasks:
+            serving = tasks.create_task(stage.broker.serve())
+            await stage.rehearse()
+            [jar] = jars.glob("kafka-clients-*.jar")
+            say(f"Kafka {jar.stem.rpartition('-')[2]} is up at {stage.broker.address}; librdkafka is {libversion()[0]}")
+            runs = [tasks.create_task(player.play(recruited, settled)) for player in players]
+            await recruited.wait()
+            say("every worker is at its gate")
+            await settled.wait()
+            say(f"every group has formed; playing for {longest:.0f} s")
+            outcomes = [await run for run in runs]
+            serving.cancel()
+    say("played")
+    return list(zip(players, outcomes, strict=True))
+
+
+def faults(program: Path, scenario: Scenario, theirs: Outcome) -> list[str]:
+    try:
+        found = differences(scenario, our_side.answer(program, scenario, []), theirs)
+        for wrong in scenario.wrong_answers:
+            if not differences(scenario, our_side.answer(program, scenario, wrong.split()), theirs):
+                found.append(f"the model agrees with Kafka even with {wrong}")
+    except our_side.ModelFailed as failure:
+        return [str(failure)]
+    return found
+
+
+def report(program: Path, played: list[tuple[Player, Outcome]]) -> bool:
+    headings = ["once", "twice+", "missed", "dead", "pending", "compared", "late by", "agrees"]
+    rows, failures = [("scenario", headings, "rules")], 0
+    for player, theirs in played:
+        scenario = player.scenario
+        if found := faults(program, scenario, theirs):
+            failures += 1
+            print("\n    ".join([f"\n{scenario.name} (see {player.directory / 'history.txt'})", *found]))
+        numbers = [sum(counts[fate] for counts in theirs.counts.values()) for fate in FATES]
+        cells = [str(number or "-") for number in (*numbers, len(claims(scenario, theirs)))]
+        rows.append((scenario.name, [*cells, f"{player.lateness:.1f} s", "NO" if found else "yes"], scenario.rules))
+    print()
+    for name, cells, rules in rows:
+        print(f"{name:<28}" + "".join(f"{cell:>9}" for cell in cells) + f"  {rules}")
+    print(f"\n{len(played) - failures} of {len(played)} scenarios agree.")
+    return not failures
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="the queuescope command line")
+    parser.add_argument("jars", type=Path, help="a directory that holds Kafka and what it needs")
+    parser.add_argument("output", type=Path, help="where to make the directory `kafka`, for logs")
+    parser.add_argument("files", type=Path, nargs="*", help="scenarios to play in place of those in scenarios/")
+    arguments = parser.parse_args()
+    scenarios: dict[str, Scenario] = {}
+    for path in arguments.files or sorted(SCENARIOS.glob("*.toml")):
+        try:
+            if path.stem in scenarios:
+                raise Unplayable("another scenario has this name")
+            scenarios[path.stem] = load(path)
+        except (OSError, Unplayable, ValueError) as error:
+            print(f"error: {path}: {error}", file=sys.stderr)
+            return 2
+    directory = arguments.output.absolute() / "kafka"
+    if directory.exists():
+        shutil.rmtree(directory)
+    directory.mkdir(parents=True)
+    played = asyncio.run(play(list(scenarios.values()), arguments.jars, directory))
+    return 0 if report(arguments.program, played) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

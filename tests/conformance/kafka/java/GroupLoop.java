@@ -1,0 +1,97 @@
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RebalanceInProgressException;
+import org.apache.kafka.common.serialization.StringDeserializer;
+
+/** A member of a consumer group, under any rebalance protocol. */
+final class GroupLoop implements Worker.Loop {
+    private final Job job;
+    private final Handler handler;
+    private final KafkaConsumer<String, String> consumer;
+    private final Map<TopicPartition, Long> pausedUntil = new HashMap<>();
+
+    GroupLoop(Job job, String member) {
+        this.job = job;
+        handler = new Handler(job);
+        consumer = new KafkaConsumer<>(job.client(member), new StringDeserializer(), new StringDeserializer());
+    }
+
+    @Override
+    public void turn() throws IOException, InterruptedException {
+        if (consumer.subscription().isEmpty()) {
+            consumer.subscribe(List.of(job.text("topic")));
+        }
+        resumeWhatIsDue();
+        ConsumerRecords<String, String> batch = consumer.poll(Worker.POLL);
+        batch.forEach(handler::receive);
+        Map<TopicPartition, OffsetAndMetadata> ends = new HashMap<>();
+        batch.forEach(record -> ends.put(partitionOf(record), after(record)));
+        commitIf("before", ends);
+        for (TopicPartition partition : batch.partitions()) {
+            handle(batch.records(partition));
+        }
+        commitIf("after-batch", ends);
+    }
+
+    @Override
+    public void rewind(long timestamp) {
+        Map<TopicPartition, Long> times = new HashMap<>();
+        consumer.assignment().forEach(partition -> times.put(partition, timestamp));
+        Map<TopicPartition, Long> ends = consumer.endOffsets(times.keySet());
+        consumer.offsetsForTimes(times).forEach(
+                (partition, found) -> consumer.seek(partition, found == null ? ends.get(partition) : found.offset()));
+        consumer.commitSync();
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+    }
+
+    private void handle(List<ConsumerRecord<String, String>> records) throws IOException, InterruptedException {
+        for (ConsumerRecord<String, String> record : records) {
+            TopicPartition partition = partitionOf(record);
+            Thread.sleep(handler.workMillis(record));
+            if (!handler.finish(record) && "retry".equals(job.text("on_error"))) {
+                consumer.seek(partition, record.offset());
+                consumer.pause(Set.of(partition));
+                pausedUntil.put(partition, System.currentTimeMillis() + job.millis("retry_after"));
+                return;
+            }
+            commitIf("after", Map.of(partition, after(record)));
+        }
+    }
+
+    private void resumeWhatIsDue() {
+        long now = System.currentTimeMillis();
+        consumer.resume(consumer.paused().stream().filter(partition -> pausedUntil.get(partition) <= now).toList());
+    }
+
+    private void commitIf(String style, Map<TopicPartition, OffsetAndMetadata> offsets) {
+        if (offsets.isEmpty() || !style.equals(job.text("ack"))) {
+            return;
+        }
+        try {
+            consumer.commitSync(offsets);
+        } catch (CommitFailedException | RebalanceInProgressException refusal) {
+            Driver.tell("ack-refused", refusal.getClass().getSimpleName());
+        }
+    }
+
+    private static TopicPartition partitionOf(ConsumerRecord<String, String> record) {
+        return new TopicPartition(record.topic(), record.partition());
+    }
+
+    private static OffsetAndMetadata after(ConsumerRecord<String, String> record) {
+        return new OffsetAndMetadata(record.offset() + 1);
+    }
+}

@@ -1,0 +1,156 @@
+"""Plays one scenario against the broker, in real time."""
+
+import asyncio
+import time
+from dataclasses import replace
+
+from .broker import Refused
+from .crew import Crew
+from .job import Job, millis
+from .outcome import Outcome
+from .scenario import AddPartitions, AddWorkers, Event, Outage, Rewind, Scenario
+from .stage import Stage
+from .their_side import Record, judge
+
+# What stands for a `metadata_refresh` of 0.
+FASTEST_REFRESH = 0.5
+SETTLED_CHECK = 1
+
+
+class Player:
+    def __init__(self, scenario: Scenario, stage: Stage) -> None:
+        self.scenario = scenario
+        self.directory = stage.directory / scenario.name
+        # The most by which a send or an event ran behind the script.
+        self.lateness = 0.0
+        self._stage, self._broker = stage, stage.broker
+        self._crews: dict[str, Crew] = {}
+        self._records: list[Record] = []
+        self._history: list[tuple[float, str, str]] = []
+        self._start = time.monotonic()
+
+    async def play(self, recruited: asyncio.Barrier, settled: asyncio.Barrier) -> Outcome:
+        """All players pass each barrier together, so that no clock runs while others still need the processor."""
+        self.directory.mkdir()
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                self._crews = {name: Crew(job, tasks, self._note) for name, job in self.scenario.jobs.items()}
+                await self._create_topics()
+                await asyncio.gather(*map(self._recruit, self._crews.values()))
+                await recruited.wait()
+                await asyncio.gather(*(self._found(jobs) for jobs in self.scenario.groups().values()))
+                await settled.wait()
+                self._start = time.monotonic()
+                script = [self._send_all(topic) for topic in self.scenario.topics]
+                script += [self._start_late(crew) for crew in self._crews.values() if crew.job.start_at]
+                await asyncio.gather(*script, self._play_events(), self._until(self.scenario.run_for))
+                return await self._conclude()
+        finally:
+            lines = [f"{at - self._start:7.2f}  {who:<12} {what}\n" for at, who, what in self._history]
+            (self.directory / "history.txt").write_text("".join(lines))
+
+    async def _conclude(self) -> Outcome:
+        self._note("driver", "the run ends")
+        done = {name: (crew.deliveries, list(crew.effects)) for name, crew in self._crews.items()}
+        # Killing comes second, since it releases a share group's records.
+        outcome = await judge(self.scenario, self._broker, self._records, done)
+        for crew in self._crews.values():
+            crew.dismiss()
+        return outcome
+
+    async def _create_topics(self) -> None:
+        for name, topic in self.scenario.topics.items():
+            takes_dead_letters = name in self.scenario.dead_letter_topics()
+            settings = topic.settings | ({"errors.deadletterqueue.group.enable": True} if takes_dead_letters else {})
+            on_broker = self.scenario.on_broker(name)
+            await self._broker.ask("create-topic", topic=on_broker, partitions=topic.partitions, settings=settings)
+
+    async def _recruit(self, crew: Crew) -> None:
+        scenario, job = self.scenario, crew.job
+        topic, group = scenario.on_broker(job.topic), scenario.on_broker(job.group)
+        settings = dict(job.group_settings)
+        if job.on_failure:
+            settings["errors.deadletterqueue.topic.name"] = scenario.on_broker(job.on_failure)
+            settings["errors.deadletterqueue.copy.record.enable"] = "true"
+        if settings:
+            await self._broker.ask("configure-group", group=group, settings=settings)
+        if scenario.partitions_at(job.topic, scenario.run_for) > scenario.topics[job.topic].partitions:
+            refresh = millis(scenario.topics[job.topic].metadata_refresh or FASTEST_REFRESH)
+            setting = "topic.metadata.refresh.interval.ms" if job.librdkafka else "metadata.max.age.ms"
+            job = replace(job, client=job.client | {setting: refresh})
+        file = self._stage.write_job(self.directory / f"{job.name}.properties", job, topic, group)
+        workers = scenario.most_workers(job)
+        outages = [event for event in scenario.events if isinstance(event, Outage) and event.job == job.name]
+        returns = sum(1 if outage.seat else workers for outage in outages if outage.length is not None)
+        lives = workers + returns + len(job.crash_on)
+        await asyncio.gather(*(crew.recruit(self._stage, file, life + 1) for life in range(lives)))
+
+    async def _found(self, jobs: list[Job]) -> None:
+        """A job that starts at 0 has joined already, holds its partitions and has committed the log's start."""
+        founders = [job for job in jobs if not job.start_at]
+        if not founders:
+            return
+        first = founders[0]
+        topic, group = self.scenario.on_broker(first.topic), self.scenario.on_broker(first.group)
+        partitions, members = self.scenario.topics[first.topic].partitions, sum(job.workers for job in founders)
+        if first.protocol != "share":
+            await self._broker.ask("commit-start", group=group, topic=topic, partitions=partitions)
+        for job in founders:
+            self._crews[job.name].grow_to(job.workers)
+        while not await self._is_settled(group, first.protocol == "share", members, partitions):
+            await asyncio.sleep(SETTLED_CHECK)
+
+    async def _is_settled(self, group: str, share: bool, members: int, partitions: int) -> bool:
+        try:
+            held: list[int] = await self._broker.ask("share-holdings" if share else "holdings", group=group)
+        except Refused as refusal:
+            if "GroupIdNotFoundException" not in str(refusal):
+                raise
+            return False
+        if len(held) != members:
+            return False
+        return min(held) > 0 if share else sum(held) == partitions and max(held) - min(held) <= 1
+
+    async def _send_all(self, topic: str) -> None:
+        client, on_broker = self.scenario.topics[topic].partitioner, self.scenario.on_broker(topic)
+        for message in self.scenario.sends:
+            if topic in message.topics:
+                await self._until(message.at)
+                partition, offset = await self._broker.send(client, on_broker, message.key, message.id.ljust(message.size))
+                self._records.append(Record(message, topic, partition, offset))
+                self._done(message.at, f"{message.id} is in {topic}, partition {partition}, offset {offset}")
+
+    async def _start_late(self, crew: Crew) -> None:
+        await self._until(crew.job.start_at)
+        crew.grow_to(crew.job.workers)
+
+    async def _play_events(self) -> None:
+        for event in self.scenario.events:
+            await self._until(event.at)
+            await self._perform(event)
+            self._done(event.at, str(event))
+
+    async def _perform(self, event: Event) -> None:
+        match event:
+            case Outage():
+                self._crews[event.job].take_down(event.seat, event.crash, event.length)
+            case Rewind():
+                self._crews[event.job].rewind(millis(time.time() - self._now() + event.to))
+            case AddWorkers():
+                self._crews[event.job].grow_to(event.workers)
+            case AddPartitions():
+                topic = self.scenario.on_broker(event.topic)
+                await self._broker.ask("add-partitions", topic=topic, partitions=event.partitions)
+
+    def _now(self) -> float:
+        return time.monotonic() - self._start
+
+    async def _until(self, instant: float) -> None:
+        await asyncio.sleep(instant - self._now())
+
+    def _done(self, due: float, what: str) -> None:
+        self.lateness = max(self.lateness, self._now() - due)
+        self._note("driver", what)
+
+    def _note(self, who: str, what: str) -> None:
+        self._history.append((time.monotonic(), who, what))
