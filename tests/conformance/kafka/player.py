@@ -116,7 +116,9 @@ class Player:
         for message in self.scenario.sends:
             if topic in message.topics:
                 await self._until(message.at)
-                partition, offset = await self._broker.send(client, on_broker, message.key, message.id.ljust(message.size))
+                partition, offset = await self._broker.send(
+                    client, on_broker, message.key, message.id.ljust(message.size)
+                )
                 self._records.append(Record(message, topic, partition, offset))
                 self._done(message.at, f"{message.id} is in {topic}, partition {partition}, offset {offset}")
 

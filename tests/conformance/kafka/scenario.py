@@ -87,7 +87,9 @@ class Scenario:
         return {job.on_failure for job in self.jobs.values() if job.on_failure}
 
     def groups(self) -> dict[str, list[Job]]:
-        return {job.group: [peer for peer in self.jobs.values() if peer.group == job.group] for job in self.jobs.values()}
+        return {
+            job.group: [peer for peer in self.jobs.values() if peer.group == job.group] for job in self.jobs.values()
+        }
 
     def partitions_at(self, topic: str, time: float) -> int:
         added = [event for event in self.events if isinstance(event, AddPartitions) and event.topic == topic]

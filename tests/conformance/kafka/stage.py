@@ -39,7 +39,9 @@ class Stage:
             table = {"from": REHEARSAL, "protocol": protocol, "start_from": "earliest", "work": 0}
             job = read_job(protocol, Fields("", table))
             await self.broker.ask("configure-group", group=protocol, settings=job.group_settings)
-            files.append(self.write_job(self.directory / f"{REHEARSAL}-{protocol}.properties", job, REHEARSAL, protocol))
+            files.append(
+                self.write_job(self.directory / f"{REHEARSAL}-{protocol}.properties", job, REHEARSAL, protocol)
+            )
         child = await self.children.start(self.jvm.rehearsal(files), self.directory / f"{REHEARSAL}.log")
         for _ in files:
             while not (await child.hear()).startswith("effect"):

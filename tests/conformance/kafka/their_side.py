@@ -64,7 +64,10 @@ async def _cursors(scenario: Scenario, broker: Broker, job: Job, log: Log) -> di
     verb = "share-starts" if job.protocol == "share" else "committed"
     committed = await broker.offsets(verb, group=scenario.on_broker(job.group))
     reset = log.starts if job.start_from == "earliest" else log.ends
-    return {partition: max(start, committed.get(partition, reset[partition])) for partition, start in log.starts.items()}
+    if job.protocol == "share":
+        return reset | {partition: max(offset, log.starts[partition]) for partition, offset in committed.items()}
+    # KAF-16: an offset that retention has overtaken is as good as none.
+    return reset | {partition: offset for partition, offset in committed.items() if offset >= log.starts[partition]}
 
 
 async def _dead_letters(scenario: Scenario, broker: Broker, job: Job) -> set[str]:

@@ -107,8 +107,8 @@ final class Operator {
 
     private Void configure(String group, Map<String, String> settings) throws ExecutionException, InterruptedException {
         List<AlterConfigOp> changes = new ArrayList<>();
-        settings.forEach(
-                (name, value) -> changes.add(new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET)));
+        settings.forEach((name, value) ->
+                changes.add(new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET)));
         ConfigResource resource = new ConfigResource(ConfigResource.Type.GROUP, group);
         return admin.incrementalAlterConfigs(Map.of(resource, changes)).all().get();
     }
@@ -149,7 +149,7 @@ final class Operator {
     }
 
     private static <T> Map<Integer, Long> byNumber(Map<TopicPartition, T> found, Function<T, Long> offset) {
-        return found.entrySet().stream().filter(entry -> entry.getValue() != null)
-                .collect(Collectors.toMap(entry -> entry.getKey().partition(), entry -> offset.apply(entry.getValue())));
+        return found.entrySet().stream().filter(each -> each.getValue() != null)
+                .collect(Collectors.toMap(each -> each.getKey().partition(), each -> offset.apply(each.getValue())));
     }
 }

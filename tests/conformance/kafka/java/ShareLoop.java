@@ -1,5 +1,6 @@
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.AcknowledgeType;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -58,7 +59,7 @@ final class ShareLoop implements Worker.Loop {
 
     private void answer(ConsumerRecord<String, String> record, AcknowledgeType type) {
         consumer.acknowledge(record, type);
-        consumer.commitSync().values().forEach(
-                outcome -> outcome.ifPresent(refusal -> Driver.tell("ack-refused", refusal.getClass().getSimpleName())));
+        consumer.commitSync().values().stream().flatMap(Optional::stream)
+                .forEach(refusal -> Driver.tell("ack-refused", refusal.getClass().getSimpleName()));
     }
 }
