@@ -5,6 +5,7 @@ import asyncio
 import shutil
 import sys
 import time
+from collections import Counter
 from contextlib import aclosing
 from pathlib import Path
 
@@ -57,6 +58,8 @@ async def play(scenarios: list[Scenario], jars: Path, directory: Path) -> list[t
 def faults(program: Path, scenario: Scenario, theirs: Outcome) -> list[str]:
     try:
         found = differences(scenario, our_side.answer(program, scenario, []), theirs)
+        if known := scenario.known_difference:
+            found = [] if known in found else [f"the known difference is gone: {known}", *found]
         for wrong in scenario.wrong_answers:
             if not differences(scenario, our_side.answer(program, scenario, wrong.split()), theirs):
                 found.append(f"the model agrees with Kafka even with {wrong}")
@@ -67,20 +70,21 @@ def faults(program: Path, scenario: Scenario, theirs: Outcome) -> list[str]:
 
 def report(program: Path, played: list[tuple[Player, Outcome]]) -> bool:
     headings = ["once", "twice+", "missed", "dead", "pending", "compared", "late by", "agrees"]
-    rows, failures = [("scenario", headings, "rules")], 0
+    rows, verdicts = [("scenario", headings, "rules")], Counter[str]()
     for player, theirs in played:
         scenario = player.scenario
         if found := faults(program, scenario, theirs):
-            failures += 1
             print("\n    ".join([f"\n{scenario.name} (see {player.directory / 'history.txt'})", *found]))
         numbers = [sum(counts[fate] for counts in theirs.counts.values()) for fate in FATES]
         cells = [str(number or "-") for number in (*numbers, len(claims(scenario, theirs)))]
-        rows.append((scenario.name, [*cells, f"{player.lateness:.1f} s", "NO" if found else "yes"], scenario.rules))
+        verdict = "NO" if found else "known" if scenario.known_difference else "yes"
+        verdicts[verdict] += 1
+        rows.append((scenario.name, [*cells, f"{player.lateness:.1f} s", verdict], scenario.rules))
     print()
     for name, cells, rules in rows:
         print(f"{name:<28}" + "".join(f"{cell:>9}" for cell in cells) + f"  {rules}")
-    print(f"\n{len(played) - failures} of {len(played)} scenarios agree.")
-    return not failures
+    print(f"\n{verdicts['yes']} scenarios agree, {verdicts['known']} differ in a known way, and {verdicts['NO']} fail.")
+    return not verdicts["NO"]
 
 
 def main() -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .fields import Unplayable
 from .job import Job
-from .processes import Child
+from .processes import Child, Command
 from .stage import Stage
 
 LIBRDKAFKA_WORKER = Path(__file__).with_name("librdkafka_worker.py")
@@ -27,7 +27,8 @@ class Crew:
         self._dismissed = False
 
     async def recruit(self, stage: Stage, settings: Path, life: int) -> None:
-        command = [sys.executable, LIBRDKAFKA_WORKER, settings] if self.job.librdkafka else stage.jvm.worker(settings)
+        python: Command = [sys.executable, LIBRDKAFKA_WORKER, settings]
+        command = python if self.job.librdkafka else stage.jvm.worker(settings)
         async with stage.starting:
             child = await stage.children.start(command, settings.with_suffix(f".{life}.log"))
             if (line := await child.hear()) != "ready":

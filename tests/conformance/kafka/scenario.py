@@ -68,6 +68,8 @@ class Scenario:
     rules: str
     # Settings that each make the model give another answer, which the comparison must catch.
     wrong_answers: list[str]
+    # Where the model is known to be simpler than Kafka: a difference that the comparison must still find.
+    known_difference: str | None
     run_for: float
     topics: dict[str, Topic]
     jobs: dict[str, Job]
@@ -107,6 +109,7 @@ def load(path: Path) -> Scenario:
     wrong_answers = re.findall(r"^# Wrong with: (.*)$", text, re.MULTILINE)
     if not rules or not wrong_answers:
         raise Unplayable("it needs a title that ends in its rules, as in (KAF-3), and a `# Wrong with:` line")
+    known = re.search(r"^# Known difference: (.*)$", text, re.MULTILINE)
     run_for = top.seconds("run_for")
     topics = {name: _topic(fields) for name, fields in top.tables("kafka").items()}
     jobs = {name: read_job(name, fields) for name, fields in top.tables("job").items()}
@@ -124,7 +127,9 @@ def load(path: Path) -> Scenario:
     top.finish()
     sends.sort(key=lambda message: message.at)
     events.sort(key=lambda event: event.at)
-    scenario = Scenario(path, rules[1], wrong_answers, run_for, topics, jobs, sends, events)
+    scenario = Scenario(
+        path, rules[1], wrong_answers, known[1] if known else None, run_for, topics, jobs, sends, events
+    )
     _check(scenario)
     return scenario
 
