@@ -7,6 +7,7 @@ import sys
 import time
 from collections import Counter
 from contextlib import aclosing
+from dataclasses import dataclass
 from pathlib import Path
 
 from confluent_kafka import libversion
@@ -22,8 +23,18 @@ from .scenario import Scenario, load
 from .stage import Stage
 
 SCENARIOS = Path(__file__).with_name("scenarios")
-# Beyond the longest scenario. It is there to end a hang, and is far more than a busy machine needs.
-PATIENCE_SECONDS = 600
+# Beyond the longest scenario. It is there to end a hang.
+PATIENCE_SECONDS = 300
+# A run this far behind its script was not the scenario that the model was asked about.
+LATE_SECONDS = 1.5
+
+
+@dataclass(frozen=True)
+class Result:
+    scenario: Scenario
+    theirs: Outcome
+    lateness: float
+    verdict: str
 
 
 async def play(scenarios: list[Scenario], jars: Path, directory: Path) -> list[tuple[Player, Outcome]]:
@@ -68,21 +79,29 @@ def faults(program: Path, scenario: Scenario, theirs: Outcome) -> list[str]:
     return found
 
 
-def report(program: Path, played: list[tuple[Player, Outcome]]) -> bool:
-    headings = ["once", "twice+", "missed", "dead", "pending", "compared", "late by", "agrees"]
-    rows, verdicts = [("scenario", headings, "rules")], Counter[str]()
-    for player, theirs in played:
+def compare(program: Path, scenarios: list[Scenario], jars: Path, directory: Path) -> dict[str, Result]:
+    directory.mkdir(parents=True)
+    results = {}
+    for player, theirs in asyncio.run(play(scenarios, jars, directory)):
         scenario = player.scenario
         if found := faults(program, scenario, theirs):
             print("\n    ".join([f"\n{scenario.name} (see {player.directory / 'history.txt'})", *found]))
+        verdict = "NO" if found else "known" if scenario.known_difference else "yes"
+        results[scenario.name] = Result(scenario, theirs, player.lateness, verdict)
+    return results
+
+
+def report(results: list[Result]) -> bool:
+    rows = [("scenario", ["once", "twice+", "missed", "dead", "pending", "compared", "late by", "agrees"], "rules")]
+    for result in results:
+        scenario, theirs = result.scenario, result.theirs
         numbers = [sum(counts[fate] for counts in theirs.counts.values()) for fate in FATES]
         cells = [str(number or "-") for number in (*numbers, len(claims(scenario, theirs)))]
-        verdict = "NO" if found else "known" if scenario.known_difference else "yes"
-        verdicts[verdict] += 1
-        rows.append((scenario.name, [*cells, f"{player.lateness:.1f} s", verdict], scenario.rules))
+        rows.append((scenario.name, [*cells, f"{result.lateness:.1f} s", result.verdict], scenario.rules))
     print()
     for name, cells, rules in rows:
         print(f"{name:<28}" + "".join(f"{cell:>9}" for cell in cells) + f"  {rules}")
+    verdicts = Counter(result.verdict for result in results)
     print(f"\n{verdicts['yes']} scenarios agree, {verdicts['known']} differ in a known way, and {verdicts['NO']} fail.")
     return not verdicts["NO"]
 
@@ -106,9 +125,11 @@ def main() -> int:
     directory = arguments.output.absolute() / "kafka"
     if directory.exists():
         shutil.rmtree(directory)
-    directory.mkdir(parents=True)
-    played = asyncio.run(play(list(scenarios.values()), arguments.jars, directory))
-    return 0 if report(arguments.program, played) else 1
+    results = compare(arguments.program, list(scenarios.values()), arguments.jars, directory)
+    if spoilt := [each.scenario for each in results.values() if each.verdict == "NO" and each.lateness > LATE_SECONDS]:
+        print(f"\nThe machine was too busy to keep to the script of {len(spoilt)} of these. Playing them once more.")
+        results |= compare(arguments.program, spoilt, arguments.jars, directory / "again")
+    return 0 if report(list(results.values())) else 1
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ class Player:
     def __init__(self, scenario: Scenario, stage: Stage) -> None:
         self.scenario = scenario
         self.directory = stage.directory / scenario.name
-        # The most by which a send or an event ran behind the script.
+        # The most by which a send, an event or the final reading ran behind the script.
         self.lateness = 0.0
         self._stage, self._broker = stage, stage.broker
         self._crews: dict[str, Crew] = {}
@@ -54,6 +54,7 @@ class Player:
         done = {name: (crew.deliveries, list(crew.effects)) for name, crew in self._crews.items()}
         # Killing comes second, since it releases a share group's records.
         outcome = await judge(self.scenario, self._broker, self._records, done)
+        self._done(self.scenario.run_for, "the offsets have been read")
         for crew in self._crews.values():
             crew.dismiss()
         return outcome

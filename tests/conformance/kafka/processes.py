@@ -46,7 +46,11 @@ class Children:
     async def start(self, command: Command, log: Path) -> Child:
         pipe = asyncio.subprocess.PIPE
         with log.open("a") as errors:
-            child = Child(await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, stderr=errors), log)
+            # Linux may share the processor out by session. In one, they would all queue for a single share of it.
+            process = await asyncio.create_subprocess_exec(
+                *command, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True
+            )
+        child = Child(process, log)
         self._all.append(child)
         return child
 
