@@ -27,6 +27,7 @@ SCENARIOS = Path(__file__).with_name("scenarios")
 PATIENCE_SECONDS = 300
 # A run this far behind its script was not the scenario that the model was asked about.
 LATE_SECONDS = 1.5
+STAGGER_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,12 @@ async def play(scenarios: list[Scenario], jars: Path, directory: Path) -> list[t
             await stage.rehearse()
             [jar] = jars.glob("kafka-clients-*.jar")
             say(f"Kafka {jar.stem.rpartition('-')[2]} is up at {stage.broker.address}; librdkafka is {libversion()[0]}")
-            runs = [tasks.create_task(player.play(recruited, settled)) for player in players]
+            # Shorter scenarios start later, so that the first records do not all meet a cold broker together.
+            delays = [min(longest - each.run_for, STAGGER_SECONDS * n) for n, each in enumerate(scenarios)]
+            runs = [
+                tasks.create_task(player.play(recruited, settled, delay))
+                for player, delay in zip(players, delays, strict=True)
+            ]
             await recruited.wait()
             say("every worker is at its gate")
             await settled.wait()

@@ -29,7 +29,7 @@ class Player:
         self._history: list[tuple[float, str, str]] = []
         self._start = time.monotonic()
 
-    async def play(self, recruited: asyncio.Barrier, settled: asyncio.Barrier) -> Outcome:
+    async def play(self, recruited: asyncio.Barrier, settled: asyncio.Barrier, delay: float) -> Outcome:
         """All players pass each barrier together, so that no clock runs while others still need the processor."""
         self.directory.mkdir()
         try:
@@ -40,6 +40,7 @@ class Player:
                 await recruited.wait()
                 await asyncio.gather(*(self._found(jobs) for jobs in self.scenario.groups().values()))
                 await settled.wait()
+                await asyncio.sleep(delay)
                 self._start = time.monotonic()
                 script = [self._send_all(topic) for topic in self.scenario.topics]
                 script += [self._start_late(crew) for crew in self._crews.values() if crew.job.start_at]

@@ -1,9 +1,11 @@
 import java.io.IOException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -13,11 +15,13 @@ import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** A member of a consumer group, under any rebalance protocol. */
-final class GroupLoop implements Worker.Loop {
+final class GroupLoop implements Worker.Loop, ConsumerRebalanceListener {
     private final Job job;
     private final Handler handler;
     private final KafkaConsumer<String, String> consumer;
     private final Map<TopicPartition, Long> pausedUntil = new HashMap<>();
+    /** Offsets that a rebalance under way kept it from committing. */
+    private final Map<TopicPartition, OffsetAndMetadata> deferred = new HashMap<>();
 
     GroupLoop(Job job, String member) {
         this.job = job;
@@ -28,7 +32,7 @@ final class GroupLoop implements Worker.Loop {
     @Override
     public void turn() throws IOException, InterruptedException {
         if (consumer.subscription().isEmpty()) {
-            consumer.subscribe(List.of(job.text("topic")));
+            consumer.subscribe(List.of(job.text("topic")), this);
         }
         resumeWhatIsDue();
         ConsumerRecords<String, String> batch = consumer.poll(Worker.POLL);
@@ -57,6 +61,21 @@ final class GroupLoop implements Worker.Loop {
         consumer.close();
     }
 
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+        commitDeferred();
+    }
+
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+        commitDeferred();
+    }
+
+    @Override
+    public void onPartitionsLost(Collection<TopicPartition> partitions) {
+        deferred.clear();
+    }
+
     private void handle(List<ConsumerRecord<String, String>> records) throws IOException, InterruptedException {
         for (ConsumerRecord<String, String> record : records) {
             TopicPartition partition = partitionOf(record);
@@ -77,12 +96,28 @@ final class GroupLoop implements Worker.Loop {
     }
 
     private void commitIf(String style, Map<TopicPartition, OffsetAndMetadata> offsets) {
-        if (offsets.isEmpty() || !style.equals(job.text("ack"))) {
+        if (style.equals(job.text("ack"))) {
+            commit(offsets);
+        }
+    }
+
+    private void commitDeferred() {
+        Map<TopicPartition, OffsetAndMetadata> offsets = Map.copyOf(deferred);
+        deferred.clear();
+        commit(offsets);
+    }
+
+    private void commit(Map<TopicPartition, OffsetAndMetadata> offsets) {
+        if (offsets.isEmpty()) {
             return;
         }
         try {
             consumer.commitSync(offsets);
-        } catch (CommitFailedException | RebalanceInProgressException refusal) {
+            deferred.keySet().removeAll(offsets.keySet());
+        } catch (RebalanceInProgressException refusal) {
+            Driver.tell("ack-deferred", refusal.getClass().getSimpleName());
+            deferred.putAll(offsets);
+        } catch (CommitFailedException refusal) {
             Driver.tell("ack-refused", refusal.getClass().getSimpleName());
         }
     }
