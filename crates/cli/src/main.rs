@@ -1,12 +1,15 @@
 //! The `queuescope` command.
 
+mod check;
 mod figures;
 mod input;
 mod link;
 mod output;
+mod progress;
 mod render;
 mod run;
 mod summary;
+mod sweep;
 mod table;
 mod why;
 
@@ -24,6 +27,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Search for ways to lose, repeat, reorder or block a message
+    Check(check::Arguments),
     /// List the built-in figures, or print one's scenario
     Figures(figures::Arguments),
     /// Print a link that opens this run in a browser
@@ -32,6 +37,10 @@ enum Command {
     Render(render::Arguments),
     /// Run a scenario, print its report and check its expectations
     Run(run::Arguments),
+    /// Print the JSON Schema of scenario files, for editors
+    Schema,
+    /// Show the outcomes across a range of one value
+    Sweep(sweep::Arguments),
     /// Tell what became of one message and why, with fixes to try
     Why(why::Arguments),
 }
@@ -43,8 +52,10 @@ Examples:
   queuescope render three-ways -o three-ways.gif
   queuescope figures checkout > mine.toml
   queuescope run mine.toml --set job.search.work=40s --json
+  queuescope check mine.toml --accept producer-resent
+  queuescope sweep slow-worker sqs.tasks.visibility_timeout 1s 2m
 
-Exit status: 0 for success, 1 for an unmet expectation or a run that cannot end, 2 for bad input.";
+Exit status: 0 for success, 1 for a finding, an unmet expectation or a run that cannot end, 2 for bad input.";
 
 /// How a command ended, if its input was good.
 enum Outcome {
@@ -54,10 +65,13 @@ enum Outcome {
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
+        Command::Check(arguments) => check::execute(&arguments),
         Command::Figures(arguments) => figures::execute(&arguments),
         Command::Link(arguments) => link::execute(&arguments),
         Command::Render(arguments) => render::execute(&arguments),
         Command::Run(arguments) => run::execute(&arguments),
+        Command::Schema => output::print_json(&queuescope_format::schema()).map(|()| Outcome::Success),
+        Command::Sweep(arguments) => sweep::execute(&arguments),
         Command::Why(arguments) => why::execute(&arguments),
     };
     match outcome {

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use queuescope_core::Time;
 use queuescope_format::{Error, parse_duration, words};
 use queuescope_picture::{Camera, FULL_WIDTH, WIDTHS};
@@ -13,6 +12,7 @@ use queuescope_scene::{Playhead, Show};
 use crate::Outcome;
 use crate::input::Input;
 use crate::output::complain;
+use crate::progress::with_bar;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -98,16 +98,8 @@ fn time(text: &str, kind: Kind) -> Result<Time, Error> {
     parse_duration(text).map(|since_start| Time::START + since_start).ok_or_else(not_a_time)
 }
 
-/// indicatif draws on standard error, and only if that is a terminal.
 fn film(camera: &mut Camera) -> Result<Vec<u8>, Error> {
-    let style = ProgressStyle::with_template("Drawing {wide_bar} {pos}/{len} frames, {eta} left");
-    let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let gif = camera.gif(&mut |done, total| {
-        bar.set_length(total as u64);
-        bar.set_position(done as u64);
-    });
-    bar.finish_and_clear();
-    gif
+    with_bar(|bar| camera.gif(&mut |done, total| bar("Drawing frames", done, total)))
 }
 
 /// Writes beside the file and renames, so that it is either whole or as it was.

@@ -100,11 +100,14 @@ fn retell(scenario: &Scenario, job: &str, story: &Story, fixes: &[Fix]) -> Strin
         lines.push(styled(style, &format!("{mark} {time:>width$}  {}", plain(&step.sentence))));
     }
     lines.push(format!("\n{}", plain(&story.lesson)));
-    for fix in fixes {
-        let arguments: Vec<_> = fix.settings.iter().map(argument).collect();
-        lines.push(format!("\nTry {}:\n  {}", printable(&fix.label), arguments.join(" \\\n  ")));
-    }
+    lines.extend(fixes.iter().map(|fix| format!("\n{}", suggestion(fix))));
     lines.join("\n") + "\n"
+}
+
+/// A fix, with the arguments that apply it.
+pub fn suggestion(fix: &Fix) -> String {
+    let arguments: Vec<_> = fix.settings.iter().map(argument).collect();
+    format!("Try {}:\n  {}", printable(&fix.label), arguments.join(" \\\n  "))
 }
 
 /// Keeps the seconds however late it is, so that steps can be told apart.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use queuescope_core::Value;
+use queuescope_core::{BrokerId, Scenario, System, Value};
 
 use crate::error::{Checked, Error, quoted};
 use crate::quantity::is_space;
@@ -45,6 +45,20 @@ impl fmt::Display for Setting {
             _ => write!(out, "{}={}", self.path, to_json(&self.value, false)),
         }
     }
+}
+
+/// The path of the table that declares a broker.
+pub fn broker_path(scenario: &Scenario, id: BrokerId) -> String {
+    let broker = scenario.broker(id);
+    let section = match &broker.system {
+        System::Sqs(_) => "sqs".into(),
+        System::Sns(_) => "sns".into(),
+        System::Kafka(_) => "kafka".into(),
+        System::Kinesis(_) => "kinesis".into(),
+        System::Pubsub(_) => "pubsub".into(),
+        System::PubsubSubscription(it) => join(&broker_path(scenario, it.topic), "subscriptions"),
+    };
+    join(&section, &broker.name)
 }
 
 pub(crate) fn join(path: &str, key: &str) -> String {

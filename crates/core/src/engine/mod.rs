@@ -63,7 +63,8 @@ pub fn record_within(scenario: &Scenario, max_facts: usize) -> Option<Recording>
     Some(record_up_to(scenario, max_facts)).filter(|recording| recording.facts.len() <= max_facts)
 }
 
-fn record_up_to(scenario: &Scenario, max_facts: usize) -> Recording {
+/// Stops as `budget` once the history is longer than `max_facts`.
+pub fn record_up_to(scenario: &Scenario, max_facts: usize) -> Recording {
     let mut facts = Vec::new();
     let report = simulate(scenario, Some(&mut facts), max_facts as u64);
     Recording { facts, report }

@@ -69,11 +69,12 @@ fn slider(entry: &Entry<'_>, tree: &Value) -> Checked<ControlKind> {
     Ok(ControlKind::Slider { stops: amounts.into_iter().map(stop).collect(), nearest, reading })
 }
 
-fn slider_range(path: &str, shared: Option<Unit>, tree: &Value) -> Checked<(Unit, u64, u64)> {
+pub(super) fn slider_range(path: &str, shared: Option<Unit>, tree: &Value) -> Checked<(Unit, u64, u64)> {
     let (kind, _) = describe(path)?;
     check_tables(path, tree, &[])?;
     match kind.range() {
-        None => Err(Error::at(path, "is not a duration, count, rate or size").hint("Set it with `options` instead.")),
+        None => Err(Error::at(path, "is not a duration, count, rate or size")
+            .hint("Only those have a range. A control can set it with `options`.")),
         Some((unit, ..)) if shared.is_some_and(|shared| shared != unit) => {
             Err(Error::at(path, "has another unit than the slider's first path").hint("Give it a slider of its own."))
         }

@@ -2,6 +2,7 @@
 
 mod charts;
 mod controls;
+mod scale;
 mod stops;
 
 use queuescope_core::{Time, Value};
@@ -10,6 +11,7 @@ use crate::build::{Builder, Wanted};
 use crate::entry::Entry;
 use crate::error::{Checked, Error, quoted};
 use crate::{Figure, Lane, Note, expect};
+pub use scale::Scale;
 
 /// `written` is the tree that `top` was checked from.
 pub(crate) fn figure(top: &Entry<'_>, written: &Value, builder: Builder<'_>) -> Checked<Figure> {
