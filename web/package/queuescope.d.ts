@@ -30,6 +30,14 @@ export type Cause =
   | "job-down"
   | "retrying";
 
+/** What a broker or function used, and its price in US dollars. */
+export interface Bill {
+  requests: number;
+  bytes: number;
+  shard_hours: number;
+  usd: number;
+}
+
 export interface JobReport {
   /** The sum of the five fates that follow. */
   owed: number;
@@ -41,7 +49,11 @@ export interface JobReport {
   deliveries: number;
   effects: number;
   out_of_order: number;
+  /** Of a Lambda job. */
+  invocations?: number;
   causes: Partial<Record<Cause, number>>;
+  /** Of a Lambda job, or one with enhanced fan-out. */
+  bill?: Bill;
 }
 
 export interface BrokerReport {
@@ -50,6 +62,7 @@ export interface BrokerReport {
   stored: number;
   /** Of a log: the records that each partition or shard accepted. */
   partitions?: number[];
+  bill: Bill;
 }
 
 /** The same as `queuescope run --json` prints. */
@@ -60,6 +73,9 @@ export interface Report {
   stopped: "idle" | "run_for" | "budget";
   /** A hash of the whole history, equal on every platform. */
   digest: string;
+  /** The whole bill, and the date of the list prices. */
+  cost_usd: number;
+  prices_as_of: string;
   jobs: Record<string, JobReport>;
   brokers: Record<string, BrokerReport>;
 }

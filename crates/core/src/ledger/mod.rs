@@ -71,6 +71,8 @@ struct Entry {
     owed: bool,
     /// A delivery of its own threw or crashed.
     failed: bool,
+    /// A rewind reopened it while a worker had it in hand.
+    rewound: bool,
     /// Why the latest delivery had no effect, should it be acknowledged all the same.
     excuse: Option<Cause>,
 }

@@ -33,7 +33,10 @@ impl Books {
             let on_one_path = second.taint.or(first.taint).unwrap_or(Cause::ProducerResent);
             return if first.path == second.path { on_one_path } else { Cause::MultiplePaths };
         }
-        let Some(group) = plan.jobs[job.index()].group else { return entry.cause.unwrap_or(Cause::LeaseExpired) };
+        let otherwise = |cause| if entry.rewound { Cause::Replayed } else { cause };
+        let Some(group) = plan.jobs[job.index()].group else {
+            return entry.cause.unwrap_or(otherwise(Cause::LeaseExpired));
+        };
         // On a log an effect can stay uncommitted long after its release, so what befell its worker since counts too.
         let (first, second) = (*self.seat(WorkerId { seat: entry.seat, ..worker }), *self.seat(worker));
         let since = |moment: u32| moment > entry.stamp;
@@ -44,7 +47,7 @@ impl Books {
             Some(cause) => cause,
             None if since(first.polled_late) || second.polled_late > second.received => Cause::LeaseExpired,
             None if since(first.sought_back) => Cause::BatchRetried,
-            None => Cause::Rebalance,
+            None => otherwise(Cause::Rebalance),
         }
     }
 
@@ -53,6 +56,7 @@ impl Books {
         let by_commit = matches!(self.groups[group.index()].last_move, Some(Move::Commit(_)));
         for job in &plan.groups[group.index()] {
             let entry = self.entry_mut(*job, parcel.message);
+            entry.rewound |= !by_commit && entry.routes > 1;
             if entry.had_only_effect_from(parcel) {
                 entry.cause = Some(if by_commit { Cause::BatchRetried } else { Cause::Replayed });
                 entry.in_hand = false;

@@ -186,3 +186,16 @@ fn size_retention_never_goes_below_its_limit_kaf_40() {
     );
     assert_eq!(times(&run, |fact| matches!(fact, Fact::Removed { why: Removal::OverSize, .. })), [300_000; 4]);
 }
+
+#[test]
+fn a_rewind_in_mid_work_is_to_blame_for_the_repeat() {
+    for protocol in ["eager", "share"] {
+        story(&format!(
+            "producer.shop.to = 'orders'
+             kafka.orders = {{}}
+             job.search = {{ from = 'orders', work = 10, ack = 'before', protocol = '{protocol}' }}
+             event = [{{ at = 5, rewind = 'search' }}]
+             expect.jobs.search.causes.replayed = 1"
+        ));
+    }
+}
