@@ -2,3 +2,4 @@
 declare module "*/queuescope-element.js";
 declare module "*/queuescope-explainer.js";
 declare module "*/queuescope-reader.js";
+declare module "*/queuescope-searcher.js";

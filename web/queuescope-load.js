@@ -64,7 +64,7 @@ async function download(url, signal) {
  * @param {Bundle | Promise<Bundle>} loading Its JavaScript.
  * @param {URL} url
  */
-async function launch(loading, url) {
+export async function launch(loading, url) {
   if (typeof WebAssembly === "undefined") throw new Error("this figure needs WebAssembly, which is off in this browser");
   const script = Promise.resolve(loading).catch(unreachable(url.href.replace(/_bg\.wasm$/, ".js")));
   const [bundle, file] = await Promise.all([script, download(url)]);

@@ -1,7 +1,7 @@
 //! `check`: tries each fault, and makes a finding of each job and harm that shows.
 
 use queuescope_core::{Cause, Duration, Fact, Fate, JobId, MessageId, Outcome, Recording, Scenario, Stopped, Time};
-use queuescope_format::{Document, Error, Setting, to_toml, words};
+use queuescope_format::{Document, Error, Figure, Setting, parse_duration, to_toml, words};
 use queuescope_scene::{Fix, story};
 
 use crate::design::{Design, instant, seeds, set};
@@ -20,6 +20,7 @@ const MOST_SAMPLE_FACTS: usize = 60_000;
 const RETRY_FACTS: usize = 15_000;
 /// A run with a fault goes on this long after all else is over, so what is blocked then is blocked for good.
 const AFTERMATH: Duration = Duration::hours(1);
+const LONGEST_OUTAGE: Duration = Duration::days(365);
 /// Of faults times seeds.
 const MOST_RUNS: usize = 20_000;
 
@@ -27,6 +28,16 @@ const MOST_RUNS: usize = 20_000;
 pub struct CheckOptions {
     pub outage: Duration,
     pub seeds: u32,
+}
+
+impl CheckOptions {
+    pub fn read_outage(text: &str) -> Result<Duration, Error> {
+        parse_duration(text).filter(|length| *length <= LONGEST_OUTAGE).ok_or_else(|| {
+            let cause =
+                format!("the outage is `{text}`, which is not a time of up to {}", words::duration(LONGEST_OUTAGE));
+            Error::new(cause, Some("Write one such as 15m, 1h or 3d.".into()))
+        })
+    }
 }
 
 impl Default for CheckOptions {
@@ -188,7 +199,8 @@ fn finding(job: JobId, harm: Harm, attempt: &Attempt) -> Option<Finding> {
     });
 
     let (scenario, message) = (&witness.scenario, witness.trial.shows(job, harm)?);
-    let (title, explanation) = explain(scenario, &witness.trial.recording, job, harm, message)?;
+    let (title, explanation) =
+        explain(&witness.design.document().figure(&[]).ok()?, &witness.trial.recording, job, harm, message)?;
     let trigger = match attempt.fault.kind {
         Kind::AsWritten => "It happens in the scenario as written.".into(),
         _ => format!("It happens when {}.", attempt.fault.words),
@@ -208,13 +220,8 @@ fn finding(job: JobId, harm: Harm, attempt: &Attempt) -> Option<Finding> {
 }
 
 /// A title, and the sentence that decides the matter.
-fn explain(
-    scenario: &Scenario,
-    run: &Recording,
-    job: JobId,
-    harm: Harm,
-    message: MessageId,
-) -> Option<(String, String)> {
+fn explain(figure: &Figure, run: &Recording, job: JobId, harm: Harm, message: MessageId) -> Option<(String, String)> {
+    let scenario = &figure.scenario;
     let (label, name) = (&scenario.job(job).label, scenario.message_name(message));
     let Harm::Fate(cause) = harm else {
         let Overtaking { late, early } = overtaking(scenario, &run.facts, job)?;
@@ -227,7 +234,7 @@ fn explain(
         );
         return Some((format!("{label} handles {other} before {name}"), explanation));
     };
-    let story = story(scenario, &run.facts, run.report.ended_at, job, message)?;
+    let story = story(figure, &run.facts, run.report.ended_at, job, message)?;
     let title = match cause.fate() {
         Fate::Duplicated => format!("{label} handles {name} more than once"),
         Fate::DeadLettered => format!("{name} becomes a dead letter without failing in {label}"),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use queuescope_check::{CAVEAT, CheckOptions, Checked, Finding, Harm, check};
 use queuescope_format::words::{self, printable};
-use queuescope_format::{Error, closest, limits, parse_duration};
+use queuescope_format::{Error, closest};
 
 use crate::Outcome;
 use crate::input::Input;
@@ -41,11 +41,7 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let accepted = arguments.accept.iter().map(|text| acceptance(text, &jobs)).collect::<Result<Vec<_>, _>>()?;
     let is_accepted =
         |it: &Finding| accepted.iter().any(|(job, harm)| *harm == it.harm && job.is_none_or(|job| job == it.job));
-    let outage =
-        parse_duration(&arguments.outage).filter(|length| length.times(2) <= limits::TIME).ok_or_else(|| {
-            let cause = format!("--outage is `{}`, which is not a time of up to 5 years", arguments.outage);
-            Error::new(cause, Some("Write one such as 15m, 1h or 3d.".into()))
-        })?;
+    let outage = CheckOptions::read_outage(&arguments.outage)?;
 
     let checked = with_bar(|bar| check(&document, &settings, CheckOptions { outage, seeds: arguments.seeds }, bar))?;
     if let Some(folder) = &arguments.witnesses {

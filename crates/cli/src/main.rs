@@ -53,7 +53,7 @@ Examples:
   queuescope figures checkout > mine.toml
   queuescope run mine.toml --set job.search.work=40s --json
   queuescope check mine.toml --accept producer-resent
-  queuescope sweep slow-worker sqs.tasks.visibility_timeout 1s 2m
+  queuescope sweep slow-worker sqs.orders.visibility_timeout 1s 2m
 
 Exit status: 0 for success, 1 for a finding, an unmet expectation or a run that cannot end, 2 for bad input.";
 

@@ -203,3 +203,66 @@ fn a_run_that_cannot_end_says_what_kept_it_going() {
     assert_eq!((ended.status, ended.json()["stopped"].clone()), (1, json!("budget")));
     assert!(ended.err.starts_with("Cannot end: ") && ended.err.contains("search"), "{}", ended.err);
 }
+
+const FIFO: &str = "producer.shop.to = 'orders'\nsqs.orders.fifo = true\njob.search.from = 'orders'\n";
+
+#[test]
+fn check_exits_1_on_a_finding_unless_its_cause_is_accepted() {
+    let desk = Desk::with(FIFO);
+    let found = desk.type_in("check shop.toml --json");
+    assert_eq!((found.status, &found.json()["findings"][0]["cause"]), (1, &json!("crash-before-ack")));
+    assert_eq!(found.json()["findings"][0]["fixes"][0]["set"], json!({ "job.search.idempotent": true }));
+
+    let accepted = desk.type_in("check shop.toml --accept search:crash-before-ack --json");
+    assert_eq!((accepted.status, &accepted.json()["findings"]), (0, &json!([])));
+    assert_eq!(accepted.json()["accepted"], found.json()["findings"]);
+    assert_eq!(desk.type_in("check shop.toml --accept expired,rebalance").status, 1);
+
+    let clean = desk.type_in("check shop.toml --set job.search.idempotent=true");
+    assert!(
+        clean.status == 0 && clean.out.contains("Nothing was found. This is a search, not a proof"),
+        "{}",
+        clean.out
+    );
+}
+
+#[test]
+fn check_refuses_a_slip_in_what_it_is_told_to_accept() {
+    let desk = Desk::with(FIFO);
+    for (flag, said) in [
+        ("--accept crash-befor-ack", "Did you mean `crash-before-ack`?"),
+        ("--accept serch:expired", "Did you mean `search`?"),
+        ("--outage soon", "the outage is `soon`"),
+    ] {
+        let ended = desk.type_in(&format!("check shop.toml {flag}"));
+        assert!(ended.status == 2 && ended.err.contains(said), "{}", ended.err);
+    }
+}
+
+#[test]
+fn a_witness_is_an_ordinary_scenario() {
+    let desk = Desk::with(FIFO);
+    assert!(desk.type_in("check shop.toml --witnesses bad").out.contains("search-crash-before-ack.toml"));
+    let report = desk.type_in("run bad/search-crash-before-ack.toml --json").json();
+    assert_eq!(report["jobs"]["search"]["causes"], json!({ "crash-before-ack": 1 }));
+}
+
+#[test]
+fn searches_give_the_same_answer_on_any_number_of_threads() {
+    let desk = Desk::with("");
+    for line in ["check at-least-once --json", "sweep at-least-once job.plain-receipts.work 1s 1m --json"] {
+        let [one, five] =
+            ["1", "5"].map(|count| desk.command(line).env("RAYON_NUM_THREADS", count).output().unwrap().stdout);
+        assert!(one.len() > 1_000 && one == five, "{line}");
+    }
+}
+
+#[test]
+fn sweep_names_the_safe_range() {
+    let (desk, line) = (Desk::with(""), "sweep slow-worker sqs.orders.visibility_timeout 1s 2m");
+    assert!(desk.type_in(line).out.contains("no repeats from 8 s up; no misses at any value tried."));
+    assert_eq!(
+        desk.type_in(&format!("{line} --json")).json()["no_repeats"]["ranges"],
+        json!([{ "from": 8, "to": 120 }])
+    );
+}
