@@ -206,10 +206,6 @@ pub(crate) fn groups_on(scenario: &Scenario, log: BrokerId) -> Vec<GroupId> {
     (0..scenario.groups.len() as u16).map(GroupId).filter(|id| scenario.groups[id.index()].log == log).collect()
 }
 
-pub(crate) fn group_of(scenario: &Scenario, job: JobId) -> Option<GroupId> {
-    scenario.group_of(job)
-}
-
 /// The jobs whose workers are the group's members.
 pub(crate) fn members(scenario: &Scenario, group: GroupId) -> Vec<JobId> {
     scenario.job_ids().filter(|id| scenario.host(*id) == *id && scenario.group_of(*id) == Some(group)).collect()

@@ -5,7 +5,7 @@ use queuescope_core::{Ack, Cause, Fact, GroupId, JobId, Outcome, Parcel, Release
 use super::dialect::Dialect;
 use super::route::share;
 use super::teller::{Kind, Teller};
-use crate::cast::{group_of, members};
+use crate::cast::members;
 use crate::sentence::{Sentence, say, who};
 
 impl Teller<'_> {
@@ -37,7 +37,7 @@ impl Teller<'_> {
 
     /// The group's member on the route, if it has one.
     fn reader(&self, group: GroupId) -> Option<JobId> {
-        let job = self.route.jobs.iter().find(|job| group_of(self.scenario, **job) == Some(group))?;
+        let job = self.route.jobs.iter().find(|job| self.scenario.group_of(**job) == Some(group))?;
         Some(self.scenario.host(*job))
     }
 
@@ -182,7 +182,7 @@ impl Teller<'_> {
         if self.rival(worker).is_some() {
             cause = Some(Cause::TakenByOtherJob);
             let queue = self.scenario.source(worker.job);
-            deed.append(match group_of(self.scenario, worker.job) {
+            deed.append(match self.scenario.group_of(worker.job) {
                 Some(_) if dialect == Dialect::Sketch => Sentence::default(),
                 Some(group) => {
                     let id = self.scenario.groups[group.index()].name.as_str();

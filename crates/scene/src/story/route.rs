@@ -2,8 +2,6 @@
 
 use queuescope_core::{BrokerId, JobId, Scenario};
 
-use crate::cast::group_of;
-
 pub(super) struct Route {
     pub brokers: Vec<BrokerId>,
     /// The job itself, then those that forward to it, nearest first.
@@ -46,5 +44,5 @@ pub(super) fn sharers(scenario: &Scenario, job: JobId) -> Vec<JobId> {
 }
 
 pub(super) fn share(scenario: &Scenario, one: JobId, other: JobId) -> bool {
-    scenario.source(one) == scenario.source(other) && group_of(scenario, one) == group_of(scenario, other)
+    scenario.source(one) == scenario.source(other) && scenario.group_of(one) == scenario.group_of(other)
 }

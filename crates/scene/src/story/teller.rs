@@ -8,7 +8,6 @@ use super::dialect::Dialect;
 use super::in_force::InForce;
 use super::route::{Route, share};
 use super::standing::Standing;
-use crate::cast::group_of;
 use crate::sentence::{Sentence, say, who};
 use crate::world::World;
 
@@ -234,7 +233,7 @@ impl<'a> Teller<'a> {
 
     /// Whether this job's workers take from a queue or cursor on the route.
     pub fn touches(&self, host: JobId) -> bool {
-        match group_of(self.scenario, host) {
+        match self.scenario.group_of(host) {
             Some(_) => self.route.jobs.iter().any(|job| share(self.scenario, *job, host)),
             None => self.route.brokers.contains(&self.scenario.source(host)),
         }

@@ -4,7 +4,6 @@ use queuescope_core::{Absence, Cause, Fact, GroupId, JobId, Outcome, Parcel, Sys
 
 use super::dialect::Dialect;
 use super::teller::Teller;
-use crate::cast::group_of;
 use crate::sentence::{Sentence, counted, say, who};
 
 impl Teller<'_> {
@@ -26,7 +25,7 @@ impl Teller<'_> {
         let (scenario, source) = (self.scenario, self.scenario.source(job));
         let store = self.world.store(source);
         let mut ahead = Vec::new();
-        if let Some(group) = group_of(scenario, job) {
+        if let Some(group) = scenario.group_of(job) {
             if scenario.share_of(job).is_some() {
                 return self.unfinished_before(group, parcel);
             }
@@ -127,7 +126,7 @@ impl Teller<'_> {
         if let Some(end) = self.standing.backoff_end(parcel, self.at) {
             return Some(say!("The subscription will back off for another {}", end - self.at));
         }
-        let Some(group) = group_of(self.scenario, job) else {
+        let Some(group) = self.scenario.group_of(job) else {
             let left = store.inbox[store.slot(parcel.copy)?].hidden?.until - self.at;
             return Some(match dialect {
                 Dialect::Subscription => say!("Its ack deadline runs out in {}", left),

@@ -8,7 +8,6 @@ use queuescope_format::words;
 use super::filter::{as_delivered, mismatch};
 use super::route::sharers;
 use super::teller::Teller;
-use crate::cast::group_of;
 use crate::sentence::{Sentence, counted, say};
 
 impl Teller<'_> {
@@ -260,8 +259,8 @@ impl Teller<'_> {
 
     /// How often the copy has been handed out: to anyone by a queue, and by a log to this job's group.
     pub fn tries(&self, parcel: Parcel, reader: Option<JobId>) -> String {
-        let group = reader.and_then(|job| group_of(self.scenario, job));
-        let delivered = |fact: &Fact| matches!(*fact, Fact::Delivered { parcel: same, worker, .. } if same == parcel && group_of(self.scenario, worker.job) == group);
+        let group = reader.and_then(|job| self.scenario.group_of(job));
+        let delivered = |fact: &Fact| matches!(*fact, Fact::Delivered { parcel: same, worker, .. } if same == parcel && self.scenario.group_of(worker.job) == group);
         let attempt = match self.last(&delivered) {
             Some((_, Fact::Delivered { attempt, .. })) => attempt,
             _ => 0,

@@ -96,18 +96,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn broker_path(&self, id: BrokerId) -> String {
-        let broker = self.scenario.broker(id);
-        let section = match broker.system {
-            System::Sqs(_) => "sqs",
-            System::Sns(_) => "sns",
-            System::Kafka(_) => "kafka",
-            System::Kinesis(_) => "kinesis",
-            System::Pubsub(_) => "pubsub",
-            System::PubsubSubscription(ref it) => {
-                return format!("{}.subscriptions.{}", self.broker_path(it.topic), broker.name);
-            }
-        };
-        format!("{section}.{}", broker.name)
+        queuescope_format::broker_path(self.scenario, id)
     }
 
     /// The paths of the subscriptions that feed the job's queue, or of the one that it reads.
