@@ -8,7 +8,7 @@ export default [
   { files: ["web/**"], languageOptions: { globals: globals.browser } },
   { files: ["*.js", "scripts/**", "tests/**"], languageOptions: { globals: globals.node } },
   {
-    files: ["tests/browser/**"],
+    files: ["tests/browser/**", "tests/bench/**"],
     // Functions given to `page.evaluate` run in the page.
     languageOptions: { globals: globals.browser },
     // Playwright reads a fixture's needs from its first parameter, so one that needs nothing takes `{}`.

@@ -1,9 +1,10 @@
 // The packages away from a browser: in Node, under TypeScript, and through `cargo install`.
 
-import { cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
+import Ajv from "ajv";
 import { installInto, PROGRAM, queuescope, reportOf, ROOT, run, SHOP, SHOP_TOML, STAND_IN, TARGET, test as withFolder } from "./harness/embedding.js";
 
 // Without this, the check for a page's errors would start a browser.
@@ -69,4 +70,15 @@ test("`cargo install` gives a program with its figures, from a path and from git
   } finally {
     renameSync(STAND_IN, PROGRAM);
   }
+});
+
+test("the published JSON Schema takes every figure, and refuses a slip", () => {
+  const read = (name) => JSON.parse(readFileSync(`dist/${name}`, "utf8"));
+  const fits = new Ajv().compile(read("scenario.schema.json"));
+  const figures = readdirSync("dist/figures").filter((name) => name.endsWith(".json"));
+  expect(figures.length).toBeGreaterThan(30);
+  for (const name of figures) expect(fits(read(`figures/${name}`)) ? null : fits.errors, name).toBeNull();
+
+  const slips = [{ sqs: { q: { visibility: 5 } } }, { job: { j: { ack: "later" } } }, { job: { j: { workers: 0 } } }];
+  expect(slips.map((scenario) => fits(scenario))).toEqual([false, false, false]);
 });

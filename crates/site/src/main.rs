@@ -1,5 +1,5 @@
 //! Trunk's post-build hook. It writes each built-in figure's file, gives it a picture for readers without scripts,
-//! and keeps its room in the essay, so that nothing jumps when it loads.
+//! and keeps its room in the essay, so that nothing jumps when it loads. It writes the format's JSON Schema too.
 
 mod fallback;
 mod room;
@@ -9,12 +9,13 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::{env, fs};
 
-use queuescope_format::Document;
+use queuescope_format::{Document, schema, to_json};
 use queuescope_scene::Show;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let site = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").ok_or("this is a hook: run `cargo xtask build`")?);
     fs::create_dir_all(site.join("figures"))?;
+    fs::write(site.join("scenario.schema.json"), to_json(&schema(), true))?;
     let mut pages = Vec::new();
     for entry in fs::read_dir(&site)? {
         let path = entry?.path();

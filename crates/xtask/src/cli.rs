@@ -13,6 +13,7 @@ Usage: cargo xtask COMMAND
   conformance aws           Compare the AWS brokers with moto and kinesalite
   conformance kafka [FILE...]
                             Play the scenarios named, or all, against a real Kafka broker, and compare
+  bench                     Build, then time check on the essay's figures in Chromium
   lint                      Run rustfmt, clippy, ESLint, TypeScript, Ruff, mypy, ShellCheck, javac and Checkstyle
   setup                     Install now what the other commands would install when they need it, except Java
   exec -- PROGRAM [ARGS]    Run a program with the tools on PATH
@@ -28,6 +29,7 @@ pub enum Task {
     Test { suites: Vec<Suite>, args: Vec<String> },
     AwsConformance,
     KafkaConformance { files: Vec<String> },
+    Bench,
     Lint,
     Setup,
     Exec { program: String, args: Vec<String> },
@@ -45,6 +47,7 @@ impl Task {
             (["serve", flag], []) if flag.starts_with("--port=") => serve_on(&flag["--port=".len()..]),
             (["build"], []) => Ok(Self::Build),
             (["package"], []) => Ok(Self::Package),
+            (["bench"], []) => Ok(Self::Bench),
             (["lint"], []) => Ok(Self::Lint),
             (["setup"], []) => Ok(Self::Setup),
             (["test"], []) => Ok(Self::Test { suites: Suite::ALL.to_vec(), args: Vec::new() }),

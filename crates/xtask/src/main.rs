@@ -2,6 +2,7 @@
 //!
 //! It has no dependencies, since a newcomer waits for it to compile before anything else happens.
 
+mod bench;
 mod cli;
 mod conformance;
 mod lean;
@@ -48,6 +49,7 @@ fn perform(task: Task) -> Result<ExitCode> {
         Task::Test { suites, args } => test::run(tools, &suites, &args)?,
         Task::AwsConformance => conformance::aws(tools)?,
         Task::KafkaConformance { files } => conformance::kafka(tools, &files)?,
+        Task::Bench => bench::run(tools)?,
         Task::Lint => lint::run(tools)?,
         Task::Setup => setup::everything(tools)?,
         Task::Exec { program, args } => return exec(tools, &program, &args),
