@@ -1,0 +1,203 @@
+//! What the files define, whatever their format. Only what is put here can reach a scenario or its notes.
+//!
+//! Settings go by the scenario's own field names, and are not checked here: the scenario's rules are applied later, and
+//! a refusal is traced back to the setting's place.
+
+use std::fmt;
+
+use queuescope_core::{Number, Value};
+use queuescope_format::Error;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Model {
+    pub resources: Vec<Resource>,
+    /// What may matter but was not understood, or is not simulated.
+    pub gaps: Vec<Gap>,
+    /// The parameters and variables that the files declare or use, so that a slip in `--var` is noticed.
+    pub variables: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Gap {
+    pub place: Place,
+    /// A clause that names things but quotes no values: "module `queues` is not read".
+    pub text: String,
+}
+
+/// Each kind takes the fields of the scenario's table that it becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// `[sqs.ID]`. It may have a [`Role::DeadLetter`].
+    Queue,
+    /// `[sns.ID]`.
+    SnsTopic,
+    /// `[kinesis.ID]`.
+    Stream,
+    /// `[kafka.ID]`.
+    KafkaTopic,
+    /// `[pubsub.ID]`.
+    PubsubTopic,
+    /// `[pubsub.TOPIC.subscriptions.ID]`. Its [`Role::Source`] is the topic; it may have a [`Role::DeadLetter`].
+    PubsubSubscription,
+    /// `[sns.TOPIC.subscriptions.TARGET]`, from its [`Role::Source`] to its [`Role::Target`], a queue or function.
+    SnsSubscription,
+    /// A Lambda function's share of `[job.ID]`: `timeout`, `memory` and `reserved_concurrency`; and, for when SNS invokes
+    /// it, `max_retries`, `max_record_age` and a [`Role::OnFailure`]. One that nothing invokes is left out.
+    Function,
+    /// An event source mapping: the rest of the job of its [`Role::Target`], which reads its [`Role::Source`]. It may
+    /// have a [`Role::OnFailure`]. A `filter` setting, whatever its value, is reported as not simulated.
+    Mapping,
+    /// `[job.ID]` with workers of its own, reading its [`Role::Source`].
+    Consumer,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Resource {
+    pub kind: Kind,
+    /// The file's own id, unique within its kind. It need not be a valid name.
+    pub id: String,
+    pub label: Option<String>,
+    pub place: Place,
+    pub settings: Vec<Setting>,
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setting {
+    /// The scenario's name for it: `visibility_timeout`.
+    pub field: &'static str,
+    /// The file's name for it, even if it is absent, so that a fix can be spelt: `VisibilityTimeout`. Empty if it has none.
+    pub key: String,
+    pub unit: Unit,
+    pub state: State,
+}
+
+/// What a bare number under a key means. A value that is not a number goes into the scenario as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// Counts, flags, words and filters.
+    Plain,
+    Milliseconds,
+    Seconds,
+    /// Seconds that the file spells as text: `"600s"`.
+    SecondsText,
+    Hours,
+    Mebibytes,
+}
+
+/// Numbers are in the setting's [`Unit`]; words are the scenario's (`"earliest"`, `"unlimited"`).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum State {
+    Read(Value, Place),
+    /// Not in the file, and the vendor's default is the scenario's.
+    Absent,
+    /// Not in the file, and this format's default is its own.
+    Default(Value),
+    /// No file can say. The text says why.
+    Assumed(Value, String),
+    /// Set, but to something that cannot be worked out. The reason may name a variable or function, and quotes no value.
+    Unresolved(Place, String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Source,
+    Target,
+    DeadLetter,
+    OnFailure,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub role: Role,
+    /// The file's name for it: `RedrivePolicy.deadLetterTargetArn`.
+    pub key: String,
+    pub place: Place,
+    pub to: End,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum End {
+    /// The resource of this kind and id. If the model has none, it is defined elsewhere and a stand-in is made, with
+    /// unresolved settings.
+    Resource(Kind, String),
+    /// Not even its kind is known. The text is a reason, as for [`State::Unresolved`].
+    Unresolved(String),
+}
+
+impl Model {
+    pub fn find(&self, kind: Kind, id: &str) -> Option<&Resource> {
+        self.resources.iter().find(|resource| resource.kind == kind && resource.id == id)
+    }
+
+    pub fn gap(&mut self, place: Place, text: impl Into<String>) {
+        self.gaps.push(Gap { place, text: text.into() });
+    }
+}
+
+impl Resource {
+    pub fn new(kind: Kind, id: impl Into<String>, place: Place) -> Self {
+        Self { kind, id: id.into(), label: None, place, settings: Vec::new(), links: Vec::new() }
+    }
+
+    /// Replaces any earlier setting of the field.
+    pub fn set(&mut self, field: &'static str, key: impl Into<String>, unit: Unit, state: State) {
+        self.settings.retain(|setting| setting.field != field);
+        self.settings.push(Setting { field, key: key.into(), unit, state });
+    }
+
+    pub fn link(&mut self, role: Role, key: impl Into<String>, place: Place, to: End) {
+        self.links.push(Link { role, key: key.into(), place, to });
+    }
+
+    pub fn setting(&self, field: &str) -> Option<&Setting> {
+        self.settings.iter().find(|setting| setting.field == field)
+    }
+
+    pub fn linked(&self, role: Role) -> Option<&Link> {
+        self.links.iter().find(|link| link.role == role)
+    }
+}
+
+impl End {
+    /// What a literal ARN names. Only its name is kept: not the account.
+    pub fn from_arn(arn: &str) -> Option<Self> {
+        let parts: Vec<&str> = arn.split(':').collect();
+        let (kind, name) = match parts[..] {
+            ["arn", _, "sqs", _, _, name] => (Kind::Queue, name),
+            ["arn", _, "sns", _, _, name] => (Kind::SnsTopic, name),
+            ["arn", _, "kinesis", _, _, path, ..] => (Kind::Stream, path.strip_prefix("stream/")?.split('/').next()?),
+            ["arn", _, "lambda", _, _, "function", name, ..] => (Kind::Function, name),
+            _ => return None,
+        };
+        Some(Self::Resource(kind, name.into()))
+    }
+}
+
+impl Place {
+    pub fn new(file: &str, line: usize) -> Self {
+        Self { file: file.into(), line }
+    }
+
+    /// It gives the line's number but not its text, which may hold a secret.
+    pub fn error(&self, cause: impl Into<String>, suggestion: Option<String>) -> Error {
+        Error::new(cause, suggestion).in_file(&self.to_string())
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}", self.file, self.line)
+    }
+}
+
+pub fn whole(number: i64) -> Value {
+    Value::Number(Number { millionths: i128::from(number) * 1_000_000 })
+}
