@@ -1,7 +1,7 @@
 //! How wide text will be, without a browser to ask.
 //!
 //! The page uses the reader's own fonts, so the widths here are the larger of Inter's and Arial's. The other usual
-//! system faces are narrower.
+//! system faces are narrower. DejaVu Sans, all that some Linux systems have, is not: there its condensed face is used.
 
 /// Hundredths of an em, for the printable ASCII characters.
 const REGULAR: [u8; 95] = [

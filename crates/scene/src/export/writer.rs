@@ -5,7 +5,8 @@ use crate::geometry::{Px, Rect, point, rect};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 
-const FONTS: &str = "Inter, -apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Arial, sans-serif";
+const FONTS: &str =
+    "Inter, -apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Arial, 'DejaVu Sans Condensed', sans-serif";
 
 pub struct Writer {
     text: String,
