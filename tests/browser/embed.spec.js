@@ -6,7 +6,7 @@ import { expectToPlay, queuescope, reportIn, reportOf, SHOP, SHOP_TOML, test } f
 const CORS = { "Access-Control-Allow-Origin": "*" };
 const paused = (name, more = "") => `<queue-scope figure="${name}" autoplay="false" ${more}></queue-scope>`;
 
-/** Notes each wasm instance's memory, and the frames that are asked for. */
+/** Notes each wasm instance's memory, but for the guesser that unpacks it, and the frames that are asked for. */
 const spy = (page) =>
   page.addInitScript(() => {
     const { instantiate } = WebAssembly;
@@ -14,7 +14,8 @@ const spy = (page) =>
     Object.assign(window, { memories: [], frames_: 0 });
     WebAssembly.instantiate = async (...args) => {
       const made = await instantiate(...args);
-      window.memories.push((made.instance ?? made).exports.memory);
+      const { memory, operands } = (made.instance ?? made).exports;
+      if (!operands) window.memories.push(memory);
       return made;
     };
     window.requestAnimationFrame = (callback) => (window.frames_++, frame(callback));

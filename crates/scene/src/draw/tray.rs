@@ -101,7 +101,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
 
     let shown = if frame.progress < 0.9 { &before } else { &after };
     if shown.more > 0 {
-        overflow(frame, pen, id, slot(area, shown.letters.len()), shown);
+        // The count gives way to a message that slides out from under it.
+        let yields = frame.progress < 0.9 && after.more < before.more;
+        let opacity = if yields { 1.0 - frame.phase(0.55, 0.85) } else { 1.0 };
+        overflow(frame, pen, id, slot(area, shown.letters.len()), shown, opacity);
     }
     letters(frame, pen, id, &before, &after);
     if frame.layout.flow == Flow::Across {
@@ -117,18 +120,18 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
 }
 
 /// The messages that do not fit: a count, over a level that is full at the most the queue will ever have taken.
-fn overflow(frame: &Frame, pen: &mut Pen, id: BrokerId, at: Point, lineup: &Lineup) {
+fn overflow(frame: &Frame, pen: &mut Pen, id: BrokerId, at: Point, lineup: &Lineup, opacity: f32) {
     let count = match lineup.more {
         ..1_000 => format!("+{}", lineup.more),
         1_000..1_000_000 => format!("{}k", lineup.more / 1_000),
         _ => format!("{}M", lineup.more / 1_000_000),
     };
-    pen.add(Shape::text(count, at.shifted(0.0, -3.0), SMALL_BOLD, Anchor::Middle, Paint::Ink));
+    pen.add(Shape::text(count, at.shifted(0.0, -3.0), SMALL_BOLD, Anchor::Middle, Paint::Ink).faded(opacity));
     let level =
         (lineup.more + lineup.letters.len()) as f32 / frame.show.report.brokers[id.index()].accepted.max(1) as f32;
     let gauge = rect(at.x - 13.0, at.y + 7.0, 26.0, 4.0);
-    pen.add(Shape::pill(gauge).fill(Paint::Line));
-    pen.add(Shape::pill(Rect { w: mix(4.0, gauge.w, level.min(1.0)), ..gauge }).fill(Paint::Ink));
+    pen.add(Shape::pill(gauge).fill(Paint::Line).faded(opacity));
+    pen.add(Shape::pill(Rect { w: mix(4.0, gauge.w, level.min(1.0)), ..gauge }).fill(Paint::Ink).faded(opacity));
 }
 
 fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &Lineup, after: &Lineup) {
