@@ -2,7 +2,9 @@
 //!
 //! A front end for each format fills in the [`model`]. Nothing here touches a file system: the caller passes texts.
 
+pub mod kafka;
 pub mod model;
+pub mod terraform;
 pub mod tree;
 
 pub use queuescope_format::Error;

@@ -1,0 +1,73 @@
+//! How the group deals its partitions: its protocol, its assignor, and static membership.
+
+use super::consumer::{Client, Library};
+use crate::Error;
+use crate::model::{Resource, State, Unit};
+
+const PROTOCOL: &str = "group.protocol";
+const STRATEGY: &str = "partition.assignment.strategy";
+const REMOTE_ASSIGNOR: &str = "group.remote.assignor";
+const INSTANCE: &str = "group.instance.id";
+
+impl Client {
+    pub fn assignment(&self, job: &mut Resource) -> Result<(), Error> {
+        // That it is set is all that matters, so `${HOSTNAME}` needs no value.
+        let fixed = self.get(INSTANCE).map_or(State::Absent, |id| State::Read(true.into(), id.place.clone()));
+        job.set("static_members", self.key(INSTANCE), Unit::Plain, fixed);
+        let protocol = self.state(PROTOCOL, "classic or consumer", |text| {
+            Some(text.to_lowercase()).filter(|name| name == "classic" || name == "consumer").map(Into::into)
+        })?;
+        match protocol {
+            State::Read(ref name, _) if name.as_text() == "consumer" => {
+                self.refuse_any(&[STRATEGY, "session.timeout.ms"], "left out when `group.protocol` is consumer")?;
+                job.settings.retain(|setting| setting.field != "session_timeout");
+                job.set("protocol", self.key(PROTOCOL), Unit::Plain, protocol);
+                job.set("assignor", self.key(REMOTE_ASSIGNOR), Unit::Plain, self.assignors(REMOTE_ASSIGNOR)?.0);
+            }
+            State::Unresolved(..) => job.set("protocol", self.key(PROTOCOL), Unit::Plain, protocol),
+            _ => {
+                self.refuse_any(&[REMOTE_ASSIGNOR], "left out unless `group.protocol` is consumer")?;
+                let (assignor, protocol) = self.assignors(STRATEGY)?;
+                job.set("protocol", self.key(STRATEGY), Unit::Plain, protocol);
+                job.set("assignor", self.key(STRATEGY), Unit::Plain, assignor);
+            }
+        }
+        Ok(())
+    }
+
+    /// The Java client will not start with these.
+    fn refuse_any(&self, names: &[&str], wanted: &str) -> Result<(), Error> {
+        match names.iter().find_map(|name| self.get(name)) {
+            Some(given) if self.library != Library::Librdkafka => Err(given.refusal(wanted)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The first of the list is used, and the classic protocol is cooperative only if all of them are.
+    fn assignors(&self, name: &str) -> Result<(State, State), Error> {
+        let state = self.state(name, "a list of assignors", |list| Some(list.into()))?;
+        let State::Read(list, place) = state else { return Ok((state.clone(), state)) };
+        let assignors: Vec<_> =
+            list.as_text().split(',').filter(|name| !name.trim().is_empty()).map(assignor).collect();
+        let Some(Some(first)) = assignors.first() else {
+            let custom = State::Unresolved(place, "a custom assignor is not simulated".into());
+            return Ok((custom.clone(), custom));
+        };
+        let cooperative = assignors.iter().all(|assignor| *assignor == Some("cooperative-sticky"));
+        let protocol = if cooperative { "cooperative" } else { "eager" };
+        Ok((State::Read((*first).into(), place.clone()), State::Read(protocol.into(), place)))
+    }
+}
+
+/// From Java's class name, or librdkafka's or the broker's short one.
+fn assignor(name: &str) -> Option<&'static str> {
+    let name = name.trim();
+    Some(match name.strip_prefix("org.apache.kafka.clients.consumer.").unwrap_or(name) {
+        "RangeAssignor" | "range" => "range",
+        "RoundRobinAssignor" | "roundrobin" => "roundrobin",
+        "StickyAssignor" | "sticky" => "sticky",
+        "CooperativeStickyAssignor" | "cooperative-sticky" => "cooperative-sticky",
+        "uniform" => "uniform",
+        _ => return None,
+    })
+}

@@ -1,0 +1,286 @@
+//! A client's settings become a job, and a topic that no file describes. Only the keys listed here are ever read.
+
+use std::collections::BTreeMap;
+
+use queuescope_core::{Number, Value};
+
+use super::placeholders::{Filled, Placeholders};
+use super::spring::{self, ACK_MODE, CONCURRENCY};
+use super::{Entry, relaxed};
+use crate::Error;
+use crate::model::{End, Kind, Model, Place, Resource, Role, State, Unit, whole};
+
+pub const CLIENT_KEYS: [&str; 13] = [
+    "group.id",
+    "group.instance.id",
+    "group.protocol",
+    "group.remote.assignor",
+    "partition.assignment.strategy",
+    "auto.offset.reset",
+    "enable.auto.commit",
+    "enable.auto.offset.store",
+    "auto.commit.interval.ms",
+    "max.poll.records",
+    "max.poll.interval.ms",
+    "session.timeout.ms",
+    "metadata.max.age.ms",
+];
+/// Keys that the Java client does not have.
+const LIBRDKAFKA_KEYS: [&str; 8] = [
+    "enable.auto.offset.store",
+    "enable.partition.eof",
+    "fetch.wait.max.ms",
+    "metadata.broker.list",
+    "queued.max.messages.kbytes",
+    "queued.min.messages",
+    "sasl.mechanisms",
+    "sasl.username",
+];
+const LEAST_ASSUMED_PARTITIONS: u64 = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Library {
+    Java,
+    Librdkafka,
+    Spring,
+}
+
+/// A setting as the file gives it.
+pub struct Given {
+    pub key: String,
+    pub text: Filled,
+    pub place: Place,
+    /// It is in Spring's notation, and not a bare number of milliseconds.
+    pub is_duration: bool,
+}
+
+pub struct Client {
+    pub library: Library,
+    given: BTreeMap<&'static str, Given>,
+}
+
+/// Whether a file with this key is a consumer's.
+pub fn is_own_key(key: &str) -> bool {
+    matches!(key, "key.deserializer" | "value.deserializer")
+        || (CLIENT_KEYS.contains(&key) && key != "metadata.max.age.ms")
+}
+
+impl Given {
+    pub fn new(entry: &Entry, placeholders: &mut Placeholders) -> Result<Self, Error> {
+        Ok(Self {
+            key: entry.key.clone(),
+            text: placeholders.fill(entry)?,
+            place: entry.place.clone(),
+            is_duration: false,
+        })
+    }
+
+    /// The value is not quoted: a slip can put a secret anywhere.
+    pub fn refusal(&self, wanted: &str) -> Error {
+        self.place.error(format!("`{}` must be {wanted}", self.key), None)
+    }
+}
+
+impl Client {
+    pub fn new(library: Library) -> Self {
+        Self { library, given: BTreeMap::new() }
+    }
+
+    pub fn from_properties(entries: &[Entry], placeholders: &mut Placeholders) -> Result<Self, Error> {
+        let has = |keys: &[&str]| entries.iter().any(|entry| keys.contains(&entry.key.as_str()));
+        let is_java = has(&["key.deserializer", "value.deserializer", "max.poll.records", "sasl.jaas.config"]);
+        let mut client = Self::new(if has(&LIBRDKAFKA_KEYS) && !is_java { Library::Librdkafka } else { Library::Java });
+        for name in CLIENT_KEYS {
+            if let Some(entry) = entries.iter().rfind(|entry| entry.key == name) {
+                client.give(name, Given::new(entry, placeholders)?);
+            }
+        }
+        Ok(client)
+    }
+
+    /// An empty value leaves it unset.
+    pub fn give(&mut self, name: &'static str, given: Given) {
+        if given.text.as_deref() != Ok("") {
+            self.given.insert(name, given);
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Given> {
+        self.given.get(name)
+    }
+
+    pub fn key(&self, name: &str) -> String {
+        match self.get(name) {
+            Some(given) => given.key.clone(),
+            None if self.library == Library::Spring => spring::usual_key(name),
+            None => name.into(),
+        }
+    }
+
+    /// `convert` gives None for a value that is not `wanted`.
+    pub fn state(&self, name: &str, wanted: &str, convert: impl Fn(&str) -> Option<Value>) -> Result<State, Error> {
+        let Some(given) = self.get(name) else { return Ok(State::Absent) };
+        Ok(match &given.text {
+            Ok(text) => State::Read(convert(text).ok_or_else(|| given.refusal(wanted))?, given.place.clone()),
+            Err(why) => State::Unresolved(given.place.clone(), why.clone()),
+        })
+    }
+
+    fn count(&self, name: &str) -> Result<State, Error> {
+        self.state(name, "a whole number", |text| text.parse().ok().map(whole))
+    }
+
+    fn flag(&self, name: &str) -> Result<State, Error> {
+        self.state(name, "true or false", |text| match text.to_lowercase().as_str() {
+            "true" => Some(true.into()),
+            "false" => Some(false.into()),
+            "on" | "yes" | "1" if self.library != Library::Java => Some(true.into()),
+            "off" | "no" | "0" if self.library != Library::Java => Some(false.into()),
+            _ => None,
+        })
+    }
+
+    fn copy_time(&self, name: &str, field: &'static str, resource: &mut Resource) -> Result<(), Error> {
+        let state = if self.get(name).is_some_and(|given| given.is_duration) {
+            let in_milliseconds = |micros: i128| Value::Number(Number { millionths: micros * 1_000 });
+            self.state(name, "a duration such as 5s", |text| spring::duration(text).map(in_milliseconds))?
+        } else {
+            self.count(name)?
+        };
+        resource.set(field, self.key(name), Unit::Milliseconds, state);
+        Ok(())
+    }
+
+    pub fn add_to(&self, model: &mut Model, id: &str, place: Place) -> Result<(), Error> {
+        let unused = |id: &String| model.find(Kind::Consumer, id).is_none();
+        let id = [id.to_owned()].into_iter().chain((2..).map(|n| format!("{id}-{n}"))).find(unused).unwrap_or_default();
+        let mut job = Resource::new(Kind::Consumer, &id, place.clone());
+        job.set(
+            "group",
+            self.key("group.id"),
+            Unit::Plain,
+            self.state("group.id", "a name", |name| Some(name.into()))?,
+        );
+        job.set("start_from", self.key("auto.offset.reset"), Unit::Plain, self.start()?);
+        self.throughput(&mut job)?;
+        self.commits(&mut job)?;
+        self.copy_time("max.poll.interval.ms", "max_poll_interval", &mut job)?;
+        self.copy_time("session.timeout.ms", "session_timeout", &mut job)?;
+        self.assignment(&mut job)?;
+
+        let mut topic = Resource::new(
+            Kind::KafkaTopic,
+            if id == "consumer" { "topic".into() } else { format!("{id}-topic") },
+            place.clone(),
+        );
+        let workers = match job.setting("workers").map(|workers| &workers.state) {
+            Some(State::Read(workers, _)) => workers.as_whole().filter(|workers| *workers <= 10_000),
+            _ => None,
+        };
+        let partitions = workers.unwrap_or(1).max(LEAST_ASSUMED_PARTITIONS).into();
+        topic.set(
+            "partitions",
+            "",
+            Unit::Plain,
+            State::Assumed(partitions, "a consumer's settings name no topic or partition count".into()),
+        );
+        if self.get("metadata.max.age.ms").is_some() {
+            self.copy_time("metadata.max.age.ms", "metadata_refresh", &mut topic)?;
+        }
+        job.link(Role::Source, "", place, End::Resource(Kind::KafkaTopic, topic.id.clone()));
+        model.resources.extend([topic, job]);
+        Ok(())
+    }
+
+    fn start(&self) -> Result<State, Error> {
+        let state = self.state("auto.offset.reset", "earliest, latest, none or by_duration", |text| {
+            Some(match text.to_lowercase().split(':').next()? {
+                "earliest" | "smallest" | "beginning" => "earliest".into(),
+                "latest" | "largest" | "end" => "latest".into(),
+                "none" | "error" | "by_duration" => Value::Null,
+                _ => return None,
+            })
+        })?;
+        Ok(match state {
+            State::Read(Value::Null, place) => {
+                State::Unresolved(place, "only earliest and latest are simulated".into())
+            }
+            other => other,
+        })
+    }
+
+    fn throughput(&self, job: &mut Resource) -> Result<(), Error> {
+        if self.library == Library::Spring {
+            job.set("workers", self.key(CONCURRENCY), Unit::Plain, self.count(CONCURRENCY)?);
+        } else {
+            job.set(
+                "workers",
+                "",
+                Unit::Plain,
+                State::Assumed(whole(1), "the file does not say how many consumers run".into()),
+            );
+        }
+        // librdkafka hands over one record at a time.
+        if self.library != Library::Librdkafka {
+            job.set(
+                "batch",
+                self.key("max.poll.records"),
+                Unit::Plain,
+                or_default(self.count("max.poll.records")?, whole(500)),
+            );
+        }
+        Ok(())
+    }
+
+    fn commits(&self, job: &mut Resource) -> Result<(), Error> {
+        const AUTO_COMMIT: &str = "enable.auto.commit";
+        let by_hand = |ack: &str, how: &str| State::Assumed(ack.into(), format!("the code decides when to {how}"));
+        let timer = if self.library == Library::Librdkafka { "background" } else { "auto" };
+        let stores_by_hand = matches!(self.flag("enable.auto.offset.store")?, State::Read(Value::Bool(false), _));
+        let (key, ack) = match (self.flag(AUTO_COMMIT)?, self.library) {
+            (State::Absent | State::Read(Value::Bool(false), _), Library::Spring) => (ACK_MODE, self.ack_mode()?),
+            (State::Read(Value::Bool(false), _), _) => {
+                (AUTO_COMMIT, by_hand("after-batch", "commit, as auto-commit is off"))
+            }
+            (_, Library::Librdkafka) if stores_by_hand => {
+                ("enable.auto.offset.store", by_hand("after", "store offsets"))
+            }
+            (State::Read(_, place), _) => (AUTO_COMMIT, State::Read(timer.into(), place)),
+            (other, _) => (AUTO_COMMIT, or_default(other, timer.into())),
+        };
+        if matches!(&ack, State::Read(ack, _) | State::Default(ack) if ack.as_text() == timer) {
+            self.copy_time("auto.commit.interval.ms", "auto_commit_interval", job)?;
+        }
+        job.set("ack", self.key(key), Unit::Plain, ack);
+        if self.library == Library::Spring {
+            let why = "Spring's default error handler skips a record after ten tries; here it gets one";
+            job.set("on_error", "", Unit::Plain, State::Assumed("skip".into(), why.into()));
+        }
+        Ok(())
+    }
+
+    fn ack_mode(&self) -> Result<State, Error> {
+        let modes = ["record", "batch", "manual", "manualimmediate", "time", "count", "counttime"];
+        let wanted = "record, batch, time, count, count_time, manual or manual_immediate";
+        let state = self.state(ACK_MODE, wanted, |text| {
+            Some(relaxed(text)).filter(|mode| modes.contains(&&**mode)).map(Value::from)
+        })?;
+        let State::Read(mode, place) = state else { return Ok(or_default(state, "after-batch".into())) };
+        let manual =
+            || format!("the ack mode is manual ({place}), and the listener is taken to acknowledge after its work");
+        Ok(match mode.as_text() {
+            "record" => State::Read("after".into(), place),
+            "batch" => State::Read("after-batch".into(), place),
+            "manualimmediate" => State::Assumed("after".into(), manual()),
+            "manual" => State::Assumed("after-batch".into(), manual()),
+            _ => State::Assumed(
+                "after-batch".into(),
+                format!("commits by time or count ({place}) are simulated as one for each batch"),
+            ),
+        })
+    }
+}
+
+fn or_default(state: State, default: Value) -> State {
+    if state == State::Absent { State::Default(default) } else { state }
+}

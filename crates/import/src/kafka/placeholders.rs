@@ -1,0 +1,98 @@
+//! `${NAME}` and `${NAME:default}`, filled from `--var`, then from other keys, then by the default.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Entry, relaxed};
+use crate::{Error, Vars};
+
+const DEEPEST: usize = 16;
+/// In one value, counting those within others.
+const MOST_PLACEHOLDERS: usize = 200;
+const LONGEST_VALUE: usize = 64 << 10;
+
+/// The text, or why it is unresolved.
+pub type Filled = Result<String, String>;
+
+pub struct Placeholders<'a> {
+    vars: &'a Vars,
+    /// By relaxed key.
+    keys: BTreeMap<String, &'a str>,
+    /// The names that were looked for, which are those that `--var` can usefully give.
+    pub asked: BTreeSet<String>,
+    filled: usize,
+}
+
+enum Stop {
+    Unresolved(String),
+    Runaway,
+}
+
+impl<'a> Placeholders<'a> {
+    pub fn new(vars: &'a Vars, entries: impl Iterator<Item = &'a Entry>) -> Self {
+        let keys = entries.map(|entry| (relaxed(&entry.key), entry.value.as_str())).collect();
+        Self { vars, keys, asked: BTreeSet::new(), filled: 0 }
+    }
+
+    pub fn fill(&mut self, entry: &Entry) -> Result<Filled, Error> {
+        self.filled = 0;
+        match self.expand(&entry.value, 0) {
+            Ok(text) if text.contains("#{") => Ok(Err("it is a Spring expression".into())),
+            Ok(text) if text.len() > 2 && text.starts_with('@') && text.ends_with('@') => {
+                Ok(Err("the build fills it in".into()))
+            }
+            Ok(text) if text.contains("{{") => Ok(Err("a template fills it in".into())),
+            Ok(text) if text.starts_with("ENC(") || text.starts_with("{cipher}") => Ok(Err("it is encrypted".into())),
+            Ok(text) => Ok(Ok(text.trim().into())),
+            Err(Stop::Unresolved(why)) => Ok(Err(why)),
+            Err(Stop::Runaway) => {
+                Err(entry.place.error("the placeholders here refer to themselves, or expand too far", None))
+            }
+        }
+    }
+
+    fn expand(&mut self, mut rest: &str, depth: usize) -> Result<String, Stop> {
+        let mut text = String::new();
+        while let Some((before, after)) = rest.split_once("${") {
+            self.filled += 1;
+            if depth == DEEPEST || self.filled > MOST_PLACEHOLDERS || text.len() + rest.len() > LONGEST_VALUE {
+                return Err(Stop::Runaway);
+            }
+            let end =
+                outside_braces(after, '}').ok_or_else(|| Stop::Unresolved("a placeholder is not closed".into()))?;
+            text.push_str(before);
+            text.push_str(&self.look_up(&after[..end], depth + 1)?);
+            rest = &after[end + 1..];
+        }
+        Ok(text + rest)
+    }
+
+    fn look_up(&mut self, placeholder: &str, depth: usize) -> Result<String, Stop> {
+        let (written, default) = match outside_braces(placeholder, ':') {
+            Some(colon) => (&placeholder[..colon], Some(&placeholder[colon + 1..])),
+            None => (placeholder, None),
+        };
+        let name = self.expand(written, depth)?;
+        // Kafka's config providers are written `${env:NAME}` and `${file:path:key}`: no default follows the colon.
+        if default.is_some() && matches!(name.as_str(), "env" | "file" | "dir" | "directory" | "vault" | "secrets") {
+            return Err(Stop::Unresolved("a config provider fills it in".into()));
+        }
+        self.asked.insert(name.clone());
+        if let Some((_, given)) = self.vars.iter().rev().find(|(given, _)| *given == name) {
+            return Ok(given.clone());
+        }
+        match self.keys.get(&relaxed(&name)).copied().or(default) {
+            Some(text) => self.expand(text, depth),
+            None if written == name => Err(Stop::Unresolved(format!("`{name}` has no value"))),
+            None => Err(Stop::Unresolved("a placeholder has no value".into())),
+        }
+    }
+}
+
+fn outside_braces(text: &str, wanted: char) -> Option<usize> {
+    let mut depth = 0_usize;
+    text.find(|character| {
+        let found = depth == 0 && character == wanted;
+        depth = (depth + usize::from(character == '{')).saturating_sub(usize::from(character == '}'));
+        found
+    })
+}

@@ -1,0 +1,287 @@
+//! Evaluates expressions. Only those that a modelled setting needs are ever looked at.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use hcl_edit::expr::{BinaryOp, BinaryOperator, Conditional, Expression, ForExpr, FuncCall, Object, ObjectKey};
+use hcl_edit::expr::{UnaryOp, UnaryOperator};
+
+use super::budget::Budget;
+use super::functions;
+use super::instances::Instance;
+use super::module::Module;
+use super::value::{Hole, Outcome, Stop, Value, invalid};
+
+/// The names that `for`, `dynamic`, `count` and `for_each` bind, innermost last.
+#[derive(Clone, Default)]
+pub struct Scope(Vec<(Rc<str>, Value)>);
+
+impl Scope {
+    pub fn with(&self, name: &str, value: Value) -> Self {
+        let mut inner = self.clone();
+        inner.0.push((name.into(), value));
+        inner
+    }
+
+    pub fn with_entry(&self, key_name: Option<&str>, value_name: &str, (key, value): (Value, Value)) -> Self {
+        let mut inner = self.with(value_name, value);
+        inner.0.extend(key_name.map(|name| (name.into(), key)));
+        inner
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.0.iter().rev().find(|(bound, _)| &**bound == name).map(|(_, value)| value)
+    }
+}
+
+pub struct Evaluator<'a> {
+    pub module: &'a Module<'a>,
+    pub budget: Budget,
+    pub holes: Vec<Hole>,
+    pub instances: Vec<Instance<'a>>,
+    /// By address. None while it is being evaluated, which is how a cycle shows.
+    pub remembered: BTreeMap<String, Option<Outcome>>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(module: &'a Module<'a>) -> Self {
+        Self {
+            module,
+            budget: Budget::default(),
+            holes: Vec::new(),
+            instances: Vec::new(),
+            remembered: BTreeMap::new(),
+        }
+    }
+
+    pub fn unknown(&mut self, why: impl Into<Rc<str>>) -> Value {
+        self.holes.push(Hole { why: why.into(), names: None });
+        Value::Unknown(self.holes.len() - 1)
+    }
+
+    pub fn why(&self, hole: usize) -> Rc<str> {
+        self.holes
+            .get(hole)
+            .map_or_else(|| "it holds a character that Unicode reserves".into(), |hole| hole.why.clone())
+    }
+
+    pub fn evaluate(&mut self, expression: &Expression, scope: &Scope) -> Outcome {
+        self.budget.enter()?;
+        let outcome = self.by_kind(expression, scope);
+        self.budget.leave();
+        match outcome {
+            // A new hole: what is computed from an unknown is not that same unknown.
+            Err(Stop::Unknown(hole)) => Ok(self.unknown(self.why(hole))),
+            Ok(value) if !matches!(expression, Expression::Traversal(_) | Expression::Variable(_)) => {
+                self.budget.weigh(&value).map(|()| value)
+            }
+            other => other,
+        }
+    }
+
+    /// Evaluates something that is about to be walked over, and charges for the walk.
+    pub fn operand(&mut self, expression: &Expression, scope: &Scope) -> Outcome {
+        let value = self.evaluate(expression, scope)?;
+        self.budget.weigh(&value)?;
+        Ok(value)
+    }
+
+    fn by_kind(&mut self, expression: &Expression, scope: &Scope) -> Outcome {
+        match expression {
+            Expression::Null(_) => Ok(Value::Null),
+            Expression::Bool(flag) => Ok(Value::Bool(*flag.value())),
+            Expression::Number(number) => Value::finite(number.value().as_f64().unwrap_or(f64::NAN)),
+            Expression::String(text) => Ok(Value::Text(text.as_str().into())),
+            Expression::Array(items) => self.list(items.iter(), scope).map(Value::from_iter),
+            Expression::Object(object) => self.object(object, scope),
+            Expression::StringTemplate(template) => self.quoted_template(template, scope),
+            Expression::HeredocTemplate(heredoc) => self.heredoc(&heredoc.template, scope),
+            Expression::Parenthesis(inner) => self.evaluate(inner.inner(), scope),
+            Expression::Variable(name) => self.bound(name.as_str(), scope),
+            Expression::Conditional(conditional) => self.conditional(conditional, scope),
+            Expression::FuncCall(call) => self.call(call, scope),
+            Expression::Traversal(traversal) => self.traversal(traversal, scope),
+            Expression::UnaryOp(operation) => self.unary(operation, scope),
+            Expression::BinaryOp(operation) => self.binary(operation, scope),
+            Expression::ForExpr(each) => self.comprehension(each, scope),
+        }
+    }
+
+    fn bound(&self, name: &str, scope: &Scope) -> Outcome {
+        scope.get(name).cloned().ok_or_else(|| Stop::Invalid("it has a bare word where a value is needed".into()))
+    }
+
+    fn list<'e>(&mut self, items: impl Iterator<Item = &'e Expression>, scope: &Scope) -> Outcome<Vec<Value>> {
+        let mut values = Vec::new();
+        for item in items {
+            values.push(self.operand(item, scope)?);
+        }
+        Ok(values)
+    }
+
+    fn object(&mut self, object: &Object, scope: &Scope) -> Outcome {
+        let mut entries = Vec::new();
+        for (key, value) in object.iter() {
+            let key = match key {
+                ObjectKey::Ident(name) => name.as_str().into(),
+                ObjectKey::Expression(key) => self.operand(key, scope)?.text()?,
+            };
+            entries.push((key, self.evaluate(value.expr(), scope)?));
+        }
+        Ok(Value::map(entries))
+    }
+
+    fn conditional(&mut self, conditional: &Conditional, scope: &Scope) -> Outcome {
+        let holds = self.operand(&conditional.cond_expr, scope)?.flag()?;
+        self.evaluate(if holds { &conditional.true_expr } else { &conditional.false_expr }, scope)
+    }
+
+    fn unary(&mut self, operation: &UnaryOp, scope: &Scope) -> Outcome {
+        let operand = self.operand(&operation.expr, scope)?;
+        Ok(match operation.operator.value() {
+            UnaryOperator::Neg => Value::Number(0.0 - operand.number()?),
+            UnaryOperator::Not => Value::Bool(!operand.flag()?),
+        })
+    }
+
+    fn binary(&mut self, operation: &BinaryOp, scope: &Scope) -> Outcome {
+        let operator = *operation.operator.value();
+        let left = self.operand(&operation.lhs_expr, scope)?;
+        if deciding(operator).is_some_and(|deciding| left.flag().is_ok_and(|flag| flag == deciding)) {
+            return left.flag().map(Value::Bool);
+        }
+        let right = self.operand(&operation.rhs_expr, scope)?;
+        self.operate(operator, &left, &right)
+    }
+
+    fn operate(&self, operator: BinaryOperator, left: &Value, right: &Value) -> Outcome {
+        use BinaryOperator::*;
+        Ok(Value::Bool(match operator {
+            // One side can decide it, even if the other is unknown.
+            And | Or if deciding(operator) == Some(right.flag()?) => right.flag()?,
+            And | Or => left.flag()?,
+            Eq => self.equal(left, right)?,
+            NotEq => !self.equal(left, right)?,
+            Less => left.number()? < right.number()?,
+            LessEq => left.number()? <= right.number()?,
+            Greater => left.number()? > right.number()?,
+            GreaterEq => left.number()? >= right.number()?,
+            Plus => return Value::finite(left.number()? + right.number()?),
+            Minus => return Value::finite(left.number()? - right.number()?),
+            Mul => return Value::finite(left.number()? * right.number()?),
+            Div => return Value::finite(left.number()? / right.number()?),
+            Mod => return Value::finite(left.number()? % right.number()?),
+        }))
+    }
+
+    fn equal(&self, left: &Value, right: &Value) -> Outcome<bool> {
+        let blank = |value: &Value| *value == Value::Null || *value == "".into();
+        if (self.is_identifier(left) && blank(right)) || (self.is_identifier(right) && blank(left)) {
+            return Ok(false);
+        }
+        left.equals(right)
+    }
+
+    /// An ARN is unknown until it is deployed, but it is never null or empty.
+    pub fn is_identifier(&self, value: &Value) -> bool {
+        matches!(value, Value::Unknown(hole) if self.holes.get(*hole).is_some_and(|hole| hole.names.is_some()))
+    }
+
+    /// The entries of a collection that is to be looped over.
+    pub fn entries(&mut self, collection: &Expression, scope: &Scope) -> Outcome<Vec<(Value, Value)>> {
+        let collection = self.operand(collection, scope)?;
+        self.counted(&collection)?.entries()
+    }
+
+    fn comprehension(&mut self, each: &ForExpr, scope: &Scope) -> Outcome {
+        let (mut items, mut groups) = (Vec::new(), BTreeMap::<Rc<str>, Vec<Value>>::new());
+        let key_name = each.intro.key_var.as_ref().map(|name| name.as_str());
+        for entry in self.entries(&each.intro.collection_expr, scope)? {
+            let scope = scope.with_entry(key_name, each.intro.value_var.as_str(), entry);
+            if let Some(condition) = &each.cond
+                && !self.operand(&condition.expr, &scope)?.flag()?
+            {
+                continue;
+            }
+            let value = self.evaluate(&each.value_expr, &scope)?;
+            match &each.key_expr {
+                Some(key) => groups.entry(self.operand(key, &scope)?.text()?).or_default().push(value),
+                None => items.push(value),
+            }
+        }
+        if each.key_expr.is_some() { grouped(groups, each.grouping) } else { Ok(Value::from_iter(items)) }
+    }
+
+    fn call(&mut self, call: &FuncCall, scope: &Scope) -> Outcome {
+        let name = call.name.name.as_str();
+        if matches!(name, "try" | "can") {
+            return self.attempt(call, scope);
+        }
+        let mut arguments = self.list(call.args.iter(), scope)?;
+        if call.args.expand_final()
+            && let Some(last) = arguments.pop()
+        {
+            arguments.extend_from_slice(last.items()?);
+        }
+        self.apply(call, arguments)
+    }
+
+    fn apply(&mut self, call: &FuncCall, mut arguments: Vec<Value>) -> Outcome {
+        let name = call.name.name.as_str();
+        match (name, arguments.as_slice()) {
+            ("element" | "one" | "values", [Value::Uncounted(instance), ..]) => {
+                arguments[0] = match name {
+                    "values" => return Ok(Value::Uncounted(*instance)),
+                    _ => Value::from_iter([Value::Instance(*instance)]),
+                }
+            }
+            ("lookup", [Value::Instance(instance), key, ..]) => return self.attribute_of(*instance, &key.text()?),
+            ("coalesce", _) => {
+                let first = arguments.iter().find(|value| **value != Value::Null && **value != "".into());
+                if let Some(first) = first.filter(|first| self.is_identifier(first)) {
+                    return Ok(first.clone());
+                }
+            }
+            _ => {}
+        }
+        for argument in &arguments {
+            self.counted(argument)?;
+        }
+        match functions::call(name, &arguments).filter(|_| call.name.namespace.is_empty()) {
+            Some(outcome) => outcome,
+            None => Ok(self.unknown(format!("{name}() is not evaluated here"))),
+        }
+    }
+
+    /// `try` and `can`. An unknown is not a failure, so it never falls through to the fallback.
+    fn attempt(&mut self, call: &FuncCall, scope: &Scope) -> Outcome {
+        let asks = call.name.name.as_str() == "can";
+        for argument in call.args.iter() {
+            match self.evaluate(argument, scope) {
+                Err(Stop::Invalid(_)) => {}
+                Ok(Value::Unknown(hole)) if asks => return Err(Stop::Unknown(hole)),
+                Ok(_) if asks => return Ok(Value::Bool(true)),
+                other => return other,
+            }
+        }
+        if asks { Ok(Value::Bool(false)) } else { invalid("every argument of try() fails") }
+    }
+}
+
+/// The value of one operand that settles the result.
+fn deciding(operator: BinaryOperator) -> Option<bool> {
+    match operator {
+        BinaryOperator::And => Some(false),
+        BinaryOperator::Or => Some(true),
+        _ => None,
+    }
+}
+
+fn grouped(groups: BTreeMap<Rc<str>, Vec<Value>>, as_lists: bool) -> Outcome {
+    let entries = groups.into_iter().map(|(key, values)| match values.as_slice() {
+        _ if as_lists => Ok((key, Value::from_iter(values))),
+        [only] => Ok((key, only.clone())),
+        _ => invalid("a for expression gives one key twice"),
+    });
+    entries.collect::<Outcome<Vec<_>>>().map(Value::map)
+}

@@ -1,0 +1,72 @@
+//! Functions of text. Those that only join texts keep holes; those that look inside need them known.
+
+use super::format::{format, format_each};
+use crate::terraform::budget::{allow_bytes, allow_items};
+use crate::terraform::value::{Outcome, Value};
+
+pub fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
+    Ok(Some(match (name, arguments) {
+        ("format", [pattern, values @ ..]) => return format(&pattern.text()?, values),
+        ("formatlist", [pattern, values @ ..]) => return format_each(&pattern.text()?, values),
+        ("join", [separator, list]) => {
+            let separator = separator.marked_text()?;
+            let parts = list.items()?.iter().map(Value::marked_text).collect::<Outcome<Vec<_>>>()?;
+            allow_bytes(separator.len().saturating_mul(parts.len()))?;
+            parts.join(&separator).into()
+        }
+        ("split", [separator, text]) => {
+            let (separator, text) = (separator.text()?, text.text()?);
+            allow_items(text.matches(&*separator).count())?;
+            text.split(&*separator).filter(|part| !separator.is_empty() || !part.is_empty()).map(Value::from).collect()
+        }
+        ("replace", [text, old, new]) => {
+            let (text, old, new) = (text.text()?, old.text()?, new.marked_text()?);
+            let is_regex = old.len() > 1 && old.starts_with('/') && old.ends_with('/');
+            if is_regex {
+                return Ok(None);
+            }
+            allow_bytes(text.matches(&*old).count().saturating_mul(new.len()))?;
+            text.replace(&*old, &new).into()
+        }
+        ("substr", [text, offset, length]) => {
+            let (text, offset) = (text.text()?, offset.whole()?);
+            let start = if offset < 0 { offset.saturating_add(text.chars().count() as i64).max(0) } else { offset };
+            let count = |number: i64| usize::try_from(number).unwrap_or(usize::MAX);
+            text.chars().skip(count(start)).take(count(length.whole()?)).collect::<String>().into()
+        }
+        ("lower", [text]) => text.text()?.to_lowercase().into(),
+        ("upper", [text]) => text.text()?.to_uppercase().into(),
+        ("title", [text]) => title(&text.text()?).into(),
+        ("trimspace", [text]) => text.text()?.trim().into(),
+        ("chomp", [text]) => text.text()?.trim_end_matches(['\r', '\n']).into(),
+        ("trim", [text, cut]) => {
+            let cut: std::collections::BTreeSet<char> = cut.text()?.chars().collect();
+            text.text()?.trim_matches(|character| cut.contains(&character)).into()
+        }
+        ("trimprefix" | "trimsuffix" | "startswith" | "endswith" | "strcontains", [text, part]) => {
+            let (text, part) = (&*text.text()?, &*part.text()?);
+            match name {
+                "trimprefix" => text.strip_prefix(part).unwrap_or(text).into(),
+                "trimsuffix" => text.strip_suffix(part).unwrap_or(text).into(),
+                "startswith" => Value::Bool(text.starts_with(part)),
+                "endswith" => Value::Bool(text.ends_with(part)),
+                _ => Value::Bool(text.contains(part)),
+            }
+        }
+        _ => return Ok(None),
+    }))
+}
+
+fn title(text: &str) -> String {
+    let mut titled = String::new();
+    let mut in_word = false;
+    for character in text.chars() {
+        if in_word {
+            titled.push(character);
+        } else {
+            titled.extend(character.to_uppercase());
+        }
+        in_word = character.is_alphanumeric() || character == '_';
+    }
+    titled
+}

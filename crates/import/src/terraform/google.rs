@@ -1,0 +1,85 @@
+//! Pub/Sub topics and subscriptions.
+
+use queuescope_core::Value as Setting;
+
+use super::sections::Section;
+use super::settings::{Row, flag, if_absent, nonzero, seconds_text};
+use super::{Reader, missing};
+use crate::Error;
+use crate::model::Unit::{Plain, Seconds, SecondsText};
+use crate::model::{Kind, Resource, Role, State, whole};
+
+const RETENTION: Row = ("retention", "message_retention_duration", SecondsText, seconds_text);
+const SUBSCRIPTION: [Row; 6] = [
+    ("ack_deadline", "ack_deadline_seconds", Seconds, nonzero),
+    RETENTION,
+    ("retain_acked", "retain_acked_messages", Plain, flag),
+    ("ordering", "enable_message_ordering", Plain, flag),
+    ("exactly_once", "enable_exactly_once_delivery", Plain, flag),
+    ("filter", "filter", Plain, |filter| {
+        Ok(Some(filter.text()?).filter(|text| !text.is_empty()).map(|text| (*text).into()))
+    }),
+];
+const RETRY_POLICY: [Row; 2] = [
+    ("min_backoff", "minimum_backoff", SecondsText, seconds_text),
+    ("max_backoff", "maximum_backoff", SecondsText, seconds_text),
+];
+const EXPIRY: Row = ("expiry", "ttl", SecondsText, |ttl| Ok(seconds_text(ttl)?.or(Some("never".into()))));
+
+impl<'a> Reader<'a> {
+    pub fn pubsub_topic(&mut self, body: &Section<'a>, topic: &mut Resource) -> Result<(), Error> {
+        self.evaluator.copy(body, &[RETENTION], topic)?;
+        self.unsimulated_blocks(body, &["message_transforms", "ingestion_data_source_settings"], topic)
+    }
+
+    pub fn pubsub_subscription(&mut self, body: &Section<'a>, subscription: &mut Resource) -> Result<(), Error> {
+        let topic = self.link(subscription, Role::Source, (body, "topic"), Some(Kind::PubsubTopic))?;
+        topic.ok_or_else(|| missing(body, "topic"))?;
+        self.evaluator.copy(body, &SUBSCRIPTION, subscription)?;
+        if subscription
+            .setting("exactly_once")
+            .is_some_and(|it| matches!(it.state, State::Read(Setting::Bool(true), _)))
+        {
+            // Google gives these subscriptions a longer deadline than the usual 10 s.
+            if_absent(subscription, "ack_deadline", State::Default(whole(60)));
+        }
+
+        let dead_letter = self.evaluator.block(body, "dead_letter_policy")?;
+        if self
+            .link(subscription, Role::DeadLetter, (&dead_letter, "dead_letter_topic"), Some(Kind::PubsubTopic))?
+            .is_some()
+        {
+            self.evaluator.copy(
+                &dead_letter,
+                &[("max_attempts", "max_delivery_attempts", Plain, nonzero)],
+                subscription,
+            )?;
+        }
+
+        let retry = self.evaluator.block(body, "retry_policy")?;
+        self.evaluator.copy(&retry, &RETRY_POLICY, subscription)?;
+        if retry.place().is_some() {
+            if_absent(subscription, "min_backoff", State::Default(whole(10)));
+            if_absent(subscription, "max_backoff", State::Default(whole(600)));
+        }
+
+        let expiration = self.evaluator.block(body, "expiration_policy")?;
+        self.evaluator.copy(&expiration, &[EXPIRY], subscription)?;
+        if expiration.place().is_some() {
+            if_absent(subscription, "expiry", State::Default("never".into()));
+        }
+        self.unsimulated_blocks(
+            body,
+            &["push_config", "bigquery_config", "cloud_storage_config", "message_transforms"],
+            subscription,
+        )
+    }
+
+    fn unsimulated_blocks(&mut self, body: &Section<'a>, names: &[&str], resource: &Resource) -> Result<(), Error> {
+        for name in names {
+            let block = self.evaluator.block(body, name)?;
+            self.not_simulated(block.place(), &format!("the `{name}`"), resource);
+        }
+        Ok(())
+    }
+}

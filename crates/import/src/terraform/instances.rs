@@ -1,0 +1,165 @@
+//! The instances that `count` and `for_each` make of a resource, and their attributes.
+
+use std::rc::Rc;
+
+use super::evaluate::{Evaluator, Scope};
+use super::module::Resource;
+use super::nesting::LONGEST_NAME;
+use super::value::{Hole, Named, Outcome, Stop, Value, invalid};
+
+/// More than a scenario can hold, with room for subscriptions and mappings.
+const MOST_INSTANCES: usize = 2_000;
+/// The attributes by which one resource points at another.
+pub const IDENTIFIERS: [&str; 7] = ["arn", "id", "url", "qualified_arn", "stream_arn", "name", "function_name"];
+
+#[derive(Clone)]
+pub struct Instance<'a> {
+    pub resource: &'a Resource<'a>,
+    /// Its index or key, if the resource has several instances.
+    pub key: Option<Rc<str>>,
+    pub scope: Scope,
+    /// Why it is not known how many there are, if this one stands for them all.
+    pub uncounted: Option<Rc<str>>,
+}
+
+impl Instance<'_> {
+    /// Unique within its type, as no resource's name has a dot.
+    pub fn id(&self) -> String {
+        match &self.key {
+            Some(key) => format!("{}.{key}", self.resource.name),
+            None => self.resource.name.into(),
+        }
+    }
+
+    pub fn address(&self) -> String {
+        let Resource { kind, name, .. } = self.resource;
+        match &self.key {
+            Some(key) => format!("{kind}.{name}[{key}]"),
+            None => format!("{kind}.{name}"),
+        }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    /// What a reference to the resource gives: one instance, a list of them or a map.
+    pub fn expand(&mut self, resource: &'a Resource<'a>) -> Outcome {
+        let body = &resource.block.body;
+        let Some(repeat) = body.get_attribute("count").or(body.get_attribute("for_each")) else {
+            return self.instance(resource, None, Scope::default(), None).map(Value::Instance);
+        };
+        let by_count = repeat.key.as_str() == "count";
+        let value = self.operand(&repeat.value, &Scope::default());
+        let entries = value.clone().and_then(|value| if by_count { indices(&value) } else { self.keys(&value) });
+        let why: Rc<str> = match entries {
+            Ok(entries) => return self.repeated(resource, by_count, entries),
+            Err(Stop::Unknown(hole)) => self.why(hole),
+            Err(Stop::Invalid(why)) => why.into(),
+            Err(refusal) => return Err(refusal),
+        };
+        let key = if by_count { Value::Number(0.0) } else { self.unknown(why.clone()) };
+        let item = match value {
+            Ok(Value::Uncounted(instance)) => Value::Instance(instance),
+            _ => self.unknown(why.clone()),
+        };
+        self.instance(resource, None, scope_of(by_count, key, item), Some(why)).map(Value::Uncounted)
+    }
+
+    fn keys(&mut self, collection: &Value) -> Outcome<Vec<(Value, Value)>> {
+        match self.counted(collection)? {
+            Value::Map(_) => collection.entries(),
+            Value::Set(_) => collection.known()?.entries(),
+            other => other.not_a("a map or set"),
+        }
+    }
+
+    fn repeated(&mut self, resource: &'a Resource<'a>, by_count: bool, entries: Vec<(Value, Value)>) -> Outcome {
+        let several = entries.len() > 1;
+        let mut made = Vec::new();
+        for (key, item) in entries {
+            let name = key.text()?;
+            if name.len() > LONGEST_NAME {
+                return Err(Stop::Refused(format!("a key of for_each is longer than {LONGEST_NAME} bytes")));
+            }
+            let instance =
+                self.instance(resource, several.then(|| name.clone()), scope_of(by_count, key, item), None)?;
+            made.push((name, Value::Instance(instance)));
+        }
+        Ok(if by_count { made.into_iter().map(|(_, instance)| instance).collect() } else { Value::map(made) })
+    }
+
+    fn instance(
+        &mut self,
+        resource: &'a Resource<'a>,
+        key: Option<Rc<str>>,
+        scope: Scope,
+        uncounted: Option<Rc<str>>,
+    ) -> Outcome<usize> {
+        if self.instances.len() == MOST_INSTANCES {
+            return Err(too_many());
+        }
+        self.instances.push(Instance { resource, key, scope, uncounted });
+        Ok(self.instances.len() - 1)
+    }
+
+    /// The value, unless it is a resource with an unknown number of instances.
+    pub fn counted<'v>(&mut self, value: &'v Value) -> Outcome<&'v Value> {
+        let Value::Uncounted(instance) = value else { return Ok(value) };
+        let why = self.instances[*instance].uncounted.clone().unwrap_or_default();
+        self.unknown(why).not_a("a collection")
+    }
+
+    pub fn attribute_of(&mut self, index: usize, name: &str) -> Outcome {
+        let instance = self.instances[index].clone();
+        let address = format!("{}.{name}", instance.address());
+        self.once(address.clone(), |this| {
+            let value = match instance.resource.block.body.get_attribute(name) {
+                Some(attribute) => this.operand(&attribute.value, &instance.scope)?,
+                None => Value::Null,
+            };
+            let identifies = IDENTIFIERS.contains(&name);
+            let why = match (&value, value.hole()) {
+                (Value::Null, _) => match provider_default(instance.resource.kind, name) {
+                    Some(default) => return Ok(default),
+                    None => format!("{address} is known only once it is deployed").into(),
+                },
+                (_, Some(hole)) if identifies => this.why(hole),
+                _ => return Ok(value),
+            };
+            this.holes.push(Hole { why, names: identifies.then_some(Named::Instance(index)) });
+            Ok(Value::Unknown(this.holes.len() - 1))
+        })
+    }
+}
+
+/// For `visibility_timeout_seconds = 6 * aws_lambda_function.f.timeout` and the like.
+fn provider_default(kind: &str, name: &str) -> Option<Value> {
+    Some(match (kind, name) {
+        ("aws_lambda_function", "timeout") => Value::Number(3.0),
+        ("aws_lambda_function", "memory_size") => Value::Number(128.0),
+        ("aws_sqs_queue", "visibility_timeout_seconds") => Value::Number(30.0),
+        ("aws_sqs_queue", "message_retention_seconds") => Value::Number(345_600.0),
+        ("aws_sqs_queue", "delay_seconds") => Value::Number(0.0),
+        ("aws_sqs_queue", "fifo_queue") | ("aws_sns_topic", "fifo_topic") => Value::Bool(false),
+        _ => return None,
+    })
+}
+
+fn indices(count: &Value) -> Outcome<Vec<(Value, Value)>> {
+    match count.whole()? {
+        ..0 => invalid("it is negative"),
+        count if count > MOST_INSTANCES as i64 => Err(too_many()),
+        count => Ok((0..count as usize).map(|index| (index.into(), Value::Null)).collect()),
+    }
+}
+
+fn scope_of(by_count: bool, key: Value, item: Value) -> Scope {
+    if by_count {
+        Scope::default().with("count", Value::map([("index".into(), key)]))
+    } else {
+        Scope::default().with("each", Value::map([("key".into(), key), ("value".into(), item)]))
+    }
+}
+
+fn too_many() -> Stop {
+    Stop::Refused(format!("there are more than {MOST_INSTANCES} instances of resources"))
+}

@@ -1,0 +1,120 @@
+//! Lambda functions, their event source mappings, and their settings for asynchronous calls.
+
+use queuescope_core::Value as Setting;
+
+use super::sections::{Found, Section};
+use super::settings::{Row, flag, nonzero, number, word};
+use super::value::{Outcome, Value, invalid};
+use super::{Reader, missing};
+use crate::Error;
+use crate::model::Unit::{Mebibytes, Plain, Seconds};
+use crate::model::{End, Kind, Resource, Role, State, whole};
+
+const FUNCTION: [Row; 3] = [
+    ("timeout", "timeout", Seconds, number),
+    ("memory", "memory_size", Mebibytes, number),
+    ("reserved_concurrency", "reserved_concurrent_executions", Plain, limit),
+];
+const INVOKE_CONFIG: [Row; 2] = [
+    ("max_retries", "maximum_retry_attempts", Plain, number),
+    ("max_record_age", "maximum_event_age_in_seconds", Seconds, number),
+];
+const MAPPING: [Row; 3] = [
+    ("batch", "batch_size", Plain, number),
+    ("batch_window", "maximum_batching_window_in_seconds", Seconds, number),
+    ("partial_batch", "function_response_types", Plain, |types| {
+        Ok(Some(types.known()?.items()?.contains(&"ReportBatchItemFailures".into()).into()))
+    }),
+];
+const STREAM_MAPPING: [Row; 5] = [
+    ("start_from", "starting_position", Plain, starting_position),
+    ("parallelization", "parallelization_factor", Plain, nonzero),
+    ("bisect", "bisect_batch_on_function_error", Plain, flag),
+    ("max_retries", "maximum_retry_attempts", Plain, limit_or_unlimited),
+    ("max_record_age", "maximum_record_age_in_seconds", Seconds, limit_or_unlimited),
+];
+
+impl<'a> Reader<'a> {
+    pub fn function(&mut self, body: &Section<'a>, function: &mut Resource) -> Result<(), Error> {
+        self.evaluator.copy(body, &FUNCTION, function)?;
+        let dead_letter = self.evaluator.block(body, "dead_letter_config")?;
+        self.link(function, Role::OnFailure, (&dead_letter, "target_arn"), None).map(drop)
+    }
+
+    pub fn invoke_config(&mut self, body: &Section<'a>, function: &mut Resource) -> Result<(), Error> {
+        self.evaluator.copy(body, &INVOKE_CONFIG, function)?;
+        self.on_failure(body, "destination", function)?;
+        if function.links.len() > 1 {
+            let dead_letter = function.links.remove(0);
+            self.not_simulated(
+                Some(&dead_letter.place),
+                "beside a failure destination, the `dead_letter_config`",
+                function,
+            );
+        }
+        Ok(())
+    }
+
+    /// Gives the reason if it is left out.
+    pub fn mapping(&mut self, body: &Section<'a>, mapping: &mut Resource) -> Result<Option<String>, Error> {
+        match self.evaluator.argument(body, "enabled", |enabled| enabled.flag().map(Some))? {
+            Found::Known(false, _) => return Ok(Some("the mapping is disabled".into())),
+            Found::Unresolved(place, why) => {
+                self.model.gap(place, format!("`{}` is assumed to be enabled: {why}", mapping.id))
+            }
+            _ => {}
+        }
+        let Some(source) = self.link(mapping, Role::Source, (body, "event_source_arn"), None)? else {
+            return Ok(Some("only mappings from SQS and Kinesis are simulated".into()));
+        };
+        let target = self.link(mapping, Role::Target, (body, "function_name"), Some(Kind::Function))?;
+        target.ok_or_else(|| missing(body, "function_name"))?;
+        self.evaluator.copy(body, &MAPPING, mapping)?;
+        let scaling = self.evaluator.block(body, "scaling_config")?;
+        self.evaluator.copy(&scaling, &[("max_concurrency", "maximum_concurrency", Plain, nonzero)], mapping)?;
+        self.evaluator.copy(body, &STREAM_MAPPING, mapping)?;
+        self.on_failure(body, "destination_arn", mapping)?;
+        let is_stream = matches!(source.end, End::Resource(Kind::Stream, _));
+        // What belongs to the other kind of source stays only if it is really set, so that it is refused at its line.
+        mapping.settings.retain(|setting| {
+            let for_stream = STREAM_MAPPING.iter().any(|(field, ..)| *field == setting.field);
+            let applies = if is_stream { setting.field != "max_concurrency" } else { !for_stream };
+            applies || !matches!(setting.state, State::Absent | State::Read(Setting::Bool(false), _))
+        });
+        if let Some(link) = mapping.linked(Role::Source).filter(|_| source.fan_out) {
+            let state = State::Read(true.into(), link.place.clone());
+            mapping.set("enhanced_fan_out", "", Plain, state);
+        }
+        let criteria = self.evaluator.block(body, "filter_criteria")?;
+        if let Some(place) = self.evaluator.block(&criteria, "filter")?.place() {
+            mapping.set("filter", "filter_criteria", Plain, State::Read(true.into(), place.clone()));
+        }
+        let window = self.evaluator.argument(body, "tumbling_window_in_seconds", nonzero)?;
+        self.not_simulated(window.place(), "the tumbling window", mapping);
+        Ok(None)
+    }
+
+    fn on_failure(&mut self, body: &Section<'a>, key: &str, resource: &mut Resource) -> Result<(), Error> {
+        let destinations = self.evaluator.block(body, "destination_config")?;
+        let on_success = self.evaluator.block(&destinations, "on_success")?;
+        self.not_simulated(on_success.place(), "the `on_success` destination", resource);
+        let on_failure = self.evaluator.block(&destinations, "on_failure")?;
+        self.link(resource, Role::OnFailure, (&on_failure, key), None).map(drop)
+    }
+}
+
+/// -1 means that there is none.
+fn limit(value: &Value) -> Outcome<Option<Setting>> {
+    Ok(Some(value.whole()?).filter(|limit| *limit != -1).map(whole))
+}
+
+fn limit_or_unlimited(value: &Value) -> Outcome<Option<Setting>> {
+    Ok(limit(value)?.or(Some("unlimited".into())))
+}
+
+fn starting_position(value: &Value) -> Outcome<Option<Setting>> {
+    if *value == "AT_TIMESTAMP".into() {
+        return invalid("a start at a timestamp is not simulated");
+    }
+    word(value, &[("LATEST", "latest"), ("TRIM_HORIZON", "earliest")])
+}

@@ -1,0 +1,69 @@
+//! Tables of arguments, and how each becomes a setting of the model.
+
+use queuescope_core::Value as Setting;
+
+use super::evaluate::Evaluator;
+use super::json;
+use super::sections::{Found, Section};
+use super::value::{Outcome, Value, invalid};
+use crate::Error;
+use crate::model::{Resource, State, Unit, whole};
+
+/// Gives None for a value that means "not set".
+pub type Convert = fn(&Value) -> Outcome<Option<Setting>>;
+
+/// The scenario's field, and the provider's argument.
+pub type Row = (&'static str, &'static str, Unit, Convert);
+
+impl Evaluator<'_> {
+    pub fn copy(&mut self, section: &Section, rows: &[Row], resource: &mut Resource) -> Result<(), Error> {
+        for &(field, key, unit, convert) in rows {
+            let state = match self.argument(section, key, convert)? {
+                Found::Absent => State::Absent,
+                Found::Known(value, place) => State::Read(value, place),
+                Found::Unresolved(place, why) => State::Unresolved(place, why),
+            };
+            resource.set(field, section.key(key), unit, state);
+        }
+        Ok(())
+    }
+}
+
+/// Changes the state of a setting that the file leaves out.
+pub fn if_absent(resource: &mut Resource, field: &str, state: State) {
+    if let Some(setting) = resource.settings.iter_mut().find(|it| it.field == field && it.state == State::Absent) {
+        setting.state = state;
+    }
+}
+
+pub fn number(value: &Value) -> Outcome<Option<Setting>> {
+    Ok(Some(whole(value.whole()?)))
+}
+
+pub fn nonzero(value: &Value) -> Outcome<Option<Setting>> {
+    Ok(Some(value.whole()?).filter(|number| *number != 0).map(whole))
+}
+
+pub fn flag(value: &Value) -> Outcome<Option<Setting>> {
+    Ok(Some(value.flag()?.into()))
+}
+
+/// `"600s"` or `"0.5s"`, as a number.
+pub fn seconds_text(value: &Value) -> Outcome<Option<Setting>> {
+    match value.text()?.strip_suffix('s').map(|digits| Value::from(digits).number()) {
+        Some(Ok(seconds)) => json::tree(&Value::Number(seconds)).map(Some),
+        _ if *value == "".into() => Ok(None),
+        _ => invalid("it is not a number of seconds such as \"600s\""),
+    }
+}
+
+/// Translates the provider's words to the scenario's.
+pub fn word(value: &Value, words: &[(&str, &str)]) -> Outcome<Option<Setting>> {
+    let text = value.text()?;
+    match words.iter().find(|(theirs, _)| *theirs == &*text) {
+        Some((_, ours)) => Ok(Some((*ours).into())),
+        None => {
+            invalid(format!("it is not {}", words.iter().map(|(theirs, _)| *theirs).collect::<Vec<_>>().join(" or ")))
+        }
+    }
+}

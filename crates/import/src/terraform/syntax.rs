@@ -1,0 +1,50 @@
+//! Parses HCL, and knows the line of each part.
+
+use hcl_edit::Span;
+use hcl_edit::expr::Expression;
+use hcl_edit::parser::{parse_body, parse_expr};
+use hcl_edit::structure::Body;
+
+use super::nesting;
+use crate::model::Place;
+use crate::{Error, File};
+
+pub struct Source {
+    pub name: String,
+    pub body: Body,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    pub fn parse(file: &File) -> Result<Self, Error> {
+        let line_starts = [0].into_iter().chain(file.text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let mut source = Self { name: file.name.clone(), body: Body::new(), line_starts };
+        if let Some((offset, cause)) = nesting::excess(&file.text) {
+            return Err(source.place_at(offset).error(cause, None));
+        }
+        source.body = parse_body(&file.text).map_err(|error| {
+            let cause = format!("this is not valid Terraform: {}", error.message());
+            source.place_at(error.location().offset()).error(cause, None)
+        })?;
+        Ok(source)
+    }
+
+    pub fn place(&self, part: &impl Span) -> Place {
+        self.place_at(part.span().map_or(0, |span| span.start))
+    }
+
+    fn place_at(&self, offset: usize) -> Place {
+        Place::new(&self.name, self.line_starts.partition_point(|start| *start <= offset))
+    }
+
+    pub fn base_name(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
+pub fn expression(text: &str) -> Result<Expression, String> {
+    match nesting::excess(text) {
+        Some((_, cause)) => Err(cause),
+        None => parse_expr(text).map_err(|error| error.message().into()),
+    }
+}

@@ -1,0 +1,103 @@
+//! String templates and heredocs: `${…}`, `%{ if }`, `%{ for }` and the `~` that strips space.
+
+use hcl_edit::template::{Directive, Element, ForDirective, IfDirective, Strip, Template};
+
+use super::budget::allow_bytes;
+use super::evaluate::{Evaluator, Scope};
+use super::value::{Outcome, Value};
+
+/// Whether space is stripped at the start, and at the end.
+type Trim = (bool, bool);
+
+impl Evaluator<'_> {
+    /// A lone interpolation keeps its type, as in `count = "${var.n}"`.
+    pub fn quoted_template(&mut self, template: &Template, scope: &Scope) -> Outcome {
+        match template.as_single_element() {
+            Some(Element::Interpolation(only)) => self.evaluate(&only.expr, scope),
+            _ => self.heredoc(template, scope),
+        }
+    }
+
+    pub fn heredoc(&mut self, template: &Template, scope: &Scope) -> Outcome {
+        let mut text = String::new();
+        self.render(template, (false, false), scope, &mut text)?;
+        Ok(Value::from(text))
+    }
+
+    fn render(&mut self, template: &Template, trim: Trim, scope: &Scope, text: &mut String) -> Outcome<()> {
+        self.budget.enter()?;
+        let outcome = (0..template.len()).try_for_each(|at| self.render_element(template, at, trim, scope, text));
+        self.budget.leave();
+        outcome
+    }
+
+    fn render_element(
+        &mut self,
+        template: &Template,
+        at: usize,
+        trim: Trim,
+        scope: &Scope,
+        text: &mut String,
+    ) -> Outcome<()> {
+        match template.get(at) {
+            Some(Element::Literal(literal)) => {
+                self.budget.spend(literal.len() / 4)?;
+                let before = at.checked_sub(1).and_then(|at| template.get(at));
+                let mut literal = literal.as_str();
+                if before.map_or(trim.0, |element| outer_trim(element).1) {
+                    literal = literal.trim_start();
+                }
+                if template.get(at + 1).map_or(trim.1, |element| outer_trim(element).0) {
+                    literal = literal.trim_end();
+                }
+                text.push_str(literal);
+            }
+            Some(Element::Interpolation(part)) => text.push_str(&self.operand(&part.expr, scope)?.marked_text()?),
+            Some(Element::Directive(directive)) => match &**directive {
+                Directive::If(choice) => self.render_choice(choice, scope, text)?,
+                Directive::For(each) => self.render_loop(each, scope, text)?,
+            },
+            None => {}
+        }
+        allow_bytes(text.len())
+    }
+
+    fn render_choice(&mut self, choice: &IfDirective, scope: &Scope, text: &mut String) -> Outcome<()> {
+        let (then, end) = (&choice.if_expr, choice.endif_expr.strip);
+        if self.operand(&then.cond_expr, scope)?.flag()? {
+            let next = choice.else_expr.as_ref().map_or(end, |otherwise| otherwise.strip);
+            self.render(&then.template, between(then.strip, next), scope, text)
+        } else if let Some(otherwise) = &choice.else_expr {
+            self.render(&otherwise.template, between(otherwise.strip, end), scope, text)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn render_loop(&mut self, directive: &ForDirective, scope: &Scope, text: &mut String) -> Outcome<()> {
+        let each = &directive.for_expr;
+        for entry in self.entries(&each.collection_expr, scope)? {
+            let scope =
+                scope.with_entry(each.key_var.as_ref().map(|name| name.as_str()), each.value_var.as_str(), entry);
+            self.render(&each.template, between(each.strip, directive.endfor_expr.strip), &scope, text)?;
+        }
+        Ok(())
+    }
+}
+
+fn between(opening: Strip, closing: Strip) -> Trim {
+    (opening.strip_end(), closing.strip_start())
+}
+
+/// What an element strips from the text before it, and after it.
+fn outer_trim(element: &Element) -> Trim {
+    let (first, last) = match element {
+        Element::Literal(_) => return (false, false),
+        Element::Interpolation(part) => (part.strip, part.strip),
+        Element::Directive(directive) => match &**directive {
+            Directive::If(choice) => (choice.if_expr.strip, choice.endif_expr.strip),
+            Directive::For(each) => (each.for_expr.strip, each.endfor_expr.strip),
+        },
+    };
+    (first.strip_start(), last.strip_end())
+}

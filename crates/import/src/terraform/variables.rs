@@ -1,0 +1,111 @@
+//! Input variables: `--var`, then `.tfvars`, then the default, each converted to the declared type.
+
+use hcl_edit::expr::{Expression, FuncCall, Object, ObjectKey};
+
+use super::evaluate::{Evaluator, Scope};
+use super::syntax;
+use super::value::{Outcome, Stop, Value};
+
+impl Evaluator<'_> {
+    pub fn variable(&mut self, name: &str) -> Outcome {
+        let module = self.module;
+        let declared = |key| Some(&module.variables.get(name)?.body.get_attribute(key)?.value);
+        let scope = Scope::default();
+        let written = module.assigned.get(name).copied().or(declared("default"));
+        let value = match (module.given.get(name), written) {
+            (Some(text), _) => self.given(text, declared("type")),
+            (None, Some(expression)) => self.evaluate(expression, &scope),
+            (None, None) => return Ok(self.unknown(format!("var.{name} has no value"))),
+        };
+        let never_null = declared("nullable").and_then(Expression::as_bool) == Some(false);
+        let value = match (value, declared("default")) {
+            (Ok(Value::Null), Some(default)) if never_null => self.evaluate(default, &scope),
+            (value, _) => value,
+        };
+        let value = value.and_then(|value| match declared("type") {
+            Some(kind) => self.convert(value, kind),
+            None => Ok(value),
+        });
+        match value {
+            Err(Stop::Invalid(why)) => Err(Stop::Refused(format!("the value of var.{name} does not fit: {why}"))),
+            Err(Stop::Unknown(hole)) => Ok(Value::Unknown(hole)),
+            other => other,
+        }
+    }
+
+    /// As with `terraform -var`, a simple type takes the text as it is, and a collection is written in HCL. Where
+    /// the declaration is in a file that was not given, the text decides.
+    fn given(&mut self, text: &str, kind: Option<&Expression>) -> Outcome {
+        let is_hcl = match kind {
+            Some(kind) if kind.is_func_call() => true,
+            Some(kind) if type_name(kind) == Some("string") => false,
+            _ => text.starts_with(['[', '{']) || matches!(text, "true" | "false") || is_plain_number(text),
+        };
+        if !is_hcl {
+            return Ok(Value::Text(text.into()));
+        }
+        let expression = syntax::expression(text).map_err(Stop::Invalid)?;
+        self.evaluate(&expression, &Scope::default())
+    }
+
+    fn convert(&mut self, value: Value, kind: &Expression) -> Outcome {
+        self.budget.spend(1)?;
+        match (&value, kind, type_name(kind)) {
+            (Value::Null | Value::Unknown(_), ..) => Ok(value),
+            (_, Expression::FuncCall(call), _) => self.convert_collection(value, call),
+            (.., Some("string")) => value.marked_text().map(Value::Text),
+            (.., Some("number")) => value.number().map(Value::Number),
+            (.., Some("bool")) => value.flag().map(Value::Bool),
+            _ => Ok(value),
+        }
+    }
+
+    fn convert_collection(&mut self, value: Value, kind: &FuncCall) -> Outcome {
+        match (kind.name.name.as_str(), kind.args.get(0)) {
+            (name @ ("list" | "set"), Some(inner)) => {
+                let items = value.items()?.iter().map(|item| self.convert(item.clone(), inner));
+                let items = items.collect::<Outcome<Vec<_>>>()?;
+                Ok(if name == "set" { Value::set(&items) } else { Value::from_iter(items) })
+            }
+            ("map", Some(inner)) => {
+                let entries =
+                    value.fields()?.iter().map(|(key, item)| Ok((key.clone(), self.convert(item.clone(), inner)?)));
+                entries.collect::<Outcome<Vec<_>>>().map(Value::map)
+            }
+            ("object", Some(Expression::Object(fields))) => self.convert_object(&value, fields),
+            ("optional", Some(inner)) => self.convert(value, inner),
+            _ => Ok(value),
+        }
+    }
+
+    /// Fills in `optional(type, default)`, and drops what the type does not name.
+    fn convert_object(&mut self, value: &Value, fields: &Object) -> Outcome {
+        let mut entries = Vec::new();
+        for (key, kind) in fields.iter() {
+            let name = match key {
+                ObjectKey::Ident(name) => name.as_str(),
+                ObjectKey::Expression(name) => name.as_str().unwrap_or_default(),
+            };
+            let optional = kind.expr().as_func_call().filter(|call| call.name.name.as_str() == "optional");
+            let item = match (value.fields()?.get(name), optional) {
+                (None, None) => return Err(Stop::Invalid(format!("it lacks {name}"))),
+                (None | Some(Value::Null), Some(optional)) => match optional.args.get(1) {
+                    Some(default) => self.evaluate(default, &Scope::default())?,
+                    None => Value::Null,
+                },
+                (Some(item), _) => item.clone(),
+            };
+            entries.push((name.into(), self.convert(item, kind.expr())?));
+        }
+        Ok(Value::map(entries))
+    }
+}
+
+/// Terraform 0.11 quoted its types.
+fn type_name(kind: &Expression) -> Option<&str> {
+    kind.as_variable().map(|name| name.as_str()).or(kind.as_str())
+}
+
+fn is_plain_number(text: &str) -> bool {
+    text.parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() == text)
+}

@@ -1,0 +1,54 @@
+//! Runs one front end, and puts its model into words that a test can compare.
+
+use queuescope_format::to_json;
+use queuescope_import::model::{End, Kind, Model, State};
+use queuescope_import::{File, FrontEnd};
+
+pub type Pairs<'a> = &'a [(&'a str, &'a str)];
+
+pub fn file(name: &str, text: &str) -> File {
+    File { name: name.into(), text: text.into() }
+}
+
+/// On the stack that wasm has. An error is given as its place and cause.
+pub fn read(front_end: FrontEnd, files: Pairs, vars: Pairs) -> Result<Model, String> {
+    let files: Vec<_> = files.iter().map(|(name, text)| file(name, text)).collect();
+    let vars: Vec<_> = vars.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+    let work = move || {
+        let mut model = Model::default();
+        let outcome = front_end(&files.iter().collect::<Vec<_>>(), &vars, &mut model);
+        outcome.map(|()| model).map_err(|error| format!("{}: {}", error.place.file, error.cause))
+    };
+    std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap()
+}
+
+pub fn setting(model: &Model, kind: Kind, id: &str, field: &str) -> String {
+    let resource = model.find(kind, id).unwrap_or_else(|| panic!("no {id} in {model:#?}"));
+    match resource.setting(field).map(|setting| &setting.state) {
+        None | Some(State::Absent) => "absent".into(),
+        Some(State::Read(value, _)) => to_json(value, false),
+        Some(State::Default(value)) => format!("default {}", to_json(value, false)),
+        Some(State::Assumed(value, _)) => format!("assumed {}", to_json(value, false)),
+        Some(State::Unresolved(place, why)) => format!("unresolved at {place}: {why}"),
+    }
+}
+
+#[track_caller]
+pub fn assert_settings(model: &Model, kind: Kind, id: &str, expected: Pairs) {
+    for (field, value) in expected {
+        assert_eq!(setting(model, kind, id, field), *value, "{id}.{field}");
+    }
+}
+
+pub fn links(model: &Model, kind: Kind, id: &str) -> Vec<String> {
+    let links = model.find(kind, id).unwrap_or_else(|| panic!("no {id} in {model:#?}")).links.iter();
+    let words = links.map(|link| match &link.to {
+        End::Resource(kind, id) => format!("{:?} {kind:?} {id}", link.role),
+        End::Unresolved(why) => format!("{:?} unresolved: {why}", link.role),
+    });
+    words.collect()
+}
+
+pub fn gaps(model: &Model) -> Vec<String> {
+    model.gaps.iter().map(|gap| format!("{}: {}", gap.place, gap.text)).collect()
+}

@@ -1,0 +1,105 @@
+use queuescope_import::kafka;
+use queuescope_import::model::Kind;
+
+use crate::front_end::{self, Pairs, gaps, setting};
+use crate::{assert_job, read};
+
+#[test]
+fn every_spelling_of_a_key_is_one_key() {
+    for text in [
+        "spring:\n  kafka:\n    consumer:\n      max-poll-records: 7",
+        "spring.kafka:\n  consumer.maxPollRecords: '7' # few",
+        "spring.kafka.consumer.max_poll_records=7",
+        "spring.kafka.consumer.properties[max.poll.records]=7",
+        "spring:\n  kafka:\n    consumer:\n      properties:\n        \"[max.poll.records]\": 7",
+        "spring:\n  kafka:\n    properties:\n      max:\n        poll:\n          records: 7",
+        "spring.kafka.consumer.max-poll-records=7\nspring.kafka.properties.max.poll.records=1",
+        "spring.kafka.consumer.properties.max.poll.records=7\nspring.kafka.consumer.max-poll-records=1",
+    ] {
+        assert_job(text, &[("batch", "7")]);
+    }
+}
+
+#[test]
+fn the_container_commits_unless_auto_commit_is_asked_for() {
+    assert_job(
+        "spring.kafka.consumer.group-id=a",
+        &[("ack", "default \"after-batch\""), ("on_error", "assumed \"skip\"")],
+    );
+    assert_job("spring.kafka.listener.ack-mode=RECORD", &[("ack", "\"after\"")]);
+    assert_job("spring.kafka.listener.ack-mode=manual-immediate", &[("ack", "assumed \"after\"")]);
+    for (written, milliseconds) in
+        [("250", "250"), ("2S", "2000"), ("1m", "60000"), ("PT1M0.5S", "60500"), ("P1D", "86400000")]
+    {
+        let text = format!(
+            "spring.kafka.consumer.enable-auto-commit=true\nspring.kafka.consumer.auto-commit-interval={written}"
+        );
+        assert_job(&text, &[("ack", "\"auto\""), ("auto_commit_interval", milliseconds)]);
+    }
+    let refusal = read("spring.kafka.consumer.max-poll-interval=PTé").unwrap_err();
+    assert_eq!(refusal, "pasted:1: `spring.kafka.consumer.max-poll-interval` must be a duration such as 5s");
+}
+
+#[test]
+fn each_listener_thread_is_assumed_to_have_a_partition() {
+    let model = read("spring.kafka.listener.concurrency=8").unwrap();
+    assert_eq!(setting(&model, Kind::Consumer, "consumer", "workers"), "8");
+    assert_eq!(setting(&model, Kind::KafkaTopic, "topic", "partitions"), "assumed 8");
+}
+
+fn group(files: Pairs, vars: Pairs) -> String {
+    setting(&front_end::read(kafka::read, files, vars).unwrap(), Kind::Consumer, "consumer", "group")
+}
+
+#[test]
+fn placeholders_take_the_flag_then_another_key_then_the_default() {
+    let file = [(
+        "pasted",
+        "spring.application.name=shop\nspring.kafka.consumer.group-id=${GROUP:${spring.application.name}-${ENV:dev}}",
+    )];
+    assert_eq!(group(&file, &[]), "\"shop-dev\"");
+    assert_eq!(group(&file, &[("ENV", "prod")]), "\"shop-prod\"");
+    assert_eq!(group(&file, &[("GROUP", "mine")]), "\"mine\"");
+    for runaway in ["a=${a}", "a=${b}${b}${b}\nb=${c}${c}${c}\nc=${d}${d}${d}\nd=${e}${e}${e}\ne=${f}${f}${f}\nf=x"] {
+        let refusal = read(&format!("spring.kafka.consumer.group-id=${{a}}\n{runaway}")).unwrap_err();
+        assert_eq!(refusal, "pasted:1: the placeholders here refer to themselves, or expand too far");
+    }
+}
+
+#[test]
+fn profiles_choose_among_documents_and_files() {
+    let main = "spring.profiles.active: dev
+spring.profiles.group.live: [prod, eu]
+spring.kafka.consumer.group-id: base
+---
+spring.profiles: dev
+spring.kafka.consumer.group-id: dev
+---
+spring.config.activate.on-profile: prod & !(us | test)
+spring.kafka.consumer.group-id: prod";
+    let files = [("application-eu.properties", "spring.kafka.consumer.group-id=eu"), ("application.yml", main)];
+    for (profiles, expected) in [("other", "base"), ("prod", "prod"), ("prod,us", "base"), ("live", "eu")] {
+        assert_eq!(group(&files, &[("spring.profiles.active", profiles)]), format!("\"{expected}\""));
+    }
+    assert_eq!(group(&files, &[]), "\"dev\"");
+    assert_eq!(group(&files[..1], &[]), "\"eu\"");
+    let model = read("spring.kafka.consumer.group-id=a\n#---\nspring.config.activate.on-profile=prod\nspring.kafka.consumer.group-id=b").unwrap();
+    assert_eq!(
+        gaps(&model),
+        [
+            "pasted:4: the Kafka settings for profile `prod` are not applied, as `spring.profiles.active` does not select it"
+        ]
+    );
+}
+
+#[test]
+fn a_key_that_spring_ignores_is_pointed_out() {
+    let model = read("spring.kafka.consumer.session.timeout.ms=9000").unwrap();
+    assert_eq!(setting(&model, Kind::Consumer, "consumer", "session_timeout"), "absent");
+    assert!(gaps(&model)[0].ends_with("the key is `spring.kafka.consumer.properties.session.timeout.ms`"));
+}
+
+#[test]
+fn an_application_that_only_produces_has_no_consumer() {
+    assert_eq!(read("spring.kafka.bootstrap-servers=a:1\nspring.kafka.producer.acks=all").unwrap().resources, []);
+}

@@ -1,0 +1,233 @@
+use queuescope_import::model::Kind::*;
+
+use crate::front_end::{assert_settings, gaps, links};
+use crate::read;
+
+#[test]
+fn count_and_for_each_make_instances_that_keep_their_own_references() {
+    let model = read(
+        r#"
+        locals { waits = { fast = 5, slow = 60 } }
+        resource "aws_sqs_queue" "dead" { for_each = local.waits }
+        resource "aws_sqs_queue" "work" {
+          for_each                   = local.waits
+          visibility_timeout_seconds = each.value
+        }
+        resource "aws_sqs_queue_redrive_policy" "work" {
+          for_each       = aws_sqs_queue.work
+          queue_url      = each.value.id
+          redrive_policy = <<-JSON
+            { "deadLetterTargetArn": "${aws_sqs_queue.dead[each.key].arn}", "maxReceiveCount": "3" }
+          JSON
+        }
+        resource "aws_sqs_queue" "shard" {
+          count         = 2
+          delay_seconds = count.index * 10
+        }
+        resource "aws_sqs_queue" "off" { count = 0 }
+        "#,
+    )
+    .unwrap();
+    assert_settings(&model, Queue, "work.slow", &[("visibility_timeout", "60"), ("max_receives", "3")]);
+    assert_eq!(links(&model, Queue, "work.fast"), ["DeadLetter Queue dead.fast"]);
+    assert_settings(&model, Queue, "shard.1", &[("delay", "10")]);
+    assert_eq!(model.resources.len(), 6);
+    assert_eq!(gaps(&model), ["main.tf:19: `aws_sqs_queue.off` is left out, as these variables make none of it"]);
+}
+
+#[test]
+fn an_unknown_count_makes_one_instance_and_says_so() {
+    let model = read(
+        r#"resource "aws_sqs_queue" "dead" { count = var.on ? 1 : 0 }
+        resource "aws_sqs_queue" "work" {
+          redrive_policy = "{\"deadLetterTargetArn\":\"${aws_sqs_queue.dead[0].arn}\",\"maxReceiveCount\":${var.n}}"
+        }
+        resource "aws_sqs_queue" "vague" { redrive_policy = var.policy }"#,
+    )
+    .unwrap();
+    assert_eq!(links(&model, Queue, "work"), ["DeadLetter Queue dead"]);
+    assert_settings(&model, Queue, "work", &[("max_receives", "unresolved at main.tf:3: var.n has no value")]);
+    assert_eq!(links(&model, Queue, "vague"), ["DeadLetter unresolved: var.policy has no value"]);
+    assert_eq!(
+        gaps(&model),
+        ["main.tf:1: one `aws_sqs_queue.dead` is assumed, as their number is unresolved: var.on has no value"]
+    );
+}
+
+#[test]
+fn a_mapping_finds_its_ends_however_they_are_spelt() {
+    let ends = |source: &str, function: &str| {
+        let text = format!(
+            r#"resource "aws_sqs_queue" "this" {{ name = "${{var.env}}-jobs" }}
+            resource "aws_lambda_function" "this" {{ function_name = "worker" }}
+            resource "aws_lambda_alias" "live" {{ function_name = aws_lambda_function.this.arn }}
+            resource "aws_dynamodb_table" "t" {{}}
+            resource "aws_lambda_event_source_mapping" "this" {{
+              event_source_arn = {source}
+              function_name    = {function}
+            }}"#
+        );
+        links(&read(&text).unwrap(), Mapping, "this")
+    };
+    for (source, function) in [
+        ("aws_sqs_queue.this.arn", "aws_lambda_function.this.function_name"),
+        ("one(aws_sqs_queue.this[*].arn)", "aws_lambda_alias.live.arn"),
+        ("\"arn:aws:sqs:${var.region}:1:${var.env}-jobs\"", "\"worker:live\""),
+        ("format(\"arn:aws:sqs:r:1:%s\", aws_sqs_queue.this.name)", "\"${aws_lambda_function.this.arn}:7\""),
+    ] {
+        assert_eq!(ends(source, function), ["Source Queue this", "Target Function this"], "{source}");
+    }
+    for (source, end) in [
+        ("data.aws_sqs_queue.shared.arn", "Source Queue shared"),
+        ("aws_kinesis_stream.other_file.arn", "Source Stream other_file"),
+        ("\"arn:aws:sqs:r:1:this\"", "Source Queue this elsewhere"),
+        ("module.queue.arn", "Source unresolved: module.queue is a module, which is not read"),
+        ("aws_dynamodb_table.t.stream_arn", "Source unresolved: aws_dynamodb_table.t is not simulated"),
+    ] {
+        assert_eq!(ends(source, "\"worker\"")[0], end);
+    }
+}
+
+#[test]
+fn streams_and_their_mappings_are_read() {
+    let model = read(
+        r#"
+        resource "aws_kinesis_stream" "s" {
+          retention_period = 48
+          stream_mode_details { stream_mode = "ON_DEMAND" }
+        }
+        resource "aws_kinesis_stream_consumer" "s" { stream_arn = aws_kinesis_stream.s.arn }
+        resource "aws_lambda_event_source_mapping" "m" {
+          event_source_arn               = aws_kinesis_stream_consumer.s.arn
+          function_name                  = "f"
+          starting_position              = "TRIM_HORIZON"
+          maximum_retry_attempts         = -1
+          maximum_record_age_in_seconds  = 120
+          bisect_batch_on_function_error = true
+          function_response_types        = ["ReportBatchItemFailures"]
+          dynamic "destination_config" {
+            for_each = [aws_sqs_queue.failed.arn]
+            iterator = it
+            content {
+              on_failure { destination_arn = it.value }
+            }
+          }
+          dynamic "filter_criteria" {
+            for_each = []
+            content {
+              filter { pattern = "{}" }
+            }
+          }
+        }
+        resource "aws_sqs_queue" "failed" {}
+        "#,
+    )
+    .unwrap();
+    assert_settings(&model, Stream, "s", &[("shards", "assumed 4"), ("retention", "48")]);
+    assert_eq!(links(&model, Mapping, "m"), ["Source Stream s", "Target Function f", "OnFailure Queue failed"]);
+    let expected = [
+        ("enhanced_fan_out", "true"),
+        ("start_from", "\"earliest\""),
+        ("max_retries", "\"unlimited\""),
+        ("max_record_age", "120"),
+        ("bisect", "true"),
+        ("partial_batch", "true"),
+        ("filter", "absent"),
+    ];
+    assert_settings(&model, Mapping, "m", &expected);
+}
+
+#[test]
+fn a_function_that_sns_invokes_takes_its_invoke_config() {
+    let model = read(
+        r#"
+        resource "aws_lambda_function_event_invoke_config" "f" {
+          function_name          = aws_lambda_function.f.function_name
+          maximum_retry_attempts = 0
+          destination_config {
+            on_failure { destination = aws_sqs_queue.failed.arn }
+          }
+        }
+        resource "aws_lambda_function" "f" {
+          function_name                  = var.name
+          reserved_concurrent_executions = -1
+        }
+        resource "aws_sns_topic_subscription" "f" {
+          topic_arn           = aws_sns_topic.t.arn
+          protocol            = "lambda"
+          endpoint            = aws_lambda_function.f.arn
+          filter_policy       = jsonencode({ total = [{ numeric = [">", 2.5] }] })
+          filter_policy_scope = "MessageBody"
+        }"#,
+    )
+    .unwrap();
+    assert_settings(&model, Function, "f", &[("max_retries", "0"), ("reserved_concurrency", "absent")]);
+    assert_eq!(links(&model, Function, "f"), ["OnFailure Queue failed"]);
+    assert_eq!(links(&model, SnsSubscription, "f"), ["Source SnsTopic t", "Target Function f"]);
+    assert_settings(
+        &model,
+        SnsSubscription,
+        "f",
+        &[("filter", r#"{"total":[{"numeric":[">",2.5]}]}"#), ("filter_scope", "\"body\"")],
+    );
+}
+
+#[test]
+fn pubsub_is_read_with_googles_defaults() {
+    let model = read(
+        r#"
+        resource "google_pubsub_topic" "e" {
+          name                       = "events"
+          message_retention_duration = "86400.5s"
+        }
+        resource "google_pubsub_topic" "dead" { name = "dead-${var.env}" }
+        resource "google_pubsub_subscription" "e" {
+          topic                        = "projects/${var.project}/topics/events"
+          enable_exactly_once_delivery = true
+          enable_message_ordering      = true
+          filter                       = "attributes:item"
+          dead_letter_policy {
+            dead_letter_topic     = google_pubsub_topic.dead.id
+            max_delivery_attempts = 8
+          }
+          retry_policy { minimum_backoff = "2s" }
+          expiration_policy { ttl = "" }
+          push_config { push_endpoint = "https://example.com" }
+        }"#,
+    )
+    .unwrap();
+    assert_settings(&model, PubsubTopic, "e", &[("retention", "86400.5")]);
+    assert_eq!(links(&model, PubsubSubscription, "e"), ["Source PubsubTopic e", "DeadLetter PubsubTopic dead"]);
+    let expected = [
+        ("ack_deadline", "default 60"),
+        ("ordering", "true"),
+        ("filter", "\"attributes:item\""),
+        ("max_attempts", "8"),
+        ("min_backoff", "2"),
+        ("max_backoff", "default 600"),
+        ("expiry", "\"never\""),
+    ];
+    assert_settings(&model, PubsubSubscription, "e", &expected);
+    assert_eq!(gaps(&model), ["main.tf:18: the `push_config` of `e` is not simulated"]);
+}
+
+#[test]
+fn what_is_not_understood_is_listed() {
+    let model = read(
+        r#"module "queues" { source = "./queues" }
+        data "aws_sqs_queue" "shared" { name = "shared" }
+        resource "aws_pipes_pipe" "p" {}
+        resource "aws_sns_topic_subscription" "mail" { protocol = "email" }
+        resource "aws_lambda_event_source_mapping" "off" { enabled = false }"#,
+    )
+    .unwrap();
+    let expected = [
+        "main.tf:1: module `queues` is not read",
+        "main.tf:2: data sources are not looked up: `aws_sqs_queue.shared`",
+        "main.tf:3: `aws_pipes_pipe.p` is not simulated",
+        "main.tf:4: `mail` is left out: only subscriptions of queues and functions are simulated",
+        "main.tf:5: `off` is left out: the mapping is disabled",
+    ];
+    assert_eq!(gaps(&model), expected);
+    assert_eq!(model.resources, []);
+}
