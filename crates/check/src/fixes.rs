@@ -19,16 +19,17 @@ pub(crate) struct Case<'a> {
     pub job: JobId,
     pub harm: Harm,
     pub most_facts: usize,
+    /// The design's other findings.
+    pub others: &'a [(JobId, Harm)],
 }
 
 impl Case<'_> {
-    /// The harm is gone, no other has come in its place, and no fewer messages come right.
+    /// The harm is gone, no new one has come in its place, and no fewer messages come right.
     pub fn is_mended_by(&self, settings: &[Setting]) -> bool {
         let Some(scenario) = self.design.with(settings).scenario() else { return false };
         let after = Trial::run(&scenario, self.most_facts);
-        let is_old = |job, harm| self.trial.shows(job, harm).is_some() && (job, harm) != (self.job, self.harm);
         let once = |trial: &Trial| trial.recording.report.jobs.get(self.job.index()).map(|job| job.once);
-        after.evidence.iter().all(|it| is_old(it.job, it.harm)) && once(&after) >= once(self.trial)
+        after.evidence.iter().all(|it| self.others.contains(&(it.job, it.harm))) && once(&after) >= once(self.trial)
     }
 }
 

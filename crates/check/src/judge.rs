@@ -41,7 +41,6 @@ pub(crate) struct Evidence {
     pub message: MessageId,
 }
 
-#[derive(Clone)]
 pub(crate) struct Trial {
     pub recording: Recording,
     pub evidence: Vec<Evidence>,

@@ -4,18 +4,20 @@
 
 mod design;
 mod faults;
-mod findings;
+mod finding;
 mod fixes;
 mod judge;
 mod outcomes;
 mod pool;
 mod report;
+mod search;
 mod shrink;
 mod sweep;
 
-pub use findings::{CheckOptions, Checked, Finding, Tried, check};
+pub use finding::Finding;
 pub use judge::Harm;
 pub use outcomes::{Outcomes, Spread};
 pub use pool::Progress;
 pub use report::CAVEAT;
+pub use search::{CheckOptions, Checked, Tried, check};
 pub use sweep::{Point, SafeRanges, Sweep, SweepOptions, sweep};

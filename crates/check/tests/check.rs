@@ -128,6 +128,11 @@ fn a_witness_is_a_few_messages_with_only_the_faults_that_matter() {
 }
 
 #[test]
+fn a_fault_of_the_author_s_that_strikes_late_gives_way_to_one_that_strikes_early() {
+    assert_eq!(finding(&queue("", "", "crash_on = 'o29'"), "crash-before-ack").message, "o1");
+}
+
+#[test]
 fn it_says_what_it_could_not_try() {
     let checked =
         checked_with(&queue("", "fifo = true", "").replace("count = 30", "count = 500"), CheckOptions::default());

@@ -1,15 +1,13 @@
 //! `check`: tries each fault, and makes a finding of each job and harm that shows.
 
-use queuescope_core::{Cause, Duration, Fact, Fate, JobId, MessageId, Outcome, Recording, Scenario, Stopped, Time};
-use queuescope_format::{Document, Error, Figure, Setting, parse_duration, to_toml, words};
-use queuescope_scene::{Fix, story};
+use queuescope_core::{Cause, Duration, Fact, Outcome, Recording, Scenario, Stopped, Time};
+use queuescope_format::{Document, Error, Setting, parse_duration, words};
 
 use crate::design::{Design, instant, seeds, set};
 use crate::faults::{Arsenal, Fault, Kind};
-use crate::fixes::{Case, fixes};
-use crate::judge::{Evidence, Harm, Overtaking, Trial, overtaking};
+use crate::finding::{Attempt, Finding, Lead, finding};
+use crate::judge::{Evidence, Harm, Trial};
 use crate::pool::{Progress, each};
-use crate::shrink::Witness;
 
 /// Faults are tried on so many messages of each producer.
 const MOST_MESSAGES: u32 = 200;
@@ -55,45 +53,12 @@ pub struct Checked {
     pub limits: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
-    pub job: String,
-    pub harm: Harm,
-    /// Such as "Search handles o1 twice".
-    pub title: String,
-    /// The kind of fault, and a sentence on what it did.
-    pub fault: &'static str,
-    pub trigger: String,
-    /// The message in the witness that suffers, and why, with the arithmetic.
-    pub message: String,
-    pub explanation: String,
-    /// A whole scenario, as TOML.
-    pub witness: String,
-    pub fixes: Vec<Fix>,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tried {
     pub fault: &'static str,
     /// What was tried or, with no runs, why nothing was.
     pub words: String,
     pub runs: usize,
-}
-
-/// One run: a fault and a seed.
-struct Attempt<'a> {
-    fault: &'a Fault,
-    design: &'a Design,
-    seed: u64,
-    most_facts: usize,
-}
-
-impl Attempt<'_> {
-    fn design(&self) -> Design {
-        let design = self.design.with(&self.fault.settings);
-        let is_default = self.seed == 1 && design.get("seed").is_none();
-        if is_default { design } else { design.with(&[set("seed", self.seed)]) }
-    }
 }
 
 pub fn check(
@@ -138,11 +103,9 @@ pub fn check(
     });
 
     let ran = || attempts.iter().zip(&results).filter_map(|(attempt, result)| Some((attempt, result.as_ref()?)));
-    let mut leads: Vec<(Evidence, &Attempt)> =
-        ran().flat_map(|(attempt, (evidence, _))| evidence.iter().map(move |it| (*it, attempt))).collect();
-    leads.sort_by_key(|(it, attempt)| (it.job, it.harm, attempt.fault.depth));
-    leads.dedup_by_key(|(it, _)| (it.job, it.harm));
-    let findings = each("Shrinking and mending", &leads, progress, |(it, attempt)| finding(it.job, it.harm, attempt));
+    let leads =
+        leads(ran().flat_map(|(attempt, (evidence, _))| evidence.iter().map(move |it| (*it, attempt))).collect());
+    let findings = each("Shrinking and mending", &leads, progress, |lead| finding(lead, &leads));
 
     let tried = Kind::ALL.map(|(kind, fault, what, why_not)| {
         let runs = ran().filter(|(attempt, _)| attempt.fault.kind == kind).count();
@@ -171,6 +134,20 @@ pub fn check(
     Ok(Checked { findings: findings.into_iter().flatten().collect(), tried: tried.into(), limits })
 }
 
+/// One for each job and harm, with the earliest strike of each kind of fault that showed it.
+fn leads<'a>(mut sightings: Vec<(Evidence, &'a Attempt<'a>)>) -> Vec<Lead<'a>> {
+    sightings.sort_by_key(|(it, attempt)| (it.job, it.harm, attempt.fault.depth));
+    let lead = |same: &[(Evidence, &'a Attempt<'a>)]| {
+        let mut attempts: Vec<&Attempt> = Vec::new();
+        for (_, attempt) in same {
+            attempts.extend(Some(attempt).filter(|_| attempts.iter().all(|it| it.fault.kind != attempt.fault.kind)));
+        }
+        attempts.truncate(3);
+        Lead { job: same[0].0.job, harm: same[0].0.harm, attempts }
+    };
+    sightings.chunk_by(|(a, _), (b, _)| (a.job, a.harm) == (b.job, b.harm)).map(lead).collect()
+}
+
 /// When the script and the traffic are over and, if the run came to rest, the work too. In whole seconds.
 fn last_news(scenario: &Scenario, calm: &Recording) -> Time {
     let mut done = vec![false; scenario.message_count() as usize * scenario.jobs.len()];
@@ -184,63 +161,4 @@ fn last_news(scenario: &Scenario, calm: &Recording) -> Time {
     let planned = scenario.events.iter().map(|event| event.at).chain(scenario.jobs.iter().map(|job| job.start_at));
     let last = news.map(|(at, _)| *at).chain(planned).max().unwrap_or_default();
     Time(last.0.next_multiple_of(Duration::seconds(1).0))
-}
-
-fn finding(job: JobId, harm: Harm, attempt: &Attempt) -> Option<Finding> {
-    let (design, most_facts) = (attempt.design(), attempt.most_facts);
-    let mut witness = Witness::new(design.clone(), job, harm, most_facts)?;
-    let whole = witness.trial.clone();
-    witness.shrink();
-    let case = Case { design: &design, trial: &whole, job, harm, most_facts };
-    let fixes = fixes(&witness, witness.trial.shows(job, harm)?, &case);
-    witness.end_early(|shorter| {
-        let is_clear = |scenario| Trial::run(&scenario, most_facts).shows(job, harm).is_none();
-        fixes.iter().all(|fix| shorter.with(&fix.settings).scenario().is_some_and(is_clear))
-    });
-
-    let (scenario, message) = (&witness.scenario, witness.trial.shows(job, harm)?);
-    let (title, explanation) =
-        explain(&witness.design.document().figure(&[]).ok()?, &witness.trial.recording, job, harm, message)?;
-    let trigger = match attempt.fault.kind {
-        Kind::AsWritten => "It happens in the scenario as written.".into(),
-        _ => format!("It happens when {}.", attempt.fault.words),
-    };
-    let titled = witness.design.with(&[set("title", title.as_str()), set("caption", trigger.as_str())]);
-    Some(Finding {
-        job: scenario.job(job).name.clone(),
-        harm,
-        title,
-        fault: Kind::ALL[attempt.fault.kind as usize].1,
-        trigger,
-        message: scenario.message_name(message),
-        explanation,
-        witness: to_toml(&titled.0),
-        fixes,
-    })
-}
-
-/// A title, and the sentence that decides the matter.
-fn explain(figure: &Figure, run: &Recording, job: JobId, harm: Harm, message: MessageId) -> Option<(String, String)> {
-    let scenario = &figure.scenario;
-    let (label, name) = (&scenario.job(job).label, scenario.message_name(message));
-    let Harm::Fate(cause) = harm else {
-        let Overtaking { late, early } = overtaking(scenario, &run.facts, job)?;
-        let [late_sent, late_done, sent, done] =
-            [late.sent, late.done, early.sent, early.done].map(|at| words::duration(at.since_start()));
-        let (other, key) = (scenario.message_name(early.message), scenario.key(message));
-        let explanation = format!(
-            "{name} was sent first, at {late_sent}, and took effect at {late_done}. {other} has the same key, “{key}”, \
-             and was sent at {sent}, but had taken effect at {done}."
-        );
-        return Some((format!("{label} handles {other} before {name}"), explanation));
-    };
-    let story = story(figure, &run.facts, run.report.ended_at, job, message)?;
-    let title = match cause.fate() {
-        Fate::Duplicated => format!("{label} handles {name} more than once"),
-        Fate::DeadLettered => format!("{name} becomes a dead letter without failing in {label}"),
-        Fate::Pending => format!("{name} stays blocked on its way to {label}"),
-        _ => format!("{label} misses {name}"),
-    };
-    let deciding = story.steps.iter().find(|step| step.deciding)?.sentence.plain(scenario);
-    Some((title, format!("{}. {}", deciding.trim_end_matches('.'), story.lesson.plain(scenario))))
 }
