@@ -1,6 +1,6 @@
 // Defines <queue-scope> and exports simulate(). The wasm draws and plays; this file watches and reports.
 
-import { asError, engine, explainer, Figure, once, read, sourceOf, stylesheet, unreachable } from "./queuescope-load.js";
+import { asError, engine, explainer, Figure, HOME, once, read, sourceOf, stylesheet, unreachable } from "./queuescope-load.js";
 
 /** @import { Scenario } from "./queuescope-load.js" */
 /** @typedef {InstanceType<typeof Figure>} Mounted */
@@ -162,6 +162,11 @@ function define() {
       return this.#figure.report();
     }
 
+    /** For the playground, and not promised: the run as the JSON of a link. @returns {string | undefined} */
+    snapshot() {
+      return this.#figure?.shared(true, false);
+    }
+
     connectedCallback() {
       if (!this.#life) this.#reload();
     }
@@ -254,7 +259,9 @@ function define() {
       explainOnDemand(figure, root, signal);
       this.#watch(root, signal);
       root.addEventListener("click", ({ target }) => {
-        if (target instanceof Element && target.matches(".share")) this.#share(figure, signal);
+        if (!(target instanceof Element)) return;
+        if (target.matches(".share")) this.#share(figure, signal);
+        if (target.matches("[part]")) open(new URL(`playground/index.html#run=${encodeURIComponent(`${this.snapshot()}`)}`, HOME));
       });
       await drawn(root, signal);
     }

@@ -23,6 +23,7 @@ mod suggest;
 mod text;
 pub mod words;
 
+pub use build::{Reads, misfit};
 pub use document::Document;
 pub use edits::{Click, Edits};
 pub use error::{Error, Line, Place};

@@ -9,7 +9,7 @@ use crate::fields::Only;
 
 /// Where a job's messages come from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reads {
+pub enum Reads {
     Host,
     Queue,
     Subscription,
@@ -22,7 +22,7 @@ pub(super) enum Reads {
 }
 
 /// Why a field that is `only` for some jobs does not apply to this one.
-pub(super) fn misfit(only: Only, reads: Reads, lambda: bool) -> Option<&'static str> {
+pub fn misfit(only: Only, reads: Reads, lambda: bool) -> Option<&'static str> {
     use Only::*;
     Some(match (only, reads) {
         (All, _) => return None,

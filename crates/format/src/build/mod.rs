@@ -16,6 +16,7 @@ mod pubsub;
 
 use queuescope_core::{BrokerId, Duration, Node, Prices, Scenario, Value};
 
+pub use fit::{Reads, misfit};
 pub(crate) use names::{Names, Wanted};
 
 use crate::entry::Entry;

@@ -129,7 +129,8 @@ impl Component for FigureView {
                 <div class="tools">
                     {tool("Undo", player.can_undo(), Command::Undo)}
                     {tool("Reset", player.can_reset(), Command::Reset)}
-                    // The loader hears this one, and fetches the dialog.
+                    // The loader hears these two.
+                    <button class="tool" part="playground">{"Open in playground"}</button>
                     <button class="tool share" aria-haspopup="dialog">{"Share"}</button>
                 </div>
                 // Yew pairs children from the last, so one that came and went would have the stage built anew.

@@ -1,0 +1,71 @@
+//! Reported failures to diagnose. A file's title is the symptom, and its caption the answer.
+
+use queuescope_core::{Value, run};
+use queuescope_format::{Document, Error, to_toml, words};
+
+use super::open::Opened;
+use super::system::System;
+use super::tree::unset;
+
+macro_rules! incidents {
+    ($($name:literal),+ $(,)?) => {
+        [$(include_str!(concat!("../../../../examples/incidents/", $name, ".toml"))),+]
+    };
+}
+
+const FILES: [&str; 10] = incidents![
+    "slow-webhooks",
+    "one-group-id",
+    "failures-not-reported",
+    "restart-skips",
+    "no-subscription-yet",
+    "reserved-concurrency",
+    "added-partitions",
+    "second-send-swallowed",
+    "buffered-not-leased",
+    "timestamp-as-key",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Incident {
+    pub title: String,
+    /// What it runs on, such as "SQS queue".
+    pub broker: &'static str,
+    /// What its run shows, such as "3 of 10 handled twice".
+    pub harm: String,
+    pub opened: Opened,
+}
+
+pub fn incidents() -> Vec<Incident> {
+    FILES.iter().filter_map(|text| incident(text).ok()).collect()
+}
+
+fn incident(text: &str) -> Result<Incident, Error> {
+    let document = Document::parse("incident", text)?;
+    let figure = document.figure(&[])?;
+    let mut tree: Value = document.tree;
+    // These, and the file's comments, give the answer away.
+    ["caption", "expect", "note"].into_iter().try_for_each(|key| unset(&mut tree, key))?;
+    let harms = run(&figure.scenario).jobs.into_iter().flat_map(|job| {
+        let counts = [
+            (job.missed, "lost"),
+            (job.duplicated, "handled twice"),
+            (job.dead_lettered, "dead-lettered"),
+            (job.pending, "stuck"),
+            (job.out_of_order, "out of order"),
+        ];
+        counts.map(|(count, harm)| (count, format!("{} of {} {harm}", words::count(count), words::count(job.owed))))
+    });
+    let system = System::new(&tree);
+    Ok(Incident {
+        title: figure.title,
+        broker: system.parts.iter().find(|part| part.kind.takes_writes()).map_or("", |part| part.kind.title()),
+        harm: harms.filter(|(count, _)| *count > 0).map(|(_, harm)| harm).next().unwrap_or_default(),
+        opened: Opened {
+            source: "an incident".into(),
+            text: to_toml(&tree),
+            playhead: None,
+            answer: Some(figure.caption),
+        },
+    })
+}

@@ -1,0 +1,40 @@
+//! Splits a line of TOML into pieces to colour. It takes each line alone, and never drops a character.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Plain,
+    Header,
+    Text,
+    Comment,
+}
+
+pub fn pieces(line: &str) -> Vec<(Ink, &str)> {
+    let base = if header(line).is_some() { Ink::Header } else { Ink::Plain };
+    let (mut pieces, mut rest) = (Vec::new(), line);
+    while let Some(first) = rest.chars().next() {
+        let (ink, length) = match first {
+            '#' => (Ink::Comment, rest.len()),
+            '"' | '\'' => (Ink::Text, quoted_length(rest, first)),
+            _ => (base, rest.find(['#', '"', '\'']).unwrap_or(rest.len())),
+        };
+        let (piece, after) = rest.split_at(length);
+        pieces.push((ink, piece));
+        rest = after;
+    }
+    pieces
+}
+
+/// The path in a line such as `[sqs.orders]`.
+pub fn header(line: &str) -> Option<&str> {
+    Some(line.trim_start().strip_prefix('[')?.trim_start_matches('[').split_once(']')?.0.trim())
+}
+
+fn quoted_length(text: &str, quote: char) -> usize {
+    let mut escaped = false;
+    let end = text.char_indices().skip(1).find(|(_, character)| {
+        let closes = *character == quote && !escaped;
+        escaped = *character == '\\' && quote == '"' && !escaped;
+        closes
+    });
+    end.map_or(text.len(), |(at, _)| at + 1)
+}

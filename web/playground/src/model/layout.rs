@@ -1,0 +1,64 @@
+//! Where the parts stand on the board: in rows, with messages flowing down. The style sheet has the same lengths.
+
+use super::kind::PartKind;
+use super::system::{System, Wire};
+
+/// From one part's centre to the next one's, across and down.
+const PITCH: (usize, usize) = (116, 104);
+/// A part and the dot under it, to that dot's centre.
+const TO_PORT: usize = 62;
+
+pub struct Layout {
+    pub rows: Vec<Vec<usize>>,
+    pub width: usize,
+    pub height: usize,
+    /// The middle of each part's top edge.
+    tops: Vec<(usize, usize)>,
+}
+
+impl Layout {
+    pub fn new(system: &System) -> Self {
+        let depths = depths(system);
+        let mut rows = vec![Vec::new(); depths.iter().max().map_or(0, |deepest| deepest + 1)];
+        depths.iter().enumerate().for_each(|(part, depth)| rows[*depth].push(part));
+        rows.retain(|row| !row.is_empty());
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0) * PITCH.0;
+        let mut tops = vec![(width, 0); depths.len()];
+        for (level, row) in rows.iter_mut().enumerate() {
+            // Standing under what feeds them keeps wires from crossing.
+            row.sort_by_key(|part| system.input(*part).map_or(width, |wire| tops[wire.from].0));
+            let first = (width - row.len() * PITCH.0 + PITCH.0) / 2;
+            row.iter().enumerate().for_each(|(place, part)| tops[*part] = (first + place * PITCH.0, level * PITCH.1));
+        }
+        Self { height: (rows.len() * PITCH.1).saturating_sub(PITCH.1 - TO_PORT), rows, width, tops }
+    }
+
+    /// An SVG path, with an arrowhead.
+    pub fn curve(&self, wire: &Wire) -> String {
+        let ((x1, top), (x2, y2)) = (self.tops[wire.from], self.tops[wire.to]);
+        let (y1, y2) = (top + TO_PORT, y2.saturating_sub(2));
+        format!("M{x1} {y1}C{x1} {} {x2} {} {x2} {y2}m-4-5l4 5l4-5", y1 + 24, y2.saturating_sub(30))
+    }
+}
+
+/// A part that nothing feeds yet waits in the row where it will most likely end up.
+fn depths(system: &System) -> Vec<usize> {
+    let topics = usize::from(system.parts.iter().any(|part| part.kind.is_topic()));
+    let waiting = |at: usize| match system.parts[at].kind {
+        _ if system.input(at).is_some() => 0,
+        PartKind::Producer => 0,
+        PartKind::Sqs => 1 + topics,
+        PartKind::Job => 2 + topics,
+        _ => 1,
+    };
+    let mut depths: Vec<_> = (0..system.parts.len()).map(waiting).collect();
+    // Typed text may hold a cycle, which would deepen for ever.
+    for _ in 0..system.parts.len() {
+        let before = depths.clone();
+        system.wires.iter().for_each(|wire| depths[wire.to] = depths[wire.to].max(before[wire.from] + 1));
+        if depths == before {
+            break;
+        }
+    }
+    depths
+}

@@ -1,0 +1,230 @@
+//! Everything that a person can do in the playground, with no browser in sight.
+
+pub mod compare;
+pub mod draft;
+mod entry;
+pub mod events;
+pub mod form;
+pub mod gallery;
+pub mod highlight;
+pub mod kind;
+pub mod layout;
+pub mod open;
+mod references;
+mod rewrite;
+pub mod shelf;
+pub mod system;
+#[cfg(test)]
+mod tests;
+pub mod tree;
+pub mod wiring;
+
+use std::rc::Rc;
+
+use queuescope_core::Time;
+use queuescope_format::{Error, Setting, apply};
+
+use draft::Draft;
+use kind::PartKind;
+use open::Opened;
+use shelf::{Saved, Shelf};
+use system::{Part, Wire};
+
+const STARTER: &str = include_str!("starter.toml");
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// The whole text, and the time in milliseconds.
+    Type(String, f64),
+    /// All of them as one step to undo.
+    Set(Vec<Setting>),
+    Add(PartKind),
+    /// A click on the part at this path. It selects, unless a connection is being made.
+    Point(String),
+    /// Starts one connection from the part at this path.
+    ConnectFrom(String),
+    /// Turns on or off the mode in which any two clicks connect.
+    ToggleConnecting,
+    /// Ends any connecting, or else the selection.
+    Escape,
+    Deselect,
+    Disconnect(Wire),
+    Rename(String, String),
+    Remove(String),
+    AddEvent(&'static str),
+    RemoveEvent(usize),
+    Undo,
+    Redo,
+    Open(Result<Opened, Error>),
+    Resume(Saved),
+    /// Returns to the draft that opening something put aside.
+    Back,
+    Pin,
+    Unpin,
+    /// Puts another scenario on the stage, or with `None` the draft again.
+    Show(Option<Guest>),
+    Dismiss,
+}
+
+/// A scenario that has the stage for a while, and leaves the draft alone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Guest {
+    Witness(Rc<str>),
+    Pinned(Rc<str>),
+}
+
+/// Where the stage is to start. While it stays the same, the stage keeps its playhead.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cue {
+    pub number: u32,
+    pub at: Option<Time>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    pub draft: Draft,
+    /// The person's own draft, while they look at something else.
+    pub aside: Option<Draft>,
+    /// What was opened last, until that notice is dismissed.
+    pub visit: Option<Opened>,
+    /// The selected part's path.
+    pub selected: Option<String>,
+    pub connecting: bool,
+    /// The path of the first part of a connection.
+    pub source: Option<String>,
+    pub pinned: Option<Rc<str>>,
+    pub guest: Option<Guest>,
+    pub cue: Cue,
+    /// Why the last action was not carried out.
+    pub refusal: Option<Error>,
+}
+
+impl Model {
+    pub fn new(shelf: &Shelf) -> Self {
+        Self {
+            draft: shelf.drafts.first().map_or_else(|| Draft::new(STARTER), Saved::open),
+            aside: None,
+            visit: None,
+            selected: None,
+            connecting: false,
+            source: None,
+            pinned: None,
+            guest: None,
+            cue: Cue::default(),
+            refusal: None,
+        }
+    }
+
+    pub fn reduce(&mut self, action: Action) {
+        let before = self.draft.text.clone();
+        self.refusal = self.obey(action).err();
+        if self.draft.text != before {
+            self.show(None);
+        }
+        self.source.take_if(|path| self.draft.system.at(path).is_none());
+    }
+
+    /// The selected part's position.
+    pub fn chosen(&self) -> Option<usize> {
+        self.draft.system.at(self.selected.as_deref()?)
+    }
+
+    /// What the stage plays.
+    pub fn on_stage(&self) -> Option<&Rc<str>> {
+        match &self.guest {
+            Some(Guest::Witness(text) | Guest::Pinned(text)) => Some(text),
+            None => self.draft.good.as_ref(),
+        }
+    }
+
+    /// What was only opened and never changed is not worth keeping.
+    pub fn needs_saving(&self) -> bool {
+        self.draft.edited && self.draft.shelved.as_ref() != Some(&self.draft.text)
+    }
+
+    fn obey(&mut self, action: Action) -> Result<(), Error> {
+        match action {
+            Action::Type(text, now_ms) => self.draft.typed(&text, now_ms),
+            Action::Set(settings) => self.draft.edit(|tree, _| settings.iter().try_for_each(|it| apply(tree, it)))?,
+            Action::Add(kind) => {
+                self.selected = Some(self.draft.edit(|tree, system| wiring::add(tree, system, kind))?);
+            }
+            Action::Point(path) => self.point(path)?,
+            Action::ConnectFrom(path) => self.source = Some(path).filter(|path| self.source.as_ref() != Some(path)),
+            Action::ToggleConnecting => (self.connecting, self.source) = (!self.connecting, None),
+            Action::Escape if self.source.is_some() => self.source = None,
+            Action::Escape if self.connecting => self.connecting = false,
+            Action::Escape | Action::Deselect => self.selected = None,
+            Action::Disconnect(wire) if self.draft.system.wires.contains(&wire) => {
+                self.draft.edit(|tree, system| wiring::disconnect(tree, system, wire))?;
+            }
+            Action::Disconnect(_) => {}
+            Action::Rename(path, name) => {
+                let part = self.part(&path)?.1.clone();
+                let renamed = self.draft.edit(|tree, system| references::rename(tree, system, &part, name.trim()))?;
+                self.selected = Some(renamed);
+            }
+            Action::Remove(path) => {
+                let (part, _) = self.part(&path)?;
+                self.draft.edit(|tree, system| references::remove(tree, system, part))?;
+            }
+            Action::AddEvent(verb) => {
+                let chosen = self.chosen().map(|part| self.draft.system.parts[part].name.clone());
+                self.draft.edit(|tree, system| events::add(tree, system, verb, chosen.as_deref()))?;
+            }
+            Action::RemoveEvent(index) => self.draft.edit(|tree, _| references::remove_event(tree, index))?,
+            Action::Undo => self.draft.undo(),
+            Action::Redo => self.draft.redo(),
+            Action::Open(opened) => {
+                let opened = opened?;
+                self.turn_to(Draft::new(&opened.text), opened.playhead);
+                self.visit = Some(opened);
+            }
+            Action::Resume(saved) if *saved.text == *self.draft.text => {}
+            Action::Resume(saved) => self.turn_to(saved.open(), None),
+            Action::Back => self.aside.take().into_iter().for_each(|own| self.turn_to(own, None)),
+            Action::Pin => self.pinned.clone_from(&self.draft.good),
+            Action::Unpin => (self.pinned, self.guest) = (None, None),
+            Action::Show(guest) => self.show(guest),
+            Action::Dismiss if self.refusal.is_some() => {}
+            Action::Dismiss => self.visit = None,
+        }
+        Ok(())
+    }
+
+    fn part(&self, path: &str) -> Result<(usize, &Part), Error> {
+        let at = self.draft.system.at(path).ok_or_else(|| Error::new(format!("there is no `{path}` now"), None))?;
+        Ok((at, &self.draft.system.parts[at]))
+    }
+
+    fn point(&mut self, path: String) -> Result<(), Error> {
+        match self.source.clone() {
+            Some(source) if source == path => self.source = None,
+            Some(source) => {
+                let wire = wiring::plan(&self.draft.system, self.part(&source)?.0, self.part(&path)?.0)?;
+                self.draft.edit(|tree, system| wiring::connect(tree, system, wire))?;
+                self.source = None;
+            }
+            None if self.connecting => self.source = Some(path),
+            None => self.selected = Some(path),
+        }
+        Ok(())
+    }
+
+    fn turn_to(&mut self, draft: Draft, at: Option<Time>) {
+        let left = std::mem::replace(&mut self.draft, draft);
+        if left.edited || left.shelved.is_some() {
+            self.aside = Some(left);
+        }
+        (self.visit, self.selected, self.source, self.guest, self.connecting) = (None, None, None, None, false);
+        self.cue = Cue { number: self.cue.number + 1, at };
+    }
+
+    /// A witness is another story, told from its start. A pinned run is best seen at the same moment.
+    fn show(&mut self, guest: Option<Guest>) {
+        if [&self.guest, &guest].iter().any(|guest| matches!(guest, Some(Guest::Witness(_)))) {
+            self.cue = Cue { number: self.cue.number + 1, at: None };
+        }
+        self.guest = guest;
+    }
+}

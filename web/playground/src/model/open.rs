@@ -1,0 +1,103 @@
+//! Figures, links and files, as text to edit.
+
+use percent_encoding::percent_decode_str;
+use queuescope_core::{Time, Value};
+use queuescope_format::{Document, Edits, Error, Origin, Shared, apply, closest, decode, looks_like_json, to_toml};
+
+use super::rewrite::rewrite;
+use super::tree::unset;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Opened {
+    /// What it came from, in words.
+    pub source: String,
+    pub text: String,
+    pub playhead: Option<Time>,
+    /// What went wrong, if it is an incident.
+    pub answer: Option<String>,
+}
+
+pub fn nothing() -> Opened {
+    Opened { source: "an empty system".into(), ..Opened::default() }
+}
+
+pub fn figure(name: &str) -> Result<Opened, Error> {
+    shared(Shared { origin: Origin::Figure(name.into()), edits: Edits::default(), playhead: None })
+}
+
+/// A share link, or an address that ends in `#figure=NAME` or in the `#run=JSON` of "Open in playground".
+pub fn link(link: &str) -> Result<Opened, Error> {
+    let fragment = link.trim().split_once('#').map_or(link.trim(), |(_, fragment)| fragment);
+    match fragment.split_once('=') {
+        Some(("figure", name)) => figure(name.split('&').next().unwrap_or_default()),
+        Some(("run", json)) => shared(Shared::from_json(&percent_decode_str(json).decode_utf8_lossy())?),
+        _ => shared(queuescope_link::unpack(link)?),
+    }
+}
+
+pub fn file(name: &str, bytes: &[u8]) -> Result<Opened, Error> {
+    let text = decode(bytes).map_err(|error| error.in_file(name))?;
+    // A text box knows only `\n`.
+    let text = scenario_in(name, text.replace("\r\n", "\n").replace('\r', "\n"));
+    Ok(Opened { source: format!("`{name}`"), text, ..Opened::default() })
+}
+
+/// The TOML for a file's text. This is where any other format that can be imported is told apart and converted.
+/// Text that is none of them opens as it is, with its error marked.
+fn scenario_in(name: &str, text: String) -> String {
+    match Document::parse(name, &text) {
+        Ok(document) if looks_like_json(&text) => to_toml(&document.tree),
+        _ => text,
+    }
+}
+
+fn shared(Shared { origin, edits, playhead }: Shared) -> Result<Opened, Error> {
+    let (source, text) = match &origin {
+        Origin::Figure(name) => (format!("the figure `{name}`"), built_in(name)?.into()),
+        Origin::Scenario(tree) => ("a link".into(), to_toml(tree)),
+    };
+    let written = Document::parse("link", &text)?.tree;
+    let mut tree = written.clone();
+    let settings = edits.flatten(&written);
+    settings.iter().try_for_each(|setting| apply(&mut tree, setting))?;
+    // The narration and the expected report describe one run, and would be false of a changed one.
+    if matches!(origin, Origin::Figure(_)) || !settings.is_empty() {
+        ["note", "expect"].into_iter().try_for_each(|key| unset(&mut tree, key))?;
+    }
+    Ok(Opened {
+        source,
+        text: rewrite(&text, &written, &tree)?,
+        playhead: playhead.map(|(time, _)| time),
+        answer: None,
+    })
+}
+
+fn built_in(name: &str) -> Result<&'static str, Error> {
+    queuescope_figures::toml(name).ok_or_else(|| {
+        let hint = closest(name, queuescope_figures::names()).map(|known| format!("Did you mean `{known}`?"));
+        Error::new(format!("there is no built-in figure called `{name}`"), hint)
+    })
+}
+
+/// Each built-in figure's name and title.
+pub fn figures() -> Vec<(&'static str, String)> {
+    let title = |name| {
+        let document = Document::parse(name, queuescope_figures::toml(name)?).ok()?;
+        Some((name, document.tree.get("title").map_or(name, Value::as_text).to_owned()))
+    };
+    queuescope_figures::names().iter().copied().filter_map(title).collect()
+}
+
+/// The fragment of a link to a scenario.
+pub fn fragment(text: &str) -> Result<String, Error> {
+    let origin = Origin::Scenario(Document::parse("", text)?.tree);
+    queuescope_link::pack(&Shared { origin, edits: Edits::default(), playhead: None })
+}
+
+/// What to call the file that holds this tree.
+pub fn file_name(tree: &Value) -> String {
+    let title = tree.get("title").map_or("", Value::as_text).to_lowercase();
+    let words: Vec<_> = title.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem: String = if words.is_empty() { "scenario".into() } else { words.join("-").chars().take(60).collect() };
+    format!("{stem}.toml")
+}

@@ -1,0 +1,242 @@
+//! Makes TOML text say a changed tree, touching only what differs, so that comments and layout survive.
+
+use queuescope_core::Value;
+use queuescope_format::{Error, to_json};
+use toml_edit::{Array, ArrayOfTables, Decor, DocumentMut, InlineTable, Item, Key, RawString, Table, TableLike};
+
+use super::tree::entries;
+
+/// `old` is the tree that `text` holds.
+pub fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String, Error> {
+    if entries(old).is_empty() && !text.trim().is_empty() {
+        // To toml_edit, comments with nothing after them belong at the end.
+        return Ok(format!("{}\n\n{}", text.trim_end(), rewrite("", old, new)?));
+    }
+    let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
+        Error::new(format!("the forms cannot edit this text: {}", error.message()), Some("Edit the TOML.".into()))
+    })?;
+    let mut patch = Patch::default();
+    patch.item(document.as_item_mut(), old, new);
+    for (position, comments) in patch.adrift.into_iter().rev() {
+        match first_table_after(document.as_table_mut(), position) {
+            Some((_, decor)) => prepend(decor, &comments),
+            None => document.set_trailing(comments + raw(Some(document.trailing()))),
+        }
+    }
+    let blank_start = if text.starts_with('\n') { &[][..] } else { &['\n'] };
+    Ok(document.to_string().trim_start_matches(blank_start).into())
+}
+
+#[derive(Default)]
+struct Patch {
+    path: Vec<String>,
+    /// Comments that stood apart above a table that is gone, and that table's position.
+    adrift: Vec<(isize, String)>,
+}
+
+impl Patch {
+    fn item(&mut self, item: &mut Item, old: &Value, new: &Value) {
+        match (item, old, new) {
+            _ if old == new => {}
+            (Item::Table(table), Value::Table(old), Value::Table(new)) => {
+                let headed = !table.is_dotted();
+                let stranded = self.table(table, old, new, headed);
+                strand(table, &stranded);
+                // A table that only its children mentioned would vanish with the last of them.
+                if !self.is_container() && table.iter().all(|(_, child)| is_unwritten(child)) {
+                    table.set_implicit(false);
+                    table.set_dotted(false);
+                }
+            }
+            (Item::ArrayOfTables(tables), Value::List(old), Value::List(new)) if new.iter().all(is_table) => {
+                let mut items: Vec<_> = std::mem::take(tables).into_iter().map(Item::Table).collect();
+                self.list(&mut items, old, new, |value| Item::Table(headed_table(value)));
+                tables.extend(items.into_iter().filter_map(|item| item.into_table().ok()));
+            }
+            (Item::Value(toml_edit::Value::InlineTable(table)), Value::Table(old), Value::Table(new)) => {
+                self.table(table, old, new, false);
+                if old.len() != new.len() && !table.to_string().contains('\n') {
+                    table.fmt();
+                }
+            }
+            (Item::Value(toml_edit::Value::Array(array)), Value::List(old), Value::List(new)) => {
+                let mut items: Vec<_> = array.iter().cloned().map(Item::Value).collect();
+                self.list(&mut items, old, new, |value| Item::Value(inline(value)));
+                array.clear();
+                items.into_iter().filter_map(|item| item.into_value().ok()).for_each(|it| array.push_formatted(it));
+                if old.len() != new.len() && !array.to_string().contains('\n') {
+                    array.fmt();
+                }
+            }
+            (item, ..) => {
+                let mut value = inline(new);
+                if let Some(replaced) = item.as_value() {
+                    value.decor_mut().clone_from(replaced.decor());
+                }
+                *item = Item::Value(value);
+            }
+        }
+    }
+
+    /// Gives the comments of removed keys that no later key could take.
+    fn table(
+        &mut self,
+        table: &mut dyn TableLike,
+        old: &[(String, Value)],
+        new: &[(String, Value)],
+        headed: bool,
+    ) -> String {
+        let find = |side: &'_ [(String, Value)], key: &str| side.iter().position(|(name, _)| name == key);
+        let (mut stranded, mut renamed) = (String::new(), Vec::new());
+        for (at, (key, was)) in old.iter().enumerate() {
+            // A new name in the place of a lost one is the same thing, renamed.
+            let heir = new.get(at).filter(|(name, _)| old.len() == new.len() && find(old, name).is_none());
+            let Some((name, value)) = find(new, key).map(|at| &new[at]).or(heir) else {
+                stranded += &self.remove(table, key);
+                continue;
+            };
+            if name != key {
+                rename(table, key, name);
+                renamed.push(name);
+            }
+            if table.get(name).is_some_and(Item::is_value)
+                && let Some(mut key) = table.key_mut(name).filter(|_| !stranded.is_empty())
+            {
+                prepend(key.leaf_decor_mut(), &std::mem::take(&mut stranded));
+            }
+            self.path.push(name.clone());
+            table.get_mut(name).into_iter().for_each(|item| self.item(item, was, value));
+            self.path.pop();
+        }
+        for (key, value) in new.iter().filter(|(key, _)| find(old, key).is_none() && !renamed.contains(&key)) {
+            table.insert(key, if headed { self.fresh(key, value) } else { Item::Value(inline(value)) });
+        }
+        stranded
+    }
+
+    fn list(&mut self, items: &mut Vec<Item>, old: &[Value], new: &[Value], fresh: impl Fn(&Value) -> Item) {
+        let mut at = 0;
+        for was in old {
+            if items.len() > new.len() && new.get(at) != Some(was) {
+                self.set_adrift(&items.remove(at));
+            } else if let Some((item, value)) = items.get_mut(at).zip(new.get(at)) {
+                self.path.push(at.to_string());
+                self.item(item, was, value);
+                self.path.pop();
+                at += 1;
+            }
+        }
+        items.extend(new.iter().skip(at).map(fresh));
+    }
+
+    /// Gives the comments above and beside a plain key, as whole lines.
+    fn remove(&mut self, table: &mut dyn TableLike, key: &str) -> String {
+        let above = table.key(key).map_or("", |key| raw(key.leaf_decor().prefix())).to_owned();
+        let Some(item) = table.remove(key) else { return String::new() };
+        self.set_adrift(&item);
+        let beside = item.as_value().map_or("", |value| raw(value.decor().suffix()));
+        let comments = above.lines().chain(beside.lines()).map(str::trim).filter(|line| line.starts_with('#'));
+        comments.flat_map(|line| [line, "\n"]).collect()
+    }
+
+    /// A removed table takes its own comments along, but not those that a blank line parts from it.
+    fn set_adrift(&mut self, item: &Item) {
+        let tables = item.as_array_of_tables().into_iter().flatten().chain(item.as_table());
+        for table in tables {
+            let apart = raw(table.decor().prefix()).rsplit_once("\n\n").filter(|(apart, _)| apart.contains('#'));
+            self.adrift.extend(table.position().zip(apart.map(|(apart, _)| format!("{apart}\n"))));
+            table.iter().for_each(|(_, child)| self.set_adrift(child));
+        }
+    }
+
+    /// Parts and events get headers, as in the manual. What lies within them goes on one line.
+    fn fresh(&mut self, key: &str, value: &Value) -> Item {
+        self.path.push(key.into());
+        let is_subscription = self.path.len() <= 4 && self.path.get(2).is_some_and(|key| key == "subscriptions");
+        let item = match value {
+            Value::Table(children) if self.path.len() <= 2 || is_subscription => {
+                let mut table = Table::new();
+                table.set_implicit(self.is_container());
+                children.iter().for_each(|(key, child)| drop(table.insert(key, self.fresh(key, child))));
+                Item::Table(table)
+            }
+            Value::List(items) if self.path.len() == 1 && items.iter().all(is_table) => {
+                Item::ArrayOfTables(items.iter().map(headed_table).collect::<ArrayOfTables>())
+            }
+            _ => Item::Value(inline(value)),
+        };
+        self.path.pop();
+        item
+    }
+
+    /// Whether the table at hand, like `sqs`, needs no header of its own while it holds only tables.
+    fn is_container(&self) -> bool {
+        self.path.len() == 1 || self.path.len() == 3 && self.path[2] == "subscriptions"
+    }
+}
+
+pub fn inline(value: &Value) -> toml_edit::Value {
+    match value {
+        Value::Null => "".into(),
+        Value::Bool(flag) => (*flag).into(),
+        Value::Text(text) => text.into(),
+        // A seed can be too large for a TOML integer, and a scenario reads it as well from text.
+        Value::Number(_) => to_json(value, false).parse().unwrap_or_else(|_| to_json(value, false).into()),
+        Value::List(items) => items.iter().map(inline).collect::<Array>().into(),
+        Value::Table(entries) => entries.iter().map(|(key, it)| (key, inline(it))).collect::<InlineTable>().into(),
+    }
+}
+
+fn headed_table(value: &Value) -> Table {
+    entries(value).iter().map(|(key, value)| (key, inline(value))).collect()
+}
+
+fn is_table(value: &Value) -> bool {
+    matches!(value, Value::Table(_))
+}
+
+fn is_unwritten(item: &Item) -> bool {
+    item.as_table().is_some_and(|table| table.is_implicit() && table.is_empty())
+}
+
+/// A key cannot be changed where it stands, so all are taken out and put back in order.
+fn rename(table: &mut dyn TableLike, from: &str, to: &str) {
+    let keys: Vec<_> = table.iter().filter_map(|(key, _)| table.key(key).cloned()).collect();
+    for key in keys {
+        let Some(item) = table.remove(key.get()) else { continue };
+        let renamed = Key::new(to).with_leaf_decor(key.leaf_decor().clone());
+        table.entry_format(if key.get() == from { &renamed } else { &key }).or_insert(item);
+    }
+}
+
+/// Puts comments after a table's last value.
+fn strand(table: &mut Table, comments: &str) {
+    if comments.is_empty() {
+        return;
+    }
+    let append = |decor: &mut Decor| decor.set_suffix(format!("{}\n{}", raw(decor.suffix()), comments.trim_end()));
+    match table.iter_mut().filter_map(|(_, item)| item.as_value_mut()).last() {
+        Some(value) => append(value.decor_mut()),
+        None => append(table.decor_mut()),
+    }
+}
+
+fn first_table_after(table: &mut Table, position: isize) -> Option<(isize, &mut Decor)> {
+    if let Some(own) = table.position().filter(|own| *own > position && !table.is_implicit()) {
+        return Some((own, table.decor_mut()));
+    }
+    let children = table.iter_mut().flat_map(|(_, item)| match item {
+        Item::Table(table) => vec![table],
+        Item::ArrayOfTables(tables) => tables.iter_mut().collect(),
+        _ => Vec::new(),
+    });
+    children.filter_map(|child| first_table_after(child, position)).min_by_key(|(at, _)| *at)
+}
+
+fn prepend(decor: &mut Decor, comments: &str) {
+    decor.set_prefix(format!("{comments}{}", raw(decor.prefix())));
+}
+
+fn raw(text: Option<&RawString>) -> &str {
+    text.and_then(RawString::as_str).unwrap_or_default()
+}

@@ -1,0 +1,78 @@
+use super::*;
+use crate::model::form::{self, Row};
+
+impl Model {
+    fn rows(&self, path: &str) -> Vec<Row> {
+        form::of_part(&self.draft.tree, &self.draft.system, self.draft.system.at(path).unwrap())
+    }
+
+    fn row(&self, path: &str, name: &str) -> Option<Row> {
+        self.rows(path).into_iter().find(|row| row.name == name)
+    }
+
+    fn enter(&mut self, path: &str, name: &str, typed: &str) -> &mut Self {
+        self.must(Action::Set(vec![self.row(path, name).unwrap().setting(typed)]))
+    }
+}
+
+#[test]
+fn a_field_shows_its_range_default_and_help() {
+    let row = Model::of(SHOP).row("sqs.orders", "visibility_timeout").unwrap();
+    let shown = (&*row.value, &*row.range, row.default, row.help);
+    assert_eq!(shown, ("10s", "0 s to 12 h", "30s", "How long a received message stays hidden."));
+}
+
+#[test]
+fn only_fields_that_apply_or_are_set_are_shown() {
+    let mut model = Model::of(SHOP);
+    let has = |model: &Model| ["heartbeat", "group", "timeout"].map(|name| model.row("job.search", name).is_some());
+    assert_eq!(has(&model), [true, false, false]);
+    assert_eq!(has(model.enter("job.search", "runtime", "lambda")), [false, false, true]);
+    model.enter("job.search", "runtime", "workers").enter("job.search", "heartbeat", "5s");
+    assert_eq!(has(model.set("sqs=; kafka.orders={}")), [true, true, false]);
+    assert_eq!(model.draft.state.error().unwrap().path, "job.search.heartbeat");
+}
+
+#[test]
+fn lists_and_tables_need_no_toml() {
+    for (path, name, typed, written) in [
+        ("job.search", "fail_on", "o1, o3", r#"["o1", "o3"]"#),
+        ("job.search", "work_on", "o2 = 40s", r#"{ o2 = "40s" }"#),
+        ("job.search", "idempotent", "true", "true"),
+        ("job.search", "label", "12", r#""12""#),
+        ("job.search", "crash_rate", "0.25", "0.25"),
+        ("producer.checkout", "keys", "4", "4"),
+        ("producer.checkout", "keys", r#"["a, b", "c"]"#, r#"["a, b", "c"]"#),
+        ("producer.checkout", "attributes", "a = x, n = 1; a = y", r#"[{ a = "x", n = 1 }, { a = "y" }]"#),
+    ] {
+        let mut model = Model::of(SHOP);
+        assert!(model.enter(path, name, typed).text().contains(&format!("{name} = {written}\n")), "{}", model.text());
+        assert_eq!((&model.draft.state, &*model.row(path, name).unwrap().value), (&State::Runs, typed));
+    }
+}
+
+#[test]
+fn a_percentile_makes_work_a_spread_and_back() {
+    let mut model = Model::of(SHOP);
+    model.enter("job.search", "p99", "20s").enter("job.search", "work", "2s");
+    assert!(model.text().ends_with("work = { p50 = \"2s\", p99 = \"20s\" }\n"));
+    assert!(model.enter("job.search", "p99", "").text().ends_with("work = \"2s\"\n"));
+}
+
+#[test]
+fn a_value_out_of_range_stays_as_typed_with_its_error() {
+    let mut model = Model::of(SHOP);
+    let row = model.enter("sqs.orders", "delay", "1h").row("sqs.orders", "delay").unwrap();
+    assert_eq!((&*row.value, &model.draft.state.error().unwrap().path), ("1h", &row.path));
+}
+
+#[test]
+fn entering_what_a_form_shows_changes_no_figure() {
+    for name in queuescope_figures::names() {
+        let mut model = Model::of(queuescope_figures::toml(name).unwrap());
+        let before = figure_from_toml(model.text()).unwrap().scenario;
+        let rows: Vec<_> = model.draft.system.parts.iter().flat_map(|part| model.rows(&part.path)).collect();
+        model.must(Action::Set(rows.iter().map(|row| row.setting(&row.value)).collect()));
+        assert_eq!(figure_from_toml(model.text()).unwrap().scenario, before, "{name}");
+    }
+}

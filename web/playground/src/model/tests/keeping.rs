@@ -1,0 +1,121 @@
+//! Saving, opening, pinning, and the gallery.
+
+use std::cmp::Ordering;
+
+use super::*;
+use crate::model::compare::compare;
+use crate::model::gallery::incidents;
+use crate::model::{Guest, open};
+
+impl Model {
+    fn save(&mut self, shelf: &mut Shelf) {
+        if self.needs_saving() {
+            shelf.keep(&self.draft);
+            self.draft.shelved = Some(self.draft.text.clone());
+        }
+        *shelf = Shelf::read(&shelf.write());
+    }
+}
+
+#[test]
+fn drafts_saved_by_version_1_still_open() {
+    let shelf = Shelf::read(include_str!("../../../../../tests/fixtures/v1/storage/drafts.json"));
+    let mut model = Model::new(&shelf);
+    assert!(model.text().starts_with("# Mine, with “quotes”\n"));
+    assert_eq!(model.report().jobs[0].once, 3);
+    model.must(Action::Resume(shelf.drafts[1].clone()));
+    assert_eq!((model.text(), model.draft.good.as_deref()), ("[kafka.log", Some("[kafka.log]\n")));
+    assert_eq!(crate::model::shelf::KEY, "queuescope:drafts:v1");
+}
+
+#[test]
+fn what_is_opened_never_replaces_the_draft() {
+    let (mut shelf, mut model) = (Shelf::default(), Model::of(SHOP));
+    model.set("title=Mine").set("seed=2").save(&mut shelf);
+    model.set("seed=3").save(&mut shelf);
+    let mine = model.text().to_owned();
+    model.must(Action::Open(open::figure("fan-out"))).must(Action::Open(open::figure("replay"))).save(&mut shelf);
+    assert_eq!(Model::new(&shelf).text(), mine);
+    model.set("seed=9").save(&mut shelf);
+    assert_eq!(shelf.drafts.iter().map(|saved| &*saved.text).collect::<Vec<_>>(), [model.text(), &mine]);
+    assert_eq!(model.must(Action::Back).text(), mine);
+    assert!(model.draft.can_undo());
+}
+
+#[test]
+fn two_tabs_that_edit_one_draft_both_keep_their_work() {
+    let mut shelf = Shelf::default();
+    Model::of(SHOP).set("seed=2").save(&mut shelf);
+    let (mut one, mut other) = (Model::new(&shelf), Model::new(&shelf));
+    one.set("seed=3").save(&mut shelf);
+    other.set("seed=4").save(&mut shelf);
+    one.set("seed=5").save(&mut shelf);
+    assert_eq!(shelf.drafts.iter().map(|saved| &*saved.text).collect::<Vec<_>>(), [one.text(), other.text()]);
+}
+
+#[test]
+fn a_damaged_store_is_kept_as_a_draft() {
+    assert_eq!(Model::new(&Shelf::read("{\"drafts\": [{\"te")).text(), "{\"drafts\": [{\"te");
+}
+
+#[test]
+fn a_link_opens_as_the_same_run_and_a_cut_one_changes_nothing() {
+    let link = format!("https://example.org/playground/#{}", open::fragment(SHOP).unwrap());
+    let mut model = Model::of("");
+    assert_eq!(model.must(Action::Open(open::link(&link))).report(), Model::of(SHOP).report());
+    let before = model.draft.clone();
+    model.reduce(Action::Open(open::link(&link[..link.len() - 3])));
+    assert_eq!((&*model.refusal.unwrap().cause, model.draft), ("this link is cut short or damaged", before));
+}
+
+#[test]
+fn a_figure_comes_with_its_comments_and_the_readers_changes_but_no_narration() {
+    let run = r#"{"figure":"three-ways","settings":[["kafka.log.retention","1%20h"]],"clicks":[["5000001us",{"publish":"checkout"}]]}"#;
+    let text = open::link(&format!("#run={run}")).unwrap().text;
+    assert!(text.contains("to the minute.\n[kafka.log]\nlabel = \"Orders\"\nretention = \"1 h\"\n"));
+    assert!(!text.contains("[[note]]") && !text.contains("[expect"));
+    assert_eq!(Model::of(&text).report().published, 7);
+}
+
+#[test]
+fn a_file_opens_in_any_encoding_that_a_scenario_may_have() {
+    let utf16: Vec<_> =
+        format!("\u{FEFF}{}", SHOP.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(open::file("shop.toml", &utf16).unwrap().text, SHOP);
+    assert_eq!(open::file("shop.json", br#"{"sqs":{"a":{}}}"#).unwrap().text, "[sqs.a]\n");
+    assert!(open::file("a.png", b"\x89PNG").unwrap_err().to_string().starts_with("a.png:1:1: this is not UTF-8"));
+}
+
+#[test]
+fn a_witness_has_the_stage_until_the_next_edit() {
+    let mut model = Model::of(SHOP);
+    model.must(Action::Show(Some(Guest::Witness("[sqs.a]".into()))));
+    assert_eq!((model.on_stage().map(|text| &**text), model.text()), (Some("[sqs.a]"), SHOP));
+    model.set("seed=2");
+    assert_eq!(model.on_stage(), Some(&model.draft.text));
+}
+
+#[test]
+fn a_comparison_gives_both_runs_the_same_luck() {
+    let mut model = Model::of(SHOP);
+    model.set("producer.checkout.count=60; job.search.crash_rate=0.3").must(Action::Pin).set("seed=7");
+    let against_pin = |model: &Model| compare(model.pinned.as_ref().unwrap(), model.text()).unwrap();
+    let reseeded = against_pin(&model);
+    assert!(reseeded.changes.is_empty() && reseeded.jobs[0].1.iter().all(|shift| shift.was == shift.now));
+
+    let mended = against_pin(model.set("job.search.idempotent=true"));
+    assert_eq!(mended.changes.iter().map(|(path, _)| path).collect::<Vec<_>>(), ["job.search.idempotent"]);
+    assert_eq!((mended.jobs[0].1[1].now.as_deref(), mended.jobs[0].1[1].merit), (Some("0"), Ordering::Greater));
+}
+
+#[test]
+fn ten_incidents_show_their_harm_and_hide_their_answer() {
+    let incidents = incidents();
+    assert_eq!(incidents.len(), 10);
+    for incident in incidents {
+        let (text, answer) = (incident.opened.text, incident.opened.answer.unwrap());
+        assert!(!incident.harm.is_empty() && !answer.is_empty(), "{}", incident.title);
+        assert!(!text.contains(&answer) && !text.contains("expect"));
+        assert_eq!(Model::of(&text).draft.state, State::Runs);
+    }
+}

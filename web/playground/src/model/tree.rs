@@ -1,0 +1,54 @@
+//! Small ways to read and change a scenario's tree, which need not be a valid scenario yet.
+
+use queuescope_core::Value;
+use queuescope_format::{Error, Setting, apply, to_json};
+
+pub fn entries(value: &Value) -> &[(String, Value)] {
+    if let Value::Table(entries) = value { entries } else { &[] }
+}
+
+/// The tables under `key`, such as all the queues.
+pub fn named<'a>(parent: &'a Value, key: &str) -> impl Iterator<Item = (&'a str, &'a Value)> {
+    let all = parent.get(key).map_or(&[][..], entries).iter();
+    all.filter(|(_, table)| matches!(table, Value::Table(_))).map(|(name, table)| (name.as_str(), table))
+}
+
+/// The texts under `key`, where one bare text stands for a list of one.
+pub fn texts<'a>(table: &'a Value, key: &str) -> Vec<&'a str> {
+    let items = match table.get(key) {
+        Some(Value::List(items)) => items.as_slice(),
+        other => other.map_or(&[][..], std::slice::from_ref),
+    };
+    items.iter().map(Value::as_text).filter(|text| !text.is_empty()).collect()
+}
+
+/// The reverse of [`texts`]. No texts make the value that unsets.
+pub fn from_texts(texts: &[&str]) -> Value {
+    match texts {
+        [] => "".into(),
+        [one] => (*one).into(),
+        _ => Value::List(texts.iter().map(|text| (*text).into()).collect()),
+    }
+}
+
+pub fn table<const N: usize>(entries: [(&str, Value); N]) -> Value {
+    Value::Table(entries.into_iter().map(|(key, value)| (key.into(), value)).collect())
+}
+
+/// Text without its quotes, and anything else as JSON.
+pub fn plain(value: &Value) -> String {
+    if let Value::Text(text) = value { text.clone() } else { to_json(value, false) }
+}
+
+pub fn set(tree: &mut Value, path: impl Into<String>, value: impl Into<Value>) -> Result<(), Error> {
+    apply(tree, &Setting { path: path.into(), value: value.into() })
+}
+
+pub fn unset(tree: &mut Value, path: impl Into<String>) -> Result<(), Error> {
+    set(tree, path, "")
+}
+
+/// Whether `path` is `outer` or leads into it.
+pub fn is_within(path: &str, outer: &str) -> bool {
+    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}

@@ -1,0 +1,62 @@
+//! The parts as buttons, over a drawing of their wires. Unlike the stage, it can show a system that is half built.
+
+use yew::prelude::*;
+
+use super::Props;
+use super::icons::glyph;
+use crate::model::kind::PartKind;
+use crate::model::layout::Layout;
+use crate::model::system::{Bond, Wire};
+use crate::model::tree::is_within;
+use crate::model::{Action, wiring};
+
+#[component]
+pub fn Board(props: &Props) -> Html {
+    let (model, system) = (&props.model, &props.model.draft.system);
+    let (layout, loose, chosen) = (Layout::new(system), system.loose_ends(), model.chosen());
+    let source = model.source.as_deref().and_then(|path| system.at(path));
+
+    let part = |&at: &usize| {
+        let part = &system.parts[at];
+        let class = classes!(
+            "part",
+            part.kind.key(),
+            (part.kind == PartKind::Job).then(|| format!("job-{}", system.colour(part) + 1)),
+            (!part.enabled).then_some("off"),
+            loose.iter().any(|end| end.part == at).then_some("loose"),
+            model.draft.state.error().is_some_and(|error| is_within(&error.path, &part.path)).then_some("faulty"),
+            source
+                .filter(|source| *source != at)
+                .map(|source| { if wiring::plan(system, source, at).is_ok() { "willing" } else { "unwilling" } }),
+        );
+        let pressed = if model.connecting || source.is_some() { source } else { chosen } == Some(at);
+        let port = format!("Connect from {}", part.name);
+        html! {
+            <div class="place" key={&*part.path}>
+                <button {class} aria-pressed={pressed.to_string()} title={part.name.clone()}
+                    onclick={props.on(Action::Point(part.path.clone()))}>
+                    <b>{glyph(part.kind)}<span>{&part.name}</span></b>{" "}
+                    <small>{part.kind.title()}{(!part.enabled).then_some(", off")}</small>
+                </button>
+                <button class="port" aria-label={port.clone()} title={port} aria-pressed={(source == Some(at)).to_string()}
+                    onclick={props.on(Action::ConnectFrom(part.path.clone()))} />
+            </div>
+        }
+    };
+    let wire = |wire: &Wire| {
+        let class = classes!(
+            matches!(wire.bond, Bond::DeadLetter | Bond::OnFailure).then_some("dead"),
+            [Some(wire.from), Some(wire.to)].contains(&chosen).then_some("near"),
+        );
+        html! { <path {class} d={layout.curve(wire)} /> }
+    };
+    let row = |row: &Vec<usize>| html! { <div class="row">{row.iter().map(part).collect::<Html>()}</div> };
+    html! {
+        <div class="board" role="group" aria-label="Parts" tabindex="-1">
+            <svg width={layout.width.to_string()} height={layout.height.to_string()} aria-hidden="true">
+                {system.wires.iter().map(wire).collect::<Html>()}
+            </svg>
+            <div class="rows">{layout.rows.iter().map(row).collect::<Html>()}</div>
+        </div>
+    }
+}

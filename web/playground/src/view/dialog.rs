@@ -1,0 +1,33 @@
+//! A modal dialog. It stays in the page when closed, so that the browser can hand the focus back.
+
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+use super::icons::{CLOSE, icon_button};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub open: bool,
+    pub title: &'static str,
+    pub close: Callback<()>,
+    pub children: Html,
+}
+
+#[component]
+pub fn Dialog(Props { open, title, close, children }: &Props) -> Html {
+    let node = use_node_ref();
+    use_effect_with((node.clone(), *open), |(node, open)| match node.cast::<HtmlDialogElement>() {
+        Some(dialog) if *open => drop(dialog.show_modal()),
+        Some(dialog) => dialog.close(),
+        None => {}
+    });
+    html! {
+        <dialog ref={node} aria-label={*title} onclose={close.reform(drop)}>
+            <div class="heading">
+                <h2>{*title}</h2>
+                {icon_button("Close", CLOSE, close.reform(drop))}
+            </div>
+            {children.clone()}
+        </dialog>
+    }
+}

@@ -1,0 +1,34 @@
+//! A card for each incident, with its symptom and nothing more.
+
+use yew::prelude::*;
+
+use crate::model::Action;
+use crate::model::gallery::{Incident, incidents};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub send: Callback<Action>,
+}
+
+#[component]
+pub fn Gallery(Props { send }: &Props) -> Html {
+    let incidents = use_memo((), |()| incidents());
+    let card = |incident: &Incident| {
+        let opened = incident.opened.clone();
+        html! {
+            <li>
+                <button onclick={send.reform(move |_| Action::Open(Ok(opened.clone())))}>
+                    <b>{&incident.title}</b>{" "}
+                    <span class="tag">{incident.broker}</span>{" "}
+                    <span class="harm">{&incident.harm}</span>
+                </button>
+            </li>
+        }
+    };
+    html! {
+        <>
+            <p class="aside">{"Each is rebuilt from a public bug report. Watch it, find the cause, and mend it."}</p>
+            <ul class="gallery">{incidents.iter().map(card).collect::<Html>()}</ul>
+        </>
+    }
+}

@@ -1,0 +1,32 @@
+//! Line drawings on a square of 20.
+
+use yew::prelude::*;
+
+use crate::model::kind::PartKind;
+
+pub const UNDO: &str = "M7 4L3 8l4 4M3 8h9a4.5 4.5 0 0 1 0 9H9";
+pub const REDO: &str = "M13 4l4 4-4 4M17 8H8a4.5 4.5 0 0 0 0 9h3";
+pub const CLOSE: &str = "M5 5l10 10M15 5L5 15";
+pub const WIRE: &str = "M2 15a2 2 0 1 0 4 0a2 2 0 1 0-4 0M14 5a2 2 0 1 0 4 0a2 2 0 1 0-4 0M6 15c5 0 3-10 8-10";
+
+pub fn icon(path: &'static str) -> Html {
+    html! { <svg class="icon" viewBox="0 0 20 20" aria-hidden="true"><path d={path} /></svg> }
+}
+
+pub fn icon_button(label: impl Into<AttrValue>, path: &'static str, onclick: Callback<MouseEvent>) -> Html {
+    let label = label.into();
+    html! { <button class="round" aria-label={&label} title={&label} {onclick}>{icon(path)}</button> }
+}
+
+/// Each is the shape that the stage gives it, in little.
+pub fn glyph(kind: PartKind) -> Html {
+    icon(match kind {
+        PartKind::Producer => "M2 10a4 4 0 1 0 8 0a4 4 0 1 0-8 0M13 10h5M15.5 7.5L18 10l-2.5 2.5",
+        PartKind::Sqs | PartKind::Subscription => "M6 5.5h8a4.5 4.5 0 0 1 0 9H6a4.5 4.5 0 0 1 0-9M14 10h.1M10 10h.1",
+        PartKind::Sns => "M2 10a3 3 0 1 0 6 0a3 3 0 1 0-6 0M8 10h10M8 10c5 0 4-6 10-6M8 10c5 0 4 6 10 6",
+        PartKind::Kafka => "M2 8h16v7H2zM7.3 8v7M12.7 8v7M8 3l2 2.5L12 3",
+        PartKind::Kinesis => "M2 5q4-3 8 0t8 0M2 10q4-3 8 0t8 0M2 15q4-3 8 0t8 0",
+        PartKind::Pubsub => "M10 2l7 4v8l-7 4-7-4V6zM10 10V6.5M10 10l3 2M10 10l-3 2",
+        PartKind::Job => "M6 3h8a3 3 0 0 1 3 3v8a3 3 0 0 1-3 3H6a3 3 0 0 1-3-3V6a3 3 0 0 1 3-3M7 10l2 2.5 4-5",
+    })
+}

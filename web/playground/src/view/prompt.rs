@@ -1,0 +1,42 @@
+//! One sentence under the board: what to do next, or what is wrong.
+
+use yew::prelude::*;
+
+use super::Props;
+use super::prose::{explain, prose};
+use crate::model::draft::State;
+use crate::model::tree::is_within;
+
+#[component]
+pub fn Prompt(Props { model, .. }: &Props) -> Html {
+    let (draft, system) = (&model.draft, &model.draft.system);
+    let source = model.source.as_deref().and_then(|path| system.at(path)).map(|at| &system.parts[at].name);
+    let loose = system.loose_ends();
+    // What stops the run comes before what only looks forgotten.
+    let next = loose.iter().find(|end| !system.parts[end.part].kind.takes_writes()).or(loose.first());
+    let (class, words) = match (&draft.state, source, next) {
+        (State::Unreadable(error), ..) => {
+            let line = error.place.line.as_ref().map_or(1, |line| line.number);
+            ("wrong", prose(&format!("Line {line} of the TOML cannot be read. Mend it or undo, and carry on here.")))
+        }
+        (_, Some(source), _) => ("next", prose(&format!("Now click the part that `{source}` leads to."))),
+        (State::Invalid(error), ..) => {
+            let is_beside_field = model.selected.as_ref().is_some_and(|path| is_within(&error.path, path));
+            (
+                "wrong",
+                if is_beside_field {
+                    prose(&format!("`{}` needs mending, below.", error.path))
+                } else {
+                    explain(error)
+                },
+            )
+        }
+        _ if model.connecting => {
+            ("next", prose("Click one part, then the next. Press Connect again when you are done."))
+        }
+        (.., Some(end)) => ("next", prose(&end.advice)),
+        _ if system.parts.is_empty() => ("next", prose("Start with a producer, then a broker and a job.")),
+        _ => ("", prose("Click a part to edit it, or the dot under it to connect it to another.")),
+    };
+    html! { <p class={classes!("prompt", class)} role="status">{words}</p> }
+}

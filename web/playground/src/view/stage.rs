@@ -1,0 +1,82 @@
+//! An ordinary `<queue-scope>`, and a line that says so whenever what it plays is not the draft.
+
+use gloo_timers::callback::Timeout;
+use queuescope_format::{Origin, Setting, Shared};
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::Props;
+use crate::browser;
+use crate::model::draft::State;
+use crate::model::{Action, Guest};
+
+/// Typing a number passes through other numbers, which need not be run.
+const SETTLE_MS: u32 = 150;
+
+#[component]
+pub fn Stage(props: &Props) -> Html {
+    let model = &props.model;
+    let (node, shown_cue, tweaks) = (use_node_ref(), use_mut_ref(|| None), use_state_eq(Vec::new));
+    let text = model.on_stage().cloned();
+
+    use_effect_with((text.clone(), model.cue), {
+        let (node, tweaks) = (node.clone(), tweaks.setter());
+        move |(text, cue)| {
+            tweaks.set(Vec::new());
+            let (cue, afresh) = (*cue, *shown_cue.borrow() != Some(*cue));
+            let pending = node.cast::<Element>().zip(text.clone()).map(|(stage, text)| {
+                Timeout::new(if afresh { 0 } else { SETTLE_MS }, move || {
+                    shown_cue.replace(Some(cue));
+                    browser::show(&stage, &text, afresh, cue.at.map(|at| at.0 as f64 / 1_000.0));
+                })
+            });
+            move || drop(pending)
+        }
+    });
+    use_effect_with(model.guest.clone(), |guest| guest.iter().for_each(|_| browser::reveal(".stage .banner")));
+
+    // The figure hears each event after this page does.
+    let look = Callback::from({
+        let (node, tweaks) = (node.clone(), tweaks.setter());
+        move |()| {
+            let (node, tweaks) = (node.clone(), tweaks.clone());
+            Timeout::new(0, move || tweaks.set(changes_on(&node).unwrap_or_default())).forget();
+        }
+    });
+    let banner = |words: &'static str, button: Option<(&'static str, Action)>| {
+        let button =
+            button.map(|(label, action)| html! { <button class="chip" onclick={props.on(action)}>{label}</button> });
+        html! { <div class="banner"><p>{words}</p>{button}</div> }
+    };
+    let back = Some(("Back to my system", Action::Show(None)));
+    let banner = match (&model.guest, &model.draft.state) {
+        _ if text.is_none() => Html::default(),
+        (Some(Guest::Witness(_)), _) => banner("This is a witness from the check. Your draft is unchanged.", back),
+        (Some(Guest::Pinned(_)), _) => banner("This is the pinned run. Your draft is unchanged.", back),
+        (None, State::Runs) if tweaks.is_empty() => Html::default(),
+        (None, State::Runs) => {
+            let keep = ("Keep in the draft", Action::Set((*tweaks).clone()));
+            banner("What you did on the stage is not in the draft.", Some(keep))
+        }
+        (None, _) => banner("This is the last version that ran.", None),
+    };
+    html! {
+        <section class="stage" aria-label="Stage">
+            <div role="status">{banner}</div>
+            <div hidden={text.is_none()} onclick={look.reform(drop)} oninput={look.reform(drop)} onkeyup={look.reform(drop)}>
+                <queue-scope ref={node} />
+            </div>
+            <div class="vacant" hidden={text.is_some()}>
+                <div aria-hidden="true"><i>{"o1"}</i><i>{"o2"}</i><i /></div>
+                <b>{"Nothing runs yet"}</b>
+                <p>{"Connect a producer to a broker, and the broker to a job. It plays here as you build."}</p>
+            </div>
+        </section>
+    }
+}
+
+/// The sliders that were moved and the clicks that were made, as settings.
+fn changes_on(stage: &NodeRef) -> Option<Vec<Setting>> {
+    let Shared { origin, edits, .. } = Shared::from_json(&browser::snapshot(&stage.cast()?)?).ok()?;
+    if let Origin::Scenario(tree) = origin { Some(edits.flatten(&tree)) } else { None }
+}

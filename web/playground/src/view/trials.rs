@@ -1,0 +1,48 @@
+//! Check, sweep and compare. A hidden tab stays mounted, so that its search goes on and its results stay.
+
+use yew::prelude::*;
+
+use super::Props;
+use super::compare::Compare;
+use crate::browser;
+
+#[component]
+pub fn Trials(props: &Props) -> Html {
+    let chosen = use_state_eq(|| 0);
+    let panels = [("Compare", html! { <Compare ..props.clone() /> })];
+    let (count, present, choose) = (panels.len(), *chosen, chosen.setter());
+    let onkeydown = move |event: KeyboardEvent| {
+        let next = match event.key().as_str() {
+            "ArrowRight" => (present + 1) % count,
+            "ArrowLeft" => (present + count - 1) % count,
+            "Home" => 0,
+            "End" => count - 1,
+            _ => return,
+        };
+        event.prevent_default();
+        choose.set(next);
+        browser::focus(&format!("#tab-{next}"));
+    };
+    let tabs = panels.iter().enumerate().map(|(at, (name, _))| {
+        let choose = chosen.setter();
+        html! {
+            <button id={format!("tab-{at}")} role="tab" aria-controls={format!("panel-{at}")}
+                aria-selected={(at == present).to_string()} tabindex={if at == present { "0" } else { "-1" }}
+                onclick={move |_| choose.set(at)}>{*name}</button>
+        }
+    });
+    let bodies = panels.iter().enumerate().map(|(at, (_, panel))| {
+        html! {
+            <div id={format!("panel-{at}")} role="tabpanel" aria-labelledby={format!("tab-{at}")} hidden={at != present}>
+                {panel.clone()}
+            </div>
+        }
+    });
+    html! {
+        <section class="trials" aria-labelledby="trials" hidden={props.model.draft.good.is_none()}>
+            <h2 id="trials" class="unseen">{"Put it to the test"}</h2>
+            <div role="tablist" aria-labelledby="trials" {onkeydown}>{tabs.collect::<Html>()}</div>
+            {bodies.collect::<Html>()}
+        </section>
+    }
+}
