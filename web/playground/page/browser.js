@@ -81,6 +81,24 @@ export function reveal(selector) {
   if (offset < 0 || offset > pane.clientHeight - 100) pane.scrollTop = element.offsetTop - 60;
 }
 
+/** Scrolls just far enough to show the start of an element, once it is drawn. @param {string} selector */
+export function peek(selector) {
+  requestAnimationFrame(() => {
+    const top = document.querySelector(selector)?.getBoundingClientRect().top ?? 0;
+    const short = top + Math.min(280, innerHeight / 3) - innerHeight;
+    const pane = /** @type {HTMLElement} */ (document.querySelector(".design"));
+    if (short > 0) (pane.scrollHeight > pane.clientHeight ? pane : window).scrollBy({ top: short });
+  });
+}
+
+/** Scrolls a board that is wider than its room sideways, to a part or else to its middle. @param {string} selector */
+export function centre(selector) {
+  const board = /** @type {HTMLElement} */ (document.querySelector(".board"));
+  const [room, part] = [board, board.querySelector(selector)].map((element) => element?.getBoundingClientRect());
+  if (room && part) board.scrollLeft += Math.max(0, part.right + 12 - room.right) + Math.min(0, part.left - 12 - room.left);
+  else board.scrollLeft = (board.scrollWidth - board.clientWidth) / 2;
+}
+
 /** @param {string} selector */
 export const focus = (selector) => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
 

@@ -18,6 +18,8 @@ extern "C" {
     pub fn address(page: &str) -> String;
     pub async fn copy(field: &Element) -> JsValue;
     pub fn reveal(selector: &str);
+    pub fn peek(selector: &str);
+    pub fn centre(selector: &str);
     pub fn focus(selector: &str);
     #[wasm_bindgen(js_name = goToLine)]
     pub fn go_to_line(line: usize, column: usize);

@@ -43,6 +43,10 @@ impl PartKind {
         self.words()[1]
     }
 
+    pub fn short_title(self) -> &'static str {
+        self.title().split(' ').next().unwrap_or_default()
+    }
+
     pub const fn first_name(self) -> &'static str {
         self.words()[2]
     }

@@ -3,13 +3,18 @@
 use super::kind::PartKind;
 use super::system::{System, Wire};
 
-/// From one part's centre to the next one's, across and down.
-const PITCH: (usize, usize) = (116, 104);
+/// From one part's centre to the next one's: across, across in a tight layout, and down.
+const ACROSS: usize = 116;
+const ACROSS_TIGHT: usize = 84;
+const DOWN: usize = 94;
+/// As many as fit side by side on a phone.
+const MOST_AT_EASE: usize = 3;
 /// A part and the dot under it, to that dot's centre.
-const TO_PORT: usize = 62;
+const TO_PORT: usize = 58;
 
 pub struct Layout {
     pub rows: Vec<Vec<usize>>,
+    pub tight: bool,
     pub width: usize,
     pub height: usize,
     /// The middle of each part's top edge.
@@ -22,22 +27,25 @@ impl Layout {
         let mut rows = vec![Vec::new(); depths.iter().max().map_or(0, |deepest| deepest + 1)];
         depths.iter().enumerate().for_each(|(part, depth)| rows[*depth].push(part));
         rows.retain(|row| !row.is_empty());
-        let width = rows.iter().map(Vec::len).max().unwrap_or(0) * PITCH.0;
+        let widest = rows.iter().map(Vec::len).max().unwrap_or(0);
+        let tight = widest > MOST_AT_EASE;
+        let across = if tight { ACROSS_TIGHT } else { ACROSS };
+        let width = widest * across;
         let mut tops = vec![(width, 0); depths.len()];
         for (level, row) in rows.iter_mut().enumerate() {
             // Standing under what feeds them keeps wires from crossing.
             row.sort_by_key(|part| system.input(*part).map_or(width, |wire| tops[wire.from].0));
-            let first = (width - row.len() * PITCH.0 + PITCH.0) / 2;
-            row.iter().enumerate().for_each(|(place, part)| tops[*part] = (first + place * PITCH.0, level * PITCH.1));
+            let first = (width - row.len() * across + across) / 2;
+            row.iter().enumerate().for_each(|(place, part)| tops[*part] = (first + place * across, level * DOWN));
         }
-        Self { height: (rows.len() * PITCH.1).saturating_sub(PITCH.1 - TO_PORT), rows, width, tops }
+        Self { height: (rows.len() * DOWN).saturating_sub(DOWN - TO_PORT), rows, tight, width, tops }
     }
 
     /// An SVG path, with an arrowhead.
     pub fn curve(&self, wire: &Wire) -> String {
         let ((x1, top), (x2, y2)) = (self.tops[wire.from], self.tops[wire.to]);
-        let (y1, y2) = (top + TO_PORT, y2.saturating_sub(2));
-        format!("M{x1} {y1}C{x1} {} {x2} {} {x2} {y2}m-4-5l4 5l4-5", y1 + 24, y2.saturating_sub(30))
+        let (y1, y2) = (top + TO_PORT, y2.saturating_sub(5));
+        format!("M{x1} {y1}C{x1} {} {x2} {} {x2} {y2}m-4-5l4 5l4-5", y1 + 18, y2.saturating_sub(26))
     }
 }
 

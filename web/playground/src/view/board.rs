@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use super::Props;
 use super::icons::glyph;
+use crate::browser;
 use crate::model::kind::PartKind;
 use crate::model::layout::Layout;
 use crate::model::system::{Bond, Wire};
@@ -15,6 +16,8 @@ pub fn Board(props: &Props) -> Html {
     let (model, system) = (&props.model, &props.model.draft.system);
     let (layout, loose, chosen) = (Layout::new(system), system.loose_ends(), model.chosen());
     let source = model.source.as_deref().and_then(|path| system.at(path));
+    use_effect_with((chosen, model.cue), |_| browser::centre(".part[aria-pressed=true]"));
+    let selects = !model.connecting && source.is_none();
 
     let part = |&at: &usize| {
         let part = &system.parts[at];
@@ -30,13 +33,19 @@ pub fn Board(props: &Props) -> Html {
                 .map(|source| { if wiring::plan(system, source, at).is_ok() { "willing" } else { "unwilling" } }),
         );
         let pressed = if model.connecting || source.is_some() { source } else { chosen } == Some(at);
+        let onclick = props.on(Action::Point(part.path.clone())).reform(move |event: MouseEvent| {
+            // On a short screen the form would open out of sight. A key press leaves the focus to lead the way.
+            if selects && event.detail() > 0 {
+                browser::peek(".inspector");
+            }
+            event
+        });
         let port = format!("Connect from {}", part.name);
         html! {
             <div class="place" key={&*part.path}>
-                <button {class} aria-pressed={pressed.to_string()} title={part.name.clone()}
-                    onclick={props.on(Action::Point(part.path.clone()))}>
-                    <b>{glyph(part.kind)}<span>{&part.name}</span></b>{" "}
-                    <small>{part.kind.title()}{(!part.enabled).then_some(", off")}</small>
+                <button {class} aria-pressed={pressed.to_string()} title={part.name.clone()} {onclick}>
+                    <b>{&part.name}</b>{" "}
+                    <small>{glyph(part.kind)}<span>{if part.enabled { part.kind.short_title() } else { "Off" }}</span></small>
                 </button>
                 <button class="port" aria-label={port.clone()} title={port} aria-pressed={(source == Some(at)).to_string()}
                     onclick={props.on(Action::ConnectFrom(part.path.clone()))} />
@@ -52,7 +61,7 @@ pub fn Board(props: &Props) -> Html {
     };
     let row = |row: &Vec<usize>| html! { <div class="row">{row.iter().map(part).collect::<Html>()}</div> };
     html! {
-        <div class="board" role="group" aria-label="Parts" tabindex="-1">
+        <div class={classes!("board", layout.tight.then_some("tight"))} role="group" aria-label="Parts" tabindex="-1">
             <svg width={layout.width.to_string()} height={layout.height.to_string()} aria-hidden="true">
                 {system.wires.iter().map(wire).collect::<Html>()}
             </svg>

@@ -25,7 +25,7 @@ pub fn Form(Props { rows, shared, more }: &Props) -> Html {
         let wanted = wanted.setter();
         move |hides_error| hides_error.then(|| wanted.set(true)).unwrap_or_default()
     });
-    let set = rest.iter().filter(|row| !row.value.is_empty()).count();
+    let set: Vec<_> = rest.iter().filter(|row| !row.value.is_empty()).map(|row| row.name).collect();
     let (open, toggle) = (*wanted, wanted.setter());
     html! {
         <>
@@ -33,7 +33,7 @@ pub fn Form(Props { rows, shared, more }: &Props) -> Html {
             if !rest.is_empty() {
                 <button class="more" aria-expanded={open.to_string()} onclick={move |_| toggle.set(!open)}>
                     {more}
-                    if set > 0 { {" "}<span class="tag">{format!("{set} set")}</span> }
+                    if !set.is_empty() && !open { {" "}<span class="tag">{set.join(", ")}</span> }
                 </button>
             }
             <div>{rest.into_iter().filter(|_| open).map(field).collect::<Html>()}</div>

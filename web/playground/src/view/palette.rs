@@ -10,11 +10,10 @@ use crate::model::kind::PartKind;
 #[component]
 pub fn Palette(props: &Props) -> Html {
     let add = |kind: PartKind| {
-        let word = kind.title().split(' ').next().unwrap_or_default();
         let label = format!("Add {}", kind.title());
         html! {
             <button class={kind.key()} aria-label={label.clone()} title={label} onclick={props.on(Action::Add(kind))}>
-                {glyph(kind)}{word}
+                {glyph(kind)}{kind.short_title()}
             </button>
         }
     };

@@ -53,7 +53,10 @@ pub fn Stage(props: &Props) -> Html {
         _ if text.is_none() => Html::default(),
         (Some(Guest::Witness(_)), _) => banner("This is a witness from the check. Your draft is unchanged.", back),
         (Some(Guest::Pinned(_)), _) => banner("This is the pinned run. Your draft is unchanged.", back),
-        (None, State::Runs) if tweaks.is_empty() => Html::default(),
+        // The line keeps its room, so that the stage does not jump at each slip in the typing.
+        (None, State::Runs) if tweaks.is_empty() => {
+            html! { <p class="banner live">{"Live. Each edit runs at once."}</p> }
+        }
         (None, State::Runs) => {
             let keep = ("Keep in the draft", Action::Set((*tweaks).clone()));
             banner("What you did on the stage is not in the draft.", Some(keep))

@@ -1,15 +1,24 @@
 //! Check, sweep and compare. A hidden tab stays mounted, so that its search goes on and its results stay.
 
+use queuescope_panels::{CheckPanel, SweepPanel};
 use yew::prelude::*;
 
 use super::Props;
 use super::compare::Compare;
 use crate::browser;
+use crate::model::{Action, Guest};
 
 #[component]
 pub fn Trials(props: &Props) -> Html {
     let chosen = use_state_eq(|| 0);
-    let panels = [("Compare", html! { <Compare ..props.clone() /> })];
+    let text = props.model.draft.good.clone().map(AttrValue::from).unwrap_or_default();
+    let on_play = props.send.reform(|witness: String| Action::Show(Some(Guest::Witness(witness.into()))));
+    let on_apply = props.send.reform(Action::Set);
+    let panels = [
+        ("Check", html! { <CheckPanel text={&text} {on_play} on_apply={&on_apply} /> }),
+        ("Sweep", html! { <SweepPanel {text} {on_apply} /> }),
+        ("Compare", html! { <Compare ..props.clone() /> }),
+    ];
     let (count, present, choose) = (panels.len(), *chosen, chosen.setter());
     let onkeydown = move |event: KeyboardEvent| {
         let next = match event.key().as_str() {

@@ -6,7 +6,9 @@ use crate::model::open;
 
 fn with(kinds: &[PartKind]) -> Model {
     let mut model = Model::of("");
-    kinds.iter().for_each(|kind| drop(model.must(Action::Add(*kind))));
+    for kind in kinds {
+        model.must(Action::Add(*kind));
+    }
     model
 }
 
