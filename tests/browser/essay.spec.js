@@ -66,7 +66,7 @@ for (const chapter of ["index.html", ...LATER_CHAPTERS]) {
     expect(targets).not.toContain(undefined);
     expect(targets).toEqual(expect.arrayContaining(await essay.names()));
     const chapters = await links("Chapters").evaluateAll((all) => all.map((link) => link.getAttribute("href")));
-    expect(chapters.sort()).toEqual(["index.html", ...LATER_CHAPTERS].sort());
+    expect(chapters.sort()).toEqual(["index.html", ...LATER_CHAPTERS, "playground/index.html"].sort());
   });
 }
 

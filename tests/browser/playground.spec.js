@@ -1,5 +1,6 @@
 // The playground, under the strict policy. What needs no browser is tested in web/playground/src/model/tests.
 
+import { readFileSync } from "node:fs";
 import { accessibilityViolations, expect } from "./fixtures.js";
 import { reportIn, SHOP_TOML } from "./harness/embedding.js";
 import { Playground, test } from "./harness/playground.js";
@@ -97,8 +98,19 @@ test("a link or a dropped file never costs the draft", async ({ page, playground
   await expect(playground.text).toHaveValue(/^title = "A shop"\nseed = 7/);
   await playground.press("Open", /^Mine/);
   await playground.open("#v1.cut");
-  await expect(page.getByRole("alert").filter({ hasText: "This link is cut short or damaged" })).toBeVisible();
+  await expect(page.getByText("This link is cut short or damaged")).toBeVisible();
   await expect(playground.text).toHaveValue(/^title = "Mine"/);
+});
+
+test("a chosen file opens, and Download gives it back with its comments", async ({ page, playground, browserName }) => {
+  test.skip(browserName === "firefox", "Playwright does not hear of a download that a script starts in Firefox");
+  const mine = `# Mine\n${SHOP_TOML}`;
+  await playground.open();
+  await playground.press("Open");
+  await page.getByLabel("Choose a file").setInputFiles({ name: "a.toml", mimeType: "text/plain", buffer: Buffer.from(mine) });
+  await expect(playground.text).toHaveValue(mine);
+  const [file] = await Promise.all([page.waitForEvent("download"), playground.press("Download")]);
+  expect([file.suggestedFilename(), readFileSync(await file.path(), "utf8")]).toEqual(["a-shop.toml", mine]);
 });
 
 test("an incident keeps its answer back, and a pinned run shows what the cure did", async ({ page, playground }) => {
@@ -129,7 +141,8 @@ test("Open in playground brings the reader's changes, and the stage can add more
   const opened = new Playground(tab, playground.address);
   await opened.expectRun({ digest, published: 2 });
   await expect(opened.button("Open in playground")).toBeHidden();
-  await opened.press("Buy one", "Keep in the draft");
+  // The stage's own buttons press none of the playground's.
+  await opened.press("Restart", "Step forward", "Step back", "Buy one", "Keep in the draft");
   await expect(tab.getByRole("group", { name: /^Event \d/ })).toHaveCount(2);
 });
 

@@ -32,6 +32,7 @@ export async function show(stage, text, afresh, atMs) {
   else stage.removeAttribute("at");
   stage.toggleAttribute("autoplay", Boolean(playing));
   stage.scenario = text;
+  stage.hidden = false;
   // The element shows its own failures.
   await stage.ready.catch(() => {});
   stage.style.minHeight = "";

@@ -25,6 +25,11 @@ extern "C" {
     pub fn go_to_line(line: usize, column: usize);
 }
 
+/// An element of `page/index.html`.
+pub fn find(selector: &str) -> Option<Element> {
+    window()?.document()?.query_selector(selector).ok()?
+}
+
 fn storage() -> Option<Storage> {
     window()?.local_storage().ok()?
 }

@@ -15,8 +15,11 @@ pub fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String, Error> {
     let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
         Error::new(format!("the forms cannot edit this text: {}", error.message()), Some("Edit the TOML.".into()))
     })?;
-    let mut patch = Patch::default();
+    let (mut patch, began_with_table) = (Patch::default(), document.get_values().is_empty());
     patch.item(document.as_item_mut(), old, new);
+    if began_with_table && !document.get_values().is_empty() {
+        first_table_after(document.as_table_mut(), 0).into_iter().for_each(|(_, decor)| prepend(decor, "\n"));
+    }
     for (position, comments) in patch.adrift.into_iter().rev() {
         match first_table_after(document.as_table_mut(), position) {
             Some((_, decor)) => prepend(decor, &comments),

@@ -89,34 +89,42 @@ impl Component for App {
             let onclick = context.link().callback(move |_| Message::ShowText(text));
             html! { <button aria-pressed={(self.showing_text == text).to_string()} {onclick}>{label}</button> }
         };
+        let editing = html! {
+            <>
+                <notices::Notices shared={shared()} unsaved={self.unsaved} />
+                <div class={classes!("switch", "segments", self.showing_text.then_some("to-text"))} role="group"
+                    aria-label="Edit by">
+                    {switch("Design", false)}
+                    {switch("TOML", true)}
+                </div>
+                <section class="design" aria-label="Design">
+                    <div class="canvas">
+                        <palette::Palette ..shared() />
+                        <board::Board ..shared() />
+                        <prompt::Prompt ..shared() />
+                    </div>
+                    <inspector::Inspector ..shared() />
+                    <events::Events ..shared() />
+                </section>
+                <editor::Editor ..shared() />
+                <div class="drop" hidden={!self.hovering}>{"Drop a scenario to open it"}</div>
+            </>
+        };
         html! {
             <>
                 <toolbar::Toolbar ..shared() />
-                <main class={classes!(self.showing_text.then_some("showing-text"))}>
-                    <notices::Notices shared={shared()} unsaved={self.unsaved} />
-                    <div class="switch segments" role="group" aria-label="Edit by">
-                        {switch("Design", false)}
-                        {switch("TOML", true)}
-                    </div>
-                    <section class="design" aria-label="Design">
-                        <div class="canvas">
-                            <palette::Palette ..shared() />
-                            <board::Board ..shared() />
-                            <prompt::Prompt ..shared() />
-                        </div>
-                        <inspector::Inspector ..shared() />
-                        <events::Events ..shared() />
-                    </section>
-                    <editor::Editor ..shared() />
-                    <div class="run">
-                        <stage::Stage ..shared() />
-                        <trials::Trials ..shared() />
-                    </div>
-                    <div class="drop" hidden={!self.hovering}>{"Drop a scenario to open it"}</div>
-                </main>
+                {place("#editing", editing)}
+                {place("#above-stage", html! { <stage::Stage ..shared() /> })}
+                {place("#below-stage", html! { <trials::Trials ..shared() /> })}
             </>
         }
     }
+}
+
+/// The view is drawn around the `<queue-scope>`, never over it. That element has a Yew of its own, which numbers its
+/// listeners as this one does, so a click on it would also press whichever button here has the same number.
+fn place(selector: &str, content: Html) -> Html {
+    browser::find(selector).map(|host| create_portal(content, host)).unwrap_or_default()
 }
 
 impl App {

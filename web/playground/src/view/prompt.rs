@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::Props;
 use super::prose::{explain, prose};
 use crate::model::draft::State;
+use crate::model::form;
 use crate::model::tree::is_within;
 
 #[component]
@@ -21,7 +22,8 @@ pub fn Prompt(Props { model, .. }: &Props) -> Html {
         }
         (_, Some(source), _) => ("next", prose(&format!("Now click the part that `{source}` leads to."))),
         (State::Invalid(error), ..) => {
-            let is_beside_field = model.selected.as_ref().is_some_and(|path| is_within(&error.path, path));
+            let rows = model.chosen().map(|part| form::of_part(&draft.tree, system, part)).unwrap_or_default();
+            let is_beside_field = rows.iter().any(|row| is_within(&error.path, &row.path));
             (
                 "wrong",
                 if is_beside_field {

@@ -1,8 +1,8 @@
-//! An ordinary `<queue-scope>`, and a line that says so whenever what it plays is not the draft.
+//! Feeds the page's `<queue-scope>`, and says so whenever what it plays is not the draft.
 
+use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use queuescope_format::{Origin, Setting, Shared};
-use web_sys::Element;
+use queuescope_format::{Origin, Setting, Shared, lookup};
 use yew::prelude::*;
 
 use super::Props;
@@ -12,19 +12,20 @@ use crate::model::{Action, Guest};
 
 /// Typing a number passes through other numbers, which need not be run.
 const SETTLE_MS: u32 = 150;
+const STAGE: &str = "queue-scope";
 
 #[component]
 pub fn Stage(props: &Props) -> Html {
     let model = &props.model;
-    let (node, shown_cue, tweaks) = (use_node_ref(), use_mut_ref(|| None), use_state_eq(Vec::new));
+    let (shown_cue, tweaks) = (use_mut_ref(|| None), use_state_eq(Vec::new));
     let text = model.on_stage().cloned();
 
     use_effect_with((text.clone(), model.cue), {
-        let (node, tweaks) = (node.clone(), tweaks.setter());
+        let tweaks = tweaks.setter();
         move |(text, cue)| {
             tweaks.set(Vec::new());
             let (cue, afresh) = (*cue, *shown_cue.borrow() != Some(*cue));
-            let pending = node.cast::<Element>().zip(text.clone()).map(|(stage, text)| {
+            let pending = browser::find(STAGE).zip(text.clone()).map(|(stage, text)| {
                 Timeout::new(if afresh { 0 } else { SETTLE_MS }, move || {
                     shown_cue.replace(Some(cue));
                     browser::show(&stage, &text, afresh, cue.at.map(|at| at.0 as f64 / 1_000.0));
@@ -35,13 +36,17 @@ pub fn Stage(props: &Props) -> Html {
     });
     use_effect_with(model.guest.clone(), |guest| guest.iter().for_each(|_| browser::reveal(".stage .banner")));
 
-    // The figure hears each event after this page does.
-    let look = Callback::from({
-        let (node, tweaks) = (node.clone(), tweaks.setter());
-        move |()| {
-            let (node, tweaks) = (node.clone(), tweaks.clone());
-            Timeout::new(0, move || tweaks.set(changes_on(&node).unwrap_or_default())).forget();
-        }
+    use_effect_with(tweaks.setter(), |tweaks| {
+        let listen = |name| {
+            let tweaks = tweaks.clone();
+            Some(EventListener::new(browser::find(STAGE)?.as_ref(), name, move |_| {
+                let tweaks = tweaks.clone();
+                // The figure acts on an event in its own time.
+                Timeout::new(0, move || tweaks.set(changes_on_stage().unwrap_or_default())).forget();
+            }))
+        };
+        let listeners = ["click", "input", "keyup"].map(listen);
+        move || drop(listeners)
     });
     let banner = |words: &'static str, button: Option<(&'static str, Action)>| {
         let button =
@@ -64,22 +69,22 @@ pub fn Stage(props: &Props) -> Html {
         (None, _) => banner("This is the last version that ran.", None),
     };
     html! {
-        <section class="stage" aria-label="Stage">
+        <>
             <div role="status">{banner}</div>
-            <div hidden={text.is_none()} onclick={look.reform(drop)} oninput={look.reform(drop)} onkeyup={look.reform(drop)}>
-                <queue-scope ref={node} />
-            </div>
-            <div class="vacant" hidden={text.is_some()}>
-                <div aria-hidden="true"><i>{"o1"}</i><i>{"o2"}</i><i /></div>
-                <b>{"Nothing runs yet"}</b>
-                <p>{"Connect a producer to a broker, and the broker to a job. It plays here as you build."}</p>
-            </div>
-        </section>
+            if text.is_none() {
+                <div class="vacant">
+                    <div aria-hidden="true"><i>{"o1"}</i><i>{"o2"}</i><i /></div>
+                    <b>{"Nothing runs yet"}</b>
+                    <p>{"Connect a producer to a broker, and the broker to a job. It plays here as you build."}</p>
+                </div>
+            }
+        </>
     }
 }
 
 /// The sliders that were moved and the clicks that were made, as settings.
-fn changes_on(stage: &NodeRef) -> Option<Vec<Setting>> {
-    let Shared { origin, edits, .. } = Shared::from_json(&browser::snapshot(&stage.cast()?)?).ok()?;
-    if let Origin::Scenario(tree) = origin { Some(edits.flatten(&tree)) } else { None }
+fn changes_on_stage() -> Option<Vec<Setting>> {
+    let Shared { origin, edits, .. } = Shared::from_json(&browser::snapshot(&browser::find(STAGE)?)?).ok()?;
+    let Origin::Scenario(tree) = origin else { return None };
+    Some(edits.flatten(&tree).into_iter().filter(|it| lookup(&tree, &it.path) != Some(&it.value)).collect())
 }

@@ -30,6 +30,11 @@ fn a_removed_table_takes_only_its_own_comments() {
 }
 
 #[test]
+fn a_first_title_stands_apart_from_the_first_table() {
+    assert_eq!(Model::of("[sqs.a]\n").set("title=Mine").text(), "title = \"Mine\"\n\n[sqs.a]\n");
+}
+
+#[test]
 fn a_lone_comment_stays_on_top() {
     assert_eq!(Model::of("# Mine\n").must(Action::Add(PartKind::Sqs)).text(), "# Mine\n\n[sqs.queue]\n");
 }
