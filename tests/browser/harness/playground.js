@@ -46,7 +46,9 @@ export class Playground {
    */
   async enter(field, value) {
     const box = this.page.getByLabel(field, { exact: true });
-    await box.fill(value);
+    // In Firefox, what fill() puts in a box never counts as a change.
+    await box.press("Control+a");
+    await box.pressSequentially(value);
     await box.press("Enter");
   }
 

@@ -11,6 +11,8 @@ use crate::model::system::{Bond, Wire};
 use crate::model::tree::is_within;
 use crate::model::{Action, wiring};
 
+const LONGEST_ON_ONE_LINE: usize = 11;
+
 #[component]
 pub fn Board(props: &Props) -> Html {
     let (model, system) = (&props.model, &props.model.draft.system);
@@ -25,6 +27,7 @@ pub fn Board(props: &Props) -> Html {
             "part",
             part.kind.key(),
             (part.kind == PartKind::Job).then(|| format!("job-{}", system.colour(part) + 1)),
+            (layout.tight || part.name.len() > LONGEST_ON_ONE_LINE).then_some("long"),
             (!part.enabled).then_some("off"),
             loose.iter().any(|end| end.part == at).then_some("loose"),
             model.draft.state.error().is_some_and(|error| is_within(&error.path, &part.path)).then_some("faulty"),

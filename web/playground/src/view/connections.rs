@@ -21,7 +21,7 @@ pub fn Connections(props: &Props) -> Html {
             event
         });
         html! {
-            <li>
+            <li key={format!("{} {} {}", from.path, to.path, wire.bond as u8)}>
                 <div class="wire">
                     <span>{verb}{" "}<b>{&other.name}</b></span>
                     // A Pub/Sub subscription cannot outlive that wire: it is removed instead.
@@ -36,6 +36,12 @@ pub fn Connections(props: &Props) -> Html {
             </li>
         }
     };
-    let wires = draft.system.wires.iter().filter(|wire| [Some(wire.from), Some(wire.to)].contains(&chosen));
-    html! { <ul class="connections">{wires.map(item).collect::<Html>()}</ul> }
+    let mut wires = Vec::new();
+    for wire in draft.system.wires.iter().filter(|wire| [Some(wire.from), Some(wire.to)].contains(&chosen)) {
+        // Typed text may name a broker twice.
+        if !wires.contains(&wire) {
+            wires.push(wire);
+        }
+    }
+    html! { <ul class="connections">{wires.into_iter().map(item).collect::<Html>()}</ul> }
 }
