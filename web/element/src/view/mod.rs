@@ -130,7 +130,9 @@ impl Component for FigureView {
                     {tool("Undo", player.can_undo(), Command::Undo)}
                     {tool("Reset", player.can_reset(), Command::Reset)}
                     // The loader hears these two.
-                    <button class="tool" part="playground">{"Open in playground"}</button>
+                    <button class="tool" part="playground" aria-label="Open in playground">
+                        <span>{"Open in "}</span>{"playground"}
+                    </button>
                     <button class="tool share" aria-haspopup="dialog">{"Share"}</button>
                 </div>
                 // Yew pairs children from the last, so one that came and went would have the stage built anew.
