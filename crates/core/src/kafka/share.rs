@@ -220,12 +220,8 @@ impl<'a> Lender<'a> for ShareGroup<'a> {
     }
 
     fn hide(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) -> bool {
-        let honoured = self.leases.honours(delivery, true);
-        if honoured {
-            self.leases.inbox.hide(delivery.receipt.place, until);
-            journal.note(Fact::LockRenewed { group: self.id, parcel: delivery.parcel, until });
-        }
-        honoured
+        let fact = Fact::LockRenewed { group: self.id, parcel: delivery.parcel, until };
+        self.leases.extend(delivery, true, until, fact, journal)
     }
 
     /// KAF-48, KAF-51: a release, or a dropped connection, does not wait for the lock.

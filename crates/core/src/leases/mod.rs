@@ -12,7 +12,7 @@ use crate::collections::Line;
 use crate::delivery::{Delivery, Receipt, SHORTEST_RETRY};
 use crate::journal::Journal;
 use crate::luck::{Luck, Purpose};
-use crate::{BrokerId, Duration, Job, MessageId, Rate, Source, Time, WorkerId};
+use crate::{BrokerId, Duration, Fact, Job, MessageId, Rate, Source, Time, WorkerId};
 use chains::Chains;
 pub(crate) use chains::successor;
 pub(crate) use inbox::{Inbox, State, Stored};
@@ -164,6 +164,23 @@ impl<'a> Leases<'a> {
             let stored = self.inbox.at(place);
             stored.receives == edition && !(on_time && (stored.resting || stored.state == State::Visible))
         }
+    }
+
+    /// Moves the end of a lease, and says so with `fact`, if it still [honours](Leases::honours) the delivery.
+    pub fn extend(
+        &mut self,
+        delivery: &Delivery,
+        on_time: bool,
+        until: Time,
+        fact: Fact,
+        journal: &mut Journal,
+    ) -> bool {
+        let honoured = self.honours(delivery, on_time);
+        if honoured {
+            self.inbox.hide(delivery.receipt.place, until);
+            journal.note(fact);
+        }
+        honoured
     }
 
     /// Whether the copy that was delivered has yet to be acknowledged.

@@ -157,11 +157,6 @@ impl<'a> Subscription<'a> {
         let since = self.deserted_since.filter(|_| !self.deleted)?;
         Some(since.max(self.settings.created_at) + self.settings.expiry?)
     }
-
-    /// PUB-3: a late ack may succeed. PUB-14: under exactly-once delivery it never does.
-    fn honours(&mut self, delivery: &Delivery) -> bool {
-        self.leases.honours(delivery, !self.settings.late_acks)
-    }
 }
 
 impl<'a> Lender<'a> for Subscription<'a> {
@@ -192,11 +187,12 @@ impl<'a> Lender<'a> for Subscription<'a> {
         }
     }
 
+    /// PUB-3: a late ack may succeed. PUB-14: under exactly-once delivery it never does.
     fn acknowledge(&mut self, worker: WorkerId, delivery: &Delivery, journal: &mut Journal) {
         if !self.leases.has(delivery) {
             return;
         }
-        if self.settings.late_acks || self.honours(delivery) {
+        if self.settings.late_acks || self.leases.honours(delivery, true) {
             self.remove(delivery.receipt.place, Removal::Deleted(worker), journal);
         } else {
             journal.note(Fact::AckRefused { worker, parcel: delivery.parcel });
@@ -205,12 +201,8 @@ impl<'a> Lender<'a> for Subscription<'a> {
 
     /// PUB-3: the new deadline counts from the call.
     fn hide(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) -> bool {
-        let honoured = self.leases.honours(delivery, true);
-        if honoured {
-            self.leases.inbox.hide(delivery.receipt.place, until);
-            journal.note(Fact::LeaseExtended { broker: self.id, parcel: delivery.parcel, until });
-        }
-        honoured
+        let fact = Fact::LeaseExtended { broker: self.id, parcel: delivery.parcel, until };
+        self.leases.extend(delivery, true, until, fact, journal)
     }
 
     /// PUB-4.

@@ -96,11 +96,6 @@ impl<'a> Queue<'a> {
         }
         self.leases.inbox.at(place)
     }
-
-    /// SQS-7: a receipt is good until the next receive. FIFO-9: in a FIFO queue, only until its deadline.
-    fn honours(&mut self, delivery: &Delivery) -> bool {
-        self.leases.honours(delivery, self.settings.fifo)
-    }
 }
 
 impl<'a> Lender<'a> for Queue<'a> {
@@ -154,8 +149,9 @@ impl<'a> Lender<'a> for Queue<'a> {
         if !self.leases.has(delivery) {
             return;
         }
+        // SQS-7: a receipt is good until the next receive. FIFO-9: in a FIFO queue, only until its deadline.
         // SQS-8: only a standard queue may honour a superseded receipt.
-        if self.honours(delivery) || (!self.settings.fifo && self.settings.stale_deletes) {
+        if self.leases.honours(delivery, self.settings.fifo) || (!self.settings.fifo && self.settings.stale_deletes) {
             self.leases.settle(delivery.receipt.place, false);
             journal.note(Fact::Removed { broker: self.id, parcel, why: Removal::Deleted(worker) });
         } else {
@@ -165,12 +161,8 @@ impl<'a> Lender<'a> for Queue<'a> {
 
     /// SQS-5: the new deadline replaces the old.
     fn hide(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) -> bool {
-        let honoured = self.honours(delivery);
-        if honoured {
-            self.leases.inbox.hide(delivery.receipt.place, until);
-            journal.note(Fact::LeaseExtended { broker: self.id, parcel: delivery.parcel, until });
-        }
-        honoured
+        let fact = Fact::LeaseExtended { broker: self.id, parcel: delivery.parcel, until };
+        self.leases.extend(delivery, self.settings.fifo, until, fact, journal)
     }
 
     /// SQS-6: a later heartbeat would reach too far, and is refused.
