@@ -4,7 +4,7 @@ use queuescope_core::Value as Setting;
 
 use super::sections::{Found, Section};
 use super::settings::{Row, flag, nonzero, number, word};
-use super::value::{Outcome, Value, invalid};
+use super::value::{Outcome, Value};
 use super::{Reader, missing};
 use crate::Error;
 use crate::model::Unit::{Mebibytes, Plain, Seconds};
@@ -113,8 +113,6 @@ fn limit_or_unlimited(value: &Value) -> Outcome<Option<Setting>> {
 }
 
 fn starting_position(value: &Value) -> Outcome<Option<Setting>> {
-    if *value == "AT_TIMESTAMP".into() {
-        return invalid("a start at a timestamp is not simulated");
-    }
-    word(value, &[("LATEST", "latest"), ("TRIM_HORIZON", "earliest")])
+    // A run starts after any time that a file can name.
+    word(value, &[("LATEST", "latest"), ("TRIM_HORIZON", "earliest"), ("AT_TIMESTAMP", "earliest")])
 }
