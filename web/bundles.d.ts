@@ -2,5 +2,6 @@
 declare module "*/queuescope-element.js";
 declare module "*/queuescope-explainer.js";
 declare module "*/queuescope-playground.js";
+declare module "*/queuescope-importer.js";
 declare module "*/queuescope-reader.js";
 declare module "*/queuescope-searcher.js";

@@ -7,6 +7,7 @@ use queuescope_scene::{Fix, story};
 use crate::design::{Design, set};
 use crate::faults::{Fault, Kind};
 use crate::fixes::{Case, fixes};
+use crate::home::Decider;
 use crate::judge::{Harm, Overtaking, Trial, overtaking};
 use crate::shrink::Witness;
 
@@ -28,6 +29,10 @@ pub struct Finding {
     /// A whole scenario, as TOML.
     pub witness: String,
     pub fixes: Vec<Fix>,
+    /// If the scenario was imported: the settings in the user's files that decide it.
+    pub deciders: Vec<Decider>,
+    /// For each fix, its changes to those files.
+    pub edits: Vec<Vec<String>>,
 }
 
 /// One run: a fault and a seed.
@@ -99,6 +104,8 @@ pub(crate) fn finding(lead: &Lead, all: &[Lead]) -> Option<Finding> {
         message: scenario.message_name(message),
         explanation,
         witness: to_toml(&titled.0),
+        deciders: Vec::new(),
+        edits: vec![Vec::new(); fixes.len()],
         fixes,
     })
 }

@@ -6,6 +6,7 @@ mod design;
 mod faults;
 mod finding;
 mod fixes;
+mod home;
 mod judge;
 mod outcomes;
 mod pool;
@@ -15,6 +16,7 @@ mod shrink;
 mod sweep;
 
 pub use finding::Finding;
+pub use home::Decider;
 pub use judge::Harm;
 pub use outcomes::{Outcomes, Spread};
 pub use pool::Progress;

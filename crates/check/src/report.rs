@@ -40,9 +40,19 @@ impl Checked {
 }
 
 fn finding(finding: &Finding) -> Value {
-    let fixes = list(&finding.fixes, |fix| {
+    let fixes = list(&finding.fixes.iter().zip(&finding.edits).collect::<Vec<_>>(), |(fix, edits)| {
         let settings = fix.settings.iter().map(|setting| (setting.path.clone(), setting.value.clone()));
-        table([("label", fix.label.as_str().into()), ("set", Value::Table(settings.collect()))])
+        let edits = list(edits, |edit| edit.as_str().into());
+        table([("label", fix.label.as_str().into()), ("set", Value::Table(settings.collect())), ("edits", edits)])
+    });
+    let deciders = list(&finding.deciders, |it| {
+        table([
+            ("path", it.path.as_str().into()),
+            ("key", it.source.key.as_str().into()),
+            ("place", it.source.place.as_str().into()),
+            ("standing", it.source.standing.name().into()),
+            ("text", it.words().into()),
+        ])
     });
     table([
         ("job", finding.job.as_str().into()),
@@ -52,6 +62,7 @@ fn finding(finding: &Finding) -> Value {
         ("trigger", finding.trigger.as_str().into()),
         ("message", finding.message.as_str().into()),
         ("explanation", finding.explanation.as_str().into()),
+        ("decided_by", deciders),
         ("witness", finding.witness.as_str().into()),
         ("fixes", fixes),
     ])

@@ -6,6 +6,7 @@ use queuescope_format::{Document, Error, Setting, parse_duration, words};
 use crate::design::{Design, instant, seeds, set};
 use crate::faults::{Arsenal, Fault, Kind};
 use crate::finding::{Attempt, Finding, Lead, finding};
+use crate::home::point_home;
 use crate::judge::{Evidence, Harm, Trial};
 use crate::pool::{Progress, each};
 
@@ -106,6 +107,8 @@ pub fn check(
     let leads =
         leads(ran().flat_map(|(attempt, (evidence, _))| evidence.iter().map(move |it| (*it, attempt))).collect());
     let findings = each("Shrinking and mending", &leads, progress, |lead| finding(lead, &leads));
+    let (mut findings, sources) = (findings.into_iter().flatten().collect::<Vec<_>>(), document.sources());
+    findings.iter_mut().for_each(|finding| point_home(finding, &scenario, &sources, settings));
 
     let tried = Kind::ALL.map(|(kind, fault, what, why_not)| {
         let runs = ran().filter(|(attempt, _)| attempt.fault.kind == kind).count();
@@ -131,7 +134,7 @@ pub fn check(
         (planned > MOST_RUNS, format!("Only the first {} of {} runs were made.", count(MOST_RUNS), count(planned))),
     ];
     let limits = limits.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence)).collect();
-    Ok(Checked { findings: findings.into_iter().flatten().collect(), tried: tried.into(), limits })
+    Ok(Checked { findings, tried: tried.into(), limits })
 }
 
 /// One for each job and harm, with the earliest strike of each kind of fault that showed it.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use queuescope_check::{CAVEAT, CheckOptions, Checked, Finding, Harm, check};
+use queuescope_check::{CAVEAT, CheckOptions, Checked, Decider, Finding, Harm, check};
 use queuescope_format::words::{self, printable};
 use queuescope_format::{Error, closest};
 
@@ -91,10 +91,17 @@ fn tell(checked: &Checked, is_accepted: &dyn Fn(&Finding) -> bool, folder: Optio
         }
         lines.push(format!("{} {}", styled(BAD, &title), styled(FAINT, &format!("({name})"))));
         lines.extend([&finding.trigger, &finding.explanation].map(|text| format!("  {}", printable(text))));
+        if !finding.deciders.is_empty() {
+            let deciders: Vec<_> = finding.deciders.iter().map(Decider::words).collect();
+            lines.push(format!("  In your files: {}.", printable(&deciders.join("; "))));
+        }
         if let Some(folder) = folder {
             lines.push(format!("  Witness: {}", printable(&witness_file(folder, finding).to_string_lossy())));
         }
-        lines.extend(finding.fixes.iter().map(|fix| format!("  {}", suggestion(fix).replace('\n', "\n  "))));
+        for (fix, edits) in finding.fixes.iter().zip(&finding.edits) {
+            lines.push(format!("  {}", suggestion(fix).replace('\n', "\n  ")));
+            lines.extend(edits.iter().map(|edit| format!("    {}", printable(edit))));
+        }
         if finding.fixes.is_empty() {
             lines.push("  None of the usual fixes stopped it.".into());
         }

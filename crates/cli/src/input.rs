@@ -1,15 +1,19 @@
-//! What every command that takes a scenario shares: FILE, `--set` and `--seed`.
+//! What every command that takes a scenario shares: FILE, `--set`, `--seed` and `--var`.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use queuescope_format::{Document, Edits, Error, Figure, Origin, Setting, Shared, closest, decode, limits};
+use queuescope_format::{
+    Document, Edits, Error, Figure, Origin, Setting, Shared, closest, decode, limits, looks_like_infrastructure,
+};
 use queuescope_link::{is_link, unpack};
+
+use crate::import::{self, Variables};
 
 #[derive(clap::Args)]
 pub struct Input {
-    /// A TOML or JSON scenario, - for standard input, a built-in figure's name, or a link
+    /// A TOML or JSON scenario, an infrastructure file or folder, - for standard input, a built-in figure's name, or a link
     file: PathBuf,
     /// Change a value, as in job.search.work=40s; may be repeated
     #[arg(long = "set", value_name = "PATH=VALUE")]
@@ -17,6 +21,8 @@ pub struct Input {
     /// Use this seed for everything that is left to chance
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    variables: Variables,
 }
 
 /// What FILE turned out to be, with `--set` and `--seed` among its edits.
@@ -25,6 +31,7 @@ pub struct Loaded {
     pub shared: Shared,
     /// The expectations of a built-in figure or a link are about it as it stands, unlike those of one's own file.
     borrowed: bool,
+    imported: bool,
 }
 
 impl Input {
@@ -50,22 +57,36 @@ impl Input {
             None if is_link(&name) => Loaded::from_link(&name)?,
             None => self.read(&name)?,
         };
+        if self.variables.any() && !loaded.imported {
+            let cause = "--var is for infrastructure files, and this is a scenario";
+            return Err(Error::new(cause, Some("Change its values with --set.".into())).in_file(&name));
+        }
         loaded.shared.edits.settings.extend(settings);
         Ok(loaded)
     }
 
     fn read(&self, name: &str) -> Result<Loaded, Error> {
-        let (name, bytes) = match name {
-            "-" => ("stdin", read_bounded(io::stdin())),
-            _ => (name, File::open(&self.file).and_then(read_bounded)),
-        };
-        let text = bytes.map_err(|error| unreadable(name, &error)).and_then(|bytes| decode(&bytes));
-        let text = text.map_err(|error| error.in_file(name))?;
+        if self.file.is_dir() {
+            return self.import(name, &import::read_folder(&self.file)?);
+        }
+        let file = read_file(&self.file, |name| {
+            Error::new("there is no such file or built-in figure", Some(suggest_figure(name)))
+        })?;
+        if looks_like_infrastructure(&file.text) {
+            return self.import(name, &[file]);
+        }
+        let queuescope_import::File { name, text } = file;
         // A scenario may mention a link, but is never just one word that is one.
         if text.split_whitespace().count() == 1 && !text.contains('"') && is_link(&text) {
             return Loaded::from_link(&text);
         }
-        Ok(Loaded::new(Document::parse(name, &text)?, None))
+        Ok(Loaded::new(Document::parse(&name, &text)?, None))
+    }
+
+    fn import(&self, name: &str, files: &[queuescope_import::File]) -> Result<Loaded, Error> {
+        let imported = self.variables.import(files)?;
+        import::caution(&imported);
+        Ok(Loaded { imported: true, ..Loaded::new(Document::parse(name, &imported.toml)?, None) })
     }
 }
 
@@ -76,6 +97,7 @@ impl Loaded {
             document,
             shared: Shared { origin, edits: Edits::default(), playhead: None },
             borrowed: figure.is_some(),
+            imported: false,
         }
     }
 
@@ -91,7 +113,7 @@ impl Loaded {
                 Document::parse(name, text)?
             }
         };
-        Ok(Self { document, shared, borrowed: true })
+        Ok(Self { document, shared, borrowed: true, imported: false })
     }
 
     pub fn settings(&self) -> Vec<Setting> {
@@ -111,12 +133,18 @@ fn read_bounded(source: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn unreadable(name: &str, error: &io::Error) -> Error {
-    match error.kind() {
-        ErrorKind::NotFound => Error::new("there is no such file or built-in figure", Some(suggest_figure(name))),
-        ErrorKind::IsADirectory => Error::new("this is a folder", Some("Name a scenario file in it.".into())),
+/// `-` is standard input. `missing` words the error for a name that is not there.
+pub fn read_file(path: &Path, missing: fn(&str) -> Error) -> Result<queuescope_import::File, Error> {
+    let (name, bytes) = match path.to_string_lossy() {
+        name if name == "-" => ("stdin".into(), read_bounded(io::stdin())),
+        name => (name.into_owned(), File::open(path).and_then(read_bounded)),
+    };
+    let bytes = bytes.map_err(|error| match error.kind() {
+        ErrorKind::NotFound => missing(&name),
         _ => Error::new(format!("cannot be read: {error}"), None),
-    }
+    });
+    let text = bytes.and_then(|bytes| decode(&bytes)).map_err(|error| error.in_file(&name))?;
+    Ok(queuescope_import::File { name, text })
 }
 
 pub fn suggest_figure(name: &str) -> String {

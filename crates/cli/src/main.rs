@@ -2,6 +2,7 @@
 
 mod check;
 mod figures;
+mod import;
 mod input;
 mod link;
 mod output;
@@ -31,6 +32,8 @@ enum Command {
     Check(check::Arguments),
     /// List the built-in figures, or print one's scenario
     Figures(figures::Arguments),
+    /// Turn CloudFormation, SAM, CDK, Terraform, serverless.yml or Kafka settings into a scenario
+    Import(import::Arguments),
     /// Print a link that opens this run in a browser
     Link(link::Arguments),
     /// Draw a moment as SVG or PNG, or the whole run as a GIF
@@ -53,6 +56,7 @@ Examples:
   queuescope figures checkout > mine.toml
   queuescope run mine.toml --set job.search.work=40s --json
   queuescope check mine.toml --accept producer-resent
+  queuescope check template.yaml
   queuescope sweep slow-worker sqs.orders.visibility_timeout 1s 2m
 
 Exit status: 0 for success, 1 for a finding, an unmet expectation or a run that cannot end, 2 for bad input.";
@@ -67,6 +71,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Check(arguments) => check::execute(&arguments),
         Command::Figures(arguments) => figures::execute(&arguments),
+        Command::Import(arguments) => import::execute(&arguments),
         Command::Link(arguments) => link::execute(&arguments),
         Command::Render(arguments) => render::execute(&arguments),
         Command::Run(arguments) => run::execute(&arguments),

@@ -9,7 +9,7 @@ use crate::entry::Entry;
 use crate::error::{Checked, Error};
 use crate::path::is_unset;
 use crate::text::{self, Mark, find_mark, json, to_json};
-use crate::{Figure, Setting, apply, limits, present};
+use crate::{Figure, Setting, Source, apply, limits, present, source};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Document {
@@ -37,6 +37,11 @@ impl Document {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Where its comments say that its values were imported from, by path.
+    pub fn sources(&self) -> Vec<(String, Source)> {
+        source::sources(&self.text)
     }
 
     /// The whole document, text and positions too, for [`Document::from_json`] in another bundle.

@@ -19,6 +19,7 @@ mod present;
 mod quantity;
 mod schema;
 mod shared;
+mod source;
 mod suggest;
 mod text;
 pub mod words;
@@ -34,8 +35,9 @@ pub use present::Scale;
 pub use quantity::parse_duration;
 pub use schema::schema;
 pub use shared::{Origin, Shared};
+pub use source::{Source, Standing};
 pub use suggest::closest;
-pub use text::{decode, from_json, looks_like_json, to_json, to_toml};
+pub use text::{decode, from_json, looks_like_infrastructure, looks_like_json, to_json, to_toml};
 
 /// Reads a scenario that needs no name and no settings.
 #[cfg(feature = "toml")]

@@ -77,7 +77,8 @@ struct Open {
 pub fn read(file: &str, text: &str) -> Result<Vec<Node>, Error> {
     let (mut documents, mut open, mut copied) = (Vec::new(), Vec::<Open>::new(), 0);
     let mut anchors = BTreeMap::<usize, Node>::new();
-    for step in Parser::new_from_str(text) {
+    let joined = text.trim_start().starts_with('{').then(|| join_surrogates(text));
+    for step in Parser::new_from_str(joined.as_deref().unwrap_or(text)) {
         let (event, span) = step.map_err(|error| match (Place::new(file, error.marker().line()), error.info()) {
             (place, "recursion limit exceeded") => too_deep(&place),
             (place, cause) => place.error(format!("this is not valid YAML or JSON: {cause}"), None),
@@ -128,6 +129,22 @@ pub fn read(file: &str, text: &str) -> Result<Vec<Node>, Error> {
         open.last_mut().map_or(&mut documents, |parent| &mut parent.children).push(node);
     }
     Ok(documents)
+}
+
+/// JSON spells an emoji as two `\u` escapes, which YAML does not allow.
+fn join_surrogates(mut rest: &str) -> String {
+    let unit = |text: &str, at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut joined = String::new();
+    while let Some((before, escape)) = rest.find('\\').map(|at| rest.split_at(at)) {
+        let pair = unit(escape, 0).zip(unit(escape, 6)).filter(|(high, _)| (0xD800..0xDC00).contains(high));
+        let character = pair.and_then(|(high, low)| char::decode_utf16([high, low]).next()?.ok());
+        let (spelt, after) =
+            escape.split_at(if character.is_some() { 12 } else { 1 + usize::from(escape.starts_with("\\\\")) });
+        joined += before;
+        joined += &character.map_or(spelt.into(), String::from);
+        rest = after;
+    }
+    joined + rest
 }
 
 fn too_deep(place: &Place) -> Error {

@@ -56,11 +56,23 @@ fn outcome(result: &Value) -> String {
 fn finding(finding: &Value, props: &Props) -> Html {
     let witness = finding.text("witness");
     let fixes = finding.part("fixes").items();
+    let deciders: Vec<_> = finding.part("decided_by").items().iter().map(|it| it.text("text")).collect();
+    let edits = fixes.iter().filter_map(|fix| {
+        let edits: Vec<_> = fix.part("edits").items().iter().map(Value::as_text).collect();
+        (!edits.is_empty()).then(|| html! { <li>{format!("For {}: {}.", fix.text("label"), edits.join(". "))}</li> })
+    });
+    let edits: Vec<_> = edits.collect();
     html! {
         <li class="finding">
             <h3>{finding.text("title")}{" "}<code>{finding.text("cause")}</code></h3>
             <p class="finding-trigger">{finding.text("trigger")}</p>
             <p>{finding.text("explanation")}</p>
+            if !deciders.is_empty() {
+                <p class="finding-places">{format!("In your files: {}.", deciders.join("; "))}</p>
+            }
+            if !edits.is_empty() {
+                <ul class="finding-edits">{for edits}</ul>
+            }
             <div class="finding-actions">
                 <button type="button" onclick={props.on_play.reform(move |_| witness.clone())}>{"Play witness"}</button>
                 {for fixes.iter().map(|it| fix(it, &props.on_apply))}

@@ -1,6 +1,7 @@
 //! Bytes to text, and text to a tree that remembers where each value was written.
 
 mod encoding;
+mod infrastructure;
 pub(crate) mod json;
 #[cfg(feature = "toml")]
 mod toml;
@@ -9,6 +10,7 @@ mod writer;
 use queuescope_core::Value;
 
 pub use encoding::decode;
+pub use infrastructure::looks_like_infrastructure;
 pub use json::{from_json, to_json};
 pub use writer::to_toml;
 

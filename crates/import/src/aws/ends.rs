@@ -1,0 +1,133 @@
+//! What a reference, an ARN or a name points at.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::term::{Form, Piece, Term};
+use crate::model::{End, Kind, Model};
+
+/// The kind of each type of resource, and the property that holds its name in AWS.
+const TYPES: [(&str, Kind, &str); 5] = [
+    ("AWS::SQS::Queue", Kind::Queue, "QueueName"),
+    ("AWS::SNS::Topic", Kind::SnsTopic, "TopicName"),
+    ("AWS::Kinesis::Stream", Kind::Stream, "Name"),
+    ("AWS::Lambda::Function", Kind::Function, "FunctionName"),
+    ("AWS::Serverless::Function", Kind::Function, "FunctionName"),
+];
+
+/// Types that stand for another resource, and the property that names it.
+const PROXIES: [(&str, &str); 3] = [
+    ("AWS::Kinesis::StreamConsumer", "StreamARN"),
+    ("AWS::Lambda::Alias", "FunctionName"),
+    ("AWS::Lambda::Version", "FunctionName"),
+];
+
+/// One template's resources.
+pub struct Directory<'a> {
+    resources: BTreeMap<&'a str, &'a Term>,
+    /// Ids in the model, by name in AWS.
+    names: BTreeMap<(Kind, String), String>,
+    /// What the Serverless Framework adds, by logical id.
+    generated: BTreeMap<String, End>,
+    /// The ids of the templates before this one.
+    taken: BTreeSet<String>,
+    ordinal: usize,
+}
+
+impl<'a> Directory<'a> {
+    pub fn new(resources: &[(&'a str, &'a Term)], model: &Model, ordinal: usize) -> Self {
+        let taken = model.resources.iter().map(|resource| resource.id.clone()).collect();
+        let (names, generated) = Default::default();
+        let mut directory = Self { resources: resources.iter().copied().collect(), names, generated, taken, ordinal };
+        for (id, resource) in resources {
+            if let Some((_, kind, key)) = TYPES.iter().find(|(name, ..)| Some(*name) == resource.text_at("Type"))
+                && let Some(name) = resource.get("Properties").and_then(|properties| properties.get(key))
+                && !outline(&name.form).contains(UNNAMED)
+            {
+                directory.names.insert((*kind, outline(&name.form)), directory.id(id));
+            }
+        }
+        directory
+    }
+
+    /// Two templates may use one logical id.
+    pub fn id(&self, id: &str) -> String {
+        if self.taken.contains(id) { format!("{id}-{}", self.ordinal) } else { id.into() }
+    }
+
+    pub fn add_generated(&mut self, logical_id: String, kind: Kind, name: &str) {
+        self.names.insert((kind, name.into()), self.id(name));
+        self.generated.insert(logical_id, End::Resource(kind, self.id(name)));
+    }
+
+    /// Whether it is a stream's registered consumer, which is how enhanced fan-out is asked for.
+    pub fn is_stream_consumer(&self, term: &Term) -> bool {
+        let is_consumer = |id| self.resources.get(id).and_then(|it| it.text_at("Type")) == Some(PROXIES[0].0);
+        mentions(term).any(is_consumer) || outline(&term.form).contains("/consumer/")
+    }
+
+    /// Whether nothing is known of it, as of a parameter or an import.
+    pub fn is_open(&self, term: &Term) -> bool {
+        matches!(&term.form, Form::Text(pieces) if matches!(pieces[..], [Piece::Unknown { .. }]))
+    }
+
+    /// `expected` is the kind that the context calls for, if it calls for one.
+    pub fn end(&self, term: &Term, expected: Option<Kind>) -> End {
+        self.follow(term, expected, PROXIES.len())
+    }
+
+    fn follow(&self, term: &Term, expected: Option<Kind>, hops: usize) -> End {
+        let mut foreign = None;
+        for id in mentions(term) {
+            if let Some(end) = self.generated.get(id) {
+                return end.clone();
+            }
+            let Some(resource) = self.resources.get(id) else { continue };
+            let type_name = resource.text_at("Type").unwrap_or_default();
+            if let Some((_, kind, _)) = TYPES.iter().find(|(name, ..)| *name == type_name) {
+                return End::Resource(*kind, self.id(id));
+            }
+            let proxy = PROXIES.iter().find(|(name, _)| *name == type_name && hops > 0);
+            if let Some(inner) = proxy.and_then(|(_, key)| resource.get("Properties")?.get(key)) {
+                return self.follow(inner, expected, hops - 1);
+            }
+            foreign = Some(format!("`{id}` is of type {type_name}, which is not simulated"));
+        }
+        let text = outline(&term.form);
+        let is_whole = term.form.text().is_some();
+        let (kind, name) = match (End::from_arn(&text), expected) {
+            (Some(End::Resource(kind, name)), _) => (kind, name),
+            (_, Some(kind)) if !text.contains([':', '/']) && (!is_whole || kind == Kind::Function) => (kind, text),
+            _ => {
+                let reason = foreign.or_else(|| term.form.doubt().filter(|_| !text.starts_with("arn:")));
+                return End::Unresolved(reason.unwrap_or_else(|| "it is not a queue, topic or Kinesis stream".into()));
+            }
+        };
+        End::Resource(
+            kind,
+            match self.names.get(&(kind, name.clone())) {
+                Some(id) => id.clone(),
+                None if name.is_empty() || name == UNNAMED => format!("outside-{}-{}", self.ordinal, term.place.line),
+                None if self.resources.contains_key(name.as_str()) => format!("{name}-outside"),
+                None => name,
+            },
+        )
+    }
+}
+
+/// Stands for an unknown part with no name, which is equal to nothing.
+const UNNAMED: &str = "(unknown)";
+
+fn mentions(term: &Term) -> impl Iterator<Item = &str> {
+    let pieces = if let Form::Text(pieces) = &term.form { &pieces[..] } else { &[] };
+    pieces.iter().filter_map(|piece| if let Piece::Resource(id) = piece { Some(id.as_str()) } else { None })
+}
+
+/// A text with each unknown part replaced by its name, so that two texts built alike are seen to be equal.
+pub fn outline(form: &Form) -> String {
+    let word = |piece| match piece {
+        Piece::Literal(text) => text,
+        Piece::Unknown { name, .. } if name.is_empty() => UNNAMED.into(),
+        Piece::Resource(name) | Piece::Unknown { name, .. } => name.replace([':', '/'], "-"),
+    };
+    form.clone().into_pieces().into_iter().map(word).collect()
+}

@@ -1,0 +1,268 @@
+//! CloudFormation's parameters, conditions and intrinsic functions.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+
+use queuescope_format::Error;
+
+use super::term::{Form, Piece, Term};
+use super::variables::Framework;
+use crate::Vars;
+use crate::model::Place;
+use crate::tree::{Data, Node};
+
+/// Of values within values, and references through references.
+const MOST_DEPTH: usize = 100;
+/// Roughly the bytes that are made or looked through, so that references cannot multiply without end.
+const MOST_EFFORT: usize = 128 << 20;
+
+pub struct Evaluator<'a> {
+    pub vars: &'a Vars,
+    /// Set for a `serverless.yml`, whose texts may hold variables.
+    pub framework: Option<Framework<'a>>,
+    /// The names that `--var` could give a value to.
+    pub variables: RefCell<BTreeSet<String>>,
+    /// `Parameters`, `Conditions`, `Mappings` and `Resources`, by section and name.
+    declared: BTreeMap<(&'a str, &'a str), &'a Node>,
+    file: &'a str,
+    depth: Cell<usize>,
+    effort: Cell<usize>,
+    failure: RefCell<Option<Error>>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(file: &'a str, templates: &[&'a Node], vars: &'a Vars, framework: Option<Framework<'a>>) -> Self {
+        let sections = templates.iter().flat_map(|template| template.entries());
+        let declared: BTreeMap<_, _> = sections
+            .flat_map(|(section, all)| all.entries().iter().map(move |(name, node)| ((&**section, &**name), node)))
+            .collect();
+        let parameters =
+            declared.keys().filter(|(section, _)| *section == "Parameters").map(|(_, name)| name.to_string());
+        let variables = RefCell::new(parameters.collect());
+        Self { vars, framework, variables, declared, file, depth: 0.into(), effort: 0.into(), failure: None.into() }
+    }
+
+    /// Fails if a limit was met on the way.
+    pub fn finish(&self) -> Result<(), Error> {
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    pub fn given(&self, name: &str) -> Option<&'a str> {
+        self.variables.borrow_mut().insert(name.into());
+        self.vars.iter().rev().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn spend(&self, effort: usize) {
+        self.effort.set(self.effort.get().saturating_add(effort));
+    }
+
+    /// Does one step of the work, unless that would pass a limit.
+    pub fn guarded(&self, place: &Place, step: impl FnOnce() -> Form) -> Form {
+        let cause = match (self.depth.get(), self.effort.get()) {
+            _ if self.failure.borrow().is_some() => return Form::Nothing,
+            (MOST_DEPTH.., _) => "this value refers to itself, or goes through too many others",
+            (_, MOST_EFFORT..) => "references expand to more than the limit of 128 MiB",
+            (depth, _) => {
+                self.depth.set(depth + 1);
+                let form = step();
+                self.depth.set(depth);
+                self.spend(if matches!(form, Form::List(_) | Form::Map(_)) { 64 } else { form.weight() });
+                return form;
+            }
+        };
+        self.failure.replace(Some(place.error(cause, None)));
+        Form::Nothing
+    }
+
+    pub fn term(&self, file: &str, node: &Node) -> Term {
+        let place = Place::new(file, node.line);
+        self.spend(file.len());
+        let form = self.guarded(&place, || match &node.data {
+            Data::Null => Form::Nothing,
+            Data::Plain(text) | Data::Quoted(text) if text.contains("{{resolve:") => {
+                Form::unknown("", "it is looked up at deployment")
+            }
+            Data::Plain(text) | Data::Quoted(text) if self.framework.is_some() && text.contains("${") => {
+                self.expand(&place, text)
+            }
+            Data::Plain(text) => Form::Plain(text.clone()),
+            Data::Quoted(text) => Form::literal(text),
+            Data::List(items) => {
+                let terms = items.iter().map(|item| (item, self.term(file, item)));
+                let kept = terms.filter(|(item, term)| term.form != Form::Nothing || item.data == Data::Null);
+                Form::List(kept.map(|(_, term)| term).collect())
+            }
+            Data::Map(entries) => match &entries[..] {
+                [(name, argument)]
+                    if name == "Ref" || name == "Condition" && argument.text().is_some() || is_function(name) =>
+                {
+                    self.call(file, name, argument)
+                }
+                _ => Form::Map(entries.iter().map(|(key, node)| (key.clone(), self.entry(file, key, node))).collect()),
+            },
+        });
+        Term { place, form }
+    }
+
+    fn entry(&self, file: &str, key: &str, node: &Node) -> Term {
+        self.spend(key.len());
+        if is_function(key) {
+            Term { place: Place::new(file, node.line), form: not_evaluated(key) }
+        } else {
+            self.term(file, node)
+        }
+    }
+
+    /// Whether the condition of this name holds, or why that is not known.
+    pub fn condition(&self, name: &str) -> Result<bool, String> {
+        let node = self.declared.get(&("Conditions", name)).ok_or(format!("the condition `{name}` is not defined"))?;
+        truth(&self.term(self.file, node).form)
+    }
+
+    fn call(&self, file: &str, name: &str, argument: &Node) -> Form {
+        // Only the branch that is taken is looked at.
+        if let ("Fn::If", [condition, yes, no]) = (name, argument.items()) {
+            return match self.condition(condition.text().unwrap_or_default()) {
+                Ok(holds) => self.term(file, if holds { yes } else { no }).form,
+                Err(reason) => {
+                    let (yes, no) = (self.term(file, yes).form, self.term(file, no).form);
+                    if yes == no { yes } else { Form::unknown("", reason) }
+                }
+            };
+        }
+        let argument = self.term(file, argument);
+        let doubt = || argument.items().iter().find_map(|item| item.form.doubt());
+        let form = self.apply(name, &argument);
+        form.or_else(|| doubt().map(|reason| Form::unknown("", reason))).unwrap_or_else(|| not_evaluated(name))
+    }
+
+    fn apply(&self, name: &str, argument: &Term) -> Option<Form> {
+        let flag = |truth: Result<bool, String>| {
+            truth.map_or_else(|why| Form::unknown("", why), |it| Form::Plain(it.to_string()))
+        };
+        let list = |term: &'_ Term| if let Form::List(items) = &term.form { Some(items.clone()) } else { None };
+        Some(match (name, argument.items()) {
+            ("Ref", [name]) => self.reference(name.form.text()?),
+            ("Fn::GetAtt", [name, ..]) => {
+                Form::Text(vec![Piece::Resource(name.form.text()?.split('.').next()?.into())])
+            }
+            ("Fn::Sub", [text, rest @ ..]) => self.substitute(&text.form, rest.first()),
+            ("Fn::Join", [glue, parts]) => {
+                let (glue, parts) = (glue.form.text()?, list(parts)?);
+                self.spend(glue.len().saturating_mul(parts.len()));
+                let parts = parts.into_iter().take_while(|_| self.effort.get() < MOST_EFFORT);
+                Form::joined(parts.flat_map(|part| [Form::literal(glue), part.form]).skip(1))
+            }
+            ("Fn::Select", [at, items]) => list(items)?.get(at.form.text()?.parse::<usize>().ok()?)?.form.clone(),
+            ("Fn::Split", [glue, text]) => self.split(text.form.text()?, glue.form.text()?, &text.place),
+            ("Fn::FindInMap", [map, top, second, rest @ ..]) => {
+                let mut node = self.declared.get(&("Mappings", map.form.text()?)).copied();
+                for key in [top.form.text()?, second.form.text()?] {
+                    self.spend(node.map_or(0, |node| node.entries().len()));
+                    node = node.and_then(|node| node.get(key));
+                }
+                match node {
+                    Some(node) => self.term(self.file, node).form,
+                    None => rest.first()?.get("DefaultValue")?.form.clone(),
+                }
+            }
+            ("Fn::ImportValue", [export]) => {
+                Form::unknown(&super::ends::outline(&export.form), "it is imported from another stack")
+            }
+            // What reads JSON text reads the same data unpacked.
+            ("Fn::ToJsonString", _) => argument.form.clone(),
+            ("Condition", [name]) => flag(self.condition(name.form.text()?)),
+            ("Fn::Equals", [left, right]) => {
+                let same = |left: &str, right: &str| {
+                    left == right || left.eq_ignore_ascii_case(right) && truth(&Form::literal(left)).is_ok()
+                };
+                flag(Ok(same(left.form.text()?, right.form.text()?)))
+            }
+            ("Fn::Not", [inner]) => flag(truth(&inner.form).map(|holds| !holds)),
+            ("Fn::And" | "Fn::Or", all) => {
+                let (decisive, truths) = (name == "Fn::Or", all.iter().map(|it| truth(&it.form)).collect::<Vec<_>>());
+                let undecided = || truths.iter().find(|it| it.is_err()).cloned().unwrap_or(Ok(!decisive));
+                flag(if truths.contains(&Ok(decisive)) { Ok(decisive) } else { undecided() })
+            }
+            _ => return None,
+        })
+    }
+
+    fn split(&self, text: &str, glue: &str, place: &Place) -> Form {
+        let item = |part: &str| Term { place: place.clone(), form: self.guarded(place, || Form::literal(part.trim())) };
+        Form::List(text.split(glue).map(item).collect())
+    }
+
+    fn reference(&self, name: &str) -> Form {
+        if name == "AWS::NoValue" {
+            return Form::Nothing;
+        }
+        let no_value = |why: &str| Form::unknown(name, format!("`{name}` {why}; give it with --var {name}=VALUE"));
+        let Some(parameter) = self.declared.get(&("Parameters", name)) else {
+            // SAM's `Function.Alias`, and `${Queue.Arn}`.
+            let id = name.split('.').next().unwrap_or(name);
+            if self.declared.contains_key(&("Resources", id))
+                || name.contains('.')
+                || self.framework.is_some() && !name.starts_with("AWS::")
+            {
+                return Form::Text(vec![Piece::Resource(id.into())]);
+            }
+            return self.given(name).map_or_else(|| no_value("has no value here"), Form::literal);
+        };
+        let (kind, place) =
+            (parameter.get("Type").and_then(Node::text).unwrap_or(""), Place::new(self.file, parameter.line));
+        let form = match (self.given(name), parameter.get("Default")) {
+            (Some(value), _) => Form::literal(value),
+            _ if kind.starts_with("AWS::SSM::Parameter::Value") => no_value("is looked up at deployment"),
+            _ if parameter.get("NoEcho").and_then(Node::text).is_some_and(|it| it.eq_ignore_ascii_case("true")) => {
+                no_value("is marked NoEcho")
+            }
+            (None, Some(default)) => Form::joined([self.term(self.file, default).form]),
+            (None, None) => no_value("has no default"),
+        };
+        match form.text() {
+            Some(text) if kind == "CommaDelimitedList" || kind.starts_with("List<") => self.split(text, ",", &place),
+            _ => form,
+        }
+    }
+
+    fn substitute(&self, text: &Form, own: Option<&Term>) -> Form {
+        let mut parts = Vec::new();
+        for piece in text.clone().into_pieces() {
+            let Piece::Literal(text) = &piece else {
+                parts.push(Form::Text(vec![piece]));
+                continue;
+            };
+            let mut rest = text.as_str();
+            while let Some((before, (name, after))) =
+                rest.split_once("${").and_then(|(a, b)| Some((a, b.split_once('}')?)))
+            {
+                self.spend(own.map_or(0, |own| own.entries().len()));
+                let value = self.guarded(&Place::new(self.file, 1), || {
+                    match (name.strip_prefix('!'), own.and_then(|own| own.get(name))) {
+                        (Some(escaped), _) => Form::literal(&format!("${{{escaped}}}")),
+                        (None, Some(term)) => Form::joined([term.form.clone()]),
+                        (None, None) => self.reference(name.trim()),
+                    }
+                });
+                parts.extend([Form::literal(before), value]);
+                rest = after;
+            }
+            parts.push(Form::literal(rest));
+        }
+        Form::joined(parts)
+    }
+}
+
+fn is_function(key: &str) -> bool {
+    key.starts_with("Fn::")
+}
+
+fn not_evaluated(function: &str) -> Form {
+    Form::unknown("", format!("`{function}` could not be worked out"))
+}
+
+fn truth(form: &Form) -> Result<bool, String> {
+    let truth = form.text().and_then(|text| text.to_ascii_lowercase().parse().ok());
+    truth.ok_or_else(|| form.doubt().unwrap_or_else(|| "a condition is neither true nor false".into()))
+}

@@ -1,0 +1,307 @@
+//! The resources of a CloudFormation template, whether written by hand, for SAM, or by the CDK.
+
+use queuescope_format::Error;
+
+use super::ends::Directory;
+use super::keys;
+use super::keys::Spelling::{self, CloudFormation};
+use super::term::{Form, Term};
+use crate::model::{End, Kind, Model, Place, Resource, Role, State, Unit, whole};
+
+/// Types that may carry or hide messaging, and what is said of them.
+const NOT_READ: [(&str, &str); 4] = [
+    ("AWS::CloudFormation::Stack AWS::Serverless::Application", "is a nested stack, whose template is not followed"),
+    ("AWS::Pipes::Pipe AWS::Events::Rule AWS::Events::EventBus", "is part of EventBridge, which is not simulated"),
+    ("AWS::KinesisFirehose::DeliveryStream", "is a Firehose stream, which is not simulated"),
+    (
+        "AWS::MSK::Cluster AWS::MSK::ServerlessCluster AWS::AmazonMQ::Broker",
+        "is a cluster, whose topics no template gives",
+    ),
+];
+
+pub struct Reader<'a> {
+    pub directory: Directory<'a>,
+    pub model: &'a mut Model,
+    /// SAM's `Globals.Function`.
+    pub globals: Option<&'a Term>,
+}
+
+impl Reader<'_> {
+    pub fn read(&mut self, resources: &[(&str, &Term)]) -> Result<(), Error> {
+        // These change a function, which must be there first.
+        let is_late = |resource: &Term| resource.text_at("Type") == Some("AWS::Lambda::EventInvokeConfig");
+        let (late, early): (Vec<_>, Vec<_>) = resources.iter().partition(|(_, resource)| is_late(resource));
+        early.into_iter().chain(late).try_for_each(|&(id, resource)| self.resource(id, resource))
+    }
+
+    fn resource(&mut self, id: &str, term: &Term) -> Result<(), Error> {
+        let none = Term { place: term.place.clone(), form: Form::Nothing };
+        let properties = term.get("Properties").unwrap_or(&none);
+        let new = |kind| Resource {
+            label: label(id, term),
+            ..Resource::new(kind, self.directory.id(id), term.place.clone())
+        };
+        let Some(type_name) = term.text_at("Type") else {
+            let reason = term.form.doubt().unwrap_or_else(|| "it has no Type".into());
+            self.model.gap(term.place.clone(), format!("`{id}` is not read: {reason}"));
+            return Ok(());
+        };
+        match type_name {
+            "AWS::SQS::Queue" => self.queue(new(Kind::Queue), properties)?,
+            "AWS::SNS::Topic" => {
+                let mut topic = new(Kind::SnsTopic);
+                CloudFormation.read(&mut topic, keys::TOPIC, &[Some(properties)])?;
+                for inline in properties.get("Subscription").map_or(&[][..], Term::items) {
+                    self.subscription(id, End::Resource(Kind::SnsTopic, topic.id.clone()), inline)?;
+                }
+                self.model.resources.push(topic);
+            }
+            "AWS::SNS::Subscription" => {
+                let topic = self.required(id, properties, "TopicArn")?;
+                self.subscription(id, self.directory.end(topic, Some(Kind::SnsTopic)), properties)?;
+            }
+            "AWS::Kinesis::Stream" => {
+                let mut stream = new(Kind::Stream);
+                CloudFormation.read(&mut stream, keys::STREAM, &[Some(properties)])?;
+                if stream.setting("shards").is_some_and(|it| it.state == State::Absent) {
+                    let why = "an on-demand stream starts with 4 shards; its scaling is not simulated";
+                    stream.set("shards", "", Unit::Plain, State::Assumed(whole(4), why.into()));
+                }
+                self.model.resources.push(stream);
+            }
+            "AWS::Lambda::Function" | "AWS::Serverless::Function" => {
+                let globals = self.globals.filter(|_| type_name == "AWS::Serverless::Function");
+                self.function(new(Kind::Function), properties, globals)?;
+            }
+            "AWS::Lambda::EventSourceMapping" => {
+                let function = self.directory.end(self.required(id, properties, "FunctionName")?, Some(Kind::Function));
+                match properties.get("EventSourceArn") {
+                    Some(arn) => {
+                        let mapping =
+                            self.mapping(CloudFormation, function, ("EventSourceArn", arn), None, properties)?;
+                        self.model.resources.push(mapping);
+                    }
+                    None => {
+                        self.model.gap(term.place.clone(), format!("`{id}` reads Kafka, which Lambda cannot do here"))
+                    }
+                }
+            }
+            "AWS::Lambda::EventInvokeConfig" => {
+                let end = self.directory.end(self.required(id, properties, "FunctionName")?, Some(Kind::Function));
+                if let Some(at) =
+                    self.model.resources.iter().position(|it| End::Resource(it.kind, it.id.clone()) == end)
+                {
+                    let mut function = self.model.resources[at].clone();
+                    self.invocation(&mut function, &[Some(properties)])?;
+                    self.model.resources[at] = function;
+                }
+            }
+            _ => {
+                let known = NOT_READ.iter().find(|(types, _)| types.split(' ').any(|it| it == type_name));
+                let module = type_name.ends_with("::MODULE").then_some("is a module, which is not read");
+                if let Some(what) = known.map(|(_, what)| *what).or(module) {
+                    self.model.gap(term.place.clone(), format!("`{id}` {what}"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn required<'t>(&self, id: &str, properties: &'t Term, key: &str) -> Result<&'t Term, Error> {
+        properties
+            .get(key)
+            .ok_or_else(|| properties.place.error(format!("`{id}` has no `{key}`, which AWS requires"), None))
+    }
+
+    /// Links the resource to what the first of the layers that has the key names.
+    pub fn link(&self, resource: &mut Resource, role: Role, key: &str, layers: &[Option<&Term>], kind: Option<Kind>) {
+        if let Some(term) = layers.iter().flatten().find_map(|layer| layer.at(key)) {
+            resource.links.retain(|link| link.role != role);
+            resource.link(role, key, term.place.clone(), self.directory.end(term, kind));
+        }
+    }
+
+    fn queue(&mut self, mut queue: Resource, properties: &Term) -> Result<(), Error> {
+        CloudFormation.read(&mut queue, keys::QUEUE, &[Some(properties)])?;
+        let policy = redrive_policy(properties)?;
+        if let Some(policy) = &policy {
+            self.required("RedrivePolicy", policy, "deadLetterTargetArn")?;
+        }
+        queue.set("dead_letter", "RedrivePolicy.deadLetterTargetArn", Unit::Plain, State::Absent);
+        self.link(&mut queue, Role::DeadLetter, "deadLetterTargetArn", &[policy.as_ref()], Some(Kind::Queue));
+        if let (Some(reason), Some(link)) = (policy.as_ref().and_then(|it| it.form.doubt()), queue.links.last_mut()) {
+            // There may be no policy at all.
+            link.to = End::Unresolved(reason);
+        }
+        CloudFormation.read(&mut queue, &[keys::REDRIVE], &[policy.as_ref()])?;
+        self.model.resources.push(queue);
+        Ok(())
+    }
+
+    fn subscription(&mut self, id: &str, topic: End, properties: &Term) -> Result<(), Error> {
+        let (protocol, endpoint) = (self.required(id, properties, "Protocol")?, properties.get("Endpoint"));
+        let kind = match protocol.form.text().map(str::to_ascii_lowercase).as_deref() {
+            Some("sqs") => Kind::Queue,
+            Some("lambda") => Kind::Function,
+            // The endpoint is an address, a telephone number or a URL with a token in it.
+            _ => {
+                let why = protocol.form.doubt().unwrap_or_else(|| "it is to neither a queue nor a function".into());
+                self.model.gap(protocol.place.clone(), format!("a subscription in `{id}` is left out: {why}"));
+                return Ok(());
+            }
+        };
+        let target =
+            self.directory.end(endpoint.map_or_else(|| self.required(id, properties, "Endpoint"), Ok)?, Some(kind));
+        let mut subscription = self.subscribe(CloudFormation, topic, target, properties)?;
+        if kind == Kind::Queue {
+            CloudFormation.read(&mut subscription, keys::RAW, &[Some(properties)])?;
+        }
+        self.model.resources.push(subscription);
+        Ok(())
+    }
+
+    pub fn subscribe(&self, spelling: Spelling, topic: End, target: End, properties: &Term) -> Result<Resource, Error> {
+        let mut subscription = self.unnamed(Kind::SnsSubscription, &properties.place);
+        subscription.link(Role::Source, "", properties.place.clone(), topic);
+        subscription.link(Role::Target, "", properties.place.clone(), target);
+        spelling.read(&mut subscription, keys::SUBSCRIPTION, &[Some(properties)])?;
+        let policy = redrive_policy(properties)?;
+        self.link(&mut subscription, Role::DeadLetter, "deadLetterTargetArn", &[policy.as_ref()], Some(Kind::Queue));
+        Ok(subscription)
+    }
+
+    fn unnamed(&self, kind: Kind, place: &Place) -> Resource {
+        Resource::new(kind, format!("#{}", self.model.resources.len()), place.clone())
+    }
+
+    /// `source` is the key that names what is read, and its value.
+    pub fn mapping(
+        &self,
+        spelling: Spelling,
+        function: End,
+        (key, source): (&str, &Term),
+        kind: Option<Kind>,
+        properties: &Term,
+    ) -> Result<Resource, Error> {
+        let (mut mapping, layers) = (self.unnamed(Kind::Mapping, &properties.place), [Some(properties)]);
+        // Every source but a queue needs a starting position.
+        let is_stream = properties.get("StartingPosition").is_some();
+        let end = match self.directory.end(source, kind) {
+            End::Unresolved(_) if kind.is_none() && !is_stream && self.directory.is_open(source) => {
+                self.directory.end(source, Some(Kind::Queue))
+            }
+            end => end,
+        };
+        spelling.read(&mut mapping, keys::MAPPING, &layers)?;
+        if matches!(end, End::Resource(Kind::Stream, _)) {
+            spelling.read(&mut mapping, keys::STREAM_MAPPING, &layers)?;
+            if spelling == CloudFormation {
+                let key = "DestinationConfig.OnFailure.Destination";
+                mapping.set("on_failure", key, Unit::Plain, State::Absent);
+                self.link(&mut mapping, Role::OnFailure, key, &layers, None);
+            }
+            if self.directory.is_stream_consumer(source) {
+                mapping.set("enhanced_fan_out", key, Unit::Plain, State::Read(true.into(), source.place.clone()));
+            }
+        } else {
+            spelling.read(&mut mapping, keys::QUEUE_MAPPING, &layers)?;
+        }
+        mapping.link(Role::Source, key, source.place.clone(), end);
+        mapping.link(Role::Target, "", properties.place.clone(), function);
+        Ok(mapping)
+    }
+
+    fn invocation(&self, function: &mut Resource, layers: &[Option<&Term>]) -> Result<(), Error> {
+        self.link(function, Role::OnFailure, "DestinationConfig.OnFailure.Destination", layers, None);
+        CloudFormation.read(function, keys::INVOCATION, layers)
+    }
+
+    fn function(&mut self, mut function: Resource, properties: &Term, globals: Option<&Term>) -> Result<(), Error> {
+        let layers = [Some(properties), globals];
+        CloudFormation.read(&mut function, keys::FUNCTION, &layers)?;
+        let is_topic = layers.iter().flatten().find_map(|it| it.text_at("DeadLetterQueue.Type")) == Some("SNS");
+        for key in ["DeadLetterQueue.TargetArn", "DeadLetterConfig.TargetArn"] {
+            self.link(
+                &mut function,
+                Role::OnFailure,
+                key,
+                &layers,
+                Some(if is_topic { Kind::SnsTopic } else { Kind::Queue }),
+            );
+        }
+        self.invocation(&mut function, &layers.map(|layer| layer?.get("EventInvokeConfig")))?;
+        let id = function.id.clone();
+        self.model.resources.push(function);
+        let Some(events) = properties.get("Events") else { return Ok(()) };
+        if let Some(reason) = events.form.doubt() {
+            self.model.gap(events.place.clone(), format!("the events of `{id}` are not read: {reason}"));
+        }
+        events.entries().iter().try_for_each(|(name, event)| self.event(&id, name, event))
+    }
+
+    /// One of a SAM function's `Events`.
+    fn event(&mut self, id: &str, name: &str, event: &Term) -> Result<(), Error> {
+        let function = End::Resource(Kind::Function, id.into());
+        let (key, kind) = match event.text_at("Type") {
+            Some("SQS") => ("Queue", Kind::Queue),
+            Some("Kinesis") => ("Stream", Kind::Stream),
+            Some("SNS") => ("Topic", Kind::SnsTopic),
+            Some(other @ ("DynamoDB" | "MSK" | "MQ" | "SelfManagedKafka" | "DocumentDB" | "EventBridgeRule")) => {
+                self.model
+                    .gap(event.place.clone(), format!("`{id}` has an event of type {other}, which is not simulated"));
+                return Ok(());
+            }
+            _ => {
+                let gap =
+                    event.form.doubt().map(|reason| format!("the event `{name}` of `{id}` is not read: {reason}"));
+                gap.into_iter().for_each(|text| self.model.gap(event.place.clone(), text));
+                return Ok(());
+            }
+        };
+        let properties = self.required(name, event, "Properties")?;
+        let source = self.required(name, properties, key)?;
+        if kind != Kind::SnsTopic {
+            let mapping = self.mapping(CloudFormation, function, (key, source), Some(kind), properties)?;
+            self.model.resources.push(mapping);
+            return Ok(());
+        }
+        let mut target = function.clone();
+        let is_off = |it: &Term| it.form.text().is_some_and(|text| text.eq_ignore_ascii_case("false"));
+        if let Some(between) = properties.get("SqsSubscription").filter(|it| !is_off(it)) {
+            // `true` has SAM make a queue, with this id.
+            let own = format!("{id}{name}Queue");
+            let arn = Term { place: between.place.clone(), form: Form::unknown(&own, "") };
+            if between.get("QueueArn").is_none() {
+                let mut queue = Resource::new(Kind::Queue, own, between.place.clone());
+                queue.set("visibility_timeout", "", Unit::Seconds, State::Absent);
+                self.model.resources.push(queue);
+            }
+            let arn = between.get("QueueArn").unwrap_or(&arn);
+            target = self.directory.end(arn, Some(Kind::Queue));
+            let mapping =
+                self.mapping(CloudFormation, function, ("SqsSubscription", arn), Some(Kind::Queue), between)?;
+            self.model.resources.push(mapping);
+        }
+        let subscription =
+            self.subscribe(CloudFormation, self.directory.end(source, Some(kind)), target, properties)?;
+        self.model.resources.push(subscription);
+        Ok(())
+    }
+}
+
+fn redrive_policy(properties: &Term) -> Result<Option<Term>, Error> {
+    let refuse = |policy: &Term| policy.place.error("`RedrivePolicy` must be a map, or JSON text of one", None);
+    let policy = properties.get("RedrivePolicy").filter(|it| it.form != Form::Map(Vec::new()));
+    policy.map(|policy| policy.unpacked().ok_or_else(|| refuse(policy))).transpose()
+}
+
+/// The CDK's own name for it: its construct's path, or else its id without the hash.
+fn label(id: &str, resource: &Term) -> Option<String> {
+    if let Some(path) = resource.get("Metadata").and_then(|it| it.get("aws:cdk:path")?.form.text()) {
+        let parts: Vec<_> = path.split('/').skip(1).filter(|part| !["Resource", "Default"].contains(part)).collect();
+        return Some(parts.join("/")).filter(|label| !label.is_empty());
+    }
+    let (stem, hash) = id.split_at_checked(id.len().checked_sub(8)?)?;
+    let is_hash = hash.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'F'));
+    (is_hash && !stem.is_empty()).then(|| stem.into())
+}

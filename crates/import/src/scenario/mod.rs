@@ -1,0 +1,48 @@
+//! The model as a scenario that runs.
+
+mod draft;
+mod names;
+mod samples;
+mod sliders;
+mod tables;
+mod traffic;
+mod unresolved;
+
+use queuescope_format::{Document, Error, Figure};
+
+use crate::model::Model;
+use crate::{File, Imported};
+use draft::Draft;
+use tables::Tables;
+
+pub fn write(mut model: Model, files: &[File]) -> Result<Imported, Error> {
+    tables::complete(&mut model);
+    let mut tables = Tables::new(&model);
+    if tables.draft.tables.is_empty() {
+        return Err(nothing_found(&tables.draft));
+    }
+    tables.draft.title = match files {
+        [only] => format!("Imported from {}", only.name.rsplit(['/', '\\']).next().unwrap_or_default()),
+        _ => format!("Imported from {} files", files.len()),
+    };
+    unresolved::stand_in(&mut tables.draft);
+    tables.add_stand_in_jobs();
+    // The traffic is made to suit the filters and timeouts, so those are checked first.
+    let assumptions = tables.add_traffic(&load(&tables.draft)?.1.scenario);
+    let mut draft = tables.draft;
+    sliders::add(&mut draft);
+    let (document, _) = load(&draft)?;
+    Ok(Imported { toml: draft.toml(), tree: document.tree, notes: draft.notes(), assumptions })
+}
+
+fn load(draft: &Draft) -> Result<(Document, Figure), Error> {
+    let document = Document::parse("", &draft.toml()).map_err(|error| draft.blame(&error))?;
+    let figure = document.figure(&[]).map_err(|error| draft.blame(&error))?;
+    Ok((document, figure))
+}
+
+fn nothing_found(draft: &Draft) -> Error {
+    let mut hint = String::from("The importer looks for SQS, SNS, Kinesis, Pub/Sub and Kafka consumers.");
+    hint.extend(draft.gaps.iter().take(5).map(|gap| format!(" {}: {}.", gap.place, gap.text)));
+    Error::new("no messaging resources were found", Some(hint))
+}
