@@ -22,13 +22,15 @@ const DECIDERS: [(&str, &str); 13] = [
     ("write-rejected filtered", "shards filter"),
 ];
 
-/// How explanations speak of fields.
-const PHRASES: [(&str, &str); 5] = [
-    ("visibility_timeout", "visibility timeout"),
-    ("ack_deadline", "ack deadline"),
+/// Words of the clause in which an explanation gives a field's value.
+const PHRASES: [(&str, &str); 7] = [
+    ("visibility_timeout", "hid it for"),
+    ("max_receives", "the limit is"),
+    ("max_attempts", "the limit is"),
+    ("ack_deadline", "the deadline was"),
     ("max_poll_interval", "poll interval"),
-    ("session_timeout", "session timeout"),
-    ("retention", "retention"),
+    ("session_timeout", "its session of"),
+    ("retention", "retention is"),
 ];
 
 /// Flags that the files spell as `true` and `false` too.
@@ -84,13 +86,18 @@ pub(crate) fn point_home(
     for path in fields.split(' ').flat_map(|field| tables.iter().map(move |table| format!("{table}.{field}"))) {
         let Some(source) = source(&path).filter(|_| overrides.iter().all(|it| it.path != path)) else { continue };
         let phrase = PHRASES.iter().find(|(field, _)| *field == field_of(&path));
-        if let Some(end) = phrase.and_then(|(_, phrase)| Some(finding.explanation.find(phrase)? + phrase.len())) {
+        if let Some(end) = phrase.and_then(|(_, phrase)| end_of_clause(&finding.explanation, phrase)) {
             finding.explanation.insert_str(end, &format!(" ({})", whereabouts(source)));
         }
         finding.deciders.push(Decider { path, source: source.clone() });
     }
     let edits = |settings: &[Setting]| settings.iter().filter_map(|it| Some(edit(it, source(&it.path)?))).collect();
     finding.edits = finding.fixes.iter().map(|fix| edits(&fix.settings)).collect();
+}
+
+fn end_of_clause(text: &str, phrase: &str) -> Option<usize> {
+    let start = text.find(phrase)?;
+    ["; ", ". "].iter().filter_map(|stop| Some(start + text[start..].find(stop)?)).min()
 }
 
 /// One setting of a fix, in the file's own words.

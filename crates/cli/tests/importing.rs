@@ -33,13 +33,10 @@ fn a_finding_points_at_the_template_and_its_fix_uses_the_templates_keys() {
 #[test]
 fn an_explanation_gives_the_line_of_the_setting_that_it_names() {
     let (_, out, _) = type_in(
-        "check ../aws/orders.yaml --var Wait=20 --set job.Ship.enabled=false --set control= \
-        --set job.own={\"from\":\"Orders\",\"batch\":10,\"work\":8} --set producer.sender.every=0s",
+        "check orders.yaml --var Wait=20 --set job.Ship.enabled=false --set control= \
+        --set job.own={\"from\":\"Orders\",\"workers\":2,\"work\":25} --set producer.sender.every=0s",
     );
-    assert!(
-        out.contains("visibility timeout (../aws/orders.yaml:14)") && out.contains("Set VisibilityTimeout to "),
-        "{out}"
-    );
+    assert!(out.contains("hid it for 20 s (orders.yaml:14)") && out.contains("Set VisibilityTimeout to "), "{out}");
 }
 
 #[test]

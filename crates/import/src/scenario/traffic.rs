@@ -34,8 +34,10 @@ impl Tables<'_> {
                 job.plain("label", format!("{} reader", label.as_text()));
             }
             job.plain("from", name.as_str());
-            if self.draft.broker(&name).is_some_and(|it| it.section() == "kinesis") {
-                job.assume("batch", 100, "a shard allows only 5 reads a second");
+            match self.draft.broker(&name).map(Table::section) {
+                Some("kinesis") => job.assume("batch", 100, "a shard allows only 5 reads a second"),
+                Some("sqs" | "pubsub") => job.assume("workers", 2, "it takes two to show a lease that runs out"),
+                _ => {}
             }
             self.draft.tables.push(job);
         }

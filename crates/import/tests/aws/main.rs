@@ -30,7 +30,7 @@ fn mark(imported: &Imported, path: &str) -> (NoteKind, usize) {
 /// Each job's messages that were owed, and handled once.
 fn outcome(imported: &Imported) -> Vec<(u64, u64)> {
     let scenario = Document::parse("", &imported.toml).unwrap().figure(&[]).unwrap().scenario;
-    queuescope_core::run(&scenario).jobs.iter().map(|job| (job.owed.into(), job.once.into())).collect()
+    queuescope_core::run(&scenario).jobs.iter().map(|job| (job.owed, job.once)).collect()
 }
 
 #[test]
