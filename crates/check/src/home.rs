@@ -28,7 +28,7 @@ const PHRASES: [(&str, &str); 7] = [
     ("max_receives", "the limit is"),
     ("max_attempts", "the limit is"),
     ("ack_deadline", "the deadline was"),
-    ("max_poll_interval", "poll interval"),
+    ("max_poll_interval", "between polls"),
     ("session_timeout", "its session of"),
     ("retention", "retention is"),
 ];
