@@ -7,7 +7,7 @@ use crate::Finding;
 
 /// Causes, and the fields of the job or of what it reads that decide them.
 const DECIDERS: [(&str, &str); 13] = [
-    ("lease-expired", "visibility_timeout ack_deadline lock_duration batch timeout"),
+    ("lease-expired", "visibility_timeout ack_deadline lock_duration max_poll_interval batch timeout"),
     ("batch-retried", "batch partial_batch bisect timeout"),
     ("rebalance", "max_poll_interval session_timeout batch ack"),
     ("crash-before-ack never-acked acked-before-work", "ack auto_commit_interval visibility_timeout ack_deadline"),
