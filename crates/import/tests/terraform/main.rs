@@ -3,6 +3,7 @@ mod expressions;
 #[path = "../front_end/mod.rs"]
 mod front_end;
 mod resources;
+mod scenarios;
 
 use queuescope_import::model::Model;
 use queuescope_import::terraform;

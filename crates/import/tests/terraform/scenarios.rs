@@ -1,0 +1,51 @@
+use queuescope_format::{Document, Setting};
+use queuescope_import::{Imported, import};
+
+use crate::front_end::file;
+
+fn imported(name: &str, text: &str) -> Imported {
+    import(&[file(name, text)], &[]).unwrap()
+}
+
+#[test]
+fn one_topology_gives_one_report_from_sam_and_from_terraform() {
+    let report = |name, text: &str| {
+        let tree = imported(name, text).tree;
+        // This outlasts the function's timeout, so retries and dead letters count too.
+        let slow = Setting::parse("job.Ship.work=25s").unwrap();
+        queuescope_core::run(&Document::from_tree("shop", tree).figure(&[slow]).unwrap().scenario)
+    };
+    let terraform = include_str!("twins/shop.tf");
+    let from_sam = report("shop.yaml", include_str!("twins/shop.yaml"));
+    assert_eq!(report("shop.tf", terraform), from_sam);
+    assert_ne!(report("shop.tf", &terraform.replace("= 3\n", "= 4\n")), from_sam);
+}
+
+#[test]
+fn secrets_reach_neither_the_scenario_nor_its_notes() {
+    let terraform = r#"
+        provider "aws" { secret_key = "hunter2" }
+        variable "token" { default = "hunter2" }
+        resource "aws_sns_topic" "t" { tags = { token = var.token } }
+        resource "aws_sqs_queue" "q" { delay_seconds = parseint(sha1("hunter2"), var.token) }
+        resource "aws_sns_topic_subscription" "hook" {
+          topic_arn = aws_sns_topic.t.arn
+          protocol  = "https"
+          endpoint  = "https://me:hunter2@example.com"
+        }
+        resource "aws_lambda_function" "f" {
+          environment { variables = { TOKEN = var.token } }
+        }
+        resource "aws_lambda_event_source_mapping" "f" {
+          event_source_arn = "arn:aws:sqs:eu-west-1:hunter2:jobs"
+          function_name    = aws_lambda_function.f.arn
+        }"#;
+    let properties = "group.id=a\ngroup.instance.id=hunter2\nbootstrap.servers=hunter2:9092\nhunter2\n\
+        sasl.jaas.config=Login required \\\n  password=\"hunter2\";\npartition.assignment.strategy=com.hunter2.Mine";
+    let spring = "spring:\n  datasource.password: hunter2\n  kafka:\n    ssl.key-password: ${KEY:hunter2}\n    \
+        consumer:\n      group-id: ${GROUP}-hunter2\n      properties.sasl.jaas.config: hunter2";
+    for text in [terraform, properties, spring] {
+        let everything = format!("{:?}", imported("pasted", text));
+        assert!(everything.contains("[job.") && !everything.contains("hunter2"), "{everything}");
+    }
+}
