@@ -9,6 +9,7 @@ use crate::faults::{Fault, Kind};
 use crate::fixes::{Case, fixes};
 use crate::home::Decider;
 use crate::judge::{Harm, Overtaking, Trial, overtaking};
+use crate::overrun::Overrun;
 use crate::shrink::Witness;
 
 /// A witness with more messages than this is worth trying to better with another fault.
@@ -90,6 +91,7 @@ pub(crate) fn finding(lead: &Lead, all: &[Lead]) -> Option<Finding> {
     let (scenario, message) = (&witness.scenario, witness.trial.shows(job, harm)?);
     let (title, explanation) =
         explain(&witness.design.document().figure(&[]).ok()?, &witness.trial.recording, job, harm, message)?;
+    let sum = Overrun::of(&design.scenario()?, job, harm).map_or(String::new(), |it| it.sum() + ". ");
     let trigger = match attempt.fault.kind {
         Kind::AsWritten => "It happens in the scenario as written.".into(),
         _ => format!("It happens when {}.", attempt.fault.words),
@@ -102,7 +104,7 @@ pub(crate) fn finding(lead: &Lead, all: &[Lead]) -> Option<Finding> {
         fault: Kind::ALL[attempt.fault.kind as usize].1,
         trigger,
         message: scenario.message_name(message),
-        explanation,
+        explanation: sum + &explanation,
         witness: to_toml(&titled.0),
         deciders: Vec::new(),
         edits: vec![Vec::new(); fixes.len()],

@@ -6,6 +6,7 @@ use queuescope_scene::Fix;
 
 use crate::design::{Design, set, table, unset};
 use crate::judge::{Harm, Trial};
+use crate::overrun::Overrun;
 use crate::shrink::Witness;
 
 const MOST_FIXES: usize = 3;
@@ -46,6 +47,9 @@ pub(crate) fn fixes(witness: &Witness, message: MessageId, whole: &Case) -> Vec<
         candidates.splice(0..0, for_a_block(scenario, job));
         candidates.extend(for_a_failure(scenario, job));
     }
+    // A witness has few messages, so a limit that is fitted to it would not hold a full batch.
+    let overrun = whole.design.scenario().and_then(|whole_scenario| Overrun::of(&whole_scenario, job, whole.harm));
+    candidates.splice(0..0, overrun.map(|overrun| overrun.fix()));
     let touches_the_fault = |setting: &Setting| {
         setting.path.starts_with("event") || setting.path.split('.').skip(2).any(|key| THE_FAULT.contains(&key))
     };
@@ -53,7 +57,8 @@ pub(crate) fn fixes(witness: &Witness, message: MessageId, whole: &Case) -> Vec<
     let small = Case { design: &witness.design, trial: &witness.trial, ..*whole };
     let mut found: Vec<Fix> = Vec::new();
     for fix in candidates {
-        let adds_to = |known: &Fix| known.settings.iter().all(|setting| fix.settings.contains(setting));
+        let is_set = |setting: &Setting| fix.settings.iter().any(|it| it.path == setting.path);
+        let adds_to = |known: &Fix| known.settings.iter().all(is_set);
         let is_wanted = found.len() < MOST_FIXES && !found.iter().any(adds_to);
         if is_wanted && small.is_mended_by(&fix.settings) && whole.is_mended_by(&fix.settings) {
             found.push(fix);

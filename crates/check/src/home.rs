@@ -22,8 +22,10 @@ const DECIDERS: [(&str, &str); 13] = [
     ("write-rejected filtered", "shards filter"),
 ];
 
-/// Words of the clause in which an explanation gives a field's value.
-const PHRASES: [(&str, &str); 7] = [
+/// Words of the clause in which an explanation gives a field's value. The first that is found counts.
+const PHRASES: [(&str, &str); 9] = [
+    ("visibility_timeout ack_deadline lock_duration max_poll_interval timeout", " is more than the "),
+    ("timeout", "timed out after"),
     ("visibility_timeout", "hid it for"),
     ("max_receives", "the limit is"),
     ("max_attempts", "the limit is"),
@@ -85,8 +87,8 @@ pub(crate) fn point_home(
     let fields = DECIDERS.iter().find(|(causes, _)| has(causes, finding.harm.name())).map_or("", |(_, fields)| fields);
     for path in fields.split(' ').flat_map(|field| tables.iter().map(move |table| format!("{table}.{field}"))) {
         let Some(source) = source(&path).filter(|_| overrides.iter().all(|it| it.path != path)) else { continue };
-        let phrase = PHRASES.iter().find(|(field, _)| *field == field_of(&path));
-        if let Some(end) = phrase.and_then(|(_, phrase)| end_of_clause(&finding.explanation, phrase)) {
+        let mut phrases = PHRASES.iter().filter(|(fields, _)| has(fields, field_of(&path)));
+        if let Some(end) = phrases.find_map(|(_, phrase)| end_of_clause(&finding.explanation, phrase)) {
             finding.explanation.insert_str(end, &format!(" ({})", whereabouts(source)));
         }
         finding.deciders.push(Decider { path, source: source.clone() });

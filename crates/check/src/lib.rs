@@ -9,6 +9,7 @@ mod fixes;
 mod home;
 mod judge;
 mod outcomes;
+mod overrun;
 mod pool;
 mod report;
 mod search;

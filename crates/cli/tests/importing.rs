@@ -40,6 +40,18 @@ fn an_explanation_gives_the_line_of_the_setting_that_it_names() {
 }
 
 #[test]
+fn a_batch_that_outlasts_its_timeout_comes_with_the_sum_and_a_timeout_that_holds_it() {
+    let own = |rest: &str| {
+        let job = format!("job.own={{\"from\":\"Orders\",\"workers\":2,\"batch\":10,\"work\":8{rest}}}");
+        type_in(&format!("check orders.yaml --var Wait=30 --set job.Ship.enabled=false --set control= --set {job}")).1
+    };
+    let out = own("");
+    assert!(out.contains("10 messages × 8 s is more than the 30 s visibility timeout (orders.yaml:14). "), "{out}");
+    assert!(out.contains("Set VisibilityTimeout to 120 (orders.yaml:14)"), "{out}");
+    assert!(!own(",\"in_batch\":\"parallel\"").contains('×') && !own(",\"heartbeat\":10").contains('×'));
+}
+
+#[test]
 fn a_variable_for_a_scenario_is_refused() {
     let (status, _, err) = type_in("run checkout --var a=1");
     assert!(status == 2 && err.contains("--var is for infrastructure files"), "{err}");

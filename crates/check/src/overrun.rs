@@ -1,0 +1,88 @@
+//! A full batch that takes longer than it is allowed: the sum that shows it, and a limit that would do.
+
+use queuescope_core::{Cause, Duration, Input, JobId, Scenario, System, Work};
+use queuescope_format::{broker_path, words};
+use queuescope_scene::Fix;
+
+use crate::design::{length, set};
+use crate::judge::Harm;
+
+/// AWS advises a visibility timeout of six times the function's.
+const VISIBILITY_PER_TIMEOUT: u64 = 6;
+
+pub(crate) struct Overrun {
+    /// The field that sets the limit, and what it is called.
+    path: String,
+    name: &'static str,
+    limit: Duration,
+    count: u32,
+    work: Work,
+    /// The field of the queue that must keep up with a function's timeout, and its present value.
+    visibility: Option<(String, Duration)>,
+}
+
+impl Overrun {
+    /// If this job has one, of a limit whose passing can do this harm.
+    pub fn of(scenario: &Scenario, job: JobId, harm: Harm) -> Option<Self> {
+        let (id, source) = (scenario.host(job), scenario.source(job));
+        let (job, system) = (scenario.job(id), &scenario.broker(source).system);
+        let (own, broker) = (|key| format!("job.{}.{key}", job.name), broker_path(scenario, source));
+        let visibility = match system {
+            System::Sqs(queue) if !scenario.broker(source).is_internal() => {
+                Some((format!("{broker}.visibility_timeout"), queue.visibility_timeout))
+            }
+            _ => None,
+        };
+        let (path, name, limit) = match (harm, &job.lambda, system, &job.input) {
+            (Harm::Fate(Cause::BatchRetried), Some(lambda), ..) => (own("timeout"), "function timeout", lambda.timeout),
+            (Harm::Fate(Cause::LeaseExpired), None, System::Kafka(_), Input::Log(consumer)) => {
+                match scenario.share_of(id) {
+                    Some(share) => (own("lock_duration"), "lock", share.lock),
+                    None => (own("max_poll_interval"), "poll interval", consumer.max_poll_interval),
+                }
+            }
+            (Harm::Fate(Cause::LeaseExpired), None, System::PubsubSubscription(it), _) => {
+                (format!("{broker}.ack_deadline"), "ack deadline", it.ack_deadline)
+            }
+            (Harm::Fate(Cause::LeaseExpired), None, ..) => {
+                visibility.clone().map(|(path, limit)| (path, "visibility timeout", limit))?
+            }
+            _ => return None,
+        };
+        let visibility = visibility.filter(|_| job.lambda.is_some());
+        let overrun = Self { path, name, limit, count: job.batch, work: job.work, visibility };
+        let is_serial = job.batch > 1 && !job.parallel && job.heartbeat.is_none();
+        (is_serial && overrun.total() > limit).then_some(overrun)
+    }
+
+    fn each(&self) -> Duration {
+        let (Work::Fixed(each) | Work::LogNormal { p50: each, .. }) = self.work;
+        each
+    }
+
+    fn total(&self) -> Duration {
+        self.each().times(self.count.into())
+    }
+
+    /// Such as "10 messages × 8 s is more than the 30 s visibility timeout", without a full stop.
+    pub fn sum(&self) -> String {
+        let [each, limit] = [self.each(), self.limit].map(words::duration);
+        let median = if matches!(self.work, Work::Fixed(_)) { "" } else { "a median of " };
+        format!("{} messages × {median}{each} is more than the {limit} {}", words::count(self.count.into()), self.name)
+    }
+
+    /// Half as much again as a full batch takes, in whole seconds.
+    pub fn fix(&self) -> Fix {
+        let total = self.total().0;
+        let limit = Duration(total.saturating_add(total / 2).div_ceil(1_000_000).saturating_mul(1_000_000));
+        let article = if self.name.starts_with('a') { "an" } else { "a" };
+        let mut label = format!("{article} {} of {}", self.name, words::duration(limit));
+        let mut settings = vec![set(&*self.path, length(limit))];
+        if let Some((path, _)) = self.visibility.as_ref().filter(|(_, present)| *present < limit) {
+            let hidden = limit.times(VISIBILITY_PER_TIMEOUT);
+            label += &format!(" and a visibility timeout of {}", words::duration(hidden));
+            settings.push(set(&**path, length(hidden)));
+        }
+        Fix { label, settings }
+    }
+}
