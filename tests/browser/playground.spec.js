@@ -161,3 +161,78 @@ for (const [colorScheme, width] of /** @type {const} */ ([["light", 1440], ["dar
     expect(await accessibilityViolations(page)).toEqual([]);
   });
 }
+
+const TEMPLATE = `Transform: AWS::Serverless-2016-10-31
+Parameters:
+  Size:
+    Type: Number
+Resources:
+  Orders:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 45
+  Search:
+    Type: AWS::Serverless::Function
+    Properties:
+      Timeout: 30
+      Environment:
+        Variables:
+          PASSWORD: hunter2
+      Events:
+        Orders:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt Orders.Arn
+            BatchSize: !Ref Size
+`;
+
+test("a pasted template runs and reaches a finding, and its secret goes nowhere", async ({ page, playground }) => {
+  const fetched = [];
+  page.on("request", (request) => fetched.push(request.url()));
+  await playground.open();
+  expect(fetched.filter((url) => url.includes("importer"))).toEqual([]);
+  await playground.text.fill(TEMPLATE);
+  await expect(playground.text).toHaveValue(/visibility_timeout = "45s" +# read: VisibilityTimeout.*\(pasted text:9\)/);
+  await expect(page.getByRole("listitem").filter({ hasText: "Unresolved: job.Search.batch" })).toBeVisible();
+  await expect(page.getByRole("listitem").filter({ hasText: "crash-before-ack" })).toBeVisible();
+
+  await playground.press("Set variables");
+  await page.getByLabel("Parameters and variables").fill("Size=0");
+  await playground.press("Import and check");
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("pasted text:");
+  await expect(page.getByLabel("Paste a file")).toHaveValue(TEMPLATE);
+  await page.getByLabel("Parameters and variables").fill("Size=7");
+  await playground.press("Import and check");
+  await expect(playground.text).toHaveValue(/batch = 7 +# read: BatchSize/);
+
+  await page.getByRole("slider", { name: "Handler time (assumed)" }).press("End");
+  await playground.press("Keep in the draft", "Run check");
+  await expect(page.getByText("7 messages × 5 min is more than the 30 s function timeout (pasted text:12)").first()).toBeVisible();
+
+  await playground.enter("title", "Mine");
+  expect(await page.evaluate(() => JSON.stringify({ ...localStorage }))).toMatch(/^(?!.*hunter2).*Mine/);
+});
+
+test("several Terraform files are dropped as one module", async ({ page, playground }) => {
+  await playground.open();
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(['resource "aws_sqs_queue" "orders" {\n  delay_seconds = var.wait\n}'], "main.tf"));
+    dataTransfer.items.add(new File(['variable "wait" {\n  default = 4\n}'], "variables.tf"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  });
+  await expect(playground.text).toHaveValue(/delay = "4s" +# read: delay_seconds.*\(main\.tf:2\)/);
+  await expect(page.getByText("Imported 2 files.")).toBeVisible();
+});
+
+test("a sweep marks the safe range, and a value from it can be used", async ({ page, playground }) => {
+  await playground.open();
+  await playground.text.fill('[producer.p]\nto = "q"\ncount = 1\n[sqs.q]\n[job.j]\nfrom = "q"\nworkers = 2\nwork = "40s"\n');
+  await playground.expectRun({ jobs: { j: { duplicated: 1 } } });
+  await page.getByRole("tab", { name: "Sweep" }).click();
+  await playground.press("Run sweep");
+  await expect(page.getByRole("status").filter({ hasText: "sqs.q.visibility_timeout" })).toContainText(/no repeats from 4[01] s up/);
+  await page.getByText("The numbers").click();
+  await playground.press("Use 5 min");
+  await playground.expectRun({ jobs: { j: { once: 1 } } });
+});

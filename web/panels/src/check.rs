@@ -12,6 +12,9 @@ use crate::search::{Status, use_search};
 pub struct Props {
     /// The scenario, as TOML.
     pub text: AttrValue,
+    /// A check starts by itself whenever this becomes another value.
+    #[prop_or_default]
+    pub prompt: Option<AttrValue>,
     /// Given a witness, as TOML.
     pub on_play: Callback<String>,
     pub on_apply: Callback<Vec<Setting>>,
@@ -20,10 +23,13 @@ pub struct Props {
 #[component]
 pub fn CheckPanel(props: &Props) -> Html {
     let (search, outage) = (use_search(&props.text), use_state(|| String::from("1h")));
-    let (start, typed) = (search.start.clone(), (*outage).clone());
-    let onsubmit = Callback::from(move |event: SubmitEvent| {
-        event.prevent_default();
-        start.emit(vec![("outage", typed.clone())]);
+    let typed = (*outage).clone();
+    let start = search.start.reform(move |()| vec![("outage", typed.clone())]);
+    let onsubmit = start.reform(|event: SubmitEvent| event.prevent_default());
+    use_effect_with(props.prompt.clone().filter(|_| !props.text.is_empty()), move |prompt| {
+        if prompt.is_some() {
+            start.emit(());
+        }
     });
     let setter = outage.setter();
     html! {

@@ -1,11 +1,13 @@
-//! What the playground asks of the browser: storage, files, the address, and the helpers in `page/browser.js`.
+//! What the playground asks of the browser: storage, files, the address, and the helpers in `page/`.
 
+use js_sys::{Array, Promise, Uint8Array};
 use queuescope_format::{Error, limits};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Element, File, Storage, window};
+use web_sys::{DataTransfer, Element, Storage, window};
 use yew::Callback;
 
+use crate::model::import::Import;
 use crate::model::shelf::{KEY, Shelf};
 use crate::model::{Action, open};
 
@@ -24,6 +26,18 @@ extern "C" {
     #[wasm_bindgen(js_name = goToLine)]
     pub fn go_to_line(line: usize, column: usize);
 }
+
+#[wasm_bindgen(raw_module = "./files.js")]
+extern "C" {
+    /// These two give pairs of a name and at most so many bytes.
+    pub fn chosen(field: &Element, most: usize) -> Promise;
+    pub fn dropped(transfer: &DataTransfer, most: usize) -> Promise;
+    #[wasm_bindgen(catch)]
+    async fn convert(request: &str) -> Result<JsValue, JsValue>;
+}
+
+/// One byte past the limit is enough to refuse a file of any size.
+pub const MOST_BYTES: usize = limits::FILE_BYTES + 1;
 
 /// An element of `page/index.html`.
 pub fn find(selector: &str) -> Option<Element> {
@@ -58,16 +72,25 @@ pub fn forget_fragment() -> Option<()> {
     window.history().ok()?.replace_state_with_url(&JsValue::NULL, "", Some(&address)).ok()
 }
 
-pub fn open_file(file: File, send: Callback<Action>) {
+/// `files` is what `chosen` or `dropped` gives.
+pub fn open_files(files: Promise, send: Callback<Action>) {
     spawn_local(async move {
-        // One byte past the limit is enough to refuse a file of any size.
-        let read = match file.slice_with_f64_and_f64(0.0, limits::FILE_BYTES as f64 + 1.0) {
-            Ok(start) => JsFuture::from(start.array_buffer()).await,
-            Err(error) => Err(error),
+        let pair = |pair: JsValue| {
+            let pair = Array::from(&pair);
+            (pair.get(0).as_string().unwrap_or_default(), Uint8Array::new(&pair.get(1)).to_vec())
         };
-        send.emit(Action::Open(match read {
-            Ok(buffer) => open::file(&file.name(), &js_sys::Uint8Array::new(&buffer).to_vec()),
-            Err(_) => Err(Error::new("this could not be read", Some("Is it a folder?".into())).in_file(&file.name())),
-        }));
+        send.emit(match JsFuture::from(files).await {
+            Ok(files) => open::files(&Array::from(&files).iter().map(pair).collect::<Vec<_>>()),
+            Err(cause) => Action::Open(Err(Error::new(cause.as_string().unwrap_or_default(), None))),
+        });
+    });
+}
+
+pub fn import(import: &Import, send: Callback<Action>) {
+    let (attempt, request) = (import.attempt, import.request());
+    spawn_local(async move {
+        let text = |value: JsValue| value.as_string().unwrap_or_default();
+        let answer = async { convert(&request?).await.map(text).map_err(text) };
+        send.emit(Action::Imported(attempt, answer.await));
     });
 }

@@ -62,6 +62,7 @@ fn incident(text: &str) -> Result<Incident, Error> {
         broker: system.parts.iter().find(|part| part.kind.takes_writes()).map_or("", |part| part.kind.title()),
         harm: harms.filter(|(count, _)| *count > 0).map(|(_, harm)| harm).next().unwrap_or_default(),
         opened: Opened {
+            caveats: None,
             source: "an incident".into(),
             text: to_toml(&tree),
             playhead: None,

@@ -7,6 +7,7 @@ pub mod events;
 pub mod form;
 pub mod gallery;
 pub mod highlight;
+pub mod import;
 pub mod kind;
 pub mod layout;
 pub mod open;
@@ -22,9 +23,10 @@ pub mod wiring;
 use std::rc::Rc;
 
 use queuescope_core::Time;
-use queuescope_format::{Error, Setting, apply};
+use queuescope_format::{Error, Setting, apply, looks_like_infrastructure};
 
 use draft::Draft;
+use import::{File, Import};
 use kind::PartKind;
 use open::Opened;
 use shelf::{Saved, Shelf};
@@ -56,6 +58,13 @@ pub enum Action {
     Undo,
     Redo,
     Open(Result<Opened, Error>),
+    /// Asks for these files to be imported, with the variables last given.
+    Import(Rc<[File]>),
+    /// The importer's answer to the attempt with this number.
+    Imported(u32, Result<String, String>),
+    /// Shows or hides the form for importing.
+    AskImport(bool),
+    ImportVariables(String),
     Resume(Saved),
     /// Returns to the draft that opening something put aside.
     Back,
@@ -95,6 +104,7 @@ pub struct Model {
     pub pinned: Option<Rc<str>>,
     pub guest: Option<Guest>,
     pub cue: Cue,
+    pub import: Import,
     /// Why the last action was not carried out.
     pub refusal: Option<Error>,
 }
@@ -111,6 +121,7 @@ impl Model {
             pinned: None,
             guest: None,
             cue: Cue::default(),
+            import: Import::default(),
             refusal: None,
         }
     }
@@ -144,6 +155,9 @@ impl Model {
 
     fn obey(&mut self, action: Action) -> Result<(), Error> {
         match action {
+            Action::Type(text, _) if self.is_pasted_infrastructure(&text) => {
+                self.obey(Action::Import([File::pasted(&text)].into()))?;
+            }
             Action::Type(text, now_ms) => self.draft.typed(&text, now_ms),
             Action::Set(settings) => self.draft.edit(|tree, _| settings.iter().try_for_each(|it| apply(tree, it)))?,
             Action::Add(kind) => {
@@ -178,8 +192,20 @@ impl Model {
             Action::Open(opened) => {
                 let opened = opened?;
                 self.turn_to(Draft::new(&opened.text), opened.playhead);
-                self.visit = Some(opened);
+                (self.visit, self.import.asking) = (Some(opened), false);
             }
+            Action::Import(files) => {
+                (self.import.files, self.import.refusal) = (files, None);
+                self.import.attempt += 1;
+            }
+            Action::Imported(attempt, _) if attempt != self.import.attempt => {}
+            Action::Imported(_, answer) => {
+                let opened = answer.and_then(|answer| self.import.opened(&answer));
+                (self.import.asking, self.import.refusal) = (opened.is_err(), opened.as_ref().err().cloned());
+                opened.map_or(Ok(()), |opened| self.obey(Action::Open(Ok(opened))))?;
+            }
+            Action::AskImport(asking) => self.import.asking = asking,
+            Action::ImportVariables(text) => self.import.variables = text,
             Action::Resume(saved) if *saved.text == *self.draft.text => {}
             Action::Resume(saved) => self.turn_to(saved.open(), None),
             Action::Back => self.aside.take().into_iter().for_each(|own| self.turn_to(own, None)),
@@ -190,6 +216,12 @@ impl Model {
             Action::Dismiss => self.visit = None,
         }
         Ok(())
+    }
+
+    /// Text can get into the box without a paste, as by dragging it there. A keystroke changes one character.
+    fn is_pasted_infrastructure(&self, text: &str) -> bool {
+        let is_keystroke = text.chars().count().abs_diff(self.draft.text.chars().count()) == 1;
+        !is_keystroke && looks_like_infrastructure(text) && !looks_like_infrastructure(&self.draft.text)
     }
 
     fn part(&self, path: &str) -> Result<(usize, &Part), Error> {

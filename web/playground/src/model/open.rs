@@ -2,8 +2,12 @@
 
 use percent_encoding::percent_decode_str;
 use queuescope_core::{Time, Value};
-use queuescope_format::{Document, Edits, Error, Origin, Shared, apply, closest, decode, looks_like_json, to_toml};
+use queuescope_format::{
+    Document, Edits, Error, Origin, Shared, apply, closest, decode, looks_like_infrastructure, looks_like_json, to_toml,
+};
 
+use super::Action;
+use super::import::{Caveats, File};
 use super::rewrite::rewrite;
 use super::tree::unset;
 
@@ -15,6 +19,8 @@ pub struct Opened {
     pub playhead: Option<Time>,
     /// What went wrong, if it is an incident.
     pub answer: Option<String>,
+    /// If it was imported.
+    pub caveats: Option<Caveats>,
 }
 
 pub fn nothing() -> Opened {
@@ -35,20 +41,38 @@ pub fn link(link: &str) -> Result<Opened, Error> {
     }
 }
 
-pub fn file(name: &str, bytes: &[u8]) -> Result<Opened, Error> {
-    let text = decode(bytes).map_err(|error| error.in_file(name))?;
-    // A text box knows only `\n`.
-    let text = scenario_in(name, text.replace("\r\n", "\n").replace('\r', "\n"));
-    Ok(Opened { source: format!("`{name}`"), text, ..Opened::default() })
+/// Files that were dropped or chosen: one scenario opens, and anything else goes to the importer.
+pub fn files(files: &[(String, Vec<u8>)]) -> Action {
+    let decoded = files.iter().map(|(name, bytes)| {
+        let text = decode(bytes).map_err(|error| error.in_file(name))?;
+        // A text box knows only `\n`.
+        Ok(File { name: name.clone(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
+    });
+    match decoded.collect::<Result<Vec<_>, Error>>() {
+        Err(error) => Action::Open(Err(error)),
+        Ok(files) => match &files[..] {
+            [] => Action::Open(Err(Error::new("there is no file here to open", Some(IMPORTABLE.into())))),
+            [only] if is_scenario(only) => Action::Open(Ok(scenario(only))),
+            _ => Action::Import(files.into()),
+        },
+    }
 }
 
-/// The TOML for a file's text. This is where any other format that can be imported is told apart and converted.
-/// Text that is none of them opens as it is, with its error marked.
-fn scenario_in(name: &str, text: String) -> String {
-    match Document::parse(name, &text) {
-        Ok(document) if looks_like_json(&text) => to_toml(&document.tree),
-        _ => text,
-    }
+const IMPORTABLE: &str = "A folder needs .tf, .yaml, .json or .properties files of its own.";
+
+/// A file that is named as configuration is kept out of the draft even if the importer will not know it.
+fn is_scenario(File { name, text }: &File) -> bool {
+    let is_configuration = [".tf", ".tfvars", ".yaml", ".yml", ".properties"].iter().any(|it| name.ends_with(it));
+    !is_configuration && !looks_like_infrastructure(text)
+}
+
+/// Text that is no scenario opens as it is, with its error marked.
+fn scenario(File { name, text }: &File) -> Opened {
+    let text = match Document::parse(name, text) {
+        Ok(document) if looks_like_json(text) => to_toml(&document.tree),
+        _ => text.clone(),
+    };
+    Opened { source: format!("`{name}`"), text, ..Opened::default() }
 }
 
 fn shared(Shared { origin, edits, playhead }: Shared) -> Result<Opened, Error> {
@@ -68,7 +92,7 @@ fn shared(Shared { origin, edits, playhead }: Shared) -> Result<Opened, Error> {
         source,
         text: rewrite(&text, &written, &tree)?,
         playhead: playhead.map(|(time, _)| time),
-        answer: None,
+        ..Opened::default()
     })
 }
 

@@ -4,6 +4,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Props;
+use super::import::chooser;
 use super::prose::explain;
 use crate::browser;
 use crate::model::shelf::Saved;
@@ -15,12 +16,6 @@ pub fn Library(props: &Props) -> Html {
     let (shelf, doomed) = (use_state(browser::shelf), use_state(|| None::<String>));
     let figures = use_memo((), |()| open::figures());
 
-    let send = props.send.clone();
-    let pick = move |event: Event| {
-        if let Some(file) = event.target_unchecked_into::<HtmlInputElement>().files().and_then(|files| files.get(0)) {
-            browser::open_file(file, send.clone());
-        }
-    };
     let (send, field, refuse) = (props.send.clone(), link.clone(), refusal.setter());
     let follow = move |event: SubmitEvent| {
         event.prevent_default();
@@ -62,7 +57,7 @@ pub fn Library(props: &Props) -> Html {
         <>
             <p class="aside">{"Whatever you open, your drafts stay here. You can also drop a file on the page."}</p>
             <form class="sources" onsubmit={follow}>
-                <label class="chip">{"Choose a file"}<input class="unseen" type="file" onchange={pick} /></label>
+                {chooser("Choose a file", false, &props.send)}
                 <input ref={link} type="text" aria-label="A link to open" placeholder="or paste a link" />
                 <button class="chip">{"Open link"}</button>
             </form>

@@ -10,6 +10,7 @@ mod field;
 mod form;
 mod gallery;
 mod icons;
+mod import;
 mod inspector;
 mod library;
 mod notices;
@@ -107,12 +108,13 @@ impl Component for App {
                     <events::Events ..shared() />
                 </section>
                 <editor::Editor ..shared() />
-                <div class="drop" hidden={!self.hovering}>{"Drop a scenario to open it"}</div>
+                <div class="drop" hidden={!self.hovering}>{"Drop a scenario, or your infrastructure files"}</div>
             </>
         };
         html! {
             <>
                 <toolbar::Toolbar ..shared() />
+                <import::ImportForm ..shared() />
                 {place("#editing", editing)}
                 {place("#above-stage", html! { <stage::Stage ..shared() /> })}
                 {place("#below-stage", html! { <trials::Trials ..shared() /> })}
@@ -132,9 +134,13 @@ impl App {
         let model = Rc::make_mut(&mut self.shared.model);
         let leaves_link = match &action {
             Action::Open(Ok(opened)) => browser::fragment().is_none_or(|link| open::link(&link).as_ref() != Ok(opened)),
-            other => matches!(other, Action::Back | Action::Resume(_)),
+            other => matches!(other, Action::Back | Action::Resume(_) | Action::Imported(_, Ok(_))),
         };
+        let attempt = model.import.attempt;
         model.reduce(action);
+        if model.import.attempt != attempt {
+            browser::import(&model.import, self.shared.send.clone());
+        }
         let saves = model.needs_saving();
         if saves {
             self.unsaved = !browser::change_shelf(|shelf| shelf.keep(&model.draft));

@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::icons::{CLOSE, icon_button};
 use super::prose::{explain, prose};
 use crate::model::Action;
+use crate::model::import::Caveats;
 use crate::model::open::Opened;
 
 #[derive(PartialEq, Properties)]
@@ -27,6 +28,16 @@ pub fn Notices(Props { shared, unsaved }: &Props) -> Html {
                         {"Watch the run, click a red cell to ask why, and change a setting to test your idea."}
                         <details><summary>{"Show the answer"}</summary><p>{answer}</p></details>
                     </div>
+                } else if let Some(Caveats { summary, doubts }) = &opened.caveats {
+                    <div>
+                        <b>{prose(&format!("Imported {}. ", opened.source))}</b>
+                        {summary}{" No file gives traffic or handler time: set yours on the sliders, keep them in the draft and check again. "}
+                        {"The TOML says where each value came from."}
+                        <ul class="doubts" tabindex={(!doubts.is_empty()).then_some("0")}>
+                            {for doubts.iter().map(|(kind, text)| html! { <li><b>{*kind}{": "}</b>{prose(text)}</li> })}
+                        </ul>
+                    </div>
+                    <button class="chip" onclick={shared.on(Action::AskImport(true))}>{"Set variables"}</button>
                 } else {
                     <p>{prose(&format!("You opened {}. Your own draft is kept.", opened.source))}</p>
                 }
@@ -42,7 +53,7 @@ pub fn Notices(Props { shared, unsaved }: &Props) -> Html {
         let place = (!error.place.file.is_empty()).then(|| format!("{}{line}: ", printable(&error.place.file)));
         html! { <div class="toast"><p><b>{place}</b>{explain(error)}</p>{dismiss()}</div> }
     });
-    let worth_saying = |opened: &&Opened| opened.answer.is_some() || model.aside.is_some();
+    let worth_saying = |opened: &&Opened| opened.answer.is_some() || opened.caveats.is_some() || model.aside.is_some();
     html! {
         <div class="notices">
             <div role="status">{model.visit.iter().filter(worth_saying).map(visit).collect::<Html>()}</div>

@@ -62,6 +62,7 @@ pub fn Toolbar(props: &Props) -> Html {
             <div class="actions">
                 <button class="quiet" onclick={props.on(Action::Open(Ok(open::nothing())))}>{"New"}</button>
                 {opener("quiet", "Open", Sheet::Library)}
+                <button class="quiet" aria-haspopup="dialog" onclick={props.on(Action::AskImport(true))}>{"Import"}</button>
                 {opener("quiet", "Incidents", Sheet::Gallery)}
                 <button class="quiet" onclick={download}>{"Download"}</button>
             </div>

@@ -14,8 +14,11 @@ pub fn Trials(props: &Props) -> Html {
     let text = props.model.draft.good.clone().map(AttrValue::from).unwrap_or_default();
     let on_play = props.send.reform(|witness: String| Action::Show(Some(Guest::Witness(witness.into()))));
     let on_apply = props.send.reform(Action::Set);
+    // An import comes with its verdict.
+    let imported = props.model.visit.as_ref().filter(|opened| opened.caveats.is_some());
+    let prompt = imported.map(|opened| AttrValue::from(opened.text.clone()));
     let panels = [
-        ("Check", html! { <CheckPanel text={&text} {on_play} on_apply={&on_apply} /> }),
+        ("Check", html! { <CheckPanel text={&text} {prompt} {on_play} on_apply={&on_apply} /> }),
         ("Sweep", html! { <SweepPanel {text} {on_apply} /> }),
         ("Compare", html! { <Compare ..props.clone() /> }),
     ];

@@ -1,11 +1,13 @@
-//! What may happen anywhere on the page: shortcuts, dropped files and a change of address.
+//! What may happen anywhere on the page: shortcuts, dropped files, pasted templates and a change of address.
 
 use gloo_events::{EventListener, EventListenerOptions};
+use queuescope_format::looks_like_infrastructure;
 use wasm_bindgen::JsCast;
-use web_sys::{DataTransfer, Element};
+use web_sys::{ClipboardEvent, DataTransfer, Element};
 use yew::prelude::*;
 
 use crate::browser;
+use crate::model::import::File;
 use crate::model::{Action, open};
 
 pub fn listen(send: &Callback<Action>, hover: &Callback<bool>) -> Vec<EventListener> {
@@ -30,8 +32,14 @@ pub fn listen(send: &Callback<Action>, hover: &Callback<bool>) -> Vec<EventListe
         on("dragleave", |_, _, hover| hover.emit(false)),
         on("drop", |event, send, hover| {
             hover.emit(false);
-            if let Some(file) = take_files(event).and_then(|transfer| transfer.files()?.get(0)) {
-                browser::open_file(file, send.clone());
+            if let Some(transfer) = take_files(event) {
+                browser::open_files(browser::dropped(&transfer, browser::MOST_BYTES), send.clone());
+            }
+        }),
+        on("paste", |event, send, _| {
+            if let Some(text) = pasted_infrastructure(event) {
+                event.prevent_default();
+                send.emit(Action::Import([File::pasted(&text)].into()));
             }
         }),
     ]
@@ -42,6 +50,13 @@ fn take_files(event: &Event) -> Option<DataTransfer> {
     let transfer = event.dyn_ref::<DragEvent>()?.data_transfer()?;
     transfer.types().includes(&"Files".into(), 0).then(|| event.prevent_default())?;
     Some(transfer)
+}
+
+/// Wherever on the page it is pasted, but for the box that is there for it.
+fn pasted_infrastructure(event: &Event) -> Option<String> {
+    let in_dialog = event.target()?.dyn_into::<Element>().ok()?.closest("dialog").ok()?.is_some();
+    let text = event.dyn_ref::<ClipboardEvent>()?.clipboard_data()?.get_data("text/plain").ok()?;
+    Some(text).filter(|text| !in_dialog && text.trim().contains(['\n', '{']) && looks_like_infrastructure(text))
 }
 
 fn shortcut(event: &KeyboardEvent) -> Option<Action> {

@@ -81,9 +81,13 @@ fn a_figure_comes_with_its_comments_and_the_readers_changes_but_no_narration() {
 fn a_file_opens_in_any_encoding_that_a_scenario_may_have() {
     let utf16: Vec<_> =
         format!("\u{FEFF}{}", SHOP.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(open::file("shop.toml", &utf16).unwrap().text, SHOP);
-    assert_eq!(open::file("shop.json", br#"{"sqs":{"a":{}}}"#).unwrap().text, "[sqs.a]\n");
-    assert!(open::file("a.png", b"\x89PNG").unwrap_err().to_string().starts_with("a.png:1:1: this is not UTF-8"));
+    let opened = |name: &str, bytes: &[u8]| match open::files(&[(name.into(), bytes.into())]) {
+        Action::Open(opened) => opened,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(opened("shop.toml", &utf16).unwrap().text, SHOP);
+    assert_eq!(opened("shop.json", br#"{"sqs":{"a":{}}}"#).unwrap().text, "[sqs.a]\n");
+    assert!(opened("a.png", b"\x89PNG").unwrap_err().to_string().starts_with("a.png:1:1: this is not UTF-8"));
 }
 
 #[test]

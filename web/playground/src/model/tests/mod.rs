@@ -2,6 +2,7 @@
 
 mod building;
 mod forms;
+mod importing;
 mod keeping;
 mod text;
 
