@@ -32,6 +32,8 @@ pub struct Finding {
     pub fixes: Vec<Fix>,
     /// If the scenario was imported: the settings in the user's files that decide it.
     pub deciders: Vec<Decider>,
+    /// The field whose limit a full batch passes, if the explanation starts with that sum.
+    pub(crate) overrun: Option<String>,
     /// For each fix, its changes to those files.
     pub edits: Vec<Vec<String>>,
 }
@@ -82,7 +84,9 @@ pub(crate) fn finding(lead: &Lead, all: &[Lead]) -> Option<Finding> {
     let whole = Trial::run(&design.scenario()?, most_facts);
     let others: Vec<_> = all.iter().map(|it| (it.job, it.harm)).filter(|other| *other != (job, harm)).collect();
     let case = Case { design: &design, trial: &whole, job, harm, most_facts, others: &others };
-    let fixes = fixes(&witness, witness.trial.shows(job, harm)?, &case);
+    // A witness has few messages, so a limit that is fitted to it would not hold a full batch.
+    let overrun = Overrun::behind(&case);
+    let fixes = fixes(&witness, witness.trial.shows(job, harm)?, &case, overrun.as_ref().map(Overrun::fix));
     witness.end_early(|shorter| {
         let is_clear = |scenario| Trial::run(&scenario, most_facts).shows(job, harm).is_none();
         fixes.iter().all(|fix| shorter.with(&fix.settings).scenario().is_some_and(is_clear))
@@ -91,7 +95,7 @@ pub(crate) fn finding(lead: &Lead, all: &[Lead]) -> Option<Finding> {
     let (scenario, message) = (&witness.scenario, witness.trial.shows(job, harm)?);
     let (title, explanation) =
         explain(&witness.design.document().figure(&[]).ok()?, &witness.trial.recording, job, harm, message)?;
-    let sum = Overrun::of(&design.scenario()?, job, harm).map_or(String::new(), |it| it.sum() + ". ");
+    let sum = overrun.as_ref().map_or(String::new(), |it| it.sum() + ". ");
     let trigger = match attempt.fault.kind {
         Kind::AsWritten => "It happens in the scenario as written.".into(),
         _ => format!("It happens when {}.", attempt.fault.words),
@@ -107,6 +111,7 @@ pub(crate) fn finding(lead: &Lead, all: &[Lead]) -> Option<Finding> {
         explanation: sum + &explanation,
         witness: to_toml(&titled.0),
         deciders: Vec::new(),
+        overrun: overrun.map(|it| it.path),
         edits: vec![Vec::new(); fixes.len()],
         fixes,
     })

@@ -6,7 +6,6 @@ use queuescope_scene::Fix;
 
 use crate::design::{Design, set, table, unset};
 use crate::judge::{Harm, Trial};
-use crate::overrun::Overrun;
 use crate::shrink::Witness;
 
 const MOST_FIXES: usize = 3;
@@ -34,8 +33,8 @@ impl Case<'_> {
     }
 }
 
-/// Those that mend both the witness and the `whole` run that it was cut from.
-pub(crate) fn fixes(witness: &Witness, message: MessageId, whole: &Case) -> Vec<Fix> {
+/// Those that mend both the witness and the `whole` run that it was cut from. `first` is tried before the usual ones.
+pub(crate) fn fixes(witness: &Witness, message: MessageId, whole: &Case, first: Option<Fix>) -> Vec<Fix> {
     let (scenario, job) = (&witness.scenario, whole.job);
     let mut candidates = match whole.harm {
         Harm::Fate(cause) => {
@@ -47,9 +46,7 @@ pub(crate) fn fixes(witness: &Witness, message: MessageId, whole: &Case) -> Vec<
         candidates.splice(0..0, for_a_block(scenario, job));
         candidates.extend(for_a_failure(scenario, job));
     }
-    // A witness has few messages, so a limit that is fitted to it would not hold a full batch.
-    let overrun = whole.design.scenario().and_then(|whole_scenario| Overrun::of(&whole_scenario, job, whole.harm));
-    candidates.splice(0..0, overrun.map(|overrun| overrun.fix()));
+    candidates.splice(0..0, first);
     let touches_the_fault = |setting: &Setting| {
         setting.path.starts_with("event") || setting.path.split('.').skip(2).any(|key| THE_FAULT.contains(&key))
     };

@@ -22,9 +22,8 @@ const DECIDERS: [(&str, &str); 13] = [
     ("write-rejected filtered", "shards filter"),
 ];
 
-/// Words of the clause in which an explanation gives a field's value. The first that is found counts.
-const PHRASES: [(&str, &str); 9] = [
-    ("visibility_timeout ack_deadline lock_duration max_poll_interval timeout", " is more than the "),
+/// Words of the clause in which an explanation gives a field's value.
+const PHRASES: [(&str, &str); 8] = [
     ("timeout", "timed out after"),
     ("visibility_timeout", "hid it for"),
     ("max_receives", "the limit is"),
@@ -85,10 +84,13 @@ pub(crate) fn point_home(
     tables.dedup();
     let source = |path: &str| sources.iter().find(|(known, _)| known == path).map(|(_, source)| source);
     let fields = DECIDERS.iter().find(|(causes, _)| has(causes, finding.harm.name())).map_or("", |(_, fields)| fields);
-    for path in fields.split(' ').flat_map(|field| tables.iter().map(move |table| format!("{table}.{field}"))) {
+    let usual = fields.split(' ').flat_map(|field| tables.iter().map(move |table| format!("{table}.{field}")));
+    let overrun = finding.overrun.clone();
+    for path in overrun.iter().cloned().chain(usual.filter(|path| Some(path) != overrun.as_ref())) {
         let Some(source) = source(&path).filter(|_| overrides.iter().all(|it| it.path != path)) else { continue };
-        let mut phrases = PHRASES.iter().filter(|(fields, _)| has(fields, field_of(&path)));
-        if let Some(end) = phrases.find_map(|(_, phrase)| end_of_clause(&finding.explanation, phrase)) {
+        let usual = PHRASES.iter().find(|(field, _)| *field == field_of(&path)).map(|(_, phrase)| *phrase);
+        let phrase = if Some(&path) == overrun.as_ref() { Some(" × ") } else { usual };
+        if let Some(end) = phrase.and_then(|phrase| end_of_clause(&finding.explanation, phrase)) {
             finding.explanation.insert_str(end, &format!(" ({})", whereabouts(source)));
         }
         finding.deciders.push(Decider { path, source: source.clone() });

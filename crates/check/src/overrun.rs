@@ -1,10 +1,11 @@
 //! A full batch that takes longer than it is allowed: the sum that shows it, and a limit that would do.
 
-use queuescope_core::{Cause, Duration, Input, JobId, Scenario, System, Work};
+use queuescope_core::{Cause, Duration, Input, System, Work};
 use queuescope_format::{broker_path, words};
 use queuescope_scene::Fix;
 
 use crate::design::{length, set};
+use crate::fixes::Case;
 use crate::judge::Harm;
 
 /// AWS advises a visibility timeout of six times the function's.
@@ -12,7 +13,7 @@ const VISIBILITY_PER_TIMEOUT: u64 = 6;
 
 pub(crate) struct Overrun {
     /// The field that sets the limit, and what it is called.
-    path: String,
+    pub path: String,
     name: &'static str,
     limit: Duration,
     count: u32,
@@ -22,9 +23,10 @@ pub(crate) struct Overrun {
 }
 
 impl Overrun {
-    /// If this job has one, of a limit whose passing can do this harm.
-    pub fn of(scenario: &Scenario, job: JobId, harm: Harm) -> Option<Self> {
-        let (id, source) = (scenario.host(job), scenario.source(job));
+    /// If the job has one that is to blame: the harm is the limit's own, or goes once the work fits.
+    pub fn behind(case: &Case) -> Option<Self> {
+        let scenario = &case.design.scenario()?;
+        let (id, source) = (scenario.host(case.job), scenario.source(case.job));
         let (job, system) = (scenario.job(id), &scenario.broker(source).system);
         let (own, broker) = (|key| format!("job.{}.{key}", job.name), broker_path(scenario, source));
         let visibility = match system {
@@ -33,26 +35,26 @@ impl Overrun {
             }
             _ => None,
         };
-        let (path, name, limit) = match (harm, &job.lambda, system, &job.input) {
-            (Harm::Fate(Cause::BatchRetried), Some(lambda), ..) => (own("timeout"), "function timeout", lambda.timeout),
-            (Harm::Fate(Cause::LeaseExpired), None, System::Kafka(_), Input::Log(consumer)) => {
-                match scenario.share_of(id) {
-                    Some(share) => (own("lock_duration"), "lock", share.lock),
-                    None => (own("max_poll_interval"), "poll interval", consumer.max_poll_interval),
-                }
+        let (path, name, limit) = match (&job.lambda, system, &job.input, scenario.share_of(id)) {
+            (Some(lambda), ..) => (own("timeout"), "function timeout", lambda.timeout),
+            (.., Some(share)) => (own("lock_duration"), "lock", share.lock),
+            (_, System::Kafka(_), Input::Log(it), _) => {
+                (own("max_poll_interval"), "poll interval", it.max_poll_interval)
             }
-            (Harm::Fate(Cause::LeaseExpired), None, System::PubsubSubscription(it), _) => {
+            (_, System::PubsubSubscription(it), ..) => {
                 (format!("{broker}.ack_deadline"), "ack deadline", it.ack_deadline)
             }
-            (Harm::Fate(Cause::LeaseExpired), None, ..) => {
-                visibility.clone().map(|(path, limit)| (path, "visibility timeout", limit))?
-            }
-            _ => return None,
+            _ => visibility.clone().map(|(path, limit)| (path, "visibility timeout", limit))?,
         };
-        let visibility = visibility.filter(|_| job.lambda.is_some());
-        let overrun = Self { path, name, limit, count: job.batch, work: job.work, visibility };
-        let is_serial = job.batch > 1 && !job.parallel && job.heartbeat.is_none();
-        (is_serial && overrun.total() > limit).then_some(overrun)
+        let (is_function, count) = (job.lambda.is_some(), if job.parallel { 1 } else { job.batch });
+        let overrun = Self { path, name, limit, count, work: job.work, visibility: visibility.filter(|_| is_function) };
+        // The story of one message's lease has its own arithmetic.
+        if job.heartbeat.is_some() || (count == 1 && !is_function) || overrun.total() <= limit {
+            return None;
+        }
+        let direct = Harm::Fate(if is_function { Cause::BatchRetried } else { Cause::LeaseExpired });
+        let quicker = set(own("work"), length(Duration(limit.0 / u64::from(count) / 2)));
+        (case.harm == direct || case.is_mended_by(&[quicker])).then_some(overrun)
     }
 
     fn each(&self) -> Duration {
@@ -68,7 +70,12 @@ impl Overrun {
     pub fn sum(&self) -> String {
         let [each, limit] = [self.each(), self.limit].map(words::duration);
         let median = if matches!(self.work, Work::Fixed(_)) { "" } else { "a median of " };
-        format!("{} messages × {median}{each} is more than the {limit} {}", words::count(self.count.into()), self.name)
+        let messages = if self.count == 1 { "message" } else { "messages" };
+        format!(
+            "{} {messages} × {median}{each} is more than the {limit} {}",
+            words::count(self.count.into()),
+            self.name
+        )
     }
 
     /// Half as much again as a full batch takes, in whole seconds.

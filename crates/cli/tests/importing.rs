@@ -52,6 +52,18 @@ fn a_batch_that_outlasts_its_timeout_comes_with_the_sum_and_a_timeout_that_holds
 }
 
 #[test]
+fn a_function_that_can_never_finish_is_blamed_for_what_follows() {
+    let (_, out, _) = type_in("check orders.yaml --set job.Ship.work=5m --json");
+    let answer: Value = serde_json::from_str(&out).unwrap();
+    let indirect = answer["findings"].as_array().unwrap().iter().find(|it| it["cause"] != "batch-retried").unwrap();
+    let explanation = indirect["explanation"].as_str().unwrap();
+    assert!(
+        explanation.contains("× 5 min is more than") && explanation.contains("function timeout (orders.yaml:"),
+        "{out}"
+    );
+}
+
+#[test]
 fn a_variable_for_a_scenario_is_refused() {
     let (status, _, err) = type_in("run checkout --var a=1");
     assert!(status == 2 && err.contains("--var is for infrastructure files"), "{err}");
