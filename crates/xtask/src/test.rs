@@ -39,7 +39,7 @@ pub fn run(tools: &Toolbox, suites: &[Suite], args: &[String]) -> Result {
     let mut site = || built.get_or_insert_with(build).clone();
     let outcomes = suites.iter().map(|&suite| {
         let outcome = match suite {
-            Suite::Native => tools.command("cargo").args(["test", "--workspace"]).args(args).run(),
+            Suite::Native => tools.command("cargo").args(["test", "--workspace", "--no-fail-fast"]).args(args).run(),
             Suite::Wasm => in_wasm(tools, args),
             Suite::Chromium | Suite::Firefox => site().and_then(|()| journeys(tools, suite, args)),
         };

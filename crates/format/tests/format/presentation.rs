@@ -86,7 +86,7 @@ fn controls_are_checked_on_loading() {
     let sliders = [
         ("control.it.sets=job.serch.work", "Did you mean `search`?"),
         ("control.it.sets=job.search.wrok", "Did you mean `work`?"),
-        ("control.it.sets=job.search.ack", "Set it with `options`"),
+        ("control.it.sets=job.search.ack", "A control can set it with `options`"),
         ("control.it.sets=event.0.for", "needs `event.0`"),
         ("control.it.sets=sqs.orders.retention", "`control.it.min` must be from 1 min"),
         ("control.it.sets.1=job.search.workers", "another unit"),
