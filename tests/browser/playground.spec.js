@@ -207,7 +207,7 @@ test("a pasted template runs and reaches a finding, and its secret goes nowhere"
 
   await page.getByRole("slider", { name: "Handler time (assumed)" }).press("End");
   await playground.press("Keep in the draft", "Run check");
-  await expect(page.getByText("7 messages × 5 min is more than the 30 s function timeout (pasted text:12)").first()).toBeVisible();
+  await expect(page.getByText("7 messages × 5 min is more than the 30 s function timeout (pasted text:13)").first()).toBeVisible();
 
   await playground.enter("title", "Mine");
   expect(await page.evaluate(() => JSON.stringify({ ...localStorage }))).toMatch(/^(?!.*hunter2).*Mine/);
