@@ -1,9 +1,12 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 import { chromium, firefox } from "./tests/browser/harness/browsers.js";
 
 export default defineConfig({
   testDir: "tests/browser",
   fullyParallel: true,
+  // A journey spends much of its time waiting, so it does not need two cores.
+  workers: Math.min(availableParallelism(), 4),
   forbidOnly: Boolean(process.env.CI),
   timeout: 60_000,
   expect: { timeout: 10_000 },
@@ -11,7 +14,7 @@ export default defineConfig({
   use: { viewport: { width: 1280, height: 900 }, screenshot: "only-on-failure" },
   projects: [
     { name: "chromium", use: chromium, outputDir: "test-results/chromium" },
-        {
+    {
       name: "firefox",
       use: firefox,
       outputDir: "test-results/firefox",

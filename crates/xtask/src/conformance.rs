@@ -29,6 +29,6 @@ pub fn kafka(tools: &Toolbox, files: &[String]) -> Result {
 }
 
 fn command_line(tools: &Toolbox) -> Result<PathBuf> {
-    tools.command("cargo").args(["build", "--release", "--package", "queuescope"]).run()?;
-    Ok(tools.target.join("release/queuescope").with_extension(std::env::consts::EXE_EXTENSION))
+    tools.command("cargo").args(["build", "--package", "queuescope"]).run()?;
+    Ok(tools.target.join("debug/queuescope").with_extension(std::env::consts::EXE_EXTENSION))
 }
