@@ -2,6 +2,7 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use crate::collections::Map;
@@ -9,8 +10,9 @@ use crate::luck::{Luck, Purpose};
 use crate::{Keys, MessageId, ProducerId, Rate, Scenario, Value};
 
 /// Keys, deduplication ids and operation ids as numbers, equal where the texts are.
+#[derive(Clone)]
 pub(crate) struct Catalog {
-    series: Vec<Series>,
+    series: Arc<[Series]>,
 }
 
 /// One producer's messages.
@@ -55,7 +57,7 @@ impl Catalog {
             });
             first += producer.total();
         }
-        Self { series }
+        Self { series: series.into() }
     }
 
     pub fn producer(&self, message: MessageId) -> ProducerId {

@@ -1,15 +1,18 @@
-//! Where facts go: to the ledger, the digest, the bill, the brokers' totals and whoever else is listening.
+//! Where facts go: to the ledger, the digest, the bill, the brokers' totals and the tape.
 
 use alloc::vec;
 use alloc::vec::Vec;
 use core::hash::Hash;
 
+use crate::catalog::Catalog;
 use crate::digest::Digest;
 use crate::{Bill, BrokerId, BrokerReport, CopyId, Fact, JobId, Ledger, MessageId, Parcel, Place, Refusal, Scenario};
 use crate::{Sink, Source, Time};
 
 /// A copy is remembered to the end, so it counts for more: the budget bounds memory too.
 const EXTRA_STEPS_PER_COPY: u64 = 9;
+
+pub(crate) type Tape = Vec<(Time, Fact)>;
 
 pub(crate) struct Journal<'a> {
     scenario: &'a Scenario,
@@ -26,15 +29,16 @@ pub(crate) struct Journal<'a> {
     /// The delivery with the highest attempt number so far.
     pub most_repeated: Option<(u32, JobId, MessageId)>,
     copies: u32,
-    listener: Option<&'a mut dyn Sink>,
+    /// The facts that have not been taken away yet, if anyone wants them.
+    pub tape: Option<Tape>,
 }
 
 impl<'a> Journal<'a> {
-    pub fn new(scenario: &'a Scenario, listener: Option<&'a mut dyn Sink>) -> Self {
+    pub fn new(scenario: &'a Scenario, catalog: &Catalog, tape: Option<Tape>) -> Self {
         Self {
             scenario,
             now: Time::START,
-            ledger: Ledger::new(scenario),
+            ledger: Ledger::with_catalog(scenario, catalog.clone()),
             digest: Digest::default(),
             bill: Bill::new(scenario),
             brokers: vec![BrokerReport::default(); scenario.brokers.len()],
@@ -43,7 +47,7 @@ impl<'a> Journal<'a> {
             active_at: Time::START,
             most_repeated: None,
             copies: 0,
-            listener,
+            tape,
         }
     }
 
@@ -55,8 +59,8 @@ impl<'a> Journal<'a> {
         self.count(&fact);
         self.ledger.record(self.now, &fact);
         self.bill.record(self.scenario, self.now, &fact);
-        if let Some(listener) = &mut self.listener {
-            listener.record(self.now, &fact);
+        if let Some(tape) = &mut self.tape {
+            tape.push((self.now, fact));
         }
     }
 

@@ -33,7 +33,7 @@ mod verdict;
 pub use bill::{Bill, Charge, Prices};
 #[cfg(feature = "probe")]
 pub use engine::probe;
-pub use engine::{Recording, record, record_up_to, record_within, run, run_into};
+pub use engine::{Recording, Run, record, record_up_to, record_within, run, run_into};
 pub use fact::*;
 pub use ids::*;
 pub use kafka::Subscribed;

@@ -17,7 +17,7 @@ const WORKERS_PER_STEP: u64 = 16;
 
 impl<'a> Engine<'a> {
     /// Acts on a queue, a subscription or a share group, then sets the alarms that follow from it.
-    pub(super) fn with_lender(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn Lender<'a>, &mut Journal)) {
+    pub(super) fn with_lender(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn Lender, &mut Journal)) {
         if let Some(lender) = self.stations[id.index()].lender() {
             act(lender, &mut self.journal);
             self.tend_lender(id);

@@ -10,6 +10,7 @@ mod logs;
 pub mod probe;
 mod producers;
 mod reads;
+mod run;
 mod seats;
 mod setup;
 mod streams;
@@ -31,63 +32,17 @@ use crate::leases::Lender;
 use crate::pubsub::Subscription;
 use crate::sns::Topic;
 use crate::sqs::Queue;
-use crate::{BrokerId, Fact, GroupId, JobId, JobReport, Node, Pubsub, Report, Scenario, Sink, Stopped, Time};
+use crate::{BrokerId, GroupId, JobId, JobReport, Node, Pubsub, Report, Scenario, Stopped, Time};
 use handler::Handler;
 use producers::Outbox;
+pub use run::{Recording, Run, record, record_up_to, record_within, run, run_into};
 use seats::{Crew, Worker};
 use streams::Application;
 use timers::{Alarm, Timers};
 
-/// A run with its whole history.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Recording {
-    pub facts: Vec<(Time, Fact)>,
-    pub report: Report,
-}
-
-/// Runs the scenario and keeps only the totals.
-pub fn run(scenario: &Scenario) -> Report {
-    simulate(scenario, None, u64::MAX)
-}
-
-pub fn run_into(scenario: &Scenario, sink: &mut dyn Sink) -> Report {
-    simulate(scenario, Some(sink), u64::MAX)
-}
-
-pub fn record(scenario: &Scenario) -> Recording {
-    record_up_to(scenario, usize::MAX)
-}
-
-/// Gives up as soon as the history is longer than `max_facts`.
-pub fn record_within(scenario: &Scenario, max_facts: usize) -> Option<Recording> {
-    Some(record_up_to(scenario, max_facts)).filter(|recording| recording.facts.len() <= max_facts)
-}
-
-/// Stops as `budget` once the history is longer than `max_facts`.
-pub fn record_up_to(scenario: &Scenario, max_facts: usize) -> Recording {
-    let mut facts = Vec::new();
-    let report = simulate(scenario, Some(&mut facts), max_facts as u64);
-    Recording { facts, report }
-}
-
-impl Sink for Vec<(Time, Fact)> {
-    fn record(&mut self, at: Time, fact: &Fact) {
-        self.push((at, *fact));
-    }
-}
-
-fn simulate(scenario: &Scenario, listener: Option<&mut dyn Sink>, max_facts: u64) -> Report {
-    let catalog = Catalog::new(scenario);
-    let journal = Journal::new(scenario, listener.map(|listener| listener as &mut dyn Sink));
-    let mut engine = Engine::new(scenario, &catalog, journal);
-    engine.open();
-    let stopped = engine.run(max_facts);
-    engine.report(stopped)
-}
-
 struct Engine<'a> {
     scenario: &'a Scenario,
-    catalog: &'a Catalog,
+    catalog: Catalog,
     journal: Journal<'a>,
     timers: Timers,
     /// The scenario's events by time.
@@ -123,11 +78,11 @@ enum Station<'a> {
     /// With the times at which what it retains expires.
     Pubsub(&'a Pubsub, Line),
     Subscription(Box<Subscription<'a>>),
-    Share(Box<ShareGroup<'a>>),
+    Share(Box<ShareGroup>),
 }
 
 impl<'a> Station<'a> {
-    fn lender(&mut self) -> Option<&mut (dyn Lender<'a> + 'a)> {
+    fn lender(&mut self) -> Option<&mut (dyn Lender + 'a)> {
         match self {
             Station::Queue(queue) => Some(&mut **queue),
             Station::Subscription(subscription) => Some(&mut **subscription),
@@ -138,8 +93,9 @@ impl<'a> Station<'a> {
 }
 
 impl Engine<'_> {
-    fn run(&mut self, max_facts: u64) -> Stopped {
-        let (budget, end) = (self.scenario.step_budget(), self.scenario.run_for.map(|length| Time::START + length));
+    /// Rings alarms until the run is over, or has taken so many steps or had more than so many facts.
+    fn run_until(&mut self, steps: u64, facts: u64) -> bool {
+        let end = self.scenario.run_for.map(|length| Time::START + length);
         while let Some((at, alarm, index)) = self.timers.next() {
             let over = match end {
                 Some(end) => at > end,
@@ -148,8 +104,8 @@ impl Engine<'_> {
             if over {
                 break;
             }
-            if self.journal.steps >= budget || self.journal.facts > max_facts {
-                return Stopped::Budget { culprit: self.culprit() };
+            if self.journal.steps >= steps || self.journal.facts > facts {
+                return false;
             }
             self.journal.steps += 1;
             self.journal.now = at;
@@ -157,7 +113,7 @@ impl Engine<'_> {
             self.ring(alarm, index);
         }
         self.journal.active_at = end.unwrap_or(self.journal.active_at);
-        if end.is_some() { Stopped::RunFor } else { Stopped::Idle }
+        true
     }
 
     fn ring(&mut self, alarm: Alarm, index: usize) {

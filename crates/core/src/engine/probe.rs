@@ -3,16 +3,14 @@
 //! Producers, jobs and events never start: the caller acts in their place. Not part of the stable interface.
 
 use alloc::vec::Vec;
-use core::cell::RefCell;
 
 use super::streams::Application;
 use super::{Engine, Station};
-use crate::catalog::Catalog;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
 use crate::kinesis::{self, Reader, Stream};
 use crate::leases::Lender;
-use crate::{BrokerId, Duration, Fact, JobId, MessageId, Place, Refusal, Scenario, Sink, Source, Time, WorkerId};
+use crate::{BrokerId, Duration, Fact, JobId, MessageId, Place, Refusal, Scenario, Source, Time, WorkerId};
 
 /// In whose name queues are read. The scenario must have a job.
 const CALLER: WorkerId = WorkerId { job: JobId(0), seat: 0 };
@@ -22,7 +20,6 @@ pub struct Probe<'a> {
     engine: Engine<'a>,
     /// Taken out of the engine, so that only the caller reads streams.
     applications: Vec<Option<Application<'a>>>,
-    facts: &'a RefCell<Vec<Fact>>,
 }
 
 /// A message that a queue has handed out.
@@ -42,20 +39,10 @@ pub enum Written {
     Throttled,
 }
 
-struct Tap<'a>(&'a RefCell<Vec<Fact>>);
-
-impl Sink for Tap<'_> {
-    fn record(&mut self, _: Time, fact: &Fact) {
-        self.0.borrow_mut().push(*fact);
-    }
-}
-
 pub fn open<T>(scenario: &Scenario, act: impl FnOnce(&mut Probe) -> T) -> T {
-    let (catalog, facts) = (Catalog::new(scenario), RefCell::default());
-    let mut tap = Tap(&facts);
-    let mut engine = Engine::new(scenario, &catalog, Journal::new(scenario, Some(&mut tap)));
+    let mut engine = Engine::new(scenario, Some(Vec::new()));
     let applications = engine.applications.iter_mut().map(Option::take).collect();
-    act(&mut Probe { engine, applications, facts: &facts })
+    act(&mut Probe { engine, applications })
 }
 
 impl Receipt {
@@ -78,14 +65,18 @@ impl<'a> Probe<'a> {
             engine.ring(alarm, index);
         }
         engine.journal.now = now;
-        self.facts.borrow_mut().clear();
+        engine.journal.tape = Some(Vec::new());
+    }
+
+    fn take_facts(&mut self) -> impl Iterator<Item = Fact> {
+        self.engine.journal.tape.replace(Vec::new()).into_iter().flatten().map(|(_, fact)| fact)
     }
 
     pub fn write(&mut self, to: BrokerId, message: MessageId) -> Written {
         let producer = self.engine.catalog.producer(message);
         self.engine.journal.note(Fact::Sent { producer, message, resend: false });
         self.engine.write_all(&[to], message, Source::Producer(producer));
-        let told = self.facts.take().into_iter().find_map(|fact| match fact {
+        let told = self.take_facts().find_map(|fact| match fact {
             Fact::Accepted { place: Place::Record { partition, .. }, .. } => Some(Written::InShard(partition)),
             Fact::Refused { broker, why: Refusal::TooLarge, .. } if broker == to => Some(Written::TooLarge),
             Fact::Throttled { .. } => Some(Written::Throttled),
@@ -109,7 +100,7 @@ impl<'a> Probe<'a> {
     /// This and the next two say whether the queue accepted the call.
     pub fn delete(&mut self, receipt: &Receipt) -> bool {
         self.with_queue(receipt.queue, |queue, journal| queue.acknowledge(CALLER, &receipt.delivery, journal));
-        !self.facts.take().iter().any(|fact| matches!(fact, Fact::AckRefused { .. }))
+        !self.take_facts().any(|fact| matches!(fact, Fact::AckRefused { .. }))
     }
 
     pub fn hide(&mut self, receipt: &Receipt, length: Duration) -> bool {
@@ -154,7 +145,7 @@ impl<'a> Probe<'a> {
         Some(batch.iter().map(|delivery| delivery.parcel.message).collect())
     }
 
-    fn with_queue<T>(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn Lender<'a>, &mut Journal) -> T) -> T {
+    fn with_queue<T>(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn Lender, &mut Journal) -> T) -> T {
         let mut outcome = None;
         self.engine.with_lender(id, |queue, journal| outcome = Some(act(queue, journal)));
         outcome.expect("the broker is a queue")

@@ -12,7 +12,7 @@ use super::timers::{Alarm, Timers};
 use super::{Engine, Station};
 use crate::catalog::Catalog;
 use crate::collections::Line;
-use crate::journal::Journal;
+use crate::journal::{Journal, Tape};
 use crate::kafka::{ConsumerGroup, Log, ShareGroup};
 use crate::kinesis::{Reader, Stream};
 use crate::luck::Luck;
@@ -22,7 +22,8 @@ use crate::sqs::Queue;
 use crate::{BrokerId, Change, Duration, GroupId, Input, Job, JobId, Scenario, System, Time, Verb, WorkerId, routes};
 
 impl<'a> Engine<'a> {
-    pub(super) fn new(scenario: &'a Scenario, catalog: &'a Catalog, journal: Journal<'a>) -> Self {
+    pub(super) fn new(scenario: &'a Scenario, tape: Option<Tape>) -> Self {
+        let catalog = &Catalog::new(scenario);
         let readers = routes::readers(scenario);
         let mut stations: Vec<_> =
             scenario.broker_ids().map(|id| station(scenario, catalog, id, &readers[id.index()])).collect();
@@ -53,8 +54,8 @@ impl<'a> Engine<'a> {
         let leads_to = |broker| routes::downstream(scenario, &readers, &[broker], &|_, _| true);
         Self {
             scenario,
-            catalog,
-            journal,
+            catalog: catalog.clone(),
+            journal: Journal::new(scenario, catalog, tape),
             timers,
             agenda: Line::default(),
             sent: vec![(0, 0); scenario.producers.len()],
@@ -100,7 +101,7 @@ impl<'a> Engine<'a> {
     }
 }
 
-fn station<'a>(scenario: &'a Scenario, catalog: &'a Catalog, id: BrokerId, readers: &[JobId]) -> Station<'a> {
+fn station<'a>(scenario: &'a Scenario, catalog: &Catalog, id: BrokerId, readers: &[JobId]) -> Station<'a> {
     let broker = scenario.broker(id);
     // Queues that serve one role in different lanes suffer the same luck.
     let luck = Luck(0).with_text(readers.first().map_or(&broker.name, |job| &scenario.job(*job).role));
@@ -120,7 +121,7 @@ fn reads_a_stream(scenario: &Scenario, job: JobId) -> bool {
     matches!(scenario.broker(scenario.source(job)).system, System::Kinesis(_))
 }
 
-fn application<'a>(scenario: &'a Scenario, catalog: &'a Catalog, job: JobId) -> Option<Application<'a>> {
+fn application<'a>(scenario: &'a Scenario, catalog: &Catalog, job: JobId) -> Option<Application<'a>> {
     let Input::Log(consumer) = &scenario.job(job).input else { return None };
     reads_a_stream(scenario, job).then(|| Application::new(Reader::new(scenario, catalog, job, consumer)))
 }

@@ -95,7 +95,7 @@ impl Engine<'_> {
         };
         let (job, last) = (stages[stage], stage + 1 == stages.len());
         let (outcome, crashes) =
-            self.handlers[job.index()].end(scenario.job(job), self.catalog, parcel.message, attempt);
+            self.handlers[job.index()].end(scenario.job(job), &self.catalog, parcel.message, attempt);
         if let Some(outcome) = outcome {
             self.journal.note(Fact::Finished { worker: worker.id, job, parcel, outcome });
         }
@@ -178,7 +178,7 @@ impl Engine<'_> {
         let worker = &mut self.workers[index];
         let task = &mut worker.batch.tasks[nth];
         let (job, parcel) = (self.crews[worker.id.job.index()].stages[task.stage], task.delivery.parcel);
-        let (attempt, length) = self.handlers[job.index()].begin(self.scenario.job(job), self.catalog, parcel.message);
+        let (attempt, length) = self.handlers[job.index()].begin(self.scenario.job(job), &self.catalog, parcel.message);
         let until = self.journal.now + length;
         task.attempt = Some(attempt);
         worker.batch.running.push(until.0, nth as u32);

@@ -71,7 +71,7 @@ impl Engine<'_> {
             }
             Station::Topic(topic) if size <= sns::LARGEST_MESSAGE => match topic.has_room(records, now) {
                 false => return Err(0),
-                true if topic.is_repeat(self.catalog, message, now) => {
+                true if topic.is_repeat(&self.catalog, message, now) => {
                     self.journal.note(Fact::Refused { broker, message, from, why: Refusal::Deduplicated });
                 }
                 true => self.fan_out(broker, message, from),
@@ -83,7 +83,7 @@ impl Engine<'_> {
                 self.alert_readers(broker, Some(shard));
             }
             Station::Log(log, producers) if size <= kafka::LARGEST_MESSAGE => {
-                let partition = producers.send((self.scenario, self.catalog), (message, from), log, &mut self.journal);
+                let partition = producers.send((self.scenario, &self.catalog), (message, from), log, &mut self.journal);
                 self.tend_log(broker, partition);
             }
             Station::Pubsub(topic, retained) if size <= pubsub::LARGEST_MESSAGE => {

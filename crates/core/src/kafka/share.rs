@@ -18,10 +18,10 @@ const IN_FLIGHT: usize = 2_000;
 /// KAF-47: a new group's first member is assigned nothing until its second heartbeat.
 const FIRST_ASSIGNMENT: Duration = Duration::seconds(5);
 
-pub(crate) struct ShareGroup<'a> {
+pub(crate) struct ShareGroup {
     id: GroupId,
     settings: Share,
-    leases: Leases<'a>,
+    leases: Leases,
     windows: Vec<Window>,
     /// The workers that are up, in order.
     members: Vec<WorkerId>,
@@ -51,8 +51,8 @@ impl Window {
     }
 }
 
-impl<'a> ShareGroup<'a> {
-    pub fn new(id: GroupId, settings: Share, catalog: &'a Catalog) -> Self {
+impl ShareGroup {
+    pub fn new(id: GroupId, settings: Share, catalog: &Catalog) -> Self {
         let leases = Leases::new(settings.lock, false, catalog, Luck(0));
         Self { id, settings, leases, windows: Vec::new(), members: Vec::new(), founded: false, founding: None }
     }
@@ -172,8 +172,8 @@ impl<'a> ShareGroup<'a> {
     }
 }
 
-impl<'a> Lender<'a> for ShareGroup<'a> {
-    fn leases(&mut self) -> &mut Leases<'a> {
+impl Lender for ShareGroup {
+    fn leases(&mut self) -> &mut Leases {
         &mut self.leases
     }
 

@@ -17,7 +17,7 @@ const READ_CALL: Duration = Duration::millis(200);
 
 pub(crate) struct Reader<'a> {
     scenario: &'a Scenario,
-    catalog: &'a Catalog,
+    catalog: Catalog,
     id: JobId,
     job: &'a Job,
     consumer: &'a Consumer,
@@ -64,14 +64,14 @@ pub(crate) struct Claim {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(scenario: &'a Scenario, catalog: &'a Catalog, id: JobId, consumer: &'a Consumer) -> Self {
+    pub fn new(scenario: &'a Scenario, catalog: &Catalog, id: JobId, consumer: &'a Consumer) -> Self {
         let (job, stream) = (scenario.job(id), scenario.source(id));
         // KIN-8: empty polls are not simulated one by one. The pollers split the five calls a second evenly.
         let polls = |other: &JobId| scenario.source(*other) == stream && scenario.job(*other).poll_every.is_some();
         let fair_share = READ_CALL.times(scenario.job_ids().filter(polls).count() as u64);
         Self {
             scenario,
-            catalog,
+            catalog: catalog.clone(),
             id,
             job,
             consumer,

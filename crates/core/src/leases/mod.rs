@@ -17,14 +17,14 @@ use chains::Chains;
 pub(crate) use chains::successor;
 pub(crate) use inbox::{Inbox, State, Stored};
 
-pub(crate) struct Leases<'a> {
+pub(crate) struct Leases {
     pub inbox: Inbox,
     /// How long a lease lasts.
     pub length: Duration,
     /// What a receive may start with, oldest first: every visible message or, where order is kept, each key's head.
     offered: Line,
     chains: Option<Chains>,
-    pub catalog: &'a Catalog,
+    pub catalog: Catalog,
     luck: Luck,
     pub duplicate_rate: Rate,
     pub reorder_rate: Rate,
@@ -41,8 +41,8 @@ pub(crate) struct Transfer {
 pub(crate) type Request = (u32, Option<Duration>);
 
 /// What a worker, and the clock, can ask of a broker that leases.
-pub(crate) trait Lender<'a> {
-    fn leases(&mut self) -> &mut Leases<'a>;
+pub(crate) trait Lender {
+    fn leases(&mut self) -> &mut Leases;
 
     fn has_offers(&mut self) -> bool {
         self.leases().has_offers()
@@ -93,11 +93,11 @@ pub(crate) trait Lender<'a> {
     fn expire(&mut self, _: &mut Journal) {}
 }
 
-impl<'a> Leases<'a> {
-    pub fn new(length: Duration, ordered: bool, catalog: &'a Catalog, luck: Luck) -> Self {
+impl Leases {
+    pub fn new(length: Duration, ordered: bool, catalog: &Catalog, luck: Luck) -> Self {
         let (inbox, offered, duplicate_rate, reorder_rate) = Default::default();
         let chains = ordered.then(Chains::default);
-        Self { inbox, length, offered, chains, catalog, luck, duplicate_rate, reorder_rate }
+        Self { inbox, length, offered, chains, catalog: catalog.clone(), luck, duplicate_rate, reorder_rate }
     }
 
     pub fn lease_length(&self) -> Duration {

@@ -14,6 +14,7 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use crate::catalog::Catalog;
 use crate::collections::{Map, reach};
 use crate::{Cause, Group, JobId, MessageId, Move, Parcel, Scenario, WorkerId};
 use plan::Plan;
@@ -128,6 +129,10 @@ impl GroupNotes {
 
 impl Ledger {
     pub fn new(scenario: &Scenario) -> Self {
+        Self::with_catalog(scenario, Catalog::new(scenario))
+    }
+
+    pub(crate) fn with_catalog(scenario: &Scenario, catalog: Catalog) -> Self {
         let books = Books {
             send_order: Vec::new(),
             published: 0,
@@ -138,7 +143,7 @@ impl Ledger {
             waiting: 0,
             clock: 0,
         };
-        Self { plan: Arc::new(Plan::new(scenario)), books }
+        Self { plan: Arc::new(Plan::new(scenario, catalog)), books }
     }
 
     /// How many distinct messages have been sent.

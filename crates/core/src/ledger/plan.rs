@@ -43,7 +43,7 @@ pub(super) struct JobPlan {
 }
 
 impl Plan {
-    pub fn new(scenario: &Scenario) -> Self {
+    pub fn new(scenario: &Scenario, catalog: Catalog) -> Self {
         let readers = routes::readers(scenario);
         let mut brokers = vec![BrokerPlan::default(); scenario.brokers.len()];
         for (id, plan) in scenario.broker_ids().zip(&mut brokers) {
@@ -87,6 +87,6 @@ impl Plan {
             }
         }
         let producers = scenario.producers.iter().map(|producer| audience(&producer.to)).collect();
-        Self { catalog: Catalog::new(scenario), producers, brokers, groups, jobs }
+        Self { catalog, producers, brokers, groups, jobs }
     }
 }

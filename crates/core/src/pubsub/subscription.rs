@@ -13,14 +13,14 @@ use crate::{Scenario, Source, Time, WorkerId};
 pub(crate) struct Subscription<'a> {
     id: BrokerId,
     settings: &'a PubsubSubscription,
-    leases: Leases<'a>,
+    leases: Leases,
     /// Since when it has had no subscriber.
     deserted_since: Option<Time>,
     deleted: bool,
 }
 
 impl<'a> Subscription<'a> {
-    pub fn new(id: BrokerId, settings: &'a PubsubSubscription, catalog: &'a Catalog, luck: Luck) -> Self {
+    pub fn new(id: BrokerId, settings: &'a PubsubSubscription, catalog: &Catalog, luck: Luck) -> Self {
         let mut leases = Leases::new(settings.ack_deadline, settings.ordering, catalog, luck);
         (leases.duplicate_rate, leases.reorder_rate) = (settings.duplicate_rate, settings.reorder_rate);
         Self { id, settings, leases, deserted_since: Some(Time::START), deleted: false }
@@ -159,8 +159,8 @@ impl<'a> Subscription<'a> {
     }
 }
 
-impl<'a> Lender<'a> for Subscription<'a> {
-    fn leases(&mut self) -> &mut Leases<'a> {
+impl Lender for Subscription<'_> {
+    fn leases(&mut self) -> &mut Leases {
         &mut self.leases
     }
 

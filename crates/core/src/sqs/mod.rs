@@ -21,7 +21,7 @@ const LONGEST_LEASE: Duration = Duration::hours(12);
 pub(crate) struct Queue<'a> {
     id: BrokerId,
     settings: &'a Sqs,
-    leases: Leases<'a>,
+    leases: Leases,
     recent: Dedup,
     /// FIFO-13. Sends are counted in tenths of a call, as ten messages may share one.
     sends: Meter<3_000>,
@@ -29,7 +29,7 @@ pub(crate) struct Queue<'a> {
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(id: BrokerId, settings: &'a Sqs, catalog: &'a Catalog, luck: Luck) -> Self {
+    pub fn new(id: BrokerId, settings: &'a Sqs, catalog: &Catalog, luck: Luck) -> Self {
         let mut leases = Leases::new(settings.visibility_timeout, settings.fifo, catalog, luck);
         (leases.duplicate_rate, leases.reorder_rate) = (settings.duplicate_rate, settings.reorder_rate);
         Self { id, settings, leases, recent: Dedup::default(), sends: Meter::default(), receives: Meter::default() }
@@ -98,8 +98,8 @@ impl<'a> Queue<'a> {
     }
 }
 
-impl<'a> Lender<'a> for Queue<'a> {
-    fn leases(&mut self) -> &mut Leases<'a> {
+impl Lender for Queue<'_> {
+    fn leases(&mut self) -> &mut Leases {
         &mut self.leases
     }
 

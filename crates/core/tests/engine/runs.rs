@@ -1,6 +1,6 @@
 //! How a run ends, what it reports, and where its luck comes from.
 
-use queuescope_core::{Fact, Fate, JobId, Ledger, MessageId, Sink, Stopped, record, record_within, run, run_into};
+use queuescope_core::{Fact, Fate, JobId, Ledger, MessageId, Run, Sink, Stopped, record, record_within, run, run_into};
 
 use crate::story::{scenario, story, times};
 
@@ -18,6 +18,26 @@ fn run_for_includes_its_last_instant() {
          job.search.from = 'orders'
          expect = { stopped = 'run_for', published = 3, jobs.search = { once = 2, deliveries = 3 } }",
     );
+}
+
+#[test]
+fn a_run_in_slices_is_the_run_in_one_piece() {
+    let scenario = scenario(
+        "producer.shop = { to = 'orders', count = 40 }
+         sqs.orders = {}
+         job.search = { from = 'orders', workers = 2, crash_rate = 0.3 }",
+    );
+    let whole = record(&scenario);
+    for steps in [1, 7, 100] {
+        let (mut run, mut facts, mut slices) = (Run::recorded(&scenario), Vec::new(), 1);
+        while !run.advance(steps) {
+            facts.append(&mut run.take_facts());
+            slices += 1;
+        }
+        facts.append(&mut run.take_facts());
+        assert!(slices > 5);
+        assert_eq!((&facts, &run.finish()), (&whole.facts, &whole.report));
+    }
 }
 
 #[test]

@@ -1,0 +1,124 @@
+//! The ways to run a scenario: at once or a slice at a time, with its history or without.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::Engine;
+use crate::journal::Tape;
+use crate::{Bill, BrokerReport, Fact, Ledger, Report, Scenario, Sink, Stopped, Time};
+
+/// Few enough steps for their facts to stay in the processor's cache.
+const SLICE: u64 = 1_000;
+
+/// A run with its whole history.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recording {
+    pub facts: Vec<(Time, Fact)>,
+    pub report: Report,
+}
+
+/// Runs the scenario and keeps only the totals.
+pub fn run(scenario: &Scenario) -> Report {
+    Run::new(scenario).finish()
+}
+
+pub fn run_into(scenario: &Scenario, sink: &mut dyn Sink) -> Report {
+    let mut run = Run::recorded(scenario);
+    loop {
+        let over = run.advance(SLICE);
+        run.pour(sink);
+        if over {
+            return run.finish();
+        }
+    }
+}
+
+pub fn record(scenario: &Scenario) -> Recording {
+    record_up_to(scenario, usize::MAX)
+}
+
+/// Gives up as soon as the history is longer than `max_facts`.
+pub fn record_within(scenario: &Scenario, max_facts: usize) -> Option<Recording> {
+    Some(record_up_to(scenario, max_facts)).filter(|recording| recording.facts.len() <= max_facts)
+}
+
+/// Stops as `budget` once the history is longer than `max_facts`.
+pub fn record_up_to(scenario: &Scenario, max_facts: usize) -> Recording {
+    let mut run = Run { max_facts: max_facts as u64, ..Run::recorded(scenario) };
+    run.advance(u64::MAX);
+    Recording { facts: run.take_facts(), report: run.finish() }
+}
+
+/// A run that its caller moves on. How it is sliced makes no difference to the result.
+pub struct Run<'a> {
+    engine: Engine<'a>,
+    budget: u64,
+    max_facts: u64,
+    stopped: Option<Stopped>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(scenario: &'a Scenario) -> Self {
+        Self::with_tape(scenario, None)
+    }
+
+    /// Also keeps its facts, until they are taken.
+    pub fn recorded(scenario: &'a Scenario) -> Self {
+        Self::with_tape(scenario, Some(Tape::new()))
+    }
+
+    fn with_tape(scenario: &'a Scenario, tape: Option<Tape>) -> Self {
+        let mut engine = Engine::new(scenario, tape);
+        engine.open();
+        Self { engine, budget: scenario.step_budget(), max_facts: u64::MAX, stopped: None }
+    }
+
+    /// Goes on for about so many steps, and says whether the run is over.
+    pub fn advance(&mut self, steps: u64) -> bool {
+        let engine = &mut self.engine;
+        if self.stopped.is_some() {
+            return true;
+        }
+        if engine.run_until(engine.journal.steps.saturating_add(steps).min(self.budget), self.max_facts) {
+            self.stopped = Some(if engine.scenario.run_for.is_some() { Stopped::RunFor } else { Stopped::Idle });
+        } else if engine.journal.steps >= self.budget || engine.journal.facts > self.max_facts {
+            self.stopped = Some(Stopped::Budget { culprit: engine.culprit() });
+        }
+        self.stopped.is_some()
+    }
+
+    /// The facts since they were last taken.
+    pub fn take_facts(&mut self) -> Vec<(Time, Fact)> {
+        self.engine.journal.tape.as_mut().map(mem::take).unwrap_or_default()
+    }
+
+    /// Hands the same facts to a sink.
+    pub fn pour(&mut self, sink: &mut dyn Sink) {
+        if let Some(tape) = &mut self.engine.journal.tape {
+            tape.iter().for_each(|(at, fact)| sink.record(*at, fact));
+            tape.clear();
+        }
+    }
+
+    pub fn now(&self) -> Time {
+        self.engine.journal.now
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.engine.journal.ledger
+    }
+
+    pub fn bill(&self) -> &Bill {
+        &self.engine.journal.bill
+    }
+
+    pub fn brokers(&self) -> &[BrokerReport] {
+        &self.engine.journal.brokers
+    }
+
+    /// Runs whatever is left.
+    pub fn finish(mut self) -> Report {
+        self.advance(u64::MAX);
+        self.engine.report(self.stopped.unwrap_or(Stopped::Idle))
+    }
+}
