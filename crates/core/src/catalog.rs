@@ -1,13 +1,12 @@
 //! What each message carries. Nothing is stored per message: it all follows from the producer and the number.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use crate::collections::Map;
 use crate::luck::{Luck, Purpose};
-use crate::{Keys, MessageId, ProducerId, Rate, Scenario, Value};
+use crate::{Keys, MessageId, Producer, ProducerId, Rate, Scenario, Value};
 
 /// Keys, deduplication ids and operation ids as numbers, equal where the texts are.
 #[derive(Clone)]
@@ -61,7 +60,10 @@ impl Catalog {
     }
 
     pub fn producer(&self, message: MessageId) -> ProducerId {
-        ProducerId(self.series.partition_point(|series| series.first <= message.0) as u16 - 1)
+        match *self.series {
+            [_] => ProducerId(0),
+            _ => ProducerId(self.series.partition_point(|series| series.first <= message.0) as u16 - 1),
+        }
     }
 
     pub fn message(&self, producer: ProducerId, number: u32) -> MessageId {
@@ -75,6 +77,7 @@ impl Catalog {
     }
 
     /// `None` when the message is its own key.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn shared_key(&self, message: MessageId) -> Option<u32> {
         let (series, number) = self.locate(message);
         match series.random_keys {
@@ -85,6 +88,13 @@ impl Catalog {
 
     pub fn key(&self, message: MessageId) -> u32 {
         self.shared_key(message).unwrap_or(message.0)
+    }
+
+    /// Overwrites `text` with [`Scenario::key`].
+    pub fn spell_key(&self, scenario: &Scenario, message: MessageId, text: &mut String) {
+        let (series, number) = self.locate(message);
+        text.clear();
+        spell_key(scenario.producer(self.producer(message)), number, series.luck, text);
     }
 
     pub fn dedup_id(&self, message: MessageId) -> u32 {
@@ -107,16 +117,9 @@ impl Scenario {
     /// The message's partition key and FIFO group.
     pub fn key(&self, message: MessageId) -> String {
         let (producer, number) = self.origin(message);
-        let producer = self.producer(producer);
-        let key = match &producer.keys {
-            Keys::MessageId => None,
-            Keys::InTurn(keys) => in_turn(keys, number).cloned(),
-            Keys::Random { count, hot_rate } => {
-                let luck = series_luck(self.seed, &producer.prefix).with(number.into());
-                Some(format!("k{}", draw_key(luck, *count, *hot_rate)))
-            }
-        };
-        key.unwrap_or_else(|| self.message_name(message))
+        let (producer, mut text) = (self.producer(producer), String::new());
+        spell_key(producer, number, series_luck(self.seed, &producer.prefix), &mut text);
+        text
     }
 
     pub fn attributes(&self, message: MessageId) -> Option<&Value> {
@@ -128,6 +131,24 @@ impl Scenario {
         let (producer, number) = self.origin(message);
         in_turn(&self.producer(producer).bodies, number)
     }
+}
+
+fn spell_key(producer: &Producer, number: u32, luck: Luck, text: &mut String) {
+    let (prefix, number) = match &producer.keys {
+        Keys::InTurn(keys) if !keys.is_empty() => return text.push_str(&keys[(number as usize - 1) % keys.len()]),
+        Keys::Random { count, hot_rate } => ("k", draw_key(luck.with(number.into()), *count, *hot_rate)),
+        _ => (producer.prefix.as_str(), number),
+    };
+    text.push_str(prefix);
+    push_digits(number, text);
+}
+
+/// Several times as fast as `write!`.
+fn push_digits(number: u32, text: &mut String) {
+    if number >= 10 {
+        push_digits(number / 10, text);
+    }
+    text.push(char::from(b'0' + (number % 10) as u8));
 }
 
 fn series_luck(seed: u64, prefix: &str) -> Luck {

@@ -4,64 +4,109 @@ use alloc::collections::{BinaryHeap, VecDeque};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::hash::BuildHasherDefault;
+use core::mem;
 
 use crate::Time;
 use crate::digest::Digest;
 
+const SHORT: usize = 256;
+/// From this length a list grows by an eighth, as doubling would reserve gigabytes that are never used.
+const LONG: usize = 1 << 19;
+
 /// Never iterate over one: its order differs between platforms.
 pub(crate) type Map = hashbrown::HashMap<u64, u64, BuildHasherDefault<Digest>>;
 
-/// The element at `index`, after growing the list to reach it.
+/// The element at `index`, after growing the list to reach it. A long list grows by more, to do so less often.
+#[inline]
 pub(crate) fn reach<T: Clone + Default>(list: &mut Vec<T>, index: usize) -> &mut T {
-    if index >= list.len() {
-        list.resize(index + 1, T::default());
+    if index < list.len() { &mut list[index] } else { grow(list, index) }
+}
+
+#[cold]
+#[inline(never)]
+fn grow<T: Clone + Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    let length = index + 1 + if index < SHORT { 0 } else { SHORT };
+    if length > list.capacity().max(LONG) {
+        list.reserve_exact(length + length / 8 - list.len());
     }
+    list.resize(length, T::default());
     &mut list[index]
+}
+
+#[cfg_attr(for_speed, inline(always))]
+pub(crate) fn enqueue<T>(queue: &mut VecDeque<T>, item: T) {
+    if queue.len() == queue.capacity() {
+        widen(queue);
+    }
+    queue.push_back(item);
+}
+
+#[cold]
+fn widen<T>(queue: &mut VecDeque<T>) {
+    queue.reserve_exact(if queue.len() < LONG { queue.len().max(4) } else { queue.len() / 8 });
 }
 
 /// A priority queue of `(rank, item)`, lowest first, that costs no more than a plain queue while entries come in order.
 #[derive(Clone, Default)]
 pub(crate) struct Line {
+    /// Apart from the rest, since most lines are looked at often and hold one entry or none.
+    first: Option<(u64, u32)>,
     in_order: VecDeque<(u64, u32)>,
     latecomers: BinaryHeap<Reverse<(u64, u32)>>,
 }
 
 impl Line {
+    #[inline]
     pub fn push(&mut self, rank: u64, item: u32) {
-        if self.in_order.back().is_none_or(|last| *last <= (rank, item)) {
-            self.in_order.push_back((rank, item));
+        match self.first {
+            None => self.first = Some((rank, item)),
+            Some(first) => self.push_beside(first, (rank, item)),
+        }
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    fn push_beside(&mut self, first: (u64, u32), entry: (u64, u32)) {
+        if entry < first {
+            self.first = Some(entry);
+            self.in_order.push_front(first);
+        } else if self.in_order.back().is_none_or(|last| *last <= entry) {
+            enqueue(&mut self.in_order, entry);
         } else {
-            self.latecomers.push(Reverse((rank, item)));
+            self.latecomers.push(Reverse(entry));
         }
     }
 
     pub fn peek(&self) -> Option<(u64, u32)> {
-        match (self.in_order.front(), self.latecomers.peek()) {
-            (Some(first), Some(Reverse(late))) => Some(*first.min(late)),
-            (first, late) => first.copied().or(late.map(|late| late.0)),
-        }
+        self.first
     }
 
+    #[inline]
     pub fn pop(&mut self) -> Option<(u64, u32)> {
-        let lowest = self.peek()?;
-        if self.in_order.front() == Some(&lowest) {
-            self.in_order.pop_front();
+        let next = if self.latecomers.is_empty() { self.in_order.pop_front() } else { self.pop_either() };
+        mem::replace(&mut self.first, next)
+    }
+
+    fn pop_either(&mut self) -> Option<(u64, u32)> {
+        let Reverse(late) = self.latecomers.peek()?;
+        if self.in_order.front().is_some_and(|front| front <= late) {
+            self.in_order.pop_front()
         } else {
-            self.latecomers.pop();
+            self.latecomers.pop().map(|late| late.0)
         }
-        Some(lowest)
     }
 
     pub fn len(&self) -> usize {
-        self.in_order.len() + self.latecomers.len()
+        usize::from(self.first.is_some()) + self.in_order.len() + self.latecomers.len()
     }
 
     pub fn clear(&mut self) {
+        self.first = None;
         self.in_order.clear();
         self.latecomers.clear();
     }
 
     /// The first entry that still holds. Entries are never withdrawn, so those before it are dropped here.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn first_valid(&mut self, holds: impl Fn(u64, u32) -> bool) -> Option<(u64, u32)> {
         while self.peek().is_some_and(|(rank, item)| !holds(rank, item)) {
             self.pop();

@@ -2,12 +2,11 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
-use core::hash::Hash;
 
 use crate::catalog::Catalog;
 use crate::digest::Digest;
 use crate::{Bill, BrokerId, BrokerReport, CopyId, Fact, JobId, Ledger, MessageId, Parcel, Place, Refusal, Scenario};
-use crate::{Sink, Source, Time};
+use crate::{Source, Time};
 
 /// A copy is remembered to the end, so it counts for more: the budget bounds memory too.
 const EXTRA_STEPS_PER_COPY: u64 = 9;
@@ -51,20 +50,23 @@ impl<'a> Journal<'a> {
         }
     }
 
+    /// Inlined where the kind of fact is known, each fold here shrinks to its one arm.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn note(&mut self, fact: Fact) {
         self.facts += 1;
         self.steps += 1;
         self.active_at = self.now;
-        (self.now, &fact).hash(&mut self.digest);
+        self.digest.add(self.now, &fact);
         self.count(&fact);
-        self.ledger.record(self.now, &fact);
-        self.bill.record(self.scenario, self.now, &fact);
+        self.ledger.enter(&fact);
+        self.bill.enter(self.scenario, self.now, &fact);
         if let Some(tape) = &mut self.tape {
             tape.push((self.now, fact));
         }
     }
 
     /// Notes that a broker took a write, and names the new copy.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn accept(&mut self, broker: BrokerId, message: MessageId, from: Source, place: Place) -> Parcel {
         let parcel = Parcel { message, copy: CopyId(self.copies) };
         self.copies += 1;
@@ -73,6 +75,7 @@ impl<'a> Journal<'a> {
         parcel
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn count(&mut self, fact: &Fact) {
         match *fact {
             Fact::Accepted { broker, from, place, .. } => {

@@ -57,7 +57,7 @@ impl Luck {
 
     /// Whatever happens at one rate also happens at every higher one.
     pub fn hits(self, rate: Rate) -> bool {
-        self.below(1_000_000) < rate.0
+        rate.0 > 0 && self.below(1_000_000) < rate.0
     }
 
     pub fn exponential(self, mean: Duration) -> Duration {

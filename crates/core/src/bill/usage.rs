@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::collections::reach;
-use crate::{Ack, BrokerId, Fact, MessageId, Refusal, Removal, Scenario, Source, System, Time, WorkerId};
+use crate::{Ack, BrokerId, Fact, MessageId, Parcel, Refusal, Removal, Scenario, Source, System, Time, WorkerId};
 
 /// PRICE-1, PRICE-2: each started 64 KiB of a call is one request.
 const REQUEST_BYTES: u64 = 64 << 10;
@@ -19,8 +19,31 @@ const PUBSUB_LEAST: u64 = 1_000;
 pub struct Bill {
     pub(super) brokers: Vec<Usage>,
     pub(super) jobs: Vec<Usage>,
-    /// For each worker of each job, how many messages it holds, if it is up.
-    hands: Vec<Vec<Option<u32>>>,
+    tariffs: Vec<Tariff>,
+    /// For each producer: the first id past its own, and its messages' size and weight.
+    loads: Vec<(u32, u64, u64)>,
+    crews: Vec<Crew>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tariff {
+    Sqs,
+    Sns,
+    Kinesis,
+    Kafka,
+    PubsubTopic,
+    PubsubSubscription,
+}
+
+/// How a job calls its broker.
+#[derive(Clone)]
+struct Crew {
+    source: BrokerId,
+    received_together: u32,
+    acknowledged_together: u32,
+    lambda: bool,
+    /// For each worker, how many messages it holds, if it is up.
+    hands: Vec<Option<u32>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -79,103 +102,142 @@ impl Bill {
                 usage.busy.level = stream.shards;
             }
         }
-        let jobs = scenario.jobs.len();
-        Self { brokers, jobs: vec![Usage::default(); jobs], hands: vec![Vec::new(); jobs] }
+        let tariffs = scenario.brokers.iter().map(|broker| match broker.system {
+            System::Sqs(_) => Tariff::Sqs,
+            System::Sns(_) => Tariff::Sns,
+            System::Kinesis(_) => Tariff::Kinesis,
+            System::Kafka(_) => Tariff::Kafka,
+            System::Pubsub(_) => Tariff::PubsubTopic,
+            System::PubsubSubscription(_) => Tariff::PubsubSubscription,
+        });
+        let mut end = 0;
+        let loads = scenario.producers.iter().map(|producer| {
+            end += producer.total();
+            (end, producer.size, producer.weight.into())
+        });
+        let crews = scenario.job_ids().zip(&scenario.jobs).map(|(id, job)| Crew {
+            source: scenario.source(id),
+            received_together: job.batch,
+            acknowledged_together: if matches!(job.ack, Ack::AfterBatch | Ack::Before) { job.batch } else { 1 },
+            lambda: job.lambda.is_some(),
+            hands: Vec::new(),
+        });
+        let jobs = vec![Usage::default(); scenario.jobs.len()];
+        Self { brokers, jobs, tariffs: tariffs.collect(), loads: loads.collect(), crews: crews.collect() }
     }
 
     pub fn record(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
+        self.enter(scenario, at, fact);
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    pub(crate) fn enter(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
         match *fact {
-            Fact::Accepted { broker, parcel, from, .. } => self.written(scenario, at, broker, parcel.message, from),
-            // PUB-17: what a filter rejects is billed as if it had been delivered.
-            Fact::Refused { broker, message, why: Refusal::Filtered, .. } => {
-                if let System::PubsubSubscription(_) = scenario.broker(broker).system {
-                    self.call(scenario, at, broker, message, Caller::Filter, u32::MAX);
-                }
+            Fact::Accepted { broker, parcel: Parcel { message, .. }, from, .. }
+            | Fact::Refused { broker, message, from, why: Refusal::Deduplicated } => {
+                let together = match (from, self.tariffs[broker.index()]) {
+                    (_, Tariff::PubsubSubscription) | (Source::DeadLetter(..) | Source::Duplicate(_), Tariff::Sqs) => {
+                        return;
+                    }
+                    (Source::Producer(producer), _) => scenario.producer(producer).batch,
+                    _ => 1,
+                };
+                self.call(at, broker, message, Caller::Writer(from), together);
             }
-            Fact::Refused { broker, message, from, why: Refusal::Deduplicated } => {
-                self.written(scenario, at, broker, message, from)
+            // PUB-17: what a filter rejects is billed as if it had been delivered.
+            Fact::Refused { broker, message, why: Refusal::Filtered, .. }
+                if self.tariffs[broker.index()] == Tariff::PubsubSubscription =>
+            {
+                self.call(at, broker, message, Caller::Filter, u32::MAX);
             }
             Fact::Delivered { worker, parcel, .. } => {
-                let (job, source) = (scenario.job(worker.job), scenario.source(worker.job));
-                self.call(scenario, at, source, parcel.message, Caller::Receiver(worker), job.batch);
-                let producer = scenario.producer(scenario.origin(parcel.message).0);
-                self.jobs[worker.job.index()].bytes += producer.size * u64::from(producer.weight);
-                self.hold(scenario, at, worker, |held| held.map(|count| count + 1));
+                let Crew { source, received_together, .. } = self.crews[worker.job.index()];
+                let bytes = self.call(at, source, parcel.message, Caller::Receiver(worker), received_together);
+                let usage = &mut self.jobs[worker.job.index()];
+                usage.bytes = usage.bytes.saturating_add(bytes);
+                self.hold(at, worker, |held| held.map(|count| count + 1));
             }
             Fact::Polled { job, parcel, throttled: true, .. } => {
-                let caller = Caller::Receiver(WorkerId { job, seat: 0 });
-                self.call(scenario, at, scenario.source(job), parcel.message, caller, scenario.job(job).batch);
+                let Crew { source, received_together, .. } = self.crews[job.index()];
+                self.call(at, source, parcel.message, Caller::Receiver(WorkerId { job, seat: 0 }), received_together);
             }
             Fact::Removed { broker, parcel, why: Removal::Deleted(worker) } => {
-                let job = scenario.job(worker.job);
-                let together = if matches!(job.ack, Ack::AfterBatch | Ack::Before) { job.batch } else { 1 };
-                self.call(scenario, at, broker, parcel.message, Caller::Acknowledger(worker), together);
+                let together = self.crews[worker.job.index()].acknowledged_together;
+                self.call(at, broker, parcel.message, Caller::Acknowledger(worker), together);
             }
             Fact::LeaseExtended { broker, parcel, .. } => {
-                self.call(scenario, at, broker, parcel.message, Caller::Extender, 10)
+                _ = self.call(at, broker, parcel.message, Caller::Extender, 10)
             }
-            Fact::Released { worker, .. } => self.hold(scenario, at, worker, |held| held.map(|count| count - 1)),
+            Fact::Released { worker, .. } => self.hold(at, worker, |held| held.map(|count| count - 1)),
             Fact::Up { worker } => {
-                let shard_time = self.brokers[scenario.source(worker.job).index()].busy.total(at);
+                let shard_time = self.brokers[self.crews[worker.job.index()].source.index()].busy.total(at);
                 self.jobs[worker.job.index()].registered.get_or_insert(shard_time);
-                self.hold(scenario, at, worker, |_| Some(0));
+                self.hold(at, worker, |_| Some(0));
             }
-            Fact::Down { worker, .. } => self.hold(scenario, at, worker, |_| None),
+            Fact::Down { worker, .. } => self.hold(at, worker, |_| None),
             Fact::Invoked { worker } => self.jobs[worker.job.index()].requests += 1,
             Fact::Resharded { broker, count, .. } => self.brokers[broker.index()].busy.set(at, count),
             _ => {}
         }
     }
 
-    fn written(&mut self, scenario: &Scenario, at: Time, broker: BrokerId, message: MessageId, from: Source) {
-        let together = match (from, &scenario.broker(broker).system) {
-            (_, System::PubsubSubscription(_)) | (Source::DeadLetter(..) | Source::Duplicate(_), System::Sqs(_)) => {
-                return;
-            }
-            (Source::Producer(producer), _) => scenario.producer(producer).batch,
-            _ => 1,
-        };
-        self.call(scenario, at, broker, message, Caller::Writer(from), together);
-    }
-
-    /// Charges for one message of a call that holds at most so many `together`.
-    fn call(&mut self, scenario: &Scenario, at: Time, id: BrokerId, message: MessageId, caller: Caller, together: u32) {
-        let (producer, system) = (scenario.producer(scenario.origin(message).0), &scenario.broker(id).system);
-        let (usage, weight) = (&mut self.brokers[id.index()], u64::from(producer.weight));
-        let pubsub = matches!(system, System::Pubsub(_) | System::PubsubSubscription(_));
+    /// Charges for one message of a call that holds at most so many `together`. Returns the bytes that it stands for.
+    #[cfg_attr(for_speed, inline(always))]
+    fn call(&mut self, at: Time, id: BrokerId, message: MessageId, caller: Caller, together: u32) -> u64 {
+        let (tariff, usage) = (self.tariffs[id.index()], &mut self.brokers[id.index()]);
+        let Some(&(_, size, weight)) = self.loads.iter().find(|(end, ..)| message.0 < *end) else { return 0 };
+        let pubsub = matches!(tariff, Tariff::PubsubTopic | Tariff::PubsubSubscription);
         let size = match caller {
-            Caller::Acknowledger(_) | Caller::Extender if pubsub => return,
+            Caller::Acknowledger(_) | Caller::Extender if pubsub => return 0,
             Caller::Acknowledger(_) | Caller::Extender => 0,
-            _ => producer.size + if pubsub { PUBSUB_OVERHEAD } else { 0 },
+            _ => size,
         };
         // SQS-2, SQS-3.
-        let together = if matches!(system, System::Sqs(_)) { together.min(10) } else { together };
-        let before = usage.call.filter(|call| call.at == at && call.caller == caller && call.messages < together);
-        let (messages, bytes) = before.map_or((1, size), |call| (call.messages + 1, call.bytes + size));
-        usage.call = Some(Call { at, caller, messages, bytes });
-
-        let added = |meter: fn(u64) -> u64| weight * (meter(bytes) - before.map_or(0, |call| meter(call.bytes)));
-        usage.bytes += if pubsub { added(|bytes| bytes.max(PUBSUB_LEAST)) } else { weight * size };
-        usage.requests += match (system, caller) {
-            (System::Sqs(_) | System::Sns(_), _) => added(|bytes| bytes.div_ceil(REQUEST_BYTES).max(1)),
-            (System::Kinesis(_), Caller::Writer(_)) => weight * size.div_ceil(PUT_UNIT_BYTES),
-            (System::Kinesis(_), _) => 0,
-            _ => added(|_| 1),
+        let together = if tariff == Tariff::Sqs { together.min(10) } else { together };
+        let on_the_wire = size + if pubsub { PUBSUB_OVERHEAD } else { 0 };
+        let before = usage.join(at, caller, together, on_the_wire);
+        let added = |meter: fn(u64) -> u64| meter(before.unwrap_or(0) + on_the_wire) - before.map_or(0, meter);
+        let (bytes, requests) = match tariff {
+            Tariff::Sqs | Tariff::Sns => (size, added(|bytes| bytes.div_ceil(REQUEST_BYTES).max(1))),
+            Tariff::Kinesis if matches!(caller, Caller::Writer(_)) => (size, size.div_ceil(PUT_UNIT_BYTES)),
+            Tariff::Kinesis => (size, 0),
+            Tariff::Kafka => (size, added(|_| 1)),
+            _ => (added(|bytes| bytes.max(PUBSUB_LEAST)), added(|_| 1)),
         };
+        usage.bytes = usage.bytes.saturating_add(weight * bytes);
+        usage.requests += weight * requests;
+        weight * size
     }
 
     /// A function is charged for while it holds anything, and a queue for the long polls of those that hold nothing.
-    fn hold(&mut self, scenario: &Scenario, at: Time, worker: WorkerId, change: fn(Option<u32>) -> Option<u32>) {
-        let held = reach(&mut self.hands[worker.job.index()], worker.seat.into());
-        let (before, source) = (*held, scenario.source(worker.job));
-        *held = change(before);
-        let (gauge, counts): (_, fn(Option<u32>) -> bool) = match scenario.broker(source).system {
-            _ if scenario.job(worker.job).lambda.is_some() => {
-                (&mut self.jobs[worker.job.index()].busy, |held| held > Some(0))
-            }
-            System::Sqs(_) => (&mut self.brokers[source.index()].busy, |held| held == Some(0)),
+    #[cfg_attr(for_speed, inline(always))]
+    fn hold(&mut self, at: Time, worker: WorkerId, change: fn(Option<u32>) -> Option<u32>) {
+        let crew = &mut self.crews[worker.job.index()];
+        let (lambda, held) = (crew.lambda, reach(&mut crew.hands, worker.seat.into()));
+        let counts = |held: Option<u32>| u32::from(held.is_some_and(|count| (count > 0) == lambda));
+        let before = counts(*held);
+        *held = change(*held);
+        let gauge = match self.tariffs[crew.source.index()] {
+            _ if lambda => &mut self.jobs[worker.job.index()].busy,
+            Tariff::Sqs => &mut self.brokers[crew.source.index()].busy,
             _ => return,
         };
-        gauge.set(at, gauge.level + u32::from(counts(*held)) - u32::from(counts(before)));
+        gauge.set(at, gauge.level + counts(*held) - before);
+    }
+}
+
+impl Usage {
+    /// Adds a message to the latest call if it has room, and returns the bytes that it had. Otherwise a call begins.
+    #[cfg_attr(for_speed, inline(always))]
+    fn join(&mut self, at: Time, caller: Caller, together: u32, size: u64) -> Option<u64> {
+        match &mut self.call {
+            _ if together == 1 => self.call = None,
+            Some(call) if call.at == at && call.caller == caller && call.messages < together => {
+                (call.messages, call.bytes) = (call.messages + 1, call.bytes + size);
+                return Some(call.bytes - size);
+            }
+            _ => self.call = Some(Call { at, caller, messages: 1, bytes: size }),
+        }
+        None
     }
 }

@@ -55,6 +55,7 @@ impl Handler {
     }
 
     /// Returns the attempt, and how long its work takes.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn begin(&mut self, job: &Job, catalog: &Catalog, message: MessageId) -> (Attempt, Duration) {
         let attempts = reach(&mut self.attempts, message.index());
         *attempts += 1;

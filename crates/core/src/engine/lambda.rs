@@ -3,9 +3,11 @@
 use alloc::vec::Vec;
 
 use super::Engine;
+use super::seats::Crew;
 use super::timers::Alarm;
 use crate::delivery::Delivery;
-use crate::{Duration, Fact, JobId, Lambda, Parcel, Source, Surrender, System, Time, WorkerId};
+use crate::leases::Request;
+use crate::{Duration, Fact, JobId, Lambda, Parcel, Scenario, Source, Surrender, System, Time, WorkerId};
 
 /// LAM-14: five batches at once to begin with, and 300 more a minute.
 const FIRST_POLLERS: u32 = 5;
@@ -27,6 +29,15 @@ pub(super) struct Pollers {
     gathered: Vec<Delivery>,
     window_opened: Time,
     window_ends: Option<Time>,
+}
+
+impl Crew {
+    /// How many messages the pollers ask for, and for how long if not the queue's own time.
+    pub fn request(&self, scenario: &Scenario, job: JobId, visibility_timeout: Duration) -> Request {
+        let needed = scenario.job(job).lambda.as_ref().map_or(Duration::ZERO, |lambda| lambda.window) + self.timeout;
+        let most = scenario.largest_batch(job) - self.pollers.gathered.len() as u32;
+        (most, (needed > visibility_timeout).then_some(needed + LEASE_MARGIN))
+    }
 }
 
 impl<'a> Engine<'a> {
@@ -83,14 +94,6 @@ impl<'a> Engine<'a> {
         let due = pollers.window_ends.into_iter().chain(pollers.next_added_at).min();
         self.set_alarm(Alarm::Dispatch, job.index(), due);
         self.tend_lender(queue);
-    }
-
-    /// How many messages the pollers ask for, and for how long if not the queue's own time.
-    pub(super) fn request(&self, job: JobId, visibility_timeout: Duration) -> (u32, Option<Duration>) {
-        let crew = &self.crews[job.index()];
-        let needed = self.lambda(job).map_or(Duration::ZERO, |lambda| lambda.window) + crew.timeout;
-        let most = self.scenario.largest_batch(job) - crew.pollers.gathered.len() as u32;
-        (most, (needed > visibility_timeout).then_some(needed + LEASE_MARGIN))
     }
 
     /// Takes what has just been received. LAM-2: the function runs on a full batch, or when the window ends.

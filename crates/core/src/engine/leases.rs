@@ -12,11 +12,10 @@ use crate::{BrokerId, Duration, Input, Time, WorkerId};
 
 /// So many heartbeats of one batch are noted one by one; later ones are counted by arithmetic.
 const HEARTBEATS_SHOWN: u64 = 32;
-/// Looking past idle workers whose partitions are empty counts against the budget.
-const WORKERS_PER_STEP: u64 = 16;
 
 impl<'a> Engine<'a> {
     /// Acts on a queue, a subscription or a share group, then sets the alarms that follow from it.
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn with_lender(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn Lender, &mut Journal)) {
         if let Some(lender) = self.stations[id.index()].lender() {
             act(lender, &mut self.journal);
@@ -24,15 +23,28 @@ impl<'a> Engine<'a> {
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn tend_lender(&mut self, id: BrokerId) {
         let index = id.index();
-        let Some(lender) = self.stations[index].lender() else { return };
-        let (expiry, reveal) = (lender.next_expiry(), lender.leases().inbox.next_to_show().map(|(at, _)| at));
-        let can_serve = self.idle[index].peek().is_some() && lender.has_offers();
-        let receive = can_serve.then(|| lender.next_receive(self.journal.now));
+        let (idle, now) = (&mut self.idle[index], self.journal.now);
+        let (receive, needs_alarms) = match &mut self.stations[index] {
+            // The commonest kind is spared a call through the trait.
+            Station::Queue(queue) => queue.outlook(idle, now),
+            other => other.lender().map_or((None, false), |lender| lender.outlook(idle, now)),
+        };
         self.set_alarm(Alarm::Receive, index, receive);
-        self.set_alarm(Alarm::Reveal, index, reveal);
-        self.set_alarm(Alarm::Ageing, index, expiry);
+        if needs_alarms {
+            self.time_lender(id);
+        }
+    }
+
+    /// Sets the alarms for its next lease to end and its next message to expire.
+    pub(super) fn time_lender(&mut self, id: BrokerId) {
+        let Some(lender) = self.stations[id.index()].lender() else { return };
+        let expiry = lender.next_expiry();
+        let (reveal, expiry) = lender.leases().inbox.plan_alarms(expiry);
+        self.set_alarm(Alarm::Reveal, id.index(), reveal);
+        self.set_alarm(Alarm::Ageing, id.index(), expiry);
     }
 
     /// Tells the worker's station that it has come `up`, or gone.
@@ -41,6 +53,7 @@ impl<'a> Engine<'a> {
         match (&mut self.stations[id.index()], &self.scenario.job(worker.job).input) {
             (Station::Subscription(subscription), _) => {
                 subscription.attend(self.readers[id.index()].iter().any(|job| self.crews[job.index()].up > 0), now);
+                self.time_lender(id);
                 self.tend_lender(id);
             }
             (Station::Share(group), Input::Log(consumer)) => {
@@ -54,6 +67,7 @@ impl<'a> Engine<'a> {
     pub(super) fn reveal(&mut self, id: BrokerId) {
         let mut dead = Vec::new();
         self.with_lender(id, |lender, journal| lender.reveal(journal, &mut dead));
+        self.time_lender(id);
         self.transfer(dead);
     }
 
@@ -66,35 +80,33 @@ impl<'a> Engine<'a> {
                 _ => worker.is_idle() && worker.idle_since == Time(since),
             }
         };
-        let mut passed_over = Vec::new();
-        let chosen = loop {
-            let Some((_, worker)) = self.idle[index].first_valid(waits) else { break None };
-            if self.stations[index].lender().is_none_or(|it| it.has_offers_for(self.workers[worker as usize].id)) {
-                break Some(worker);
+        let (Some(lender), idle) = (self.stations[index].lender(), &mut self.idle[index]) else { return };
+        let (worker, id) = loop {
+            let Some(turn @ (_, worker)) = idle.first_valid(waits) else { return };
+            let id = self.workers[worker as usize].id;
+            if !lender.sets_aside(id, turn, &mut self.journal) {
+                break (worker, id);
             }
-            passed_over.extend(self.idle[index].pop());
+            idle.pop();
         };
-        self.journal.steps += passed_over.len() as u64 / WORKERS_PER_STEP;
-        if let Some(worker) = chosen {
-            let (worker_id, mut dead) = (self.workers[worker as usize].id, Vec::new());
-            let polling = self.lambda(worker_id.job).is_some();
-            let request = match self.stations[index].lender().filter(|_| polling).map(|it| it.leases().length) {
-                Some(length) => self.request(worker_id.job, length),
-                None => (self.scenario.job(worker_id.job).batch, None),
-            };
-            if let Some(lender) = self.stations[index].lender() {
-                lender.receive(worker_id, request, &mut self.journal, &mut self.batch, &mut dead);
-            }
+        let (job, mut dead) = (self.scenario.job(id.job), Vec::new());
+        let request = match job.lambda {
+            Some(_) => self.crews[id.job.index()].request(self.scenario, id.job, lender.leases().length),
+            None => (job.batch, None),
+        };
+        lender.receive(id, request, &mut self.journal, &mut self.batch, &mut dead);
+        if !self.batch.is_empty() {
+            idle.pop();
+        }
+        if !dead.is_empty() {
             self.transfer(dead);
-            if !self.batch.is_empty() {
-                self.idle[index].pop();
-                if polling { self.gather(worker_id.job) } else { self.take_batch(worker as usize) }
-            }
         }
-        passed_over.into_iter().for_each(|(since, worker)| self.idle[index].push(since, worker));
-        if chosen.is_some() {
-            self.tend_lender(BrokerId(index as u16));
+        match job.lambda {
+            _ if self.batch.is_empty() => {}
+            Some(_) => self.gather(id.job),
+            None => self.take_batch(worker as usize),
         }
+        self.tend_lender(BrokerId(index as u16));
     }
 
     pub(super) fn transfer(&mut self, transfers: Vec<Transfer>) {

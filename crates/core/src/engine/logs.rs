@@ -18,6 +18,7 @@ impl Engine<'_> {
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn tend_group(&mut self, group: usize) {
         while let Some(member) = self.groups[group].woken.pop() {
             let worker = self.index_of(self.groups[group].worker(member));

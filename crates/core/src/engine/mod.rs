@@ -96,26 +96,24 @@ impl Engine<'_> {
     /// Rings alarms until the run is over, or has taken so many steps or had more than so many facts.
     fn run_until(&mut self, steps: u64, facts: u64) -> bool {
         let end = self.scenario.run_for.map(|length| Time::START + length);
-        while let Some((at, alarm, index)) = self.timers.next() {
-            let over = match end {
-                Some(end) => at > end,
-                None => self.timers.pressing == 0 && !self.journal.ledger.anyone_waits(),
-            };
-            if over {
+        while end.is_some() || self.timers.pressing > 0 || self.journal.ledger.waiting() > 0 {
+            let Some((at, alarm, index)) = self.timers.take_next() else { break };
+            if end.is_some_and(|end| at > end) {
                 break;
             }
             if self.journal.steps >= steps || self.journal.facts > facts {
+                self.timers.set(alarm, index, Some(at));
                 return false;
             }
             self.journal.steps += 1;
             self.journal.now = at;
-            self.timers.set(alarm, index, None);
             self.ring(alarm, index);
         }
         self.journal.active_at = end.unwrap_or(self.journal.active_at);
         true
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn ring(&mut self, alarm: Alarm, index: usize) {
         match alarm {
             Alarm::Event => self.next_event(),
@@ -137,6 +135,7 @@ impl Engine<'_> {
     }
 
     /// A time in the past means now.
+    #[cfg_attr(for_speed, inline(always))]
     fn set_alarm(&mut self, alarm: Alarm, index: usize, at: Option<Time>) {
         self.timers.set(alarm, index, at.map(|at| at.max(self.journal.now)));
     }

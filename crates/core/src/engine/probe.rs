@@ -59,9 +59,12 @@ impl<'a> Probe<'a> {
     /// Ends the leases, delays and retention periods that are due by then, and starts a new operation.
     pub fn advance_to(&mut self, now: Time) {
         let engine = &mut self.engine;
-        while let Some((at, alarm, index)) = engine.timers.next().filter(|(at, ..)| *at <= now) {
+        while let Some((at, alarm, index)) = engine.timers.take_next() {
+            if at > now {
+                engine.timers.set(alarm, index, Some(at));
+                break;
+            }
             engine.journal.now = at;
-            engine.timers.set(alarm, index, None);
             engine.ring(alarm, index);
         }
         engine.journal.now = now;

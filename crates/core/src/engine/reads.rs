@@ -6,6 +6,7 @@ use super::timers::Alarm;
 use crate::delivery::{Delivery, SHORTEST_RETRY};
 
 impl Engine<'_> {
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn await_work(&mut self, index: usize) {
         let now = self.journal.now;
         self.workers[index].idle_since = now;
@@ -24,6 +25,7 @@ impl Engine<'_> {
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn acknowledge(&mut self, index: usize, delivery: &Delivery) {
         let worker = self.workers[index].id;
         match self.workers[index].feed {

@@ -5,7 +5,7 @@ use core::mem;
 
 use super::Engine;
 use crate::journal::Tape;
-use crate::{Bill, BrokerReport, Fact, Ledger, Report, Scenario, Sink, Stopped, Time};
+use crate::{Fact, Report, Scenario, Sink, Stopped, Time};
 
 /// Few enough steps for their facts to stay in the processor's cache.
 const SLICE: u64 = 1_000;
@@ -26,7 +26,9 @@ pub fn run_into(scenario: &Scenario, sink: &mut dyn Sink) -> Report {
     let mut run = Run::recorded(scenario);
     loop {
         let over = run.advance(SLICE);
-        run.pour(sink);
+        if let Some(tape) = &mut run.engine.journal.tape {
+            tape.drain(..).for_each(|(at, fact)| sink.record(at, &fact));
+        }
         if over {
             return run.finish();
         }
@@ -92,28 +94,15 @@ impl<'a> Run<'a> {
         self.engine.journal.tape.as_mut().map(mem::take).unwrap_or_default()
     }
 
-    /// Hands the same facts to a sink.
-    pub fn pour(&mut self, sink: &mut dyn Sink) {
-        if let Some(tape) = &mut self.engine.journal.tape {
-            tape.iter().for_each(|(at, fact)| sink.record(*at, fact));
-            tape.clear();
-        }
-    }
-
-    pub fn now(&self) -> Time {
-        self.engine.journal.now
-    }
-
-    pub fn ledger(&self) -> &Ledger {
-        &self.engine.journal.ledger
-    }
-
-    pub fn bill(&self) -> &Bill {
-        &self.engine.journal.bill
-    }
-
-    pub fn brokers(&self) -> &[BrokerReport] {
-        &self.engine.journal.brokers
+    /// A guess, in thousandths: by the clock, the budget, or the messages sent and dealt with. It can fall back.
+    pub fn progress(&self) -> u32 {
+        let (scenario, journal) = (self.engine.scenario, &self.engine.journal);
+        let share = |done: u64, all: u64| (done / all.div_ceil(1_000).max(1)).min(1_000) as u32;
+        let errands = 2 * scenario.jobs.len().max(1) as u64;
+        let dealt_with = (journal.ledger.published() * errands).saturating_sub(journal.ledger.waiting());
+        share(dealt_with, u64::from(scenario.message_count()) * errands)
+            .max(share(journal.steps, self.budget))
+            .max(scenario.run_for.map_or(0, |length| share(journal.now.0, length.0)))
     }
 
     /// Runs whatever is left.

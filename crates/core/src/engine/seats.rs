@@ -148,6 +148,7 @@ impl Engine<'_> {
         self.crash(index, back_at);
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn after_batch(&mut self, index: usize) {
         let Presence::Leaving(why, back_at) = self.workers[index].presence else { return self.await_work(index) };
         if let Feed::Log { group, member } = self.workers[index].feed {

@@ -90,7 +90,7 @@ impl<'a> Engine<'a> {
         for (group, founders) in (0..).map(GroupId).zip(&founders) {
             self.with_group(group, |group, log, journal| group.found(founders, log, journal));
         }
-        scenario.broker_ids().for_each(|id| self.tend_lender(id));
+        scenario.broker_ids().for_each(|id| self.time_lender(id));
         for (index, producer) in scenario.producers.iter().enumerate() {
             self.set_alarm(Alarm::Publish, index, producer.phase_of(1).map(|(phase, _)| phase.start));
         }

@@ -1,7 +1,12 @@
-//! The clock's alarms. Each has a fixed seat in a tournament tree, so it can be moved or cancelled and none goes stale.
+//! The clock's alarms. Each has a fixed seat, so it can be moved or cancelled.
+//!
+//! Most are put off or cancelled many times before they could ring. That changes only their seat: the heap learns of it
+//! when their old time comes up.
 
-use alloc::vec;
+use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
+use core::mem;
 
 use crate::Time;
 
@@ -47,52 +52,109 @@ alarms! {
     Dispatch,
 }
 
-/// An alarm is its time, kind and index in one number, so the least is the next.
-const UNSET: u128 = u128::MAX;
+/// A time and a seat in one number, so the least is the next.
+type Key = u128;
+const UNSET: Key = Key::MAX;
+const AT_HAND: usize = 8;
+
+#[derive(Clone, Copy)]
+struct Seat {
+    /// What stands for it in the heap or `at_hand`. No later than `due`.
+    queued: Key,
+    due: Option<Time>,
+    kind: Alarm,
+    index: u32,
+}
 
 pub(super) struct Timers {
-    tree: Vec<u128>,
-    first_leaf: [usize; KINDS.len()],
+    seats: Vec<Seat>,
+    first_seat: [usize; KINDS.len()],
+    heap: BinaryHeap<Reverse<Key>>,
+    /// A few keys, latest first, that are spared the heap. A small system never needs more.
+    at_hand: [Key; AT_HAND],
+    at_hand_count: usize,
     /// How many alarms are set, ageing aside.
     pub pressing: usize,
 }
 
+fn key(at: Time, seat: usize) -> Key {
+    Key::from(at.0) << 64 | seat as Key
+}
+
 impl Timers {
     pub fn new(count: impl Fn(Alarm) -> usize) -> Self {
-        let mut end = KINDS.into_iter().map(&count).sum();
-        let first_leaf = KINDS.map(|kind| {
-            end += count(kind);
-            end - count(kind)
-        });
-        Self { tree: vec![UNSET; end], first_leaf, pressing: 0 }
+        let (mut seats, mut first_seat) = (Vec::new(), [0; KINDS.len()]);
+        for kind in KINDS {
+            first_seat[kind as usize] = seats.len();
+            seats.extend((0..count(kind) as u32).map(|index| Seat { queued: UNSET, due: None, kind, index }));
+        }
+        Self { seats, first_seat, heap: BinaryHeap::new(), at_hand: [UNSET; AT_HAND], at_hand_count: 0, pressing: 0 }
     }
 
-    /// Most calls change nothing, and end here.
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn set(&mut self, kind: Alarm, index: usize, at: Option<Time>) {
-        let alarm = at.map_or(UNSET, |at| u128::from(at.0) << 64 | (kind as u128) << 32 | index as u128);
-        let leaf = self.first_leaf[kind as usize] + index;
-        if self.tree[leaf] != alarm {
-            self.replace(kind, leaf, alarm);
-        }
-    }
-
-    fn replace(&mut self, kind: Alarm, mut node: usize, mut least: u128) {
+        let number = self.first_seat[kind as usize] + index;
+        let seat = &mut self.seats[number];
+        let was_set = mem::replace(&mut seat.due, at).is_some();
         if kind != Alarm::Ageing {
-            self.pressing = self.pressing + usize::from(least != UNSET) - usize::from(self.tree[node] != UNSET);
+            self.pressing = self.pressing + usize::from(at.is_some()) - usize::from(was_set);
         }
-        while self.tree[node] != least {
-            self.tree[node] = least;
-            if node == 1 {
-                break;
-            }
-            least = least.min(self.tree[node ^ 1]);
-            node /= 2;
+        if let Some(key) = at.map(|at| key(at, number)).filter(|key| *key < seat.queued) {
+            seat.queued = key;
+            self.queue(key);
         }
     }
 
-    pub fn next(&self) -> Option<(Time, Alarm, usize)> {
-        let least = Some(self.tree[1]).filter(|least| *least != UNSET)?;
-        Some((Time((least >> 64) as u64), KINDS[(least >> 32) as u32 as usize], least as u32 as usize))
+    #[cfg_attr(for_speed, inline(always))]
+    fn queue(&mut self, key: Key) {
+        let mut place = self.at_hand_count;
+        if place >= AT_HAND {
+            return self.make_room_for(key);
+        }
+        while place > 0 && self.at_hand[place - 1] < key {
+            self.at_hand[place] = self.at_hand[place - 1];
+            place -= 1;
+        }
+        self.at_hand[place] = key;
+        self.at_hand_count += 1;
+    }
+
+    #[inline(never)]
+    fn make_room_for(&mut self, key: Key) {
+        self.heap.push(Reverse(self.at_hand[0].max(key)));
+        if key < self.at_hand[0] {
+            self.at_hand.copy_within(1.., 0);
+            self.at_hand_count -= 1;
+            self.queue(key);
+        }
+    }
+
+    /// Takes the next alarm, which is then no longer set.
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn take_next(&mut self) -> Option<(Time, Alarm, usize)> {
+        loop {
+            let nearest = *self.at_hand.get(self.at_hand_count.wrapping_sub(1)).unwrap_or(&UNSET);
+            let least = match self.heap.peek() {
+                Some(Reverse(top)) if *top < nearest => self.heap.pop()?.0,
+                _ => {
+                    self.at_hand_count = self.at_hand_count.checked_sub(1)?;
+                    nearest
+                }
+            };
+            let seat = &mut self.seats[least as usize];
+            if seat.queued != least {
+                continue;
+            }
+            seat.queued = UNSET;
+            let Some(at) = seat.due else { continue };
+            if at.0 == (least >> 64) as u64 {
+                seat.due = None;
+                self.pressing -= usize::from(seat.kind != Alarm::Ageing);
+                return Some((at, seat.kind, seat.index as usize));
+            }
+            let later = key(at, least as usize);
+            seat.queued = later;
+            self.heap.push(Reverse(later));
+        }
     }
 }

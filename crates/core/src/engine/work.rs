@@ -44,9 +44,10 @@ impl Batch {
     }
 
     /// Going on with this task would break the order of its partition or group.
+    #[cfg_attr(for_speed, inline(always))]
     fn is_behind_failure(&self, task: usize) -> bool {
-        let failed = self.tasks[task].delivery.sequence.and_then(|sequence| self.broken.get(&u64::from(sequence)));
-        failed.is_some_and(|failed| *failed < task as u64)
+        let failed = || self.broken.get(&u64::from(self.tasks[task].delivery.sequence?));
+        !self.broken.is_empty() && failed().is_some_and(|failed| *failed < task as u64)
     }
 }
 
@@ -174,6 +175,7 @@ impl Engine<'_> {
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn start(&mut self, index: usize, nth: usize) {
         let worker = &mut self.workers[index];
         let task = &mut worker.batch.tasks[nth];
@@ -186,6 +188,7 @@ impl Engine<'_> {
     }
 
     /// Every job that will see this message has seen it.
+    #[cfg_attr(for_speed, inline(always))]
     fn conclude(&mut self, index: usize, nth: usize) {
         let worker = &mut self.workers[index];
         let (batch, on_log) = (&mut worker.batch, matches!(worker.feed, Feed::Log { .. } | Feed::Stream));
@@ -207,6 +210,7 @@ impl Engine<'_> {
     }
 
     /// Acknowledges a task as its job's style has it, or leaves it to come again, and releases it.
+    #[cfg_attr(for_speed, inline(always))]
     fn settle(&mut self, index: usize, nth: usize, failed: bool) {
         let worker = &self.workers[index];
         let Task { delivery, ending: Some(ending), .. } = worker.batch.tasks[nth] else { return };
@@ -225,6 +229,7 @@ impl Engine<'_> {
         self.release(index, nth, why);
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn release(&mut self, index: usize, nth: usize, why: Release) {
         let worker = &mut self.workers[index];
         let task = &mut worker.batch.tasks[nth];
@@ -233,9 +238,13 @@ impl Engine<'_> {
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn close_batch(&mut self, index: usize) {
         for task in 0..self.workers[index].batch.tasks.len() {
             let batch = &self.workers[index].batch;
+            if batch.tasks[task].ending.is_none() {
+                continue;
+            }
             // LAM-10, LAM-12, LAM-16: a reported failure brings back itself and, where order is kept, all behind it.
             let reported = batch.tasks[task].ending == Some(Release::Failed) || batch.is_behind_failure(task);
             self.settle(index, task, batch.spoilt || reported);
@@ -244,6 +253,7 @@ impl Engine<'_> {
         self.after_batch(index);
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn clear_batch(&mut self, index: usize) {
         let worker = &mut self.workers[index];
         let (job, claim, batch) = (worker.id.job, worker.claim.take(), &mut worker.batch);

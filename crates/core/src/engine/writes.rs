@@ -8,6 +8,7 @@ use crate::{BrokerId, Fact, JobId, MessageId, Place, Refusal, Source, System, Ti
 use crate::{kafka, kinesis, pubsub, routes, sns, sqs};
 
 impl Engine<'_> {
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn write_all(&mut self, brokers: &[BrokerId], message: MessageId, from: Source) {
         brokers.iter().for_each(|broker| self.owe(*broker, message));
         for broker in brokers {
@@ -41,6 +42,7 @@ impl Engine<'_> {
     }
 
     /// One of `together` messages in a call. Returns false if it is throttled, to be tried again at `retry_at`.
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn try_write(
         &mut self,
         broker: BrokerId,
@@ -77,7 +79,7 @@ impl Engine<'_> {
                 true => self.fan_out(broker, message, from),
             },
             Station::Stream(stream) if size <= kinesis::LARGEST_MESSAGE => {
-                let shard = stream.put(self.scenario, message, from, &mut self.journal)?;
+                let shard = stream.put((self.scenario, &self.catalog), message, from, &mut self.journal)?;
                 let expiry = stream.next_expiry();
                 self.set_alarm(Alarm::Ageing, broker.index(), expiry);
                 self.alert_readers(broker, Some(shard));
@@ -127,7 +129,10 @@ impl Engine<'_> {
                 self.set_alarm(Alarm::Ageing, index, expiry);
                 self.alert_readers(id, shard);
             }
-            _ => self.with_lender(id, |lender, journal| lender.expire(journal)),
+            _ => {
+                self.with_lender(id, |lender, journal| lender.expire(journal));
+                self.time_lender(id);
+            }
         }
     }
 }

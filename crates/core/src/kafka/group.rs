@@ -197,6 +197,7 @@ impl ConsumerGroup {
     }
 
     /// When [`ConsumerGroup::coordinate`] next has something to do.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn next_duty(&mut self) -> Option<Time> {
         let session = self.next_session().map(|(end, _)| end);
         [session, self.next_round_duty(), self.refresh_at].into_iter().flatten().min()
@@ -215,6 +216,7 @@ impl ConsumerGroup {
         self.advance_round(log, journal);
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn next_session(&mut self) -> Option<(Time, usize)> {
         let stands = |end, member| self.members[member as usize].standing == Standing::Away(Some(Time(end)));
         self.sessions.first_valid(stands).map(|(end, member)| (Time(end), member as usize))

@@ -4,7 +4,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::collections::Line;
+use crate::collections::{Line, enqueue};
 use crate::journal::Journal;
 use crate::{BrokerId, Duration, Fact, Kafka, MessageId, Parcel, Place, Removal, Source, Time};
 
@@ -69,7 +69,7 @@ impl<'a> Log<'a> {
         let (now, offset) = (journal.now, self.offsets(index).end.into());
         let place = Place::Record { partition: index, offset };
         let partition = &mut self.partitions[index as usize];
-        partition.records.push_back((now, journal.accept(self.id, message, from, place)));
+        enqueue(&mut partition.records, (now, journal.accept(self.id, message, from, place)));
         partition.bytes += size;
         match partition.segments.back_mut() {
             // KAF-37: only an append opens a new segment.

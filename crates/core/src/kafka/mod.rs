@@ -3,6 +3,7 @@
 mod assignor;
 mod consumer;
 mod cursors;
+mod desks;
 mod group;
 mod handover;
 mod log;

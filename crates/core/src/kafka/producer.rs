@@ -1,5 +1,6 @@
 //! The producers' client library: where it sends a record, and what it does when it hears nothing back.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Log;
@@ -24,6 +25,8 @@ pub(crate) struct Producers {
     due: Line,
     /// For each partition, the retry that an idempotent producer's later records must not overtake.
     held_until: Vec<Option<Time>>,
+    /// Kept only for its capacity.
+    key: String,
 }
 
 #[derive(Clone, Copy)]
@@ -94,10 +97,11 @@ impl Producers {
 
     /// KAF-4, KAF-6, KAF-7.
     fn route(&mut self, scenario: &Scenario, catalog: &Catalog, message: MessageId, log: &Log, now: Time) -> u32 {
-        let (id, key, partitioner) = (catalog.producer(message), scenario.key(message), log.settings.partitioner);
+        catalog.spell_key(scenario, message, &mut self.key);
+        let (id, key, partitioner) = (catalog.producer(message), &self.key, log.settings.partitioner);
         let (producer, java) = (scenario.producer(id), partitioner == Partitioner::Java);
         if !producer.keyless && (java || !key.is_empty()) {
-            return partitioner.partition(&key, log.partition_count());
+            return partitioner.partition(key, log.partition_count());
         }
         let stick = reach(&mut self.sticks, id.index());
         stick.take_if(|stick| if java { stick.bytes >= STICKY_BYTES } else { now - stick.since >= STICKY_TIME });

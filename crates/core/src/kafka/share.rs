@@ -5,11 +5,12 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::Log;
+use super::desks::Desks;
 use crate::catalog::Catalog;
-use crate::collections::{Line, reach};
+use crate::collections::{Line, enqueue};
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::leases::{Inbox, Leases, Lender, Request, State, Stored, Transfer};
+use crate::leases::{Leases, Lender, Request, State, Stored, Transfer};
 use crate::luck::Luck;
 use crate::{Duration, Fact, GroupId, Move, Parcel, Share, Source, Surrender, Time, WorkerId};
 
@@ -23,8 +24,7 @@ pub(crate) struct ShareGroup {
     settings: Share,
     leases: Leases,
     windows: Vec<Window>,
-    /// The workers that are up, in order.
-    members: Vec<WorkerId>,
+    desks: Desks,
     /// Whether it has chosen where to start, or else when it will and from what time on.
     founded: bool,
     founding: Option<(Time, Time)>,
@@ -35,35 +35,17 @@ pub(crate) struct ShareGroup {
 struct Window {
     start: u32,
     places: VecDeque<u32>,
-    /// What can be handed out, oldest first.
-    offered: Line,
-}
-
-impl Window {
-    fn offer(&mut self, place: u32, inbox: &mut Inbox) {
-        if inbox.state(place) == State::Visible {
-            self.offered.push(inbox.at(place).parcel.copy.0.into(), place);
-        }
-    }
-
-    fn oldest_offer(&mut self, inbox: &Inbox) -> Option<(u64, u32)> {
-        self.offered.first_valid(|_, place| inbox.state(place) == State::Visible)
-    }
 }
 
 impl ShareGroup {
     pub fn new(id: GroupId, settings: Share, catalog: &Catalog) -> Self {
         let leases = Leases::new(settings.lock, false, catalog, Luck(0));
-        Self { id, settings, leases, windows: Vec::new(), members: Vec::new(), founded: false, founding: None }
+        Self { id, settings, leases, windows: Vec::new(), desks: Desks::default(), founded: false, founding: None }
     }
 
     /// KAF-47: the first member to come up decides where the group starts. At time 0 it has done so already.
     pub fn attend(&mut self, worker: WorkerId, up: bool, from_earliest: bool, now: Time) {
-        match (self.members.binary_search(&worker), up) {
-            (Err(rank), true) => self.members.insert(rank, worker),
-            (Ok(rank), false) => _ = self.members.remove(rank),
-            _ => {}
-        }
+        self.desks.attend(worker, up);
         if up && !self.founded {
             let at = if now == Time::START { now } else { now + FIRST_ASSIGNMENT };
             self.founding.get_or_insert((at, if from_earliest { Time::START } else { Time::NEVER }));
@@ -72,20 +54,15 @@ impl ShareGroup {
 
     /// Takes in added partitions, and chooses where to start if that is due. Returns when it will be.
     pub fn refresh(&mut self, log: &Log, journal: &mut Journal) -> Option<Time> {
-        reach(&mut self.windows, log.partition_count() as usize - 1);
+        let (known, partitions) = (self.windows.len(), log.partition_count() as usize);
+        if partitions > known {
+            self.windows.resize(partitions, Window::default());
+            self.desks.reset(known, partitions);
+        }
         if let Some((_, from)) = self.founding.filter(|(at, _)| *at <= journal.now) {
             self.seek(from, Move::Joined, log, journal);
         }
         self.founding.map(|(at, _)| at)
-    }
-
-    /// KAF-46: members share a partition only where they outnumber the partitions.
-    /// Of those that the worker has, the one with the oldest record to hand out.
-    fn best_partition(&mut self, worker: WorkerId) -> Option<usize> {
-        let (rank, partitions) = (self.members.binary_search(&worker).ok()?, self.windows.len());
-        let own = (rank.checked_rem(partitions)?..partitions).step_by(self.members.len());
-        let offers = own.filter_map(|nth| Some((self.windows[nth].oldest_offer(&self.leases.inbox)?, nth)));
-        offers.min().map(|(_, partition)| partition)
     }
 
     /// Takes note of the record that the partition has just accepted.
@@ -100,10 +77,11 @@ impl ShareGroup {
     pub fn seek(&mut self, to: Time, why: Move, log: &Log, journal: &mut Journal) {
         let group = self.id;
         (self.founded, self.founding) = (true, None);
+        self.desks.reset(0, self.windows.len());
         for partition in 0..log.partition_count() {
             let start = log.offset_at(partition, to);
             let fresh = Window { start, ..Window::default() };
-            let old = mem::replace(reach(&mut self.windows, partition as usize), fresh);
+            let old = mem::replace(&mut self.windows[partition as usize], fresh);
             journal.note(Fact::Cursor { group, partition, offset: start.into(), why });
             for offset in start.min(old.start)..log.offsets(partition).end {
                 let Some(parcel) = log.record(partition, offset) else { continue };
@@ -139,14 +117,14 @@ impl ShareGroup {
     }
 
     fn track(&mut self, parcel: Parcel, partition: u32) -> u32 {
-        self.leases.add(Stored::new(parcel, Time::START, partition), None)
+        self.leases.add(Stored::new(parcel, Time::START, partition), Time::NEVER)
     }
 
     fn append(&mut self, partition: u32, place: u32) {
-        let window = reach(&mut self.windows, partition as usize);
-        window.places.push_back(place);
+        let window = &mut self.windows[partition as usize];
+        enqueue(&mut window.places, place);
         if window.places.len() <= IN_FLIGHT {
-            window.offer(place, &mut self.leases.inbox);
+            self.desks.offer(place, &mut self.leases.inbox);
         }
     }
 
@@ -163,7 +141,7 @@ impl ShareGroup {
             window.places.pop_front();
             window.start += 1;
             if let Some(&entering) = window.places.get(IN_FLIGHT - 1) {
-                window.offer(entering, &mut self.leases.inbox);
+                self.desks.offer(entering, &mut self.leases.inbox);
             }
         }
         if window.start > before && self.founded {
@@ -177,12 +155,18 @@ impl Lender for ShareGroup {
         &mut self.leases
     }
 
+    /// Only a look at a worker's desk can tell.
     fn has_offers(&mut self) -> bool {
-        self.founded && self.windows.iter_mut().any(|window| window.oldest_offer(&self.leases.inbox).is_some())
+        self.founded
     }
 
-    fn has_offers_for(&mut self, worker: WorkerId) -> bool {
-        self.best_partition(worker).is_some()
+    fn sets_aside(&mut self, worker: WorkerId, turn: (u64, u32), journal: &mut Journal) -> bool {
+        let desk = self.desks.desk_of(worker, &mut journal.steps);
+        self.desks.oldest(desk, &self.leases.inbox).is_none().then(|| self.desks.seat(desk, turn)).is_some()
+    }
+
+    fn recall(&mut self, idle: &mut Line) {
+        self.desks.recall(idle);
     }
 
     /// KAF-48. KAF-49: a record that keeps coming back is handed out alone.
@@ -195,19 +179,19 @@ impl Lender for ShareGroup {
         _: &mut Vec<Transfer>,
     ) {
         let (until, suspect_from) = (journal.now + self.settings.lock, self.settings.max_attempts.div_ceil(2).max(2));
+        let desk = self.desks.desk_of(worker, &mut journal.steps);
         while batch.len() < most as usize
-            && let Some(partition) = self.best_partition(worker)
-            && let Some((_, place)) = self.windows[partition].offered.peek()
+            && let Some(place) = self.desks.oldest(desk, &self.leases.inbox)
         {
             let suspect = self.leases.inbox.at(place).receives >= suspect_from;
-            if suspect && !batch.is_empty() {
-                return;
+            if !suspect || batch.is_empty() {
+                batch.push(self.leases.lend(place, worker, until));
             }
-            batch.push(self.leases.lend(place, worker, until));
             if suspect {
-                return;
+                break;
             }
         }
+        self.desks.call_next(desk, &self.leases.inbox);
     }
 
     /// KAF-48: it fails once the lock is lost.
@@ -235,9 +219,9 @@ impl Lender for ShareGroup {
     /// KAF-49, KAF-50: at the delivery limit a record is archived, and copied to the dead-letter topic if there is one.
     fn reveal(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>) {
         while let Some(place) = self.leases.next_due(journal.now) {
-            let letter @ Stored { parcel, resting, receives, group: partition, .. } = *self.leases.inbox.at(place);
+            let letter @ Stored { parcel, resting, receives, .. } = *self.leases.inbox.at(place);
             self.leases.inbox.at(place).state = State::Visible;
-            self.windows[partition as usize].offer(place, &mut self.leases.inbox);
+            self.desks.offer(place, &mut self.leases.inbox);
             let Some(holder @ WorkerId { job, .. }) = letter.holder else { continue };
             journal.note(Fact::Unlocked { group: self.id, parcel, holder, expired: !resting });
             if receives >= self.settings.max_attempts {

@@ -149,6 +149,7 @@ impl<'a> Reader<'a> {
         self.look(shard, now);
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub fn next_look(&mut self) -> Option<(Time, u32)> {
         let stands = |at, shard| self.shards[shard as usize].look_at == Some(Time(at));
         self.looks.first_valid(stands).map(|(at, shard)| (Time(at), shard))

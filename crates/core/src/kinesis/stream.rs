@@ -1,12 +1,14 @@
 //! The store behind a stream: shards that divide the range of MD5, each with its quotas.
 
 use alloc::collections::VecDeque;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use md5::{Digest, Md5};
 
-use crate::collections::Line;
+use crate::catalog::Catalog;
+use crate::collections::{Line, enqueue};
 use crate::journal::Journal;
 use crate::meter::Meter;
 use crate::{BrokerId, Duration, Fact, Kinesis, MessageId, Parcel, Place, Removal, Scenario, Source, Time};
@@ -26,6 +28,8 @@ pub(crate) struct Stream {
     first_open: u32,
     /// The shard of each record, by when it expires.
     ageing: Line,
+    /// Kept only for its capacity.
+    key: String,
 }
 
 #[derive(Default)]
@@ -87,7 +91,7 @@ impl Stream {
     pub fn new(id: BrokerId, settings: &Kinesis) -> Self {
         let mut shards = Vec::new();
         shards.resize_with(settings.shards.max(1) as usize, Shard::default);
-        Self { id, retention: settings.retention, shards, first_open: 0, ageing: Line::default() }
+        Self { id, retention: settings.retention, shards, first_open: 0, ageing: Line::default(), key: String::new() }
     }
 
     pub fn shard_count(&self) -> u32 {
@@ -122,19 +126,20 @@ impl Stream {
     /// The shard that took the record or, as an error, the one that had no room for it.
     pub fn put(
         &mut self,
-        scenario: &Scenario,
+        (scenario, catalog): (&Scenario, &Catalog),
         message: MessageId,
         from: Source,
         journal: &mut Journal,
     ) -> Result<u32, u32> {
-        let (now, key) = (journal.now, scenario.key(message));
-        let index = self.first_open + shard_of(&key, self.shard_count() - self.first_open);
+        catalog.spell_key(scenario, message, &mut self.key);
+        let (now, key) = (journal.now, &self.key);
+        let index = self.first_open + shard_of(key, self.shard_count() - self.first_open);
         let place = Place::Record { partition: index, offset: self.offsets(index).end.into() };
         let shard = &mut self.shards[index as usize];
-        if !shard.writes.take(scenario, message, &key, now) {
+        if !shard.writes.take(scenario, message, key, now) {
             return Err(index);
         }
-        shard.records.push_back(Record { written_at: now, parcel: journal.accept(self.id, message, from, place) });
+        enqueue(&mut shard.records, Record { written_at: now, parcel: journal.accept(self.id, message, from, place) });
         self.ageing.push((now + self.retention).0, index);
         Ok(index)
     }

@@ -3,13 +3,14 @@
 use alloc::collections::VecDeque;
 use core::ops::Range;
 
-use crate::collections::Line;
+use crate::collections::{Line, enqueue};
 use crate::{BrokerId, Parcel, Time, WorkerId};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Stored {
     pub parcel: Parcel,
     pub sent_at: Time,
+    pub expires_at: Time,
     pub state: State,
     pub receives: u32,
     /// Who received it last.
@@ -31,6 +32,7 @@ impl Stored {
         Self {
             parcel,
             sent_at,
+            expires_at: Time::NEVER,
             state: State::Visible,
             receives: 0,
             holder: None,
@@ -66,7 +68,13 @@ pub(crate) struct Inbox {
     messages: VecDeque<Stored>,
     first: u32,
     hidden: Line,
-    ageing: Line,
+    /// Messages mostly expire in order of arrival. These are the ones that expire before one ahead of them.
+    short_lived: Line,
+    last_expiry: Time,
+    /// The engine's alarms to show and to expire. One that rings too soon does no harm, so they are rarely moved.
+    alarms: (Option<Time>, Option<Time>),
+    /// Whether one of them would ring too late, or keep the run going for nothing.
+    pub needs_alarms: bool,
 }
 
 impl Inbox {
@@ -74,12 +82,16 @@ impl Inbox {
         self.first..self.first + self.messages.len() as u32
     }
 
-    pub fn add(&mut self, message: Stored, expires_at: Option<Time>) -> u32 {
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn add(&mut self, message: Stored) -> u32 {
         let place = self.places().end;
-        self.messages.push_back(message);
-        if let Some(at) = expires_at {
-            self.ageing.push(at.0, place);
+        if message.expires_at < self.last_expiry {
+            self.short_lived.push(message.expires_at.0, place);
+        } else {
+            self.last_expiry = message.expires_at;
         }
+        self.needs_alarms |= message.expires_at < self.alarms.1.unwrap_or(Time::NEVER);
+        enqueue(&mut self.messages, message);
         place
     }
 
@@ -97,32 +109,46 @@ impl Inbox {
         &mut self.messages[(place - self.first) as usize]
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub fn hide(&mut self, place: u32, until: Time) {
         self.at(place).state = State::HiddenUntil(until);
         self.hidden.push(until.0, place);
+        self.needs_alarms |= self.alarms.0.is_none_or(|alarm| until < alarm);
     }
 
-    pub fn remove(&mut self, place: u32) {
-        self.at(place).state = State::Gone;
+    /// Takes a message out of circulation, for good unless it is `retained`.
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn settle(&mut self, place: u32, retained: bool) {
+        self.at(place).state = if retained { State::Retained } else { State::Gone };
         while self.messages.front().is_some_and(|message| message.state == State::Gone) {
             self.messages.pop_front();
             self.first += 1;
         }
+        self.needs_alarms |= self.next_to_show().is_none();
+    }
+
+    /// The times for the engine's alarms, of which the one to expire is given.
+    pub fn plan_alarms(&mut self, expiry: Option<Time>) -> (Option<Time>, Option<Time>) {
+        (self.alarms, self.needs_alarms) = ((self.next_to_show().map(|(at, _)| at), expiry), false);
+        self.alarms
     }
 
     /// The hidden message that is the next to show, and when.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn next_to_show(&mut self) -> Option<(Time, u32)> {
         let stands = |until, place| state_in(&self.messages, self.first, place) == State::HiddenUntil(Time(until));
         self.hidden.first_valid(stands).map(|(until, place)| (Time(until), place))
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub fn next_to_expire(&mut self) -> Option<(Time, u32)> {
         let stands = |_, place| state_in(&self.messages, self.first, place) != State::Gone;
-        self.ageing.first_valid(stands).map(|(at, place)| (Time(at), place))
+        let oldest = (self.messages.front()?.expires_at, self.first);
+        let next = self.short_lived.first_valid(stands).map_or(oldest, |(at, place)| oldest.min((Time(at), place)));
+        Some(next).filter(|(at, _)| *at != Time::NEVER)
     }
 }
 
 fn state_in(messages: &VecDeque<Stored>, first: u32, place: u32) -> State {
-    let message = place.checked_sub(first).and_then(|index| messages.get(index as usize));
-    message.map_or(State::Gone, |message| message.state)
+    messages.get(place.wrapping_sub(first) as usize).map_or(State::Gone, |message| message.state)
 }

@@ -44,14 +44,17 @@ pub(crate) type Request = (u32, Option<Duration>);
 pub(crate) trait Lender {
     fn leases(&mut self) -> &mut Leases;
 
+    #[cfg_attr(for_speed, inline(always))]
     fn has_offers(&mut self) -> bool {
         self.leases().has_offers()
     }
 
-    /// Given that it has some.
-    fn has_offers_for(&mut self, _: WorkerId) -> bool {
-        true
+    /// If nothing on offer is for this worker, it keeps the worker's `turn` until it can [recall](Lender::recall) it.
+    fn sets_aside(&mut self, _: WorkerId, _turn: (u64, u32), _: &mut Journal) -> bool {
+        false
     }
+
+    fn recall(&mut self, _idle: &mut Line) {}
 
     /// Messages that it gives up on in place of lending them go to `dead`.
     fn receive(
@@ -91,6 +94,14 @@ pub(crate) trait Lender {
     }
 
     fn expire(&mut self, _: &mut Journal) {}
+
+    /// When it can next serve an `idle` worker, and whether its inbox needs its alarms set.
+    #[cfg_attr(for_speed, inline(always))]
+    fn outlook(&mut self, idle: &mut Line, now: Time) -> (Option<Time>, bool) {
+        self.recall(idle);
+        let can_serve = idle.peek().is_some() && self.has_offers();
+        (can_serve.then(|| self.next_receive(now)), self.leases().inbox.needs_alarms)
+    }
 }
 
 impl Leases {
@@ -105,12 +116,14 @@ impl Leases {
     }
 
     /// Keeps a message, at the end of its key's chain. It is not on offer yet.
-    pub fn add(&mut self, stored: Stored, expires_at: Option<Time>) -> u32 {
-        let place = self.inbox.add(stored, expires_at);
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn add(&mut self, stored: Stored, expires_at: Time) -> u32 {
+        let place = self.inbox.add(Stored { expires_at, ..stored });
         self.link(place);
         place
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub fn link(&mut self, place: u32) {
         if let Some(chains) = self.chains.as_mut().filter(|_| self.inbox.state(place).is_outstanding()) {
             chains.append(&mut self.inbox, place);
@@ -124,6 +137,7 @@ impl Leases {
     }
 
     /// FIFO-5, PUB-12: a key can be entered only at its head.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn offer(&mut self, place: u32) {
         if self.chains.as_ref().is_none_or(|chains| chains.is_head(&mut self.inbox, place)) {
             self.offered.push(self.inbox.at(place).parcel.copy.0.into(), place);
@@ -135,6 +149,7 @@ impl Leases {
         self.offer(place);
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn has_offers(&mut self) -> bool {
         let inbox = &self.inbox;
         self.offered.first_valid(|copy, place| inbox.is_visible_as(place, copy as u32)).is_some()
@@ -142,12 +157,17 @@ impl Leases {
 
     /// The next message for a batch. `follower` starts as `None`, and is kept from call to call.
     /// FIFO-6, FIFO-7: as much of one key as is visible, from its head on.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn next_for_batch(&mut self, follower: &mut Option<u32>) -> Option<u32> {
-        let place = follower.or_else(|| self.next_offer())?;
+        let place = match *follower {
+            Some(place) => place,
+            None => self.next_offer()?,
+        };
         *follower = successor(&mut self.inbox, place).filter(|next| self.inbox.state(*next) == State::Visible);
         Some(place)
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub fn lend(&mut self, place: u32, worker: WorkerId, until: Time) -> Delivery {
         self.inbox.hide(place, until);
         let stored = self.inbox.at(place);
@@ -195,16 +215,13 @@ impl Leases {
     }
 
     /// Takes a message out of circulation, for good unless it is `retained`.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn settle(&mut self, place: u32, retained: bool) -> Stored {
         if let Some(head) = self.chains.as_mut().and_then(|chains| chains.unlink(&mut self.inbox, place)) {
             self.offer(head);
         }
         let stored = *self.inbox.at(place);
-        if retained {
-            self.inbox.at(place).state = State::Retained
-        } else {
-            self.inbox.remove(place)
-        }
+        self.inbox.settle(place, retained);
         stored
     }
 
@@ -214,19 +231,27 @@ impl Leases {
 
     /// SQS-20, PUB-2: if the broker repeats this delivery, when the message was sent.
     pub fn repeats(&mut self, delivery: &Delivery) -> Option<Time> {
+        if self.duplicate_rate.0 == 0 {
+            return None;
+        }
         let message = delivery.parcel.message;
         let stored = self.inbox.at(delivery.receipt.place);
         let (first_time, sent_at) = (mem::take(&mut stored.may_repeat), stored.sent_at);
         (first_time && self.unlucky(Purpose::Duplicate, message, self.duplicate_rate)).then_some(sent_at)
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn oldest_offer(&mut self) -> Option<u32> {
         self.has_offers().then(|| self.offered.pop())?.map(|(_, place)| place)
     }
 
     /// SQS-20, PUB-2: the oldest message may, once, let the one behind it go first.
+    #[cfg_attr(for_speed, inline(always))]
     fn next_offer(&mut self) -> Option<u32> {
         let oldest = self.oldest_offer()?;
+        if self.reorder_rate.0 == 0 {
+            return Some(oldest);
+        }
         let stored = self.inbox.at(oldest);
         let (may_yield, message) = (mem::take(&mut stored.may_yield), stored.parcel.message);
         if may_yield
@@ -240,6 +265,6 @@ impl Leases {
     }
 
     fn unlucky(&self, purpose: Purpose, message: MessageId, rate: Rate) -> bool {
-        rate.0 > 0 && self.catalog.luck(message).with(self.luck.0).about(purpose).hits(rate)
+        self.catalog.luck(message).with(self.luck.0).about(purpose).hits(rate)
     }
 }

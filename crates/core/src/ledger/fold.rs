@@ -1,13 +1,20 @@
 //! What each fact does to the books.
 
 use super::plan::Plan;
-use super::{Books, Ledger, obstacle_key};
+use super::{Books, Entry, Ledger, obstacle_key};
 use crate::collections::reach;
 use crate::{Absence, BrokerId, Cause, Eviction, Fact, Fate, GroupId, JobId, MessageId, Move, Outcome, Parcel};
 use crate::{Place, Refusal, Release, Removal, Silence, Sink, Source, Time, WorkerId};
 
 impl Sink for Ledger {
     fn record(&mut self, _: Time, fact: &Fact) {
+        self.enter(fact);
+    }
+}
+
+impl Ledger {
+    #[cfg_attr(for_speed, inline(always))]
+    pub(crate) fn enter(&mut self, fact: &Fact) {
         let (plan, books) = (&*self.plan, &mut self.books);
         match *fact {
             Fact::Sent { producer, message, .. } => {
@@ -106,18 +113,26 @@ impl Sink for Ledger {
 }
 
 impl Books {
+    #[cfg_attr(for_speed, inline(always))]
     fn open(&mut self, jobs: &[JobId], message: MessageId) {
         for job in jobs {
-            let entry = self.entry_mut(*job, message);
-            entry.routes += 1;
-            self.waiting += u64::from(entry.routes == 1 && entry.effects == 0);
+            self.open_one(*job, message);
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
+    fn open_one(&mut self, job: JobId, message: MessageId) -> &mut Entry {
+        let entry = reach(&mut self.accounts[job.index()].entries, message.index());
+        self.waiting += u64::from(entry.routes | entry.effects == 0);
+        entry.routes += 1;
+        entry
+    }
+
     /// A delivery that ends has no cause of its own: the copy's fate says why it was the last.
-    fn close(&mut self, job: JobId, message: MessageId, cause: Option<Cause>) {
+    #[cfg_attr(for_speed, inline(always))]
+    fn close(&mut self, job: JobId, message: MessageId, cause: Option<Cause>) -> &mut Entry {
         let stamp = self.tick();
-        let entry = self.entry_mut(job, message);
+        let entry = reach(&mut self.accounts[job.index()].entries, message.index());
         let was_last = entry.routes == 1;
         entry.routes = entry.routes.saturating_sub(1);
         if entry.effects == 0 {
@@ -126,21 +141,24 @@ impl Books {
             }
             self.waiting -= u64::from(was_last);
         }
+        entry
     }
 
     fn refused(&mut self, plan: &Plan, broker: BrokerId, message: MessageId, cause: Cause) {
-        plan.brokers[broker.index()].audience.iter().for_each(|job| self.close(*job, message, Some(cause)));
+        plan.brokers[broker.index()].audience.iter().for_each(|job| _ = self.close(*job, message, Some(cause)));
     }
 
-    fn acknowledged(&mut self, plan: &Plan, job: JobId, message: MessageId, by: WorkerId) {
+    #[cfg_attr(for_speed, inline(always))]
+    fn acknowledged(&mut self, plan: &Plan, job: JobId, message: MessageId, by: WorkerId) -> &mut Entry {
         let cause = if plan.jobs[job.index()].host == by.job {
             self.entry(job, message).excuse.unwrap_or(Cause::AckedBeforeWork)
         } else {
             Cause::TakenByOtherJob
         };
-        self.close(job, message, Some(cause));
+        self.close(job, message, Some(cause))
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn accepted(&mut self, plan: &Plan, broker: BrokerId, parcel: Parcel, from: Source, place: Place) {
         let here = &plan.brokers[broker.index()];
         let mut lineage = self.descend(broker, parcel.message, from);
@@ -168,13 +186,14 @@ impl Books {
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn removed(&mut self, plan: &Plan, broker: BrokerId, parcel: Parcel, why: Removal) {
         let (here, message) = (&plan.brokers[broker.index()], parcel.message);
         reach(&mut self.copies, parcel.copy.index()).removed = true;
         for group in &here.groups {
             if self.is_ahead_of(*group, parcel) {
                 self.clear_obstacle(plan.brokers.len() + group.index(), parcel);
-                plan.groups[group.index()].iter().for_each(|job| self.close(*job, message, Some(Cause::Expired)));
+                plan.groups[group.index()].iter().for_each(|job| _ = self.close(*job, message, Some(Cause::Expired)));
             }
         }
         if !here.groups.is_empty() {
@@ -193,35 +212,36 @@ impl Books {
                 Removal::SoughtPast => self.close(job, message, Some(Cause::SkippedByReset)),
                 Removal::Redriven => self.close(job, message, Some(Cause::TakenByOtherJob)),
                 Removal::DeadLettered => {
-                    self.close(job, message, Some(Cause::ReceivesUsedUp));
-                    let entry = self.entry_mut(job, message);
+                    let entry = self.close(job, message, Some(Cause::ReceivesUsedUp));
                     if entry.effects == 0 {
                         entry.copy = parcel.copy.0;
                     }
+                    entry
                 }
-            }
+            };
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn passed(&mut self, plan: &Plan, group: GroupId, parcel: Parcel, why: Move) {
         self.clear_obstacle(plan.brokers.len() + group.index(), parcel);
         self.groups[group.index()].finish(parcel, true);
         for &job in &plan.groups[group.index()] {
-            match why {
+            let entry = match why {
                 Move::Commit(worker) => self.acknowledged(plan, job, parcel.message, worker),
                 Move::Joined => self.close(job, parcel.message, Some(Cause::JoinedLate)),
                 Move::Reset | Move::Rewind => self.close(job, parcel.message, Some(Cause::SkippedByReset)),
-            }
-            self.entry_mut(job, parcel.message).absolve(parcel);
+            };
+            entry.absolve(parcel);
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn delivered(&mut self, plan: &Plan, worker: WorkerId, parcel: Parcel, attempt: u32) {
         let host = &plan.jobs[worker.job.index()];
-        self.open(&host.household, parcel.message);
         for job in &host.household {
             self.accounts[job.index()].deliveries += 1;
-            self.entry_mut(*job, parcel.message).excuse = None;
+            self.open_one(*job, parcel.message).excuse = None;
         }
         let lineage = reach(&mut self.copies, parcel.copy.index());
         (lineage.holder, lineage.threw) = (Some(worker), false);
@@ -233,6 +253,7 @@ impl Books {
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn finished(&mut self, plan: &Plan, worker: WorkerId, job: JobId, parcel: Parcel, outcome: Outcome) {
         let message = parcel.message;
         match outcome {
@@ -264,6 +285,7 @@ impl Books {
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn first_effect(&mut self, plan: &Plan, worker: WorkerId, job: JobId, parcel: Parcel) {
         let received = self.seat(worker).received;
         let entry = self.entry_mut(job, parcel.message);
@@ -279,12 +301,12 @@ impl Books {
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn released(&mut self, plan: &Plan, worker: WorkerId, parcel: Parcel, why: Release) {
         let host = &plan.jobs[worker.job.index()];
         let on_log = host.group.is_some();
         for &job in &host.household {
-            self.close(job, parcel.message, None);
-            let entry = self.entry_mut(job, parcel.message);
+            let entry = self.close(job, parcel.message, None);
             entry.failed = why == Release::Crashed || (entry.failed && why != Release::Skipped);
             entry.blame_release(worker, parcel, why);
         }
@@ -330,7 +352,11 @@ impl Books {
         }
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn clear_obstacle(&mut self, tracker: usize, parcel: Parcel) {
+        if self.obstacles[tracker].is_empty() {
+            return;
+        }
         let key = obstacle_key(self.lineage(parcel.copy.0).sequence, parcel.copy.0);
         if let Ok(place) = self.obstacles[tracker].binary_search(&key) {
             self.obstacles[tracker].remove(place);

@@ -1,5 +1,7 @@
 //! From the books to a fate and its cause.
 
+use core::ops::Range;
+
 use super::{Entry, Ledger, obstacle_key};
 use crate::{Cause, Fate, JobId, JobReport, MessageId, Verdict};
 
@@ -8,6 +10,7 @@ const WAITS: [Cause; 4] = [Cause::JobDown, Cause::Retrying, Cause::Blocked, Caus
 
 impl Ledger {
     /// `None` when the job is not owed the message.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn verdict(&self, job: JobId, message: MessageId) -> Option<Verdict> {
         let entry = Some(self.books.entry(job, message)).filter(|entry| entry.owed)?;
         let cause = match entry.effects {
@@ -21,12 +24,18 @@ impl Ledger {
     }
 
     pub fn tally(&self, job: JobId) -> JobReport {
+        self.tally_of(job, 0..u32::MAX)
+    }
+
+    /// Fates and causes count only these messages. Deliveries, invocations and `out_of_order` are the job's whole.
+    pub fn tally_of(&self, job: JobId, messages: Range<u32>) -> JobReport {
         let account = &self.books.accounts[job.index()];
         let mut report =
             JobReport { deliveries: account.deliveries, out_of_order: account.out_of_order, ..JobReport::default() };
         report.invocations = self.plan.jobs[job.index()].lambda.then_some(account.invocations);
         let mut causes = [0; Cause::ALL.len()];
-        for verdict in (0..account.entries.len() as u32).filter_map(|message| self.verdict(job, MessageId(message))) {
+        let messages = messages.start..messages.end.min(account.entries.len() as u32);
+        for verdict in messages.filter_map(|message| self.verdict(job, MessageId(message))) {
             report.owed += 1;
             report.effects += u64::from(verdict.effects);
             *match verdict.fate() {

@@ -159,8 +159,9 @@ impl Ledger {
         self.books.entry(job, message).owed
     }
 
-    pub(crate) fn anyone_waits(&self) -> bool {
-        self.books.waiting > 0
+    /// How many messages have yet to reach a job, and still can. Each job counts.
+    pub(crate) fn waiting(&self) -> u64 {
+        self.books.waiting
     }
 }
 
@@ -169,6 +170,7 @@ impl Books {
         self.accounts[job.index()].entries.get(message.index()).copied().unwrap_or_default()
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn entry_mut(&mut self, job: JobId, message: MessageId) -> &mut Entry {
         reach(&mut self.accounts[job.index()].entries, message.index())
     }
@@ -177,6 +179,7 @@ impl Books {
         self.copies.get(copy as usize).copied().unwrap_or_default()
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn seat(&mut self, worker: WorkerId) -> &mut Seat {
         reach(&mut self.accounts[worker.job.index()].seats, worker.seat.into())
     }

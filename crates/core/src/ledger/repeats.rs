@@ -7,6 +7,7 @@ use crate::{BrokerId, Cause, GroupId, JobId, MessageId, Move, Parcel, Release, S
 
 impl Books {
     /// The lineage of a new copy. A path is a sum over its steps, so that a redrive can take one back.
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn descend(&self, broker: BrokerId, message: MessageId, from: Source) -> Lineage {
         let step = |kind: u64, index: u16| Luck(kind).with(index.into()).0 as u32;
         let here = step(0, broker.0);

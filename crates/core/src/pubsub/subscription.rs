@@ -40,7 +40,7 @@ impl<'a> Subscription<'a> {
             // PUB-8: a seek can still reach it in the topic.
             if admitted && self.settings.topic_retention > Duration::ZERO {
                 let stored = Stored { state: State::Retained, ..Stored::new(original, now, self.key(message)) };
-                self.leases.add(stored, Some(now + self.settings.topic_retention));
+                self.leases.add(stored, now + self.settings.topic_retention);
             }
             Refusal::NotSubscribed
         } else if admitted {
@@ -105,7 +105,7 @@ impl<'a> Subscription<'a> {
     fn store(&mut self, message: MessageId, from: Source, sent_at: Time, journal: &mut Journal) -> &mut Stored {
         let parcel = journal.accept(self.id, message, from, Place::Inbox { visible_at: journal.now });
         let stored = Stored::new(parcel, sent_at, self.key(message));
-        let place = self.leases.add(stored, Some(sent_at + self.settings.retention));
+        let place = self.leases.add(stored, sent_at + self.settings.retention);
         self.leases.offer(place);
         self.leases.inbox.at(place)
     }

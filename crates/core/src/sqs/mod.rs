@@ -83,12 +83,13 @@ impl<'a> Queue<'a> {
         transfers.collect()
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn store(&mut self, message: MessageId, from: Source, sent_at: Time, journal: &mut Journal) -> &mut Stored {
         let is_send = !matches!(from, Source::DeadLetter(..) | Source::Duplicate(_));
         let visible_at = journal.now + if is_send { self.settings.delay } else { Duration::ZERO };
         let parcel = journal.accept(self.id, message, from, Place::Inbox { visible_at });
         let group = if self.settings.fifo { self.leases.catalog.key(message) } else { 0 };
-        let place = self.leases.add(Stored::new(parcel, sent_at, group), Some(sent_at + self.settings.retention));
+        let place = self.leases.add(Stored::new(parcel, sent_at, group), sent_at + self.settings.retention);
         if visible_at > journal.now {
             self.leases.inbox.hide(place, visible_at);
         } else {

@@ -41,6 +41,21 @@ fn a_run_in_slices_is_the_run_in_one_piece() {
 }
 
 #[test]
+fn progress_counts_a_backlog_as_half_done() {
+    let scenario = scenario(
+        "producer.shop = { to = 'orders', count = 1000, every = 0 }
+         sqs.orders = {}
+         job.search.from = 'orders'",
+    );
+    let (mut run, mut seen) = (Run::new(&scenario), Vec::new());
+    while !run.advance(10) {
+        seen.push(run.progress());
+    }
+    assert!(seen.is_sorted() && seen.contains(&250) && seen.contains(&750), "{seen:?}");
+    assert_eq!(run.progress(), 1_000);
+}
+
+#[test]
 fn run_for_goes_on_through_idle_time_at_no_cost() {
     let run = story(
         "run_for = '31d'
@@ -97,7 +112,7 @@ fn the_digest_of_a_seed_is_fixed() {
         kafka.log.partitions = 3
         job.a = { from = 'inbox', work = { p50 = '1s', p99 = '20s' }, fail_rate = 0.1 }
         job.b = { from = 'log', workers = 2, crash_rate = 0.1 }";
-    assert_eq!(run(&scenario(text)).digest, 0xac15f0b60715a908);
+    assert_eq!(run(&scenario(text)).digest, 0xb11e5ce10332812b);
     assert_ne!(run(&scenario(&format!("seed = 2\n{text}"))).digest, run(&scenario(text)).digest);
 }
 
