@@ -1,7 +1,6 @@
 //! The simulation's tests, as one program so that they link once.
 
 mod assignors;
-mod audit;
 mod bill;
 mod clients;
 mod events;
@@ -12,7 +11,6 @@ mod jobs;
 mod lambda;
 mod logs;
 mod producers;
-mod properties;
 mod protocols;
 mod pubsub;
 mod queues;

@@ -1,9 +1,12 @@
-//! Holds every built-in figure, and some awkward scenarios, to one standard: nothing overlaps and nothing is clipped.
+//! Holds every built-in figure, and random scenarios, to one standard: nothing overlaps and nothing is clipped.
 
 use std::rc::Rc;
 
 use queuescope_format::{ControlKind, Document, Setting};
+use queuescope_properties::Weather;
 use queuescope_scene::{Form, Layer, Rect, Scene, Shape, Show, Stage, rect};
+
+use crate::hunt::{hunt, short_show};
 
 /// The widths of whole screens, and of what a figure is left with on the two smallest.
 const WIDTHS: [f32; 8] = [288.0, 320.0, 343.0, 375.0, 600.0, 668.0, 700.0, 1100.0];
@@ -14,8 +17,7 @@ fn overlap(a: Rect, b: Rect) -> bool {
 }
 
 fn contains(outer: Rect, inner: Rect) -> bool {
-    let outer = outer.inset(-TOLERANCE);
-    outer.x <= inner.x && outer.y <= inner.y && outer.right() >= inner.right() && outer.bottom() >= inner.bottom()
+    outer.inset(-TOLERANCE).contains(inner)
 }
 
 fn describe(shape: &Shape) -> String {
@@ -32,31 +34,41 @@ fn faults(scene: &Scene, still: bool, may_shorten: bool) -> Vec<String> {
     let solids: Vec<_> = scene.parts.iter().filter(|part| part.layer == Layer::Solid).collect();
     for (index, part) in solids.iter().enumerate() {
         for other in solids[..index].iter().filter(|other| overlap(other.frame, part.frame)) {
-            faults.push(format!("the parts at {:?} and {:?} overlap", other.frame, part.frame));
+            faults.push(format!("parts overlap (at {:?} and {:?})", other.frame, part.frame));
         }
     }
     for part in &scene.parts {
         let boxed: Vec<_> = part.shapes.iter().filter_map(|shape| Some((shape, shape.bounds()?))).collect();
         for (index, (shape, area)) in boxed.iter().enumerate() {
             if !contains(stage, *area) || (still && !contains(part.frame, *area)) {
-                faults.push(format!("{} is clipped", describe(shape)));
+                faults.push(format!("clipped ({})", describe(shape)));
             }
             let text = if let Form::Text { text, font, .. } = &shape.form { Some((text, font)) } else { None };
             if text
                 .is_some_and(|(text, font)| font.size < 12.0 || (!may_shorten && text.len() > 3 && text.ends_with('…')))
             {
-                faults.push(format!("{} is too small or cut short", describe(shape)));
+                faults.push(format!("too small or cut short ({})", describe(shape)));
             }
             for (under, beneath) in boxed[..index].iter().filter(|_| still) {
                 let covers_text = matches!(under.form, Form::Text { .. });
                 if overlap(*beneath, *area) && (covers_text || !contains(*beneath, *area)) {
-                    faults.push(format!("{} overlaps {}", describe(shape), describe(under)));
+                    faults.push(format!("overlap ({} on {})", describe(shape), describe(under)));
                 }
             }
         }
     }
+    // Paths have no bounds, but a chart's key starts each entry with this one.
+    for shape in solids.iter().flat_map(|part| &part.shapes) {
+        let Form::Path { at, .. } = shape.form else { continue };
+        if matches!(&shape.form, Form::Path { data, .. } if data == "M1 0h15") {
+            let mut texts =
+                solids.iter().flat_map(|part| &part.shapes).filter(|other| matches!(other.form, Form::Text { .. }));
+            let touching = texts.find(|text| overlap(text.bounds().unwrap(), rect(at.x - 4.0, at.y - 2.0, 22.0, 4.0)));
+            faults.extend(touching.map(|text| format!("a reading touches the next swatch ({})", describe(text))));
+        }
+    }
     let small = scene.targets.iter().filter(|target| target.area.w.min(target.area.h) < 24.0);
-    faults.extend(small.map(|target| format!("{} is under 24 px", target.label)));
+    faults.extend(small.map(|target| format!("a target under 24 px ({})", target.label)));
     faults
 }
 
@@ -114,8 +126,44 @@ fn no_figure_overlaps_or_clips_at_the_ends_of_its_controls() {
 }
 
 #[test]
+fn no_random_scenario_overlaps_or_clips() {
+    let situations = ["across", "cut short", "right to left", "emoji", "more partitions"];
+    hunt(60, Weather::Wild, &situations, |document, census| {
+        let Some(show) = short_show(document) else { return census.count("too long") };
+        let mut rng = fastrand::Rng::with_seed(show.report.digest);
+        for width in [288.0, 343.0, 668.0, 1100.0, rng.u16(240..1400).into()] {
+            let (mut stage, length) = (Stage::new(show.clone(), width), show.timeline.length());
+            for position in [rng.u32(..=length / 2), rng.u32(length / 2..=length), length] {
+                for (moment, still) in [(show.timeline.moment(position), false), (show.timeline.still(position), true)]
+                {
+                    let scene = stage.scene(position, moment);
+                    if let Some(fault) = faults(&scene, still, true).first() {
+                        panic!("{fault}, at {width} px and {position} ms");
+                    }
+                    let shapes = scene.parts.iter().flat_map(|part| &part.shapes);
+                    for shape in shapes.filter(|_| position == length && still) {
+                        let Form::Text { text, .. } = &shape.form else { continue };
+                        census.count_if(text.contains('…'), "cut short");
+                        census.count_if(text.contains(['ب', 'ח']), "right to left");
+                        census.count_if(text.contains(['📦', '💻']), "emoji");
+                        census.count_if(text.contains("more partitions"), "more partitions");
+                    }
+                    census.count_if(
+                        scene
+                            .parts
+                            .iter()
+                            .any(|part| part.layer == Layer::Solid && part.frame.x == 1.0 && part.frame.w < 130.0),
+                        "across",
+                    );
+                }
+            }
+        }
+    });
+}
+
+#[test]
 fn crowded_scenarios_and_long_names_fit_too() {
-    let text = include_str!("crowded.toml");
+    let text = include_str!("../../../scene/tests/crowded.toml");
     let document = Document::parse("crowded", text).unwrap();
     let few = Setting::parse_all("producer.shop.count=9; job.many.workers=3; kafka.wide.partitions=3").unwrap();
     assert_none([check("crowded", &document, &[], 12, true), check("crowded", &document, &few, 12, true)].concat());
@@ -123,7 +171,7 @@ fn crowded_scenarios_and_long_names_fit_too() {
 
 #[test]
 fn subscriptions_and_share_groups_fit_with_every_option() {
-    let document = Document::parse("subscriptions", include_str!("subscriptions.toml")).unwrap();
+    let document = Document::parse("subscriptions", include_str!("../../../scene/tests/subscriptions.toml")).unwrap();
     assert_none(check("subscriptions", &document, &[], 60, false));
 }
 

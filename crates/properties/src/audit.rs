@@ -7,11 +7,14 @@ use queuescope_core::{
     Sink, Source, System, Time, Verb, WorkerId,
 };
 
+use crate::order::Order;
+
 pub fn audit(scenario: &Scenario, recording: &Recording) {
     assert!(recording.facts.is_sorted_by_key(|(at, _)| *at), "time runs backwards");
-    let mut world = World::default();
+    let (mut world, mut order) = (World::default(), Order::default());
     for (at, fact) in &recording.facts {
         world.see(scenario, *at, fact);
+        assert!(order.allows(scenario, *at, fact), "{fact:?} is out of turn at {at:?}");
     }
     let stored: u64 = recording.report.brokers.iter().map(|broker| broker.stored).sum();
     // What Pub/Sub retains for a seek is stored, but is nobody's copy.
@@ -142,6 +145,8 @@ fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
         // A dead letter's route, or a repeat upstream, is one that nobody could count on.
         match *fact {
             Fact::Removed { why: Removal::DeadLettered, .. } | Fact::Reported { .. } => rerouted.insert(message),
+            // The ledger takes a rival's delete for the end, though Lambda's pollers may hold what they have `Polled`.
+            Fact::Polled { .. } => rerouted.insert(message),
             Fact::Finished { job, .. } if forwarded.contains(&(job, message)) => rerouted.insert(message),
             Fact::Accepted { from: Source::Job(job, _), .. }
             | Fact::Refused { from: Source::Job(job, _), .. }
@@ -173,6 +178,7 @@ fn subject(fact: &Fact) -> Option<MessageId> {
         | Fact::Removed { parcel, .. }
         | Fact::Delivered { parcel, .. }
         | Fact::Finished { parcel, .. }
+        | Fact::Polled { parcel, .. }
         | Fact::Released { parcel, .. }
         | Fact::Passed { parcel, .. } => Some(parcel.message),
         _ => None,

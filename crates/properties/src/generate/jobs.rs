@@ -1,0 +1,148 @@
+//! A job, with the jobs inside it and all that it forwards to.
+
+use queuescope_format::fields::JOB;
+use queuescope_format::{Reads, misfit};
+
+use super::{Author, Kind, Way, labels};
+
+/// Templates of the settings that depend on no other. The format says which of them apply to a job.
+const HABITS: &[(&str, &str)] = &[
+    ("work", "<0|0.1|0.4|1;4|9|9|40|{ p50 = 1, p99 = 20 }>"),
+    ("work_on", "<||;{ '$2' = 50 }>"),
+    ("idempotent", "<|||true|'check-first'>"),
+    ("wants", "<|'matching'>"),
+    ("fail_on", "<||;'$2'>"),
+    ("fail_rate", "<|||;0.3>"),
+    ("crash_on", "<|||;'$1'>"),
+    ("crash_rate", "<|||;0.2>"),
+    ("crash_point", "<|'before-effect'>"),
+    ("on_error", "<||'skip'>"),
+    ("restart_after", "<|0|50>"),
+    ("heartbeat", "<|||0.5|3>"),
+    ("max_extension", "<;8>"),
+    ("retry_after", "<|0.2|5>"),
+    ("max_poll_interval", "<;10|10>"),
+    ("auto_commit_interval", "<|1>"),
+    ("static_members", "<|true>"),
+    ("memory", "<|'1GiB'>"),
+    ("reserved_concurrency", "<|||;0|1|2>"),
+    ("partial_batch", "<|true>"),
+    ("max_concurrency", "<|2>"),
+    ("parallelization", "<|3>"),
+    ("bisect", "<|true>"),
+    ("max_retries", "<|0|2>"),
+    ("max_record_age", "<|;60>"),
+];
+
+/// What a job reads.
+pub(super) struct Source<'a> {
+    pub name: &'a str,
+    pub reads: Reads,
+    /// The seconds that a function may take.
+    pub lease: u32,
+    pub fifo: bool,
+    /// What the jobs of a group must agree on.
+    pub settings: String,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(name: &'a str, reads: Reads) -> Self {
+        Self { name, reads, lease: 900, fifo: false, settings: String::new() }
+    }
+}
+
+impl Author {
+    pub(super) fn job(&mut self, source: &Source, mut way: Way) -> String {
+        let (name, reads) = (self.name("job"), source.reads);
+        let lambda = match reads {
+            Reads::Events => true,
+            Reads::Queue | Reads::Stream => source.lease > 0 && self.one_in(2),
+            _ => false,
+        };
+        let applies = |key: &str| misfit(JOB.field(key).expect(key).only, reads, lambda).is_none();
+        let mut text = self.identity() + &source.settings;
+        for (key, template) in HABITS.iter().filter(|(key, _)| applies(key)) {
+            let value = self.fill(template);
+            text += &if value.is_empty() { value } else { format!("{key} = {value}") };
+        }
+        if reads == Reads::Host {
+            text += &format!("inside = '{}'\n", source.name);
+        } else {
+            let parallel = self.one_in(4);
+            way.in_order &= !parallel;
+            text += if parallel { "in_batch = 'parallel'\n" } else { "" };
+            text += &if lambda { self.function(&name, source, way) } else { self.workers(&name, reads) };
+            text += &self.reading(&name, source);
+        }
+        if self.has_room(way) && self.one_in(4) {
+            text += &self.targets(2, way).0;
+        }
+        self.table(&format!("job.{name}"), &text);
+        self.hazard(&format!("set = {{ 'job.{name}.fail_on' = <[]|['$1']> }}"));
+        if !self.wild {
+            let order = if way.in_order { "out_of_order = 0" } else { "" };
+            let counts = format!("owed = {0}\nonce = {0}\ndeliveries = {0}\n{order}", way.messages);
+            self.table(&format!("expect.jobs.{name}"), &counts);
+        }
+        if self.has_room(way) && self.one_in(7) {
+            self.job(&Source::new(&name, Reads::Host), way);
+        }
+        name
+    }
+
+    fn identity(&mut self) -> String {
+        let unit = if self.one_in(3) { format!("unit = '{}'\n", self.pick(labels::LABELS)) } else { String::new() };
+        unit + &if self.one_in(6) { "role = 'twin'\n".into() } else { self.label("label") }
+    }
+
+    /// Where and when it reads, and what may befall it.
+    fn reading(&mut self, name: &str, source: &Source) -> String {
+        self.verbs.push(format!("stop = '{name}<|/1>'\n<for = 1|for = 9;for = 650|>"));
+        self.hazard(&format!("crash = '{name}<|/1>'\n<for = 0|for = 2|for = 50|>"));
+        self.hazard(&format!("restart = '{name}'"));
+        if !matches!(source.reads, Reads::Queue | Reads::Events) {
+            self.hazard(&format!("rewind = '{name}'\n<|to = 2|to = 'earliest'>"));
+        }
+        let from = if source.reads == Reads::Events { String::new() } else { format!("from = '{}'\n", source.name) };
+        from + match source.reads {
+            Reads::Topic | Reads::Shared => {
+                "<||start_from = 'earliest'|start_from = 'earliest'\nstart_at = 4;start_at = 4>\n"
+            }
+            Reads::Stream => {
+                "<||start_from = 'earliest'\nstart_at = 4;start_at = 4>\n<|enhanced_fan_out = true|poll_every = 3>\n"
+            }
+            _ => "<|||start_at = 4>\n",
+        }
+    }
+
+    fn workers(&mut self, name: &str, reads: Reads) -> String {
+        self.verbs.push(format!("set = {{ 'job.{name}.workers' = <4|7;1> }}"));
+        let mut ack = "'after'|'after'|'after-batch'|'before';'never'".to_owned();
+        if reads == Reads::Topic {
+            ack.insert_str(0, "'auto'|'background'|");
+            if self.wild && self.one_in(3) {
+                self.table("[event]", &format!("at = <1|2|5|11>\nset = {{ 'job.{name}.workers' = 6 }}"));
+            }
+            self.hazard(&format!("set = {{ 'job.{name}.<max_poll_interval' = 3|session_timeout' = 50> }}"));
+        } else if reads == Reads::Shared {
+            ack.insert_str(0, "'auto'|");
+        }
+        let workers = if self.large { "<1|5|12|150>" } else { "<1|1|2|3>" };
+        format!("workers = {workers}\nbatch = <1|1|3|10>\nack = <{ack}>\n")
+    }
+
+    fn function(&mut self, name: &str, source: &Source, way: Way) -> String {
+        let timeout = if self.wild { self.pick(&[3, 30]) } else { 120 }.min(source.lease);
+        self.hazard(&format!("set = {{ 'job.{name}.timeout' = 1 }}"));
+        let mut text = format!("runtime = 'lambda'\ntimeout = {timeout}\n");
+        if source.reads != Reads::Events {
+            text += "batch = <1|3|10>\n";
+            text += if source.fifo { "" } else { "<|batch_window = 2|batch_window = 40>\n" };
+        }
+        if source.reads != Reads::Queue && self.gives_up(way) {
+            let kind = self.pick(&[Kind::Queue { fifo: false }, Kind::Sns { fifo: false }]);
+            text += &format!("on_failure = '{}'\n", self.broker(kind, way));
+        }
+        text
+    }
+}

@@ -1,0 +1,220 @@
+//! Writes a valid scenario, as TOML, from a seed: its graph is random as well as its values.
+//!
+//! Values come from templates, in which `<a|b;c|d>` stands for one of its choices. Those after the `;` can make
+//! something go wrong, and are for wild weather only.
+
+mod brokers;
+mod jobs;
+mod labels;
+
+use fastrand::Rng;
+
+pub use labels::LABELS;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Weather {
+    /// Nothing goes wrong. The `expect` table says that every job gets every message once, in order where promised.
+    Calm,
+    Wild,
+}
+
+/// What a writer needs of a broker.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Queue { fifo: bool },
+    Sns { fifo: bool },
+    Kafka,
+    Kinesis,
+    Pubsub,
+}
+
+const KINDS: [Kind; 10] = [
+    Kind::Queue { fifo: false },
+    Kind::Queue { fifo: true },
+    Kind::Sns { fifo: false },
+    Kind::Sns { fifo: true },
+    Kind::Kafka,
+    Kind::Kafka,
+    Kind::Kafka,
+    Kind::Kinesis,
+    Kind::Kinesis,
+    Kind::Pubsub,
+];
+
+/// The way by which messages reach the part being written.
+#[derive(Clone, Copy)]
+struct Way {
+    hops: u32,
+    /// In calm weather: how many messages take it, and whether each key's are still in order.
+    messages: u32,
+    in_order: bool,
+}
+
+struct Author {
+    rng: Rng,
+    wild: bool,
+    /// Whether there is much of everything.
+    large: bool,
+    /// What starts the ids of the producer being written.
+    prefix: &'static str,
+    names: u32,
+    tables: Vec<String>,
+    /// Brokers below which everything is written, so that a new edge to one makes no cycle.
+    finished: Vec<(String, Kind)>,
+    /// Templates of events that could happen.
+    verbs: Vec<String>,
+}
+
+/// Each table starts after an empty line, so that a failing scenario is easy to cut down.
+pub fn scenario(seed: u64, weather: Weather) -> String {
+    let mut rng = Rng::with_seed(seed);
+    let mut author = Author {
+        wild: weather == Weather::Wild,
+        large: rng.u8(..10) == 0,
+        rng,
+        prefix: "",
+        names: 0,
+        tables: Vec::new(),
+        finished: Vec::new(),
+        verbs: Vec::new(),
+    };
+    let producers = author.pick(&[1, 1, 1, 2, 3]);
+    for prefix in author.rng.choose_multiple(labels::PREFIXES, producers) {
+        author.prefix = prefix;
+        author.producer();
+    }
+    author.events();
+    author.presentation();
+    author.rng.shuffle(&mut author.tables);
+    let end = if author.wild { "run_for = <10|40|90|300|900;'3d'|'40d'>\n<quotas = true||>" } else { "" };
+    let top = author.fill(&format!("seed = {}\n{end}", seed % 1_000)) + &author.label("title");
+    [vec![top], author.tables].concat().join("\n")
+}
+
+impl Author {
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())]
+    }
+
+    fn one_in(&mut self, times: u32) -> bool {
+        self.rng.u32(..times) == 0
+    }
+
+    fn name(&mut self, stem: &str) -> String {
+        self.names += 1;
+        format!("{stem}-{}", self.names)
+    }
+
+    /// `$` stands for the producer's prefix.
+    fn fill(&mut self, template: &str) -> String {
+        let mut text = String::new();
+        for (nth, piece) in template.split(['<', '>']).enumerate() {
+            let allowed = if self.wild { piece } else { piece.split(';').next().unwrap_or_default() };
+            text += if nth % 2 == 0 { piece } else { self.pick(&allowed.split(['|', ';']).collect::<Vec<_>>()) };
+        }
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+        lines.map(|line| line.replace('$', self.prefix) + "\n").collect()
+    }
+
+    fn table(&mut self, path: &str, template: &str) {
+        let body = self.fill(template);
+        self.tables.push(format!("[{path}]\n{body}"));
+    }
+
+    fn label(&mut self, key: &str) -> String {
+        if self.one_in(2) { format!("{key} = '{}'\n", self.pick(labels::LABELS)) } else { String::new() }
+    }
+
+    /// Whether the graph may go on growing here.
+    fn has_room(&self, way: Way) -> bool {
+        way.hops < 4 && self.names < if self.large { 16 } else { 8 }
+    }
+
+    /// A `to` with up to `most` brokers, and their kinds.
+    fn targets(&mut self, most: usize, way: Way) -> (String, Vec<Kind>) {
+        let (mut names, mut kinds) = (Vec::new(), Vec::new());
+        for _ in 0..self.rng.usize(1..=most) {
+            let kind = self.pick(&KINDS);
+            let name = format!("'{}',\n", self.broker(kind, way));
+            if !names.contains(&name) {
+                names.push(name);
+                kinds.push(kind);
+            }
+        }
+        (format!("to = [\n{}]\n", names.concat()), kinds)
+    }
+
+    fn producer(&mut self) {
+        let name = self.name("source");
+        let count = if self.large { self.pick(&[12, 40, 130]) } else { self.pick(&[2, 3, 6, 9, 15]) };
+        let extra = self.one_in(4);
+        let (to, kinds) = self.targets(2, Way { hops: 0, messages: count + u32::from(extra), in_order: true });
+        let pace = match self.wild && self.one_in(6) {
+            true => "phases = [{ for = 2, every = 0.25 }, { for = <5|60> }, { for = 60, every = 20 }]".into(),
+            false => format!("count = {count}\nevery = <0|0.05|0.3|1|4;20>"),
+        };
+        let needs_keys =
+            |kind: &Kind| matches!(kind, Kind::Kinesis | Kind::Queue { fifo: true } | Kind::Sns { fifo: true });
+        let keyless = if kinds.iter().any(needs_keys) { "" } else { ";keyless = true" };
+        let (keys, text) = (self.rng.choose_multiple(labels::LABELS, 2), self.pick(labels::LABELS));
+        let template = format!(
+            "{to}{pace}\n{}{}
+            prefix = '$'
+            <||start = 2>
+            <||arrivals = 'poisson'>
+            <|keys = 3|keys = 9\nhot_key_rate = 0.5|keys = ['ann']|keys = ['{}', '{}']{keyless}>
+            attributes = [{{ kind = 'a' }}, {{ kind = 'b', note = '{text}' }}]
+            <|body = [{{ kind = 'a', '{text}' = 1 }}, {{ kind = '{text}' }}]>
+            <|||;operation_ids = ['x', 'y']|dedup_ids = ['x', 'y', 'z']>
+            <||;weight = 400|size = '200KiB'|size = '300KiB'>
+            <||batch = 4>
+            <|;retries = 1\nretry_after = 0.5|on_reject = 'wait'>
+            <|||database = true>",
+            self.label("label"),
+            if self.one_in(3) { self.label("caller") } else { String::new() },
+            keys[0],
+            keys[1],
+        );
+        self.table(&format!("producer.{name}"), &template);
+        if extra {
+            self.table("[event]", &format!("at = <0|1|5|30>\npublish = '{name}'"));
+            let label = self.label("label");
+            self.table(&format!("control.more-{name}"), &format!("{label}event = {{ publish = '{name}' }}"));
+        }
+        self.hazard("resend = '$2'");
+    }
+
+    /// An event that may happen in wild weather.
+    fn hazard(&mut self, template: &str) {
+        if self.wild {
+            self.verbs.push(template.replace('$', self.prefix));
+        }
+    }
+
+    fn events(&mut self) {
+        let (verbs, count) = (std::mem::take(&mut self.verbs), self.rng.usize(..if self.wild { 9 } else { 3 }));
+        for verb in self.rng.choose_multiple(verbs, count) {
+            self.table("[event]", &format!("at = <0|1|2.5|3|7|12|15|30|61;700>\n{verb}"));
+        }
+    }
+
+    fn presentation(&mut self) {
+        if self.one_in(3) {
+            let label = self.label("label");
+            let series =
+                "<'backlog'|'lag', 'stored'|'oldest-age'|'publish-rate', 'ack-rate'|'throttles'|'cost'|'cost'>";
+            self.table("chart.first", &format!("{label}series = [{series}]"));
+            if self.one_in(2) {
+                self.table("chart.second", "series = <'lag'|'cost'>");
+            }
+        }
+        if let Some((broker, _)) = self.finished.last().cloned() {
+            let title = self.label("title");
+            self.table("lane.last", &format!("{title}members = '{broker}'\n<||||||imagined = true>"));
+        }
+        if self.one_in(5) {
+            let text = self.pick(labels::LABELS);
+            self.table("[note]", &format!("at = <0|3|'end'>\ntext = '{text}'\n<|pause = true>"));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Tries a property on many scenarios, and cuts one that fails down to what matters.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
+use std::sync::Once;
+
+use queuescope_core::record_within;
+use queuescope_format::Document;
+use queuescope_properties::{Weather, scenario, seeds};
+use queuescope_scene::Show;
+
+/// A hunt goes on after a failure, until it has found this many that differ.
+const MOST_FAILURES: usize = 5;
+
+/// How often each situation was met, so that no property holds only because nothing happened.
+#[derive(Default)]
+pub struct Census(BTreeMap<String, u64>);
+
+impl Census {
+    pub fn count(&mut self, situation: &str) {
+        match self.0.get_mut(situation) {
+            Some(count) => *count += 1,
+            None => _ = self.0.insert(situation.into(), 1),
+        }
+    }
+
+    pub fn count_if(&mut self, met: bool, situation: &str) {
+        if met {
+            self.count(situation);
+        }
+    }
+}
+
+/// `property` panics if it does not hold. With the usual number of cases or more, each of `situations` must be met.
+pub fn hunt(usual: u64, weather: Weather, situations: &[&str], property: impl Fn(&Document, &mut Census)) {
+    let (mut census, mut failures) = (Census::default(), BTreeMap::new());
+    for seed in seeds(usual) {
+        let text = scenario(seed, weather);
+        let document = valid(&text).unwrap_or_else(|error| panic!("seed {seed} is not valid: {error}\n{text}"));
+        let Some(failure) = failure_of(|| property(&document, &mut census)) else { continue };
+        let failing = |text: &str| {
+            let document = valid(text).ok()?;
+            failure_of(|| property(&document, &mut Census::default())).filter(|other| kind(other) == kind(&failure))
+        };
+        failures.entry(kind(&failure)).or_insert_with(|| {
+            // Cutting up a calm scenario would leave its expectations wrong.
+            let small = if weather == Weather::Wild { shrink(text, |text| failing(text).is_some()) } else { text };
+            format!("QUEUESCOPE_SEED={seed}: {}\n\n{small}", failing(&small).unwrap_or(failure.clone()))
+        });
+        if failures.len() == MOST_FAILURES {
+            break;
+        }
+    }
+    assert!(failures.is_empty(), "\n{}", failures.into_values().collect::<Vec<_>>().join("\n"));
+    println!("{:?}", census.0);
+    let unmet: Vec<_> = situations.iter().filter(|situation| !census.0.contains_key(**situation)).collect();
+    assert!(unmet.is_empty() || seeds(usual).count() < usual as usize, "never met: {unmet:?}");
+}
+
+/// The run, unless it is so long that an unoptimised test would take seconds to play it.
+pub fn short_show(document: &Document) -> Option<Rc<Show>> {
+    record_within(&document.figure(&[]).unwrap().scenario, 6_000)?;
+    Some(Rc::new(Show::load(document, &[]).unwrap()))
+}
+
+fn valid(text: &str) -> Result<Document, queuescope_format::Error> {
+    let document = Document::parse("random", text)?;
+    document.figure(&[])?;
+    Ok(document)
+}
+
+/// Where it panicked, and the first words of why.
+fn kind(failure: &str) -> String {
+    failure.split(|letter: char| "{`(".contains(letter)).next().unwrap_or_default().into()
+}
+
+fn failure_of(trial: impl FnOnce()) -> Option<String> {
+    thread_local! {
+        /// `Some` during a trial, whose panic is noted here in place of being printed.
+        static CAUGHT: Cell<Option<String>> = const { Cell::new(None) };
+    }
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| match CAUGHT.take() {
+            Some(_) => CAUGHT.set(Some(panic.to_string())),
+            None => usual(panic),
+        }));
+    });
+    CAUGHT.set(Some(String::new()));
+    let failed = panic::catch_unwind(AssertUnwindSafe(trial)).is_err();
+    CAUGHT.take().filter(|_| failed)
+}
+
+/// Disables tables, then drops tables and lines, for as long as what is left still fails.
+fn shrink(mut text: String, fails: impl Fn(&str) -> bool) -> String {
+    let mut tables: Vec<String> = text.split("\n\n").map(String::from).collect();
+    for index in 1..tables.len() {
+        let enabled = tables[index].clone();
+        tables[index] = enabled.replacen('\n', "\nenabled = false\n", 1);
+        if !fails(&tables.join("\n\n")) {
+            tables[index] = enabled;
+        }
+    }
+    text = tables.join("\n\n");
+    loop {
+        let before = text.len();
+        for separator in ["\n\n", "\n"] {
+            let mut pieces: Vec<&str> = text.split(separator).collect();
+            for index in (0..pieces.len()).rev() {
+                let piece = pieces.remove(index);
+                let frames =
+                    separator == "\n" && (piece.is_empty() || piece.starts_with('[') || piece == "enabled = false");
+                if frames || !fails(&pieces.join(separator)) {
+                    pieces.insert(index, piece);
+                }
+            }
+            text = pieces.join(separator);
+        }
+        if text.len() == before {
+            return text;
+        }
+    }
+}
+
+#[test]
+fn a_property_that_fails_is_reported_with_a_small_scenario() {
+    let text = scenario(1, Weather::Wild);
+    let small = shrink(text.clone(), |text| valid(text).is_ok_and(|document| document.tree.get("job").is_some()));
+    assert!(small.len() < text.len() / 3 && small.contains("[job."), "{small}");
+    assert!(failure_of(|| panic!("untrue")).is_some_and(|failure| failure.ends_with("untrue")));
+    assert_eq!(failure_of(|| {}), None);
+}

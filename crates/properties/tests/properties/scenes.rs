@@ -1,0 +1,83 @@
+//! Playing: a moment is the same however it was reached, and any question about it has an answer.
+
+use fastrand::Rng;
+use queuescope_core::{Fact, Node};
+use queuescope_format::Edits;
+use queuescope_properties::Weather;
+use queuescope_scene::{Layer, Stage, export, fixes, inspect, story};
+
+use crate::hunt::{hunt, short_show};
+
+#[test]
+fn rewinding_equals_replaying() {
+    hunt(40, Weather::Wild, &["back", "in flight", "counts and levels"], |document, census| {
+        let Some(show) = short_show(document) else { return census.count("too long") };
+        let (timeline, mut rng) = (&show.timeline, Rng::with_seed(show.report.digest));
+        let width = rng.choice([343.0, 920.0]).unwrap();
+        let (mut wandering, mut last) = (Stage::new(show.clone(), width), timeline.length());
+        wandering.scene(last, timeline.moment(last));
+        for _ in 0..5 {
+            let position = rng.u32(..=timeline.length());
+            let (mut fresh, moment) = (Stage::new(show.clone(), width), timeline.moment(position));
+            let scene = wandering.scene(position, moment);
+            assert!(scene == fresh.scene(position, moment), "the scenes differ (at {position} ms, from {last} ms)");
+            assert_eq!(wandering.ledger(moment, 20), fresh.ledger(moment, 20));
+            // A link holds a playhead.
+            let reopened = timeline.moment(timeline.position(timeline.playhead(position)));
+            assert_eq!((reopened.time, show.facts_by(reopened).len()), (moment.time, show.facts_by(moment).len()));
+
+            census.count_if(position < last, "back");
+            census.count_if(
+                scene.parts.iter().any(|part| part.layer == Layer::Moving && !part.shapes.is_empty()),
+                "in flight",
+            );
+            last = position;
+        }
+        let end = timeline.moment(timeline.length());
+        census.count_if(show.facts_by(end).len() > 2_500, "counts and levels");
+        for (row, job) in wandering.ledger(end, 0).iter().zip(&show.report.jobs) {
+            let counts = [job.owed, job.once, job.duplicated, job.missed, job.dead_lettered, job.pending];
+            assert_eq!(row.cells[1..7], counts.map(|count| count.to_string()), "the picture ends as the report does");
+        }
+    });
+}
+
+#[test]
+fn every_part_can_be_inspected_and_every_fate_explained() {
+    let fates = ["Once", "Duplicated", "Missed", "DeadLettered", "Pending", "mended"];
+    hunt(40, Weather::Wild, &fates, |document, census| {
+        let Some(show) = short_show(document) else { return census.count("too long") };
+        let (scenario, timeline) = (&show.figure.scenario, &show.timeline);
+        let mut rng = Rng::with_seed(show.report.digest);
+        for position in [rng.u32(..=timeline.length()), timeline.length()] {
+            let moment = timeline.moment(position);
+            let facts = show.facts_by(moment);
+            let nodes = scenario.producer_ids().map(Node::Producer).chain(scenario.broker_ids().map(Node::Broker));
+            for node in rng.choose_multiple(nodes.chain(scenario.job_ids().map(Node::Job)), 6) {
+                let found = inspect(scenario, facts, moment.time, node);
+                assert!(!found.kind.is_empty() && !found.heading.is_empty() && found.contents.len() <= 13, "{found:?}");
+            }
+            let debts = facts.iter().filter_map(|(_, fact)| match *fact {
+                Fact::Owed { job, message } => Some((job, message)),
+                _ => None,
+            });
+            for (job, message) in rng.choose_multiple(debts, 8) {
+                let Some(story) = story(&show.figure, facts, moment.time, job, message) else {
+                    assert!(!scenario.job(job).wants_all, "a debt has no story");
+                    continue;
+                };
+                let deciding = story.steps.iter().filter(|step| step.deciding).count();
+                assert_eq!(deciding, usize::from(story.verdict.cause.is_some()), "deciding steps {story:?}");
+                assert!(!story.steps.is_empty() && story.steps.is_sorted_by_key(|step| step.at), "steps {story:?}");
+                assert!(story.steps.iter().all(|step| step.sentence.plain(scenario).len() > 9), "blank {story:?}");
+                census.count(&format!("{:?}", story.verdict.fate()));
+                if let Some(cause) = story.verdict.cause.filter(|_| rng.u8(..16) == 0) {
+                    let found = fixes(document, &Edits::default(), scenario, job, message, cause);
+                    census.count_if(!found.is_empty(), "mended");
+                }
+            }
+        }
+        let picture = export::svg(&mut Stage::new(show.clone(), 343.0), rng.u32(..=timeline.length()), false);
+        assert!(picture.ends_with("</svg>\n"));
+    });
+}
