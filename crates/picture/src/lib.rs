@@ -2,7 +2,9 @@
 
 mod animation;
 mod colours;
+mod fonts;
 mod raster;
+mod typeset;
 
 use std::ops::RangeInclusive;
 use std::rc::Rc;

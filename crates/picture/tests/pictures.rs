@@ -117,6 +117,23 @@ fn latin_greek_and_cyrillic_are_drawn_and_a_character_in_no_font_is_reported() {
 }
 
 #[test]
+fn a_line_in_many_scripts_stays_in_its_picture_and_hides_no_box() {
+    let text = "注文 · طلبات · हिन्दी · ไทย 👩🏽‍💻 fi ﷽﷽﷽ \u{DFFF0}";
+    let mut camera = Camera::new(show(&format!("title = '{text}'\n{ONE_ORDER}label = '{text}'")), 280, false);
+    let picture = Pixmap::decode_png(&camera.png(u32::MAX).unwrap()).unwrap();
+    assert!(camera.missing_character().is_some());
+    let page = picture.pixels()[0];
+    assert!(picture.pixels().chunks(280).all(|row| row[265..].iter().all(|pixel| *pixel == page)));
+    assert!(picture.pixels()[280 * 20..280 * 44].iter().any(|pixel| *pixel != page), "the title is blank");
+}
+
+#[test]
+fn a_picture_has_no_button() {
+    let svg = Camera::new(figure("three-ways"), 960, false).svg(0);
+    assert!(says(&svg, "Checkout") && !says(&svg, "Buy one"));
+}
+
+#[test]
 fn a_picture_too_large_for_memory_is_refused() {
     let jobs: String = (0..150).map(|job| format!("[job.j{job}]\nfrom = 'orders'\n")).collect();
     let error = Camera::new(show(&format!("{ONE_ORDER}{jobs}")), 3840, false).png(0).unwrap_err();

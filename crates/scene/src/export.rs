@@ -5,13 +5,13 @@ mod writer;
 
 use self::prose::{Prose, Row, Style};
 use self::writer::Writer;
-use crate::geometry::{point, rect};
+use crate::geometry::{Rect, point, rect};
 use crate::palette::Paint;
 use crate::sentence::{Sentence, Span, later, roughly};
-use crate::shape::{Anchor, Shape};
+use crate::shape::{Action, Anchor, Form, Layer, Scene, Shape};
 use crate::show::Show;
 use crate::stage::Stage;
-use crate::text::{NAME, SMALL_BOLD};
+use crate::text::{NAME, SMALL_BOLD, isolated};
 use crate::timeline::{Moment, Position, Timeline, scale};
 
 /// A picture is its stage with this much around it.
@@ -34,7 +34,8 @@ pub fn svg(stage: &mut Stage, position: Position, dark: bool) -> String {
 /// The same drawing, in a document `zoom` times as wide and high.
 pub fn magnified(stage: &mut Stage, position: Position, dark: bool, zoom: f32) -> String {
     let moment = stage.show().timeline.moment(position);
-    let scene = stage.scene(position, moment);
+    let mut scene = stage.scene(position, moment);
+    remove_buttons(&mut scene);
     let (show, width) = (stage.show(), scene.width);
     let mut out = Writer::new(dark);
 
@@ -68,6 +69,22 @@ pub fn magnified(stage: &mut Stage, position: Position, dark: bool, zoom: f32) -
     out.finish(whole, zoom, &show.figure.title)
 }
 
+/// A picture cannot be pressed. Words that stood above a button move to the middle of their card.
+fn remove_buttons(scene: &mut Scene) {
+    for button in scene.targets.iter().filter(|target| matches!(target.action, Action::Press(_))) {
+        let is_on = |area: Rect, shape: &Shape| shape.bounds().is_some_and(|bounds| area.inset(-0.5).contains(bounds));
+        for part in scene.parts.iter_mut().filter(|part| part.layer == Layer::Solid && part.frame.contains(button.area))
+        {
+            part.shapes.retain(|shape| !is_on(button.area, shape));
+            for shape in &mut part.shapes {
+                if let Form::Text { at, anchor: Anchor::Middle, .. } = &mut shape.form {
+                    at.y += button.area.h / 2.0 + 3.0;
+                }
+            }
+        }
+    }
+}
+
 fn narration(show: &Show, sentence: &Sentence, width: f32) -> Vec<Row> {
     let mut prose = Prose::default();
     for span in &sentence.0 {
@@ -76,7 +93,8 @@ fn narration(show: &Show, sentence: &Sentence, width: f32) -> Vec<Row> {
             Span::Job(job) => Style::Strong(show.cast.paint(*job)),
             Span::Message(_) => Style::Chip,
         };
-        prose.add(&span.plain(&show.figure.scenario), style);
+        let text = span.plain(&show.figure.scenario);
+        prose.add(&if matches!(span, Span::Text(_)) { text } else { isolated(&text, "") }, style);
     }
     prose.wrap(NARRATION_SIZE, width)
 }

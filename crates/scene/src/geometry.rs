@@ -71,6 +71,10 @@ impl Rect {
         point(self.x + self.w / 2.0, self.y + self.h / 2.0)
     }
 
+    pub fn contains(self, inner: Rect) -> bool {
+        self.x <= inner.x && self.y <= inner.y && self.right() >= inner.right() && self.bottom() >= inner.bottom()
+    }
+
     pub fn inset(self, by: f32) -> Rect {
         rect(self.x + by, self.y + by, self.w - 2.0 * by, self.h - 2.0 * by)
     }

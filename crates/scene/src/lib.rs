@@ -4,6 +4,7 @@
 
 mod cast;
 mod chart;
+mod clusters;
 mod draw;
 mod explain;
 pub mod export;

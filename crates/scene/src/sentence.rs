@@ -151,6 +151,15 @@ pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
+/// A job's `unit` after this count. Only nouns known here lose their plural, since a guess could mangle an author's.
+pub(crate) fn unit_of(count: u64, unit: &str) -> String {
+    let noun = unit.split(' ').next().unwrap_or_default();
+    match "orders receipts updates messages records events tasks emails".split(' ').any(|known| known == noun) {
+        true if count == 1 => [&noun[..noun.len() - 1], &unit[noun.len()..]].concat(),
+        _ => unit.into(),
+    }
+}
+
 /// A length in one unit, with steady width, for clocks and countdowns.
 pub fn roughly(length: Duration) -> String {
     const UNITS: [(Duration, Duration, &str); 3] = [

@@ -2,6 +2,9 @@
 //!
 //! The page uses the reader's own fonts, so the widths here are the larger of Inter's and Arial's. The other usual
 //! system faces are narrower. DejaVu Sans, all that some Linux systems have, is not: there its condensed face is used.
+//! Other scripts get one width each, a little over the mean of their Noto face.
+
+use crate::clusters::{self, JOINER};
 
 /// Hundredths of an em, for the printable ASCII characters.
 const REGULAR: [u8; 95] = [
@@ -17,6 +20,9 @@ const BOLD: [u8; 95] = [
     58, 84, 56, 58, 56, 39, 36, 39, 67,
 ];
 
+/// How much wider than these DejaVu Sans Bold is.
+const WIDEST_FACE: f32 = 1.17;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Font {
     pub size: f32,
@@ -28,37 +34,79 @@ pub(crate) const SMALL_BOLD: Font = Font { size: 12.0, bold: true };
 pub(crate) const NAME: Font = Font { size: 14.0, bold: true };
 pub(crate) const NUMBER: Font = Font { size: 24.0, bold: true };
 
+/// Hundredths of an em for a character that is not ASCII, after `before`.
+fn foreign_width(before: char, character: char) -> u8 {
+    match character {
+        '·' | '’' => 34,
+        '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' => 0,
+        _ if clusters::is_virama(character) => 0,
+        // Many vowel signs of India and South-East Asia stand beside their letter, and a keycap around its digit.
+        '\u{900}'..'\u{b80}' | '\u{e00}'..'\u{f00}' if clusters::is_mark(character) => 24,
+        '\u{b80}'..'\u{e00}' | '\u{1000}'..'\u{1100}' | '\u{1780}'..'\u{1800}' | '\u{20e3}'
+            if clusters::is_mark(character) =>
+        {
+            66
+        }
+        _ if clusters::is_mark(character) => 0,
+        _ if "ÆŒæœЖМФШЩЫЮжмфшщыюسشصض".contains(character) => 100,
+        'ß'..='ÿ' | 'ά'..='ώ' | 'а'..='џ' | '\u{590}'..'\u{900}' | '\u{e00}'..'\u{f00}' => 64,
+        '\u{b80}'..'\u{e00}' => 110,
+        ..'\u{b80}' | '\u{1e00}'..'\u{2000}' => 78,
+        // Two of these make one flag.
+        '\u{1f1e6}'..='\u{1f1ff}' => 66,
+        '\u{2300}'..'\u{2c00}' | '\u{1f000}'..'\u{20000}' if before == JOINER => 0,
+        '\u{2300}'..'\u{2c00}' | '\u{10000}'..'\u{20000}' => 130,
+        _ => 102,
+    }
+}
+
+/// Right-to-left text is set apart, so that it cannot reorder its neighbours and its ellipsis stays at its end.
+pub(crate) fn isolated(text: &str, end: &str) -> String {
+    let turns = |character| matches!(character, '\u{590}'..'\u{900}' | '\u{200f}' | '\u{202b}' | '\u{202e}' | '\u{fb1d}'..'\u{fe00}' | '\u{fe70}'..'\u{feff}');
+    if text.chars().any(turns) { ["\u{2068}", text, end, "\u{2069}"].concat() } else { [text, end].concat() }
+}
+
 impl Font {
-    fn advance(self, character: char) -> f32 {
+    fn advance(self, before: char, character: char) -> f32 {
         let hundredths = match character {
             ' '..='~' => (if self.bold { &BOLD } else { &REGULAR })[character as usize - 32],
-            '·' | '’' => 34,
-            '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' => 0,
-            ..'\u{900}' => 76,
-            '\u{2600}'..='\u{27bf}' | '\u{1f000}'.. => 130,
-            _ => 102,
+            _ => foreign_width(before, character),
         };
         f32::from(hundredths) * self.size / 100.0
     }
 
     pub fn width(self, text: &str) -> f32 {
-        text.chars().map(|character| self.advance(character)).sum()
+        let mut before = ' ';
+        text.chars().map(|character| self.advance(std::mem::replace(&mut before, character), character)).sum()
     }
 
-    /// The text, cut short with an ellipsis if it needs more than `room`.
+    /// From the start of a heading to where the words beside it can start. It allows for DejaVu Sans at full width,
+    /// which is what Firefox makes of its condensed face.
+    pub(crate) fn clearance(self, heading: &str) -> f32 {
+        let width = self.width(heading);
+        (width + 9.0).max(width * WIDEST_FACE + 3.0)
+    }
+
+    /// A heading that leaves its [`Font::clearance`] within `room`.
+    pub(crate) fn fit_heading(self, heading: &str, room: f32) -> String {
+        self.fit(heading, (room - 9.0).min((room - 3.0) / WIDEST_FACE))
+    }
+
+    /// The text, cut short with an ellipsis if it needs more than `room`. Nothing is cut from what it is joined to.
     pub fn fit(self, text: &str, room: f32) -> String {
-        if self.width(text) <= room {
-            return text.into();
+        let (mut used, mut before, mut kept) = (0.0, ' ', None);
+        let ellipsis = self.advance(' ', '…');
+        for (at, character) in text.char_indices() {
+            if used + ellipsis <= room && clusters::starts_at(text, at) {
+                kept = Some(at);
+            }
+            used += self.advance(before, character);
+            if used > room {
+                return kept.map(|end| isolated(text[..end].trim_ascii_end(), "…")).unwrap_or_default();
+            }
+            before = character;
         }
-        let mut left = room - self.advance('…');
-        if left < 0.0 {
-            return String::new();
-        }
-        let kept = text.chars().take_while(|character| {
-            left -= self.advance(*character);
-            left >= 0.0
-        });
-        kept.chain(['…']).collect()
+        isolated(text, "")
     }
 
     /// The first wording that fits, or nothing.

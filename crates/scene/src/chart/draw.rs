@@ -36,7 +36,9 @@ pub fn arrange(plots: &[Plot], width: f32, mut top: f32) -> Vec<Rect> {
 fn key(plot: &Plot, width: f32) -> Vec<(String, Point)> {
     let room = width - 2.0 * PADDING;
     let priced = plot.lines.iter().any(|line| line.series.measure == Measure::Cost);
-    let reading = SMALL.width(&format!(": {}{}", Px(plot.top), if priced { "$.0000" } else { ".0" }));
+    // The longest price is the smallest, unless the bill is very large.
+    let reading = SMALL.width(&format!(": {}{}", plot.top as u64, if priced { "$,,.00" } else { ".0" }));
+    let reading = if priced { reading.max(SMALL.width(": $0.000000")) } else { reading };
     let mut at = Point::default();
     let entry = |line: &Trace| {
         let label = SMALL.fit(&line.label, room - SAMPLE - reading);
@@ -54,12 +56,12 @@ fn key(plot: &Plot, width: f32) -> Vec<(String, Point)> {
 pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
     let timeline = &frame.show.timeline;
     let corner = point(panel.x + PADDING, panel.y + 20.0);
-    let title = NAME.fit(&plot.title, panel.w - 2.0 * PADDING - SMALL.width(&plot.unit) - 9.0);
+    let title = NAME.fit_heading(&plot.title, panel.w - 2.0 * PADDING - SMALL.width(&plot.unit));
     pen.add(Shape::rounded(panel, 14.0).fill(Paint::Lane));
-    pen.add(Shape::text(&*plot.unit, corner.shifted(NAME.width(&title) + 9.0, 0.7), SMALL, Anchor::Start, Paint::Dim));
+    pen.add(Shape::text(&*plot.unit, corner.shifted(NAME.clearance(&title), 0.7), SMALL, Anchor::Start, Paint::Dim));
     pen.add(Shape::text(title, corner, NAME, Anchor::Start, Paint::Ink));
 
-    let left = corner.x + SMALL.width(&Px(plot.top).to_string()) + 8.0;
+    let left = corner.x + SMALL.width(&(plot.top as u64).to_string()) + 8.0;
     let area = rect(left, panel.bottom() - AXIS - PLOT, panel.right() - PADDING - left, PLOT);
     let x_of = |position: Position| area.x + area.w * position as f32 / timeline.length().max(1) as f32;
     for (from, to, _) in timeline.squeezes().take(40) {
@@ -114,7 +116,13 @@ fn axes(frame: &Frame, pen: &mut Pen, plot: &Plot, area: Rect) {
         let at = point(area.x, mix(area.bottom(), area.y, share));
         let rule = Shape::path(format!("M{at}h{}", Px(area.w))).stroke(Paint::Line, 1.0);
         pen.add(rule.faded(if share > 0.0 { 0.5 } else { 1.0 }));
-        pen.add(Shape::text(Px(plot.top * share).to_string(), at.shifted(-7.0, 0.0), SMALL, Anchor::End, Paint::Dim));
+        pen.add(Shape::text(
+            ((plot.top * share) as u64).to_string(),
+            at.shifted(-7.0, 0.0),
+            SMALL,
+            Anchor::End,
+            Paint::Dim,
+        ));
     }
     let timeline = &frame.show.timeline;
     let ticks = ((area.w / 110.0) as u64).clamp(1, 6);

@@ -3,9 +3,10 @@
 use queuescope_core::{Absence, JobId, Node};
 
 use super::{Frame, Pen, cells, seats};
+use crate::clusters;
 use crate::geometry::{Rect, point};
 use crate::palette::Paint;
-use crate::sentence::{counted, roughly};
+use crate::sentence::{counted, roughly, unit_of};
 use crate::shape::{Anchor, Shape};
 use crate::text::{NAME, NUMBER, SMALL, SMALL_BOLD};
 
@@ -32,8 +33,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: JobId) {
     let paint = if score.wrong() > 0 { Paint::Bad } else { Paint::Ink };
     let end = |line: Rect| point(line.right(), line.centre().y);
     pen.add(Shape::text(score.effects.to_string(), end(card.number), NUMBER, Anchor::End, paint));
-    let last_word = job.unit.rsplit(' ').next().unwrap_or_default();
-    let unit = SMALL.choose(&[&job.unit, last_word, &SMALL.fit(&job.unit, card.unit.w)], card.unit.w);
+    let unit = unit_of(score.effects, &job.unit);
+    // "orders findable" can do without its noun.
+    let brief = unit.split_once(' ').map(|(_, rest)| rest).filter(|rest| !rest.contains(' ')).unwrap_or(&unit);
+    let unit = SMALL.choose(&[&unit, brief, &SMALL.fit(&unit, card.unit.w)], card.unit.w);
     pen.add(Shape::text(unit, end(card.unit), SMALL, Anchor::End, Paint::Dim));
 
     seats::draw(frame, pen, id);
@@ -45,7 +48,7 @@ fn name(pen: &mut Pen, label: &str, line: Rect, paint: Paint) {
     const BADGE: f32 = 23.0;
     let mut at = point(line.x, line.centre().y);
     if NAME.width(label).min(70.0) + BADGE <= line.w {
-        let initial: String = label.chars().take(1).collect();
+        let initial = SMALL_BOLD.choose(&[clusters::first(label)], 18.0);
         let centre = at.shifted(9.0, 0.0);
         pen.add(Shape::rounded(centre.square(18.0), 5.0).fill(paint));
         pen.add(Shape::text(initial, centre, SMALL_BOLD, Anchor::Middle, Paint::Page));

@@ -76,10 +76,12 @@ pub fn draw(frame: &Frame, pen: &mut Pen, index: usize) {
     let before_status = area.right() - SMALL_BOLD.width(&status) - 10.0;
 
     let first = point(area.x, area.y + 11.0);
-    let title =
-        NAME.fit(&lane.title, if frame.layout.flow == Flow::Down { area.right() } else { before_status } - area.x);
+    let title = match frame.layout.flow {
+        Flow::Across => NAME.fit_heading(&lane.title, before_status + 9.0 - area.x),
+        Flow::Down => NAME.fit(&lane.title, area.w),
+    };
     let second = match frame.layout.flow {
-        Flow::Across => first.shifted(NAME.width(&title) + 9.0, 0.7),
+        Flow::Across => first.shifted(NAME.clearance(&title), 0.7),
         Flow::Down => first.shifted(0.0, 19.0),
     };
     // Copies are worth counting where there is another lane that needs more or fewer.

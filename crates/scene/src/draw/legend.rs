@@ -1,55 +1,114 @@
-//! The line under the stage that says what the cells mean.
+//! The lines under the stage that say what its cells and a log's marks mean. They name only what the figure can show.
 
-use queuescope_core::Fate;
+use queuescope_core::{Fate, Group, System};
 
+use super::glyphs::{DOT, TICK};
 use super::{Pen, cells};
-use crate::cast::takes_failures;
+use crate::cast::{Look, takes_failures};
 use crate::geometry::{Point, Rect, point};
-use crate::layout::CELL;
+use crate::layout::{CELL, Layout};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::show::Show;
 use crate::text::SMALL;
 
-/// Each entry with its top left corner, wrapped to `width`.
-fn entries(show: &Show, width: f32) -> Vec<(Option<Fate>, &'static str, Point)> {
-    let scenario = &show.figure.scenario;
-    let dead_letters = scenario.broker_ids().any(|id| takes_failures(scenario, id));
-    let all = [
-        (None, "A cell for each message:"),
-        (Some(Fate::Pending), "waiting"),
-        (Some(Fate::Once), "once"),
-        (Some(Fate::Duplicated), "twice"),
-        (Some(Fate::Missed), "missed"),
-        (Some(Fate::DeadLettered), "dead letter"),
-    ];
-    let wanted = &all[..if scenario.jobs.is_empty() { 0 } else { 5 + usize::from(dead_letters) }];
-    let span = |(fate, text): &(Option<Fate>, &str)| SMALL.width(text) + if fate.is_some() { CELL + 2.0 } else { 0.0 };
-    let one_line = wanted.iter().map(|entry| span(entry) + 14.0).sum::<f32>() <= width;
-    let gap = if one_line { 14.0 } else { 8.0 };
-    let mut at = Point::default();
-    let place = |entry: &(Option<Fate>, &'static str)| {
-        if at.x + span(entry) > width || (!one_line && entry.0 == Some(Fate::Pending)) {
-            at = point(0.0, at.y + if entry.0 == Some(Fate::Pending) { 21.0 } else { CELL });
-        }
-        let corner = at;
-        at.x += span(entry) + gap;
-        (entry.0, entry.1, corner)
-    };
-    wanted.iter().map(place).collect()
+const SAMPLE: f32 = CELL + 2.0;
+
+#[derive(Default)]
+pub struct Legend {
+    pub frame: Rect,
+    pub shapes: Vec<Shape>,
 }
 
-pub fn height(show: &Show, width: f32) -> f32 {
-    entries(show, width).last().map_or(0.0, |(_, _, corner)| corner.y + CELL)
+#[derive(Clone, Copy)]
+enum Sample {
+    Cell(Fate),
+    Flag,
+    Read,
+    Lock,
+    Finished,
+    Segment,
 }
 
-pub fn draw(show: &Show, pen: &mut Pen, area: Rect) {
-    for (fate, text, corner) in entries(show, area.w) {
-        let mut at = corner.shifted(area.x, area.y + CELL / 2.0);
-        if let Some(fate) = fate {
-            cells::cell(pen, at.shifted(CELL / 2.0 - 1.0, 0.0), (fate, 2), "", 1.0);
-            at.x += CELL + 2.0;
+/// Whether the figure can show it, a sample, and its meaning.
+type Entry = (bool, Sample, &'static str);
+
+impl Legend {
+    /// `frame` has no height yet.
+    pub fn new(show: &Show, layout: &Layout, mut frame: Rect) -> Self {
+        let scenario = &show.figure.scenario;
+        let cells = layout.cards.iter().any(|card| card.cells.places > 0);
+        let dead_letters = scenario.broker_ids().any(|id| takes_failures(scenario, id));
+        let drawn = |group: &&Group| show.cast.look(scenario, group.log) == Look::Log;
+        let [cursors, shares] = [false, true]
+            .map(|share| scenario.groups.iter().filter(drawn).any(|group| group.share().is_some() == share));
+        let segments = scenario.brokers.iter().any(
+            |broker| matches!(&broker.system, System::Kafka(log) if log.segment < show.report.ended_at.since_start()),
+        );
+        let fates = [
+            (cells, Sample::Cell(Fate::Pending), "waiting"),
+            (cells, Sample::Cell(Fate::Once), "once"),
+            (cells, Sample::Cell(Fate::Duplicated), "twice"),
+            (cells, Sample::Cell(Fate::Missed), "missed"),
+            (cells && dead_letters, Sample::Cell(Fate::DeadLettered), "dead letter"),
+        ];
+        let marks = [
+            (cursors || shares, Sample::Flag, "cursor"),
+            (cursors, Sample::Read, "read, uncommitted"),
+            (shares, Sample::Lock, "locked"),
+            (shares, Sample::Finished, "done"),
+            (segments, Sample::Segment, "new segment"),
+        ];
+        let mut pen = Pen { shapes: Vec::new(), targets: &mut Vec::new() };
+        for (heading, entries) in [(("A cell for each message:", true), &fates), (("In a log:", false), &marks)] {
+            frame.h += section(&mut pen, heading, entries, point(frame.x, frame.bottom()), frame.w);
         }
-        pen.add(Shape::text(text, at, SMALL, Anchor::Start, Paint::Dim));
+        Self { frame, shapes: pen.shapes }
+    }
+}
+
+/// Returns its height. A heading with no room beside the entries gets a line of its own, if it is needed.
+fn section(pen: &mut Pen, (heading, needed): (&str, bool), entries: &[Entry], corner: Point, width: f32) -> f32 {
+    let shown = entries.iter().filter(|(shown, ..)| *shown);
+    let (count, spans) =
+        shown.clone().fold((0.0, 0.0), |(count, sum), (.., text)| (count + 1.0, sum + SAMPLE + SMALL.width(text)));
+    if count == 0.0 {
+        return 0.0;
+    }
+    let words = |text, at| Shape::text(text, at, SMALL, Anchor::Start, Paint::Dim);
+    let mut at = corner.shifted(0.0, CELL / 2.0);
+    let gap = ((width - SMALL.width(heading) - spans) / count).min(14.0);
+    if gap >= 8.0 || needed {
+        pen.add(words(heading, at));
+        at = if gap >= 8.0 { at.shifted(SMALL.width(heading) + gap, 0.0) } else { at.shifted(0.0, 21.0) };
+    }
+    for &(_, sample, text) in shown {
+        let span = SAMPLE + SMALL.width(text);
+        if at.x + span > corner.x + width + 0.1 {
+            at = point(corner.x, at.y + CELL);
+        }
+        draw(pen, sample, at.shifted(CELL / 2.0 - 1.0, 0.0));
+        pen.add(words(text, at.shifted(SAMPLE, 0.0)));
+        at.x += span + gap.max(8.0);
+    }
+    at.y + CELL / 2.0 - corner.y
+}
+
+fn draw(pen: &mut Pen, sample: Sample, at: Point) {
+    let icon = |data| Shape::icon(data, at, 1.0);
+    let tile = Shape::rounded(at.square(CELL - 6.0), 4.0).fill(Paint::Dim).faded(0.28);
+    match sample {
+        Sample::Cell(fate) => cells::cell(pen, at, (fate, 2), "", 1.0),
+        Sample::Flag => pen.add(icon("M-8-5h16v7h-5l-3 4-3-4h-5z").fill(Paint::Dim).stroke(Paint::Dim, 2.0)),
+        Sample::Read => {
+            pen.add(tile);
+            pen.add(icon("M-8-8h13a1.5 1.5 0 1 1 0 .1").stroke(Paint::Dim, 2.5));
+        }
+        Sample::Lock => pen.add(icon("M0-8a8 8 0 1 1-8 8").stroke(Paint::Dim, 2.5)),
+        Sample::Finished => {
+            pen.add(icon(DOT).stroke(Paint::Good, 14.0));
+            pen.add(Shape::icon(TICK, at, 0.75).stroke(Paint::Page, 2.2));
+        }
+        Sample::Segment => pen.add(icon("M4-9v18").stroke(Paint::Dim, 1.5)),
     }
 }

@@ -14,7 +14,7 @@ mod seats;
 mod shards;
 pub(crate) mod tags;
 mod travel;
-mod tray;
+pub(crate) mod tray;
 mod wires;
 
 use queuescope_core::{BrokerId, Fact, MessageId, Node, Parcel, Scenario, Time};
@@ -91,7 +91,7 @@ impl Frame<'_> {
                 part(Layer::Solid, layout.cards[id.index()].frame, &|pen| job::draw(self, pen, id));
             }
         }
-        part(Layer::Solid, layout.legend, &|pen| legend::draw(self.show, pen, layout.legend));
+        part(Layer::Solid, layout.legend.frame, &|pen| pen.shapes.clone_from(&layout.legend.shapes));
         for (plot, frame) in self.show.plots.iter().zip(&layout.charts) {
             part(Layer::Solid, *frame, &|pen| chart::draw(self, pen, plot, *frame));
         }

@@ -58,8 +58,8 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: ProducerId) {
     } else {
         let width = control.map_or(0.0, |(_, label)| within(BUTTON.width(label) + 36.0, 60.0, card.w * 0.4));
         let left = point(card.x + 14.0, card.centre().y);
-        let label = NAME.fit(&producer.label, card.w - width - SMALL.width(&sent) - 40.0);
-        pen.add(Shape::text(sent, left.shifted(NAME.width(&label) + 8.0, 0.7), SMALL, Anchor::Start, Paint::Dim));
+        let label = NAME.fit_heading(&producer.label, card.w - width - SMALL.width(&sent) - 32.0);
+        pen.add(Shape::text(sent, left.shifted(NAME.clearance(&label), 0.7), SMALL, Anchor::Start, Paint::Dim));
         pen.add(Shape::text(label, left, NAME, Anchor::Start, Paint::Ink));
         rect(card.right() - 8.0 - width, card.y + 8.0, width, card.h - 16.0)
     };

@@ -27,8 +27,18 @@ pub fn frame(frame: &Frame, id: BrokerId) -> Rect {
     if frame.layout.flow == Flow::Across { Rect { h: area.h + CAPTION, ..area } } else { area }
 }
 
-fn slot(area: Rect, index: usize) -> Point {
-    point(area.right() - TRAY / 2.0 - index as f32 * PITCH, area.y + TRAY / 2.0)
+/// Where the messages stand: all of the tray but the row for its name, if it has one.
+fn shelf(frame: &Frame, id: BrokerId) -> Rect {
+    let (area, height) = (frame.layout.brokers[id.index()], TRAY + tags::height(frame.scenario, id));
+    rect(area.x, area.bottom() - height, area.w, height)
+}
+
+fn slot(shelf: Rect, index: usize) -> Point {
+    point(shelf.right() - TRAY / 2.0 - index as f32 * PITCH, shelf.y + TRAY / 2.0)
+}
+
+pub fn has_room_for_name(name: &str, messages: usize, width: f32) -> bool {
+    SMALL.width(name) + 20.0 + messages as f32 * PITCH <= width
 }
 
 fn lineup(frame: &Frame, world: &World, id: BrokerId) -> Lineup {
@@ -57,7 +67,7 @@ impl Lineup {
 pub fn spot(frame: &Frame, world: &World, id: BrokerId, copy: CopyId) -> (Point, bool) {
     let lineup = lineup(frame, world, id);
     let index = lineup.find(copy);
-    (slot(frame.layout.brokers[id.index()], index.unwrap_or(lineup.letters.len())), index.is_some())
+    (slot(shelf(frame, id), index.unwrap_or(lineup.letters.len())), index.is_some())
 }
 
 /// Whether all that feeds the tray is a subscription that is still to come, or has expired.
@@ -88,34 +98,34 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
         _ => &frame.scenario.broker(id).label,
     };
     let label = SMALL.fit(label, area.w - 28.0);
+    let shelf = shelf(frame, id);
+    let has_row = shelf.y > area.y + 1.0;
     let fits = |lineup: &Lineup| {
-        let used = (lineup.letters.len() + lineup.more.min(1)) as f32 * PITCH;
-        f32::from(SMALL.width(&label) + 20.0 + used <= area.w)
+        f32::from(has_row || has_room_for_name(&label, lineup.letters.len() + lineup.more.min(1), area.w))
     };
     let opacity = mix(
         fits(&before),
         fits(&after),
         if fits(&after) > 0.0 { frame.phase(0.8, 1.0) } else { frame.phase(0.0, 0.3) },
     );
-    pen.add(Shape::text(label, point(area.x + 16.0, area.centre().y), SMALL, Anchor::Start, Paint::Dim).faded(opacity));
+    let name = |at| Shape::text(&*label, at, SMALL, Anchor::Start, Paint::Dim);
+    pen.add(name(point(area.x + 16.0, if has_row { area.y + 11.5 } else { area.centre().y })).faded(opacity));
 
     let shown = if frame.progress < 0.9 { &before } else { &after };
     if shown.more > 0 {
         // The count gives way to a message that slides out from under it.
         let yields = frame.progress < 0.9 && after.more < before.more;
         let opacity = if yields { 1.0 - frame.phase(0.55, 0.85) } else { 1.0 };
-        overflow(frame, pen, id, slot(area, shown.letters.len()), shown, opacity);
+        overflow(frame, pen, id, slot(shelf, shown.letters.len()), shown, opacity);
     }
     letters(frame, pen, id, &before, &after);
     if frame.layout.flow == Flow::Across {
         let at = point(area.right() - 8.0, area.bottom() + CAPTION - 6.5);
-        pen.add(Shape::text(
-            SMALL.choose(&[&countdown(frame, id, shown).unwrap_or_else(|| admits(frame, id))], area.w - 8.0),
-            at,
-            SMALL,
-            Anchor::End,
-            Paint::Dim,
-        ));
+        let caption = SMALL.choose(&[&countdown(frame, id, shown).unwrap_or_else(|| admits(frame, id))], area.w - 8.0);
+        if SMALL.clearance(&label) + SMALL.width(&caption) <= area.w - 24.0 {
+            pen.add(name(point(area.x + 16.0, at.y)).faded(1.0 - opacity));
+        }
+        pen.add(Shape::text(caption, at, SMALL, Anchor::End, Paint::Dim));
     }
 }
 
@@ -135,7 +145,7 @@ fn overflow(frame: &Frame, pen: &mut Pen, id: BrokerId, at: Point, lineup: &Line
 }
 
 fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &Lineup, after: &Lineup) {
-    let area = frame.layout.brokers[id.index()];
+    let area = shelf(frame, id);
     for (index, letter) in before.letters.iter().enumerate() {
         if after.find(letter.parcel.copy).is_some() {
             continue;

@@ -1,5 +1,6 @@
 //! Breaks styled text into rows, which SVG will not do.
 
+use crate::clusters;
 use crate::palette::Paint;
 use crate::text::Font;
 
@@ -18,8 +19,9 @@ pub enum Style {
 
 pub type Row = Vec<(String, Style)>;
 
+/// Letters, each with its marks.
 #[derive(Default)]
-pub struct Prose(Vec<(char, Style)>);
+pub struct Prose(Vec<(String, Style)>);
 
 impl Style {
     pub fn font(self, size: f32) -> Font {
@@ -36,24 +38,26 @@ pub fn leading(size: f32) -> f32 {
 }
 
 impl Prose {
-    pub fn add(&mut self, text: &str, style: Style) {
-        for letter in text.chars() {
-            self.0.push((if letter.is_ascii_whitespace() { ' ' } else { letter }, style));
+    pub fn add(&mut self, mut text: &str, style: Style) {
+        while !text.is_empty() {
+            let (letter, rest) = text.split_at(clusters::first(text).len());
+            self.0.push((if letter.trim_ascii().is_empty() { " " } else { letter }.into(), style));
+            text = rest;
         }
     }
 
     /// Breaks at spaces, and within a word only if it is wider than a row.
     pub fn wrap(&self, size: f32, room: f32) -> Vec<Row> {
         let (mut rows, mut rest) = (Vec::new(), self.0.as_slice());
-        while let Some(start) = rest.iter().position(|(letter, _)| *letter != ' ') {
+        while let Some(start) = rest.iter().position(|(letter, _)| letter != " ") {
             rest = &rest[start..];
             let is_last = rows.len() + 1 == MOST_ROWS;
             let (taken, later) = rest.split_at(fitting(rest, size, if is_last { room - size * 1.5 } else { room }));
             let mut row = Row::new();
             for (letter, style) in taken {
                 match row.last_mut() {
-                    Some((text, last)) if last == style => text.push(*letter),
-                    _ => row.push(((*letter).into(), *style)),
+                    Some((text, last)) if last == style => text.push_str(letter),
+                    _ => row.push((letter.clone(), *style)),
                 }
             }
             if is_last && !later.is_empty() {
@@ -67,13 +71,13 @@ impl Prose {
 }
 
 /// How many letters go in the next row: at least one.
-fn fitting(letters: &[(char, Style)], size: f32, room: f32) -> usize {
+fn fitting(letters: &[(String, Style)], size: f32, room: f32) -> usize {
     let (mut used, mut space, mut before) = (0.0, None, None);
-    for (at, &(letter, style)) in letters.iter().enumerate() {
-        if letter == ' ' {
+    for (at, &(ref letter, style)) in letters.iter().enumerate() {
+        if letter == " " {
             space = Some(at);
         }
-        used += style.font(size).width(letter.encode_utf8(&mut [0; 4]));
+        used += style.font(size).width(letter);
         if before.replace(style) != Some(style) {
             used += style.width("", size);
         }

@@ -5,11 +5,11 @@ mod card;
 mod down;
 mod rack;
 
-use queuescope_core::{BrokerId, JobId, Node, ProducerId, Scenario};
+use queuescope_core::{BrokerId, JobId, Node, ProducerId, Report, Scenario};
 
 use crate::cast::{Cast, Look, household};
 use crate::chart;
-use crate::draw::{legend, tags};
+use crate::draw::{legend::Legend, tags, tray};
 use crate::geometry::{Point, Rect, Wire, point, rect};
 use crate::show::Show;
 
@@ -20,6 +20,7 @@ pub(crate) const HUB: f32 = 48.0;
 pub(crate) const TRAY: f32 = 44.0;
 /// The room above the cards of jobs that share a process, for its caption.
 pub(crate) const ROOF: f32 = 24.0;
+const NAME_ROW: f32 = 17.0;
 const WALL: f32 = 5.0;
 const GAP: f32 = 8.0;
 
@@ -43,7 +44,7 @@ pub(crate) struct Layout {
     pub cards: Vec<Card>,
     /// One for each of the cast's edges.
     pub wires: Vec<Wire>,
-    pub legend: Rect,
+    pub legend: Legend,
     pub charts: Vec<Rect>,
 }
 
@@ -66,6 +67,7 @@ struct Branch {
 struct Plan<'a> {
     scenario: &'a Scenario,
     cast: &'a Cast,
+    report: &'a Report,
     layout: Layout,
 }
 
@@ -79,14 +81,14 @@ impl Layout {
             cards: vec![Card::default(); scenario.jobs.len()],
             ..Layout::default()
         };
-        let mut plan = Plan { scenario, cast, layout };
+        let mut plan = Plan { scenario, cast, report: &show.report, layout };
         let trees = plan.trees();
         let bottom = across::arrange(&mut plan, &trees).unwrap_or_else(|| down::arrange(&mut plan, &trees));
         let mut layout = plan.layout;
         let left = layout.lanes.first().filter(|_| layout.flow == Flow::Across).map_or(0.0, |lane| lane.x + 12.0);
-        layout.legend = rect(left, bottom + GAP, width - left, legend::height(show, width - left));
-        layout.charts = chart::arrange(&show.plots, width, layout.legend.bottom() + GAP);
-        layout.height = layout.charts.iter().fold(layout.legend.bottom(), |low, chart| low.max(chart.bottom()));
+        layout.legend = Legend::new(show, &layout, rect(left, bottom + GAP, width - left, 0.0));
+        layout.charts = chart::arrange(&show.plots, width, layout.legend.frame.bottom() + GAP);
+        layout.height = layout.charts.iter().fold(layout.legend.frame.bottom(), |low, chart| low.max(chart.bottom()));
         layout
     }
 
@@ -161,7 +163,7 @@ impl Plan<'_> {
                 self.layout.brokers[id.index()] = frame;
                 frame.h = match self.cast.look(self.scenario, id) {
                     Look::Hub => HUB,
-                    Look::Tray => TRAY + tags::height(self.scenario, id),
+                    Look::Tray => self.name_row(id, width) + TRAY + tags::height(self.scenario, id),
                     Look::Log => self.rack(id).height(),
                 };
                 self.layout.brokers[id.index()] = frame;
@@ -169,6 +171,13 @@ impl Plan<'_> {
             Node::Producer(_) => {}
         }
         frame.h
+    }
+
+    /// A tray that flows downwards has no caption, so if its messages may come to cover its name, that gets a row.
+    fn name_row(&self, id: BrokerId, width: f32) -> f32 {
+        let most = self.report.brokers[id.index()].accepted as usize;
+        let covered = !tray::has_room_for_name(&self.scenario.broker(id).label, most, width);
+        if covered && self.layout.flow == Flow::Down { NAME_ROW } else { 0.0 }
     }
 
     fn house(&mut self, host: JobId, mut home: Rect) -> f32 {

@@ -54,8 +54,9 @@ impl Rack {
             (false, false) => 0.0,
             _ => FORK,
         };
-        let cells_left = frame.x + head;
-        let margin = if records.len() > 1 && flow == Flow::Down { 7.0 } else { 0.0 };
+        // A wire that left a row itself would pass behind the rows and flags under it.
+        let margin: f32 = if (records.len() > 1 || below > 0.0) && flow == Flow::Down { 7.0 } else { 0.0 };
+        let cells_left = frame.x + margin.max(head);
         let room = frame.right() - margin - cells_left;
         let cells = records.iter().max().map_or(0, |most| most + 1);
         let ringed = groups.iter().any(|group| scenario.groups[group.index()].share().is_some());

@@ -20,8 +20,9 @@ use draft::Draft;
 pub(super) use remedy::Remedy;
 
 const MOST_FIXES: usize = 3;
-/// These keep the search quick enough for a click: the facts in one trial, and the trials in one search.
+/// These keep the search quick enough for a click: the facts in one trial, and the facts and trials in one search.
 const MOST_FACTS: usize = 40_000;
+const MOST_FACTS_IN_ALL: usize = 150_000;
 const MOST_TRIALS: usize = 24;
 /// How many ever larger values a remedy may try.
 const STRENGTHS: usize = 4;
@@ -62,13 +63,14 @@ pub fn fixes(
     }
     let cast = Cast::new(&figure, &World::new(scenario));
     let lane = &cast.lanes[cast.lane_of(scenario.source(job))].jobs;
-    let (before, route, mut trials) = (ending(scenario, job, message), Route::to(scenario, job), 0);
+    let mut facts_left = MOST_FACTS_IN_ALL;
+    let (before, route, mut trials) = (ending(scenario, job, message, &mut facts_left), Route::to(scenario, job), 0);
     'fixes: for remedies in causes::entry(cause).1 {
         for &at in &route.jobs {
             for strength in 0..STRENGTHS {
                 let mut draft = Draft::new(scenario, &tree, at, message, strength);
                 let Some(mut fix) = draft.propose(remedies) else { break };
-                if found.len() == MOST_FIXES || trials == MOST_TRIALS {
+                if found.len() == MOST_FIXES || trials == MOST_TRIALS || facts_left == 0 {
                     return found;
                 }
                 trials += 1;
@@ -77,7 +79,7 @@ pub fn fixes(
                 let Some(fixed) = load_with_controls(document, &edited) else { break };
                 // Cutting the job off would also leave it owed nothing.
                 let may_be_unowed = cause == Cause::Filtered && !fixed.scenario.job(job).wants_all;
-                let after = ending(&fixed.scenario, job, message)
+                let after = ending(&fixed.scenario, job, message, &mut facts_left)
                     .filter(|after| may_be_unowed || after.verdicts[job.index()].is_some());
                 if after.is_some_and(|after| mends(before.as_ref(), &after, job, lane)) {
                     if at != job {
@@ -113,8 +115,11 @@ fn load_with_controls(document: &Document, edits: &Edits) -> Option<Figure> {
 }
 
 /// `None` for a run that is too long to try.
-fn ending(scenario: &Scenario, job: JobId, message: MessageId) -> Option<Ending> {
-    let Recording { facts, report } = record_within(scenario, MOST_FACTS)?;
+fn ending(scenario: &Scenario, job: JobId, message: MessageId, facts_left: &mut usize) -> Option<Ending> {
+    let allowed = MOST_FACTS.min(*facts_left);
+    let recording = record_within(scenario, allowed);
+    *facts_left -= recording.as_ref().map_or(allowed, |recording| recording.facts.len());
+    let Recording { facts, report } = recording?;
     let (mut ledger, mut done_at) = (Ledger::new(scenario), None);
     for (at, fact) in &facts {
         ledger.record(*at, fact);
