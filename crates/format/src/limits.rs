@@ -20,8 +20,8 @@ pub const WORKERS: u64 = 10_000;
 /// In all topics together.
 pub const PARTITIONS: u64 = 10_000;
 /// From all producers together.
-pub const MESSAGES: u64 = 5_000_000;
+pub const MESSAGES: u64 = 10_000_000;
 /// Messages times jobs, and likewise messages times brokers. A backlog of this many still fits in 2 GiB.
-pub const COPIES: u64 = 5_000_000;
+pub const COPIES: u64 = 10_000_000;
 /// Any one duration or instant.
 pub const TIME: Duration = Duration::days(3_650);

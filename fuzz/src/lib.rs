@@ -1,0 +1,54 @@
+//! What the fuzz targets hold any input to.
+
+use queuescope_core::{Report, Scenario, Value, record_up_to};
+use queuescope_format::{Document, Error, Setting};
+use queuescope_import::{File, import};
+
+/// Enough to reach the engine's arithmetic, and few enough to keep the fuzzer quick.
+const MOST_FACTS: usize = 300;
+const MOST_MESSAGES: u32 = 1_000;
+
+/// Something of each system, for settings and links to change.
+pub const EVERY_SYSTEM: &str = include_str!("../../tests/fixtures/v1/every-table.toml");
+
+/// The result, unless it is an error, which must say something and be safe to print.
+pub fn or_refused<T>(result: Result<T, Error>) -> Option<T> {
+    let refused = result.inspect_err(|error| {
+        assert!(!error.cause.is_empty());
+        assert_printable(&error.to_string());
+    });
+    refused.ok()
+}
+
+fn assert_printable(text: &str) {
+    let steers = |character: char| character.is_control() || ('\u{202A}'..='\u{202E}').contains(&character);
+    assert!(!text.split('\n').any(|line| line.contains(steers)), "{text:?}");
+}
+
+/// Loads the scenario and, if it is small, runs its start. Every message must then have one fate.
+pub fn load_and_run(document: &Document, settings: &[Setting]) -> Option<(Scenario, Report)> {
+    let scenario = or_refused(document.figure(settings))?.scenario;
+    let report = (scenario.message_count() <= MOST_MESSAGES).then(|| record_up_to(&scenario, MOST_FACTS).report)?;
+    for job in &report.jobs {
+        assert_eq!(job.owed, job.once + job.duplicated + job.missed + job.dead_lettered + job.pending);
+    }
+    Some((scenario, report))
+}
+
+/// Whether the one message of `scenario` reaches its one job, once `settings` are applied.
+pub fn is_delivered(scenario: &str, settings: &[(&str, Value)]) -> Option<bool> {
+    let settings: Vec<_> =
+        settings.iter().map(|(path, value)| Setting { path: (*path).into(), value: value.clone() }).collect();
+    let (_, report) = load_and_run(&Document::parse("filter", scenario).unwrap(), &settings)?;
+    Some(report.jobs[0].once == 1)
+}
+
+/// An import gives a scenario that loads and whose text is safe to print, or else an error.
+pub fn assert_imports(name: &str, text: &str) {
+    let Some(imported) = or_refused(import(&[File { name: name.into(), text: text.into() }], &[])) else { return };
+    assert_printable(&imported.toml);
+    imported.notes.iter().for_each(|note| assert_printable(&note.text));
+    let document = Document::parse(name, &imported.toml).unwrap();
+    assert_eq!(document.tree, imported.tree);
+    document.figure(&[]).unwrap();
+}

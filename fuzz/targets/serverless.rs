@@ -1,0 +1,7 @@
+//! `serverless.yml`, with its variables.
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use queuescope_fuzz::assert_imports;
+
+fuzz_target!(|text: &str| assert_imports("serverless.yml", text));
