@@ -13,7 +13,8 @@ fuzz_target!(|text: &str| {
     let (filter, attributes) = text.split_once('\n').unwrap_or((text, "{}"));
     let Ok(attributes) = from_json(attributes) else { return };
     let admits = |filter: &str| {
-        let settings = [("pubsub.t.subscriptions.s.filter", filter.into()), ("producer.p.attributes", attributes.clone())];
+        let settings =
+            [("pubsub.t.subscriptions.s.filter", filter.into()), ("producer.p.attributes", attributes.clone())];
         is_delivered(SCENARIO, &settings)
     };
     let Some(admitted) = admits(filter) else { return };

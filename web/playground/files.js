@@ -2,9 +2,16 @@
 
 import { asError, launch, once } from "../queuescope-load.js";
 
-/** What is taken from a folder. As in Terraform, the folders below it are no part of it. */
-const IMPORTABLE = /\.(tf|tfvars|ya?ml|json|template|properties)$/;
 const MOST_FILES = 200;
+
+/**
+ * Whether a file is taken from a folder. As in Terraform, the folders below it are no part of it.
+ * @param {string} name
+ * @param {string} extensions Separated by spaces.
+ */
+function isImportable(name, extensions) {
+  return extensions.split(" ").some((extension) => name.endsWith(`.${extension}`));
+}
 
 /**
  * @param {File[]} files
@@ -25,23 +32,28 @@ async function read(files, most) {
 /**
  * @param {HTMLInputElement} field For files, or for a folder.
  * @param {number} most
+ * @param {string} extensions
  */
-export function chosen(field, most) {
-  const isOwn = (/** @type {File} */ file) => file.webkitRelativePath.split("/").length === 2 && IMPORTABLE.test(file.name);
+export function chosen(field, most, extensions) {
+  const isOwn = (/** @type {File} */ file) =>
+    file.webkitRelativePath.split("/").length === 2 && isImportable(file.name, extensions);
   const files = [...(field.files ?? [])].filter((file) => !field.webkitdirectory || isOwn(file));
   // So that the same file can be chosen again once it has been mended.
   field.value = "";
   return read(files, most);
 }
 
-/** @param {FileSystemDirectoryEntry} folder */
-async function filesIn(folder) {
+/**
+ * @param {FileSystemDirectoryEntry} folder
+ * @param {string} extensions
+ */
+async function filesIn(folder, extensions) {
   const [reader, files] = [folder.createReader(), /** @type {Promise<File>[]} */ ([])];
   for (;;) {
     /** @type {FileSystemEntry[]} */
     const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (entries.length === 0) return Promise.all(files);
-    for (const entry of entries.filter(({ isFile, name }) => isFile && IMPORTABLE.test(name))) {
+    for (const entry of entries.filter(({ isFile, name }) => isFile && isImportable(name, extensions))) {
       files.push(new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject)));
     }
   }
@@ -50,12 +62,14 @@ async function filesIn(folder) {
 /**
  * @param {DataTransfer} transfer It can be read only while its event lasts.
  * @param {number} most
+ * @param {string} extensions
  */
-export async function dropped(transfer, most) {
+export async function dropped(transfer, most, extensions) {
   const found = [...transfer.items].map((item) => {
     const entry = item.webkitGetAsEntry();
     if (!entry?.isDirectory) return item.getAsFile() ?? [];
-    return filesIn(/** @type {FileSystemDirectoryEntry} */ (entry)).catch(() => Promise.reject(`\`${entry.name}\` could not be read`));
+    const files = filesIn(/** @type {FileSystemDirectoryEntry} */ (entry), extensions);
+    return files.catch(() => Promise.reject(`\`${entry.name}\` could not be read`));
   });
   return read((await Promise.all(found)).flat(), most);
 }

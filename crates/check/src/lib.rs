@@ -10,6 +10,7 @@ mod home;
 mod judge;
 mod outcomes;
 mod overrun;
+mod points;
 mod pool;
 mod report;
 mod search;

@@ -26,7 +26,7 @@ pub struct Spread {
 pub(crate) struct Run {
     reports: Vec<JobReport>,
     delay: Option<(Duration, Duration)>,
-    unfinished: bool,
+    pub unfinished: bool,
 }
 
 /// Times each message from its send to its first effect in each job that counts.

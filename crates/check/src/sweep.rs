@@ -4,9 +4,10 @@ use queuescope_core::{Duration, JobId, Scenario, Value};
 use queuescope_format::fields::Unit;
 use queuescope_format::{Document, Error, Scale, Setting, closest};
 
-use crate::design::{Design, seeds, set};
-use crate::outcomes::{Outcomes, Run, Spread, outcomes};
-use crate::pool::{Progress, each};
+use crate::design::{Design, set};
+use crate::outcomes::{Outcomes, Spread};
+use crate::points::{Loaded, measure, refuse_excess};
+use crate::pool::Progress;
 
 /// Where chance decides, safe and unsafe values may alternate without end.
 const MOST_EDGES: usize = 6;
@@ -76,25 +77,15 @@ pub fn sweep(
     let Scale { unit, log, stops } =
         Scale::new(&design.0, &options.path, &options.from, &options.to).map_err(in_file)?;
     let jobs = counted_jobs(&scenario, options.job.as_deref()).map_err(in_file)?;
-    let measure = |stage: &str, amounts: &[u64]| {
-        let loaded = amounts.iter().map(|amount| design.document().figure(&[set(&*options.path, unit.write(*amount))]));
-        let loaded: Vec<_> = loaded.map(|figure| figure.map(|it| it.scenario)).collect();
-        let of_each = loaded.iter().enumerate().filter_map(|(nth, it)| Some((nth, it.as_ref().ok()?)));
-        let runs = of_each.flat_map(|(nth, it)| seeds(it, options.seeds).into_iter().map(move |seed| (nth, it, seed)));
-        let runs: Vec<_> = runs.collect();
-        let results =
-            each(stage, &runs, progress, |(_, it, seed)| Run::new(&Scenario { seed: *seed, ..(*it).clone() }, &jobs));
-        let point = |(nth, (amount, loaded)): (usize, (&u64, &Result<Scenario, Error>))| {
-            let own: Vec<_> = runs.iter().zip(&results).filter(|(run, _)| run.0 == nth).map(|(_, it)| it).collect();
-            Point {
-                amount: *amount,
-                outcomes: loaded.as_ref().map(|_| outcomes(&own)).map_err(|error| error.cause.clone()),
-            }
-        };
-        amounts.iter().zip(&loaded).enumerate().map(point).collect::<Vec<_>>()
+    let load = |amounts: &[u64]| -> Vec<Loaded> {
+        let with = |amount| design.document().figure(&[set(&*options.path, unit.write(amount))]);
+        amounts.iter().map(|amount| (*amount, with(*amount).map(|figure| figure.scenario))).collect()
     };
+    let measure = |stage: &str, loaded: &[Loaded]| measure(stage, loaded, options.seeds, &jobs, progress);
 
-    let mut points = measure("Sweeping", &stops);
+    let loaded = load(&stops);
+    refuse_excess(&loaded, options.seeds).map_err(in_file)?;
+    let mut points = measure("Sweeping", &loaded);
     if let (true, Err(cause)) = (points.iter().all(|point| point.outcomes.is_err()), &points[0].outcomes) {
         return Err(in_file(Error::new(cause.as_str(), Some("Every value in the range is refused.".into()))));
     }
@@ -105,7 +96,7 @@ pub fn sweep(
         if between.is_empty() || points.len() >= MOST_POINTS {
             break;
         }
-        points.extend(measure("Finding the edges", &between));
+        points.extend(measure("Finding the edges", &load(&between)));
         points.sort_by_key(|point| point.amount);
     }
     // Of the values that were tried on the way to an edge, only the last two say anything new.

@@ -62,3 +62,11 @@ fn a_bad_range_says_what_is_wrong() {
         assert!(error.cause.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_sweep_that_would_take_many_minutes_is_refused_with_the_seeds_that_fit() {
+    let large = SHOP.replace("count = 3, every = 100", "count = 1000000, arrivals = 'poisson'");
+    let error = swept(&large, "job.search.workers", "1", "10").unwrap_err();
+    assert!(error.cause.contains("200,000,000 messages times jobs"), "{error}");
+    assert_eq!(error.suggestion.unwrap(), "Send fewer messages, or lower the seeds to 10.");
+}

@@ -4,15 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use queuescope_core::Value;
-use queuescope_format::Error;
 use queuescope_format::words::printable;
-use queuescope_import::{File, Imported, NoteKind, import};
+use queuescope_format::{Error, INFRASTRUCTURE_EXTENSIONS};
+use queuescope_import::{File, Imported, MOST_BYTES, NoteKind, import};
 
 use crate::Outcome;
 use crate::input::read_file;
 use crate::output::{FAINT, WARY, complain, print, print_json, styled};
-
-const EXTENSIONS: [&str; 7] = ["tf", "tfvars", "yaml", "yml", "json", "template", "properties"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -49,6 +47,9 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let mut files = Vec::new();
     for path in &arguments.files {
         files.extend(if path.is_dir() { read_folder(path)? } else { vec![read_file(path, missing)?] });
+        if is_too_much(&files) {
+            break;
+        }
     }
     let imported = arguments.variables.import(&files)?;
     if arguments.json {
@@ -70,7 +71,8 @@ pub fn read_folder(folder: &Path) -> Result<Vec<File>, Error> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|error| refuse(format!("cannot be read: {error}"), None))?;
     paths.retain(|path| {
-        path.is_file() && path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it == *known))
+        path.is_file()
+            && path.extension().is_some_and(|it| INFRASTRUCTURE_EXTENSIONS.split(' ').any(|known| it == known))
     });
     paths.sort();
     if paths.is_empty() {
@@ -82,7 +84,19 @@ pub fn read_folder(folder: &Path) -> Result<Vec<File>, Error> {
         let what = format!("{}: {}", error.place.file, error.cause);
         complain(&format!("{} {}", styled(WARY, "Skipped"), printable(&what)));
     };
-    Ok(paths.iter().filter_map(|path| read_file(path, missing).map_err(skip).ok()).collect())
+    let mut files = Vec::new();
+    for path in &paths {
+        files.extend(read_file(path, missing).map_err(skip).ok());
+        if is_too_much(&files) {
+            break;
+        }
+    }
+    Ok(files)
+}
+
+/// The importer will refuse these, so no more need be read.
+fn is_too_much(files: &[File]) -> bool {
+    files.iter().map(|file| file.text.len()).sum::<usize>() > MOST_BYTES
 }
 
 /// What a result rests on, for a user who has not seen the scenario.

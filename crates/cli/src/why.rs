@@ -1,6 +1,6 @@
 //! `queuescope why`
 
-use queuescope_core::{Duration, JobId, MessageId, Recording, Scenario, Stopped, Time, record_within};
+use queuescope_core::{Duration, JobId, MessageId, Recording, Scenario, Stopped, Time, record_up_to};
 use queuescope_format::words::{self, printable};
 use queuescope_format::{Error, Setting, closest, to_json};
 use queuescope_scene::{Fix, Sentence, Story, fate_words, fixes, story};
@@ -31,10 +31,11 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let in_file = |error: Error| error.in_file(document.name());
     let message = find_message(scenario, &arguments.message).map_err(in_file)?;
     let jobs = find_jobs(scenario, arguments.job.as_deref()).map_err(in_file)?;
-    let Recording { facts, report } = record_within(scenario, MOST_FACTS).ok_or_else(|| {
+    let Recording { facts, report } = record_up_to(scenario, MOST_FACTS);
+    if let (true, Stopped::Budget { culprit }) = (facts.len() > MOST_FACTS, &report.stopped) {
         let cause = format!("this run has more than {} steps, too many to retell", words::count(MOST_FACTS as u64));
-        in_file(Error::new(cause, Some("Send fewer messages or set `run_for`.".into())))
-    })?;
+        return Err(in_file(Error::new(cause, Some(format!("{culprit} Send fewer messages or set `run_for`.")))));
+    }
 
     let mut told = Vec::new();
     for job in jobs {

@@ -7,11 +7,12 @@ use queuescope_core::{Number, Table, Value};
 use crate::entry::entries;
 use crate::error::{Checked, Error, quoted};
 use crate::expect::Bound;
-use crate::fields::{self, ANY_TIME, KEY_COUNT, Kind, PERCENTILES, Section, TOP, Unit, spaced};
+use crate::fields::{ANY_TIME, KEY_COUNT, Kind, PERCENTILES, Section, TOP, Unit, spaced};
 use crate::path::{is_unset, join};
 use crate::quantity::{is_space, parse_number};
-use crate::suggest::{closest, suggest};
-use crate::text::{COMMA_HINT, has_comma_in_number, to_json, too_deep};
+use crate::suggest::suggest;
+use crate::text::{slip_in, to_json, too_deep};
+use crate::unknown::unknown_key;
 use crate::{limits, words};
 
 pub(crate) fn check_scenario(tree: &Value) -> Checked<Value> {
@@ -47,11 +48,6 @@ pub(crate) fn check(kind: Kind, value: &Value, path: &str) -> Checked<Value> {
         (Kind::Text, Value::Text(_)) => Ok(value.clone()),
         (Kind::Name, Value::List(one)) if one.len() == 1 => check(kind, &one[0], path),
         (Kind::Text | Kind::Name, Value::Text(_) | Value::Number(_)) => Ok(word(value).unwrap_or_default().into()),
-        (Kind::Text | Kind::Amount(..) | Kind::AmountOr(..), Value::Table(table)) if table.len() == 1 => {
-            // In TOML, a vendor's `group.id = …` or `retention.ms = …` is a table.
-            let ours = quoted(path.rsplit('.').next().unwrap_or_default());
-            wrong("a single value", &format!("Did you mean {ours}? It is the whole key, and a unit goes in its value."))
-        }
         (Kind::Text, _) => wrong("text", "Put it in quotes."),
         (Kind::Name, _) => wrong("one name", "Give a single name, in quotes."),
         (Kind::Amount(unit, least, most), _) => amount(unit, least, most, value, path),
@@ -67,7 +63,18 @@ pub(crate) fn check(kind: Kind, value: &Value, path: &str) -> Checked<Value> {
         (Kind::Keys, Value::Text(text)) if parse_number(text).is_some() => {
             wrong("a list or a number", "Write 5 for five random keys, or [\"5\"] for one key.")
         }
-        (Kind::Keys | Kind::Texts, Value::List(_)) => each_item(Kind::Text, value, path),
+        // A shell takes the quotes out of a list, which would then pass for one item.
+        (Kind::Keys | Kind::Texts, Value::Text(text)) if text.starts_with('[') || text.contains(',') => {
+            wrong("a list", "Write it like [\"a\", \"b\"], within single quotes in a shell. A number has no commas.")
+        }
+        (Kind::Keys | Kind::Texts, Value::List(items)) => {
+            if items.iter().any(|item| item.as_text().len() > limits::KEY_BYTES) {
+                let limit = words::size(limits::KEY_BYTES as u64);
+                return Err(Error::at(path, &format!("has an item larger than the limit of {limit}")));
+            }
+            each_item(Kind::Text, value, path)
+        }
+        (Kind::Keys | Kind::Texts, Value::Text(_)) => check(kind, &Value::List(vec![value.clone()]), path),
         (Kind::Keys | Kind::Texts, _) => Ok(Value::List(vec![check(Kind::Text, value, path)?])),
         (Kind::Data, Value::List(_)) => each_item(Kind::Settings, value, path),
         (Kind::Data, _) => Ok(Value::List(vec![check(Kind::Settings, value, path)?])),
@@ -145,10 +152,7 @@ fn amount(unit: Unit, least: u64, most: u64, value: &Value, path: &str) -> Check
             };
             Err(mismatch(path, &range, value).hint(&hint))
         }
-        _ if word(value).is_some_and(|word| has_comma_in_number(&word)) => {
-            Err(mismatch(path, wanted, value).hint(COMMA_HINT))
-        }
-        _ => Err(mismatch(path, wanted, value).hint(hint)),
+        _ => Err(mismatch(path, wanted, value).hint(slip_in(value.as_text()).unwrap_or(hint))),
     }
 }
 
@@ -204,27 +208,12 @@ fn each_field(section: &'static Section, table: &Table, path: &str) -> Checked<V
         match section.field(key) {
             None => return Err(unknown_key(section, path, key, value)),
             _ if is_unset(value) => {}
+            // In TOML, a vendor's `group.id = …` or `retention.bytes = …` is a table.
+            Some(field) if field.kind.is_single() && !path.is_empty() && !entries(value).is_empty() => {
+                return Err(unknown_key(section, path, key, value));
+            }
             Some(field) => checked.push((key.clone(), check(field.kind, value, &inner)?)),
         }
     }
     Ok(Value::Table(checked))
-}
-
-pub(crate) fn unknown_key(section: &Section, path: &str, key: &str, value: &Value) -> Box<Error> {
-    let mut known: Vec<_> = section.fields.iter().map(|field| field.name).collect();
-    known.extend(section.can_be_disabled().then_some("enabled"));
-    // In TOML, a vendor's `auto.offset.reset = …` is a table within a table.
-    let (mut dotted, mut inner) = (String::from(key), value);
-    while let [(key, value)] = entries(inner) {
-        (dotted, inner) = (join(&dotted, key), value);
-    }
-    let home = fields::SECTIONS.iter().find(|other| other.fields.iter().any(|field| field.name == key));
-    let hint = match (closest(&dotted, &known).or_else(|| closest(key, &known)), home) {
-        (Some(word), None) => suggest(word, &known),
-        (Some(word), Some(home)) => format!("{} {} belongs to {}.", suggest(word, &known), quoted(key), home.heading),
-        (None, Some(home)) if home.can_be_disabled() => format!("It belongs to {}.", home.heading),
-        (None, Some(home)) if std::ptr::eq(*home, &TOP) => "It belongs at the top, before any table.".into(),
-        (None, _) => suggest(key, &known),
-    };
-    Error::at(&join(path, key), "is an unknown key").hint(&hint).on_key()
 }

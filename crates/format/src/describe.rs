@@ -3,12 +3,13 @@
 use queuescope_core::Value;
 
 use crate::Setting;
-use crate::check::{check, unknown_key};
+use crate::check::check;
 use crate::entry::entries;
 use crate::error::{Checked, Error, quoted};
 use crate::fields::{Kind, PERCENTILES, TOP};
 use crate::path::{beyond, check_shape, index, is_unset, join, lookup, split};
 use crate::suggest::suggest;
+use crate::unknown::unknown_key;
 
 /// The kind and the default of the value that a path leads to, whether or not a scenario has it.
 pub(crate) fn describe(path: &str) -> Checked<(Kind, &'static str)> {
@@ -19,8 +20,17 @@ pub(crate) fn describe(path: &str) -> Checked<(Kind, &'static str)> {
         let inner = join(&walked, key);
         (kind, default) = match if matches!(kind, Kind::Work) { Kind::Table(&PERCENTILES) } else { kind } {
             Kind::Table(section) => match section.field(key) {
-                Some(field) => (field.kind, field.default),
-                None => return Err(unknown_key(section, &walked, key, &Value::Null)),
+                Some(field) if further.is_empty() || walked.is_empty() || !field.kind.is_single() => {
+                    (field.kind, field.default)
+                }
+                _ => {
+                    return Err(unknown_key(
+                        section,
+                        &walked,
+                        if walked.is_empty() { key } else { rest },
+                        &Value::Null,
+                    ));
+                }
             },
             Kind::Listed(..) | Kind::List(_) | Kind::Texts | Kind::Keys if index(key).is_none() => {
                 return Err(Error::at(&walked, "is a list").hint(&format!("Its first item is `{walked}.0`.")));

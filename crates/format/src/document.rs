@@ -8,7 +8,7 @@ use crate::describe::{check_tables, describe};
 use crate::entry::Entry;
 use crate::error::{Checked, Error};
 use crate::path::is_unset;
-use crate::text::{self, Mark, find_mark, json, to_json};
+use crate::text::{self, Mark, curly_in, find_mark, json, to_json};
 use crate::{Figure, Setting, Source, apply, limits, present, source};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,6 +107,8 @@ impl Document {
             }
             error.place.setting = Some(settings[without].to_string());
         }
+        // A cause quotes what it refuses.
+        error.suggestion = curly_in(&error.cause).map(String::from).or(error.suggestion);
         error.in_file(&self.name)
     }
 }

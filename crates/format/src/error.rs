@@ -104,7 +104,7 @@ impl fmt::Display for Error {
         out.write_str(&printable(&self.cause))?;
         if let Some(line) = line {
             let (number, before) = (line.number.to_string(), printable(&line.before));
-            let (gutter, indent) = (" ".repeat(number.len()), " ".repeat(before.chars().map(columns).sum()));
+            let (gutter, indent) = (" ".repeat(number.len()), " ".repeat(columns(&before)));
             write!(out, "\n  {number} | {before}{}\n  {gutter} | {indent}^", printable(&line.after))?;
         }
         self.suggestion.iter().try_for_each(|suggestion| write!(out, "\n{}", printable(suggestion)))
@@ -113,13 +113,20 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Roughly how wide a character is drawn, without the weight of Unicode's tables.
-fn columns(character: char) -> usize {
-    match u32::from(character) {
+#[cfg(not(target_arch = "wasm32"))]
+fn columns(text: &str) -> usize {
+    unicode_width::UnicodeWidthStr::width(text)
+}
+
+/// Roughly, since Unicode's tables would weigh on the page, whose fonts keep to no grid anyway.
+#[cfg(target_arch = "wasm32")]
+fn columns(text: &str) -> usize {
+    let width = |character: char| match u32::from(character) {
         0x300..=0x36F => 0,
         0x2E80..=0xD7A3 | 0xFF01..=0xFF60 | 0x1F300..=0x3FFFF => 2,
         _ => 1,
-    }
+    };
+    text.chars().map(width).sum()
 }
 
 fn cut(text: &str, most: usize) -> String {

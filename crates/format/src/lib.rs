@@ -22,6 +22,7 @@ mod shared;
 mod source;
 mod suggest;
 mod text;
+mod unknown;
 pub mod words;
 
 pub use build::{Reads, misfit};
@@ -37,7 +38,9 @@ pub use schema::schema;
 pub use shared::{Origin, Shared};
 pub use source::{Source, Standing};
 pub use suggest::closest;
-pub use text::{decode, from_json, looks_like_infrastructure, looks_like_json, to_json, to_toml};
+pub use text::{
+    INFRASTRUCTURE_EXTENSIONS, decode, from_json, looks_like_infrastructure, looks_like_json, slip_in, to_json, to_toml,
+};
 
 /// Reads a scenario that needs no name and no settings.
 #[cfg(feature = "toml")]

@@ -9,6 +9,8 @@ pub const FILE_BYTES: usize = 2 * TEXT_BYTES + 2;
 pub const NESTING: usize = 32;
 pub const KEYS_IN_A_TABLE: usize = 2_000;
 pub const NAME_LENGTH: usize = 128;
+/// A key or an id in a list. Pub/Sub allows as much, and AWS less.
+pub const KEY_BYTES: usize = 1 << 10;
 /// Producers, brokers and jobs together.
 pub const NODES: usize = 500;
 /// Events, and likewise notes.
@@ -19,9 +21,11 @@ pub const CONTROLS: usize = 50;
 pub const WORKERS: u64 = 10_000;
 /// In all topics together.
 pub const PARTITIONS: u64 = 10_000;
+/// One for each job and partition that it reads, times a function's `parallelization`.
+pub const CURSORS: u64 = 250_000;
 /// From all producers together.
 pub const MESSAGES: u64 = 10_000_000;
-/// Messages times jobs, and likewise messages times brokers. A backlog of this many still fits in 2 GiB.
+/// Messages times jobs, messages times brokers, and the copies that all paths to all brokers make.
 pub const COPIES: u64 = 10_000_000;
 /// Any one duration or instant.
 pub const TIME: Duration = Duration::days(3_650);

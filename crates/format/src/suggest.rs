@@ -2,42 +2,15 @@
 
 use crate::error::quoted;
 
-/// Vendors' names that resemble none of ours, as `fold` leaves them.
-const VENDOR_WORDS: &[(&str, &str)] = &[
-    ("messageretentionperiod", "retention"),
-    ("maxreceivecount", "max_receives"),
-    ("redrivepolicy", "dead_letter"),
-    ("dlq", "dead_letter"),
-    ("maxnumberofmessages", "batch"),
-    ("maxpollrecords", "batch"),
-    ("filterpolicyscope", "filter_scope"),
-    ("messageattributes", "attributes"),
-    ("messagebody", "body"),
-    ("messagegroupid", "keys"),
-    ("messagededuplicationid", "dedup_ids"),
-    ("numpartitions", "partitions"),
-    ("logretentioncheckintervalms", "retention_check"),
-    ("autooffsetreset", "start_from"),
-    ("enableautocommit", "ack"),
-    ("groupinstanceid", "static_members"),
-    ("groupprotocol", "protocol"),
-    ("partitionassignmentstrategy", "assignor"),
-    ("consumer", "job"),
-    ("queue", "sqs"),
-];
-
 /// The known word that is most like `typed`, if any is like it at all.
 pub fn closest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = fold(typed);
-    let ours = VENDOR_WORDS.iter().find(|(theirs, _)| theirs.as_bytes() == typed).map(|(_, ours)| *ours);
     let mut best = (usize::MAX, None);
     for word in known {
         let folded = fold(word);
         let (distance, shorter) = (edits(&typed, &folded), typed.len().min(folded.len()));
-        let score = if ours == Some(word) {
-            0
-        } else if distance <= (shorter / 3).max(1) && distance < shorter {
-            distance + 1
+        let score = if distance <= (shorter / 3).max(1) && distance < shorter {
+            distance
         } else if shorter >= 3 && typed[..shorter] == folded[..shorter] {
             distance + 100
         } else {
@@ -62,7 +35,7 @@ pub(crate) fn suggest(typed: &str, known: &[&str]) -> String {
 }
 
 /// Drops case and punctuation, so that `VisibilityTimeout` is `visibility_timeout`.
-fn fold(word: &str) -> Vec<u8> {
+pub(crate) fn fold(word: &str) -> Vec<u8> {
     word.bytes().filter(|byte| !b"-_. ".contains(byte)).take(64).map(|byte| byte.to_ascii_lowercase()).collect()
 }
 

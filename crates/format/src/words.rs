@@ -2,7 +2,6 @@
 
 use queuescope_core::{Duration, Rate};
 
-pub use crate::quantity::parse_duration;
 use crate::quantity::{DAY, HOUR, MILLION, MINUTE, SECOND, decimal};
 
 /// "250 ms", "4.5 s", "1 min 30 s", "7 days": rounded to three digits below a minute, and to two units above.

@@ -104,6 +104,9 @@ pub fn read(file: &str, text: &str) -> Result<Vec<Node>, Error> {
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let Some(Open { is_map, line, anchor, tag, children }) = open.pop() else { continue };
+                if let Some(rest) = split_number(&children).filter(|_| is_map) {
+                    return Err(Place::new(file, rest.line).error("a comma splits a number in two here", None));
+                }
                 let data = if is_map { Data::Map(pair_up(children)) } else { Data::List(children) };
                 (tagged(tag, Node { line, data }), anchor)
             }
@@ -163,6 +166,14 @@ fn tagged(tag: Option<String>, node: Node) -> Node {
         Some(name) => Node { line: node.line, data: Data::Map(vec![(name, node)]) },
         None => node,
     }
+}
+
+/// In `{a: 1,5}` the 5 is a key with no value, which would go unnoticed.
+fn split_number(children: &[Node]) -> Option<&Node> {
+    let is_digits = |node: &Node| matches!(&node.data, Data::Plain(text) if text.bytes().all(|it| it.is_ascii_digit()));
+    let is_split =
+        |it: &&[Node]| is_digits(&it[1]) && is_digits(&it[2]) && it[1].line == it[2].line && it[3].data == Data::Null;
+    children.windows(4).step_by(2).find(is_split).map(|entries| &entries[2])
 }
 
 fn pair_up(children: Vec<Node>) -> Vec<(String, Node)> {

@@ -29,9 +29,9 @@ extern "C" {
 
 #[wasm_bindgen(raw_module = "./files.js")]
 extern "C" {
-    /// These two give pairs of a name and at most so many bytes.
-    pub fn chosen(field: &Element, most: usize) -> Promise;
-    pub fn dropped(transfer: &DataTransfer, most: usize) -> Promise;
+    /// These two give pairs of a name and at most so many bytes. From a folder they take files with these extensions.
+    pub fn chosen(field: &Element, most: usize, extensions: &str) -> Promise;
+    pub fn dropped(transfer: &DataTransfer, most: usize, extensions: &str) -> Promise;
     #[wasm_bindgen(catch)]
     async fn convert(request: &str) -> Result<JsValue, JsValue>;
 }

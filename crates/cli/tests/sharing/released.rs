@@ -1,7 +1,9 @@
 //! Links and files of version 1, which must give the same fates for ever. Add to them, and never edit them.
 
+use std::collections::BTreeSet;
 use std::fs;
 
+use queuescope_format::fields::SECTIONS;
 use serde_json::Value;
 
 use crate::{answer, fixtures};
@@ -17,7 +19,7 @@ fn holds(found: &Value, expected: &Value) -> bool {
 #[test]
 fn every_released_link_and_file_gives_the_fates_that_it_always_did() {
     let folder = fixtures();
-    let mut checked = 0;
+    let mut checked = BTreeSet::new();
     for entry in fs::read_dir(&folder).unwrap() {
         let path = entry.unwrap().path();
         let file = match path.extension().and_then(|extension| extension.to_str()) {
@@ -26,10 +28,21 @@ fn every_released_link_and_file_gives_the_fates_that_it_always_did() {
             _ => continue,
         };
         let report = folder.join("reports").join(path.with_extension("json").file_name().unwrap());
-        let [found, expected] = [answer(&["run", &file, "--json"]), fs::read_to_string(report).unwrap()]
+        let [found, expected] = [answer(&["run", &file, "--json"]), fs::read_to_string(&report).unwrap()]
             .map(|text| text.parse::<Value>().unwrap());
         assert!(holds(&found, &expected), "{} now gives {found:#}", path.display());
-        checked += 1;
+        checked.insert(report);
     }
-    assert_eq!(checked, fs::read_dir(folder.join("reports")).unwrap().count());
+    assert_eq!(checked.len(), fs::read_dir(folder.join("reports")).unwrap().count());
+}
+
+#[test]
+fn a_released_file_uses_every_key() {
+    let text = fs::read_to_string(fixtures().join("every-table.toml")).unwrap();
+    let is_used = |key: &str| {
+        [" #K = ", "\n#K = ", "[#K.", "[#K]", ".#K."].iter().any(|it| text.contains(&it.replace("#K", key)))
+    };
+    let keys = SECTIONS.iter().flat_map(|section| section.fields).map(|field| field.name);
+    // These two differ from one release to the next.
+    assert_eq!(keys.filter(|key| !is_used(key)).collect::<Vec<_>>(), ["digest", "prices_as_of"]);
 }

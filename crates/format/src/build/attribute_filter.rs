@@ -3,6 +3,7 @@
 use queuescope_core::{AttributeFilter, AttributeTest};
 
 use crate::error::{Checked, Error};
+use crate::text::slip_in;
 
 /// This also bounds how deep the parser can go.
 const LONGEST: usize = 256;
@@ -17,8 +18,9 @@ pub(super) fn read(text: &str, path: &str) -> Checked<Option<AttributeFilter>> {
     let mut parser = Parser { rest: text };
     let test = parser.expression().and_then(|test| parser.end().map(|()| test)).map_err(|wanted| {
         let column = text.chars().count() - parser.rest.chars().count() + 1;
+        let slip = parser.rest.chars().next().and_then(|next| slip_in(next.encode_utf8(&mut [0; 4])));
         Error::at(path, &format!("needs {wanted} at character {column}"))
-            .hint("Write it like attributes.item = \"laptop\" AND NOT attributes:gift.")
+            .hint(slip.unwrap_or("Write it like attributes.item = \"laptop\" AND NOT attributes:gift."))
     })?;
     Ok(Some(AttributeFilter { text: text.into(), test }))
 }

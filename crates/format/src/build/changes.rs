@@ -7,6 +7,8 @@ use super::{Builder, within};
 use crate::error::{Checked, Error};
 use crate::limits;
 
+const CURSORS: &str = "partitions times their readers";
+
 impl Builder<'_> {
     /// Each change comes with its time and the path of its event's `set`.
     pub(super) fn check_changes(&mut self, changes: &[(Time, Change, String)]) -> Checked<()> {
@@ -23,6 +25,14 @@ impl Builder<'_> {
         }
         let mut partitions: u64 = sizes.iter().map(|size| u64::from(*size)).sum();
         let mut workers: u64 = self.scenario.jobs.iter().map(|job| u64::from(job.workers)).sum();
+        let (mut readers, mut cursors) = (vec![0; sizes.len()], 0);
+        for (id, entry) in self.scenario.job_ids().zip(&self.names.jobs) {
+            let log = self.scenario.source(id).index();
+            let lanes = if entry.has("inside") { 0 } else { entry.amount("parallelization") };
+            readers[log] += lanes;
+            cursors += lanes * u64::from(sizes[log]);
+            within(cursors, limits::CURSORS, CURSORS, &entry.path_of("from"))?;
+        }
 
         for (nth, (at, change, path)) in changes.iter().enumerate() {
             match *change {
@@ -34,13 +44,13 @@ impl Builder<'_> {
                 }
                 Change::Partitions(log, count) => {
                     let before = std::mem::replace(&mut sizes[log.index()], count);
-                    if let System::Kinesis(_) = self.scenario.broker(log).system {
+                    let added = if let System::Kinesis(_) = self.scenario.broker(log).system {
                         let today =
                             changes[..nth].iter().rev().take_while(|(then, ..)| *at - *then < Duration::days(1));
                         let calls =
                             today.filter(|(_, other, _)| matches!(other, Change::Partitions(same, _) if *same == log));
                         check_reshard(before, count, calls.count(), path)?;
-                        partitions += u64::from(count);
+                        count
                     } else if count < before {
                         // KAF-8
                         let predicate = format!("lowers a topic's partitions from {before} to {count}");
@@ -48,9 +58,12 @@ impl Builder<'_> {
                             Error::at(path, &predicate).hint("Kafka can add partitions, but never remove them.")
                         );
                     } else {
-                        partitions += u64::from(count - before);
-                    }
+                        count - before
+                    };
+                    partitions += u64::from(added);
+                    cursors += u64::from(added) * readers[log.index()];
                     within(partitions, limits::PARTITIONS, "partitions", path)?;
+                    within(cursors, limits::CURSORS, CURSORS, path)?;
                 }
                 Change::Timeout(job, length) => {
                     if let Input::Queue(queue) = self.scenario.job(job).input {

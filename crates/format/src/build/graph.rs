@@ -2,9 +2,10 @@
 
 use queuescope_core::{Node, System, Value};
 
-use super::Builder;
+use super::{Builder, within};
 use crate::entry::{Entry, entries};
 use crate::error::{Checked, Error};
+use crate::limits;
 use crate::path::{lookup, split};
 use crate::suggest::suggest;
 
@@ -20,13 +21,31 @@ impl Builder<'_> {
         self.wires.push(Wire { from, to, path });
     }
 
-    pub(super) fn refuse_cycles(&self) -> Checked<()> {
+    /// Gives each node before all that it leads to.
+    pub(super) fn refuse_cycles(&self) -> Checked<Vec<Node>> {
         let mut cleared = Vec::new();
-        self.names
-            .all
-            .iter()
-            .filter_map(|(_, node)| *node)
-            .try_for_each(|node| self.walk(&mut vec![node], &mut cleared))
+        for node in self.names.all.iter().filter_map(|(_, node)| *node) {
+            self.walk(&mut vec![node], &mut cleared)?;
+        }
+        cleared.reverse();
+        Ok(cleared)
+    }
+
+    /// Paths that part and meet again multiply a message, past what counting the brokers shows.
+    pub(super) fn refuse_excess_copies(&self, upstream_first: &[Node]) -> Checked<()> {
+        let (mut arrivals, mut copies) = (vec![0; upstream_first.len()], 0);
+        for (at, node) in upstream_first.iter().enumerate() {
+            let sent =
+                if let Node::Producer(id) = node { self.scenario.producer(*id).total().into() } else { arrivals[at] };
+            for wire in self.wires.iter().filter(|wire| wire.from == *node) {
+                if let Some(to) = upstream_first.iter().position(|other| *other == wire.to) {
+                    arrivals[to] += sent;
+                }
+                copies += if matches!(wire.to, Node::Broker(_)) { sent } else { 0 };
+                within(copies, limits::COPIES, "copies of messages", &wire.path)?;
+            }
+        }
+        Ok(())
     }
 
     /// Follows every wire from the end of the trail, and adds what it reaches to `cleared`.

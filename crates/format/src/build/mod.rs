@@ -54,7 +54,7 @@ impl<'a> Builder<'a> {
         builder.add_event_queues();
         builder.add_producers(written)?;
         builder.add_jobs(written)?;
-        builder.refuse_cycles()?;
+        builder.refuse_excess_copies(&builder.refuse_cycles()?)?;
         builder.refuse_excess_attributes()?;
         builder.refuse_excess_fan_out()?;
         builder.refuse_stray_brokers(written)?;

@@ -101,7 +101,7 @@ impl Section {
         self.fields.iter().find(|field| field.name == name).or(switch)
     }
 
-    pub fn can_be_disabled(&self) -> bool {
+    pub(crate) fn can_be_disabled(&self) -> bool {
         !std::ptr::eq(self, &TOP) && !std::ptr::eq(self, &PERCENTILES)
     }
 
@@ -112,6 +112,11 @@ impl Section {
 }
 
 impl Kind {
+    /// Whether its value is never a table, nor a list of things that a path could number.
+    pub(crate) fn is_single(self) -> bool {
+        matches!(self, Kind::Flag | Kind::Text | Kind::Name | Kind::Amount(..) | Kind::AmountOr(..) | Kind::OneOf(_))
+    }
+
     /// The unit and range of a field that a slider can move.
     pub fn range(self) -> Option<(Unit, u64, u64)> {
         match self {

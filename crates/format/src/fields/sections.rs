@@ -42,7 +42,7 @@ const RATE: Kind = Amount(Unit::Rate, 0, MILLION);
 const DOLLARS: Kind = Amount(Unit::Dollars, 0, MILLION * MILLION);
 
 /// When the defaults of [`PRICE`] were compiled.
-pub const PRICES_AS_OF: &str = "2026-12";
+pub(crate) const PRICES_AS_OF: &str = "2026-12";
 
 sections! {
     TOP "The top level" {

@@ -1,39 +1,30 @@
-//! Files as editors save them: UTF-8 or UTF-16, with or without a byte order mark.
+//! Files as editors save them: UTF-8, or UTF-16 with a byte order mark.
 
-use super::{plain, too_long};
+use super::plain;
 use crate::{Error, limits};
 
 /// The text of a file. An error has a line but no file name: add that with [`Error::in_file`].
 pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     if bytes.len() > limits::FILE_BYTES {
-        return Err(too_long());
+        let cause = "this is larger than the limit of 1 MiB for a scenario, and of 2 MiB for a file to import";
+        return Err(Error::new(cause, Some("Is this the right file?".into())));
     }
-    let (text, whole) = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] => (String::new(), false),
-        // Without a mark, UTF-16 shows in the zero half of the first character, which is ASCII in any scenario.
-        [0xFF, 0xFE, ..] | [_, 0, ..] => utf16(bytes, 0),
-        [0xFE, 0xFF, ..] | [0, _, ..] => utf16(bytes, 1),
+    let utf16 = |low: usize| {
+        let unit = |pair: &[u8]| if pair.len() == 2 { u16::from_le_bytes([pair[low], pair[1 - low]]) } else { 0 };
+        char::decode_utf16(bytes.chunks(2).map(unit)).map(|character| character.unwrap_or('\0')).collect()
+    };
+    // What cannot be read becomes a NUL, which no text has.
+    let text: String = match bytes {
+        [0xFF, 0xFE, ..] => utf16(0),
+        [0xFE, 0xFF, ..] => utf16(1),
         _ => bytes
             .utf8_chunks()
-            .next()
-            .map_or((String::new(), true), |run| (run.valid().into(), run.invalid().is_empty())),
+            .flat_map(|run| [run.valid(), if run.invalid().is_empty() { "" } else { "\0" }])
+            .collect(),
     };
-    if whole {
-        return Ok(text.trim_start_matches('\u{FEFF}').into());
-    }
-    let readable = plain(&text);
+    let Some((readable, _)) = text.split_once('\0') else { return Ok(text.trim_start_matches('\u{FEFF}').into()) };
+    let readable = plain(readable);
     let mut error = Error::new("this is not UTF-8 or UTF-16 text", Some("Save the file as UTF-8.".into()));
     error.point(&readable, readable.len());
     Err(error)
-}
-
-/// The text as far as it can be read, and whether that is all of it. `low` is the low byte's place in each pair.
-fn utf16(bytes: &[u8], low: usize) -> (String, bool) {
-    let units = bytes.chunks_exact(2).map(|pair| u16::from_le_bytes([pair[low], pair[1 - low]]));
-    let mut text = String::new();
-    for character in char::decode_utf16(units) {
-        let Ok(character) = character else { return (text, false) };
-        text.push(character);
-    }
-    (text, bytes.len().is_multiple_of(2))
 }

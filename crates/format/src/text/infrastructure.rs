@@ -1,5 +1,8 @@
 //! Tells an infrastructure file from a scenario without a parser, so that the importer is loaded only when needed.
 
+/// Those of the files that are taken from a folder, separated by spaces.
+pub const INFRASTRUCTURE_EXTENSIONS: &str = "tf tfvars yaml yml json template properties";
+
 const SCENARIO: &str = "[producer|[job|[sqs|[sns|[kafka|[kinesis|[pubsub";
 const INFRASTRUCTURE: &str = "Resources:|AWSTemplateFormatVersion|Transform:|Type: AWS::|Type: 'AWS::|Type: \"AWS::|\
     service:|provider:|functions:|spring:|spring.|resource \"|module \"|variable \"|provider \"|data \"|terraform {|\

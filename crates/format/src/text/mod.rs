@@ -3,6 +3,7 @@
 mod encoding;
 mod infrastructure;
 pub(crate) mod json;
+mod slips;
 #[cfg(feature = "toml")]
 mod toml;
 mod writer;
@@ -10,8 +11,10 @@ mod writer;
 use queuescope_core::Value;
 
 pub use encoding::decode;
-pub use infrastructure::looks_like_infrastructure;
+pub use infrastructure::{INFRASTRUCTURE_EXTENSIONS, looks_like_infrastructure};
 pub use json::{from_json, to_json};
+pub(crate) use slips::curly_in;
+pub use slips::slip_in;
 pub use writer::to_toml;
 
 use crate::error::{Checked, Error};
@@ -92,18 +95,10 @@ fn syntax_error(text: &str, offset: usize, cause: &str) -> Box<Error> {
     error.point(text, offset);
     let (before, after) = error.place.line.as_ref().map_or(("", ""), |line| (&line.before, &line.after));
     let line = [before, after].concat();
-    let hint = if line.contains(['“', '”', '„', '‘', '’', '«', '»']) {
-        "Replace the curly quotes with straight ones (\")."
-    } else if line.contains(|character: char| is_space(character) && !character.is_ascii() || character == '\u{200B}') {
-        "This line has a non-breaking or invisible space. Replace it with a plain one."
-    } else if line.contains(['−', '–']) {
-        "Replace the dash with a plain minus sign (-)."
-    } else if line.starts_with("```") {
-        "Remove the ``` lines around the scenario: they are Markdown."
+    let hint = if let Some(hint) = slip_in(&line) {
+        hint
     } else if after.starts_with("NaN") || after.starts_with("Infinity") {
         "A number must be finite. Leave the key out for its default."
-    } else if has_comma_in_number(&line) && !line.contains('[') {
-        COMMA_HINT
     } else if !looks_like_json(text) {
         "Each line is a [table] or key = value, with text in quotes: work = \"30s\"."
     } else if after.starts_with(['/', '#']) {
@@ -112,12 +107,6 @@ fn syntax_error(text: &str, offset: usize, cause: &str) -> Box<Error> {
         "JSON has keys and text in double quotes, and commas between items but not after the last."
     };
     error.hint(hint)
-}
-
-pub(crate) const COMMA_HINT: &str = "Write a number without a comma: 1.5 for a decimal, 1500 for thousands.";
-
-pub(crate) fn has_comma_in_number(text: &str) -> bool {
-    text.as_bytes().windows(3).any(|three| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit())
 }
 
 /// An error in text that is well formed but asks too much.

@@ -48,8 +48,20 @@ fn vendors_spellings_lead_to_ours() {
         ("'session.timeout.ms' = 45000", "Did you mean `session_timeout`?"),
         ("max.poll.records = 5", "Did you mean `batch`?"),
         ("group.id = 'a'", "Did you mean `group`?"),
+        ("group.instance.id = 'a'", "`job.counter.group.instance.id` is an unknown key"),
+        ("group.instance.id = 'a'", "Did you mean `static_members`?"),
+        ("max.poll.interval.ms = 9", "Did you mean `max_poll_interval`? A bare number is seconds"),
+        ("MaximumBatchingWindowInSeconds = 1", "Did you mean `batch_window`?"),
+        ("BisectBatchOnFunctionError = true", "Did you mean `bisect`?"),
+        ("maxReceiveCount = 5", "`max_receives` belongs to [sqs.NAME]."),
+        ("ackDeadlineSeconds = 60", "`ack_deadline` belongs to [pubsub."),
+        ("[kafka.a]\nretention.bytes = 1", "Did you mean `retention_bytes`?"),
+        ("[kinesis.a]\nShardCount = 1", "Did you mean `shards`?"),
+        ("[pubsub.a.subscriptions.b]\nenableMessageOrdering = true", "Did you mean `ordering`?"),
+        ("[sqs.a]\nvisibilty_timeout = 1", "Did you mean `visibility_timeout`?"),
+        ("[queue.a]", "Did you mean `sqs`?"),
         ("session_timeout = 45000", "A bare number is seconds"),
-        ("visibility_timeout = 5", "It belongs to [sqs.NAME]."),
+        ("visibility_timeout = 5", "`visibility_timeout` belongs to [sqs.NAME]."),
         ("run_for = 5", "It belongs at the top"),
         ("[sqs.a]\nMessageRetentionPeriod = 60", "Did you mean `retention`?"),
         ("[jobs.a]", "Did you mean `job`?"),
@@ -87,6 +99,34 @@ fn slips_of_the_keyboard_are_named() {
 }
 
 #[test]
+fn slips_in_a_setting_are_named() {
+    let cases = [
+        ("job.search.work=“90s”", "curly quotes"),
+        ("job.search.from=‘orders’", "curly quotes"),
+        ("“job.search.work=1s”", "curly quotes"),
+        ("job.search.work=９０s", "full-width"),
+        ("job.search.work=1\u{A0}000", "non-breaking"),
+        ("producer.checkout.count=1,000", "without a comma"),
+        ("producer.checkout.keys=1,000", "A number has no commas"),
+        ("producer.checkout.keys=[a,b]", "within single quotes in a shell"),
+        ("producer.checkout.keys=[“a”]", "curly quotes"),
+        ("pubsub.t.subscriptions.s.filter=attributes.a\u{A0}= \"b\"", "non-breaking"),
+        ("job.counter.max.poll.interval.ms=9", "Did you mean `max_poll_interval`?"),
+        ("kafka.log.segment.bytes=9", "Did you mean `segment_bytes`?"),
+    ];
+    assert_refused("", &cases);
+}
+
+#[test]
+fn the_marker_stands_under_its_place_in_any_script() {
+    for (title, columns) in [("注文", 4), ("주문", 4), ("✅", 2), ("e\u{301}", 1), ("น้ำ", 2), ("заказ", 5)]
+    {
+        let said = message(&format!(r#"{{"title": "{title}", "x": 1}}"#));
+        assert_eq!(said.lines().nth(2).unwrap().find('^'), Some(20 + columns), "{said}");
+    }
+}
+
+#[test]
 fn a_message_stays_short_and_cannot_steer_a_terminal() {
     let said = message(&format!(r#"{{"title": "{}", "\u001b[2J{}": 1}}"#, "x".repeat(9_000), "y".repeat(9_000)));
     assert!(said.len() < 600 && !said.contains('\u{1b}') && said.starts_with("shop:1:9015: `\\u001b[2J"), "{said}");
@@ -105,4 +145,11 @@ fn nesting_and_size_are_bounded() {
 fn text_in_another_encoding_is_refused_where_it_goes_wrong() {
     let error = decode(b"seed = 1\r\ntitle = 'Caf\xE9'").unwrap_err().in_file("shop");
     assert!(error.to_string().starts_with("shop:2:13: this is not UTF-8 or UTF-16 text"));
+}
+
+#[test]
+fn what_only_starts_as_utf16_is_refused() {
+    for bytes in [&b"a\0b\0"[..], b"\xFF\xFEa\0b", b"\xFF\xFE\0\0a\0\0\0", b"\xFE\xFF\xD8\0\0a"] {
+        assert_eq!(decode(bytes).unwrap_err().cause, "this is not UTF-8 or UTF-16 text");
+    }
 }

@@ -5,6 +5,7 @@ mod aws;
 mod errors;
 mod events;
 mod kafka_pubsub;
+mod limits;
 mod manual;
 mod presentation;
 mod scenarios;

@@ -84,13 +84,18 @@ fn its_limits_are_the_limits() {
         ("Tables and lists within one another", count(limits::NESTING)),
         ("Keys in one table", count(limits::KEYS_IN_A_TABLE)),
         ("Characters in a name", count(limits::NAME_LENGTH)),
+        ("A key or an id in a list", words::size(limits::KEY_BYTES as u64)),
         ("Producers, brokers and jobs together", count(limits::NODES)),
         ("Events; notes", count(limits::EVENTS)),
         ("Controls; lanes; charts; one control's options or paths; one chart's series", count(limits::CONTROLS)),
         ("Workers in all", words::count(limits::WORKERS)),
         ("Partitions in all", words::count(limits::PARTITIONS)),
+        ("Partitions times the jobs that read them, and times `parallelization`", words::count(limits::CURSORS)),
         ("Messages in all", words::count(limits::MESSAGES)),
-        ("Messages times jobs; messages times brokers", words::count(limits::COPIES)),
+        (
+            "Messages times jobs; messages times brokers; copies over all paths to all brokers",
+            words::count(limits::COPIES),
+        ),
         ("Any duration or instant", words::duration(limits::TIME)),
     ] {
         assert!(MANUAL.contains(&format!("| {what} | {limit} |")), "{what}: {limit}");

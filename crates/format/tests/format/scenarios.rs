@@ -180,22 +180,6 @@ fn cycles_and_collisions_are_refused() {
 }
 
 #[test]
-fn limits_name_the_field() {
-    let cases = [
-        ("producer.checkout.count=1e12", "`producer.checkout.count` must be from 0 to 5,000,000"),
-        ("producer.checkout.count=2000000", "messages times jobs"),
-        ("producer.checkout.count=1000; producer.checkout.every=30d", "past the limit of 3650 days"),
-        ("job.search.workers=6000; job.mailer.workers=6000", "`job.mailer.workers` brings the workers to 12,000"),
-        ("kafka.log.partitions=10001", "to 10,000"),
-        ("run_for=99999999999999999999999999d", "to 3650 days"),
-        ("version=2", "reads version 1"),
-    ];
-    assert_refused("", &cases);
-    let queues: String = (0..495).map(|number| format!("[sqs.q{number}]\n")).collect();
-    assert_refused(&queues, &[("", "past the limit of 500")]);
-}
-
-#[test]
 fn a_filter_is_the_same_as_text_or_as_a_table() {
     let filter = |policy: &str| {
         let at = "sns.topic.subscriptions.inbox";

@@ -44,8 +44,7 @@ fn every_way_of_saving_a_file_gives_the_same_figure() {
         marked.clone().into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&windows, u16::to_le_bytes),
-        utf16(&json, u16::to_be_bytes),
+        utf16(&format!("\u{FEFF}{json}"), u16::to_be_bytes),
     ];
     for bytes in files {
         assert_eq!(figure_from_toml(&decode(&bytes).unwrap()), Ok(figure_from_toml(&text).unwrap()));

@@ -59,6 +59,7 @@ pub fn read(files: &[&File], others: &[&File], vars: &Vars, model: &mut Model) -
         } else {
             read_template(file, root, vars, model, nth + 1)?;
         }
+        crate::check_size(model)?;
     }
     Ok(included.iter().map(|(name, _)| name.to_string()).collect())
 }
@@ -97,6 +98,10 @@ fn read_service(framework: Framework<'_>, vars: &Vars, model: &mut Model, ordina
     }
     for group in functions.iter().flat_map(Term::items) {
         all_functions.extend(members(Some(group), "some functions", model)?);
+    }
+    let mut events = all_functions.iter().filter_map(|(_, function)| function.get("events")).flat_map(Term::items);
+    if let Some(event) = events.nth(crate::MOST_RESOURCES) {
+        return Err(event.place.error(crate::too_many(), None));
     }
     if let Some(constructs) = root.get("constructs") {
         model.gap(crate::model::Place::new(file, constructs.line), "the `constructs` of the Lift plugin are not read");

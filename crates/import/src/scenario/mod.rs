@@ -8,10 +8,10 @@ mod tables;
 mod traffic;
 mod unresolved;
 
-use queuescope_format::{Document, Error, Figure};
+use queuescope_format::{Document, Error, Figure, limits};
 
 use crate::model::Model;
-use crate::{File, Imported};
+use crate::{File, Imported, ONLY_MESSAGING};
 use draft::Draft;
 use tables::Tables;
 
@@ -36,7 +36,14 @@ pub fn write(mut model: Model, files: &[File]) -> Result<Imported, Error> {
 }
 
 fn load(draft: &Draft) -> Result<(Document, Figure), Error> {
-    let document = Document::parse("", &draft.toml()).map_err(|error| draft.blame(&error))?;
+    let toml = draft.toml();
+    if toml.len() > limits::TEXT_BYTES {
+        return Err(Error::new(
+            "the files make a scenario larger than the limit of 1 MiB",
+            Some(ONLY_MESSAGING.into()),
+        ));
+    }
+    let document = Document::parse("", &toml).map_err(|error| draft.blame(&error))?;
     let figure = document.figure(&[]).map_err(|error| draft.blame(&error))?;
     Ok((document, figure))
 }

@@ -17,15 +17,16 @@ pub fn valid(id: &str) -> String {
 }
 
 impl Names {
-    /// The id if it is free, else the id and the suffix, else those and a number.
+    /// The id if it is free, else the id and the suffix, else those and a number. Without an id in ASCII, the suffix.
     pub fn claim(&mut self, id: &str, suffix: &str) -> String {
-        let id = valid(id);
-        let mut name = id.clone();
+        let is_spelt = id.contains(|character: char| character.is_ascii_alphanumeric());
+        let longer = if is_spelt { format!("{}-{suffix}", valid(id)) } else { suffix.into() };
+        let mut name = if is_spelt { valid(id) } else { longer.clone() };
         for nth in 1.. {
             if self.0.insert(name.clone()) {
                 break;
             }
-            name = if nth == 1 { format!("{id}-{suffix}") } else { format!("{id}-{suffix}-{nth}") };
+            name = if nth == 1 { longer.clone() } else { format!("{longer}-{nth}") };
         }
         name
     }

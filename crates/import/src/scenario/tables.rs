@@ -112,8 +112,9 @@ impl<'a> Tables<'a> {
 
     fn table(&self, path: String, resource: &Resource, section: &Section) -> Table {
         let mut table = Table::new(path, Some(&resource.place));
-        if let Some(label) = resource.label.as_deref() {
-            table.plain("label", label);
+        // A name is ASCII, so it may keep little of the id.
+        if let Some(label) = resource.label.as_ref().or(Some(&resource.id).filter(|id| !id.is_ascii())) {
+            table.plain("label", label.as_str());
         }
         self.fill(&mut table, resource, section);
         table

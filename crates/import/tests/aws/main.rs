@@ -1,6 +1,7 @@
 //! CloudFormation, SAM and `serverless.yml`, from text to a scenario that runs.
 
 mod refusals;
+mod slips;
 
 use queuescope_format::{Document, looks_like_infrastructure, lookup, to_json};
 use queuescope_import::{Error, File, Imported, NoteKind, import};

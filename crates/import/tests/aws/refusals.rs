@@ -54,3 +54,10 @@ fn blow_ups_and_deep_nesting_are_refused() {
             .contains("expand to more")
     );
 }
+
+#[test]
+fn a_function_cannot_have_more_events_than_there_may_be_resources() {
+    let events: String = (0..2_001).map(|number| format!("    - sns: t{number}\n")).collect();
+    let service = format!("functions:\n  f:\n    handler: f.run\n    events:\n{events}");
+    assert_eq!(refusal(&service), "t.yaml:2005: there are more resources than the limit of 2,000");
+}

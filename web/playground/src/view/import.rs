@@ -15,7 +15,11 @@ pub fn chooser(label: &'static str, folder: bool, send: &Callback<Action>) -> Ht
     let send = send.clone();
     let onchange = move |event: Event| {
         browser::open_files(
-            browser::chosen(&event.target_unchecked_into::<Element>(), browser::MOST_BYTES),
+            browser::chosen(
+                &event.target_unchecked_into::<Element>(),
+                browser::MOST_BYTES,
+                queuescope_format::INFRASTRUCTURE_EXTENSIONS,
+            ),
             send.clone(),
         );
     };

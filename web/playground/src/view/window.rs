@@ -33,7 +33,10 @@ pub fn listen(send: &Callback<Action>, hover: &Callback<bool>) -> Vec<EventListe
         on("drop", |event, send, hover| {
             hover.emit(false);
             if let Some(transfer) = take_files(event) {
-                browser::open_files(browser::dropped(&transfer, browser::MOST_BYTES), send.clone());
+                browser::open_files(
+                    browser::dropped(&transfer, browser::MOST_BYTES, queuescope_format::INFRASTRUCTURE_EXTENSIONS),
+                    send.clone(),
+                );
             }
         }),
         on("paste", |event, send, _| {

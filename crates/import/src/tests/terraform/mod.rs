@@ -1,12 +1,11 @@
 mod bounds;
 mod expressions;
-#[path = "../front_end/mod.rs"]
-mod front_end;
 mod resources;
 mod scenarios;
 
-use queuescope_import::model::Model;
-use queuescope_import::terraform;
+use crate::model::Model;
+use crate::terraform;
+use crate::tests::front_end;
 
 fn read(text: &str) -> Result<Model, String> {
     front_end::read(terraform::read, &[("main.tf", text)], &[])

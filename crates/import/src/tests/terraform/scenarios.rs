@@ -1,7 +1,7 @@
+use crate::{Imported, import};
 use queuescope_format::{Document, Setting};
-use queuescope_import::{Imported, import};
 
-use crate::front_end::file;
+use crate::tests::front_end::file;
 
 fn imported(name: &str, text: &str) -> Imported {
     import(&[file(name, text)], &[]).unwrap()

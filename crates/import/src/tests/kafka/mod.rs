@@ -1,10 +1,8 @@
-#[path = "../front_end/mod.rs"]
-mod front_end;
 mod spring;
 
-use front_end::{Pairs, assert_settings, links, setting};
-use queuescope_import::kafka;
-use queuescope_import::model::{Kind, Model};
+use crate::kafka;
+use crate::model::{Kind, Model};
+use crate::tests::front_end::{self, Pairs, assert_settings, links, setting};
 
 fn read(text: &str) -> Result<Model, String> {
     front_end::read(kafka::read, &[("pasted", text)], &[])

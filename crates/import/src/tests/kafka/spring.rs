@@ -1,8 +1,8 @@
-use queuescope_import::kafka;
-use queuescope_import::model::Kind;
+use crate::kafka;
+use crate::model::Kind;
 
-use crate::front_end::{self, Pairs, gaps, setting};
-use crate::{assert_job, read};
+use super::{assert_job, read};
+use crate::tests::front_end::{self, Pairs, gaps, setting};
 
 #[test]
 fn every_spelling_of_a_key_is_one_key() {

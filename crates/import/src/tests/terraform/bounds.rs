@@ -1,4 +1,4 @@
-use crate::{delayed_by, read};
+use super::{delayed_by, read};
 
 fn refusal(text: &str) -> String {
     read(text).expect_err("it should be refused")

@@ -1,8 +1,8 @@
 //! Runs one front end, and puts its model into words that a test can compare.
 
+use crate::model::{End, Kind, Model, State};
+use crate::{File, FrontEnd};
 use queuescope_format::to_json;
-use queuescope_import::model::{End, Kind, Model, State};
-use queuescope_import::{File, FrontEnd};
 
 pub type Pairs<'a> = &'a [(&'a str, &'a str)];
 

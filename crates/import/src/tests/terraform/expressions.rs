@@ -1,8 +1,8 @@
-use queuescope_import::model::Kind;
-use queuescope_import::terraform;
+use crate::model::Kind;
+use crate::terraform;
 
-use crate::front_end::{self, Pairs, gaps, setting};
-use crate::{delayed_by, read};
+use super::{delayed_by, read};
+use crate::tests::front_end::{self, Pairs, gaps, setting};
 
 const CONTEXT: &str = r#"
 variable "unset" {}

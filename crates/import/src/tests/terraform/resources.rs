@@ -1,7 +1,7 @@
-use queuescope_import::model::Kind::*;
+use crate::model::Kind::*;
 
-use crate::front_end::{assert_settings, gaps, links};
-use crate::read;
+use super::read;
+use crate::tests::front_end::{assert_settings, gaps, links};
 
 #[test]
 fn count_and_for_each_make_instances_that_keep_their_own_references() {
