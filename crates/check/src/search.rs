@@ -1,7 +1,7 @@
 //! `check`: tries each fault, and makes a finding of each job and harm that shows.
 
 use queuescope_core::{Cause, Duration, Fact, Outcome, Recording, Scenario, Stopped, Time};
-use queuescope_format::{Document, Error, Setting, parse_duration, words};
+use queuescope_format::{Document, Error, Setting, parse_duration, slip_in, words};
 
 use crate::design::{Design, instant, seeds, set};
 use crate::faults::{Arsenal, Fault, Kind};
@@ -34,7 +34,7 @@ impl CheckOptions {
         parse_duration(text).filter(|length| *length <= LONGEST_OUTAGE).ok_or_else(|| {
             let cause =
                 format!("the outage is `{text}`, which is not a time of up to {}", words::duration(LONGEST_OUTAGE));
-            Error::new(cause, Some("Write one such as 15m, 1h or 3d.".into()))
+            Error::new(cause, Some(slip_in(text).unwrap_or("Write one such as 15m, 1h or 3d.").into()))
         })
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use queuescope_core::Time;
-use queuescope_format::{Error, parse_duration, words};
+use queuescope_format::{Error, parse_duration, slip_in, words};
 use queuescope_picture::{Camera, FULL_WIDTH, WIDTHS};
 use queuescope_scene::{Playhead, Show};
 
@@ -93,8 +93,8 @@ fn time(text: &str, kind: Kind) -> Result<Time, Error> {
         let advice = "Leave it out, or write a .png. To stop the run early, use --set run_for=TIME.";
         return Err(Error::new("--at does not apply to a GIF, which shows the whole run", Some(advice.into())));
     }
-    let not_a_time =
-        || Error::new(format!("--at `{text}` is not a time"), Some("Write one such as 14.5s or 1h30m.".into()));
+    let advice = slip_in(text).unwrap_or("Write one such as 14.5s or 1h30m.");
+    let not_a_time = || Error::new(format!("--at `{text}` is not a time"), Some(advice.into()));
     parse_duration(text).map(|since_start| Time::START + since_start).ok_or_else(not_a_time)
 }
 

@@ -106,6 +106,10 @@ impl Document {
                 if arises(middle) { with = middle } else { without = middle }
             }
             error.place.setting = Some(settings[without].to_string());
+            if error.cause.contains("not `{") {
+                error.suggestion =
+                    Some("A table here is JSON, {\"at\": \"5s\"}, within single quotes in a shell.".into());
+            }
         }
         // A cause quotes what it refuses.
         error.suggestion = curly_in(&error.cause).map(String::from).or(error.suggestion);

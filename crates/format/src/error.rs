@@ -102,7 +102,7 @@ impl fmt::Display for Error {
             write!(out, "setting {}: ", printable(&quoted(setting)))?;
         }
         out.write_str(&printable(&self.cause))?;
-        if let Some(line) = line {
+        if let Some(line) = line.as_ref().filter(|line| line.before.len() + line.after.len() > 0) {
             let (number, before) = (line.number.to_string(), printable(&line.before));
             let (gutter, indent) = (" ".repeat(number.len()), " ".repeat(columns(&before)));
             write!(out, "\n  {number} | {before}{}\n  {gutter} | {indent}^", printable(&line.after))?;

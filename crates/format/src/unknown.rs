@@ -5,7 +5,7 @@ use queuescope_core::Value;
 use crate::entry::entries;
 use crate::error::{Error, quoted};
 use crate::fields::{SECTIONS, Section, TOP, spaced};
-use crate::path::join;
+use crate::path::{join, split};
 use crate::suggest::{closest, fold, suggest};
 
 /// `theirs:ours`, for the vendors' names that do not contain ours. A part of theirs is enough.
@@ -43,7 +43,7 @@ pub(crate) fn unknown_key(section: &'static Section, path: &str, key: &str, valu
         (None, Some((_, home))) if std::ptr::eq(home, &TOP) && key == whole && TOP.field(key).is_some() => {
             "It belongs at the top, before any table.".into()
         }
-        (None, _) => suggest(key, &known),
+        (None, _) => suggest(split(key).0, &known),
     };
     if let (Some(_), Some((word, home))) = (mistyped, home) {
         hint += &format!(" {} belongs to {}.", quoted(word), home.heading);

@@ -26,5 +26,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let readable = plain(readable);
     let mut error = Error::new("this is not UTF-8 or UTF-16 text", Some("Save the file as UTF-8.".into()));
     error.point(&readable, readable.len());
+    // The file may be one to import, whose lines can hold a password.
+    error.place.line.iter_mut().for_each(|line| line.before.clear());
     Err(error)
 }

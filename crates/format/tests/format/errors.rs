@@ -112,6 +112,8 @@ fn slips_in_a_setting_are_named() {
         ("producer.checkout.keys=[“a”]", "curly quotes"),
         ("pubsub.t.subscriptions.s.filter=attributes.a\u{A0}= \"b\"", "non-breaking"),
         ("job.counter.max.poll.interval.ms=9", "Did you mean `max_poll_interval`?"),
+        ("job.search.wrok.p50=1", "Did you mean `work`?"),
+        ("event.0={at:5s}", "A table here is JSON"),
         ("kafka.log.segment.bytes=9", "Did you mean `segment_bytes`?"),
     ];
     assert_refused("", &cases);
@@ -144,7 +146,7 @@ fn nesting_and_size_are_bounded() {
 #[test]
 fn text_in_another_encoding_is_refused_where_it_goes_wrong() {
     let error = decode(b"seed = 1\r\ntitle = 'Caf\xE9'").unwrap_err().in_file("shop");
-    assert!(error.to_string().starts_with("shop:2:13: this is not UTF-8 or UTF-16 text"));
+    assert_eq!(error.to_string(), "shop:2:13: this is not UTF-8 or UTF-16 text\nSave the file as UTF-8.");
 }
 
 #[test]
