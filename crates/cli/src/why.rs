@@ -11,6 +11,8 @@ use crate::output::{BAD, FAINT, PLAIN, STRONG, complain, print, styled};
 
 /// A story needs the run's whole history in memory.
 const MOST_FACTS: usize = 10_000_000;
+/// Each story goes through that history again.
+const MOST_STORIES: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -38,8 +40,12 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     }
 
     let mut told = Vec::new();
-    for job in jobs {
+    for (nth, &job) in jobs.iter().enumerate() {
         let name = &scenario.job(job).name;
+        if told.len() == MOST_STORIES {
+            told.push(format!("Jobs left out, from {name} on: {}. Ask about one with --job.\n", jobs.len() - nth));
+            break;
+        }
         if let Some(story) = story(&figure, &facts, report.ended_at, job, message) {
             let fixes = story.verdict.cause.map(|cause| fixes(document, edits, scenario, job, message, cause));
             told.push(retell(scenario, name, &story, &fixes.unwrap_or_default()));

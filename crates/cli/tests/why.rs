@@ -57,3 +57,11 @@ fn an_unknown_message_or_job_is_bad_input() {
         assert_eq!(why(arguments), (2, String::new(), complaint.into()));
     }
 }
+
+#[test]
+fn of_many_jobs_only_the_first_get_a_story() {
+    let more: String = (0..24).map(|number| format!(" --set job.j{number}.inside=search")).collect();
+    let (status, out, _) = why(&format!("checkout o1{more}"));
+    assert_eq!((status, out.matches(": handled once").count()), (0, 20));
+    assert!(out.ends_with("Jobs left out, from j18 on: 6. Ask about one with --job.\n"), "{out}");
+}

@@ -1,6 +1,6 @@
 //! What only the wiring as a whole can show.
 
-use queuescope_core::{Node, System, Value};
+use queuescope_core::{BrokerId, Node, System, Value};
 
 use super::{Builder, within};
 use crate::entry::{Entry, entries};
@@ -33,6 +33,8 @@ impl Builder<'_> {
 
     /// Paths that part and meet again multiply a message, past what counting the brokers shows.
     pub(super) fn refuse_excess_copies(&self, upstream_first: &[Node]) -> Checked<()> {
+        const HINT: &str = "Send fewer. A copy counts twice where order, dead letters or a share group's locks are kept, \
+            and twice again with a `duplicate_rate`.";
         let (mut arrivals, mut copies) = (vec![0; upstream_first.len()], 0);
         for (at, node) in upstream_first.iter().enumerate() {
             let sent =
@@ -41,11 +43,20 @@ impl Builder<'_> {
                 if let Some(to) = upstream_first.iter().position(|other| *other == wire.to) {
                     arrivals[to] += sent;
                 }
-                copies += if matches!(wire.to, Node::Broker(_)) { sent } else { 0 };
-                within(copies, limits::COPIES, "copies of messages", &wire.path)?;
+                copies += if let Node::Broker(id) = wire.to { sent * self.bulk(id) } else { 0 };
+                within(copies, limits::COPIES, "copies of messages", &wire.path).map_err(|error| error.hint(HINT))?;
             }
         }
         Ok(())
+    }
+
+    /// The memory that a copy takes in this broker, as a multiple of that in a plain one.
+    fn bulk(&self, id: BrokerId) -> u64 {
+        let (scenario, entry) = (&self.scenario, self.names.entry(Node::Broker(id)));
+        let is_on = |key| entry.table.get(key).is_some_and(|it| *it != Value::Bool(false) && it.as_whole() != Some(0));
+        let is_shared = scenario.job_ids().any(|job| scenario.share_of(job).is_some() && scenario.source(job) == id);
+        let keeps_more = is_shared || ["fifo", "ordering", "dead_letter"].into_iter().any(is_on);
+        (1 + u64::from(keeps_more)) * (1 + u64::from(is_on("duplicate_rate")))
     }
 
     /// Follows every wire from the end of the trail, and adds what it reaches to `cleared`.

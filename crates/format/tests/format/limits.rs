@@ -1,5 +1,7 @@
 //! The limits, and the ways round them.
 
+use queuescope_format::figure_from_toml;
+
 use crate::{assert_refused, shop};
 
 #[test]
@@ -46,4 +48,20 @@ fn partitions_count_once_for_each_reader_even_if_they_are_added_later() {
     assert_refused(&jobs, &[("kafka.log.partitions=10000", &format!("`job.j24.from` {past}")), (later, past)]);
     let function = |name| format!("[job.{name}]\nfrom = 's'\nruntime = 'lambda'\nparallelization = 10\n");
     assert_refused(&["a", "b", "c"].map(function).concat(), &[("kinesis.s.shards=9000", "`job.c.from` brings")]);
+}
+
+#[test]
+fn a_copy_counts_for_more_where_it_takes_more_memory() {
+    let load = |count: u32, queue: &str| {
+        figure_from_toml(&format!(
+            "producer.p = {{ to = 'q', count = {count} }}\nsqs.q = {{ {queue} }}\njob.j.from = 'q'"
+        ))
+    };
+    for (most, queue) in
+        [(10_000_000, "fifo = false"), (5_000_000, "fifo = true"), (5_000_000, "duplicate_rate = 1e-6")]
+    {
+        assert!(load(most, queue).is_ok() && load(most + 1, queue).is_err(), "{queue}");
+    }
+    let shared = "producer.p = { to = 'k', count = 6e6 }\nkafka.k = {}\njob.j = { from = 'k', protocol = 'share' }";
+    assert!(figure_from_toml(shared).unwrap_err().cause.contains("copies of messages to 12,000,000"));
 }
