@@ -21,7 +21,7 @@ pub struct Order {
     lengths: HashMap<(BrokerId, u32), u64>,
     /// When each copy in a queue was last received, and by whom.
     received: HashMap<CopyId, (Time, Receiver)>,
-    /// Records that a group has read, or has moved its cursor past.
+    /// Records that a group has read, given up on or moved its cursor past.
     reached: HashSet<(GroupId, CopyId)>,
 }
 
@@ -40,6 +40,9 @@ impl Order {
                 lines.iter().for_each(|line| _ = self.lines.entry(line.clone()).or_default().remove(turn));
             }
             Fact::Passed { group, parcel, .. } => _ = self.reached.insert((group, parcel.copy)),
+            Fact::GaveUp { job, parcel, .. } => {
+                self.reached.extend(scenario.group_of(job).map(|group| (group, parcel.copy)))
+            }
             Fact::Polled { job, parcel, throttled: false, .. } => return self.receive(parcel, (at, (job, None))),
             Fact::Delivered { worker, parcel, .. } => {
                 let lambda = scenario.job(worker.job).lambda.as_ref();

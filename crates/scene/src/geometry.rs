@@ -75,6 +75,10 @@ impl Rect {
         self.x <= inner.x && self.y <= inner.y && self.right() >= inner.right() && self.bottom() >= inner.bottom()
     }
 
+    pub(crate) fn meets(self, other: Rect) -> bool {
+        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
+    }
+
     pub fn inset(self, by: f32) -> Rect {
         rect(self.x + by, self.y + by, self.w - 2.0 * by, self.h - 2.0 * by)
     }

@@ -7,7 +7,7 @@ use super::{Author, Kind, Way, labels};
 
 /// Templates of the settings that depend on no other. The format says which of them apply to a job.
 const HABITS: &[(&str, &str)] = &[
-    ("work", "<0|0.1|0.4|1;4|9|9|40|{ p50 = 1, p99 = 20 }>"),
+    ("work", "<0|0.1|0.4|1;4|12|40|{ p50 = 1, p99 = 20 }>"),
     ("work_on", "<||;{ '$2' = 50 }>"),
     ("idempotent", "<|||true|'check-first'>"),
     ("wants", "<|'matching'>"),
@@ -21,7 +21,7 @@ const HABITS: &[(&str, &str)] = &[
     ("heartbeat", "<|||0.5|3>"),
     ("max_extension", "<;8>"),
     ("retry_after", "<|0.2|5>"),
-    ("max_poll_interval", "<;10|10>"),
+    ("max_poll_interval", "<;10>"),
     ("auto_commit_interval", "<|1>"),
     ("static_members", "<|true>"),
     ("memory", "<|'1GiB'>"),
@@ -61,7 +61,13 @@ impl Author {
         };
         let applies = |key: &str| misfit(JOB.field(key).expect(key).only, reads, lambda).is_none();
         let mut text = self.identity() + &source.settings;
-        for (key, template) in HABITS.iter().filter(|(key, _)| applies(key)) {
+        // Chance alone seldom has a member poll just as a rebalance starts, and come back too late for it.
+        let tardy = self.wild && reads == Reads::Topic && self.one_in(6);
+        if tardy {
+            text += "work = 9.9\nmax_poll_interval = 10\n";
+            self.table("[event]", &format!("at = 9.5\nset = {{ 'job.{name}.workers' = 6 }}"));
+        }
+        for (key, template) in HABITS.iter().filter(|(key, _)| !tardy && applies(key)) {
             let value = self.fill(template);
             text += &if value.is_empty() { value } else { format!("{key} = {value}") };
         }
@@ -71,7 +77,7 @@ impl Author {
             let parallel = self.one_in(4);
             way.in_order &= !parallel;
             text += if parallel { "in_batch = 'parallel'\n" } else { "" };
-            text += &if lambda { self.function(&name, source, way) } else { self.workers(&name, reads) };
+            text += &if lambda { self.function(&name, source, way) } else { self.workers(&name, reads, &mut way) };
             text += &self.reading(&name, source);
         }
         if self.has_room(way) && self.one_in(4) {
@@ -115,20 +121,20 @@ impl Author {
         }
     }
 
-    fn workers(&mut self, name: &str, reads: Reads) -> String {
+    fn workers(&mut self, name: &str, reads: Reads, way: &mut Way) -> String {
         self.verbs.push(format!("set = {{ 'job.{name}.workers' = <4|7;1> }}"));
         let mut ack = "'after'|'after'|'after-batch'|'before';'never'".to_owned();
         if reads == Reads::Topic {
             ack.insert_str(0, "'auto'|'background'|");
-            if self.wild && self.one_in(3) {
-                self.table("[event]", &format!("at = <1|2|5|11>\nset = {{ 'job.{name}.workers' = 6 }}"));
-            }
             self.hazard(&format!("set = {{ 'job.{name}.<max_poll_interval' = 3|session_timeout' = 50> }}"));
         } else if reads == Reads::Shared {
             ack.insert_str(0, "'auto'|");
         }
         let workers = if self.large { "<1|5|12|150>" } else { "<1|1|2|3>" };
-        format!("workers = {workers}\nbatch = <1|1|3|10>\nack = <{ack}>\n")
+        let text = self.fill(&format!("workers = {workers}\nbatch = <1|1|3|10>\nack = <{ack}>"));
+        // An early ack frees the key, or the partition, for another worker.
+        way.in_order &= !text.contains("'before'");
+        text
     }
 
     fn function(&mut self, name: &str, source: &Source, way: Way) -> String {

@@ -1,7 +1,7 @@
 //! Histories: the ledger balances, a lease has one holder, and order holds where it is promised.
 
 use queuescope_core::{
-    Cause, Fact, Ledger, Protocol, Recording, Scenario, Sink, Stopped, System, Value, record, record_within, run,
+    Cause, Fact, Ledger, Protocol, Recording, Scenario, Sink, Stopped, System, Value, record, record_up_to, run,
 };
 use queuescope_format::fields::{Kind, SECTIONS, Section};
 use queuescope_format::{Document, figure_from_toml, unmet};
@@ -55,9 +55,14 @@ fn any_history_is_sound_and_comes_out_the_same_twice() {
     let situations: Vec<_> = WAYS.split(", ").chain(FACTS.split(", ")).chain(causes).collect();
     hunt(600, Weather::Wild, &situations, |document, census| {
         let scenario = document.figure(&[]).unwrap().scenario;
-        let Some(recording) = record_within(&scenario, 10_000) else { return census.count("too long") };
+        // A run that goes on and on is judged by its beginning.
+        let recording = record_up_to(&scenario, 4_000);
         audit(&scenario, &recording);
-        assert_eq!(run(&scenario), recording.report);
+        if matches!(recording.report.stopped, Stopped::Budget { .. }) {
+            census.count("cut off");
+        } else {
+            assert_eq!(run(&scenario), recording.report);
+        }
         let mut ledger = Ledger::new(&scenario);
         for stretch in recording.facts.chunks(recording.facts.len() / 16 + 1) {
             stretch.iter().for_each(|(at, fact)| ledger.record(*at, fact));

@@ -4,73 +4,13 @@ use std::rc::Rc;
 
 use queuescope_format::{ControlKind, Document, Setting};
 use queuescope_properties::Weather;
-use queuescope_scene::{Form, Layer, Rect, Scene, Shape, Show, Stage, rect};
+use queuescope_scene::{Form, Layer, Show, Stage};
 
+use crate::faults::faults;
 use crate::hunt::{hunt, short_show};
 
 /// The widths of whole screens, and of what a figure is left with on the two smallest.
 const WIDTHS: [f32; 8] = [288.0, 320.0, 343.0, 375.0, 600.0, 668.0, 700.0, 1100.0];
-const TOLERANCE: f32 = 0.6;
-
-fn overlap(a: Rect, b: Rect) -> bool {
-    a.right().min(b.right()) - a.x.max(b.x) > TOLERANCE && a.bottom().min(b.bottom()) - a.y.max(b.y) > TOLERANCE
-}
-
-fn contains(outer: Rect, inner: Rect) -> bool {
-    outer.inset(-TOLERANCE).contains(inner)
-}
-
-fn describe(shape: &Shape) -> String {
-    match &shape.form {
-        Form::Text { text, .. } => format!("`{text}`"),
-        _ => format!("{:?}", shape.bounds().unwrap()),
-    }
-}
-
-/// `still` is false while things are sliding past each other and fading into each other.
-fn faults(scene: &Scene, still: bool, may_shorten: bool) -> Vec<String> {
-    let mut faults = Vec::new();
-    let stage = rect(0.0, 0.0, scene.width, scene.height);
-    let solids: Vec<_> = scene.parts.iter().filter(|part| part.layer == Layer::Solid).collect();
-    for (index, part) in solids.iter().enumerate() {
-        for other in solids[..index].iter().filter(|other| overlap(other.frame, part.frame)) {
-            faults.push(format!("parts overlap (at {:?} and {:?})", other.frame, part.frame));
-        }
-    }
-    for part in &scene.parts {
-        let boxed: Vec<_> = part.shapes.iter().filter_map(|shape| Some((shape, shape.bounds()?))).collect();
-        for (index, (shape, area)) in boxed.iter().enumerate() {
-            if !contains(stage, *area) || (still && !contains(part.frame, *area)) {
-                faults.push(format!("clipped ({})", describe(shape)));
-            }
-            let text = if let Form::Text { text, font, .. } = &shape.form { Some((text, font)) } else { None };
-            if text
-                .is_some_and(|(text, font)| font.size < 12.0 || (!may_shorten && text.len() > 3 && text.ends_with('…')))
-            {
-                faults.push(format!("too small or cut short ({})", describe(shape)));
-            }
-            for (under, beneath) in boxed[..index].iter().filter(|_| still) {
-                let covers_text = matches!(under.form, Form::Text { .. });
-                if overlap(*beneath, *area) && (covers_text || !contains(*beneath, *area)) {
-                    faults.push(format!("overlap ({} on {})", describe(shape), describe(under)));
-                }
-            }
-        }
-    }
-    // Paths have no bounds, but a chart's key starts each entry with this one.
-    for shape in solids.iter().flat_map(|part| &part.shapes) {
-        let Form::Path { at, .. } = shape.form else { continue };
-        if matches!(&shape.form, Form::Path { data, .. } if data == "M1 0h15") {
-            let mut texts =
-                solids.iter().flat_map(|part| &part.shapes).filter(|other| matches!(other.form, Form::Text { .. }));
-            let touching = texts.find(|text| overlap(text.bounds().unwrap(), rect(at.x - 4.0, at.y - 2.0, 22.0, 4.0)));
-            faults.extend(touching.map(|text| format!("a reading touches the next swatch ({})", describe(text))));
-        }
-    }
-    let small = scene.targets.iter().filter(|target| target.area.w.min(target.area.h) < 24.0);
-    faults.extend(small.map(|target| format!("a target under 24 px ({})", target.label)));
-    faults
-}
 
 fn check(name: &str, document: &Document, settings: &[Setting], samples: u32, may_shorten: bool) -> Vec<String> {
     let show = Rc::new(Show::load(document, settings).unwrap());

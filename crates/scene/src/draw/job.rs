@@ -72,6 +72,11 @@ fn status(frame: &Frame, id: JobId) -> ([String; 2], Paint) {
             _ if paused > 0 => [format!("{paused} of {} paused", own.count()), format!("{paused} paused")],
             _ if readers.is_some_and(|readers| readers.rebalancing) => ["rebalancing".into(), String::new()],
             count @ 1.. => [counted(count, "invocation", "invocations"), counted(count, "run", "runs")],
+            // Some of the crew have no seat on the card.
+            _ if crew.len() > frame.layout.cards[id.index()].seats.places => {
+                let busy = crew.iter().filter(|seat| !seat.hands.is_empty()).count();
+                [format!("{busy} of {} busy", crew.len()), format!("{busy} busy")]
+            }
             _ if held > 1 => [format!("holding {held}"), format!("{held} held")],
             _ => Default::default(),
         };

@@ -1,14 +1,15 @@
 //! A lane: its backdrop, its title, and how it is doing.
 
-use queuescope_core::System;
+use queuescope_core::{Scenario, System};
 
 use super::{Frame, Pen};
-use crate::cast::{Lane, Look, household};
+use crate::cast::{Lane, Look};
 use crate::geometry::{Rect, point, rect};
 use crate::layout::{Flow, ROOF};
 use crate::palette::Paint;
 use crate::sentence::counted;
 use crate::shape::{Anchor, Shape};
+use crate::show::Show;
 use crate::text::{NAME, SMALL, SMALL_BOLD};
 use crate::timeline::Score;
 
@@ -19,8 +20,8 @@ pub fn backdrops(frame: &Frame, pen: &mut Pen) {
             false => Shape::rounded(*area, 14.0).fill(Paint::Lane),
         });
     }
-    for host in frame.scenario.job_ids().filter(|job| household(frame.scenario, *job).len() > 1) {
-        let home = frame.layout.homes[host.index()];
+    let roofed = frame.layout.homes.iter().zip(&frame.layout.cards).filter(|(home, card)| home.h > card.frame.h);
+    for (&home, _) in roofed {
         pen.add(Shape::rounded(home, 15.0).fill(Paint::Tray));
         let caption = SMALL.choose(&["One process, one delivery", "One process"], home.w - 24.0);
         pen.add(Shape::text(
@@ -41,18 +42,39 @@ pub fn header(frame: &Frame, index: usize) -> Rect {
     }
 }
 
-fn systems(frame: &Frame, index: usize) -> String {
-    let lane = &frame.show.cast.lanes[index];
+/// What a lane's second line says all through the run.
+pub struct Subtitle {
+    systems: String,
+    /// Copies are worth counting where there is another lane that needs more or fewer.
+    counts_copies: bool,
+}
+
+pub fn subtitles(show: &Show) -> Vec<Subtitle> {
+    let (scenario, lanes) = (&show.figure.scenario, &show.cast.lanes);
+    let written_by_the_end = |lane: &Lane| {
+        let stores = lane.brokers.iter().filter(|id| show.cast.look(scenario, **id) != Look::Hub);
+        stores.map(|id| show.report.brokers[id.index()].accepted).sum::<u64>()
+    };
+    let mut totals = lanes.iter().filter(|lane| !lane.imagined).map(written_by_the_end);
+    let first = totals.next();
+    let differ = totals.any(|total| Some(total) != first);
+    lanes
+        .iter()
+        .map(|lane| Subtitle { systems: systems(scenario, lane), counts_copies: differ && !lane.imagined })
+        .collect()
+}
+
+fn systems(scenario: &Scenario, lane: &Lane) -> String {
     if lane.imagined {
         return "imagined".into();
     }
-    let has = |test: fn(&System) -> bool| lane.brokers.iter().any(|id| test(&frame.scenario.broker(*id).system));
+    let has = |test: fn(&System) -> bool| lane.brokers.iter().any(|id| test(&scenario.broker(*id).system));
     let names = [
         (has(|system| matches!(system, System::Kafka(_))), "Kafka"),
-        (lane.jobs.iter().any(|job| frame.scenario.share_of(*job).is_some()), "share group"),
+        (lane.jobs.iter().any(|job| scenario.share_of(*job).is_some()), "share group"),
         (has(|system| matches!(system, System::Pubsub(_))), "Pub/Sub"),
         (has(|system| matches!(system, System::Kinesis(_))), "Kinesis"),
-        (lane.jobs.iter().any(|job| frame.scenario.job(*job).lambda.is_some()), "Lambda"),
+        (lane.jobs.iter().any(|job| scenario.job(*job).lambda.is_some()), "Lambda"),
         (has(|system| matches!(system, System::Sns(_))), "SNS"),
         (has(|system| matches!(system, System::Sqs(queue) if !queue.fifo && !queue.internal)), "SQS"),
         (has(|system| matches!(system, System::Sqs(queue) if queue.fifo)), "SQS FIFO"),
@@ -84,21 +106,15 @@ pub fn draw(frame: &Frame, pen: &mut Pen, index: usize) {
         Flow::Across => first.shifted(NAME.clearance(&title), 0.7),
         Flow::Down => first.shifted(0.0, 19.0),
     };
-    // Copies are worth counting where there is another lane that needs more or fewer.
-    let written = lane.brokers.iter().map(|id| frame.world().store(*id).written).sum();
-    let (systems, copies) = (systems(frame, index), counted(written, "copy", "copies"));
-    let wordings = [format!("{systems} · {copies} written"), format!("{systems} · {copies}"), systems];
-    let wordings = wordings.each_ref().map(String::as_str);
-    let written_by_the_end = |lane: &Lane| {
-        lane.brokers
-            .iter()
-            .filter(|id| frame.look(**id) != Look::Hub)
-            .map(|id| frame.show.report.brokers[id.index()].accepted)
-            .sum::<u64>()
+    let Subtitle { systems, counts_copies } = &frame.layout.subtitles[index];
+    let (written, room) =
+        (lane.brokers.iter().map(|id| frame.world().store(*id).written).sum(), before_status - second.x);
+    let detail = if *counts_copies && written > 0 {
+        let brief = format!("{systems} · {}", counted(written, "copy", "copies"));
+        SMALL.choose(&[&format!("{brief} written"), &brief, systems], room)
+    } else {
+        SMALL.choose(&[systems], room)
     };
-    let differs = |other: &Lane| !other.imagined && written_by_the_end(other) != written_by_the_end(lane);
-    let compared = !lane.imagined && frame.show.cast.lanes.iter().any(differs);
-    let detail = SMALL.choose(&wordings[if compared && written > 0 { 0 } else { 2 }..], before_status - second.x);
 
     pen.add(Shape::text(title, first, NAME, Anchor::Start, Paint::Ink));
     pen.add(Shape::text(detail, second, SMALL, Anchor::Start, Paint::Dim));

@@ -4,7 +4,7 @@ use queuescope_core::{BrokerId, CopyId, Fact, Node, WriteQuota};
 
 use super::{Frame, Pen, flags, glyphs, marks, shards};
 use crate::geometry::{Point, Wire, mix, point, rect, within};
-use crate::layout::{ROW, Rack};
+use crate::layout::{FOOTNOTE, ROW, Rack};
 use crate::palette::Paint;
 use crate::sentence::counted;
 use crate::shape::{Anchor, Shape};
@@ -31,7 +31,7 @@ pub fn fork(rack: &Rack, partition: usize) -> Wire {
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
-    let rack = frame.layout.rack(frame.show, id);
+    let rack = frame.layout.rack(id);
     frame.inspectable(pen, Node::Broker(id), rack.frame, 10.0);
     if rack.margin > 0.0 {
         pen.add(Shape::rounded(rack.frame.inset(0.5), 12.0).stroke(Paint::Line, 1.0));
@@ -39,33 +39,33 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     for index in (0..rack.rows).filter(|index| shards::exists(frame, id, *index)) {
         if rack.rows > 1 {
             let closed = index < frame.world().store(id).open.start;
-            pen.add(Shape::path(fork(&rack, index).path()).stroke(Paint::Line, 2.0).dashed(closed));
+            pen.add(Shape::path(fork(rack, index).path()).stroke(Paint::Line, 2.0).dashed(closed));
         }
         if rack.rows > 1 || rack.metered {
-            shards::draw(frame, pen, &rack, id, index);
+            shards::draw(frame, pen, rack, id, index);
         }
         let (before, after) = (partition(&frame.before.world, id, index), partition(&frame.after.world, id, index));
         let [was, now] = [before, after].map(|partition| rack.first_shown(partition.records.len()));
         let first = mix(was as f32, now as f32, frame.phase(0.0, 0.6));
-        row(frame, pen, &rack, id, index, first, (before, after));
+        row(frame, pen, rack, id, index, first, (before, after));
         for (rank, group) in rack.groups.iter().enumerate().rev() {
-            flags::draw(frame, pen, &rack, *group, rank, index, first);
+            flags::draw(frame, pen, rack, *group, rank, index, first);
         }
+    }
+    let (mut foot, room) =
+        (point(rack.frame.x + rack.margin, rack.frame.bottom() - rack.margin - 7.0), rack.frame.w - 2.0 * rack.margin);
+    if rack.unflagged > 0 {
+        let more = counted(rack.unflagged as u64, "more cursor", "more cursors");
+        pen.add(Shape::text(SMALL.choose(&[&more], room), foot, SMALL, Anchor::Start, Paint::Dim));
+        foot.y -= FOOTNOTE;
     }
     if rack.unlisted > 0 {
         let held =
             frame.world().store(id).partitions.iter().skip(rack.rows).map(|part| part.records.len() - part.start);
         let noun = if rack.metered { "more shard" } else { "more partition" };
         let more = counted(rack.unlisted as u64, noun, &format!("{noun}s"));
-        let text = SMALL
-            .choose(&[&format!("{more}, holding {}", held.sum::<usize>()), &more], rack.frame.w - 2.0 * rack.margin);
-        pen.add(Shape::text(
-            text,
-            point(rack.frame.x + rack.margin, rack.frame.bottom() - rack.margin - 7.0),
-            SMALL,
-            Anchor::Start,
-            Paint::Dim,
-        ));
+        let text = SMALL.choose(&[&format!("{more}, holding {}", held.sum::<usize>()), &more], room);
+        pen.add(Shape::text(text, foot, SMALL, Anchor::Start, Paint::Dim));
     }
 }
 

@@ -5,7 +5,7 @@ mod flags;
 mod glyphs;
 mod hub;
 mod job;
-mod lane;
+pub(crate) mod lane;
 pub(crate) mod legend;
 mod log;
 mod marks;

@@ -3,7 +3,7 @@
 use queuescope_core::{BrokerId, CopyId, Fact, MessageId, Move, Node, Refusal, Removal, Silence, Source, WorkerId};
 
 use super::glyphs::{CROSS, DISC, TICK};
-use super::{Frame, Pen, log, producer, seats, tray, wires};
+use super::{Frame, Pen, log, producer, seats, tray};
 use crate::cast::Look;
 use crate::geometry::{Point, Wire, along, mix, point, rect, within};
 use crate::palette::Paint;
@@ -31,7 +31,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
                 let (start, wire) = departure(frame, from, broker);
                 let mut end = resting(frame, &frame.after.world, broker, parcel.copy);
                 if frame.look(broker) == Look::Log {
-                    let fork = log::fork(&frame.layout.rack(frame.show, broker), end.partition);
+                    let fork = log::fork(frame.layout.rack(broker), end.partition);
                     end.track.splice(..0, fork.track());
                 }
                 fly(frame, pen, parcel.message, start, wire, end);
@@ -44,7 +44,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
             Fact::Throttled { broker, message, from, partition, .. } => {
                 let mut wire = departure(frame, from, broker).1;
                 if frame.look(broker) == Look::Log {
-                    wire.extend(log::fork(&frame.layout.rack(frame.show, broker), partition as usize).track());
+                    wire.extend(log::fork(frame.layout.rack(broker), partition as usize).track());
                 }
                 turn_away(frame, pen, message, wire, false);
             }
@@ -95,7 +95,7 @@ fn resting(frame: &Frame, world: &World, broker: BrokerId, copy: CopyId) -> End 
     let (partition, at, visible) = match frame.look(broker) {
         // A message goes into a topic at its rim, and its copies come out there.
         Look::Hub => return End::default(),
-        Look::Log => log::spot(&frame.layout.rack(frame.show, broker), world, broker, copy),
+        Look::Log => log::spot(frame.layout.rack(broker), world, broker, copy),
         Look::Tray => {
             let (at, visible) = tray::spot(frame, world, broker, copy);
             (0, at, visible)
@@ -141,7 +141,7 @@ fn on_stage(frame: &Frame, at: Point) -> Point {
 }
 
 fn turn_away(frame: &Frame, pen: &mut Pen, message: MessageId, wire: Vec<Point>, at_the_gate: bool) {
-    let stop = if at_the_gate { wires::gate(&wire) } else { 1.0 };
+    let stop = at_the_gate.then(|| frame.layout.gate(&wire)).flatten().unwrap_or(1.0);
     let dropped = frame.phase(0.55, 1.0);
     let at = on_stage(frame, along(&wire, stop * frame.phase(0.0, 0.5)).shifted(0.0, 16.0 * dropped));
     frame.disc(pen, message, at, frame.phase(0.0, 0.2) * mix(1.0, 0.7, dropped), 1.0 - dropped);

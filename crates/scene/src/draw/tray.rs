@@ -109,7 +109,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
         if fits(&after) > 0.0 { frame.phase(0.8, 1.0) } else { frame.phase(0.0, 0.3) },
     );
     let name = |at| Shape::text(&*label, at, SMALL, Anchor::Start, Paint::Dim);
-    pen.add(name(point(area.x + 16.0, if has_row { area.y + 11.5 } else { area.centre().y })).faded(opacity));
+    pen.add(name(point(area.x + 16.0, if has_row { area.y + 12.5 } else { area.centre().y })).faded(opacity));
 
     let shown = if frame.progress < 0.9 { &before } else { &after };
     if shown.more > 0 {

@@ -5,8 +5,8 @@ use queuescope_core::{BrokerId, JobId, Node};
 use super::glyphs::FUNNEL;
 use super::{Frame, Pen, shards};
 use crate::cast::{Look, feed, takes_failures};
-use crate::geometry::{Point, Wire, along, length, point};
-use crate::layout::Flow;
+use crate::geometry::{Wire, point};
+use crate::layout::{Flow, GATE};
 use crate::palette::Paint;
 use crate::shape::Shape;
 
@@ -22,7 +22,7 @@ impl Frame<'_> {
         if self.look(source) != Look::Log || self.layout.flow == Flow::Down {
             return Some(wire.clone());
         }
-        let start = point(wire.start().x, self.layout.rack(self.show, source).rail(partition));
+        let start = point(wire.start().x, self.layout.rack(source).rail(partition));
         Some(Wire::from(start).across(point(wire.end().x.min(start.x + 150.0), wire.end().y)).straight(wire.end()))
     }
 
@@ -33,26 +33,15 @@ impl Frame<'_> {
     }
 }
 
-/// How far along its wire a filter stands: just short of its queue, where no other wire runs.
-pub fn gate(track: &[Point]) -> f32 {
-    1.0 - 17.0 / length(track).max(17.0)
-}
-
 fn line(pen: &mut Pen, wire: &Wire, paint: Paint, live: bool) {
     pen.add(Shape::path(wire.path()).stroke(if live { paint } else { Paint::Line }, 2.0).dashed(!live));
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen) {
-    let mut gates: Vec<Point> = Vec::new();
     for (edge, wire) in frame.show.cast.edges.iter().zip(&frame.layout.wires) {
         match *edge {
             (Node::Broker(source), Node::Job(job)) => to_job(frame, pen, source, job),
-            (Node::Broker(from), Node::Broker(to)) => {
-                line(pen, wire, Paint::Line, frame.feeds(from, to));
-                if let Some((_, true)) = feed(frame.scenario, from, to) {
-                    gates.push(along(&wire.track(), gate(&wire.track())));
-                }
-            }
+            (Node::Broker(from), Node::Broker(to)) => line(pen, wire, Paint::Line, frame.feeds(from, to)),
             (Node::Job(job), Node::Broker(to)) => line(
                 pen,
                 wire,
@@ -62,8 +51,8 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
             _ => line(pen, wire, Paint::Line, true),
         }
     }
-    for at in gates {
-        pen.add(Shape::circle(at, 10.5).fill(Paint::Card).stroke(Paint::Ink, 1.5));
+    for &at in &frame.layout.gates {
+        pen.add(Shape::circle(at, GATE / 2.0).fill(Paint::Card).stroke(Paint::Ink, 1.5));
         pen.add(Shape::icon(FUNNEL, at.shifted(0.0, 0.8), 1.0).fill(Paint::Ink));
     }
 }
@@ -76,7 +65,7 @@ fn to_job(frame: &Frame, pen: &mut Pen, source: BrokerId, job: JobId) {
     let paused = |partition: usize| group.is_some_and(|group| world.cursor(group, partition).paused_since.is_some());
     let across = frame.layout.flow == Flow::Across;
     if let Some(group) = group {
-        let rack = frame.layout.rack(frame.show, source);
+        let rack = frame.layout.rack(source);
         let reads_all = frame.scenario.job(job).lambda.is_some() || frame.scenario.share_of(job).is_some();
         let owns = |partition: &usize| {
             world.cursor(group, *partition).owner.map_or(reads_all, |owner| owner.job == job)

@@ -14,6 +14,8 @@ const PADDING: f32 = 7.0;
 const HEADER: f32 = 56.0;
 const DROP: f32 = 24.0;
 const LEAST_CARD: f32 = 124.0;
+/// With less room than this, an outline indents as little as it can.
+const TIGHT: f32 = 250.0;
 const WIDEST_CARD: f32 = 440.0;
 const WIDEST_STORE: f32 = 520.0;
 const BAR: f32 = 50.0;
@@ -74,7 +76,7 @@ fn place(
     room: f32,
     y: f32,
     from_left: bool,
-    outlined: &mut Vec<Node>,
+    outlined: &mut Vec<(Node, f32)>,
 ) -> f32 {
     let needed = children_breadth(plan, branch);
     let outline = branch.children.len() > 1 && needed > room;
@@ -89,8 +91,9 @@ fn place(
     let mut bottom = y + plan.place(branch.node, point(left.round(), y), width.floor());
 
     if outline {
-        outlined.push(branch.node);
-        let indent = spine(plan, branch.node) - x + if has_filter(plan, branch.node) { 36.0 } else { 14.0 };
+        let spine = if room < TIGHT { x + 9.0 } else { spine(plan, branch.node) };
+        outlined.push((branch.node, spine));
+        let indent = spine - x + if has_filter(plan, branch.node) { 36.0 } else { 14.0 };
         // An outline that is very deep stops indenting before its cards are too narrow to read.
         let indent = if room - indent < LEAST_CARD { 0.0 } else { indent };
         for child in &branch.children {
@@ -124,15 +127,17 @@ fn spine(plan: &Plan, node: Node) -> f32 {
     }
 }
 
-fn wire(plan: &Plan, from: Node, to: Node, outlined: &[Node]) -> Wire {
+fn wire(plan: &Plan, from: Node, to: Node, outlined: &[(Node, f32)]) -> Wire {
     let (source, target) = (plan.frame(from), plan.frame(to));
     let exit = match (from, plan.look(from)) {
         (Node::Producer(_), _) => return Wire::from(point(TRUNK, source.bottom() - 2.0)).elbow(plan.entrance(to)),
         (Node::Broker(log), Some(Look::Log)) => plan.rack(log).exit(),
         _ => source.bottom(),
     };
-    if outlined.contains(&from) {
-        return Wire::from(point(spine(plan, from), exit)).elbow(plan.entrance(to));
+    if let Some((_, spine)) = outlined.iter().find(|(node, _)| *node == from) {
+        // It starts behind a rounded corner.
+        let behind = if plan.look(from) == Some(Look::Log) { 0.0 } else { HUB / 2.0 };
+        return Wire::from(point(*spine, exit - behind)).elbow(plan.entrance(to));
     }
     let x = source.centre().x;
     Wire::from(point(x, exit)).straight(point(x, source.bottom())).down(point(target.centre().x, target.y))

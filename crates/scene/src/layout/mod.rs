@@ -3,18 +3,21 @@
 mod across;
 mod card;
 mod down;
+mod gates;
 mod rack;
 
 use queuescope_core::{BrokerId, JobId, Node, ProducerId, Report, Scenario};
 
 use crate::cast::{Cast, Look, household};
 use crate::chart;
+use crate::draw::lane::{self, Subtitle};
 use crate::draw::{legend::Legend, tags, tray};
 use crate::geometry::{Point, Rect, Wire, point, rect};
 use crate::show::Show;
 
 pub(crate) use card::{CELL, Card, SEAT};
-pub(crate) use rack::{FLAG, ROW, Rack};
+pub(crate) use gates::GATE;
+pub(crate) use rack::{FLAG, FOOTNOTE, ROW, Rack};
 
 pub(crate) const HUB: f32 = 48.0;
 pub(crate) const TRAY: f32 = 44.0;
@@ -37,13 +40,17 @@ pub(crate) struct Layout {
     pub height: f32,
     pub flow: Flow,
     pub lanes: Vec<Rect>,
+    pub subtitles: Vec<Subtitle>,
     pub desks: Vec<Desk>,
     pub brokers: Vec<Rect>,
+    racks: Vec<Rack>,
     /// For each job, the box around its card and its guests' cards.
     pub homes: Vec<Rect>,
     pub cards: Vec<Card>,
     /// One for each of the cast's edges.
     pub wires: Vec<Wire>,
+    /// The funnels that stand for filters.
+    pub gates: Vec<Point>,
     pub legend: Legend,
     pub charts: Vec<Rect>,
 }
@@ -84,7 +91,10 @@ impl Layout {
         let mut plan = Plan { scenario, cast, report: &show.report, layout };
         let trees = plan.trees();
         let bottom = across::arrange(&mut plan, &trees).unwrap_or_else(|| down::arrange(&mut plan, &trees));
+        plan.layout.racks = scenario.broker_ids().map(|id| plan.rack(id)).collect();
         let mut layout = plan.layout;
+        layout.place_gates(show);
+        layout.subtitles = lane::subtitles(show);
         let left = layout.lanes.first().filter(|_| layout.flow == Flow::Across).map_or(0.0, |lane| lane.x + 12.0);
         layout.legend = Legend::new(show, &layout, rect(left, bottom + GAP, width - left, 0.0));
         layout.charts = chart::arrange(&show.plots, width, layout.legend.frame.bottom() + GAP);
@@ -92,8 +102,9 @@ impl Layout {
         layout
     }
 
-    pub fn rack(&self, show: &Show, log: BrokerId) -> Rack {
-        Rack::new(&show.figure.scenario, &show.cast, log, self.brokers[log.index()], self.flow)
+    /// Of a broker that is drawn as a log.
+    pub fn rack(&self, log: BrokerId) -> &Rack {
+        &self.racks[log.index()]
     }
 }
 

@@ -16,7 +16,7 @@ const RINGED_PITCH: f32 = 41.0;
 const MOST_PITCH: f32 = 44.0;
 /// Room for the fork that feeds several partitions, and for their names.
 const FORK: f32 = 40.0;
-const FOOTNOTE: f32 = 18.0;
+pub(crate) const FOOTNOTE: f32 = 18.0;
 const BETWEEN_ROWS: f32 = 10.0;
 
 pub(crate) struct Rack {
@@ -25,6 +25,8 @@ pub(crate) struct Rack {
     /// Partitions that have no row, and are only counted.
     pub unlisted: usize,
     pub groups: Vec<GroupId>,
+    /// Groups that have no flag, likewise.
+    pub unflagged: usize,
     pub cells_left: f32,
     pub pitch: f32,
     pub columns: usize,
@@ -43,6 +45,7 @@ impl Rack {
     pub fn new(scenario: &Scenario, cast: &Cast, log: BrokerId, frame: Rect, flow: Flow) -> Self {
         let records = &cast.records[log.index()];
         let mut groups = groups_on(scenario, log);
+        let unflagged = groups.len().saturating_sub(MOST_FLAGS);
         groups.truncate(MOST_FLAGS);
         let above = if groups.is_empty() { 0.0 } else { FLAG };
         let below = groups.len().saturating_sub(1) as f32 * FLAG;
@@ -71,6 +74,7 @@ impl Rack {
             rows,
             unlisted: records.len() - rows,
             groups,
+            unflagged,
             cells_left,
             pitch,
             columns,
@@ -98,7 +102,7 @@ impl Rack {
     pub fn height(&self) -> f32 {
         self.rows as f32 * self.band() - BETWEEN_ROWS
             + 2.0 * self.margin
-            + if self.unlisted > 0 { FOOTNOTE } else { 0.0 }
+            + FOOTNOTE * f32::from(u8::from(self.unlisted > 0) + u8::from(self.unflagged > 0))
     }
 
     /// The y of a partition's cells.

@@ -1,0 +1,39 @@
+//! Where a filter stands: on its wire, as near its queue as there is room.
+
+use queuescope_core::Node;
+
+use super::Layout;
+use crate::cast::feed;
+use crate::geometry::{Point, along, length};
+use crate::show::Show;
+
+pub(crate) const GATE: f32 = 21.0;
+
+impl Layout {
+    /// As a share of the wire's length. A wire may come in steeply, or from behind something.
+    pub fn gate(&self, track: &[Point]) -> Option<f32> {
+        let length = length(track).max(17.0);
+        let share = |step: u8| (1.0 - (17.0 + 4.0 * f32::from(step)) / length).max(0.0);
+        let is_clear = |step: &u8| {
+            let gate = along(track, share(*step)).square(GATE);
+            !self.brokers.iter().chain(&self.homes).any(|frame| frame.meets(gate))
+        };
+        (0..=u8::MAX).find(is_clear).map(share)
+    }
+
+    pub(super) fn place_gates(&mut self, show: &Show) {
+        for (edge, wire) in show.cast.edges.iter().zip(&self.wires) {
+            if let (Node::Broker(from), Node::Broker(to)) = *edge
+                && let Some((_, true)) = feed(&show.figure.scenario, from, to)
+                && let track = wire.track()
+                && let Some(share) = self.gate(&track)
+            {
+                let at = along(&track, share);
+                // The wires of two topics meet before their queue, where one funnel stands for both.
+                if !self.gates.iter().any(|other| other.square(GATE).meets(at.square(GATE))) {
+                    self.gates.push(at);
+                }
+            }
+        }
+    }
+}
