@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use crate::collections::Map;
 use crate::luck::{Luck, Purpose};
-use crate::{Keys, MessageId, Producer, ProducerId, Rate, Scenario, Value};
+use crate::{FilterScope, Keys, MessageId, Producer, ProducerId, Rate, Scenario, Value};
 
 /// Keys, deduplication ids and operation ids as numbers, equal where the texts are.
 #[derive(Clone)]
@@ -22,6 +22,10 @@ struct Series {
     keys: Vec<u32>,
     dedup_ids: Vec<u32>,
     operation_ids: Vec<u32>,
+    /// The number of its first set of attributes or body, and how many of each it has.
+    first_variant: usize,
+    attributes: usize,
+    bodies: usize,
 }
 
 /// Key `kN` is this plus N. Message ids and listed texts stay below it.
@@ -39,13 +43,14 @@ impl Catalog {
             })
         };
         let mut identify_all = |texts: &[String]| texts.iter().map(&mut identify).collect();
-        let (mut series, mut first) = (Vec::new(), 0);
+        let (mut series, mut first, mut first_variant) = (Vec::new(), 0, 0);
         for producer in &scenario.producers {
             let (keys, random_keys) = match &producer.keys {
                 Keys::MessageId => (&[][..], None),
                 Keys::InTurn(keys) => (&keys[..], None),
                 Keys::Random { count, hot_rate } => (&[][..], Some((*count, *hot_rate))),
             };
+            let (attributes, bodies) = (producer.attributes.len().max(1), producer.bodies.len().max(1));
             series.push(Series {
                 first,
                 luck: series_luck(scenario.seed, &producer.prefix),
@@ -53,7 +58,11 @@ impl Catalog {
                 keys: identify_all(keys),
                 dedup_ids: identify_all(&producer.dedup_ids),
                 operation_ids: identify_all(&producer.operation_ids),
+                first_variant,
+                attributes,
+                bodies,
             });
+            first_variant += attributes.max(bodies);
             first += producer.total();
         }
         Self { series: series.into() }
@@ -105,6 +114,13 @@ impl Catalog {
     pub fn operation_id(&self, message: MessageId) -> u32 {
         let (series, number) = self.locate(message);
         *in_turn(&series.operation_ids, number).unwrap_or(&message.0)
+    }
+
+    /// A small number that is equal only for messages that look alike in this scope.
+    pub fn variant(&self, message: MessageId, scope: FilterScope) -> usize {
+        let (series, number) = self.locate(message);
+        let variants = if scope == FilterScope::Body { series.bodies } else { series.attributes };
+        series.first_variant + (number as usize - 1) % variants
     }
 
     fn locate(&self, message: MessageId) -> (&Series, u32) {

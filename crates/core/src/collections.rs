@@ -10,7 +10,6 @@ use crate::Time;
 use crate::digest::Digest;
 
 const SHORT: usize = 256;
-/// From this length a list grows by an eighth, as doubling would reserve gigabytes that are never used.
 const LONG: usize = 1 << 19;
 
 /// Never iterate over one: its order differs between platforms.
@@ -26,8 +25,8 @@ pub(crate) fn reach<T: Clone + Default>(list: &mut Vec<T>, index: usize) -> &mut
 #[inline(never)]
 fn grow<T: Clone + Default>(list: &mut Vec<T>, index: usize) -> &mut T {
     let length = index + 1 + if index < SHORT { 0 } else { SHORT };
-    if length > list.capacity().max(LONG) {
-        list.reserve_exact(length + length / 8 - list.len());
+    if length > list.capacity() {
+        list.reserve_exact(length + growth(length) - list.len());
     }
     list.resize(length, T::default());
     &mut list[index]
@@ -43,7 +42,12 @@ pub(crate) fn enqueue<T>(queue: &mut VecDeque<T>, item: T) {
 
 #[cold]
 fn widen<T>(queue: &mut VecDeque<T>) {
-    queue.reserve_exact(if queue.len() < LONG { queue.len().max(4) } else { queue.len() / 8 });
+    queue.reserve_exact(growth(queue.len()));
+}
+
+/// A long list grows by an eighth, as doubling it would reserve gigabytes that are never used.
+fn growth(length: usize) -> usize {
+    if length < LONG { length.max(4) } else { length / 8 }
 }
 
 /// A priority queue of `(rank, item)`, lowest first, that costs no more than a plain queue while entries come in order.
@@ -72,8 +76,15 @@ impl Line {
         } else if self.in_order.back().is_none_or(|last| *last <= entry) {
             enqueue(&mut self.in_order, entry);
         } else {
-            self.latecomers.push(Reverse(entry));
+            self.push_late(entry);
         }
+    }
+
+    fn push_late(&mut self, entry: (u64, u32)) {
+        if self.latecomers.len() == self.latecomers.capacity() {
+            self.latecomers.reserve_exact(growth(self.latecomers.len()));
+        }
+        self.latecomers.push(Reverse(entry));
     }
 
     pub fn peek(&self) -> Option<(u64, u32)> {

@@ -10,6 +10,8 @@ use crate::{Source, Time};
 
 /// A copy is remembered to the end, so it counts for more: the budget bounds memory too.
 const EXTRA_STEPS_PER_COPY: u64 = 9;
+/// Finding the shard takes an MD5, which is as slow as this many steps.
+const EXTRA_STEPS_PER_REJECTION: u64 = 4;
 
 pub(crate) type Tape = Vec<(Time, Fact)>;
 
@@ -27,6 +29,7 @@ pub(crate) struct Journal<'a> {
     pub active_at: Time,
     /// The delivery with the highest attempt number so far.
     pub most_repeated: Option<(u32, JobId, MessageId)>,
+    pub rebalances: u64,
     copies: u32,
     /// The facts that have not been taken away yet, if anyone wants them.
     pub tape: Option<Tape>,
@@ -45,6 +48,7 @@ impl<'a> Journal<'a> {
             steps: 0,
             active_at: Time::START,
             most_repeated: None,
+            rebalances: 0,
             copies: 0,
             tape,
         }
@@ -84,7 +88,11 @@ impl<'a> Journal<'a> {
                 totals.stored += u64::from(place != Place::Passing);
             }
             Fact::Refused { broker, why: Refusal::TooLarge | Refusal::TooManyAttributes, .. }
-            | Fact::Throttled { broker, .. } => self.brokers[broker.index()].rejected += 1,
+            | Fact::Throttled { broker, .. } => {
+                self.brokers[broker.index()].rejected += 1;
+                self.steps += EXTRA_STEPS_PER_REJECTION;
+            }
+            Fact::Rebalancing { .. } => self.rebalances += 1,
             Fact::Removed { broker, .. } => self.brokers[broker.index()].stored -= 1,
             Fact::Delivered { worker, parcel, attempt, .. }
                 if self.most_repeated.is_none_or(|(most, ..)| attempt > most) =>

@@ -24,6 +24,7 @@ mod pubsub;
 mod report;
 mod routes;
 mod scenario;
+mod sieve;
 mod sns;
 mod sqs;
 mod time;

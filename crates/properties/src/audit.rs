@@ -145,8 +145,6 @@ fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
         // A dead letter's route, or a repeat upstream, is one that nobody could count on.
         match *fact {
             Fact::Removed { why: Removal::DeadLettered, .. } | Fact::Reported { .. } => rerouted.insert(message),
-            // The ledger takes a rival's delete for the end, though Lambda's pollers may hold what they have `Polled`.
-            Fact::Polled { .. } => rerouted.insert(message),
             Fact::Finished { job, .. } if forwarded.contains(&(job, message)) => rerouted.insert(message),
             Fact::Accepted { from: Source::Job(job, _), .. }
             | Fact::Refused { from: Source::Job(job, _), .. }

@@ -31,11 +31,25 @@ impl Engine<'_> {
             let (message, job) = (scenario.message_name(message), &scenario.job(job).name);
             return format!("{message} kept coming back to {job}: it was delivered {attempts} times.");
         }
+        let published = self.journal.ledger.published();
+        let mut brokers = scenario.brokers.iter().zip(&self.journal.brokers);
+        if let Some((broker, totals)) = brokers.find(|(_, totals)| totals.rejected > 2 * published) {
+            return format!("Writes to {} kept being tried again: it rejected {}.", broker.name, totals.rejected);
+        }
+        let events = scenario.events.len() - self.agenda.len();
+        if events >= LOOPING as usize {
+            return format!("The events kept making work: {events} of {} had happened.", scenario.events.len());
+        }
+        if self.journal.rebalances >= LOOPING.into() {
+            return format!("Kafka's groups kept rebalancing: {} times in all.", self.journal.rebalances);
+        }
         match scenario.producers.iter().zip(&self.sent).find(|(producer, sent)| sent.0 < producer.count) {
             Some((producer, sent)) => {
                 format!("{} had sent only {} of its {} messages.", producer.name, sent.0, producer.count)
             }
-            None => "The messages made more work than one run can hold.".into(),
+            None => {
+                format!("The messages kept coming back: there were {} deliveries.", self.journal.ledger.deliveries())
+            }
         }
     }
 }

@@ -15,7 +15,7 @@ pub(super) struct Handler {
     fail_on: Map,
     /// How many crashes each message still has in store.
     crash_on: Map,
-    /// The operations that an idempotent job has on record.
+    /// The operations that an idempotent job has on record, as bits.
     done: Map,
 }
 
@@ -93,12 +93,19 @@ impl Handler {
                 Outcome::Effect
             };
         if outcome == Outcome::Effect && job.idempotency != Idempotency::None {
-            self.done.insert(catalog.operation_id(message).into(), 0);
+            let (word, bit) = place_on_record(catalog, message);
+            *self.done.entry(word).or_insert(0) |= bit;
         }
         (Some(outcome), crashes)
     }
 
     fn has_done(&self, catalog: &Catalog, message: MessageId) -> bool {
-        self.done.contains_key(&u64::from(catalog.operation_id(message)))
+        let (word, bit) = place_on_record(catalog, message);
+        self.done.get(&word).is_some_and(|bits| bits & bit != 0)
     }
+}
+
+fn place_on_record(catalog: &Catalog, message: MessageId) -> (u64, u64) {
+    let operation = u64::from(catalog.operation_id(message));
+    (operation / 64, 1 << (operation % 64))
 }

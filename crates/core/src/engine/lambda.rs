@@ -130,18 +130,15 @@ impl<'a> Engine<'a> {
 
     fn invoke(&mut self, job: JobId) {
         let pollers = &mut self.crews[job.index()].pollers;
-        let mut batch = core::mem::take(&mut pollers.gathered);
         (pollers.window_opened, pollers.window_ends) = (self.journal.now, None);
-        if batch.is_empty() {
+        if pollers.gathered.is_empty() {
             return;
         }
+        self.batch.append(&mut pollers.gathered);
         match self.environment(job) {
-            Some(index) => {
-                self.batch.append(&mut batch);
-                self.take_batch(index);
-            }
+            Some(index) => self.take_batch(index),
             // LAM-15: the receive counts, and the messages stay hidden until their leases end.
-            None => batch.iter().for_each(|delivery| self.journal.note(polled(job, delivery, true))),
+            None => self.batch.drain(..).for_each(|delivery| self.journal.note(polled(job, &delivery, true))),
         }
     }
 

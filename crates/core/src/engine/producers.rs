@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::Engine;
 use super::timers::Alarm;
+use crate::collections::enqueue;
 use crate::luck::Purpose;
 use crate::{Arrivals, BrokerId, Fact, MessageId, Producer, ProducerId, Source, Time};
 
@@ -66,7 +67,7 @@ impl Engine<'_> {
         }
         for index in first..end {
             self.owe(self.outboxes[index].broker, message);
-            self.outboxes[index].fresh.push_back(message);
+            enqueue(&mut self.outboxes[index].fresh, message);
             self.set_alarm(Alarm::Flush, index, Some(self.journal.now));
         }
     }
@@ -95,7 +96,7 @@ impl Engine<'_> {
             for (_, message, retries) in call.drain(..) {
                 let retry_at = (retries < producer.retries).then_some(now + producer.retry_after);
                 if let (false, Some(at)) = (self.try_write(broker, message, from, together, retry_at), retry_at) {
-                    self.outboxes[index].rejected.push_back((at, message, retries + 1));
+                    enqueue(&mut self.outboxes[index].rejected, (at, message, retries + 1));
                 }
             }
         }

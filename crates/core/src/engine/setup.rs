@@ -107,7 +107,7 @@ fn station<'a>(scenario: &'a Scenario, catalog: &Catalog, id: BrokerId, readers:
     let luck = Luck(0).with_text(readers.first().map_or(&broker.name, |job| &scenario.job(*job).role));
     match &broker.system {
         System::Sqs(settings) => Station::Queue(Box::new(Queue::new(id, settings, catalog, luck))),
-        System::Sns(settings) => Station::Topic(Topic::new(settings)),
+        System::Sns(settings) => Station::Topic(Topic::new(settings, catalog)),
         System::Kafka(settings) => Station::Log(Log::new(id, settings), Box::default()),
         System::Kinesis(settings) => Station::Stream(Stream::new(id, settings)),
         System::Pubsub(settings) => Station::Pubsub(settings, Line::default()),

@@ -73,7 +73,7 @@ impl Engine<'_> {
             }
             Station::Topic(topic) if size <= sns::LARGEST_MESSAGE => match topic.has_room(records, now) {
                 false => return Err(0),
-                true if topic.is_repeat(&self.catalog, message, now) => {
+                true if topic.is_repeat(message, now) => {
                     self.journal.note(Fact::Refused { broker, message, from, why: Refusal::Deduplicated });
                 }
                 true => self.fan_out(broker, message, from),

@@ -45,18 +45,8 @@ impl Ledger {
                 books.open(&plan.brokers[to.index()].audience, message)
             }
             Fact::Invoked { worker } => books.accounts[worker.job.index()].invocations += 1,
-            Fact::Polled { job, parcel, throttled, .. } => {
-                reach(&mut books.copies, parcel.copy.index()).threw = false;
-                plan.jobs[job.index()]
-                    .household
-                    .iter()
-                    .for_each(|job| books.entry_mut(*job, parcel.message).failed |= throttled);
-            }
-            Fact::GaveUp { job, parcel, .. } => {
-                let job = &plan.jobs[job.index()];
-                let cause = if job.keeps_failures { Cause::ReceivesUsedUp } else { Cause::SkippedAfterError };
-                job.household.iter().for_each(|job| books.entry_mut(*job, parcel.message).excuse = Some(cause));
-            }
+            Fact::Polled { job, parcel, throttled, .. } => books.polled(plan, job, parcel, throttled),
+            Fact::GaveUp { job, parcel, .. } => books.gave_up(plan, job, parcel.message),
             Fact::Removed { broker, parcel, why } => books.removed(plan, broker, parcel, why),
             Fact::Visible { holder: Some(holder), parcel, .. } | Fact::BackedOff { holder, parcel, .. } => {
                 books.obstruct(plan, holder.job, parcel)
@@ -114,7 +104,7 @@ impl Ledger {
 
 impl Books {
     #[cfg_attr(for_speed, inline(always))]
-    fn open(&mut self, jobs: &[JobId], message: MessageId) {
+    pub(super) fn open(&mut self, jobs: &[JobId], message: MessageId) {
         for job in jobs {
             self.open_one(*job, message);
         }
@@ -130,7 +120,7 @@ impl Books {
 
     /// A delivery that ends has no cause of its own: the copy's fate says why it was the last.
     #[cfg_attr(for_speed, inline(always))]
-    fn close(&mut self, job: JobId, message: MessageId, cause: Option<Cause>) -> &mut Entry {
+    pub(super) fn close(&mut self, job: JobId, message: MessageId, cause: Option<Cause>) -> &mut Entry {
         let stamp = self.tick();
         let entry = reach(&mut self.accounts[job.index()].entries, message.index());
         let was_last = entry.routes == 1;
@@ -242,6 +232,9 @@ impl Books {
         for job in &host.household {
             self.accounts[job.index()].deliveries += 1;
             self.open_one(*job, parcel.message).excuse = None;
+        }
+        if host.lambda {
+            self.take_from_pollers(plan, worker.job, parcel);
         }
         let lineage = reach(&mut self.copies, parcel.copy.index());
         (lineage.holder, lineage.threw) = (Some(worker), false);

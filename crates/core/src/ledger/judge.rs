@@ -66,7 +66,8 @@ impl Ledger {
                 let rank = fits.iter().position(|fits| *fits).unwrap_or(fits.len());
                 wait = Some(rank.min(wait.unwrap_or(rank)));
             } else if let Some(mut cause) = entry.cause {
-                if cause == Cause::ReceivesUsedUp && self.books.lineage(entry.copy).threw {
+                let on_queue = !self.plan.jobs[holder.index()].on_log;
+                if cause == Cause::ReceivesUsedUp && on_queue && self.books.lineage(entry.copy).threw {
                     cause = Cause::HandlerFailed;
                 }
                 // Being taken by another job upstream is no loss if that job passed it on.

@@ -6,6 +6,7 @@
 
 mod fold;
 mod judge;
+mod lambda;
 mod plan;
 mod repeats;
 
@@ -53,6 +54,8 @@ struct Account {
     out_of_order: u64,
     /// For each key, the latest place in the order of sending that has had its effect.
     latest_by_key: Map,
+    /// The copies that Lambda's pollers hold for a batch, and how many times over.
+    gathered: Map,
 }
 
 /// One job and one message. The meaning of `cause`, `copy` and `stamp` turns on the number of effects.
@@ -149,6 +152,10 @@ impl Ledger {
     /// How many distinct messages have been sent.
     pub fn published(&self) -> u64 {
         self.books.published.into()
+    }
+
+    pub(crate) fn deliveries(&self) -> u64 {
+        self.books.accounts.iter().map(|account| account.deliveries).sum()
     }
 
     pub(crate) fn was_sent(&self, message: MessageId) -> bool {

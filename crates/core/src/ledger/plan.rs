@@ -30,6 +30,8 @@ pub(super) struct JobPlan {
     pub source: BrokerId,
     /// A share group has leases and no cursor, so its jobs are judged as those of a queue are.
     pub group: Option<GroupId>,
+    /// True of a share group too.
+    pub on_log: bool,
     /// The job and those inside it.
     pub household: Vec<JobId>,
     /// The jobs that its effect is on its way to, once for each route.
@@ -73,6 +75,7 @@ impl Plan {
                 host,
                 source: scenario.source(id),
                 group: group.filter(|_| scenario.share_of(id).is_none()),
+                on_log: group.is_some(),
                 household: routes::household(scenario, id),
                 audience: audience(&job.to),
                 upstream: Vec::new(),

@@ -7,13 +7,17 @@ use crate::delivery::Delivery;
 use crate::journal::Journal;
 use crate::leases::{Leases, Lender, Request, State, Stored, Transfer, successor};
 use crate::luck::Luck;
-use crate::{BrokerId, Duration, Fact, Job, MessageId, Parcel, Place, PubsubSubscription, Refusal, Removal};
+use crate::sieve::Sieve;
+use crate::{
+    BrokerId, Duration, Fact, FilterScope, Job, MessageId, Parcel, Place, PubsubSubscription, Refusal, Removal,
+};
 use crate::{Scenario, Source, Time, WorkerId};
 
 pub(crate) struct Subscription<'a> {
     id: BrokerId,
     settings: &'a PubsubSubscription,
     leases: Leases,
+    sieve: Sieve,
     /// Since when it has had no subscriber.
     deserted_since: Option<Time>,
     deleted: bool,
@@ -23,11 +27,12 @@ impl<'a> Subscription<'a> {
     pub fn new(id: BrokerId, settings: &'a PubsubSubscription, catalog: &Catalog, luck: Luck) -> Self {
         let mut leases = Leases::new(settings.ack_deadline, settings.ordering, catalog, luck);
         (leases.duplicate_rate, leases.reorder_rate) = (settings.duplicate_rate, settings.reorder_rate);
-        Self { id, settings, leases, deserted_since: Some(Time::START), deleted: false }
+        Self { id, settings, leases, sieve: Sieve::default(), deserted_since: Some(Time::START), deleted: false }
     }
 
     pub fn admits(&self, scenario: &Scenario, message: MessageId) -> bool {
-        self.settings.filter.as_ref().is_none_or(|filter| filter.admits(scenario, message))
+        let Some(filter) = &self.settings.filter else { return true };
+        self.sieve.admits(&self.leases.catalog, message, FilterScope::Attributes, &|| filter.admits(scenario, message))
     }
 
     /// Takes a copy of what its topic has just accepted, or says why not (PUB-1, PUB-17).

@@ -128,13 +128,12 @@ fn leading_bits(address: IpAddr) -> u128 {
 
 fn fits(parts: &[String], text: &str) -> Option<()> {
     let (first, rest) = parts.split_first()?;
-    let mut text = text.strip_prefix(first.as_str())?.as_bytes();
+    let mut text = text.strip_prefix(first.as_str())?;
     let Some((last, middle)) = rest.split_last() else { return text.is_empty().then_some(()) };
     for part in middle {
-        let at = (0..=text.len()).find(|at| text[*at..].starts_with(part.as_bytes()))?;
-        text = &text[at + part.len()..];
+        text = text.split_once(part.as_str())?.1;
     }
-    text.ends_with(last.as_bytes()).then_some(())
+    text.ends_with(last.as_str()).then_some(())
 }
 
 /// Lower case for the Latin, Greek and Cyrillic alphabets. Unicode's full tables would outweigh the whole filter.

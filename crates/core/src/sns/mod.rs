@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
 use crate::meter::Meter;
+use crate::sieve::Sieve;
 use crate::sqs::Dedup;
 use crate::{BrokerId, MessageId, Refusal, Scenario, Sns, Time, Value};
 pub use filter::{Condition, Filter, FilterScope, Test};
@@ -18,20 +19,21 @@ const MOST_RAW_ATTRIBUTES: usize = 10;
 pub(crate) struct Topic<'a> {
     settings: &'a Sns,
     /// Each subscription's policy as it is now.
-    filters: Vec<Option<&'a Filter>>,
+    filters: Vec<(Option<&'a Filter>, Sieve)>,
+    catalog: Catalog,
     recent: Dedup,
     publishes: Meter<3_000>,
 }
 
 impl<'a> Topic<'a> {
-    pub fn new(settings: &'a Sns) -> Self {
-        let filters = settings.subscriptions.iter().map(|entry| entry.filter.as_ref()).collect();
-        Self { settings, filters, recent: Dedup::default(), publishes: Meter::default() }
+    pub fn new(settings: &'a Sns, catalog: &Catalog) -> Self {
+        let filters = settings.subscriptions.iter().map(|entry| (entry.filter.as_ref(), Sieve::default())).collect();
+        Self { settings, filters, catalog: catalog.clone(), recent: Dedup::default(), publishes: Meter::default() }
     }
 
     pub fn set_filter(&mut self, queue: BrokerId, filter: Option<&'a Filter>) {
         if let Some(nth) = self.settings.subscriptions.iter().position(|entry| entry.queue == queue) {
-            self.filters[nth] = filter;
+            self.filters[nth] = (filter, Sieve::default());
         }
     }
 
@@ -41,8 +43,8 @@ impl<'a> Topic<'a> {
     }
 
     /// SNS-8: a FIFO topic drops a repeat before it copies anything.
-    pub fn is_repeat(&mut self, catalog: &Catalog, message: MessageId, now: Time) -> bool {
-        self.settings.fifo && self.recent.is_repeat(catalog.dedup_id(message), now)
+    pub fn is_repeat(&mut self, message: MessageId, now: Time) -> bool {
+        self.settings.fifo && self.recent.is_repeat(self.catalog.dedup_id(message), now)
     }
 
     /// Why the nth subscription gets no copy, if it gets none (SNS-1).
@@ -60,6 +62,7 @@ impl<'a> Topic<'a> {
     }
 
     pub fn admits(&self, nth: usize, scenario: &Scenario, message: MessageId) -> bool {
-        self.filters[nth].is_none_or(|filter| filter.admits(scenario, message))
+        let (Some(filter), sieve) = &self.filters[nth] else { return true };
+        sieve.admits(&self.catalog, message, filter.scope, &|| filter.admits(scenario, message))
     }
 }

@@ -206,3 +206,25 @@ fn a_stopped_function_starts_no_environment_until_it_is_back() {
     let text = format!("event = [{{ at = 0, stop = 'f', for = 20 }}]\n{ON_A_QUEUE} [expect.jobs.f]\n once = 3");
     assert_eq!(invocations(&text), [20_000]);
 }
+
+#[test]
+fn a_message_that_waits_for_its_batch_is_pending_even_once_a_rival_has_deleted_it() {
+    let text = "producer.shop.to = 'orders'
+        sqs.orders.visibility_timeout = 5
+        job.rival = { from = 'orders', work = 9 }
+        job.f = { from = 'orders', runtime = 'lambda', batch_window = 40 }";
+    story(&format!("run_for = 20\n{text}\nexpect = {{ brokers.orders.stored = 0, jobs.f.pending = 1 }}"));
+    story(&format!("{text}\nexpect.jobs = {{ f.once = 1, rival.once = 1 }}"));
+}
+
+#[test]
+fn a_later_reader_of_the_stream_does_not_change_why_a_record_was_given_up() {
+    story(
+        "producer.shop = { to = 'roads', count = 2, every = 0 }
+        kinesis.roads = {}
+        sqs.failures = {}
+        job.f = { from = 'roads', runtime = 'lambda', max_retries = 1, on_failure = 'failures', fail_on = 'o2' }
+        job.other = { from = 'roads', start_from = 'earliest', start_at = 60 }
+        expect.jobs = { f.causes.handler-failed = 1, other.once = 2 }",
+    );
+}

@@ -1,6 +1,8 @@
 //! How a run ends, what it reports, and where its luck comes from.
 
-use queuescope_core::{Fact, Fate, JobId, Ledger, MessageId, Run, Sink, Stopped, record, record_within, run, run_into};
+use queuescope_core::{
+    Fact, Fate, JobId, Ledger, MessageId, Run, Sink, Stopped, record, record_up_to, record_within, run, run_into,
+};
 
 use crate::story::{scenario, story, times};
 
@@ -102,6 +104,25 @@ fn a_recording_gives_up_past_its_limit() {
     let whole = record(&short);
     assert_eq!(record_within(&short, whole.facts.len() - 1), None);
     assert_eq!(record_within(&short, whole.facts.len()), Some(whole));
+}
+
+#[test]
+fn the_budget_names_rejected_writes_and_events_when_they_are_the_cause() {
+    let culprit = |text: &str| match record_up_to(&scenario(text), 20_000).report.stopped {
+        Stopped::Budget { culprit } => culprit,
+        other => panic!("it stopped as {other:?}"),
+    };
+    let throttled = culprit(
+        "producer.shop = { to = 'roads', count = 50, every = 0, size = '1MB', retries = 1000000, retry_after = '1ms' }
+         kinesis.roads = {}
+         job.search.from = 'roads'",
+    );
+    assert!(throttled.starts_with("Writes to roads kept being tried again"), "{throttled}");
+    let crashes: String = (1..200).map(|at| format!("[[event]]\nat = {at}\ncrash = 'search'\nfor = 0\n")).collect();
+    let scripted = culprit(&format!(
+        "producer.shop.to = 'q'\nsqs.q = {{}}\njob.search = {{ from = 'q', workers = 200, work = 0 }}\n{crashes}"
+    ));
+    assert!(scripted.starts_with("The events kept making work"), "{scripted}");
 }
 
 /// Links and published figures depend on a seed's history, so a change to this number is a change to all of them.
