@@ -1,6 +1,7 @@
 //! Reads the command line.
 
 use crate::Result;
+use crate::bench::Bench;
 use crate::test::Suite;
 
 pub const USAGE: &str = "\
@@ -13,7 +14,7 @@ Usage: cargo xtask COMMAND
   conformance aws           Compare the AWS brokers with moto and kinesalite
   conformance kafka [FILE...]
                             Play the scenarios named, or all, against a real Kafka broker, and compare
-  bench                     Build, then time check on the essay's figures in Chromium
+  bench [NAME...]           Build, then run the benchmarks named, or all: native, page, check
   lint                      Run rustfmt, clippy, ESLint, TypeScript, Ruff, mypy, ShellCheck, javac and Checkstyle
   setup                     Install now what the other commands would install when they need it, except Java
   exec -- PROGRAM [ARGS]    Run a program with the tools on PATH
@@ -29,7 +30,7 @@ pub enum Task {
     Test { suites: Vec<Suite>, args: Vec<String> },
     AwsConformance,
     KafkaConformance { files: Vec<String> },
-    Bench,
+    Bench { benches: Vec<Bench> },
     Lint,
     Setup,
     Exec { program: String, args: Vec<String> },
@@ -47,7 +48,10 @@ impl Task {
             (["serve", flag], []) if flag.starts_with("--port=") => serve_on(&flag["--port=".len()..]),
             (["build"], []) => Ok(Self::Build),
             (["package"], []) => Ok(Self::Package),
-            (["bench"], []) => Ok(Self::Bench),
+            (["bench"], []) => Ok(Self::Bench { benches: Bench::ALL.to_vec() }),
+            (["bench", names @ ..], []) => {
+                Ok(Self::Bench { benches: names.iter().map(|name| Bench::named(name)).collect::<Result<_>>()? })
+            }
             (["lint"], []) => Ok(Self::Lint),
             (["setup"], []) => Ok(Self::Setup),
             (["test"], []) => Ok(Self::Test { suites: Suite::ALL.to_vec(), args: Vec::new() }),
@@ -104,6 +108,13 @@ mod tests {
             Ok(Task::Test { suites: vec![Suite::Wasm], args: vec!["lease".into()] })
         );
         assert!(parse("test safari").unwrap_err().contains("`safari`"));
+    }
+
+    #[test]
+    fn bench_runs_every_benchmark_unless_some_are_named() {
+        assert_eq!(parse("bench"), Ok(Task::Bench { benches: Bench::ALL.to_vec() }));
+        assert_eq!(parse("bench page"), Ok(Task::Bench { benches: vec![Bench::Page] }));
+        assert!(parse("bench phone").unwrap_err().contains("`phone`"));
     }
 
     #[test]

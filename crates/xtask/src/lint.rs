@@ -1,6 +1,7 @@
 //! Runs every linter.
 
 use crate::Result;
+use crate::bench::PEERS;
 use crate::conformance::PROBE;
 use crate::process::{Run, summarise};
 use crate::setup::{self, JAVA_SOURCES, WASM};
@@ -13,6 +14,7 @@ pub fn run(tools: &Toolbox) -> Result {
         ("rustfmt", tools.command("cargo").args(["fmt", "--all", "--check"]).run()),
         ("clippy", tools.command("cargo").args(["clippy", "--workspace", "--features", PROBE]).args(STRICTLY).run()),
         ("clippy for wasm", clippy_for_wasm(tools)),
+        ("rustfmt and clippy for the benchmark's peers", peers(tools)),
         ("eslint", setup::npm_script(tools, "lint")),
         ("tsc", setup::npm_script(tools, "types")),
         ("ruff check", python_module(tools, &["ruff", "check"])),
@@ -22,6 +24,12 @@ pub fn run(tools: &Toolbox) -> Result {
         ("javac", javac(tools)),
         ("checkstyle", checkstyle(tools)),
     ])
+}
+
+fn peers(tools: &Toolbox) -> Result {
+    tools.command("cargo").args(["fmt", "--check", "--manifest-path", PEERS]).run()?;
+    let mut cargo = tools.command("cargo");
+    cargo.args(["clippy", "--locked", "--manifest-path", PEERS, "--target-dir"]).arg(&tools.target).args(STRICTLY).run()
 }
 
 fn javac(tools: &Toolbox) -> Result {

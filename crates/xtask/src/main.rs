@@ -49,7 +49,7 @@ fn perform(task: Task) -> Result<ExitCode> {
         Task::Test { suites, args } => test::run(tools, &suites, &args)?,
         Task::AwsConformance => conformance::aws(tools)?,
         Task::KafkaConformance { files } => conformance::kafka(tools, &files)?,
-        Task::Bench => bench::run(tools)?,
+        Task::Bench { benches } => bench::run(tools, &benches)?,
         Task::Lint => lint::run(tools)?,
         Task::Setup => setup::everything(tools)?,
         Task::Exec { program, args } => return exec(tools, &program, &args),

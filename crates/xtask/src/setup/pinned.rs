@@ -17,9 +17,9 @@ const PYTHON: Tool = Tool {
     advice: "Install it, with its venv module, from https://www.python.org.",
 };
 
-/// An interpreter that has the linters, moto, boto3 and confluent-kafka.
+/// An interpreter that has the linters, moto, boto3, confluent-kafka and SimPy.
 pub fn python(tools: &Toolbox) -> Result<PathBuf> {
-    let requirements = tools.root.join("tests/conformance/requirements.txt");
+    let requirements = tools.root.join("tests/requirements.txt");
     let interpreter = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
     let directory = installed(tools, "python", &requirements, interpreter, |directory| {
         PYTHON.ensure(tools)?;

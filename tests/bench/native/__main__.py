@@ -1,0 +1,80 @@
+"""Usage: python -m native DIRECTORY, which holds release builds of queuescope and its Rust peers."""
+
+import math
+import sys
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+
+from .growth import COUNT, GROWTHS
+from .measure import Command, side_by_side
+
+BENCH = Path(__file__).parent.parent
+PROGRAMS = Path(sys.argv[1])
+WORKLOADS = ["queue", "kafka", "kinesis"]
+ROUNDS = 5
+
+LEAST_SPEED_UP = 25
+MOST_MEBIBYTES = 100
+MOST_GROWTH = 13
+# A run with one message takes only the start of a process, and a clock that coarse needs some slack.
+MOST_IDLE_SECONDS = 0.002
+
+
+def ours(workload: str, settings: Iterable[str] = ()) -> Command:
+    file = BENCH / "workloads" / f"{workload}.toml"
+    return [str(PROGRAMS / "queuescope"), "run", str(file), "--json", *(f"--set={setting}" for setting in settings)]
+
+
+def verdict(holds: bool) -> str:
+    return "holds" if holds else "MISSED"
+
+
+def compare_with_peers() -> None:
+    commands = {
+        f"SimPy {version('simpy')}": [sys.executable, str(BENCH / "peers" / "simpy_peer.py")],
+        "NeXosim": [str(PROGRAMS / "peer-nexosim")],
+        "A bare heap loop": [str(PROGRAMS / "peer-heap")],
+        **{f"queuescope, {workload}": ours(workload) for workload in WORKLOADS},
+    }
+    measures = side_by_side(list(commands.values()), ROUNDS)
+    peers, queue = measures[:3], measures[3]
+    for name, peer in zip(commands, peers, strict=False):
+        check_same_model(name, peer.answer, queue.answer["jobs"]["search"])
+
+    print(f"\nA million messages, median of {ROUNDS}. The peers run the queue workload.")
+    for name, run in zip(commands, measures, strict=True):
+        ratio = f"{peers[0].seconds / run.seconds:6.1f} times SimPy's speed" if run in [*peers, queue] else ""
+        print(f"  {name:22}{run.seconds:7.2f} s{run.mebibytes:6.0f} MiB{ratio}")
+    print(f"  At least {LEAST_SPEED_UP} times SimPy: {verdict(peers[0].seconds >= LEAST_SPEED_UP * queue.seconds)}")
+    print(f"  At most {MOST_MEBIBYTES} MiB: {verdict(queue.mebibytes <= MOST_MEBIBYTES)}")
+
+
+def check_same_model(name: str, theirs: dict[str, int], job: dict[str, int]) -> None:
+    """Each has its own dice, so the duplicates agree only within five standard deviations."""
+    handled = theirs["once"] + theirs["duplicated"]
+    if handled != job["owed"] or abs(theirs["duplicated"] - job["duplicated"]) > 5 * math.sqrt(2 * job["duplicated"]):
+        raise SystemExit(f"error: {name} does not run the same model: it reports {theirs}")
+
+
+def grow_tenfold() -> None:
+    print(f"\nTen times as much may take {MOST_GROWTH} times as long, median of {ROUNDS}.")
+    for growth in GROWTHS:
+        small, large = side_by_side([ours(growth.workload, growth.at(factor)) for factor in (1, 10)], ROUNDS)
+        ratio, start = large.seconds / small.seconds, next(iter(growth.small.values()))
+        times = f"{small.seconds:7.3f} s ->{large.seconds:7.3f} s{ratio:6.1f} times"
+        print(f"  {growth.workload:9}{growth.what:24}from {start:<11,}{times}  {verdict(ratio <= MOST_GROWTH)}")
+
+
+def wait_a_month() -> None:
+    print(f"\nOne message, alone and with thirty idle days before and after it, median of {10 * ROUNDS}.")
+    for workload in WORKLOADS:
+        month = [f"{COUNT}=1", "producer.checkout.start=30d", "run_for=60d"]
+        prompt, idle = side_by_side([ours(workload, month[:1]), ours(workload, month)], 10 * ROUNDS)
+        holds = verdict(idle.seconds - prompt.seconds <= MOST_IDLE_SECONDS)
+        print(f"  {workload:9}{prompt.seconds * 1000:6.1f} ms ->{idle.seconds * 1000:6.1f} ms  {holds}")
+
+
+compare_with_peers()
+grow_tenfold()
+wait_a_month()
