@@ -16,7 +16,7 @@ pub struct Rect {
     pub h: f32,
 }
 
-pub const fn point(x: f32, y: f32) -> Point {
+pub(crate) const fn point(x: f32, y: f32) -> Point {
     Point { x, y }
 }
 

@@ -24,7 +24,7 @@ mod world;
 
 pub use cast::Cast;
 pub use explain::{Explainer, Question, picture};
-pub use geometry::{Point, Px, Rect, point, rect};
+pub use geometry::{Point, Px, Rect, rect};
 pub use inspect::{Inspection, inspect};
 pub use palette::{PALETTE, Paint, Swatch};
 pub use sentence::{Sentence, Span, fate_words, later, roughly};

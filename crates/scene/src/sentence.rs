@@ -34,7 +34,7 @@ impl Sentence {
     }
 
     /// An author's text, with the jobs and messages that it mentions picked out.
-    pub fn recognise(text: &str, scenario: &Scenario) -> Self {
+    pub(crate) fn recognise(text: &str, scenario: &Scenario) -> Self {
         let mut sentence = Self::default();
         let mut rest = text;
         let inside_word = |c: char| c.is_ascii_alphanumeric();

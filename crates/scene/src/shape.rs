@@ -110,44 +110,44 @@ impl Shape {
         Self { form, fill: None, stroke: None, dash: None, opacity: 1.0 }
     }
 
-    pub fn rounded(area: Rect, radius: f32) -> Self {
+    pub(crate) fn rounded(area: Rect, radius: f32) -> Self {
         let area = rect(area.x, area.y, area.w.max(0.0), area.h.max(0.0));
         Self::new(Form::Box { area, radius: radius.min(area.w.min(area.h) / 2.0) })
     }
 
-    pub fn pill(area: Rect) -> Self {
+    pub(crate) fn pill(area: Rect) -> Self {
         Self::rounded(area, area.h)
     }
 
-    pub fn circle(centre: Point, radius: f32) -> Self {
+    pub(crate) fn circle(centre: Point, radius: f32) -> Self {
         Self::new(Form::Circle { centre, radius: radius.max(0.0) })
     }
 
-    pub fn path(data: String) -> Self {
+    pub(crate) fn path(data: String) -> Self {
         Self::new(Form::Path { data, at: Point::default(), scale: 1.0 })
     }
 
-    pub fn icon(data: &str, at: Point, scale: f32) -> Self {
+    pub(crate) fn icon(data: &str, at: Point, scale: f32) -> Self {
         Self::new(Form::Path { data: data.into(), at, scale })
     }
 
-    pub fn text(text: impl Into<String>, at: Point, font: Font, anchor: Anchor, paint: Paint) -> Self {
+    pub(crate) fn text(text: impl Into<String>, at: Point, font: Font, anchor: Anchor, paint: Paint) -> Self {
         Self::new(Form::Text { text: text.into(), at, font, anchor }).fill(paint)
     }
 
-    pub fn fill(self, paint: Paint) -> Self {
+    pub(crate) fn fill(self, paint: Paint) -> Self {
         Self { fill: Some(paint), ..self }
     }
 
-    pub fn stroke(self, paint: Paint, width: f32) -> Self {
+    pub(crate) fn stroke(self, paint: Paint, width: f32) -> Self {
         Self { stroke: Some((paint, width)), ..self }
     }
 
-    pub fn dashed(self, dashed: bool) -> Self {
+    pub(crate) fn dashed(self, dashed: bool) -> Self {
         Self { dash: dashed.then_some((3.0, 4.5)), ..self }
     }
 
-    pub fn faded(self, opacity: f32) -> Self {
+    pub(crate) fn faded(self, opacity: f32) -> Self {
         Self { opacity: self.opacity * opacity, ..self }
     }
 

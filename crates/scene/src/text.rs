@@ -81,7 +81,7 @@ impl Font {
     }
 
     /// From the start of a heading to where the words beside it can start. It allows for DejaVu Sans at full width,
-    /// which is what Firefox makes of its condensed face.
+    /// which is used where even its condensed face is missing.
     pub(crate) fn clearance(self, heading: &str) -> f32 {
         let width = self.width(heading);
         (width + 9.0).max(width * WIDEST_FACE + 3.0)
@@ -94,6 +94,8 @@ impl Font {
 
     /// The text, cut short with an ellipsis if it needs more than `room`. Nothing is cut from what it is joined to.
     pub fn fit(self, text: &str, room: f32) -> String {
+        // A bold face may be a little wider than the table, which over a long line comes to more than any padding.
+        let room = if self.bold { room - (room - 150.0).max(0.0) * 0.08 } else { room };
         let (mut used, mut before, mut kept) = (0.0, ' ', None);
         let ellipsis = self.advance(' ', '…');
         for (at, character) in text.char_indices() {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use queuescope_core::Time;
 use queuescope_format::Document;
-use queuescope_scene::{Form, Playhead, Show, Stage};
+use queuescope_scene::{Form, Layer, Playhead, Show, Stage};
 
 use crate::faults::faults;
 
@@ -79,4 +79,17 @@ fn a_small_price_leaves_room_in_the_key() {
         let scene = Stage::new(show.clone(), width).scene(position, show.timeline.moment(position));
         assert_eq!(faults(&scene, false, false), [""; 0]);
     }
+}
+
+#[test]
+fn on_a_phone_a_wire_leaves_a_log_below_its_flags() {
+    let document = written("kafka.orders = {}\njob.a.from = 'orders'\njob.b.from = 'orders'");
+    let show = Rc::new(Show::load(&document, &[]).unwrap());
+    let scene = Stage::new(show.clone(), 343.0).scene(0, show.timeline.still(0));
+    let shapes = |layer| scene.parts.iter().filter(move |part| part.layer == layer).flat_map(|part| &part.shapes);
+    let flag =
+        shapes(Layer::Solid).find(|shape| matches!(&shape.form, Form::Text { text, .. } if text.starts_with("B ·")));
+    let Form::Path { data, .. } = &shapes(Layer::Wires).last().unwrap().form else { panic!("no wire") };
+    let start: f32 = data.split([' ', 'C']).nth(1).unwrap().parse().unwrap();
+    assert!(start > flag.unwrap().bounds().unwrap().bottom());
 }

@@ -9,7 +9,7 @@ const FONT: Font = Font { size: 14.0, bold: true };
 /// Tries every room, and gives the number of different cuts.
 fn cuts(text: &str, step: usize) -> usize {
     let mut lengths = Vec::new();
-    for room in (0..FONT.width(text) as usize + 2).step_by(step) {
+    for room in (0..FONT.width(text) as usize * 11 / 10 + 2).step_by(step) {
         let fitted = FONT.fit(text, room as f32);
         assert!(FONT.width(&fitted) <= room as f32 + 0.01, "`{fitted}` in {room} px");
         let kept = fitted.trim_matches(['\u{2068}', '\u{2069}', '…']);

@@ -77,7 +77,8 @@ fn fitting(letters: &[(String, Style)], size: f32, room: f32) -> usize {
         if letter == " " {
             space = Some(at);
         }
-        used += style.font(size).width(letter);
+        // DejaVu Sans Condensed is this much wider than the table in bold.
+        used += style.font(size).width(letter) * if matches!(style, Style::Strong(_)) { 1.05 } else { 1.0 };
         if before.replace(style) != Some(style) {
             used += style.width("", size);
         }
