@@ -3,8 +3,8 @@
 import { rmSync } from "node:fs";
 import { buildSync } from "esbuild";
 
-const ON_DEMAND = ["queuescope-reader.js", "queuescope-explainer.js"];
-const ABSORBED = ["queuescope-element.js", "queuescope-streams.js"];
+const ON_DEMAND = ["queuescope-reader.js", "queuescope-explainer.js", "queuescope-runner.js"];
+const ABSORBED = ["queuescope-element.js", "queuescope-instances.js", "queuescope-slices.js", "queuescope-streams.js"];
 /** @type {import("esbuild").BuildOptions} */
 const options = { minify: true, format: "esm", logLevel: "warning", allowOverwrite: true, outdir: "dist" };
 

@@ -4,4 +4,5 @@ declare module "*/queuescope-explainer.js";
 declare module "*/queuescope-playground.js";
 declare module "*/queuescope-importer.js";
 declare module "*/queuescope-reader.js";
+declare module "*/queuescope-runner.js";
 declare module "*/queuescope-searcher.js";

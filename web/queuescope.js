@@ -1,52 +1,42 @@
 // Defines <queue-scope> and exports simulate(). The wasm draws and plays; this file watches and reports.
 
-import { asError, engine, explainer, Figure, HOME, once, read, sourceOf, stylesheet, unreachable } from "./queuescope-load.js";
+import { asError, banner, engine, explainer, HOME, sourceOf, stopped, unreachable, withProgress } from "./queuescope-load.js";
 
+export { simulate } from "./queuescope-load.js";
+
+/** @import { Instance } from "./queuescope-instances.js" */
 /** @import { Scenario } from "./queuescope-load.js" */
-/** @typedef {InstanceType<typeof Figure>} Mounted */
+/** @typedef {any} Mounted A `Figure` of web/element/src/api.rs. */
 
 /**
  * Fetches the stories and the inspector when a reader first reaches for a part of the picture.
- * @param {Mounted} figure
+ * @param {(call: (figure: Mounted) => void) => void} call
  * @param {HTMLElement} root
  * @param {AbortSignal} signal
  */
-function explainOnDemand(figure, root, signal) {
-  const connect = once(async () => {
-    const { Explainer } = await explainer();
-    if (signal.aborted) return;
-    const own = new Explainer();
+function explainOnDemand(call, root, signal) {
+  /** @type {Instance | undefined} */
+  let connected;
+  const connect = (/** @type {Instance} */ instance) => {
+    if (signal.aborted || connected === (connected = instance)) return;
+    const own = new instance.Explainer();
     signal.addEventListener("abort", () => own.free());
-    figure.explain_with(own);
-  });
+    call((figure) => figure.explain_with(own));
+  };
   const failure = "The explanations could not be loaded. Check the connection, then try again or reload the page.";
   const reach = (/** @type {Event} */ { target }) => {
     if (target instanceof Element && target.closest(".targets")) {
-      connect().catch(() => signal.aborted || figure.cannot_explain(failure));
+      explainer().then(connect, () => signal.aborted || call((figure) => figure.cannot_explain(failure)));
     }
   };
   for (const type of ["pointerover", "focusin", "click"]) root.addEventListener(type, reach, { signal });
 }
 
 /**
- * Runs a scenario to its end.
- * @param {Scenario} scenario
- * @returns {Promise<object>} The report.
- */
-export async function simulate(scenario) {
-  try {
-    await engine();
-    return (await read("scenario", scenario)).simulate();
-  } catch (thrown) {
-    throw asError(thrown);
-  }
-}
-
-/**
  * What must look right even when the wasm, which brings the other styles, does not load. The empty grid gives the
  * figure a width of its own where the page shrinks things to fit.
  */
-const BASE_STYLES = `:host{display:block}:host([hidden]),.frame:not(.ready){display:none}
+const BASE_STYLES = `:host{display:block}:host([hidden]),.frame:empty{display:none}
 .frame::before{content:"";display:grid;grid-template-columns:minmax(0,1000px)}.frame,.failure.failure{visibility:inherit}
 .failure{all:initial;display:block;direction:ltr;padding:14px 16px;border:1px solid #bb2d23;border-radius:12px;background:#fff5f3;
 color:#20242e;font:13px/20px ui-monospace,Menlo,Consolas,monospace;white-space:pre-wrap;overflow-wrap:anywhere}
@@ -58,6 +48,8 @@ function sheet(css) {
   made.replaceSync(css);
   return made;
 }
+
+const cancelled = () => new DOMException("the run was cancelled", "AbortError");
 
 /** @param {string | null} attribute */
 const switchedOff = (attribute) => ["false", "off", "none"].includes(attribute ?? "");
@@ -77,7 +69,10 @@ function drawn(root, signal) {
 
 function define() {
   const baseStyles = sheet(BASE_STYLES);
-  const figureStyles = once(async () => sheet(stylesheet()));
+  /** @type {CSSStyleSheet | undefined} */
+  let figureStyles;
+  /** The life of the figure whose code ran last, which is the one to blame for a trap. @type {AbortController | undefined} */
+  let running;
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
   /** The figure that the reader touched last. Only it speaks to a screen reader. @type {WeakRef<QueueScope> | undefined} */
   let inUse;
@@ -97,6 +92,10 @@ function define() {
     #life;
     /** Calls made before the figure was there to take them. @type {((figure: Mounted) => void)[]} */
     #waiting = [];
+    /** Sets a fresh mounting up as the reader left this one. @type {((figure: Mounted) => void) | undefined} */
+    #restore;
+    /** Ends when a large change has been run, or cancelled. @type {Promise<void> | undefined} */
+    #working;
     #visible = false;
     #reached = false;
     /** @type {{ resolve(): void, reject(error: Error): void } | undefined} */
@@ -118,7 +117,7 @@ function define() {
       }
     }
 
-    /** Resolves when the figure is drawn, and rejects with what stands in its place if it cannot be. */
+    /** Resolves when the run that was last asked for is drawn. Rejects with what stands in its place if it cannot be. */
     get ready() {
       return this.#ready;
     }
@@ -158,13 +157,14 @@ function define() {
 
     /** @returns {object} The report of the whole run. */
     report() {
-      if (!this.#figure) throw new Error("there is no run to report on yet: await the element's `ready` first");
-      return this.#figure.report();
+      const figure = this.#enter();
+      if (!figure || figure.busy()) throw new Error("there is no run to report on yet: await the element's `ready` first");
+      return JSON.parse(figure.report());
     }
 
     /** For the playground, and not promised: the run as the JSON of a link. @returns {string | undefined} */
     snapshot() {
-      return this.#figure?.shared(true, false);
+      return this.#enter()?.shared(true, false);
     }
 
     connectedCallback() {
@@ -196,20 +196,49 @@ function define() {
       return ready;
     }
 
+    /** Every call into the wasm goes through here. */
+    #enter() {
+      running = this.#life;
+      return this.#figure;
+    }
+
     /** @param {(figure: Mounted) => void} call */
     #call(call) {
       try {
-        if (this.#figure) call(this.#figure);
+        if (this.#figure) call(this.#enter());
         else this.#waiting.push(call);
+        this.#work();
       } catch (thrown) {
         throw asError(thrown);
       }
     }
 
+    /** Sees a change through, if its run was too large to finish at once. */
+    #work() {
+      const [figure, life] = [this.#figure, this.#life];
+      if (this.#working || !life || !figure?.busy()) return;
+      const loaded = !this.#settle;
+      if (loaded) this.#ready = this.#promise();
+      const conclude = (/** @type {boolean} */ finished) => {
+        if (life.signal.aborted) return;
+        this.#working = undefined;
+        if (!finished) this.#enter().cancel();
+        if (!loaded) return;
+        if (!finished) this.#settle?.reject(cancelled());
+        this.#settle?.resolve();
+        this.#settle = undefined;
+        // The run before is drawn.
+        if (!finished) this.#ready = Promise.resolve();
+      };
+      // It fails only when this life is over.
+      this.#working = withProgress(this.#frame, () => this.#enter().advance(), life.signal).then(conclude, () => {});
+    }
+
     #unload() {
-      this.#life?.abort();
-      this.#figure?.free();
-      this.#life = this.#figure = undefined;
+      const [figure, life] = [this.#enter(), this.#life];
+      this.#life = this.#figure = this.#working = this.#restore = undefined;
+      life?.abort();
+      figure?.free();
       this.#visible = this.#reached = false;
       if (!this.#settle) this.#ready = this.#promise();
       this.#failure.textContent = "";
@@ -221,7 +250,7 @@ function define() {
       this.#unload();
       if (!this.isConnected) return;
       const life = (this.#life = new AbortController());
-      this.#load(life.signal).then(
+      this.#load(life).then(
         () => life.signal.aborted || this.#finish(),
         (thrown) => life.signal.aborted || this.#finish(asError(thrown)),
       );
@@ -229,34 +258,64 @@ function define() {
 
     /** @param {Error} [error] */
     #finish(error) {
-      const settle = this.#settle;
       if (error) this.#unload();
       // What was asked of a figure that failed is not meant for the next one.
       this.#waiting = [];
-      this.#failure.textContent = error?.message ?? "";
-      if (error) settle?.reject(error);
-      else settle?.resolve();
+      if (error?.name === "AbortError") banner(this.#frame, "Cancelled.", "Run again", () => this.#reload());
+      else this.#failure.textContent = error?.message ?? "";
+      if (error) this.#settle?.reject(error);
+      else this.#settle?.resolve();
       this.#settle = undefined;
     }
 
-    /** @param {AbortSignal} signal */
-    async #load(signal) {
-      await engine();
-      const styles = await figureStyles();
+    /**
+     * The shared instance has trapped. The figure to blame says so, and the others carry on in a new instance.
+     * @param {unknown} trap
+     * @param {boolean} blamed
+     */
+    #recover(trap, blamed) {
+      if (blamed) return this.#finish(stopped(trap));
+      if (this.#restore) this.#waiting.unshift(this.#restore);
+      this.#reload();
+    }
+
+    /** @param {AbortController} life */
+    async #load(life) {
+      const { signal } = life;
+      const { Figure, Source, stylesheet, broken } = await engine();
       if (signal.aborted) return;
-      const source = await sourceOf(this, this.#scenario, signal);
+      if (broken.aborted) return this.#reload();
+      // Each figure's recovery calls into the wasm, so all must know who is to blame before any begins.
+      const onTrap = () => {
+        const blamed = running === life;
+        queueMicrotask(() => signal.aborted || this.#recover(broken.reason, blamed));
+      };
+      broken.addEventListener("abort", onTrap, { signal });
+      /** @type {<T>(part: T) => T} */
+      const own = (part) => ((running = life), part);
+      figureStyles ??= sheet(stylesheet());
+      this.#shadow.adoptedStyleSheets = [...new Set([figureStyles, ...this.#shadow.adoptedStyleSheets])];
+
+      const source = await sourceOf(() => own(Source), this, this.#scenario, signal);
       if (signal.aborted) return source.free();
+      const opening = own(source).open(this.getAttribute("set") ?? "");
+      const finished = await withProgress(this.#frame, () => own(opening).advance(), signal).catch((thrown) => {
+        if (!signal.aborted) throw thrown;
+      });
+      if (!finished || signal.aborted) {
+        opening.free();
+        throw cancelled();
+      }
 
       const root = this.#frame.appendChild(document.createElement("div"));
       root.className = "root";
-      this.#shadow.adoptedStyleSheets = [...new Set([styles, ...this.#shadow.adoptedStyleSheets])];
       this.#dress();
-      const figure = (this.#figure = Figure.mount(root, source, this.getAttribute("set") ?? "", root.clientWidth));
+      const figure = (this.#figure = own(Figure).mount(root, opening, root.clientWidth, this.#host(life)));
       const at = this.getAttribute("at");
       if (at !== null) figure.open_at(at);
       if ((at !== null || figure.has_playhead) && !this.hasAttribute("autoplay")) figure.pause();
-      for (const call of this.#waiting.splice(0)) call(figure);
-      explainOnDemand(figure, root, signal);
+      for (const call of this.#waiting.splice(0)) this.#call(call);
+      explainOnDemand((call) => this.#call(call), root, signal);
       this.#watch(root, signal);
       root.addEventListener("click", ({ target }) => {
         if (!(target instanceof Element)) return;
@@ -264,6 +323,27 @@ function define() {
         if (target.matches("[part]")) open(new URL(`playground/index.html#run=${encodeURIComponent(`${this.snapshot()}`)}`, HOME));
       });
       await drawn(root, signal);
+      while (this.#working && !signal.aborted) await this.#working;
+    }
+
+    /** What web/element/src/view/mod.rs calls a `Host`. @param {AbortController} life */
+    #host(life) {
+      let [kept, run] = [0, ""];
+      return {
+        enter: () => void (running = life),
+        /** @type {(busy: boolean, revision: number, ms: number, playing: boolean) => void} */
+        drawn: (busy, revision, ms, playing) => {
+          if (life !== this.#life) return;
+          if (kept !== (kept = revision)) run = this.#enter().shared(false, false);
+          if (busy) queueMicrotask(() => this.#work());
+          this.#restore = (figure) => {
+            if (run) figure.restore(run);
+            if (ms > 0) figure.seek(ms);
+            if (ms > 0 && !playing) figure.pause();
+            if (playing) figure.play();
+          };
+        },
+      };
     }
 
     /**
@@ -293,7 +373,7 @@ function define() {
         // Laying out inside the callback would resize what is being observed.
         new ResizeObserver(() => {
           if (width === (width = root.clientWidth || width)) return;
-          requestAnimationFrame(() => signal.aborted || this.#figure?.resize(width));
+          requestAnimationFrame(() => signal.aborted || this.#enter()?.resize(width));
         }),
         new IntersectionObserver((entries) => {
           this.#visible = entries.at(-1)?.isIntersecting ?? false;
@@ -317,7 +397,7 @@ function define() {
     #situate() {
       const autoplay = !switchedOff(this.getAttribute("autoplay"));
       const visible = this.#visible && !document.hidden;
-      this.#figure?.situate(visible, this.#reached, calm.matches, autoplay, inUse?.deref() === this);
+      this.#enter()?.situate(visible, this.#reached, calm.matches, autoplay, inUse?.deref() === this);
     }
 
     #use() {
@@ -330,12 +410,10 @@ function define() {
 
     #dress() {
       const theme = this.getAttribute("theme");
-      const ready = this.#frame.hasChildNodes();
       this.#frame.className = "frame";
-      this.#frame.classList.toggle("ready", ready);
       this.#frame.classList.toggle("bare", switchedOff(this.getAttribute("controls")));
       if (theme === "light" || theme === "dark") this.#frame.classList.add(theme);
-      this.#fallback.hidden = ready;
+      this.#fallback.hidden = this.#frame.querySelector(".root") !== null;
     }
   }
 

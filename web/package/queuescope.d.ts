@@ -80,12 +80,19 @@ export interface Report {
   brokers: Record<string, BrokerReport>;
 }
 
+export interface SimulateOptions {
+  /** Gives the run up, and rejects with its reason. */
+  signal?: AbortSignal;
+  /** Hears an estimate from 0 to 1, while a large run goes on. */
+  onProgress?: (share: number) => void;
+}
+
 /** Runs a scenario to its end. Rejects with the place and the cause if the scenario is wrong. */
-export function simulate(scenario: Scenario): Promise<Report>;
+export function simulate(scenario: Scenario, options?: SimulateOptions): Promise<Report>;
 
 /** `<queue-scope>`, which importing this module defines in a browser. */
 export interface QueueScopeElement extends HTMLElement {
-  /** Resolves when the figure is drawn, and rejects with what stands in its place if it cannot be. */
+  /** Resolves when the run that was last asked for is drawn. Rejects if it cannot be, or the reader cancels it. */
   readonly ready: Promise<void>;
   /** Takes the place of the `link`, `src` and `figure` attributes. */
   scenario: Scenario | undefined;
@@ -93,7 +100,7 @@ export interface QueueScopeElement extends HTMLElement {
   pause(): void;
   /** Moves the playhead to a simulated time. */
   seek(milliseconds: number): void;
-  /** Changes one value and runs the figure again. `""` unsets it. */
+  /** Changes one value and runs the figure again. `""` unsets it. A large run is not over until `ready` resolves. */
   set(path: string, value: string | number | boolean | object): void;
   /** Of the whole run. Throws until `ready` has resolved. */
   report(): Report;

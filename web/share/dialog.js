@@ -1,6 +1,6 @@
 // The Share dialog: a link, two snippets and two pictures of a paused figure. Loaded when it is first asked for.
 
-import { asError, explainer, HOME, reader } from "../queuescope-load.js";
+import { asError, explainer, HOME, inSlices, reader } from "../queuescope-load.js";
 import { toPng } from "./png.js";
 import { iframeSnippet, scriptSnippet } from "./snippets.js";
 import { STYLES } from "./styles.js";
@@ -38,13 +38,24 @@ export async function share(figure, frame, signal) {
   const text = (/** @type {string} */ selector) => frame.querySelector(selector)?.textContent ?? "";
   const title = text("figcaption .title") || "Simulation";
   const status = make("p", { class: "status", role: "status" });
-  const say = (/** @type {string} */ words) => void (status.textContent = words);
+  const say = (/** @type {string} */ words) => void (status.textContent === words || (status.textContent = words));
 
   // Taken now, since the page's own script may play on behind the dialog.
   const [fromStart, fromHere] = [false, true].map((withPlayhead) => pack(figure.shared(withPlayhead, false)));
-  const moment = [figure.shared(true, true), frame.firstElementChild?.clientWidth, isDark(frame)];
+  const moment = [figure.shared(true, true), frame.querySelector(".root")?.clientWidth, isDark(frame)];
+  const closed = new AbortController();
   /** @returns {Promise<string>} */
-  const svg = async () => (await explainer()).picture(...moment);
+  async function svg() {
+    const picture = new (await explainer()).Picture(...moment);
+    // In tenths, since a screen reader says each.
+    const onProgress = (/** @type {number} */ share) => say(`Drawing it: ${10 * Math.floor(10 * share)}%. Closing this cancels.`);
+    try {
+      await inSlices(() => picture.advance(), { signal: AbortSignal.any([signal, closed.signal]), onProgress });
+      return picture.svg();
+    } finally {
+      picture.free();
+    }
+  }
   const scrubber = /** @type {HTMLInputElement | null} */ (frame.querySelector(".scrubber input"));
 
   const here = make("input", { type: "checkbox" });
@@ -87,6 +98,7 @@ export async function share(figure, frame, signal) {
     link.row.before(make("p", { class: "problem" }, warning));
   }
   close.addEventListener("click", () => dialog.close());
+  dialog.addEventListener("close", () => closed.abort());
   show(dialog, frame);
   link.copy.focus();
 }

@@ -23,13 +23,13 @@ mod timeline;
 mod world;
 
 pub use cast::Cast;
-pub use explain::{Explainer, Question, picture};
+pub use explain::{Explainer, Question};
 pub use geometry::{Point, Px, Rect, rect};
 pub use inspect::{Inspection, inspect};
 pub use palette::{PALETTE, Paint, Swatch};
 pub use sentence::{Sentence, Span, fate_words, later, roughly};
 pub use shape::{Action, Anchor, Element, Form, Layer, Part, Scene, Shape, Target};
-pub use show::Show;
+pub use show::{Loading, Show};
 pub use stage::{LedgerRow, NARROWEST, Stage};
 pub use story::{Fix, Step, Story, fixes, lesson, story, usual_fixes};
 pub use text::Font;

@@ -1,4 +1,5 @@
 //! Winds a world to any beat of a show: forwards by applying facts, backwards from a checkpoint.
+//! A sampled show has a still ready for each beat.
 
 use crate::show::Show;
 use crate::timeline::Score;
@@ -25,6 +26,10 @@ impl Reel {
     /// Leaves the world as it is when `done` beats are over.
     pub fn wind(&mut self, show: &Show, done: usize) {
         if done == self.done {
+            return;
+        }
+        if let Some(still) = show.stills.get(show.timeline.beats[done - 1].still) {
+            (self.world, self.scores, self.done) = (still.world.clone(), still.scores.clone(), done);
             return;
         }
         let scenario = &show.figure.scenario;

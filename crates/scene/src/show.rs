@@ -1,51 +1,50 @@
 //! A figure that has been run and is ready to play.
 
-use queuescope_core::{Fact, Recording, Report, Time, record_within};
-use queuescope_format::{Document, Error, Figure, Setting, words};
+mod loading;
+mod sampler;
+mod scores;
+
+use std::rc::Rc;
+
+use queuescope_core::{Fact, Report, Time};
+use queuescope_format::{Document, Error, Figure, Setting};
 
 use crate::cast::Cast;
 use crate::chart::Plot;
-use crate::timeline::{self, Moment, Timeline};
-use crate::world::World;
+use crate::timeline::{Moment, Timeline};
 
-const MOST_FACTS: usize = 1_000_000;
+pub use loading::Loading;
+pub(crate) use sampler::Still;
 
 pub struct Show {
-    pub figure: Figure,
+    pub figure: Rc<Figure>,
     pub report: Report,
     pub cast: Cast,
     pub timeline: Timeline,
     /// In the order they play, which differs from the run's only between lanes within an instant.
     pub(crate) facts: Vec<(Time, Fact)>,
+    /// What a large run keeps in place of its facts.
+    pub(crate) stills: Vec<Still>,
     pub(crate) plots: Vec<Plot>,
 }
 
 impl Show {
-    /// Runs the document with these settings.
+    /// Runs the document with these settings, however long that takes.
     pub fn load(document: &Document, settings: &[Setting]) -> Result<Self, Error> {
-        let figure = document.figure(settings)?;
-        let Recording { facts, report } = record_within(&figure.scenario, MOST_FACTS).ok_or_else(|| {
-            let cause = format!("this run has more than {} steps, too many to draw", words::count(MOST_FACTS as u64));
-            let advice = "Send fewer messages or set `run_for`. `queuescope run` reports on runs of any size.";
-            Error::new(cause, Some(advice.into())).in_file(document.name())
-        })?;
-        // The author's notes describe the run as written. Of any other they could be false.
-        let as_written = settings.is_empty()
-            || figure.notes.is_empty()
-            || document
-                .figure(&[])
-                .ok()
-                .and_then(|written| record_within(&written.scenario, facts.len()))
-                .is_some_and(|written| written.report.digest == report.digest);
-        let cast = Cast::new(&figure, &World::after(&figure.scenario, &facts));
-        let notes = if as_written { figure.notes.as_slice() } else { &[] };
-        let (timeline, facts) = timeline::arrange(&figure, &cast, &facts, report.ended_at, notes);
-        let mut show = Self { figure, report, cast, timeline, facts, plots: Vec::new() };
-        show.plots = show.figure.charts.iter().map(|chart| Plot::new(&show, chart)).collect();
-        Ok(show)
+        let mut loading = Loading::new(document, settings)?;
+        loop {
+            if let Some(show) = loading.advance() {
+                return Ok(show);
+            }
+        }
     }
 
-    /// All that has happened by this moment, without the beat in progress.
+    /// Whether the run was too large to keep its facts, and plays from stills.
+    pub fn is_sampled(&self) -> bool {
+        !self.stills.is_empty()
+    }
+
+    /// All that has happened by this moment, without the beat in progress. A sampled show has none to give.
     pub fn facts_by(&self, moment: Moment) -> &[(Time, Fact)] {
         self.first_facts(self.timeline.beats[moment.done - 1].facts)
     }
@@ -57,5 +56,10 @@ impl Show {
     pub(crate) fn facts_of(&self, beat: usize) -> &[(Time, Fact)] {
         let from = beat.checked_sub(1).map_or(0, |before| self.timeline.beats[before].facts);
         &self.facts[from..self.timeline.beats[beat].facts]
+    }
+
+    fn with_plots(mut self) -> Self {
+        self.plots = self.figure.charts.iter().map(|chart| Plot::new(&self, chart)).collect();
+        self
     }
 }

@@ -76,9 +76,10 @@ impl Stage {
         let (scenario, world, score) = (&self.show.figure.scenario, &self.before.world, self.before.scores[id.index()]);
         let (job, owed) = (scenario.job(id), &world.jobs[id.index()].owed);
         let fates = owed.iter().take(most).filter_map(|message| {
-            Some(format!("{} {}", scenario.message_name(*message), fate_words(world.ledger.verdict(id, *message)?)))
+            Some(format!("{} {}", scenario.message_name(*message), fate_words(world.verdict(id, *message)?)))
         });
-        let more = (owed.len() > most).then(|| format!("{} more", owed.len() - most));
+        let all = owed.len().max(score.owed as usize);
+        let more = (all > most).then(|| format!("{} more", all - most));
         let mut cells = vec![format!("{} {}", score.effects, job.unit)];
         cells.extend(
             [score.owed, score.once, score.repeated, score.missed, score.dead, score.waiting]

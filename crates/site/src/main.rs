@@ -1,7 +1,9 @@
 //! Trunk's post-build hook. It writes each built-in figure's file, gives it a picture for readers without scripts,
-//! and keeps its room in the essay, so that nothing jumps when it loads. It writes the format's JSON Schema too.
+//! and keeps its room in the essay, so that nothing jumps when it loads. It writes the format's JSON Schema too,
+//! and makes each bundle's JavaScript able to start more than one instance.
 
 mod fallback;
+mod glue;
 mod room;
 
 use std::error::Error;
@@ -16,6 +18,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let site = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").ok_or("this is a hook: run `cargo xtask build`")?);
     fs::create_dir_all(site.join("figures"))?;
     fs::write(site.join("scenario.schema.json"), to_json(&schema(), true))?;
+    glue::wrap_all(&site)?;
+    glue::wrap_all(&site.join("playground"))?;
     let mut pages = Vec::new();
     for entry in fs::read_dir(&site)? {
         let path = entry?.path();

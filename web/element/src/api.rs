@@ -3,18 +3,17 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use queuescope_core::{Report, Scenario, Time, Value, run};
+use queuescope_core::Time;
 use queuescope_format::{
-    Document, Edits, Error, Origin, Setting, Shared, closest, decode, looks_like_json, parse_duration,
+    Document, Edits, Error, Origin, Setting, Shared, closest, decode, looks_like_json, parse_duration, to_json,
 };
-use queuescope_scene::Playhead;
-use serde::{Serialize, Serializer};
+use queuescope_scene::{Loading, Playhead, Show};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
 use crate::player::{Command, Player, Transport};
-use crate::view::{FigureView, Message, Props, Same};
+use crate::view::{FigureView, Host, Message, Props, Same};
 
 fn message(error: Error) -> String {
     error.to_string()
@@ -75,9 +74,28 @@ impl Source {
         Ok(Self { edits, playhead, ..source })
     }
 
-    pub fn simulate(self) -> Result<JsValue, String> {
-        let scenario = self.document.figure(&[]).map_err(message)?.scenario;
-        report(&run(&scenario), &scenario)
+    /// Checks it, with the element's `set` attribute on top.
+    pub fn open(mut self, set: &str) -> Result<Opening, String> {
+        self.edits.settings.append(&mut Setting::parse_all(set).map_err(message)?);
+        let loading = Loading::new(&self.document, &self.edits.flatten(&self.document.tree)).map_err(message)?;
+        Ok(Opening { source: self, loading, show: None })
+    }
+}
+
+/// A figure's first run, under way.
+#[wasm_bindgen]
+pub struct Opening {
+    source: Source,
+    loading: Loading,
+    show: Option<Show>,
+}
+
+#[wasm_bindgen]
+impl Opening {
+    /// Gives the progress, or `None` once the figure can be mounted.
+    pub fn advance(&mut self) -> Option<f32> {
+        self.show = self.loading.advance();
+        self.show.is_none().then(|| self.loading.progress())
     }
 }
 
@@ -110,16 +128,16 @@ pub struct Figure {
 
 #[wasm_bindgen]
 impl Figure {
-    /// `set` is the element's attribute.
-    pub fn mount(root: Element, source: Source, set: &str, width: f32) -> Result<Figure, String> {
-        let Source { document, built_in, mut edits, playhead } = source;
-        edits.settings.append(&mut Setting::parse_all(set).map_err(message)?);
-        let mut player = Player::new(document, edits, width).map_err(message)?;
+    pub fn mount(root: Element, opening: Opening, width: f32, host: Host) -> Result<Figure, String> {
+        let Source { document, built_in, edits, playhead } = opening.source;
+        let mut player = Player::new(document, edits, opening.show.ok_or("the run is not over")?, width);
         if let Some((time, into)) = playhead {
             player.seek(Playhead { time, into });
         }
         let player = Rc::new(RefCell::new(player));
-        let view = Renderer::with_root_and_props(root, Props { player: Same(player.clone()) }).render();
+        let view =
+            Renderer::with_root_and_props(root, Props { player: Same(player.clone()), host: Same(Rc::new(host)) })
+                .render();
         Ok(Self { player, view: Some(view), built_in, has_playhead: playhead.is_some() })
     }
 
@@ -152,9 +170,34 @@ impl Figure {
         self.change(|player| player.set(&[setting])).map_err(message)
     }
 
-    pub fn report(&self) -> Result<JsValue, String> {
+    /// Makes the changes in what `shared` gave for another mounting of this figure.
+    pub fn restore(&self, json: &str) -> Result<(), String> {
+        let edits = Shared::from_json(json).map_err(message)?.edits;
+        self.change(|player| player.restore(edits)).map_err(message)
+    }
+
+    /// Whether a change is waiting for its run, which `advance` moves on.
+    pub fn busy(&self) -> bool {
+        self.player.borrow().busy()
+    }
+
+    /// Gives the progress, or `None` once nothing is waiting.
+    pub fn advance(&self) -> Option<f32> {
+        let progress = self.player.borrow_mut().work();
+        if progress.is_none() {
+            self.tell(Message::Changed);
+        }
+        progress
+    }
+
+    pub fn cancel(&self) {
+        self.change(Player::cancel);
+    }
+
+    /// As JSON.
+    pub fn report(&self) -> String {
         let show = &self.player.borrow().show;
-        report(&show.report, &show.figure.scenario)
+        to_json(&show.report.to_value(&show.figure.scenario), false)
     }
 
     pub fn explain_with(&self, explainer: Remote) {
@@ -213,29 +256,6 @@ impl Drop for Figure {
     fn drop(&mut self) {
         if let Some(view) = self.view.take() {
             view.destroy();
-        }
-    }
-}
-
-fn report(report: &Report, scenario: &Scenario) -> Result<JsValue, String> {
-    let plain_objects = serde_wasm_bindgen::Serializer::json_compatible();
-    Tree(&report.to_value(scenario)).serialize(&plain_objects).map_err(|_| "the report could not be converted".into())
-}
-
-struct Tree<'a>(&'a Value);
-
-impl Serialize for Tree<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match self.0 {
-            Value::Null => out.serialize_unit(),
-            Value::Bool(flag) => out.serialize_bool(*flag),
-            Value::Number(number) => out.serialize_f64(match number.millionths % 1_000_000 {
-                0 => (number.millionths / 1_000_000) as i64 as f64,
-                _ => number.millionths as u64 as f64 / 1e6,
-            }),
-            Value::Text(text) => out.serialize_str(text),
-            Value::List(items) => out.collect_seq(items.iter().map(Tree)),
-            Value::Table(entries) => out.collect_map(entries.iter().map(|(key, value)| (key.as_str(), Tree(value)))),
         }
     }
 }

@@ -8,3 +8,4 @@ mod view;
 
 pub use api::{Figure, Source};
 pub use style::stylesheet;
+pub use view::Host;

@@ -1,6 +1,9 @@
 //! Stories, fixes, the inspector and pictures, in a bundle of their own that playing a figure never downloads.
 
-use queuescope_scene::Question;
+use std::rc::Rc;
+
+use queuescope_format::{Document, Origin, Shared};
+use queuescope_scene::{Loading, Playhead, Question, Stage, export};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
@@ -19,7 +22,38 @@ impl Explainer {
     }
 }
 
+/// A run that is on its way to being drawn.
 #[wasm_bindgen]
-pub fn picture(run: &str, width: f32, dark: bool) -> Result<String, String> {
-    queuescope_scene::picture(run, width, dark).map_err(|error| error.to_string())
+pub struct Picture {
+    loading: Loading,
+    playhead: Playhead,
+    width: f32,
+    dark: bool,
+    svg: String,
+}
+
+#[wasm_bindgen]
+impl Picture {
+    /// `run` is the JSON of a [`Shared`] that holds its scenario. It is drawn at its playhead, or else at its end.
+    #[wasm_bindgen(constructor)]
+    pub fn new(run: &str, width: f32, dark: bool) -> Result<Self, String> {
+        let Shared { origin, edits, playhead } = Shared::from_json(run).map_err(|error| error.to_string())?;
+        let Origin::Scenario(tree) = origin else { return Err("the run came without its scenario".into()) };
+        let document = Document::from_tree("scenario", tree);
+        let loading = Loading::new(&document, &edits.flatten(&document.tree)).map_err(|error| error.to_string())?;
+        let playhead = playhead.map_or(Playhead::END, |(time, into)| Playhead { time, into });
+        Ok(Self { loading, playhead, width, dark, svg: String::new() })
+    }
+
+    /// Gives the progress, or `None` once there is an `svg`.
+    pub fn advance(&mut self) -> Option<f32> {
+        let Some(show) = self.loading.advance() else { return Some(self.loading.progress()) };
+        let position = show.timeline.position(self.playhead);
+        self.svg = export::svg(&mut Stage::new(Rc::new(show), self.width), position, self.dark);
+        None
+    }
+
+    pub fn svg(&self) -> String {
+        self.svg.clone()
+    }
 }

@@ -1,6 +1,6 @@
 //! What the playground asks of the browser: storage, files, the address, and the helpers in `page/`.
 
-use js_sys::{Array, Promise, Uint8Array};
+use js_sys::{Array, Function, Promise, Uint8Array};
 use queuescope_format::{Error, limits};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -16,6 +16,10 @@ extern "C" {
     pub fn show(stage: &Element, text: &str, afresh: bool, at_ms: Option<f64>);
     /// The run on the stage, as the JSON of a link.
     pub fn snapshot(stage: &Element) -> Option<String>;
+    /// `runs` are scenarios as JSON. `tell` hears the progress, and at last a list of reports as JSON or an `Error`.
+    /// Gives a function that cancels.
+    #[wasm_bindgen(js_name = simulateAll)]
+    pub fn simulate_all(runs: Vec<String>, tell: JsValue) -> Function;
     pub fn download(name: &str, text: &str);
     pub fn address(page: &str) -> String;
     pub async fn copy(field: &Element) -> JsValue;

@@ -1,8 +1,9 @@
 //! Reads a chart's series off a world.
 
 use queuescope_core::{BrokerId, Duration, GroupId, MessageId, Node, Scenario, Time};
-use queuescope_format::{Measure, Series};
+use queuescope_format::{Figure, Measure, Series};
 
+use super::MOST_SERIES;
 use crate::cast::{groups_on, is_subscription};
 use crate::world::{Claim, World, weight};
 
@@ -20,28 +21,39 @@ pub fn name(measure: Measure) -> &'static str {
 }
 
 /// A count, an age in microseconds, millionths of a dollar, or for a rate the total so far.
-pub fn read(scenario: &Scenario, world: &World, now: Time, Series { of, measure }: Series) -> u64 {
+pub fn read(scenario: &Scenario, world: &World, now: Time, series: Series) -> u64 {
     let charge = |node| world.bill.charge(scenario, node, now).map_or(0, |charge| charge.dollars);
-    let (broker, groups) = match of {
-        Node::Broker(broker) if measure == Measure::Cost => {
+    match (series.of, series.measure) {
+        (Node::Broker(broker), Measure::Cost) => {
             let parts = scenario.broker(broker).subscribers().into_iter().filter(|to| is_subscription(scenario, *to));
-            return parts.map(|to| charge(Node::Broker(to))).fold(charge(of), u64::saturating_add);
+            parts.map(|to| charge(Node::Broker(to))).fold(charge(series.of), u64::saturating_add)
         }
-        _ if measure == Measure::Cost => return charge(of),
-        Node::Producer(producer) => {
-            return world.producers[producer.index()].sent * u64::from(scenario.producer(producer).weight);
-        }
-        Node::Job(job) if measure == Measure::AckRate => return world.jobs[scenario.host(job).index()].acks,
+        (node, Measure::Cost) => charge(node),
+        (Node::Producer(id), _) => world.producers[id.index()].sent * u64::from(scenario.producer(id).weight),
+        (Node::Job(job), Measure::AckRate) => world.jobs[scenario.host(job).index()].acks,
+        (Node::Job(job), Measure::Throttles) => world.store(scenario.source(job)).throttled,
+        (Node::Broker(broker), Measure::Throttles) => world.store(broker).throttled,
+        (_, Measure::OldestAge) => backlog(scenario, world, series).1.map_or(0, |since| (now - since).0),
+        _ => backlog(scenario, world, series).0,
+    }
+}
+
+/// What a thinned copy of the world must keep for the figure's charts.
+pub fn backlogs(figure: &Figure, world: &World) -> Vec<(Series, (u64, Option<Time>))> {
+    let all = figure.charts.iter().flat_map(|chart| chart.series.iter().take(MOST_SERIES));
+    all.map(|series| (*series, backlog(&figure.scenario, world, *series))).collect()
+}
+
+fn backlog(scenario: &Scenario, world: &World, series: Series) -> (u64, Option<Time>) {
+    if let Some((_, kept)) = world.kept.backlogs.iter().find(|(of, _)| *of == series) {
+        return *kept;
+    }
+    let (broker, groups) = match series.of {
+        Node::Producer(_) => return (0, None),
         Node::Job(job) => (scenario.source(job), scenario.group_of(job).into_iter().collect()),
         Node::Broker(broker) => (broker, groups_on(scenario, broker)),
     };
-    let (count, oldest) = unacknowledged(scenario, world, broker, &groups);
-    match measure {
-        Measure::Throttles => world.store(broker).throttled,
-        Measure::Stored => unacknowledged(scenario, world, broker, &[]).0,
-        Measure::OldestAge => oldest.map_or(0, |since| (now - since).0),
-        _ => count,
-    }
+    unacknowledged(scenario, world, broker, if series.measure == Measure::Stored { &[] } else { &groups })
 }
 
 /// How many records one of these readers has yet to acknowledge, and when the oldest of them arrived.

@@ -13,6 +13,7 @@ use crate::show::Show;
 use crate::timeline::{Position, scale};
 
 pub(crate) use draw::{arrange, draw};
+pub(crate) use measure::backlogs;
 
 const SAMPLES: u64 = 240;
 /// More lines than this cannot be told apart.

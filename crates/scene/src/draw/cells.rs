@@ -21,7 +21,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
         frame.world().jobs[host.index()].seats.iter().flat_map(|seat| &seat.hands).any(|held| held.message == message)
     };
     for (index, &message) in frame.after.world.jobs[job.index()].owed.iter().enumerate() {
-        let [before, after] = [frame.before, frame.after].map(|reel| reel.world.ledger.verdict(job, message));
+        let [before, after] = [frame.before, frame.after].map(|reel| reel.world.verdict(job, message));
         let (at, id) = (grid.centre(index), frame.scenario.message_name(message));
         let look = |verdict: Verdict| (verdict.fate(), verdict.effects);
         let changed = before.map(look) != after.map(look);

@@ -37,10 +37,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usi
     let settings = &frame.scenario.groups[group.index()];
     let partition = partition(frame.world(), settings.log, index);
     let word = if settings.share().is_some() { "oldest open" } else { "next" };
-    let next = match partition.records.get(cursor.offset.unwrap_or(offset)) {
+    let next = match partition.from(cursor.offset.unwrap_or(offset)).next() {
         Some(_) if cursor.delayed_until > frame.time => "throttled".into(),
         Some(_) if cursor.offset < Some(partition.start) => "overtaken".into(),
-        Some((parcel, _)) => format!("{word}: {}", frame.scenario.message_name(parcel.message)),
+        Some((_, (parcel, _))) => format!("{word}: {}", frame.scenario.message_name(parcel.message)),
         None => "caught up".into(),
     };
     let right = rack.frame.right() - rack.margin;

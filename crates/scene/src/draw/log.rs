@@ -1,6 +1,6 @@
 //! A log: records stay in their cells until retention takes their segment.
 
-use queuescope_core::{BrokerId, CopyId, Fact, Node, WriteQuota};
+use queuescope_core::{BrokerId, CopyId, Fact, Node};
 
 use super::{Frame, Pen, flags, glyphs, marks, shards};
 use crate::geometry::{Point, Wire, mix, point, rect, within};
@@ -11,16 +11,14 @@ use crate::shape::{Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
 use crate::world::{Partition, World};
 
-const EMPTY: &Partition = &Partition { start: 0, records: Vec::new(), segments: Vec::new(), quota: WriteQuota::UNUSED };
-
 pub fn partition(world: &World, log: BrokerId, index: usize) -> &Partition {
-    world.store(log).partitions.get(index).unwrap_or(EMPTY)
+    world.store(log).partitions.get(index).unwrap_or(Partition::EMPTY)
 }
 
 /// The partition of a record, where it is, and whether it shows there.
 pub fn spot(rack: &Rack, world: &World, log: BrokerId, copy: CopyId) -> (usize, Point, bool) {
     let (index, offset) = world.store(log).record(copy).unwrap_or_default();
-    let first = rack.first_shown(partition(world, log, index).records.len());
+    let first = rack.first_shown(partition(world, log, index).end());
     (index, rack.cell(index, offset as f32 - first as f32), index < rack.rows && (first == 0 || offset > first))
 }
 
@@ -45,7 +43,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
             shards::draw(frame, pen, rack, id, index);
         }
         let (before, after) = (partition(&frame.before.world, id, index), partition(&frame.after.world, id, index));
-        let [was, now] = [before, after].map(|partition| rack.first_shown(partition.records.len()));
+        let [was, now] = [before, after].map(|partition| rack.first_shown(partition.end()));
         let first = mix(was as f32, now as f32, frame.phase(0.0, 0.6));
         row(frame, pen, rack, id, index, first, (before, after));
         for (rank, group) in rack.groups.iter().enumerate().rev() {
@@ -60,8 +58,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
         foot.y -= FOOTNOTE;
     }
     if rack.unlisted > 0 {
-        let held =
-            frame.world().store(id).partitions.iter().skip(rack.rows).map(|part| part.records.len() - part.start);
+        let held = frame.world().store(id).partitions.iter().skip(rack.rows).map(|part| part.end() - part.start);
         let noun = if rack.metered { "more shard" } else { "more partition" };
         let more = counted(rack.unlisted as u64, noun, &format!("{noun}s"));
         let text = SMALL.choose(&[&format!("{more}, holding {}", held.sum::<usize>()), &more], room);
@@ -85,8 +82,8 @@ fn row(
         Shape::rounded(rect(at.x - rack.pitch / 2.0 + 1.0, at.y - ROW / 2.0, rack.pitch - 2.0, ROW), 7.0)
     };
     let outline = |offset| cell(offset).stroke(Paint::Line, 1.2).dashed(true);
-    let end = after.records.len();
-    let grown = if end > before.records.len() { frame.phase(0.6, 1.0) } else { 1.0 };
+    let end = after.end();
+    let grown = if end > before.end() { frame.phase(0.6, 1.0) } else { 1.0 };
 
     // The cells still to come are faint, and lead the eye on to the wires.
     for column in end + 1..rack.columns {
@@ -94,7 +91,7 @@ fn row(
     }
     pen.add(cell(end).fill(Paint::Tray).faded(0.4 * (1.0 - grown)));
     pen.add(outline(end).faded(grown));
-    for (offset, (parcel, _)) in after.records.iter().enumerate().skip(first as usize) {
+    for (offset, (parcel, _)) in after.from(first as usize) {
         // Once the row slides, its first column counts the records that have left the view.
         let in_view = if first > 0.0 { within(offset as f32 - first, 0.0, 1.0) } else { 1.0 };
         let expired = match offset {
@@ -103,7 +100,7 @@ fn row(
             _ => 0.0,
         };
         let arriving =
-            frame.happening().any(|fact| matches!(fact, Fact::Accepted { parcel: new, .. } if new == *parcel));
+            frame.happening().any(|fact| matches!(fact, Fact::Accepted { parcel: new, .. } if new == parcel));
         if arriving {
             pen.add(outline(offset).faded(1.0 - grown));
             pen.add(cell(offset).fill(Paint::Tray).faded(grown));
@@ -120,12 +117,12 @@ fn row(
         pen.add(Shape::text(id, at, SMALL, Anchor::Middle, Paint::Dim).faded(in_view * expired));
         pen.add(Shape::path(strike).stroke(Paint::Dim, 1.2).faded(in_view * expired));
         if in_view == 1.0 {
-            frame.askable(pen, log, *parcel, at);
+            frame.askable(pen, log, parcel, at);
         }
     }
     for &offset in after.segments.iter().rev().take_while(|offset| **offset as f32 > first) {
         let top = centre(offset).shifted(-rack.pitch / 2.0, -ROW / 2.0 - 3.0);
-        let shown = if offset < before.records.len() { 1.0 } else { grown };
+        let shown = if offset < before.end() { 1.0 } else { grown };
         let paint = if offset < after.start { Paint::Line } else { Paint::Dim };
         pen.add(Shape::icon("M0 0v44", top, 1.0).stroke(paint, 1.5).faded(0.55 * shown));
     }

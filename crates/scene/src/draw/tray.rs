@@ -45,13 +45,13 @@ fn lineup(frame: &Frame, world: &World, id: BrokerId) -> Lineup {
     let slots = ((frame.layout.brokers[id.index()].w - TRAY) / PITCH) as usize + 1;
     let store = world.store(id);
     let mut letters: Vec<Letter> = store.inbox.iter().take(slots).copied().collect();
-    let mut count = store.inbox.len();
+    let mut count = store.queued();
     // A log in an imagined lane passes for a queue that keeps each message until every job has had it.
     for (index, partition) in store.partitions.iter().enumerate() {
         let cursors = groups_on(frame.scenario, id).into_iter().filter_map(|group| world.cursor(group, index).offset);
-        let unread = partition.records.iter().skip(cursors.min().unwrap_or(0).max(partition.start));
-        count += unread.len();
-        letters.extend(unread.take(slots).map(|&(parcel, since)| Letter::new(parcel, since)));
+        let unread = cursors.min().unwrap_or(0).max(partition.start);
+        count += partition.end().saturating_sub(unread);
+        letters.extend(partition.from(unread).take(slots).map(|(_, (parcel, since))| Letter::new(parcel, since)));
     }
     letters.truncate(if count > slots { slots - 1 } else { slots });
     Lineup { more: count - letters.len(), letters }

@@ -6,10 +6,10 @@ mod answer;
 
 use std::rc::Rc;
 
-use queuescope_core::{Cause, JobId, MessageId, Node, Time, Value};
-use queuescope_format::{Document, Edits, Error, Origin, Shared, to_json};
+use queuescope_core::{Cause, JobId, MessageId, Node, Scenario, Time, Value};
+use queuescope_format::{Document, Edits, Error, Figure, Origin, Shared, to_json};
 
-use crate::{Fix, Playhead, Show, Stage, export, fixes, inspect, story};
+use crate::{Fix, Inspection, Loading, Show, fixes, inspect, story};
 
 /// Asks what the node called `name` holds or, given a message, for that job's story of it.
 pub struct Question<'a> {
@@ -32,8 +32,9 @@ struct Run {
     json: String,
     document: Document,
     edits: Edits,
-    playhead: Option<(Time, u32)>,
-    show: Show,
+    figure: Rc<Figure>,
+    /// `None` for a run that is too large to keep its facts.
+    show: Option<Show>,
     /// Finding fixes takes many trial runs, so the last found are kept with what they mend.
     fixes: Option<((JobId, MessageId, Cause), Vec<Fix>)>,
 }
@@ -50,38 +51,45 @@ impl Explainer {
     }
 }
 
-/// The SVG of `run`, the JSON of a [`Shared`] that holds its scenario, at its playhead or else at its end.
-pub fn picture(run: &str, width: f32, dark: bool) -> Result<String, Error> {
-    let Run { show, playhead, .. } = Run::load(run)?;
-    let position = show.timeline.position(playhead.map_or(Playhead::END, |(time, into)| Playhead { time, into }));
-    Ok(export::svg(&mut Stage::new(Rc::new(show), width), position, dark))
-}
-
 impl Run {
     fn load(json: &str) -> Result<Self, Error> {
-        let Shared { origin: Origin::Scenario(tree), edits, playhead } = Shared::from_json(json)? else {
+        let Shared { origin: Origin::Scenario(tree), edits, .. } = Shared::from_json(json)? else {
             return Err(Error::new("the question came without its scenario", Some("Reload the page.".into())));
         };
         let document = Document::from_tree("scenario", tree);
-        let show = Show::load(&document, &edits.flatten(&document.tree))?;
-        Ok(Self { json: json.into(), document, edits, playhead, show, fixes: None })
+        let mut loading = Loading::new(&document, &edits.flatten(&document.tree))?;
+        Ok(Self { json: json.into(), document, edits, show: loading.advance(), figure: loading.figure, fixes: None })
     }
 
     fn answer(&mut self, name: &str, message: Option<&str>, now: Time, facts: usize) -> Value {
-        let (scenario, facts) = (&self.show.figure.scenario, self.show.first_facts(facts));
+        let scenario = &self.figure.scenario;
         let nodes = scenario.producer_ids().map(Node::Producer).chain(scenario.broker_ids().map(Node::Broker));
         let subject = nodes.chain(scenario.job_ids().map(Node::Job)).find(|node| scenario.name(*node) == name);
+        let Some(show) = &self.show else { return outline(scenario, subject.filter(|_| message.is_none())) };
+        let facts = show.first_facts(facts);
         let (job, message) = match (subject, message.map(|name| scenario.message_named(name))) {
             (Some(node), None) => return answer::inspection(&inspect(scenario, facts, now, node)),
             (Some(Node::Job(job)), Some(Some(message))) => (job, message),
             _ => return answer::notice("That is no longer part of this run."),
         };
-        let story = story(&self.show.figure, facts, now, job, message);
+        let story = story(&show.figure, facts, now, job, message);
         let fixes = story.as_ref().and_then(|story| story.verdict.cause).map(|cause| {
             self.fixes.take_if(|(mended, _)| *mended != (job, message, cause));
             let search = || ((job, message, cause), fixes(&self.document, &self.edits, scenario, job, message, cause));
             self.fixes.get_or_insert_with(search).1.as_slice()
         });
-        answer::story(&self.show, job, message, story.as_ref(), fixes.unwrap_or_default())
+        answer::story(show, job, message, story.as_ref(), fixes.unwrap_or_default())
     }
+}
+
+/// All that can be said without a run's facts.
+fn outline(scenario: &Scenario, node: Option<Node>) -> Value {
+    let Some(node) = node else {
+        return answer::notice("This run is too large to tell a message's story. Send fewer messages, or set run_for.");
+    };
+    let contents =
+        vec!["These are its settings at the start. A run this large keeps only counts of what it holds.".into()];
+    let mut found = Inspection { heading: String::new(), contents, ..inspect(scenario, &[], Time::START, node) };
+    found.settings.retain(|(name, _)| !name.ends_with("so far"));
+    answer::inspection(&found)
 }

@@ -28,7 +28,7 @@ pub(super) struct Draft {
 }
 
 /// How many of the first facts only set the stage.
-pub(super) fn prelude(facts: &[(Time, Fact)]) -> usize {
+pub(crate) fn prelude(facts: &[(Time, Fact)]) -> usize {
     let sets_the_stage = |fact: &Fact| {
         matches!(
             fact,

@@ -2,6 +2,7 @@
 
 mod beats;
 mod narration;
+mod news;
 mod pacing;
 mod summary;
 mod wording;
@@ -11,7 +12,9 @@ use queuescope_core::{Duration, Time};
 use crate::sentence::Sentence;
 use crate::world::Errand;
 
-pub(crate) use pacing::arrange;
+pub(crate) use beats::prelude;
+pub(crate) use news::{News, Reporter};
+pub(crate) use pacing::{arrange, arrange_stills};
 pub(crate) use summary::Score;
 
 /// A place on the playback clock, in milliseconds at normal speed.
@@ -30,6 +33,10 @@ pub(crate) struct Beat {
     pub at: Time,
     /// How many facts have happened once it is over.
     pub facts: usize,
+    /// In a sampled show, the still that shows once it is over.
+    pub still: usize,
+    /// Things that no still shows happened on the way to it, so the clock waits at the still before.
+    pub leaps: bool,
     pub errand: Option<Errand>,
     /// From here to `start`, simulated time runs from the previous beat's to this one's.
     pub approach: Position,
@@ -100,6 +107,14 @@ impl Timeline {
     }
 
     pub fn moment(&self, position: Position) -> Moment {
+        let moment = self.unrounded(position);
+        match self.beats.get(moment.done) {
+            Some(next) if next.leaps => Moment { time: self.beats[moment.done - 1].at, ..moment },
+            _ => moment,
+        }
+    }
+
+    fn unrounded(&self, position: Position) -> Moment {
         let done = self.done(position);
         let mut moment = Moment { time: self.beats[done - 1].at, done, progress: None, skipping: None };
         match self.beats.get(done) {
@@ -126,7 +141,7 @@ impl Timeline {
     }
 
     pub fn playhead(&self, position: Position) -> Playhead {
-        let time = self.moment(position).time;
+        let time = self.unrounded(position).time;
         let reached = self.beats.get(self.beats.partition_point(|beat| beat.at < time));
         match reached.filter(|beat| beat.at == time) {
             Some(beat) if position < self.length() => Playhead { time, into: position.saturating_sub(beat.start) },

@@ -126,7 +126,7 @@ fn of_errand(scenario: &Scenario, Errand { producer, message, leg }: Errand) -> 
     Remark { topic, sentence, lane: None }
 }
 
-fn of_verdict(
+pub(super) fn of_verdict(
     scenario: &Scenario,
     job: JobId,
     message: MessageId,

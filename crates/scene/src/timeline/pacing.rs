@@ -1,6 +1,8 @@
 //! Gives every beat and every wait its time on screen, and holds playback where a sentence needs reading.
 
-use queuescope_core::{Duration, Fact, Time};
+use std::iter::Peekable;
+
+use queuescope_core::{Duration, Fact, Report, Time};
 use queuescope_format::{Figure, Note};
 
 use super::beats::{self, Draft};
@@ -8,6 +10,7 @@ use super::narration::{self, Remark, Topic};
 use super::{Beat, Line, Mark, MarkKind, Position, Timeline, scale, summary};
 use crate::cast::Cast;
 use crate::sentence::Sentence;
+use crate::show::Still;
 use crate::world::{Errand, Leg, World};
 
 /// A run with more facts than this has too many hops to show: it plays as counts and levels.
@@ -40,11 +43,15 @@ impl Pace {
         Self { ms: 420, per, longest: per.times(10) }
     }
 
-    fn fitting_the_run(facts: &[(Time, Fact)], end: Time) -> Self {
-        let longest = Duration(end.0 / 10);
-        let times = || facts.iter().map(|(at, _)| *at).chain([end]);
-        let waits = times().zip(times().skip(1)).map(|(from, to)| to - from);
-        let per = waits.filter(|wait| *wait <= longest).fold(Duration::ZERO, |sum, wait| sum + wait);
+    /// `times` are those at which something is shown.
+    fn fitting_the_run(times: &mut dyn Iterator<Item = Time>, end: Time) -> Self {
+        let (longest, mut per, mut from) = (Duration(end.0 / 10), Duration::ZERO, Time::START);
+        for to in times.chain([end]) {
+            if to - from <= longest {
+                per = per + (to - from);
+            }
+            from = to;
+        }
         Self { ms: LONG_RUN_MS, per, longest }
     }
 }
@@ -53,8 +60,9 @@ struct Director<'a> {
     figure: &'a Figure,
     cast: &'a Cast,
     pace: Pace,
-    world: World,
+    /// The facts so far, or the still that has been reached.
     facts: Vec<(Time, Fact)>,
+    still: usize,
     timeline: Timeline,
     /// Simulated time that has passed at the ordinary pace. Summing it first keeps rounding from adding up.
     paced: Duration,
@@ -65,42 +73,29 @@ struct Director<'a> {
     authored: bool,
 }
 
+/// The notes that have a time within the run.
+fn timed(notes: &[Note], end: Time) -> Peekable<impl Iterator<Item = (Time, &Note)>> {
+    notes.iter().filter_map(move |note| Some((note.at.filter(|at| *at <= end)?, note))).peekable()
+}
+
 /// The timeline, and the facts in the order that it plays them. `notes` are those that still hold for this run.
 pub(crate) fn arrange(
     figure: &Figure,
     cast: &Cast,
     facts: &[(Time, Fact)],
-    end: Time,
+    report: &Report,
     notes: &[Note],
 ) -> (Timeline, Vec<(Time, Fact)>) {
-    let scenario = &figure.scenario;
+    let (scenario, end) = (&figure.scenario, report.ended_at);
     let animated = facts.len() <= MOST_FACTS_TO_ANIMATE;
     let (stage, mut rest) = facts.split_at(beats::prelude(facts));
-    let mut timed = notes.iter().filter_map(|note| Some((note.at.filter(|at| *at <= end)?, note))).peekable();
-    let mut director = Director {
-        figure,
-        cast,
-        pace: if animated { Pace::following_the_work(facts) } else { Pace::fitting_the_run(facts, end) },
-        world: World::after(scenario, stage),
-        facts: stage.to_vec(),
-        timeline: Timeline { beats: Vec::new(), marks: Vec::new(), longest_line: String::new() },
-        paced: Duration::ZERO,
-        read_by: 0,
-        thinking_until: OPENING_MS,
-        told: Vec::new(),
-        authored: timed.peek().is_some(),
+    let (mut timed, mut world) = (timed(notes, end), World::after(scenario, stage));
+    let pace = match animated {
+        true => Pace::following_the_work(facts),
+        false => Pace::fitting_the_run(&mut facts.iter().map(|(at, _)| *at), end),
     };
-    let opening = Line { sentence: summary::opening(scenario), spoken: true, question: false };
-    director.timeline.beats.push(Beat {
-        at: Time::START,
-        facts: stage.len(),
-        errand: None,
-        approach: 0,
-        start: 0,
-        end: 0,
-        squeezed: false,
-        line: Some(Box::new(opening)),
-    });
+    let mut director = Director::new(figure, cast, pace, stage);
+    director.authored = timed.peek().is_some();
 
     while let Some(at) = rest.first().map(|(at, _)| *at).into_iter().chain(timed.peek().map(|(at, _)| *at)).min() {
         let (now, later) = rest.split_at(rest.partition_point(|(time, _)| *time <= at));
@@ -110,15 +105,39 @@ pub(crate) fn arrange(
         // Notes at one instant go with its beats, in order; a question comes before what answers it.
         while let Some((_, note)) = timed.next_if(|(time, _)| *time == at) {
             let draft = if note.pause { None } else { drafts.next() };
-            director.play(at, draft.unwrap_or_default(), Some(note), animated);
+            director.play(&mut world, at, draft.unwrap_or_default(), Some(note), animated);
         }
-        drafts.for_each(|draft| director.play(at, draft, None, animated));
+        drafts.for_each(|draft| director.play(&mut world, at, draft, None, animated));
     }
-
-    let last_word = notes.iter().rfind(|note| note.at.is_none()).map(|note| Sentence::recognise(&note.text, scenario));
-    let sentence = last_word.unwrap_or_else(|| summary::conclusion(scenario, cast, &director.world));
-    director.add(end, 1, None, Some((Line { sentence, spoken: true, question: false }, true)));
+    director.conclude(&world, report, notes);
     (director.timeline, director.facts)
+}
+
+/// The timeline of a sampled run. Its beats take no time, as nothing is drawn between two stills.
+pub(crate) fn arrange_stills(
+    figure: &Figure,
+    cast: &Cast,
+    stills: &[Still],
+    report: &Report,
+    notes: &[Note],
+) -> Timeline {
+    let pace = Pace::fitting_the_run(&mut stills.iter().map(|still| still.at), report.ended_at);
+    let (mut director, mut timed) = (Director::new(figure, cast, pace, &[]), timed(notes, report.ended_at));
+    for (index, still) in stills.iter().enumerate().skip(1) {
+        let last = index + 1 == stills.len();
+        director.still = index;
+        let line = still.news.remark.as_ref().map(|(_, sentence)| (Line::of(sentence.clone()), false));
+        let start = director.add(still.at, 0, None, line);
+        director.timeline.beats.last_mut().into_iter().for_each(|beat| beat.leaps = !still.after_a_lull);
+        director.mark(start, still.news.marks(), false);
+        // A note is said over the first still that shows what it tells of, unless nothing happens after the one before.
+        let lull = stills.get(index + 1).filter(|next| next.after_a_lull).map_or(still.at, |next| next.at);
+        while let Some((at, note)) = timed.next_if(|(at, _)| last || *at <= still.at || *at < lull) {
+            director.add(at.max(still.at), 0, None, Some(director.quote(note)));
+        }
+    }
+    director.conclude(&stills[director.still].world, report, notes);
+    director.timeline
 }
 
 fn all_at_once(figure: &Figure, facts: &[(Time, Fact)]) -> Vec<Draft> {
@@ -128,32 +147,78 @@ fn all_at_once(figure: &Figure, facts: &[(Time, Fact)]) -> Vec<Draft> {
     rows.chain([Draft { facts, errand: None }]).collect()
 }
 
-impl Director<'_> {
-    fn play(&mut self, at: Time, draft: Draft, note: Option<&Note>, animated: bool) {
+impl Line {
+    fn of(sentence: Sentence) -> Self {
+        Self { sentence, spoken: true, question: false }
+    }
+}
+
+impl<'a> Director<'a> {
+    /// The facts of `stage` have happened before anything plays.
+    fn new(figure: &'a Figure, cast: &'a Cast, pace: Pace, stage: &[(Time, Fact)]) -> Self {
+        let opening = Beat {
+            at: Time::START,
+            facts: stage.len(),
+            still: 0,
+            leaps: false,
+            errand: None,
+            approach: 0,
+            start: 0,
+            end: 0,
+            squeezed: false,
+            line: Some(Box::new(Line::of(summary::opening(&figure.scenario)))),
+        };
+        Self {
+            figure,
+            cast,
+            pace,
+            facts: stage.to_vec(),
+            still: 0,
+            timeline: Timeline { beats: vec![opening], marks: Vec::new(), longest_line: String::new() },
+            paced: Duration::ZERO,
+            read_by: 0,
+            thinking_until: OPENING_MS,
+            told: Vec::new(),
+            authored: false,
+        }
+    }
+
+    fn quote(&self, note: &Note) -> (Line, bool) {
+        (Line { question: note.pause, ..Line::of(Sentence::recognise(&note.text, &self.figure.scenario)) }, true)
+    }
+
+    fn conclude(&mut self, world: &World, report: &Report, notes: &[Note]) {
         let scenario = &self.figure.scenario;
-        let remarks = narration::watch(scenario, self.cast, &mut self.world, at, &draft, animated);
+        let last_word =
+            notes.iter().rfind(|note| note.at.is_none()).map(|note| Sentence::recognise(&note.text, scenario));
+        let sentence = last_word.unwrap_or_else(|| summary::conclusion(scenario, self.cast, world, report));
+        self.add(report.ended_at, 1, None, Some((Line::of(sentence), true)));
+    }
+
+    fn play(&mut self, world: &mut World, at: Time, draft: Draft, note: Option<&Note>, animated: bool) {
+        let scenario = &self.figure.scenario;
+        let remarks = narration::watch(scenario, self.cast, world, at, &draft, animated);
         self.facts.extend(draft.facts.iter().map(|fact| (at, *fact)));
         let marks: Vec<MarkKind> = remarks.iter().filter_map(|remark| remark.topic.mark()).collect();
 
         // In a long run only what has not been told before is worth a line.
         let worth_a_line = |remark: &Remark| animated || !self.told.contains(&remark.topic);
         let line = match (note, narration::chief(self.cast, remarks).filter(worth_a_line)) {
-            (Some(note), _) => {
-                let sentence = Sentence::recognise(&note.text, scenario);
-                Some((Line { sentence, spoken: true, question: note.pause }, true))
-            }
+            (Some(note), _) => Some(self.quote(note)),
             (None, Some(remark)) => {
                 let news = !self.told.contains(&remark.topic);
                 self.told.extend(news.then_some(remark.topic));
                 let dwell = remark.topic.is_trouble() || scenario.message_count() <= 2;
-                let line = Line { sentence: remark.sentence, spoken: false, question: false };
-                Some((line, news && dwell && animated && !self.authored))
+                Some((Line::of(remark.sentence), news && dwell && animated && !self.authored))
             }
             (None, None) => None,
         };
         let length = if animated { beats::length(&draft) } else { 0 };
         let start = self.add(at, length.max(line.is_some().into()), draft.errand, line);
+        self.mark(start, marks, animated);
+    }
 
+    fn mark(&mut self, start: Position, marks: Vec<MarkKind>, animated: bool) {
         // Marks closer together than this could not be told apart.
         let spacing = if animated { 1 } else { 150 };
         for kind in marks {
@@ -197,8 +262,8 @@ impl Director<'_> {
             Box::new(line)
         });
         let start = approach + wait;
-        let facts = self.facts.len();
-        self.timeline.beats.push(Beat { at, facts, errand, approach, start, end: start + length, squeezed, line });
+        let (facts, still, end) = (self.facts.len(), self.still, start + length);
+        self.timeline.beats.push(Beat { at, facts, still, leaps: false, errand, approach, start, end, squeezed, line });
         start
     }
 }

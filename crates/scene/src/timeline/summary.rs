@@ -1,6 +1,6 @@
 //! The sentences that a figure opens and rests on, and the scores behind them.
 
-use queuescope_core::{JobId, Scenario};
+use queuescope_core::{JobId, JobReport, Report, Scenario};
 
 use crate::cast::Cast;
 use crate::sentence::{Sentence, counted, say};
@@ -20,9 +20,8 @@ pub(crate) struct Score {
     pub invocations: u64,
 }
 
-impl Score {
-    pub fn of(world: &World, job: JobId) -> Self {
-        let tally = world.ledger.tally(job);
+impl From<&JobReport> for Score {
+    fn from(tally: &JobReport) -> Self {
         Self {
             owed: tally.owed,
             effects: tally.effects,
@@ -35,19 +34,38 @@ impl Score {
             invocations: tally.invocations.unwrap_or(0),
         }
     }
+}
+
+impl Score {
+    pub fn of(world: &World, job: JobId) -> Self {
+        Self::from(&world.ledger.tally(job))
+    }
 
     pub fn plus(self, other: Self) -> Self {
+        self.combine(other, |a, b| a + b)
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        self.combine(other, |a, b| a - b)
+    }
+
+    fn combine(self, other: Self, by: fn(u64, u64) -> u64) -> Self {
         Self {
-            owed: self.owed + other.owed,
-            effects: self.effects + other.effects,
-            once: self.once + other.once,
-            repeated: self.repeated + other.repeated,
-            missed: self.missed + other.missed,
-            dead: self.dead + other.dead,
-            waiting: self.waiting + other.waiting,
-            out_of_order: self.out_of_order + other.out_of_order,
-            invocations: self.invocations + other.invocations,
+            owed: by(self.owed, other.owed),
+            effects: by(self.effects, other.effects),
+            once: by(self.once, other.once),
+            repeated: by(self.repeated, other.repeated),
+            missed: by(self.missed, other.missed),
+            dead: by(self.dead, other.dead),
+            waiting: by(self.waiting, other.waiting),
+            out_of_order: by(self.out_of_order, other.out_of_order),
+            invocations: by(self.invocations, other.invocations),
         }
+    }
+
+    /// Effects beyond each message's first.
+    pub fn repeats(self) -> u64 {
+        self.effects - self.once - self.repeated
     }
 
     pub fn wrong(self) -> u64 {
@@ -81,9 +99,10 @@ pub(super) fn opening(scenario: &Scenario) -> Sentence {
     }
 }
 
-pub(super) fn conclusion(scenario: &Scenario, cast: &Cast, world: &World) -> Sentence {
+pub(super) fn conclusion(scenario: &Scenario, cast: &Cast, world: &World, report: &Report) -> Sentence {
     const MOST_NAMED: usize = 4;
-    let total = |jobs: &[JobId]| jobs.iter().fold(Score::default(), |sum, job| sum.plus(Score::of(world, *job)));
+    let total =
+        |jobs: &[JobId]| jobs.iter().fold(Score::default(), |sum, job| sum.plus((&report.jobs[job.index()]).into()));
     let jobs: Vec<JobId> = scenario.job_ids().collect();
     let all = total(&jobs);
     let sent = counted(world.producers.iter().map(|outbox| outbox.sent).sum(), "message", "messages");

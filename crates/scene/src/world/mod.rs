@@ -1,6 +1,7 @@
 //! What every place holds after some of a run's facts.
 
 mod readers;
+mod thinned;
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -11,6 +12,7 @@ use queuescope_core::{
 };
 
 pub use readers::{Claim, Readers};
+pub use thinned::Kept;
 
 #[derive(Clone)]
 pub struct World {
@@ -20,6 +22,8 @@ pub struct World {
     pub brokers: Vec<Store>,
     pub groups: Vec<Readers>,
     pub jobs: Vec<Crew>,
+    /// Empty unless the world is thinned.
+    pub kept: Kept,
 }
 
 #[derive(Clone, Default)]
@@ -38,6 +42,8 @@ pub struct Store {
     pub written: u64,
     /// A queue's messages, oldest first.
     pub inbox: VecDeque<Letter>,
+    /// How many more a thinned world leaves out.
+    left_out: usize,
     pub partitions: Vec<Partition>,
     /// A stream's open shards, once it has been resharded.
     pub open: Range<usize>,
@@ -71,7 +77,10 @@ pub struct Hidden {
 pub struct Partition {
     /// Records before this offset have expired.
     pub start: usize,
+    /// By offset, unless the world is thinned. What is drawn goes through `end` and `from`.
     pub records: Vec<(Parcel, Time)>,
+    /// In a thinned world: the offset of each of the records, and then the next offset.
+    offsets: Vec<usize>,
     /// The offsets that opened a segment, apart from 0.
     pub segments: Vec<usize>,
     pub quota: WriteQuota,
@@ -142,6 +151,23 @@ impl Hidden {
     }
 }
 
+impl Partition {
+    pub const EMPTY: &Self =
+        &Self { start: 0, records: Vec::new(), offsets: Vec::new(), segments: Vec::new(), quota: WriteQuota::UNUSED };
+
+    /// The offset that the next record will have.
+    pub fn end(&self) -> usize {
+        self.offsets.last().copied().unwrap_or(self.records.len())
+    }
+
+    /// The records from this offset on, each with its own.
+    pub fn from(&self, offset: usize) -> impl Iterator<Item = (usize, (Parcel, Time))> {
+        let first = if self.offsets.is_empty() { offset } else { self.offsets.partition_point(|kept| *kept < offset) };
+        (first..self.records.len())
+            .map(|index| (self.offsets.get(index).copied().unwrap_or(index), self.records[index]))
+    }
+}
+
 impl Store {
     pub fn slot(&self, copy: CopyId) -> Option<usize> {
         self.inbox.binary_search_by_key(&copy, |letter| letter.parcel.copy).ok()
@@ -152,8 +178,12 @@ impl Store {
         self.places.binary_search_by_key(&copy, |(copy, _)| *copy).ok().map(|index| self.places[index].1)
     }
 
+    pub fn queued(&self) -> usize {
+        self.inbox.len() + self.left_out
+    }
+
     pub fn stored(&self) -> usize {
-        self.inbox.len() + self.partitions.iter().map(|part| part.records.len() - part.start).sum::<usize>()
+        self.queued() + self.partitions.iter().map(|part| part.end() - part.start).sum::<usize>()
     }
 
     fn letter(&mut self, copy: CopyId) -> Option<&mut Letter> {
@@ -170,6 +200,7 @@ impl World {
             brokers: vec![Store::default(); scenario.brokers.len()],
             groups: vec![Readers::default(); scenario.groups.len()],
             jobs: vec![Crew::default(); scenario.jobs.len()],
+            kept: Kept::default(),
         }
     }
 

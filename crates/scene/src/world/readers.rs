@@ -11,6 +11,8 @@ pub struct Readers {
     pub cursors: Vec<Cursor>,
     /// A share group's, by partition and offset.
     pub claims: Vec<Vec<Claim>>,
+    /// In a thinned world, the offset of each partition's first claim.
+    pub(super) claims_from: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -46,7 +48,8 @@ impl World {
     }
 
     pub fn claim(&self, group: GroupId, partition: usize, offset: usize) -> Claim {
-        self.claims(group, partition).get(offset).copied().unwrap_or_default()
+        let first = self.groups[group.index()].claims_from.get(partition).copied().unwrap_or(0);
+        self.claims(group, partition).get(offset.wrapping_sub(first)).copied().unwrap_or_default()
     }
 
     fn cursor_mut(&mut self, group: GroupId, partition: u32) -> &mut Cursor {

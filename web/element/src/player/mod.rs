@@ -1,5 +1,6 @@
 //! Everything that a reader can do to a figure, with no browser in sight.
 
+mod change;
 mod panel;
 mod playback;
 #[cfg(test)]
@@ -8,9 +9,10 @@ mod tests;
 use std::rc::Rc;
 
 use queuescope_core::{Duration, Time, Value, WorkerId};
-use queuescope_format::{ControlKind, Document, Edits, Error, Setting};
+use queuescope_format::{ControlKind, Document, Edits, Error, Figure, Setting};
 use queuescope_scene::{Action, Moment, Playhead, Show, Stage};
 
+use change::{Change, Undoing};
 pub use panel::{Explain, Panel, Part};
 pub use playback::{Playback, SPEEDS, Transport};
 
@@ -41,6 +43,10 @@ pub struct Player {
     pub panel: Option<Panel>,
     /// Why the last change was not made.
     pub problem: Option<String>,
+    /// How many changes have been made.
+    pub revision: u32,
+    /// The change whose run is too large to finish at once. Until it is over, the run before stays on show.
+    waiting: Option<Change>,
     explain: Explain,
     /// What the page asked for, which a reset returns to.
     given: Edits,
@@ -51,9 +57,10 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(document: Document, given: Edits, width: f32) -> Result<Self, Error> {
-        let show = Rc::new(Show::load(&document, &given.flatten(&document.tree))?);
-        Ok(Self {
+    /// `show` is what the document comes to with the `given` edits.
+    pub fn new(document: Document, given: Edits, show: Show, width: f32) -> Self {
+        let show = Rc::new(show);
+        Self {
             stage: Stage::new(show.clone(), width),
             show,
             document,
@@ -62,11 +69,23 @@ impl Player {
             playback: Playback::default(),
             panel: None,
             problem: None,
+            revision: 0,
+            waiting: None,
             explain: Box::new(|_| Err("Loading…".into())),
             history: Vec::new(),
             gesture: None,
             width,
-        })
+        }
+    }
+
+    /// The figure whose controls show: the one that was asked for last.
+    pub fn figure(&self) -> &Rc<Figure> {
+        self.waiting.as_ref().map_or(&self.show.figure, |change| &change.loading.figure)
+    }
+
+    /// Whether frames are needed. While a run is worked out, it has the processor to itself.
+    pub fn running(&self) -> bool {
+        !self.busy() && self.playback.running(&self.show.timeline)
     }
 
     pub fn resize(&mut self, width: f32) {
@@ -84,16 +103,17 @@ impl Player {
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.history.is_empty()
+        self.busy() || !self.history.is_empty()
     }
 
     pub fn can_reset(&self) -> bool {
-        self.edits != self.given
+        *self.latest_edits() != self.given
     }
 
     pub fn seek(&mut self, playhead: Playhead) {
         self.gesture = None;
         self.playback.jump(self.show.timeline.position(playhead));
+        self.hold(playhead);
     }
 
     pub fn advance(&mut self, milliseconds: f64) {
@@ -106,11 +126,19 @@ impl Player {
         self.edit(self.with(settings), self.place_to_keep(), true)
     }
 
+    pub fn restore(&mut self, edits: Edits) -> Result<(), Error> {
+        self.edit(edits, self.place_to_keep(), true)
+    }
+
     pub fn obey(&mut self, command: Command) {
         let gesture = self.gesture.take();
         let outcome = match command {
             Command::Transport(order) => {
+                let before = self.playback.position;
                 self.playback.obey(&self.show.timeline, order);
+                if self.playback.position != before {
+                    self.hold(self.place_on_show());
+                }
                 Ok(())
             }
             Command::Act(action) => self.act(action),
@@ -124,38 +152,40 @@ impl Player {
                 self.panel = None;
                 Ok(())
             }
-            Command::Undo => self.history.pop().map_or(Ok(()), |edits| self.edit(edits, self.place_to_keep(), false)),
+            Command::Undo if self.busy() => {
+                self.cancel();
+                Ok(())
+            }
+            Command::Undo => match self.history.last().cloned() {
+                Some(edits) => self.begin(edits, self.place_to_keep(), Undoing::Undoes),
+                None => Ok(()),
+            },
             Command::Reset => self.edit(self.given.clone(), self.place_to_keep(), true),
         };
         self.problem = outcome.err().map(|error| error.to_string());
     }
 
-    /// A reader who is looking at how the run ends goes on looking at that.
     fn place_to_keep(&self) -> Playhead {
+        self.waiting.as_ref().map_or_else(|| self.place_on_show(), |change| change.playhead)
+    }
+
+    /// A reader who is looking at how the run ends goes on looking at that.
+    fn place_on_show(&self) -> Playhead {
         if self.playback.position >= self.show.timeline.length() { Playhead::END } else { self.playhead() }
     }
 
     fn with(&self, settings: &[Setting]) -> Edits {
-        let mut edits = self.edits.clone();
+        let mut edits = self.latest_edits().clone();
         settings.iter().for_each(|setting| edits.set(setting.clone()));
         edits
     }
 
-    /// Runs the figure again. If the edits are refused, the last good run stays.
     fn edit(&mut self, edits: Edits, playhead: Playhead, undoable: bool) -> Result<(), Error> {
-        if edits == self.edits {
-            return Ok(());
-        }
-        self.show = Rc::new(Show::load(&self.document, &edits.flatten(&self.document.tree))?);
-        self.stage = Stage::new(self.show.clone(), self.width);
-        self.playback.carry_over(self.show.timeline.position(playhead));
-        let replaced = std::mem::replace(&mut self.edits, edits);
-        self.history.extend(undoable.then_some(replaced));
-        Ok(())
+        self.begin(edits, playhead, if undoable { Undoing::IsAStep } else { Undoing::Continues })
     }
 
     fn choose(&mut self, control: usize, choice: usize, gesture: Option<(usize, Playhead)>) -> Result<(), Error> {
-        let (choices, dragged) = match self.show.figure.controls.get(control).map(|control| &control.kind) {
+        let (choices, dragged) = match self.figure().controls.get(control).map(|control| &control.kind) {
             Some(ControlKind::Slider { stops, .. }) => (stops, true),
             Some(ControlKind::Options { options, .. }) => (options, false),
             _ => return Ok(()),
@@ -197,7 +227,7 @@ impl Player {
 
     fn click(&mut self, event: Value) -> Result<(), Error> {
         let playhead = self.playhead();
-        let mut edits = self.edits.clone();
+        let mut edits = self.latest_edits().clone();
         edits.click(playhead.time, event);
         let needed = playhead.time + ROOM_AFTER_A_CLICK;
         if self.show.figure.scenario.run_for.is_some_and(|length| Time::START + length < needed) {

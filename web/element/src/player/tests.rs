@@ -1,6 +1,6 @@
 use queuescope_core::{JobId, MessageId, Node, Time, WorkerId};
 use queuescope_format::{ControlKind, Document, Edits, Setting};
-use queuescope_scene::{Action, Explainer, Playhead};
+use queuescope_scene::{Action, Explainer, Playhead, Show};
 
 use super::{Command, Part, Player, Transport};
 
@@ -10,7 +10,8 @@ const CRASH_SEARCH: Command = Command::Act(Action::Crash(WorkerId { job: SEARCH,
 fn open(name: &str, set: &str) -> Player {
     let document = Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap();
     let edits = Edits { settings: Setting::parse_all(set).unwrap(), clicks: Vec::new() };
-    let mut player = Player::new(document, edits, 800.0).unwrap();
+    let show = Show::load(&document, &edits.settings).unwrap();
+    let mut player = Player::new(document, edits, show, 800.0);
     (player.playback.visible, player.playback.reached) = (true, true);
     player
 }
@@ -182,4 +183,45 @@ fn a_panel_whose_message_a_change_took_away_says_so() {
     player.obey(Command::Act(Action::Ask(SEARCH, MessageId(0))));
     player.set(&Setting::parse_all("job.counter.crash_on=; producer.checkout.prefix=x").unwrap()).unwrap();
     assert_eq!(panel_title(&mut player), "That is no longer part of this run.");
+}
+
+fn set(player: &mut Player, settings: &str) {
+    player.set(&Setting::parse_all(settings).unwrap()).unwrap();
+}
+
+#[test]
+fn a_large_change_waits_for_its_run_and_can_be_given_up() {
+    let mut player = open("dashboard-zero", "");
+    let before = player.show.report.clone();
+    for give_up in [Player::cancel, |player: &mut Player| player.obey(Command::Undo)] {
+        set(&mut player, "producer.checkout.count=9000");
+        assert!(player.work().is_some() && !player.running());
+        give_up(&mut player);
+        assert!(player.work().is_none() && !player.can_undo() && !player.can_reset());
+        assert_eq!(player.show.report, before);
+    }
+}
+
+#[test]
+fn changes_made_while_one_waits_add_up_to_one_step() {
+    let mut player = open("dashboard-zero", "");
+    set(&mut player, "producer.checkout.count=9000");
+    set(&mut player, "seed=7");
+    seek(&mut player, 4_000_000);
+    while player.work().is_some() {}
+    assert_eq!((player.show.report.published, player.show.figure.scenario.seed), (9_000, 7));
+    assert!(player.playhead().time.millis().abs_diff(4_000_000) < 5_000);
+
+    player.obey(Command::Undo);
+    assert!(!player.busy() && !player.can_undo() && !player.can_reset());
+}
+
+#[test]
+fn a_large_run_shows_settings_and_owns_up_to_having_no_stories() {
+    let mut player = open("dashboard-zero", "producer.checkout.count=9000");
+    fetch_explainer(&mut player);
+    player.obey(Command::Act(Action::Ask(SEARCH, MessageId(0))));
+    assert!(panel_title(&mut player).starts_with("This run is too large"));
+    player.obey(Command::Act(Action::Inspect(Node::Job(SEARCH))));
+    assert!(Part(&player.answer().unwrap()).items("settings").count() > 0);
 }

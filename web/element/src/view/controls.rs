@@ -1,14 +1,14 @@
 //! The author's sliders, choices and buttons.
 
-use queuescope_format::{Control, ControlKind};
-use queuescope_scene::{Action, Show};
+use queuescope_format::{Control, ControlKind, Figure};
+use queuescope_scene::{Action, Cast};
 use yew::prelude::*;
 
 use super::scrubber::{notch, percent, track};
 use crate::player::Command;
 
-pub fn view(show: &Show, send: &Callback<Command>) -> Html {
-    let listed = show.figure.controls.iter().enumerate().filter(|(index, _)| !show.cast.draws_control(*index));
+pub fn view(figure: &Figure, cast: &Cast, send: &Callback<Command>) -> Html {
+    let listed = figure.controls.iter().enumerate().filter(|(index, _)| !cast.draws_control(*index));
     html! { <div class="controls">{listed.map(|(index, it)| control(index, it, send)).collect::<Html>()}</div> }
 }
 

@@ -5,6 +5,7 @@ mod focus;
 mod ledger;
 mod memo;
 mod narration;
+mod notices;
 mod panel;
 mod scrubber;
 mod stage;
@@ -14,6 +15,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use queuescope_scene::Action;
+use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -33,8 +35,22 @@ impl<T> PartialEq for Same<T> {
     }
 }
 
+#[wasm_bindgen]
+extern "C" {
+    /// The element that the figure is in. It must know enough to set the figure up again if the instance breaks.
+    pub type Host;
+
+    /// What runs next is this figure's code, so a trap is this figure's.
+    #[wasm_bindgen(method)]
+    fn enter(this: &Host);
+
+    #[wasm_bindgen(method)]
+    fn drawn(this: &Host, busy: bool, revision: u32, milliseconds: f64, playing: bool);
+}
+
 #[derive(Properties, PartialEq)]
 pub struct Props {
+    pub host: Same<Host>,
     pub player: Same<RefCell<Player>>,
 }
 
@@ -67,6 +83,7 @@ impl Component for FigureView {
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        context.props().host.0.enter();
         let mut player = context.props().player.0.borrow_mut();
         if let Some(root) = self.root.cast::<Element>() {
             self.focus.remember(&root);
@@ -84,8 +101,7 @@ impl Component for FigureView {
             Message::Tick => {
                 let now = js_sys::Date::now();
                 self.last_tick = Some(now);
-                if let Some((_, since)) = self.ticker.take().filter(|_| player.playback.running(&player.show.timeline))
-                {
+                if let Some((_, since)) = self.ticker.take().filter(|_| player.running()) {
                     player.advance((now - since).clamp(0.0, LONGEST_FRAME_MS));
                 }
             }
@@ -96,6 +112,7 @@ impl Component for FigureView {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
+        context.props().host.0.enter();
         let player = &mut *context.props().player.0.borrow_mut();
         let (send, show, moment) = (&self.send, player.show.clone(), player.moment());
         let same = || Same(show.clone());
@@ -112,7 +129,7 @@ impl Component for FigureView {
         });
         let rows = player.stage.ledger(moment, ledger::MOST_MESSAGES);
         html! {
-            <figure ref={&self.root} aria-label={title.to_owned()}>
+            <figure ref={&self.root} aria-label={title.to_owned()} aria-busy={player.busy().then_some("true")}>
                 <figcaption>
                     <b class="title">{&figure.title}</b>
                     <span class="caption">{&figure.caption}</span>
@@ -123,8 +140,11 @@ impl Component for FigureView {
                         {narration::view(player, self.in_use, send)}
                         {transport::view(player, send)}
                     </div>
-                    {memo((same(), send.clone()), |(show, send)| controls::view(&show.0, send))}
+                    {memo((same(), Same(player.figure().clone()), send.clone()), |(show, figure, send)| {
+                        controls::view(&figure.0, &show.0.cast, send)
+                    })}
                 </div>
+                {memo(same(), |show| notices::view(&show.0))}
                 <pre class="problem" role="alert">{player.problem.clone()}</pre>
                 <div class="tools">
                     {tool("Undo", player.can_undo(), Command::Undo)}
@@ -143,10 +163,12 @@ impl Component for FigureView {
     }
 
     fn rendered(&mut self, context: &Context<Self>, _first: bool) {
-        let (running, calm) = {
-            let player = context.props().player.0.borrow();
-            (player.playback.running(&player.show.timeline), player.playback.calm)
-        };
+        let Props { host, player } = context.props();
+        let player = player.0.borrow();
+        let (running, calm, playing) =
+            (player.running(), player.playback.calm, player.playback.playing(&player.show.timeline));
+        host.0.drawn(player.busy(), player.revision, player.playhead().time.0 as f64 / 1_000.0, playing);
+        drop(player);
         let since = self.last_tick.take().unwrap_or_else(js_sys::Date::now);
         if !running {
             self.ticker = None;

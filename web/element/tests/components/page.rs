@@ -1,6 +1,6 @@
 //! A figure in a shadow root of its own, as the loader mounts it, and what a reader can do to it.
 
-use js_sys::{Promise, Reflect};
+use js_sys::{JSON, Promise, Reflect};
 use queuescope_element::{Figure, Source};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -32,13 +32,11 @@ pub async fn mount(name: &str) -> Mounted {
     let [host, root] = ["div"; 2].map(|tag| document.create_element(tag).unwrap());
     host.attach_shadow(&ShadowRootInit::new(ShadowRootMode::Open)).unwrap().append_child(&root).unwrap();
     document.body().unwrap().append_child(&host).unwrap();
-    let figure = Figure::mount(
-        root.clone(),
-        Source::built_in(name, queuescope_figures::json(name).unwrap()).unwrap(),
-        "",
-        900.0,
-    )
-    .unwrap();
+    let source = Source::built_in(name, queuescope_figures::json(name).unwrap()).unwrap();
+    let mut opening = source.open("").unwrap();
+    assert_eq!(opening.advance(), None);
+    let host = js_sys::eval("({ enter() {}, drawn() {} })").unwrap().unchecked_into();
+    let figure = Figure::mount(root.clone(), opening, 900.0, host).unwrap();
     drawn().await;
     Mounted { figure, root }
 }
@@ -66,7 +64,8 @@ impl Mounted {
 
     /// The value at a dotted path in the report.
     pub fn reports(&self, path: &str) -> JsValue {
-        path.split('.').fold(self.figure.report().unwrap(), |table, key| Reflect::get(&table, &key.into()).unwrap())
+        path.split('.')
+            .fold(JSON::parse(&self.figure.report()).unwrap(), |table, key| Reflect::get(&table, &key.into()).unwrap())
     }
 
     pub async fn seek(&self, seconds: f64) {

@@ -2,16 +2,23 @@
 
 use std::cmp::Ordering;
 
-use queuescope_core::{Duration, JobReport, Report, Scenario, Value, record_within};
+use queuescope_core::{Duration, Value};
 use queuescope_format::{Document, Error, to_toml, words};
 
 use super::tree::{entries, plain, set};
 
-/// As many as the stage can draw. A longer run would hold the page up.
-const MOST_FACTS: usize = 1_000_000;
-
 /// A job's measures. For all but the first, less is better.
 pub const MEASURES: [&str; 6] = ["Once", "Twice or more", "Missed", "Dead letters", "Pending", "Out of order"];
+
+/// Their keys in a report.
+const KEYS: [&str; 6] = ["once", "duplicated", "missed", "dead_lettered", "pending", "out_of_order"];
+
+/// The two scenarios to run.
+pub struct Pair {
+    /// The pinned one, and the draft.
+    pub trees: [Value; 2],
+    seed: u64,
+}
 
 #[derive(Debug, PartialEq)]
 pub struct Comparison {
@@ -34,49 +41,55 @@ pub struct Shift {
     pub merit: Ordering,
 }
 
-pub fn compare(pinned: &str, present: &str) -> Result<Comparison, Error> {
-    let (mut old, new) = (Document::parse("the pinned run", pinned)?, Document::parse("the draft", present)?);
-    let now = play(&new)?;
-    set(&mut old.tree, "seed", new.tree.get("seed").cloned().unwrap_or(Value::Null))?;
-    let was = play(&old)?;
+impl Pair {
+    pub fn new(pinned: &str, present: &str) -> Result<Self, Error> {
+        let (mut old, new) = (Document::parse("the pinned run", pinned)?, Document::parse("the draft", present)?);
+        let seed = new.figure(&[])?.scenario.seed;
+        set(&mut old.tree, "seed", new.tree.get("seed").cloned().unwrap_or(Value::Null))?;
+        Ok(Self { trees: [old.tree, new.tree], seed })
+    }
 
-    let mut names: Vec<_> = now.0.jobs.iter().map(|job| &job.name).collect();
-    names.extend(was.0.jobs.iter().map(|job| &job.name).filter(|name| measures(&now, name).is_none()));
-    let jobs = names.into_iter().map(|name| {
-        let (was, now) = (measures(&was, name), measures(&now, name));
-        let shift = |at: usize| {
-            let (was, now) = (was.map(|counts| counts[at]), now.map(|counts| counts[at]));
-            // More handled once may only mean that more were sent, so the other measures give the verdict.
-            let merit = was.zip(now).filter(|_| at > 0).map_or(Ordering::Equal, |(was, now)| was.cmp(&now));
-            Shift { was: was.map(words::count), now: now.map(words::count), merit }
-        };
-        (name.clone(), (0..MEASURES.len()).map(shift).collect())
-    });
-    let total =
-        |say: fn(&Report) -> String| Shift { was: Some(say(&was.1)), now: Some(say(&now.1)), merit: Ordering::Equal };
-    let totals = vec![
-        ("Sent", total(|report| words::count(report.published))),
-        ("Ends after", total(|report| words::duration(Duration(report.ended_at.0)))),
-        ("Bill", total(|report| words::dollars(report.cost()))),
-    ];
-    let mut changes = Vec::new();
-    differences("", Some(&old.tree), Some(&new.tree), &mut changes);
-    Ok(Comparison { seed: now.0.seed, pinned: to_toml(&old.tree), changes, jobs: jobs.collect(), totals })
+    /// Takes the two reports.
+    pub fn compare(&self, was: &Value, now: &Value) -> Comparison {
+        let names = |report| entries(jobs(report)).iter().map(|(name, _)| name);
+        let names = names(now).chain(names(was).filter(|name| jobs(now).get(name).is_none()));
+        let outcomes = names.map(|name| {
+            let shift = |(at, key): (usize, &str)| {
+                let [was, now] = [was, now].map(|report| jobs(report).get(name).map(|job| count(job, key)));
+                // More handled once may only mean that more were sent, so the other measures give the verdict.
+                let merit = was.zip(now).filter(|_| at > 0).map_or(Ordering::Equal, |(was, now)| was.cmp(&now));
+                Shift { was: was.map(words::count), now: now.map(words::count), merit }
+            };
+            (name.clone(), KEYS.into_iter().enumerate().map(shift).collect())
+        });
+        let total =
+            |say: fn(&Value) -> String| Shift { was: Some(say(was)), now: Some(say(now)), merit: Ordering::Equal };
+        let totals = vec![
+            ("Sent", total(|report| words::count(count(report, "published")))),
+            ("Ends after", total(ending)),
+            ("Bill", total(|report| words::dollars(millionths(report, "cost_usd")))),
+        ];
+        let ([old, new], mut changes) = (&self.trees, Vec::new());
+        differences("", Some(old), Some(new), &mut changes);
+        Comparison { seed: self.seed, pinned: to_toml(old), changes, jobs: outcomes.collect(), totals }
+    }
 }
 
-fn play(document: &Document) -> Result<(Scenario, Report), Error> {
-    let scenario = document.figure(&[])?.scenario;
-    let recording = record_within(&scenario, MOST_FACTS).ok_or_else(|| {
-        let advice = "Send fewer messages or set `run_for`. `queuescope run` reports on runs of any size.";
-        Error::new(format!("{} is too long to compare here", document.name()), Some(advice.into()))
-    })?;
-    Ok((scenario, recording.report))
+fn ending(report: &Value) -> String {
+    let after = words::duration(Duration::millis(count(report, "ended_at_ms")));
+    if report.get("stopped") == Some(&"budget".into()) { format!("never; stopped at {after}") } else { after }
 }
 
-fn measures((scenario, report): &(Scenario, Report), name: &str) -> Option<[u64; 6]> {
-    let JobReport { once, duplicated, missed, dead_lettered, pending, out_of_order, .. } =
-        report.jobs[scenario.jobs.iter().position(|job| job.name == name)?];
-    Some([once, duplicated, missed, dead_lettered, pending, out_of_order])
+fn jobs(report: &Value) -> &Value {
+    report.get("jobs").unwrap_or(&Value::Null)
+}
+
+fn count(table: &Value, key: &str) -> u64 {
+    table.get(key).and_then(Value::as_whole).unwrap_or(0)
+}
+
+fn millionths(table: &Value, key: &str) -> u64 {
+    if let Some(Value::Number(number)) = table.get(key) { number.millionths as u64 } else { 0 }
 }
 
 fn differences(path: &str, was: Option<&Value>, now: Option<&Value>, found: &mut Vec<(String, Shift)>) {

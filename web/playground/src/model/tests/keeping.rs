@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::*;
-use crate::model::compare::compare;
+use crate::model::compare::Pair;
 use crate::model::gallery::incidents;
 use crate::model::{Guest, open};
 
@@ -103,7 +103,14 @@ fn a_witness_has_the_stage_until_the_next_edit() {
 fn a_comparison_gives_both_runs_the_same_luck() {
     let mut model = Model::of(SHOP);
     model.set("producer.checkout.count=60; job.search.crash_rate=0.3").must(Action::Pin).set("seed=7");
-    let against_pin = |model: &Model| compare(model.pinned.as_ref().unwrap(), model.text()).unwrap();
+    let against_pin = |model: &Model| {
+        let pair = Pair::new(model.pinned.as_ref().unwrap(), model.text()).unwrap();
+        let [was, now] = pair.trees.clone().map(|tree| {
+            let scenario = queuescope_format::Document::from_tree("", tree).figure(&[]).unwrap().scenario;
+            queuescope_core::run(&scenario).to_value(&scenario)
+        });
+        pair.compare(&was, &now)
+    };
     let reseeded = against_pin(&model);
     assert!(reseeded.changes.is_empty() && reseeded.jobs[0].1.iter().all(|shift| shift.was == shift.now));
 

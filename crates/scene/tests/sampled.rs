@@ -1,0 +1,106 @@
+//! A run that is too large to keep its facts must still show only what was true.
+
+use std::rc::Rc;
+
+use queuescope_core::{Ledger, Sink, Stopped, record};
+use queuescope_format::{Document, Setting};
+use queuescope_scene::{Form, Loading, Playhead, Scene, Show, Stage};
+
+/// Between them: every system, repeats, losses, dead letters, a share group, a log drawn as a queue, and charts.
+const FIGURES: [&str; 8] =
+    ["three-ways", "dead-letters", "filter-drops", "stream-poison", "pubsub", "share-group", "retention", "replay"];
+
+fn enlarged(name: &str) -> Rc<Show> {
+    let document = Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap();
+    let producer = document.figure(&[]).unwrap().scenario.producers.remove(0).name;
+    let settings = format!("producer.{producer}.count=4000; producer.{producer}.every=300ms; run_for=");
+    let show = Show::load(&document, &Setting::parse_all(&settings).unwrap()).unwrap();
+    assert!(show.is_sampled(), "{name}");
+    Rc::new(show)
+}
+
+fn written(text: &str) -> Document {
+    Document::parse("scenario", text).unwrap()
+}
+
+fn texts(scene: Scene) -> Vec<String> {
+    let shapes = scene.parts.into_iter().flat_map(|part| part.shapes);
+    shapes.filter_map(|shape| if let Form::Text { text, .. } = shape.form { Some(text) } else { None }).collect()
+}
+
+#[test]
+fn the_counts_on_show_are_those_of_the_time_on_the_clock() {
+    for name in FIGURES {
+        let show = enlarged(name);
+        let (scenario, timeline) = (&show.figure.scenario, &show.timeline);
+        let whole = record(scenario);
+        assert_eq!(show.report, whole.report, "{name}");
+        let (mut ledger, mut facts) = (Ledger::new(scenario), whole.facts.iter().peekable());
+        let mut stage = Stage::new(show.clone(), 900.0);
+        for position in (1..=20).map(|twentieth| timeline.length() * twentieth / 20) {
+            let moment = timeline.moment(position);
+            while let Some((at, fact)) = facts.next_if(|(at, _)| *at <= moment.time) {
+                ledger.record(*at, fact);
+            }
+            for (row, job) in stage.ledger(moment, 0).iter().zip(scenario.job_ids().map(|job| ledger.tally(job))) {
+                let counts = [job.owed, job.once, job.duplicated, job.missed, job.dead_lettered, job.pending];
+                assert_eq!(row.cells[1..7], counts.map(|count| count.to_string()), "{name} at {position}: {}", row.job);
+            }
+            assert!(!texts(stage.scene(position, moment)).is_empty());
+        }
+    }
+}
+
+const OUTAGE: &str = r#"
+producer.shop = { to = "log", count = 6000, every = "1s" }
+kafka.log = {}
+job.search = { from = "log", work = "10ms" }
+event = [{ at = "999500ms", stop = "search", for = "2d" }]
+chart.lag.series = ["lag"]
+"#;
+
+#[test]
+fn a_log_shows_its_newest_records_and_a_cursor_far_behind_them() {
+    let show = Rc::new(Show::load(&written(OUTAGE), &[]).unwrap());
+    let day = Playhead::after(queuescope_core::Time(86_400_000_000));
+    let position = show.timeline.position(day);
+    let shown = texts(Stage::new(show.clone(), 1100.0).scene(position, show.timeline.moment(position)));
+    for wanted in ["6000 sent", "next: o1001", ": 5000"] {
+        assert!(shown.iter().any(|text| text.contains(wanted)), "no `{wanted}` in {shown:?}");
+    }
+    assert_eq!(show.timeline.squeezes().count(), 1);
+    assert!(show.timeline.line(position, true).unwrap().sentence.plain(&show.figure.scenario).contains("went down"));
+}
+
+#[test]
+fn progress_rises_to_the_end() {
+    let (mut loading, mut seen) = (Loading::new(&written(OUTAGE), &[]).unwrap(), Vec::new());
+    while loading.advance().is_none() {
+        seen.push(loading.progress());
+    }
+    assert!(seen.is_sorted() && seen.len() > 20 && seen[0] < 0.5 && seen[seen.len() - 1] > 0.9, "{seen:?}");
+}
+
+#[test]
+fn one_message_that_loops_keeps_its_cell() {
+    let text = "producer.shop.to = 'q'\nsqs.q.visibility_timeout = 1\njob.search = { from = 'q', ack = 'never' }\nrun_for = '3h'";
+    let show = Rc::new(Show::load(&written(text), &[]).unwrap());
+    assert!(show.is_sampled() && show.report.stopped == Stopped::RunFor);
+    let end = show.timeline.length();
+    let scene = Stage::new(show.clone(), 900.0).scene(end, show.timeline.moment(end));
+    assert!(scene.targets.iter().any(|target| target.key == "cell:search:o1"));
+}
+
+#[test]
+fn no_built_in_figure_is_sampled_at_either_end_of_a_slider() {
+    for name in queuescope_figures::names() {
+        let document = Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap();
+        for control in document.figure(&[]).unwrap().controls {
+            let queuescope_format::ControlKind::Slider { stops, .. } = control.kind else { continue };
+            for stop in [&stops[0], &stops[stops.len() - 1]] {
+                let show = Loading::new(&document, &stop.settings).unwrap().advance();
+                assert!(show.is_some(), "{name}: {}", stop.label);
+            }
+        }
+    }
+}

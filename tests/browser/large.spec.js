@@ -1,0 +1,146 @@
+// Runs that are too large to finish at once: their progress, cancelling them, and what they show.
+
+import { expect } from "./fixtures.js";
+import { expectToPlay, reportIn, reportOf, test } from "./harness/embedding.js";
+import { test as inPlayground } from "./harness/playground.js";
+
+const shop = (count) => `[producer.checkout]
+to = "orders"
+count = ${count}
+every = "10ms"
+[sqs.orders]
+[job.search]
+from = "orders"
+workers = 4
+work = "20ms"
+crash_rate = 0.01
+restart_after = "100ms"
+[control.count]
+label = "Orders"
+sets = "producer.checkout.count"
+min = 3
+max = 5000000
+`;
+const LARGE = 20_000;
+/** So large that it is still running whenever a test gets round to cancelling it. */
+const ENDLESS = 5_000_000;
+
+async function mount({ page, blog }, scenario) {
+  await blog(`<queue-scope autoplay="false"></queue-scope>`);
+  const figure = page.locator("queue-scope");
+  await figure.evaluate((element, scenario) => void (element.scenario = scenario), scenario);
+  return figure;
+}
+
+const progressOf = (figure) => figure.getByRole("progressbar").evaluate((bar) => bar.value);
+const outcomeOf = (figure) => figure.evaluate((element) => element.ready.then(() => "drawn", (error) => error.name));
+
+test("a large run plays as counts, and gives the command line's report and a picture", async ({ page, blog }) => {
+  const figure = await mount({ page, blog }, shop(LARGE));
+
+  expect(await reportIn(figure)).toEqual(await reportOf("-", shop(LARGE)));
+  await expectToPlay(figure);
+  await figure.getByRole("slider", { name: "Time" }).press("End");
+  await expect(figure.locator(".picture")).toContainText(`${LARGE} sent`);
+  await expect(figure.getByText("plays as snapshots")).toBeVisible();
+  await figure.getByRole("button", { name: /^Inspect orders/i }).press("Enter");
+  await expect(figure.locator(".panel")).toContainText("keeps only counts");
+
+  await figure.getByRole("button", { name: "Share" }).click();
+  await figure.getByRole("button", { name: "Download SVG" }).click();
+  await expect(figure.getByText(/^Downloading .*svg/)).toBeVisible();
+});
+
+test("a first run shows its progress, and can be cancelled and begun again", async ({ page, blog }) => {
+  const figure = await mount({ page, blog }, shop(ENDLESS));
+  await expect.poll(() => progressOf(figure)).toBeGreaterThan(0);
+
+  await figure.getByRole("button", { name: "Cancel" }).click();
+  expect(await outcomeOf(figure)).toBe("AbortError");
+  await figure.getByRole("button", { name: "Run again" }).click();
+  await expect(figure.getByRole("progressbar")).toBeVisible();
+
+  await figure.evaluate((element, scenario) => void (element.scenario = scenario), shop(3));
+  expect((await reportIn(figure)).published).toBe(3);
+  await expect(figure.getByRole("progressbar")).toHaveCount(0);
+});
+
+test("a cancelled slider move keeps the last good run", async ({ page, blog }) => {
+  const figure = await mount({ page, blog }, shop(3));
+  const before = await reportIn(figure);
+  const slider = figure.getByRole("slider", { name: "Orders" });
+
+  await slider.press("End");
+  await expect.poll(() => progressOf(figure)).toBeGreaterThan(0);
+  await expect(slider).toHaveValue(await slider.getAttribute("max"));
+  await figure.getByRole("button", { name: "Cancel" }).click();
+
+  await expect(slider).toHaveValue("0");
+  expect(await reportIn(figure)).toEqual(before);
+  await expect(figure.getByRole("button", { name: "Undo" })).toBeDisabled();
+});
+
+test("set() is over at once for a small run, and by `ready` for a large one", async ({ page, blog }) => {
+  const figure = await mount({ page, blog }, shop(3));
+
+  const seen = await figure.evaluate(async (element, counts) => {
+    await element.ready;
+    const published = () => element.report().published;
+    element.set("producer.checkout.count", 5);
+    const small = published();
+    for (const count of counts) element.set("producer.checkout.count", count);
+    const early = await (async () => published())().catch((error) => error.message);
+    await element.ready;
+    return [small, early, published()];
+  }, [ENDLESS, LARGE]);
+
+  expect(seen).toEqual([5, expect.stringContaining("await the element's `ready`"), LARGE]);
+});
+
+test("simulate() tells its progress, and can be given up", async ({ page, site, blog }) => {
+  await blog("");
+
+  const outcome = await page.evaluate(async ([script, scenario]) => {
+    const { simulate } = await import(script);
+    const cancel = new AbortController();
+    const onProgress = (share) => share > 0 && setTimeout(() => cancel.abort(`at ${share < 1 ? "part" : "all"}`));
+    return simulate(scenario, { signal: cancel.signal, onProgress }).catch((reason) => reason);
+  }, [site.url("queuescope.js"), shop(ENDLESS)]);
+
+  expect(outcome).toBe("at part");
+});
+
+test("a scenario past a limit is refused, and one that cannot end says what kept it going", async ({ page, blog }) => {
+  const figure = await mount({ page, blog }, shop(ENDLESS + 1));
+  const { stderr } = await reportOf("-", shop(ENDLESS + 1)).catch((failure) => failure);
+  await expect(figure.getByRole("alert")).toContainText(stderr.split("\n")[0].replace(/^[^:]*/, "scenario"));
+
+  const looping = {
+    producer: { shop: { to: "log" } },
+    kafka: { log: { retention: "3000d" } },
+    job: { search: { from: "log", fail_on: "o1" } },
+  };
+  await figure.evaluate((element, scenario) => void (element.scenario = scenario), looping);
+  expect((await reportIn(figure)).stopped).toBe("budget");
+  await expect(figure.getByText(/cannot end.*o1 kept coming back to search/)).toBeVisible();
+});
+
+inPlayground("the playground runs and compares large drafts, and both can be cancelled", async ({ page, playground }) => {
+  await playground.open();
+  await playground.text.fill(shop(LARGE));
+  await playground.expectRun({ published: LARGE });
+  await page.getByRole("tab", { name: "Compare" }).click();
+  await playground.press("Pin this run");
+  const compare = page.getByRole("tabpanel");
+  await expect(compare).toContainText("Sent20,000");
+
+  await playground.text.fill(shop(ENDLESS));
+  for (const part of [compare, playground.stage]) {
+    await part.getByRole("button", { name: "Cancel" }).click();
+    await expect(part.getByRole("button", { name: "Run again" })).toBeVisible();
+  }
+
+  await playground.text.fill(shop(3));
+  await expect(compare).toContainText("Sent20,000 → 3");
+  await playground.expectRun({ published: 3 });
+});
