@@ -27,7 +27,8 @@ export async function instantiate(glue, module) {
     if (typeof exported !== "function") continue;
     exports[name] = (/** @type {unknown[]} */ ...given) => {
       try {
-        return life.signal.aborted ? undefined : exported(...given);
+        // What was already queued comes to nothing. Its caller looks in the list for an error.
+        return life.signal.aborted ? [] : exported(...given);
       } catch (thrown) {
         life.abort(thrown);
         throw thrown;

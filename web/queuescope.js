@@ -54,19 +54,6 @@ const cancelled = () => new DOMException("the run was cancelled", "AbortError");
 /** @param {string | null} attribute */
 const switchedOff = (attribute) => ["false", "off", "none"].includes(attribute ?? "");
 
-/**
- * Yew draws in its own time, which is later when it has many figures to draw.
- * @param {Element} root
- * @param {AbortSignal} signal
- */
-function drawn(root, signal) {
-  return new Promise((resolve) => {
-    const observer = new MutationObserver(() => root.firstElementChild && resolve(observer.disconnect()));
-    observer.observe(root, { childList: true });
-    signal.addEventListener("abort", () => resolve(observer.disconnect()));
-  });
-}
-
 function define() {
   const baseStyles = sheet(BASE_STYLES);
   /** @type {CSSStyleSheet | undefined} */
@@ -310,7 +297,12 @@ function define() {
       const root = this.#frame.appendChild(document.createElement("div"));
       root.className = "root";
       this.#dress();
-      const figure = (this.#figure = own(Figure).mount(root, opening, root.clientWidth, this.#host(life)));
+      // Yew draws in its own time, which is later when it has many figures to draw.
+      const drawn = new Promise((resolve) => {
+        this.#figure = own(Figure).mount(root, opening, root.clientWidth, this.#host(life, resolve));
+        signal.addEventListener("abort", resolve);
+      });
+      const figure = this.#figure;
       const at = this.getAttribute("at");
       if (at !== null) figure.open_at(at);
       if ((at !== null || figure.has_playhead) && !this.hasAttribute("autoplay")) figure.pause();
@@ -322,18 +314,23 @@ function define() {
         if (target.matches(".share")) this.#share(figure, signal);
         if (target.matches("[part]")) open(new URL(`playground/index.html#run=${encodeURIComponent(`${this.snapshot()}`)}`, HOME));
       });
-      await drawn(root, signal);
+      await drawn;
       while (this.#working && !signal.aborted) await this.#working;
     }
 
-    /** What web/element/src/view/mod.rs calls a `Host`. @param {AbortController} life */
-    #host(life) {
+    /**
+     * What web/element/src/view/mod.rs calls a `Host`.
+     * @param {AbortController} life
+     * @param {(nothing?: unknown) => void} onDrawn
+     */
+    #host(life, onDrawn) {
       let [kept, run] = [0, ""];
       return {
         enter: () => void (running = life),
         /** @type {(busy: boolean, revision: number, ms: number, playing: boolean) => void} */
         drawn: (busy, revision, ms, playing) => {
           if (life !== this.#life) return;
+          onDrawn();
           if (kept !== (kept = revision)) run = this.#enter().shared(false, false);
           if (busy) queueMicrotask(() => this.#work());
           this.#restore = (figure) => {

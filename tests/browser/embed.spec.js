@@ -179,7 +179,8 @@ test("the script may be loaded again, under other addresses", async ({ page, sit
   );
 
   expect(digests).toEqual(Array(3).fill((await reportOf("-", SHOP_TOML)).digest));
-  expect(await page.evaluate(() => window.memories.length), "one for each folder").toBe(2);
+  expect(await page.evaluate(() => window.memories.length), "one for the figure, and one for each call").toBe(4);
+  expect(site.requests.filter((path) => path.endsWith(".wasm")), "the element's and the runner's").toHaveLength(2);
   await expectToPlay(page.locator("queue-scope"));
 });
 

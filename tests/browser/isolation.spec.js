@@ -34,7 +34,7 @@ test("a figure panics while it draws a frame", async ({ page, blog, problems }) 
   const { first, expectOnlyTheFirstToStop } = await openPair({ page, blog, problems });
   await first.getByRole("button", { name: "Play", exact: true }).click();
 
-  // Yew panics when an attribute cannot be set.
+  // The view panics when an attribute cannot be set.
   await first.locator(".scrubber .stroke-ink").evaluate((line) => {
     line.setAttribute = () => {
       throw new Error("refused");

@@ -46,11 +46,12 @@ export async function share(figure, frame, signal) {
   const closed = new AbortController();
   /** @returns {Promise<string>} */
   async function svg() {
-    const picture = new (await explainer()).Picture(...moment);
+    const { Picture, broken } = await explainer();
+    const picture = new Picture(...moment);
     // In tenths, since a screen reader says each.
     const onProgress = (/** @type {number} */ share) => say(`Drawing it: ${10 * Math.floor(10 * share)}%. Closing this cancels.`);
     try {
-      await inSlices(() => picture.advance(), { signal: AbortSignal.any([signal, closed.signal]), onProgress });
+      await inSlices(() => picture.advance(), { signal: AbortSignal.any([signal, closed.signal, broken]), onProgress });
       return picture.svg();
     } finally {
       picture.free();

@@ -28,7 +28,7 @@ impl Reel {
         if done == self.done {
             return;
         }
-        if let Some(still) = show.stills.get(show.timeline.beats[done - 1].still) {
+        if let Some(still) = show.still(done) {
             (self.world, self.scores, self.done) = (still.world.clone(), still.scores.clone(), done);
             return;
         }

@@ -26,6 +26,8 @@ pub struct Show {
     /// What a large run keeps in place of its facts.
     pub(crate) stills: Vec<Still>,
     pub(crate) plots: Vec<Plot>,
+    /// The digest of the run that the author's notes describe, if that is known.
+    noted: Option<u64>,
 }
 
 impl Show {
@@ -49,6 +51,11 @@ impl Show {
         self.first_facts(self.timeline.beats[moment.done - 1].facts)
     }
 
+    /// What a sampled show displays when `done` beats are over.
+    pub(crate) fn still(&self, done: usize) -> Option<&Still> {
+        self.stills.get(self.timeline.beats[done - 1].still)
+    }
+
     pub(crate) fn first_facts(&self, count: usize) -> &[(Time, Fact)] {
         &self.facts[..count]
     }
@@ -56,10 +63,5 @@ impl Show {
     pub(crate) fn facts_of(&self, beat: usize) -> &[(Time, Fact)] {
         let from = beat.checked_sub(1).map_or(0, |before| self.timeline.beats[before].facts);
         &self.facts[from..self.timeline.beats[beat].facts]
-    }
-
-    fn with_plots(mut self) -> Self {
-        self.plots = self.figure.charts.iter().map(|chart| Plot::new(&self, chart)).collect();
-        self
     }
 }

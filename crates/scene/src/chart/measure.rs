@@ -3,7 +3,6 @@
 use queuescope_core::{BrokerId, Duration, GroupId, MessageId, Node, Scenario, Time};
 use queuescope_format::{Figure, Measure, Series};
 
-use super::MOST_SERIES;
 use crate::cast::{groups_on, is_subscription};
 use crate::world::{Claim, World, weight};
 
@@ -40,7 +39,7 @@ pub fn read(scenario: &Scenario, world: &World, now: Time, series: Series) -> u6
 
 /// What a thinned copy of the world must keep for the figure's charts.
 pub fn backlogs(figure: &Figure, world: &World) -> Vec<(Series, (u64, Option<Time>))> {
-    let all = figure.charts.iter().flat_map(|chart| chart.series.iter().take(MOST_SERIES));
+    let all = figure.charts.iter().flat_map(super::shown);
     all.map(|series| (*series, backlog(&figure.scenario, world, *series))).collect()
 }
 

@@ -3,14 +3,14 @@
 mod draw;
 mod measure;
 
-use queuescope_core::{Duration, Node};
+use queuescope_core::{Duration, Node, Time};
 use queuescope_format::{Chart, Measure, Series};
 
 use crate::cast::feed;
 use crate::palette::Paint;
-use crate::reel::Reel;
 use crate::show::Show;
 use crate::timeline::{Position, scale};
+use crate::world::World;
 
 pub(crate) use draw::{arrange, draw};
 pub(crate) use measure::backlogs;
@@ -37,21 +37,38 @@ struct Trace {
     values: Vec<f32>,
 }
 
-impl Plot {
-    pub fn new(show: &Show, chart: &Chart) -> Self {
-        let series = &chart.series[..chart.series.len().min(MOST_SERIES)];
-        let mut reel = Reel::new(show);
-        let mut readings = vec![Vec::new(); series.len()];
-        let mut times = Vec::new();
-        for sample in 0..=SAMPLES {
-            let moment = show.timeline.moment(scale(show.timeline.length().into(), sample, SAMPLES) as Position);
-            reel.wind(show, moment.done);
-            times.push(moment.time);
-            for (series, readings) in series.iter().zip(&mut readings) {
-                readings.push(measure::read(&show.figure.scenario, &reel.world, moment.time, *series));
+/// A plot for each of the figure's charts, from one pass over the run.
+pub(crate) fn plots(show: &Show) -> Vec<Plot> {
+    let (scenario, charts) = (&show.figure.scenario, &show.figure.charts);
+    if charts.is_empty() {
+        return Vec::new();
+    }
+    let (mut world, mut applied, mut times) = (World::new(scenario), 0, Vec::new());
+    let mut readings: Vec<_> = charts.iter().map(|chart| vec![Vec::new(); shown(chart).len()]).collect();
+    for sample in 0..=SAMPLES {
+        let moment = show.timeline.moment(scale(show.timeline.length().into(), sample, SAMPLES) as Position);
+        let facts = show.facts_by(moment);
+        facts[applied..].iter().for_each(|(at, fact)| world.apply_unjudged(scenario, *at, fact));
+        applied = facts.len();
+        let world = show.still(moment.done).map_or(&world, |still| &still.world);
+        times.push(moment.time);
+        for (chart, readings) in charts.iter().zip(&mut readings) {
+            for (series, readings) in chart.series.iter().zip(readings) {
+                readings.push(measure::read(scenario, world, moment.time, *series));
             }
         }
+    }
+    charts.iter().zip(&readings).map(|(chart, readings)| Plot::new(show, chart, &times, readings)).collect()
+}
 
+fn shown(chart: &Chart) -> &[Series] {
+    &chart.series[..chart.series.len().min(MOST_SERIES)]
+}
+
+impl Plot {
+    /// For each series, `readings` has one for each of the `times`.
+    fn new(show: &Show, chart: &Chart, times: &[Time], readings: &[Vec<u64>]) -> Self {
+        let series = shown(chart);
         let mut values: Vec<Vec<f32>> =
             readings.iter().map(|all| all.iter().map(|value| *value as f32).collect()).collect();
         let peak = |values: &[Vec<f32>]| values.iter().flatten().copied().fold(0.0, f32::max);
@@ -63,7 +80,7 @@ impl Plot {
             Some(Measure::PublishRate | Measure::AckRate | Measure::Throttles) => {
                 values = readings
                     .iter()
-                    .map(|totals| measure::rates(&times, totals, show.figure.scenario.message_count()))
+                    .map(|totals| measure::rates(times, totals, show.figure.scenario.message_count()))
                     .collect();
                 let (length, name) = time_unit(|length| peak(&values) > 0.0 && peak(&values) * length < 100.0);
                 (length, format!("messages per {}", name.trim_end_matches('s')))

@@ -7,14 +7,14 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use queuescope_core::{Fact, Report, Run, Scenario, Time};
+use queuescope_core::{Fact, Run, Scenario, Time};
 use queuescope_format::{Document, Error, Figure, Setting};
 
 use super::Show;
 use super::sampler::Sampler;
 use crate::cast::Cast;
-use crate::timeline;
 use crate::world::World;
+use crate::{chart, timeline};
 
 /// A run with more facts than this keeps stills. Up to it, a show or a story is quick enough to make in one go.
 const MOST_FACTS: usize = 20_000;
@@ -32,13 +32,26 @@ pub struct Loading {
 }
 
 impl Loading {
-    /// Checks the document with these settings, and runs nothing yet.
+    /// Checks the document with these settings.
     pub fn new(document: &Document, settings: &[Setting]) -> Result<Self, Error> {
+        Self::knowing(None, document, settings)
+    }
+
+    /// The same, but quicker, given an `earlier` show of the same document.
+    pub fn after(earlier: &Show, document: &Document, settings: &[Setting]) -> Result<Self, Error> {
+        Self::knowing(earlier.noted, document, settings)
+    }
+
+    fn knowing(noted: Option<u64>, document: &Document, settings: &[Setting]) -> Result<Self, Error> {
         let figure = Rc::new(document.figure(settings)?);
         let as_written = settings.is_empty() || figure.notes.is_empty();
-        let written = if as_written { Ok(figure.clone()) } else { document.figure(&[]).map(Rc::new) };
+        let noted = noted.or_else(|| {
+            let written = (!as_written).then(|| document.figure(&[]))?.ok()?;
+            let (run, _, over) = begin(&written.scenario);
+            over.then(|| run.finish().digest)
+        });
         let thousandths = Rc::new(Cell::new(0));
-        let work = Box::pin(make(figure.clone(), written.ok(), thousandths.clone()));
+        let work = Box::pin(make(figure.clone(), as_written, noted, thousandths.clone()));
         Ok(Self { figure, thousandths, work })
     }
 
@@ -56,23 +69,12 @@ impl Loading {
     }
 }
 
-/// The author's notes describe the run as `written`. Of any other they could be false.
-async fn make(figure: Rc<Figure>, written: Option<Rc<Figure>>, thousandths: Rc<Cell<u32>>) -> Show {
-    let unchanged = written.as_ref().is_some_and(|written| Rc::ptr_eq(written, &figure));
-    let (mut run, mut facts, over) = begin(&figure.scenario);
-    if over {
-        let report = run.finish();
-        let same_run = |written: Rc<Figure>| {
-            let (run, _, over) = begin(&written.scenario);
-            over && run.finish().digest == report.digest
-        };
-        let noted = unchanged || written.is_some_and(same_run);
-        return whole(figure, report, &facts, noted);
-    }
-
-    let mut sampler = Sampler::new(&figure, &facts);
-    let mut over = false;
-    while !over {
+/// `noted` is the digest of the run as written, if that is known.
+async fn make(figure: Rc<Figure>, as_written: bool, noted: Option<u64>, thousandths: Rc<Cell<u32>>) -> Show {
+    let scenario = &figure.scenario;
+    let (mut run, mut facts, mut over) = begin(scenario);
+    let mut sampler = (!over).then(|| Sampler::new(&figure, &facts));
+    while let Some(sampler) = sampler.as_mut().filter(|_| !over) {
         end_slice().await;
         over = run.advance(SLICE_STEPS);
         sampler.record(&mem::take(&mut facts));
@@ -80,13 +82,24 @@ async fn make(figure: Rc<Figure>, written: Option<Rc<Figure>>, thousandths: Rc<C
         thousandths.set(thousandths.get().max(run.progress()));
     }
     let report = run.finish();
-    end_slice().await;
-    let (stills, end) = sampler.finish();
+
+    // The author's notes describe the run as written. Of any other they could be false.
+    let noted = if as_written { Some(report.digest) } else { noted };
+    let notes = if noted == Some(report.digest) { figure.notes.as_slice() } else { &[] };
+    // Telling the run needs only the lanes, which do not depend on how it ends.
+    let (cast, mut stills) = (Cast::new(&figure, &World::new(scenario)), Vec::new());
+    let (timeline, end);
+    if let Some(sampler) = sampler {
+        end_slice().await;
+        (stills, end) = sampler.finish();
+        timeline = timeline::arrange_stills(&figure, &cast, &stills, &report, notes);
+    } else {
+        (timeline, facts, end) = timeline::arrange(&figure, &cast, &facts, &report, notes);
+    }
     let cast = Cast::new(&figure, &end);
-    let notes = if unchanged { figure.notes.as_slice() } else { &[] };
-    let timeline = timeline::arrange_stills(&figure, &cast, &stills, &report, notes);
-    end_slice().await;
-    Show { figure: figure.clone(), report, cast, timeline, facts: Vec::new(), stills, plots: Vec::new() }.with_plots()
+    let mut show = Show { figure: figure.clone(), report, cast, timeline, facts, stills, plots: Vec::new(), noted };
+    show.plots = chart::plots(&show);
+    show
 }
 
 /// Runs for as long as the facts are few enough to keep, and says whether those are all.
@@ -102,13 +115,6 @@ fn begin(scenario: &Scenario) -> (Run<'_>, Vec<(Time, Fact)>, bool) {
         }
     }
     (run, facts, false)
-}
-
-fn whole(figure: Rc<Figure>, report: Report, facts: &[(Time, Fact)], noted: bool) -> Show {
-    let cast = Cast::new(&figure, &World::after(&figure.scenario, facts));
-    let notes = if noted { figure.notes.as_slice() } else { &[] };
-    let (timeline, facts) = timeline::arrange(&figure, &cast, facts, &report, notes);
-    Show { figure, report, cast, timeline, facts, stills: Vec::new(), plots: Vec::new() }.with_plots()
 }
 
 async fn end_slice() {

@@ -78,14 +78,15 @@ fn timed(notes: &[Note], end: Time) -> Peekable<impl Iterator<Item = (Time, &Not
     notes.iter().filter_map(move |note| Some((note.at.filter(|at| *at <= end)?, note))).peekable()
 }
 
-/// The timeline, and the facts in the order that it plays them. `notes` are those that still hold for this run.
+/// The timeline, the facts in the order that it plays them, and the world after them.
+/// `notes` are those that still hold for this run.
 pub(crate) fn arrange(
     figure: &Figure,
     cast: &Cast,
     facts: &[(Time, Fact)],
     report: &Report,
     notes: &[Note],
-) -> (Timeline, Vec<(Time, Fact)>) {
+) -> (Timeline, Vec<(Time, Fact)>, World) {
     let (scenario, end) = (&figure.scenario, report.ended_at);
     let animated = facts.len() <= MOST_FACTS_TO_ANIMATE;
     let (stage, mut rest) = facts.split_at(beats::prelude(facts));
@@ -110,7 +111,7 @@ pub(crate) fn arrange(
         drafts.for_each(|draft| director.play(&mut world, at, draft, None, animated));
     }
     director.conclude(&world, report, notes);
-    (director.timeline, director.facts)
+    (director.timeline, director.facts, world)
 }
 
 /// The timeline of a sampled run. Its beats take no time, as nothing is drawn between two stills.
@@ -220,7 +221,7 @@ impl<'a> Director<'a> {
 
     fn mark(&mut self, start: Position, marks: Vec<MarkKind>, animated: bool) {
         // Marks closer together than this could not be told apart.
-        let spacing = if animated { 1 } else { 150 };
+        let spacing = if animated { 1 } else { 750 };
         for kind in marks {
             let recent = self.timeline.marks.iter().rev().take_while(|mark| mark.position + spacing > start);
             if !recent.into_iter().any(|mark| mark.kind == kind) {

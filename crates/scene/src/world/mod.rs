@@ -233,6 +233,11 @@ impl World {
 
     pub fn apply(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
         self.ledger.record(at, fact);
+        self.apply_unjudged(scenario, at, fact);
+    }
+
+    /// Leaves the ledger behind, which saves half the work where no verdict is wanted.
+    pub fn apply_unjudged(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
         self.bill.record(scenario, at, fact);
         self.follow_readers(scenario, at, fact);
         match *fact {

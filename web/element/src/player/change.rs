@@ -67,7 +67,7 @@ impl Player {
         if edits == *self.latest_edits() && undoing != Undoing::Undoes {
             return Ok(());
         }
-        let loading = Loading::new(&self.document, &edits.flatten(&self.document.tree))?;
+        let loading = Loading::after(&self.show, &self.document, &edits.flatten(&self.document.tree))?;
         // The step that a drag began may not have been made yet.
         let undoing = match &self.waiting {
             Some(overtaken) if undoing == Undoing::Continues => overtaken.undoing,

@@ -1,7 +1,7 @@
 //! Keeps keyboard focus somewhere sensible while messages come and go and the panel opens and shuts.
 
 use wasm_bindgen::JsCast;
-use web_sys::{Element, FocusOptions, HtmlElement};
+use web_sys::{Element, FocusOptions, HtmlElement, ShadowRoot};
 
 #[derive(Default)]
 pub struct Keeper {
@@ -31,7 +31,11 @@ pub fn focus(element: &Element) {
 impl Keeper {
     pub fn remember(&mut self, root: &Element) {
         // On a slow device, the next change can come between losing focus and restoring it.
-        self.held = find(root, ":focus").or(self.held.take().filter(|held| !held.is_connected()));
+        self.held = root
+            .get_root_node()
+            .unchecked_ref::<ShadowRoot>()
+            .active_element()
+            .or(self.held.take().filter(|held| !held.is_connected()));
     }
 
     pub fn enter_panel(&mut self) {

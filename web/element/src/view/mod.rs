@@ -7,14 +7,15 @@ mod memo;
 mod narration;
 mod notices;
 mod panel;
+mod picture;
 mod scrubber;
 mod stage;
 mod transport;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use queuescope_scene::Action;
+use queuescope_scene::{self as scene, Action};
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::Element;
 use yew::prelude::*;
@@ -55,6 +56,7 @@ pub struct Props {
 }
 
 pub enum Message {
+    /// The player has obeyed it.
     Command(Command),
     Tick,
     /// The loader changed the player.
@@ -71,6 +73,10 @@ pub struct FigureView {
     in_use: bool,
     root: NodeRef,
     focus: focus::Keeper,
+    picture: picture::Picture,
+    picture_root: NodeRef,
+    /// What the last view left to be painted.
+    parts: Cell<Option<Vec<scene::Part>>>,
 }
 
 impl Component for FigureView {
@@ -78,8 +84,24 @@ impl Component for FigureView {
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let send = context.link().callback(Message::Command);
-        Self { send, ticker: None, last_tick: None, in_use: false, root: NodeRef::default(), focus: Default::default() }
+        let (player, host) = (context.props().player.0.clone(), context.props().host.0.clone());
+        // Not in `update`: after 16 ms there, Yew would leave the drawing until a frame later.
+        let send = context.link().callback(move |command| {
+            host.enter();
+            player.borrow_mut().obey(command);
+            Message::Command(command)
+        });
+        Self {
+            send,
+            ticker: None,
+            last_tick: None,
+            in_use: false,
+            root: NodeRef::default(),
+            focus: Default::default(),
+            picture: Default::default(),
+            picture_root: NodeRef::default(),
+            parts: Cell::new(None),
+        }
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
@@ -89,15 +111,9 @@ impl Component for FigureView {
             self.focus.remember(&root);
         }
         match message {
-            Message::Command(command) => {
-                match command {
-                    Command::Act(Action::Ask(..) | Action::Inspect(_)) => self.focus.enter_panel(),
-                    Command::Fix(_) => self.focus.show_result(),
-                    Command::Close => self.focus.leave_panel(),
-                    _ => {}
-                }
-                player.obey(command);
-            }
+            Message::Command(Command::Act(Action::Ask(..) | Action::Inspect(_))) => self.focus.enter_panel(),
+            Message::Command(Command::Fix(_)) => self.focus.show_result(),
+            Message::Command(Command::Close) => self.focus.leave_panel(),
             Message::Tick => {
                 let now = js_sys::Date::now();
                 self.last_tick = Some(now);
@@ -105,7 +121,7 @@ impl Component for FigureView {
                     player.advance((now - since).clamp(0.0, LONGEST_FRAME_MS));
                 }
             }
-            Message::Changed => {}
+            Message::Command(_) | Message::Changed => {}
             Message::InUse(in_use) => self.in_use = in_use,
         }
         true
@@ -128,13 +144,15 @@ impl Component for FigureView {
             })
         });
         let rows = player.stage.ledger(moment, ledger::MOST_MESSAGES);
+        let mut scene = player.stage.scene(player.playback.position, moment);
+        self.parts.set(Some(std::mem::take(&mut scene.parts)));
         html! {
             <figure ref={&self.root} aria-label={title.to_owned()} aria-busy={player.busy().then_some("true")}>
                 <figcaption>
                     <b class="title">{&figure.title}</b>
                     <span class="caption">{&figure.caption}</span>
                 </figcaption>
-                {stage::view(player.stage.scene(player.playback.position, moment), send)}
+                {stage::view(scene, &self.picture_root, send)}
                 <div class="dock">
                     <div class="deck">
                         {narration::view(player, self.in_use, send)}
@@ -164,6 +182,10 @@ impl Component for FigureView {
 
     fn rendered(&mut self, context: &Context<Self>, _first: bool) {
         let Props { host, player } = context.props();
+        host.0.enter();
+        if let Some((root, parts)) = self.picture_root.cast::<Element>().zip(self.parts.take()) {
+            self.picture.paint(&root, parts);
+        }
         let player = player.0.borrow();
         let (running, calm, playing) =
             (player.running(), player.playback.calm, player.playback.playing(&player.show.timeline));

@@ -1,69 +1,26 @@
-//! The one renderer: a scene's shapes as SVG, under a layer of targets that pointers and keyboards can press.
+//! The stage: the picture, under a layer of targets that pointers and keyboards can press.
 
 use std::rc::Rc;
 
-use queuescope_scene::{Action, Px, Scene, Shape, Target};
+use queuescope_scene::{Action, Px, Scene, Target};
 use web_sys::Element;
 use yew::prelude::*;
-use yew::virtual_dom::{AttributeOrProperty, Attributes, VTag, VText};
 
 use super::focus::{find, focus};
 use super::memo::memo;
 use crate::player::Command;
-use crate::style::classes;
 
-/// Every attribute that a shape can have. With one list for all, Yew compares them by position.
-static NAMES: [&str; 17] = [
-    "class",
-    "x",
-    "y",
-    "width",
-    "height",
-    "rx",
-    "cx",
-    "cy",
-    "r",
-    "d",
-    "transform",
-    "opacity",
-    "stroke-width",
-    "stroke-dasharray",
-    "font-size",
-    "font-weight",
-    "text-anchor",
-];
-
-pub fn view(scene: Scene, send: &Callback<Command>) -> Html {
+/// The view leaves `picture` empty, for a `Picture` to fill.
+pub fn view(scene: Scene, picture: &NodeRef, send: &Callback<Command>) -> Html {
     let (width, height) = (Px(scene.width), Px(scene.height));
-    let parts = scene.parts.into_iter().map(|part| memo(part.shapes, |shapes| group(shapes)));
     html! {
         <div class="stage">
             <svg viewBox={format!("0 0 {width} {height}")} role="group" aria-label="Diagram. Arrow keys move between its parts.">
-                <g class="picture" aria-hidden="true">{parts.collect::<Html>()}</g>
+                <g ref={picture} class="picture" aria-hidden="true" />
                 {memo((Rc::new(scene.targets), send.clone()), |(all, send)| targets(all, send))}
             </svg>
         </div>
     }
-}
-
-fn group(shapes: &[Shape]) -> Html {
-    html! { <g>{shapes.iter().map(shape).collect::<Html>()}</g> }
-}
-
-fn shape(shape: &Shape) -> Html {
-    let element = shape.element();
-    let mut values = vec![None; NAMES.len()];
-    for (name, value) in element.attributes.into_iter().chain([("class", classes(shape))]) {
-        if let Some(index) = NAMES.iter().position(|known| *known == name) {
-            values[index] = Some(AttributeOrProperty::Attribute(value.into()));
-        }
-    }
-    let mut tag = VTag::new(element.tag);
-    tag.set_attributes(Attributes::Dynamic { keys: &NAMES, values: values.into() });
-    if let Some(text) = element.text {
-        tag.add_child(VText::new(text.to_owned()).into());
-    }
-    tag.into()
 }
 
 fn targets(targets: &Rc<Vec<Target>>, send: &Callback<Command>) -> Html {

@@ -4,6 +4,7 @@ use queuescope_scene::roughly;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
+use super::memo::memo;
 use super::scrubber;
 use crate::player::{Command, Player, SPEEDS, Transport};
 
@@ -22,28 +23,39 @@ pub fn button(class: &'static str, label: &'static str, icon: &'static str, oncl
 }
 
 pub fn view(player: &Player, send: &Callback<Command>) -> Html {
-    let order = |class, label, icon, order| button(class, label, icon, send.reform(move |_| Command::Transport(order)));
-    let (label, icon, toggle) = match player.playback.playing(&player.show.timeline) {
-        true => ("Pause", PAUSE, Transport::Pause),
-        false => ("Play", PLAY, Transport::Play),
-    };
+    let playing = player.playback.playing(&player.show.timeline);
+    let clock = roughly(player.moment().time.since_start());
+    html! {
+        <div class="transport">
+            {memo((playing, send.clone()), |(playing, send)| buttons(*playing, send))}
+            {scrubber::view(player, &clock, send)}
+            <span class="clock">{clock}</span>
+            {memo((player.playback.speed, send.clone()), |(speed, send)| speeds(*speed, send))}
+        </div>
+    }
+}
+
+fn buttons(playing: bool, send: &Callback<Command>) -> Html {
+    let (label, icon, toggle) =
+        if playing { ("Pause", PAUSE, Transport::Pause) } else { ("Play", PLAY, Transport::Play) };
+    let all = [
+        ("round outline", "Restart", RESTART, Transport::Restart),
+        ("round", "Step back", BACK, Transport::Back),
+        ("round play", label, icon, toggle),
+        ("round", "Step forward", FORWARD, Transport::Forward),
+    ];
+    let each =
+        |(class, label, icon, order)| button(class, label, icon, send.reform(move |_| Command::Transport(order)));
+    all.into_iter().map(each).collect()
+}
+
+fn speeds(chosen: usize, send: &Callback<Command>) -> Html {
     let onchange = send.reform(|event: Event| {
         let chosen = event.target_unchecked_into::<HtmlSelectElement>().selected_index();
         Command::Transport(Transport::Speed(chosen as usize))
     });
-    let speeds = SPEEDS.iter().enumerate().map(|(index, (_, name))| {
-        html! { <option selected={index == player.playback.speed}>{*name}</option> }
+    let options = SPEEDS.iter().enumerate().map(|(index, (_, name))| {
+        html! { <option selected={index == chosen}>{*name}</option> }
     });
-    let clock = roughly(player.moment().time.since_start());
-    html! {
-        <div class="transport">
-            {order("round outline", "Restart", RESTART, Transport::Restart)}
-            {order("round", "Step back", BACK, Transport::Back)}
-            {order("round play", label, icon, toggle)}
-            {order("round", "Step forward", FORWARD, Transport::Forward)}
-            {scrubber::view(player, &clock, send)}
-            <span class="clock">{clock}</span>
-            <select aria-label="Speed" {onchange}>{speeds.collect::<Html>()}</select>
-        </div>
-    }
+    html! { <select aria-label="Speed" {onchange}>{options.collect::<Html>()}</select> }
 }
