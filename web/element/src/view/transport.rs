@@ -29,7 +29,7 @@ pub fn view(player: &Player, send: &Callback<Command>) -> Html {
         <div class="transport">
             {memo((playing, send.clone()), |(playing, send)| buttons(*playing, send))}
             {scrubber::view(player, &clock, send)}
-            <span class="clock">{clock}</span>
+            <span class="clock"><span>{clock}</span></span>
             {memo((player.playback.speed, send.clone()), |(speed, send)| speeds(*speed, send))}
         </div>
     }
