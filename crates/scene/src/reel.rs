@@ -1,26 +1,22 @@
-//! Winds a world to any beat of a show: forwards by applying facts, backwards from a checkpoint.
-//! A sampled show has a still ready for each beat.
+//! Winds a world to any beat of a show: forwards by applying facts, and backwards by starting again, as a show keeps
+//! few enough of them. A sampled show has a still ready for each beat.
+
+use std::rc::Rc;
 
 use crate::show::Show;
 use crate::timeline::Score;
 use crate::world::World;
 
-const CHECKPOINTS: usize = 8;
-/// Fewer beats than this replay faster than a checkpoint is copied.
-const CLOSEST_CHECKPOINTS: usize = 2_000;
-
 pub(crate) struct Reel {
-    pub world: World,
+    pub world: Rc<World>,
     /// For each job.
     pub scores: Vec<Score>,
     done: usize,
-    checkpoints: Vec<World>,
 }
 
 impl Reel {
     pub fn new(show: &Show) -> Self {
-        let world = World::new(&show.figure.scenario);
-        Self { checkpoints: vec![world.clone()], world, scores: Vec::new(), done: 0 }
+        Self { world: Rc::new(World::new(&show.figure.scenario)), scores: Vec::new(), done: 0 }
     }
 
     /// Leaves the world as it is when `done` beats are over.
@@ -29,28 +25,23 @@ impl Reel {
             return;
         }
         if let Some(still) = show.still(done) {
-            (self.world, self.scores, self.done) = (still.world.clone(), still.scores.clone(), done);
+            *self = Self { world: still.world.clone(), scores: still.scores.clone(), done };
             return;
         }
-        let scenario = &show.figure.scenario;
-        let spacing = (show.timeline.beats.len() / CHECKPOINTS).max(CLOSEST_CHECKPOINTS);
-        let nearest = (done / spacing).min(self.checkpoints.len() - 1);
-        if done < self.done || nearest * spacing > self.done {
-            self.world = self.checkpoints[nearest].clone();
-            self.done = nearest * spacing;
+        if done < self.done {
+            *self = Self::new(show);
         }
+        let scenario = &show.figure.scenario;
+        let world = Rc::get_mut(&mut self.world).expect("only a still's world is shared");
         for beat in self.done..done {
-            if beat == self.checkpoints.len() * spacing {
-                self.checkpoints.push(self.world.clone());
-            }
             if let Some(errand) = show.timeline.beats[beat].errand {
-                self.world.run_errand(errand);
+                world.run_errand(errand);
             }
             for (at, fact) in show.facts_of(beat) {
-                self.world.apply(scenario, *at, fact);
+                world.apply(scenario, *at, fact);
             }
         }
         self.done = done;
-        self.scores = scenario.job_ids().map(|job| Score::of(&self.world, job)).collect();
+        self.scores = scenario.job_ids().map(|job| Score::of(world, job)).collect();
     }
 }

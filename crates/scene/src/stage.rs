@@ -7,7 +7,7 @@ use queuescope_core::JobId;
 use crate::draw::Frame;
 use crate::layout::Layout;
 use crate::reel::Reel;
-use crate::sentence::fate_words;
+use crate::sentence::{fate_words, unit_of};
 use crate::shape::Scene;
 use crate::show::Show;
 use crate::timeline::{Moment, Position};
@@ -80,7 +80,7 @@ impl Stage {
         });
         let all = owed.len().max(score.owed as usize);
         let more = (all > most).then(|| format!("{} more", all - most));
-        let mut cells = vec![format!("{} {}", score.effects, job.unit)];
+        let mut cells = vec![format!("{} {}", score.effects, unit_of(score.effects, &job.unit))];
         cells.extend(
             [score.owed, score.once, score.repeated, score.missed, score.dead, score.waiting]
                 .map(|count| count.to_string()),

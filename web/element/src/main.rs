@@ -5,7 +5,17 @@ use queuescope_element as _;
 
 /// Smaller than Rust's own.
 #[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: rlsf::SmallGlobalTlsf = rlsf::SmallGlobalTlsf::new();
+mod allocator {
+    struct Options;
+
+    impl rlsf::GlobalTlsfOptions for Options {
+        const ENABLE_REALLOCATION: bool = false;
+        /// Or the memory of one large run would be no use to a larger one.
+        const COALESCE_POOLS: bool = true;
+    }
+
+    #[global_allocator]
+    static ALLOCATOR: rlsf::GlobalTlsf<Options> = rlsf::GlobalTlsf::new();
+}
 
 fn main() {}

@@ -74,11 +74,18 @@ async fn make(figure: Rc<Figure>, as_written: bool, noted: Option<u64>, thousand
     let scenario = &figure.scenario;
     let (mut run, mut facts, mut over) = begin(scenario);
     let mut sampler = (!over).then(|| Sampler::new(&figure, &facts));
-    while let Some(sampler) = sampler.as_mut().filter(|_| !over) {
+    while let Some(sampler) = &mut sampler {
+        // One step can make any number of facts, as when a whole backlog expires.
+        for some in mem::take(&mut facts).chunks(SLICE_STEPS as usize) {
+            end_slice().await;
+            sampler.record(some);
+        }
+        if over {
+            break;
+        }
         end_slice().await;
         over = run.advance(SLICE_STEPS);
-        sampler.record(&mem::take(&mut facts));
-        sampler.record(&run.take_facts());
+        facts = run.take_facts();
         thousandths.set(thousandths.get().max(run.progress()));
     }
     let report = run.finish();

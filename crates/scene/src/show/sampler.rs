@@ -4,8 +4,9 @@
 //! out as both grow.
 
 use std::mem;
+use std::rc::Rc;
 
-use queuescope_core::{Fact, Time};
+use queuescope_core::{Fact, Ledger, Time};
 use queuescope_format::Figure;
 
 use super::scores::Scoreboard;
@@ -23,7 +24,7 @@ const MOST_ITEMS: u64 = 400_000;
 pub(crate) struct Still {
     pub at: Time,
     /// Only as much of it as can be drawn.
-    pub world: World,
+    pub world: Rc<World>,
     /// For each job.
     pub scores: Vec<Score>,
     /// Nothing happened between the still before and this instant.
@@ -35,7 +36,7 @@ pub(crate) struct Still {
 pub(super) struct Sampler<'a> {
     figure: &'a Figure,
     world: World,
-    blank: World,
+    blank: Rc<Ledger>,
     board: Scoreboard,
     reporter: Reporter,
     stills: Vec<Still>,
@@ -53,11 +54,10 @@ pub(super) struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     /// `first` are some of the first facts, which must still be recorded.
     pub fn new(figure: &'a Figure, first: &[(Time, Fact)]) -> Self {
-        let blank = World::new(&figure.scenario);
         Self {
             figure,
-            world: blank.clone(),
-            blank,
+            world: World::new(&figure.scenario),
+            blank: Rc::new(Ledger::new(&figure.scenario)),
             board: Scoreboard::new(figure.scenario.jobs.len()),
             reporter: Reporter::default(),
             stills: Vec::new(),
@@ -114,7 +114,7 @@ impl<'a> Sampler<'a> {
         thin.kept.backlogs = chart::backlogs(figure, world);
         self.fineness = self.fineness.min(MOST_ITEMS / (items as u64 + 1)).max(COARSEST);
         let after_a_lull = mem::take(&mut self.instants) <= 1;
-        self.stills.push(Still { at: self.now, world: thin, scores, after_a_lull, news, facts: self.facts });
+        self.stills.push(Still { at: self.now, world: Rc::new(thin), scores, after_a_lull, news, facts: self.facts });
         if self.stills.len() > self.kept + self.fineness as usize {
             self.thin_out();
         }

@@ -7,7 +7,7 @@ use queuescope_core::{Absence, Cause, Fact, Fate, JobId, MessageId, Scenario, Ti
 use super::narration::{Topic, of_verdict};
 use super::wording::of_fact;
 use super::{MarkKind, Score};
-use crate::sentence::Sentence;
+use crate::sentence::{Sentence, say};
 use crate::world::World;
 
 const KINDS: [MarkKind; 4] = [MarkKind::Publish, MarkKind::Crash, MarkKind::Loss, MarkKind::Repeat];
@@ -59,7 +59,13 @@ impl Reporter {
         };
         self.news.mark(kind, true);
         if self.would_tell(topic) {
-            self.news.remark = of_fact(scenario, at, fact, &[]);
+            self.news.remark = match fact {
+                // It may stay on show for thousands of messages more.
+                Fact::Sent { producer, .. } => {
+                    Some((topic, say!("{} has begun to publish.", scenario.producer(*producer).label.as_str())))
+                }
+                _ => of_fact(scenario, at, fact, &[]),
+            };
         }
     }
 

@@ -127,7 +127,7 @@ pub(crate) fn arrange_stills(
     for (index, still) in stills.iter().enumerate().skip(1) {
         let last = index + 1 == stills.len();
         director.still = index;
-        let line = still.news.remark.as_ref().map(|(_, sentence)| (Line::of(sentence.clone()), false));
+        let line = still.news.remark.as_ref().map(|(topic, sentence)| (Line::of(sentence.clone()), topic.is_trouble()));
         let start = director.add(still.at, 0, None, line);
         director.timeline.beats.last_mut().into_iter().for_each(|beat| beat.leaps = !still.after_a_lull);
         director.mark(start, still.news.marks(), false);

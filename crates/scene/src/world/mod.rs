@@ -5,6 +5,7 @@ mod thinned;
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::rc::Rc;
 
 use queuescope_core::{
     Absence, Bill, BrokerId, CopyId, Fact, JobId, Ledger, MessageId, Move, Parcel, Place, ProducerId, Removal,
@@ -14,9 +15,9 @@ use queuescope_core::{
 pub use readers::{Claim, Readers};
 pub use thinned::Kept;
 
-#[derive(Clone)]
 pub struct World {
-    pub ledger: Ledger,
+    /// Thinned worlds share one that is blank.
+    pub ledger: Rc<Ledger>,
     pub bill: Bill,
     pub producers: Vec<Outbox>,
     pub brokers: Vec<Store>,
@@ -36,7 +37,7 @@ pub struct Outbox {
     pub answered: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Store {
     /// Copies that were ever kept here.
     pub written: u64,
@@ -73,7 +74,7 @@ pub struct Hidden {
     pub until: Time,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Partition {
     /// Records before this offset have expired.
     pub start: usize,
@@ -86,7 +87,7 @@ pub struct Partition {
     pub quota: WriteQuota,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Crew {
     pub seats: Vec<Seat>,
     /// In the order they came to be owed.
@@ -95,7 +96,7 @@ pub struct Crew {
     pub acks: u64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Seat {
     pub away: Option<(Absence, Option<Time>)>,
     pub hands: VecDeque<Parcel>,
@@ -126,9 +127,9 @@ pub enum Leg {
 }
 
 /// The item at `index`, growing the list to reach it.
-fn reach<T: Default + Clone>(list: &mut Vec<T>, index: usize) -> &mut T {
+fn reach<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
     if list.len() <= index {
-        list.resize(index + 1, T::default());
+        list.resize_with(index + 1, T::default);
     }
     &mut list[index]
 }
@@ -194,12 +195,12 @@ impl Store {
 impl World {
     pub fn new(scenario: &Scenario) -> Self {
         Self {
-            ledger: Ledger::new(scenario),
+            ledger: Rc::new(Ledger::new(scenario)),
             bill: Bill::new(scenario),
             producers: vec![Outbox::default(); scenario.producers.len()],
-            brokers: vec![Store::default(); scenario.brokers.len()],
-            groups: vec![Readers::default(); scenario.groups.len()],
-            jobs: vec![Crew::default(); scenario.jobs.len()],
+            brokers: scenario.brokers.iter().map(|_| Store::default()).collect(),
+            groups: scenario.groups.iter().map(|_| Readers::default()).collect(),
+            jobs: scenario.jobs.iter().map(|_| Crew::default()).collect(),
             kept: Kept::default(),
         }
     }
@@ -232,7 +233,7 @@ impl World {
     }
 
     pub fn apply(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
-        self.ledger.record(at, fact);
+        Rc::get_mut(&mut self.ledger).expect("a thinned world takes no facts").record(at, fact);
         self.apply_unjudged(scenario, at, fact);
     }
 

@@ -4,7 +4,7 @@ use queuescope_core::{Fact, GroupId, Move, Parcel, Release, Scenario, Time, Work
 
 use super::{Hidden, World, reach};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Readers {
     /// The group is dealing its partitions. Only the cursors say which of them wait meanwhile.
     pub rebalancing: bool,

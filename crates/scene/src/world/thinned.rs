@@ -1,6 +1,9 @@
 //! A copy of a world with only what a picture shows: every count, and the few messages that are in view.
 
-use queuescope_core::{JobId, MessageId, Scenario, Time, Verdict};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use queuescope_core::{JobId, Ledger, MessageId, Scenario, Time, Verdict};
 use queuescope_format::Series;
 
 use super::{Crew, Partition, Readers, Seat, Store, World};
@@ -13,7 +16,7 @@ const ROWS: usize = 8;
 const MOST_CELLS: usize = 256;
 
 /// What a thinned world can no longer work out.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Kept {
     /// For each job, of the messages that it still lists as owed.
     verdicts: Vec<Vec<Option<Verdict>>>,
@@ -29,28 +32,32 @@ impl World {
         }
     }
 
-    /// The copy, which can take no more facts, and about how many items it holds. `blank` is the world before any.
-    pub fn thinned(&self, scenario: &Scenario, blank: &World) -> (World, usize) {
-        let mut thin = World { bill: self.bill.clone(), producers: self.producers.clone(), ..blank.clone() };
+    /// The copy, and about how many items it holds.
+    pub fn thinned(&self, scenario: &Scenario, blank: &Rc<Ledger>) -> (World, usize) {
+        let (mut brokers, mut groups, mut jobs, mut kept) = (Vec::new(), Vec::new(), Vec::new(), Kept::default());
         let mut items = 0;
-        for (id, (store, thin)) in self.brokers.iter().zip(&mut thin.brokers).enumerate() {
-            let groups = || scenario.groups.iter().zip(&self.groups).filter(|(group, _)| group.log.index() == id);
-            let partitions = store.partitions.iter().enumerate().map(|(index, partition)| {
-                let cursors = groups().filter_map(|(_, readers)| readers.cursors.get(index)?.offset);
-                partition.thinned((index < ROWS).then(|| cursors.collect()))
-            });
-            *thin = Store {
-                inbox: store.inbox.iter().take(IN_VIEW).copied().collect(),
-                left_out: store.inbox.len().saturating_sub(IN_VIEW),
-                partitions: partitions.collect(),
-                open: store.open.clone(),
-                places: Vec::new(),
-                ..*store
-            };
-            items += thin.inbox.len() + thin.partitions.iter().map(|it| 2 + it.records.len() / 2).sum::<usize>() + 8;
+        for (id, store) in self.brokers.iter().enumerate() {
+            let mut partitions = Vec::new();
+            for (index, partition) in store.partitions.iter().enumerate() {
+                let mut wanted = Vec::new();
+                if index < ROWS {
+                    wanted = vec![partition.start, partition.end().saturating_sub(IN_VIEW)];
+                    for (group, readers) in scenario.groups.iter().zip(&self.groups) {
+                        if group.log.index() == id {
+                            wanted.push(readers.cursors.get(index).and_then(|cursor| cursor.offset).unwrap_or(0));
+                        }
+                    }
+                }
+                items += 2 + wanted.len() * IN_VIEW / 4;
+                partitions.push(partition.thinned(&wanted));
+            }
+            let inbox: VecDeque<_> = store.inbox.iter().take(IN_VIEW).copied().collect();
+            items += 8 + inbox.len();
+            let (left_out, open) = (store.inbox.len() - inbox.len(), store.open.clone());
+            brokers.push(Store { inbox, left_out, partitions, open, places: Vec::new(), ..*store });
         }
-        for ((group, readers), thin) in scenario.groups.iter().zip(&self.groups).zip(&mut thin.groups) {
-            *thin =
+        for (group, readers) in scenario.groups.iter().zip(&self.groups) {
+            let mut thin =
                 Readers { rebalancing: readers.rebalancing, cursors: readers.cursors.clone(), ..Readers::default() };
             for (claims, partition) in readers.claims.iter().zip(&self.store(group.log).partitions).take(ROWS) {
                 let first = partition.end().saturating_sub(IN_VIEW);
@@ -58,32 +65,32 @@ impl World {
                 thin.claims.push(claims.get(first..).unwrap_or_default().to_vec());
             }
             items += thin.cursors.len() + thin.claims.len() * IN_VIEW / 2;
+            groups.push(thin);
         }
-        for (id, crew) in scenario.job_ids().zip(&self.jobs) {
-            let crew = crew.thinned();
-            thin.kept.verdicts.push(crew.owed.iter().map(|message| self.ledger.verdict(id, *message)).collect());
-            items += crew.seats.iter().map(|seat| 2 + seat.hands.len() / 8).sum::<usize>() + crew.owed.len() / 4 + 8;
-            thin.jobs[id.index()] = crew;
+        for id in scenario.job_ids() {
+            let crew = self.jobs[id.index()].thinned();
+            kept.verdicts.push(crew.owed.iter().map(|message| self.ledger.verdict(id, *message)).collect());
+            items += 8 + crew.seats.iter().map(|seat| 2 + seat.hands.len() / 8).sum::<usize>() + crew.owed.len() / 4;
+            jobs.push(crew);
         }
-        (thin, items)
+        let (ledger, bill, producers) = (blank.clone(), self.bill.clone(), self.producers.clone());
+        (World { ledger, bill, producers, brokers, groups, jobs, kept }, items)
     }
 }
 
 impl Partition {
-    /// A partition with a row keeps its newest records, and those that its `cursors` come to next.
-    fn thinned(&self, cursors: Option<Vec<usize>>) -> Self {
+    /// Keeps a row of records from each of the `wanted` offsets.
+    fn thinned(&self, wanted: &[usize]) -> Self {
         let mut thin = Self { start: self.start, quota: self.quota, ..Self::default() };
-        if let Some(mut wanted) = cursors {
-            wanted.extend([self.start, self.end().saturating_sub(IN_VIEW)]);
-            let mut next = 0;
-            while let Some(from) = wanted.iter().copied().min() {
-                wanted.retain(|offset| *offset != from);
-                for offset in from.max(next)..self.end().min(from + IN_VIEW) {
-                    thin.offsets.push(offset);
-                    thin.records.push(self.records[offset]);
-                }
-                next = from + IN_VIEW;
+        let mut next = 0;
+        while let Some(from) = wanted.iter().filter(|from| **from + IN_VIEW > next).min() {
+            for offset in next.max(*from)..self.end().min(from + IN_VIEW) {
+                thin.offsets.push(offset);
+                thin.records.push(self.records[offset]);
             }
+            next = from + IN_VIEW;
+        }
+        if !wanted.is_empty() {
             thin.segments = self.segments[self.segments.len().saturating_sub(IN_VIEW)..].to_vec();
         }
         thin.offsets.push(self.end());
