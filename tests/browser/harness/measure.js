@@ -57,7 +57,7 @@ export async function layoutFaults(figure, notches) {
       if (size < 11.95) yield `"${name}" is ${size} px high`;
     }
 
-    const controls = shown(".transport :is(button, input, select, .clock), .controls :is(button, input, label, .reading), .tool");
+    const controls = shown(".transport :is(button, input, select, .clock span), .controls :is(button, input, label, .reading), .tool");
     yield* crowding(controls.map(boxOf), whole, "figure");
     for (const one of [...controls, ...shown("figcaption, .narration, .panel")]) {
       if (one.scrollWidth > one.clientWidth + 1) yield `"${boxOf(one).name}" does not fit in its box`;

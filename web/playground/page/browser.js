@@ -1,7 +1,5 @@
 // What is shorter in JavaScript than through web-sys. `src/browser.rs` calls these.
 
-import { simulate } from "../queuescope-load.js";
-
 /** @typedef {HTMLElement & { scenario?: string, ready: Promise<void>, snapshot(): string | undefined }} Stage */
 
 /**
@@ -42,26 +40,6 @@ export async function show(stage, text, afresh, atMs) {
 
 /** @param {Stage} stage */
 export const snapshot = (stage) => stage.snapshot?.();
-
-/**
- * @param {string[]} runs
- * @param {(news: number | string | Error) => void} tell Hears nothing once the work is cancelled.
- * @returns {() => void} Cancels.
- */
-export function simulateAll(runs, tell) {
-  const cancel = new AbortController();
-  const { signal } = cancel;
-  async function runEach() {
-    const reports = [];
-    for (const [done, run] of runs.entries()) {
-      reports.push(await simulate(run, { signal, onProgress: (share) => tell((done + share) / runs.length) }));
-    }
-    return JSON.stringify(reports);
-  }
-  const end = (/** @type {string | Error} */ outcome) => signal.aborted || tell(outcome);
-  runEach().then(end, end);
-  return () => cancel.abort();
-}
 
 /**
  * @param {string} name

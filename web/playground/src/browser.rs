@@ -16,10 +16,6 @@ extern "C" {
     pub fn show(stage: &Element, text: &str, afresh: bool, at_ms: Option<f64>);
     /// The run on the stage, as the JSON of a link.
     pub fn snapshot(stage: &Element) -> Option<String>;
-    /// `runs` are scenarios as JSON. `tell` hears the progress, and at last a list of reports as JSON or an `Error`.
-    /// Gives a function that cancels.
-    #[wasm_bindgen(js_name = simulateAll)]
-    pub fn simulate_all(runs: Vec<String>, tell: JsValue) -> Function;
     pub fn download(name: &str, text: &str);
     pub fn address(page: &str) -> String;
     pub async fn copy(field: &Element) -> JsValue;
@@ -29,6 +25,14 @@ extern "C" {
     pub fn focus(selector: &str);
     #[wasm_bindgen(js_name = goToLine)]
     pub fn go_to_line(line: usize, column: usize);
+}
+
+#[wasm_bindgen(raw_module = "./compare.js")]
+extern "C" {
+    /// `runs` are scenarios as JSON. `tell` hears the progress, and at last a list of reports as JSON or an `Error`.
+    /// Gives a function that cancels.
+    #[wasm_bindgen(js_name = simulateAll)]
+    pub fn simulate_all(runs: Vec<String>, tell: JsValue) -> Function;
 }
 
 #[wasm_bindgen(raw_module = "./files.js")]
