@@ -111,8 +111,8 @@ test("simulate() tells its progress, and can be given up", async ({ page, site, 
 });
 
 test("a scenario past a limit is refused, and one that cannot end says what kept it going", async ({ page, blog }) => {
-  const figure = await mount({ page, blog }, shop(ENDLESS + 1));
-  const { stderr } = await reportOf("-", shop(ENDLESS + 1)).catch((failure) => failure);
+  const figure = await mount({ page, blog }, shop(1e9));
+  const { stderr } = await reportOf("-", shop(1e9)).catch((failure) => failure);
   await expect(figure.getByRole("alert")).toContainText(stderr.split("\n")[0].replace(/^[^:]*/, "scenario"));
 
   const looping = {
