@@ -1,44 +1,74 @@
 //! Playing: a moment is the same however it was reached, and any question about it has an answer.
 
-use fastrand::Rng;
-use queuescope_core::{Fact, Node};
-use queuescope_format::Edits;
-use queuescope_properties::Weather;
-use queuescope_scene::{Layer, Stage, export, fixes, inspect, story};
+use std::rc::Rc;
 
-use crate::hunt::{hunt, short_show};
+use fastrand::Rng;
+use queuescope_core::{Fact, Node, Producer, record_within};
+use queuescope_format::{Edits, Setting};
+use queuescope_properties::Weather;
+use queuescope_scene::{Layer, Show, Stage, export, fixes, inspect, story};
+
+use crate::faults::faults;
+use crate::hunt::{Census, hunt, short_show};
+
+/// Seeks back and forth on one stage, and compares each moment with a fresh stage's.
+fn wander(show: &Rc<Show>, census: &mut Census) {
+    let (timeline, mut rng) = (&show.timeline, Rng::with_seed(show.report.digest));
+    let width = rng.choice([343.0, 920.0]).unwrap();
+    let (mut wandering, mut last) = (Stage::new(show.clone(), width), timeline.length());
+    wandering.scene(last, timeline.moment(last));
+    for _ in 0..5 {
+        let position = rng.u32(..=timeline.length());
+        let (mut fresh, moment) = (Stage::new(show.clone(), width), timeline.moment(position));
+        let scene = wandering.scene(position, moment);
+        assert!(scene == fresh.scene(position, moment), "the scenes differ (at {position} ms, from {last} ms)");
+        assert_eq!(wandering.ledger(moment, 20), fresh.ledger(moment, 20));
+        // A link holds a playhead.
+        let reopened = timeline.moment(timeline.position(timeline.playhead(position)));
+        assert_eq!((reopened.time, show.facts_by(reopened).len()), (moment.time, show.facts_by(moment).len()));
+
+        assert_eq!(faults(&scene, false, true), [""; 0], "at {width} px and {position} ms");
+
+        census.count_if(position < last, "back");
+        census.count_if(
+            scene.parts.iter().any(|part| part.layer == Layer::Moving && !part.shapes.is_empty()),
+            "in flight",
+        );
+        last = position;
+    }
+    let end = timeline.moment(timeline.length());
+    for (row, job) in wandering.ledger(end, 0).iter().zip(&show.report.jobs) {
+        let counts = [job.owed, job.once, job.duplicated, job.missed, job.dead_lettered, job.pending];
+        assert_eq!(row.cells[1..7], counts.map(|count| count.to_string()), "the picture ends as the report does");
+    }
+}
 
 #[test]
 fn rewinding_equals_replaying() {
-    hunt(40, Weather::Wild, &["back", "in flight", "counts and levels"], |document, census| {
-        let Some(show) = short_show(document) else { return census.count("too long") };
-        let (timeline, mut rng) = (&show.timeline, Rng::with_seed(show.report.digest));
-        let width = rng.choice([343.0, 920.0]).unwrap();
-        let (mut wandering, mut last) = (Stage::new(show.clone(), width), timeline.length());
-        wandering.scene(last, timeline.moment(last));
-        for _ in 0..5 {
-            let position = rng.u32(..=timeline.length());
-            let (mut fresh, moment) = (Stage::new(show.clone(), width), timeline.moment(position));
-            let scene = wandering.scene(position, moment);
-            assert!(scene == fresh.scene(position, moment), "the scenes differ (at {position} ms, from {last} ms)");
-            assert_eq!(wandering.ledger(moment, 20), fresh.ledger(moment, 20));
-            // A link holds a playhead.
-            let reopened = timeline.moment(timeline.position(timeline.playhead(position)));
-            assert_eq!((reopened.time, show.facts_by(reopened).len()), (moment.time, show.facts_by(moment).len()));
+    hunt(40, Weather::Wild, &["back", "in flight"], |document, census| match short_show(document) {
+        Some(show) => wander(&show, census),
+        None => census.count("too long"),
+    });
+}
 
-            census.count_if(position < last, "back");
-            census.count_if(
-                scene.parts.iter().any(|part| part.layer == Layer::Moving && !part.shapes.is_empty()),
-                "in flight",
-            );
-            last = position;
-        }
-        let end = timeline.moment(timeline.length());
-        census.count_if(show.facts_by(end).len() > 2_500, "counts and levels");
-        for (row, job) in wandering.ledger(end, 0).iter().zip(&show.report.jobs) {
-            let counts = [job.owed, job.once, job.duplicated, job.missed, job.dead_lettered, job.pending];
-            assert_eq!(row.cells[1..7], counts.map(|count| count.to_string()), "the picture ends as the report does");
-        }
+#[test]
+fn so_it_does_in_a_run_too_large_to_keep_its_facts() {
+    hunt(5, Weather::Wild, &["back", "sampled"], |document, census| {
+        let scenario = document.figure(&[]).unwrap().scenario;
+        let count = 8_000 / scenario.jobs.len().max(1);
+        let flood = |producer: &Producer| {
+            format!("; producer.{0}.phases=; producer.{0}.count={count}; producer.{0}.every=0.02", producer.name)
+        };
+        let settings =
+            Setting::parse_all(&format!("run_for=200{}", scenario.producers.iter().map(flood).collect::<String>()))
+                .unwrap();
+        let Some(whole) = record_within(&document.figure(&settings).unwrap().scenario, 100_000) else {
+            return census.count("too long");
+        };
+        let show = Rc::new(Show::load(document, &settings).unwrap());
+        assert_eq!(show.report, whole.report);
+        census.count_if(show.is_sampled(), "sampled");
+        wander(&show, census);
     });
 }
 
