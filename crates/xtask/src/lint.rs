@@ -7,12 +7,21 @@ use crate::process::{Run, summarise};
 use crate::setup::{self, JAVA_SOURCES, WASM};
 use crate::toolbox::{Toolbox, entries};
 
+const FUZZ_TARGETS: &str = "queuescope-fuzz/targets";
+const SHELL_SCRIPTS: [&str; 2] = [".ci/run", "fuzz/run"];
 const STRICTLY: [&str; 4] = ["--all-targets", "--", "-D", "warnings"];
 
 pub fn run(tools: &Toolbox) -> Result {
     summarise(vec![
         ("rustfmt", tools.command("cargo").args(["fmt", "--all", "--check"]).run()),
-        ("clippy", tools.command("cargo").args(["clippy", "--workspace", "--features", PROBE]).args(STRICTLY).run()),
+        (
+            "clippy",
+            tools
+                .command("cargo")
+                .args(["clippy", "--workspace", "--features", PROBE, "--features", FUZZ_TARGETS])
+                .args(STRICTLY)
+                .run(),
+        ),
         ("clippy for wasm", clippy_for_wasm(tools)),
         ("rustfmt and clippy for the benchmark's peers", peers(tools)),
         ("eslint", setup::npm_script(tools, "lint")),
@@ -20,7 +29,7 @@ pub fn run(tools: &Toolbox) -> Result {
         ("ruff check", python_module(tools, &["ruff", "check"])),
         ("ruff format", python_module(tools, &["ruff", "format", "--check"])),
         ("mypy", python_module(tools, &["mypy"])),
-        ("shellcheck", setup::shellcheck(tools).and_then(|()| tools.command("shellcheck").arg(".ci/run").run())),
+        ("shellcheck", setup::shellcheck(tools).and_then(|()| tools.command("shellcheck").args(SHELL_SCRIPTS).run())),
         ("javac", javac(tools)),
         ("checkstyle", checkstyle(tools)),
     ])

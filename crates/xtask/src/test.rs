@@ -1,5 +1,8 @@
 //! Runs the test suites.
 
+use std::panic::resume_unwind;
+use std::thread;
+
 use crate::process::{Run, summarise};
 use crate::setup::{self, DrivenChromium, WASM};
 use crate::toolbox::Toolbox;
@@ -33,15 +36,20 @@ impl Suite {
 
 /// Goes on after a suite fails, so that a missing browser does not hide what the others would say.
 pub fn run(tools: &Toolbox, suites: &[Suite], args: &[String]) -> Result {
-    let mut built = None;
     // Node comes first, so that the journeys get the site as it is published: minified.
     let build = || setup::node_packages(tools).and_then(|()| site::build(tools));
-    let mut site = || built.get_or_insert_with(build).clone();
+    let native = || tools.command("cargo").args(["test", "--workspace", "--no-fail-fast"]).args(args).run();
+    let needs_site = suites.iter().any(|suite| matches!(suite, Suite::Chromium | Suite::Firefox));
+    // Much of building the site uses one core, and the native tests need none of its tools.
+    let (site, native) = thread::scope(|scope| {
+        let native = scope.spawn(|| if suites.contains(&Suite::Native) { native() } else { Ok(()) });
+        (if needs_site { build() } else { Ok(()) }, native.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    });
     let outcomes = suites.iter().map(|&suite| {
         let outcome = match suite {
-            Suite::Native => tools.command("cargo").args(["test", "--workspace", "--no-fail-fast"]).args(args).run(),
+            Suite::Native => native.clone(),
             Suite::Wasm => in_wasm(tools, args),
-            Suite::Chromium | Suite::Firefox => site().and_then(|()| journeys(tools, suite, args)),
+            Suite::Chromium | Suite::Firefox => site.clone().and_then(|()| journeys(tools, suite, args)),
         };
         (suite.name(), outcome)
     });

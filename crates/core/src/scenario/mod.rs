@@ -95,7 +95,7 @@ impl Producer {
     }
 
     /// The phase of the message with this number, and how many of that phase come before it.
-    pub fn phase_of(&self, number: u32) -> Option<(Phase, u32)> {
+    pub(crate) fn phase_of(&self, number: u32) -> Option<(Phase, u32)> {
         let index = self.phases.partition_point(|phase| phase.through < number);
         let before = index.checked_sub(1).map_or(0, |earlier| self.phases[earlier].through);
         Some((*self.phases.get(index)?, number - before - 1))
@@ -178,7 +178,7 @@ impl Scenario {
     }
 
     /// LAM-2: an invocation carries at most 6 MB, reckoned by the largest message that anyone sends.
-    pub fn largest_batch(&self, job: JobId) -> u32 {
+    pub(crate) fn largest_batch(&self, job: JobId) -> u32 {
         let job = self.job(job);
         let largest = self.producers.iter().filter(|_| job.lambda.is_some()).map(|producer| producer.size).max();
         largest.map_or(job.batch, |size| ((6 << 20) / size.max(1)).clamp(1, job.batch.into()) as u32)
