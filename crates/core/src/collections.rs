@@ -15,6 +15,11 @@ const LONG: usize = 1 << 19;
 /// Never iterate over one: its order differs between platforms.
 pub(crate) type Map = hashbrown::HashMap<u64, u64, BuildHasherDefault<Digest>>;
 
+/// An empty list that can [`reach`] so many elements without moving.
+pub(crate) fn with_room<T>(elements: usize) -> Vec<T> {
+    Vec::with_capacity(elements + if elements < SHORT { 0 } else { SHORT })
+}
+
 /// The element at `index`, after growing the list to reach it. A long list grows by more, to do so less often.
 #[inline]
 pub(crate) fn reach<T: Clone + Default>(list: &mut Vec<T>, index: usize) -> &mut T {
@@ -45,9 +50,10 @@ fn widen<T>(queue: &mut VecDeque<T>) {
     queue.reserve_exact(growth(queue.len()));
 }
 
-/// A long list grows by an eighth, as doubling it would reserve gigabytes that are never used.
+/// A long list grows by an eighth, as doubling it would reserve gigabytes that are never used. Wasm cannot grow a block
+/// in place, and would keep every one that was outgrown.
 fn growth(length: usize) -> usize {
-    if length < LONG { length.max(4) } else { length / 8 }
+    if length < LONG || cfg!(target_family = "wasm") { length.max(4) } else { length / 8 }
 }
 
 /// A priority queue of `(rank, item)`, lowest first, that costs no more than a plain queue while entries come in order.

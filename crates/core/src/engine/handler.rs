@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
-use crate::collections::{Map, reach};
+use crate::collections::{Map, reach, with_room};
 use crate::luck::{Luck, Purpose};
 use crate::{CrashPoint, Duration, Idempotency, Job, MessageId, Outcome, Work};
 
@@ -28,10 +28,10 @@ pub(super) struct Attempt {
 }
 
 impl Handler {
-    pub fn new(job: &Job) -> Self {
+    pub fn new(job: &Job, messages: u32) -> Self {
         let mut handler = Self {
             role: Luck(0).with_text(&job.role),
-            attempts: Vec::new(),
+            attempts: with_room(messages as usize),
             work_on: Map::default(),
             fail_on: Map::default(),
             crash_on: Map::default(),

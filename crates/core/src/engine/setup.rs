@@ -68,7 +68,7 @@ impl<'a> Engine<'a> {
             idle: stations.iter().map(|_| Line::default()).collect(),
             stations,
             groups,
-            handlers: scenario.jobs.iter().map(Handler::new).collect(),
+            handlers: scenario.jobs.iter().map(|job| Handler::new(job, scenario.message_count())).collect(),
             crews,
             workers,
             batch: Vec::new(),

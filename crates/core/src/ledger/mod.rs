@@ -16,7 +16,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
-use crate::collections::{Map, reach};
+use crate::collections::{Map, reach, with_room};
 use crate::{Cause, Group, JobId, MessageId, Move, Parcel, Scenario, WorkerId};
 use plan::Plan;
 
@@ -136,11 +136,15 @@ impl Ledger {
     }
 
     pub(crate) fn with_catalog(scenario: &Scenario, catalog: Catalog) -> Self {
+        let messages = scenario.message_count() as usize;
         let books = Books {
-            send_order: Vec::new(),
+            send_order: with_room(messages),
             published: 0,
-            copies: Vec::new(),
-            accounts: vec![Account::default(); scenario.jobs.len()],
+            copies: with_room(messages * scenario.brokers.len()),
+            accounts: scenario
+                .job_ids()
+                .map(|_| Account { entries: with_room(messages), ..Account::default() })
+                .collect(),
             groups: scenario.groups.iter().map(GroupNotes::new).collect(),
             obstacles: vec![VecDeque::new(); scenario.brokers.len() + scenario.groups.len()],
             waiting: 0,
