@@ -116,5 +116,5 @@ export async function answers(page, moves) {
  */
 export function percentile(values, share) {
   if (values.length === 0) throw new Error("nothing was measured");
-  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
+  return [...values].sort((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 }
