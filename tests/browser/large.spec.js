@@ -44,7 +44,7 @@ test("a large run plays as counts, and gives the command line's report and a pic
   await expect(figure.locator(".picture")).toContainText(`${LARGE} sent`);
   await expect(figure.getByText("plays as snapshots")).toBeVisible();
   await figure.getByRole("button", { name: /^Inspect orders/i }).press("Enter");
-  await expect(figure.locator(".panel")).toContainText("keeps only counts");
+  await expect(figure.locator(".panel")).toContainText(/SQS queue, as of .*later details are not kept/);
 
   await figure.getByRole("button", { name: "Share" }).click();
   await figure.getByRole("button", { name: "Download SVG" }).click();
@@ -123,6 +123,9 @@ test("a scenario past a limit is refused, and one that cannot end says what kept
   await figure.evaluate((element, scenario) => void (element.scenario = scenario), looping);
   expect((await reportIn(figure)).stopped).toBe("budget");
   await expect(figure.getByText(/cannot end.*o1 kept coming back to search/)).toBeVisible();
+  await figure.getByRole("slider", { name: "Time" }).press("End");
+  await figure.getByRole("button", { name: /o1: .*Ask why/ }).click();
+  await expect(figure.locator(".panel")).toContainText(/Why has Search not handled o1 yet\? as of/);
 });
 
 inPlayground("the playground runs and compares large drafts, and both can be cancelled", async ({ page, playground }) => {

@@ -38,6 +38,15 @@ export async function show(stage, text, afresh, atMs) {
   stage.style.minHeight = "";
 }
 
+/**
+ * Waits for the stage to act on an event, which it does in its own time, and for any large run that follows.
+ * @param {Stage} stage
+ */
+export async function settled(stage) {
+  await new Promise((resolve) => setTimeout(resolve));
+  await stage.ready?.catch(() => {});
+}
+
 /** @param {Stage} stage */
 export const snapshot = (stage) => stage.snapshot?.();
 

@@ -14,6 +14,7 @@ use crate::model::{Action, open};
 #[wasm_bindgen(raw_module = "./browser.js")]
 extern "C" {
     pub fn show(stage: &Element, text: &str, afresh: bool, at_ms: Option<f64>);
+    pub async fn settled(stage: &Element);
     /// The run on the stage, as the JSON of a link.
     pub fn snapshot(stage: &Element) -> Option<String>;
     pub fn download(name: &str, text: &str);

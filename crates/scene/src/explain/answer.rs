@@ -19,6 +19,15 @@ pub fn notice(text: &str) -> Value {
     table(vec![("title", sentence(&text.into()))])
 }
 
+/// Adds to the small words beside the title.
+pub fn qualify(answer: &mut Value, words: &str) {
+    let kind = answer.get("kind").map_or(words.into(), |kind| format!("{}, {words}", kind.as_text()));
+    if let Value::Table(entries) = answer {
+        entries.retain(|(key, _)| key != "kind");
+        entries.push(("kind".into(), kind.into()));
+    }
+}
+
 pub fn inspection(Inspection { title, kind, settings, heading, contents }: &Inspection) -> Value {
     let setting = |(name, value): &(String, String)| table(vec![("name", text(name)), ("value", text(value))]);
     table(vec![

@@ -4,12 +4,10 @@
 
 mod answer;
 
-use std::rc::Rc;
+use queuescope_core::{Cause, JobId, MessageId, Node, Time, Value};
+use queuescope_format::{Document, Edits, Error, Origin, Shared, to_json};
 
-use queuescope_core::{Cause, JobId, MessageId, Node, Scenario, Time, Value};
-use queuescope_format::{Document, Edits, Error, Figure, Origin, Shared, to_json};
-
-use crate::{Fix, Inspection, Loading, Show, fixes, inspect, story};
+use crate::{Fix, Loading, Show, fixes, inspect, roughly, story};
 
 /// Asks what the node called `name` holds or, given a message, for that job's story of it.
 pub struct Question<'a> {
@@ -32,9 +30,9 @@ struct Run {
     json: String,
     document: Document,
     edits: Edits,
-    figure: Rc<Figure>,
-    /// `None` for a run that is too large to keep its facts.
-    show: Option<Show>,
+    show: Show,
+    /// Whether the run is so large that `show` holds only its start.
+    partial: bool,
     /// Finding fixes takes many trial runs, so the last found are kept with what they mend.
     fixes: Option<((JobId, MessageId, Cause), Vec<Fix>)>,
 }
@@ -58,15 +56,31 @@ impl Run {
         };
         let document = Document::from_tree("scenario", tree);
         let mut loading = Loading::new(&document, &edits.flatten(&document.tree))?;
-        Ok(Self { json: json.into(), document, edits, show: loading.advance(), figure: loading.figure, fixes: None })
+        let (show, partial) = loading.advance().map_or_else(|| (loading.start_only(), true), |show| (show, false));
+        Ok(Self { json: json.into(), document, edits, show, partial, fixes: None })
     }
 
     fn answer(&mut self, name: &str, message: Option<&str>, now: Time, facts: usize) -> Value {
-        let scenario = &self.figure.scenario;
+        if !self.partial {
+            return self.tell(name, message, now, facts);
+        }
+        let kept_to = self.show.report.ended_at;
+        let facts = self.show.facts.partition_point(|(at, _)| *at <= now);
+        let mut answer = self.tell(name, message, now.min(kept_to), facts);
+        if now >= kept_to {
+            answer::qualify(
+                &mut answer,
+                &format!("as of {}, since later details are not kept", roughly(kept_to.since_start())),
+            );
+        }
+        answer
+    }
+
+    fn tell(&mut self, name: &str, message: Option<&str>, now: Time, facts: usize) -> Value {
+        let (show, facts) = (&self.show, self.show.first_facts(facts));
+        let scenario = &show.figure.scenario;
         let nodes = scenario.producer_ids().map(Node::Producer).chain(scenario.broker_ids().map(Node::Broker));
         let subject = nodes.chain(scenario.job_ids().map(Node::Job)).find(|node| scenario.name(*node) == name);
-        let Some(show) = &self.show else { return outline(scenario, subject.filter(|_| message.is_none())) };
-        let facts = show.first_facts(facts);
         let (job, message) = match (subject, message.map(|name| scenario.message_named(name))) {
             (Some(node), None) => return answer::inspection(&inspect(scenario, facts, now, node)),
             (Some(Node::Job(job)), Some(Some(message))) => (job, message),
@@ -80,16 +94,4 @@ impl Run {
         });
         answer::story(show, job, message, story.as_ref(), fixes.unwrap_or_default())
     }
-}
-
-/// All that can be said without a run's facts.
-fn outline(scenario: &Scenario, node: Option<Node>) -> Value {
-    let Some(node) = node else {
-        return answer::notice("This run is too large to tell a message's story. Send fewer messages, or set run_for.");
-    };
-    let contents =
-        vec!["These are its settings at the start. A run this large keeps only counts of what it holds.".into()];
-    let mut found = Inspection { heading: String::new(), contents, ..inspect(scenario, &[], Time::START, node) };
-    found.settings.retain(|(name, _)| !name.ends_with("so far"));
-    answer::inspection(&found)
 }

@@ -7,7 +7,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use queuescope_core::{Fact, Run, Scenario, Time};
+use queuescope_core::{Fact, Recording, Run, Scenario, Time, record_up_to};
 use queuescope_format::{Document, Error, Figure, Setting};
 
 use super::Show;
@@ -61,6 +61,17 @@ impl Loading {
             Poll::Ready(show) => Some(show),
             Poll::Pending => None,
         }
+    }
+
+    /// Gives the run up, for a show of only as many of its first facts as can be kept.
+    pub(crate) fn start_only(self) -> Show {
+        let figure = self.figure;
+        let Recording { facts, mut report } = record_up_to(&figure.scenario, MOST_FACTS);
+        let facts = &facts[..facts.len().min(MOST_FACTS)];
+        report.ended_at = facts.last().map_or(Time::START, |(at, _)| *at);
+        let cast = Cast::new(&figure, &World::new(&figure.scenario));
+        let (timeline, facts, _) = timeline::arrange(&figure, &cast, facts, &report, &[]);
+        Show { figure, report, cast, timeline, facts, stills: Vec::new(), plots: Vec::new(), noted: None }
     }
 
     /// An estimate from 0 to 1, which never falls.

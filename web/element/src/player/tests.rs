@@ -217,11 +217,14 @@ fn changes_made_while_one_waits_add_up_to_one_step() {
 }
 
 #[test]
-fn a_large_run_shows_settings_and_owns_up_to_having_no_stories() {
+fn a_large_run_tells_stories_of_its_start_and_says_when_that_is_all() {
     let mut player = open("dashboard-zero", "producer.checkout.count=9000");
     fetch_explainer(&mut player);
     player.obey(Command::Act(Action::Ask(SEARCH, MessageId(0))));
-    assert!(panel_title(&mut player).starts_with("This run is too large"));
-    player.obey(Command::Act(Action::Inspect(Node::Job(SEARCH))));
-    assert!(Part(&player.answer().unwrap()).items("settings").count() > 0);
+    for (millis, qualified) in [(300_000, false), (u64::MAX / 1_000, true)] {
+        seek(&mut player, millis);
+        let answer = player.answer().unwrap();
+        assert!(Part(&answer).items("steps").count() > 1);
+        assert_eq!(Part(&answer).text("kind").starts_with("as of "), qualified);
+    }
 }

@@ -12,7 +12,8 @@ pub fn view(show: &Show) -> Html {
         }
         _ => String::new(),
     };
-    let sampled = "A run this large plays as snapshots of its counts and levels, and tells no message's story.";
+    let sampled =
+        "A run this large plays as snapshots of its counts and levels. Its details are kept only for its start.";
     html! {
         <div role="status">
             <p class="notice cut-short">{(!cut_short.is_empty()).then_some(cut_short)}</p>

@@ -3,6 +3,7 @@
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use queuescope_format::{Origin, Setting, Shared, lookup};
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::Props;
@@ -39,10 +40,13 @@ pub fn Stage(props: &Props) -> Html {
     use_effect_with(tweaks.setter(), |tweaks| {
         let listen = |name| {
             let tweaks = tweaks.clone();
-            Some(EventListener::new(browser::find(STAGE)?.as_ref(), name, move |_| {
-                let tweaks = tweaks.clone();
-                // The figure acts on an event in its own time.
-                Timeout::new(0, move || tweaks.set(changes_on_stage().unwrap_or_default())).forget();
+            let stage = browser::find(STAGE)?;
+            Some(EventListener::new(&stage.clone(), name, move |_| {
+                let (tweaks, stage) = (tweaks.clone(), stage.clone());
+                spawn_local(async move {
+                    browser::settled(&stage).await;
+                    tweaks.set(changes_on_stage().unwrap_or_default());
+                });
             }))
         };
         let listeners = ["click", "input", "keyup"].map(listen);
