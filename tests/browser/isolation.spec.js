@@ -55,12 +55,14 @@ test("a figure runs out of memory", async ({ page, blog, problems }) => {
   });
   const { first, expectOnlyTheFirstToStop } = await openPair({ page, blog, problems });
 
-  await first.evaluate((element) => {
+  const enlarging = first.evaluate((element) => {
     // Pages that are never touched cost nothing, and the allocator does not know of these.
     const [most, spare] = [65_536, 100];
     window.memory.grow(most - spare - window.memory.grow(0));
     element.set("producer.checkout.count", 1_000_000);
+    return element.ready;
   });
+  await expect(enlarging).rejects.toThrow("this run stopped");
 
   await expectOnlyTheFirstToStop();
 });
