@@ -106,7 +106,8 @@ impl Document {
                 if arises(middle) { with = middle } else { without = middle }
             }
             error.place.setting = Some(settings[without].to_string());
-            if error.cause.contains("not `{") {
+            // As bytes, since the standard search for text weighs on the element.
+            if error.cause.as_bytes().windows(6).any(|part| part == b"not `{") {
                 error.suggestion =
                     Some("A table here is JSON, {\"at\": \"5s\"}, within single quotes in a shell.".into());
             }
