@@ -123,6 +123,7 @@ impl Catalog {
         series.first_variant + (number as usize - 1) % variants
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     fn locate(&self, message: MessageId) -> (&Series, u32) {
         let series = &self.series[self.producer(message).index()];
         (series, message.0 - series.first + 1)

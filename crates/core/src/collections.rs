@@ -4,7 +4,6 @@ use alloc::collections::{BinaryHeap, VecDeque};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::hash::BuildHasherDefault;
-use core::mem;
 
 use crate::Time;
 use crate::digest::Digest;
@@ -97,19 +96,22 @@ impl Line {
         self.first
     }
 
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn pop(&mut self) -> Option<(u64, u32)> {
-        let next = if self.latecomers.is_empty() { self.in_order.pop_front() } else { self.pop_either() };
-        mem::replace(&mut self.first, next)
+        let (rank, item) = self.first?;
+        if self.latecomers.is_empty() {
+            self.first = self.in_order.pop_front();
+        } else {
+            self.promote_either();
+        }
+        Some((rank, item))
     }
 
-    fn pop_either(&mut self) -> Option<(u64, u32)> {
-        let Reverse(late) = self.latecomers.peek()?;
-        if self.in_order.front().is_some_and(|front| front <= late) {
-            self.in_order.pop_front()
-        } else {
-            self.latecomers.pop().map(|late| late.0)
-        }
+    fn promote_either(&mut self) {
+        self.first = match (self.in_order.front(), self.latecomers.peek()) {
+            (Some(front), Some(Reverse(late))) if front <= late => self.in_order.pop_front(),
+            _ => self.latecomers.pop().map(|late| late.0),
+        };
     }
 
     pub fn len(&self) -> usize {

@@ -22,7 +22,6 @@ pub(crate) struct Journal<'a> {
     pub digest: Digest,
     pub bill: Bill,
     pub brokers: Vec<BrokerReport>,
-    pub facts: u64,
     /// What the run has cost so far, against its budget.
     pub steps: u64,
     /// When something last happened.
@@ -44,7 +43,6 @@ impl<'a> Journal<'a> {
             digest: Digest::default(),
             bill: Bill::new(scenario),
             brokers: vec![BrokerReport::default(); scenario.brokers.len()],
-            facts: 0,
             steps: 0,
             active_at: Time::START,
             most_repeated: None,
@@ -57,7 +55,6 @@ impl<'a> Journal<'a> {
     /// Inlined where the kind of fact is known, each fold here shrinks to its one arm.
     #[cfg_attr(for_speed, inline(always))]
     pub fn note(&mut self, fact: Fact) {
-        self.facts += 1;
         self.steps += 1;
         self.active_at = self.now;
         self.digest.add(self.now, &fact);
@@ -66,6 +63,18 @@ impl<'a> Journal<'a> {
         self.bill.enter(self.scenario, self.now, &fact);
         if let Some(tape) = &mut self.tape {
             tape.push((self.now, fact));
+        }
+    }
+
+    pub fn facts_on_tape(&self) -> usize {
+        self.tape.as_ref().map_or(0, Vec::len)
+    }
+
+    /// Notes that the job is owed the message, unless it already was.
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn owe(&mut self, job: JobId, message: MessageId) {
+        if !self.ledger.was_owed(job, message) {
+            self.note(Fact::Owed { job, message });
         }
     }
 

@@ -9,7 +9,8 @@ use crate::{Result, setup};
 const BUDGET_BYTES: usize = 200_000;
 const DOWNLOADS: [&str; 3] = ["queuescope.js", "queuescope-load.js", "queuescope-element_bg.wasm"];
 /// Minifying moves these into the loader, with any JavaScript that a crate brings along.
-const UNMINIFIED: [&str; 2] = ["queuescope-element.js", "queuescope-streams.js"];
+const UNMINIFIED: [&str; 4] =
+    ["queuescope-element.js", "queuescope-instances.js", "queuescope-slices.js", "queuescope-streams.js"];
 
 /// `shortfall` says what the build lacked to be as small as it can be.
 pub fn check(tools: &Toolbox, dist: &Path, shortfall: Option<String>) -> Result {

@@ -35,13 +35,19 @@ enum Tariff {
     PubsubSubscription,
 }
 
+#[derive(Clone, Copy)]
+enum Paid {
+    Working,
+    Polling,
+}
+
 /// How a job calls its broker.
 #[derive(Clone)]
 struct Crew {
     source: BrokerId,
     received_together: u32,
     acknowledged_together: u32,
-    lambda: bool,
+    paid_while: Option<Paid>,
     /// For each worker, how many messages it holds, if it is up.
     hands: Vec<Option<u32>>,
 }
@@ -119,7 +125,11 @@ impl Bill {
             source: scenario.source(id),
             received_together: job.batch,
             acknowledged_together: if matches!(job.ack, Ack::AfterBatch | Ack::Before) { job.batch } else { 1 },
-            lambda: job.lambda.is_some(),
+            paid_while: match scenario.broker(scenario.source(id)).system {
+                _ if job.lambda.is_some() => Some(Paid::Working),
+                System::Sqs(_) => Some(Paid::Polling),
+                _ => None,
+            },
             hands: Vec::new(),
         });
         let jobs = vec![Usage::default(); scenario.jobs.len()];
@@ -186,6 +196,12 @@ impl Bill {
     fn call(&mut self, at: Time, id: BrokerId, message: MessageId, caller: Caller, together: u32) -> u64 {
         let (tariff, usage) = (self.tariffs[id.index()], &mut self.brokers[id.index()]);
         let Some(&(_, size, weight)) = self.loads.iter().find(|(end, ..)| message.0 < *end) else { return 0 };
+        // The commonest call by far, to which all that follows gives the same.
+        if together == 1 && tariff == Tariff::Sqs && size <= REQUEST_BYTES {
+            let bytes = if matches!(caller, Caller::Acknowledger(_)) { 0 } else { weight * size };
+            (usage.call, usage.requests, usage.bytes) = (None, usage.requests + weight, usage.bytes + bytes);
+            return weight * size;
+        }
         let pubsub = matches!(tariff, Tariff::PubsubTopic | Tariff::PubsubSubscription);
         let size = match caller {
             Caller::Acknowledger(_) | Caller::Extender if pubsub => return 0,
@@ -213,15 +229,14 @@ impl Bill {
     #[cfg_attr(for_speed, inline(always))]
     fn hold(&mut self, at: Time, worker: WorkerId, change: fn(Option<u32>) -> Option<u32>) {
         let crew = &mut self.crews[worker.job.index()];
-        let (lambda, held) = (crew.lambda, reach(&mut crew.hands, worker.seat.into()));
-        let counts = |held: Option<u32>| u32::from(held.is_some_and(|count| (count > 0) == lambda));
+        let (gauge, counts): (_, fn(Option<u32>) -> bool) = match crew.paid_while {
+            Some(Paid::Working) => (&mut self.jobs[worker.job.index()].busy, |held| held > Some(0)),
+            Some(Paid::Polling) => (&mut self.brokers[crew.source.index()].busy, |held| held == Some(0)),
+            None => return,
+        };
+        let (held, counts) = (reach(&mut crew.hands, worker.seat.into()), |held| u32::from(counts(held)));
         let before = counts(*held);
         *held = change(*held);
-        let gauge = match self.tariffs[crew.source.index()] {
-            _ if lambda => &mut self.jobs[worker.job.index()].busy,
-            Tariff::Sqs => &mut self.brokers[crew.source.index()].busy,
-            _ => return,
-        };
         gauge.set(at, gauge.level + counts(*held) - before);
     }
 }

@@ -69,7 +69,8 @@ struct Engine<'a> {
     batch: Vec<Delivery>,
 }
 
-/// A broker at work.
+/// A broker at work. A plain tag is quicker to read than one folded into a field.
+#[repr(u8)]
 enum Station<'a> {
     Queue(Box<Queue<'a>>),
     Topic(Topic<'a>),
@@ -93,15 +94,15 @@ impl<'a> Station<'a> {
 }
 
 impl Engine<'_> {
-    /// Rings alarms until the run is over, or has taken so many steps or had more than so many facts.
-    fn run_until(&mut self, steps: u64, facts: u64) -> bool {
+    /// Rings alarms until the run is over, or has taken so many steps or has more than so many facts on tape.
+    fn run_until(&mut self, steps: u64, facts: usize) -> bool {
         let end = self.scenario.run_for.map(|length| Time::START + length);
         while end.is_some() || self.timers.pressing > 0 || self.journal.ledger.waiting() > 0 {
             let Some((at, alarm, index)) = self.timers.take_next() else { break };
             if end.is_some_and(|end| at > end) {
                 break;
             }
-            if self.journal.steps >= steps || self.journal.facts > facts {
+            if self.journal.steps >= steps || self.journal.facts_on_tape() > facts {
                 self.timers.set(alarm, index, Some(at));
                 return false;
             }

@@ -46,7 +46,7 @@ pub fn record_within(scenario: &Scenario, max_facts: usize) -> Option<Recording>
 
 /// Stops as `budget` once the history is longer than `max_facts`.
 pub fn record_up_to(scenario: &Scenario, max_facts: usize) -> Recording {
-    let mut run = Run { max_facts: max_facts as u64, ..Run::recorded(scenario) };
+    let mut run = Run { max_facts, ..Run::recorded(scenario) };
     run.advance(u64::MAX);
     Recording { facts: run.take_facts(), report: run.finish() }
 }
@@ -55,7 +55,7 @@ pub fn record_up_to(scenario: &Scenario, max_facts: usize) -> Recording {
 pub struct Run<'a> {
     engine: Engine<'a>,
     budget: u64,
-    max_facts: u64,
+    max_facts: usize,
     stopped: Option<Stopped>,
 }
 
@@ -72,7 +72,7 @@ impl<'a> Run<'a> {
     fn with_tape(scenario: &'a Scenario, tape: Option<Tape>) -> Self {
         let mut engine = Engine::new(scenario, tape);
         engine.open();
-        Self { engine, budget: scenario.step_budget(), max_facts: u64::MAX, stopped: None }
+        Self { engine, budget: scenario.step_budget(), max_facts: usize::MAX, stopped: None }
     }
 
     /// Goes on for about so many steps, and says whether the run is over.
@@ -83,7 +83,7 @@ impl<'a> Run<'a> {
         }
         if engine.run_until(engine.journal.steps.saturating_add(steps).min(self.budget), self.max_facts) {
             self.stopped = Some(if engine.scenario.run_for.is_some() { Stopped::RunFor } else { Stopped::Idle });
-        } else if engine.journal.steps >= self.budget || engine.journal.facts > self.max_facts {
+        } else if engine.journal.steps >= self.budget || engine.journal.facts_on_tape() > self.max_facts {
             self.stopped = Some(Stopped::Budget { culprit: engine.culprit() });
         }
         self.stopped.is_some()

@@ -112,7 +112,7 @@ impl Engine<'_> {
             task.ending = Some(if moves_on { Release::Skipped } else { Release::Failed });
         }
         task.stage += 1;
-        if outcome == Some(Outcome::Effect) {
+        if outcome == Some(Outcome::Effect) && !scenario.job(job).to.is_empty() {
             self.write_all(&scenario.job(job).to, parcel.message, Source::Job(job, parcel.copy));
         }
         if crashes {
@@ -149,6 +149,7 @@ impl Engine<'_> {
     }
 
     /// Starts whatever may start, or closes the batch if nothing is left.
+    #[cfg_attr(for_speed, inline(always))]
     fn carry_on(&mut self, index: usize) {
         let job = self.scenario.job(self.workers[index].id.job);
         let (parallel, lambda) = (job.parallel, job.lambda.is_some());
@@ -238,7 +239,6 @@ impl Engine<'_> {
         }
     }
 
-    #[cfg_attr(for_speed, inline(always))]
     fn close_batch(&mut self, index: usize) {
         for task in 0..self.workers[index].batch.tasks.len() {
             let batch = &self.workers[index].batch;

@@ -10,23 +10,31 @@ use crate::{kafka, kinesis, pubsub, routes, sns, sqs};
 impl Engine<'_> {
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn write_all(&mut self, brokers: &[BrokerId], message: MessageId, from: Source) {
-        brokers.iter().for_each(|broker| self.owe(*broker, message));
+        for broker in brokers {
+            self.owe(*broker, message);
+        }
         for broker in brokers {
             self.try_write(*broker, message, from, 1, None);
         }
     }
 
     /// A message bound for `broker` is owed to every job that it leads to.
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn owe(&mut self, broker: BrokerId, message: MessageId) {
+        for &job in &self.downstream[broker.index()] {
+            if !self.scenario.job(job).wants_all {
+                return self.owe_by_filter(broker, message);
+            }
+            self.journal.owe(job, message);
+        }
+    }
+
+    fn owe_by_filter(&mut self, broker: BrokerId, message: MessageId) {
         let mut matching = None;
         for &job in &self.downstream[broker.index()] {
-            if self.journal.ledger.was_owed(job, message) {
-                continue;
-            }
-            if self.scenario.job(job).wants_all
-                || matching.get_or_insert_with(|| self.past_filters(broker, message)).contains(&job)
-            {
-                self.journal.note(Fact::Owed { job, message });
+            let mut matches = || matching.get_or_insert_with(|| self.past_filters(broker, message)).contains(&job);
+            if self.scenario.job(job).wants_all || (!self.journal.ledger.was_owed(job, message) && matches()) {
+                self.journal.owe(job, message);
             }
         }
     }

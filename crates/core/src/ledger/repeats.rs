@@ -67,6 +67,7 @@ impl Books {
 }
 
 impl Entry {
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn blame_release(&mut self, worker: WorkerId, parcel: Parcel, why: Release) {
         if self.in_hand && self.seat == worker.seat && self.had_only_effect_from(parcel) {
             self.in_hand = false;

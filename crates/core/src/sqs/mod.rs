@@ -44,6 +44,7 @@ impl<'a> Queue<'a> {
         self.settings.fifo && self.settings.quotas
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub fn send(&mut self, message: MessageId, from: Source, journal: &mut Journal) {
         if self.settings.fifo && self.recent.is_repeat(self.leases.catalog.dedup_id(message), journal.now) {
             journal.note(Fact::Refused { broker: self.id, message, from, why: Refusal::Deduplicated });

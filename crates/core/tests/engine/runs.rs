@@ -133,7 +133,7 @@ fn the_digest_of_a_seed_is_fixed() {
         kafka.log.partitions = 3
         job.a = { from = 'inbox', work = { p50 = '1s', p99 = '20s' }, fail_rate = 0.1 }
         job.b = { from = 'log', workers = 2, crash_rate = 0.1 }";
-    assert_eq!(run(&scenario(text)).digest, 0xb11e5ce10332812b);
+    assert_eq!(run(&scenario(text)).digest, 0xe64bd801bcf9854);
     assert_ne!(run(&scenario(&format!("seed = 2\n{text}"))).digest, run(&scenario(text)).digest);
 }
 
