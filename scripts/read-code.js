@@ -17,7 +17,7 @@ export const unsigned = (value) => (value < 0x80 ? [value] : [(value & 0x7f) | 0
 
 const isLocal = (/** @type {number} */ opcode) => opcode >= 0x20 && opcode <= 0x22;
 
-class Reader {
+export class Reader {
   at = 8;
 
   /** @param {Uint8Array} bytes */

@@ -4,6 +4,7 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
+import { Reader, unsigned } from "./read-code.js";
 
 const [GLUE, WASM] = ["dist/queuescope-element.js", "dist/queuescope-element_bg.wasm"];
 const [IMPORTS, EXPORTS, FUNCTION] = [2, 7, 0];
@@ -12,26 +13,15 @@ const MODULE = "./queuescope-element_bg.js";
 const wasm = readFileSync(WASM);
 const release = createHash("sha256").update(wasm).digest("hex").slice(0, 8);
 let glue = readFileSync(GLUE, "utf8");
-let at = 8;
-
-function readNumber() {
-  let value = 0;
-  for (let shift = 0; ; shift += 7) {
-    value |= (wasm[at] & 0x7f) << shift;
-    if (wasm[at++] < 0x80) return value;
-  }
-}
+const reader = new Reader(wasm);
 
 function readName() {
-  const length = readNumber();
-  return wasm.toString("utf8", at, (at += length));
+  const length = reader.number();
+  return wasm.toString("utf8", reader.at, (reader.at += length));
 }
 
-/** @param {number} value @returns {number[]} */
-const number = (value) => (value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...number(value >>> 7)]);
-
 /** @param {string} text */
-const name = (text) => [...number(text.length), ...Buffer.from(text)];
+const name = (text) => [...unsigned(text.length), ...Buffer.from(text)];
 
 /** Renames a property in the glue, and gives the new name's bytes. @param {string} from @param {string} to */
 function rename(from, to) {
@@ -41,27 +31,27 @@ function rename(from, to) {
 
 /** @param {number} index */
 function importEntry(index) {
-  const [module, field, kind] = [readName(), readName(), wasm[at++]];
+  const [module, field, kind] = [readName(), readName(), reader.byte()];
   if (module !== MODULE || kind !== FUNCTION) throw new Error(`${WASM} has an unexpected import: ${module} ${field}`);
-  return [...name(release), ...rename(field, `i${index}`), kind, ...number(readNumber())];
+  return [...name(release), ...rename(field, `i${index}`), kind, ...unsigned(reader.number())];
 }
 
 /** @param {number} index */
 function exportEntry(index) {
-  const [field, kind] = [readName(), wasm[at++]];
-  return [...(kind === FUNCTION ? rename(field, `e${index}`) : name(field)), kind, ...number(readNumber())];
+  const [field, kind] = [readName(), reader.byte()];
+  return [...(kind === FUNCTION ? rename(field, `e${index}`) : name(field)), kind, ...unsigned(reader.number())];
 }
 
-const sections = [wasm.subarray(0, at)];
-while (at < wasm.length) {
-  const [start, id, length] = [at, wasm[at++], readNumber()];
+const sections = [wasm.subarray(0, reader.at)];
+while (reader.at < wasm.length) {
+  const [start, id, length] = [reader.at, reader.byte(), reader.number()];
   const entry = { [IMPORTS]: importEntry, [EXPORTS]: exportEntry }[id];
   if (entry) {
-    const count = readNumber();
-    const body = [...number(count), ...Array.from({ length: count }, (_, index) => entry(index)).flat()];
-    sections.push(Buffer.from([id, ...number(body.length), ...body]));
+    const entries = reader.list(entry);
+    const body = [...unsigned(entries.length), ...entries.flat()];
+    sections.push(Buffer.from([id, ...unsigned(body.length), ...body]));
   } else {
-    sections.push(wasm.subarray(start, (at += length)));
+    sections.push(wasm.subarray(start, (reader.at += length)));
   }
 }
 writeFileSync(WASM, Buffer.concat(sections));

@@ -1,6 +1,6 @@
 // The packages away from a browser: in Node, under TypeScript, and through `cargo install`.
 
-import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
@@ -50,7 +50,8 @@ test("`cargo install` gives a program with its figures, from a path and from git
   const repository = join(TARGET, "install-test");
   rmSync(repository, { recursive: true, force: true });
   mkdirSync(repository);
-  for (const name of ["Cargo.toml", "Cargo.lock", "crates", "web"]) cpSync(join(ROOT, name), join(repository, name), { recursive: true });
+  const listed = await run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: ROOT });
+  for (const name of listed.split("\0").filter((name) => name && existsSync(join(ROOT, name)))) cpSync(join(ROOT, name), join(repository, name));
   const date = "2000-01-01T00:00:00Z";
   const git = (...args) => run("git", args, { cwd: repository, env: { ...process.env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date } });
   await git("init");

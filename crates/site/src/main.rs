@@ -1,7 +1,8 @@
 //! Trunk's post-build hook. It writes each built-in figure's file, gives it a picture for readers without scripts,
-//! and keeps its room in the essay, so that nothing jumps when it loads. It writes the format's JSON Schema too,
-//! and makes each bundle's JavaScript able to start more than one instance.
+//! and keeps its room in the essay, so that nothing jumps when it loads. It also lists the chapters, writes the
+//! format's JSON Schema, and makes each bundle's JavaScript able to start more than one instance.
 
+mod chapters;
 mod fallback;
 mod glue;
 mod room;
@@ -24,7 +25,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for entry in fs::read_dir(&site)? {
         let path = entry?.path();
         if path.extension().is_some_and(|extension| extension == "html") {
-            pages.push((fs::read_to_string(&path)?, path));
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            pages.push((chapters::list_in(&fs::read_to_string(&path)?, &name), path));
         }
     }
     let mut rooms = String::new();
