@@ -49,6 +49,8 @@ function sheet(css) {
   return made;
 }
 
+const SNAPSHOT = Symbol.for("queuescope.snapshot");
+
 const cancelled = () => new DOMException("the run was cancelled", "AbortError");
 
 /** @param {string | null} attribute */
@@ -150,7 +152,7 @@ function define() {
     }
 
     /** For the playground, and not promised: the run as the JSON of a link. @returns {string | undefined} */
-    snapshot() {
+    [SNAPSHOT]() {
       return this.#enter()?.shared(true, false);
     }
 
@@ -312,7 +314,7 @@ function define() {
       root.addEventListener("click", ({ target }) => {
         if (!(target instanceof Element)) return;
         if (target.matches(".share")) this.#share(figure, signal);
-        if (target.matches("[part]")) open(new URL(`playground/index.html#run=${encodeURIComponent(`${this.snapshot()}`)}`, HOME));
+        if (target.matches("[part]")) open(new URL(`playground/index.html#run=${encodeURIComponent(`${this[SNAPSHOT]()}`)}`, HOME));
       });
       await drawn;
       while (this.#working && !signal.aborted) await this.#working;

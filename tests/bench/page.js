@@ -80,7 +80,10 @@ const PARTS = {
     await slow(page);
     await page.getByRole("button", { name: "Restart", exact: true }).first().click();
     const timings = await frames(page, () => page.waitForTimeout(PLAYING_MS));
-    return [timed("Headline: script and layout, ms a frame, p95", timings, 0.95, 8, "frames")];
+    return [
+      timed("Headline: script and layout, ms a frame, median", timings, 0.5, 8, "frames"),
+      timed("Headline: script and layout, ms a frame, p95", timings, 0.95, 8, "frames"),
+    ];
   },
 
   async sliders() {
@@ -102,6 +105,7 @@ const PARTS = {
     const slowest = timings.reduce((a, b) => (b.wall > a.wall ? b : a));
     return [
       timed("Headline: slider to picture, ms, median", timings.filter(({ name }) => name === timings[0].name), 0.5, 50, "moves"),
+      timed("Every figure: slider to picture, ms, median", timings, 0.5, 50, "moves"),
       timed("Every figure: slider to picture, ms, p95", timings, 0.95, 50, "moves"),
       timed("Every figure: slider to picture, ms, slowest", timings, 1, 50, `moves; ${slowest.name}`),
     ];
@@ -119,7 +123,10 @@ const PARTS = {
     await slow(page);
     const shares = [0.97, 0.03, 0.5, 0.49, 1, 0, 0.75, 0.25, 0.26, 0.9];
     const timings = await answers(page, movesOf(page.getByRole("slider", { name: "Time" }), shares));
-    return [timed(`Seek in ${published} messages, ms, slowest`, timings, 1, 50, "seeks, the first included")];
+    return [
+      timed(`Seek in ${published} messages, ms, median`, timings, 0.5, 50, "seeks"),
+      timed(`Seek in ${published} messages, ms, slowest`, timings, 1, 50, "seeks, the first included"),
+    ];
   },
 
   async rest() {

@@ -107,19 +107,23 @@ impl Display for Point {
 
 /// A chain of cubic curves: a start, then two handles and an end for each.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Wire(Vec<Point>);
+pub(crate) struct Wire {
+    points: Vec<Point>,
+    /// As path data, which every frame needs.
+    data: String,
+}
 
 impl Wire {
     pub fn from(start: Point) -> Self {
-        Self(vec![start])
+        Self { points: vec![start], data: format!("M{start}C") }
     }
 
     pub fn start(&self) -> Point {
-        self.0[0]
+        self.points[0]
     }
 
     pub fn end(&self) -> Point {
-        self.0[self.0.len() - 1]
+        self.points[self.points.len() - 1]
     }
 
     pub fn straight(self, to: Point) -> Self {
@@ -150,23 +154,20 @@ impl Wire {
     }
 
     fn curve(mut self, first: Point, second: Point, to: Point) -> Self {
-        self.0.extend([first, second, to]);
+        self.points.extend([first, second, to]);
+        self.data += &format!(" {first} {second} {to}");
         self
     }
 
     pub fn path(&self) -> String {
-        let mut path = format!("M{}C", self.start());
-        for point in &self.0[1..] {
-            path += &format!(" {point}");
-        }
-        path
+        self.data.clone()
     }
 
     /// The same line as short straight pieces.
     pub fn track(&self) -> Vec<Point> {
         const PIECES: u8 = 12;
         let mut track = vec![self.start()];
-        for curve in self.0.windows(4).step_by(3) {
+        for curve in self.points.windows(4).step_by(3) {
             for piece in 1..=PIECES {
                 let share = f32::from(piece) / f32::from(PIECES);
                 let [a, b, c] = [0, 1, 2].map(|index| curve[index].towards(curve[index + 1], share));

@@ -2,7 +2,7 @@
 
 use queuescope_core::{JobId, MessageId, Node, WorkerId};
 
-use crate::geometry::{Point, Px, Rect, rect};
+use crate::geometry::{Point, Rect, rect};
 use crate::palette::Paint;
 use crate::text::Font;
 
@@ -98,13 +98,6 @@ pub enum Anchor {
     End,
 }
 
-/// A shape in SVG's terms, apart from its colours.
-pub struct Element<'a> {
-    pub tag: &'static str,
-    pub attributes: Vec<(&'static str, String)>,
-    pub text: Option<&'a str>,
-}
-
 impl Shape {
     fn new(form: Form) -> Self {
         Self { form, fill: None, stroke: None, dash: None, opacity: 1.0 }
@@ -167,47 +160,5 @@ impl Shape {
                 Some(rect(left, at.y - font.size / 2.0, width, font.size))
             }
         }
-    }
-
-    pub fn element(&self) -> Element<'_> {
-        let mut attributes = Vec::new();
-        let mut lengths = |pairs: &[(&'static str, f32)]| {
-            attributes.extend(pairs.iter().map(|(name, length)| (*name, Px(*length).to_string())));
-        };
-        if self.opacity < 1.0 {
-            lengths(&[("opacity", self.opacity)]);
-        }
-        if let Some((_, width)) = self.stroke {
-            lengths(&[("stroke-width", width)]);
-        }
-        let (tag, text) = match &self.form {
-            Form::Box { area, radius } => {
-                lengths(&[("x", area.x), ("y", area.y), ("width", area.w), ("height", area.h), ("rx", *radius)]);
-                ("rect", None)
-            }
-            Form::Circle { centre, radius } => {
-                lengths(&[("cx", centre.x), ("cy", centre.y), ("r", *radius)]);
-                if self.dash.is_some() {
-                    // Dashes start at twelve o'clock.
-                    attributes.push(("transform", format!("rotate(-90 {centre})")));
-                }
-                ("circle", None)
-            }
-            Form::Path { data, at, scale } => {
-                attributes.push(("d", data.clone()));
-                attributes.push(("transform", format!("translate({at}) scale({})", Px(*scale))));
-                ("path", None)
-            }
-            Form::Text { text, at, font, anchor } => {
-                lengths(&[("x", at.x), ("y", at.y + font.size * 0.355), ("font-size", font.size)]);
-                attributes.push(("font-weight", if font.bold { "600" } else { "400" }.into()));
-                attributes.push(("text-anchor", ["start", "middle", "end"][*anchor as usize].into()));
-                ("text", Some(text.as_str()))
-            }
-        };
-        if let Some((dash, gap)) = self.dash {
-            attributes.push(("stroke-dasharray", format!("{} {}", Px(dash), Px(gap))));
-        }
-        Element { tag, attributes, text }
     }
 }

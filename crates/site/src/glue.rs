@@ -8,6 +8,11 @@ use std::path::Path;
 /// From here on is the code that fetches the wasm, which the loader does itself.
 const FETCHING: &str = "async function __wbg_load(";
 
+/// A frame sends dozens of short strings, and `TextDecoder` is slow to start on each.
+const DECODING: &str = "return cachedTextDecoder.decode(bytes);";
+const SHORT_CUT: &str =
+    "if (bytes.length < 40 && bytes.every((byte) => byte < 128)) return String.fromCharCode.apply(null, bytes);";
+
 /// Wraps the JavaScript of each wasm file in the folder.
 pub fn wrap_all(folder: &Path) -> Result<(), Box<dyn Error>> {
     for entry in fs::read_dir(folder)? {
@@ -32,6 +37,8 @@ fn wrap(glue: &str) -> Option<String> {
             body += line;
         }
     }
+    let (before, after) = body.split_once(DECODING)?;
+    let body = [before, SHORT_CUT, DECODING, after].concat();
     let parts = format!("api: {{ {} }}, imports: __wbg_get_imports(), start: __wbg_finalize_init", names.join(", "));
     Some(format!("{imports}export default function () {{\n{body}return {{ {parts} }};\n}}\n"))
 }

@@ -1,6 +1,6 @@
 // What is shorter in JavaScript than through web-sys. `src/browser.rs` calls these.
 
-/** @typedef {HTMLElement & { scenario?: string, ready: Promise<void>, snapshot(): string | undefined }} Stage */
+/** @typedef {HTMLElement & { scenario?: string, ready: Promise<void> }} Stage */
 
 /**
  * Where the stage is, and whether it is playing. One that has ended shows how the next run ends.
@@ -47,8 +47,12 @@ export async function settled(stage) {
   await stage.ready?.catch(() => {});
 }
 
-/** @param {Stage} stage */
-export const snapshot = (stage) => stage.snapshot?.();
+/**
+ * The stage's run, as the JSON of a link.
+ * @param {any} stage
+ * @returns {string | undefined}
+ */
+export const snapshot = (stage) => stage[Symbol.for("queuescope.snapshot")]?.();
 
 /**
  * @param {string} name

@@ -106,7 +106,7 @@ impl Writer {
         let element = shape.element();
         self.text += "<";
         self.text += element.tag;
-        element.attributes.iter().for_each(|(name, value)| self.attribute(name, value));
+        element.attributes.iter().for_each(|(name, value)| self.attribute(name, &value.to_string()));
         if let Some(paint) = shape.fill {
             self.paint("fill", paint);
         }

@@ -1,4 +1,4 @@
-//! The author's sliders, choices and buttons.
+//! The author's sliders, choices and buttons, and the tools that every figure has.
 
 use queuescope_format::{Control, ControlKind, Figure};
 use queuescope_scene::{Action, Cast};
@@ -10,6 +10,24 @@ use crate::player::Command;
 pub fn view(figure: &Figure, cast: &Cast, send: &Callback<Command>) -> Html {
     let listed = figure.controls.iter().enumerate().filter(|(index, _)| !cast.draws_control(*index));
     html! { <div class="controls">{listed.map(|(index, it)| control(index, it, send)).collect::<Html>()}</div> }
+}
+
+pub fn tools(can_undo: bool, can_reset: bool, send: &Callback<Command>) -> Html {
+    let tool = |label: &'static str, enabled: bool, command: Command| {
+        let onclick = send.reform(move |_| command);
+        html! { <button class="tool" aria-disabled={(!enabled).to_string()} {onclick}>{label}</button> }
+    };
+    html! {
+        <div class="tools">
+            {tool("Undo", can_undo, Command::Undo)}
+            {tool("Reset", can_reset, Command::Reset)}
+            // The loader hears these two.
+            <button class="tool" part="playground" aria-label="Open in playground">
+                <span>{"Open in "}</span>{"playground"}
+            </button>
+            <button class="tool share" aria-haspopup="dialog">{"Share"}</button>
+        </div>
+    }
 }
 
 pub fn chip(label: Html, pressed: Option<bool>, send: &Callback<Command>, command: Command) -> Html {

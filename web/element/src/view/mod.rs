@@ -133,10 +133,6 @@ impl Component for FigureView {
         let (send, show, moment) = (&self.send, player.show.clone(), player.moment());
         let same = || Same(show.clone());
         let figure = &show.figure;
-        let tool = |label: &'static str, enabled: bool, command: Command| {
-            let onclick = send.reform(move |_| command);
-            html! { <button class="tool" aria-disabled={(!enabled).to_string()} {onclick}>{label}</button> }
-        };
         let title = if figure.title.is_empty() { "Simulation" } else { &figure.title };
         let panel = player.answer().map(|answer| {
             memo((same(), Same(answer), self.in_use, send.clone()), |(show, answer, in_use, send)| {
@@ -164,15 +160,9 @@ impl Component for FigureView {
                 </div>
                 {memo(same(), |show| notices::view(&show.0))}
                 <pre class="problem" role="alert">{player.problem.clone()}</pre>
-                <div class="tools">
-                    {tool("Undo", player.can_undo(), Command::Undo)}
-                    {tool("Reset", player.can_reset(), Command::Reset)}
-                    // The loader hears these two.
-                    <button class="tool" part="playground" aria-label="Open in playground">
-                        <span>{"Open in "}</span>{"playground"}
-                    </button>
-                    <button class="tool share" aria-haspopup="dialog">{"Share"}</button>
-                </div>
+                {memo((player.can_undo(), player.can_reset(), send.clone()), |(undo, reset, send)| {
+                    controls::tools(*undo, *reset, send)
+                })}
                 // Yew pairs children from the last, so one that came and went would have the stage built anew.
                 {panel.unwrap_or_default()}
                 {memo((same(), rows), |(show, rows)| ledger::view(&show.0, rows))}

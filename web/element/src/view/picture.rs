@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::mem::discriminant;
 
-use queuescope_scene::{Part, Shape};
+use queuescope_scene::{Attribute, Paint, Part, Shape};
 use web_sys::Element;
 
 use crate::style::classes;
@@ -74,15 +74,23 @@ fn insert(parent: &Element, tag: &str, before: Option<&Element>) -> Element {
     element
 }
 
+fn describe(shape: &Shape) -> (Vec<(&'static str, Attribute<'_>)>, Option<&str>) {
+    let element = shape.element();
+    (element.attributes, element.text)
+}
+
+fn paints(shape: &Shape) -> [Option<Paint>; 2] {
+    [shape.fill, shape.stroke.map(|(paint, _)| paint)]
+}
+
 fn dress(element: Element, was: Option<&Shape>, shape: Shape) -> Drawn {
-    let describe = |shape| {
-        let mut described = Shape::element(shape);
-        described.attributes.push(("class", classes(shape)));
-        (described.attributes, described.text)
-    };
     let ((old, old_text), (new, text)) = (was.map(describe).unwrap_or_default(), describe(&shape));
+    let set = |name: &str, value: String| element.set_attribute(name, &value).expect("a valid name");
     for (name, value) in new.iter().filter(|attribute| !old.contains(attribute)) {
-        element.set_attribute(name, value).expect("a valid name");
+        set(name, value.to_string());
+    }
+    if was.map(paints) != Some(paints(&shape)) {
+        set("class", classes(&shape));
     }
     for (name, _) in old.iter().filter(|(name, _)| new.iter().all(|(kept, _)| kept != name)) {
         element.remove_attribute(name).expect("a valid name");

@@ -67,7 +67,10 @@ fn marks(timeline: &Timeline) -> Html {
     });
     let marks = timeline.marks.iter().map(|mark| {
         let (class, d) = match mark.kind {
-            MarkKind::Publish => ("fill-message", "M0-3.5a3.5 3.5 0 1 0 .01 0z"),
+            // By far the commonest, and quicker to lay out without an `svg` of its own.
+            MarkKind::Publish => {
+                return html! { <circle class="fill-message" cx={place(mark.position)} cy="-16" r="3.5" /> };
+            }
             MarkKind::Crash => ("fill-bad", "M0-5l5 5-5 5-5-5z"),
             MarkKind::Loss => ("stroke-bad", "M-3-3l6 6m0-6l-6 6"),
             MarkKind::Repeat => ("stroke-bad", "M-2-3.5v7m4-7v7"),
