@@ -1,6 +1,7 @@
 // Runs that are too large to finish at once: their progress, cancelling them, and what they show.
 
 import { expect } from "./fixtures.js";
+import { savedBy } from "./harness/downloads.js";
 import { expectToPlay, reportIn, reportOf, test } from "./harness/embedding.js";
 import { test as inPlayground } from "./harness/playground.js";
 
@@ -47,8 +48,8 @@ test("a large run plays as counts, and gives the command line's report and a pic
   await expect(figure.locator(".panel")).toContainText(/SQS queue, as of .*later details are not kept/);
 
   await figure.getByRole("button", { name: "Share" }).click();
-  await figure.getByRole("button", { name: "Download SVG" }).click();
-  await expect(figure.getByText(/^Downloading .*svg/)).toBeVisible();
+  const { bytes } = await savedBy(figure.getByRole("button", { name: "Download SVG" }));
+  expect(bytes.toString()).toContain(`>${LARGE} sent</text>`);
 });
 
 test("a first run shows its progress, and can be cancelled and begun again", async ({ page, blog }) => {

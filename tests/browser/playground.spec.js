@@ -1,7 +1,7 @@
 // The playground, under the strict policy. What needs no browser is tested in web/playground/src/model/tests.
 
-import { readFileSync } from "node:fs";
 import { accessibilityViolations, expect } from "./fixtures.js";
+import { savedBy } from "./harness/downloads.js";
 import { reportIn, SHOP_TOML } from "./harness/embedding.js";
 import { Playground, test } from "./harness/playground.js";
 
@@ -102,15 +102,14 @@ test("a link or a dropped file never costs the draft", async ({ page, playground
   await expect(playground.text).toHaveValue(/^title = "Mine"/);
 });
 
-test("a chosen file opens, and Download gives it back with its comments", async ({ page, playground, browserName }) => {
-  test.skip(browserName === "firefox", "Playwright does not hear of a download that a script starts in Firefox");
+test("a chosen file opens, and Download gives it back with its comments", async ({ page, playground }) => {
   const mine = `# Mine\n${SHOP_TOML}`;
   await playground.open();
   await playground.press("Open");
   await page.getByLabel("Choose a file").setInputFiles({ name: "a.toml", mimeType: "text/plain", buffer: Buffer.from(mine) });
   await expect(playground.text).toHaveValue(mine);
-  const [file] = await Promise.all([page.waitForEvent("download"), playground.press("Download")]);
-  expect([file.suggestedFilename(), readFileSync(await file.path(), "utf8")]).toEqual(["a-shop.toml", mine]);
+  const { name, bytes } = await savedBy(playground.button("Download"));
+  expect([name, bytes.toString()]).toEqual(["a-shop.toml", mine]);
 });
 
 test("an incident keeps its answer back, and a pinned run shows what the cure did", async ({ page, playground }) => {

@@ -1,9 +1,9 @@
 // The Share dialog, on another origin and under the strict policy.
 
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { accessibilityViolations, DIST, expect } from "./fixtures.js";
-import { FIREFOX_DOWNLOADS } from "./harness/browsers.js";
+import { savedBy } from "./harness/downloads.js";
 import { expectToPlay, reportIn, reportOf, ROOT, SHOP, strictPolicy, test } from "./harness/embedding.js";
 
 async function openShare(figure) {
@@ -13,22 +13,7 @@ async function openShare(figure) {
   return { dialog, link: await value(/^Link/), script: await value(/^Embed/), iframe: await value(/^Iframe/) };
 }
 
-/** The bytes and the name of what a button saves. */
-async function download(page, format) {
-  const button = page.getByRole("button", { name: `Download ${format}` });
-  if (test.info().project.name !== "firefox") {
-    const [file] = await Promise.all([page.waitForEvent("download"), button.click()]);
-    return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
-  }
-  mkdirSync(FIREFOX_DOWNLOADS, { recursive: true });
-  await button.click();
-  const whole = (name) => name.endsWith(`.${format.toLowerCase()}`) && statSync(join(FIREFOX_DOWNLOADS, name)).size > 0;
-  await expect.poll(() => readdirSync(FIREFOX_DOWNLOADS).some(whole)).toBe(true);
-  const name = readdirSync(FIREFOX_DOWNLOADS).find(whole);
-  const bytes = readFileSync(join(FIREFOX_DOWNLOADS, name));
-  rmSync(join(FIREFOX_DOWNLOADS, name));
-  return { name, bytes };
-}
+const download = (page, format) => savedBy(page.getByRole("button", { name: `Download ${format}` }));
 
 const onShow = (figure) =>
   figure.evaluate(async (element) => {
