@@ -1,6 +1,7 @@
 //! The playback clock: which simulated moment is on screen after so many milliseconds of playing.
 
 mod beats;
+mod marks;
 mod narration;
 mod news;
 mod pacing;

@@ -7,7 +7,7 @@ use queuescope_format::{Figure, Note};
 
 use super::beats::{self, Draft};
 use super::narration::{self, Remark, Topic};
-use super::{Beat, Line, Mark, MarkKind, Position, Timeline, scale, summary};
+use super::{Beat, Line, Mark, MarkKind, Position, Timeline, marks, scale, summary};
 use crate::cast::Cast;
 use crate::sentence::Sentence;
 use crate::show::Still;
@@ -200,7 +200,7 @@ impl<'a> Director<'a> {
         let scenario = &self.figure.scenario;
         let remarks = narration::watch(scenario, self.cast, world, at, &draft, animated);
         self.facts.extend(draft.facts.iter().map(|fact| (at, *fact)));
-        let marks: Vec<MarkKind> = remarks.iter().filter_map(|remark| remark.topic.mark()).collect();
+        let kinds: Vec<MarkKind> = remarks.iter().filter_map(|remark| remark.topic.mark()).collect();
 
         // In a long run only what has not been told before is worth a line.
         let worth_a_line = |remark: &Remark| animated || !self.told.contains(&remark.topic);
@@ -216,17 +216,12 @@ impl<'a> Director<'a> {
         };
         let length = if animated { beats::length(&draft) } else { 0 };
         let start = self.add(at, length.max(line.is_some().into()), draft.errand, line);
-        self.mark(start, marks, animated);
+        self.mark(start, kinds, animated);
     }
 
-    fn mark(&mut self, start: Position, marks: Vec<MarkKind>, animated: bool) {
-        // Marks closer together than this could not be told apart.
-        let spacing = if animated { 1 } else { 750 };
-        for kind in marks {
-            let recent = self.timeline.marks.iter().rev().take_while(|mark| mark.position + spacing > start);
-            if !recent.into_iter().any(|mark| mark.kind == kind) {
-                self.timeline.marks.push(Mark { position: start, kind });
-            }
+    fn mark(&mut self, start: Position, kinds: Vec<MarkKind>, animated: bool) {
+        for kind in kinds {
+            marks::add(&mut self.timeline.marks, Mark { position: start, kind }, !animated);
         }
     }
 
