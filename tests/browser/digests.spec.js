@@ -6,7 +6,7 @@ const GENERATOR = join(dirname(PROGRAM), `random-scenarios${extname(PROGRAM)}`);
 
 test("random scenarios give the native report, digest and all, in wasm", async ({ page, site, blog }) => {
   const printed = await run(GENERATOR, [], { maxBuffer: Infinity }).catch((error) => {
-    throw error.code === "ENOENT" ? new Error("the generator is not built: run `cargo build -p queuescope-properties`") : error;
+    throw error.code === "ENOENT" ? new Error("the generator is not built: run `cargo build -p queuescope-testkit`") : error;
   });
   const cases = JSON.parse(printed);
   // Equal digests would prove little if they did not depend on the scenario.

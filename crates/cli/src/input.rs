@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use queuescope_format::{
     Document, Edits, Error, Figure, Origin, Setting, Shared, closest, decode, limits, looks_like_infrastructure,
 };
-use queuescope_link::{is_link, unpack};
+use queuescope_format::link::{is_link, unpack};
 
 use crate::import::{self, Variables};
 

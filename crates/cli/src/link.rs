@@ -1,7 +1,7 @@
 //! `queuescope link`
 
 use queuescope_format::Error;
-use queuescope_link::{pack, with_base};
+use queuescope_format::link::{pack, with_base};
 
 use crate::Outcome;
 use crate::input::Input;

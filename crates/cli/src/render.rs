@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use queuescope_core::Time;
 use queuescope_format::{Error, parse_duration, slip_in, words};
-use queuescope_picture::{Camera, FULL_WIDTH, WIDTHS};
+use queuescope_render::{Camera, FULL_WIDTH, WIDTHS};
 use queuescope_scene::{Playhead, Show};
 
 use crate::Outcome;

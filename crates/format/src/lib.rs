@@ -14,6 +14,7 @@ mod expect;
 pub mod fields;
 mod figure;
 pub mod limits;
+pub mod link;
 mod path;
 mod present;
 mod quantity;

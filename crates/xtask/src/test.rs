@@ -65,7 +65,7 @@ fn in_wasm(tools: &Toolbox, args: &[String]) -> Result {
 
 fn journeys(tools: &Toolbox, browser: Suite, args: &[String]) -> Result {
     // Journeys compare the page with the command line and with native digests, and build a blog.
-    tools.command("cargo").args(["build", "--package", "queuescope", "--package", "queuescope-properties"]).run()?;
+    tools.command("cargo").args(["build", "--package", "queuescope", "--package", "queuescope-testkit"]).run()?;
     setup::hugo(tools)?;
     let mut playwright = tools.command("node");
     playwright.args(["node_modules/@playwright/test/cli.js", "test", &format!("--project={}", browser.name())]);

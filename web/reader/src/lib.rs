@@ -12,13 +12,13 @@ pub fn read(name: &str, text: &str) -> Result<String, String> {
 /// A link's fragment, without its `#`, for the JSON of `Shared::to_json`.
 #[wasm_bindgen]
 pub fn pack(json: &str) -> Result<String, String> {
-    Shared::from_json(json).and_then(|shared| queuescope_link::pack(&shared)).map_err(|error| error.to_string())
+    Shared::from_json(json).and_then(|shared| queuescope_format::link::pack(&shared)).map_err(|error| error.to_string())
 }
 
 /// The JSON for `Shared::from_json`, from a URL or its fragment, or the message of what is wrong with the link.
 #[wasm_bindgen]
 pub fn unpack(link: &str) -> Result<String, String> {
-    queuescope_link::unpack(link).map(|shared| shared.to_json()).map_err(|error| error.to_string())
+    queuescope_format::link::unpack(link).map(|shared| shared.to_json()).map_err(|error| error.to_string())
 }
 
 #[cfg(test)]

@@ -25,7 +25,7 @@ fn a_link_can_be_changed_further_and_keeps_its_clicks_and_playhead() {
         answer(&["link", "three-ways-changed.link", "--set", "producer.checkout.count=2", "--base", "../e.html"]);
     assert!(after.starts_with("../e.html#v1."));
     assert!(answer(&["run", &after]).contains("3 messages published"));
-    let [before, after] = [before, after].map(|link| queuescope_link::unpack(&link).unwrap());
+    let [before, after] = [before, after].map(|link| queuescope_format::link::unpack(&link).unwrap());
     assert_eq!((after.edits.clicks, after.playhead), (before.edits.clicks, before.playhead));
 }
 
@@ -43,7 +43,7 @@ fn a_bad_link_is_refused_with_its_cause() {
     assert!(refusal(&["run", &link.replace("#v1.", "#v2.")]).starts_with("this link is of version 2,"));
     assert!(refusal(&["run", "https://example.org/shop.toml"]).starts_with("this link holds no run"));
     assert!(refusal(&["run", "v1.toml"]).starts_with("v1.toml: there is no such file"));
-    let unknown = queuescope_link::pack(&Shared::from_json(r#"{"figure":"next\u001b"}"#).unwrap()).unwrap();
+    let unknown = queuescope_format::link::pack(&Shared::from_json(r#"{"figure":"next\u001b"}"#).unwrap()).unwrap();
     assert!(refusal(&["run", &unknown]).starts_with("this link is to the figure `next\\u001b`, which"));
 }
 

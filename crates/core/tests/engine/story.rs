@@ -2,7 +2,7 @@
 
 use queuescope_core::{Fact, Recording, Scenario, record};
 use queuescope_format::{Figure, figure_from_toml, unmet};
-use queuescope_properties::audit;
+use queuescope_testkit::audit;
 
 fn figure(text: &str) -> Figure {
     figure_from_toml(text).unwrap_or_else(|error| panic!("{error}\n{text}"))

@@ -6,6 +6,8 @@ mod errors;
 mod events;
 mod kafka_pubsub;
 mod limits;
+mod links;
+mod released_figures;
 mod manual;
 mod presentation;
 mod scenarios;

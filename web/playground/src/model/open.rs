@@ -37,7 +37,7 @@ pub fn link(link: &str) -> Result<Opened, Error> {
     match fragment.split_once('=') {
         Some(("figure", name)) => figure(name.split('&').next().unwrap_or_default()),
         Some(("run", json)) => shared(Shared::from_json(&percent_decode_str(json).decode_utf8_lossy())?),
-        _ => shared(queuescope_link::unpack(link)?),
+        _ => shared(queuescope_format::link::unpack(link)?),
     }
 }
 
@@ -115,7 +115,7 @@ pub fn figures() -> Vec<(&'static str, String)> {
 /// The fragment of a link to a scenario.
 pub fn fragment(text: &str) -> Result<String, Error> {
     let origin = Origin::Scenario(Document::parse("", text)?.tree);
-    queuescope_link::pack(&Shared { origin, edits: Edits::default(), playhead: None })
+    queuescope_format::link::pack(&Shared { origin, edits: Edits::default(), playhead: None })
 }
 
 /// What to call the file that holds this tree.

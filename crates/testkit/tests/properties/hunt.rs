@@ -8,7 +8,7 @@ use std::sync::Once;
 
 use queuescope_core::record_within;
 use queuescope_format::Document;
-use queuescope_properties::{Weather, scenario, seeds};
+use queuescope_testkit::{Weather, scenario, seeds};
 use queuescope_scene::Show;
 
 /// A hunt goes on after a failure, until it has found this many that differ.

@@ -1,6 +1,6 @@
 //! Text in any script is cut to fit, and only between clusters.
 
-use queuescope_properties::LABELS;
+use queuescope_testkit::LABELS;
 use queuescope_scene::Font;
 use unicode_segmentation::UnicodeSegmentation;
 

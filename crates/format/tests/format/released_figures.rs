@@ -4,7 +4,7 @@ use queuescope_core::Value;
 use queuescope_format::{Document, to_json};
 
 /// One figure to a line: its name, then its scenario without prose and presentation.
-const RELEASED: &str = include_str!("../../../tests/fixtures/v1/figures.txt");
+const RELEASED: &str = include_str!("../../../../tests/fixtures/v1/figures.txt");
 
 fn without(table: &mut Value, keys: &[&str]) {
     if let Value::Table(entries) = table {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use queuescope_format::{ControlKind, Document, Setting};
-use queuescope_properties::Weather;
+use queuescope_testkit::Weather;
 use queuescope_scene::{Form, Layer, Show, Stage};
 
 use crate::faults::faults;

@@ -8,7 +8,7 @@ mod dictionary;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use queuescope_format::{Error, Shared, limits, words};
+use crate::{Error, Shared, limits, words};
 
 pub use address::{is_link, with_base};
 

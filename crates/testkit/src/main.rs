@@ -2,7 +2,7 @@
 
 use queuescope_core::{Value, record_within};
 use queuescope_format::{figure_from_toml, to_json};
-use queuescope_properties::{Weather, scenario, seeds};
+use queuescope_testkit::{Weather, scenario, seeds};
 
 const MOST_FACTS: usize = 30_000;
 

@@ -2,7 +2,7 @@
 
 use queuescope_core::{Time, Value};
 use queuescope_format::{ControlKind, Document, Edits, Origin, Setting, Shared};
-use queuescope_link::{is_link, pack, unpack, with_base};
+use queuescope_format::link::{is_link, pack, unpack, with_base};
 
 const BASE: &str = "https://example.github.io/queuescope/embed.html";
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use fastrand::Rng;
 use queuescope_core::{Fact, Node, Producer, record_within};
 use queuescope_format::{Edits, Setting};
-use queuescope_properties::Weather;
+use queuescope_testkit::Weather;
 use queuescope_scene::{Layer, Show, Stage, export, fixes, inspect, story};
 
 use crate::faults::faults;

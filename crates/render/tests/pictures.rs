@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use queuescope_core::Time;
 use queuescope_format::Document;
-use queuescope_picture::Camera;
+use queuescope_render::Camera;
 use queuescope_scene::{Playhead, Show};
 use resvg::tiny_skia::Pixmap;
 use resvg::usvg::roxmltree;

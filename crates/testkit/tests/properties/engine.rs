@@ -5,7 +5,7 @@ use queuescope_core::{
 };
 use queuescope_format::fields::{Kind, SECTIONS, Section};
 use queuescope_format::{Document, figure_from_toml, unmet};
-use queuescope_properties::{Weather, assert_balanced, audit, scenario};
+use queuescope_testkit::{Weather, assert_balanced, audit, scenario};
 
 use crate::hunt::{Census, hunt};
 

@@ -4,10 +4,10 @@ use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output
 use miniz_oxide::inflate::TINFLStatus;
 use miniz_oxide::inflate::core::inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress};
-use queuescope_format::Error;
+use crate::Error;
 
-use crate::dictionary::WORDS;
-use crate::{MOST_BYTES, damaged, too_large};
+use super::dictionary::WORDS;
+use super::{MOST_BYTES, damaged, too_large};
 
 /// zlib's numbers for its strategies. On a short text a table of codes can cost more than it saves.
 const OWN_CODES: i32 = 0;
