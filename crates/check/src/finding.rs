@@ -1,8 +1,8 @@
 //! From the runs that showed a harm to a finding: a witness, its explanation and its fixes.
 
 use queuescope_core::{Fate, JobId, MessageId, Recording};
+use queuescope_explain::{Fix, story};
 use queuescope_format::{Figure, to_toml, words};
-use queuescope_scene::{Fix, story};
 
 use crate::design::{Design, set};
 use crate::faults::{Fault, Kind};

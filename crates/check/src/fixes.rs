@@ -1,8 +1,8 @@
 //! Changes to a design that are seen to stop a harm under the fault that caused it.
 
 use queuescope_core::{Cause, JobId, MessageId, Scenario, System, Value};
+use queuescope_explain::Fix;
 use queuescope_format::{Edits, Setting, broker_path};
-use queuescope_scene::Fix;
 
 use crate::design::{Design, set, table, unset};
 use crate::judge::{Harm, Trial};
@@ -38,7 +38,7 @@ pub(crate) fn fixes(witness: &Witness, message: MessageId, whole: &Case, first: 
     let (scenario, job) = (&witness.scenario, whole.job);
     let mut candidates = match whole.harm {
         Harm::Fate(cause) => {
-            queuescope_scene::fixes(&witness.design.document(), &Edits::default(), scenario, job, message, cause)
+            queuescope_explain::fixes(&witness.design.document(), &Edits::default(), scenario, job, message, cause)
         }
         Harm::OutOfOrder => for_order(scenario, job),
     };

@@ -1,8 +1,8 @@
 //! A full batch that takes longer than it is allowed: the sum that shows it, and a limit that would do.
 
 use queuescope_core::{Cause, Duration, Input, System, Work};
+use queuescope_explain::Fix;
 use queuescope_format::{broker_path, words};
-use queuescope_scene::Fix;
 
 use crate::design::{length, set};
 use crate::fixes::Case;

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use queuescope_format::link::{is_link, unpack};
 use queuescope_format::{
     Document, Edits, Error, Figure, Origin, Setting, Shared, closest, decode, limits, looks_like_infrastructure,
 };
-use queuescope_format::link::{is_link, unpack};
 
 use crate::import::{self, Variables};
 

@@ -1,9 +1,9 @@
 //! `queuescope why`
 
 use queuescope_core::{Duration, JobId, MessageId, Recording, Scenario, Stopped, Time, record_up_to};
+use queuescope_explain::{Fix, Sentence, Story, fate_words, fixes, story};
 use queuescope_format::words::{self, printable};
 use queuescope_format::{Error, Setting, closest, to_json};
-use queuescope_scene::{Fix, Sentence, Story, fate_words, fixes, story};
 
 use crate::Outcome;
 use crate::input::Input;

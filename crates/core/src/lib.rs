@@ -6,6 +6,7 @@
 extern crate alloc;
 
 mod bill;
+mod brokers;
 mod catalog;
 mod collections;
 mod delivery;
@@ -14,36 +15,31 @@ mod engine;
 mod fact;
 mod ids;
 mod journal;
-mod kafka;
-mod kinesis;
 mod leases;
 mod ledger;
 mod luck;
 mod meter;
-mod pubsub;
 mod report;
 mod routes;
 mod scenario;
 mod sieve;
-mod sns;
-mod sqs;
 mod time;
 mod value;
 mod verdict;
 
 pub use bill::{Bill, Charge, Prices};
+pub use brokers::kafka::Subscribed;
+pub use brokers::kinesis::{WriteQuota, shard_of};
+pub use brokers::pubsub::{AttributeFilter, AttributeTest};
+pub use brokers::sns::{Condition, Filter, FilterScope, Test};
 #[cfg(feature = "probe")]
 pub use engine::probe;
 pub use engine::{Recording, Run, record, record_up_to, record_within, run, run_into};
 pub use fact::*;
 pub use ids::*;
-pub use kafka::Subscribed;
-pub use kinesis::{WriteQuota, shard_of};
 pub use ledger::Ledger;
-pub use pubsub::{AttributeFilter, AttributeTest};
 pub use report::{BrokerReport, JobReport, Report, Stopped};
 pub use scenario::*;
-pub use sns::{Condition, Filter, FilterScope, Test};
 pub use time::{Duration, Time};
 pub use value::{Number, Table, Value};
 pub use verdict::{Cause, Fate, Verdict};

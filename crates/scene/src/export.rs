@@ -7,12 +7,12 @@ use self::prose::{Prose, Row, Style};
 use self::writer::Writer;
 use crate::geometry::{Rect, point, rect};
 use crate::palette::Paint;
-use crate::sentence::{Sentence, Span, later, roughly};
 use crate::shape::{Action, Anchor, Form, Layer, Scene, Shape};
 use crate::show::Show;
 use crate::stage::Stage;
 use crate::text::{NAME, SMALL_BOLD, isolated};
 use crate::timeline::{Moment, Position, Timeline, scale};
+use queuescope_explain::sentence::{Sentence, Span, later, roughly};
 
 /// A picture is its stage with this much around it.
 pub const MARGIN: f32 = 20.0;
@@ -90,7 +90,7 @@ fn narration(show: &Show, sentence: &Sentence, width: f32) -> Vec<Row> {
     for span in &sentence.0 {
         let style = match span {
             Span::Text(_) => Style::Plain(Paint::Ink),
-            Span::Job(job) => Style::Strong(show.cast.paint(*job)),
+            Span::Job(job) => Style::Strong(Paint::Job(show.cast.colour(*job))),
             Span::Message(_) => Style::Chip,
         };
         let text = span.plain(&show.figure.scenario);

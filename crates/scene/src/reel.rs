@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::show::Show;
 use crate::timeline::Score;
-use crate::world::World;
+use queuescope_explain::world::World;
 
 pub(crate) struct Reel {
     pub world: Rc<World>,

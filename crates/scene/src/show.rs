@@ -9,9 +9,9 @@ use std::rc::Rc;
 use queuescope_core::{Fact, Report, Time};
 use queuescope_format::{Document, Error, Figure, Setting};
 
-use crate::cast::Cast;
 use crate::chart::Plot;
 use crate::timeline::{Moment, Timeline};
+use queuescope_explain::cast::Cast;
 
 pub use loading::Loading;
 pub(crate) use sampler::Still;

@@ -7,10 +7,10 @@ use queuescope_core::JobId;
 use crate::draw::Frame;
 use crate::layout::Layout;
 use crate::reel::Reel;
-use crate::sentence::{fate_words, unit_of};
 use crate::shape::Scene;
 use crate::show::Show;
 use crate::timeline::{Moment, Position};
+use queuescope_explain::sentence::{fate_words, unit_of};
 
 /// A narrower stage is laid out at this width and scaled.
 pub const NARROWEST: f32 = 240.0;

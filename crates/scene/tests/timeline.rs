@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use queuescope_core::{Duration, Time};
+use queuescope_explain::later;
 use queuescope_format::Document;
-use queuescope_scene::{Form, Layer, MarkKind, Paint, Playhead, Point, Scene, Show, Stage, later};
+use queuescope_scene::{Form, Layer, MarkKind, Paint, Playhead, Point, Scene, Show, Stage};
 
 fn built_in(name: &str) -> Rc<Show> {
     written(queuescope_figures::toml(name).unwrap())

@@ -2,9 +2,9 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
+use queuescope_format::link::{is_link, pack, unpack, with_base};
 use queuescope_format::{Document, Origin, Shared};
 use queuescope_fuzz::{load_and_run, or_refused};
-use queuescope_format::link::{is_link, pack, unpack, with_base};
 
 fuzz_target!(|text: &str| {
     if or_refused(unpack(text)).is_some() {

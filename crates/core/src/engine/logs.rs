@@ -5,8 +5,8 @@ use core::cell::Cell;
 use super::seats::Feed;
 use super::timers::Alarm;
 use super::{Engine, Station};
+use crate::brokers::kafka::{ConsumerGroup, Log, ShareGroup};
 use crate::journal::Journal;
-use crate::kafka::{ConsumerGroup, Log, ShareGroup};
 use crate::{BrokerId, GroupId};
 
 impl Engine<'_> {

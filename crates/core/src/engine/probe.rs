@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 
 use super::streams::Application;
 use super::{Engine, Station};
+use crate::brokers::kinesis::{self, Reader, Stream};
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::kinesis::{self, Reader, Stream};
 use crate::leases::Lender;
 use crate::{BrokerId, Duration, Fact, JobId, MessageId, Place, Refusal, Scenario, Source, Time, WorkerId};
 

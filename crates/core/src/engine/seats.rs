@@ -7,9 +7,9 @@ use super::Engine;
 use super::lambda::Pollers;
 use super::timers::Alarm;
 use super::work::Batch;
+use crate::brokers::kinesis::Claim;
 use crate::collections::Line;
 use crate::delivery::SHORTEST_RETRY;
-use crate::kinesis::Claim;
 use crate::{Absence, BrokerId, Duration, Fact, GroupId, JobId, Time, WorkerId};
 
 /// A job's workers.

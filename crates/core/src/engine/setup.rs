@@ -10,15 +10,15 @@ use super::seats::{Crew, Feed, Worker};
 use super::streams::Application;
 use super::timers::{Alarm, Timers};
 use super::{Engine, Station};
+use crate::brokers::kafka::{ConsumerGroup, Log, ShareGroup};
+use crate::brokers::kinesis::{Reader, Stream};
+use crate::brokers::pubsub::Subscription;
+use crate::brokers::sns::Topic;
+use crate::brokers::sqs::Queue;
 use crate::catalog::Catalog;
 use crate::collections::Line;
 use crate::journal::{Journal, Tape};
-use crate::kafka::{ConsumerGroup, Log, ShareGroup};
-use crate::kinesis::{Reader, Stream};
 use crate::luck::Luck;
-use crate::pubsub::Subscription;
-use crate::sns::Topic;
-use crate::sqs::Queue;
 use crate::{BrokerId, Change, Duration, GroupId, Input, Job, JobId, Scenario, System, Time, Verb, WorkerId, routes};
 
 impl<'a> Engine<'a> {

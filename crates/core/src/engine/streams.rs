@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 
 use super::timers::Alarm;
 use super::{Engine, Station};
+use crate::brokers::kinesis::{Reader, Stream};
 use crate::collections::reach;
 use crate::journal::Journal;
-use crate::kinesis::{Reader, Stream};
 use crate::{Absence, BrokerId, Duration, Fact, Input, JobId, Time, WorkerId};
 
 /// KIN-15.

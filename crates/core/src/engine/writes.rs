@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 
 use super::timers::Alarm;
 use super::{Engine, Station};
+use crate::brokers::{kafka, kinesis, pubsub, sns, sqs};
+use crate::routes;
 use crate::{BrokerId, Fact, JobId, MessageId, Place, Refusal, Source, System, Time};
-use crate::{kafka, kinesis, pubsub, routes, sns, sqs};
 
 impl Engine<'_> {
     #[cfg_attr(for_speed, inline(always))]

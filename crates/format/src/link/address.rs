@@ -1,7 +1,7 @@
 //! The text around a link's data: the page's address, and whatever a chat or mail client added.
 
-use percent_encoding::percent_decode_str;
 use crate::Error;
+use percent_encoding::percent_decode_str;
 
 /// Whether the text is meant as a link, whole or not, rather than as a file's name or a scenario.
 pub fn is_link(text: &str) -> bool {

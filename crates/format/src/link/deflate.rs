@@ -1,10 +1,10 @@
 //! Raw deflate with a preset dictionary: the stream may refer back to the dictionary as if it had come just before.
 
+use crate::Error;
 use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
 use miniz_oxide::inflate::TINFLStatus;
 use miniz_oxide::inflate::core::inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress};
-use crate::Error;
 
 use super::dictionary::WORDS;
 use super::{MOST_BYTES, damaged, too_large};

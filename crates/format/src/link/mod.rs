@@ -6,9 +6,9 @@ mod address;
 mod deflate;
 mod dictionary;
 
+use crate::{Error, Shared, limits, words};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use crate::{Error, Shared, limits, words};
 
 pub use address::{is_link, with_base};
 

@@ -1,8 +1,8 @@
 //! Links as they travel: through much editing, chat clients and careless copying.
 
 use queuescope_core::{Time, Value};
-use queuescope_format::{ControlKind, Document, Edits, Origin, Setting, Shared};
 use queuescope_format::link::{is_link, pack, unpack, with_base};
+use queuescope_format::{ControlKind, Document, Edits, Origin, Setting, Shared};
 
 const BASE: &str = "https://example.github.io/queuescope/embed.html";
 

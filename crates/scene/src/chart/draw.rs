@@ -6,10 +6,10 @@ use super::{Plot, SAMPLES, Trace, measure};
 use crate::draw::{Frame, Pen};
 use crate::geometry::{Point, Px, Rect, mix, point, rect, within};
 use crate::palette::Paint;
-use crate::sentence::roughly;
 use crate::shape::{Anchor, Shape};
 use crate::text::{NAME, SMALL};
 use crate::timeline::{Position, scale};
+use queuescope_explain::sentence::roughly;
 
 const PADDING: f32 = 14.0;
 const HEADER: f32 = 34.0;

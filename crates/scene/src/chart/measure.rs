@@ -3,8 +3,8 @@
 use queuescope_core::{BrokerId, Duration, GroupId, MessageId, Node, Scenario, Time};
 use queuescope_format::{Figure, Measure, Series};
 
-use crate::cast::{groups_on, is_subscription};
-use crate::world::{Claim, World, weight};
+use queuescope_explain::cast::{groups_on, is_subscription};
+use queuescope_explain::world::{Claim, World, weight};
 
 pub fn name(measure: Measure) -> &'static str {
     match measure {

@@ -6,11 +6,11 @@ mod measure;
 use queuescope_core::{Duration, Node, Time};
 use queuescope_format::{Chart, Measure, Series};
 
-use crate::cast::feed;
 use crate::palette::Paint;
 use crate::show::Show;
 use crate::timeline::{Position, scale};
-use crate::world::World;
+use queuescope_explain::cast::feed;
+use queuescope_explain::world::World;
 
 pub(crate) use draw::{arrange, draw};
 pub(crate) use measure::backlogs;
@@ -134,11 +134,11 @@ fn identify(show: &Show, node: Node) -> (String, Paint) {
     let label = scenario.label(node);
     let (broker, paint) = match node {
         Node::Producer(_) => return (label.into(), Paint::Ink),
-        Node::Job(job) => (scenario.source(job), cast.paint(job)),
+        Node::Job(job) => (scenario.source(job), Paint::Job(cast.colour(job))),
         Node::Broker(broker) => {
             let fed = |source| source == broker || feed(scenario, broker, source).is_some();
             let readers: Vec<_> = scenario.job_ids().filter(|job| fed(scenario.source(*job))).collect();
-            (broker, if let [only] = readers[..] { cast.paint(only) } else { Paint::Ink })
+            (broker, if let [only] = readers[..] { Paint::Job(cast.colour(only)) } else { Paint::Ink })
         }
     };
     let labels = scenario.jobs.iter().map(|job| &job.label).chain(scenario.brokers.iter().map(|broker| &broker.label));

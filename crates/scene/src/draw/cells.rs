@@ -7,9 +7,9 @@ use super::{Frame, Pen};
 use crate::geometry::{Point, Rect, mix, point, rect};
 use crate::layout::CELL;
 use crate::palette::Paint;
-use crate::sentence::fate_words;
 use crate::shape::{Action, Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
+use queuescope_explain::sentence::fate_words;
 
 pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
     let grid = frame.layout.cards[job.index()].cells;

@@ -5,13 +5,13 @@ use queuescope_core::{GroupId, JobId, System, WorkerId};
 use super::glyphs::DOT;
 use super::log::partition;
 use super::{Frame, Pen};
-use crate::cast::members;
 use crate::geometry::{Px, mix, point, rect, within};
 use crate::layout::{FLAG, ROW, Rack};
 use crate::palette::Paint;
-use crate::sentence::roughly;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL_BOLD;
+use queuescope_explain::cast::members;
+use queuescope_explain::sentence::roughly;
 
 /// The job whose name and colour a partition wears.
 pub fn bearer(frame: &Frame, group: GroupId, owner: Option<WorkerId>) -> Option<JobId> {
@@ -62,7 +62,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usi
     let edge = tip.shifted(0.0, side * (ROW / 2.0 + 1.0));
     let base = edge.shifted(0.0, side * (6.0 + rank.saturating_sub(1) as f32 * FLAG));
     let middle = point(within(tip.x, rack.cells_left + width / 2.0, right - width / 2.0), base.y + side * 10.0);
-    let paint = frame.show.cast.paint(job);
+    let paint = Paint::Job(frame.show.cast.colour(job));
     let alarm = if stalled.is_some() { Paint::Bad } else { paint };
     // A bar runs from the committed cursor to the position, and ends in a dot.
     let [was, now] = [frame.before, frame.after].map(|reel| reel.world.cursor(group, index).position as f32);

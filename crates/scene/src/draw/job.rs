@@ -6,9 +6,9 @@ use super::{Frame, Pen, cells, seats};
 use crate::clusters;
 use crate::geometry::{Rect, point};
 use crate::palette::Paint;
-use crate::sentence::{counted, roughly, unit_of};
 use crate::shape::{Anchor, Shape};
 use crate::text::{NAME, NUMBER, SMALL, SMALL_BOLD};
+use queuescope_explain::sentence::{counted, roughly, unit_of};
 
 pub fn draw(frame: &Frame, pen: &mut Pen, id: JobId) {
     let (job, card) = (frame.scenario.job(id), frame.layout.cards[id.index()]);
@@ -22,7 +22,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: JobId) {
     });
     frame.inspectable(pen, Node::Job(id), card.frame, 11.0);
 
-    name(pen, &job.label, card.name, frame.show.cast.paint(id));
+    name(pen, &job.label, card.name, Paint::Job(frame.show.cast.colour(id)));
     let (wordings, paint) = status(frame, id);
     let text = SMALL.choose(&wordings.each_ref().map(String::as_str), card.status.w);
     let (x, anchor) =

@@ -3,15 +3,15 @@
 use queuescope_core::{Scenario, System};
 
 use super::{Frame, Pen};
-use crate::cast::{Lane, Look};
 use crate::geometry::{Rect, point, rect};
 use crate::layout::{Flow, ROOF};
 use crate::palette::Paint;
-use crate::sentence::counted;
 use crate::shape::{Anchor, Shape};
 use crate::show::Show;
 use crate::text::{NAME, SMALL, SMALL_BOLD};
 use crate::timeline::Score;
+use queuescope_explain::cast::{Lane, Look};
+use queuescope_explain::sentence::counted;
 
 pub fn backdrops(frame: &Frame, pen: &mut Pen) {
     for (lane, area) in frame.show.cast.lanes.iter().zip(&frame.layout.lanes) {

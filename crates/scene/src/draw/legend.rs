@@ -4,13 +4,13 @@ use queuescope_core::{Fate, Group, System};
 
 use super::glyphs::{DOT, TICK};
 use super::{Pen, cells};
-use crate::cast::{Look, takes_failures};
 use crate::geometry::{Point, Rect, point};
 use crate::layout::{CELL, Layout};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::show::Show;
 use crate::text::SMALL;
+use queuescope_explain::cast::{Look, takes_failures};
 
 const SAMPLE: f32 = CELL + 2.0;
 

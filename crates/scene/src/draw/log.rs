@@ -6,10 +6,10 @@ use super::{Frame, Pen, flags, glyphs, marks, shards};
 use crate::geometry::{Point, Wire, mix, point, rect, within};
 use crate::layout::{FOOTNOTE, ROW, Rack};
 use crate::palette::Paint;
-use crate::sentence::counted;
 use crate::shape::{Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
-use crate::world::{Partition, World};
+use queuescope_explain::sentence::counted;
+use queuescope_explain::world::{Partition, World};
 
 pub fn partition(world: &World, log: BrokerId, index: usize) -> &Partition {
     world.store(log).partitions.get(index).unwrap_or(Partition::EMPTY)

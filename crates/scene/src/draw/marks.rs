@@ -6,7 +6,7 @@ use crate::geometry::Point;
 use crate::layout::Rack;
 use crate::palette::Paint;
 use crate::shape::Shape;
-use crate::world::Claim;
+use queuescope_explain::world::Claim;
 
 /// A partition and an offset.
 type Record = (usize, usize);
@@ -19,12 +19,18 @@ pub fn under(frame: &Frame, pen: &mut Pen, rack: &Rack, (partition, offset): Rec
         if (cursor.offset.unwrap_or(0)..cursor.position).contains(&offset)
             && let Some(job) = flags::bearer(frame, group, cursor.owner)
         {
-            pen.add(cell.clone().fill(frame.show.cast.paint(job)).faded(0.28 * opacity));
+            pen.add(cell.clone().fill(Paint::Job(frame.show.cast.colour(job))).faded(0.28 * opacity));
         }
     }
     for &group in &rack.groups {
         if let (Claim::Locked(holder, lock), Some(area)) = (world.claim(group, partition, offset), cell.bounds()) {
-            glyphs::ring(pen, area.centre(), lock.left(frame.time), frame.show.cast.paint(holder.job), opacity);
+            glyphs::ring(
+                pen,
+                area.centre(),
+                lock.left(frame.time),
+                Paint::Job(frame.show.cast.colour(holder.job)),
+                opacity,
+            );
         }
     }
 }

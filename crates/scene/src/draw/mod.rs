@@ -19,7 +19,6 @@ mod wires;
 
 use queuescope_core::{BrokerId, Fact, MessageId, Node, Parcel, Scenario, Time};
 
-use crate::cast::Look;
 use crate::chart;
 use crate::geometry::{Point, Rect, phase, rect};
 use crate::layout::Layout;
@@ -27,7 +26,8 @@ use crate::reel::Reel;
 use crate::shape::{Action, Form, Layer, Part, Scene, Shape, Target};
 use crate::show::Show;
 use crate::timeline::Position;
-use crate::world::{Errand, World};
+use queuescope_explain::cast::Look;
+use queuescope_explain::world::{Errand, World};
 
 pub(crate) struct Frame<'a> {
     pub show: &'a Show,

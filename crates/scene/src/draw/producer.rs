@@ -7,9 +7,9 @@ use super::{Frame, Pen};
 use crate::geometry::{Point, Rect, point, rect, within};
 use crate::layout::{Desk, Flow};
 use crate::palette::Paint;
-use crate::sentence::counted;
 use crate::shape::{Action, Anchor, Shape};
 use crate::text::{Font, NAME, SMALL, SMALL_BOLD};
+use queuescope_explain::sentence::counted;
 
 const BUTTON: Font = Font { size: 13.0, bold: true };
 

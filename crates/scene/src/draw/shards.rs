@@ -9,7 +9,7 @@ use crate::layout::Rack;
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL;
-use crate::world::World;
+use queuescope_explain::world::World;
 
 /// Whether the row's shard has been created yet.
 pub fn exists(frame: &Frame, log: BrokerId, index: usize) -> bool {

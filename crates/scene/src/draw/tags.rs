@@ -4,12 +4,12 @@ use queuescope_core::{BrokerId, Scenario};
 
 use super::glyphs::{LOCK, SHACKLE};
 use super::{Frame, Pen};
-use crate::cast::is_subscription;
 use crate::geometry::Point;
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL_BOLD;
-use crate::world::Letter;
+use queuescope_explain::cast::is_subscription;
+use queuescope_explain::world::Letter;
 
 /// How much taller tags make a tray.
 pub fn height(scenario: &Scenario, queue: BrokerId) -> f32 {

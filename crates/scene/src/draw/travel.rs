@@ -4,12 +4,12 @@ use queuescope_core::{BrokerId, CopyId, Fact, MessageId, Move, Node, Refusal, Re
 
 use super::glyphs::{CROSS, DISC, TICK};
 use super::{Frame, Pen, log, producer, seats, tray};
-use crate::cast::Look;
 use crate::geometry::{Point, Wire, along, mix, point, rect, within};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL_BOLD;
-use crate::world::{Errand, Leg, World};
+use queuescope_explain::cast::Look;
+use queuescope_explain::world::{Errand, Leg, World};
 
 const RIM: f32 = 2.0;
 
@@ -152,7 +152,8 @@ fn acknowledge(frame: &Frame, pen: &mut Pen, worker: WorkerId, partition: usize,
     let Some(wire) = frame.wire_to(worker.job, partition) else { return };
     let at = along(&wire.track(), 1.0 - frame.phase(0.0, 0.6));
     let size = frame.phase(0.0, 0.12) - frame.phase(0.55, 0.75);
-    let (paint, icon) = if taken { (frame.show.cast.paint(worker.job), TICK) } else { (Paint::Bad, CROSS) };
+    let (paint, icon) =
+        if taken { (Paint::Job(frame.show.cast.colour(worker.job)), TICK) } else { (Paint::Bad, CROSS) };
     pen.add(Shape::circle(at, 8.5 * size).fill(paint).faded(size));
     pen.add(Shape::icon(icon, at, 0.8 * size).stroke(Paint::Page, 2.2).faded(size));
 }

@@ -3,15 +3,15 @@
 use queuescope_core::{BrokerId, CopyId, Fact, Node, Removal, System, Verb};
 
 use super::{Frame, Pen, glyphs, tags};
-use crate::cast::{feed, groups_on, is_subscription, takes_failures};
 use crate::geometry::{Point, Rect, mix, point, rect};
 use crate::layout::{Flow, TRAY};
 use crate::palette::Paint;
-use crate::sentence::{roughly, say};
 use crate::shape::{Anchor, Shape};
-use crate::story::filter;
 use crate::text::{SMALL, SMALL_BOLD};
-use crate::world::{Letter, World};
+use queuescope_explain::cast::{feed, groups_on, is_subscription, takes_failures};
+use queuescope_explain::filter;
+use queuescope_explain::sentence::{roughly, say};
+use queuescope_explain::world::{Letter, World};
 
 const PITCH: f32 = 41.0;
 const CAPTION: f32 = 17.0;
@@ -191,8 +191,10 @@ fn draw_letter(frame: &Frame, pen: &mut Pen, id: BrokerId, letter: &Letter, at: 
         let within_reach = if tags::is_locked(frame, id, letter) { 0.72 } else { 1.0 };
         return frame.disc(pen, letter.parcel.message, at, 1.0, opacity * within_reach);
     };
-    let paint =
-        letter.holder.filter(|_| !letter.backing_off).map_or(Paint::Dim, |worker| frame.show.cast.paint(worker.job));
+    let paint = letter
+        .holder
+        .filter(|_| !letter.backing_off)
+        .map_or(Paint::Dim, |worker| Paint::Job(frame.show.cast.colour(worker.job)));
     glyphs::ring(pen, at, hidden.left(frame.time), paint, opacity);
     glyphs::ghost(pen, &frame.scenario.message_name(letter.parcel.message), at, opacity);
 }

@@ -4,11 +4,11 @@ use queuescope_core::{BrokerId, JobId, Node};
 
 use super::glyphs::FUNNEL;
 use super::{Frame, Pen, shards};
-use crate::cast::{Look, feed, takes_failures};
 use crate::geometry::{Wire, point};
 use crate::layout::{Flow, GATE};
 use crate::palette::Paint;
 use crate::shape::Shape;
+use queuescope_explain::cast::{Look, feed, takes_failures};
 
 impl Frame<'_> {
     pub(super) fn wire(&self, from: Node, to: Node) -> Option<&Wire> {
@@ -81,7 +81,7 @@ fn to_job(frame: &Frame, pen: &mut Pen, source: BrokerId, job: JobId) {
     for live in [false, true] {
         for &partition in partitions.iter().filter(|partition| live == (reading && !(across && paused(**partition)))) {
             if let Some(wire) = frame.wire_to(job, partition) {
-                line(pen, &wire, frame.show.cast.paint(job), live);
+                line(pen, &wire, Paint::Job(frame.show.cast.colour(job)), live);
             }
         }
     }

@@ -13,7 +13,8 @@
 use queuescope_core::{JobId, MessageId, Value};
 use queuescope_format::Setting;
 
-use crate::{Fix, Inspection, Sentence, Show, Span, Step, Story, roughly};
+use crate::Show;
+use queuescope_explain::{Fix, Inspection, Sentence, Span, Step, Story, roughly};
 
 pub fn notice(text: &str) -> Value {
     table(vec![("title", sentence(&text.into()))])

@@ -7,7 +7,8 @@ mod answer;
 use queuescope_core::{Cause, JobId, MessageId, Node, Time, Value};
 use queuescope_format::{Document, Edits, Error, Origin, Shared, to_json};
 
-use crate::{Fix, Loading, Show, fixes, inspect, roughly, story};
+use crate::{Loading, Show};
+use queuescope_explain::{Fix, fixes, inspect, roughly, story};
 
 /// Asks what the node called `name` holds or, given a message, for that job's story of it.
 pub struct Question<'a> {

@@ -3,8 +3,8 @@
 use queuescope_core::Node;
 
 use super::{Branch, Card, Desk, Flow, GAP, HUB, Plan};
-use crate::cast::{Look, household};
 use crate::geometry::{Wire, mix, point, rect, within};
+use queuescope_explain::cast::{Look, household};
 
 const HEADER: f32 = 33.0;
 const PADDING: f32 = 12.0;

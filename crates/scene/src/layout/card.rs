@@ -2,9 +2,9 @@
 
 use queuescope_core::{JobId, Scenario};
 
-use crate::cast::Cast;
 use crate::geometry::{Point, Rect, point, rect};
 use crate::text::{NAME, NUMBER, SMALL};
+use queuescope_explain::cast::Cast;
 
 pub(crate) const SEAT: f32 = 42.0;
 /// The pitch of ledger cells, which is also the least that a finger can hit.

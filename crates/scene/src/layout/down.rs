@@ -5,8 +5,8 @@
 use queuescope_core::Node;
 
 use super::{Branch, Desk, Flow, GAP, HUB, Plan};
-use crate::cast::{Look, feed};
 use crate::geometry::{Wire, point, rect};
+use queuescope_explain::cast::{Look, feed};
 
 const TRUNK: f32 = 10.0;
 const INDENT: f32 = 21.0;

@@ -3,9 +3,9 @@
 use queuescope_core::Node;
 
 use super::Layout;
-use crate::cast::feed;
 use crate::geometry::{Point, along, length};
 use crate::show::Show;
+use queuescope_explain::cast::feed;
 
 pub(crate) const GATE: f32 = 21.0;
 

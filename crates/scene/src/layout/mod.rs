@@ -8,12 +8,12 @@ mod rack;
 
 use queuescope_core::{BrokerId, JobId, Node, ProducerId, Report, Scenario};
 
-use crate::cast::{Cast, Look, household};
 use crate::chart;
 use crate::draw::lane::{self, Subtitle};
 use crate::draw::{legend::Legend, tags, tray};
 use crate::geometry::{Point, Rect, Wire, point, rect};
 use crate::show::Show;
+use queuescope_explain::cast::{Cast, Look, household};
 
 pub(crate) use card::{CELL, Card, SEAT};
 pub(crate) use gates::GATE;

@@ -3,8 +3,8 @@
 use queuescope_core::{BrokerId, GroupId, Scenario, System};
 
 use super::Flow;
-use crate::cast::{Cast, groups_on};
 use crate::geometry::{Point, Rect, point};
+use queuescope_explain::cast::{Cast, groups_on};
 
 pub(crate) const ROW: f32 = 38.0;
 pub(crate) const FLAG: f32 = 27.0;

@@ -12,9 +12,9 @@ use queuescope_format::{Document, Error, Figure, Setting};
 
 use super::Show;
 use super::sampler::Sampler;
-use crate::cast::Cast;
-use crate::world::World;
 use crate::{chart, timeline};
+use queuescope_explain::cast::Cast;
+use queuescope_explain::world::World;
 
 /// A run with more facts than this keeps stills. Up to it, a show or a story is quick enough to make in one go.
 const MOST_FACTS: usize = 20_000;

@@ -12,7 +12,7 @@ use queuescope_format::Figure;
 use super::scores::Scoreboard;
 use crate::chart;
 use crate::timeline::{News, Reporter, Score, prelude};
-use crate::world::{Errand, Leg, World};
+use queuescope_explain::world::{Errand, Leg, World};
 
 /// No two stills are further apart than this share of the run's time or of its facts, unless nothing lies between.
 const FINEST: u64 = 300;

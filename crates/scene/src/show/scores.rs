@@ -5,7 +5,7 @@ use std::ops::Range;
 use queuescope_core::{Cause, Fact, JobId, MessageId};
 
 use crate::timeline::Score;
-use crate::world::World;
+use queuescope_explain::world::World;
 
 /// Messages are judged in blocks of this many, and a block only once a fact has named one of them.
 const BLOCK: u32 = 128;

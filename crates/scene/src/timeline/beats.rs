@@ -7,8 +7,8 @@ use queuescope_core::{
     Absence, CopyId, Fact, GroupId, MessageId, Move, ProducerId, Refusal, Removal, Scenario, Source, Time, WorkerId,
 };
 
-use crate::cast::Cast;
-use crate::world::{Errand, Leg};
+use queuescope_explain::cast::Cast;
+use queuescope_explain::world::{Errand, Leg};
 
 /// Something that is busy until the beat that moves it is over.
 #[derive(Clone, Copy, PartialEq)]

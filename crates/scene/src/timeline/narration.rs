@@ -5,9 +5,9 @@ use queuescope_core::{Cause, Fact, Fate, JobId, MessageId, Move, Removal, Scenar
 use super::MarkKind;
 use super::beats::{self, Draft};
 use super::wording::of_fact;
-use crate::cast::{Cast, is_subscription};
-use crate::sentence::{Sentence, say};
-use crate::world::{Errand, Leg, World};
+use queuescope_explain::cast::{Cast, is_subscription};
+use queuescope_explain::sentence::{Sentence, say};
+use queuescope_explain::world::{Errand, Leg, World};
 
 /// What a remark is about, from least to most worth saying.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

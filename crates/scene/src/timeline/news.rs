@@ -7,8 +7,8 @@ use queuescope_core::{Absence, Cause, Fact, Fate, JobId, MessageId, Scenario, Ti
 use super::narration::{Topic, of_verdict};
 use super::wording::of_fact;
 use super::{MarkKind, Score};
-use crate::sentence::{Sentence, say};
-use crate::world::World;
+use queuescope_explain::sentence::{Sentence, say};
+use queuescope_explain::world::World;
 
 const KINDS: [MarkKind; 4] = [MarkKind::Publish, MarkKind::Crash, MarkKind::Loss, MarkKind::Repeat];
 

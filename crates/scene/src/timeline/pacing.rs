@@ -8,10 +8,10 @@ use queuescope_format::{Figure, Note};
 use super::beats::{self, Draft};
 use super::narration::{self, Remark, Topic};
 use super::{Beat, Line, Mark, MarkKind, Position, Timeline, marks, scale, summary};
-use crate::cast::Cast;
-use crate::sentence::Sentence;
 use crate::show::Still;
-use crate::world::{Errand, Leg, World};
+use queuescope_explain::cast::Cast;
+use queuescope_explain::sentence::Sentence;
+use queuescope_explain::world::{Errand, Leg, World};
 
 /// A run with more facts than this has too many hops to show: it plays as counts and levels.
 const MOST_FACTS_TO_ANIMATE: usize = 2_500;

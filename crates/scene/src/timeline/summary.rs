@@ -2,9 +2,9 @@
 
 use queuescope_core::{JobId, JobReport, Report, Scenario};
 
-use crate::cast::Cast;
-use crate::sentence::{Sentence, counted, say};
-use crate::world::World;
+use queuescope_explain::cast::Cast;
+use queuescope_explain::sentence::{Sentence, counted, say};
+use queuescope_explain::world::World;
 
 /// The fates of all that some jobs are owed.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -5,8 +5,8 @@ use queuescope_core::{
 };
 
 use super::narration::Topic;
-use crate::cast::{is_subscription, members};
-use crate::sentence::{Sentence, counted, say, who};
+use queuescope_explain::cast::{is_subscription, members};
+use queuescope_explain::sentence::{Sentence, counted, say, who};
 
 fn batch_size(beat: &[Fact], worker: WorkerId) -> u64 {
     beat.iter().filter(|fact| matches!(fact, Fact::Delivered { worker: to, .. } if *to == worker)).count() as u64

@@ -8,8 +8,8 @@ use std::sync::Once;
 
 use queuescope_core::record_within;
 use queuescope_format::Document;
-use queuescope_testkit::{Weather, scenario, seeds};
 use queuescope_scene::Show;
+use queuescope_testkit::{Weather, scenario, seeds};
 
 /// A hunt goes on after a failure, until it has found this many that differ.
 const MOST_FAILURES: usize = 5;

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use queuescope_format::{ControlKind, Document, Setting};
-use queuescope_testkit::Weather;
 use queuescope_scene::{Form, Layer, Show, Stage};
+use queuescope_testkit::Weather;
 
 use crate::faults::faults;
 use crate::hunt::{hunt, short_show};

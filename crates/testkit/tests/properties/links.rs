@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use queuescope_core::{Time, Value, record_up_to};
-use queuescope_format::{Document, Edits, Origin, Setting, Shared, to_json, to_toml};
 use queuescope_format::link::{pack, unpack};
+use queuescope_format::{Document, Edits, Origin, Setting, Shared, to_json, to_toml};
 use queuescope_testkit::Weather;
 
 use crate::hunt::hunt;

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 use queuescope_core::{Fact, Node, Producer, record_within};
+use queuescope_explain::{fixes, inspect, story};
 use queuescope_format::{Edits, Setting};
+use queuescope_scene::{Layer, Show, Stage, export};
 use queuescope_testkit::Weather;
-use queuescope_scene::{Layer, Show, Stage, export, fixes, inspect, story};
 
 use crate::faults::faults;
 use crate::hunt::{Census, hunt, short_show};

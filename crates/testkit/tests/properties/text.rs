@@ -1,7 +1,7 @@
 //! Text in any script is cut to fit, and only between clusters.
 
-use queuescope_testkit::LABELS;
 use queuescope_scene::Font;
+use queuescope_testkit::LABELS;
 use unicode_segmentation::UnicodeSegmentation;
 
 const FONT: Font = Font { size: 14.0, bold: true };

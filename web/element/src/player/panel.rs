@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use queuescope_core::{JobId, MessageId, Node, Scenario, Time, Value};
+use queuescope_explain::{Sentence, Span};
 use queuescope_format::{Document, Edits, Origin, Setting, Shared, from_json};
-use queuescope_scene::{Moment, Question, Sentence, Show, Span};
+use queuescope_scene::{Moment, Question, Show};
 
 /// Gives the JSON of an answer, or the words to show in its place.
 pub type Explain = Box<dyn FnMut(&Question) -> Result<String, String>>;

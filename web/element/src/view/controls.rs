@@ -1,7 +1,8 @@
 //! The author's sliders, choices and buttons, and the tools that every figure has.
 
+use queuescope_explain::Cast;
 use queuescope_format::{Control, ControlKind, Figure};
-use queuescope_scene::{Action, Cast};
+use queuescope_scene::Action;
 use yew::prelude::*;
 
 use super::scrubber::{notch, percent, track};

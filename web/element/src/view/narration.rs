@@ -1,6 +1,7 @@
 //! The sentence under the stage, and sentences in general.
 
-use queuescope_scene::{Sentence, Show, Span};
+use queuescope_explain::{Sentence, Span};
+use queuescope_scene::Show;
 use yew::prelude::*;
 
 use crate::player::{Command, Player, Transport};
@@ -10,7 +11,7 @@ pub fn sentence(show: &Show, sentence: &Sentence) -> Html {
         let text = span.plain(&show.figure.scenario);
         let class = match span {
             Span::Text(_) => return text.into(),
-            Span::Job(job) => format!("ink-{}", show.cast.paint(*job).swatch().name),
+            Span::Job(job) => format!("ink-{}", Paint::Job(show.cast.colour(*job)).swatch().name),
             Span::Message(_) => "message".into(),
         };
         html! { <b {class}>{text}</b> }

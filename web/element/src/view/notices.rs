@@ -1,7 +1,8 @@
 //! What a reader must know of a run that is cut short, or too large to show in full.
 
 use queuescope_core::Stopped;
-use queuescope_scene::{Show, roughly};
+use queuescope_explain::roughly;
+use queuescope_scene::Show;
 use yew::prelude::*;
 
 pub fn view(show: &Show) -> Html {

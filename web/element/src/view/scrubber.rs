@@ -1,6 +1,7 @@
 //! The timeline: a native slider over a track that marks publishes, crashes, losses and squeezed waits.
 
-use queuescope_scene::{MarkKind, Position, Px, Timeline, later};
+use queuescope_explain::later;
+use queuescope_scene::{MarkKind, Position, Px, Timeline};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Restart, step, play, the scrubber, the clock and the speed.
 
-use queuescope_scene::roughly;
+use queuescope_explain::roughly;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 

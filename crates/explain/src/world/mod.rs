@@ -225,7 +225,7 @@ impl World {
         reach(&mut self.jobs[worker.job.index()].seats, usize::from(worker.seat))
     }
 
-    pub(crate) fn run_errand(&mut self, errand: Errand) {
+    pub fn run_errand(&mut self, errand: Errand) {
         let outbox = &mut self.producers[errand.producer.index()];
         outbox.answered = errand.leg == Leg::Reply;
         outbox.in_hand = (errand.leg != Leg::Reply).then_some(errand.message);

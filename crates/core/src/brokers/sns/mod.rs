@@ -4,10 +4,10 @@ mod filter;
 
 use alloc::vec::Vec;
 
+use crate::brokers::sqs::Dedup;
 use crate::catalog::Catalog;
 use crate::meter::Meter;
 use crate::sieve::Sieve;
-use crate::sqs::Dedup;
 use crate::{BrokerId, MessageId, Refusal, Scenario, Sns, Time, Value};
 pub use filter::{Condition, Filter, FilterScope, Test};
 

@@ -14,15 +14,16 @@ pub enum Span {
 }
 
 /// `say!("{} received {}.", job, message)`. Each argument is anything that converts into a [`Sentence`].
+#[macro_export]
 macro_rules! say {
     ($template:expr $(, $part:expr)* $(,)?) => {
         $crate::Sentence::fill($template, vec![$($crate::Sentence::from($part)),*])
     };
 }
-pub(crate) use say;
+pub use say;
 
 impl Sentence {
-    pub(crate) fn fill(template: &str, parts: Vec<Sentence>) -> Self {
+    pub fn fill(template: &str, parts: Vec<Sentence>) -> Self {
         let mut sentence = Self::default();
         let mut parts = parts.into_iter();
         // Splitting at a character keeps the standard library's substring search out of the element.
@@ -34,7 +35,7 @@ impl Sentence {
     }
 
     /// An author's text, with the jobs and messages that it mentions picked out.
-    pub(crate) fn recognise(text: &str, scenario: &Scenario) -> Self {
+    pub fn recognise(text: &str, scenario: &Scenario) -> Self {
         let mut sentence = Self::default();
         let mut rest = text;
         let inside_word = |c: char| c.is_ascii_alphanumeric();
@@ -138,7 +139,7 @@ impl From<u64> for Sentence {
 }
 
 /// "Search", or "Search 2" where it has several workers.
-pub(crate) fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
+pub fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
     match scenario.job(worker.job).workers {
         // Lambda's environments are all alike.
         ..=1 if worker.seat == 0 || scenario.job(worker.job).lambda.is_some() => worker.job.into(),
@@ -147,12 +148,12 @@ pub(crate) fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
 }
 
 /// "1 copy", "3 copies".
-pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {
+pub fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
 /// A job's `unit` after this count. Only nouns known here lose their plural, since a guess could mangle an author's.
-pub(crate) fn unit_of(count: u64, unit: &str) -> String {
+pub fn unit_of(count: u64, unit: &str) -> String {
     let noun = unit.split(' ').next().unwrap_or_default();
     match "orders receipts updates messages records events tasks emails".split(' ').any(|known| known == noun) {
         true if count == 1 => [&noun[..noun.len() - 1], &unit[noun.len()..]].concat(),

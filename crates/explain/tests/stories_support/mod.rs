@@ -2,8 +2,8 @@
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
 use queuescope_core::{Duration, Fact, Fate, JobId, MessageId, Node, Recording, Time, record};
+use queuescope_explain::{Fix, Inspection, Story, fixes, inspect, story};
 use queuescope_format::{Document, Edits, Figure, Setting};
-use queuescope_scene::{Fix, Inspection, Story, fixes, inspect, story};
 
 /// One order from Checkout to `orders`, unless the text says more.
 pub const SHOP: &str = "producer.checkout.to = 'orders'\n";

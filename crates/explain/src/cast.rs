@@ -3,30 +3,29 @@
 use queuescope_core::{BrokerId, Change, GroupId, JobId, Node, ProducerId, Scenario, System, Time, Verb};
 use queuescope_format::{ControlKind, Figure};
 
-use crate::palette::Paint;
 use crate::world::World;
 
 pub struct Cast {
     pub lanes: Vec<Lane>,
     /// Every way that a message can go, apart from into a job that runs inside another.
     pub edges: Vec<(Node, Node)>,
-    pub(crate) jobs: Vec<Role>,
+    pub jobs: Vec<Role>,
     /// For each broker, the records that each of its partitions will hold.
-    pub(crate) records: Vec<Vec<usize>>,
+    pub records: Vec<Vec<usize>>,
     /// For each producer, the control that makes it publish.
-    pub(crate) buttons: Vec<Option<usize>>,
+    pub buttons: Vec<Option<usize>>,
     lane_of: Vec<usize>,
 }
 
 pub struct Lane {
     pub title: String,
-    pub(crate) imagined: bool,
+    pub imagined: bool,
     pub brokers: Vec<BrokerId>,
     pub jobs: Vec<JobId>,
 }
 
-pub(crate) struct Role {
-    pub paint: Paint,
+pub struct Role {
+    pub colour: u8,
     pub seats: usize,
     pub cells: usize,
     /// The big number at the end of the run.
@@ -54,14 +53,14 @@ fn edges(scenario: &Scenario) -> Vec<(Node, Node)> {
 }
 
 /// Whether a broker, or a subscription's topic, receives what another broker or a job has given up on.
-pub(crate) fn takes_failures(scenario: &Scenario, id: BrokerId) -> bool {
+pub fn takes_failures(scenario: &Scenario, id: BrokerId) -> bool {
     let id = if let System::PubsubSubscription(taken) = &scenario.broker(id).system { taken.topic } else { id };
     scenario.brokers.iter().any(|broker| broker.dead_letter().is_some_and(|to| to.queue == id))
         || scenario.job_ids().any(|job| scenario.on_failure(job) == Some(id))
 }
 
 /// If `to` subscribes to `topic`: from when, and whether through a filter.
-pub(crate) fn feed(scenario: &Scenario, topic: BrokerId, to: BrokerId) -> Option<(Time, bool)> {
+pub fn feed(scenario: &Scenario, topic: BrokerId, to: BrokerId) -> Option<(Time, bool)> {
     match (&scenario.broker(topic).system, &scenario.broker(to).system) {
         (System::Sns(sns), _) => {
             let taken = sns.subscriptions.iter().find(|taken| taken.queue == to)?;
@@ -74,7 +73,7 @@ pub(crate) fn feed(scenario: &Scenario, topic: BrokerId, to: BrokerId) -> Option
     }
 }
 
-pub(crate) fn is_subscription(scenario: &Scenario, id: BrokerId) -> bool {
+pub fn is_subscription(scenario: &Scenario, id: BrokerId) -> bool {
     matches!(scenario.broker(id).system, System::PubsubSubscription(_))
 }
 
@@ -153,7 +152,7 @@ impl Cast {
                 roles.len() - 1
             });
             Role {
-                paint: Paint::Job((turn % 6) as u8),
+                colour: (turn % 6) as u8,
                 seats: end.jobs[scenario.host(id).index()].seats.len().max(1),
                 cells: end.jobs[id.index()].owed.len(),
                 effects: end.ledger.tally(id).effects,
@@ -167,8 +166,8 @@ impl Cast {
         Self { lanes, edges, jobs: jobs.collect(), records: records.collect(), buttons, lane_of }
     }
 
-    pub fn paint(&self, job: JobId) -> Paint {
-        self.jobs[job.index()].paint
+    pub fn colour(&self, job: JobId) -> u8 {
+        self.jobs[job.index()].colour
     }
 
     pub fn lane_of(&self, broker: BrokerId) -> usize {
@@ -176,7 +175,7 @@ impl Cast {
     }
 
     /// " (One queue)", to tell namesakes in different lanes apart.
-    pub(crate) fn aside(&self, broker: BrokerId) -> String {
+    pub fn aside(&self, broker: BrokerId) -> String {
         if self.lanes.len() > 1 { format!(" ({})", self.lanes[self.lane_of(broker)].title) } else { String::new() }
     }
 
@@ -186,7 +185,7 @@ impl Cast {
     }
 
     /// An imagined lane shows what a reader expects of a queue, whatever simulates it.
-    pub(crate) fn look(&self, scenario: &Scenario, broker: BrokerId) -> Look {
+    pub fn look(&self, scenario: &Scenario, broker: BrokerId) -> Look {
         match scenario.broker(broker).system {
             System::Sns(_) | System::Pubsub(_) => Look::Hub,
             System::Kafka(_) | System::Kinesis(_) if !self.lanes[self.lane_of(broker)].imagined => Look::Log,
@@ -196,23 +195,23 @@ impl Cast {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Look {
+pub enum Look {
     Hub,
     Tray,
     Log,
 }
 
-pub(crate) fn groups_on(scenario: &Scenario, log: BrokerId) -> Vec<GroupId> {
+pub fn groups_on(scenario: &Scenario, log: BrokerId) -> Vec<GroupId> {
     (0..scenario.groups.len() as u16).map(GroupId).filter(|id| scenario.groups[id.index()].log == log).collect()
 }
 
 /// The jobs whose workers are the group's members.
-pub(crate) fn members(scenario: &Scenario, group: GroupId) -> Vec<JobId> {
+pub fn members(scenario: &Scenario, group: GroupId) -> Vec<JobId> {
     scenario.job_ids().filter(|id| scenario.host(*id) == *id && scenario.group_of(*id) == Some(group)).collect()
 }
 
 /// A job, then those that run inside it.
-pub(crate) fn household(scenario: &Scenario, host: JobId) -> Vec<JobId> {
+pub fn household(scenario: &Scenario, host: JobId) -> Vec<JobId> {
     let guests = scenario.job_ids().filter(|id| *id != host && scenario.host(*id) == host);
     std::iter::once(host).chain(guests).collect()
 }

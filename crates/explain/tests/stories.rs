@@ -3,7 +3,8 @@
 mod stories_support;
 
 use queuescope_core::MessageId;
-use queuescope_scene::{Show, story};
+use queuescope_explain::story;
+use queuescope_scene::Show;
 use stories_support::Run;
 
 #[test]

@@ -3,7 +3,7 @@
 mod stories_support;
 
 use queuescope_core::{Cause, Fate};
-use queuescope_scene::{lesson, usual_fixes};
+use queuescope_explain::{lesson, usual_fixes};
 use stories_support::Run;
 
 struct Case {

@@ -21,7 +21,7 @@ pub(super) fn mismatch(scenario: &Scenario, filter: &Filter, message: MessageId)
 }
 
 /// "item is laptop or tablet".
-pub(crate) fn wants(filter: &Filter) -> Sentence {
+pub fn wants(filter: &Filter) -> Sentence {
     let condition = |rule: &Condition| say!("{} is {}", rule.path.join("."), any_of(&rule.any_of));
     let mut ways = filter.alternatives.iter().map(|all| Sentence::list(all.iter().map(condition).collect()));
     let first = ways.next().unwrap_or_default();
@@ -53,7 +53,7 @@ fn any_of(tests: &[Test]) -> String {
 }
 
 /// Text goes bare unless it could be taken for a value of another type, which would not match it.
-pub(crate) fn spell(value: &Value) -> String {
+pub fn spell(value: &Value) -> String {
     match value {
         Value::Text(text)
             if text.starts_with(|first: char| first >= 'A') && !matches!(text.as_str(), "true" | "false" | "null") =>
@@ -65,7 +65,7 @@ pub(crate) fn spell(value: &Value) -> String {
 }
 
 /// SNS-4: the body that a subscriber receives. The envelope's ids, time and signature are left out.
-pub(crate) fn as_delivered(scenario: &Scenario, message: MessageId, raw: bool) -> String {
+pub fn as_delivered(scenario: &Scenario, message: MessageId, raw: bool) -> String {
     let body = scenario.body(message).map_or_else(|| scenario.message_name(message), |body| to_json(body, false));
     if raw {
         return body;

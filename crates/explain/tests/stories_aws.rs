@@ -1,8 +1,8 @@
 //! Stories and fixes where a quota or Lambda decides a message's fate, and what the inspector shows of them.
 
 use queuescope_core::{BrokerId, JobId, MessageId, Node, record};
+use queuescope_explain::{fixes, inspect, story};
 use queuescope_format::{Document, Edits};
-use queuescope_scene::{fixes, inspect, story};
 
 /// The deciding step for the first job and the message with this number, and the labels of its fixes.
 fn told(text: &str, number: u32) -> (String, Vec<String>) {

@@ -4,7 +4,7 @@ mod attribute_filter;
 mod causes;
 mod cursors;
 pub(crate) mod dialect;
-pub(crate) mod filter;
+pub mod filter;
 mod fixes;
 mod fold;
 pub(crate) mod in_force;

@@ -1,0 +1,7 @@
+//! One module for each vendor.
+
+pub(crate) mod kafka;
+pub(crate) mod kinesis;
+pub(crate) mod pubsub;
+pub(crate) mod sns;
+pub(crate) mod sqs;
