@@ -13,14 +13,14 @@ test.use({
   ],
 });
 
-test("with reduced motion a figure plays in steps, and nothing travels", async ({ essay, crank }) => {
+test("with reduced motion a figure plays in steps, and nothing travels", async ({ essay, fakeClock }) => {
   const figure = await essay.openAt("dashboard-zero");
   await expect(figure.button("Pause")).toBeVisible();
-  expect((await crank.waiting()).frames).toBe(0);
+  expect((await fakeClock.waiting()).frames).toBe(0);
 
   const pictures = new Set();
   let turns = 0;
-  for (; await crank.turn(500); turns++) {
+  for (; await fakeClock.turn(500); turns++) {
     expect(await figure.travelling()).toBe(0);
     pictures.add(String(await figure.picture()));
   }
@@ -29,12 +29,12 @@ test("with reduced motion a figure plays in steps, and nothing travels", async (
   expect(await figure.notch()).toBe(END);
 });
 
-test("with reduced motion a step lands at once", async ({ essay, crank }) => {
+test("with reduced motion a step lands at once", async ({ essay, fakeClock }) => {
   const figure = await essay.openAt("dashboard-zero");
   await figure.scrub(0);
-  await crank.turnUntilCalm();
+  await fakeClock.turnUntilCalm();
 
   await figure.button("Step forward").click();
   await expect(figure.button("Ask about o1 in Orders")).toBeVisible();
-  expect(await crank.waiting()).toEqual({ frames: 0, timers: 0 });
+  expect(await fakeClock.waiting()).toEqual({ frames: 0, timers: 0 });
 });

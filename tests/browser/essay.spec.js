@@ -35,7 +35,7 @@ for (const [name, key, job, fate] of [
 }
 
 for (const chapter of ["index.html", ...LATER_CHAPTERS]) {
-  test(`every figure in ${chapter} waits for the reader, plays, and rests on its last sentence`, async ({ essay, crank }) => {
+  test(`every figure in ${chapter} waits for the reader, plays, and rests on its last sentence`, async ({ essay, fakeClock }) => {
     test.slow();
     await essay.open(chapter);
 
@@ -47,7 +47,7 @@ for (const chapter of ["index.html", ...LATER_CHAPTERS]) {
         // With the next figure just under the fold, this one alone is being read.
         await figure.element.evaluate((element) => element.scrollIntoView({ block: "end" }));
         await expect(figure.button("Pause")).toBeVisible();
-        await crank.turnUntilCalm();
+        await fakeClock.turnUntilCalm();
 
         const [, lastWord] = /^at = "end"\ntext = "(.*)"$/m.exec(readFileSync(FIGURES.get(name), "utf8"));
         await expect(figure.sentence).toHaveText(lastWord);

@@ -1,42 +1,42 @@
 import { END, expect, test } from "./harness/figure.js";
 
-test("pause holds the picture, play carries on, and restart begins again", async ({ essay, crank }) => {
+test("pause holds the picture, play carries on, and restart begins again", async ({ essay, fakeClock }) => {
   const figure = await essay.openAt("three-ways");
   await expect(figure.button("Pause")).toBeVisible();
-  await crank.turn(5_000);
+  await fakeClock.turn(5_000);
 
   await figure.button("Pause").click();
   const [held, notch] = [await figure.picture(), await figure.notch()];
-  await crank.turn(5_000);
+  await fakeClock.turn(5_000);
   expect(await figure.picture()).toEqual(held);
 
   await figure.button("Play").click();
-  await crank.turn(2_000);
+  await fakeClock.turn(2_000);
   expect(await figure.notch()).toBeGreaterThan(notch);
 
   await figure.button("Restart").click();
   expect(await figure.notch()).toBe(0);
-  await crank.turn(5_000);
+  await fakeClock.turn(5_000);
   expect(await figure.picture()).toEqual(held);
 });
 
-test("each speed reaches the same picture in its share of the time", async ({ essay, crank }) => {
+test("each speed reaches the same picture in its share of the time", async ({ essay, fakeClock }) => {
   const figure = await essay.openAt("three-ways");
   await expect(figure.speed.getByRole("option")).toHaveText(["0.25×", "0.5×", "1×", "2×", "4×", "8×"]);
   await figure.button("Restart").click();
-  await crank.turn(2_000);
+  await fakeClock.turn(2_000);
   const atNormalSpeed = await figure.picture();
 
   for (const speed of [0.25, 0.5, 2, 4, 8]) {
     await figure.speed.selectOption(`${speed}×`);
     await figure.button("Restart").click();
     expect(await figure.picture()).not.toEqual(atNormalSpeed);
-    await crank.turn(2_000 / speed);
+    await fakeClock.turn(2_000 / speed);
     expect(await figure.picture(), `at ${speed}×`).toEqual(atNormalSpeed);
   }
 });
 
-test("steps go from one thing that happens to the next, and back through the same pictures", async ({ essay, crank }) => {
+test("steps go from one thing that happens to the next, and back through the same pictures", async ({ essay, fakeClock }) => {
   const figure = await essay.openAt("dashboard-zero");
   await figure.scrub(0);
 
@@ -44,7 +44,7 @@ test("steps go from one thing that happens to the next, and back through the sam
   for (const sentence of [/published o1/, /Search received o1/, /Search finished/, /Search deleted .*o1/]) {
     visited.push({ picture: await figure.picture(), sentence: await figure.sentence.textContent() });
     await figure.button("Step forward").click();
-    await crank.turnUntilCalm();
+    await fakeClock.turnUntilCalm();
     await expect(figure.sentence).toHaveText(sentence);
   }
   for (const { picture, sentence } of visited.reverse()) {
@@ -87,7 +87,7 @@ test("the same time gives the same picture, however it was reached", async ({ pa
   }
 });
 
-test("an hour's outage passes in seconds, and says how long it was", async ({ essay, crank }) => {
+test("an hour's outage passes in seconds, and says how long it was", async ({ essay, fakeClock }) => {
   const figure = await essay.openAt("three-ways");
   const label = figure.element.getByText(/ later$/);
   await figure.seek(10);
@@ -97,17 +97,17 @@ test("an hour's outage passes in seconds, and says how long it was", async ({ es
   await expect(label).toBeVisible();
   await expect(label).toHaveText(/^(59\smin|60\smin|1\sh) later$/);
   await figure.button("Play").click();
-  await crank.turn(3_000);
+  await fakeClock.turn(3_000);
   await expect(label).toBeHidden();
   await expect(figure.clock).toHaveText(/^(6\d\smin|1\sh)/);
 });
 
-test("acting in the past forks the run from there, and undo and reset return", async ({ essay, crank }) => {
+test("acting in the past forks the run from there, and undo and reset return", async ({ essay, fakeClock }) => {
   const figure = await essay.openAt("dashboard-zero");
   const written = await figure.report();
   await figure.seek(3);
   await figure.button("Buy one").click();
-  await crank.turnUntilCalm();
+  await fakeClock.turnUntilCalm();
   const bought = await figure.report();
   expect(bought.published).toBe(2);
 
@@ -136,24 +136,24 @@ test("each choice that a reader presses is its own step to undo", async ({ essay
   await expect(figure.button("never")).toHaveAttribute("aria-pressed", "true");
 });
 
-test("a question waits for a reader who pressed play", async ({ essay, crank }) => {
+test("a question waits for a reader who pressed play", async ({ essay, fakeClock }) => {
   const figure = await essay.openAt("two-consumers");
   await figure.button("Restart").click();
-  await crank.turnUntilCalm();
+  await fakeClock.turnUntilCalm();
   await expect(figure.sentence).toHaveText(/Will Counter see it\?$/);
 
   await figure.button("Show me").click();
-  await crank.turnUntilCalm();
+  await fakeClock.turnUntilCalm();
   await expect(figure.sentence).toHaveText(/^No\./);
 });
 
-test("a question is asked, and then answered, for a reader who left it alone", async ({ essay, crank }) => {
+test("a question is asked, and then answered, for a reader who left it alone", async ({ essay, fakeClock }) => {
   const figure = await essay.openAt("two-consumers");
   await expect(figure.button("Pause")).toBeVisible();
-  await crank.turn(2_000);
+  await fakeClock.turn(2_000);
   await expect(figure.sentence).toHaveText(/Will Counter see it\?$/);
 
-  await crank.turnUntilCalm();
+  await fakeClock.turnUntilCalm();
   await expect(figure.sentence).toHaveText(/^No\./);
 });
 

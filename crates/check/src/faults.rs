@@ -89,23 +89,21 @@ impl Arsenal<'_> {
         let (mut done, mut exposed, mut batch) = (Vec::new(), None, Vec::new());
         for (at, fact) in self.facts {
             match *fact {
-                Fact::Started { job: by, parcel, worker, until }
-                    if by == job && !tasks.iter().any(|task| task.message == parcel.message) =>
+                Fact::Started { job: by, copy, worker, until }
+                    if by == job && !tasks.iter().any(|task| task.message == copy.message) =>
                 {
-                    tasks.push(Task { message: parcel.message, worker, from: *at, until });
+                    tasks.push(Task { message: copy.message, worker, from: *at, until });
                 }
-                Fact::Finished { job: by, parcel, outcome: Outcome::Effect, .. } if by == job => {
-                    done.push(parcel.message)
-                }
-                Fact::Removed { parcel, why: Removal::Deleted(by), .. }
-                | Fact::Passed { parcel, why: Move::Commit(by), .. }
-                    if by.job == host && exposed.is_none() && !done.contains(&parcel.message) =>
+                Fact::Finished { job: by, copy, outcome: Outcome::Effect, .. } if by == job => done.push(copy.message),
+                Fact::Removed { copy, why: Removal::Deleted(by), .. }
+                | Fact::Passed { copy, why: Move::Commit(by), .. }
+                    if by.job == host && exposed.is_none() && !done.contains(&copy.message) =>
                 {
-                    exposed = Some(parcel.message);
+                    exposed = Some(copy.message);
                 }
-                Fact::Delivered { worker, parcel, .. } if worker.job == host => match batch[..] {
-                    [(first, by, _), ..] if (first, by) == (*at, worker) => batch.push((*at, worker, parcel.message)),
-                    [] | [_] => batch = vec![(*at, worker, parcel.message)],
+                Fact::Delivered { worker, copy, .. } if worker.job == host => match batch[..] {
+                    [(first, by, _), ..] if (first, by) == (*at, worker) => batch.push((*at, worker, copy.message)),
+                    [] | [_] => batch = vec![(*at, worker, copy.message)],
                     _ => {}
                 },
                 _ => {}

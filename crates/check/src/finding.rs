@@ -7,9 +7,9 @@ use queuescope_format::{Figure, to_toml, words};
 use crate::design::{Design, set};
 use crate::faults::{Fault, Kind};
 use crate::fixes::{Case, fixes};
-use crate::home::Decider;
 use crate::judge::{Harm, Overtaking, Trial, overtaking};
 use crate::overrun::Overrun;
+use crate::provenance::Decider;
 use crate::shrink::Witness;
 
 /// A witness with more messages than this is worth trying to better with another fault.

@@ -72,8 +72,8 @@ fn wrong_fates(scenario: &Scenario, facts: &[(Time, Fact)]) -> Vec<Evidence> {
     let mut threw = vec![Vec::new(); scenario.jobs.len()];
     for (at, fact) in facts {
         ledger.record(*at, fact);
-        if let Fact::Finished { job, parcel, outcome: Outcome::Threw, .. } = *fact {
-            threw[job.index()].push(parcel.message);
+        if let Fact::Finished { job, copy, outcome: Outcome::Threw, .. } = *fact {
+            threw[job.index()].push(copy.message);
         }
     }
     let mut excused = vec![Vec::new(); scenario.jobs.len()];
@@ -135,12 +135,12 @@ pub(crate) fn overtaking(scenario: &Scenario, facts: &[(Time, Fact)], job: JobId
     for (place, (at, fact)) in facts.iter().enumerate() {
         match *fact {
             Fact::Sent { message, resend: false, .. } => sends[message.index()] = Some((place, *at)),
-            Fact::Finished { job: by, parcel, outcome: Outcome::Effect, .. }
-                if by == job && !std::mem::replace(&mut done[parcel.message.index()], true) =>
+            Fact::Finished { job: by, copy, outcome: Outcome::Effect, .. }
+                if by == job && !std::mem::replace(&mut done[copy.message.index()], true) =>
             {
-                let (place, sent) = sends[parcel.message.index()]?;
-                let this = Passage { message: parcel.message, sent, done: *at };
-                match latest.insert(scenario.key(parcel.message), (place, this)) {
+                let (place, sent) = sends[copy.message.index()]?;
+                let this = Passage { message: copy.message, sent, done: *at };
+                match latest.insert(scenario.key(copy.message), (place, this)) {
                     Some((other, early)) if other > place => return Some(Overtaking { late: this, early }),
                     _ => {}
                 }

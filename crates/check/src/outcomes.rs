@@ -41,10 +41,10 @@ impl Sink for Stopwatch<'_> {
     fn record(&mut self, at: Time, fact: &Fact) {
         match *fact {
             Fact::Sent { message, resend: false, .. } => self.sent[message.index()] = at,
-            Fact::Finished { job, parcel, outcome: Outcome::Effect, .. } => {
+            Fact::Finished { job, copy, outcome: Outcome::Effect, .. } => {
                 let Ok(nth) = self.jobs.binary_search(&job) else { return };
-                if !std::mem::replace(&mut self.done[parcel.message.index() * self.jobs.len() + nth], true) {
-                    self.delays.push(at - self.sent[parcel.message.index()]);
+                if !std::mem::replace(&mut self.done[copy.message.index() * self.jobs.len() + nth], true) {
+                    self.delays.push(at - self.sent[copy.message.index()]);
                 }
             }
             _ => {}

@@ -6,9 +6,9 @@ use queuescope_format::{Document, Error, Setting, parse_duration, slip_in, words
 use crate::design::{Design, instant, seeds, set};
 use crate::faults::{Arsenal, Fault, Kind};
 use crate::finding::{Attempt, Finding, Lead, finding};
-use crate::home::point_home;
 use crate::judge::{Evidence, Harm, Trial};
 use crate::pool::{Progress, each};
+use crate::provenance::point_home;
 
 /// Faults are tried on so many messages of each producer.
 const MOST_MESSAGES: u32 = 200;
@@ -156,8 +156,8 @@ fn last_news(scenario: &Scenario, calm: &Recording) -> Time {
     let mut done = vec![false; scenario.message_count() as usize * scenario.jobs.len()];
     let news = calm.facts.iter().filter(|(_, fact)| match *fact {
         Fact::Sent { .. } => true,
-        Fact::Finished { job, parcel, outcome: Outcome::Effect, .. } => {
-            !std::mem::replace(&mut done[parcel.message.index() * scenario.jobs.len() + job.index()], true)
+        Fact::Finished { job, copy, outcome: Outcome::Effect, .. } => {
+            !std::mem::replace(&mut done[copy.message.index() * scenario.jobs.len() + job.index()], true)
         }
         _ => false,
     });

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use queuescope_core::Time;
 use queuescope_format::{Error, parse_duration, slip_in, words};
 use queuescope_render::{Camera, FULL_WIDTH, WIDTHS};
-use queuescope_scene::{Playhead, Show};
+use queuescope_scene::{Playhead, PreparedRun};
 
 use crate::Outcome;
 use crate::input::Input;
@@ -51,7 +51,7 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let kind = kind_of(&arguments.output).map_err(in_output)?;
     let at = arguments.at.as_deref().map(|text| time(text, kind)).transpose()?;
     let loaded = arguments.input.load()?;
-    let show = Rc::new(Show::load(&loaded.document, &loaded.settings())?);
+    let show = Rc::new(PreparedRun::load(&loaded.document, &loaded.settings())?);
     if at.is_some_and(|at| at > show.report.ended_at) {
         let end = words::duration(show.report.ended_at.since_start());
         complain(&format!("The run ends at {end}, so the picture is of its end."));

@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use crate::collections::Map;
-use crate::luck::{Luck, Purpose};
+use crate::luck::{KeyedRng, Purpose};
 use crate::{FilterScope, Keys, MessageId, Producer, ProducerId, Rate, Scenario, Value};
 
 /// Keys, deduplication ids and operation ids as numbers, equal where the texts are.
@@ -17,7 +17,7 @@ pub(crate) struct Catalog {
 /// One producer's messages.
 struct Series {
     first: u32,
-    luck: Luck,
+    luck: KeyedRng,
     random_keys: Option<(u32, Rate)>,
     keys: Vec<u32>,
     dedup_ids: Vec<u32>,
@@ -39,7 +39,7 @@ impl Catalog {
             let drawn = drawn.and_then(|digits| digits.parse::<u32>().ok()?.checked_add(RANDOM_KEYS));
             scenario.message_named(text).map(|message| message.0).or(drawn).unwrap_or_else(|| {
                 let next = u64::from(messages) + listed.len() as u64;
-                *listed.entry(Luck(0).with_text(text).0).or_insert(next) as u32
+                *listed.entry(KeyedRng(0).with_text(text).0).or_insert(next) as u32
             })
         };
         let mut identify_all = |texts: &[String]| texts.iter().map(&mut identify).collect();
@@ -80,7 +80,7 @@ impl Catalog {
     }
 
     /// Keyed by the seed and the message's name.
-    pub fn luck(&self, message: MessageId) -> Luck {
+    pub fn luck(&self, message: MessageId) -> KeyedRng {
         let (series, number) = self.locate(message);
         series.luck.with(number.into())
     }
@@ -150,7 +150,7 @@ impl Scenario {
     }
 }
 
-fn spell_key(producer: &Producer, number: u32, luck: Luck, text: &mut String) {
+fn spell_key(producer: &Producer, number: u32, luck: KeyedRng, text: &mut String) {
     let (prefix, number) = match &producer.keys {
         Keys::InTurn(keys) if !keys.is_empty() => return text.push_str(&keys[(number as usize - 1) % keys.len()]),
         Keys::Random { count, hot_rate } => ("k", draw_key(luck.with(number.into()), *count, *hot_rate)),
@@ -168,11 +168,11 @@ fn push_digits(number: u32, text: &mut String) {
     text.push(char::from(b'0' + (number % 10) as u8));
 }
 
-fn series_luck(seed: u64, prefix: &str) -> Luck {
-    Luck(seed).with_text(prefix)
+fn series_luck(seed: u64, prefix: &str) -> KeyedRng {
+    KeyedRng(seed).with_text(prefix)
 }
 
-fn draw_key(luck: Luck, count: u32, hot_rate: Rate) -> u32 {
+fn draw_key(luck: KeyedRng, count: u32, hot_rate: Rate) -> u32 {
     if luck.about(Purpose::HotKey).hits(hot_rate) { 1 } else { 1 + luck.about(Purpose::Key).below(count) }
 }
 

@@ -1,13 +1,13 @@
 //! What every broker hands to a worker.
 
-use crate::{Duration, Parcel, Time};
+use crate::{Duration, MessageCopy, Time};
 
 /// A retry comes at least this long after the attempt before it, so that no loop can stop the clock.
 pub(crate) const SHORTEST_RETRY: Duration = Duration::millis(1);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Delivery {
-    pub parcel: Parcel,
+    pub copy: MessageCopy,
     pub attempt: u32,
     pub lease_until: Option<Time>,
     /// The partition or FIFO group within which order is promised.

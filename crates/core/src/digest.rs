@@ -2,8 +2,8 @@
 
 use core::hash::{Hash, Hasher};
 
-use crate::luck::Luck;
-use crate::{Fact, Parcel, Place, Removal, Source, Time, WorkerId};
+use crate::luck::KeyedRng;
+use crate::{Fact, MessageCopy, Place, Removal, Time, WorkerId, Writer};
 
 pub(crate) struct Digest(u64);
 
@@ -22,30 +22,30 @@ impl Digest {
         let head = |kind: u64, high: u16, low: u32| kind << 56 | u64::from(high) << 32 | u64::from(low);
         // Not in memory's order: one wide read of fields that were just written apart would stall the processor.
         let who = |worker: WorkerId| u32::from(worker.job.0) << 16 | u32::from(worker.seat);
-        let what = |parcel: Parcel| u64::from(parcel.message.0) << 32 | u64::from(parcel.copy.0);
+        let what = |copy: MessageCopy| u64::from(copy.message.0) << 32 | u64::from(copy.id.0);
         let (head, subject, time) = match *fact {
             Fact::Sent { producer, message, resend } => {
                 (head(1 + u64::from(resend), producer.0, message.0), None, None)
             }
             Fact::Owed { job, message } => (head(3, job.0, message.0), None, None),
-            Fact::Accepted { broker, parcel, from: Source::Producer(from), place: Place::Inbox { visible_at } } => {
-                (head(4, broker.0, from.0.into()), Some(parcel), Some(visible_at))
+            Fact::Accepted { broker, copy, from: Writer::Producer(from), place: Place::Inbox { visible_at } } => {
+                (head(4, broker.0, from.0.into()), Some(copy), Some(visible_at))
             }
-            Fact::Removed { broker, parcel, why: Removal::Deleted(worker) } => {
-                (head(5, broker.0, who(worker)), Some(parcel), None)
+            Fact::Removed { broker, copy, why: Removal::Deleted(worker) } => {
+                (head(5, broker.0, who(worker)), Some(copy), None)
             }
-            Fact::Delivered { worker, parcel, attempt: 1, lease_until } => {
-                (head(6, 0, who(worker)), Some(parcel), lease_until)
+            Fact::Delivered { worker, copy, attempt: 1, lease_until } => {
+                (head(6, 0, who(worker)), Some(copy), lease_until)
             }
-            Fact::Started { worker, job, parcel, until } => (head(7, job.0, who(worker)), Some(parcel), Some(until)),
-            Fact::Released { worker, parcel, why } => (head(8, why as u16, who(worker)), Some(parcel), None),
-            Fact::Finished { worker, job, parcel, outcome } => {
-                (head(9 + outcome as u64, job.0, who(worker)), Some(parcel), None)
+            Fact::Started { worker, job, copy, until } => (head(7, job.0, who(worker)), Some(copy), Some(until)),
+            Fact::Released { worker, copy, why } => (head(8, why as u16, who(worker)), Some(copy), None),
+            Fact::Finished { worker, job, copy, outcome } => {
+                (head(9 + outcome as u64, job.0, who(worker)), Some(copy), None)
             }
             _ => return (fact, at).hash(self),
         };
         self.write_u64(head);
-        subject.inspect(|parcel| self.write_u64(what(*parcel)));
+        subject.inspect(|copy| self.write_u64(what(*copy)));
         time.inspect(|time| self.write_u64(time.0));
         self.write_u64(at.0);
     }
@@ -71,6 +71,6 @@ impl Hasher for Digest {
     }
 
     fn finish(&self) -> u64 {
-        Luck(self.0).with(0).0
+        KeyedRng(self.0).with(0).0
     }
 }

@@ -9,9 +9,9 @@ pub trait Sink {
 
 /// One copy of a message, as one broker accepted it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Parcel {
+pub struct MessageCopy {
     pub message: MessageId,
-    pub copy: CopyId,
+    pub id: CopyId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,40 +28,40 @@ pub enum Fact {
 
     Accepted {
         broker: BrokerId,
-        parcel: Parcel,
-        from: Source,
+        copy: MessageCopy,
+        from: Writer,
         place: Place,
     },
     /// `broker` is the one that the message did not get into.
     Refused {
         broker: BrokerId,
         message: MessageId,
-        from: Source,
+        from: Writer,
         why: Refusal,
     },
     Removed {
         broker: BrokerId,
-        parcel: Parcel,
+        copy: MessageCopy,
         why: Removal,
     },
     /// A hidden message can be received again: `holder`'s lease ran out or, without one, its delay did.
     Visible {
         broker: BrokerId,
-        parcel: Parcel,
+        copy: MessageCopy,
         holder: Option<WorkerId>,
     },
     /// Heartbeats moved the end of a lease. One fact may stand for many of them, and a later one takes back
     /// those that did not happen after all. It hides a message again whose lease had run out (SQS-7).
     LeaseExtended {
         broker: BrokerId,
-        parcel: Parcel,
+        copy: MessageCopy,
         until: Time,
     },
 
     /// `holder`'s ack deadline ran out, and Pub/Sub holds the message back (PUB-6). It ends with `Visible`.
     BackedOff {
         broker: BrokerId,
-        parcel: Parcel,
+        copy: MessageCopy,
         holder: WorkerId,
         until: Time,
     },
@@ -70,10 +70,10 @@ pub enum Fact {
         broker: BrokerId,
     },
 
-    /// The worker holds the parcel from here until `Released`. On a log, only a share group gives a lease.
+    /// The worker holds the copy from here until `Released`. On a log, only a share group gives a lease.
     Delivered {
         worker: WorkerId,
-        parcel: Parcel,
+        copy: MessageCopy,
         attempt: u32,
         lease_until: Option<Time>,
     },
@@ -81,23 +81,23 @@ pub enum Fact {
     Started {
         worker: WorkerId,
         job: JobId,
-        parcel: Parcel,
+        copy: MessageCopy,
         until: Time,
     },
     Finished {
         worker: WorkerId,
         job: JobId,
-        parcel: Parcel,
+        copy: MessageCopy,
         outcome: Outcome,
     },
     /// A delete or commit that did not take, because it came too late.
     AckRefused {
         worker: WorkerId,
-        parcel: Parcel,
+        copy: MessageCopy,
     },
     Released {
         worker: WorkerId,
-        parcel: Parcel,
+        copy: MessageCopy,
         why: Release,
     },
 
@@ -106,7 +106,7 @@ pub enum Fact {
     },
     Down {
         worker: WorkerId,
-        why: Absence,
+        why: DownReason,
         back_at: Option<Time>,
     },
 
@@ -145,25 +145,25 @@ pub enum Fact {
     /// A share group finishes records one by one, in any order, and its `Cursor` follows.
     Passed {
         group: GroupId,
-        parcel: Parcel,
+        copy: MessageCopy,
         why: Move,
     },
     /// The cursor went back before this record.
     Reopened {
         group: GroupId,
-        parcel: Parcel,
+        copy: MessageCopy,
     },
 
     /// As `LeaseExtended`, for a share group's lock.
     LockRenewed {
         group: GroupId,
-        parcel: Parcel,
+        copy: MessageCopy,
         until: Time,
     },
     /// A share group's record is no longer `holder`'s: the lock `expired`, or else a throw or a crash gave it back.
     Unlocked {
         group: GroupId,
-        parcel: Parcel,
+        copy: MessageCopy,
         holder: WorkerId,
         expired: bool,
     },
@@ -177,8 +177,8 @@ pub enum Fact {
     Unanswered {
         broker: BrokerId,
         message: MessageId,
-        from: Source,
-        why: Silence,
+        from: Writer,
+        why: NoAckReason,
         retry_at: Time,
     },
 
@@ -191,7 +191,7 @@ pub enum Fact {
     Throttled {
         broker: BrokerId,
         message: MessageId,
-        from: Source,
+        from: Writer,
         partition: u32,
         retry_at: Option<Time>,
     },
@@ -211,7 +211,7 @@ pub enum Fact {
     /// Lambda's pollers have received it, to wait for its batch to fill or, if `throttled`, for nothing (LAM-15).
     Polled {
         job: JobId,
-        parcel: Parcel,
+        copy: MessageCopy,
         lease_until: Time,
         throttled: bool,
     },
@@ -225,8 +225,8 @@ pub enum Fact {
     /// Lambda, or the job's share group, will not try it again.
     GaveUp {
         job: JobId,
-        parcel: Parcel,
-        why: Surrender,
+        copy: MessageCopy,
+        why: GiveUpReason,
     },
     /// A notice of the failure is on its way to the job's `on_failure`.
     Reported {
@@ -238,7 +238,7 @@ pub enum Fact {
 
 /// Where a write came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Source {
+pub enum Writer {
     Producer(ProducerId),
     Topic(BrokerId, CopyId),
     Job(JobId, CopyId),
@@ -252,15 +252,15 @@ pub enum Source {
     Follower(CopyId),
 }
 
-impl Source {
+impl Writer {
     /// Whether the broker made this copy out of one that it had, with no write.
     pub const fn is_echo(self) -> bool {
-        matches!(self, Source::Duplicate(_) | Source::Sought(_) | Source::Follower(_))
+        matches!(self, Writer::Duplicate(_) | Writer::Sought(_) | Writer::Follower(_))
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Silence {
+pub enum NoAckReason {
     /// The record never arrived.
     WriteLost,
     /// It was written, and the retry writes it again.
@@ -296,7 +296,7 @@ pub enum Refusal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Surrender {
+pub enum GiveUpReason {
     RetriesUsedUp,
     TooOld,
 }
@@ -323,7 +323,7 @@ pub enum Outcome {
     Threw,
 }
 
-/// Why a worker no longer holds a parcel.
+/// Why a worker no longer holds a copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Release {
     Done,
@@ -337,7 +337,7 @@ pub enum Release {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Absence {
+pub enum DownReason {
     NotStarted,
     Crashed,
     Stopped,

@@ -5,15 +5,17 @@ use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
 use crate::digest::Digest;
-use crate::{Bill, BrokerId, BrokerReport, CopyId, Fact, JobId, Ledger, MessageId, Parcel, Place, Refusal, Scenario};
-use crate::{Source, Time};
+use crate::{
+    Bill, BrokerId, BrokerReport, CopyId, Fact, JobId, Ledger, MessageCopy, MessageId, Place, Refusal, Scenario,
+};
+use crate::{Time, Writer};
 
 /// A copy is remembered to the end, so it counts for more: the budget bounds memory too.
 const EXTRA_STEPS_PER_COPY: u64 = 9;
 /// Finding the shard takes an MD5, which is as slow as this many steps.
 const EXTRA_STEPS_PER_REJECTION: u64 = 4;
 
-pub(crate) type Tape = Vec<(Time, Fact)>;
+pub(crate) type History = Vec<(Time, Fact)>;
 
 pub(crate) struct Journal<'a> {
     scenario: &'a Scenario,
@@ -31,11 +33,11 @@ pub(crate) struct Journal<'a> {
     pub rebalances: u64,
     copies: u32,
     /// The facts that have not been taken away yet, if anyone wants them.
-    pub tape: Option<Tape>,
+    pub tape: Option<History>,
 }
 
 impl<'a> Journal<'a> {
-    pub fn new(scenario: &'a Scenario, catalog: &Catalog, tape: Option<Tape>) -> Self {
+    pub fn new(scenario: &'a Scenario, catalog: &Catalog, tape: Option<History>) -> Self {
         Self {
             scenario,
             now: Time::START,
@@ -80,12 +82,12 @@ impl<'a> Journal<'a> {
 
     /// Notes that a broker took a write, and names the new copy.
     #[cfg_attr(for_speed, inline(always))]
-    pub fn accept(&mut self, broker: BrokerId, message: MessageId, from: Source, place: Place) -> Parcel {
-        let parcel = Parcel { message, copy: CopyId(self.copies) };
+    pub fn accept(&mut self, broker: BrokerId, message: MessageId, from: Writer, place: Place) -> MessageCopy {
+        let copy = MessageCopy { message, id: CopyId(self.copies) };
         self.copies += 1;
         self.steps += EXTRA_STEPS_PER_COPY;
-        self.note(Fact::Accepted { broker, parcel, from, place });
-        parcel
+        self.note(Fact::Accepted { broker, copy, from, place });
+        copy
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -103,10 +105,10 @@ impl<'a> Journal<'a> {
             }
             Fact::Rebalancing { .. } => self.rebalances += 1,
             Fact::Removed { broker, .. } => self.brokers[broker.index()].stored -= 1,
-            Fact::Delivered { worker, parcel, attempt, .. }
+            Fact::Delivered { worker, copy, attempt, .. }
                 if self.most_repeated.is_none_or(|(most, ..)| attempt > most) =>
             {
-                self.most_repeated = Some((attempt, worker.job, parcel.message));
+                self.most_repeated = Some((attempt, worker.job, copy.message));
             }
             _ => {}
         }

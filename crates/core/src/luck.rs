@@ -3,7 +3,7 @@
 use crate::{Duration, Rate};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Luck(pub u64);
+pub(crate) struct KeyedRng(pub u64);
 
 /// What a draw decides. The numbers are part of every digest.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ const DEVIATES: [u16; 65] = [
     26453, 26757, 27058, 27356, 27651, 27943, 28233, 28520, 28804, 29086, 29365, 29642, 29917, 30189, 30460,
 ];
 
-impl Luck {
+impl KeyedRng {
     /// Mixes as SplitMix64 does.
     pub fn with(self, detail: u64) -> Self {
         let mut bits = (self.0.rotate_left(23) ^ detail).wrapping_add(0x9e37_79b9_7f4a_7c15);

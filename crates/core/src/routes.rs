@@ -15,11 +15,11 @@ pub(crate) fn readers(scenario: &Scenario) -> Vec<Vec<JobId>> {
 }
 
 /// The job and all that run inside it, in the order in which they handle a message.
-pub(crate) fn household(scenario: &Scenario, host: JobId) -> Vec<JobId> {
+pub(crate) fn hosted_jobs(scenario: &Scenario, host: JobId) -> Vec<JobId> {
     let mut jobs = vec![host];
     for guest in scenario.job_ids() {
         if matches!(scenario.job(guest).input, Input::Inside(job) if job == host) {
-            jobs.extend(household(scenario, guest));
+            jobs.extend(hosted_jobs(scenario, guest));
         }
     }
     jobs

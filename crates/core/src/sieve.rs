@@ -8,9 +8,9 @@ use crate::collections::reach;
 use crate::{FilterScope, MessageId};
 
 #[derive(Default)]
-pub(crate) struct Sieve(RefCell<Vec<Option<bool>>>);
+pub(crate) struct FilterCache(RefCell<Vec<Option<bool>>>);
 
-impl Sieve {
+impl FilterCache {
     pub fn admits(&self, catalog: &Catalog, message: MessageId, scope: FilterScope, judge: &dyn Fn() -> bool) -> bool {
         *reach(&mut self.0.borrow_mut(), catalog.variant(message, scope)).get_or_insert_with(judge)
     }

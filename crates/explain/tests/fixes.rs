@@ -4,7 +4,7 @@ mod stories_support;
 
 use queuescope_core::{Duration, Time, Value};
 use queuescope_format::{ControlKind, Setting};
-use queuescope_scene::Show;
+use queuescope_scene::PreparedRun;
 use stories_support::Run;
 
 #[test]
@@ -13,7 +13,7 @@ fn every_fault_in_every_figure_has_a_fix_that_mends_it() {
     for name in queuescope_figures::names() {
         let run = Run::figure(name);
         let scenario = &run.figure.scenario;
-        let lanes = Show::load(&run.document, &[]).unwrap().cast.lanes.len();
+        let lanes = PreparedRun::load(&run.document, &[]).unwrap().topology.lanes.len();
         for job in &scenario.jobs {
             for message in (0..scenario.message_count()).map(|id| scenario.message_name(queuescope_core::MessageId(id)))
             {
@@ -23,8 +23,8 @@ fn every_fault_in_every_figure_has_a_fix_that_mends_it() {
                 let fixes = run.fixes(&job.name, &message);
                 unmended.extend(fixes.is_empty().then(|| format!("{name}: {} and {message}", job.name)));
                 for fix in fixes {
-                    let show = Show::load(&run.document, &fix.settings).unwrap();
-                    assert_eq!(show.cast.lanes.len(), lanes, "{name}: {}", fix.label);
+                    let show = PreparedRun::load(&run.document, &fix.settings).unwrap();
+                    assert_eq!(show.topology.lanes.len(), lanes, "{name}: {}", fix.label);
                     assert_eq!(show.figure.charts.len(), run.figure.charts.len(), "{name}: {}", fix.label);
                     every_control_works(&run, &fix.settings, &show);
                     mended += 1;
@@ -35,7 +35,7 @@ fn every_fault_in_every_figure_has_a_fix_that_mends_it() {
     assert!(mended > 0 && unmended.is_empty(), "{unmended:#?}");
 }
 
-fn every_control_works(run: &Run, fix: &[Setting], show: &Show) {
+fn every_control_works(run: &Run, fix: &[Setting], show: &PreparedRun) {
     for control in &show.figure.controls {
         let (ControlKind::Slider { stops: choices, .. } | ControlKind::Options { options: choices, .. }) =
             &control.kind

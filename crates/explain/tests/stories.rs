@@ -4,13 +4,13 @@ mod stories_support;
 
 use queuescope_core::MessageId;
 use queuescope_explain::story;
-use queuescope_scene::Show;
+use queuescope_scene::PreparedRun;
 use stories_support::Run;
 
 #[test]
 fn every_cell_of_every_figure_has_a_story_at_every_step() {
     for name in queuescope_figures::names() {
-        let show = Show::load(&Run::figure(name).document, &[]).unwrap();
+        let show = PreparedRun::load(&Run::figure(name).document, &[]).unwrap();
         let (scenario, mut position, mut told) = (&show.figure.scenario, 0, 0);
         loop {
             let moment = show.timeline.moment(position);

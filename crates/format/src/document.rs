@@ -9,7 +9,7 @@ use crate::entry::Entry;
 use crate::error::{Checked, Error};
 use crate::path::is_unset;
 use crate::text::{self, Mark, curly_in, find_mark, json, to_json};
-use crate::{Figure, Setting, Source, apply, limits, present, source};
+use crate::{Figure, Provenance, Setting, apply, limits, present, source};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Document {
@@ -40,7 +40,7 @@ impl Document {
     }
 
     /// Where its comments say that its values were imported from, by path.
-    pub fn sources(&self) -> Vec<(String, Source)> {
+    pub fn sources(&self) -> Vec<(String, Provenance)> {
         source::sources(&self.text)
     }
 

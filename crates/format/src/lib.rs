@@ -37,7 +37,7 @@ pub use present::Scale;
 pub use quantity::parse_duration;
 pub use schema::schema;
 pub use shared::{Origin, Shared};
-pub use source::{Source, Standing};
+pub use source::{Provenance, Standing};
 pub use suggest::closest;
 pub use text::{
     INFRASTRUCTURE_EXTENSIONS, decode, from_json, looks_like_infrastructure, looks_like_json, slip_in, to_json, to_toml,

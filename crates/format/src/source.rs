@@ -18,7 +18,7 @@ pub enum Standing {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Source {
+pub struct Provenance {
     pub standing: Standing,
     /// The file's name for the setting; empty if it has none.
     pub key: String,
@@ -40,7 +40,7 @@ impl Standing {
     }
 }
 
-impl Source {
+impl Provenance {
     /// All but the standing, on one line.
     pub fn words(&self) -> String {
         let mut words = self.key.clone();
@@ -76,14 +76,14 @@ impl Source {
 }
 
 /// Each path whose comment names a key in a file. A line that is commented out counts: it stands for a default.
-pub(crate) fn sources(text: &str) -> Vec<(String, Source)> {
+pub(crate) fn sources(text: &str) -> Vec<(String, Provenance)> {
     let (mut table, mut found) = ("", Vec::new());
     for line in text.lines() {
         if let Some((heading, _)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
             table = heading;
         } else if let Some((pair, comment)) = line.rsplit_once(GAP) {
             let field = pair.trim_start_matches(['#', ' ']).split([' ', '=']).next().unwrap_or_default();
-            found.extend(Source::parse(comment).map(|source| (format!("{table}.{field}"), source)));
+            found.extend(Provenance::parse(comment).map(|source| (format!("{table}.{field}"), source)));
         }
     }
     found

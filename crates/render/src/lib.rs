@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use queuescope_format::Error;
 use queuescope_scene::export::{MARGIN, magnified};
-use queuescope_scene::{NARROWEST, Position, Show, Stage};
+use queuescope_scene::{NARROWEST, Position, PreparedRun, Stage};
 
 /// The widest layout. A wider picture is this one magnified, which is how to get a sharper one.
 pub const FULL_WIDTH: u16 = 960;
@@ -28,7 +28,7 @@ pub struct Camera {
 
 impl Camera {
     /// `width` is in pixels, and is brought within [`WIDTHS`].
-    pub fn new(show: Rc<Show>, width: u16, dark: bool) -> Self {
+    pub fn new(show: Rc<PreparedRun>, width: u16, dark: bool) -> Self {
         let width = width.clamp(*WIDTHS.start(), *WIDTHS.end());
         let laid_out = f32::from(width.min(FULL_WIDTH));
         Self {

@@ -5,17 +5,17 @@ use std::rc::Rc;
 use queuescope_core::Time;
 use queuescope_format::Document;
 use queuescope_render::Camera;
-use queuescope_scene::{Playhead, Show};
+use queuescope_scene::{Playhead, PreparedRun};
 use resvg::tiny_skia::Pixmap;
 use resvg::usvg::roxmltree;
 
 const ONE_ORDER: &str = "[producer.checkout]\nto = 'orders'\n[sqs.orders]\n[job.search]\nfrom = 'orders'\n";
 
-fn show(text: &str) -> Rc<Show> {
-    Rc::new(Show::load(&Document::parse("test", text).unwrap(), &[]).unwrap())
+fn show(text: &str) -> Rc<PreparedRun> {
+    Rc::new(PreparedRun::load(&Document::parse("test", text).unwrap(), &[]).unwrap())
 }
 
-fn figure(name: &str) -> Rc<Show> {
+fn figure(name: &str) -> Rc<PreparedRun> {
     show(queuescope_figures::toml(name).unwrap())
 }
 

@@ -8,7 +8,7 @@ use self::writer::Writer;
 use crate::geometry::{Rect, point, rect};
 use crate::palette::Paint;
 use crate::shape::{Action, Anchor, Form, Layer, Scene, Shape};
-use crate::show::Show;
+use crate::show::PreparedRun;
 use crate::stage::Stage;
 use crate::text::{NAME, SMALL_BOLD, isolated};
 use crate::timeline::{Moment, Position, Timeline, scale};
@@ -85,12 +85,12 @@ fn remove_buttons(scene: &mut Scene) {
     }
 }
 
-fn narration(show: &Show, sentence: &Sentence, width: f32) -> Vec<Row> {
+fn narration(show: &PreparedRun, sentence: &Sentence, width: f32) -> Vec<Row> {
     let mut prose = Prose::default();
     for span in &sentence.0 {
         let style = match span {
             Span::Text(_) => Style::Plain(Paint::Ink),
-            Span::Job(job) => Style::Strong(Paint::Job(show.cast.colour(*job))),
+            Span::Job(job) => Style::Strong(Paint::Job(show.topology.colour(*job))),
             Span::Message(_) => Style::Chip,
         };
         let text = span.plain(&show.figure.scenario);

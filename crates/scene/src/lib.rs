@@ -23,7 +23,7 @@ pub use explain::{Explainer, Question};
 pub use geometry::{Point, Px, Rect, rect};
 pub use palette::{PALETTE, Paint, Swatch};
 pub use shape::{Action, Anchor, Form, Layer, Part, Scene, Shape, Target};
-pub use show::{Loading, Show};
+pub use show::{Loading, PreparedRun};
 pub use stage::{LedgerRow, NARROWEST, Stage};
 pub use text::Font;
 pub use timeline::{Line, Mark, MarkKind, Moment, Playhead, Position, Timeline};

@@ -3,24 +3,24 @@
 
 use std::rc::Rc;
 
-use crate::show::Show;
+use crate::show::PreparedRun;
 use crate::timeline::Score;
-use queuescope_explain::world::World;
+use queuescope_explain::run_state::RunState;
 
-pub(crate) struct Reel {
-    pub world: Rc<World>,
+pub(crate) struct Replayer {
+    pub world: Rc<RunState>,
     /// For each job.
     pub scores: Vec<Score>,
     done: usize,
 }
 
-impl Reel {
-    pub fn new(show: &Show) -> Self {
-        Self { world: Rc::new(World::new(&show.figure.scenario)), scores: Vec::new(), done: 0 }
+impl Replayer {
+    pub fn new(show: &PreparedRun) -> Self {
+        Self { world: Rc::new(RunState::new(&show.figure.scenario)), scores: Vec::new(), done: 0 }
     }
 
     /// Leaves the world as it is when `done` beats are over.
-    pub fn wind(&mut self, show: &Show, done: usize) {
+    pub fn wind(&mut self, show: &PreparedRun, done: usize) {
         if done == self.done {
             return;
         }

@@ -11,26 +11,26 @@ use queuescope_format::{Document, Error, Figure, Setting};
 
 use crate::chart::Plot;
 use crate::timeline::{Moment, Timeline};
-use queuescope_explain::cast::Cast;
+use queuescope_explain::topology::Topology;
 
 pub use loading::Loading;
-pub(crate) use sampler::Still;
+pub(crate) use sampler::Snapshot;
 
-pub struct Show {
+pub struct PreparedRun {
     pub figure: Rc<Figure>,
     pub report: Report,
-    pub cast: Cast,
+    pub topology: Topology,
     pub timeline: Timeline,
     /// In the order they play, which differs from the run's only between lanes within an instant.
     pub(crate) facts: Vec<(Time, Fact)>,
     /// What a large run keeps in place of its facts.
-    pub(crate) stills: Vec<Still>,
+    pub(crate) stills: Vec<Snapshot>,
     pub(crate) plots: Vec<Plot>,
     /// The digest of the run that the author's notes describe, if that is known.
     noted: Option<u64>,
 }
 
-impl Show {
+impl PreparedRun {
     /// Runs the document with these settings, however long that takes.
     pub fn load(document: &Document, settings: &[Setting]) -> Result<Self, Error> {
         let mut loading = Loading::new(document, settings)?;
@@ -52,7 +52,7 @@ impl Show {
     }
 
     /// What a sampled show displays when `done` beats are over.
-    pub(crate) fn still(&self, done: usize) -> Option<&Still> {
+    pub(crate) fn still(&self, done: usize) -> Option<&Snapshot> {
         self.stills.get(self.timeline.beats[done - 1].still)
     }
 

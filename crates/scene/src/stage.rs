@@ -6,9 +6,9 @@ use queuescope_core::JobId;
 
 use crate::draw::Frame;
 use crate::layout::Layout;
-use crate::reel::Reel;
+use crate::reel::Replayer;
 use crate::shape::Scene;
-use crate::show::Show;
+use crate::show::PreparedRun;
 use crate::timeline::{Moment, Position};
 use queuescope_explain::sentence::{fate_words, unit_of};
 
@@ -16,22 +16,22 @@ use queuescope_explain::sentence::{fate_words, unit_of};
 pub const NARROWEST: f32 = 240.0;
 
 pub struct Stage {
-    show: Rc<Show>,
+    show: Rc<PreparedRun>,
     layout: Layout,
     /// The worlds on either side of the beat in progress.
-    before: Reel,
-    after: Reel,
+    before: Replayer,
+    after: Replayer,
     /// The last ledger asked for, and how many beats were over then.
     ledger: (usize, Rc<Vec<LedgerRow>>),
 }
 
 impl Stage {
-    pub fn new(show: Rc<Show>, width: f32) -> Self {
+    pub fn new(show: Rc<PreparedRun>, width: f32) -> Self {
         let layout = Layout::new(&show, width.max(NARROWEST));
-        Self { before: Reel::new(&show), after: Reel::new(&show), ledger: Default::default(), layout, show }
+        Self { before: Replayer::new(&show), after: Replayer::new(&show), ledger: Default::default(), layout, show }
     }
 
-    pub fn show(&self) -> &Show {
+    pub fn show(&self) -> &PreparedRun {
         &self.show
     }
 
@@ -86,7 +86,7 @@ impl Stage {
                 .map(|count| count.to_string()),
         );
         cells.push(fates.chain(more).collect::<Vec<_>>().join(", "));
-        LedgerRow { job: format!("{}{}", job.label, self.show.cast.aside(scenario.source(id))), cells }
+        LedgerRow { job: format!("{}{}", job.label, self.show.topology.aside(scenario.source(id))), cells }
     }
 }
 

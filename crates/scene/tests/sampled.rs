@@ -4,17 +4,17 @@ use std::rc::Rc;
 
 use queuescope_core::{Ledger, Sink, Stopped, record};
 use queuescope_format::{Document, Setting};
-use queuescope_scene::{Form, Loading, Playhead, Scene, Show, Stage};
+use queuescope_scene::{Form, Loading, Playhead, PreparedRun, Scene, Stage};
 
 /// Between them: every system, repeats, losses, dead letters, a share group, a log drawn as a queue, and charts.
 const FIGURES: [&str; 8] =
     ["three-ways", "dead-letters", "filter-drops", "stream-poison", "pubsub", "share-group", "retention", "replay"];
 
-fn enlarged(name: &str) -> Rc<Show> {
+fn enlarged(name: &str) -> Rc<PreparedRun> {
     let document = Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap();
     let producer = document.figure(&[]).unwrap().scenario.producers.remove(0).name;
     let settings = format!("producer.{producer}.count=4000; producer.{producer}.every=300ms; run_for=");
-    let show = Show::load(&document, &Setting::parse_all(&settings).unwrap()).unwrap();
+    let show = PreparedRun::load(&document, &Setting::parse_all(&settings).unwrap()).unwrap();
     assert!(show.is_sampled(), "{name}");
     Rc::new(show)
 }
@@ -61,7 +61,7 @@ chart.lag.series = ["lag"]
 
 #[test]
 fn a_log_shows_its_newest_records_and_a_cursor_far_behind_them() {
-    let show = Rc::new(Show::load(&written(OUTAGE), &[]).unwrap());
+    let show = Rc::new(PreparedRun::load(&written(OUTAGE), &[]).unwrap());
     let day = Playhead::after(queuescope_core::Time(86_400_000_000));
     let position = show.timeline.position(day);
     let shown = texts(Stage::new(show.clone(), 1100.0).scene(position, show.timeline.moment(position)));
@@ -84,7 +84,7 @@ fn progress_rises_to_the_end() {
 #[test]
 fn one_message_that_loops_keeps_its_cell() {
     let text = "producer.shop.to = 'q'\nsqs.q.visibility_timeout = 1\njob.search = { from = 'q', ack = 'never' }\nrun_for = '3h'";
-    let show = Rc::new(Show::load(&written(text), &[]).unwrap());
+    let show = Rc::new(PreparedRun::load(&written(text), &[]).unwrap());
     assert!(show.is_sampled() && show.report.stopped == Stopped::RunFor);
     let end = show.timeline.length();
     let scene = Stage::new(show.clone(), 900.0).scene(end, show.timeline.moment(end));

@@ -5,22 +5,22 @@ use std::rc::Rc;
 use queuescope_core::{Duration, Time};
 use queuescope_explain::later;
 use queuescope_format::Document;
-use queuescope_scene::{Form, Layer, MarkKind, Paint, Playhead, Point, Scene, Show, Stage};
+use queuescope_scene::{Form, Layer, MarkKind, Paint, Playhead, Point, PreparedRun, Scene, Stage};
 
-fn built_in(name: &str) -> Rc<Show> {
+fn built_in(name: &str) -> Rc<PreparedRun> {
     written(queuescope_figures::toml(name).unwrap())
 }
 
-fn written(text: &str) -> Rc<Show> {
-    Rc::new(Show::load(&Document::parse("scenario", text).unwrap(), &[]).unwrap())
+fn written(text: &str) -> Rc<PreparedRun> {
+    Rc::new(PreparedRun::load(&Document::parse("scenario", text).unwrap(), &[]).unwrap())
 }
 
-fn all() -> impl Iterator<Item = (&'static str, Rc<Show>)> {
+fn all() -> impl Iterator<Item = (&'static str, Rc<PreparedRun>)> {
     queuescope_figures::names().iter().map(|name| (*name, built_in(name)))
 }
 
 /// Each sentence that playing shows, with how long it stays.
-fn spoken(show: &Show) -> Vec<(String, u32)> {
+fn spoken(show: &PreparedRun) -> Vec<(String, u32)> {
     let mut lines: Vec<(String, u32)> = Vec::new();
     for position in 0..=show.timeline.length() {
         let text = show.timeline.line(position, false).unwrap().sentence.plain(&show.figure.scenario);
@@ -186,13 +186,13 @@ fn with_reduced_motion_nothing_is_ever_in_flight() {
 }
 
 /// The texts on a wide stage once all that happens at this second is over.
-fn texts_at(show: &Rc<Show>, seconds: u64) -> Vec<String> {
+fn texts_at(show: &Rc<PreparedRun>, seconds: u64) -> Vec<String> {
     let position = show.timeline.position(Playhead::after(Time::START + Duration::seconds(seconds)));
     let scene = Stage::new(show.clone(), 1100.0).scene(position, show.timeline.still(position));
     texts(&scene).into_iter().map(String::from).collect()
 }
 
-fn assert_shows(show: &Rc<Show>, seconds: u64, wanted: &[&str]) {
+fn assert_shows(show: &Rc<PreparedRun>, seconds: u64, wanted: &[&str]) {
     let shown = texts_at(show, seconds);
     for text in wanted {
         assert!(shown.iter().any(|other| other == text), "no `{text}` at {seconds} s in {shown:?}");

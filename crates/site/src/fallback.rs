@@ -4,13 +4,13 @@ use std::path::Path;
 use std::rc::Rc;
 use std::{fs, io};
 
-use queuescope_scene::{Show, Stage, export};
+use queuescope_scene::{PreparedRun, Stage, export};
 
 const NARROW: &str = "(width < 760px)";
 const DARK: &str = "(prefers-color-scheme: dark)";
 
 /// Writes the pictures into the site, and returns the HTML that chooses among them.
-pub fn write(site: &Path, name: &str, show: &Rc<Show>) -> io::Result<String> {
+pub fn write(site: &Path, name: &str, show: &Rc<PreparedRun>) -> io::Result<String> {
     let end = show.timeline.length();
     let picture = |suffix: &str, width: f32, dark: bool| {
         let file = format!("figures/{name}{suffix}.svg");

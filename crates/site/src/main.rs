@@ -13,7 +13,7 @@ use std::rc::Rc;
 use std::{env, fs};
 
 use queuescope_format::{Document, schema, to_json};
-use queuescope_scene::Show;
+use queuescope_scene::PreparedRun;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let site = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").ok_or("this is a hook: run `cargo xtask build`")?);
@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for name in queuescope_figures::names() {
         let json = queuescope_figures::json(name).ok_or("a listed figure has no scenario")?;
         fs::write(site.join(format!("figures/{name}.json")), json)?;
-        let show = Rc::new(Show::load(&Document::parse(name, json)?, &[])?);
+        let show = Rc::new(PreparedRun::load(&Document::parse(name, json)?, &[])?);
         let empty = format!(r#"figure="{name}"></queue-scope>"#);
         let page = pages.iter_mut().map(|(page, _)| page).find(|page| page.contains(&empty));
         let page = page.ok_or_else(|| format!("the essay does not show the figure `{name}`"))?;
@@ -42,5 +42,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         rooms += &room::rules(name, &show);
     }
     pages.iter().try_for_each(|(page, path)| fs::write(path, page))?;
-    Ok(fs::write(site.join("figures/rooms.css"), rooms)?)
+    Ok(fs::write(site.join("figures/figure-heights.css"), rooms)?)
 }

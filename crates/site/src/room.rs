@@ -6,13 +6,13 @@
 use std::rc::Rc;
 
 use queuescope_format::{Control, ControlKind};
-use queuescope_scene::{Font, NARROWEST, Show, Stage};
+use queuescope_scene::{Font, NARROWEST, PreparedRun, Stage};
 
 const WIDEST: u16 = 1020;
 const NARROW_BELOW: f32 = 600.0;
 
 /// Container queries that set `--room`: the element's least height, and the most for its stand-in picture.
-pub fn rules(name: &str, show: &Rc<Show>) -> String {
+pub fn rules(name: &str, show: &Rc<PreparedRun>) -> String {
     let (mut rules, mut last) = (String::new(), 0);
     for width in NARROWEST as u16..=WIDEST {
         let height = height(show, width.into()).ceil() as u32;
@@ -44,14 +44,14 @@ fn lines(text: &str, font: Font, room: f32) -> f32 {
     rows(text.split_whitespace().map(|word| font.width(word)), font.width(" "), room * 0.985)
 }
 
-fn height(show: &Rc<Show>, width: f32) -> f32 {
+fn height(show: &Rc<PreparedRun>, width: f32) -> f32 {
     let (figure, narrow) = (&show.figure, width < NARROW_BELOW);
     let heading = 26.0 * lines(&figure.title, font(18.0, true), width)
         + 22.0 * lines(&figure.caption, font(15.0, false), width)
         + 10.0;
     let (size, leading, transport) = if narrow { (15.0, 21.0, 88.0) } else { (16.0, 24.0, 52.0) };
     let narration = 12.0 + leading * lines(&show.timeline.longest_line, font(size, false), width);
-    let listed = figure.controls.iter().enumerate().filter(|(index, _)| !show.cast.draws_control(*index));
+    let listed = figure.controls.iter().enumerate().filter(|(index, _)| !show.topology.draws_control(*index));
     let listed: Vec<&Control> = listed.map(|(_, control)| control).collect();
     let controls = if narrow { stacked(&listed, width) } else { side_by_side(&listed, width) };
     // With a little to spare, for rounding.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use queuescope_core::{
     Broker, CopyId, Fact, Fate, GroupId, JobId, JobReport, Ledger, MessageId, Place, Recording, Removal, Scenario,
-    Sink, Source, System, Time, Verb, WorkerId,
+    Sink, System, Time, Verb, WorkerId, Writer,
 };
 
 use crate::order::Order;
@@ -56,67 +56,65 @@ impl World {
         let sound = match *fact {
             Fact::Owed { job, message } => self.owed.insert((job, message)),
             Fact::Accepted { place: Place::Passing, .. } => true,
-            Fact::Accepted { parcel, place, .. } => {
+            Fact::Accepted { copy, place, .. } => {
                 if let Place::Inbox { visible_at } = place
                     && visible_at > at
                 {
-                    self.hidden_until.insert(parcel.copy, visible_at);
+                    self.hidden_until.insert(copy.id, visible_at);
                 }
                 if let Place::Record { partition, .. } = place {
-                    self.partitions.insert(parcel.copy, partition);
+                    self.partitions.insert(copy.id, partition);
                 }
-                self.stored.insert(parcel.copy)
+                self.stored.insert(copy.id)
             }
-            Fact::Removed { parcel, .. } => self.stored.remove(&parcel.copy),
-            Fact::Visible { parcel, .. } => self.hidden_until.remove(&parcel.copy) == Some(at),
-            Fact::LeaseExtended { parcel, until, .. } => {
-                self.hidden_until.insert(parcel.copy, until);
-                self.stored.contains(&parcel.copy) && until >= at
+            Fact::Removed { copy, .. } => self.stored.remove(&copy.id),
+            Fact::Visible { copy, .. } => self.hidden_until.remove(&copy.id) == Some(at),
+            Fact::LeaseExtended { copy, until, .. } => {
+                self.hidden_until.insert(copy.id, until);
+                self.stored.contains(&copy.id) && until >= at
             }
-            Fact::BackedOff { parcel, until, .. } => self.hidden_until.insert(parcel.copy, until) == Some(at),
-            Fact::LockRenewed { group, parcel, until } => self.locks.insert((group, parcel.copy), until).is_some(),
-            Fact::Unlocked { group, parcel, expired, .. } => {
-                self.locks.remove(&(group, parcel.copy)).is_some_and(|until| until == at || !expired)
+            Fact::BackedOff { copy, until, .. } => self.hidden_until.insert(copy.id, until) == Some(at),
+            Fact::LockRenewed { group, copy, until } => self.locks.insert((group, copy.id), until).is_some(),
+            Fact::Unlocked { group, copy, expired, .. } => {
+                self.locks.remove(&(group, copy.id)).is_some_and(|until| until == at || !expired)
             }
             Fact::Assigned { group, partition, owner: Some(owner) } if on_kafka(group) => {
                 self.readers.insert((group, partition), owner).is_none()
             }
             Fact::Paused { group, partition, worker } => self.readers.remove(&(group, partition)) == Some(worker),
-            Fact::Delivered { worker, parcel, lease_until, .. }
+            Fact::Delivered { worker, copy, lease_until, .. }
                 if scenario.group_of(worker.job).is_some_and(on_kafka) =>
             {
                 let group = scenario.group_of(worker.job).unwrap();
                 let entitled = match lease_until {
-                    Some(until) => self.locks.insert((group, parcel.copy), until).is_none(),
-                    None => self.readers.get(&(group, self.partitions[&parcel.copy])) == Some(&worker),
+                    Some(until) => self.locks.insert((group, copy.id), until).is_none(),
+                    None => self.readers.get(&(group, self.partitions[&copy.id])) == Some(&worker),
                 };
-                let present = self.up.contains(&worker) && self.stored.contains(&parcel.copy);
-                entitled && present && self.held.insert((worker, parcel.copy))
+                let present = self.up.contains(&worker) && self.stored.contains(&copy.id);
+                entitled && present && self.held.insert((worker, copy.id))
             }
-            Fact::Delivered { worker, parcel, lease_until, .. } => {
-                let polled = self.polled.remove(&parcel.copy);
+            Fact::Delivered { worker, copy, lease_until, .. } => {
+                let polled = self.polled.remove(&copy.id);
                 let was_free =
-                    polled || lease_until.is_none_or(|until| self.hidden_until.insert(parcel.copy, until).is_none());
-                let present = self.up.contains(&worker) && (polled || self.stored.contains(&parcel.copy));
-                was_free && present && self.held.insert((worker, parcel.copy))
+                    polled || lease_until.is_none_or(|until| self.hidden_until.insert(copy.id, until).is_none());
+                let present = self.up.contains(&worker) && (polled || self.stored.contains(&copy.id));
+                was_free && present && self.held.insert((worker, copy.id))
             }
-            Fact::Polled { parcel, lease_until, throttled, .. } => {
-                let gathered =
-                    if throttled { self.polled.remove(&parcel.copy) } else { !self.polled.insert(parcel.copy) };
-                gathered || self.hidden_until.insert(parcel.copy, lease_until).is_none()
+            Fact::Polled { copy, lease_until, throttled, .. } => {
+                let gathered = if throttled { self.polled.remove(&copy.id) } else { !self.polled.insert(copy.id) };
+                gathered || self.hidden_until.insert(copy.id, lease_until).is_none()
             }
-            Fact::Started { worker, parcel, until, .. } => {
-                self.held.contains(&(worker, parcel.copy))
-                    && self.working.insert((worker, parcel.copy), until).is_none()
+            Fact::Started { worker, copy, until, .. } => {
+                self.held.contains(&(worker, copy.id)) && self.working.insert((worker, copy.id), until).is_none()
             }
-            Fact::Finished { worker, parcel, .. } => self.working.remove(&(worker, parcel.copy)) == Some(at),
-            Fact::Released { worker, parcel, .. } => {
-                self.working.remove(&(worker, parcel.copy));
-                self.held.remove(&(worker, parcel.copy))
+            Fact::Finished { worker, copy, .. } => self.working.remove(&(worker, copy.id)) == Some(at),
+            Fact::Released { worker, copy, .. } => {
+                self.working.remove(&(worker, copy.id));
+                self.held.remove(&(worker, copy.id))
             }
-            Fact::Passed { group, parcel, .. } | Fact::Reopened { group, parcel } => {
-                self.locks.remove(&(group, parcel.copy));
-                self.stored.contains(&parcel.copy)
+            Fact::Passed { group, copy, .. } | Fact::Reopened { group, copy } => {
+                self.locks.remove(&(group, copy.id));
+                self.stored.contains(&copy.id)
             }
             Fact::Up { worker } => self.up.insert(worker),
             Fact::Down { worker, back_at, .. } => {
@@ -136,7 +134,7 @@ fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
         || recording
             .facts
             .iter()
-            .any(|(_, fact)| matches!(fact, Fact::Reopened { .. } | Fact::Accepted { from: Source::Follower(_), .. }));
+            .any(|(_, fact)| matches!(fact, Fact::Reopened { .. } | Fact::Accepted { from: Writer::Follower(_), .. }));
     let (mut ledger, mut lost, mut rerouted) = (Ledger::new(scenario), HashSet::new(), HashSet::new());
     let mut forwarded = HashSet::new();
     for (at, fact) in &recording.facts {
@@ -146,9 +144,9 @@ fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
         match *fact {
             Fact::Removed { why: Removal::DeadLettered, .. } | Fact::Reported { .. } => rerouted.insert(message),
             Fact::Finished { job, .. } if forwarded.contains(&(job, message)) => rerouted.insert(message),
-            Fact::Accepted { from: Source::Job(job, _), .. }
-            | Fact::Refused { from: Source::Job(job, _), .. }
-            | Fact::Throttled { from: Source::Job(job, _), .. } => forwarded.insert((job, message)),
+            Fact::Accepted { from: Writer::Job(job, _), .. }
+            | Fact::Refused { from: Writer::Job(job, _), .. }
+            | Fact::Throttled { from: Writer::Job(job, _), .. } => forwarded.insert((job, message)),
             _ => false,
         };
         for job in scenario.job_ids() {
@@ -172,13 +170,13 @@ fn subject(fact: &Fact) -> Option<MessageId> {
         | Fact::Sent { message, .. }
         | Fact::Owed { message, .. }
         | Fact::Refused { message, .. } => Some(message),
-        Fact::Accepted { parcel, .. }
-        | Fact::Removed { parcel, .. }
-        | Fact::Delivered { parcel, .. }
-        | Fact::Finished { parcel, .. }
-        | Fact::Polled { parcel, .. }
-        | Fact::Released { parcel, .. }
-        | Fact::Passed { parcel, .. } => Some(parcel.message),
+        Fact::Accepted { copy, .. }
+        | Fact::Removed { copy, .. }
+        | Fact::Delivered { copy, .. }
+        | Fact::Finished { copy, .. }
+        | Fact::Polled { copy, .. }
+        | Fact::Released { copy, .. }
+        | Fact::Passed { copy, .. } => Some(copy.message),
         _ => None,
     }
 }

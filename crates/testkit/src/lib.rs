@@ -7,7 +7,7 @@ mod order;
 use std::ops::Range;
 
 pub use audit::{assert_balanced, audit};
-pub use generate::{LABELS, Weather, scenario};
+pub use generate::{Faults, LABELS, scenario};
 
 /// The seeds to try: `usual` of them from 0, unless `QUEUESCOPE_CASES` and `QUEUESCOPE_SEED` say otherwise.
 pub fn seeds(usual: u64) -> Range<u64> {

@@ -2,13 +2,13 @@
 
 use queuescope_core::{Value, record_within};
 use queuescope_format::{figure_from_toml, to_json};
-use queuescope_testkit::{Weather, scenario, seeds};
+use queuescope_testkit::{Faults, scenario, seeds};
 
 const MOST_FACTS: usize = 30_000;
 
 fn main() {
     let cases = seeds(150).filter_map(|seed| {
-        let text = scenario(seed, Weather::Wild);
+        let text = scenario(seed, Faults::Wild);
         let scenario = figure_from_toml(&text).unwrap_or_else(|error| panic!("{error}\n{text}")).scenario;
         let report = record_within(&scenario, MOST_FACTS)?.report.to_value(&scenario);
         let parts = [("seed", seed.into()), ("scenario", text.into()), ("report", report)];

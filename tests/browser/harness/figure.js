@@ -3,7 +3,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { DIST, test as base, expect } from "../fixtures.js";
-import { Crank } from "./crank.js";
+import { FakeClock } from "./fake-clock.js";
 
 /** @import { Fixtures, Locator, Page, PlaywrightTestArgs } from "@playwright/test" */
 /** @import { Host, HostOptions } from "./server.js" */
@@ -203,13 +203,13 @@ export class Essay {
   }
 }
 
-/** @type {Fixtures<{ essay: Essay, crank: Crank }, {}, PlaywrightTestArgs & Pick<Essay, "site" | "host">>} */
+/** @type {Fixtures<{ essay: Essay, fakeClock: FakeClock }, {}, PlaywrightTestArgs & Pick<Essay, "site" | "host">>} */
 const fixtures = {
   async essay({ page, site, host }, use) {
     await page.addInitScript(offerDrawn);
     await use(new Essay(page, site, host));
   },
-  crank: async ({ page }, use) => use(await Crank.fit(page)),
+  fakeClock: async ({ page }, use) => use(await FakeClock.fit(page)),
 };
 
 export const test = base.extend(fixtures);

@@ -7,7 +7,7 @@ use queuescope_core::Time;
 use queuescope_format::{
     Document, Edits, Error, Origin, Setting, Shared, closest, decode, looks_like_json, parse_duration, to_json,
 };
-use queuescope_scene::{Loading, Playhead, Show};
+use queuescope_scene::{Loading, Playhead, PreparedRun};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
@@ -87,7 +87,7 @@ impl Source {
 pub struct Opening {
     source: Source,
     loading: Loading,
-    show: Option<Show>,
+    show: Option<PreparedRun>,
 }
 
 #[wasm_bindgen]

@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::collections::reach;
-use crate::{Ack, BrokerId, Fact, MessageId, Parcel, Refusal, Removal, Scenario, Source, System, Time, WorkerId};
+use crate::{Ack, BrokerId, Fact, MessageCopy, MessageId, Refusal, Removal, Scenario, System, Time, WorkerId, Writer};
 
 /// PRICE-1, PRICE-2: each started 64 KiB of a call is one request.
 const REQUEST_BYTES: u64 = 64 << 10;
@@ -82,7 +82,7 @@ struct Call {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Caller {
-    Writer(Source),
+    Writer(Writer),
     Receiver(WorkerId),
     Acknowledger(WorkerId),
     Extender,
@@ -143,13 +143,13 @@ impl Bill {
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn enter(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
         match *fact {
-            Fact::Accepted { broker, parcel: Parcel { message, .. }, from, .. }
+            Fact::Accepted { broker, copy: MessageCopy { message, .. }, from, .. }
             | Fact::Refused { broker, message, from, why: Refusal::Deduplicated } => {
                 let together = match (from, self.tariffs[broker.index()]) {
-                    (_, Tariff::PubsubSubscription) | (Source::DeadLetter(..) | Source::Duplicate(_), Tariff::Sqs) => {
+                    (_, Tariff::PubsubSubscription) | (Writer::DeadLetter(..) | Writer::Duplicate(_), Tariff::Sqs) => {
                         return;
                     }
-                    (Source::Producer(producer), _) => scenario.producer(producer).batch,
+                    (Writer::Producer(producer), _) => scenario.producer(producer).batch,
                     _ => 1,
                 };
                 self.call(at, broker, message, Caller::Writer(from), together);
@@ -160,24 +160,22 @@ impl Bill {
             {
                 self.call(at, broker, message, Caller::Filter, u32::MAX);
             }
-            Fact::Delivered { worker, parcel, .. } => {
+            Fact::Delivered { worker, copy, .. } => {
                 let Crew { source, received_together, .. } = self.crews[worker.job.index()];
-                let bytes = self.call(at, source, parcel.message, Caller::Receiver(worker), received_together);
+                let bytes = self.call(at, source, copy.message, Caller::Receiver(worker), received_together);
                 let usage = &mut self.jobs[worker.job.index()];
                 usage.bytes = usage.bytes.saturating_add(bytes);
                 self.hold(at, worker, |held| held.map(|count| count + 1));
             }
-            Fact::Polled { job, parcel, throttled: true, .. } => {
+            Fact::Polled { job, copy, throttled: true, .. } => {
                 let Crew { source, received_together, .. } = self.crews[job.index()];
-                self.call(at, source, parcel.message, Caller::Receiver(WorkerId { job, seat: 0 }), received_together);
+                self.call(at, source, copy.message, Caller::Receiver(WorkerId { job, seat: 0 }), received_together);
             }
-            Fact::Removed { broker, parcel, why: Removal::Deleted(worker) } => {
+            Fact::Removed { broker, copy, why: Removal::Deleted(worker) } => {
                 let together = self.crews[worker.job.index()].acknowledged_together;
-                self.call(at, broker, parcel.message, Caller::Acknowledger(worker), together);
+                self.call(at, broker, copy.message, Caller::Acknowledger(worker), together);
             }
-            Fact::LeaseExtended { broker, parcel, .. } => {
-                _ = self.call(at, broker, parcel.message, Caller::Extender, 10)
-            }
+            Fact::LeaseExtended { broker, copy, .. } => _ = self.call(at, broker, copy.message, Caller::Extender, 10),
             Fact::Released { worker, .. } => self.hold(at, worker, |held| held.map(|count| count - 1)),
             Fact::Up { worker } => {
                 let shard_time = self.brokers[self.crews[worker.job.index()].source.index()].busy.total(at);

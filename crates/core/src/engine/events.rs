@@ -3,18 +3,18 @@
 use alloc::vec::Vec;
 
 use super::seats::Feed;
-use super::timers::Alarm;
-use super::{Engine, Station};
-use crate::{Absence, BrokerId, Change, Consumer, Duration, Fact, JobId, Move, Target, Time, Verb};
+use super::timers::Timer;
+use super::{BrokerState, Engine};
+use crate::{BrokerId, Change, Consumer, DownReason, Duration, Fact, JobId, Move, Target, Time, Verb};
 
 impl<'a> Engine<'a> {
     pub(super) fn next_event(&mut self) {
         let Some((_, event)) = self.agenda.pop() else { return };
-        self.set_alarm(Alarm::Event, 0, self.agenda.next_time());
+        self.set_alarm(Timer::Event, 0, self.agenda.next_time());
         self.journal.active_at = self.journal.now;
         match &self.scenario.events[event as usize].verb {
-            Verb::Crash { target, down_for } => self.take_all_down(target, Absence::Crashed, *down_for),
-            Verb::Stop { target, down_for } => self.take_all_down(target, Absence::Stopped, *down_for),
+            Verb::Crash { target, down_for } => self.take_all_down(target, DownReason::Crashed, *down_for),
+            Verb::Stop { target, down_for } => self.take_all_down(target, DownReason::Stopped, *down_for),
             Verb::Restart(target) => self.aim(target).into_iter().for_each(|worker| self.bring_up(worker)),
             Verb::Publish(producer) => self.publish_extra(*producer),
             Verb::Resend(message) => self.send(*message),
@@ -38,7 +38,7 @@ impl<'a> Engine<'a> {
         workers
     }
 
-    fn take_all_down(&mut self, target: &Target, why: Absence, down_for: Option<Duration>) {
+    fn take_all_down(&mut self, target: &Target, why: DownReason, down_for: Option<Duration>) {
         for worker in self.aim(target) {
             self.take_down(worker, why, down_for.map(|length| self.journal.now + length));
         }
@@ -55,14 +55,14 @@ impl<'a> Engine<'a> {
             }
             _ => self.with_application(job, |it, stream, journal| it.reader.rewind(to, stream, journal)),
         }
-        if let Station::Subscription(subscription) = &mut self.stations[source.index()] {
+        if let BrokerState::Subscription(subscription) = &mut self.stations[source.index()] {
             subscription.seek(to, &mut self.journal);
             self.tend_lender(source);
         }
     }
 
     fn redrive(&mut self, from: BrokerId) {
-        if let Station::Queue(queue) = &mut self.stations[from.index()] {
+        if let BrokerState::Queue(queue) = &mut self.stations[from.index()] {
             let letters = queue.redrive();
             self.tend_lender(from);
             self.transfer(letters);
@@ -88,8 +88,8 @@ impl<'a> Engine<'a> {
             }
             Change::Partitions(id, partitions) => {
                 match &mut self.stations[id.index()] {
-                    Station::Log(log, _) => log.grow_to(partitions),
-                    Station::Stream(stream) => stream.reshard(partitions, &mut self.journal),
+                    BrokerState::Log(log, _) => log.grow_to(partitions),
+                    BrokerState::Stream(stream) => stream.reshard(partitions, &mut self.journal),
                     _ => {}
                 }
                 self.alert_readers(id, None);
@@ -99,7 +99,7 @@ impl<'a> Engine<'a> {
                 }
             }
             Change::Filter { topic, queue, ref filter } => {
-                if let Station::Topic(topic) = &mut self.stations[topic.index()] {
+                if let BrokerState::Topic(topic) = &mut self.stations[topic.index()] {
                     topic.set_filter(queue, filter.as_ref());
                 }
             }

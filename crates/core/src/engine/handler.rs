@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
 use crate::collections::{Map, reach, with_room};
-use crate::luck::{Luck, Purpose};
+use crate::luck::{KeyedRng, Purpose};
 use crate::{CrashPoint, Duration, Idempotency, Job, MessageId, Outcome, Work};
 
 pub(super) struct Handler {
-    role: Luck,
+    role: KeyedRng,
     /// How often it has begun each message.
     attempts: Vec<u32>,
     work_on: Map,
@@ -22,7 +22,7 @@ pub(super) struct Handler {
 /// One go at one message.
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {
-    luck: Luck,
+    luck: KeyedRng,
     /// What a check-first job found when it looked the id up.
     seen_before: bool,
 }
@@ -30,7 +30,7 @@ pub(super) struct Attempt {
 impl Handler {
     pub fn new(job: &Job, messages: u32) -> Self {
         let mut handler = Self {
-            role: Luck(0).with_text(&job.role),
+            role: KeyedRng(0).with_text(&job.role),
             attempts: with_room(messages as usize),
             work_on: Map::default(),
             fail_on: Map::default(),

@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use super::Engine;
 use super::seats::Crew;
-use super::timers::Alarm;
+use super::timers::Timer;
 use crate::delivery::Delivery;
 use crate::leases::Request;
-use crate::{Duration, Fact, JobId, Lambda, Parcel, Scenario, Source, Surrender, System, Time, WorkerId};
+use crate::{Duration, Fact, GiveUpReason, JobId, Lambda, MessageCopy, Scenario, System, Time, WorkerId, Writer};
 
 /// LAM-14: five batches at once to begin with, and 300 more a minute.
 const FIRST_POLLERS: u32 = 5;
@@ -92,7 +92,7 @@ impl<'a> Engine<'a> {
         let grows = !asynchronous && count < most && (crew.running >= count || (backlog && crew.running > 0));
         pollers.next_added_at = pollers.next_added_at.or(Some(now + ANOTHER_POLLER_EVERY)).filter(|_| grows);
         let due = pollers.window_ends.into_iter().chain(pollers.next_added_at).min();
-        self.set_alarm(Alarm::Dispatch, job.index(), due);
+        self.set_alarm(Timer::Dispatch, job.index(), due);
         self.tend_lender(queue);
     }
 
@@ -156,19 +156,19 @@ impl<'a> Engine<'a> {
             let until = self.journal.now + ASYNC_RETRY.times(delivery.attempt.into());
             return self.with_lender(queue, |queue, journal| _ = queue.hide(delivery, until, journal));
         }
-        self.journal.note(Fact::GaveUp { job, parcel: delivery.parcel, why: Surrender::RetriesUsedUp });
+        self.journal.note(Fact::GaveUp { job, copy: delivery.copy, why: GiveUpReason::RetriesUsedUp });
         self.with_lender(queue, |queue, journal| queue.acknowledge(worker, delivery, journal));
-        self.report_failure(job, delivery.parcel);
+        self.report_failure(job, delivery.copy);
     }
 
-    pub(super) fn report_failure(&mut self, job: JobId, parcel: Parcel) {
+    pub(super) fn report_failure(&mut self, job: JobId, copy: MessageCopy) {
         if let Some(to) = self.lambda(job).and_then(|lambda| lambda.on_failure) {
-            self.journal.note(Fact::Reported { job, message: parcel.message, to });
-            self.write_all(&[to], parcel.message, Source::Job(job, parcel.copy));
+            self.journal.note(Fact::Reported { job, message: copy.message, to });
+            self.write_all(&[to], copy.message, Writer::Job(job, copy.id));
         }
     }
 }
 
 fn polled(job: JobId, delivery: &Delivery, throttled: bool) -> Fact {
-    Fact::Polled { job, parcel: delivery.parcel, lease_until: delivery.lease_until.unwrap_or_default(), throttled }
+    Fact::Polled { job, copy: delivery.copy, lease_until: delivery.lease_until.unwrap_or_default(), throttled }
 }

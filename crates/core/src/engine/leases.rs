@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 
 use super::seats::Feed;
-use super::timers::Alarm;
-use super::{Engine, Station};
+use super::timers::Timer;
+use super::{BrokerState, Engine};
 use crate::delivery::{Delivery, SHORTEST_RETRY};
 use crate::journal::Journal;
-use crate::leases::{Lender, Transfer};
+use crate::leases::{LeasedQueue, Transfer};
 use crate::{BrokerId, Duration, Input, Time, WorkerId};
 
 /// So many heartbeats of one batch are noted one by one; later ones are counted by arithmetic.
@@ -16,7 +16,7 @@ const HEARTBEATS_SHOWN: u64 = 32;
 impl<'a> Engine<'a> {
     /// Acts on a queue, a subscription or a share group, then sets the alarms that follow from it.
     #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn with_lender(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn Lender, &mut Journal)) {
+    pub(super) fn with_lender(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn LeasedQueue, &mut Journal)) {
         if let Some(lender) = self.stations[id.index()].lender() {
             act(lender, &mut self.journal);
             self.tend_lender(id);
@@ -29,10 +29,10 @@ impl<'a> Engine<'a> {
         let (idle, now) = (&mut self.idle[index], self.journal.now);
         let (receive, needs_alarms) = match &mut self.stations[index] {
             // The commonest kind is spared a call through the trait.
-            Station::Queue(queue) => queue.outlook(idle, now),
+            BrokerState::Queue(queue) => queue.outlook(idle, now),
             other => other.lender().map_or((None, false), |lender| lender.outlook(idle, now)),
         };
-        self.set_alarm(Alarm::Receive, index, receive);
+        self.set_alarm(Timer::Receive, index, receive);
         if needs_alarms {
             self.time_lender(id);
         }
@@ -43,20 +43,20 @@ impl<'a> Engine<'a> {
         let Some(lender) = self.stations[id.index()].lender() else { return };
         let expiry = lender.next_expiry();
         let (reveal, expiry) = lender.leases().inbox.plan_alarms(expiry);
-        self.set_alarm(Alarm::Reveal, id.index(), reveal);
-        self.set_alarm(Alarm::Ageing, id.index(), expiry);
+        self.set_alarm(Timer::Reveal, id.index(), reveal);
+        self.set_alarm(Timer::Ageing, id.index(), expiry);
     }
 
     /// Tells the worker's station that it has come `up`, or gone.
     pub(super) fn announce(&mut self, worker: WorkerId, id: BrokerId, up: bool) {
         let now = self.journal.now;
         match (&mut self.stations[id.index()], &self.scenario.job(worker.job).input) {
-            (Station::Subscription(subscription), _) => {
+            (BrokerState::Subscription(subscription), _) => {
                 subscription.attend(self.readers[id.index()].iter().any(|job| self.crews[job.index()].up > 0), now);
                 self.time_lender(id);
                 self.tend_lender(id);
             }
-            (Station::Share(group), Input::Log(consumer)) => {
+            (BrokerState::Share(group), Input::Log(consumer)) => {
                 group.attend(worker, up, consumer.from_earliest, now);
                 self.tend_log(self.scenario.source(worker.job), None);
             }
@@ -111,8 +111,8 @@ impl<'a> Engine<'a> {
 
     pub(super) fn transfer(&mut self, transfers: Vec<Transfer>) {
         for transfer in transfers {
-            let (to, message) = (transfer.to, transfer.letter.parcel.message);
-            if let Station::Queue(queue) = &mut self.stations[to.index()] {
+            let (to, message) = (transfer.to, transfer.letter.copy.message);
+            if let BrokerState::Queue(queue) = &mut self.stations[to.index()] {
                 queue.take(&transfer, &mut self.journal);
                 self.tend_lender(to);
                 self.owe(to, message);
@@ -122,11 +122,11 @@ impl<'a> Engine<'a> {
         }
     }
 
-    pub(super) fn give_back(&mut self, index: usize, delivery: &Delivery) {
+    pub(super) fn nack(&mut self, index: usize, delivery: &Delivery) {
         let worker = &self.workers[index];
         if let Feed::Queue(id) = worker.feed {
             let at = self.journal.now.max(worker.received_at + SHORTEST_RETRY);
-            self.with_lender(id, |lender, _| lender.give_back(delivery, at));
+            self.with_lender(id, |lender, _| lender.nack(delivery, at));
         }
     }
 
@@ -164,7 +164,7 @@ impl<'a> Engine<'a> {
         }
         worker.batch.renewed_through = Some(beat);
         let every = self.scenario.job(worker.id.job).heartbeat.filter(|_| any_held);
-        self.set_alarm(Alarm::Heartbeat, index, every.map(|every| beat.tick_after(every, beat)));
+        self.set_alarm(Timer::Heartbeat, index, every.map(|every| beat.tick_after(every, beat)));
         self.tend_lender(id);
     }
 }

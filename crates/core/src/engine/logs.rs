@@ -3,8 +3,8 @@
 use core::cell::Cell;
 
 use super::seats::Feed;
-use super::timers::Alarm;
-use super::{Engine, Station};
+use super::timers::Timer;
+use super::{BrokerState, Engine};
 use crate::brokers::kafka::{ConsumerGroup, Log, ShareGroup};
 use crate::journal::Journal;
 use crate::{BrokerId, GroupId};
@@ -12,7 +12,7 @@ use crate::{BrokerId, GroupId};
 impl Engine<'_> {
     /// Acts on a consumer group, then sets the alarms that follow from it.
     pub(super) fn with_group(&mut self, id: GroupId, act: impl FnOnce(&mut ConsumerGroup, &Log, &mut Journal)) {
-        if let Station::Log(log, _) = &self.stations[self.scenario.groups[id.index()].log.index()] {
+        if let BrokerState::Log(log, _) = &self.stations[self.scenario.groups[id.index()].log.index()] {
             act(&mut self.groups[id.index()], log, &mut self.journal);
             self.tend_group(id.index());
         }
@@ -23,11 +23,11 @@ impl Engine<'_> {
         while let Some(member) = self.groups[group].woken.pop() {
             let worker = self.index_of(self.groups[group].worker(member));
             if self.workers[worker].is_idle() {
-                self.set_alarm(Alarm::Poll, worker, Some(self.journal.now));
+                self.set_alarm(Timer::Poll, worker, Some(self.journal.now));
             }
         }
         let duty = self.groups[group].next_duty();
-        self.set_alarm(Alarm::Coordinate, group, duty);
+        self.set_alarm(Timer::Coordinate, group, duty);
     }
 
     /// Acts on one of a log's share groups, then sets the alarms that follow from it.
@@ -38,7 +38,7 @@ impl Engine<'_> {
         act: &dyn Fn(&mut ShareGroup, &Log, &mut Journal),
     ) {
         let (brokers, shares) = self.stations.split_at_mut(id.index());
-        if let (Station::Log(log, _), Station::Share(group)) = (&brokers[log.index()], &mut shares[0]) {
+        if let (BrokerState::Log(log, _), BrokerState::Share(group)) = (&brokers[log.index()], &mut shares[0]) {
             act(group, log, &mut self.journal);
             self.tend_lender(id);
         }
@@ -52,7 +52,7 @@ impl Engine<'_> {
 
     /// Brings a log's share groups up to date, sets its alarms and, if a partition has just `grown`, tells its readers.
     pub(super) fn tend_log(&mut self, id: BrokerId, grown: Option<u32>) {
-        let Station::Log(log, producers) = &self.stations[id.index()] else { return };
+        let BrokerState::Log(log, producers) = &self.stations[id.index()] else { return };
         let (check, retry) = (log.next_check(), Cell::new(producers.next_retry()));
         self.with_shares(id, &|group, log, journal| {
             if let Some(partition) = grown {
@@ -60,8 +60,8 @@ impl Engine<'_> {
             }
             retry.set(retry.get().into_iter().chain(group.refresh(log, journal)).min());
         });
-        self.set_alarm(Alarm::Ageing, id.index(), check);
-        self.set_alarm(Alarm::Retry, id.index(), retry.get());
+        self.set_alarm(Timer::Ageing, id.index(), check);
+        self.set_alarm(Timer::Retry, id.index(), retry.get());
         let Some(partition) = grown else { return };
         for nth in 0..self.log_groups[id.index()].len() {
             self.with_group(self.log_groups[id.index()][nth], |group, log, _| group.offer(partition, log));
@@ -69,7 +69,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn retry_write(&mut self, id: BrokerId) {
-        if let Station::Log(log, producers) = &mut self.stations[id.index()] {
+        if let BrokerState::Log(log, producers) = &mut self.stations[id.index()] {
             let partition = producers.retry(log, &mut self.journal);
             self.tend_log(id, partition);
         }
@@ -85,10 +85,10 @@ impl Engine<'_> {
         let (commit, deadline) =
             (group.next_background_commit(member, now), now + group.settings(member).max_poll_interval);
         let next_poll = self.batch.is_empty().then(|| group.next_useful_poll(member)).flatten();
-        self.set_alarm(Alarm::Heartbeat, index, commit);
-        self.set_alarm(Alarm::Poll, index, next_poll);
+        self.set_alarm(Timer::Heartbeat, index, commit);
+        self.set_alarm(Timer::Poll, index, next_poll);
         if !self.batch.is_empty() {
-            self.set_alarm(Alarm::PollDeadline, index, Some(deadline));
+            self.set_alarm(Timer::PollDeadline, index, Some(deadline));
             self.take_batch(index);
         }
     }

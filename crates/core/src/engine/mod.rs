@@ -31,14 +31,14 @@ use crate::catalog::Catalog;
 use crate::collections::Line;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::leases::Lender;
+use crate::leases::LeasedQueue;
 use crate::{BrokerId, GroupId, JobId, JobReport, Node, Pubsub, Report, Scenario, Stopped, Time};
 use handler::Handler;
 use producers::Outbox;
 pub use run::{Recording, Run, record, record_up_to, record_within, run, run_into};
 use seats::{Crew, Worker};
 use streams::Application;
-use timers::{Alarm, Timers};
+use timers::{Timer, Timers};
 
 struct Engine<'a> {
     scenario: &'a Scenario,
@@ -51,7 +51,7 @@ struct Engine<'a> {
     sent: Vec<(u32, u32)>,
     outboxes: Vec<Outbox>,
     /// The scenario's brokers, and after them its share groups, which are read as queues are.
-    stations: Vec<Station<'a>>,
+    stations: Vec<BrokerState<'a>>,
     /// For each broker: the jobs that read it, those it leads to, its consumer groups and its share groups.
     readers: Vec<Vec<JobId>>,
     downstream: Vec<Vec<JobId>>,
@@ -71,7 +71,7 @@ struct Engine<'a> {
 
 /// A broker at work. A plain tag is quicker to read than one folded into a field.
 #[repr(u8)]
-enum Station<'a> {
+enum BrokerState<'a> {
     Queue(Box<Queue<'a>>),
     Topic(Topic<'a>),
     Log(Log<'a>, Box<Producers>),
@@ -82,12 +82,12 @@ enum Station<'a> {
     Share(Box<ShareGroup>),
 }
 
-impl<'a> Station<'a> {
-    fn lender(&mut self) -> Option<&mut (dyn Lender + 'a)> {
+impl<'a> BrokerState<'a> {
+    fn lender(&mut self) -> Option<&mut (dyn LeasedQueue + 'a)> {
         match self {
-            Station::Queue(queue) => Some(&mut **queue),
-            Station::Subscription(subscription) => Some(&mut **subscription),
-            Station::Share(group) => Some(&mut **group),
+            BrokerState::Queue(queue) => Some(&mut **queue),
+            BrokerState::Subscription(subscription) => Some(&mut **subscription),
+            BrokerState::Share(group) => Some(&mut **group),
             _ => None,
         }
     }
@@ -115,29 +115,29 @@ impl Engine<'_> {
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn ring(&mut self, alarm: Alarm, index: usize) {
+    fn ring(&mut self, alarm: Timer, index: usize) {
         match alarm {
-            Alarm::Event => self.next_event(),
-            Alarm::Return => self.bring_up(index),
-            Alarm::WorkEnd => self.end_work(index),
-            Alarm::Heartbeat => self.heartbeat(index),
-            Alarm::Publish => self.publish_on_time(index),
-            Alarm::Ageing => self.age(index),
-            Alarm::Reveal => self.reveal(BrokerId(index as u16)),
-            Alarm::Retry => self.retry_write(BrokerId(index as u16)),
-            Alarm::PollDeadline => self.miss_poll(index),
-            Alarm::Coordinate => self.coordinate(index),
-            Alarm::Receive => self.serve(index),
-            Alarm::Poll => self.poll(index),
-            Alarm::Flush => self.flush(index),
-            Alarm::Dispatch if self.applications[index].is_some() => self.read_stream(JobId(index as u16)),
-            Alarm::Dispatch => self.run_pollers(JobId(index as u16)),
+            Timer::Event => self.next_event(),
+            Timer::Return => self.bring_up(index),
+            Timer::WorkEnd => self.end_work(index),
+            Timer::Heartbeat => self.heartbeat(index),
+            Timer::Publish => self.publish_on_time(index),
+            Timer::Ageing => self.age(index),
+            Timer::Reveal => self.reveal(BrokerId(index as u16)),
+            Timer::Retry => self.retry_write(BrokerId(index as u16)),
+            Timer::PollDeadline => self.miss_poll(index),
+            Timer::Coordinate => self.coordinate(index),
+            Timer::Receive => self.serve(index),
+            Timer::Poll => self.poll(index),
+            Timer::Flush => self.flush(index),
+            Timer::Dispatch if self.applications[index].is_some() => self.read_stream(JobId(index as u16)),
+            Timer::Dispatch => self.run_pollers(JobId(index as u16)),
         }
     }
 
     /// A time in the past means now.
     #[cfg_attr(for_speed, inline(always))]
-    fn set_alarm(&mut self, alarm: Alarm, index: usize, at: Option<Time>) {
+    fn set_alarm(&mut self, alarm: Timer, index: usize, at: Option<Time>) {
         self.timers.set(alarm, index, at.map(|at| at.max(self.journal.now)));
     }
 
@@ -147,18 +147,18 @@ impl Engine<'_> {
         for ((id, totals), station) in scenario.broker_ids().zip(&mut brokers).zip(&mut self.stations) {
             totals.bill = bill.charge(scenario, Node::Broker(id), end);
             match station {
-                Station::Log(log, _) => {
+                BrokerState::Log(log, _) => {
                     totals.partitions =
                         Some((0..log.partition_count()).map(|nth| log.offsets(nth).end.into()).collect())
                 }
-                Station::Stream(it) => {
+                BrokerState::Stream(it) => {
                     totals.partitions = Some((0..it.shard_count()).map(|nth| it.offsets(nth).end.into()).collect())
                 }
-                Station::Pubsub(_, retained) => {
+                BrokerState::Pubsub(_, retained) => {
                     while retained.pop_due(end).is_some() {}
                     totals.stored = retained.len() as u64;
                 }
-                Station::Subscription(subscription) => totals.stored += subscription.retained(end),
+                BrokerState::Subscription(subscription) => totals.stored += subscription.retained(end),
                 _ => {}
             }
         }

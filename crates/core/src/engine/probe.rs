@@ -5,12 +5,12 @@
 use alloc::vec::Vec;
 
 use super::streams::Application;
-use super::{Engine, Station};
+use super::{BrokerState, Engine};
 use crate::brokers::kinesis::{self, Reader, Stream};
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::leases::Lender;
-use crate::{BrokerId, Duration, Fact, JobId, MessageId, Place, Refusal, Scenario, Source, Time, WorkerId};
+use crate::leases::LeasedQueue;
+use crate::{BrokerId, Duration, Fact, JobId, MessageId, Place, Refusal, Scenario, Time, WorkerId, Writer};
 
 /// In whose name queues are read. The scenario must have a job.
 const CALLER: WorkerId = WorkerId { job: JobId(0), seat: 0 };
@@ -47,7 +47,7 @@ pub fn open<T>(scenario: &Scenario, act: impl FnOnce(&mut Probe) -> T) -> T {
 
 impl Receipt {
     pub fn message(&self) -> MessageId {
-        self.delivery.parcel.message
+        self.delivery.copy.message
     }
 
     pub fn receive_count(&self) -> u32 {
@@ -78,7 +78,7 @@ impl<'a> Probe<'a> {
     pub fn write(&mut self, to: BrokerId, message: MessageId) -> Written {
         let producer = self.engine.catalog.producer(message);
         self.engine.journal.note(Fact::Sent { producer, message, resend: false });
-        self.engine.write_all(&[to], message, Source::Producer(producer));
+        self.engine.write_all(&[to], message, Writer::Producer(producer));
         let told = self.take_facts().find_map(|fact| match fact {
             Fact::Accepted { place: Place::Record { partition, .. }, .. } => Some(Written::InShard(partition)),
             Fact::Refused { broker, why: Refusal::TooLarge, .. } if broker == to => Some(Written::TooLarge),
@@ -145,10 +145,10 @@ impl<'a> Probe<'a> {
         reader.hand_out(claim, stream, &mut batch);
         batch.iter().for_each(|delivery| reader.checkpoint(WorkerId { job, seat: 0 }, delivery, stream, journal));
         reader.take_back(claim, stream, journal);
-        Some(batch.iter().map(|delivery| delivery.parcel.message).collect())
+        Some(batch.iter().map(|delivery| delivery.copy.message).collect())
     }
 
-    fn with_queue<T>(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn Lender, &mut Journal) -> T) -> T {
+    fn with_queue<T>(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn LeasedQueue, &mut Journal) -> T) -> T {
         let mut outcome = None;
         self.engine.with_lender(id, |queue, journal| outcome = Some(act(queue, journal)));
         outcome.expect("the broker is a queue")
@@ -162,7 +162,7 @@ impl<'a> Probe<'a> {
     }
 }
 
-fn stream_at<'s>(stations: &'s mut [Station], id: BrokerId) -> &'s mut Stream {
-    let Station::Stream(stream) = &mut stations[id.index()] else { panic!("the broker is not a stream") };
+fn stream_at<'s>(stations: &'s mut [BrokerState], id: BrokerId) -> &'s mut Stream {
+    let BrokerState::Stream(stream) = &mut stations[id.index()] else { panic!("the broker is not a stream") };
     stream
 }

@@ -4,10 +4,10 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::Engine;
-use super::timers::Alarm;
+use super::timers::Timer;
 use crate::collections::enqueue;
 use crate::luck::Purpose;
-use crate::{Arrivals, BrokerId, Fact, MessageId, Producer, ProducerId, Source, Time};
+use crate::{Arrivals, BrokerId, Fact, MessageId, Producer, ProducerId, Time, Writer};
 
 /// What one producer has yet to get into one broker. Each broker has its own, so lanes do not hold each other up.
 pub(super) struct Outbox {
@@ -44,7 +44,7 @@ impl Engine<'_> {
                 self.journal.now + self.catalog.luck(message).about(Purpose::Arrival).exponential(phase.every)
             }
         });
-        self.set_alarm(Alarm::Publish, index, next);
+        self.set_alarm(Timer::Publish, index, next);
         self.send(message);
     }
 
@@ -63,19 +63,19 @@ impl Engine<'_> {
         let first = self.outboxes.partition_point(|outbox| outbox.producer < producer);
         let end = self.outboxes.partition_point(|outbox| outbox.producer <= producer);
         if first == end {
-            return self.write_all(&self.scenario.producer(producer).to, message, Source::Producer(producer));
+            return self.write_all(&self.scenario.producer(producer).to, message, Writer::Producer(producer));
         }
         for index in first..end {
             self.owe(self.outboxes[index].broker, message);
             enqueue(&mut self.outboxes[index].fresh, message);
-            self.set_alarm(Alarm::Flush, index, Some(self.journal.now));
+            self.set_alarm(Timer::Flush, index, Some(self.journal.now));
         }
     }
 
     /// KIN-5: every record of a call is tried, whatever became of those before it.
     pub(super) fn flush(&mut self, index: usize) {
         let Outbox { producer: id, broker, .. } = self.outboxes[index];
-        let (now, producer, from) = (self.journal.now, self.scenario.producer(id), Source::Producer(id));
+        let (now, producer, from) = (self.journal.now, self.scenario.producer(id), Writer::Producer(id));
         let mut call = Vec::new();
         loop {
             let outbox = &mut self.outboxes[index];
@@ -90,7 +90,7 @@ impl Engine<'_> {
             }
             if call.is_empty() {
                 let due = outbox.rejected.front().map(|(due, ..)| *due);
-                return self.set_alarm(Alarm::Flush, index, due);
+                return self.set_alarm(Timer::Flush, index, due);
             }
             let together = call.len() as u32;
             for (_, message, retries) in call.drain(..) {

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::seats::Feed;
-use super::timers::Alarm;
+use super::timers::Timer;
 use crate::delivery::{Delivery, SHORTEST_RETRY};
 
 impl Engine<'_> {
@@ -21,7 +21,7 @@ impl Engine<'_> {
                 self.idle[queue.index()].push(now.0, index as u32);
                 self.tend_lender(queue);
             }
-            Feed::Log { .. } => self.set_alarm(Alarm::Poll, index, Some(now)),
+            Feed::Log { .. } => self.set_alarm(Timer::Poll, index, Some(now)),
         }
     }
 
@@ -51,7 +51,7 @@ impl Engine<'_> {
             let id = worker.id;
             self.retry_event(id, delivery);
         } else if let Feed::Queue(_) = worker.feed {
-            self.give_back(index, delivery);
+            self.nack(index, delivery);
         } else if let Feed::Log { group, member } = worker.feed {
             let at = (self.journal.now + self.scenario.job(worker.id.job).retry_after)
                 .max(worker.received_at + SHORTEST_RETRY);

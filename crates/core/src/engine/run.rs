@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::Engine;
-use crate::journal::Tape;
+use crate::journal::History;
 use crate::{Fact, Report, Scenario, Sink, Stopped, Time};
 
 /// Few enough steps for their facts to stay in the processor's cache.
@@ -66,10 +66,10 @@ impl<'a> Run<'a> {
 
     /// Also keeps its facts, until they are taken.
     pub fn recorded(scenario: &'a Scenario) -> Self {
-        Self::with_tape(scenario, Some(Tape::new()))
+        Self::with_tape(scenario, Some(History::new()))
     }
 
-    fn with_tape(scenario: &'a Scenario, tape: Option<Tape>) -> Self {
+    fn with_tape(scenario: &'a Scenario, tape: Option<History>) -> Self {
         let mut engine = Engine::new(scenario, tape);
         engine.open();
         Self { engine, budget: scenario.step_budget(), max_facts: usize::MAX, stopped: None }

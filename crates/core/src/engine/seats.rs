@@ -5,12 +5,12 @@ use core::ops::Range;
 
 use super::Engine;
 use super::lambda::Pollers;
-use super::timers::Alarm;
+use super::timers::Timer;
 use super::work::Batch;
 use crate::brokers::kinesis::Claim;
 use crate::collections::Line;
 use crate::delivery::SHORTEST_RETRY;
-use crate::{Absence, BrokerId, Duration, Fact, GroupId, JobId, Time, WorkerId};
+use crate::{BrokerId, DownReason, Duration, Fact, GroupId, JobId, Time, WorkerId};
 
 /// A job's workers.
 #[derive(Default)]
@@ -59,13 +59,13 @@ pub(super) enum Feed {
 enum Presence {
     Up,
     /// Finishing what it holds.
-    Leaving(Absence, Option<Time>),
-    Down(Absence, Option<Time>),
+    Leaving(DownReason, Option<Time>),
+    Down(DownReason, Option<Time>),
 }
 
 impl Worker {
     pub fn new(id: WorkerId, feed: Feed) -> Self {
-        let presence = Presence::Down(Absence::Retired, None);
+        let presence = Presence::Down(DownReason::Retired, None);
         Self {
             id,
             feed,
@@ -94,15 +94,15 @@ impl Engine<'_> {
         let wanted = crew.wanted;
         for index in first + before..first + wanted {
             if self.journal.now < start_at && self.workers[index].batch.is_empty() {
-                self.go_down(index, Absence::NotStarted, Some(start_at));
+                self.go_down(index, DownReason::NotStarted, Some(start_at));
             } else {
                 self.bring_up(index);
             }
         }
         for index in first + wanted..first + before {
             match self.workers[index].presence {
-                Presence::Down(..) => self.go_down(index, Absence::Retired, None),
-                _ => self.stop(index, Absence::Retired, None),
+                Presence::Down(..) => self.go_down(index, DownReason::Retired, None),
+                _ => self.stop(index, DownReason::Retired, None),
             }
         }
     }
@@ -110,7 +110,7 @@ impl Engine<'_> {
     pub(super) fn bring_up(&mut self, index: usize) {
         if let Presence::Down(..) = self.attend(index, Presence::Up) {
             self.journal.note(Fact::Up { worker: self.workers[index].id });
-            self.set_alarm(Alarm::Return, index, None);
+            self.set_alarm(Timer::Return, index, None);
             if let Worker { id, feed: Feed::Queue(station), .. } = self.workers[index] {
                 self.announce(id, station, true);
             }
@@ -119,15 +119,15 @@ impl Engine<'_> {
     }
 
     /// A `crash` or `stop` event. It can lengthen an absence that has begun, but not cut one short.
-    pub(super) fn take_down(&mut self, index: usize, why: Absence, back_at: Option<Time>) {
+    pub(super) fn take_down(&mut self, index: usize, why: DownReason, back_at: Option<Time>) {
         match self.workers[index].presence {
             Presence::Down(earlier, planned) => {
                 let back_at = back_at.map(|at| planned.map_or(at, |planned| planned.max(at)));
                 if back_at != planned {
-                    self.go_down(index, if earlier == Absence::NotStarted { earlier } else { why }, back_at);
+                    self.go_down(index, if earlier == DownReason::NotStarted { earlier } else { why }, back_at);
                 }
             }
-            _ if why == Absence::Crashed => self.crash(index, back_at),
+            _ if why == DownReason::Crashed => self.crash(index, back_at),
             _ => self.stop(index, why, back_at),
         }
     }
@@ -157,7 +157,7 @@ impl Engine<'_> {
         self.go_down(index, why, back_at);
     }
 
-    fn stop(&mut self, index: usize, why: Absence, back_at: Option<Time>) {
+    fn stop(&mut self, index: usize, why: DownReason, back_at: Option<Time>) {
         self.attend(index, Presence::Leaving(why, back_at));
         if self.workers[index].batch.is_empty() {
             self.after_batch(index);
@@ -166,20 +166,20 @@ impl Engine<'_> {
 
     fn crash(&mut self, index: usize, back_at: Option<Time>) {
         self.drop_batch(index);
-        self.go_down(index, Absence::Crashed, back_at);
+        self.go_down(index, DownReason::Crashed, back_at);
         if let Feed::Log { group, member } = self.workers[index].feed {
             self.with_group(group, |group, _, journal| group.fall_silent(member, journal));
         }
     }
 
-    fn go_down(&mut self, index: usize, why: Absence, back_at: Option<Time>) {
+    fn go_down(&mut self, index: usize, why: DownReason, back_at: Option<Time>) {
         let back_at = back_at.map(|at| at.max(self.journal.now));
         self.attend(index, Presence::Down(why, back_at));
         self.journal.note(Fact::Down { worker: self.workers[index].id, why, back_at });
-        for alarm in [Alarm::WorkEnd, Alarm::Heartbeat, Alarm::Poll] {
+        for alarm in [Timer::WorkEnd, Timer::Heartbeat, Timer::Poll] {
             self.set_alarm(alarm, index, None);
         }
-        self.set_alarm(Alarm::Return, index, back_at);
+        self.set_alarm(Timer::Return, index, back_at);
         let Worker { id, feed, .. } = self.workers[index];
         match feed {
             Feed::Stream => self.withdraw_seat(id, why),

@@ -8,8 +8,8 @@ use super::handler::Handler;
 use super::producers::Outbox;
 use super::seats::{Crew, Feed, Worker};
 use super::streams::Application;
-use super::timers::{Alarm, Timers};
-use super::{Engine, Station};
+use super::timers::{Timer, Timers};
+use super::{BrokerState, Engine};
 use crate::brokers::kafka::{ConsumerGroup, Log, ShareGroup};
 use crate::brokers::kinesis::{Reader, Stream};
 use crate::brokers::pubsub::Subscription;
@@ -17,12 +17,12 @@ use crate::brokers::sns::Topic;
 use crate::brokers::sqs::Queue;
 use crate::catalog::Catalog;
 use crate::collections::Line;
-use crate::journal::{Journal, Tape};
-use crate::luck::Luck;
+use crate::journal::{History, Journal};
+use crate::luck::KeyedRng;
 use crate::{BrokerId, Change, Duration, GroupId, Input, Job, JobId, Scenario, System, Time, Verb, WorkerId, routes};
 
 impl<'a> Engine<'a> {
-    pub(super) fn new(scenario: &'a Scenario, tape: Option<Tape>) -> Self {
+    pub(super) fn new(scenario: &'a Scenario, tape: Option<History>) -> Self {
         let catalog = &Catalog::new(scenario);
         let readers = routes::readers(scenario);
         let mut stations: Vec<_> =
@@ -34,7 +34,7 @@ impl<'a> Engine<'a> {
             groups.push(ConsumerGroup::new(id, group));
             share_stations.push(group.share().map(|_| station));
             if let Some(share) = group.share() {
-                stations.push(Station::Share(Box::new(ShareGroup::new(id, share, catalog))));
+                stations.push(BrokerState::Share(Box::new(ShareGroup::new(id, share, catalog))));
                 log_shares[group.log.index()].push(station);
             } else {
                 log_groups[group.log.index()].push(id);
@@ -43,13 +43,13 @@ impl<'a> Engine<'a> {
         let (crews, workers) = hire(scenario, &mut groups, &share_stations);
         let outboxes = Outbox::all(&scenario.producers);
         let timers = Timers::new(|alarm| match alarm {
-            Alarm::Flush => outboxes.len(),
-            Alarm::Dispatch => scenario.jobs.len(),
-            Alarm::Event => 1,
-            Alarm::Publish => scenario.producers.len(),
-            Alarm::Retry | Alarm::Ageing | Alarm::Reveal | Alarm::Receive => stations.len(),
-            Alarm::Coordinate => groups.len(),
-            Alarm::Return | Alarm::WorkEnd | Alarm::Heartbeat | Alarm::PollDeadline | Alarm::Poll => workers.len(),
+            Timer::Flush => outboxes.len(),
+            Timer::Dispatch => scenario.jobs.len(),
+            Timer::Event => 1,
+            Timer::Publish => scenario.producers.len(),
+            Timer::Retry | Timer::Ageing | Timer::Reveal | Timer::Receive => stations.len(),
+            Timer::Coordinate => groups.len(),
+            Timer::Return | Timer::WorkEnd | Timer::Heartbeat | Timer::PollDeadline | Timer::Poll => workers.len(),
         });
         let leads_to = |broker| routes::downstream(scenario, &readers, &[broker], &|_, _| true);
         Self {
@@ -92,27 +92,27 @@ impl<'a> Engine<'a> {
         }
         scenario.broker_ids().for_each(|id| self.time_lender(id));
         for (index, producer) in scenario.producers.iter().enumerate() {
-            self.set_alarm(Alarm::Publish, index, producer.phase_of(1).map(|(phase, _)| phase.start));
+            self.set_alarm(Timer::Publish, index, producer.phase_of(1).map(|(phase, _)| phase.start));
         }
         for (index, event) in (0..).zip(&scenario.events) {
             self.agenda.push(event.at.0, index);
         }
-        self.set_alarm(Alarm::Event, 0, self.agenda.next_time());
+        self.set_alarm(Timer::Event, 0, self.agenda.next_time());
     }
 }
 
-fn station<'a>(scenario: &'a Scenario, catalog: &Catalog, id: BrokerId, readers: &[JobId]) -> Station<'a> {
+fn station<'a>(scenario: &'a Scenario, catalog: &Catalog, id: BrokerId, readers: &[JobId]) -> BrokerState<'a> {
     let broker = scenario.broker(id);
     // Queues that serve one role in different lanes suffer the same luck.
-    let luck = Luck(0).with_text(readers.first().map_or(&broker.name, |job| &scenario.job(*job).role));
+    let luck = KeyedRng(0).with_text(readers.first().map_or(&broker.name, |job| &scenario.job(*job).role));
     match &broker.system {
-        System::Sqs(settings) => Station::Queue(Box::new(Queue::new(id, settings, catalog, luck))),
-        System::Sns(settings) => Station::Topic(Topic::new(settings, catalog)),
-        System::Kafka(settings) => Station::Log(Log::new(id, settings), Box::default()),
-        System::Kinesis(settings) => Station::Stream(Stream::new(id, settings)),
-        System::Pubsub(settings) => Station::Pubsub(settings, Line::default()),
+        System::Sqs(settings) => BrokerState::Queue(Box::new(Queue::new(id, settings, catalog, luck))),
+        System::Sns(settings) => BrokerState::Topic(Topic::new(settings, catalog)),
+        System::Kafka(settings) => BrokerState::Log(Log::new(id, settings), Box::default()),
+        System::Kinesis(settings) => BrokerState::Stream(Stream::new(id, settings)),
+        System::Pubsub(settings) => BrokerState::Pubsub(settings, Line::default()),
         System::PubsubSubscription(settings) => {
-            Station::Subscription(Box::new(Subscription::new(id, settings, catalog, luck)))
+            BrokerState::Subscription(Box::new(Subscription::new(id, settings, catalog, luck)))
         }
     }
 }
@@ -168,7 +168,7 @@ fn hire(scenario: &Scenario, groups: &mut [ConsumerGroup], shares: &[Option<Brok
         let timeout = job.lambda.as_ref().map_or(Duration::ZERO, |lambda| lambda.timeout);
         crews.push(Crew {
             seats: first..workers.len(),
-            stages: routes::household(scenario, id),
+            stages: routes::hosted_jobs(scenario, id),
             timeout,
             ..Crew::default()
         });

@@ -3,12 +3,12 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use super::timers::Alarm;
-use super::{Engine, Station};
+use super::timers::Timer;
+use super::{BrokerState, Engine};
 use crate::brokers::kinesis::{Reader, Stream};
 use crate::collections::reach;
 use crate::journal::Journal;
-use crate::{Absence, BrokerId, Duration, Fact, Input, JobId, Time, WorkerId};
+use crate::{BrokerId, DownReason, Duration, Fact, Input, JobId, Time, WorkerId};
 
 /// KIN-15.
 const SHARD_LEASE: Duration = Duration::seconds(10);
@@ -40,7 +40,7 @@ impl<'a> Engine<'a> {
         job: JobId,
         act: impl FnOnce(&mut Application<'a>, &mut Stream, &mut Journal) -> T,
     ) -> T {
-        let (Some(application), Station::Stream(stream)) =
+        let (Some(application), BrokerState::Stream(stream)) =
             (&mut self.applications[job.index()], &mut self.stations[self.scenario.source(job).index()])
         else {
             return T::default();
@@ -56,7 +56,7 @@ impl<'a> Engine<'a> {
         let urgent = reader.unsettled || !reader.surrendered.is_empty() || !application.freed.is_empty();
         let look = reader.next_look().map(|(at, _)| at);
         let due = if urgent { Some(self.journal.now) } else { look.into_iter().chain(application.next_lapse).min() };
-        self.set_alarm(Alarm::Dispatch, job.index(), due);
+        self.set_alarm(Timer::Dispatch, job.index(), due);
     }
 
     /// Something happened to a shard or, without one, to the whole stream.
@@ -79,7 +79,7 @@ impl<'a> Engine<'a> {
         });
     }
 
-    pub(super) fn withdraw_seat(&mut self, worker: WorkerId, why: Absence) {
+    pub(super) fn withdraw_seat(&mut self, worker: WorkerId, why: DownReason) {
         let lambda = self.scenario.job(worker.job).lambda.is_some();
         if lambda && self.crews[worker.job.index()].present > 0 {
             return;
@@ -87,7 +87,7 @@ impl<'a> Engine<'a> {
         let seat = if lambda { 0 } else { worker.seat };
         self.with_application(worker.job, |application, _, journal| {
             let lease = reach(&mut application.leased_until, seat.into());
-            let lingers = if why == Absence::Crashed && !lambda { SHARD_LEASE } else { Duration::ZERO };
+            let lingers = if why == DownReason::Crashed && !lambda { SHARD_LEASE } else { Duration::ZERO };
             *lease = (*lease).min(journal.now + lingers);
             application.reader.unsettled = true;
             for shard in (0..application.owners.len()).filter(|shard| application.owners[*shard] == Some(seat)) {
@@ -101,7 +101,7 @@ impl<'a> Engine<'a> {
             self.settle_shards(job);
             let notices =
                 self.with_application(job, |application, _, _| core::mem::take(&mut application.reader.surrendered));
-            notices.into_iter().for_each(|parcel| self.report_failure(job, parcel));
+            notices.into_iter().for_each(|copy| self.report_failure(job, copy));
             match self.next_shard(job) {
                 Some(shard) => self.serve_shard(job, shard),
                 None => return,

@@ -14,11 +14,11 @@ macro_rules! alarms {
     ($($(#[$doc:meta])* $kind:ident,)*) => {
         /// Alarms for one instant ring in this order, and within a kind in order of declaration.
         #[derive(Clone, Copy, PartialEq, Eq)]
-        pub(super) enum Alarm {
+        pub(super) enum Timer {
             $($(#[$doc])* $kind,)*
         }
 
-        const KINDS: [Alarm; [$(Alarm::$kind),*].len()] = [$(Alarm::$kind),*];
+        const KINDS: [Timer; [$(Timer::$kind),*].len()] = [$(Timer::$kind),*];
     };
 }
 
@@ -62,7 +62,7 @@ struct Seat {
     /// What stands for it in the heap or `at_hand`. No later than `due`.
     queued: Key,
     due: Option<Time>,
-    kind: Alarm,
+    kind: Timer,
     index: u32,
 }
 
@@ -82,7 +82,7 @@ fn key(at: Time, seat: usize) -> Key {
 }
 
 impl Timers {
-    pub fn new(count: impl Fn(Alarm) -> usize) -> Self {
+    pub fn new(count: impl Fn(Timer) -> usize) -> Self {
         let (mut seats, mut first_seat) = (Vec::new(), [0; KINDS.len()]);
         for kind in KINDS {
             first_seat[kind as usize] = seats.len();
@@ -92,11 +92,11 @@ impl Timers {
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    pub fn set(&mut self, kind: Alarm, index: usize, at: Option<Time>) {
+    pub fn set(&mut self, kind: Timer, index: usize, at: Option<Time>) {
         let number = self.first_seat[kind as usize] + index;
         let seat = &mut self.seats[number];
         let was_set = mem::replace(&mut seat.due, at).is_some();
-        if kind != Alarm::Ageing {
+        if kind != Timer::Ageing {
             self.pressing = self.pressing + usize::from(at.is_some()) - usize::from(was_set);
         }
         if let Some(key) = at.map(|at| key(at, number)).filter(|key| *key < seat.queued) {
@@ -131,7 +131,7 @@ impl Timers {
 
     /// Takes the next alarm, which is then no longer set.
     #[cfg_attr(for_speed, inline(always))]
-    pub fn take_next(&mut self) -> Option<(Time, Alarm, usize)> {
+    pub fn take_next(&mut self) -> Option<(Time, Timer, usize)> {
         loop {
             let nearest = *self.at_hand.get(self.at_hand_count.wrapping_sub(1)).unwrap_or(&UNSET);
             let least = match self.heap.peek() {
@@ -149,7 +149,7 @@ impl Timers {
             let Some(at) = seat.due else { continue };
             if at.0 == (least >> 64) as u64 {
                 seat.due = None;
-                self.pressing -= usize::from(seat.kind != Alarm::Ageing);
+                self.pressing -= usize::from(seat.kind != Timer::Ageing);
                 return Some((at, seat.kind, seat.index as usize));
             }
             let later = key(at, least as usize);

@@ -5,10 +5,10 @@ use alloc::vec::Vec;
 use super::Engine;
 use super::handler::Attempt;
 use super::seats::Feed;
-use super::timers::Alarm;
+use super::timers::Timer;
 use crate::collections::{Line, Map};
 use crate::delivery::Delivery;
-use crate::{Ack, Fact, Outcome, Release, Source, Time};
+use crate::{Ack, Fact, Outcome, Release, Time, Writer};
 
 #[derive(Default)]
 pub(super) struct Batch {
@@ -61,11 +61,11 @@ impl Engine<'_> {
             self.journal.note(Fact::Invoked { worker: worker.id });
             let crew = &mut self.crews[worker.id.job.index()];
             crew.running += 1;
-            self.timers.set(Alarm::PollDeadline, index, Some(now + crew.timeout));
+            self.timers.set(Timer::PollDeadline, index, Some(now + crew.timeout));
         }
         for delivery in self.batch.drain(..) {
-            let Delivery { parcel, attempt, lease_until, .. } = delivery;
-            self.journal.note(Fact::Delivered { worker: worker.id, parcel, attempt, lease_until });
+            let Delivery { copy, attempt, lease_until, .. } = delivery;
+            self.journal.note(Fact::Delivered { worker: worker.id, copy, attempt, lease_until });
             worker.batch.tasks.push(Task { delivery, stage: 0, attempt: None, ending: Some(Release::Done) });
             if let Feed::Queue(id) = feed
                 && let Some(lender) = self.stations[id.index()].lender()
@@ -80,7 +80,7 @@ impl Engine<'_> {
             }
         }
         if let (Feed::Queue(_), Some(every)) = (feed, job.heartbeat) {
-            self.set_alarm(Alarm::Heartbeat, index, Some(now.tick_after(every, now)));
+            self.set_alarm(Timer::Heartbeat, index, Some(now.tick_after(every, now)));
         }
         self.carry_on(index);
     }
@@ -90,21 +90,21 @@ impl Engine<'_> {
         let worker = &mut self.workers[index];
         let Some((_, nth)) = worker.batch.running.pop() else { return };
         let (nth, host, stages) = (nth as usize, worker.id.job, &self.crews[worker.id.job.index()].stages);
-        let Task { delivery: Delivery { parcel, .. }, stage, attempt: Some(attempt), .. } = worker.batch.tasks[nth]
+        let Task { delivery: Delivery { copy, .. }, stage, attempt: Some(attempt), .. } = worker.batch.tasks[nth]
         else {
             return;
         };
         let (job, last) = (stages[stage], stage + 1 == stages.len());
         let (outcome, crashes) =
-            self.handlers[job.index()].end(scenario.job(job), &self.catalog, parcel.message, attempt);
+            self.handlers[job.index()].end(scenario.job(job), &self.catalog, copy.message, attempt);
         if let Some(outcome) = outcome {
-            self.journal.note(Fact::Finished { worker: worker.id, job, parcel, outcome });
+            self.journal.note(Fact::Finished { worker: worker.id, job, copy, outcome });
         }
         let threw = outcome == Some(Outcome::Threw);
         // Only Kafka's consumer can take back what it acknowledged on receipt.
         let lost = scenario.job(host).ack == Ack::Before && !matches!(worker.feed, Feed::Log { .. });
         if let Some(claim) = worker.claim.as_mut().filter(|_| threw) {
-            claim.culprit.get_or_insert(parcel);
+            claim.culprit.get_or_insert(copy);
         }
         let task = &mut worker.batch.tasks[nth];
         if threw {
@@ -113,7 +113,7 @@ impl Engine<'_> {
         }
         task.stage += 1;
         if outcome == Some(Outcome::Effect) && !scenario.job(job).to.is_empty() {
-            self.write_all(&scenario.job(job).to, parcel.message, Source::Job(job, parcel.copy));
+            self.write_all(&scenario.job(job).to, copy.message, Writer::Job(job, copy.id));
         }
         if crashes {
             return self.crash_at_work(index);
@@ -133,7 +133,7 @@ impl Engine<'_> {
         for task in 0..self.workers[index].batch.tasks.len() {
             if let Task { delivery, ending: Some(_), .. } = self.workers[index].batch.tasks[task] {
                 // To Lambda a crash is one more failed invocation.
-                if lambda { self.arrange_retry(index, &delivery) } else { self.give_back(index, &delivery) }
+                if lambda { self.arrange_retry(index, &delivery) } else { self.nack(index, &delivery) }
             }
             self.release(index, task, Release::Crashed);
         }
@@ -171,7 +171,7 @@ impl Engine<'_> {
         let batch = &self.workers[index].batch;
         // A throw ends an invocation, with all that was running in it.
         match batch.running.next_time().filter(|_| !(lambda && batch.spoilt)) {
-            Some(end) => self.set_alarm(Alarm::WorkEnd, index, Some(end)),
+            Some(end) => self.set_alarm(Timer::WorkEnd, index, Some(end)),
             None => self.close_batch(index),
         }
     }
@@ -180,12 +180,12 @@ impl Engine<'_> {
     fn start(&mut self, index: usize, nth: usize) {
         let worker = &mut self.workers[index];
         let task = &mut worker.batch.tasks[nth];
-        let (job, parcel) = (self.crews[worker.id.job.index()].stages[task.stage], task.delivery.parcel);
-        let (attempt, length) = self.handlers[job.index()].begin(self.scenario.job(job), &self.catalog, parcel.message);
+        let (job, copy) = (self.crews[worker.id.job.index()].stages[task.stage], task.delivery.copy);
+        let (attempt, length) = self.handlers[job.index()].begin(self.scenario.job(job), &self.catalog, copy.message);
         let until = self.journal.now + length;
         task.attempt = Some(attempt);
         worker.batch.running.push(until.0, nth as u32);
-        self.journal.note(Fact::Started { worker: worker.id, job, parcel, until });
+        self.journal.note(Fact::Started { worker: worker.id, job, copy, until });
     }
 
     /// Every job that will see this message has seen it.
@@ -235,7 +235,7 @@ impl Engine<'_> {
         let worker = &mut self.workers[index];
         let task = &mut worker.batch.tasks[nth];
         if task.ending.take().is_some() {
-            self.journal.note(Fact::Released { worker: worker.id, parcel: task.delivery.parcel, why });
+            self.journal.note(Fact::Released { worker: worker.id, copy: task.delivery.copy, why });
         }
     }
 
@@ -264,10 +264,10 @@ impl Engine<'_> {
             batch.broken.clear();
         }
         (batch.next, batch.spoilt, batch.renewed_through) = (0, false, None);
-        let guard = if matches!(worker.feed, Feed::Queue(_)) { Alarm::Heartbeat } else { Alarm::PollDeadline };
+        let guard = if matches!(worker.feed, Feed::Queue(_)) { Timer::Heartbeat } else { Timer::PollDeadline };
         self.set_alarm(guard, index, None);
         if had_any && self.lambda(job).is_some() {
-            self.set_alarm(Alarm::WorkEnd, index, None);
+            self.set_alarm(Timer::WorkEnd, index, None);
             self.end_invocation(job);
         }
         if let Some(claim) = claim {

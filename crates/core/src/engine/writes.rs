@@ -2,15 +2,15 @@
 
 use alloc::vec::Vec;
 
-use super::timers::Alarm;
-use super::{Engine, Station};
+use super::timers::Timer;
+use super::{BrokerState, Engine};
 use crate::brokers::{kafka, kinesis, pubsub, sns, sqs};
 use crate::routes;
-use crate::{BrokerId, Fact, JobId, MessageId, Place, Refusal, Source, System, Time};
+use crate::{BrokerId, Fact, JobId, MessageId, Place, Refusal, System, Time, Writer};
 
 impl Engine<'_> {
     #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn write_all(&mut self, brokers: &[BrokerId], message: MessageId, from: Source) {
+    pub(super) fn write_all(&mut self, brokers: &[BrokerId], message: MessageId, from: Writer) {
         for broker in brokers {
             self.owe(*broker, message);
         }
@@ -42,9 +42,9 @@ impl Engine<'_> {
 
     fn past_filters(&self, broker: BrokerId, message: MessageId) -> Vec<JobId> {
         let admits = |broker: BrokerId, nth| match &self.stations[broker.index()] {
-            Station::Topic(topic) => topic.admits(nth, self.scenario, message),
-            Station::Pubsub(topic, _) => matches!(&self.stations[topic.subscriptions[nth].index()],
-                Station::Subscription(subscription) if subscription.admits(self.scenario, message)),
+            BrokerState::Topic(topic) => topic.admits(nth, self.scenario, message),
+            BrokerState::Pubsub(topic, _) => matches!(&self.stations[topic.subscriptions[nth].index()],
+                BrokerState::Subscription(subscription) if subscription.admits(self.scenario, message)),
             _ => false,
         };
         routes::downstream(self.scenario, &self.readers, &[broker], &admits)
@@ -56,7 +56,7 @@ impl Engine<'_> {
         &mut self,
         broker: BrokerId,
         message: MessageId,
-        from: Source,
+        from: Writer,
         together: u32,
         retry_at: Option<Time>,
     ) -> bool {
@@ -68,41 +68,41 @@ impl Engine<'_> {
     }
 
     /// An error is the partition whose quota had no room.
-    fn write(&mut self, broker: BrokerId, message: MessageId, from: Source, together: u32) -> Result<(), u32> {
+    fn write(&mut self, broker: BrokerId, message: MessageId, from: Writer, together: u32) -> Result<(), u32> {
         let (now, producer) = (self.journal.now, self.scenario.producer(self.catalog.producer(message)));
         let (size, records) = (producer.size, u64::from(producer.weight));
         match &mut self.stations[broker.index()] {
-            Station::Queue(queue) if size <= sqs::LARGEST_MESSAGE => {
+            BrokerState::Queue(queue) if size <= sqs::LARGEST_MESSAGE => {
                 // SNS-6: a topic tries again for weeks, so a queue's quota loses it nothing.
-                if !matches!(from, Source::Topic(..)) && !queue.has_room(records, together, now) {
+                if !matches!(from, Writer::Topic(..)) && !queue.has_room(records, together, now) {
                     return Err(0);
                 }
                 queue.send(message, from, &mut self.journal);
                 self.tend_lender(broker);
             }
-            Station::Topic(topic) if size <= sns::LARGEST_MESSAGE => match topic.has_room(records, now) {
+            BrokerState::Topic(topic) if size <= sns::LARGEST_MESSAGE => match topic.has_room(records, now) {
                 false => return Err(0),
                 true if topic.is_repeat(message, now) => {
                     self.journal.note(Fact::Refused { broker, message, from, why: Refusal::Deduplicated });
                 }
                 true => self.fan_out(broker, message, from),
             },
-            Station::Stream(stream) if size <= kinesis::LARGEST_MESSAGE => {
+            BrokerState::Stream(stream) if size <= kinesis::LARGEST_MESSAGE => {
                 let shard = stream.put((self.scenario, &self.catalog), message, from, &mut self.journal)?;
                 let expiry = stream.next_expiry();
-                self.set_alarm(Alarm::Ageing, broker.index(), expiry);
+                self.set_alarm(Timer::Ageing, broker.index(), expiry);
                 self.alert_readers(broker, Some(shard));
             }
-            Station::Log(log, producers) if size <= kafka::LARGEST_MESSAGE => {
+            BrokerState::Log(log, producers) if size <= kafka::LARGEST_MESSAGE => {
                 let partition = producers.send((self.scenario, &self.catalog), (message, from), log, &mut self.journal);
                 self.tend_log(broker, partition);
             }
-            Station::Pubsub(topic, retained) if size <= pubsub::LARGEST_MESSAGE => {
+            BrokerState::Pubsub(topic, retained) if size <= pubsub::LARGEST_MESSAGE => {
                 let (topic, original) = (*topic, self.journal.accept(broker, message, from, Place::Passing));
                 while retained.pop_due(now).is_some() {}
                 retained.push((now + topic.retention).0, 0);
                 for &id in &topic.subscriptions {
-                    if let Station::Subscription(subscription) = &mut self.stations[id.index()] {
+                    if let BrokerState::Subscription(subscription) = &mut self.stations[id.index()] {
                         subscription.copy(self.scenario, original, &mut self.journal);
                     }
                     self.tend_lender(id);
@@ -113,11 +113,11 @@ impl Engine<'_> {
         Ok(())
     }
 
-    fn fan_out(&mut self, broker: BrokerId, message: MessageId, from: Source) {
-        let from = Source::Topic(broker, self.journal.accept(broker, message, from, Place::Passing).copy);
+    fn fan_out(&mut self, broker: BrokerId, message: MessageId, from: Writer) {
+        let from = Writer::Topic(broker, self.journal.accept(broker, message, from, Place::Passing).id);
         let System::Sns(settings) = &self.scenario.broker(broker).system else { return };
         for (nth, subscription) in settings.subscriptions.iter().enumerate() {
-            let Station::Topic(topic) = &self.stations[broker.index()] else { return };
+            let BrokerState::Topic(topic) = &self.stations[broker.index()] else { return };
             match topic.refusal(nth, self.scenario, message, self.journal.now) {
                 Some(why) => self.journal.note(Fact::Refused { broker: subscription.queue, message, from, why }),
                 None => _ = self.try_write(subscription.queue, message, from, 1, None),
@@ -128,14 +128,14 @@ impl Engine<'_> {
     pub(super) fn age(&mut self, index: usize) {
         let id = BrokerId(index as u16);
         match &mut self.stations[index] {
-            Station::Log(log, _) => {
+            BrokerState::Log(log, _) => {
                 log.check_retention(&mut self.journal);
                 self.with_shares(id, &|group, log, journal| group.trim(log, journal));
                 self.tend_log(id, None);
             }
-            Station::Stream(stream) => {
+            BrokerState::Stream(stream) => {
                 let (shard, expiry) = (stream.expire_one(&mut self.journal), stream.next_expiry());
-                self.set_alarm(Alarm::Ageing, index, expiry);
+                self.set_alarm(Timer::Ageing, index, expiry);
                 self.alert_readers(id, shard);
             }
             _ => {

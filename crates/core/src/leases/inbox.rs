@@ -4,11 +4,11 @@ use alloc::collections::VecDeque;
 use core::ops::Range;
 
 use crate::collections::{Line, enqueue};
-use crate::{BrokerId, Parcel, Time, WorkerId};
+use crate::{BrokerId, MessageCopy, Time, WorkerId};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Stored {
-    pub parcel: Parcel,
+    pub copy: MessageCopy,
     pub sent_at: Time,
     pub expires_at: Time,
     pub state: State,
@@ -28,9 +28,9 @@ pub(crate) struct Stored {
 }
 
 impl Stored {
-    pub fn new(parcel: Parcel, sent_at: Time, group: u32) -> Self {
+    pub fn new(copy: MessageCopy, sent_at: Time, group: u32) -> Self {
         Self {
-            parcel,
+            copy,
             sent_at,
             expires_at: Time::NEVER,
             state: State::Visible,
@@ -100,8 +100,8 @@ impl Inbox {
     }
 
     /// A place that is revived holds another copy than before.
-    pub fn is_visible_as(&self, place: u32, copy: u32) -> bool {
-        self.state(place) == State::Visible && self.messages[(place - self.first) as usize].parcel.copy.0 == copy
+    pub fn is_visible_as(&self, place: u32, copy_id: u32) -> bool {
+        self.state(place) == State::Visible && self.messages[(place - self.first) as usize].copy.id.0 == copy_id
     }
 
     /// A place can be looked at until it and all before it are gone.

@@ -1,5 +1,5 @@
 //! Messages that are lent to workers for a time: what an SQS queue, a Pub/Sub subscription and a share group have in
-//! common. Each of those is a [`Lender`], and adds its vendor's rules.
+//! common. Each of those is a [`LeasedQueue`], and adds its vendor's rules.
 
 mod chains;
 mod inbox;
@@ -11,8 +11,8 @@ use crate::catalog::Catalog;
 use crate::collections::Line;
 use crate::delivery::{Delivery, Receipt, SHORTEST_RETRY};
 use crate::journal::Journal;
-use crate::luck::{Luck, Purpose};
-use crate::{BrokerId, Duration, Fact, Job, MessageId, Rate, Source, Time, WorkerId};
+use crate::luck::{KeyedRng, Purpose};
+use crate::{BrokerId, Duration, Fact, Job, MessageId, Rate, Time, WorkerId, Writer};
 use chains::Chains;
 pub(crate) use chains::successor;
 pub(crate) use inbox::{Inbox, State, Stored};
@@ -25,7 +25,7 @@ pub(crate) struct Leases {
     offered: Line,
     chains: Option<Chains>,
     pub catalog: Catalog,
-    luck: Luck,
+    luck: KeyedRng,
     pub duplicate_rate: Rate,
     pub reorder_rate: Rate,
 }
@@ -33,7 +33,7 @@ pub(crate) struct Leases {
 /// A message on its way from a lender to another broker.
 pub(crate) struct Transfer {
     pub to: BrokerId,
-    pub from: Source,
+    pub from: Writer,
     pub letter: Stored,
 }
 
@@ -41,7 +41,7 @@ pub(crate) struct Transfer {
 pub(crate) type Request = (u32, Option<Duration>);
 
 /// What a worker, and the clock, can ask of a broker that leases.
-pub(crate) trait Lender {
+pub(crate) trait LeasedQueue {
     fn leases(&mut self) -> &mut Leases;
 
     #[cfg_attr(for_speed, inline(always))]
@@ -49,7 +49,7 @@ pub(crate) trait Lender {
         self.leases().has_offers()
     }
 
-    /// If nothing on offer is for this worker, it keeps the worker's `turn` until it can [recall](Lender::recall) it.
+    /// If nothing on offer is for this worker, it keeps the worker's `turn` until it can [recall](LeasedQueue::recall) it.
     fn sets_aside(&mut self, _: WorkerId, _turn: (u64, u32), _: &mut Journal) -> bool {
         false
     }
@@ -84,7 +84,7 @@ pub(crate) trait Lender {
     }
 
     /// The worker threw or died. Unless it can say so, the lease runs out.
-    fn give_back(&mut self, _: &Delivery, _at: Time) {}
+    fn nack(&mut self, _: &Delivery, _at: Time) {}
 
     /// Ends the leases and waits that are due.
     fn reveal(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>);
@@ -105,7 +105,7 @@ pub(crate) trait Lender {
 }
 
 impl Leases {
-    pub fn new(length: Duration, ordered: bool, catalog: &Catalog, luck: Luck) -> Self {
+    pub fn new(length: Duration, ordered: bool, catalog: &Catalog, luck: KeyedRng) -> Self {
         let (inbox, offered, duplicate_rate, reorder_rate) = Default::default();
         let chains = ordered.then(Chains::default);
         Self { inbox, length, offered, chains, catalog: catalog.clone(), luck, duplicate_rate, reorder_rate }
@@ -140,7 +140,7 @@ impl Leases {
     #[cfg_attr(for_speed, inline(always))]
     pub fn offer(&mut self, place: u32) {
         if self.chains.as_ref().is_none_or(|chains| chains.is_head(&mut self.inbox, place)) {
-            self.offered.push(self.inbox.at(place).parcel.copy.0.into(), place);
+            self.offered.push(self.inbox.at(place).copy.id.0.into(), place);
         }
     }
 
@@ -152,7 +152,7 @@ impl Leases {
     #[cfg_attr(for_speed, inline(always))]
     fn has_offers(&mut self) -> bool {
         let inbox = &self.inbox;
-        self.offered.first_valid(|copy, place| inbox.is_visible_as(place, copy as u32)).is_some()
+        self.offered.first_valid(|copy_id, place| inbox.is_visible_as(place, copy_id as u32)).is_some()
     }
 
     /// The next message for a batch. `follower` starts as `None`, and is kept from call to call.
@@ -174,7 +174,7 @@ impl Leases {
         stored.receives = stored.receives.saturating_add(1);
         (stored.holder, stored.resting) = (Some(worker), false);
         let receipt = Receipt { place, edition: stored.receives };
-        Delivery { parcel: stored.parcel, attempt: stored.receives, lease_until: Some(until), sequence: None, receipt }
+        Delivery { copy: stored.copy, attempt: stored.receives, lease_until: Some(until), sequence: None, receipt }
     }
 
     /// Whether no receive has come since the delivery and, if it must be `on_time`, its lease still runs.
@@ -206,7 +206,7 @@ impl Leases {
     /// Whether the copy that was delivered has yet to be acknowledged.
     pub fn has(&mut self, delivery: &Delivery) -> bool {
         let place = delivery.receipt.place;
-        self.inbox.state(place).is_outstanding() && self.inbox.at(place).parcel == delivery.parcel
+        self.inbox.state(place).is_outstanding() && self.inbox.at(place).copy == delivery.copy
     }
 
     /// The hidden message whose time has come.
@@ -234,7 +234,7 @@ impl Leases {
         if self.duplicate_rate.0 == 0 {
             return None;
         }
-        let message = delivery.parcel.message;
+        let message = delivery.copy.message;
         let stored = self.inbox.at(delivery.receipt.place);
         let (first_time, sent_at) = (mem::take(&mut stored.may_repeat), stored.sent_at);
         (first_time && self.unlucky(Purpose::Duplicate, message, self.duplicate_rate)).then_some(sent_at)
@@ -253,7 +253,7 @@ impl Leases {
             return Some(oldest);
         }
         let stored = self.inbox.at(oldest);
-        let (may_yield, message) = (mem::take(&mut stored.may_yield), stored.parcel.message);
+        let (may_yield, message) = (mem::take(&mut stored.may_yield), stored.copy.message);
         if may_yield
             && self.unlucky(Purpose::Reorder, message, self.reorder_rate)
             && let Some(next) = self.oldest_offer()

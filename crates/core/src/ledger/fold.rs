@@ -1,10 +1,10 @@
 //! What each fact does to the books.
 
 use super::plan::Plan;
-use super::{Books, Entry, Ledger, obstacle_key};
+use super::{Entry, Ledger, LedgerState, obstacle_key};
 use crate::collections::reach;
-use crate::{Absence, BrokerId, Cause, Eviction, Fact, Fate, GroupId, JobId, MessageId, Move, Outcome, Parcel};
-use crate::{Place, Refusal, Release, Removal, Silence, Sink, Source, Time, WorkerId};
+use crate::{BrokerId, Cause, DownReason, Eviction, Fact, Fate, GroupId, JobId, MessageCopy, MessageId, Move, Outcome};
+use crate::{NoAckReason, Place, Refusal, Release, Removal, Sink, Time, WorkerId, Writer};
 
 impl Sink for Ledger {
     fn record(&mut self, _: Time, fact: &Fact) {
@@ -26,7 +26,7 @@ impl Ledger {
                 books.open(&plan.producers[producer.index()], message);
             }
             Fact::Owed { job, message } => books.entry_mut(job, message).owed = true,
-            Fact::Accepted { broker, parcel, from, place } => books.accepted(plan, broker, parcel, from, place),
+            Fact::Accepted { broker, copy, from, place } => books.accepted(plan, broker, copy, from, place),
             Fact::Refused { broker, message, why, .. } => {
                 let cause = match why {
                     Refusal::Filtered => Cause::Filtered,
@@ -41,23 +41,23 @@ impl Ledger {
                 books.refused(plan, broker, message, Cause::WriteRejected)
             }
             Fact::Reported { message, to, .. }
-            | Fact::Unanswered { message, broker: to, why: Silence::AckLost, .. } => {
+            | Fact::Unanswered { message, broker: to, why: NoAckReason::AckLost, .. } => {
                 books.open(&plan.brokers[to.index()].audience, message)
             }
             Fact::Invoked { worker } => books.accounts[worker.job.index()].invocations += 1,
-            Fact::Polled { job, parcel, throttled, .. } => books.polled(plan, job, parcel, throttled),
-            Fact::GaveUp { job, parcel, .. } => books.gave_up(plan, job, parcel.message),
-            Fact::Removed { broker, parcel, why } => books.removed(plan, broker, parcel, why),
-            Fact::Visible { holder: Some(holder), parcel, .. } | Fact::BackedOff { holder, parcel, .. } => {
-                books.obstruct(plan, holder.job, parcel)
+            Fact::Polled { job, copy, throttled, .. } => books.polled(plan, job, copy, throttled),
+            Fact::GaveUp { job, copy, .. } => books.gave_up(plan, job, copy.message),
+            Fact::Removed { broker, copy, why } => books.removed(plan, broker, copy, why),
+            Fact::Visible { holder: Some(holder), copy, .. } | Fact::BackedOff { holder, copy, .. } => {
+                books.obstruct(plan, holder.job, copy)
             }
-            Fact::Delivered { worker, parcel, attempt, .. } => books.delivered(plan, worker, parcel, attempt),
-            Fact::Finished { worker, job, parcel, outcome } => books.finished(plan, worker, job, parcel, outcome),
+            Fact::Delivered { worker, copy, attempt, .. } => books.delivered(plan, worker, copy, attempt),
+            Fact::Finished { worker, job, copy, outcome } => books.finished(plan, worker, job, copy, outcome),
             Fact::AckRefused { worker, .. } => books.seat(worker).cut_off = true,
-            Fact::Released { worker, parcel, why } => books.released(plan, worker, parcel, why),
+            Fact::Released { worker, copy, why } => books.released(plan, worker, copy, why),
             Fact::Up { worker } => books.attend(worker, true),
             Fact::Down { worker, why, .. } => {
-                if why == Absence::Crashed && books.seat(worker).up {
+                if why == DownReason::Crashed && books.seat(worker).up {
                     books.seat(worker).crashed = books.tick();
                 }
                 books.attend(worker, false);
@@ -74,11 +74,11 @@ impl Ledger {
                 *reach(&mut notes.cursors, partition as usize) = offset;
                 notes.last_move = Some(why);
             }
-            Fact::Passed { group, parcel, why } => books.passed(plan, group, parcel, why),
-            Fact::Reopened { group, parcel } => {
-                books.open(&plan.groups[group.index()], parcel.message);
-                books.groups[group.index()].finish(parcel, false);
-                books.blame_reopening(plan, group, parcel);
+            Fact::Passed { group, copy, why } => books.passed(plan, group, copy, why),
+            Fact::Reopened { group, copy } => {
+                books.open(&plan.groups[group.index()], copy.message);
+                books.groups[group.index()].finish(copy, false);
+                books.blame_reopening(plan, group, copy);
             }
             Fact::Visible { .. }
             | Fact::LeaseExtended { .. }
@@ -102,7 +102,7 @@ impl Ledger {
     }
 }
 
-impl Books {
+impl LedgerState {
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn open(&mut self, jobs: &[JobId], message: MessageId) {
         for job in jobs {
@@ -149,47 +149,47 @@ impl Books {
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn accepted(&mut self, plan: &Plan, broker: BrokerId, parcel: Parcel, from: Source, place: Place) {
+    fn accepted(&mut self, plan: &Plan, broker: BrokerId, copy: MessageCopy, from: Writer, place: Place) {
         let here = &plan.brokers[broker.index()];
-        let mut lineage = self.descend(broker, parcel.message, from);
+        let mut lineage = self.descend(broker, copy.message, from);
         match place {
             Place::Record { partition, offset } => (lineage.sequence, lineage.offset) = (partition, offset as u32),
-            Place::Inbox { .. } if here.fifo => lineage.sequence = plan.catalog.key(parcel.message),
+            Place::Inbox { .. } if here.fifo => lineage.sequence = plan.catalog.key(copy.message),
             _ => {}
         }
-        *reach(&mut self.copies, parcel.copy.index()) = lineage;
+        *reach(&mut self.copies, copy.id.index()) = lineage;
         if place == Place::Passing {
             return;
         }
         // Every other write was announced, and its route opened then.
-        if from.is_echo() || matches!(from, Source::Redrive(..)) {
-            self.open(&here.audience, parcel.message);
+        if from.is_echo() || matches!(from, Writer::Redrive(..)) {
+            self.open(&here.audience, copy.message);
         }
         for job in &here.audience {
-            let entry = self.entry_mut(*job, parcel.message);
-            if entry.effects == 0 && matches!(from, Source::Redrive(..) | Source::Sought(_)) {
+            let entry = self.entry_mut(*job, copy.message);
+            if entry.effects == 0 && matches!(from, Writer::Redrive(..) | Writer::Sought(_)) {
                 (entry.cause, entry.failed) = (None, false);
             }
             if entry.effects == 0 && entry.cause != Some(Cause::ReceivesUsedUp) {
-                entry.copy = parcel.copy.0;
+                entry.copy_id = copy.id.0;
             }
         }
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn removed(&mut self, plan: &Plan, broker: BrokerId, parcel: Parcel, why: Removal) {
-        let (here, message) = (&plan.brokers[broker.index()], parcel.message);
-        reach(&mut self.copies, parcel.copy.index()).removed = true;
+    fn removed(&mut self, plan: &Plan, broker: BrokerId, copy: MessageCopy, why: Removal) {
+        let (here, message) = (&plan.brokers[broker.index()], copy.message);
+        reach(&mut self.copies, copy.id.index()).removed = true;
         for group in &here.groups {
-            if self.is_ahead_of(*group, parcel) {
-                self.clear_obstacle(plan.brokers.len() + group.index(), parcel);
+            if self.is_ahead_of(*group, copy) {
+                self.clear_obstacle(plan.brokers.len() + group.index(), copy);
                 plan.groups[group.index()].iter().for_each(|job| _ = self.close(*job, message, Some(Cause::Expired)));
             }
         }
         if !here.groups.is_empty() {
             return;
         }
-        self.clear_obstacle(broker.index(), parcel);
+        self.clear_obstacle(broker.index(), copy);
         if let (Removal::DeadLettered, Some(queue)) = (why, here.dead_letter) {
             self.open(&plan.brokers[queue.index()].audience, message);
         }
@@ -204,7 +204,7 @@ impl Books {
                 Removal::DeadLettered => {
                     let entry = self.close(job, message, Some(Cause::ReceivesUsedUp));
                     if entry.effects == 0 {
-                        entry.copy = parcel.copy.0;
+                        entry.copy_id = copy.id.0;
                     }
                     entry
                 }
@@ -213,48 +213,48 @@ impl Books {
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn passed(&mut self, plan: &Plan, group: GroupId, parcel: Parcel, why: Move) {
-        self.clear_obstacle(plan.brokers.len() + group.index(), parcel);
-        self.groups[group.index()].finish(parcel, true);
+    fn passed(&mut self, plan: &Plan, group: GroupId, copy: MessageCopy, why: Move) {
+        self.clear_obstacle(plan.brokers.len() + group.index(), copy);
+        self.groups[group.index()].finish(copy, true);
         for &job in &plan.groups[group.index()] {
             let entry = match why {
-                Move::Commit(worker) => self.acknowledged(plan, job, parcel.message, worker),
-                Move::Joined => self.close(job, parcel.message, Some(Cause::JoinedLate)),
-                Move::Reset | Move::Rewind => self.close(job, parcel.message, Some(Cause::SkippedByReset)),
+                Move::Commit(worker) => self.acknowledged(plan, job, copy.message, worker),
+                Move::Joined => self.close(job, copy.message, Some(Cause::JoinedLate)),
+                Move::Reset | Move::Rewind => self.close(job, copy.message, Some(Cause::SkippedByReset)),
             };
-            entry.absolve(parcel);
+            entry.absolve(copy);
         }
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn delivered(&mut self, plan: &Plan, worker: WorkerId, parcel: Parcel, attempt: u32) {
+    fn delivered(&mut self, plan: &Plan, worker: WorkerId, copy: MessageCopy, attempt: u32) {
         let host = &plan.jobs[worker.job.index()];
-        for job in &host.household {
+        for job in &host.hosted_jobs {
             self.accounts[job.index()].deliveries += 1;
-            self.open_one(*job, parcel.message).excuse = None;
+            self.open_one(*job, copy.message).excuse = None;
         }
         if host.lambda {
-            self.take_from_pollers(plan, worker.job, parcel);
+            self.take_from_pollers(plan, worker.job, copy);
         }
-        let lineage = reach(&mut self.copies, parcel.copy.index());
+        let lineage = reach(&mut self.copies, copy.id.index());
         (lineage.holder, lineage.threw) = (Some(worker), false);
         let now = self.clock;
         let seat = self.seat(worker);
         (seat.received, seat.cut_off) = (now, false);
         if attempt > 1 && host.group.is_some() {
-            self.obstruct(plan, worker.job, parcel);
+            self.obstruct(plan, worker.job, copy);
         }
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn finished(&mut self, plan: &Plan, worker: WorkerId, job: JobId, parcel: Parcel, outcome: Outcome) {
-        let message = parcel.message;
+    fn finished(&mut self, plan: &Plan, worker: WorkerId, job: JobId, copy: MessageCopy, outcome: Outcome) {
+        let message = copy.message;
         match outcome {
             Outcome::Effect => {
                 self.open(&plan.jobs[job.index()].audience, message);
                 match self.entry(job, message).effects {
-                    0 => self.first_effect(plan, worker, job, parcel),
-                    1 => self.entry_mut(job, message).cause = Some(self.cause_of_repeat(plan, worker, job, parcel)),
+                    0 => self.first_effect(plan, worker, job, copy),
+                    1 => self.entry_mut(job, message).cause = Some(self.cause_of_repeat(plan, worker, job, copy)),
                     _ => {}
                 }
                 self.entry_mut(job, message).effects += 1;
@@ -267,9 +267,9 @@ impl Books {
                 }
             }
             Outcome::Threw => {
-                let lineage = reach(&mut self.copies, parcel.copy.index());
+                let lineage = reach(&mut self.copies, copy.id.index());
                 lineage.threw |= lineage.holder == Some(worker);
-                for job in &plan.jobs[worker.job.index()].household {
+                for job in &plan.jobs[worker.job.index()].hosted_jobs {
                     let entry = self.entry_mut(*job, message);
                     entry.failed = true;
                     entry.excuse.get_or_insert(Cause::SkippedAfterError);
@@ -279,14 +279,14 @@ impl Books {
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn first_effect(&mut self, plan: &Plan, worker: WorkerId, job: JobId, parcel: Parcel) {
+    fn first_effect(&mut self, plan: &Plan, worker: WorkerId, job: JobId, copy: MessageCopy) {
         let received = self.seat(worker).received;
-        let entry = self.entry_mut(job, parcel.message);
-        (entry.cause, entry.copy, entry.stamp) = (None, parcel.copy.0, received);
+        let entry = self.entry_mut(job, copy.message);
+        (entry.cause, entry.copy_id, entry.stamp) = (None, copy.id.0, received);
         (entry.seat, entry.in_hand) = (worker.seat, true);
         self.waiting -= u64::from(entry.routes > 0);
-        if let Some(key) = plan.catalog.shared_key(parcel.message) {
-            let place = u64::from(*reach(&mut self.send_order, parcel.message.index()));
+        if let Some(key) = plan.catalog.shared_key(copy.message) {
+            let place = u64::from(*reach(&mut self.send_order, copy.message.index()));
             let account = &mut self.accounts[job.index()];
             let latest = account.latest_by_key.entry(key.into()).or_insert(0);
             account.out_of_order += u64::from(place < *latest);
@@ -295,13 +295,13 @@ impl Books {
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn released(&mut self, plan: &Plan, worker: WorkerId, parcel: Parcel, why: Release) {
+    fn released(&mut self, plan: &Plan, worker: WorkerId, copy: MessageCopy, why: Release) {
         let host = &plan.jobs[worker.job.index()];
         let on_log = host.group.is_some();
-        for &job in &host.household {
-            let entry = self.close(job, parcel.message, None);
+        for &job in &host.hosted_jobs {
+            let entry = self.close(job, copy.message, None);
             entry.failed = why == Release::Crashed || (entry.failed && why != Release::Skipped);
-            entry.blame_release(worker, parcel, why);
+            entry.blame_release(worker, copy, why);
         }
         if why == Release::Failed {
             self.seat(worker).sought_back = self.tick();
@@ -312,9 +312,9 @@ impl Books {
             _ => self.seat(worker).cut_off,
         };
         if comes_again {
-            self.obstruct(plan, worker.job, parcel);
+            self.obstruct(plan, worker.job, copy);
         } else if on_log {
-            self.clear_obstacle(plan.tracker(worker.job), parcel);
+            self.clear_obstacle(plan.tracker(worker.job), copy);
         }
     }
 
@@ -324,33 +324,33 @@ impl Books {
         *count = *count + u32::from(up) - u32::from(was_up);
     }
 
-    fn is_ahead_of(&self, group: GroupId, parcel: Parcel) -> bool {
-        let (record, notes) = (self.lineage(parcel.copy.0), &self.groups[group.index()]);
+    fn is_ahead_of(&self, group: GroupId, copy: MessageCopy) -> bool {
+        let (record, notes) = (self.lineage(copy.id.0), &self.groups[group.index()]);
         match &notes.finished {
-            Some(finished) => finished.get(parcel.copy.index()) != Some(&true),
+            Some(finished) => finished.get(copy.id.index()) != Some(&true),
             None => notes.cursors.get(record.sequence as usize).is_none_or(|at| *at <= record.offset.into()),
         }
     }
 
     /// Where order is kept, a failed or repeating copy holds up those behind it.
-    fn obstruct(&mut self, plan: &Plan, job: JobId, parcel: Parcel) {
-        let (reader, lineage) = (&plan.jobs[job.index()], self.lineage(parcel.copy.0));
+    fn obstruct(&mut self, plan: &Plan, job: JobId, copy: MessageCopy) {
+        let (reader, lineage) = (&plan.jobs[job.index()], self.lineage(copy.id.0));
         let in_the_way = match reader.group {
-            Some(group) => self.is_ahead_of(group, parcel),
+            Some(group) => self.is_ahead_of(group, copy),
             None => plan.brokers[reader.source.index()].fifo,
         };
-        let (obstacles, key) = (&mut self.obstacles[plan.tracker(job)], obstacle_key(lineage.sequence, parcel.copy.0));
+        let (obstacles, key) = (&mut self.obstacles[plan.tracker(job)], obstacle_key(lineage.sequence, copy.id.0));
         if let (true, Err(place)) = (in_the_way && !lineage.removed, obstacles.binary_search(&key)) {
             obstacles.insert(place, key);
         }
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn clear_obstacle(&mut self, tracker: usize, parcel: Parcel) {
+    fn clear_obstacle(&mut self, tracker: usize, copy: MessageCopy) {
         if self.obstacles[tracker].is_empty() {
             return;
         }
-        let key = obstacle_key(self.lineage(parcel.copy.0).sequence, parcel.copy.0);
+        let key = obstacle_key(self.lineage(copy.id.0).sequence, copy.id.0);
         if let Ok(place) = self.obstacles[tracker].binary_search(&key) {
             self.obstacles[tracker].remove(place);
         }

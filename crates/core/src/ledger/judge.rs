@@ -67,7 +67,7 @@ impl Ledger {
                 wait = Some(rank.min(wait.unwrap_or(rank)));
             } else if let Some(mut cause) = entry.cause {
                 let on_queue = !self.plan.jobs[holder.index()].on_log;
-                if cause == Cause::ReceivesUsedUp && on_queue && self.books.lineage(entry.copy).threw {
+                if cause == Cause::ReceivesUsedUp && on_queue && self.books.lineage(entry.copy_id).threw {
                     cause = Cause::HandlerFailed;
                 }
                 // Being taken by another job upstream is no loss if that job passed it on.
@@ -83,9 +83,9 @@ impl Ledger {
     }
 
     fn is_blocked(&self, job: JobId, entry: &Entry) -> bool {
-        let sequence = self.books.lineage(entry.copy).sequence;
+        let sequence = self.books.lineage(entry.copy_id).sequence;
         let obstacles = &self.books.obstacles[self.plan.tracker(job)];
         let (Ok(first) | Err(first)) = obstacles.binary_search(&obstacle_key(sequence, 0));
-        obstacles.get(first).is_some_and(|key| *key < obstacle_key(sequence, entry.copy))
+        obstacles.get(first).is_some_and(|key| *key < obstacle_key(sequence, entry.copy_id))
     }
 }

@@ -1,31 +1,31 @@
 //! The facts that come of Lambda's pollers, and of its or a share group's giving up.
 
-use super::Books;
+use super::LedgerState;
 use super::plan::Plan;
 use crate::collections::reach;
-use crate::{Cause, JobId, MessageId, Parcel};
+use crate::{Cause, JobId, MessageCopy, MessageId};
 
-impl Books {
+impl LedgerState {
     /// What waits for its batch to fill will be delivered whatever becomes of its copy, so it is a route of its own.
-    pub(super) fn polled(&mut self, plan: &Plan, job: JobId, parcel: Parcel, throttled: bool) {
-        let household = &plan.jobs[job.index()].household;
-        reach(&mut self.copies, parcel.copy.index()).threw = false;
+    pub(super) fn polled(&mut self, plan: &Plan, job: JobId, copy: MessageCopy, throttled: bool) {
+        let hosted_jobs = &plan.jobs[job.index()].hosted_jobs;
+        reach(&mut self.copies, copy.id.index()).threw = false;
         if throttled {
-            household.iter().for_each(|job| self.entry_mut(*job, parcel.message).failed = true);
-            self.take_from_pollers(plan, job, parcel);
+            hosted_jobs.iter().for_each(|job| self.entry_mut(*job, copy.message).failed = true);
+            self.take_from_pollers(plan, job, copy);
         } else {
-            *self.accounts[job.index()].gathered.entry(parcel.copy.0.into()).or_insert(0) += 1;
-            self.open(household, parcel.message);
+            *self.accounts[job.index()].gathered.entry(copy.id.0.into()).or_insert(0) += 1;
+            self.open(hosted_jobs, copy.message);
         }
     }
 
-    pub(super) fn take_from_pollers(&mut self, plan: &Plan, job: JobId, parcel: Parcel) {
-        let (gathered, copy) = (&mut self.accounts[job.index()].gathered, parcel.copy.0.into());
-        let Some(times) = gathered.remove(&copy) else { return };
+    pub(super) fn take_from_pollers(&mut self, plan: &Plan, job: JobId, copy: MessageCopy) {
+        let (gathered, copy_id) = (&mut self.accounts[job.index()].gathered, copy.id.0.into());
+        let Some(times) = gathered.remove(&copy_id) else { return };
         if times > 1 {
-            gathered.insert(copy, times - 1);
+            gathered.insert(copy_id, times - 1);
         }
-        plan.jobs[job.index()].household.iter().for_each(|job| _ = self.close(*job, parcel.message, None));
+        plan.jobs[job.index()].hosted_jobs.iter().for_each(|job| _ = self.close(*job, copy.message, None));
     }
 
     /// A log's readers share its copies, so whether the last delivery threw is taken from the job's own entry.
@@ -36,6 +36,6 @@ impl Books {
             Some(Cause::SkippedAfterError) if host.on_log => Cause::HandlerFailed,
             _ => Cause::ReceivesUsedUp,
         };
-        host.household.iter().for_each(|job| self.entry_mut(*job, message).excuse = Some(cause));
+        host.hosted_jobs.iter().for_each(|job| self.entry_mut(*job, message).excuse = Some(cause));
     }
 }

@@ -17,18 +17,18 @@ use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
 use crate::collections::{Map, reach, with_room};
-use crate::{Cause, Group, JobId, MessageId, Move, Parcel, Scenario, WorkerId};
+use crate::{Cause, Group, JobId, MessageCopy, MessageId, Move, Scenario, WorkerId};
 use plan::Plan;
 
 #[derive(Clone)]
 pub struct Ledger {
     plan: Arc<Plan>,
-    books: Books,
+    books: LedgerState,
 }
 
 /// All that changes as facts come in.
 #[derive(Clone)]
-struct Books {
+struct LedgerState {
     /// Each message's place in the order of sending, from 1.
     send_order: Vec<u32>,
     published: u32,
@@ -66,7 +66,7 @@ struct Entry {
     /// None: what closed the last route. One: what will be to blame for a second. More: what was.
     cause: Option<Cause>,
     /// None: the copy that waits, or was dead-lettered. Otherwise the one that had the first effect.
-    copy: u32,
+    copy_id: u32,
     /// None: when the last route closed. Otherwise when the first effect's delivery began.
     stamp: u32,
     /// Who had the first effect, and whether that delivery is still in hand.
@@ -123,9 +123,9 @@ impl GroupNotes {
         Self { finished: group.share().map(|_| Vec::new()), ..Self::default() }
     }
 
-    fn finish(&mut self, parcel: Parcel, done: bool) {
+    fn finish(&mut self, copy: MessageCopy, done: bool) {
         if let Some(finished) = &mut self.finished {
-            *reach(finished, parcel.copy.index()) = done;
+            *reach(finished, copy.id.index()) = done;
         }
     }
 }
@@ -137,7 +137,7 @@ impl Ledger {
 
     pub(crate) fn with_catalog(scenario: &Scenario, catalog: Catalog) -> Self {
         let messages = scenario.message_count() as usize;
-        let books = Books {
+        let books = LedgerState {
             send_order: with_room(messages),
             published: 0,
             copies: with_room(messages * scenario.brokers.len()),
@@ -176,7 +176,7 @@ impl Ledger {
     }
 }
 
-impl Books {
+impl LedgerState {
     fn entry(&self, job: JobId, message: MessageId) -> Entry {
         self.accounts[job.index()].entries.get(message.index()).copied().unwrap_or_default()
     }
@@ -186,8 +186,8 @@ impl Books {
         reach(&mut self.accounts[job.index()].entries, message.index())
     }
 
-    fn lineage(&self, copy: u32) -> Lineage {
-        self.copies.get(copy as usize).copied().unwrap_or_default()
+    fn lineage(&self, copy_id: u32) -> Lineage {
+        self.copies.get(copy_id as usize).copied().unwrap_or_default()
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -209,6 +209,6 @@ impl Plan {
     }
 }
 
-fn obstacle_key(sequence: u32, copy: u32) -> u64 {
-    u64::from(sequence) << 32 | u64::from(copy)
+fn obstacle_key(sequence: u32, copy_id: u32) -> u64 {
+    u64::from(sequence) << 32 | u64::from(copy_id)
 }

@@ -33,7 +33,7 @@ pub(super) struct JobPlan {
     /// True of a share group too.
     pub on_log: bool,
     /// The job and those inside it.
-    pub household: Vec<JobId>,
+    pub hosted_jobs: Vec<JobId>,
     /// The jobs that its effect is on its way to, once for each route.
     pub audience: Vec<JobId>,
     /// The jobs whose effects lead here, however far back.
@@ -76,7 +76,7 @@ impl Plan {
                 source: scenario.source(id),
                 group: group.filter(|_| scenario.share_of(id).is_none()),
                 on_log: group.is_some(),
-                household: routes::household(scenario, id),
+                hosted_jobs: routes::hosted_jobs(scenario, id),
                 audience: audience(&job.to),
                 upstream: Vec::new(),
                 wants_all: job.wants_all,

@@ -1,36 +1,36 @@
 //! Why a message had a second effect.
 
 use super::plan::Plan;
-use super::{Books, Entry, Lineage};
-use crate::luck::Luck;
-use crate::{BrokerId, Cause, GroupId, JobId, MessageId, Move, Parcel, Release, Source, WorkerId};
+use super::{Entry, LedgerState, Lineage};
+use crate::luck::KeyedRng;
+use crate::{BrokerId, Cause, GroupId, JobId, MessageCopy, MessageId, Move, Release, WorkerId, Writer};
 
-impl Books {
+impl LedgerState {
     /// The lineage of a new copy. A path is a sum over its steps, so that a redrive can take one back.
     #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn descend(&self, broker: BrokerId, message: MessageId, from: Source) -> Lineage {
-        let step = |kind: u64, index: u16| Luck(kind).with(index.into()).0 as u32;
+    pub(super) fn descend(&self, broker: BrokerId, message: MessageId, from: Writer) -> Lineage {
+        let step = |kind: u64, index: u16| KeyedRng(kind).with(index.into()).0 as u32;
         let here = step(0, broker.0);
         let (parent, step, taint) = match from {
-            Source::Producer(_) => (None, here, None),
-            Source::Topic(_, copy) | Source::DeadLetter(_, copy) => (Some(copy), here, None),
-            Source::Job(job, copy) => {
+            Writer::Producer(_) => (None, here, None),
+            Writer::Topic(_, copy_id) | Writer::DeadLetter(_, copy_id) => (Some(copy_id), here, None),
+            Writer::Job(job, copy_id) => {
                 let upstream = self.entry(job, message);
-                (Some(copy), here.wrapping_add(step(1, job.0)), upstream.cause.filter(|_| upstream.effects > 1))
+                (Some(copy_id), here.wrapping_add(step(1, job.0)), upstream.cause.filter(|_| upstream.effects > 1))
             }
-            Source::Redrive(queue, copy) => (Some(copy), step(0, queue.0).wrapping_neg(), Some(Cause::Replayed)),
-            Source::Duplicate(copy) => (Some(copy), 0, Some(Cause::BrokerDuplicate)),
-            Source::Sought(copy) => (Some(copy), 0, Some(Cause::Replayed)),
-            Source::Follower(copy) => (Some(copy), 0, Some(Cause::BatchRetried)),
+            Writer::Redrive(queue, copy_id) => (Some(copy_id), step(0, queue.0).wrapping_neg(), Some(Cause::Replayed)),
+            Writer::Duplicate(copy_id) => (Some(copy_id), 0, Some(Cause::BrokerDuplicate)),
+            Writer::Sought(copy_id) => (Some(copy_id), 0, Some(Cause::Replayed)),
+            Writer::Follower(copy_id) => (Some(copy_id), 0, Some(Cause::BatchRetried)),
         };
-        let parent = parent.map(|copy| self.lineage(copy.0)).unwrap_or_default();
+        let parent = parent.map(|copy_id| self.lineage(copy_id.0)).unwrap_or_default();
         Lineage { path: parent.path.wrapping_add(step), taint: taint.or(parent.taint), ..Lineage::default() }
     }
 
-    pub(super) fn cause_of_repeat(&mut self, plan: &Plan, worker: WorkerId, job: JobId, parcel: Parcel) -> Cause {
-        let entry = self.entry(job, parcel.message);
-        if entry.copy != parcel.copy.0 {
-            let (first, second) = (self.lineage(entry.copy), self.lineage(parcel.copy.0));
+    pub(super) fn cause_of_repeat(&mut self, plan: &Plan, worker: WorkerId, job: JobId, copy: MessageCopy) -> Cause {
+        let entry = self.entry(job, copy.message);
+        if entry.copy_id != copy.id.0 {
+            let (first, second) = (self.lineage(entry.copy_id), self.lineage(copy.id.0));
             let on_one_path = second.taint.or(first.taint).unwrap_or(Cause::ProducerResent);
             return if first.path == second.path { on_one_path } else { Cause::MultiplePaths };
         }
@@ -53,12 +53,12 @@ impl Books {
     }
 
     /// A commit moves back only when a failure in the same batch makes the application seek.
-    pub(super) fn blame_reopening(&mut self, plan: &Plan, group: GroupId, parcel: Parcel) {
+    pub(super) fn blame_reopening(&mut self, plan: &Plan, group: GroupId, copy: MessageCopy) {
         let by_commit = matches!(self.groups[group.index()].last_move, Some(Move::Commit(_)));
         for job in &plan.groups[group.index()] {
-            let entry = self.entry_mut(*job, parcel.message);
+            let entry = self.entry_mut(*job, copy.message);
             entry.rewound |= !by_commit && entry.routes > 1;
-            if entry.had_only_effect_from(parcel) {
+            if entry.had_only_effect_from(copy) {
                 entry.cause = Some(if by_commit { Cause::BatchRetried } else { Cause::Replayed });
                 entry.in_hand = false;
             }
@@ -68,8 +68,8 @@ impl Books {
 
 impl Entry {
     #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn blame_release(&mut self, worker: WorkerId, parcel: Parcel, why: Release) {
-        if self.in_hand && self.seat == worker.seat && self.had_only_effect_from(parcel) {
+    pub(super) fn blame_release(&mut self, worker: WorkerId, copy: MessageCopy, why: Release) {
+        if self.in_hand && self.seat == worker.seat && self.had_only_effect_from(copy) {
             self.in_hand = false;
             self.cause = match why {
                 Release::Crashed => Some(Cause::CrashBeforeAck),
@@ -81,13 +81,13 @@ impl Entry {
     }
 
     /// The effect is committed, so nothing that befalls its worker from now on is to blame for another.
-    pub(super) fn absolve(&mut self, parcel: Parcel) {
-        if self.had_only_effect_from(parcel) {
+    pub(super) fn absolve(&mut self, copy: MessageCopy) {
+        if self.had_only_effect_from(copy) {
             self.stamp = u32::MAX;
         }
     }
 
-    fn had_only_effect_from(&self, parcel: Parcel) -> bool {
-        self.effects == 1 && self.copy == parcel.copy.0
+    fn had_only_effect_from(&self, copy: MessageCopy) -> bool {
+        self.effects == 1 && self.copy_id == copy.id.0
     }
 }

@@ -32,7 +32,7 @@ pub fn times(recording: &Recording, wanted: fn(&Fact) -> bool) -> Vec<u64> {
 /// Each delivery as `number@seconds`, in order.
 pub fn deliveries(recording: &Recording) -> String {
     let delivered = recording.facts.iter().filter_map(|(at, fact)| match fact {
-        Fact::Delivered { parcel, .. } => Some(format!("{}@{}", parcel.message.0 + 1, at.0 as f64 / 1e6)),
+        Fact::Delivered { copy, .. } => Some(format!("{}@{}", copy.message.0 + 1, at.0 as f64 / 1e6)),
         _ => None,
     });
     delivered.collect::<Vec<_>>().join(" ")

@@ -1,6 +1,6 @@
 //! The pages of SQS queues and SNS topics.
 
-use queuescope_core::{BrokerId, Fact, Sns, Source, Sqs, System, Time};
+use queuescope_core::{BrokerId, Fact, Sns, Sqs, System, Time, Writer};
 
 use super::Page;
 use crate::sentence::{counted, say, who};
@@ -35,7 +35,7 @@ impl Page<'_> {
                 (Some(left), None) => say!("is delayed for another {}", left),
                 (None, _) => say!("is visible, and arrived {} ago", self.now - letter.since),
             };
-            self.found.contents.push(say!("{} {}", self.message(letter.parcel.message), state));
+            self.found.contents.push(say!("{} {}", self.message(letter.copy.message), state));
         }
         match queue {
             Sqs { internal: true, .. } => "Events waiting for an invocation",
@@ -47,13 +47,13 @@ impl Page<'_> {
     /// SNS-4: what the last message from a topic looked like on arrival.
     fn latest_body(&mut self, id: BrokerId, facts: &[(Time, Fact)]) {
         for (_, fact) in facts.iter().rev() {
-            if let Fact::Accepted { broker, parcel, from: Source::Topic(topic, _), .. } = *fact
+            if let Fact::Accepted { broker, copy, from: Writer::Topic(topic, _), .. } = *fact
                 && let System::Sns(topic) = &self.scenario.broker(topic).system
                 && let Some(entry) = topic.subscriptions.iter().find(|entry| broker == id && entry.queue == id)
             {
                 self.set("Delivery", if entry.raw { "raw" } else { "in an SNS envelope" }.into());
-                let name = format!("Body of {}", self.scenario.message_name(parcel.message));
-                return self.set(&name, filter::as_delivered(self.scenario, parcel.message, entry.raw).into());
+                let name = format!("Body of {}", self.scenario.message_name(copy.message));
+                return self.set(&name, filter::as_delivered(self.scenario, copy.message, entry.raw).into());
             }
         }
     }

@@ -1,7 +1,7 @@
 //! A job's page.
 
 use queuescope_core::{
-    Absence, Ack, Assignor, Consumer, Idempotency, Input, JobId, Lambda, Protocol, System, Work, WorkerId,
+    Ack, Assignor, Consumer, DownReason, Idempotency, Input, JobId, Lambda, Protocol, System, Work, WorkerId,
 };
 
 use super::Page;
@@ -176,13 +176,13 @@ impl Page<'_> {
     fn worker(&mut self, worker: WorkerId) {
         let Some(seat) = self.world.seat(worker) else { return };
         let mut state = match (seat.away, seat.task) {
-            (Some((Absence::Retired, _)), _) => return,
-            (Some((Absence::NotStarted, Some(at))), _) => say!("starts in {}", at - self.now),
+            (Some((DownReason::Retired, _)), _) => return,
+            (Some((DownReason::NotStarted, Some(at))), _) => say!("starts in {}", at - self.now),
             (Some((_, Some(at))), _) => say!("is down, and due back in {}", at - self.now),
             (Some(_), _) => "is down".into(),
             (None, Some(task)) => {
                 let guest = if task.job == worker.job { Sentence::default() } else { say!(" for {}", task.job) };
-                say!("is working on {}{}, with {} to go", task.parcel.message, guest, task.until - self.now)
+                say!("is working on {}{}, with {} to go", task.copy.message, guest, task.until - self.now)
             }
             (None, None) if seat.hands.is_empty() => "is idle".into(),
             (None, None) => "is busy".into(),

@@ -1,11 +1,11 @@
 //! The pages of Kafka topics and Kinesis streams.
 
-use queuescope_core::{BrokerId, GroupId, Kafka, Kinesis, Parcel, Partitioner, Time};
+use queuescope_core::{BrokerId, GroupId, Kafka, Kinesis, MessageCopy, Partitioner, Time};
 use queuescope_format::words;
 
 use super::Page;
-use crate::cast::{groups_on, members};
 use crate::sentence::{Sentence, counted, say, who};
+use crate::topology::{groups_on, members};
 
 impl Page<'_> {
     pub fn log(&mut self, id: BrokerId, log: &Kafka) -> &'static str {
@@ -91,8 +91,8 @@ impl Page<'_> {
     }
 
     /// A share group has no owner and no one cursor: each of a partition's `records` stands alone.
-    fn share_rows(&mut self, group: GroupId, records: &[(Parcel, Time)]) {
-        let states = records.iter().map(|(parcel, _)| (parcel.message, self.standing.shared(group, *parcel)));
+    fn share_rows(&mut self, group: GroupId, records: &[(MessageCopy, Time)]) {
+        let states = records.iter().map(|(copy, _)| (copy.message, self.standing.shared(group, *copy)));
         let open: Vec<_> = states.filter(|(_, state)| !state.finished).collect();
         let progress = match open.len() as u64 {
             0 => "is up to date".into(),

@@ -10,9 +10,9 @@ mod pubsub;
 use queuescope_core::{BrokerId, Fact, Keys, MessageId, Node, Rate, Scenario, System, Time, Value};
 use queuescope_format::words;
 
+use crate::run_state::RunState;
 use crate::sentence::{Sentence, counted, say};
 use crate::story::{filter, in_force::InForce, standing::Standing};
-use crate::world::World;
 
 const MOST_LINES: u64 = 12;
 
@@ -33,7 +33,7 @@ struct Page<'a> {
     scenario: &'a Scenario,
     in_force: InForce<'a>,
     standing: Standing,
-    world: &'a World,
+    world: &'a RunState,
     now: Time,
     found: Inspection,
     lines: u64,
@@ -46,7 +46,7 @@ pub fn inspect(scenario: &Scenario, facts: &[(Time, Fact)], now: Time, node: Nod
         in_force.update(scenario, fact);
         standing.update(scenario, *at, fact);
     }
-    let world = &World::after(scenario, facts);
+    let world = &RunState::after(scenario, facts);
     let mut page = Page { scenario, in_force, standing, world, now, found: Inspection::default(), lines: 0 };
     let kind = match node {
         Node::Producer(id) => page.producer(id, facts),

@@ -43,7 +43,7 @@ impl Page<'_> {
             if !self.has_room() {
                 continue;
             }
-            let state = match (self.standing.backoff_end(letter.parcel, self.now), letter.hidden.zip(letter.holder)) {
+            let state = match (self.standing.backoff_end(letter.copy, self.now), letter.hidden.zip(letter.holder)) {
                 (Some(end), _) => say!("is backing off for another {}", end - self.now),
                 (_, Some((hidden, holder))) => say!(
                     "was received by {}, and its ack deadline runs out in {}",
@@ -52,7 +52,7 @@ impl Page<'_> {
                 ),
                 _ => say!("is waiting, and arrived {} ago", self.now - letter.since),
             };
-            self.found.contents.push(say!("{} {}", self.message(letter.parcel.message), state));
+            self.found.contents.push(say!("{} {}", self.message(letter.copy.message), state));
         }
         "Pub/Sub subscription"
     }

@@ -1,19 +1,21 @@
 //! How a group's cursor came to pass the record, or to go back before it.
 
-use queuescope_core::{Ack, BrokerId, Cause, Change, Fact, GroupId, JobId, Move, Parcel, Protocol, System, Time, Verb};
+use queuescope_core::{
+    Ack, BrokerId, Cause, Change, Fact, GroupId, JobId, MessageCopy, Move, Protocol, System, Time, Verb,
+};
 
 use super::causes::special;
 use super::dialect::Dialect;
 use super::route::share;
-use super::teller::Teller;
+use super::teller::StoryBuilder;
 use crate::sentence::{Sentence, say};
 
-impl Teller<'_> {
-    pub fn passed(&mut self, job: JobId, group: GroupId, parcel: Parcel, why: Move) {
-        self.uncommitted.retain(|(by, read)| *read != parcel || !share(self.scenario, by.job, job));
-        let (age, partition) = (self.at - self.born(parcel), self.partition_of(group, parcel));
+impl StoryBuilder<'_> {
+    pub fn passed(&mut self, job: JobId, group: GroupId, copy: MessageCopy, why: Move) {
+        self.uncommitted.retain(|(by, read)| *read != copy || !share(self.scenario, by.job, job));
+        let (age, partition) = (self.at - self.born(copy), self.partition_of(group, copy));
         let (cause, words, lesson) = match (why, self.dialect(job)) {
-            (Move::Commit(worker), _) => return self.acknowledged(worker, parcel),
+            (Move::Commit(worker), _) => return self.acknowledged(worker, copy),
             (Move::Joined, Dialect::Sketch) => (
                 Cause::JoinedLate,
                 say!("{} joined {} after it was sent, and got only what came later", job, age),
@@ -48,7 +50,7 @@ impl Teller<'_> {
         self.say(words).blame(cause).lesson = lesson;
     }
 
-    pub fn reopened(&mut self, job: JobId, group: GroupId, parcel: Parcel) {
+    pub fn reopened(&mut self, job: JobId, group: GroupId, copy: MessageCopy) {
         let moved = self.last(&|fact| matches!(*fact, Fact::Cursor { group: same, .. } if same == group));
         let sketch = self.dialect(job) == Dialect::Sketch;
         let (cause, words, lesson) = match moved {
@@ -58,7 +60,7 @@ impl Teller<'_> {
             }
             _ if sketch => (Cause::Replayed, say!("It was replayed for {}", job), None),
             Some((_, Fact::Cursor { why: Move::Reset, .. })) => {
-                let (reason, sums) = self.why_reset(job, group, self.partition_of(group, parcel));
+                let (reason, sums) = self.why_reset(job, group, self.partition_of(group, copy));
                 let lesson = sums.is_some().then_some(special::OFFSET_EXPIRY);
                 let template = "{}’s cursor {}, so it went back to the start of the log{}";
                 (Cause::Replayed, say!(template, job, reason, sums.unwrap_or_default()), lesson)
@@ -68,8 +70,8 @@ impl Teller<'_> {
         self.say(words).blame(cause).lesson = lesson;
     }
 
-    pub fn partition_of(&self, group: GroupId, parcel: Parcel) -> usize {
-        self.world.store(self.scenario.groups[group.index()].log).record(parcel.copy).unwrap_or_default().0
+    pub fn partition_of(&self, group: GroupId, copy: MessageCopy) -> usize {
+        self.world.store(self.scenario.groups[group.index()].log).record(copy.id).unwrap_or_default().0
     }
 
     /// KAF-8: when the partition was added, if the group was reading the topic by then.

@@ -1,11 +1,11 @@
 //! What quotas and Lambda did with the message: throttling it, timing it out and giving up on it.
 
-use queuescope_core::{BrokerId, Cause, Fact, JobId, Parcel, Source, Surrender, System, Time, WorkerId};
+use queuescope_core::{BrokerId, Cause, Fact, GiveUpReason, JobId, MessageCopy, System, Time, WorkerId, Writer};
 
-use super::teller::Teller;
+use super::teller::StoryBuilder;
 use crate::sentence::{Sentence, say};
 
-impl Teller<'_> {
+impl StoryBuilder<'_> {
     pub fn tell_limit(&mut self, fact: &Fact) {
         match *fact {
             Fact::Throttled { broker, message, from, partition, retry_at }
@@ -13,7 +13,7 @@ impl Teller<'_> {
             {
                 self.throttled(broker, from, partition, retry_at)
             }
-            Fact::Polled { job, parcel, lease_until, throttled } if self.is_about(job, parcel) => {
+            Fact::Polled { job, copy, lease_until, throttled } if self.is_about(job, copy) => {
                 let words = match self.scenario.job(job).lambda.as_ref().filter(|_| throttled) {
                     Some(lambda) => say!(
                         "Lambda’s pollers received it, but {} was throttled: it may run {} at once. The queue hid it for {}",
@@ -25,16 +25,16 @@ impl Teller<'_> {
                 };
                 self.say(words);
             }
-            Fact::GaveUp { job, parcel, why } if self.is_about(job, parcel) => self.gave_up(job, parcel, why),
+            Fact::GaveUp { job, copy, why } if self.is_about(job, copy) => self.gave_up(job, copy, why),
             _ => {}
         }
     }
 
-    fn is_about(&self, job: JobId, parcel: Parcel) -> bool {
-        parcel.message == self.message && self.touches(job)
+    fn is_about(&self, job: JobId, copy: MessageCopy) -> bool {
+        copy.message == self.message && self.touches(job)
     }
 
-    fn throttled(&mut self, broker: BrokerId, from: Source, partition: u32, retry_at: Option<Time>) {
+    fn throttled(&mut self, broker: BrokerId, from: Writer, partition: u32, retry_at: Option<Time>) {
         // KIN-3, SNS-8, FIFO-13
         let limit = match self.scenario.broker(broker).system {
             System::Kinesis(_) => {
@@ -49,20 +49,20 @@ impl Teller<'_> {
         line.blame(Cause::WriteRejected);
     }
 
-    fn gave_up(&mut self, job: JobId, parcel: Parcel, why: Surrender) {
+    fn gave_up(&mut self, job: JobId, copy: MessageCopy, why: GiveUpReason) {
         if let Some(share) = self.scenario.share_of(job) {
-            return self.archived(job, parcel, share);
+            return self.archived(job, copy, share);
         }
         let Some(lambda) = &self.scenario.job(job).lambda else { return };
         let reason = match why {
-            Surrender::RetriesUsedUp => {
+            GiveUpReason::RetriesUsedUp => {
                 let retries = u64::from(lambda.max_retries.unwrap_or(0));
-                say!("it had been tried {}; the limit on retries is {}", self.tries(parcel, Some(job)), retries)
+                say!("it had been tried {}; the limit on retries is {}", self.tries(copy, Some(job)), retries)
             }
-            Surrender::TooOld => {
+            GiveUpReason::TooOld => {
                 say!(
                     "it was {} old; the limit on a batch’s age is {}",
-                    self.at - self.born(parcel),
+                    self.at - self.born(copy),
                     lambda.max_age.unwrap_or_default()
                 )
             }

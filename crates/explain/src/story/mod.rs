@@ -23,12 +23,12 @@ mod writes;
 use queuescope_core::{Cause, Fact, Fate, JobId, MessageId, Time, Verdict};
 use queuescope_format::Figure;
 
-use crate::cast::Cast;
+use crate::run_state::RunState;
 use crate::sentence::{Sentence, say};
-use crate::world::World;
+use crate::topology::Topology;
 pub use causes::{lesson, usual_fixes};
 pub use fixes::{Fix, fixes};
-use teller::{Kind, Line, Teller};
+use teller::{Kind, Line, StoryBuilder};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Story {
@@ -48,7 +48,7 @@ pub struct Step {
 
 /// `facts` is the run up to `now`. `None` if the job is not owed the message by then.
 pub fn story(figure: &Figure, facts: &[(Time, Fact)], now: Time, job: JobId, message: MessageId) -> Option<Story> {
-    let mut teller = Teller::new(&figure.scenario, facts, job, message);
+    let mut teller = StoryBuilder::new(&figure.scenario, facts, job, message);
     teller.imagined = is_imagined(figure, job);
     teller.tell_all();
     let verdict = teller.world.ledger.verdict(job, message)?;
@@ -70,8 +70,8 @@ pub fn story(figure: &Figure, facts: &[(Time, Fact)], now: Time, job: JobId, mes
 
 fn is_imagined(figure: &Figure, job: JobId) -> bool {
     figure.lanes.iter().any(|lane| lane.imagined) && {
-        let cast = Cast::new(figure, &World::new(&figure.scenario));
-        cast.lanes[cast.lane_of(figure.scenario.source(job))].imagined
+        let topology = Topology::new(figure, &RunState::new(&figure.scenario));
+        topology.lanes[topology.lane_of(figure.scenario.source(job))].imagined
     }
 }
 

@@ -1,15 +1,16 @@
 //! What a Pub/Sub subscription did with the message: deadlines, back-offs, ordering keys, seeks and its own expiry.
 
 use queuescope_core::{
-    BrokerId, Cause, Duration, Fact, Parcel, PubsubSubscription, Refusal, Removal, Source, System, Time, Verb, WorkerId,
+    BrokerId, Cause, Duration, Fact, MessageCopy, PubsubSubscription, Refusal, Removal, System, Time, Verb, WorkerId,
+    Writer,
 };
 
 use super::attribute_filter::mismatch;
 use super::causes::special;
-use super::teller::Teller;
+use super::teller::StoryBuilder;
 use crate::sentence::{Sentence, say, who};
 
-impl<'a> Teller<'a> {
+impl<'a> StoryBuilder<'a> {
     pub fn pubsub(&self, broker: BrokerId) -> Option<&'a PubsubSubscription> {
         if let System::PubsubSubscription(it) = &self.scenario.broker(broker).system { Some(it) } else { None }
     }
@@ -19,8 +20,8 @@ impl<'a> Teller<'a> {
         let (name, label) = (self.place(broker), self.scenario.broker(broker).label.as_str());
         let expiry = settings.expiry.unwrap_or_default();
         match *fact {
-            Fact::Accepted { from: Source::Sought(copy), .. } => {
-                let age = self.at - self.born(Parcel { message: self.message, copy });
+            Fact::Accepted { from: Writer::Sought(copy_id), .. } => {
+                let age = self.at - self.born(MessageCopy { message: self.message, id: copy_id });
                 let words = say!(
                     "{} brought it back: it was {} old; {}",
                     self.seek_words(broker, self.at),
@@ -29,7 +30,7 @@ impl<'a> Teller<'a> {
                 );
                 self.say(words).blame(Cause::Replayed);
             }
-            Fact::Accepted { from: Source::Follower(_), .. } => {
+            Fact::Accepted { from: Writer::Follower(_), .. } => {
                 let words = say!("It had been acknowledged, but {} and brought it along", self.leader(broker));
                 self.say(words).blame(Cause::BatchRetried).teach(special::ORDERING_KEY);
             }
@@ -54,33 +55,33 @@ impl<'a> Teller<'a> {
                     .blame(Cause::Expired)
                     .teach(special::SUBSCRIPTION_EXPIRY);
             }
-            Fact::Removed { why: Removal::SoughtPast, parcel, .. } => {
+            Fact::Removed { why: Removal::SoughtPast, copy, .. } => {
                 let template = "{} marked it as acknowledged, because it was published earlier, at {}";
-                self.say(say!(template, self.seek_words(broker, self.at), self.born(parcel).since_start()))
+                self.say(say!(template, self.seek_words(broker, self.at), self.born(copy).since_start()))
                     .blame(Cause::SkippedByReset)
                     .teach(special::SEEK_FORWARD);
             }
-            Fact::Removed { why: Removal::DeadLettered, parcel, .. } => self.forwarded(broker, settings, parcel),
+            Fact::Removed { why: Removal::DeadLettered, copy, .. } => self.forwarded(broker, settings, copy),
             _ => return false,
         }
         true
     }
 
     /// PUB-15, PUB-16.
-    fn forwarded(&mut self, broker: BrokerId, settings: &PubsubSubscription, parcel: Parcel) {
+    fn forwarded(&mut self, broker: BrokerId, settings: &PubsubSubscription, copy: MessageCopy) {
         let Some(policy) = settings.dead_letter else { return };
         if let Some((_, Fact::Delivered { worker, .. })) =
-            self.last(&|fact| matches!(*fact, Fact::Delivered { parcel: same, .. } if same == parcel))
-            && self.holds(worker, parcel)
+            self.last(&|fact| matches!(*fact, Fact::Delivered { copy: same, .. } if same == copy))
+            && self.holds(worker, copy)
         {
-            self.missed_deadline(worker, parcel, None);
+            self.missed_deadline(worker, copy, None);
         }
         let topic = self.scenario.broker(policy.queue);
         let mut words = say!(
             "{} gave up and forwarded it to {}: it had been delivered {}; the limit is {}",
             self.place(broker),
             topic.label.as_str(),
-            self.tries(parcel, None),
+            self.tries(copy, None),
             u64::from(policy.max_receives)
         );
         if matches!(&topic.system, System::Pubsub(it) if it.subscriptions.is_empty() && it.retention.0 == 0) {
@@ -90,12 +91,12 @@ impl<'a> Teller<'a> {
     }
 
     /// PUB-3, PUB-4, PUB-6, PUB-13.
-    pub fn missed_deadline(&mut self, worker: WorkerId, parcel: Parcel, backoff: Option<Duration>) {
+    pub fn missed_deadline(&mut self, worker: WorkerId, copy: MessageCopy, backoff: Option<Duration>) {
         let (job, broker) = (self.scenario.job(worker.job), self.scenario.source(worker.job));
         let Some(settings) = self.pubsub(broker) else { return };
-        let (name, held) = (who(self.scenario, worker), self.at - self.received(worker, parcel));
-        let in_hand = self.holds(worker, parcel);
-        if self.past().last() == Some(&(self.at, Fact::LeaseExtended { broker, parcel, until: self.at })) {
+        let (name, held) = (who(self.scenario, worker), self.at - self.received(worker, copy));
+        let in_hand = self.holds(worker, copy);
+        if self.past().last() == Some(&(self.at, Fact::LeaseExtended { broker, copy, until: self.at })) {
             let words = say!("{}, so the subscription took this one back from {} too", self.leader(broker), name);
             self.say(words).blame(Cause::LeaseExpired).teach(special::ORDERING_KEY);
             return;
@@ -113,7 +114,7 @@ impl<'a> Teller<'a> {
             None => say!("the deadline was {}", held),
         };
         let template = "The ack deadline ran out while {} still had it: {}; {}";
-        let line = self.say(say!(template, name, self.lease_use(worker, parcel), limit)).blame(Cause::LeaseExpired);
+        let line = self.say(say!(template, name, self.lease_use(worker, copy), limit)).blame(Cause::LeaseExpired);
         if let Some(wait) = backoff {
             line.add(say!(". The subscription backed off for {}", wait));
         }
@@ -122,13 +123,13 @@ impl<'a> Teller<'a> {
         }
     }
 
-    /// How long ago this worker's deadline for the parcel ran out, if it has.
-    pub fn overdue(&self, worker: WorkerId, parcel: Parcel) -> Option<Duration> {
+    /// How long ago this worker's deadline for the copy ran out, if it has.
+    pub fn overdue(&self, worker: WorkerId, copy: MessageCopy) -> Option<Duration> {
         let about = |fact: &Fact| match *fact {
-            Fact::Delivered { worker: by, parcel: same, .. }
-            | Fact::Visible { holder: Some(by), parcel: same, .. }
-            | Fact::BackedOff { holder: by, parcel: same, .. }
-            | Fact::Unlocked { holder: by, parcel: same, .. } => by == worker && same == parcel,
+            Fact::Delivered { worker: by, copy: same, .. }
+            | Fact::Visible { holder: Some(by), copy: same, .. }
+            | Fact::BackedOff { holder: by, copy: same, .. }
+            | Fact::Unlocked { holder: by, copy: same, .. } => by == worker && same == copy,
             _ => false,
         };
         self.last(&about).filter(|(_, fact)| !matches!(fact, Fact::Delivered { .. })).map(|(at, _)| self.at - at)
@@ -139,10 +140,8 @@ impl<'a> Teller<'a> {
         let key = self.scenario.key(self.message);
         let instant = self.past().iter().rev().take_while(|(at, _)| *at == self.at);
         let leader = instant.fold(None, |later, (_, fact)| match *fact {
-            Fact::Visible { broker: same, parcel, .. }
-                if same == broker && self.scenario.key(parcel.message) == key =>
-            {
-                Some(parcel.message)
+            Fact::Visible { broker: same, copy, .. } if same == broker && self.scenario.key(copy.message) == key => {
+                Some(copy.message)
             }
             _ => later,
         });

@@ -1,32 +1,32 @@
 //! What workers did with the message.
 
-use queuescope_core::{Ack, Cause, Fact, GroupId, JobId, Outcome, Parcel, Release, Time, WorkerId};
+use queuescope_core::{Ack, Cause, Fact, GroupId, JobId, MessageCopy, Outcome, Release, Time, WorkerId};
 
 use super::dialect::Dialect;
 use super::route::share;
-use super::teller::{Kind, Teller};
-use crate::cast::members;
+use super::teller::{Kind, StoryBuilder};
 use crate::sentence::{Sentence, say, who};
+use crate::topology::members;
 
-impl Teller<'_> {
+impl StoryBuilder<'_> {
     pub fn tell_read(&mut self, fact: &Fact) {
         match *fact {
-            Fact::Delivered { worker, parcel, .. }
-            | Fact::Finished { worker, parcel, .. }
-            | Fact::Released { worker, parcel, .. }
-            | Fact::AckRefused { worker, parcel }
-            | Fact::Visible { holder: Some(worker), parcel, .. }
-            | Fact::BackedOff { holder: worker, parcel, .. }
-            | Fact::Unlocked { holder: worker, parcel, .. }
-                if parcel.message == self.message && self.touches(worker.job) =>
+            Fact::Delivered { worker, copy, .. }
+            | Fact::Finished { worker, copy, .. }
+            | Fact::Released { worker, copy, .. }
+            | Fact::AckRefused { worker, copy }
+            | Fact::Visible { holder: Some(worker), copy, .. }
+            | Fact::BackedOff { holder: worker, copy, .. }
+            | Fact::Unlocked { holder: worker, copy, .. }
+                if copy.message == self.message && self.touches(worker.job) =>
             {
-                self.tell_deed(worker, parcel, fact)
+                self.tell_deed(worker, copy, fact)
             }
-            Fact::Passed { group, parcel, why } if parcel.message == self.message => {
-                self.reader(group).into_iter().for_each(|job| self.passed(job, group, parcel, why))
+            Fact::Passed { group, copy, why } if copy.message == self.message => {
+                self.reader(group).into_iter().for_each(|job| self.passed(job, group, copy, why))
             }
-            Fact::Reopened { group, parcel } if parcel.message == self.message => {
-                self.reader(group).into_iter().for_each(|job| self.reopened(job, group, parcel))
+            Fact::Reopened { group, copy } if copy.message == self.message => {
+                self.reader(group).into_iter().for_each(|job| self.reopened(job, group, copy))
             }
             Fact::Assigned { group, partition, owner: Some(owner) } => {
                 self.reader(group).into_iter().for_each(|job| self.resumed(job, group, partition as usize, owner))
@@ -41,23 +41,23 @@ impl Teller<'_> {
         Some(self.scenario.host(*job))
     }
 
-    fn tell_deed(&mut self, worker: WorkerId, parcel: Parcel, fact: &Fact) {
+    fn tell_deed(&mut self, worker: WorkerId, copy: MessageCopy, fact: &Fact) {
         match *fact {
-            Fact::Delivered { attempt, lease_until, .. } => self.delivered(worker, parcel, attempt, lease_until),
+            Fact::Delivered { attempt, lease_until, .. } => self.delivered(worker, copy, attempt, lease_until),
             Fact::Finished { job, outcome, .. } => self.finished(worker, job, outcome),
-            Fact::Released { why, .. } => self.released(worker, parcel, why),
-            Fact::AckRefused { .. } => self.too_late(worker, parcel),
-            Fact::Unlocked { expired, .. } => self.unlocked(worker, parcel, expired),
-            Fact::BackedOff { until, .. } => self.missed_deadline(worker, parcel, Some(until - self.at)),
-            _ if self.dialect(worker.job) == Dialect::Subscription => self.missed_deadline(worker, parcel, None),
-            _ => self.timed_out(worker, parcel),
+            Fact::Released { why, .. } => self.released(worker, copy, why),
+            Fact::AckRefused { .. } => self.too_late(worker, copy),
+            Fact::Unlocked { expired, .. } => self.unlocked(worker, copy, expired),
+            Fact::BackedOff { until, .. } => self.missed_deadline(worker, copy, Some(until - self.at)),
+            _ if self.dialect(worker.job) == Dialect::Subscription => self.missed_deadline(worker, copy, None),
+            _ => self.timed_out(worker, copy),
         }
     }
 
     /// PUB-3, PUB-14, KAF-48.
-    fn too_late(&mut self, worker: WorkerId, parcel: Parcel) {
+    fn too_late(&mut self, worker: WorkerId, copy: MessageCopy) {
         let dialect = self.dialect(worker.job);
-        if self.is_mid_round(worker, parcel) {
+        if self.is_mid_round(worker, copy) {
             self.did(
                 worker,
                 say!("tried to {}, but could not until the rebalance round was over", dialect.acknowledge()),
@@ -70,7 +70,7 @@ impl Teller<'_> {
             None if dialect == Dialect::Share => ": it had lost the lock",
             None => "",
         };
-        let by = self.overdue(worker, parcel).filter(|_| !rule.is_empty()).map(|by| say!("{} ", by));
+        let by = self.overdue(worker, copy).filter(|_| !rule.is_empty()).map(|by| say!("{} ", by));
         self.did(
             worker,
             say!("tried to {}, but was {}too late{}", dialect.acknowledge(), by.unwrap_or_default(), rule),
@@ -82,9 +82,9 @@ impl Teller<'_> {
         self.scenario.broker(self.scenario.source(worker.job)).is_internal()
     }
 
-    /// Whether the last word on the parcel was to give up, which says it all.
-    fn was_given_up(&self, worker: WorkerId, parcel: Parcel) -> bool {
-        let latest = self.last(&|fact| matches!(*fact, Fact::GaveUp { job, parcel: same, .. } | Fact::Delivered { worker: WorkerId { job, .. }, parcel: same, .. } if job == worker.job && same == parcel));
+    /// Whether the last word on the copy was to give up, which says it all.
+    fn was_given_up(&self, worker: WorkerId, copy: MessageCopy) -> bool {
+        let latest = self.last(&|fact| matches!(*fact, Fact::GaveUp { job, copy: same, .. } | Fact::Delivered { worker: WorkerId { job, .. }, copy: same, .. } if job == worker.job && same == copy));
         matches!(latest, Some((_, Fact::GaveUp { .. })))
     }
 
@@ -95,9 +95,9 @@ impl Teller<'_> {
         self.route.jobs.iter().copied().find(|job| is_rival(*job) && self.effects(*job) == 0)
     }
 
-    fn delivered(&mut self, worker: WorkerId, parcel: Parcel, attempt: u32, lease_until: Option<Time>) {
+    fn delivered(&mut self, worker: WorkerId, copy: MessageCopy, attempt: u32, lease_until: Option<Time>) {
         let (name, rival) = (who(self.scenario, worker), self.rival(worker));
-        let again = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, parcel: same, .. } if by == worker && same == parcel);
+        let again = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, copy: same, .. } if by == worker && same == copy);
         let again = if attempt > 1 && self.last(&again).is_some() { " again" } else { "" };
         let dialect = self.dialect(worker.job);
         let [lease, handover] = dialect.lease();
@@ -119,8 +119,8 @@ impl Teller<'_> {
             (None, None) => say!("{} read it{}", name, again),
         };
         self.note(Kind::Delivery, Some(worker), words);
-        if lease_until.is_none() && !self.uncommitted.contains(&(worker, parcel)) {
-            self.uncommitted.push((worker, parcel));
+        if lease_until.is_none() && !self.uncommitted.contains(&(worker, copy)) {
+            self.uncommitted.push((worker, copy));
         }
     }
 
@@ -154,28 +154,28 @@ impl Teller<'_> {
         self.finishing = (job == worker.job).then_some(worker);
     }
 
-    pub fn received(&self, worker: WorkerId, parcel: Parcel) -> Time {
-        let test = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, parcel: same, .. } if by == worker && same == parcel);
+    pub fn received(&self, worker: WorkerId, copy: MessageCopy) -> Time {
+        let test = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, copy: same, .. } if by == worker && same == copy);
         self.last(&test).map_or(self.at, |(at, _)| at)
     }
 
-    /// How this worker's latest delivery of the parcel has turned out so far.
-    fn outcome(&self, worker: WorkerId, parcel: Parcel) -> Option<Outcome> {
-        let test = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, parcel: same, .. } | Fact::Finished { worker: by, parcel: same, .. } if by == worker && same == parcel);
+    /// How this worker's latest delivery of the copy has turned out so far.
+    fn outcome(&self, worker: WorkerId, copy: MessageCopy) -> Option<Outcome> {
+        let test = |fact: &Fact| matches!(*fact, Fact::Delivered { worker: by, copy: same, .. } | Fact::Finished { worker: by, copy: same, .. } if by == worker && same == copy);
         match self.last(&test) {
             Some((_, Fact::Finished { outcome, .. })) => Some(outcome),
             _ => None,
         }
     }
 
-    pub fn acknowledged(&mut self, worker: WorkerId, parcel: Parcel) {
-        if self.was_given_up(worker, parcel) {
+    pub fn acknowledged(&mut self, worker: WorkerId, copy: MessageCopy) {
+        if self.was_given_up(worker, copy) {
             return;
         }
         let dialect = self.dialect(worker.job);
         let mut deed: Sentence = dialect.acknowledged().into();
-        let overdue = self.overdue(worker, parcel).filter(|_| dialect == Dialect::Subscription);
-        if let Some(by) = overdue.filter(|_| self.outcome(worker, parcel) != Some(Outcome::Threw)) {
+        let overdue = self.overdue(worker, copy).filter(|_| dialect == Dialect::Subscription);
+        if let Some(by) = overdue.filter(|_| self.outcome(worker, copy) != Some(Outcome::Threw)) {
             deed.append(say!(" {} late, which the subscription allowed", by));
         }
         let mut cause = None;
@@ -197,7 +197,7 @@ impl Teller<'_> {
                 None => ". There was only one copy".into(),
             });
         } else if self.is_wanted_by(worker.job) {
-            match self.outcome(worker, parcel) {
+            match self.outcome(worker, copy) {
                 Some(Outcome::Threw) => deed.append(" anyway".into()),
                 Some(Outcome::Recognised) => {}
                 // A job inside it failed, and was allowed to.
@@ -212,26 +212,26 @@ impl Teller<'_> {
         cause.map(|cause| line.blame(cause));
     }
 
-    fn released(&mut self, worker: WorkerId, parcel: Parcel, why: Release) {
-        let (outcome, dialect) = (self.outcome(worker, parcel), self.dialect(worker.job));
+    fn released(&mut self, worker: WorkerId, copy: MessageCopy, why: Release) {
+        let (outcome, dialect) = (self.outcome(worker, copy), self.dialect(worker.job));
         let (ack, releases) =
-            (dialect.acknowledge(), dialect == Dialect::Share && self.overdue(worker, parcel).is_none());
+            (dialect.acknowledge(), dialect == Dialect::Share && self.overdue(worker, copy).is_none());
         let left = if releases { "released it" } else { "left it to come again" };
         let (cause, deed) = match why {
             Release::Done | Release::Skipped => return,
-            Release::Failed if self.was_given_up(worker, parcel) => return,
+            Release::Failed if self.was_given_up(worker, copy) => return,
             Release::Unacked => (Cause::NeverAcked, say!("did not {}", ack)),
             Release::Failed if outcome == Some(Outcome::Threw) => (Cause::BatchRetried, left.into()),
             Release::Failed => (Cause::BatchRetried, say!("{}, because {}", left, self.spoiler(worker))),
             Release::Crashed => {
-                let held = self.at - self.received(worker, parcel);
+                let held = self.at - self.received(worker, copy);
                 let deed = match outcome {
-                    Some(Outcome::Effect) if self.ahead(worker.job, parcel).is_some() => {
+                    Some(Outcome::Effect) if self.ahead(worker.job, copy).is_some() => {
                         say!("crashed before it could {}", ack)
                     }
                     _ => say!("crashed after holding it for {}", held),
                 };
-                self.uncommitted.retain(|read| *read != (worker, parcel));
+                self.uncommitted.retain(|read| *read != (worker, copy));
                 (Cause::CrashBeforeAck, deed)
             }
         };
@@ -253,32 +253,32 @@ impl Teller<'_> {
         match self
             .last(&|fact| matches!(*fact, Fact::Finished { worker: by, outcome: Outcome::Threw, .. } if by == worker))
         {
-            Some((_, Fact::Finished { parcel, .. })) => say!("{} failed in the same batch", parcel.message),
+            Some((_, Fact::Finished { copy, .. })) => say!("{} failed in the same batch", copy.message),
             _ => "its batch failed".into(),
         }
     }
 
-    /// "the work took 12 s", up to the worker's letting go of the parcel.
-    pub fn work(&self, worker: WorkerId, parcel: Parcel) -> Sentence {
-        let start = self.received(worker, parcel);
+    /// "the work took 12 s", up to the worker's letting go of the copy.
+    pub fn work(&self, worker: WorkerId, copy: MessageCopy) -> Sentence {
+        let start = self.received(worker, copy);
         let work = if self.scenario.job(worker.job).batch > 1 { "its batch" } else { "the work" };
         match self.next(
-            &|fact| matches!(*fact, Fact::Released { worker: by, parcel: same, .. } if by == worker && same == parcel),
+            &|fact| matches!(*fact, Fact::Released { worker: by, copy: same, .. } if by == worker && same == copy),
         ) {
             Some(end) => say!("{} took {}", work, end - start),
             None => say!("{} was not done", work),
         }
     }
 
-    /// As `work`, but of this parcel alone, whose lease also runs while it waits its turn in a batch.
-    pub fn lease_use(&self, worker: WorkerId, parcel: Parcel) -> Sentence {
+    /// As `work`, but of this copy alone, whose lease also runs while it waits its turn in a batch.
+    pub fn lease_use(&self, worker: WorkerId, copy: MessageCopy) -> Sentence {
         let job = self.scenario.job(worker.job);
         if job.batch == 1 || job.ack == Ack::AfterBatch {
-            return self.work(worker, parcel);
+            return self.work(worker, copy);
         }
-        let received = self.received(worker, parcel);
-        let starts = |fact: &Fact| matches!(*fact, Fact::Started { worker: by, job, parcel: same, .. } if by == worker && job == by.job && same == parcel);
-        let ends = |fact: &Fact| matches!(*fact, Fact::Released { worker: by, parcel: same, .. } if by == worker && same == parcel);
+        let received = self.received(worker, copy);
+        let starts = |fact: &Fact| matches!(*fact, Fact::Started { worker: by, job, copy: same, .. } if by == worker && job == by.job && same == copy);
+        let ends = |fact: &Fact| matches!(*fact, Fact::Released { worker: by, copy: same, .. } if by == worker && same == copy);
         let end = self.next(&ends);
         let begun = self.last(&starts).map(|(at, _)| at).filter(|at| *at >= received);
         let Some(start) = begun.or(self.next(&starts).filter(|start| end.is_none_or(|end| *start < end))) else {
@@ -288,16 +288,16 @@ impl Teller<'_> {
         if start > received { say!("it waited {} in the batch, and {}", start - received, work) } else { work }
     }
 
-    fn timed_out(&mut self, worker: WorkerId, parcel: Parcel) {
+    fn timed_out(&mut self, worker: WorkerId, copy: MessageCopy) {
         if self.is_event(worker) {
             return;
         }
         // The lease began at a receive, which for Lambda is its pollers' and not the worker's.
-        let leased = |fact: &Fact| matches!(*fact, Fact::Delivered { parcel: same, .. } | Fact::Polled { parcel: same, .. } if same == parcel);
+        let leased = |fact: &Fact| matches!(*fact, Fact::Delivered { copy: same, .. } | Fact::Polled { copy: same, .. } if same == copy);
         let hidden = self.at - self.last(&leased).map_or(self.at, |(at, _)| at);
-        if self.holds(worker, parcel) {
+        if self.holds(worker, copy) {
             let template = "The timeout ran out while {} still had it: {}; the queue hid it for {}";
-            self.say(say!(template, who(self.scenario, worker), self.lease_use(worker, parcel), hidden))
+            self.say(say!(template, who(self.scenario, worker), self.lease_use(worker, copy), hidden))
                 .blame(Cause::LeaseExpired);
         } else {
             self.say(say!("Nobody had deleted it after {}, so the queue showed it again", hidden));

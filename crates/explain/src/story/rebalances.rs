@@ -1,28 +1,28 @@
 //! What crashes, evictions and rebalances did to the record's partition.
 
 use queuescope_core::{
-    Absence, Cause, Consumer, Eviction, Fact, GroupId, Input, JobId, Move, Parcel, Protocol, System, WorkerId,
+    Cause, Consumer, DownReason, Eviction, Fact, GroupId, Input, JobId, MessageCopy, Move, Protocol, System, WorkerId,
 };
 
 use super::dialect::Dialect;
-use super::teller::{Kind, Teller};
-use crate::cast::members;
+use super::teller::{Kind, StoryBuilder};
 use crate::sentence::{Sentence, say, who};
+use crate::topology::members;
 
-impl Teller<'_> {
+impl StoryBuilder<'_> {
     /// Until the cursor passes a record, whatever upsets its reader or the group can bring it back.
     pub fn tell_upset(&mut self, fact: &Fact) {
         for nth in 0..self.uncommitted.len() {
-            let (worker, parcel) = self.uncommitted[nth];
+            let (worker, copy) = self.uncommitted[nth];
             let Input::Log(consumer) = &self.scenario.job(worker.job).input else { continue };
-            if matches!(*fact, Fact::Down { worker: by, why: Absence::Crashed, .. } if by == worker) {
+            if matches!(*fact, Fact::Down { worker: by, why: DownReason::Crashed, .. } if by == worker) {
                 self.uncommitted.remove(nth);
                 let deed = self.dialect(worker.job).acknowledged();
                 self.say(say!("{} crashed before it had {}", who(self.scenario, worker), deed))
                     .blame(Cause::CrashBeforeAck);
                 return self.note_crash(worker);
             }
-            let Some((cause, mut words)) = self.upset(worker, parcel, consumer, fact) else { continue };
+            let Some((cause, mut words)) = self.upset(worker, copy, consumer, fact) else { continue };
             if self.dialect(worker.job) == Dialect::Sketch {
                 let Some(cause) = cause else { continue };
                 let reason = if cause == Cause::LeaseExpired { ", which was too slow" } else { "" };
@@ -37,22 +37,22 @@ impl Teller<'_> {
     fn upset(
         &self,
         worker: WorkerId,
-        parcel: Parcel,
+        copy: MessageCopy,
         consumer: &Consumer,
         fact: &Fact,
     ) -> Option<(Option<Cause>, Sentence)> {
         let (name, group) = (|| who(self.scenario, worker), consumer.group);
         let settings = &self.scenario.groups[group.index()];
-        let is_own = |partition: u32| partition as usize == self.partition_of(group, parcel);
+        let is_own = |partition: u32| partition as usize == self.partition_of(group, copy);
         Some(match *fact {
             Fact::Evicted { worker: by, why: Eviction::PollTooLate, .. } if by == worker => {
                 let last_held = self.world.seat(worker).and_then(|seat| seat.hands.back().copied());
-                let work = self.work(worker, last_held.unwrap_or(parcel));
+                let work = self.work(worker, last_held.unwrap_or(copy));
                 let template = "The group dropped {} as too slow: {}; it allows {} between polls";
                 let allowed = self.in_force.max_poll_interval(worker.job, consumer);
                 (Some(Cause::LeaseExpired), say!(template, name(), work, allowed))
             }
-            Fact::Evicted { worker: by, why, .. } if by == worker && self.loses(worker, group, parcel) => {
+            Fact::Evicted { worker: by, why, .. } if by == worker && self.loses(worker, group, copy) => {
                 let reason = match (why, self.standing.rebalancing_since(group)) {
                     (Eviction::RejoinTooLate, Some(since)) => {
                         say!("it had not rejoined {} into a rebalance", self.at - since)
@@ -81,7 +81,7 @@ impl Teller<'_> {
             }
             // Its start takes nothing away, and is no news to a member that has lost the partition already.
             Fact::Rebalancing { group: same }
-                if same == group && settings.protocol != Protocol::Consumer && self.reads(worker, group, parcel) =>
+                if same == group && settings.protocol != Protocol::Consumer && self.reads(worker, group, copy) =>
             {
                 (None, say!("{} began before the cursor had moved past it", rebalance(settings.protocol)))
             }
@@ -93,22 +93,22 @@ impl Teller<'_> {
     }
 
     /// KAF-23: a cooperative member keeps its partitions through a round, but cannot commit once it has rejoined.
-    pub fn is_mid_round(&self, worker: WorkerId, parcel: Parcel) -> bool {
+    pub fn is_mid_round(&self, worker: WorkerId, copy: MessageCopy) -> bool {
         self.scenario.group_of(worker.job).is_some_and(|group| {
             self.scenario.groups[group.index()].protocol == Protocol::Cooperative
                 && self.standing.rebalancing_since(group).is_some()
-                && self.reads(worker, group, parcel)
+                && self.reads(worker, group, copy)
         })
     }
 
-    fn reads(&self, worker: WorkerId, group: GroupId, parcel: Parcel) -> bool {
-        let partition = self.partition_of(group, parcel);
+    fn reads(&self, worker: WorkerId, group: GroupId, copy: MessageCopy) -> bool {
+        let partition = self.partition_of(group, copy);
         self.world.cursor(group, partition).owner == Some(worker) && self.standing.pause(group, partition).is_none()
     }
 
     /// KAF-26: an eviction may be that of the worker's crashed former self, which costs the living one nothing.
-    fn loses(&self, worker: WorkerId, group: GroupId, parcel: Parcel) -> bool {
-        let partition = self.partition_of(group, parcel);
+    fn loses(&self, worker: WorkerId, group: GroupId, copy: MessageCopy) -> bool {
+        let partition = self.partition_of(group, copy);
         self.standing.pause(group, partition).is_some_and(|pause| pause.last_reader == worker)
             || self.next(&|fact| *fact == Fact::Paused { group, partition: partition as u32, worker }) == Some(self.at)
     }
@@ -117,8 +117,8 @@ impl Teller<'_> {
     pub fn resumed(&mut self, job: JobId, group: GroupId, partition: usize, owner: WorkerId) {
         let (log, pause) = (self.scenario.source(job), self.standing.pause(group, partition));
         let Some(pause) = pause.filter(|_| self.dialect(job) == Dialect::Log) else { return };
-        let waits = |(broker, parcel): &(_, Parcel)| {
-            *broker == log && self.partition_of(group, *parcel) == partition && self.ahead(job, *parcel).is_some()
+        let waits = |(broker, copy): &(_, MessageCopy)| {
+            *broker == log && self.partition_of(group, *copy) == partition && self.ahead(job, *copy).is_some()
         };
         let no_news = owner == pause.last_reader
             && (self.at == pause.since || self.uncommitted.iter().any(|(by, _)| *by == owner));
@@ -161,7 +161,8 @@ impl Teller<'_> {
         let Input::Log(consumer) = &self.scenario.job(worker.job).input else { return None };
         let since = || self.past().iter().rev().take_while(|(at, _)| *at >= pause.since);
         let crashed = since().any(|(at, fact)| {
-            *at == pause.since && matches!(*fact, Fact::Down { worker: by, why: Absence::Crashed, .. } if by == worker)
+            *at == pause.since
+                && matches!(*fact, Fact::Down { worker: by, why: DownReason::Crashed, .. } if by == worker)
         });
         let dropped = since().any(
             |(_, fact)| matches!(*fact, Fact::Evicted { worker: by, why, .. } if by == worker && why != Eviction::PollTooLate),

@@ -1,15 +1,15 @@
 //! What a Kafka producer's client did when it heard nothing back (KAF-9).
 
-use queuescope_core::{BrokerId, Cause, Fact, MessageId, Place, Silence, Source, System, Time};
+use queuescope_core::{BrokerId, Cause, Fact, MessageId, NoAckReason, Place, System, Time, Writer};
 
 use super::causes::special;
-use super::teller::Teller;
+use super::teller::StoryBuilder;
 use crate::sentence::{Sentence, say};
 
-impl Teller<'_> {
-    pub fn unanswered(&mut self, broker: BrokerId, from: Source, why: Silence, retry_at: Time) {
+impl StoryBuilder<'_> {
+    pub fn unanswered(&mut self, broker: BrokerId, from: Writer, why: NoAckReason, retry_at: Time) {
         let (writer, wait) = (self.writer(from), retry_at - self.at);
-        if why == Silence::WriteLost {
+        if why == NoAckReason::WriteLost {
             let order = if matches!(&self.scenario.broker(broker).system, System::Kafka(log) if log.idempotence) {
                 "with idempotence, later records wait for it"
             } else {
@@ -19,7 +19,7 @@ impl Teller<'_> {
             return;
         }
         let lost = say!("The broker’s ack never reached {}, so a retry was due in {}", writer, wait);
-        if why == Silence::AckLost {
+        if why == NoAckReason::AckLost {
             self.say(say!("{}; without idempotence, the broker takes a retry for a new record", lost))
                 .blame(Cause::ProducerResent)
                 .teach(special::LOST_ACK);
@@ -32,19 +32,19 @@ impl Teller<'_> {
     pub fn retry_words(&self, broker: BrokerId, partition: u32) -> Option<Sentence> {
         let due = |fact: &Fact, own: bool| {
             matches!(*fact, Fact::Unanswered { broker: same, message, why, retry_at, .. }
-                if same == broker && retry_at == self.at && why != Silence::AckLostHarmlessly && own == (message == self.message))
+                if same == broker && retry_at == self.at && why != NoAckReason::AckLostHarmlessly && own == (message == self.message))
         };
         let writes_here = |fact: &Fact| {
             matches!(*fact, Fact::Accepted { broker: same, place: Place::Record { partition: index, .. }, .. }
                 if same == broker && index == partition)
         };
         match self.last(&|fact| due(fact, true)) {
-            Some((_, Fact::Unanswered { why: Silence::AckLost, .. })) => Some(" again, on the retry".into()),
+            Some((_, Fact::Unanswered { why: NoAckReason::AckLost, .. })) => Some(" again, on the retry".into()),
             Some(_) => Some(match self.last(&writes_here) {
-                Some((_, Fact::Accepted { parcel, .. }))
-                    if self.sent_order(parcel.message) > self.sent_order(self.message) =>
+                Some((_, Fact::Accepted { copy, .. }))
+                    if self.sent_order(copy.message) > self.sent_order(self.message) =>
                 {
-                    say!(" on the retry, behind {}, which was sent later", parcel.message)
+                    say!(" on the retry, behind {}, which was sent later", copy.message)
                 }
                 _ => " on the retry".into(),
             }),
@@ -52,7 +52,7 @@ impl Teller<'_> {
                 self.last(&|fact| due(fact, false))?;
                 let (sent, _) = self.last(&|fact| match *fact {
                     Fact::Sent { message, .. } => message == self.message,
-                    Fact::Finished { parcel, .. } => parcel.message == self.message,
+                    Fact::Finished { copy, .. } => copy.message == self.message,
                     _ => false,
                 })?;
                 (sent < self.at).then(|| say!(", after waiting {} for the retry of an earlier record", self.at - sent))

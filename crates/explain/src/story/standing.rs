@@ -1,6 +1,6 @@
 //! The waits that a run's facts imply: back-offs, share groups' locks, paused partitions and deleted subscriptions.
 
-use queuescope_core::{BrokerId, Fact, GroupId, Parcel, Scenario, Time, WorkerId};
+use queuescope_core::{BrokerId, Fact, GroupId, MessageCopy, Scenario, Time, WorkerId};
 
 #[derive(Default)]
 pub(crate) struct Standing {
@@ -39,7 +39,7 @@ fn reach<T: Default + Clone>(list: &mut Vec<T>, index: usize) -> &mut T {
 impl Standing {
     pub fn update(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
         match *fact {
-            Fact::BackedOff { parcel, until, .. } => *reach(&mut self.backoffs, parcel.copy.index()) = until,
+            Fact::BackedOff { copy, until, .. } => *reach(&mut self.backoffs, copy.id.index()) = until,
             Fact::Unsubscribed { broker } => *reach(&mut self.deletions, broker.index()) = Some(at),
             Fact::Rebalancing { group } => self.group(group).rebalancing_since = Some(at),
             Fact::Rebalanced { group } => self.group(group).rebalancing_since = None,
@@ -50,28 +50,28 @@ impl Standing {
             Fact::Assigned { group, partition, owner: Some(_) } => {
                 *reach(&mut self.group(group).pauses, partition as usize) = None
             }
-            Fact::Delivered { worker, parcel, attempt, lease_until: Some(until) } => {
+            Fact::Delivered { worker, copy, attempt, lease_until: Some(until) } => {
                 if let Some(group) = scenario.group_of(worker.job) {
                     let lock = Some((worker, until));
-                    *self.record(group, parcel) = SharedRecord { finished: false, deliveries: attempt, lock };
+                    *self.record(group, copy) = SharedRecord { finished: false, deliveries: attempt, lock };
                 }
             }
-            Fact::LockRenewed { group, parcel, until } => {
-                self.record(group, parcel).lock.iter_mut().for_each(|(_, end)| *end = until)
+            Fact::LockRenewed { group, copy, until } => {
+                self.record(group, copy).lock.iter_mut().for_each(|(_, end)| *end = until)
             }
-            Fact::Unlocked { group, parcel, .. } => self.record(group, parcel).lock = None,
-            Fact::Passed { group, parcel, .. } | Fact::Reopened { group, parcel }
+            Fact::Unlocked { group, copy, .. } => self.record(group, copy).lock = None,
+            Fact::Passed { group, copy, .. } | Fact::Reopened { group, copy }
                 if scenario.groups[group.index()].share().is_some() =>
             {
                 let finished = matches!(fact, Fact::Passed { .. });
-                *self.record(group, parcel) = SharedRecord { finished, ..SharedRecord::default() }
+                *self.record(group, copy) = SharedRecord { finished, ..SharedRecord::default() }
             }
             _ => {}
         }
     }
 
-    pub fn backoff_end(&self, parcel: Parcel, now: Time) -> Option<Time> {
-        self.backoffs.get(parcel.copy.index()).copied().filter(|end| *end > now)
+    pub fn backoff_end(&self, copy: MessageCopy, now: Time) -> Option<Time> {
+        self.backoffs.get(copy.id.index()).copied().filter(|end| *end > now)
     }
 
     pub fn deleted_at(&self, subscription: BrokerId) -> Option<Time> {
@@ -86,8 +86,8 @@ impl Standing {
         *self.groups.get(group.index())?.pauses.get(partition)?
     }
 
-    pub fn shared(&self, group: GroupId, parcel: Parcel) -> SharedRecord {
-        let record = self.groups.get(group.index()).and_then(|group| group.records.get(parcel.copy.index()));
+    pub fn shared(&self, group: GroupId, copy: MessageCopy) -> SharedRecord {
+        let record = self.groups.get(group.index()).and_then(|group| group.records.get(copy.id.index()));
         record.copied().unwrap_or_default()
     }
 
@@ -95,7 +95,7 @@ impl Standing {
         reach(&mut self.groups, group.index())
     }
 
-    fn record(&mut self, group: GroupId, parcel: Parcel) -> &mut SharedRecord {
-        reach(&mut self.group(group).records, parcel.copy.index())
+    fn record(&mut self, group: GroupId, copy: MessageCopy) -> &mut SharedRecord {
+        reach(&mut self.group(group).records, copy.id.index())
     }
 }

@@ -1,15 +1,15 @@
 //! Walks through a run, and keeps a line for each fact that bears on one message's way to one job.
 
 use queuescope_core::{
-    Absence, BrokerId, Cause, Fact, JobId, MessageId, Parcel, Producer, Scenario, System, Time, WorkerId,
+    BrokerId, Cause, DownReason, Fact, JobId, MessageCopy, MessageId, Producer, Scenario, System, Time, WorkerId,
 };
 
 use super::dialect::Dialect;
 use super::in_force::InForce;
 use super::route::{Route, share};
 use super::standing::Standing;
+use crate::run_state::RunState;
 use crate::sentence::{Sentence, say, who};
-use crate::world::World;
 
 /// A step before it is chosen, without its full stop.
 pub(super) struct Line {
@@ -54,11 +54,11 @@ impl Line {
     }
 }
 
-pub(super) struct Teller<'a> {
+pub(super) struct StoryBuilder<'a> {
     pub scenario: &'a Scenario,
     /// The settings in force, and what every place holds, just before the fact being told.
     pub in_force: InForce<'a>,
-    pub world: World,
+    pub world: RunState,
     pub standing: Standing,
     pub route: Route,
     /// Whether the job is in an imagined lane.
@@ -68,25 +68,25 @@ pub(super) struct Teller<'a> {
     pub lines: Vec<Line>,
     pub at: Time,
     /// Who has read the message from a log whose cursor has not passed it.
-    pub uncommitted: Vec<(WorkerId, Parcel)>,
+    pub uncommitted: Vec<(WorkerId, MessageCopy)>,
     /// For each job, when the outage began that the story has told of.
     pub down_since: Vec<Option<Time>>,
     /// The worker whose finishing is the last line, so that what it does in the same instant can follow an "and".
     pub finishing: Option<WorkerId>,
     /// Every copy that a broker on the route has accepted.
-    pub copies: Vec<(BrokerId, Parcel)>,
+    pub copies: Vec<(BrokerId, MessageCopy)>,
     /// The latest crash that has a line of its own.
     crash_told: Option<(Time, JobId)>,
     facts: &'a [(Time, Fact)],
     told: usize,
 }
 
-impl<'a> Teller<'a> {
+impl<'a> StoryBuilder<'a> {
     pub fn new(scenario: &'a Scenario, facts: &'a [(Time, Fact)], job: JobId, message: MessageId) -> Self {
         Self {
             scenario,
             in_force: InForce::default(),
-            world: World::new(scenario),
+            world: RunState::new(scenario),
             standing: Standing::default(),
             route: Route::to(scenario, job),
             imagined: false,
@@ -134,8 +134,8 @@ impl<'a> Teller<'a> {
                 self.down_since[job.index()] = Some(self.at);
                 let template = match why {
                     _ if crash_told => return,
-                    Absence::NotStarted => "{} was not running yet",
-                    Absence::Crashed => "{} crashed",
+                    DownReason::NotStarted => "{} was not running yet",
+                    DownReason::Crashed => "{} crashed",
                     _ => "{} went down",
                 };
                 self.note(Kind::Outage, Some(WorkerId { job, seat: 0 }), say!(template, job));
@@ -239,8 +239,8 @@ impl<'a> Teller<'a> {
         }
     }
 
-    pub fn holds(&self, worker: WorkerId, parcel: Parcel) -> bool {
-        self.world.seat(worker).is_some_and(|seat| seat.hands.contains(&parcel))
+    pub fn holds(&self, worker: WorkerId, copy: MessageCopy) -> bool {
+        self.world.seat(worker).is_some_and(|seat| seat.hands.contains(&copy))
     }
 
     pub fn is_down(&self, host: JobId) -> bool {

@@ -1,19 +1,19 @@
 //! What brokers did with the message: taking it in, turning it away and throwing it out.
 
 use queuescope_core::{
-    BrokerId, Cause, Fact, JobId, Parcel, Place, Refusal, Release, Removal, Source, Subscription, System, Time,
+    BrokerId, Cause, Fact, JobId, MessageCopy, Place, Refusal, Release, Removal, Subscription, System, Time, Writer,
 };
 use queuescope_format::words;
 
 use super::filter::{as_delivered, mismatch};
 use super::route::sharers;
-use super::teller::Teller;
+use super::teller::StoryBuilder;
 use crate::sentence::{Sentence, counted, say};
 
-impl Teller<'_> {
+impl StoryBuilder<'_> {
     pub fn tell_write(&mut self, fact: &Fact) {
-        let (Fact::Accepted { broker, parcel: Parcel { message, .. }, .. }
-        | Fact::Removed { broker, parcel: Parcel { message, .. }, .. }
+        let (Fact::Accepted { broker, copy: MessageCopy { message, .. }, .. }
+        | Fact::Removed { broker, copy: MessageCopy { message, .. }, .. }
         | Fact::Unanswered { broker, message, .. }
         | Fact::Refused { broker, message, .. }) = *fact
         else {
@@ -22,8 +22,8 @@ impl Teller<'_> {
         if message != self.message || !self.route.brokers.contains(&broker) {
             return;
         }
-        if let Fact::Accepted { parcel, .. } = *fact {
-            self.copies.push((broker, parcel));
+        if let Fact::Accepted { copy, .. } = *fact {
+            self.copies.push((broker, copy));
         }
         if self.pubsub(broker).is_some_and(|settings| self.tell_subscription(broker, settings, fact)) {
             return;
@@ -32,38 +32,38 @@ impl Teller<'_> {
             Fact::Accepted { from, place, .. } => self.accepted(broker, from, place),
             Fact::Unanswered { from, why, retry_at, .. } => self.unanswered(broker, from, why, retry_at),
             Fact::Refused { from, why, .. } => self.refused(broker, from, why),
-            Fact::Removed { parcel, why, .. } => self.removed(broker, parcel, why),
+            Fact::Removed { copy, why, .. } => self.removed(broker, copy, why),
             _ => {}
         }
     }
 
-    pub fn writer(&self, from: Source) -> Sentence {
+    pub fn writer(&self, from: Writer) -> Sentence {
         match from {
-            Source::Producer(id) => self.scenario.producer(id).label.as_str().into(),
-            Source::Job(job, _) => job.into(),
-            Source::Topic(id, _) | Source::DeadLetter(id, _) => self.place(id).into(),
+            Writer::Producer(id) => self.scenario.producer(id).label.as_str().into(),
+            Writer::Job(job, _) => job.into(),
+            Writer::Topic(id, _) | Writer::DeadLetter(id, _) => self.place(id).into(),
             _ => "A redrive".into(),
         }
     }
 
-    fn accepted(&mut self, broker: BrokerId, from: Source, place: Place) {
+    fn accepted(&mut self, broker: BrokerId, from: Writer, place: Place) {
         let (scenario, message) = (self.scenario, self.message);
         let earlier = self.last(
-            &|fact| matches!(*fact, Fact::Accepted { broker: id, parcel, from, .. } if id == broker && parcel.message == message && !from.is_echo()),
+            &|fact| matches!(*fact, Fact::Accepted { broker: id, copy, from, .. } if id == broker && copy.message == message && !from.is_echo()),
         );
         let mut name: Sentence = self.place(broker).into();
         let template = match (from, place) {
-            (Source::DeadLetter(..), _) => return,
+            (Writer::DeadLetter(..), _) => return,
             // The share group's giving up says it all.
-            (Source::Job(job, _), _) if scenario.share_of(job).is_some() && !scenario.job(job).to.contains(&broker) => {
+            (Writer::Job(job, _), _) if scenario.share_of(job).is_some() && !scenario.job(job).to.contains(&broker) => {
                 return;
             }
-            (Source::Duplicate(_), _) => {
+            (Writer::Duplicate(_), _) => {
                 self.say(say!("{} made a second copy of it, unasked", name)).blame(Cause::BrokerDuplicate);
                 return;
             }
-            (Source::Redrive(..), _) => "{} put it back in {}",
-            (Source::Topic(..), _) => {
+            (Writer::Redrive(..), _) => "{} put it back in {}",
+            (Writer::Topic(..), _) => {
                 name = scenario.broker(broker).label.as_str().into();
                 "{} copied it into {}"
             }
@@ -91,8 +91,8 @@ impl Teller<'_> {
         let reader = self.route.jobs.iter().find(|job| scenario.source(**job) == broker);
         let readers = reader.map_or(0, |job| sharers(scenario, *job).len() as u64);
         let cause = match (from, earlier) {
-            (Source::Redrive(..), _) => Some(Cause::Replayed),
-            (Source::Producer(_), Some((at, Fact::Accepted { from: first, .. }))) if first == from => {
+            (Writer::Redrive(..), _) => Some(Cause::Replayed),
+            (Writer::Producer(_), Some((at, Fact::Accepted { from: first, .. }))) if first == from => {
                 words.append(say!(" again, {} after the last time", self.at - at));
                 Some(Cause::ProducerResent)
             }
@@ -130,8 +130,8 @@ impl Teller<'_> {
         }
         let key = self.scenario.key(self.message);
         self.past().iter().rev().find_map(|(_, fact)| match *fact {
-            Fact::Accepted { broker: same, parcel, place: Place::Record { partition: former, .. }, .. }
-                if same == broker && former != partition && self.scenario.key(parcel.message) == key =>
+            Fact::Accepted { broker: same, copy, place: Place::Record { partition: former, .. }, .. }
+                if same == broker && former != partition && self.scenario.key(copy.message) == key =>
             {
                 let template = " (before partitions were added, its key “{}” went to partition {})";
                 Some(say!(template, key.as_str(), u64::from(former)))
@@ -140,13 +140,13 @@ impl Teller<'_> {
         })
     }
 
-    fn subscription(&self, from: Source, queue: BrokerId) -> Option<(BrokerId, &Subscription)> {
-        let Source::Topic(id, _) = from else { return None };
+    fn subscription(&self, from: Writer, queue: BrokerId) -> Option<(BrokerId, &Subscription)> {
+        let Writer::Topic(id, _) = from else { return None };
         let System::Sns(topic) = &self.scenario.broker(id).system else { return None };
         Some((id, topic.subscriptions.iter().find(|entry| entry.queue == queue)?))
     }
 
-    fn refused(&mut self, broker: BrokerId, from: Source, why: Refusal) {
+    fn refused(&mut self, broker: BrokerId, from: Writer, why: Refusal) {
         let (scenario, subscription) = (self.scenario, self.subscription(from, broker));
         let label = scenario.broker(broker).label.as_str();
         let (cause, words) = match why {
@@ -163,12 +163,12 @@ impl Teller<'_> {
             Refusal::Deduplicated => {
                 let id_of = |message| self.id(message, |producer| &producer.dedup_ids);
                 let id = id_of(self.message);
-                let same = |fact: &Fact| matches!(*fact, Fact::Accepted { broker: to, parcel, .. } if to == broker && id_of(parcel.message) == id);
-                let Some((at, Fact::Accepted { parcel, .. })) = self.last(&same) else { return };
+                let same = |fact: &Fact| matches!(*fact, Fact::Accepted { broker: to, copy, .. } if to == broker && id_of(copy.message) == id);
+                let Some((at, Fact::Accepted { copy, .. })) = self.last(&same) else { return };
                 // FIFO-2
                 let template = "{} sent it, and {} dropped it as a repeat: {} earlier, {} had the same deduplication \
                     id, “{}”; an id is remembered for 5 min";
-                let words = say!(template, self.writer(from), self.place(broker), self.at - at, parcel.message, id);
+                let words = say!(template, self.writer(from), self.place(broker), self.at - at, copy.message, id);
                 (Cause::Deduplicated, words)
             }
             // SNS-5
@@ -190,11 +190,11 @@ impl Teller<'_> {
         self.say(words).blame(cause);
     }
 
-    fn removed(&mut self, broker: BrokerId, parcel: Parcel, why: Removal) {
+    fn removed(&mut self, broker: BrokerId, copy: MessageCopy, why: Removal) {
         let (scenario, name) = (self.scenario, self.place(broker));
         let system = &scenario.broker(broker).system;
         let reason = match (why, system) {
-            (Removal::Deleted(worker), _) => return self.acknowledged(worker, parcel),
+            (Removal::Deleted(worker), _) => return self.acknowledged(worker, copy),
             (Removal::Redriven, _) => {
                 self.say(say!("A redrive took it out of {}", name)).blame(Cause::TakenByOtherJob);
                 return;
@@ -205,7 +205,7 @@ impl Teller<'_> {
                     "{} gave up and moved it to {}: it had been received {}; the limit is {}",
                     name,
                     scenario.broker(policy.queue).label.as_str(),
-                    self.tries(parcel, None),
+                    self.tries(copy, None),
                     u64::from(policy.max_receives)
                 );
                 self.say(words).blame(Cause::HandlerFailed).blame(Cause::ReceivesUsedUp);
@@ -222,32 +222,32 @@ impl Teller<'_> {
                     System::PubsubSubscription(subscription) => Some(subscription.retention),
                     System::Sns(_) | System::Pubsub(_) => None,
                 };
-                say!("it was {} old; retention is {}", self.at - self.born(parcel), retention.unwrap_or_default())
+                say!("it was {} old; retention is {}", self.at - self.born(copy), retention.unwrap_or_default())
             }
         };
         let reader =
-            self.route.jobs.iter().find(|job| scenario.source(**job) == broker && self.ahead(**job, parcel).is_some());
+            self.route.jobs.iter().find(|job| scenario.source(**job) == broker && self.ahead(**job, copy).is_some());
         if reader.is_some() || matches!(system, System::Sqs(_)) {
             let hindrance = reader.map(|job| self.hindrance(scenario.host(*job))).unwrap_or_default();
             self.say(say!("Retention removed it from {}: {}{}", name, reason, hindrance)).blame(Cause::Expired);
         }
-        self.uncommitted.retain(|(_, read)| *read != parcel);
+        self.uncommitted.retain(|(_, read)| *read != copy);
     }
 
     /// When the copy's age counts from. SQS-16: a standard queue's dead letter keeps its age.
-    pub fn born(&self, parcel: Parcel) -> Time {
-        match self.last(&|fact| matches!(*fact, Fact::Accepted { parcel: same, .. } if same == parcel)) {
+    pub fn born(&self, copy: MessageCopy) -> Time {
+        match self.last(&|fact| matches!(*fact, Fact::Accepted { copy: same, .. } if same == copy)) {
             Some((
                 _,
                 Fact::Accepted {
-                    from: Source::DeadLetter(_, copy) | Source::Duplicate(copy),
+                    from: Writer::DeadLetter(_, copy_id) | Writer::Duplicate(copy_id),
                     broker,
                     place: Place::Inbox { .. },
                     ..
                 },
-            )) if !self.is_fifo(broker) => self.born(Parcel { copy, ..parcel }),
-            Some((_, Fact::Accepted { from: Source::Sought(copy) | Source::Follower(copy), .. })) => {
-                self.born(Parcel { copy, ..parcel })
+            )) if !self.is_fifo(broker) => self.born(MessageCopy { id: copy_id, ..copy }),
+            Some((_, Fact::Accepted { from: Writer::Sought(copy_id) | Writer::Follower(copy_id), .. })) => {
+                self.born(MessageCopy { id: copy_id, ..copy })
             }
             found => found.map_or(self.at, |(at, _)| at),
         }
@@ -258,15 +258,15 @@ impl Teller<'_> {
     }
 
     /// How often the copy has been handed out: to anyone by a queue, and by a log to this job's group.
-    pub fn tries(&self, parcel: Parcel, reader: Option<JobId>) -> String {
+    pub fn tries(&self, copy: MessageCopy, reader: Option<JobId>) -> String {
         let group = reader.and_then(|job| self.scenario.group_of(job));
-        let delivered = |fact: &Fact| matches!(*fact, Fact::Delivered { parcel: same, worker, .. } if same == parcel && self.scenario.group_of(worker.job) == group);
+        let delivered = |fact: &Fact| matches!(*fact, Fact::Delivered { copy: same, worker, .. } if same == copy && self.scenario.group_of(worker.job) == group);
         let attempt = match self.last(&delivered) {
             Some((_, Fact::Delivered { attempt, .. })) => attempt,
             _ => 0,
         };
         // LAM-15: a receive may never have reached a worker.
-        let receives = self.world.brokers.iter().find_map(|store| Some(store.inbox[store.slot(parcel.copy)?].receives));
+        let receives = self.world.brokers.iter().find_map(|store| Some(store.inbox[store.slot(copy.id)?].receives));
         match attempt.max(receives.unwrap_or(0)) {
             0 => "elsewhere".into(),
             1 => "once".into(),
@@ -278,8 +278,8 @@ impl Teller<'_> {
     fn hindrance(&self, host: JobId) -> Sentence {
         let Some(since) = self.down_since[host.index()] else {
             return match self.last(&|fact| matches!(fact, Fact::Released { worker, .. } if worker.job == host)) {
-                Some((_, Fact::Released { parcel, why: Release::Failed, .. })) => {
-                    say!("; {} was still retrying {}", host, parcel.message)
+                Some((_, Fact::Released { copy, why: Release::Failed, .. })) => {
+                    say!("; {} was still retrying {}", host, copy.message)
                 }
                 _ => Sentence::default(),
             };

@@ -28,9 +28,11 @@ pub fn misfit(only: Only, reads: Reads, lambda: bool) -> Option<&'static str> {
         (All, _) => return None,
         (_, Reads::Host) => "to a job inside another, which uses its host's workers",
         (Workers | Leases, _) if lambda => "to Lambda, which starts its own workers and acknowledges whole batches",
-        (Quitters, Reads::Shared) | (Subscriptions, Reads::Subscription) | (Shares, Reads::Shared) => return None,
+        (HasFailureDestination, Reads::Shared) | (Subscriptions, Reads::Subscription) | (Shares, Reads::Shared) => {
+            return None;
+        }
         (Lambda | Mappings | QueueMappings | StreamMappings | Retriers, _) if !lambda => "without runtime = \"lambda\"",
-        (Quitters, _) if !lambda => "without runtime = \"lambda\" or protocol = \"share\"",
+        (HasFailureDestination, _) if !lambda => "without runtime = \"lambda\" or protocol = \"share\"",
         (Subscriptions, _) => "unless the job reads a Pub/Sub subscription",
         (Shares, _) => "without protocol = \"share\"",
         (Leases, Reads::Topic) => "to a job that reads a Kafka topic, which has no leases outside a share group",
@@ -40,7 +42,9 @@ pub fn misfit(only: Only, reads: Reads, lambda: bool) -> Option<&'static str> {
         (Logs | Cursors | Kafka | Members, Reads::Subscription) => "to a job that reads Pub/Sub",
         (Kafka | Members, Reads::Queue) => "to a job that reads a queue: it is for Kafka",
         (Kafka | Members, Reads::Stream) => "to a job that reads a stream: it is for Kafka",
-        (Retriers | Quitters, Reads::Queue) => "on a queue, whose own `max_receives` and `dead_letter` decide that",
+        (Retriers | HasFailureDestination, Reads::Queue) => {
+            "on a queue, whose own `max_receives` and `dead_letter` decide that"
+        }
         (Logs | Cursors | Kafka | Members | Streams | Mappings | QueueMappings | StreamMappings, Reads::Events) => {
             "when SNS invokes the function"
         }

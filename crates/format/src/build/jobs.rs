@@ -122,7 +122,8 @@ impl Builder<'_> {
             return Ok(Input::Queue(queue));
         }
         let key = entry.one_of(&["from", "inside"])?;
-        let source = self.names.find_enabled(entry, key, if key == "from" { Wanted::Source } else { Wanted::Job })?;
+        let source =
+            self.names.find_enabled(entry, key, if key == "from" { Wanted::Provenance } else { Wanted::Job })?;
         self.connect(source, node, entry.path_of(key));
         match source {
             Node::Job(host) => Ok(Input::Inside(host)),

@@ -31,7 +31,7 @@ pub(crate) enum Wanted {
     /// Where Lambda can report a failure.
     Destination,
     /// What a job can read.
-    Source,
+    Provenance,
     Job,
     /// What a lane can hold.
     Member,
@@ -48,7 +48,7 @@ impl Wanted {
             Wanted::Queue => (&["sqs"], "a queue"),
             Wanted::Topic => (&["sns"], "an SNS topic"),
             Wanted::Log => (&["kafka"], "a Kafka topic"),
-            Wanted::Source => (
+            Wanted::Provenance => (
                 &["sqs", "kafka", "kinesis", "subscription"],
                 "a queue, a Kafka topic, a stream or a Pub/Sub subscription",
             ),
@@ -165,10 +165,10 @@ impl<'a> Names<'a> {
         known.dedup();
         let other = self.all.iter().find(|(entry, _)| entry.name == name).map(|(entry, _)| entry);
         let hint = match other {
-            Some(topic) if wanted == Wanted::Source && Wanted::Topic.takes(topic) => {
+            Some(topic) if wanted == Wanted::Provenance && Wanted::Topic.takes(topic) => {
                 format!("An SNS topic keeps nothing. Add [sns.{name}.subscriptions.QUEUE], and read that queue.")
             }
-            Some(topic) if wanted == Wanted::Source && Wanted::Pubsub.takes(topic) => {
+            Some(topic) if wanted == Wanted::Provenance && Wanted::Pubsub.takes(topic) => {
                 format!("Add [pubsub.{name}.subscriptions.SUB], and read that subscription.")
             }
             _ => suggest(name, &known),

@@ -89,7 +89,7 @@ pub enum Only {
     /// Lambda on a stream, or invoked by SNS.
     Retriers,
     /// Those, and share groups.
-    Quitters,
+    HasFailureDestination,
 }
 
 /// Every table but the top one may be left out with `enabled = false`.

@@ -233,7 +233,7 @@ sections! {
             "Before it gives a batch up. When SNS invokes it, 2 unless fewer are given.";
         "max_record_age" (Retriers): [AmountOr(Unit::Duration, MINUTE, 7 * DAY, "unlimited")] = "unlimited",
             "It gives up on records older than this. When SNS invokes it, 6 h unless less is given.";
-        "on_failure" (Quitters): [Name],
+        "on_failure" (HasFailureDestination): [Name],
             "Gets what it gives up on: a standard queue or SNS topic or, for a share group, a Kafka topic.";
     }
     PERCENTILES "[job.NAME.work]" {

@@ -50,7 +50,7 @@ fn row(field: &Field, help: &str) -> String {
         Only::Cursors => " Kafka and Kinesis only, and not share groups.",
         Only::Members => " Kafka only, and not share groups.",
         Only::Shares => " Share groups only.",
-        Only::Quitters => " Share groups, and Lambda on a stream or from SNS.",
+        Only::HasFailureDestination => " Share groups, and Lambda on a stream or from SNS.",
         Only::Logs => " Kafka and Kinesis only.",
         Only::Kafka => " Kafka only.",
         Only::Streams => " Kinesis only.",

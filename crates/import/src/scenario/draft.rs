@@ -2,7 +2,7 @@
 
 use queuescope_core::Value;
 use queuescope_format::words::printable;
-use queuescope_format::{Error, Source, Standing, to_toml};
+use queuescope_format::{Error, Provenance, Standing, to_toml};
 
 use crate::model::{Gap, Place};
 use crate::{Note, NoteKind};
@@ -37,13 +37,13 @@ pub struct Line {
     /// Otherwise it is commented out.
     pub in_force: bool,
     /// None for what is only presentation.
-    pub source: Option<Source>,
+    pub source: Option<Provenance>,
     pub place: Option<Place>,
 }
 
-pub fn source(standing: Standing, key: &str, place: Option<&Place>, remark: &str) -> Source {
+pub fn source(standing: Standing, key: &str, place: Option<&Place>, remark: &str) -> Provenance {
     let place = place.map(Place::to_string).unwrap_or_default();
-    Source { standing, key: key.into(), unit: String::new(), place, remark: remark.into() }
+    Provenance { standing, key: key.into(), unit: String::new(), place, remark: remark.into() }
 }
 
 impl Table {
@@ -55,7 +55,13 @@ impl Table {
         Self { assumed: Some(why), ..Self::new(path, None) }
     }
 
-    pub fn put(&mut self, field: &'static str, value: impl Into<Value>, source: Option<Source>, place: Option<&Place>) {
+    pub fn put(
+        &mut self,
+        field: &'static str,
+        value: impl Into<Value>,
+        source: Option<Provenance>,
+        place: Option<&Place>,
+    ) {
         self.lines.retain(|line| line.field != field);
         self.lines.push(Line { field, value: value.into(), in_force: true, source, place: place.cloned() });
     }
@@ -129,7 +135,7 @@ impl Draft {
             let remark = remark.map(|remark| format!("  # {}", printable(&remark))).unwrap_or_default();
             text += &format!("\n[{}]{remark}\n", table.path);
             for Line { field, value, in_force, source, .. } in &table.lines {
-                let comment = source.as_ref().map(Source::comment).unwrap_or_default();
+                let comment = source.as_ref().map(Provenance::comment).unwrap_or_default();
                 text += &format!("{}{}{comment}\n", if *in_force { "" } else { "# " }, pair(field, value));
             }
         }

@@ -257,7 +257,7 @@ fn tidy_defaults(job: &mut Table, reads: Option<Kind>) {
         let applies = match fields::JOB.field(line.field).map_or(Only::All, |field| field.only) {
             Only::QueueMappings => reads == Some(Kind::Queue),
             Only::Logs | Only::Streams | Only::StreamMappings => reads == Some(Kind::Stream),
-            Only::Retriers | Only::Quitters => reads != Some(Kind::Queue),
+            Only::Retriers | Only::HasFailureDestination => reads != Some(Kind::Queue),
             _ => line.field != "enabled" || line.in_force || line.is(Standing::Unresolved),
         };
         applies || line.is(Standing::Read)

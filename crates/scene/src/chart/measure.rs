@@ -3,8 +3,8 @@
 use queuescope_core::{BrokerId, Duration, GroupId, MessageId, Node, Scenario, Time};
 use queuescope_format::{Figure, Measure, Series};
 
-use queuescope_explain::cast::{groups_on, is_subscription};
-use queuescope_explain::world::{Claim, World, weight};
+use queuescope_explain::run_state::{Claim, RunState, weight};
+use queuescope_explain::topology::{groups_on, is_subscription};
 
 pub fn name(measure: Measure) -> &'static str {
     match measure {
@@ -20,7 +20,7 @@ pub fn name(measure: Measure) -> &'static str {
 }
 
 /// A count, an age in microseconds, millionths of a dollar, or for a rate the total so far.
-pub fn read(scenario: &Scenario, world: &World, now: Time, series: Series) -> u64 {
+pub fn read(scenario: &Scenario, world: &RunState, now: Time, series: Series) -> u64 {
     let charge = |node| world.bill.charge(scenario, node, now).map_or(0, |charge| charge.dollars);
     match (series.of, series.measure) {
         (Node::Broker(broker), Measure::Cost) => {
@@ -38,12 +38,12 @@ pub fn read(scenario: &Scenario, world: &World, now: Time, series: Series) -> u6
 }
 
 /// What a thinned copy of the world must keep for the figure's charts.
-pub fn backlogs(figure: &Figure, world: &World) -> Vec<(Series, (u64, Option<Time>))> {
+pub fn backlogs(figure: &Figure, world: &RunState) -> Vec<(Series, (u64, Option<Time>))> {
     let all = figure.charts.iter().flat_map(super::shown);
     all.map(|series| (*series, backlog(&figure.scenario, world, *series))).collect()
 }
 
-fn backlog(scenario: &Scenario, world: &World, series: Series) -> (u64, Option<Time>) {
+fn backlog(scenario: &Scenario, world: &RunState, series: Series) -> (u64, Option<Time>) {
     if let Some((_, kept)) = world.kept.backlogs.iter().find(|(of, _)| *of == series) {
         return *kept;
     }
@@ -56,7 +56,7 @@ fn backlog(scenario: &Scenario, world: &World, series: Series) -> (u64, Option<T
 }
 
 /// How many records one of these readers has yet to acknowledge, and when the oldest of them arrived.
-fn unacknowledged(scenario: &Scenario, world: &World, broker: BrokerId, groups: &[GroupId]) -> (u64, Option<Time>) {
+fn unacknowledged(scenario: &Scenario, world: &RunState, broker: BrokerId, groups: &[GroupId]) -> (u64, Option<Time>) {
     let store = world.store(broker);
     // Where all weigh the same, a long backlog need not be walked.
     let common = scenario.producers.iter().map(|producer| producer.weight).reduce(|a, b| if a == b { a } else { 0 });
@@ -64,12 +64,12 @@ fn unacknowledged(scenario: &Scenario, world: &World, broker: BrokerId, groups: 
         Some(each @ 1..) => messages.len() as u64 * u64::from(each),
         _ => messages.map(|message| weight(scenario, message)).sum(),
     };
-    let mut count = weigh(&mut store.inbox.iter().map(|letter| letter.parcel.message));
+    let mut count = weigh(&mut store.inbox.iter().map(|letter| letter.copy.message));
     let mut oldest = store.inbox.front().map(|letter| letter.since);
     for (index, partition) in store.partitions.iter().enumerate() {
         let slowest = groups.iter().map(|group| world.cursor(*group, index).offset.unwrap_or(0)).min().unwrap_or(0);
         let unread = partition.records.get(slowest.max(partition.start)..).unwrap_or_default();
-        count += weigh(&mut unread.iter().map(|(parcel, _)| parcel.message));
+        count += weigh(&mut unread.iter().map(|(copy, _)| copy.message));
         // A share group finishes records beyond its cursor.
         let touched = groups.iter().map(|group| world.claims(*group, index).len()).max().unwrap_or(0);
         for offset in slowest.max(partition.start)..touched {

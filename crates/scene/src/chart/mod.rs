@@ -7,10 +7,10 @@ use queuescope_core::{Duration, Node, Time};
 use queuescope_format::{Chart, Measure, Series};
 
 use crate::palette::Paint;
-use crate::show::Show;
+use crate::show::PreparedRun;
 use crate::timeline::{Position, scale};
-use queuescope_explain::cast::feed;
-use queuescope_explain::world::World;
+use queuescope_explain::run_state::RunState;
+use queuescope_explain::topology::feed;
 
 pub(crate) use draw::{arrange, draw};
 pub(crate) use measure::backlogs;
@@ -38,12 +38,12 @@ struct Trace {
 }
 
 /// A plot for each of the figure's charts, from one pass over the run.
-pub(crate) fn plots(show: &Show) -> Vec<Plot> {
+pub(crate) fn plots(show: &PreparedRun) -> Vec<Plot> {
     let (scenario, charts) = (&show.figure.scenario, &show.figure.charts);
     if charts.is_empty() {
         return Vec::new();
     }
-    let (mut world, mut applied, mut times) = (World::new(scenario), 0, Vec::new());
+    let (mut world, mut applied, mut times) = (RunState::new(scenario), 0, Vec::new());
     let mut readings: Vec<_> = charts.iter().map(|chart| vec![Vec::new(); shown(chart).len()]).collect();
     for sample in 0..=SAMPLES {
         let moment = show.timeline.moment(scale(show.timeline.length().into(), sample, SAMPLES) as Position);
@@ -67,7 +67,7 @@ fn shown(chart: &Chart) -> &[Series] {
 
 impl Plot {
     /// For each series, `readings` has one for each of the `times`.
-    fn new(show: &Show, chart: &Chart, times: &[Time], readings: &[Vec<u64>]) -> Self {
+    fn new(show: &PreparedRun, chart: &Chart, times: &[Time], readings: &[Vec<u64>]) -> Self {
         let series = shown(chart);
         let mut values: Vec<Vec<f32>> =
             readings.iter().map(|all| all.iter().map(|value| *value as f32).collect()).collect();
@@ -129,21 +129,21 @@ fn round_up(peak: f32) -> f32 {
 }
 
 /// A broker with one reader wears that reader's colour. Lanes tell namesakes apart.
-fn identify(show: &Show, node: Node) -> (String, Paint) {
-    let (scenario, cast) = (&show.figure.scenario, &show.cast);
+fn identify(show: &PreparedRun, node: Node) -> (String, Paint) {
+    let (scenario, topology) = (&show.figure.scenario, &show.topology);
     let label = scenario.label(node);
     let (broker, paint) = match node {
         Node::Producer(_) => return (label.into(), Paint::Ink),
-        Node::Job(job) => (scenario.source(job), Paint::Job(cast.colour(job))),
+        Node::Job(job) => (scenario.source(job), Paint::Job(topology.colour(job))),
         Node::Broker(broker) => {
             let fed = |source| source == broker || feed(scenario, broker, source).is_some();
             let readers: Vec<_> = scenario.job_ids().filter(|job| fed(scenario.source(*job))).collect();
-            (broker, if let [only] = readers[..] { Paint::Job(cast.colour(only)) } else { Paint::Ink })
+            (broker, if let [only] = readers[..] { Paint::Job(topology.colour(only)) } else { Paint::Ink })
         }
     };
     let labels = scenario.jobs.iter().map(|job| &job.label).chain(scenario.brokers.iter().map(|broker| &broker.label));
     match labels.filter(|other| *other == label).count() {
         1 => (label.into(), paint),
-        _ => (format!("{label}{}", cast.aside(broker)), paint),
+        _ => (format!("{label}{}", topology.aside(broker)), paint),
     }
 }

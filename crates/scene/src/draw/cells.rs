@@ -36,7 +36,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
         } else {
             cell(pen, at, look(verdict), &id, if changed { turned } else { 1.0 });
         }
-        let (owner, place) = (frame.scenario.job(job), frame.show.cast.aside(frame.scenario.source(job)));
+        let (owner, place) = (frame.scenario.job(job), frame.show.topology.aside(frame.scenario.source(job)));
         let label = format!("{}{place}, {id}: {}. Ask why", owner.label, fate_words(verdict));
         pen.target(format!("cell:{}:{id}", owner.name), at.square(CELL), 6.0, label, Action::Ask(job, message));
     }
@@ -68,7 +68,7 @@ pub fn cell(pen: &mut Pen, at: Point, (fate, effects): (Fate, u32), id: &str, sh
 }
 
 fn bar(frame: &Frame, pen: &mut Pen, job: JobId, area: Rect) {
-    let (score, total) = (frame.shown().scores[job.index()], frame.show.cast.jobs[job.index()].cells);
+    let (score, total) = (frame.shown().scores[job.index()], frame.show.topology.jobs[job.index()].cells);
     if total == 0 {
         return;
     }

@@ -10,8 +10,8 @@ use crate::layout::{FLAG, ROW, Rack};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL_BOLD;
-use queuescope_explain::cast::members;
 use queuescope_explain::sentence::roughly;
+use queuescope_explain::topology::members;
 
 /// The job whose name and colour a partition wears.
 pub fn bearer(frame: &Frame, group: GroupId, owner: Option<WorkerId>) -> Option<JobId> {
@@ -30,7 +30,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usi
     let Some(job) = bearer(frame, group, cursor.owner) else { return };
     let mut name = SMALL_BOLD.fit(&frame.scenario.job(job).label, 90.0);
     if let Some(owner) =
-        cursor.owner.filter(|_| cursor.paused_since.is_none() && frame.show.cast.jobs[job.index()].seats > 1)
+        cursor.owner.filter(|_| cursor.paused_since.is_none() && frame.show.topology.jobs[job.index()].seats > 1)
     {
         name += &format!(" {}", owner.seat + 1);
     }
@@ -40,7 +40,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usi
     let next = match partition.from(cursor.offset.unwrap_or(offset)).next() {
         Some(_) if cursor.delayed_until > frame.time => "throttled".into(),
         Some(_) if cursor.offset < Some(partition.start) => "overtaken".into(),
-        Some((_, (parcel, _))) => format!("{word}: {}", frame.scenario.message_name(parcel.message)),
+        Some((_, (copy, _))) => format!("{word}: {}", frame.scenario.message_name(copy.message)),
         None => "caught up".into(),
     };
     let right = rack.frame.right() - rack.margin;
@@ -62,7 +62,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usi
     let edge = tip.shifted(0.0, side * (ROW / 2.0 + 1.0));
     let base = edge.shifted(0.0, side * (6.0 + rank.saturating_sub(1) as f32 * FLAG));
     let middle = point(within(tip.x, rack.cells_left + width / 2.0, right - width / 2.0), base.y + side * 10.0);
-    let paint = Paint::Job(frame.show.cast.colour(job));
+    let paint = Paint::Job(frame.show.topology.colour(job));
     let alarm = if stalled.is_some() { Paint::Bad } else { paint };
     // A bar runs from the committed cursor to the position, and ends in a dot.
     let [was, now] = [frame.before, frame.after].map(|reel| reel.world.cursor(group, index).position as f32);

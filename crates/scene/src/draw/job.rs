@@ -1,6 +1,6 @@
 //! A job's card: its name, its state, and the number that a person in the story would see.
 
-use queuescope_core::{Absence, JobId, Node};
+use queuescope_core::{DownReason, JobId, Node};
 
 use super::{Frame, Pen, cells, seats};
 use crate::clusters;
@@ -13,16 +13,16 @@ use queuescope_explain::sentence::{counted, roughly, unit_of};
 pub fn draw(frame: &Frame, pen: &mut Pen, id: JobId) {
     let (job, card) = (frame.scenario.job(id), frame.layout.cards[id.index()]);
     let crew = &frame.world().jobs[frame.scenario.host(id).index()].seats;
-    let everyone = |test: fn(Absence) -> bool| crew.iter().all(|seat| seat.away.is_some_and(|(why, _)| test(why)));
+    let everyone = |test: fn(DownReason) -> bool| crew.iter().all(|seat| seat.away.is_some_and(|(why, _)| test(why)));
     let outline = Shape::rounded(card.frame.inset(0.5), 11.0).fill(Paint::Card);
     pen.add(match () {
-        _ if everyone(|why| why == Absence::NotStarted) => outline.stroke(Paint::Dim, 1.0).dashed(true),
+        _ if everyone(|why| why == DownReason::NotStarted) => outline.stroke(Paint::Dim, 1.0).dashed(true),
         _ if everyone(|_| true) => outline.stroke(Paint::Bad, 1.2).dashed(true),
         _ => outline.stroke(Paint::Line, 1.0),
     });
     frame.inspectable(pen, Node::Job(id), card.frame, 11.0);
 
-    name(pen, &job.label, card.name, Paint::Job(frame.show.cast.colour(id)));
+    name(pen, &job.label, card.name, Paint::Job(frame.show.topology.colour(id)));
     let (wordings, paint) = status(frame, id);
     let text = SMALL.choose(&wordings.each_ref().map(String::as_str), card.status.w);
     let (x, anchor) =
@@ -61,7 +61,7 @@ fn name(pen: &mut Pen, label: &str, line: Rect, paint: Paint) {
 fn status(frame: &Frame, id: JobId) -> ([String; 2], Paint) {
     let world = frame.world();
     let crew = &world.jobs[frame.scenario.host(id).index()].seats;
-    let absences = crew.iter().filter_map(|seat| seat.away).filter(|(why, _)| *why != Absence::Retired);
+    let absences = crew.iter().filter_map(|seat| seat.away).filter(|(why, _)| *why != DownReason::Retired);
     let Some((why, back_at)) = absences.min_by_key(|(_, back_at)| back_at.map_or(u64::MAX, |at| at.0)) else {
         let readers = frame.scenario.group_of(id).map(|group| &world.groups[group.index()]);
         let cursors = readers.map_or(&[][..], |readers| &readers.cursors);
@@ -82,10 +82,10 @@ fn status(frame: &Frame, id: JobId) -> ([String; 2], Paint) {
         };
         return (wordings, Paint::Dim);
     };
-    let (verb, paint) = if why == Absence::NotStarted { ("starts", Paint::Dim) } else { ("back", Paint::Bad) };
+    let (verb, paint) = if why == DownReason::NotStarted { ("starts", Paint::Dim) } else { ("back", Paint::Bad) };
     let wordings = match back_at.map(|at| roughly(at - frame.time)) {
         Some(wait) => [format!("{verb} in {wait}"), wait],
-        None if why == Absence::NotStarted => ["not started".into(), "off".into()],
+        None if why == DownReason::NotStarted => ["not started".into(), "off".into()],
         None => ["down".into(), "down".into()],
     };
     (wordings, paint)

@@ -7,14 +7,14 @@ use crate::geometry::{Rect, point, rect};
 use crate::layout::{Flow, ROOF};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
-use crate::show::Show;
+use crate::show::PreparedRun;
 use crate::text::{NAME, SMALL, SMALL_BOLD};
 use crate::timeline::Score;
-use queuescope_explain::cast::{Lane, Look};
 use queuescope_explain::sentence::counted;
+use queuescope_explain::topology::{Lane, Look};
 
 pub fn backdrops(frame: &Frame, pen: &mut Pen) {
-    for (lane, area) in frame.show.cast.lanes.iter().zip(&frame.layout.lanes) {
+    for (lane, area) in frame.show.topology.lanes.iter().zip(&frame.layout.lanes) {
         pen.add(match lane.imagined {
             true => Shape::rounded(area.inset(0.75), 14.0).stroke(Paint::Line, 1.5).dashed(true),
             false => Shape::rounded(*area, 14.0).fill(Paint::Lane),
@@ -49,10 +49,10 @@ pub struct Subtitle {
     counts_copies: bool,
 }
 
-pub fn subtitles(show: &Show) -> Vec<Subtitle> {
-    let (scenario, lanes) = (&show.figure.scenario, &show.cast.lanes);
+pub fn subtitles(show: &PreparedRun) -> Vec<Subtitle> {
+    let (scenario, lanes) = (&show.figure.scenario, &show.topology.lanes);
     let written_by_the_end = |lane: &Lane| {
-        let stores = lane.brokers.iter().filter(|id| show.cast.look(scenario, **id) != Look::Hub);
+        let stores = lane.brokers.iter().filter(|id| show.topology.look(scenario, **id) != Look::Hub);
         stores.map(|id| show.report.brokers[id.index()].accepted).sum::<u64>()
     };
     let mut totals = lanes.iter().filter(|lane| !lane.imagined).map(written_by_the_end);
@@ -83,7 +83,7 @@ fn systems(scenario: &Scenario, lane: &Lane) -> String {
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen, index: usize) {
-    let (lane, area) = (&frame.show.cast.lanes[index], header(frame, index));
+    let (lane, area) = (&frame.show.topology.lanes[index], header(frame, index));
     let score = lane.jobs.iter().fold(Score::default(), |sum, job| sum.plus(frame.shown().scores[job.index()]));
     let (status, paint) = match score.wrong() + score.out_of_order {
         0 if score.waiting > 0 && frame.position >= frame.show.timeline.length() => {

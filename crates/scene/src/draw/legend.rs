@@ -8,9 +8,9 @@ use crate::geometry::{Point, Rect, point};
 use crate::layout::{CELL, Layout};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
-use crate::show::Show;
+use crate::show::PreparedRun;
 use crate::text::SMALL;
-use queuescope_explain::cast::{Look, takes_failures};
+use queuescope_explain::topology::{Look, takes_failures};
 
 const SAMPLE: f32 = CELL + 2.0;
 
@@ -35,11 +35,11 @@ type Entry = (bool, Sample, &'static str);
 
 impl Legend {
     /// `frame` has no height yet.
-    pub fn new(show: &Show, layout: &Layout, mut frame: Rect) -> Self {
+    pub fn new(show: &PreparedRun, layout: &Layout, mut frame: Rect) -> Self {
         let scenario = &show.figure.scenario;
         let cells = layout.cards.iter().any(|card| card.cells.places > 0);
         let dead_letters = scenario.broker_ids().any(|id| takes_failures(scenario, id));
-        let drawn = |group: &&Group| show.cast.look(scenario, group.log) == Look::Log;
+        let drawn = |group: &&Group| show.topology.look(scenario, group.log) == Look::Log;
         let [cursors, shares] = [false, true]
             .map(|share| scenario.groups.iter().filter(drawn).any(|group| group.share().is_some() == share));
         let segments = scenario.brokers.iter().any(

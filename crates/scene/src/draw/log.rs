@@ -8,16 +8,16 @@ use crate::layout::{FOOTNOTE, ROW, Rack};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
+use queuescope_explain::run_state::{Partition, RunState};
 use queuescope_explain::sentence::counted;
-use queuescope_explain::world::{Partition, World};
 
-pub fn partition(world: &World, log: BrokerId, index: usize) -> &Partition {
+pub fn partition(world: &RunState, log: BrokerId, index: usize) -> &Partition {
     world.store(log).partitions.get(index).unwrap_or(Partition::EMPTY)
 }
 
 /// The partition of a record, where it is, and whether it shows there.
-pub fn spot(rack: &Rack, world: &World, log: BrokerId, copy: CopyId) -> (usize, Point, bool) {
-    let (index, offset) = world.store(log).record(copy).unwrap_or_default();
+pub fn spot(rack: &Rack, world: &RunState, log: BrokerId, copy_id: CopyId) -> (usize, Point, bool) {
+    let (index, offset) = world.store(log).record(copy_id).unwrap_or_default();
     let first = rack.first_shown(partition(world, log, index).end());
     (index, rack.cell(index, offset as f32 - first as f32), index < rack.rows && (first == 0 || offset > first))
 }
@@ -91,7 +91,7 @@ fn row(
     }
     pen.add(cell(end).fill(Paint::Tray).faded(0.4 * (1.0 - grown)));
     pen.add(outline(end).faded(grown));
-    for (offset, (parcel, _)) in after.from(first as usize) {
+    for (offset, (copy, _)) in after.from(first as usize) {
         // Once the row slides, its first column counts the records that have left the view.
         let in_view = if first > 0.0 { within(offset as f32 - first, 0.0, 1.0) } else { 1.0 };
         let expired = match offset {
@@ -99,8 +99,7 @@ fn row(
             _ if offset < after.start => frame.phase(0.0, 0.9),
             _ => 0.0,
         };
-        let arriving =
-            frame.happening().any(|fact| matches!(fact, Fact::Accepted { parcel: new, .. } if new == parcel));
+        let arriving = frame.happening().any(|fact| matches!(fact, Fact::Accepted { copy: new, .. } if new == copy));
         if arriving {
             pen.add(outline(offset).faded(1.0 - grown));
             pen.add(cell(offset).fill(Paint::Tray).faded(grown));
@@ -110,14 +109,14 @@ fn row(
         pen.add(cell(offset).fill(Paint::Tray).faded(in_view * mix(1.0, 0.45, expired)));
         let kept = in_view * (1.0 - expired);
         marks::under(frame, pen, rack, (index, offset), &cell(offset), kept);
-        frame.disc(pen, parcel.message, at.shifted(0.0, 22.0 * expired), 1.0 - 0.3 * expired, kept);
+        frame.disc(pen, copy.message, at.shifted(0.0, 22.0 * expired), 1.0 - 0.3 * expired, kept);
         marks::over(frame, pen, rack, (index, offset), at, kept);
-        let id = glyphs::short_id(&frame.scenario.message_name(parcel.message), 26.0);
+        let id = glyphs::short_id(&frame.scenario.message_name(copy.message), 26.0);
         let strike = format!("M{}L{}", at.shifted(-11.0, 8.0), at.shifted(11.0, -8.0));
         pen.add(Shape::text(id, at, SMALL, Anchor::Middle, Paint::Dim).faded(in_view * expired));
         pen.add(Shape::path(strike).stroke(Paint::Dim, 1.2).faded(in_view * expired));
         if in_view == 1.0 {
-            frame.askable(pen, log, parcel, at);
+            frame.askable(pen, log, copy, at);
         }
     }
     for &offset in after.segments.iter().rev().take_while(|offset| **offset as f32 > first) {

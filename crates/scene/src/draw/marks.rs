@@ -6,7 +6,7 @@ use crate::geometry::Point;
 use crate::layout::Rack;
 use crate::palette::Paint;
 use crate::shape::Shape;
-use queuescope_explain::world::Claim;
+use queuescope_explain::run_state::Claim;
 
 /// A partition and an offset.
 type Record = (usize, usize);
@@ -19,7 +19,7 @@ pub fn under(frame: &Frame, pen: &mut Pen, rack: &Rack, (partition, offset): Rec
         if (cursor.offset.unwrap_or(0)..cursor.position).contains(&offset)
             && let Some(job) = flags::bearer(frame, group, cursor.owner)
         {
-            pen.add(cell.clone().fill(Paint::Job(frame.show.cast.colour(job))).faded(0.28 * opacity));
+            pen.add(cell.clone().fill(Paint::Job(frame.show.topology.colour(job))).faded(0.28 * opacity));
         }
     }
     for &group in &rack.groups {
@@ -28,7 +28,7 @@ pub fn under(frame: &Frame, pen: &mut Pen, rack: &Rack, (partition, offset): Rec
                 pen,
                 area.centre(),
                 lock.left(frame.time),
-                Paint::Job(frame.show.cast.colour(holder.job)),
+                Paint::Job(frame.show.topology.colour(holder.job)),
                 opacity,
             );
         }

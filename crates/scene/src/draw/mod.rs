@@ -17,24 +17,24 @@ mod travel;
 pub(crate) mod tray;
 mod wires;
 
-use queuescope_core::{BrokerId, Fact, MessageId, Node, Parcel, Scenario, Time};
+use queuescope_core::{BrokerId, Fact, MessageCopy, MessageId, Node, Scenario, Time};
 
 use crate::chart;
 use crate::geometry::{Point, Rect, phase, rect};
 use crate::layout::Layout;
-use crate::reel::Reel;
+use crate::reel::Replayer;
 use crate::shape::{Action, Form, Layer, Part, Scene, Shape, Target};
-use crate::show::Show;
+use crate::show::PreparedRun;
 use crate::timeline::Position;
-use queuescope_explain::cast::Look;
-use queuescope_explain::world::{Errand, World};
+use queuescope_explain::run_state::{Errand, RunState};
+use queuescope_explain::topology::Look;
 
 pub(crate) struct Frame<'a> {
-    pub show: &'a Show,
+    pub show: &'a PreparedRun,
     pub scenario: &'a Scenario,
     pub layout: &'a Layout,
-    pub before: &'a Reel,
-    pub after: &'a Reel,
+    pub before: &'a Replayer,
+    pub after: &'a Replayer,
     /// The beat in progress. At rest it is empty, `progress` is 1, and the two worlds are the same.
     pub facts: &'a [(Time, Fact)],
     pub errand: Option<Errand>,
@@ -77,7 +77,7 @@ impl Frame<'_> {
         for id in self.scenario.producer_ids() {
             part(Layer::Solid, producer::frame(layout.desks[id.index()]), &|pen| producer::draw(self, pen, id));
         }
-        for (index, members) in self.show.cast.lanes.iter().enumerate() {
+        for (index, members) in self.show.topology.lanes.iter().enumerate() {
             part(Layer::Solid, lane::header(self, index), &|pen| lane::draw(self, pen, index));
             for &id in &members.brokers {
                 let frame = layout.brokers[id.index()];
@@ -100,15 +100,15 @@ impl Frame<'_> {
     }
 
     fn look(&self, broker: BrokerId) -> Look {
-        self.show.cast.look(self.scenario, broker)
+        self.show.topology.look(self.scenario, broker)
     }
 
     /// The reel for whatever cannot be blended, such as words.
-    fn shown(&self) -> &Reel {
+    fn shown(&self) -> &Replayer {
         if self.progress < 0.6 { self.before } else { self.after }
     }
 
-    pub fn world(&self) -> &World {
+    pub fn world(&self) -> &RunState {
         &self.shown().world
     }
 
@@ -133,29 +133,26 @@ impl Frame<'_> {
         let label = format!(
             "Inspect {}{}",
             self.scenario.label(node),
-            lane.map(|id| self.show.cast.aside(id)).unwrap_or_default()
+            lane.map(|id| self.show.topology.aside(id)).unwrap_or_default()
         );
         pen.target(format!("inspect:{name}"), area, radius, label, Action::Inspect(node));
     }
 
     /// Makes a stored message ask why, for the nearest job that has most to say about it.
-    fn askable(&self, pen: &mut Pen, broker: BrokerId, parcel: Parcel, at: Point) {
-        let cast = &self.show.cast;
-        let judged = cast.lanes[cast.lane_of(broker)].jobs.iter().filter_map(|job| {
-            let verdict = self.world().ledger.verdict(*job, parcel.message)?;
+    fn askable(&self, pen: &mut Pen, broker: BrokerId, copy: MessageCopy, at: Point) {
+        let topology = &self.show.topology;
+        let judged = topology.lanes[topology.lane_of(broker)].jobs.iter().filter_map(|job| {
+            let verdict = self.world().ledger.verdict(*job, copy.message)?;
             Some((*job, (self.scenario.source(*job) != broker, verdict.cause.is_none())))
         });
         if let Some((job, _)) = judged.min_by_key(|(_, rank)| *rank) {
-            let name = self.scenario.message_name(parcel.message);
-            let label =
-                format!("Ask about {name} in {}{}", self.scenario.broker(broker).label, self.show.cast.aside(broker));
-            pen.target(
-                format!("message:{}", parcel.copy.0),
-                at.square(32.0),
-                16.0,
-                label,
-                Action::Ask(job, parcel.message),
+            let name = self.scenario.message_name(copy.message);
+            let label = format!(
+                "Ask about {name} in {}{}",
+                self.scenario.broker(broker).label,
+                self.show.topology.aside(broker)
             );
+            pen.target(format!("message:{}", copy.id.0), at.square(32.0), 16.0, label, Action::Ask(job, copy.message));
         }
     }
 }

@@ -48,7 +48,8 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: ProducerId) {
 
     pen.add(Shape::rounded(card, 12.0).fill(Paint::Card).stroke(Paint::Line, 1.0));
     frame.inspectable(pen, Node::Producer(id), card, 12.0);
-    let control = frame.show.cast.buttons[id.index()].map(|index| (index, &frame.show.figure.controls[index].label));
+    let control =
+        frame.show.topology.buttons[id.index()].map(|index| (index, &frame.show.figure.controls[index].label));
     let sent = format!("{} sent", outbox.sent);
     let button = if frame.layout.flow == Flow::Across {
         let top = point(card.centre().x, card.y + 20.0);

@@ -1,6 +1,6 @@
 //! A seat for each worker. It fills as the work goes on, and pressing it crashes or restarts the worker.
 
-use queuescope_core::{Absence, Fact, JobId, Parcel, WorkerId};
+use queuescope_core::{DownReason, Fact, JobId, MessageCopy, WorkerId};
 
 use super::glyphs::{BOLT, LAMBDA, PAUSE, PERSON};
 use super::{Frame, Pen};
@@ -9,24 +9,24 @@ use crate::layout::SEAT;
 use crate::palette::Paint;
 use crate::shape::{Action, Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
-use queuescope_explain::world::{Seat, World};
+use queuescope_explain::run_state::{RunState, Seat};
 
 const CORNER: f32 = 10.0;
 
 /// The seat of a worker on a job's card, and whether it has one of its own.
 pub fn spot(frame: &Frame, job: JobId, seat: u16) -> (Point, bool) {
-    let (grid, wanted) = (frame.layout.cards[job.index()].seats, frame.show.cast.jobs[job.index()].seats);
+    let (grid, wanted) = (frame.layout.cards[job.index()].seats, frame.show.topology.jobs[job.index()].seats);
     (grid.centre(seat.into()), wanted <= grid.places || usize::from(seat) + 1 < grid.places)
 }
 
 /// What a worker has in front of it, and the job on whose card that shows.
-pub fn holding(world: &World, worker: WorkerId) -> Option<(JobId, Parcel)> {
+pub fn holding(world: &RunState, worker: WorkerId) -> Option<(JobId, MessageCopy)> {
     let seat = world.seat(worker)?;
-    seat.task.map(|task| (task.job, task.parcel)).or(seat.hands.front().map(|parcel| (worker.job, *parcel)))
+    seat.task.map(|task| (task.job, task.copy)).or(seat.hands.front().map(|copy| (worker.job, *copy)))
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
-    let (host, wanted) = (frame.scenario.host(job), frame.show.cast.jobs[job.index()].seats);
+    let (host, wanted) = (frame.scenario.host(job), frame.show.topology.jobs[job.index()].seats);
     for seat in 0..wanted as u16 {
         let (at, own) = spot(frame, job, seat);
         if !own {
@@ -34,8 +34,9 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
             return pen.add(Shape::text(rest, at, SMALL_BOLD, Anchor::Middle, Paint::Dim));
         }
         let worker = WorkerId { job: host, seat };
-        let away =
-            |world: &World| world.seat(worker).map_or(Some(Absence::NotStarted), |seat| seat.away.map(|(why, _)| why));
+        let away = |world: &RunState| {
+            world.seat(worker).map_or(Some(DownReason::NotStarted), |seat| seat.away.map(|(why, _)| why))
+        };
         let (was, now) = (away(&frame.before.world), away(&frame.after.world));
         let turned = if was == now { 1.0 } else { frame.phase(0.0, 0.6) };
         chair(frame, pen, worker, at, was, 1.0 - turned);
@@ -44,16 +45,16 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
 
         let (verb, action) = match away(frame.world()) {
             None => ("Crash", Action::Crash(worker)),
-            Some(Absence::Crashed | Absence::Stopped) => ("Restart", Action::Restart(worker)),
+            Some(DownReason::Crashed | DownReason::Stopped) => ("Restart", Action::Restart(worker)),
             Some(_) => continue,
         };
-        let (name, place) = (&frame.scenario.job(job), frame.show.cast.aside(frame.scenario.source(job)));
+        let (name, place) = (&frame.scenario.job(job), frame.show.topology.aside(frame.scenario.source(job)));
         let label = format!("{verb} {} worker {}{place}", name.label, seat + 1);
         pen.target(format!("worker:{}/{}", name.name, seat + 1), at.square(SEAT), CORNER, label, action);
     }
 }
 
-fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option<Absence>, opacity: f32) {
+fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option<DownReason>, opacity: f32) {
     let base = Shape::rounded(at.square(SEAT), CORNER).faded(opacity);
     match away {
         None => {
@@ -66,7 +67,7 @@ fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option
                 || readers.iter().flat_map(|readers| &readers.cursors).filter(|cursor| cursor.owner == Some(worker));
             let spare = readers.is_some_and(|readers| !readers.rebalancing) && own().next().is_none();
             let paused = own().next().is_some() && own().all(|cursor| cursor.paused_since.is_some());
-            let paint = Paint::Job(frame.show.cast.colour(worker.job));
+            let paint = Paint::Job(frame.show.topology.colour(worker.job));
             if frame.scenario.job(worker.job).lambda.is_some() {
                 pen.add(Shape::icon(LAMBDA, at, 1.0).stroke(paint, 2.4).faded(opacity * 0.7));
             } else if paused {
@@ -77,10 +78,10 @@ fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option
                 pen.add(Shape::icon(PERSON, at, 1.0).fill(paint).faded(opacity * 0.55));
             }
         }
-        Some(why @ (Absence::Crashed | Absence::Stopped)) => {
+        Some(why @ (DownReason::Crashed | DownReason::Stopped)) => {
             pen.add(base.fill(Paint::Bad).faded(0.15));
             let icon = match why {
-                Absence::Crashed => Shape::icon(BOLT, at, 0.6 + 0.5 * opacity).fill(Paint::Bad),
+                DownReason::Crashed => Shape::icon(BOLT, at, 0.6 + 0.5 * opacity).fill(Paint::Bad),
                 _ => Shape::icon(PAUSE, at, 1.0).stroke(Paint::Bad, 3.5),
             };
             pen.add(icon.faded(opacity));
@@ -100,26 +101,28 @@ fn work(frame: &Frame, pen: &mut Pen, job: JobId, worker: WorkerId, at: Point) {
             (frame.time - task.from).0 as f32 / (task.until - task.from).0 as f32
         };
         pen.add(
-            level(at.square(SEAT), done).fill(Paint::Job(frame.show.cast.colour(job))).faded(0.85 * (1.0 - leaving)),
+            level(at.square(SEAT), done)
+                .fill(Paint::Job(frame.show.topology.colour(job)))
+                .faded(0.85 * (1.0 - leaving)),
         );
     }
     if let Some(Seat { hands, .. }) = seat.filter(|seat| seat.hands.len() > 1 && job == worker.job) {
         batch(pen, at, hands.len() - 1);
     }
-    // A parcel that passes from one card to another, or has just been handed over, is drawn in flight.
+    // A copy that passes from one card to another, or has just been handed over, is drawn in flight.
     let passed_on = before.zip(after).is_some_and(|(from, to)| from.1 == to.1 && from.0 != to.0);
-    let arriving = |parcel| {
-        frame.happening().any(
-            |fact| matches!(fact, Fact::Delivered { worker: to, parcel: new, .. } if (to, new) == (worker, parcel)),
-        )
+    let arriving = |copy| {
+        frame
+            .happening()
+            .any(|fact| matches!(fact, Fact::Delivered { worker: to, copy: new, .. } if (to, new) == (worker, copy)))
     };
-    if let Some((_, parcel)) = before.filter(|(card, _)| *card == job && !passed_on) {
-        frame.disc(pen, parcel.message, at, 1.0 - leaving, 1.0 - leaving);
+    if let Some((_, copy)) = before.filter(|(card, _)| *card == job && !passed_on) {
+        frame.disc(pen, copy.message, at, 1.0 - leaving, 1.0 - leaving);
     }
-    if let Some((_, parcel)) =
-        after.filter(|(card, parcel)| *card == job && before != after && !passed_on && !arriving(*parcel))
+    if let Some((_, copy)) =
+        after.filter(|(card, copy)| *card == job && before != after && !passed_on && !arriving(*copy))
     {
-        frame.disc(pen, parcel.message, at, frame.phase(0.3, 1.0), 1.0);
+        frame.disc(pen, copy.message, at, frame.phase(0.3, 1.0), 1.0);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::layout::Rack;
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL;
-use queuescope_explain::world::World;
+use queuescope_explain::run_state::RunState;
 
 /// Whether the row's shard has been created yet.
 pub fn exists(frame: &Frame, log: BrokerId, index: usize) -> bool {
@@ -29,7 +29,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, log: BrokerId, index: usi
         pen.add(Shape::icon(LOCK, at, 1.0).fill(Paint::Dim));
         return pen.add(Shape::icon(SHACKLE, at, 1.0).stroke(Paint::Dim, 1.4));
     }
-    let used = |world: &World| {
+    let used = |world: &RunState| {
         let refill =
             world.store(log).partitions.get(index).map_or(Duration::ZERO, |shard| shard.quota.refill(frame.time));
         refill.0 as f32 / Duration::seconds(1).0 as f32

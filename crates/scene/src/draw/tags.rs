@@ -8,8 +8,8 @@ use crate::geometry::Point;
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL_BOLD;
-use queuescope_explain::cast::is_subscription;
-use queuescope_explain::world::Letter;
+use queuescope_explain::run_state::Letter;
+use queuescope_explain::topology::is_subscription;
 
 /// How much taller tags make a tray.
 pub fn height(scenario: &Scenario, queue: BrokerId) -> f32 {
@@ -18,7 +18,7 @@ pub fn height(scenario: &Scenario, queue: BrokerId) -> f32 {
 }
 
 fn is_keyless(scenario: &Scenario, id: BrokerId, letter: &Letter) -> bool {
-    is_subscription(scenario, id) && scenario.producer(scenario.origin(letter.parcel.message).0).keyless
+    is_subscription(scenario, id) && scenario.producer(scenario.origin(letter.copy.message).0).keyless
 }
 
 /// FIFO-5, PUB-12: whether an earlier message with its key is in flight.
@@ -27,9 +27,9 @@ pub fn is_locked(frame: &Frame, id: BrokerId, letter: &Letter) -> bool {
     if letter.hidden.is_some() || !scenario.broker(id).keeps_key_order() || is_keyless(scenario, id, letter) {
         return false;
     }
-    let key = scenario.key(letter.parcel.message);
-    let mut earlier = frame.world().store(id).inbox.iter().take_while(|other| other.parcel.copy < letter.parcel.copy);
-    earlier.any(|other| other.hidden.is_some() && scenario.key(other.parcel.message) == key)
+    let key = scenario.key(letter.copy.message);
+    let mut earlier = frame.world().store(id).inbox.iter().take_while(|other| other.copy.id < letter.copy.id);
+    earlier.any(|other| other.hidden.is_some() && scenario.key(other.copy.message) == key)
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId, letter: &Letter, under: Point, opacity: f32) {
@@ -39,7 +39,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId, letter: &Letter, under: 
     let text = match tries.map(|policy| format!("{}/{}", letter.receives, policy.max_receives)) {
         Some(tries) => SMALL_BOLD.choose(&[&tries, &letter.receives.to_string()], 38.0),
         None if broker.keeps_key_order() && !is_keyless(frame.scenario, id, letter) => {
-            SMALL_BOLD.fit(&frame.scenario.key(letter.parcel.message), if locked { 26.0 } else { 38.0 })
+            SMALL_BOLD.fit(&frame.scenario.key(letter.copy.message), if locked { 26.0 } else { 38.0 })
         }
         None => return,
     };

@@ -1,6 +1,6 @@
 //! Whatever is in flight during a beat: messages going forward along wires, and acknowledgements coming back.
 
-use queuescope_core::{BrokerId, CopyId, Fact, MessageId, Move, Node, Refusal, Removal, Silence, Source, WorkerId};
+use queuescope_core::{BrokerId, CopyId, Fact, MessageId, Move, NoAckReason, Node, Refusal, Removal, WorkerId, Writer};
 
 use super::glyphs::{CROSS, DISC, TICK};
 use super::{Frame, Pen, log, producer, seats, tray};
@@ -8,8 +8,8 @@ use crate::geometry::{Point, Wire, along, mix, point, rect, within};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL_BOLD;
-use queuescope_explain::cast::Look;
-use queuescope_explain::world::{Errand, Leg, World};
+use queuescope_explain::run_state::{Errand, Leg, RunState};
+use queuescope_explain::topology::Look;
 
 const RIM: f32 = 2.0;
 
@@ -27,14 +27,14 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
     }
     for fact in frame.happening() {
         match fact {
-            Fact::Accepted { broker, parcel, from, .. } => {
+            Fact::Accepted { broker, copy, from, .. } => {
                 let (start, wire) = departure(frame, from, broker);
-                let mut end = resting(frame, &frame.after.world, broker, parcel.copy);
+                let mut end = resting(frame, &frame.after.world, broker, copy.id);
                 if frame.look(broker) == Look::Log {
                     let fork = log::fork(frame.layout.rack(broker), end.partition);
                     end.track.splice(..0, fork.track());
                 }
-                fly(frame, pen, parcel.message, start, wire, end);
+                fly(frame, pen, copy.message, start, wire, end);
             }
             Fact::Refused { broker, message, from, why }
                 if !matches!(why, Refusal::NotSubscribed | Refusal::Unsubscribed) =>
@@ -48,26 +48,26 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
                 }
                 turn_away(frame, pen, message, wire, false);
             }
-            Fact::Delivered { worker, parcel, .. } => {
-                let start = resting(frame, &frame.before.world, frame.scenario.source(worker.job), parcel.copy);
+            Fact::Delivered { worker, copy, .. } => {
+                let start = resting(frame, &frame.before.world, frame.scenario.source(worker.job), copy.id);
                 let wire = frame.wire_to(worker.job, start.partition).as_ref().map(Wire::track).unwrap_or_default();
                 let (seat, own) = seats::spot(frame, worker.job, worker.seat);
-                let in_front = seats::holding(&frame.after.world, worker).is_some_and(|(_, held)| held == parcel);
+                let in_front = seats::holding(&frame.after.world, worker).is_some_and(|(_, held)| held == copy);
                 fly(
                     frame,
                     pen,
-                    parcel.message,
+                    copy.message,
                     start,
                     wire,
                     End { track: vec![seat], visible: own && in_front, partition: 0 },
                 );
             }
-            Fact::Started { worker, job, parcel, .. } => {
+            Fact::Started { worker, job, copy, .. } => {
                 let from =
-                    seats::holding(&frame.before.world, worker).filter(|(card, held)| *held == parcel && *card != job);
+                    seats::holding(&frame.before.world, worker).filter(|(card, held)| *held == copy && *card != job);
                 if let Some((card, _)) = from {
                     let [from, to] = [card, job].map(|card| seats::spot(frame, card, worker.seat).0);
-                    frame.disc(pen, parcel.message, from.towards(to, frame.phase(0.0, 1.0)), 1.0, 1.0);
+                    frame.disc(pen, copy.message, from.towards(to, frame.phase(0.0, 1.0)), 1.0, 1.0);
                 }
             }
             Fact::Removed { why: Removal::Deleted(worker), .. } => acknowledge(frame, pen, worker, 0, true),
@@ -76,13 +76,13 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
             {
                 acknowledge(frame, pen, worker, partition as usize, true)
             }
-            Fact::Passed { why: Move::Commit(worker), parcel, .. } if frame.scenario.share_of(worker.job).is_some() => {
-                let from = resting(frame, &frame.before.world, frame.scenario.source(worker.job), parcel.copy);
+            Fact::Passed { why: Move::Commit(worker), copy, .. } if frame.scenario.share_of(worker.job).is_some() => {
+                let from = resting(frame, &frame.before.world, frame.scenario.source(worker.job), copy.id);
                 let taken =
-                    !frame.happening().any(|fact| matches!(fact, Fact::GaveUp { parcel: same, .. } if same == parcel));
+                    !frame.happening().any(|fact| matches!(fact, Fact::GaveUp { copy: same, .. } if same == copy));
                 acknowledge(frame, pen, worker, from.partition, taken)
             }
-            Fact::Unanswered { broker, message, from, why: Silence::WriteLost, .. } => {
+            Fact::Unanswered { broker, message, from, why: NoAckReason::WriteLost, .. } => {
                 turn_away(frame, pen, message, departure(frame, from, broker).1, false)
             }
             Fact::AckRefused { worker, .. } => acknowledge(frame, pen, worker, 0, false),
@@ -91,13 +91,13 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
     }
 }
 
-fn resting(frame: &Frame, world: &World, broker: BrokerId, copy: CopyId) -> End {
+fn resting(frame: &Frame, world: &RunState, broker: BrokerId, copy_id: CopyId) -> End {
     let (partition, at, visible) = match frame.look(broker) {
         // A message goes into a topic at its rim, and its copies come out there.
         Look::Hub => return End::default(),
-        Look::Log => log::spot(frame.layout.rack(broker), world, broker, copy),
+        Look::Log => log::spot(frame.layout.rack(broker), world, broker, copy_id),
         Look::Tray => {
-            let (at, visible) = tray::spot(frame, world, broker, copy);
+            let (at, visible) = tray::spot(frame, world, broker, copy_id);
             (0, at, visible)
         }
     };
@@ -105,20 +105,22 @@ fn resting(frame: &Frame, world: &World, broker: BrokerId, copy: CopyId) -> End 
 }
 
 /// Where a write sets out from, and the wire that it takes to `to`.
-fn departure(frame: &Frame, from: Source, to: BrokerId) -> (End, Vec<Point>) {
+fn departure(frame: &Frame, from: Writer, to: BrokerId) -> (End, Vec<Point>) {
     let wire = |from, to| frame.wire(from, to).map(Wire::track).unwrap_or_default();
-    let inside = |broker, copy| resting(frame, &frame.before.world, broker, copy);
+    let inside = |broker, copy_id| resting(frame, &frame.before.world, broker, copy_id);
     let target = Node::Broker(to);
     match from {
-        Source::Producer(id) => (End::default(), wire(Node::Producer(id), target)),
-        Source::Job(job, _) => (End::default(), wire(Node::Job(frame.scenario.host(job)), target)),
-        Source::Topic(broker, copy) | Source::DeadLetter(broker, copy) => {
-            (inside(broker, copy), wire(Node::Broker(broker), target))
+        Writer::Producer(id) => (End::default(), wire(Node::Producer(id), target)),
+        Writer::Job(job, _) => (End::default(), wire(Node::Job(frame.scenario.host(job)), target)),
+        Writer::Topic(broker, copy_id) | Writer::DeadLetter(broker, copy_id) => {
+            (inside(broker, copy_id), wire(Node::Broker(broker), target))
         }
-        Source::Redrive(broker, copy) => {
-            (inside(broker, copy), wire(target, Node::Broker(broker)).into_iter().rev().collect())
+        Writer::Redrive(broker, copy_id) => {
+            (inside(broker, copy_id), wire(target, Node::Broker(broker)).into_iter().rev().collect())
         }
-        Source::Duplicate(copy) | Source::Sought(copy) | Source::Follower(copy) => (inside(to, copy), Vec::new()),
+        Writer::Duplicate(copy_id) | Writer::Sought(copy_id) | Writer::Follower(copy_id) => {
+            (inside(to, copy_id), Vec::new())
+        }
     }
 }
 
@@ -153,7 +155,7 @@ fn acknowledge(frame: &Frame, pen: &mut Pen, worker: WorkerId, partition: usize,
     let at = along(&wire.track(), 1.0 - frame.phase(0.0, 0.6));
     let size = frame.phase(0.0, 0.12) - frame.phase(0.55, 0.75);
     let (paint, icon) =
-        if taken { (Paint::Job(frame.show.cast.colour(worker.job)), TICK) } else { (Paint::Bad, CROSS) };
+        if taken { (Paint::Job(frame.show.topology.colour(worker.job)), TICK) } else { (Paint::Bad, CROSS) };
     pen.add(Shape::circle(at, 8.5 * size).fill(paint).faded(size));
     pen.add(Shape::icon(icon, at, 0.8 * size).stroke(Paint::Page, 2.2).faded(size));
 }

@@ -8,10 +8,10 @@ use crate::layout::{Flow, TRAY};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
-use queuescope_explain::cast::{feed, groups_on, is_subscription, takes_failures};
 use queuescope_explain::filter;
+use queuescope_explain::run_state::{Letter, RunState};
 use queuescope_explain::sentence::{roughly, say};
-use queuescope_explain::world::{Letter, World};
+use queuescope_explain::topology::{feed, groups_on, is_subscription, takes_failures};
 
 const PITCH: f32 = 41.0;
 const CAPTION: f32 = 17.0;
@@ -41,7 +41,7 @@ pub fn has_room_for_name(name: &str, messages: usize, width: f32) -> bool {
     SMALL.width(name) + 20.0 + messages as f32 * PITCH <= width
 }
 
-fn lineup(frame: &Frame, world: &World, id: BrokerId) -> Lineup {
+fn lineup(frame: &Frame, world: &RunState, id: BrokerId) -> Lineup {
     let slots = ((frame.layout.brokers[id.index()].w - TRAY) / PITCH) as usize + 1;
     let store = world.store(id);
     let mut letters: Vec<Letter> = store.inbox.iter().take(slots).copied().collect();
@@ -51,28 +51,28 @@ fn lineup(frame: &Frame, world: &World, id: BrokerId) -> Lineup {
         let cursors = groups_on(frame.scenario, id).into_iter().filter_map(|group| world.cursor(group, index).offset);
         let unread = cursors.min().unwrap_or(0).max(partition.start);
         count += partition.end().saturating_sub(unread);
-        letters.extend(partition.from(unread).take(slots).map(|(_, (parcel, since))| Letter::new(parcel, since)));
+        letters.extend(partition.from(unread).take(slots).map(|(_, (copy, since))| Letter::new(copy, since)));
     }
     letters.truncate(if count > slots { slots - 1 } else { slots });
     Lineup { more: count - letters.len(), letters }
 }
 
 impl Lineup {
-    fn find(&self, copy: CopyId) -> Option<usize> {
-        self.letters.iter().position(|letter| letter.parcel.copy == copy)
+    fn find(&self, copy_id: CopyId) -> Option<usize> {
+        self.letters.iter().position(|letter| letter.copy.id == copy_id)
     }
 }
 
 /// Where a copy is, and whether it shows there. One that is only counted is at the count.
-pub fn spot(frame: &Frame, world: &World, id: BrokerId, copy: CopyId) -> (Point, bool) {
+pub fn spot(frame: &Frame, world: &RunState, id: BrokerId, copy_id: CopyId) -> (Point, bool) {
     let lineup = lineup(frame, world, id);
-    let index = lineup.find(copy);
+    let index = lineup.find(copy_id);
     (slot(shelf(frame, id), index.unwrap_or(lineup.letters.len())), index.is_some())
 }
 
 /// Whether all that feeds the tray is a subscription that is still to come, or has expired.
 fn cut_off(frame: &Frame, id: BrokerId) -> bool {
-    let mut feeds = frame.show.cast.edges.iter().filter(|(_, to)| *to == Node::Broker(id)).peekable();
+    let mut feeds = frame.show.topology.edges.iter().filter(|(_, to)| *to == Node::Broker(id)).peekable();
     feeds.peek().is_some()
         && feeds.all(|(from, _)| {
             matches!(*from, Node::Broker(topic) if feed(frame.scenario, topic, id).is_some() && !frame.feeds(topic, id))
@@ -147,11 +147,11 @@ fn overflow(frame: &Frame, pen: &mut Pen, id: BrokerId, at: Point, lineup: &Line
 fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &Lineup, after: &Lineup) {
     let area = shelf(frame, id);
     for (index, letter) in before.letters.iter().enumerate() {
-        if after.find(letter.parcel.copy).is_some() {
+        if after.find(letter.copy.id).is_some() {
             continue;
         }
         let why = frame.happening().find_map(|fact| match fact {
-            Fact::Removed { parcel, why, .. } if parcel == letter.parcel => Some(why),
+            Fact::Removed { copy, why, .. } if copy == letter.copy => Some(why),
             _ => None,
         });
         match why {
@@ -165,11 +165,11 @@ fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &Lineup, after: &
         }
     }
     for (index, letter) in after.letters.iter().enumerate() {
-        let arriving = |fact| matches!(fact, Fact::Accepted { parcel, .. } if parcel == letter.parcel);
+        let arriving = |fact| matches!(fact, Fact::Accepted { copy, .. } if copy == letter.copy);
         if frame.happening().any(arriving) {
             continue;
         }
-        let was = before.find(letter.parcel.copy);
+        let was = before.find(letter.copy.id);
         let slide = frame.phase(0.55, 1.0);
         let at = slot(area, was.unwrap_or(before.letters.len())).towards(slot(area, index), slide);
         match was.map(|was| &before.letters[was]) {
@@ -181,7 +181,7 @@ fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &Lineup, after: &
             Some(_) => draw_letter(frame, pen, id, letter, at, 1.0),
             None => draw_letter(frame, pen, id, letter, at, slide),
         }
-        frame.askable(pen, id, letter.parcel, at);
+        frame.askable(pen, id, letter.copy, at);
     }
 }
 
@@ -189,14 +189,14 @@ fn draw_letter(frame: &Frame, pen: &mut Pen, id: BrokerId, letter: &Letter, at: 
     tags::draw(frame, pen, id, letter, at, opacity);
     let Some(hidden) = letter.hidden else {
         let within_reach = if tags::is_locked(frame, id, letter) { 0.72 } else { 1.0 };
-        return frame.disc(pen, letter.parcel.message, at, 1.0, opacity * within_reach);
+        return frame.disc(pen, letter.copy.message, at, 1.0, opacity * within_reach);
     };
     let paint = letter
         .holder
         .filter(|_| !letter.backing_off)
-        .map_or(Paint::Dim, |worker| Paint::Job(frame.show.cast.colour(worker.job)));
+        .map_or(Paint::Dim, |worker| Paint::Job(frame.show.topology.colour(worker.job)));
     glyphs::ring(pen, at, hidden.left(frame.time), paint, opacity);
-    glyphs::ghost(pen, &frame.scenario.message_name(letter.parcel.message), at, opacity);
+    glyphs::ghost(pen, &frame.scenario.message_name(letter.copy.message), at, opacity);
 }
 
 /// When the next hidden message comes back. A worker that is still busy with it may yet delete it.
@@ -204,18 +204,14 @@ fn countdown(frame: &Frame, id: BrokerId, lineup: &Lineup) -> Option<String> {
     let hidden = lineup.letters.iter().filter_map(|letter| Some((letter, letter.hidden?)));
     let (letter, hidden) = hidden.min_by_key(|(_, hidden)| hidden.until)?;
     let seat = letter.holder.and_then(|worker| frame.before.world.seat(worker));
-    let held = seat.is_some_and(|seat| seat.hands.contains(&letter.parcel));
+    let held = seat.is_some_and(|seat| seat.hands.contains(&letter.copy));
     let verb = match () {
         _ if letter.backing_off => "backs off for",
         _ if is_subscription(frame.scenario, id) => "ack deadline in",
         _ if held || letter.holder.is_none() => "hidden for",
         _ => "returns in",
     };
-    Some(format!(
-        "{} {verb} {}",
-        frame.scenario.message_name(letter.parcel.message),
-        roughly(hidden.until - frame.time)
-    ))
+    Some(format!("{} {verb} {}", frame.scenario.message_name(letter.copy.message), roughly(hidden.until - frame.time)))
 }
 
 /// What the filter in front of the queue lets through, if it never changes.

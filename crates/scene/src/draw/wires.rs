@@ -8,11 +8,11 @@ use crate::geometry::{Wire, point};
 use crate::layout::{Flow, GATE};
 use crate::palette::Paint;
 use crate::shape::Shape;
-use queuescope_explain::cast::{Look, feed, takes_failures};
+use queuescope_explain::topology::{Look, feed, takes_failures};
 
 impl Frame<'_> {
     pub(super) fn wire(&self, from: Node, to: Node) -> Option<&Wire> {
-        self.show.cast.edges.iter().position(|edge| *edge == (from, to)).map(|index| &self.layout.wires[index])
+        self.show.topology.edges.iter().position(|edge| *edge == (from, to)).map(|index| &self.layout.wires[index])
     }
 
     /// In the wide layout each partition has its own wire to its reader.
@@ -38,7 +38,7 @@ fn line(pen: &mut Pen, wire: &Wire, paint: Paint, live: bool) {
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen) {
-    for (edge, wire) in frame.show.cast.edges.iter().zip(&frame.layout.wires) {
+    for (edge, wire) in frame.show.topology.edges.iter().zip(&frame.layout.wires) {
         match *edge {
             (Node::Broker(source), Node::Job(job)) => to_job(frame, pen, source, job),
             (Node::Broker(from), Node::Broker(to)) => line(pen, wire, Paint::Line, frame.feeds(from, to)),
@@ -81,7 +81,7 @@ fn to_job(frame: &Frame, pen: &mut Pen, source: BrokerId, job: JobId) {
     for live in [false, true] {
         for &partition in partitions.iter().filter(|partition| live == (reading && !(across && paused(**partition)))) {
             if let Some(wire) = frame.wire_to(job, partition) {
-                line(pen, &wire, Paint::Job(frame.show.cast.colour(job)), live);
+                line(pen, &wire, Paint::Job(frame.show.topology.colour(job)), live);
             }
         }
     }

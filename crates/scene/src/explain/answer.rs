@@ -13,7 +13,7 @@
 use queuescope_core::{JobId, MessageId, Value};
 use queuescope_format::Setting;
 
-use crate::Show;
+use crate::PreparedRun;
 use queuescope_explain::{Fix, Inspection, Sentence, Span, Step, Story, roughly};
 
 pub fn notice(text: &str) -> Value {
@@ -41,9 +41,9 @@ pub fn inspection(Inspection { title, kind, settings, heading, contents }: &Insp
 }
 
 /// There is no `story` until the job is owed the message.
-pub fn story(show: &Show, job: JobId, message: MessageId, story: Option<&Story>, fixes: &[Fix]) -> Value {
+pub fn story(show: &PreparedRun, job: JobId, message: MessageId, story: Option<&Story>, fixes: &[Fix]) -> Value {
     let scenario = &show.figure.scenario;
-    let mut others = show.cast.lanes[show.cast.lane_of(scenario.source(job))].jobs.clone();
+    let mut others = show.topology.lanes[show.topology.lane_of(scenario.source(job))].jobs.clone();
     others.retain(|other| *other != job);
     let other = |other: &JobId| {
         let label = format!("Ask {}", scenario.job(*other).label);

@@ -7,7 +7,7 @@ mod answer;
 use queuescope_core::{Cause, JobId, MessageId, Node, Time, Value};
 use queuescope_format::{Document, Edits, Error, Origin, Shared, to_json};
 
-use crate::{Loading, Show};
+use crate::{Loading, PreparedRun};
 use queuescope_explain::{Fix, fixes, inspect, roughly, story};
 
 /// Asks what the node called `name` holds or, given a message, for that job's story of it.
@@ -31,7 +31,7 @@ struct Run {
     json: String,
     document: Document,
     edits: Edits,
-    show: Show,
+    show: PreparedRun,
     /// Whether the run is so large that `show` holds only its start.
     partial: bool,
     /// Finding fixes takes many trial runs, so the last found are kept with what they mend.

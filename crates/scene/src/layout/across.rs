@@ -4,7 +4,7 @@ use queuescope_core::Node;
 
 use super::{Branch, Card, Desk, Flow, GAP, HUB, Plan};
 use crate::geometry::{Wire, mix, point, rect, within};
-use queuescope_explain::cast::{Look, household};
+use queuescope_explain::topology::{Look, hosted_jobs};
 
 const HEADER: f32 = 33.0;
 const PADDING: f32 = 12.0;
@@ -54,7 +54,7 @@ pub(super) fn arrange(plan: &mut Plan, trees: &[Vec<Branch>]) -> Option<f32> {
     }
     let bottom = desks(plan, desk, (y - GAP).max(0.0));
     plan.layout.flow = Flow::Across;
-    plan.layout.wires = plan.cast.edges.iter().map(|(from, to)| wire(plan, *from, *to, left)).collect();
+    plan.layout.wires = plan.topology.edges.iter().map(|(from, to)| wire(plan, *from, *to, left)).collect();
     Some(bottom)
 }
 
@@ -96,9 +96,9 @@ fn spare(columns: &[Column], room: f32, card: f32) -> f32 {
 /// One width for every card, so that lanes can be compared down the page.
 fn card_width(plan: &Plan, lanes: &[Vec<Column>], room: f32) -> Option<f32> {
     let wish = |host| {
-        let jobs = household(plan.scenario, host);
+        let jobs = hosted_jobs(plan.scenario, host);
         let walls = if jobs.len() > 1 { 2.0 * super::WALL } else { 0.0 };
-        jobs.iter().map(|job| Card::one_row_width(plan.scenario, plan.cast, *job) + walls).fold(0.0, f32::max)
+        jobs.iter().map(|job| Card::one_row_width(plan.scenario, plan.topology, *job) + walls).fold(0.0, f32::max)
     };
     let wanted = plan.scenario.job_ids().map(wish).fold(LEAST_CARD, f32::max).ceil();
     let mut affordable = f32::MAX;

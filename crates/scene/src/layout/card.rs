@@ -4,7 +4,7 @@ use queuescope_core::{JobId, Scenario};
 
 use crate::geometry::{Point, Rect, point, rect};
 use crate::text::{NAME, NUMBER, SMALL};
-use queuescope_explain::cast::Cast;
+use queuescope_explain::topology::Topology;
 
 pub(crate) const SEAT: f32 = 42.0;
 /// The pitch of ledger cells, which is also the least that a finger can hit.
@@ -67,8 +67,8 @@ struct Needs {
 }
 
 impl Needs {
-    fn of(scenario: &Scenario, cast: &Cast, id: JobId) -> Self {
-        let (job, role) = (scenario.job(id), &cast.jobs[id.index()]);
+    fn of(scenario: &Scenario, topology: &Topology, id: JobId) -> Self {
+        let (job, role) = (scenario.job(id), &topology.jobs[id.index()]);
         let number = NUMBER.width(&role.effects.to_string());
         Self {
             seats: role.seats,
@@ -94,12 +94,12 @@ fn line(left: f32, right: f32, middle: f32) -> Rect {
 }
 
 impl Card {
-    pub fn one_row_width(scenario: &Scenario, cast: &Cast, job: JobId) -> f32 {
-        Needs::of(scenario, cast, job).one_row()
+    pub fn one_row_width(scenario: &Scenario, topology: &Topology, job: JobId) -> f32 {
+        Needs::of(scenario, topology, job).one_row()
     }
 
-    pub fn new(scenario: &Scenario, cast: &Cast, job: JobId, corner: Point, width: f32) -> Self {
-        let needs = Needs::of(scenario, cast, job);
+    pub fn new(scenario: &Scenario, topology: &Topology, job: JobId, corner: Point, width: f32) -> Self {
+        let needs = Needs::of(scenario, topology, job);
         let (top, left, right) = (corner.y, corner.x + EDGE, corner.x + width - EDGE - 2.0);
         let seats_at = |y, room, rows| Grid::new(point(left - 2.0, top + y), SEAT_PITCH, room, needs.seats, rows);
         let cells_at = |x, y, room| {

@@ -6,7 +6,7 @@ use queuescope_core::Node;
 
 use super::{Branch, Desk, Flow, GAP, HUB, Plan};
 use crate::geometry::{Wire, point, rect};
-use queuescope_explain::cast::{Look, feed};
+use queuescope_explain::topology::{Look, feed};
 
 const TRUNK: f32 = 10.0;
 const INDENT: f32 = 21.0;
@@ -35,7 +35,7 @@ pub(super) fn arrange(plan: &mut Plan, trees: &[Vec<Branch>]) -> f32 {
         plan.layout.lanes.push(rect(0.0, y, width, bottom - y));
         y = bottom + GAP;
     }
-    plan.layout.wires = plan.cast.edges.iter().map(|(from, to)| wire(plan, *from, *to, &outlined)).collect();
+    plan.layout.wires = plan.topology.edges.iter().map(|(from, to)| wire(plan, *from, *to, &outlined)).collect();
     y - GAP
 }
 

@@ -4,8 +4,8 @@ use queuescope_core::Node;
 
 use super::Layout;
 use crate::geometry::{Point, along, length};
-use crate::show::Show;
-use queuescope_explain::cast::feed;
+use crate::show::PreparedRun;
+use queuescope_explain::topology::feed;
 
 pub(crate) const GATE: f32 = 21.0;
 
@@ -21,8 +21,8 @@ impl Layout {
         (0..=u8::MAX).find(is_clear).map(share)
     }
 
-    pub(super) fn place_gates(&mut self, show: &Show) {
-        for (edge, wire) in show.cast.edges.iter().zip(&self.wires) {
+    pub(super) fn place_gates(&mut self, show: &PreparedRun) {
+        for (edge, wire) in show.topology.edges.iter().zip(&self.wires) {
             if let (Node::Broker(from), Node::Broker(to)) = *edge
                 && let Some((_, true)) = feed(&show.figure.scenario, from, to)
                 && let track = wire.track()

@@ -12,8 +12,8 @@ use crate::chart;
 use crate::draw::lane::{self, Subtitle};
 use crate::draw::{legend::Legend, tags, tray};
 use crate::geometry::{Point, Rect, Wire, point, rect};
-use crate::show::Show;
-use queuescope_explain::cast::{Cast, Look, household};
+use crate::show::PreparedRun;
+use queuescope_explain::topology::{Look, Topology, hosted_jobs};
 
 pub(crate) use card::{CELL, Card, SEAT};
 pub(crate) use gates::GATE;
@@ -47,7 +47,7 @@ pub(crate) struct Layout {
     /// For each job, the box around its card and its guests' cards.
     pub homes: Vec<Rect>,
     pub cards: Vec<Card>,
-    /// One for each of the cast's edges.
+    /// One for each of the topology's edges.
     pub wires: Vec<Wire>,
     /// The funnels that stand for filters.
     pub gates: Vec<Point>,
@@ -73,14 +73,14 @@ struct Branch {
 /// A layout being made, with what both flows need to know about nodes.
 struct Plan<'a> {
     scenario: &'a Scenario,
-    cast: &'a Cast,
+    topology: &'a Topology,
     report: &'a Report,
     layout: Layout,
 }
 
 impl Layout {
-    pub fn new(show: &Show, width: f32) -> Self {
-        let (scenario, cast) = (&show.figure.scenario, &show.cast);
+    pub fn new(show: &PreparedRun, width: f32) -> Self {
+        let (scenario, topology) = (&show.figure.scenario, &show.topology);
         let layout = Layout {
             width,
             brokers: vec![Rect::default(); scenario.brokers.len()],
@@ -88,7 +88,7 @@ impl Layout {
             cards: vec![Card::default(); scenario.jobs.len()],
             ..Layout::default()
         };
-        let mut plan = Plan { scenario, cast, report: &show.report, layout };
+        let mut plan = Plan { scenario, topology, report: &show.report, layout };
         let trees = plan.trees();
         let bottom = across::arrange(&mut plan, &trees).unwrap_or_else(|| down::arrange(&mut plan, &trees));
         plan.layout.racks = scenario.broker_ids().map(|id| plan.rack(id)).collect();
@@ -121,18 +121,18 @@ impl Plan<'_> {
             vec![(0, None); self.scenario.brokers.len() + self.scenario.jobs.len()];
         let mut settled = false;
         while !std::mem::replace(&mut settled, true) {
-            for (from, to) in self.cast.edges.iter().filter(inner) {
+            for (from, to) in self.topology.edges.iter().filter(inner) {
                 if under[slot(*to)].0 <= under[slot(*from)].0 {
                     under[slot(*to)] = (under[slot(*from)].0 + 1, Some(*from));
                     settled = false;
                 }
             }
         }
-        fn grow(node: Node, depth: usize, cast: &Cast, parent: &dyn Fn(Node) -> Option<Node>) -> Branch {
+        fn grow(node: Node, depth: usize, topology: &Topology, parent: &dyn Fn(Node) -> Option<Node>) -> Branch {
             let mut children: Vec<Branch> = Vec::new();
-            for (_, to) in cast.edges.iter().filter(|(from, to)| *from == node && parent(*to) == Some(node)) {
+            for (_, to) in topology.edges.iter().filter(|(from, to)| *from == node && parent(*to) == Some(node)) {
                 if children.iter().all(|child| child.node != *to) {
-                    children.push(grow(*to, depth + 1, cast, parent));
+                    children.push(grow(*to, depth + 1, topology, parent));
                 }
             }
             Branch { node, depth, children }
@@ -140,15 +140,15 @@ impl Plan<'_> {
         let parent = |node| under[slot(node)].1;
         let roots = |brokers: &[BrokerId]| {
             let nodes = brokers.iter().map(|id| Node::Broker(*id)).filter(|node| parent(*node).is_none());
-            nodes.map(|node| grow(node, 0, self.cast, &parent)).collect()
+            nodes.map(|node| grow(node, 0, self.topology, &parent)).collect()
         };
-        self.cast.lanes.iter().map(|lane| roots(&lane.brokers)).collect()
+        self.topology.lanes.iter().map(|lane| roots(&lane.brokers)).collect()
     }
 
     /// `None` for a job.
     fn look(&self, node: Node) -> Option<Look> {
         match node {
-            Node::Broker(broker) => Some(self.cast.look(self.scenario, broker)),
+            Node::Broker(broker) => Some(self.topology.look(self.scenario, broker)),
             _ => None,
         }
     }
@@ -162,7 +162,7 @@ impl Plan<'_> {
     }
 
     fn rack(&self, log: BrokerId) -> Rack {
-        Rack::new(self.scenario, self.cast, log, self.layout.brokers[log.index()], self.layout.flow)
+        Rack::new(self.scenario, self.topology, log, self.layout.brokers[log.index()], self.layout.flow)
     }
 
     /// Puts a node's top left corner at `corner`, and returns its height.
@@ -172,7 +172,7 @@ impl Plan<'_> {
             Node::Job(host) => frame.h = self.house(host, frame),
             Node::Broker(id) => {
                 self.layout.brokers[id.index()] = frame;
-                frame.h = match self.cast.look(self.scenario, id) {
+                frame.h = match self.topology.look(self.scenario, id) {
                     Look::Hub => HUB,
                     Look::Tray => self.name_row(id, width) + TRAY + tags::height(self.scenario, id),
                     Look::Log => self.rack(id).height(),
@@ -192,12 +192,12 @@ impl Plan<'_> {
     }
 
     fn house(&mut self, host: JobId, mut home: Rect) -> f32 {
-        let jobs = household(self.scenario, host);
+        let jobs = hosted_jobs(self.scenario, host);
         let (roof, wall) = if jobs.len() > 1 { (ROOF, WALL) } else { (0.0, 0.0) };
         home.h = roof;
         for job in jobs {
             let card =
-                Card::new(self.scenario, self.cast, job, point(home.x + wall, home.bottom()), home.w - 2.0 * wall);
+                Card::new(self.scenario, self.topology, job, point(home.x + wall, home.bottom()), home.w - 2.0 * wall);
             home.h += card.frame.h + wall;
             self.layout.cards[job.index()] = card;
         }
@@ -215,6 +215,6 @@ impl Plan<'_> {
     }
 
     fn has_button(&self, producer: ProducerId) -> bool {
-        self.cast.buttons[producer.index()].is_some()
+        self.topology.buttons[producer.index()].is_some()
     }
 }

@@ -4,7 +4,7 @@ use queuescope_core::{BrokerId, GroupId, Scenario, System};
 
 use super::Flow;
 use crate::geometry::{Point, Rect, point};
-use queuescope_explain::cast::{Cast, groups_on};
+use queuescope_explain::topology::{Topology, groups_on};
 
 pub(crate) const ROW: f32 = 38.0;
 pub(crate) const FLAG: f32 = 27.0;
@@ -42,8 +42,8 @@ pub(crate) struct Rack {
 }
 
 impl Rack {
-    pub fn new(scenario: &Scenario, cast: &Cast, log: BrokerId, frame: Rect, flow: Flow) -> Self {
-        let records = &cast.records[log.index()];
+    pub fn new(scenario: &Scenario, topology: &Topology, log: BrokerId, frame: Rect, flow: Flow) -> Self {
+        let records = &topology.records[log.index()];
         let mut groups = groups_on(scenario, log);
         let unflagged = groups.len().saturating_sub(MOST_FLAGS);
         groups.truncate(MOST_FLAGS);

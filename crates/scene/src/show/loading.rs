@@ -10,11 +10,11 @@ use std::task::{Context, Poll, Waker};
 use queuescope_core::{Fact, Recording, Run, Scenario, Time, record_up_to};
 use queuescope_format::{Document, Error, Figure, Setting};
 
-use super::Show;
+use super::PreparedRun;
 use super::sampler::Sampler;
 use crate::{chart, timeline};
-use queuescope_explain::cast::Cast;
-use queuescope_explain::world::World;
+use queuescope_explain::run_state::RunState;
+use queuescope_explain::topology::Topology;
 
 /// A run with more facts than this keeps stills. Up to it, a show or a story is quick enough to make in one go.
 const MOST_FACTS: usize = 20_000;
@@ -28,7 +28,7 @@ pub struct Loading {
     pub figure: Rc<Figure>,
     thousandths: Rc<Cell<u32>>,
     /// A run borrows its scenario, and only a future can hold both.
-    work: Pin<Box<dyn Future<Output = Show>>>,
+    work: Pin<Box<dyn Future<Output = PreparedRun>>>,
 }
 
 impl Loading {
@@ -38,7 +38,7 @@ impl Loading {
     }
 
     /// The same, but quicker, given an `earlier` show of the same document.
-    pub fn after(earlier: &Show, document: &Document, settings: &[Setting]) -> Result<Self, Error> {
+    pub fn after(earlier: &PreparedRun, document: &Document, settings: &[Setting]) -> Result<Self, Error> {
         Self::knowing(earlier.noted, document, settings)
     }
 
@@ -56,7 +56,7 @@ impl Loading {
     }
 
     /// Does one slice, and gives the show after the last. A run that is not sampled has only one.
-    pub fn advance(&mut self) -> Option<Show> {
+    pub fn advance(&mut self) -> Option<PreparedRun> {
         match self.work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(show) => Some(show),
             Poll::Pending => None,
@@ -64,14 +64,14 @@ impl Loading {
     }
 
     /// Gives the run up, for a show of only as many of its first facts as can be kept.
-    pub(crate) fn start_only(self) -> Show {
+    pub(crate) fn start_only(self) -> PreparedRun {
         let figure = self.figure;
         let Recording { facts, mut report } = record_up_to(&figure.scenario, MOST_FACTS);
         let facts = &facts[..facts.len().min(MOST_FACTS)];
         report.ended_at = facts.last().map_or(Time::START, |(at, _)| *at);
-        let cast = Cast::new(&figure, &World::new(&figure.scenario));
-        let (timeline, facts, _) = timeline::arrange(&figure, &cast, facts, &report, &[]);
-        Show { figure, report, cast, timeline, facts, stills: Vec::new(), plots: Vec::new(), noted: None }
+        let topology = Topology::new(&figure, &RunState::new(&figure.scenario));
+        let (timeline, facts, _) = timeline::arrange(&figure, &topology, facts, &report, &[]);
+        PreparedRun { figure, report, topology, timeline, facts, stills: Vec::new(), plots: Vec::new(), noted: None }
     }
 
     /// An estimate from 0 to 1, which never falls.
@@ -81,7 +81,7 @@ impl Loading {
 }
 
 /// `noted` is the digest of the run as written, if that is known.
-async fn make(figure: Rc<Figure>, as_written: bool, noted: Option<u64>, thousandths: Rc<Cell<u32>>) -> Show {
+async fn make(figure: Rc<Figure>, as_written: bool, noted: Option<u64>, thousandths: Rc<Cell<u32>>) -> PreparedRun {
     let scenario = &figure.scenario;
     let (mut run, mut facts, mut over) = begin(scenario);
     let mut sampler = (!over).then(|| Sampler::new(&figure, &facts));
@@ -105,17 +105,18 @@ async fn make(figure: Rc<Figure>, as_written: bool, noted: Option<u64>, thousand
     let noted = if as_written { Some(report.digest) } else { noted };
     let notes = if noted == Some(report.digest) { figure.notes.as_slice() } else { &[] };
     // Telling the run needs only the lanes, which do not depend on how it ends.
-    let (cast, mut stills) = (Cast::new(&figure, &World::new(scenario)), Vec::new());
+    let (topology, mut stills) = (Topology::new(&figure, &RunState::new(scenario)), Vec::new());
     let (timeline, end);
     if let Some(sampler) = sampler {
         end_slice().await;
         (stills, end) = sampler.finish();
-        timeline = timeline::arrange_stills(&figure, &cast, &stills, &report, notes);
+        timeline = timeline::arrange_stills(&figure, &topology, &stills, &report, notes);
     } else {
-        (timeline, facts, end) = timeline::arrange(&figure, &cast, &facts, &report, notes);
+        (timeline, facts, end) = timeline::arrange(&figure, &topology, &facts, &report, notes);
     }
-    let cast = Cast::new(&figure, &end);
-    let mut show = Show { figure: figure.clone(), report, cast, timeline, facts, stills, plots: Vec::new(), noted };
+    let topology = Topology::new(&figure, &end);
+    let mut show =
+        PreparedRun { figure: figure.clone(), report, topology, timeline, facts, stills, plots: Vec::new(), noted };
     show.plots = chart::plots(&show);
     show
 }

@@ -12,7 +12,7 @@ use queuescope_format::Figure;
 use super::scores::Scoreboard;
 use crate::chart;
 use crate::timeline::{News, Reporter, Score, prelude};
-use queuescope_explain::world::{Errand, Leg, World};
+use queuescope_explain::run_state::{Errand, Leg, RunState};
 
 /// No two stills are further apart than this share of the run's time or of its facts, unless nothing lies between.
 const FINEST: u64 = 300;
@@ -21,10 +21,10 @@ const COARSEST: u64 = 12;
 const MOST_ITEMS: u64 = 400_000;
 
 /// How things stood when an instant was over.
-pub(crate) struct Still {
+pub(crate) struct Snapshot {
     pub at: Time,
     /// Only as much of it as can be drawn.
-    pub world: Rc<World>,
+    pub world: Rc<RunState>,
     /// For each job.
     pub scores: Vec<Score>,
     /// Nothing happened between the still before and this instant.
@@ -35,11 +35,11 @@ pub(crate) struct Still {
 
 pub(super) struct Sampler<'a> {
     figure: &'a Figure,
-    world: World,
+    world: RunState,
     blank: Rc<Ledger>,
     board: Scoreboard,
     reporter: Reporter,
-    stills: Vec<Still>,
+    stills: Vec<Snapshot>,
     /// The instant that is being recorded, and how many have been since the last still.
     now: Time,
     instants: u64,
@@ -56,7 +56,7 @@ impl<'a> Sampler<'a> {
     pub fn new(figure: &'a Figure, first: &[(Time, Fact)]) -> Self {
         Self {
             figure,
-            world: World::new(&figure.scenario),
+            world: RunState::new(&figure.scenario),
             blank: Rc::new(Ledger::new(&figure.scenario)),
             board: Scoreboard::new(figure.scenario.jobs.len()),
             reporter: Reporter::default(),
@@ -74,7 +74,7 @@ impl<'a> Sampler<'a> {
         let scenario = &self.figure.scenario;
         for (at, fact) in facts {
             let later = *at > self.now;
-            let due = |last: &Still| later && (self.reporter.has_remark() || self.too_far(last, *at, self.facts));
+            let due = |last: &Snapshot| later && (self.reporter.has_remark() || self.too_far(last, *at, self.facts));
             if self.facts == self.prelude || self.stills.last().is_some_and(due) {
                 self.take_still();
             }
@@ -93,14 +93,14 @@ impl<'a> Sampler<'a> {
     }
 
     /// The stills, and the whole world at the end.
-    pub fn finish(mut self) -> (Vec<Still>, World) {
+    pub fn finish(mut self) -> (Vec<Snapshot>, RunState) {
         self.take_still();
         self.thin_out();
         (self.stills, self.world)
     }
 
     /// Whether something must be kept between `last` and a moment that is this far into the run.
-    fn too_far(&self, last: &Still, at: Time, facts: u64) -> bool {
+    fn too_far(&self, last: &Snapshot, at: Time, facts: u64) -> bool {
         (at - last.at).0.saturating_mul(self.fineness) > self.now.0 || (facts - last.facts) * self.fineness > self.facts
     }
 
@@ -114,7 +114,14 @@ impl<'a> Sampler<'a> {
         thin.kept.backlogs = chart::backlogs(figure, world);
         self.fineness = self.fineness.min(MOST_ITEMS / (items as u64 + 1)).max(COARSEST);
         let after_a_lull = mem::take(&mut self.instants) <= 1;
-        self.stills.push(Still { at: self.now, world: Rc::new(thin), scores, after_a_lull, news, facts: self.facts });
+        self.stills.push(Snapshot {
+            at: self.now,
+            world: Rc::new(thin),
+            scores,
+            after_a_lull,
+            news,
+            facts: self.facts,
+        });
         if self.stills.len() > self.kept + self.fineness as usize {
             self.thin_out();
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use queuescope_core::{Cause, Fact, JobId, MessageId};
 
 use crate::timeline::Score;
-use queuescope_explain::world::World;
+use queuescope_explain::run_state::RunState;
 
 /// Messages are judged in blocks of this many, and a block only once a fact has named one of them.
 const BLOCK: u32 = 128;
@@ -33,7 +33,7 @@ impl Scoreboard {
     }
 
     /// `found` hears of each cause that holds for a job among some messages that were touched.
-    pub fn scores(&mut self, world: &World, found: &mut dyn FnMut(JobId, Range<u32>, Cause)) -> Vec<Score> {
+    pub fn scores(&mut self, world: &RunState, found: &mut dyn FnMut(JobId, Range<u32>, Cause)) -> Vec<Score> {
         self.blocks.resize(self.touched.len(), Vec::new());
         for (block, (touched, parts)) in self.touched.iter_mut().zip(&mut self.blocks).enumerate() {
             if !std::mem::take(touched) {
@@ -62,16 +62,16 @@ fn named(fact: &Fact) -> Option<MessageId> {
         | Fact::Unanswered { message, .. }
         | Fact::Throttled { message, .. }
         | Fact::Reported { message, .. } => Some(message),
-        Fact::Accepted { parcel, .. }
-        | Fact::Removed { parcel, .. }
-        | Fact::Visible { parcel, .. }
-        | Fact::Delivered { parcel, .. }
-        | Fact::Finished { parcel, .. }
-        | Fact::Released { parcel, .. }
-        | Fact::Passed { parcel, .. }
-        | Fact::Reopened { parcel, .. }
-        | Fact::Unlocked { parcel, .. }
-        | Fact::GaveUp { parcel, .. } => Some(parcel.message),
+        Fact::Accepted { copy, .. }
+        | Fact::Removed { copy, .. }
+        | Fact::Visible { copy, .. }
+        | Fact::Delivered { copy, .. }
+        | Fact::Finished { copy, .. }
+        | Fact::Released { copy, .. }
+        | Fact::Passed { copy, .. }
+        | Fact::Reopened { copy, .. }
+        | Fact::Unlocked { copy, .. }
+        | Fact::GaveUp { copy, .. } => Some(copy.message),
         _ => None,
     }
 }

@@ -4,11 +4,11 @@
 //! own, while things that do not wait for each other, in other lanes above all, should move together.
 
 use queuescope_core::{
-    Absence, CopyId, Fact, GroupId, MessageId, Move, ProducerId, Refusal, Removal, Scenario, Source, Time, WorkerId,
+    CopyId, DownReason, Fact, GroupId, MessageId, Move, ProducerId, Refusal, Removal, Scenario, Time, WorkerId, Writer,
 };
 
-use queuescope_explain::cast::Cast;
-use queuescope_explain::world::{Errand, Leg};
+use queuescope_explain::run_state::{Errand, Leg};
+use queuescope_explain::topology::Topology;
 
 /// Something that is busy until the beat that moves it is over.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +33,7 @@ pub(crate) fn prelude(facts: &[(Time, Fact)]) -> usize {
         matches!(
             fact,
             Fact::Up { .. }
-                | Fact::Down { why: Absence::NotStarted, .. }
+                | Fact::Down { why: DownReason::NotStarted, .. }
                 | Fact::Assigned { .. }
                 | Fact::Cursor { why: Move::Joined, .. }
         )
@@ -42,7 +42,7 @@ pub(crate) fn prelude(facts: &[(Time, Fact)]) -> usize {
 }
 
 /// The lane in which a fact happens; a send or a change belongs to them all.
-pub(super) fn lane(scenario: &Scenario, cast: &Cast, fact: &Fact) -> Option<usize> {
+pub(super) fn lane(scenario: &Scenario, topology: &Topology, fact: &Fact) -> Option<usize> {
     let broker = match *fact {
         Fact::Sent { .. } | Fact::Changed { .. } => return None,
         Fact::Owed { job, .. } | Fact::Polled { job, .. } | Fact::GaveUp { job, .. } | Fact::Reported { job, .. } => {
@@ -80,31 +80,31 @@ pub(super) fn lane(scenario: &Scenario, cast: &Cast, fact: &Fact) -> Option<usiz
         | Fact::ReadDelayed { group, .. }
         | Fact::Reopened { group, .. } => scenario.groups[group.index()].log,
     };
-    Some(cast.lane_of(broker))
+    Some(topology.lane_of(broker))
 }
 
 /// What a fact must wait for, and what it then keeps busy.
 fn claims(scenario: &Scenario, fact: &Fact) -> (Vec<Busy>, Option<Busy>) {
     let hands = |worker| vec![Busy::Working(worker), Busy::Receiving(worker)];
     let origin = |from| match from {
-        Source::Topic(_, copy) | Source::Duplicate(copy) | Source::Follower(copy) => vec![Busy::Copy(copy)],
+        Writer::Topic(_, copy_id) | Writer::Duplicate(copy_id) | Writer::Follower(copy_id) => vec![Busy::Copy(copy_id)],
         _ => Vec::new(),
     };
     match *fact {
         Fact::Sent { producer, .. } => (vec![Busy::Producer(producer)], Some(Busy::Producer(producer))),
-        Fact::Accepted { parcel, from, .. } => (origin(from), Some(Busy::Copy(parcel.copy))),
+        Fact::Accepted { copy, from, .. } => (origin(from), Some(Busy::Copy(copy.id))),
         Fact::Refused { from, .. } => (origin(from), None),
-        Fact::Polled { parcel, .. } => (vec![Busy::Copy(parcel.copy)], None),
+        Fact::Polled { copy, .. } => (vec![Busy::Copy(copy.id)], None),
         Fact::Removed { why: Removal::Deleted(worker), .. }
         | Fact::Cursor { why: Move::Commit(worker), .. }
         | Fact::Passed { why: Move::Commit(worker), .. }
         | Fact::AckRefused { worker, .. } => (hands(worker), None),
-        Fact::Removed { parcel, .. } | Fact::Visible { parcel, .. } | Fact::Unlocked { parcel, .. } => {
-            (vec![Busy::Copy(parcel.copy)], Some(Busy::Copy(parcel.copy)))
+        Fact::Removed { copy, .. } | Fact::Visible { copy, .. } | Fact::Unlocked { copy, .. } => {
+            (vec![Busy::Copy(copy.id)], Some(Busy::Copy(copy.id)))
         }
         Fact::Cursor { group, .. } => (Vec::new(), Some(Busy::Cursor(group))),
-        Fact::Delivered { worker, parcel, .. } => {
-            let mut waits = vec![Busy::Copy(parcel.copy), Busy::Working(worker), Busy::Releasing(worker)];
+        Fact::Delivered { worker, copy, .. } => {
+            let mut waits = vec![Busy::Copy(copy.id), Busy::Working(worker), Busy::Releasing(worker)];
             waits.extend(scenario.group_of(worker.job).map(Busy::Cursor));
             (waits, Some(Busy::Receiving(worker)))
         }
@@ -117,12 +117,12 @@ fn claims(scenario: &Scenario, fact: &Fact) -> (Vec<Busy>, Option<Busy>) {
 }
 
 /// Facts keep their order within each lane, so a fold over the beats ends where one over the facts would.
-pub(super) fn split(scenario: &Scenario, cast: &Cast, facts: &[(Time, Fact)]) -> Vec<Draft> {
+pub(super) fn split(scenario: &Scenario, topology: &Topology, facts: &[(Time, Fact)]) -> Vec<Draft> {
     let mut drafts: Vec<Draft> = Vec::new();
-    let mut reached = vec![0; cast.lanes.len()];
+    let mut reached = vec![0; topology.lanes.len()];
     let mut free_from: Vec<(Busy, usize)> = Vec::new();
     for (_, fact) in facts {
-        let lanes = lane(scenario, cast, fact).map_or(0..reached.len(), |lane| lane..lane + 1);
+        let lanes = lane(scenario, topology, fact).map_or(0..reached.len(), |lane| lane..lane + 1);
         let (waits, holds) = claims(scenario, fact);
         let waiting = free_from.iter().filter(|(busy, _)| waits.contains(busy)).map(|(_, beat)| *beat);
         let beat = waiting.chain(reached[lanes.clone()].iter().copied()).max().unwrap_or(0);
@@ -168,7 +168,7 @@ pub(super) fn length(draft: &Draft) -> u32 {
     let needs = |fact: &Fact| match fact {
         Fact::Refused { why: Refusal::NotSubscribed | Refusal::Unsubscribed, .. } => 280,
         Fact::Refused { .. } | Fact::Throttled { .. } | Fact::Unanswered { .. } => 1_100,
-        Fact::Accepted { from: Source::Topic(..), .. } => 520,
+        Fact::Accepted { from: Writer::Topic(..), .. } => 520,
         Fact::Accepted { .. } => 680,
         Fact::Delivered { .. } => 540,
         Fact::Removed { .. }

@@ -10,8 +10,8 @@ mod wording;
 
 use queuescope_core::{Duration, Time};
 
+use queuescope_explain::run_state::Errand;
 use queuescope_explain::sentence::Sentence;
-use queuescope_explain::world::Errand;
 
 pub(crate) use beats::prelude;
 pub(crate) use news::{News, Reporter};

@@ -1,13 +1,13 @@
 //! A sentence for each beat, from its facts and from the verdicts that they changed.
 
-use queuescope_core::{Cause, Fact, Fate, JobId, MessageId, Move, Removal, Scenario, Source, Time, Verdict};
+use queuescope_core::{Cause, Fact, Fate, JobId, MessageId, Move, Removal, Scenario, Time, Verdict, Writer};
 
 use super::MarkKind;
 use super::beats::{self, Draft};
 use super::wording::of_fact;
-use queuescope_explain::cast::{Cast, is_subscription};
+use queuescope_explain::run_state::{Errand, Leg, RunState};
 use queuescope_explain::sentence::{Sentence, say};
-use queuescope_explain::world::{Errand, Leg, World};
+use queuescope_explain::topology::{Topology, is_subscription};
 
 /// What a remark is about, from least to most worth saying.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,13 +59,13 @@ pub(super) struct Remark {
 }
 
 /// The remark most worth making. It names its lane when no other lane has the same to tell.
-pub(super) fn chief(cast: &Cast, mut remarks: Vec<Remark>) -> Option<Remark> {
+pub(super) fn chief(topology: &Topology, mut remarks: Vec<Remark>) -> Option<Remark> {
     let topic = remarks.iter().map(|remark| remark.topic).max()?;
     remarks.retain(|remark| remark.topic == topic);
     let mut first = remarks.swap_remove(0);
-    let alone = |lane: &usize| cast.lanes.len() > 1 && remarks.iter().all(|other| other.lane == Some(*lane));
+    let alone = |lane: &usize| topology.lanes.len() > 1 && remarks.iter().all(|other| other.lane == Some(*lane));
     if let Some(lane) = first.lane.filter(alone) {
-        first.sentence = say!("{} — {}", cast.lanes[lane].title.as_str(), first.sentence);
+        first.sentence = say!("{} — {}", topology.lanes[lane].title.as_str(), first.sentence);
     }
     Some(first)
 }
@@ -73,8 +73,8 @@ pub(super) fn chief(cast: &Cast, mut remarks: Vec<Remark>) -> Option<Remark> {
 /// Plays a beat on `world` and remarks on it. Without `routine`, only on publishes and trouble.
 pub(super) fn watch(
     scenario: &Scenario,
-    cast: &Cast,
-    world: &mut World,
+    topology: &Topology,
+    world: &mut RunState,
     at: Time,
     draft: &Draft,
     routine: bool,
@@ -85,9 +85,9 @@ pub(super) fn watch(
         remarks.extend(routine.then(|| of_errand(scenario, errand)));
     }
     for fact in &draft.facts {
-        let lane = beats::lane(scenario, cast, fact);
+        let lane = beats::lane(scenario, topology, fact);
         let judged = lane.zip(subject(fact)).map_or(Vec::new(), |(lane, message)| {
-            cast.lanes[lane].jobs.iter().map(|job| (*job, message, world.ledger.verdict(*job, message))).collect()
+            topology.lanes[lane].jobs.iter().map(|job| (*job, message, world.ledger.verdict(*job, message))).collect()
         });
         let said = routine || matches!(fact, Fact::Sent { .. } | Fact::Down { .. });
         let mut found: Vec<_> = said.then(|| of_fact(scenario, at, fact, &draft.facts)).flatten().into_iter().collect();
@@ -105,12 +105,12 @@ pub(super) fn watch(
 fn subject(fact: &Fact) -> Option<MessageId> {
     match *fact {
         Fact::Refused { message, .. } | Fact::Throttled { message, .. } => Some(message),
-        Fact::Accepted { parcel, from: Source::DeadLetter(..), .. }
-        | Fact::Removed { parcel, .. }
-        | Fact::Finished { parcel, .. }
-        | Fact::Released { parcel, .. }
-        | Fact::GaveUp { parcel, .. }
-        | Fact::Passed { parcel, .. } => Some(parcel.message),
+        Fact::Accepted { copy, from: Writer::DeadLetter(..), .. }
+        | Fact::Removed { copy, .. }
+        | Fact::Finished { copy, .. }
+        | Fact::Released { copy, .. }
+        | Fact::GaveUp { copy, .. }
+        | Fact::Passed { copy, .. } => Some(copy.message),
         _ => None,
     }
 }
@@ -135,11 +135,11 @@ pub(super) fn of_verdict(
 ) -> Option<(Topic, Sentence)> {
     let cause = verdict.cause?;
     let taker = beat.iter().find_map(|fact| match *fact {
-        Fact::Removed { parcel, why: Removal::Deleted(by), .. } if parcel.message == message => {
+        Fact::Removed { copy, why: Removal::Deleted(by), .. } if copy.message == message => {
             let acked = is_subscription(scenario, scenario.source(by.job));
             Some(say!("{} {} the only copy of {}", by.job, if acked { "acknowledged" } else { "deleted" }, message))
         }
-        Fact::Passed { parcel, why: Move::Commit(by), .. } if parcel.message == message => {
+        Fact::Passed { copy, why: Move::Commit(by), .. } if copy.message == message => {
             let shared = scenario.share_of(by.job).is_some();
             let template =
                 if shared { "{} accepted {} for the group" } else { "{} moved the cursor they share past {}" };

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use queuescope_core::{Absence, Cause, Fact, Fate, JobId, MessageId, Scenario, Time};
+use queuescope_core::{Cause, DownReason, Fact, Fate, JobId, MessageId, Scenario, Time};
 
 use super::narration::{Topic, of_verdict};
 use super::wording::of_fact;
 use super::{MarkKind, Score};
+use queuescope_explain::run_state::RunState;
 use queuescope_explain::sentence::{Sentence, say};
-use queuescope_explain::world::World;
 
 const KINDS: [MarkKind; 4] = [MarkKind::Publish, MarkKind::Crash, MarkKind::Loss, MarkKind::Repeat];
 
@@ -53,8 +53,8 @@ impl Reporter {
     pub fn hear(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
         let (topic, kind) = match fact {
             Fact::Sent { .. } => (Topic::Publish, MarkKind::Publish),
-            Fact::Down { why: Absence::Crashed, .. } => (Topic::Crash, MarkKind::Crash),
-            Fact::Down { why: Absence::Stopped, .. } => (Topic::Outage, MarkKind::Crash),
+            Fact::Down { why: DownReason::Crashed, .. } => (Topic::Crash, MarkKind::Crash),
+            Fact::Down { why: DownReason::Stopped, .. } => (Topic::Outage, MarkKind::Crash),
             _ => return,
         };
         self.news.mark(kind, true);
@@ -70,7 +70,7 @@ impl Reporter {
     }
 
     /// `cause` holds for the job and one of these messages.
-    pub fn look_into(&mut self, scenario: &Scenario, world: &World, job: JobId, messages: Range<u32>, cause: Cause) {
+    pub fn look_into(&mut self, scenario: &Scenario, world: &RunState, job: JobId, messages: Range<u32>, cause: Cause) {
         let topic = if cause.fate() == Fate::Duplicated { Topic::Repeat(cause) } else { Topic::Loss(cause) };
         if cause.fate() != Fate::Pending && self.would_tell(topic) {
             self.news.remark = messages.map(MessageId).find_map(|message| {

@@ -8,10 +8,10 @@ use queuescope_format::{Figure, Note};
 use super::beats::{self, Draft};
 use super::narration::{self, Remark, Topic};
 use super::{Beat, Line, Mark, MarkKind, Position, Timeline, marks, scale, summary};
-use crate::show::Still;
-use queuescope_explain::cast::Cast;
+use crate::show::Snapshot;
+use queuescope_explain::run_state::{Errand, Leg, RunState};
 use queuescope_explain::sentence::Sentence;
-use queuescope_explain::world::{Errand, Leg, World};
+use queuescope_explain::topology::Topology;
 
 /// A run with more facts than this has too many hops to show: it plays as counts and levels.
 const MOST_FACTS_TO_ANIMATE: usize = 2_500;
@@ -58,7 +58,7 @@ impl Pace {
 
 struct Director<'a> {
     figure: &'a Figure,
-    cast: &'a Cast,
+    topology: &'a Topology,
     pace: Pace,
     /// The facts so far, or the still that has been reached.
     facts: Vec<(Time, Fact)>,
@@ -82,27 +82,27 @@ fn timed(notes: &[Note], end: Time) -> Peekable<impl Iterator<Item = (Time, &Not
 /// `notes` are those that still hold for this run.
 pub(crate) fn arrange(
     figure: &Figure,
-    cast: &Cast,
+    topology: &Topology,
     facts: &[(Time, Fact)],
     report: &Report,
     notes: &[Note],
-) -> (Timeline, Vec<(Time, Fact)>, World) {
+) -> (Timeline, Vec<(Time, Fact)>, RunState) {
     let (scenario, end) = (&figure.scenario, report.ended_at);
     let animated = facts.len() <= MOST_FACTS_TO_ANIMATE;
     let (stage, mut rest) = facts.split_at(beats::prelude(facts));
-    let (mut timed, mut world) = (timed(notes, end), World::after(scenario, stage));
+    let (mut timed, mut world) = (timed(notes, end), RunState::after(scenario, stage));
     let pace = match animated {
         true => Pace::following_the_work(facts),
         false => Pace::fitting_the_run(&mut facts.iter().map(|(at, _)| *at), end),
     };
-    let mut director = Director::new(figure, cast, pace, stage);
+    let mut director = Director::new(figure, topology, pace, stage);
     director.authored = timed.peek().is_some();
 
     while let Some(at) = rest.first().map(|(at, _)| *at).into_iter().chain(timed.peek().map(|(at, _)| *at)).min() {
         let (now, later) = rest.split_at(rest.partition_point(|(time, _)| *time <= at));
         rest = later;
         let mut drafts =
-            if animated { beats::split(scenario, cast, now) } else { all_at_once(figure, now) }.into_iter();
+            if animated { beats::split(scenario, topology, now) } else { all_at_once(figure, now) }.into_iter();
         // Notes at one instant go with its beats, in order; a question comes before what answers it.
         while let Some((_, note)) = timed.next_if(|(time, _)| *time == at) {
             let draft = if note.pause { None } else { drafts.next() };
@@ -117,13 +117,13 @@ pub(crate) fn arrange(
 /// The timeline of a sampled run. Its beats take no time, as nothing is drawn between two stills.
 pub(crate) fn arrange_stills(
     figure: &Figure,
-    cast: &Cast,
-    stills: &[Still],
+    topology: &Topology,
+    stills: &[Snapshot],
     report: &Report,
     notes: &[Note],
 ) -> Timeline {
     let pace = Pace::fitting_the_run(&mut stills.iter().map(|still| still.at), report.ended_at);
-    let (mut director, mut timed) = (Director::new(figure, cast, pace, &[]), timed(notes, report.ended_at));
+    let (mut director, mut timed) = (Director::new(figure, topology, pace, &[]), timed(notes, report.ended_at));
     for (index, still) in stills.iter().enumerate().skip(1) {
         let last = index + 1 == stills.len();
         director.still = index;
@@ -156,7 +156,7 @@ impl Line {
 
 impl<'a> Director<'a> {
     /// The facts of `stage` have happened before anything plays.
-    fn new(figure: &'a Figure, cast: &'a Cast, pace: Pace, stage: &[(Time, Fact)]) -> Self {
+    fn new(figure: &'a Figure, topology: &'a Topology, pace: Pace, stage: &[(Time, Fact)]) -> Self {
         let opening = Beat {
             at: Time::START,
             facts: stage.len(),
@@ -171,7 +171,7 @@ impl<'a> Director<'a> {
         };
         Self {
             figure,
-            cast,
+            topology,
             pace,
             facts: stage.to_vec(),
             still: 0,
@@ -188,23 +188,23 @@ impl<'a> Director<'a> {
         (Line { question: note.pause, ..Line::of(Sentence::recognise(&note.text, &self.figure.scenario)) }, true)
     }
 
-    fn conclude(&mut self, world: &World, report: &Report, notes: &[Note]) {
+    fn conclude(&mut self, world: &RunState, report: &Report, notes: &[Note]) {
         let scenario = &self.figure.scenario;
         let last_word =
             notes.iter().rfind(|note| note.at.is_none()).map(|note| Sentence::recognise(&note.text, scenario));
-        let sentence = last_word.unwrap_or_else(|| summary::conclusion(scenario, self.cast, world, report));
+        let sentence = last_word.unwrap_or_else(|| summary::conclusion(scenario, self.topology, world, report));
         self.add(report.ended_at, 1, None, Some((Line::of(sentence), true)));
     }
 
-    fn play(&mut self, world: &mut World, at: Time, draft: Draft, note: Option<&Note>, animated: bool) {
+    fn play(&mut self, world: &mut RunState, at: Time, draft: Draft, note: Option<&Note>, animated: bool) {
         let scenario = &self.figure.scenario;
-        let remarks = narration::watch(scenario, self.cast, world, at, &draft, animated);
+        let remarks = narration::watch(scenario, self.topology, world, at, &draft, animated);
         self.facts.extend(draft.facts.iter().map(|fact| (at, *fact)));
         let kinds: Vec<MarkKind> = remarks.iter().filter_map(|remark| remark.topic.mark()).collect();
 
         // In a long run only what has not been told before is worth a line.
         let worth_a_line = |remark: &Remark| animated || !self.told.contains(&remark.topic);
-        let line = match (note, narration::chief(self.cast, remarks).filter(worth_a_line)) {
+        let line = match (note, narration::chief(self.topology, remarks).filter(worth_a_line)) {
             (Some(note), _) => Some(self.quote(note)),
             (None, Some(remark)) => {
                 let news = !self.told.contains(&remark.topic);

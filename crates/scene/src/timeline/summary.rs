@@ -2,9 +2,9 @@
 
 use queuescope_core::{JobId, JobReport, Report, Scenario};
 
-use queuescope_explain::cast::Cast;
+use queuescope_explain::run_state::RunState;
 use queuescope_explain::sentence::{Sentence, counted, say};
-use queuescope_explain::world::World;
+use queuescope_explain::topology::Topology;
 
 /// The fates of all that some jobs are owed.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -37,7 +37,7 @@ impl From<&JobReport> for Score {
 }
 
 impl Score {
-    pub fn of(world: &World, job: JobId) -> Self {
+    pub fn of(world: &RunState, job: JobId) -> Self {
         Self::from(&world.ledger.tally(job))
     }
 
@@ -99,14 +99,14 @@ pub(super) fn opening(scenario: &Scenario) -> Sentence {
     }
 }
 
-pub(super) fn conclusion(scenario: &Scenario, cast: &Cast, world: &World, report: &Report) -> Sentence {
+pub(super) fn conclusion(scenario: &Scenario, topology: &Topology, world: &RunState, report: &Report) -> Sentence {
     const MOST_NAMED: usize = 4;
     let total =
         |jobs: &[JobId]| jobs.iter().fold(Score::default(), |sum, job| sum.plus((&report.jobs[job.index()]).into()));
     let jobs: Vec<JobId> = scenario.job_ids().collect();
     let all = total(&jobs);
     let sent = counted(world.producers.iter().map(|outbox| outbox.sent).sum(), "message", "messages");
-    let parts: Vec<(Sentence, Score)> = match &cast.lanes[..] {
+    let parts: Vec<(Sentence, Score)> = match &topology.lanes[..] {
         _ if all.owed == 0 => return say!("{} sent, and none owed to any job.", sent),
         _ if all.once == all.owed && all.out_of_order == 0 => {
             return say!("{} sent. Every job handled all that it was owed, once.", sent);

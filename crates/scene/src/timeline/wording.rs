@@ -1,12 +1,12 @@
 //! What there is to say about one fact, in the words of the system where it happened.
 
 use queuescope_core::{
-    Absence, Eviction, Fact, Move, Outcome, Refusal, Release, Removal, Scenario, Silence, Source, Time, WorkerId,
+    DownReason, Eviction, Fact, Move, NoAckReason, Outcome, Refusal, Release, Removal, Scenario, Time, WorkerId, Writer,
 };
 
 use super::narration::Topic;
-use queuescope_explain::cast::{is_subscription, members};
 use queuescope_explain::sentence::{Sentence, counted, say, who};
+use queuescope_explain::topology::{is_subscription, members};
 
 fn batch_size(beat: &[Fact], worker: WorkerId) -> u64 {
     beat.iter().filter(|fact| matches!(fact, Fact::Delivered { worker: to, .. } if *to == worker)).count() as u64
@@ -22,116 +22,102 @@ pub(super) fn of_fact(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact])
             let template = if resend { "{} sent {} again." } else { "{} published {}." };
             (Topic::Publish, say!(template, scenario.producer(producer).label.as_str(), message))
         }
-        Fact::Accepted { broker, parcel, from: from @ Source::Topic(..), .. } => {
+        Fact::Accepted { broker, copy, from: from @ Writer::Topic(..), .. } => {
             let copies = beat.iter().filter(|fact| matches!(fact, Fact::Accepted { from: same, .. } if *same == from));
             let (one, many) = if pubsub(broker) { ("subscription", "subscriptions") } else { ("queue", "queues") };
-            (
-                Topic::Copy,
-                say!("The topic copied {} into {}.", parcel.message, counted(copies.count() as u64, one, many)),
-            )
+            (Topic::Copy, say!("The topic copied {} into {}.", copy.message, counted(copies.count() as u64, one, many)))
         }
-        Fact::Accepted { broker, parcel, from: Source::Duplicate(_), .. } => {
+        Fact::Accepted { broker, copy, from: Writer::Duplicate(_), .. } => {
             let maker = if pubsub(broker) { "Pub/Sub" } else { "The queue" };
-            (Topic::Return, say!("{} made a second copy of {}.", maker, parcel.message))
+            (Topic::Return, say!("{} made a second copy of {}.", maker, copy.message))
         }
-        Fact::Accepted { parcel, from: Source::Sought(_), .. } => {
-            (Topic::Rewind, say!("A seek brought {} back.", parcel.message))
+        Fact::Accepted { copy, from: Writer::Sought(_), .. } => {
+            (Topic::Rewind, say!("A seek brought {} back.", copy.message))
         }
-        Fact::Accepted { parcel, from: Source::Follower(_), .. } => {
-            (Topic::Return, say!("{} comes again too, to keep its key in order.", parcel.message))
+        Fact::Accepted { copy, from: Writer::Follower(_), .. } => {
+            (Topic::Return, say!("{} comes again too, to keep its key in order.", copy.message))
         }
-        Fact::Accepted { parcel, from: Source::Redrive(..), .. } => {
-            (Topic::Rewind, say!("A redrive put {} back in its queue.", parcel.message))
+        Fact::Accepted { copy, from: Writer::Redrive(..), .. } => {
+            (Topic::Rewind, say!("A redrive put {} back in its queue.", copy.message))
         }
         Fact::Refused { message, why: Refusal::Deduplicated, .. } => {
             (Topic::Return, say!("The queue dropped {} as a repeat.", message))
         }
-        Fact::Delivered { worker, parcel, .. }
-            if scenario.job(worker.job).batch > 1 && batch_size(beat, worker) > 1 =>
-        {
-            (
-                Topic::Receive,
-                say!(
-                    "{} received {} messages at once, from {} on.",
-                    who(worker),
-                    batch_size(beat, worker),
-                    parcel.message
-                ),
-            )
-        }
-        Fact::Delivered { worker, parcel, lease_until: Some(until), .. } => {
+        Fact::Delivered { worker, copy, .. } if scenario.job(worker.job).batch > 1 && batch_size(beat, worker) > 1 => (
+            Topic::Receive,
+            say!("{} received {} messages at once, from {} on.", who(worker), batch_size(beat, worker), copy.message),
+        ),
+        Fact::Delivered { worker, copy, lease_until: Some(until), .. } => {
             let template = match () {
                 _ if shares(worker) => "{} read {}, which is locked to it for {}.",
                 _ if pubsub(scenario.source(worker.job)) => "{} received {}, and has {} to acknowledge it.",
                 _ => "{} received {}, and the queue hid it for {}.",
             };
-            (Topic::Receive, say!(template, who(worker), parcel.message, until - at))
+            (Topic::Receive, say!(template, who(worker), copy.message, until - at))
         }
-        Fact::Delivered { worker, parcel, .. } => {
-            (Topic::Receive, say!("{} read {}, which stays where it is.", who(worker), parcel.message))
+        Fact::Delivered { worker, copy, .. } => {
+            (Topic::Receive, say!("{} read {}, which stays where it is.", who(worker), copy.message))
         }
-        Fact::Finished { job, parcel, outcome: Outcome::Effect, .. } if !scenario.job(job).to.is_empty() => {
-            (Topic::Finish, say!("{} passed {} on.", job, parcel.message))
+        Fact::Finished { job, copy, outcome: Outcome::Effect, .. } if !scenario.job(job).to.is_empty() => {
+            (Topic::Finish, say!("{} passed {} on.", job, copy.message))
         }
-        Fact::Finished { job, parcel, outcome, .. } => match outcome {
-            Outcome::Effect => (Topic::Finish, say!("{} finished its work on {}.", job, parcel.message)),
-            Outcome::Recognised => {
-                (Topic::Return, say!("{} recognised {} and did not repeat it.", job, parcel.message))
-            }
-            Outcome::Threw => (Topic::Failure, say!("{} failed on {}.", job, parcel.message)),
+        Fact::Finished { job, copy, outcome, .. } => match outcome {
+            Outcome::Effect => (Topic::Finish, say!("{} finished its work on {}.", job, copy.message)),
+            Outcome::Recognised => (Topic::Return, say!("{} recognised {} and did not repeat it.", job, copy.message)),
+            Outcome::Threw => (Topic::Failure, say!("{} failed on {}.", job, copy.message)),
         },
-        Fact::Removed { broker, parcel, why: Removal::Deleted(worker) } => {
+        Fact::Removed { broker, copy, why: Removal::Deleted(worker) } => {
             let template = if pubsub(broker) { "{} acknowledged {}." } else { "{} deleted {} from the queue." };
-            (Topic::Ack, say!(template, who(worker), parcel.message))
+            (Topic::Ack, say!(template, who(worker), copy.message))
         }
-        Fact::Removed { parcel, why: Removal::SoughtPast, .. } => {
-            (Topic::Rewind, say!("A seek marked {} as acknowledged.", parcel.message))
+        Fact::Removed { copy, why: Removal::SoughtPast, .. } => {
+            (Topic::Rewind, say!("A seek marked {} as acknowledged.", copy.message))
         }
         Fact::Unsubscribed { .. } => (Topic::Outage, say!("The subscription went unused for too long, and expired.")),
-        Fact::Removed { parcel, why: Removal::TooOld | Removal::OverSize, .. } => {
-            (Topic::Expiry, say!("Retention removed {}. Nobody can read it now.", parcel.message))
+        Fact::Removed { copy, why: Removal::TooOld | Removal::OverSize, .. } => {
+            (Topic::Expiry, say!("Retention removed {}. Nobody can read it now.", copy.message))
         }
-        Fact::Released { worker, parcel, why: Release::Unacked } => {
-            (Topic::Ack, say!("{} let go of {} without acknowledging it.", who(worker), parcel.message))
+        Fact::Released { worker, copy, why: Release::Unacked } => {
+            (Topic::Ack, say!("{} let go of {} without acknowledging it.", who(worker), copy.message))
         }
-        Fact::AckRefused { worker, parcel } => {
-            (Topic::Failure, say!("{} acknowledged {} too late, and it did not count.", who(worker), parcel.message))
+        Fact::AckRefused { worker, copy } => {
+            (Topic::Failure, say!("{} acknowledged {} too late, and it did not count.", who(worker), copy.message))
         }
-        Fact::BackedOff { parcel, until, .. } => {
-            (Topic::Return, say!("The ack deadline passed, so {} backs off for {}.", parcel.message, until - at))
+        Fact::BackedOff { copy, until, .. } => {
+            (Topic::Return, say!("The ack deadline passed, so {} backs off for {}.", copy.message, until - at))
         }
-        Fact::Visible { broker, parcel, holder } if pubsub(broker) => {
+        Fact::Visible { broker, copy, holder } if pubsub(broker) => {
             let wait = if holder.is_some() { "ack deadline" } else { "back-off" };
-            (Topic::Return, say!("The {} ran out, so {} can be delivered again.", wait, parcel.message))
+            (Topic::Return, say!("The {} ran out, so {} can be delivered again.", wait, copy.message))
         }
-        Fact::Unlocked { parcel, holder, expired, .. } => {
+        Fact::Unlocked { copy, holder, expired, .. } => {
             let template =
                 if expired { "{} ran out of time, and lost its lock on {}." } else { "{} gave up its lock on {}." };
-            (Topic::Return, say!(template, who(holder), parcel.message))
+            (Topic::Return, say!(template, who(holder), copy.message))
         }
-        Fact::GaveUp { job, parcel, .. } if scenario.share_of(job).is_some() => {
-            (Topic::Failure, say!("{} has used up its deliveries, so the group gives it up.", parcel.message))
+        Fact::GaveUp { job, copy, .. } if scenario.share_of(job).is_some() => {
+            (Topic::Failure, say!("{} has used up its deliveries, so the group gives it up.", copy.message))
         }
-        Fact::Visible { parcel, holder: Some(_), .. } => {
-            (Topic::Return, say!("The timeout ran out, so {} is visible again.", parcel.message))
+        Fact::Visible { copy, holder: Some(_), .. } => {
+            (Topic::Return, say!("The timeout ran out, so {} is visible again.", copy.message))
         }
-        Fact::Passed { parcel, why: Move::Commit(worker), .. } => {
+        Fact::Passed { copy, why: Move::Commit(worker), .. } => {
             let template =
                 if shares(worker) { "{} accepted {}, which stays in the log." } else { "{} moved its cursor past {}." };
-            (Topic::Ack, say!(template, who(worker), parcel.message))
+            (Topic::Ack, say!(template, who(worker), copy.message))
         }
-        Fact::Reopened { group, parcel } => {
-            (Topic::Rewind, say!("{} moved the cursor back, to read {} again.", readers(group), parcel.message))
+        Fact::Reopened { group, copy } => {
+            (Topic::Rewind, say!("{} moved the cursor back, to read {} again.", readers(group), copy.message))
         }
-        Fact::Down { worker, why: Absence::Crashed, .. } => {
+        Fact::Down { worker, why: DownReason::Crashed, .. } => {
             let held = beat.iter().find_map(|fact| match *fact {
-                Fact::Released { worker: by, parcel, .. } if by == worker => Some(parcel.message),
+                Fact::Released { worker: by, copy, .. } if by == worker => Some(copy.message),
                 _ => None,
             });
             let holding = held.map(|message| say!(" while holding {}", message)).unwrap_or_default();
             (Topic::Crash, say!("{} crashed{}.", who(worker), holding))
         }
-        Fact::Down { worker, why: Absence::Stopped, back_at } => {
+        Fact::Down { worker, why: DownReason::Stopped, back_at } => {
             let length = back_at.map(|back| say!(" for {}", back - at)).unwrap_or_default();
             (Topic::Outage, say!("{} went down{}.", who(worker), length))
         }
@@ -158,21 +144,21 @@ pub(super) fn of_fact(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact])
             (Topic::Copy, say!("Partition {} opened a new segment.", u64::from(partition)))
         }
         Fact::Unanswered { message, why, .. } => {
-            let lost = if why == Silence::WriteLost { "write of" } else { "answer to" };
+            let lost = if why == NoAckReason::WriteLost { "write of" } else { "answer to" };
             (Topic::Throttle, say!("The {} {} was lost, so the client sends it again.", lost, message))
         }
         Fact::Assigned { partition, owner: Some(worker), .. } => {
             (Topic::Back, say!("{} was given partition {}.", who(worker), u64::from(partition)))
         }
         Fact::Changed { .. } => (Topic::Change, say!("A setting changed.")),
-        Fact::LockRenewed { parcel, until, .. } => {
-            (Topic::Heartbeat, say!("The lock on {} will now last {} more.", parcel.message, until - at))
+        Fact::LockRenewed { copy, until, .. } => {
+            (Topic::Heartbeat, say!("The lock on {} will now last {} more.", copy.message, until - at))
         }
-        Fact::LeaseExtended { broker, parcel, until } if pubsub(broker) => {
-            (Topic::Heartbeat, say!("The ack deadline of {} is now {} away.", parcel.message, until - at))
+        Fact::LeaseExtended { broker, copy, until } if pubsub(broker) => {
+            (Topic::Heartbeat, say!("The ack deadline of {} is now {} away.", copy.message, until - at))
         }
-        Fact::LeaseExtended { parcel, until, .. } => {
-            (Topic::Heartbeat, say!("{} will now stay hidden for {} more.", parcel.message, until - at))
+        Fact::LeaseExtended { copy, until, .. } => {
+            (Topic::Heartbeat, say!("{} will now stay hidden for {} more.", copy.message, until - at))
         }
         Fact::Throttled { message, retry_at: Some(retry), .. } => {
             (Topic::Throttle, say!("{} was over the quota, and will be sent again in {}.", message, retry - at))
@@ -187,11 +173,11 @@ pub(super) fn of_fact(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact])
                 counted(count.into(), "new shard", "new shards")
             ),
         ),
-        Fact::Polled { job, parcel, throttled: true, .. } => {
-            (Topic::Throttle, say!("{} was throttled, so {} used up a receive for nothing.", job, parcel.message))
+        Fact::Polled { job, copy, throttled: true, .. } => {
+            (Topic::Throttle, say!("{} was throttled, so {} used up a receive for nothing.", job, copy.message))
         }
-        Fact::Polled { parcel, .. } => {
-            (Topic::Receive, say!("Lambda received {}, and is waiting for the batch to fill.", parcel.message))
+        Fact::Polled { copy, .. } => {
+            (Topic::Receive, say!("Lambda received {}, and is waiting for the batch to fill.", copy.message))
         }
         Fact::Invoked { worker } if batch_size(beat, worker) > 0 => (
             Topic::Batch,

@@ -12,7 +12,7 @@ use fastrand::Rng;
 pub use labels::LABELS;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Weather {
+pub enum Faults {
     /// Nothing goes wrong. The `expect` table says that every job gets every message once, in order where promised.
     Calm,
     Wild,
@@ -66,10 +66,10 @@ struct Author {
 }
 
 /// Each table starts after an empty line, so that a failing scenario is easy to cut down.
-pub fn scenario(seed: u64, weather: Weather) -> String {
+pub fn scenario(seed: u64, weather: Faults) -> String {
     let mut rng = Rng::with_seed(seed);
     let mut author = Author {
-        wild: weather == Weather::Wild,
+        wild: weather == Faults::Wild,
         large: rng.u8(..10) == 0,
         rng,
         prefix: "",

@@ -5,7 +5,7 @@ use queuescope_core::{
 };
 use queuescope_format::fields::{Kind, SECTIONS, Section};
 use queuescope_format::{Document, figure_from_toml, unmet};
-use queuescope_testkit::{Weather, assert_balanced, audit, scenario};
+use queuescope_testkit::{Faults, assert_balanced, audit, scenario};
 
 use crate::hunt::{Census, hunt};
 
@@ -53,7 +53,7 @@ fn survey(scenario: &Scenario, Recording { facts, report }: &Recording, census: 
 fn any_history_is_sound_and_comes_out_the_same_twice() {
     let causes = Cause::ALL.iter().map(|cause| cause.name());
     let situations: Vec<_> = WAYS.split(", ").chain(FACTS.split(", ")).chain(causes).collect();
-    hunt(600, Weather::Wild, &situations, |document, census| {
+    hunt(600, Faults::Wild, &situations, |document, census| {
         let scenario = document.figure(&[]).unwrap().scenario;
         // A run that goes on and on is judged by its beginning.
         let recording = record_up_to(&scenario, 4_000);
@@ -75,7 +75,7 @@ fn any_history_is_sound_and_comes_out_the_same_twice() {
 #[test]
 fn with_no_faults_everyone_gets_everything_once_and_in_the_order_promised() {
     let situations: Vec<_> = WAYS.split(", ").chain(["order promised", "order lost", "Resharded", "Paused"]).collect();
-    hunt(200, Weather::Calm, &situations, |document, census| {
+    hunt(200, Faults::Calm, &situations, |document, census| {
         let figure = document.figure(&[]).unwrap();
         let (scenario, expect) = (&figure.scenario, figure.expect.as_ref().unwrap());
         let recording = record(scenario);
@@ -107,7 +107,7 @@ fn the_generator_uses_every_field_that_can_change_a_run() {
     }
     let mut used = Vec::new();
     for seed in 0..200 {
-        note(SECTIONS[0], &Document::parse("random", &scenario(seed, Weather::Wild)).unwrap().tree, &mut used);
+        note(SECTIONS[0], &Document::parse("random", &scenario(seed, Faults::Wild)).unwrap().tree, &mut used);
     }
     let tables = ["producer.", "sqs.", "sns.", "kafka.", "kinesis.", "pubsub.", "job.NAME]", "event"];
     let sections =

@@ -8,8 +8,8 @@ use std::sync::Once;
 
 use queuescope_core::record_within;
 use queuescope_format::Document;
-use queuescope_scene::Show;
-use queuescope_testkit::{Weather, scenario, seeds};
+use queuescope_scene::PreparedRun;
+use queuescope_testkit::{Faults, scenario, seeds};
 
 /// A hunt goes on after a failure, until it has found this many that differ.
 const MOST_FAILURES: usize = 5;
@@ -34,7 +34,7 @@ impl Census {
 }
 
 /// `property` panics if it does not hold. With the usual number of cases or more, each of `situations` must be met.
-pub fn hunt(usual: u64, weather: Weather, situations: &[&str], property: impl Fn(&Document, &mut Census)) {
+pub fn hunt(usual: u64, weather: Faults, situations: &[&str], property: impl Fn(&Document, &mut Census)) {
     let (mut census, mut failures) = (Census::default(), BTreeMap::new());
     for seed in seeds(usual) {
         let text = scenario(seed, weather);
@@ -46,7 +46,7 @@ pub fn hunt(usual: u64, weather: Weather, situations: &[&str], property: impl Fn
         };
         failures.entry(kind(&failure)).or_insert_with(|| {
             // Cutting up a calm scenario would leave its expectations wrong.
-            let small = if weather == Weather::Wild { shrink(text, |text| failing(text).is_some()) } else { text };
+            let small = if weather == Faults::Wild { shrink(text, |text| failing(text).is_some()) } else { text };
             format!("QUEUESCOPE_SEED={seed}: {}\n\n{small}", failing(&small).unwrap_or(failure.clone()))
         });
         if failures.len() == MOST_FAILURES {
@@ -60,9 +60,9 @@ pub fn hunt(usual: u64, weather: Weather, situations: &[&str], property: impl Fn
 }
 
 /// The run, unless it is so long that an unoptimised test would take seconds to play it.
-pub fn short_show(document: &Document) -> Option<Rc<Show>> {
+pub fn short_show(document: &Document) -> Option<Rc<PreparedRun>> {
     record_within(&document.figure(&[]).unwrap().scenario, 6_000)?;
-    Some(Rc::new(Show::load(document, &[]).unwrap()))
+    Some(Rc::new(PreparedRun::load(document, &[]).unwrap()))
 }
 
 fn valid(text: &str) -> Result<Document, queuescope_format::Error> {
@@ -127,7 +127,7 @@ fn shrink(mut text: String, fails: impl Fn(&str) -> bool) -> String {
 
 #[test]
 fn a_property_that_fails_is_reported_with_a_small_scenario() {
-    let text = scenario(1, Weather::Wild);
+    let text = scenario(1, Faults::Wild);
     let small = shrink(text.clone(), |text| valid(text).is_ok_and(|document| document.tree.get("job").is_some()));
     assert!(small.len() < text.len() / 3 && small.contains("[job."), "{small}");
     assert!(failure_of(|| panic!("untrue")).is_some_and(|failure| failure.ends_with("untrue")));

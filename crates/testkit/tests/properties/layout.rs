@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use queuescope_format::{ControlKind, Document, Setting};
-use queuescope_scene::{Form, Layer, Show, Stage};
-use queuescope_testkit::Weather;
+use queuescope_scene::{Form, Layer, PreparedRun, Stage};
+use queuescope_testkit::Faults;
 
 use crate::faults::faults;
 use crate::hunt::{hunt, short_show};
@@ -13,7 +13,7 @@ use crate::hunt::{hunt, short_show};
 const WIDTHS: [f32; 8] = [288.0, 320.0, 343.0, 375.0, 600.0, 668.0, 700.0, 1100.0];
 
 fn check(name: &str, document: &Document, settings: &[Setting], samples: u32, may_shorten: bool) -> Vec<String> {
-    let show = Rc::new(Show::load(document, settings).unwrap());
+    let show = Rc::new(PreparedRun::load(document, settings).unwrap());
     let mut found = Vec::new();
     for width in WIDTHS {
         let mut stage = Stage::new(show.clone(), width);
@@ -68,7 +68,7 @@ fn no_figure_overlaps_or_clips_at_the_ends_of_its_controls() {
 #[test]
 fn no_random_scenario_overlaps_or_clips() {
     let situations = ["across", "cut short", "right to left", "emoji", "more partitions"];
-    hunt(60, Weather::Wild, &situations, |document, census| {
+    hunt(60, Faults::Wild, &situations, |document, census| {
         let Some(show) = short_show(document) else { return census.count("too long") };
         let mut rng = fastrand::Rng::with_seed(show.report.digest);
         for width in [288.0, 343.0, 668.0, 1100.0, rng.u16(240..1400).into()] {
@@ -118,7 +118,7 @@ fn subscriptions_and_share_groups_fit_with_every_option() {
 #[test]
 fn the_check_notices_a_label_on_top_of_another() {
     let (_, document) = figures().next().unwrap();
-    let show = Rc::new(Show::load(&document, &[]).unwrap());
+    let show = Rc::new(PreparedRun::load(&document, &[]).unwrap());
     let mut scene = Stage::new(show.clone(), 700.0).scene(0, show.timeline.still(0));
     let part = scene.parts.iter_mut().find(|part| part.layer == Layer::Solid).unwrap();
     part.shapes.push(part.shapes.iter().find(|shape| matches!(shape.form, Form::Text { .. })).unwrap().clone());

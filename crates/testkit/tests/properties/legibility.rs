@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use queuescope_core::Time;
 use queuescope_format::Document;
-use queuescope_scene::{Form, Layer, Playhead, Show, Stage};
+use queuescope_scene::{Form, Layer, Playhead, PreparedRun, Stage};
 
 use crate::faults::faults;
 
 /// Every text in the picture of a figure, at the end of each tenth of its run.
 fn texts(document: &Document, width: f32) -> Vec<Vec<String>> {
-    let show = Rc::new(Show::load(document, &[]).unwrap());
+    let show = Rc::new(PreparedRun::load(document, &[]).unwrap());
     let mut stage = Stage::new(show.clone(), width);
     let at = |tenth| {
         let position = show.timeline.length() * tenth / 10;
@@ -73,7 +73,7 @@ fn what_has_no_room_is_counted() {
 #[test]
 fn a_small_price_leaves_room_in_the_key() {
     let document = Document::parse("figure", queuescope_figures::json("three-clouds").unwrap()).unwrap();
-    let show = Rc::new(Show::load(&document, &[]).unwrap());
+    let show = Rc::new(PreparedRun::load(&document, &[]).unwrap());
     let position = show.timeline.position(Playhead::after(Time(90_000_000)));
     for width in [343.0, 920.0] {
         let scene = Stage::new(show.clone(), width).scene(position, show.timeline.moment(position));
@@ -84,7 +84,7 @@ fn a_small_price_leaves_room_in_the_key() {
 #[test]
 fn on_a_phone_a_wire_leaves_a_log_below_its_flags() {
     let document = written("kafka.orders = {}\njob.a.from = 'orders'\njob.b.from = 'orders'");
-    let show = Rc::new(Show::load(&document, &[]).unwrap());
+    let show = Rc::new(PreparedRun::load(&document, &[]).unwrap());
     let scene = Stage::new(show.clone(), 343.0).scene(0, show.timeline.still(0));
     let shapes = |layer| scene.parts.iter().filter(move |part| part.layer == layer).flat_map(|part| &part.shapes);
     let flag =

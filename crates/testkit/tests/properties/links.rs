@@ -4,7 +4,7 @@ use fastrand::Rng;
 use queuescope_core::{Time, Value, record_up_to};
 use queuescope_format::link::{pack, unpack};
 use queuescope_format::{Document, Edits, Origin, Setting, Shared, to_json, to_toml};
-use queuescope_testkit::Weather;
+use queuescope_testkit::Faults;
 
 use crate::hunt::hunt;
 
@@ -14,7 +14,7 @@ fn digest(document: &Document, edits: &Edits) -> u64 {
 
 #[test]
 fn a_link_keeps_the_tree_the_edits_the_playhead_and_the_run() {
-    hunt(100, Weather::Wild, &["edits change the run", "no edits", "no playhead"], |document, census| {
+    hunt(100, Faults::Wild, &["edits change the run", "no edits", "no playhead"], |document, census| {
         let scenario = document.figure(&[]).unwrap().scenario;
         let (mut rng, mut edits) = (Rng::with_seed(scenario.seed), Edits::default());
         for job in scenario.jobs.iter().take(rng.usize(..3)) {
@@ -40,7 +40,7 @@ fn a_link_keeps_the_tree_the_edits_the_playhead_and_the_run() {
 
 #[test]
 fn a_scenario_is_the_same_written_as_json_or_toml() {
-    hunt(100, Weather::Wild, &[], |document, _| {
+    hunt(100, Faults::Wild, &[], |document, _| {
         for text in [to_json(&document.tree, true), to_toml(&document.tree)] {
             assert_eq!(Document::parse("copy", &text).unwrap().figure(&[]), document.figure(&[]));
         }

@@ -6,14 +6,14 @@ use fastrand::Rng;
 use queuescope_core::{Fact, Node, Producer, record_within};
 use queuescope_explain::{fixes, inspect, story};
 use queuescope_format::{Edits, Setting};
-use queuescope_scene::{Layer, Show, Stage, export};
-use queuescope_testkit::Weather;
+use queuescope_scene::{Layer, PreparedRun, Stage, export};
+use queuescope_testkit::Faults;
 
 use crate::faults::faults;
 use crate::hunt::{Census, hunt, short_show};
 
 /// Seeks back and forth on one stage, and compares each moment with a fresh stage's.
-fn wander(show: &Rc<Show>, census: &mut Census) {
+fn wander(show: &Rc<PreparedRun>, census: &mut Census) {
     let (timeline, mut rng) = (&show.timeline, Rng::with_seed(show.report.digest));
     let width = rng.choice([343.0, 920.0]).unwrap();
     let (mut wandering, mut last) = (Stage::new(show.clone(), width), timeline.length());
@@ -46,7 +46,7 @@ fn wander(show: &Rc<Show>, census: &mut Census) {
 
 #[test]
 fn rewinding_equals_replaying() {
-    hunt(40, Weather::Wild, &["back", "in flight"], |document, census| match short_show(document) {
+    hunt(40, Faults::Wild, &["back", "in flight"], |document, census| match short_show(document) {
         Some(show) => wander(&show, census),
         None => census.count("too long"),
     });
@@ -54,7 +54,7 @@ fn rewinding_equals_replaying() {
 
 #[test]
 fn so_it_does_in_a_run_too_large_to_keep_its_facts() {
-    hunt(5, Weather::Wild, &["back", "sampled"], |document, census| {
+    hunt(5, Faults::Wild, &["back", "sampled"], |document, census| {
         let scenario = document.figure(&[]).unwrap().scenario;
         let count = 8_000 / scenario.jobs.len().max(1);
         let flood = |producer: &Producer| {
@@ -66,7 +66,7 @@ fn so_it_does_in_a_run_too_large_to_keep_its_facts() {
         let Some(whole) = record_within(&document.figure(&settings).unwrap().scenario, 100_000) else {
             return census.count("too long");
         };
-        let show = Rc::new(Show::load(document, &settings).unwrap());
+        let show = Rc::new(PreparedRun::load(document, &settings).unwrap());
         assert_eq!(show.report, whole.report);
         census.count_if(show.is_sampled(), "sampled");
         wander(&show, census);
@@ -76,7 +76,7 @@ fn so_it_does_in_a_run_too_large_to_keep_its_facts() {
 #[test]
 fn every_part_can_be_inspected_and_every_fate_explained() {
     let fates = ["Once", "Duplicated", "Missed", "DeadLettered", "Pending", "mended"];
-    hunt(40, Weather::Wild, &fates, |document, census| {
+    hunt(40, Faults::Wild, &fates, |document, census| {
         let Some(show) = short_show(document) else { return census.count("too long") };
         let (scenario, timeline) = (&show.figure.scenario, &show.timeline);
         let mut rng = Rng::with_seed(show.report.digest);

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use queuescope_core::{Duration, Time, Value, WorkerId};
 use queuescope_format::{ControlKind, Document, Edits, Error, Figure, Setting};
-use queuescope_scene::{Action, Moment, Playhead, Show, Stage};
+use queuescope_scene::{Action, Moment, Playhead, PreparedRun, Stage};
 
 use change::{Change, Undoing};
 pub use panel::{Explain, Panel, Part};
@@ -37,7 +37,7 @@ pub enum Command {
 pub struct Player {
     pub document: Document,
     pub edits: Edits,
-    pub show: Rc<Show>,
+    pub show: Rc<PreparedRun>,
     pub stage: Stage,
     pub playback: Playback,
     pub panel: Option<Panel>,
@@ -58,7 +58,7 @@ pub struct Player {
 
 impl Player {
     /// `show` is what the document comes to with the `given` edits.
-    pub fn new(document: Document, given: Edits, show: Show, width: f32) -> Self {
+    pub fn new(document: Document, given: Edits, show: PreparedRun, width: f32) -> Self {
         let show = Rc::new(show);
         Self {
             stage: Stage::new(show.clone(), width),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use queuescope_core::{JobId, MessageId, Node, Scenario, Time, Value};
 use queuescope_explain::{Sentence, Span};
 use queuescope_format::{Document, Edits, Origin, Setting, Shared, from_json};
-use queuescope_scene::{Moment, Question, Show};
+use queuescope_scene::{Moment, PreparedRun, Question};
 
 /// Gives the JSON of an answer, or the words to show in its place.
 pub type Explain = Box<dyn FnMut(&Question) -> Result<String, String>>;
@@ -19,7 +19,7 @@ pub struct Panel {
 
 /// An answer, and what it was worked out from.
 struct Told {
-    show: Rc<Show>,
+    show: Rc<PreparedRun>,
     when: (Time, usize),
     answer: Rc<Value>,
 }
@@ -87,7 +87,7 @@ impl Panel {
         explain: &mut Explain,
         document: &Document,
         edits: &Edits,
-        show: &Rc<Show>,
+        show: &Rc<PreparedRun>,
         moment: Moment,
     ) -> Rc<Value> {
         let (micros, facts) = (moment.time.0, show.facts_by(moment).len());

@@ -1,6 +1,6 @@
 use queuescope_core::{JobId, MessageId, Node, Time, WorkerId};
 use queuescope_format::{ControlKind, Document, Edits, Setting};
-use queuescope_scene::{Action, Explainer, Playhead, Show};
+use queuescope_scene::{Action, Explainer, Playhead, PreparedRun};
 
 use super::{Command, Part, Player, Transport};
 
@@ -10,7 +10,7 @@ const CRASH_SEARCH: Command = Command::Act(Action::Crash(WorkerId { job: SEARCH,
 fn open(name: &str, set: &str) -> Player {
     let document = Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap();
     let edits = Edits { settings: Setting::parse_all(set).unwrap(), clicks: Vec::new() };
-    let show = Show::load(&document, &edits.settings).unwrap();
+    let show = PreparedRun::load(&document, &edits.settings).unwrap();
     let mut player = Player::new(document, edits, show, 800.0);
     (player.playback.visible, player.playback.reached) = (true, true);
     player

@@ -1,6 +1,6 @@
 //! The author's sliders, choices and buttons, and the tools that every figure has.
 
-use queuescope_explain::Cast;
+use queuescope_explain::Topology;
 use queuescope_format::{Control, ControlKind, Figure};
 use queuescope_scene::Action;
 use yew::prelude::*;
@@ -8,8 +8,8 @@ use yew::prelude::*;
 use super::scrubber::{notch, percent, track};
 use crate::player::Command;
 
-pub fn view(figure: &Figure, cast: &Cast, send: &Callback<Command>) -> Html {
-    let listed = figure.controls.iter().enumerate().filter(|(index, _)| !cast.draws_control(*index));
+pub fn view(figure: &Figure, topology: &Topology, send: &Callback<Command>) -> Html {
+    let listed = figure.controls.iter().enumerate().filter(|(index, _)| !topology.draws_control(*index));
     html! { <div class="controls">{listed.map(|(index, it)| control(index, it, send)).collect::<Html>()}</div> }
 }
 

@@ -1,11 +1,11 @@
 //! The ledger as a table, for screen readers.
 
-use queuescope_scene::{LedgerRow, Show};
+use queuescope_scene::{LedgerRow, PreparedRun};
 use yew::prelude::*;
 
 pub const MOST_MESSAGES: usize = 24;
 
-pub fn view(show: &Show, rows: &[LedgerRow]) -> Html {
+pub fn view(show: &PreparedRun, rows: &[LedgerRow]) -> Html {
     let headings = ["Job", "Shows", "Owed", "Once", "Repeated", "Missed", "Dead-lettered", "Waiting", "Messages"];
     let headings = headings.iter().map(|heading| html! { <th scope="col">{*heading}</th> });
     let rows = rows.iter().map(|LedgerRow { job, cells }| {

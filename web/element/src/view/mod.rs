@@ -155,7 +155,7 @@ impl Component for FigureView {
                         {transport::view(player, send)}
                     </div>
                     {memo((same(), Same(player.figure().clone()), send.clone()), |(show, figure, send)| {
-                        controls::view(&figure.0, &show.0.cast, send)
+                        controls::view(&figure.0, &show.0.topology, send)
                     })}
                 </div>
                 {memo(same(), |show| notices::view(&show.0))}

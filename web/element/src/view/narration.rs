@@ -1,17 +1,17 @@
 //! The sentence under the stage, and sentences in general.
 
 use queuescope_explain::{Sentence, Span};
-use queuescope_scene::Show;
+use queuescope_scene::PreparedRun;
 use yew::prelude::*;
 
 use crate::player::{Command, Player, Transport};
 
-pub fn sentence(show: &Show, sentence: &Sentence) -> Html {
+pub fn sentence(show: &PreparedRun, sentence: &Sentence) -> Html {
     let spans = sentence.0.iter().map(|span| {
         let text = span.plain(&show.figure.scenario);
         let class = match span {
             Span::Text(_) => return text.into(),
-            Span::Job(job) => format!("ink-{}", Paint::Job(show.cast.colour(*job)).swatch().name),
+            Span::Job(job) => format!("ink-{}", Paint::Job(show.topology.colour(*job)).swatch().name),
             Span::Message(_) => "message".into(),
         };
         html! { <b {class}>{text}</b> }

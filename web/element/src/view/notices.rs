@@ -2,10 +2,10 @@
 
 use queuescope_core::Stopped;
 use queuescope_explain::roughly;
-use queuescope_scene::Show;
+use queuescope_scene::PreparedRun;
 use yew::prelude::*;
 
-pub fn view(show: &Show) -> Html {
+pub fn view(show: &PreparedRun) -> Html {
     let cut_short = match &show.report.stopped {
         Stopped::Budget { culprit } => {
             let end = roughly(show.report.ended_at.since_start());

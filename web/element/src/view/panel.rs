@@ -1,6 +1,6 @@
 //! A message's story with its fixes, or a place's settings and contents.
 
-use queuescope_scene::{Action, Show};
+use queuescope_scene::{Action, PreparedRun};
 use yew::prelude::*;
 
 use super::controls::chip;
@@ -8,7 +8,7 @@ use super::narration::{liveness, sentence};
 use super::transport::button;
 use crate::player::{Command, Part};
 
-pub fn view(show: &Show, answer: Part, in_use: bool, send: &Callback<Command>) -> Html {
+pub fn view(show: &PreparedRun, answer: Part, in_use: bool, send: &Callback<Command>) -> Html {
     let close = send.clone();
     let onkeydown = move |event: KeyboardEvent| {
         if event.key() == "Escape" {
@@ -30,7 +30,7 @@ pub fn view(show: &Show, answer: Part, in_use: bool, send: &Callback<Command>) -
     }
 }
 
-fn prose(show: &Show, part: Part) -> Html {
+fn prose(show: &PreparedRun, part: Part) -> Html {
     sentence(show, &part.sentence())
 }
 
@@ -41,7 +41,7 @@ fn actions(answer: Part, send: &Callback<Command>) -> Html {
     html! { <div class="actions">{fixes.collect::<Html>()}<span class="others">{others.collect::<Html>()}</span></div> }
 }
 
-fn steps(show: &Show, answer: Part) -> Html {
+fn steps(show: &PreparedRun, answer: Part) -> Html {
     let steps = answer.items("steps").map(|step| {
         html! {
             <li class={step.has("deciding").then_some("deciding")}>
@@ -56,7 +56,7 @@ fn steps(show: &Show, answer: Part) -> Html {
     html! { <><ol class="steps">{steps.collect::<Html>()}</ol><p class="lesson">{prose(show, answer.get("lesson"))}</p></> }
 }
 
-fn details(show: &Show, answer: Part) -> Html {
+fn details(show: &PreparedRun, answer: Part) -> Html {
     let settings =
         answer.items("settings").map(|it| html! { <><dt>{it.text("name")}</dt><dd>{it.text("value")}</dd></> });
     let contents = answer.items("contents").map(|line| html! { <li>{prose(show, line)}</li> });

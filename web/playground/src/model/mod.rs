@@ -71,7 +71,7 @@ pub enum Action {
     Pin,
     Unpin,
     /// Puts another scenario on the stage, or with `None` the draft again.
-    Show(Option<Guest>),
+    PreparedRun(Option<Guest>),
     Dismiss,
 }
 
@@ -211,7 +211,7 @@ impl Model {
             Action::Back => self.aside.take().into_iter().for_each(|own| self.turn_to(own, None)),
             Action::Pin => self.pinned.clone_from(&self.draft.good),
             Action::Unpin => (self.pinned, self.guest) = (None, None),
-            Action::Show(guest) => self.show(guest),
+            Action::PreparedRun(guest) => self.show(guest),
             Action::Dismiss if self.refusal.is_some() => {}
             Action::Dismiss => self.visit = None,
         }

@@ -65,7 +65,7 @@ pub fn Compare(props: &Props) -> Html {
                     {if pinned { "Pin this run instead" } else { "Pin this run" }}
                 </button>
                 if let Status::Done(Ok(Comparison { pinned, .. })) = &*status {
-                    <button class="chip" onclick={props.on(Action::Show(Some(Guest::Pinned(pinned.as_str().into()))))}>
+                    <button class="chip" onclick={props.on(Action::PreparedRun(Some(Guest::Pinned(pinned.as_str().into()))))}>
                         {"Play pinned run"}
                     </button>
                 }

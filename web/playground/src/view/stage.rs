@@ -57,7 +57,7 @@ pub fn Stage(props: &Props) -> Html {
             button.map(|(label, action)| html! { <button class="chip" onclick={props.on(action)}>{label}</button> });
         html! { <div class="banner"><p>{words}</p>{button}</div> }
     };
-    let back = Some(("Back to my system", Action::Show(None)));
+    let back = Some(("Back to my system", Action::PreparedRun(None)));
     let banner = match (&model.guest, &model.draft.state) {
         _ if text.is_none() => Html::default(),
         (Some(Guest::Witness(_)), _) => banner("This is a witness from the check. Your draft is unchanged.", back),

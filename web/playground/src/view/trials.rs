@@ -12,7 +12,7 @@ use crate::model::{Action, Guest};
 pub fn Trials(props: &Props) -> Html {
     let chosen = use_state_eq(|| 0);
     let text = props.model.draft.good.clone().map(AttrValue::from).unwrap_or_default();
-    let on_play = props.send.reform(|witness: String| Action::Show(Some(Guest::Witness(witness.into()))));
+    let on_play = props.send.reform(|witness: String| Action::PreparedRun(Some(Guest::Witness(witness.into()))));
     let on_apply = props.send.reform(Action::Set);
     // An import comes with its verdict.
     let imported = props.model.visit.as_ref().filter(|opened| opened.caveats.is_some());

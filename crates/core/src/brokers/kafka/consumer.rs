@@ -150,7 +150,7 @@ impl ConsumerGroup {
         let offset = Some(delivery.receipt.place + 1).filter(|_| cursor.honours(delivery.receipt));
         if joined || !(is_open || standing == Standing::Reading) {
             cursor.refused = cursor.refused.max(offset.filter(|_| joined));
-            journal.note(Fact::AckRefused { worker, parcel: delivery.parcel });
+            journal.note(Fact::AckRefused { worker, copy: delivery.copy });
         } else if let Some(offset) = offset {
             cursor.commit(offset, worker, log, journal);
         }
@@ -186,7 +186,7 @@ impl ConsumerGroup {
         let member = &mut self.members[owner];
         if member.standing == Standing::Reading && !cursor.queued && cursor.position < log.offsets(partition).end {
             cursor.queued = true;
-            member.ready.push(log.record(partition, cursor.position).map_or(0, |next| next.copy.0.into()), partition);
+            member.ready.push(log.record(partition, cursor.position).map_or(0, |next| next.id.0.into()), partition);
             if member.idle {
                 self.woken.push(owner);
             }

@@ -71,12 +71,12 @@ impl Cursor {
     }
 
     pub fn fetch(&mut self, log: &Log) -> Option<Delivery> {
-        let parcel = log.record(self.partition, self.position)?;
+        let copy = log.record(self.partition, self.position)?;
         let receipt = Receipt { place: self.position, edition: self.edition };
         let attempt = reach(&mut self.attempts, self.position as usize);
         *attempt = attempt.saturating_add(1);
         self.position += 1;
-        Some(Delivery { parcel, attempt: *attempt, lease_until: None, sequence: Some(self.partition), receipt })
+        Some(Delivery { copy, attempt: *attempt, lease_until: None, sequence: Some(self.partition), receipt })
     }
 
     pub fn honours(&self, receipt: Receipt) -> bool {
@@ -121,11 +121,11 @@ impl Cursor {
         let before = self.shown.replace(offset).unwrap_or(0);
         journal.note(Fact::Cursor { group, partition, offset: offset.into(), why });
         let crossed = before.min(offset).max(log.offsets(partition).start)..before.max(offset);
-        for parcel in crossed.filter_map(|offset| log.record(partition, offset)) {
+        for copy in crossed.filter_map(|offset| log.record(partition, offset)) {
             journal.note(if before < offset {
-                Fact::Passed { group, parcel, why }
+                Fact::Passed { group, copy, why }
             } else {
-                Fact::Reopened { group, parcel }
+                Fact::Reopened { group, copy }
             });
         }
     }

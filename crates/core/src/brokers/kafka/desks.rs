@@ -11,7 +11,7 @@ use crate::collections::Line;
 use crate::leases::{Inbox, State};
 
 #[derive(Default)]
-pub(super) struct Desks {
+pub(super) struct ShareAssignment {
     partitions: Vec<Offers>,
     /// The workers that are up, in order.
     members: Vec<WorkerId>,
@@ -36,7 +36,7 @@ struct Desk {
     waiting: Line,
 }
 
-impl Desks {
+impl ShareAssignment {
     pub fn attend(&mut self, worker: WorkerId, up: bool) {
         match (self.members.binary_search(&worker), up) {
             (Err(rank), true) => self.members.insert(rank, worker),
@@ -62,7 +62,7 @@ impl Desks {
     /// Offers the record at this place, if it is visible.
     pub fn offer(&mut self, place: u32, inbox: &mut Inbox) {
         if inbox.state(place) == State::Visible {
-            let (partition, rank) = (inbox.at(place).group, inbox.at(place).parcel.copy.0.into());
+            let (partition, rank) = (inbox.at(place).group, inbox.at(place).copy.id.0.into());
             self.partitions[partition as usize].places.push(rank, place);
             self.list(partition, rank);
         }

@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use crate::collections::{Line, enqueue};
 use crate::journal::Journal;
-use crate::{BrokerId, Duration, Fact, Kafka, MessageId, Parcel, Place, Removal, Source, Time};
+use crate::{BrokerId, Duration, Fact, Kafka, MessageCopy, MessageId, Place, Removal, Time, Writer};
 
 pub(crate) struct Log<'a> {
     pub(super) id: BrokerId,
@@ -18,7 +18,7 @@ pub(crate) struct Log<'a> {
 
 #[derive(Default)]
 struct Partition {
-    records: VecDeque<(Time, Parcel)>,
+    records: VecDeque<(Time, MessageCopy)>,
     start: u32,
     segments: VecDeque<Segment>,
     bytes: u64,
@@ -54,9 +54,9 @@ impl<'a> Log<'a> {
         partition.start..partition.start + partition.records.len() as u32
     }
 
-    pub fn record(&self, partition: u32, offset: u32) -> Option<Parcel> {
+    pub fn record(&self, partition: u32, offset: u32) -> Option<MessageCopy> {
         let partition = &self.partitions[partition as usize];
-        partition.records.get(offset.checked_sub(partition.start)? as usize).map(|(_, parcel)| *parcel)
+        partition.records.get(offset.checked_sub(partition.start)? as usize).map(|(_, copy)| *copy)
     }
 
     /// The first record written at or after `time`, or else the log's end.
@@ -65,7 +65,7 @@ impl<'a> Log<'a> {
         partition.start + partition.records.partition_point(|(written, _)| *written < time) as u32
     }
 
-    pub(super) fn append(&mut self, index: u32, message: MessageId, size: u64, from: Source, journal: &mut Journal) {
+    pub(super) fn append(&mut self, index: u32, message: MessageId, size: u64, from: Writer, journal: &mut Journal) {
         let (now, offset) = (journal.now, self.offsets(index).end.into());
         let place = Place::Record { partition: index, offset };
         let partition = &mut self.partitions[index as usize];
@@ -106,8 +106,8 @@ impl<'a> Log<'a> {
             {
                 partition.bytes -= segment.bytes;
                 partition.start += segment.records;
-                for (_, parcel) in partition.records.drain(..segment.records as usize) {
-                    journal.note(Fact::Removed { broker: self.id, parcel, why });
+                for (_, copy) in partition.records.drain(..segment.records as usize) {
+                    journal.note(Fact::Removed { broker: self.id, copy, why });
                 }
             }
             self.plan_check(index, journal.now);

@@ -8,7 +8,7 @@ use crate::catalog::Catalog;
 use crate::collections::{Line, reach};
 use crate::journal::Journal;
 use crate::luck::Purpose;
-use crate::{Duration, Fact, MessageId, Partitioner, Rate, Scenario, Silence, Source, Time};
+use crate::{Duration, Fact, MessageId, NoAckReason, Partitioner, Rate, Scenario, Time, Writer};
 
 /// KAF-2, KAF-7: how long keyless records stay with one partition, in the Java client and in librdkafka.
 const STICKY_BYTES: u64 = 16_384;
@@ -41,7 +41,7 @@ struct Write {
     partition: u32,
     message: MessageId,
     size: u64,
-    from: Source,
+    from: Writer,
 }
 
 impl Producers {
@@ -49,7 +49,7 @@ impl Producers {
     pub fn send(
         &mut self,
         (scenario, catalog): (&Scenario, &Catalog),
-        (message, from): (MessageId, Source),
+        (message, from): (MessageId, Writer),
         log: &mut Log,
         journal: &mut Journal,
     ) -> Option<u32> {
@@ -60,7 +60,7 @@ impl Producers {
         let held_until = reach(&mut self.held_until, partition as usize);
         let why = if unlucky(Purpose::LostWrite, settings.lost_write_rate) {
             *held_until = settings.idempotence.then_some(retry_at);
-            Silence::WriteLost
+            NoAckReason::WriteLost
         } else if let Some(at) = held_until.filter(|at| *at >= now) {
             self.defer(write, at);
             return None;
@@ -68,15 +68,15 @@ impl Producers {
             log.append(partition, message, size, from, journal);
             match unlucky(Purpose::LostAck, settings.lost_ack_rate) {
                 false => return Some(partition),
-                true if settings.idempotence => Silence::AckLostHarmlessly,
-                true => Silence::AckLost,
+                true if settings.idempotence => NoAckReason::AckLostHarmlessly,
+                true => NoAckReason::AckLost,
             }
         };
         journal.note(Fact::Unanswered { broker: log.id, message, from, why, retry_at });
-        if why != Silence::AckLostHarmlessly {
+        if why != NoAckReason::AckLostHarmlessly {
             self.defer(write, retry_at);
         }
-        (why != Silence::WriteLost).then_some(partition)
+        (why != NoAckReason::WriteLost).then_some(partition)
     }
 
     pub fn next_retry(&self) -> Option<Time> {

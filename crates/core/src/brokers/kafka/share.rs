@@ -5,14 +5,14 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::Log;
-use super::desks::Desks;
+use super::desks::ShareAssignment;
 use crate::catalog::Catalog;
 use crate::collections::{Line, enqueue};
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::leases::{Leases, Lender, Request, State, Stored, Transfer};
-use crate::luck::Luck;
-use crate::{Duration, Fact, GroupId, Move, Parcel, Share, Source, Surrender, Time, WorkerId};
+use crate::leases::{LeasedQueue, Leases, Request, State, Stored, Transfer};
+use crate::luck::KeyedRng;
+use crate::{Duration, Fact, GiveUpReason, GroupId, MessageCopy, Move, Share, Time, WorkerId, Writer};
 
 /// KAF-52: only so many offsets, from the oldest unfinished record on, can be handed out.
 const IN_FLIGHT: usize = 2_000;
@@ -24,7 +24,7 @@ pub(crate) struct ShareGroup {
     settings: Share,
     leases: Leases,
     windows: Vec<Window>,
-    desks: Desks,
+    desks: ShareAssignment,
     /// Whether it has chosen where to start, or else when it will and from what time on.
     founded: bool,
     founding: Option<(Time, Time)>,
@@ -39,8 +39,16 @@ struct Window {
 
 impl ShareGroup {
     pub fn new(id: GroupId, settings: Share, catalog: &Catalog) -> Self {
-        let leases = Leases::new(settings.lock, false, catalog, Luck(0));
-        Self { id, settings, leases, windows: Vec::new(), desks: Desks::default(), founded: false, founding: None }
+        let leases = Leases::new(settings.lock, false, catalog, KeyedRng(0));
+        Self {
+            id,
+            settings,
+            leases,
+            windows: Vec::new(),
+            desks: ShareAssignment::default(),
+            founded: false,
+            founding: None,
+        }
     }
 
     /// KAF-47: the first member to come up decides where the group starts. At time 0 it has done so already.
@@ -67,8 +75,8 @@ impl ShareGroup {
 
     /// Takes note of the record that the partition has just accepted.
     pub fn notice(&mut self, partition: u32, log: &Log) {
-        if let Some(parcel) = log.record(partition, log.offsets(partition).end - 1) {
-            let place = self.track(parcel, partition);
+        if let Some(copy) = log.record(partition, log.offsets(partition).end - 1) {
+            let place = self.track(copy, partition);
             self.append(partition, place);
         }
     }
@@ -84,18 +92,18 @@ impl ShareGroup {
             let old = mem::replace(&mut self.windows[partition as usize], fresh);
             journal.note(Fact::Cursor { group, partition, offset: start.into(), why });
             for offset in start.min(old.start)..log.offsets(partition).end {
-                let Some(parcel) = log.record(partition, offset) else { continue };
+                let Some(copy) = log.record(partition, offset) else { continue };
                 let place = offset.checked_sub(old.start).and_then(|nth| old.places.get(nth as usize)).copied();
                 match place.filter(|place| self.leases.inbox.state(*place) != State::Gone) {
                     Some(place) if offset < start => {
                         self.leases.settle(place, false);
-                        journal.note(Fact::Passed { group, parcel, why });
+                        journal.note(Fact::Passed { group, copy, why });
                     }
                     Some(place) => self.append(partition, place),
                     None if offset < start => {}
                     None => {
-                        journal.note(Fact::Reopened { group, parcel });
-                        let place = self.track(parcel, partition);
+                        journal.note(Fact::Reopened { group, copy });
+                        let place = self.track(copy, partition);
                         self.append(partition, place);
                     }
                 }
@@ -116,8 +124,8 @@ impl ShareGroup {
         }
     }
 
-    fn track(&mut self, parcel: Parcel, partition: u32) -> u32 {
-        self.leases.add(Stored::new(parcel, Time::START, partition), Time::NEVER)
+    fn track(&mut self, copy: MessageCopy, partition: u32) -> u32 {
+        self.leases.add(Stored::new(copy, Time::START, partition), Time::NEVER)
     }
 
     fn append(&mut self, partition: u32, place: u32) {
@@ -129,8 +137,8 @@ impl ShareGroup {
     }
 
     fn finish(&mut self, place: u32, worker: WorkerId, journal: &mut Journal) {
-        let Stored { parcel, group: partition, .. } = self.leases.settle(place, false);
-        journal.note(Fact::Passed { group: self.id, parcel, why: Move::Commit(worker) });
+        let Stored { copy, group: partition, .. } = self.leases.settle(place, false);
+        journal.note(Fact::Passed { group: self.id, copy, why: Move::Commit(worker) });
         self.slide(partition, Move::Commit(worker), journal);
     }
 
@@ -150,7 +158,7 @@ impl ShareGroup {
     }
 }
 
-impl Lender for ShareGroup {
+impl LeasedQueue for ShareGroup {
     fn leases(&mut self) -> &mut Leases {
         &mut self.leases
     }
@@ -199,17 +207,17 @@ impl Lender for ShareGroup {
         if self.leases.honours(delivery, true) {
             self.finish(delivery.receipt.place, worker, journal);
         } else {
-            journal.note(Fact::AckRefused { worker, parcel: delivery.parcel });
+            journal.note(Fact::AckRefused { worker, copy: delivery.copy });
         }
     }
 
     fn hide(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) -> bool {
-        let fact = Fact::LockRenewed { group: self.id, parcel: delivery.parcel, until };
+        let fact = Fact::LockRenewed { group: self.id, copy: delivery.copy, until };
         self.leases.extend(delivery, true, until, fact, journal)
     }
 
     /// KAF-48, KAF-51: a release, or a dropped connection, does not wait for the lock.
-    fn give_back(&mut self, delivery: &Delivery, at: Time) {
+    fn nack(&mut self, delivery: &Delivery, at: Time) {
         if self.leases.honours(delivery, true) {
             self.leases.inbox.hide(delivery.receipt.place, at);
             self.leases.inbox.at(delivery.receipt.place).resting = true;
@@ -219,16 +227,16 @@ impl Lender for ShareGroup {
     /// KAF-49, KAF-50: at the delivery limit a record is archived, and copied to the dead-letter topic if there is one.
     fn reveal(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>) {
         while let Some(place) = self.leases.next_due(journal.now) {
-            let letter @ Stored { parcel, resting, receives, .. } = *self.leases.inbox.at(place);
+            let letter @ Stored { copy, resting, receives, .. } = *self.leases.inbox.at(place);
             self.leases.inbox.at(place).state = State::Visible;
             self.desks.offer(place, &mut self.leases.inbox);
             let Some(holder @ WorkerId { job, .. }) = letter.holder else { continue };
-            journal.note(Fact::Unlocked { group: self.id, parcel, holder, expired: !resting });
+            journal.note(Fact::Unlocked { group: self.id, copy, holder, expired: !resting });
             if receives >= self.settings.max_attempts {
-                journal.note(Fact::GaveUp { job, parcel, why: Surrender::RetriesUsedUp });
+                journal.note(Fact::GaveUp { job, copy, why: GiveUpReason::RetriesUsedUp });
                 if let Some(to) = self.settings.on_failure {
-                    journal.note(Fact::Reported { job, message: parcel.message, to });
-                    dead.push(Transfer { to, from: Source::Job(job, parcel.copy), letter });
+                    journal.note(Fact::Reported { job, message: copy.message, to });
+                    dead.push(Transfer { to, from: Writer::Job(job, copy.id), letter });
                 }
                 self.finish(place, holder, journal);
             }

@@ -8,7 +8,7 @@ use crate::catalog::Catalog;
 use crate::collections::Line;
 use crate::delivery::{Delivery, Receipt, SHORTEST_RETRY};
 use crate::journal::Journal;
-use crate::{Consumer, Duration, Fact, Job, JobId, Move, Parcel, Scenario, Surrender, Time, WorkerId};
+use crate::{Consumer, Duration, Fact, GiveUpReason, Job, JobId, MessageCopy, Move, Scenario, Time, WorkerId};
 
 /// KIN-8.
 const MOST_RECORDS_IN_A_READ: u32 = 10_000;
@@ -32,7 +32,7 @@ pub(crate) struct Reader<'a> {
     /// A shard has begun or ended, or a worker has come or gone.
     pub unsettled: bool,
     /// A record from each batch that was given up on, for the failure destination.
-    pub surrendered: Vec<Parcel>,
+    pub surrendered: Vec<MessageCopy>,
 }
 
 #[derive(Default)]
@@ -60,7 +60,7 @@ pub(crate) struct Claim {
     lane: usize,
     pub first_failure: Option<u32>,
     /// The record whose handler threw first.
-    pub culprit: Option<Parcel>,
+    pub culprit: Option<MessageCopy>,
 }
 
 impl<'a> Reader<'a> {
@@ -215,7 +215,7 @@ impl<'a> Reader<'a> {
             return false;
         }
         for offset in progress.position..end {
-            let key = stream.record(shard, offset).map_or(0, |record| self.catalog.key(record.parcel.message));
+            let key = stream.record(shard, offset).map_or(0, |record| self.catalog.key(record.copy.message));
             let lanes = progress.lanes.len();
             progress.lanes[key as usize % lanes].waiting.push_back(offset);
         }
@@ -229,7 +229,7 @@ impl<'a> Reader<'a> {
         let most = if self.job.lambda.is_some() { MOST_RECORDS_IN_A_READ } else { self.job.batch };
         let (mut end, mut bytes) = (progress.position, 0);
         while let Some(record) = stream.record(shard, end).filter(|_| end - progress.position < most) {
-            let producer = self.scenario.producer(self.catalog.producer(record.parcel.message));
+            let producer = self.scenario.producer(self.catalog.producer(record.copy.message));
             let size = producer.size * u64::from(producer.weight);
             if bytes > 0 && bytes + size > MOST_BYTES_IN_A_READ {
                 break;
@@ -278,7 +278,7 @@ impl<'a> Reader<'a> {
                     old => old,
                 };
                 let claim = Claim { shard, lane: index, first_failure: None, culprit: None };
-                self.surrender(claim, count, Surrender::TooOld, stream, journal);
+                self.surrender(claim, count, GiveUpReason::TooOld, stream, journal);
             }
         }
     }
@@ -289,7 +289,7 @@ impl<'a> Reader<'a> {
         let attempt = lane.hand_out(length);
         for &offset in lane.waiting.iter().take(length) {
             batch.extend(stream.record(claim.shard, offset).map(|record| Delivery {
-                parcel: record.parcel,
+                copy: record.copy,
                 attempt,
                 lease_until: None,
                 sequence: Some(claim.shard),
@@ -322,12 +322,8 @@ impl<'a> Reader<'a> {
         let (group, from) = (self.consumer.group, core::mem::replace(&mut self.shards[shard as usize].checkpoint, to));
         journal.note(Fact::Cursor { group, partition: shard, offset: to.into(), why });
         for record in (from.min(to)..from.max(to)).filter_map(|offset| stream.record(shard, offset)) {
-            let parcel = record.parcel;
-            journal.note(if to > from {
-                Fact::Passed { group, parcel, why }
-            } else {
-                Fact::Reopened { group, parcel }
-            });
+            let copy = record.copy;
+            journal.note(if to > from { Fact::Passed { group, copy, why } } else { Fact::Reopened { group, copy } });
         }
     }
 
@@ -340,20 +336,20 @@ impl<'a> Reader<'a> {
         let lost = lane.take_back(claim.first_failure, self.job.lambda.as_ref());
         if lost > 0 {
             lane.retry_at = journal.now;
-            self.surrender(claim, lost, Surrender::RetriesUsedUp, stream, journal);
+            self.surrender(claim, lost, GiveUpReason::RetriesUsedUp, stream, journal);
         }
         self.hurry(claim.shard, journal.now);
     }
 
     /// LAM-9: the whole batch is dropped, and one notice stands for it.
-    fn surrender(&mut self, claim: Claim, count: usize, why: Surrender, stream: &Stream, journal: &mut Journal) {
+    fn surrender(&mut self, claim: Claim, count: usize, why: GiveUpReason, stream: &Stream, journal: &mut Journal) {
         let (progress, mut notice) = (&mut self.shards[claim.shard as usize], None);
         for _ in 0..count {
             let Some(offset) = progress.lanes[claim.lane].pop() else { break };
             progress.done.push(offset.into(), 0);
             if let Some(record) = stream.record(claim.shard, offset) {
-                journal.note(Fact::GaveUp { job: self.id, parcel: record.parcel, why });
-                notice = notice.filter(|_| claim.culprit != Some(record.parcel)).or(Some(record.parcel));
+                journal.note(Fact::GaveUp { job: self.id, copy: record.copy, why });
+                notice = notice.filter(|_| claim.culprit != Some(record.copy)).or(Some(record.copy));
             }
         }
         self.surrendered.extend(notice);

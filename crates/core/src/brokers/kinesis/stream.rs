@@ -11,7 +11,7 @@ use crate::catalog::Catalog;
 use crate::collections::{Line, enqueue};
 use crate::journal::Journal;
 use crate::meter::Meter;
-use crate::{BrokerId, Duration, Fact, Kinesis, MessageId, Parcel, Place, Removal, Scenario, Source, Time};
+use crate::{BrokerId, Duration, Fact, Kinesis, MessageCopy, MessageId, Place, Removal, Scenario, Time, Writer};
 
 const MIB: u64 = 1024 * 1024;
 /// KIN-4.
@@ -46,7 +46,7 @@ pub(super) struct Shard {
 #[derive(Clone, Copy)]
 pub(super) struct Record {
     pub written_at: Time,
-    pub parcel: Parcel,
+    pub copy: MessageCopy,
 }
 
 /// KIN-3: a shard takes 1,000 records and 1 MiB a second, keys included.
@@ -128,7 +128,7 @@ impl Stream {
         &mut self,
         (scenario, catalog): (&Scenario, &Catalog),
         message: MessageId,
-        from: Source,
+        from: Writer,
         journal: &mut Journal,
     ) -> Result<u32, u32> {
         catalog.spell_key(scenario, message, &mut self.key);
@@ -139,7 +139,7 @@ impl Stream {
         if !shard.writes.take(scenario, message, key, now) {
             return Err(index);
         }
-        enqueue(&mut shard.records, Record { written_at: now, parcel: journal.accept(self.id, message, from, place) });
+        enqueue(&mut shard.records, Record { written_at: now, copy: journal.accept(self.id, message, from, place) });
         self.ageing.push((now + self.retention).0, index);
         Ok(index)
     }
@@ -168,9 +168,9 @@ impl Stream {
     pub fn expire_one(&mut self, journal: &mut Journal) -> Option<u32> {
         let (_, index) = self.ageing.pop_due(journal.now)?;
         let shard = &mut self.shards[index as usize];
-        let parcel = shard.records.pop_front()?.parcel;
+        let copy = shard.records.pop_front()?.copy;
         shard.start += 1;
-        journal.note(Fact::Removed { broker: self.id, parcel, why: Removal::TooOld });
+        journal.note(Fact::Removed { broker: self.id, copy, why: Removal::TooOld });
         Some(index)
     }
 }

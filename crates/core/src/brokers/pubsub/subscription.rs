@@ -5,29 +5,29 @@ use alloc::vec::Vec;
 use crate::catalog::Catalog;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::leases::{Leases, Lender, Request, State, Stored, Transfer, successor};
-use crate::luck::Luck;
-use crate::sieve::Sieve;
+use crate::leases::{LeasedQueue, Leases, Request, State, Stored, Transfer, successor};
+use crate::luck::KeyedRng;
+use crate::sieve::FilterCache;
 use crate::{
-    BrokerId, Duration, Fact, FilterScope, Job, MessageId, Parcel, Place, PubsubSubscription, Refusal, Removal,
+    BrokerId, Duration, Fact, FilterScope, Job, MessageCopy, MessageId, Place, PubsubSubscription, Refusal, Removal,
 };
-use crate::{Scenario, Source, Time, WorkerId};
+use crate::{Scenario, Time, WorkerId, Writer};
 
 pub(crate) struct Subscription<'a> {
     id: BrokerId,
     settings: &'a PubsubSubscription,
     leases: Leases,
-    sieve: Sieve,
+    sieve: FilterCache,
     /// Since when it has had no subscriber.
     deserted_since: Option<Time>,
     deleted: bool,
 }
 
 impl<'a> Subscription<'a> {
-    pub fn new(id: BrokerId, settings: &'a PubsubSubscription, catalog: &Catalog, luck: Luck) -> Self {
+    pub fn new(id: BrokerId, settings: &'a PubsubSubscription, catalog: &Catalog, luck: KeyedRng) -> Self {
         let mut leases = Leases::new(settings.ack_deadline, settings.ordering, catalog, luck);
         (leases.duplicate_rate, leases.reorder_rate) = (settings.duplicate_rate, settings.reorder_rate);
-        Self { id, settings, leases, sieve: Sieve::default(), deserted_since: Some(Time::START), deleted: false }
+        Self { id, settings, leases, sieve: FilterCache::default(), deserted_since: Some(Time::START), deleted: false }
     }
 
     pub fn admits(&self, scenario: &Scenario, message: MessageId) -> bool {
@@ -36,9 +36,9 @@ impl<'a> Subscription<'a> {
     }
 
     /// Takes a copy of what its topic has just accepted, or says why not (PUB-1, PUB-17).
-    pub fn copy(&mut self, scenario: &Scenario, original: Parcel, journal: &mut Journal) {
+    pub fn copy(&mut self, scenario: &Scenario, original: MessageCopy, journal: &mut Journal) {
         let (now, message) = (journal.now, original.message);
-        let (from, admitted) = (Source::Topic(self.settings.topic, original.copy), self.admits(scenario, message));
+        let (from, admitted) = (Writer::Topic(self.settings.topic, original.id), self.admits(scenario, message));
         let why = if self.deleted {
             Refusal::Unsubscribed
         } else if now < self.settings.created_at {
@@ -74,11 +74,11 @@ impl<'a> Subscription<'a> {
             if state == State::Gone {
                 continue;
             }
-            let Stored { parcel, sent_at, .. } = *self.leases.inbox.at(place);
+            let Stored { copy, sent_at, .. } = *self.leases.inbox.at(place);
             if sent_at < to && state.is_outstanding() {
                 self.remove(place, Removal::SoughtPast, journal);
             } else if sent_at >= to && state == State::Retained && self.is_replayable(sent_at, journal.now) {
-                self.revive(place, Source::Sought(parcel.copy), journal);
+                self.revive(place, Writer::Sought(copy.id), journal);
             }
             self.leases.link(place);
             if self.leases.inbox.state(place) == State::Visible {
@@ -107,20 +107,20 @@ impl<'a> Subscription<'a> {
         if self.settings.ordering { self.leases.catalog.key(message) } else { 0 }
     }
 
-    fn store(&mut self, message: MessageId, from: Source, sent_at: Time, journal: &mut Journal) -> &mut Stored {
-        let parcel = journal.accept(self.id, message, from, Place::Inbox { visible_at: journal.now });
-        let stored = Stored::new(parcel, sent_at, self.key(message));
+    fn store(&mut self, message: MessageId, from: Writer, sent_at: Time, journal: &mut Journal) -> &mut Stored {
+        let copy = journal.accept(self.id, message, from, Place::Inbox { visible_at: journal.now });
+        let stored = Stored::new(copy, sent_at, self.key(message));
         let place = self.leases.add(stored, sent_at + self.settings.retention);
         self.leases.offer(place);
         self.leases.inbox.at(place)
     }
 
     /// Makes a retained message a new copy in its old place.
-    fn revive(&mut self, place: u32, from: Source, journal: &mut Journal) {
+    fn revive(&mut self, place: u32, from: Writer, journal: &mut Journal) {
         let stored = self.leases.inbox.at(place);
-        stored.parcel = journal.accept(self.id, stored.parcel.message, from, Place::Inbox { visible_at: journal.now });
+        stored.copy = journal.accept(self.id, stored.copy.message, from, Place::Inbox { visible_at: journal.now });
         (stored.state, stored.holder) = (State::Visible, None);
-        if matches!(from, Source::Sought(_)) {
+        if matches!(from, Writer::Sought(_)) {
             stored.receives = 0;
         }
     }
@@ -128,22 +128,22 @@ impl<'a> Subscription<'a> {
     /// PUB-7: it is kept only for a seek, or because an earlier message with its key may yet bring it back.
     fn remove(&mut self, place: u32, why: Removal, journal: &mut Journal) {
         let follows = matches!(why, Removal::Deleted(_)) && !self.leases.is_head(place);
-        let parcel = self.leases.settle(place, follows || self.settings.replayable_for > Duration::ZERO).parcel;
-        journal.note(Fact::Removed { broker: self.id, parcel, why });
+        let copy = self.leases.settle(place, follows || self.settings.replayable_for > Duration::ZERO).copy;
+        journal.note(Fact::Removed { broker: self.id, copy, why });
     }
 
     /// PUB-13: a message that comes again brings every later one of its key with it, acknowledged or not.
     fn recall_followers(&mut self, mut place: u32, journal: &mut Journal) {
         while let Some(next) = successor(&mut self.leases.inbox, place) {
-            let Stored { parcel, state, holder, receives, .. } = *self.leases.inbox.at(next);
+            let Stored { copy, state, holder, receives, .. } = *self.leases.inbox.at(next);
             match state {
                 _ if receives == 0 => return,
-                State::Retained if holder.is_some() => self.revive(next, Source::Follower(parcel.copy), journal),
+                State::Retained if holder.is_some() => self.revive(next, Writer::Follower(copy.id), journal),
                 State::HiddenUntil(until) => {
                     if until != journal.now {
-                        journal.note(Fact::LeaseExtended { broker: self.id, parcel, until: journal.now });
+                        journal.note(Fact::LeaseExtended { broker: self.id, copy, until: journal.now });
                     }
-                    journal.note(Fact::Visible { broker: self.id, parcel, holder });
+                    journal.note(Fact::Visible { broker: self.id, copy, holder });
                     self.leases.inbox.at(next).state = State::Visible;
                 }
                 _ => {}
@@ -164,7 +164,7 @@ impl<'a> Subscription<'a> {
     }
 }
 
-impl Lender for Subscription<'_> {
+impl LeasedQueue for Subscription<'_> {
     fn leases(&mut self) -> &mut Leases {
         &mut self.leases
     }
@@ -187,8 +187,8 @@ impl Lender for Subscription<'_> {
 
     fn maybe_repeat(&mut self, delivery: &Delivery, journal: &mut Journal) {
         if let Some(sent_at) = self.leases.repeats(delivery) {
-            let from = Source::Duplicate(delivery.parcel.copy);
-            self.store(delivery.parcel.message, from, sent_at, journal).may_repeat = false;
+            let from = Writer::Duplicate(delivery.copy.id);
+            self.store(delivery.copy.message, from, sent_at, journal).may_repeat = false;
         }
     }
 
@@ -200,13 +200,13 @@ impl Lender for Subscription<'_> {
         if self.settings.late_acks || self.leases.honours(delivery, true) {
             self.remove(delivery.receipt.place, Removal::Deleted(worker), journal);
         } else {
-            journal.note(Fact::AckRefused { worker, parcel: delivery.parcel });
+            journal.note(Fact::AckRefused { worker, copy: delivery.copy });
         }
     }
 
     /// PUB-3: the new deadline counts from the call.
     fn hide(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) -> bool {
-        let fact = Fact::LeaseExtended { broker: self.id, parcel: delivery.parcel, until };
+        let fact = Fact::LeaseExtended { broker: self.id, copy: delivery.copy, until };
         self.leases.extend(delivery, true, until, fact, journal)
     }
 
@@ -218,18 +218,18 @@ impl Lender for Subscription<'_> {
     /// PUB-6, PUB-15: a deadline that runs out is followed by a back-off, or by the dead-letter topic.
     fn reveal(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>) {
         while let Some(place) = self.leases.next_due(journal.now) {
-            let letter @ Stored { parcel, receives, resting, .. } = *self.leases.inbox.at(place);
+            let letter @ Stored { copy, receives, resting, .. } = *self.leases.inbox.at(place);
             let (broker, holder, wait) = (self.id, letter.holder.filter(|_| !resting), self.backoff(receives));
             if let Some(policy) = self.settings.dead_letter.filter(|policy| receives >= policy.max_receives) {
                 self.remove(place, Removal::DeadLettered, journal);
-                dead.push(Transfer { to: policy.queue, from: Source::DeadLetter(broker, parcel.copy), letter });
+                dead.push(Transfer { to: policy.queue, from: Writer::DeadLetter(broker, copy.id), letter });
             } else if let Some(holder) = holder.filter(|_| wait > Duration::ZERO) {
                 let until = journal.now + wait;
                 self.leases.inbox.hide(place, until);
                 self.leases.inbox.at(place).resting = true;
-                journal.note(Fact::BackedOff { broker, parcel, holder, until });
+                journal.note(Fact::BackedOff { broker, copy, holder, until });
             } else {
-                journal.note(Fact::Visible { broker, parcel, holder });
+                journal.note(Fact::Visible { broker, copy, holder });
                 self.leases.show(place);
                 self.recall_followers(place, journal);
             }
@@ -248,10 +248,10 @@ impl Lender for Subscription<'_> {
             journal.note(Fact::Unsubscribed { broker });
         }
         while let Some((at, place)) = self.leases.inbox.next_to_expire().filter(|(at, _)| self.deleted || *at <= now) {
-            let Stored { parcel, state, .. } = self.leases.settle(place, false);
+            let Stored { copy, state, .. } = self.leases.settle(place, false);
             if state.is_outstanding() {
                 let why = if at <= now { Removal::TooOld } else { Removal::Unsubscribed };
-                journal.note(Fact::Removed { broker, parcel, why });
+                journal.note(Fact::Removed { broker, copy, why });
             }
         }
     }

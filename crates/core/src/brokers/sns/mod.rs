@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use crate::brokers::sqs::Dedup;
 use crate::catalog::Catalog;
 use crate::meter::Meter;
-use crate::sieve::Sieve;
+use crate::sieve::FilterCache;
 use crate::{BrokerId, MessageId, Refusal, Scenario, Sns, Time, Value};
 pub use filter::{Condition, Filter, FilterScope, Test};
 
@@ -19,7 +19,7 @@ const MOST_RAW_ATTRIBUTES: usize = 10;
 pub(crate) struct Topic<'a> {
     settings: &'a Sns,
     /// Each subscription's policy as it is now.
-    filters: Vec<(Option<&'a Filter>, Sieve)>,
+    filters: Vec<(Option<&'a Filter>, FilterCache)>,
     catalog: Catalog,
     recent: Dedup,
     publishes: Meter<3_000>,
@@ -27,13 +27,14 @@ pub(crate) struct Topic<'a> {
 
 impl<'a> Topic<'a> {
     pub fn new(settings: &'a Sns, catalog: &Catalog) -> Self {
-        let filters = settings.subscriptions.iter().map(|entry| (entry.filter.as_ref(), Sieve::default())).collect();
+        let filters =
+            settings.subscriptions.iter().map(|entry| (entry.filter.as_ref(), FilterCache::default())).collect();
         Self { settings, filters, catalog: catalog.clone(), recent: Dedup::default(), publishes: Meter::default() }
     }
 
     pub fn set_filter(&mut self, queue: BrokerId, filter: Option<&'a Filter>) {
         if let Some(nth) = self.settings.subscriptions.iter().position(|entry| entry.queue == queue) {
-            self.filters[nth] = (filter, Sieve::default());
+            self.filters[nth] = (filter, FilterCache::default());
         }
     }
 

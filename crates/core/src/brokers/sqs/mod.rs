@@ -7,10 +7,10 @@ use alloc::vec::Vec;
 use crate::catalog::Catalog;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::leases::{Leases, Lender, Request, State, Stored, Transfer};
-use crate::luck::Luck;
+use crate::leases::{LeasedQueue, Leases, Request, State, Stored, Transfer};
+use crate::luck::KeyedRng;
 use crate::meter::Meter;
-use crate::{BrokerId, Duration, Fact, Job, MessageId, Place, Refusal, Removal, Source, Sqs, Time, WorkerId};
+use crate::{BrokerId, Duration, Fact, Job, MessageId, Place, Refusal, Removal, Sqs, Time, WorkerId, Writer};
 pub(crate) use dedup::Dedup;
 
 /// SQS-1.
@@ -29,7 +29,7 @@ pub(crate) struct Queue<'a> {
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(id: BrokerId, settings: &'a Sqs, catalog: &Catalog, luck: Luck) -> Self {
+    pub fn new(id: BrokerId, settings: &'a Sqs, catalog: &Catalog, luck: KeyedRng) -> Self {
         let mut leases = Leases::new(settings.visibility_timeout, settings.fifo, catalog, luck);
         (leases.duplicate_rate, leases.reorder_rate) = (settings.duplicate_rate, settings.reorder_rate);
         Self { id, settings, leases, recent: Dedup::default(), sends: Meter::default(), receives: Meter::default() }
@@ -45,7 +45,7 @@ impl<'a> Queue<'a> {
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    pub fn send(&mut self, message: MessageId, from: Source, journal: &mut Journal) {
+    pub fn send(&mut self, message: MessageId, from: Writer, journal: &mut Journal) {
         if self.settings.fifo && self.recent.is_repeat(self.leases.catalog.dedup_id(message), journal.now) {
             journal.note(Fact::Refused { broker: self.id, message, from, why: Refusal::Deduplicated });
         } else {
@@ -57,17 +57,17 @@ impl<'a> Queue<'a> {
     /// SQS-15, SQS-16, FIFO-11: a dead letter's receive count carries on, and so does its age unless the queue is FIFO.
     /// SQS-17: a redriven message starts again as a new one.
     pub fn take(&mut self, Transfer { from, letter, .. }: &Transfer, journal: &mut Journal) {
-        let parcel = letter.parcel;
+        let copy = letter.copy;
         match *from {
-            Source::DeadLetter(origin, _) => {
-                journal.note(Fact::Removed { broker: origin, parcel, why: Removal::DeadLettered });
+            Writer::DeadLetter(origin, _) => {
+                journal.note(Fact::Removed { broker: origin, copy, why: Removal::DeadLettered });
                 let sent_at = if self.settings.fifo { journal.now } else { letter.sent_at };
-                let stored = self.store(parcel.message, *from, sent_at, journal);
+                let stored = self.store(copy.message, *from, sent_at, journal);
                 (stored.receives, stored.origin) = (letter.receives, Some(origin));
             }
-            Source::Redrive(broker, _) => {
-                journal.note(Fact::Removed { broker, parcel, why: Removal::Redriven });
-                self.store(parcel.message, *from, journal.now, journal);
+            Writer::Redrive(broker, _) => {
+                journal.note(Fact::Removed { broker, copy, why: Removal::Redriven });
+                self.store(copy.message, *from, journal.now, journal);
             }
             _ => {}
         }
@@ -79,18 +79,18 @@ impl<'a> Queue<'a> {
             let inbox = &mut self.leases.inbox;
             let to = (inbox.state(place) == State::Visible).then(|| inbox.at(place).origin)??;
             let letter = self.leases.settle(place, false);
-            Some(Transfer { to, from: Source::Redrive(self.id, letter.parcel.copy), letter })
+            Some(Transfer { to, from: Writer::Redrive(self.id, letter.copy.id), letter })
         });
         transfers.collect()
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn store(&mut self, message: MessageId, from: Source, sent_at: Time, journal: &mut Journal) -> &mut Stored {
-        let is_send = !matches!(from, Source::DeadLetter(..) | Source::Duplicate(_));
+    fn store(&mut self, message: MessageId, from: Writer, sent_at: Time, journal: &mut Journal) -> &mut Stored {
+        let is_send = !matches!(from, Writer::DeadLetter(..) | Writer::Duplicate(_));
         let visible_at = journal.now + if is_send { self.settings.delay } else { Duration::ZERO };
-        let parcel = journal.accept(self.id, message, from, Place::Inbox { visible_at });
+        let copy = journal.accept(self.id, message, from, Place::Inbox { visible_at });
         let group = if self.settings.fifo { self.leases.catalog.key(message) } else { 0 };
-        let place = self.leases.add(Stored::new(parcel, sent_at, group), sent_at + self.settings.retention);
+        let place = self.leases.add(Stored::new(copy, sent_at, group), sent_at + self.settings.retention);
         if visible_at > journal.now {
             self.leases.inbox.hide(place, visible_at);
         } else {
@@ -100,7 +100,7 @@ impl<'a> Queue<'a> {
     }
 }
 
-impl Lender for Queue<'_> {
+impl LeasedQueue for Queue<'_> {
     fn leases(&mut self) -> &mut Leases {
         &mut self.leases
     }
@@ -121,10 +121,10 @@ impl Lender for Queue<'_> {
         while batch.len() < most as usize
             && let Some(place) = self.leases.next_for_batch(&mut follower)
         {
-            let Stored { receives, group, parcel, .. } = *self.leases.inbox.at(place);
+            let Stored { receives, group, copy, .. } = *self.leases.inbox.at(place);
             match self.settings.dead_letter {
                 Some(policy) if receives >= policy.max_receives => {
-                    let from = Source::DeadLetter(self.id, parcel.copy);
+                    let from = Writer::DeadLetter(self.id, copy.id);
                     dead.push(Transfer { to: policy.queue, from, letter: self.leases.settle(place, false) });
                 }
                 _ => {
@@ -141,13 +141,13 @@ impl Lender for Queue<'_> {
 
     fn maybe_repeat(&mut self, delivery: &Delivery, journal: &mut Journal) {
         if let Some(sent_at) = self.leases.repeats(delivery) {
-            let from = Source::Duplicate(delivery.parcel.copy);
-            self.store(delivery.parcel.message, from, sent_at, journal).may_repeat = false;
+            let from = Writer::Duplicate(delivery.copy.id);
+            self.store(delivery.copy.message, from, sent_at, journal).may_repeat = false;
         }
     }
 
     fn acknowledge(&mut self, worker: WorkerId, delivery: &Delivery, journal: &mut Journal) {
-        let parcel = delivery.parcel;
+        let copy = delivery.copy;
         if !self.leases.has(delivery) {
             return;
         }
@@ -155,15 +155,15 @@ impl Lender for Queue<'_> {
         // SQS-8: only a standard queue may honour a superseded receipt.
         if self.leases.honours(delivery, self.settings.fifo) || (!self.settings.fifo && self.settings.stale_deletes) {
             self.leases.settle(delivery.receipt.place, false);
-            journal.note(Fact::Removed { broker: self.id, parcel, why: Removal::Deleted(worker) });
+            journal.note(Fact::Removed { broker: self.id, copy, why: Removal::Deleted(worker) });
         } else {
-            journal.note(Fact::AckRefused { worker, parcel });
+            journal.note(Fact::AckRefused { worker, copy });
         }
     }
 
     /// SQS-5: the new deadline replaces the old.
     fn hide(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) -> bool {
-        let fact = Fact::LeaseExtended { broker: self.id, parcel: delivery.parcel, until };
+        let fact = Fact::LeaseExtended { broker: self.id, copy: delivery.copy, until };
         self.leases.extend(delivery, self.settings.fifo, until, fact, journal)
     }
 
@@ -175,8 +175,8 @@ impl Lender for Queue<'_> {
     /// SQS-4, SQS-12.
     fn reveal(&mut self, journal: &mut Journal, _: &mut Vec<Transfer>) {
         while let Some(place) = self.leases.next_due(journal.now) {
-            let Stored { parcel, holder, .. } = *self.leases.inbox.at(place);
-            journal.note(Fact::Visible { broker: self.id, parcel, holder });
+            let Stored { copy, holder, .. } = *self.leases.inbox.at(place);
+            journal.note(Fact::Visible { broker: self.id, copy, holder });
             self.leases.show(place);
         }
     }
@@ -184,8 +184,8 @@ impl Lender for Queue<'_> {
     /// SQS-13: retention deletes, whether or not the message is in flight.
     fn expire(&mut self, journal: &mut Journal) {
         while let Some((_, place)) = self.leases.inbox.next_to_expire().filter(|(at, _)| *at <= journal.now) {
-            let parcel = self.leases.settle(place, false).parcel;
-            journal.note(Fact::Removed { broker: self.id, parcel, why: Removal::TooOld });
+            let copy = self.leases.settle(place, false).copy;
+            journal.note(Fact::Removed { broker: self.id, copy, why: Removal::TooOld });
         }
     }
 }

@@ -14,8 +14,8 @@ use queuescope_format::{ControlKind, Document, Edits, Figure, Setting, apply};
 
 use super::causes;
 use super::route::Route;
-use crate::cast::Cast;
-use crate::world::World;
+use crate::run_state::RunState;
+use crate::topology::Topology;
 use draft::Draft;
 pub(super) use remedy::Remedy;
 
@@ -61,8 +61,8 @@ pub fn fixes(
     if huge || edits.settings.iter().any(|setting| apply(&mut tree, setting).is_err()) {
         return found;
     }
-    let cast = Cast::new(&figure, &World::new(scenario));
-    let lane = &cast.lanes[cast.lane_of(scenario.source(job))].jobs;
+    let topology = Topology::new(&figure, &RunState::new(scenario));
+    let lane = &topology.lanes[topology.lane_of(scenario.source(job))].jobs;
     let mut facts_left = MOST_FACTS_IN_ALL;
     let (before, route, mut trials) = (ending(scenario, job, message, &mut facts_left), Route::to(scenario, job), 0);
     'fixes: for remedies in causes::entry(cause).1 {
@@ -123,7 +123,7 @@ fn ending(scenario: &Scenario, job: JobId, message: MessageId, facts_left: &mut 
     let (mut ledger, mut done_at) = (Ledger::new(scenario), None);
     for (at, fact) in &facts {
         ledger.record(*at, fact);
-        if matches!(*fact, Fact::Finished { job: by, parcel, outcome: Outcome::Effect, .. } if by == job && parcel.message == message)
+        if matches!(*fact, Fact::Finished { job: by, copy, outcome: Outcome::Effect, .. } if by == job && copy.message == message)
         {
             done_at.get_or_insert(*at);
         }

@@ -3,10 +3,10 @@
 use queuescope_core::{Ack, Duration, JobId, System, Value, Verb, Work};
 
 use super::draft::Draft;
-use crate::cast::household;
 use crate::sentence::{Sentence, say};
 use crate::story::dialect::Dialect;
 use crate::story::route::sharers;
+use crate::topology::hosted_jobs;
 
 macro_rules! remedies {
     ($($remedy:ident $summary:literal,)+) => {
@@ -122,11 +122,11 @@ impl Draft<'_> {
                 let verb = Dialect::of(scenario, self.host).acknowledging();
                 return Some(say!("{} each message after its work", verb));
             }
-            (Remedy::RetryErrors, _) => self.unset_for(&household(scenario, self.host), "on_error"),
+            (Remedy::RetryErrors, _) => self.unset_for(&hosted_jobs(scenario, self.host), "on_error"),
             (Remedy::SkipErrors, _) => self.set(job, "on_error", "skip".into()),
             (Remedy::MendHandler, _) => {
-                self.unset_for(&household(scenario, self.host), "fail_on");
-                self.unset_for(&household(scenario, self.host), "fail_rate");
+                self.unset_for(&hosted_jobs(scenario, self.host), "fail_on");
+                self.unset_for(&hosted_jobs(scenario, self.host), "fail_rate");
             }
             (Remedy::Smaller, _) => {
                 self.set(producer, "size", "1KiB".into());
@@ -141,7 +141,7 @@ impl Draft<'_> {
             }
             (Remedy::Heartbeat, System::Sqs(queue)) => return Some(self.heartbeat(queue.visibility_timeout)),
             (Remedy::Idempotent, _) => {
-                let jobs = household(scenario, self.host);
+                let jobs = hosted_jobs(scenario, self.host);
                 jobs.iter().for_each(|job| self.set(&self.job_path(*job), "idempotent", true.into()));
                 return Some(say!(
                     "making {} idempotent",
@@ -231,7 +231,7 @@ impl Draft<'_> {
     /// How long a worker may need for a batch, bad luck aside.
     pub fn longest_hold(&self) -> Duration {
         let mut total = Duration::ZERO;
-        for id in household(self.scenario, self.host) {
+        for id in hosted_jobs(self.scenario, self.host) {
             let job = self.scenario.job(id);
             let (Work::Fixed(usual) | Work::LogNormal { p99: usual, .. }) = job.work;
             total = total + job.work_on.iter().fold(usual, |longest, (_, length)| longest.max(*length));

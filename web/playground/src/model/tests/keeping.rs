@@ -93,7 +93,7 @@ fn a_file_opens_in_any_encoding_that_a_scenario_may_have() {
 #[test]
 fn a_witness_has_the_stage_until_the_next_edit() {
     let mut model = Model::of(SHOP);
-    model.must(Action::Show(Some(Guest::Witness("[sqs.a]".into()))));
+    model.must(Action::PreparedRun(Some(Guest::Witness("[sqs.a]".into()))));
     assert_eq!((model.on_stage().map(|text| &**text), model.text()), (Some("[sqs.a]"), SHOP));
     model.set("seed=2");
     assert_eq!(model.on_stage(), Some(&model.draft.text));

@@ -3,9 +3,9 @@
 use queuescope_core::{BrokerId, Change, GroupId, JobId, Node, ProducerId, Scenario, System, Time, Verb};
 use queuescope_format::{ControlKind, Figure};
 
-use crate::world::World;
+use crate::run_state::RunState;
 
-pub struct Cast {
+pub struct Topology {
     pub lanes: Vec<Lane>,
     /// Every way that a message can go, apart from into a job that runs inside another.
     pub edges: Vec<(Node, Node)>,
@@ -122,7 +122,7 @@ fn publish_button(figure: &Figure, producer: ProducerId) -> Option<usize> {
 }
 
 /// The most partitions that a log ever has.
-fn partitions(scenario: &Scenario, log: BrokerId, end: &World) -> usize {
+fn partitions(scenario: &Scenario, log: BrokerId, end: &RunState) -> usize {
     let topic = match &scenario.broker(log).system {
         System::Kafka(topic) => topic,
         System::Kinesis(stream) => return end.store(log).open.end.max(stream.shards as usize),
@@ -138,9 +138,9 @@ fn partitions(scenario: &Scenario, log: BrokerId, end: &World) -> usize {
     }) as usize
 }
 
-impl Cast {
+impl Topology {
     /// `end` is the world when the run is over.
-    pub fn new(figure: &Figure, end: &World) -> Self {
+    pub fn new(figure: &Figure, end: &RunState) -> Self {
         let scenario = &figure.scenario;
         let edges = edges(scenario);
         let (lanes, lane_of) = lanes(figure, &edges);
@@ -211,7 +211,7 @@ pub fn members(scenario: &Scenario, group: GroupId) -> Vec<JobId> {
 }
 
 /// A job, then those that run inside it.
-pub fn household(scenario: &Scenario, host: JobId) -> Vec<JobId> {
+pub fn hosted_jobs(scenario: &Scenario, host: JobId) -> Vec<JobId> {
     let guests = scenario.job_ids().filter(|id| *id != host && scenario.host(*id) == host);
     std::iter::once(host).chain(guests).collect()
 }

@@ -1,4 +1,4 @@
-// A page whose time passes only when a test turns the crank, so that a slow machine changes nothing.
+// A page whose time passes only when a test turns the fakeClock, so that a slow machine changes nothing.
 // Playwright's own clock cannot say what is waiting on it, which is what the tests of calm ask.
 
 /** @import { Page } from "@playwright/test" */
@@ -49,7 +49,7 @@ function fitGears() {
   });
 }
 
-export class Crank {
+export class FakeClock {
   #page;
 
   /** @param {Page} page */
@@ -60,7 +60,7 @@ export class Crank {
   /** Call it before the page is opened. @param {Page} page */
   static async fit(page) {
     await page.addInitScript(fitGears);
-    return new Crank(page);
+    return new FakeClock(page);
   }
 
   /** The frames and timers that the page has asked for and not yet had. */

@@ -8,14 +8,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use queuescope_core::{
-    Absence, Bill, BrokerId, CopyId, Fact, JobId, Ledger, MessageId, Move, Parcel, Place, ProducerId, Removal,
+    Bill, BrokerId, CopyId, DownReason, Fact, JobId, Ledger, MessageCopy, MessageId, Move, Place, ProducerId, Removal,
     Scenario, Sink, System, Time, WorkerId, WriteQuota,
 };
 
 pub use readers::{Claim, Readers};
 pub use thinned::Kept;
 
-pub struct World {
+pub struct RunState {
     /// Thinned worlds share one that is blank.
     pub ledger: Rc<Ledger>,
     pub bill: Bill,
@@ -58,7 +58,7 @@ pub struct Store {
 
 #[derive(Clone, Copy)]
 pub struct Letter {
-    pub parcel: Parcel,
+    pub copy: MessageCopy,
     pub since: Time,
     pub hidden: Option<Hidden>,
     /// The last worker to receive it.
@@ -79,7 +79,7 @@ pub struct Partition {
     /// Records before this offset have expired.
     pub start: usize,
     /// By offset, unless the world is thinned. What is drawn goes through `end` and `from`.
-    pub records: Vec<(Parcel, Time)>,
+    pub records: Vec<(MessageCopy, Time)>,
     /// In a thinned world: the offset of each of the records, and then the next offset.
     offsets: Vec<usize>,
     /// The offsets that opened a segment, apart from 0.
@@ -98,15 +98,15 @@ pub struct Crew {
 
 #[derive(Default)]
 pub struct Seat {
-    pub away: Option<(Absence, Option<Time>)>,
-    pub hands: VecDeque<Parcel>,
+    pub away: Option<(DownReason, Option<Time>)>,
+    pub hands: VecDeque<MessageCopy>,
     pub task: Option<Task>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Task {
     pub job: JobId,
-    pub parcel: Parcel,
+    pub copy: MessageCopy,
     pub from: Time,
     pub until: Time,
 }
@@ -140,8 +140,8 @@ pub fn weight(scenario: &Scenario, message: MessageId) -> u64 {
 }
 
 impl Letter {
-    pub fn new(parcel: Parcel, since: Time) -> Self {
-        Self { parcel, since, hidden: None, holder: None, receives: 0, backing_off: false }
+    pub fn new(copy: MessageCopy, since: Time) -> Self {
+        Self { copy, since, hidden: None, holder: None, receives: 0, backing_off: false }
     }
 }
 
@@ -162,7 +162,7 @@ impl Partition {
     }
 
     /// The records from this offset on, each with its own.
-    pub fn from(&self, offset: usize) -> impl Iterator<Item = (usize, (Parcel, Time))> {
+    pub fn from(&self, offset: usize) -> impl Iterator<Item = (usize, (MessageCopy, Time))> {
         let first = if self.offsets.is_empty() { offset } else { self.offsets.partition_point(|kept| *kept < offset) };
         (first..self.records.len())
             .map(|index| (self.offsets.get(index).copied().unwrap_or(index), self.records[index]))
@@ -170,13 +170,13 @@ impl Partition {
 }
 
 impl Store {
-    pub fn slot(&self, copy: CopyId) -> Option<usize> {
-        self.inbox.binary_search_by_key(&copy, |letter| letter.parcel.copy).ok()
+    pub fn slot(&self, copy_id: CopyId) -> Option<usize> {
+        self.inbox.binary_search_by_key(&copy_id, |letter| letter.copy.id).ok()
     }
 
     /// The partition and offset of a record.
-    pub fn record(&self, copy: CopyId) -> Option<(usize, usize)> {
-        self.places.binary_search_by_key(&copy, |(copy, _)| *copy).ok().map(|index| self.places[index].1)
+    pub fn record(&self, copy_id: CopyId) -> Option<(usize, usize)> {
+        self.places.binary_search_by_key(&copy_id, |(copy_id, _)| *copy_id).ok().map(|index| self.places[index].1)
     }
 
     pub fn queued(&self) -> usize {
@@ -187,12 +187,12 @@ impl Store {
         self.queued() + self.partitions.iter().map(|part| part.end() - part.start).sum::<usize>()
     }
 
-    fn letter(&mut self, copy: CopyId) -> Option<&mut Letter> {
-        self.slot(copy).map(|slot| &mut self.inbox[slot])
+    fn letter(&mut self, copy_id: CopyId) -> Option<&mut Letter> {
+        self.slot(copy_id).map(|slot| &mut self.inbox[slot])
     }
 }
 
-impl World {
+impl RunState {
     pub fn new(scenario: &Scenario) -> Self {
         Self {
             ledger: Rc::new(Ledger::new(scenario)),
@@ -248,47 +248,47 @@ impl World {
                 outbox.in_hand = None;
             }
             Fact::Owed { job, message } => self.jobs[job.index()].owed.push(message),
-            Fact::Accepted { broker, parcel, place, .. } => self.keep(scenario, broker, parcel, place, at),
-            Fact::Removed { broker, parcel, why } => {
+            Fact::Accepted { broker, copy, place, .. } => self.keep(scenario, broker, copy, place, at),
+            Fact::Removed { broker, copy, why } => {
                 let store = &mut self.brokers[broker.index()];
-                if let Some(slot) = store.slot(parcel.copy) {
+                if let Some(slot) = store.slot(copy.id) {
                     store.inbox.remove(slot);
-                } else if let Some((partition, offset)) = store.record(parcel.copy) {
+                } else if let Some((partition, offset)) = store.record(copy.id) {
                     store.partitions[partition].start = offset + 1;
                 }
                 if let Removal::Deleted(worker) = why {
-                    self.jobs[worker.job.index()].acks += weight(scenario, parcel.message);
+                    self.jobs[worker.job.index()].acks += weight(scenario, copy.message);
                 }
             }
-            Fact::Visible { broker, parcel, .. } => self.hide(broker, parcel, None, None),
-            Fact::LeaseExtended { broker, parcel, until } => {
-                self.hide(broker, parcel, Some(Hidden { from: at, until }), None)
+            Fact::Visible { broker, copy, .. } => self.hide(broker, copy, None, None),
+            Fact::LeaseExtended { broker, copy, until } => {
+                self.hide(broker, copy, Some(Hidden { from: at, until }), None)
             }
-            Fact::Delivered { worker, parcel, lease_until, .. } => {
-                self.seat_mut(worker).hands.push_back(parcel);
+            Fact::Delivered { worker, copy, lease_until, .. } => {
+                self.seat_mut(worker).hands.push_back(copy);
                 if let Some(until) = lease_until {
-                    self.hide(scenario.source(worker.job), parcel, Some(Hidden { from: at, until }), Some(worker));
+                    self.hide(scenario.source(worker.job), copy, Some(Hidden { from: at, until }), Some(worker));
                 }
             }
-            Fact::Started { worker, job, parcel, until } => {
-                self.seat_mut(worker).task = Some(Task { job, parcel, from: at, until });
+            Fact::Started { worker, job, copy, until } => {
+                self.seat_mut(worker).task = Some(Task { job, copy, from: at, until });
             }
-            Fact::Released { worker, parcel, .. } => {
+            Fact::Released { worker, copy, .. } => {
                 let seat = self.seat_mut(worker);
-                if let Some(index) = seat.hands.iter().position(|held| *held == parcel) {
+                if let Some(index) = seat.hands.iter().position(|held| *held == copy) {
                     seat.hands.remove(index);
                 }
-                seat.task.take_if(|task| task.parcel == parcel);
+                seat.task.take_if(|task| task.copy == copy);
             }
             Fact::Up { worker } => self.seat_mut(worker).away = None,
             Fact::Down { worker, why, back_at } => self.seat_mut(worker).away = Some((why, back_at)),
-            Fact::Passed { why: Move::Commit(worker), parcel, .. } => {
-                self.jobs[worker.job.index()].acks += weight(scenario, parcel.message)
+            Fact::Passed { why: Move::Commit(worker), copy, .. } => {
+                self.jobs[worker.job.index()].acks += weight(scenario, copy.message)
             }
-            Fact::Polled { job, parcel, lease_until: until, .. } => {
+            Fact::Polled { job, copy, lease_until: until, .. } => {
                 self.hide(
                     scenario.source(job),
-                    parcel,
+                    copy,
                     Some(Hidden { from: at, until }),
                     Some(WorkerId { job, seat: 0 }),
                 );
@@ -303,8 +303,8 @@ impl World {
                 reach(&mut self.brokers[broker.index()].partitions, partition as usize).segments.push(offset as usize)
             }
             Fact::Unsubscribed { broker } => self.brokers[broker.index()].unsubscribed = true,
-            Fact::BackedOff { broker, parcel, until, .. } => {
-                if let Some(letter) = self.brokers[broker.index()].letter(parcel.copy) {
+            Fact::BackedOff { broker, copy, until, .. } => {
+                if let Some(letter) = self.brokers[broker.index()].letter(copy.id) {
                     (letter.hidden, letter.backing_off) = (Some(Hidden { from: at, until }), true);
                 }
             }
@@ -312,28 +312,28 @@ impl World {
         }
     }
 
-    fn keep(&mut self, scenario: &Scenario, broker: BrokerId, parcel: Parcel, place: Place, at: Time) {
+    fn keep(&mut self, scenario: &Scenario, broker: BrokerId, copy: MessageCopy, place: Place, at: Time) {
         let store = &mut self.brokers[broker.index()];
         match place {
             Place::Passing => return,
             Place::Inbox { visible_at } => {
                 let hidden = (visible_at > at).then_some(Hidden { from: at, until: visible_at });
-                store.inbox.push_back(Letter { hidden, ..Letter::new(parcel, at) });
+                store.inbox.push_back(Letter { hidden, ..Letter::new(copy, at) });
             }
             Place::Record { partition, offset } => {
-                store.places.push((parcel.copy, (partition as usize, offset as usize)));
+                store.places.push((copy.id, (partition as usize, offset as usize)));
                 let partition = reach(&mut store.partitions, partition as usize);
-                partition.records.push((parcel, at));
+                partition.records.push((copy, at));
                 if let System::Kinesis(_) = scenario.broker(broker).system {
-                    partition.quota.take(scenario, parcel.message, &scenario.key(parcel.message), at);
+                    partition.quota.take(scenario, copy.message, &scenario.key(copy.message), at);
                 }
             }
         }
         store.written += 1;
     }
 
-    fn hide(&mut self, queue: BrokerId, parcel: Parcel, hidden: Option<Hidden>, holder: Option<WorkerId>) {
-        if let Some(letter) = self.brokers[queue.index()].letter(parcel.copy) {
+    fn hide(&mut self, queue: BrokerId, copy: MessageCopy, hidden: Option<Hidden>, holder: Option<WorkerId>) {
+        if let Some(letter) = self.brokers[queue.index()].letter(copy.id) {
             // Lambda's pollers may have received it already, under the same lease.
             let renewed = letter.hidden.zip(hidden).is_some_and(|(old, new)| old.until == new.until);
             if holder.is_some() && renewed {

@@ -1,7 +1,7 @@
 //! Points a finding at the files that its scenario was imported from, by the scenario's own comments.
 
 use queuescope_core::{Number, Scenario, Value};
-use queuescope_format::{Setting, Source, Standing, broker_path, parse_duration, to_json};
+use queuescope_format::{Provenance, Setting, Standing, broker_path, parse_duration, to_json};
 
 use crate::Finding;
 
@@ -41,7 +41,7 @@ const FLAGS: &str = "fifo bisect ordering exactly_once retain_acked idempotence"
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decider {
     pub path: String,
-    pub source: Source,
+    pub source: Provenance,
 }
 
 impl Decider {
@@ -51,7 +51,7 @@ impl Decider {
     }
 }
 
-fn whereabouts(source: &Source) -> String {
+fn whereabouts(source: &Provenance) -> String {
     match source.standing {
         Standing::Default => format!("not set at {}", source.place),
         Standing::Unresolved => format!("unresolved at {}, so a stand-in was run", source.place),
@@ -71,7 +71,7 @@ fn field_of(path: &str) -> &str {
 pub(crate) fn point_home(
     finding: &mut Finding,
     scenario: &Scenario,
-    sources: &[(String, Source)],
+    sources: &[(String, Provenance)],
     overrides: &[Setting],
 ) {
     let Some(job) = scenario.job_ids().find(|job| scenario.job(*job).name == finding.job) else { return };
@@ -105,8 +105,8 @@ fn end_of_clause(text: &str, phrase: &str) -> Option<usize> {
 }
 
 /// One setting of a fix, in the file's own words.
-fn edit(setting: &Setting, source: &Source) -> String {
-    let (Source { key, place, .. }, field) = (source, field_of(&setting.path));
+fn edit(setting: &Setting, source: &Provenance) -> String {
+    let (Provenance { key, place, .. }, field) = (source, field_of(&setting.path));
     match (spelling(field, &setting.value, source), field) {
         (Some(value), _) => format!("Set {key} to {value} ({place})"),
         (None, "filter" | "filter_scope" | "reserved_concurrency") if setting.value == "".into() => {
@@ -117,7 +117,7 @@ fn edit(setting: &Setting, source: &Source) -> String {
     }
 }
 
-fn spelling(field: &str, value: &Value, Source { key, unit, .. }: &Source) -> Option<String> {
+fn spelling(field: &str, value: &Value, Provenance { key, unit, .. }: &Provenance) -> Option<String> {
     let micros = match value {
         Value::Number(Number { millionths }) => u64::try_from(*millionths).ok(),
         _ => parse_duration(value.as_text()).map(|length| length.0),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use queuescope_core::{JobId, Ledger, MessageId, Scenario, Time, Verdict};
 use queuescope_format::Series;
 
-use super::{Crew, Partition, Readers, Seat, Store, World};
+use super::{Crew, Partition, Readers, RunState, Seat, Store};
 
 /// More than a tray or a row of a log has room for.
 const IN_VIEW: usize = 64;
@@ -24,7 +24,7 @@ pub struct Kept {
     pub backlogs: Vec<(Series, (u64, Option<Time>))>,
 }
 
-impl World {
+impl RunState {
     pub fn verdict(&self, job: JobId, message: MessageId) -> Option<Verdict> {
         match self.kept.verdicts.get(job.index()) {
             Some(verdicts) => verdicts[self.jobs[job.index()].owed.iter().position(|owed| *owed == message)?],
@@ -33,7 +33,7 @@ impl World {
     }
 
     /// The copy, and about how many items it holds.
-    pub fn thinned(&self, scenario: &Scenario, blank: &Rc<Ledger>) -> (World, usize) {
+    pub fn thinned(&self, scenario: &Scenario, blank: &Rc<Ledger>) -> (RunState, usize) {
         let (mut brokers, mut groups, mut jobs, mut kept) = (Vec::new(), Vec::new(), Vec::new(), Kept::default());
         let mut items = 0;
         for (id, store) in self.brokers.iter().enumerate() {
@@ -74,7 +74,7 @@ impl World {
             jobs.push(crew);
         }
         let (ledger, bill, producers) = (blank.clone(), self.bill.clone(), self.producers.clone());
-        (World { ledger, bill, producers, brokers, groups, jobs, kept }, items)
+        (RunState { ledger, bill, producers, brokers, groups, jobs, kept }, items)
     }
 }
 

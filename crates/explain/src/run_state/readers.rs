@@ -1,8 +1,8 @@
 //! Where each group stands in its log: cursors, positions, owners and a share group's locks.
 
-use queuescope_core::{Fact, GroupId, Move, Parcel, Release, Scenario, Time, WorkerId};
+use queuescope_core::{Fact, GroupId, MessageCopy, Move, Release, Scenario, Time, WorkerId};
 
-use super::{Hidden, World, reach};
+use super::{Hidden, RunState, reach};
 
 #[derive(Default)]
 pub struct Readers {
@@ -37,7 +37,7 @@ pub enum Claim {
     GivenUp,
 }
 
-impl World {
+impl RunState {
     pub fn cursor(&self, group: GroupId, partition: usize) -> Cursor {
         self.groups[group.index()].cursors.get(partition).copied().unwrap_or_default()
     }
@@ -74,24 +74,24 @@ impl World {
                 (cursor.offset, cursor.position) = (Some(offset as usize), read.max(offset as usize));
             }
             Fact::ReadDelayed { group, partition, until } => self.cursor_mut(group, partition).delayed_until = until,
-            Fact::Delivered { worker: WorkerId { job, .. }, parcel, .. }
-            | Fact::Released { worker: WorkerId { job, .. }, parcel, why: Release::Failed }
-            | Fact::GaveUp { job, parcel, .. } => {
+            Fact::Delivered { worker: WorkerId { job, .. }, copy, .. }
+            | Fact::Released { worker: WorkerId { job, .. }, copy, why: Release::Failed }
+            | Fact::GaveUp { job, copy, .. } => {
                 if let Some(group) = scenario.group_of(job) {
-                    self.follow_record(scenario, at, fact, group, parcel);
+                    self.follow_record(scenario, at, fact, group, copy);
                 }
             }
-            Fact::LockRenewed { group, parcel, .. }
-            | Fact::Unlocked { group, parcel, .. }
-            | Fact::Passed { group, parcel, .. }
-            | Fact::Reopened { group, parcel } => self.follow_record(scenario, at, fact, group, parcel),
+            Fact::LockRenewed { group, copy, .. }
+            | Fact::Unlocked { group, copy, .. }
+            | Fact::Passed { group, copy, .. }
+            | Fact::Reopened { group, copy } => self.follow_record(scenario, at, fact, group, copy),
             _ => {}
         }
     }
 
-    fn follow_record(&mut self, scenario: &Scenario, from: Time, fact: &Fact, group: GroupId, parcel: Parcel) {
+    fn follow_record(&mut self, scenario: &Scenario, from: Time, fact: &Fact, group: GroupId, copy: MessageCopy) {
         let settings = &scenario.groups[group.index()];
-        let Some((partition, offset)) = self.store(settings.log).record(parcel.copy) else { return };
+        let Some((partition, offset)) = self.store(settings.log).record(copy.id) else { return };
         if settings.share().is_none() {
             let cursor = self.cursor_mut(group, partition as u32);
             cursor.position = match *fact {
