@@ -18,7 +18,7 @@ test("Vite bundles the tarball, wasm and all", async ({ page, host, folder, prob
        document.querySelector("#shop").scenario = shop;
      </script>`,
   );
-  await run(process.execPath, [join(ROOT, "node_modules/vite/bin/vite.js"), "build", "--base=/app/"], { cwd: folder });
+  await run(process.execPath, [join(ROOT, "tests/node_modules/vite/bin/vite.js"), "build", "--base=/app/"], { cwd: folder });
   const app = await host({ root: join(folder, "dist"), base: "/app/" });
 
   await page.goto(app.url());

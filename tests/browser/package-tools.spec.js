@@ -40,7 +40,7 @@ test("the types fit real reports, and catch a slip", async ({ folder }) => {
      (await simulate({})).jobs.counter.lost;`,
   );
 
-  const tsc = [join(ROOT, "node_modules/typescript/bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "use.mts"];
+  const tsc = [join(ROOT, "tests/node_modules/typescript/bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "use.mts"];
   expect(await run(process.execPath, tsc, { cwd: folder }).catch((failure) => failure.stdout + failure.stderr)).toBe("");
 });
 

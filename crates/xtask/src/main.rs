@@ -5,13 +5,11 @@
 mod bench;
 mod cli;
 mod conformance;
-mod lean;
 mod lint;
 mod package;
 mod process;
 mod setup;
 mod site;
-mod size;
 mod test;
 mod toolbox;
 mod version;

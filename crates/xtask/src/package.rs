@@ -8,5 +8,5 @@ pub fn run(tools: &Toolbox) -> Result {
     // Node comes first, so that the site is minified.
     setup::node_packages(tools)?;
     site::build(tools)?;
-    tools.command("node").arg("scripts/package.js").arg(tools.target.join("package")).run()
+    tools.command("node").arg("tests/package-site.js").arg(tools.target.join("package")).run()
 }

@@ -28,7 +28,7 @@ export const chromium = {
 };
 
 /** Playwright does not hear of a download that a script starts in Firefox, so a journey has to look here for it. */
-export const FIREFOX_DOWNLOADS = resolve("test-results/firefox", `downloads-${process.pid}`);
+export const FIREFOX_DOWNLOADS = resolve("target/test-results/firefox", `downloads-${process.pid}`);
 
 /** @type {Browser} */
 export const firefox = {

@@ -93,7 +93,7 @@ export async function expectToPlay(figure) {
  * @param {string} folder
  */
 export async function packInto(folder) {
-  await run(process.execPath, ["scripts/package.js", folder]);
+  await run(process.execPath, ["tests/package-site.js", folder]);
   const find = (/** @type {string} */ end) => join(folder, readdirSync(folder).find((name) => name.endsWith(end)) ?? end);
   return { tarball: find(".tgz"), zip: find(".zip") };
 }

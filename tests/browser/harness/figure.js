@@ -16,7 +16,9 @@ export const FIGURES = new Map(
     .map((file) => [file.replace(/^\d+-|\.toml$/g, ""), new URL(file, SCENARIOS)]),
 );
 /** The essay's pages after the first. */
-export const LATER_CHAPTERS = readdirSync(new URL("../../../web/chapters/", import.meta.url));
+export const LATER_CHAPTERS = readdirSync(new URL("../../../web/pages/", import.meta.url)).filter(
+  (name) => name.endsWith(".html") && name !== "embed.html",
+);
 /** The scrubber's last notch. */
 export const END = 200;
 

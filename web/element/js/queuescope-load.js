@@ -4,7 +4,6 @@
 import elementGlue from "./queuescope-element.js";
 import { instantiate, once } from "./queuescope-instances.js";
 import { inSlices } from "./queuescope-slices.js";
-import { gather } from "./queuescope-streams.js";
 
 export { once };
 export { banner, inSlices, withProgress } from "./queuescope-slices.js";
@@ -70,9 +69,7 @@ async function compile(loading, url) {
     });
     throw new Error(`${url} is damaged, or from another release than the scripts beside it\n${error.message}`);
   };
-  const module = await gather(file)
-    .then((gathered) => (gathered instanceof Uint8Array ? WebAssembly.compile(gathered) : gathered))
-    .catch(explain);
+  const module = await WebAssembly.compile(file).catch(explain);
   return () => instantiate(glue, module).catch((error) => (error instanceof RangeError ? Promise.reject(stopped(error)) : explain(error)));
 }
 

@@ -2,11 +2,11 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["dist/", "target/", "test-results/"] },
+  { ignores: ["dist/", "target/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["web/**"], languageOptions: { globals: globals.browser } },
-  { files: ["*.js", "scripts/**", "tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
   {
     files: ["tests/browser/**", "tests/bench/**"],
     // Functions given to `page.evaluate` run in the page.

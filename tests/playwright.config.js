@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
-import { chromium, firefox } from "./tests/browser/harness/browsers.js";
+import { chromium, firefox } from "./browser/harness/browsers.js";
 
 export default defineConfig({
-  testDir: "tests/browser",
+  testDir: "browser",
   fullyParallel: true,
   // A journey spends much of its time waiting, so it does not need two cores.
   workers: Math.min(availableParallelism(), 4),
@@ -13,11 +13,11 @@ export default defineConfig({
   reporter: "list",
   use: { viewport: { width: 1280, height: 900 }, screenshot: "only-on-failure" },
   projects: [
-    { name: "chromium", use: chromium, outputDir: "test-results/chromium" },
+    { name: "chromium", use: chromium, outputDir: "../target/test-results/chromium" },
     {
       name: "firefox",
       use: firefox,
-      outputDir: "test-results/firefox",
+      outputDir: "../target/test-results/firefox",
       // What opens no browser runs once, and so do the audits of whole chapters, which take minutes here.
       testIgnore: "package-tools.spec.js",
       grepInvert: /axe-core finds nothing wrong/,

@@ -56,7 +56,7 @@ function writeZip(file) {
   writeFileSync(file, zipSync(Object.fromEntries(entries), { level: 9 }));
 }
 
-if (process.argv.length !== 3) throw new Error("usage: node scripts/package.js DIRECTORY");
+if (process.argv.length !== 3) throw new Error("usage: node tests/package-site.js DIRECTORY");
 mkdirSync(process.argv[2], { recursive: true });
 const stem = resolve(process.argv[2], `${manifest.name}-${manifest.version}`);
 writeTarball(`${stem}.tgz`);
