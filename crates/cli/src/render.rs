@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use queuescope_core::Time;
 use queuescope_format::{Error, parse_duration, slip_in, words};
-use queuescope_render::{Camera, FULL_WIDTH, WIDTHS};
+use queuescope_render::{FULL_WIDTH, Renderer, WIDTHS};
 use queuescope_scene::{Playhead, PreparedRun};
 
 use crate::Outcome;
@@ -51,22 +51,22 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let kind = kind_of(&arguments.output).map_err(in_output)?;
     let at = arguments.at.as_deref().map(|text| time(text, kind)).transpose()?;
     let loaded = arguments.input.load()?;
-    let show = Rc::new(PreparedRun::load(&loaded.document, &loaded.settings())?);
-    if at.is_some_and(|at| at > show.report.ended_at) {
-        let end = words::duration(show.report.ended_at.since_start());
+    let run = Rc::new(PreparedRun::load(&loaded.document, &loaded.settings())?);
+    if at.is_some_and(|at| at > run.report.ended_at) {
+        let end = words::duration(run.report.ended_at.since_start());
         complain(&format!("The run ends at {end}, so the picture is of its end."));
     }
     let linked = loaded.shared.playhead.map(|(time, into)| Playhead { time, into });
-    let position = show.timeline.position(at.map(Playhead::after).or(linked).unwrap_or(Playhead::END));
+    let position = run.timeline.position(at.map(Playhead::after).or(linked).unwrap_or(Playhead::END));
 
-    let mut camera = Camera::new(show, arguments.width, arguments.theme == Theme::Dark);
+    let mut renderer = Renderer::new(run, arguments.width, arguments.theme == Theme::Dark);
     let bytes = match kind {
-        Kind::Svg => camera.svg(position).into_bytes(),
-        Kind::Png => camera.png(position)?,
-        Kind::Gif => film(&mut camera)?,
+        Kind::Svg => renderer.svg(position).into_bytes(),
+        Kind::Png => renderer.png(position)?,
+        Kind::Gif => film(&mut renderer)?,
     };
     save(&arguments.output, &bytes).map_err(in_output)?;
-    if let Some(character) = camera.missing_character() {
+    if let Some(character) = renderer.missing_character() {
         let code = u32::from(character);
         complain(&format!("No font here has U+{code:04X}, so some text is boxes. Install one, or write an .svg."));
     }
@@ -98,8 +98,8 @@ fn time(text: &str, kind: Kind) -> Result<Time, Error> {
     parse_duration(text).map(|since_start| Time::START + since_start).ok_or_else(not_a_time)
 }
 
-fn film(camera: &mut Camera) -> Result<Vec<u8>, Error> {
-    with_bar(|bar| camera.gif(&mut |done, total| bar("Drawing frames", done, total)))
+fn film(renderer: &mut Renderer) -> Result<Vec<u8>, Error> {
+    with_bar(|bar| renderer.gif(&mut |done, total| bar("Drawing frames", done, total)))
 }
 
 /// Writes beside the file and renames, so that it is either whole or as it was.

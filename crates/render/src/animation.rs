@@ -6,9 +6,9 @@ use queuescope_scene::Position;
 use rayon::prelude::*;
 use resvg::tiny_skia::Pixmap;
 
-use crate::colours::{Census, Colours, UNCHANGED};
+use crate::colours::{Colours, Histogram, UNCHANGED};
 use crate::raster::{MOST_PIXELS, draw};
-use crate::{Camera, failure};
+use crate::{Renderer, failure};
 
 /// A GIF counts time in hundredths of a second.
 const TICK_MS: u32 = 10;
@@ -20,22 +20,22 @@ const REST_MS: u32 = 4_000;
 /// Frames looked at to choose the colours.
 const SAMPLES: usize = 12;
 
-pub fn film(camera: &mut Camera, progress: &mut dyn FnMut(usize, usize)) -> Result<Vec<u8>, Error> {
-    let shots = schedule(camera.stage.show().timeline.length());
+pub fn film(renderer: &mut Renderer, progress: &mut dyn FnMut(usize, usize)) -> Result<Vec<u8>, Error> {
+    let shots = schedule(renderer.stage.run().timeline.length());
     progress(0, shots.len());
-    let first = draw(&camera.svg(0), &camera.missing)?;
+    let first = draw(&renderer.svg(0), &renderer.missing)?;
     let at_once = (MOST_PIXELS / first.pixels().len()).clamp(1, 4 * rayon::current_num_threads());
 
-    let mut census = Census::default();
+    let mut histogram = Histogram::default();
     let samples: Vec<_> = shots.iter().rev().step_by(shots.len().div_ceil(SAMPLES)).rev().copied().collect();
     for batch in samples.chunks(at_once) {
-        shoot(camera, batch)?.iter().for_each(|(picture, _)| census.count(picture));
+        shoot(renderer, batch)?.iter().for_each(|(picture, _)| histogram.count(picture));
     }
 
-    let mut film = Film::new(&first, census.choose(camera.dark))?;
+    let mut film = GifWriter::new(&first, histogram.choose(renderer.dark))?;
     let mut done = 0;
     for batch in shots.chunks(at_once) {
-        shoot(camera, batch)?.into_iter().try_for_each(|(picture, ms)| film.add(picture, ms))?;
+        shoot(renderer, batch)?.into_iter().try_for_each(|(picture, ms)| film.add(picture, ms))?;
         done += batch.len();
         progress(done, shots.len());
     }
@@ -49,20 +49,20 @@ fn schedule(length: Position) -> Vec<(Position, u32)> {
 }
 
 /// Draws the shots on all cores, and equal neighbours only once.
-fn shoot(camera: &mut Camera, shots: &[(Position, u32)]) -> Result<Vec<(Pixmap, u32)>, Error> {
+fn shoot(renderer: &mut Renderer, shots: &[(Position, u32)]) -> Result<Vec<(Pixmap, u32)>, Error> {
     let mut documents: Vec<(String, u32)> = Vec::new();
     for &(position, ms) in shots {
-        let svg = camera.svg(position);
+        let svg = renderer.svg(position);
         match documents.last_mut() {
             Some((last, held)) if *last == svg => *held += ms,
             _ => documents.push((svg, ms)),
         }
     }
-    let missing = &camera.missing;
+    let missing = &renderer.missing;
     documents.par_iter().map(|(svg, ms)| Ok((draw(svg, missing)?, *ms))).collect()
 }
 
-struct Film {
+struct GifWriter {
     encoder: Encoder<Vec<u8>>,
     colours: Colours,
     last: Option<Pixmap>,
@@ -72,7 +72,7 @@ struct Film {
     showing: Option<Frame<'static>>,
 }
 
-impl Film {
+impl GifWriter {
     fn new(first: &Pixmap, colours: Colours) -> Result<Self, Error> {
         let (width, height) = (first.width() as u16, first.height() as u16);
         let mut encoder = Encoder::new(Vec::new(), width, height, &colours.bytes()).map_err(failure)?;

@@ -20,9 +20,9 @@ pub struct Colours {
 
 /// How many pixels of each colour were seen.
 #[derive(Default)]
-pub struct Census(HashMap<Rgb, u64>);
+pub struct Histogram(HashMap<Rgb, u64>);
 
-impl Census {
+impl Histogram {
     pub fn count(&mut self, picture: &Pixmap) {
         for run in picture.pixels().chunk_by(|one, next| one == next) {
             *self.0.entry(rgb(run[0])).or_default() += run.len() as u64;

@@ -19,20 +19,20 @@ pub const FULL_WIDTH: u16 = 960;
 pub const WIDTHS: RangeInclusive<u16> = (NARROWEST + 2.0 * MARGIN) as u16..=4 * FULL_WIDTH;
 
 /// A show, framed for pictures of one width and theme.
-pub struct Camera {
+pub struct Renderer {
     stage: Stage,
     zoom: f32,
     dark: bool,
     missing: OnceLock<char>,
 }
 
-impl Camera {
+impl Renderer {
     /// `width` is in pixels, and is brought within [`WIDTHS`].
-    pub fn new(show: Rc<PreparedRun>, width: u16, dark: bool) -> Self {
+    pub fn new(run: Rc<PreparedRun>, width: u16, dark: bool) -> Self {
         let width = width.clamp(*WIDTHS.start(), *WIDTHS.end());
         let laid_out = f32::from(width.min(FULL_WIDTH));
         Self {
-            stage: Stage::new(show, laid_out - 2.0 * MARGIN),
+            stage: Stage::new(run, laid_out - 2.0 * MARGIN),
             zoom: f32::from(width) / laid_out,
             dark,
             missing: OnceLock::new(),

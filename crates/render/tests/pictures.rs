@@ -4,19 +4,19 @@ use std::rc::Rc;
 
 use queuescope_core::Time;
 use queuescope_format::Document;
-use queuescope_render::Camera;
+use queuescope_render::Renderer;
 use queuescope_scene::{Playhead, PreparedRun};
 use resvg::tiny_skia::Pixmap;
 use resvg::usvg::roxmltree;
 
 const ONE_ORDER: &str = "[producer.checkout]\nto = 'orders'\n[sqs.orders]\n[job.search]\nfrom = 'orders'\n";
 
-fn show(text: &str) -> Rc<PreparedRun> {
+fn run(text: &str) -> Rc<PreparedRun> {
     Rc::new(PreparedRun::load(&Document::parse("test", text).unwrap(), &[]).unwrap())
 }
 
 fn figure(name: &str) -> Rc<PreparedRun> {
-    show(queuescope_figures::toml(name).unwrap())
+    run(queuescope_figures::toml(name).unwrap())
 }
 
 /// The words of each `<text>`.
@@ -40,11 +40,11 @@ fn size(svg: &str) -> [u32; 2] {
 #[test]
 fn every_figure_keeps_one_size_from_start_to_end() {
     for name in queuescope_figures::names() {
-        let show = figure(name);
+        let run = figure(name);
         for width in [280, 960] {
-            let mut camera = Camera::new(show.clone(), width, false);
+            let mut renderer = Renderer::new(run.clone(), width, false);
             let sizes =
-                (0..=10).map(|tenth| size(&camera.svg(show.timeline.length() * tenth / 10))).collect::<Vec<_>>();
+                (0..=10).map(|tenth| size(&renderer.svg(run.timeline.length() * tenth / 10))).collect::<Vec<_>>();
             assert!(sizes.iter().all(|size| *size == [width.into(), sizes[0][1]]), "{name}: {sizes:?}");
         }
     }
@@ -52,9 +52,9 @@ fn every_figure_keeps_one_size_from_start_to_end() {
 
 #[test]
 fn a_picture_has_the_heading_the_narration_and_the_clock() {
-    let show = figure("three-ways");
-    let position = show.timeline.position(Playhead::after(Time(17_000_000)));
-    let svg = Camera::new(show, 960, false).svg(position);
+    let run = figure("three-ways");
+    let position = run.timeline.position(Playhead::after(Time(17_000_000)));
+    let svg = Renderer::new(run, 960, false).svg(position);
     for words in ["The same orders, three ways", "Both jobs need every order.", "crashes while holding", "17.0 s"] {
         assert!(says(&svg, words), "{words}");
     }
@@ -63,9 +63,9 @@ fn a_picture_has_the_heading_the_narration_and_the_clock() {
 
 #[test]
 fn a_squeezed_wait_says_how_long_it_is() {
-    let show = show(&format!("{ONE_ORDER}start_at = '1h'"));
-    let (from, to, _) = show.timeline.squeezes().next().unwrap();
-    assert!(says(&Camera::new(show, 960, false).svg(from.midpoint(to)), "1 h later"));
+    let run = run(&format!("{ONE_ORDER}start_at = '1h'"));
+    let (from, to, _) = run.timeline.squeezes().next().unwrap();
+    assert!(says(&Renderer::new(run, 960, false).svg(from.midpoint(to)), "1 h later"));
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn what_an_author_wrote_stays_text() {
     let text = r#""</text><script>\"&\u0000\u001b\uffff]]>""#;
     let scenario =
         format!("title = {text}\ncaption = {text}\n{ONE_ORDER}label = {text}\n[[note]]\nat = 'end'\ntext = {text}");
-    let svg = Camera::new(show(&scenario), 960, false).svg(u32::MAX);
+    let svg = Renderer::new(run(&scenario), 960, false).svg(u32::MAX);
     let document = roxmltree::Document::parse(&svg).unwrap();
     let known = ["svg", "title", "g", "rect", "circle", "path", "text", "tspan"];
     assert!(
@@ -85,7 +85,7 @@ fn what_an_author_wrote_stays_text() {
 #[test]
 fn long_prose_wraps_and_endless_prose_ends() {
     let scenario = format!("title = '{}'\ncaption = '{}'\n{ONE_ORDER}", "W".repeat(30), "word ".repeat(5_000));
-    let rows = rows(&Camera::new(show(&scenario), 280, false).svg(0));
+    let rows = rows(&Renderer::new(run(&scenario), 280, false).svg(0));
     let title: Vec<_> = rows.iter().map(String::as_str).filter(|text| text.starts_with("WW")).collect();
     assert_eq!((title.len(), title.concat().len()), (3, 30));
     let caption: Vec<_> = rows.iter().filter(|text| text.starts_with("word")).collect();
@@ -94,7 +94,7 @@ fn long_prose_wraps_and_endless_prose_ends() {
 }
 
 fn pixels(scenario: &str, width: u16, dark: bool, position: u32) -> Pixmap {
-    Pixmap::decode_png(&Camera::new(show(scenario), width, dark).png(position).unwrap()).unwrap()
+    Pixmap::decode_png(&Renderer::new(run(scenario), width, dark).png(position).unwrap()).unwrap()
 }
 
 #[test]
@@ -108,9 +108,9 @@ fn a_png_is_opaque_in_its_theme_and_magnified_past_the_full_width() {
 #[test]
 fn latin_greek_and_cyrillic_are_drawn_and_a_character_in_no_font_is_reported() {
     let missing = |title: &str| {
-        let mut camera = Camera::new(show(&format!("title = '{title}'\n{ONE_ORDER}")), 280, false);
-        camera.png(0).unwrap();
-        camera.missing_character()
+        let mut renderer = Renderer::new(run(&format!("title = '{title}'\n{ONE_ORDER}")), 280, false);
+        renderer.png(0).unwrap();
+        renderer.missing_character()
     };
     assert_eq!(missing("Přišlo · Παραγγελίες → Заказы…"), None);
     assert_eq!(missing("a\u{DFFF0}"), Some('\u{DFFF0}'));
@@ -119,9 +119,9 @@ fn latin_greek_and_cyrillic_are_drawn_and_a_character_in_no_font_is_reported() {
 #[test]
 fn a_line_in_many_scripts_stays_in_its_picture_and_hides_no_box() {
     let text = "注文 · طلبات · हिन्दी · ไทย 👩🏽‍💻 fi ﷽﷽﷽ \u{DFFF0}";
-    let mut camera = Camera::new(show(&format!("title = '{text}'\n{ONE_ORDER}label = '{text}'")), 280, false);
-    let picture = Pixmap::decode_png(&camera.png(u32::MAX).unwrap()).unwrap();
-    assert!(camera.missing_character().is_some());
+    let mut renderer = Renderer::new(run(&format!("title = '{text}'\n{ONE_ORDER}label = '{text}'")), 280, false);
+    let picture = Pixmap::decode_png(&renderer.png(u32::MAX).unwrap()).unwrap();
+    assert!(renderer.missing_character().is_some());
     let page = picture.pixels()[0];
     assert!(picture.pixels().chunks(280).all(|row| row[265..].iter().all(|pixel| *pixel == page)));
     assert!(picture.pixels()[280 * 20..280 * 44].iter().any(|pixel| *pixel != page), "the title is blank");
@@ -129,23 +129,23 @@ fn a_line_in_many_scripts_stays_in_its_picture_and_hides_no_box() {
 
 #[test]
 fn a_picture_has_no_button() {
-    let svg = Camera::new(figure("three-ways"), 960, false).svg(0);
+    let svg = Renderer::new(figure("three-ways"), 960, false).svg(0);
     assert!(says(&svg, "Checkout") && !says(&svg, "Buy one"));
 }
 
 #[test]
 fn a_picture_too_large_for_memory_is_refused() {
     let jobs: String = (0..150).map(|job| format!("[job.j{job}]\nfrom = 'orders'\n")).collect();
-    let error = Camera::new(show(&format!("{ONE_ORDER}{jobs}")), 3840, false).png(0).unwrap_err();
+    let error = Renderer::new(run(&format!("{ONE_ORDER}{jobs}")), 3840, false).png(0).unwrap_err();
     assert!(error.cause.starts_with("a picture of 3,840 by "), "{error}");
 }
 
 #[test]
 fn a_gif_plays_at_the_pace_of_the_page_and_rests_on_the_picture_of_the_end() {
     let scenario = format!("{ONE_ORDER}work = '100ms'");
-    let show = show(&scenario);
-    let (length, mut reported) = (show.timeline.length(), Vec::new());
-    let gif = Camera::new(show, 280, false).gif(&mut |done, total| reported.push((done, total))).unwrap();
+    let run = run(&scenario);
+    let (length, mut reported) = (run.timeline.length(), Vec::new());
+    let gif = Renderer::new(run, 280, false).gif(&mut |done, total| reported.push((done, total))).unwrap();
     let total = reported[0].1;
     assert!(reported.is_sorted() && reported.last() == Some(&(total, total)));
 

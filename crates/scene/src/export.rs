@@ -7,8 +7,8 @@ use self::prose::{Prose, Row, Style};
 use self::writer::Writer;
 use crate::geometry::{Rect, point, rect};
 use crate::palette::Paint;
+use crate::run::PreparedRun;
 use crate::shape::{Action, Anchor, Form, Layer, Scene, Shape};
-use crate::show::PreparedRun;
 use crate::stage::Stage;
 use crate::text::{NAME, SMALL_BOLD, isolated};
 use crate::timeline::{Moment, Position, Timeline, scale};
@@ -33,10 +33,10 @@ pub fn svg(stage: &mut Stage, position: Position, dark: bool) -> String {
 
 /// The same drawing, in a document `zoom` times as wide and high.
 pub fn magnified(stage: &mut Stage, position: Position, dark: bool, zoom: f32) -> String {
-    let moment = stage.show().timeline.moment(position);
+    let moment = stage.run().timeline.moment(position);
     let mut scene = stage.scene(position, moment);
     remove_buttons(&mut scene);
-    let (show, width) = (stage.show(), scene.width);
+    let (run, width) = (stage.run(), scene.width);
     let mut out = Writer::new(dark);
 
     let heading = |text: &str, size, style| {
@@ -44,8 +44,8 @@ pub fn magnified(stage: &mut Stage, position: Position, dark: bool, zoom: f32) -
         prose.add(text, style);
         prose.wrap(size, width)
     };
-    let title = heading(&show.figure.title, TITLE_SIZE, Style::Strong(Paint::Ink));
-    let caption = heading(&show.figure.caption, CAPTION_SIZE, Style::Plain(Paint::Dim));
+    let title = heading(&run.figure.title, TITLE_SIZE, Style::Strong(Paint::Ink));
+    let caption = heading(&run.figure.caption, CAPTION_SIZE, Style::Plain(Paint::Dim));
     let mut top = out.rows(&title, TITLE_SIZE, 0.0);
     top = out.rows(&caption, CAPTION_SIZE, top);
     top += if top > 0.0 { GAP } else { 0.0 };
@@ -53,20 +53,20 @@ pub fn magnified(stage: &mut Stage, position: Position, dark: bool, zoom: f32) -
     scene.parts.iter().for_each(|part| out.group(top, &part.shapes));
     top += scene.height + GAP;
 
-    if let Some(line) = show.timeline.line(position, false) {
-        out.rows(&narration(show, &line.sentence, width), NARRATION_SIZE, top);
+    if let Some(line) = run.timeline.line(position, false) {
+        out.rows(&narration(run, &line.sentence, width), NARRATION_SIZE, top);
     }
     let mut most_rows = 0;
-    for beat in &show.timeline.beats {
+    for beat in &run.timeline.beats {
         if let Some(line) = beat.line.as_deref().filter(|line| line.spoken) {
-            most_rows = narration(show, &line.sentence, width).len().max(most_rows);
+            most_rows = narration(run, &line.sentence, width).len().max(most_rows);
         }
     }
     top += most_rows as f32 * prose::leading(NARRATION_SIZE) + GAP;
 
-    out.group(top + TRANSPORT_HEIGHT / 2.0, &transport(&show.timeline, position, moment, width));
+    out.group(top + TRANSPORT_HEIGHT / 2.0, &transport(&run.timeline, position, moment, width));
     let whole = rect(-MARGIN, -MARGIN, width + 2.0 * MARGIN, (top + TRANSPORT_HEIGHT + 2.0 * MARGIN - 4.0).ceil());
-    out.finish(whole, zoom, &show.figure.title)
+    out.finish(whole, zoom, &run.figure.title)
 }
 
 /// A picture cannot be pressed. Words that stood above a button move to the middle of their card.
@@ -85,15 +85,15 @@ fn remove_buttons(scene: &mut Scene) {
     }
 }
 
-fn narration(show: &PreparedRun, sentence: &Sentence, width: f32) -> Vec<Row> {
+fn narration(run: &PreparedRun, sentence: &Sentence, width: f32) -> Vec<Row> {
     let mut prose = Prose::default();
     for span in &sentence.0 {
         let style = match span {
             Span::Text(_) => Style::Plain(Paint::Ink),
-            Span::Job(job) => Style::Strong(Paint::Job(show.topology.colour(*job))),
+            Span::Job(job) => Style::Strong(Paint::Job(run.topology.colour(*job))),
             Span::Message(_) => Style::Chip,
         };
-        let text = span.plain(&show.figure.scenario);
+        let text = span.plain(&run.figure.scenario);
         prose.add(&if matches!(span, Span::Text(_)) { text } else { isolated(&text, "") }, style);
     }
     prose.wrap(NARRATION_SIZE, width)

@@ -5,25 +5,29 @@
 mod chart;
 mod clusters;
 mod draw;
-mod element;
 mod explain;
 pub mod export;
 mod geometry;
 mod layout;
 mod palette;
-mod reel;
+mod run;
 mod shape;
-mod show;
 mod stage;
+mod svg_element;
 mod text;
 mod timeline;
 
-pub use element::Attribute;
 pub use explain::{Explainer, Question};
 pub use geometry::{Point, Px, Rect, rect};
 pub use palette::{PALETTE, Paint, Swatch};
+pub use run::{PreparedRun, RunLoader};
 pub use shape::{Action, Anchor, Form, Layer, Part, Scene, Shape, Target};
-pub use show::{Loading, PreparedRun};
 pub use stage::{LedgerRow, NARROWEST, Stage};
+pub use svg_element::Attribute;
 pub use text::Font;
-pub use timeline::{Line, Mark, MarkKind, Moment, Playhead, Position, Timeline};
+pub use timeline::{Mark, MarkKind, Moment, Narration, Playhead, Position, Timeline};
+
+#[deprecated(note = "use Narration")]
+pub type Line = Narration;
+#[deprecated(note = "use RunLoader")]
+pub type Loading = RunLoader;

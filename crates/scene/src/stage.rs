@@ -6,9 +6,9 @@ use queuescope_core::JobId;
 
 use crate::draw::Frame;
 use crate::layout::Layout;
-use crate::reel::Replayer;
+use crate::run::PreparedRun;
+use crate::run::Replayer;
 use crate::shape::Scene;
-use crate::show::PreparedRun;
 use crate::timeline::{Moment, Position};
 use queuescope_explain::sentence::{fate_words, unit_of};
 
@@ -16,7 +16,7 @@ use queuescope_explain::sentence::{fate_words, unit_of};
 pub const NARROWEST: f32 = 240.0;
 
 pub struct Stage {
-    show: Rc<PreparedRun>,
+    run: Rc<PreparedRun>,
     layout: Layout,
     /// The worlds on either side of the beat in progress.
     before: Replayer,
@@ -26,13 +26,18 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(show: Rc<PreparedRun>, width: f32) -> Self {
-        let layout = Layout::new(&show, width.max(NARROWEST));
-        Self { before: Replayer::new(&show), after: Replayer::new(&show), ledger: Default::default(), layout, show }
+    pub fn new(run: Rc<PreparedRun>, width: f32) -> Self {
+        let layout = Layout::new(&run, width.max(NARROWEST));
+        Self { before: Replayer::new(&run), after: Replayer::new(&run), ledger: Default::default(), layout, run }
     }
 
+    pub fn run(&self) -> &PreparedRun {
+        &self.run
+    }
+
+    #[deprecated(note = "use run")]
     pub fn show(&self) -> &PreparedRun {
-        &self.show
+        &self.run
     }
 
     pub fn height(&self) -> f32 {
@@ -41,20 +46,20 @@ impl Stage {
 
     /// `moment` is the timeline's `moment` or `still` for this position.
     pub fn scene(&mut self, position: Position, moment: Moment) -> Scene {
-        let show = &*self.show;
+        let run = &*self.run;
         let moving = moment.progress.map(|_| moment.done);
-        self.before.wind(show, moment.done);
+        self.before.wind(run, moment.done);
         if let Some(beat) = moving {
-            self.after.wind(show, beat + 1);
+            self.after.wind(run, beat + 1);
         }
         Frame {
-            show,
-            scenario: &show.figure.scenario,
+            run,
+            scenario: &run.figure.scenario,
             layout: &self.layout,
             before: &self.before,
             after: if moving.is_some() { &self.after } else { &self.before },
-            facts: moving.map_or(&[], |beat| show.facts_of(beat)),
-            errand: moving.and_then(|beat| show.timeline.beats[beat].errand),
+            facts: moving.map_or(&[], |beat| run.facts_of(beat)),
+            errand: moving.and_then(|beat| run.timeline.beats[beat].errand),
             progress: moment.progress.unwrap_or(1.0),
             time: moment.time,
             position,
@@ -65,18 +70,18 @@ impl Stage {
     /// The ledger in words, naming at most `most` messages for each job.
     pub fn ledger(&mut self, moment: Moment, most: usize) -> Rc<Vec<LedgerRow>> {
         if self.ledger.0 != moment.done {
-            self.before.wind(&self.show, moment.done);
-            let rows = self.show.figure.scenario.job_ids().map(|job| self.ledger_row(job, most));
+            self.before.wind(&self.run, moment.done);
+            let rows = self.run.figure.scenario.job_ids().map(|job| self.ledger_row(job, most));
             self.ledger = (moment.done, Rc::new(rows.collect()));
         }
         self.ledger.1.clone()
     }
 
     fn ledger_row(&self, id: JobId, most: usize) -> LedgerRow {
-        let (scenario, world, score) = (&self.show.figure.scenario, &self.before.world, self.before.scores[id.index()]);
-        let (job, owed) = (scenario.job(id), &world.jobs[id.index()].owed);
+        let (scenario, state, score) = (&self.run.figure.scenario, &self.before.state, self.before.scores[id.index()]);
+        let (job, owed) = (scenario.job(id), &state.jobs[id.index()].owed);
         let fates = owed.iter().take(most).filter_map(|message| {
-            Some(format!("{} {}", scenario.message_name(*message), fate_words(world.verdict(id, *message)?)))
+            Some(format!("{} {}", scenario.message_name(*message), fate_words(state.verdict(id, *message)?)))
         });
         let all = owed.len().max(score.owed as usize);
         let more = (all > most).then(|| format!("{} more", all - most));
@@ -86,7 +91,7 @@ impl Stage {
                 .map(|count| count.to_string()),
         );
         cells.push(fates.chain(more).collect::<Vec<_>>().join(", "));
-        LedgerRow { job: format!("{}{}", job.label, self.show.topology.aside(scenario.source(id))), cells }
+        LedgerRow { job: format!("{}{}", job.label, self.run.topology.aside(scenario.source(id))), cells }
     }
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use queuescope_core::{Ledger, Sink, Stopped, record};
 use queuescope_format::{Document, Setting};
-use queuescope_scene::{Form, Loading, Playhead, PreparedRun, Scene, Stage};
+use queuescope_scene::{Form, Playhead, PreparedRun, RunLoader, Scene, Stage};
 
 /// Between them: every system, repeats, losses, dead letters, a share group, a log drawn as a queue, and charts.
 const FIGURES: [&str; 8] =
@@ -14,9 +14,9 @@ fn enlarged(name: &str) -> Rc<PreparedRun> {
     let document = Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap();
     let producer = document.figure(&[]).unwrap().scenario.producers.remove(0).name;
     let settings = format!("producer.{producer}.count=4000; producer.{producer}.every=300ms; run_for=");
-    let show = PreparedRun::load(&document, &Setting::parse_all(&settings).unwrap()).unwrap();
-    assert!(show.is_sampled(), "{name}");
-    Rc::new(show)
+    let run = PreparedRun::load(&document, &Setting::parse_all(&settings).unwrap()).unwrap();
+    assert!(run.is_sampled(), "{name}");
+    Rc::new(run)
 }
 
 fn written(text: &str) -> Document {
@@ -31,12 +31,12 @@ fn texts(scene: Scene) -> Vec<String> {
 #[test]
 fn the_counts_on_show_are_those_of_the_time_on_the_clock() {
     for name in FIGURES {
-        let show = enlarged(name);
-        let (scenario, timeline) = (&show.figure.scenario, &show.timeline);
+        let run = enlarged(name);
+        let (scenario, timeline) = (&run.figure.scenario, &run.timeline);
         let whole = record(scenario);
-        assert_eq!(show.report, whole.report, "{name}");
+        assert_eq!(run.report, whole.report, "{name}");
         let (mut ledger, mut facts) = (Ledger::new(scenario), whole.facts.iter().peekable());
-        let mut stage = Stage::new(show.clone(), 900.0);
+        let mut stage = Stage::new(run.clone(), 900.0);
         for position in (1..=20).map(|twentieth| timeline.length() * twentieth / 20) {
             let moment = timeline.moment(position);
             while let Some((at, fact)) = facts.next_if(|(at, _)| *at <= moment.time) {
@@ -61,22 +61,22 @@ chart.lag.series = ["lag"]
 
 #[test]
 fn a_log_shows_its_newest_records_and_a_cursor_far_behind_them() {
-    let show = Rc::new(PreparedRun::load(&written(OUTAGE), &[]).unwrap());
+    let run = Rc::new(PreparedRun::load(&written(OUTAGE), &[]).unwrap());
     let day = Playhead::after(queuescope_core::Time(86_400_000_000));
-    let position = show.timeline.position(day);
-    let shown = texts(Stage::new(show.clone(), 1100.0).scene(position, show.timeline.moment(position)));
+    let position = run.timeline.position(day);
+    let shown = texts(Stage::new(run.clone(), 1100.0).scene(position, run.timeline.moment(position)));
     for wanted in ["6000 sent", "next: o1001", ": 5000"] {
         assert!(shown.iter().any(|text| text.contains(wanted)), "no `{wanted}` in {shown:?}");
     }
-    assert_eq!(show.timeline.squeezes().count(), 1);
-    assert!(show.timeline.line(position, true).unwrap().sentence.plain(&show.figure.scenario).contains("went down"));
+    assert_eq!(run.timeline.squeezes().count(), 1);
+    assert!(run.timeline.line(position, true).unwrap().sentence.plain(&run.figure.scenario).contains("went down"));
 }
 
 #[test]
 fn progress_rises_to_the_end() {
-    let (mut loading, mut seen) = (Loading::new(&written(OUTAGE), &[]).unwrap(), Vec::new());
-    while loading.advance().is_none() {
-        seen.push(loading.progress());
+    let (mut loader, mut seen) = (RunLoader::new(&written(OUTAGE), &[]).unwrap(), Vec::new());
+    while loader.advance().is_none() {
+        seen.push(loader.progress());
     }
     assert!(seen.is_sorted() && seen.len() > 20 && seen[0] < 0.5 && seen[seen.len() - 1] > 0.9, "{seen:?}");
 }
@@ -84,10 +84,10 @@ fn progress_rises_to_the_end() {
 #[test]
 fn one_message_that_loops_keeps_its_cell() {
     let text = "producer.shop.to = 'q'\nsqs.q.visibility_timeout = 1\njob.search = { from = 'q', ack = 'never' }\nrun_for = '3h'";
-    let show = Rc::new(PreparedRun::load(&written(text), &[]).unwrap());
-    assert!(show.is_sampled() && show.report.stopped == Stopped::RunFor);
-    let end = show.timeline.length();
-    let scene = Stage::new(show.clone(), 900.0).scene(end, show.timeline.moment(end));
+    let run = Rc::new(PreparedRun::load(&written(text), &[]).unwrap());
+    assert!(run.is_sampled() && run.report.stopped == Stopped::RunFor);
+    let end = run.timeline.length();
+    let scene = Stage::new(run.clone(), 900.0).scene(end, run.timeline.moment(end));
     assert!(scene.targets.iter().any(|target| target.key == "cell:search:o1"));
 }
 
@@ -98,8 +98,8 @@ fn no_built_in_figure_is_sampled_at_either_end_of_a_slider() {
         for control in document.figure(&[]).unwrap().controls {
             let queuescope_format::ControlKind::Slider { stops, .. } = control.kind else { continue };
             for stop in [&stops[0], &stops[stops.len() - 1]] {
-                let show = Loading::new(&document, &stop.settings).unwrap().advance();
-                assert!(show.is_some(), "{name}: {}", stop.label);
+                let run = RunLoader::new(&document, &stop.settings).unwrap().advance();
+                assert!(run.is_some(), "{name}: {}", stop.label);
             }
         }
     }

@@ -20,10 +20,10 @@ fn all() -> impl Iterator<Item = (&'static str, Rc<PreparedRun>)> {
 }
 
 /// Each sentence that playing shows, with how long it stays.
-fn spoken(show: &PreparedRun) -> Vec<(String, u32)> {
+fn spoken(run: &PreparedRun) -> Vec<(String, u32)> {
     let mut lines: Vec<(String, u32)> = Vec::new();
-    for position in 0..=show.timeline.length() {
-        let text = show.timeline.line(position, false).unwrap().sentence.plain(&show.figure.scenario);
+    for position in 0..=run.timeline.length() {
+        let text = run.timeline.line(position, false).unwrap().sentence.plain(&run.figure.scenario);
         match lines.last_mut() {
             Some((last, shown)) if *last == text => *shown += 1,
             _ => lines.push((text, 1)),
@@ -41,21 +41,21 @@ fn texts(scene: &Scene) -> Vec<&str> {
 
 #[test]
 fn rewinding_gives_the_picture_that_playing_gave() {
-    for (name, show) in all().chain([("crowded", written(include_str!("crowded.toml")))]) {
-        let positions: Vec<_> = (0..=12).map(|twelfth| show.timeline.length() * twelfth / 12).collect();
-        let mut stage = Stage::new(show.clone(), 900.0);
-        let played: Vec<_> = positions.iter().map(|at| stage.scene(*at, show.timeline.moment(*at))).collect();
+    for (name, run) in all().chain([("crowded", written(include_str!("crowded.toml")))]) {
+        let positions: Vec<_> = (0..=12).map(|twelfth| run.timeline.length() * twelfth / 12).collect();
+        let mut stage = Stage::new(run.clone(), 900.0);
+        let played: Vec<_> = positions.iter().map(|at| stage.scene(*at, run.timeline.moment(*at))).collect();
         for (at, scene) in positions.iter().zip(played).rev() {
-            assert!(stage.scene(*at, show.timeline.moment(*at)) == scene, "{name} at {at}");
+            assert!(stage.scene(*at, run.timeline.moment(*at)) == scene, "{name} at {at}");
         }
     }
 }
 
 #[test]
 fn the_ledger_on_screen_ends_as_the_report_does() {
-    for (name, show) in all().chain([("crowded", written(include_str!("crowded.toml")))]) {
-        let rows = Stage::new(show.clone(), 900.0).ledger(show.timeline.moment(show.timeline.length()), 0);
-        for (row, job) in rows.iter().zip(&show.report.jobs) {
+    for (name, run) in all().chain([("crowded", written(include_str!("crowded.toml")))]) {
+        let rows = Stage::new(run.clone(), 900.0).ledger(run.timeline.moment(run.timeline.length()), 0);
+        for (row, job) in rows.iter().zip(&run.report.jobs) {
             let counts = [job.owed, job.once, job.duplicated, job.missed, job.dead_lettered, job.pending];
             assert_eq!(row.cells[1..7], counts.map(|count| count.to_string()), "{name}: {}", row.job);
         }
@@ -64,8 +64,8 @@ fn the_ledger_on_screen_ends_as_the_report_does() {
 
 #[test]
 fn a_playhead_leads_back_to_the_same_moment() {
-    for (name, show) in all() {
-        let timeline = &show.timeline;
+    for (name, run) in all() {
+        let timeline = &run.timeline;
         for position in (0..=timeline.length()).step_by(7) {
             let found = timeline.position(timeline.playhead(position));
             assert_eq!(timeline.moment(found), timeline.moment(position), "{name} at {position}");
@@ -75,18 +75,18 @@ fn a_playhead_leads_back_to_the_same_moment() {
 
 #[test]
 fn seeking_to_a_time_shows_all_that_happened_then() {
-    let show = built_in("dashboard-zero");
-    let position = show.timeline.position(Playhead::after(Time(4_000_000)));
-    let rows = Stage::new(show.clone(), 900.0).ledger(show.timeline.moment(position), 1);
+    let run = built_in("dashboard-zero");
+    let position = run.timeline.position(Playhead::after(Time(4_000_000)));
+    let rows = Stage::new(run.clone(), 900.0).ledger(run.timeline.moment(position), 1);
     assert_eq!([&rows[0].cells[7], &rows[1].cells[7]], ["o1 handled once", "o1 missed"]);
 }
 
 #[test]
 fn a_month_of_waiting_is_labelled_and_plays_in_seconds() {
-    let show = built_in("replay");
-    let (from, to, wait) = show.timeline.squeezes().next().unwrap();
+    let run = built_in("replay");
+    let (from, to, wait) = run.timeline.squeezes().next().unwrap();
     assert!(wait > Duration::days(29) && to - from < 3_000);
-    assert_eq!(show.timeline.moment((from + to) / 2).skipping, Some(wait));
+    assert_eq!(run.timeline.moment((from + to) / 2).skipping, Some(wait));
     assert_eq!(
         [wait, Duration::seconds(3_557), Duration::seconds(90)].map(later),
         ["30 days later", "1 h later", "1 min 30 s later"]
@@ -95,17 +95,17 @@ fn a_month_of_waiting_is_labelled_and_plays_in_seconds() {
 
 #[test]
 fn every_figure_is_over_in_a_minute_and_rests_on_its_own_conclusion() {
-    for (name, show) in all() {
-        assert!(show.timeline.length() <= 60_000, "{name} plays for {} ms", show.timeline.length());
-        assert_eq!(spoken(&show).pop().unwrap().0, show.figure.notes.last().unwrap().text, "{name}");
+    for (name, run) in all() {
+        assert!(run.timeline.length() <= 60_000, "{name} plays for {} ms", run.timeline.length());
+        assert_eq!(spoken(&run).pop().unwrap().0, run.figure.notes.last().unwrap().text, "{name}");
     }
 }
 
 #[test]
 fn every_note_is_shown_and_every_sentence_stays_long_enough_to_read() {
-    for (name, show) in all() {
-        let lines = spoken(&show);
-        for note in &show.figure.notes {
+    for (name, run) in all() {
+        let lines = spoken(&run);
+        for note in &run.figure.notes {
             assert!(lines.iter().any(|(text, _)| *text == note.text), "{name} never says: {}", note.text);
         }
         for (text, shown) in &lines[1..lines.len() - 1] {
@@ -130,16 +130,16 @@ fn one_order_is_told_step_by_step() {
 
 #[test]
 fn the_scrubber_marks_publishes_crashes_and_losses() {
-    let show = built_in("three-ways");
-    let count = |kind| show.timeline.marks.iter().filter(|mark| mark.kind == kind).count();
+    let run = built_in("three-ways");
+    let count = |kind| run.timeline.marks.iter().filter(|mark| mark.kind == kind).count();
     assert_eq!([MarkKind::Publish, MarkKind::Crash, MarkKind::Loss].map(count), [6, 1, 6]);
 }
 
 #[test]
 fn a_chart_reads_the_lag_and_its_age_at_the_playhead() {
-    let show = built_in("search-down");
-    let position = show.timeline.position(Playhead::after(Time::START + Duration::minutes(65)));
-    let scene = Stage::new(show.clone(), 900.0).scene(position, show.timeline.moment(position));
+    let run = built_in("search-down");
+    let position = run.timeline.position(Playhead::after(Time::START + Duration::minutes(65)));
+    let scene = Stage::new(run.clone(), 900.0).scene(position, run.timeline.moment(position));
     for reading in ["Search: 3", "Counter: 0", "Search: 45", "minutes"] {
         assert!(texts(&scene).contains(&reading), "{reading} is not among {:?}", texts(&scene));
     }
@@ -159,12 +159,12 @@ fn discs(scene: &Scene, least_radius: f32, least_opacity: f32) -> Vec<Point> {
 #[test]
 fn a_message_never_jumps() {
     // A day of traffic has too many hops to show, and plays as counts and levels.
-    for (name, show) in all().filter(|(name, _)| *name != "three-clouds") {
+    for (name, run) in all().filter(|(name, _)| *name != "three-clouds") {
         for width in [343.0, 1000.0] {
-            let mut stage = Stage::new(show.clone(), width);
+            let mut stage = Stage::new(run.clone(), width);
             let mut before = Vec::new();
-            for position in (0..show.timeline.length().min(12_000)).step_by(12) {
-                let scene = stage.scene(position, show.timeline.moment(position));
+            for position in (0..run.timeline.length().min(12_000)).step_by(12) {
+                let scene = stage.scene(position, run.timeline.moment(position));
                 for disc in discs(&scene, 14.0, 0.9) {
                     let near = before.iter().any(|was: &Point| was.distance(disc) < 40.0);
                     assert!(near, "{name} at {width} px, {position} ms: a message appeared at {disc}");
@@ -177,23 +177,23 @@ fn a_message_never_jumps() {
 
 #[test]
 fn with_reduced_motion_nothing_is_ever_in_flight() {
-    let show = built_in("three-ways");
-    let mut stage = Stage::new(show.clone(), 900.0);
-    for position in (0..show.timeline.length()).step_by(97) {
-        let scene = stage.scene(position, show.timeline.still(position));
+    let run = built_in("three-ways");
+    let mut stage = Stage::new(run.clone(), 900.0);
+    for position in (0..run.timeline.length()).step_by(97) {
+        let scene = stage.scene(position, run.timeline.still(position));
         assert!(scene.parts.iter().all(|part| part.layer != Layer::Moving || part.shapes.is_empty()));
     }
 }
 
 /// The texts on a wide stage once all that happens at this second is over.
-fn texts_at(show: &Rc<PreparedRun>, seconds: u64) -> Vec<String> {
-    let position = show.timeline.position(Playhead::after(Time::START + Duration::seconds(seconds)));
-    let scene = Stage::new(show.clone(), 1100.0).scene(position, show.timeline.still(position));
+fn texts_at(run: &Rc<PreparedRun>, seconds: u64) -> Vec<String> {
+    let position = run.timeline.position(Playhead::after(Time::START + Duration::seconds(seconds)));
+    let scene = Stage::new(run.clone(), 1100.0).scene(position, run.timeline.still(position));
     texts(&scene).into_iter().map(String::from).collect()
 }
 
-fn assert_shows(show: &Rc<PreparedRun>, seconds: u64, wanted: &[&str]) {
-    let shown = texts_at(show, seconds);
+fn assert_shows(run: &Rc<PreparedRun>, seconds: u64, wanted: &[&str]) {
+    let shown = texts_at(run, seconds);
     for text in wanted {
         assert!(shown.iter().any(|other| other == text), "no `{text}` at {seconds} s in {shown:?}");
     }
@@ -225,15 +225,15 @@ fn a_cost_chart_ends_on_the_bill() {
 
 #[test]
 fn subscriptions_and_share_groups_are_told_in_their_own_words() {
-    let show = written(include_str!("subscriptions.toml"));
+    let run = written(include_str!("subscriptions.toml"));
     let mut told = String::new();
-    for position in (0..show.timeline.length()).step_by(50) {
-        told += &show.timeline.line(position, true).unwrap().sentence.plain(&show.figure.scenario);
+    for position in (0..run.timeline.length()).step_by(50) {
+        told += &run.timeline.line(position, true).unwrap().sentence.plain(&run.figure.scenario);
     }
     for words in ["into 2 subscriptions", "backs off for 10 s", "is locked to it", "lost its lock", "and expired"] {
         assert!(told.contains(words), "never says `{words}`");
     }
     assert!(!told.contains("queue") && !told.contains("visible"));
-    assert_shows(&show, 10, &["o1 backs off for 10.0 s", "1/5"]);
-    assert_shows(&show, 90_000, &["expired"]);
+    assert_shows(&run, 10, &["o1 backs off for 10.0 s", "1/5"]);
+    assert_shows(&run, 90_000, &["expired"]);
 }

@@ -10,11 +10,11 @@ const NARROW: &str = "(width < 760px)";
 const DARK: &str = "(prefers-color-scheme: dark)";
 
 /// Writes the pictures into the site, and returns the HTML that chooses among them.
-pub fn write(site: &Path, name: &str, show: &Rc<PreparedRun>) -> io::Result<String> {
-    let end = show.timeline.length();
+pub fn write(site: &Path, name: &str, run: &Rc<PreparedRun>) -> io::Result<String> {
+    let end = run.timeline.length();
     let picture = |suffix: &str, width: f32, dark: bool| {
         let file = format!("figures/{name}{suffix}.svg");
-        fs::write(site.join(&file), export::svg(&mut Stage::new(show.clone(), width), end, dark)).map(|()| file)
+        fs::write(site.join(&file), export::svg(&mut Stage::new(run.clone(), width), end, dark)).map(|()| file)
     };
     let sources = [
         (format!("{NARROW} and {DARK}"), picture("-narrow-dark", 320.0, true)?),
@@ -22,8 +22,8 @@ pub fn write(site: &Path, name: &str, show: &Rc<PreparedRun>) -> io::Result<Stri
         (DARK.into(), picture("-dark", 900.0, true)?),
     ];
     let sources = sources.map(|(media, file)| format!(r#"<source media="{}" srcset="{file}">"#, escape(&media)));
-    let conclusion = show.timeline.line(end, false).map(|line| line.sentence.plain(&show.figure.scenario));
-    let alt = escape(&format!("{}: {}", show.figure.title, conclusion.unwrap_or_default()));
+    let conclusion = run.timeline.line(end, false).map(|line| line.sentence.plain(&run.figure.scenario));
+    let alt = escape(&format!("{}: {}", run.figure.title, conclusion.unwrap_or_default()));
     let wide = picture("", 900.0, false)?;
     Ok(format!(r#"<picture>{}<img src="{wide}" alt="{alt}" loading="lazy"></picture>"#, sources.concat()))
 }

@@ -12,10 +12,10 @@ const WIDEST: u16 = 1020;
 const NARROW_BELOW: f32 = 600.0;
 
 /// Container queries that set `--room`: the element's least height, and the most for its stand-in picture.
-pub fn rules(name: &str, show: &Rc<PreparedRun>) -> String {
+pub fn rules(name: &str, run: &Rc<PreparedRun>) -> String {
     let (mut rules, mut last) = (String::new(), 0);
     for width in NARROWEST as u16..=WIDEST {
-        let height = height(show, width.into()).ceil() as u32;
+        let height = height(run, width.into()).ceil() as u32;
         if std::mem::replace(&mut last, height) != height {
             rules += &format!("@container (width>={width}px){{#{name}{{--room:{height}px}}}}\n");
         }
@@ -44,19 +44,19 @@ fn lines(text: &str, font: Font, room: f32) -> f32 {
     rows(text.split_whitespace().map(|word| font.width(word)), font.width(" "), room * 0.985)
 }
 
-fn height(show: &Rc<PreparedRun>, width: f32) -> f32 {
-    let (figure, narrow) = (&show.figure, width < NARROW_BELOW);
+fn height(run: &Rc<PreparedRun>, width: f32) -> f32 {
+    let (figure, narrow) = (&run.figure, width < NARROW_BELOW);
     let heading = 26.0 * lines(&figure.title, font(18.0, true), width)
         + 22.0 * lines(&figure.caption, font(15.0, false), width)
         + 10.0;
     let (size, leading, transport) = if narrow { (15.0, 21.0, 88.0) } else { (16.0, 24.0, 52.0) };
-    let narration = 12.0 + leading * lines(&show.timeline.longest_line, font(size, false), width);
-    let listed = figure.controls.iter().enumerate().filter(|(index, _)| !show.topology.draws_control(*index));
+    let narration = 12.0 + leading * lines(&run.timeline.longest_line, font(size, false), width);
+    let listed = figure.controls.iter().enumerate().filter(|(index, _)| !run.topology.draws_control(*index));
     let listed: Vec<&Control> = listed.map(|(_, control)| control).collect();
     let controls = if narrow { stacked(&listed, width) } else { side_by_side(&listed, width) };
     // With a little to spare, for rounding.
     let tools = 34.0;
-    heading + Stage::new(show.clone(), width).height() + narration + transport + controls + tools
+    heading + Stage::new(run.clone(), width).height() + narration + transport + controls + tools
 }
 
 fn segments(kind: &ControlKind) -> Vec<f32> {

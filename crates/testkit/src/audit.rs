@@ -11,9 +11,9 @@ use crate::order::Order;
 
 pub fn audit(scenario: &Scenario, recording: &Recording) {
     assert!(recording.facts.is_sorted_by_key(|(at, _)| *at), "time runs backwards");
-    let (mut world, mut order) = (World::default(), Order::default());
+    let (mut state, mut order) = (Auditor::default(), Order::default());
     for (at, fact) in &recording.facts {
-        world.see(scenario, *at, fact);
+        state.see(scenario, *at, fact);
         assert!(order.allows(scenario, *at, fact), "{fact:?} is out of turn at {at:?}");
     }
     let stored: u64 = recording.report.brokers.iter().map(|broker| broker.stored).sum();
@@ -22,7 +22,7 @@ pub fn audit(scenario: &Scenario, recording: &Recording) {
         matches!(&broker.system, System::PubsubSubscription(it) if it.replayable_for.0 > 0)
             || matches!(&broker.system, System::Pubsub(topic) if topic.retention.0 > 0)
     };
-    let copies = world.stored.len() as u64;
+    let copies = state.stored.len() as u64;
     assert!(stored == copies || (stored > copies && scenario.brokers.iter().any(retains)));
     recording.report.jobs.iter().for_each(assert_balanced);
     audit_prefixes(scenario, recording);
@@ -35,7 +35,7 @@ pub fn assert_balanced(job: &JobReport) {
 }
 
 #[derive(Default)]
-struct World {
+struct Auditor {
     up: HashSet<WorkerId>,
     held: HashSet<(WorkerId, CopyId)>,
     working: HashMap<(WorkerId, CopyId), Time>,
@@ -49,7 +49,7 @@ struct World {
     partitions: HashMap<CopyId, u32>,
 }
 
-impl World {
+impl Auditor {
     fn see(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
         let on_kafka =
             |group: GroupId| matches!(scenario.broker(scenario.groups[group.index()].log).system, System::Kafka(_));

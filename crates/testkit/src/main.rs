@@ -8,7 +8,7 @@ const MOST_FACTS: usize = 30_000;
 
 fn main() {
     let cases = seeds(150).filter_map(|seed| {
-        let text = scenario(seed, Faults::Wild);
+        let text = scenario(seed, Faults::Injected);
         let scenario = figure_from_toml(&text).unwrap_or_else(|error| panic!("{error}\n{text}")).scenario;
         let report = record_within(&scenario, MOST_FACTS)?.report.to_value(&scenario);
         let parts = [("seed", seed.into()), ("scenario", text.into()), ("report", report)];

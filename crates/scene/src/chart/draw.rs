@@ -54,7 +54,7 @@ fn key(plot: &Plot, width: f32) -> Vec<(String, Point)> {
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
-    let timeline = &frame.show.timeline;
+    let timeline = &frame.run.timeline;
     let corner = point(panel.x + PADDING, panel.y + 20.0);
     let title = NAME.fit_heading(&plot.title, panel.w - 2.0 * PADDING - SMALL.width(&plot.unit));
     pen.add(Shape::rounded(panel, 14.0).fill(Paint::Lane));
@@ -88,7 +88,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
             data += &format!("H{}L{} {}", x(sample), x(sample + 1), y_of(pair[1]));
         }
         // The reading is exact, and not the nearest sample's.
-        let exact = measure::read(frame.scenario, frame.world(), frame.time, line.series);
+        let exact = measure::read(frame.scenario, frame.state(), frame.time, line.series);
         let value = match line.series.measure {
             Measure::PublishRate | Measure::AckRate | Measure::Throttles => line.values[reached],
             _ => exact as f32 * plot.factor,
@@ -124,7 +124,7 @@ fn axes(frame: &Frame, pen: &mut Pen, plot: &Plot, area: Rect) {
             Paint::Dim,
         ));
     }
-    let timeline = &frame.show.timeline;
+    let timeline = &frame.run.timeline;
     let ticks = ((area.w / 110.0) as u64).clamp(1, 6);
     let mut previous = String::new();
     for tick in 0..=ticks {

@@ -20,31 +20,31 @@ pub fn name(measure: Measure) -> &'static str {
 }
 
 /// A count, an age in microseconds, millionths of a dollar, or for a rate the total so far.
-pub fn read(scenario: &Scenario, world: &RunState, now: Time, series: Series) -> u64 {
-    let charge = |node| world.bill.charge(scenario, node, now).map_or(0, |charge| charge.dollars);
+pub fn read(scenario: &Scenario, state: &RunState, now: Time, series: Series) -> u64 {
+    let charge = |node| state.bill.charge(scenario, node, now).map_or(0, |charge| charge.dollars);
     match (series.of, series.measure) {
         (Node::Broker(broker), Measure::Cost) => {
             let parts = scenario.broker(broker).subscribers().into_iter().filter(|to| is_subscription(scenario, *to));
             parts.map(|to| charge(Node::Broker(to))).fold(charge(series.of), u64::saturating_add)
         }
         (node, Measure::Cost) => charge(node),
-        (Node::Producer(id), _) => world.producers[id.index()].sent * u64::from(scenario.producer(id).weight),
-        (Node::Job(job), Measure::AckRate) => world.jobs[scenario.host(job).index()].acks,
-        (Node::Job(job), Measure::Throttles) => world.store(scenario.source(job)).throttled,
-        (Node::Broker(broker), Measure::Throttles) => world.store(broker).throttled,
-        (_, Measure::OldestAge) => backlog(scenario, world, series).1.map_or(0, |since| (now - since).0),
-        _ => backlog(scenario, world, series).0,
+        (Node::Producer(id), _) => state.producers[id.index()].sent * u64::from(scenario.producer(id).weight),
+        (Node::Job(job), Measure::AckRate) => state.jobs[scenario.host(job).index()].acks,
+        (Node::Job(job), Measure::Throttles) => state.store(scenario.source(job)).throttled,
+        (Node::Broker(broker), Measure::Throttles) => state.store(broker).throttled,
+        (_, Measure::OldestAge) => backlog(scenario, state, series).1.map_or(0, |since| (now - since).0),
+        _ => backlog(scenario, state, series).0,
     }
 }
 
 /// What a thinned copy of the world must keep for the figure's charts.
-pub fn backlogs(figure: &Figure, world: &RunState) -> Vec<(Series, (u64, Option<Time>))> {
+pub fn backlogs(figure: &Figure, state: &RunState) -> Vec<(Series, (u64, Option<Time>))> {
     let all = figure.charts.iter().flat_map(super::shown);
-    all.map(|series| (*series, backlog(&figure.scenario, world, *series))).collect()
+    all.map(|series| (*series, backlog(&figure.scenario, state, *series))).collect()
 }
 
-fn backlog(scenario: &Scenario, world: &RunState, series: Series) -> (u64, Option<Time>) {
-    if let Some((_, kept)) = world.kept.backlogs.iter().find(|(of, _)| *of == series) {
+fn backlog(scenario: &Scenario, state: &RunState, series: Series) -> (u64, Option<Time>) {
+    if let Some((_, kept)) = state.kept.backlogs.iter().find(|(of, _)| *of == series) {
         return *kept;
     }
     let (broker, groups) = match series.of {
@@ -52,12 +52,12 @@ fn backlog(scenario: &Scenario, world: &RunState, series: Series) -> (u64, Optio
         Node::Job(job) => (scenario.source(job), scenario.group_of(job).into_iter().collect()),
         Node::Broker(broker) => (broker, groups_on(scenario, broker)),
     };
-    unacknowledged(scenario, world, broker, if series.measure == Measure::Stored { &[] } else { &groups })
+    unacknowledged(scenario, state, broker, if series.measure == Measure::Stored { &[] } else { &groups })
 }
 
 /// How many records one of these readers has yet to acknowledge, and when the oldest of them arrived.
-fn unacknowledged(scenario: &Scenario, world: &RunState, broker: BrokerId, groups: &[GroupId]) -> (u64, Option<Time>) {
-    let store = world.store(broker);
+fn unacknowledged(scenario: &Scenario, state: &RunState, broker: BrokerId, groups: &[GroupId]) -> (u64, Option<Time>) {
+    let store = state.store(broker);
     // Where all weigh the same, a long backlog need not be walked.
     let common = scenario.producers.iter().map(|producer| producer.weight).reduce(|a, b| if a == b { a } else { 0 });
     let weigh = |messages: &mut dyn ExactSizeIterator<Item = MessageId>| match common {
@@ -67,15 +67,15 @@ fn unacknowledged(scenario: &Scenario, world: &RunState, broker: BrokerId, group
     let mut count = weigh(&mut store.inbox.iter().map(|letter| letter.copy.message));
     let mut oldest = store.inbox.front().map(|letter| letter.since);
     for (index, partition) in store.partitions.iter().enumerate() {
-        let slowest = groups.iter().map(|group| world.cursor(*group, index).offset.unwrap_or(0)).min().unwrap_or(0);
+        let slowest = groups.iter().map(|group| state.cursor(*group, index).offset.unwrap_or(0)).min().unwrap_or(0);
         let unread = partition.records.get(slowest.max(partition.start)..).unwrap_or_default();
         count += weigh(&mut unread.iter().map(|(copy, _)| copy.message));
         // A share group finishes records beyond its cursor.
-        let touched = groups.iter().map(|group| world.claims(*group, index).len()).max().unwrap_or(0);
+        let touched = groups.iter().map(|group| state.claims(*group, index).len()).max().unwrap_or(0);
         for offset in slowest.max(partition.start)..touched {
             let done = |group: &GroupId| {
-                world.cursor(*group, index).offset > Some(offset)
-                    || matches!(world.claim(*group, index, offset), Claim::Finished | Claim::GivenUp)
+                state.cursor(*group, index).offset > Some(offset)
+                    || matches!(state.claim(*group, index, offset), Claim::Finished | Claim::GivenUp)
             };
             if groups.iter().all(done) {
                 count -= weight(scenario, partition.records[offset].0.message);

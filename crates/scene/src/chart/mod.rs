@@ -7,7 +7,7 @@ use queuescope_core::{Duration, Node, Time};
 use queuescope_format::{Chart, Measure, Series};
 
 use crate::palette::Paint;
-use crate::show::PreparedRun;
+use crate::run::PreparedRun;
 use crate::timeline::{Position, scale};
 use queuescope_explain::run_state::RunState;
 use queuescope_explain::topology::feed;
@@ -38,27 +38,27 @@ struct Trace {
 }
 
 /// A plot for each of the figure's charts, from one pass over the run.
-pub(crate) fn plots(show: &PreparedRun) -> Vec<Plot> {
-    let (scenario, charts) = (&show.figure.scenario, &show.figure.charts);
+pub(crate) fn plots(run: &PreparedRun) -> Vec<Plot> {
+    let (scenario, charts) = (&run.figure.scenario, &run.figure.charts);
     if charts.is_empty() {
         return Vec::new();
     }
-    let (mut world, mut applied, mut times) = (RunState::new(scenario), 0, Vec::new());
+    let (mut state, mut applied, mut times) = (RunState::new(scenario), 0, Vec::new());
     let mut readings: Vec<_> = charts.iter().map(|chart| vec![Vec::new(); shown(chart).len()]).collect();
     for sample in 0..=SAMPLES {
-        let moment = show.timeline.moment(scale(show.timeline.length().into(), sample, SAMPLES) as Position);
-        let facts = show.facts_by(moment);
-        facts[applied..].iter().for_each(|(at, fact)| world.apply_unjudged(scenario, *at, fact));
+        let moment = run.timeline.moment(scale(run.timeline.length().into(), sample, SAMPLES) as Position);
+        let facts = run.facts_by(moment);
+        facts[applied..].iter().for_each(|(at, fact)| state.apply_unjudged(scenario, *at, fact));
         applied = facts.len();
-        let world = show.still(moment.done).map_or(&world, |still| &still.world);
+        let state = run.still(moment.done).map_or(&state, |still| &still.state);
         times.push(moment.time);
         for (chart, readings) in charts.iter().zip(&mut readings) {
             for (series, readings) in chart.series.iter().zip(readings) {
-                readings.push(measure::read(scenario, world, moment.time, *series));
+                readings.push(measure::read(scenario, state, moment.time, *series));
             }
         }
     }
-    charts.iter().zip(&readings).map(|(chart, readings)| Plot::new(show, chart, &times, readings)).collect()
+    charts.iter().zip(&readings).map(|(chart, readings)| Plot::new(run, chart, &times, readings)).collect()
 }
 
 fn shown(chart: &Chart) -> &[Series] {
@@ -67,7 +67,7 @@ fn shown(chart: &Chart) -> &[Series] {
 
 impl Plot {
     /// For each series, `readings` has one for each of the `times`.
-    fn new(show: &PreparedRun, chart: &Chart, times: &[Time], readings: &[Vec<u64>]) -> Self {
+    fn new(run: &PreparedRun, chart: &Chart, times: &[Time], readings: &[Vec<u64>]) -> Self {
         let series = shown(chart);
         let mut values: Vec<Vec<f32>> =
             readings.iter().map(|all| all.iter().map(|value| *value as f32).collect()).collect();
@@ -80,7 +80,7 @@ impl Plot {
             Some(Measure::PublishRate | Measure::AckRate | Measure::Throttles) => {
                 values = readings
                     .iter()
-                    .map(|totals| measure::rates(times, totals, show.figure.scenario.message_count()))
+                    .map(|totals| measure::rates(times, totals, run.figure.scenario.message_count()))
                     .collect();
                 let (length, name) = time_unit(|length| peak(&values) > 0.0 && peak(&values) * length < 100.0);
                 (length, format!("messages per {}", name.trim_end_matches('s')))
@@ -97,7 +97,7 @@ impl Plot {
 
         let mixed = series.iter().any(|other| other.measure != series[0].measure);
         let lines = series.iter().zip(values).map(|(series, values)| {
-            let (mut label, paint) = identify(show, series.of);
+            let (mut label, paint) = identify(run, series.of);
             if mixed {
                 label = format!("{label} {}", measure::name(series.measure));
             }
@@ -129,8 +129,8 @@ fn round_up(peak: f32) -> f32 {
 }
 
 /// A broker with one reader wears that reader's colour. Lanes tell namesakes apart.
-fn identify(show: &PreparedRun, node: Node) -> (String, Paint) {
-    let (scenario, topology) = (&show.figure.scenario, &show.topology);
+fn identify(run: &PreparedRun, node: Node) -> (String, Paint) {
+    let (scenario, topology) = (&run.figure.scenario, &run.topology);
     let label = scenario.label(node);
     let (broker, paint) = match node {
         Node::Producer(_) => return (label.into(), Paint::Ink),

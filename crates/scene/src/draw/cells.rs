@@ -18,10 +18,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
     }
     let (turned, host) = (frame.phase(0.45, 0.95), frame.scenario.host(job));
     let in_hand = |message| {
-        frame.world().jobs[host.index()].seats.iter().flat_map(|seat| &seat.hands).any(|held| held.message == message)
+        frame.state().jobs[host.index()].seats.iter().flat_map(|seat| &seat.hands).any(|held| held.message == message)
     };
-    for (index, &message) in frame.after.world.jobs[job.index()].owed.iter().enumerate() {
-        let [before, after] = [frame.before, frame.after].map(|reel| reel.world.verdict(job, message));
+    for (index, &message) in frame.after.state.jobs[job.index()].owed.iter().enumerate() {
+        let [before, after] = [frame.before, frame.after].map(|reel| reel.state.verdict(job, message));
         let (at, id) = (grid.centre(index), frame.scenario.message_name(message));
         let look = |verdict: Verdict| (verdict.fate(), verdict.effects);
         let changed = before.map(look) != after.map(look);
@@ -36,7 +36,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
         } else {
             cell(pen, at, look(verdict), &id, if changed { turned } else { 1.0 });
         }
-        let (owner, place) = (frame.scenario.job(job), frame.show.topology.aside(frame.scenario.source(job)));
+        let (owner, place) = (frame.scenario.job(job), frame.run.topology.aside(frame.scenario.source(job)));
         let label = format!("{}{place}, {id}: {}. Ask why", owner.label, fate_words(verdict));
         pen.target(format!("cell:{}:{id}", owner.name), at.square(CELL), 6.0, label, Action::Ask(job, message));
     }
@@ -68,7 +68,7 @@ pub fn cell(pen: &mut Pen, at: Point, (fate, effects): (Fate, u32), id: &str, sh
 }
 
 fn bar(frame: &Frame, pen: &mut Pen, job: JobId, area: Rect) {
-    let (score, total) = (frame.shown().scores[job.index()], frame.show.topology.jobs[job.index()].cells);
+    let (score, total) = (frame.shown().scores[job.index()], frame.run.topology.jobs[job.index()].cells);
     if total == 0 {
         return;
     }

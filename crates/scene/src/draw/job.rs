@@ -2,7 +2,7 @@
 
 use queuescope_core::{DownReason, JobId, Node};
 
-use super::{Frame, Pen, cells, seats};
+use super::{Frame, Pen, cells, workers};
 use crate::clusters;
 use crate::geometry::{Rect, point};
 use crate::palette::Paint;
@@ -12,7 +12,7 @@ use queuescope_explain::sentence::{counted, roughly, unit_of};
 
 pub fn draw(frame: &Frame, pen: &mut Pen, id: JobId) {
     let (job, card) = (frame.scenario.job(id), frame.layout.cards[id.index()]);
-    let crew = &frame.world().jobs[frame.scenario.host(id).index()].seats;
+    let crew = &frame.state().jobs[frame.scenario.host(id).index()].seats;
     let everyone = |test: fn(DownReason) -> bool| crew.iter().all(|seat| seat.away.is_some_and(|(why, _)| test(why)));
     let outline = Shape::rounded(card.frame.inset(0.5), 11.0).fill(Paint::Card);
     pen.add(match () {
@@ -22,7 +22,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: JobId) {
     });
     frame.inspectable(pen, Node::Job(id), card.frame, 11.0);
 
-    name(pen, &job.label, card.name, Paint::Job(frame.show.topology.colour(id)));
+    name(pen, &job.label, card.name, Paint::Job(frame.run.topology.colour(id)));
     let (wordings, paint) = status(frame, id);
     let text = SMALL.choose(&wordings.each_ref().map(String::as_str), card.status.w);
     let (x, anchor) =
@@ -39,7 +39,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: JobId) {
     let unit = SMALL.choose(&[&unit, brief, &SMALL.fit(&unit, card.unit.w)], card.unit.w);
     pen.add(Shape::text(unit, end(card.unit), SMALL, Anchor::End, Paint::Dim));
 
-    seats::draw(frame, pen, id);
+    workers::draw(frame, pen, id);
     cells::draw(frame, pen, id);
 }
 
@@ -59,11 +59,11 @@ fn name(pen: &mut Pen, label: &str, line: Rect, paint: Paint) {
 
 /// What is keeping the job from working, at full length and in brief.
 fn status(frame: &Frame, id: JobId) -> ([String; 2], Paint) {
-    let world = frame.world();
-    let crew = &world.jobs[frame.scenario.host(id).index()].seats;
+    let state = frame.state();
+    let crew = &state.jobs[frame.scenario.host(id).index()].seats;
     let absences = crew.iter().filter_map(|seat| seat.away).filter(|(why, _)| *why != DownReason::Retired);
     let Some((why, back_at)) = absences.min_by_key(|(_, back_at)| back_at.map_or(u64::MAX, |at| at.0)) else {
-        let readers = frame.scenario.group_of(id).map(|group| &world.groups[group.index()]);
+        let readers = frame.scenario.group_of(id).map(|group| &state.groups[group.index()]);
         let cursors = readers.map_or(&[][..], |readers| &readers.cursors);
         let own = cursors.iter().filter(|cursor| cursor.owner.is_none_or(|owner| owner.job == frame.scenario.host(id)));
         let paused = own.clone().filter(|cursor| cursor.paused_since.is_some()).count();

@@ -6,15 +6,15 @@ use super::{Frame, Pen};
 use crate::geometry::{Rect, point, rect};
 use crate::layout::{Flow, ROOF};
 use crate::palette::Paint;
+use crate::run::PreparedRun;
 use crate::shape::{Anchor, Shape};
-use crate::show::PreparedRun;
 use crate::text::{NAME, SMALL, SMALL_BOLD};
 use crate::timeline::Score;
 use queuescope_explain::sentence::counted;
 use queuescope_explain::topology::{Lane, Look};
 
 pub fn backdrops(frame: &Frame, pen: &mut Pen) {
-    for (lane, area) in frame.show.topology.lanes.iter().zip(&frame.layout.lanes) {
+    for (lane, area) in frame.run.topology.lanes.iter().zip(&frame.layout.lanes) {
         pen.add(match lane.imagined {
             true => Shape::rounded(area.inset(0.75), 14.0).stroke(Paint::Line, 1.5).dashed(true),
             false => Shape::rounded(*area, 14.0).fill(Paint::Lane),
@@ -49,11 +49,11 @@ pub struct Subtitle {
     counts_copies: bool,
 }
 
-pub fn subtitles(show: &PreparedRun) -> Vec<Subtitle> {
-    let (scenario, lanes) = (&show.figure.scenario, &show.topology.lanes);
+pub fn subtitles(run: &PreparedRun) -> Vec<Subtitle> {
+    let (scenario, lanes) = (&run.figure.scenario, &run.topology.lanes);
     let written_by_the_end = |lane: &Lane| {
-        let stores = lane.brokers.iter().filter(|id| show.topology.look(scenario, **id) != Look::Hub);
-        stores.map(|id| show.report.brokers[id.index()].accepted).sum::<u64>()
+        let stores = lane.brokers.iter().filter(|id| run.topology.look(scenario, **id) != Look::Hub);
+        stores.map(|id| run.report.brokers[id.index()].accepted).sum::<u64>()
     };
     let mut totals = lanes.iter().filter(|lane| !lane.imagined).map(written_by_the_end);
     let first = totals.next();
@@ -83,10 +83,10 @@ fn systems(scenario: &Scenario, lane: &Lane) -> String {
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen, index: usize) {
-    let (lane, area) = (&frame.show.topology.lanes[index], header(frame, index));
+    let (lane, area) = (&frame.run.topology.lanes[index], header(frame, index));
     let score = lane.jobs.iter().fold(Score::default(), |sum, job| sum.plus(frame.shown().scores[job.index()]));
     let (status, paint) = match score.wrong() + score.out_of_order {
-        0 if score.waiting > 0 && frame.position >= frame.show.timeline.length() => {
+        0 if score.waiting > 0 && frame.position >= frame.run.timeline.length() => {
             (format!("{} still waiting", score.waiting), Paint::Ink)
         }
         0 if score.once == 0 => (String::new(), Paint::Dim),
@@ -108,7 +108,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, index: usize) {
     };
     let Subtitle { systems, counts_copies } = &frame.layout.subtitles[index];
     let (written, room) =
-        (lane.brokers.iter().map(|id| frame.world().store(*id).written).sum(), before_status - second.x);
+        (lane.brokers.iter().map(|id| frame.state().store(*id).written).sum(), before_status - second.x);
     let detail = if *counts_copies && written > 0 {
         let brief = format!("{systems} · {}", counted(written, "copy", "copies"));
         SMALL.choose(&[&format!("{brief} written"), &brief, systems], room)

@@ -7,8 +7,8 @@ use super::{Pen, cells};
 use crate::geometry::{Point, Rect, point};
 use crate::layout::{CELL, Layout};
 use crate::palette::Paint;
+use crate::run::PreparedRun;
 use crate::shape::{Anchor, Shape};
-use crate::show::PreparedRun;
 use crate::text::SMALL;
 use queuescope_explain::topology::{Look, takes_failures};
 
@@ -35,15 +35,15 @@ type Entry = (bool, Sample, &'static str);
 
 impl Legend {
     /// `frame` has no height yet.
-    pub fn new(show: &PreparedRun, layout: &Layout, mut frame: Rect) -> Self {
-        let scenario = &show.figure.scenario;
+    pub fn new(run: &PreparedRun, layout: &Layout, mut frame: Rect) -> Self {
+        let scenario = &run.figure.scenario;
         let cells = layout.cards.iter().any(|card| card.cells.places > 0);
         let dead_letters = scenario.broker_ids().any(|id| takes_failures(scenario, id));
-        let drawn = |group: &&Group| show.topology.look(scenario, group.log) == Look::Log;
+        let drawn = |group: &&Group| run.topology.look(scenario, group.log) == Look::Log;
         let [cursors, shares] = [false, true]
             .map(|share| scenario.groups.iter().filter(drawn).any(|group| group.share().is_some() == share));
         let segments = scenario.brokers.iter().any(
-            |broker| matches!(&broker.system, System::Kafka(log) if log.segment < show.report.ended_at.since_start()),
+            |broker| matches!(&broker.system, System::Kafka(log) if log.segment < run.report.ended_at.since_start()),
         );
         let fates = [
             (cells, Sample::Cell(Fate::Pending), "waiting"),

@@ -2,28 +2,28 @@
 
 use queuescope_core::{BrokerId, CopyId, Fact, Node};
 
-use super::{Frame, Pen, flags, glyphs, marks, shards};
+use super::{Frame, Pen, cursors, glyphs, record_marks, row_head};
 use crate::geometry::{Point, Wire, mix, point, rect, within};
-use crate::layout::{FOOTNOTE, ROW, Rack};
+use crate::layout::{FOOTNOTE, LogLayout, ROW};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
 use queuescope_explain::run_state::{Partition, RunState};
 use queuescope_explain::sentence::counted;
 
-pub fn partition(world: &RunState, log: BrokerId, index: usize) -> &Partition {
-    world.store(log).partitions.get(index).unwrap_or(Partition::EMPTY)
+pub fn partition(state: &RunState, log: BrokerId, index: usize) -> &Partition {
+    state.store(log).partitions.get(index).unwrap_or(Partition::EMPTY)
 }
 
 /// The partition of a record, where it is, and whether it shows there.
-pub fn spot(rack: &Rack, world: &RunState, log: BrokerId, copy_id: CopyId) -> (usize, Point, bool) {
-    let (index, offset) = world.store(log).record(copy_id).unwrap_or_default();
-    let first = rack.first_shown(partition(world, log, index).end());
+pub fn spot(rack: &LogLayout, state: &RunState, log: BrokerId, copy_id: CopyId) -> (usize, Point, bool) {
+    let (index, offset) = state.store(log).record(copy_id).unwrap_or_default();
+    let first = rack.first_shown(partition(state, log, index).end());
     (index, rack.cell(index, offset as f32 - first as f32), index < rack.rows && (first == 0 || offset > first))
 }
 
 /// The way from the log's entrance to the start of a partition's row.
-pub fn fork(rack: &Rack, partition: usize) -> Wire {
+pub fn fork(rack: &LogLayout, partition: usize) -> Wire {
     let rail = rack.rail(partition);
     Wire::from(rack.entrance()).across(point(rack.cells_left.min(rack.frame.x + 16.0), rail))
 }
@@ -34,20 +34,20 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     if rack.margin > 0.0 {
         pen.add(Shape::rounded(rack.frame.inset(0.5), 12.0).stroke(Paint::Line, 1.0));
     }
-    for index in (0..rack.rows).filter(|index| shards::exists(frame, id, *index)) {
+    for index in (0..rack.rows).filter(|index| row_head::exists(frame, id, *index)) {
         if rack.rows > 1 {
-            let closed = index < frame.world().store(id).open.start;
+            let closed = index < frame.state().store(id).open.start;
             pen.add(Shape::path(fork(rack, index).path()).stroke(Paint::Line, 2.0).dashed(closed));
         }
         if rack.rows > 1 || rack.metered {
-            shards::draw(frame, pen, rack, id, index);
+            row_head::draw(frame, pen, rack, id, index);
         }
-        let (before, after) = (partition(&frame.before.world, id, index), partition(&frame.after.world, id, index));
+        let (before, after) = (partition(&frame.before.state, id, index), partition(&frame.after.state, id, index));
         let [was, now] = [before, after].map(|partition| rack.first_shown(partition.end()));
         let first = mix(was as f32, now as f32, frame.phase(0.0, 0.6));
         row(frame, pen, rack, id, index, first, (before, after));
         for (rank, group) in rack.groups.iter().enumerate().rev() {
-            flags::draw(frame, pen, rack, *group, rank, index, first);
+            cursors::draw(frame, pen, rack, *group, rank, index, first);
         }
     }
     let (mut foot, room) =
@@ -58,7 +58,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
         foot.y -= FOOTNOTE;
     }
     if rack.unlisted > 0 {
-        let held = frame.world().store(id).partitions.iter().skip(rack.rows).map(|part| part.end() - part.start);
+        let held = frame.state().store(id).partitions.iter().skip(rack.rows).map(|part| part.end() - part.start);
         let noun = if rack.metered { "more shard" } else { "more partition" };
         let more = counted(rack.unlisted as u64, noun, &format!("{noun}s"));
         let text = SMALL.choose(&[&format!("{more}, holding {}", held.sum::<usize>()), &more], room);
@@ -70,7 +70,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
 fn row(
     frame: &Frame,
     pen: &mut Pen,
-    rack: &Rack,
+    rack: &LogLayout,
     log: BrokerId,
     index: usize,
     first: f32,
@@ -108,9 +108,9 @@ fn row(
         let at = centre(offset);
         pen.add(cell(offset).fill(Paint::Tray).faded(in_view * mix(1.0, 0.45, expired)));
         let kept = in_view * (1.0 - expired);
-        marks::under(frame, pen, rack, (index, offset), &cell(offset), kept);
+        record_marks::under(frame, pen, rack, (index, offset), &cell(offset), kept);
         frame.disc(pen, copy.message, at.shifted(0.0, 22.0 * expired), 1.0 - 0.3 * expired, kept);
-        marks::over(frame, pen, rack, (index, offset), at, kept);
+        record_marks::over(frame, pen, rack, (index, offset), at, kept);
         let id = glyphs::short_id(&frame.scenario.message_name(copy.message), 26.0);
         let strike = format!("M{}L{}", at.shifted(-11.0, 8.0), at.shifted(11.0, -8.0));
         pen.add(Shape::text(id, at, SMALL, Anchor::Middle, Paint::Dim).faded(in_view * expired));

@@ -1,36 +1,36 @@
 //! Draws one moment. Every part is drawn from the worlds before and after the beat in progress, so nothing jumps.
 
 mod cells;
-mod flags;
+mod cursors;
 mod glyphs;
-mod hub;
+mod in_flight;
 mod job;
 pub(crate) mod lane;
 pub(crate) mod legend;
 mod log;
-mod marks;
 mod producer;
-mod seats;
-mod shards;
-pub(crate) mod tags;
-mod travel;
-pub(crate) mod tray;
+pub(crate) mod queue;
+pub(crate) mod queue_tags;
+mod record_marks;
+mod row_head;
+mod topic;
 mod wires;
+mod workers;
 
 use queuescope_core::{BrokerId, Fact, MessageCopy, MessageId, Node, Scenario, Time};
 
 use crate::chart;
 use crate::geometry::{Point, Rect, phase, rect};
 use crate::layout::Layout;
-use crate::reel::Replayer;
+use crate::run::PreparedRun;
+use crate::run::Replayer;
 use crate::shape::{Action, Form, Layer, Part, Scene, Shape, Target};
-use crate::show::PreparedRun;
 use crate::timeline::Position;
 use queuescope_explain::run_state::{Errand, RunState};
 use queuescope_explain::topology::Look;
 
 pub(crate) struct Frame<'a> {
-    pub show: &'a PreparedRun,
+    pub run: &'a PreparedRun,
     pub scenario: &'a Scenario,
     pub layout: &'a Layout,
     pub before: &'a Replayer,
@@ -77,13 +77,13 @@ impl Frame<'_> {
         for id in self.scenario.producer_ids() {
             part(Layer::Solid, producer::frame(layout.desks[id.index()]), &|pen| producer::draw(self, pen, id));
         }
-        for (index, members) in self.show.topology.lanes.iter().enumerate() {
+        for (index, members) in self.run.topology.lanes.iter().enumerate() {
             part(Layer::Solid, lane::header(self, index), &|pen| lane::draw(self, pen, index));
             for &id in &members.brokers {
                 let frame = layout.brokers[id.index()];
                 match self.look(id) {
-                    Look::Hub => part(Layer::Solid, frame, &|pen| hub::draw(self, pen, id)),
-                    Look::Tray => part(Layer::Solid, tray::frame(self, id), &|pen| tray::draw(self, pen, id)),
+                    Look::Hub => part(Layer::Solid, frame, &|pen| topic::draw(self, pen, id)),
+                    Look::Tray => part(Layer::Solid, queue::frame(self, id), &|pen| queue::draw(self, pen, id)),
                     Look::Log => part(Layer::Solid, frame, &|pen| log::draw(self, pen, id)),
                 }
             }
@@ -92,15 +92,15 @@ impl Frame<'_> {
             }
         }
         part(Layer::Solid, layout.legend.frame, &|pen| pen.shapes.clone_from(&layout.legend.shapes));
-        for (plot, frame) in self.show.plots.iter().zip(&layout.charts) {
+        for (plot, frame) in self.run.plots.iter().zip(&layout.charts) {
             part(Layer::Solid, *frame, &|pen| chart::draw(self, pen, plot, *frame));
         }
-        part(Layer::Moving, whole, &|pen| travel::draw(self, pen));
+        part(Layer::Moving, whole, &|pen| in_flight::draw(self, pen));
         Scene { width: layout.width, height: layout.height, parts, targets }
     }
 
     fn look(&self, broker: BrokerId) -> Look {
-        self.show.topology.look(self.scenario, broker)
+        self.run.topology.look(self.scenario, broker)
     }
 
     /// The reel for whatever cannot be blended, such as words.
@@ -108,8 +108,8 @@ impl Frame<'_> {
         if self.progress < 0.6 { self.before } else { self.after }
     }
 
-    pub fn world(&self) -> &RunState {
-        &self.shown().world
+    pub fn state(&self) -> &RunState {
+        &self.shown().state
     }
 
     fn phase(&self, from: f32, to: f32) -> f32 {
@@ -133,16 +133,16 @@ impl Frame<'_> {
         let label = format!(
             "Inspect {}{}",
             self.scenario.label(node),
-            lane.map(|id| self.show.topology.aside(id)).unwrap_or_default()
+            lane.map(|id| self.run.topology.aside(id)).unwrap_or_default()
         );
         pen.target(format!("inspect:{name}"), area, radius, label, Action::Inspect(node));
     }
 
     /// Makes a stored message ask why, for the nearest job that has most to say about it.
     fn askable(&self, pen: &mut Pen, broker: BrokerId, copy: MessageCopy, at: Point) {
-        let topology = &self.show.topology;
+        let topology = &self.run.topology;
         let judged = topology.lanes[topology.lane_of(broker)].jobs.iter().filter_map(|job| {
-            let verdict = self.world().ledger.verdict(*job, copy.message)?;
+            let verdict = self.state().ledger.verdict(*job, copy.message)?;
             Some((*job, (self.scenario.source(*job) != broker, verdict.cause.is_none())))
         });
         if let Some((job, _)) = judged.min_by_key(|(_, rank)| *rank) {
@@ -150,7 +150,7 @@ impl Frame<'_> {
             let label = format!(
                 "Ask about {name} in {}{}",
                 self.scenario.broker(broker).label,
-                self.show.topology.aside(broker)
+                self.run.topology.aside(broker)
             );
             pen.target(format!("message:{}", copy.id.0), at.square(32.0), 16.0, label, Action::Ask(job, copy.message));
         }

@@ -5,7 +5,7 @@ use queuescope_core::{Node, ProducerId};
 use super::glyphs::{DRUM, PERSON};
 use super::{Frame, Pen};
 use crate::geometry::{Point, Rect, point, rect, within};
-use crate::layout::{Desk, Flow};
+use crate::layout::{Flow, ProducerLayout};
 use crate::palette::Paint;
 use crate::shape::{Action, Anchor, Shape};
 use crate::text::{Font, NAME, SMALL, SMALL_BOLD};
@@ -13,7 +13,7 @@ use queuescope_explain::sentence::counted;
 
 const BUTTON: Font = Font { size: 13.0, bold: true };
 
-pub fn frame(desk: Desk) -> Rect {
+pub fn frame(desk: ProducerLayout) -> Rect {
     let boxes = || [desk.caller, desk.database].into_iter().flatten();
     let top = boxes().fold(desk.card.y, |top, side| top.min(side.y));
     let bottom = boxes().fold(desk.card.bottom(), |bottom, side| bottom.max(side.bottom()));
@@ -32,7 +32,7 @@ pub fn errand_wire(card: Rect, side: Rect) -> (Point, Point) {
 
 pub fn draw(frame: &Frame, pen: &mut Pen, id: ProducerId) {
     let (producer, desk) = (frame.scenario.producer(id), frame.layout.desks[id.index()]);
-    let (card, outbox) = (desk.card, &frame.world().producers[id.index()]);
+    let (card, outbox) = (desk.card, &frame.state().producers[id.index()]);
     if let Some((side, caller)) = desk.caller.zip(producer.caller.as_ref()) {
         let status = match (outbox.answered, outbox.sent > 0 || outbox.in_hand.is_some()) {
             (true, _) => ("200 OK", Paint::Good),
@@ -48,8 +48,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: ProducerId) {
 
     pen.add(Shape::rounded(card, 12.0).fill(Paint::Card).stroke(Paint::Line, 1.0));
     frame.inspectable(pen, Node::Producer(id), card, 12.0);
-    let control =
-        frame.show.topology.buttons[id.index()].map(|index| (index, &frame.show.figure.controls[index].label));
+    let control = frame.run.topology.buttons[id.index()].map(|index| (index, &frame.run.figure.controls[index].label));
     let sent = format!("{} sent", outbox.sent);
     let button = if frame.layout.flow == Flow::Across {
         let top = point(card.centre().x, card.y + 20.0);

@@ -3,7 +3,7 @@
 use queuescope_core::{BrokerId, JobId, Node};
 
 use super::glyphs::FUNNEL;
-use super::{Frame, Pen, shards};
+use super::{Frame, Pen, row_head};
 use crate::geometry::{Wire, point};
 use crate::layout::{Flow, GATE};
 use crate::palette::Paint;
@@ -12,7 +12,7 @@ use queuescope_explain::topology::{Look, feed, takes_failures};
 
 impl Frame<'_> {
     pub(super) fn wire(&self, from: Node, to: Node) -> Option<&Wire> {
-        self.show.topology.edges.iter().position(|edge| *edge == (from, to)).map(|index| &self.layout.wires[index])
+        self.run.topology.edges.iter().position(|edge| *edge == (from, to)).map(|index| &self.layout.wires[index])
     }
 
     /// In the wide layout each partition has its own wire to its reader.
@@ -29,7 +29,7 @@ impl Frame<'_> {
     /// Whether the topic is copying into `to` by now.
     pub(super) fn feeds(&self, topic: BrokerId, to: BrokerId) -> bool {
         feed(self.scenario, topic, to).is_some_and(|(since, _)| since <= self.time)
-            && !self.world().store(to).unsubscribed
+            && !self.state().store(to).unsubscribed
     }
 }
 
@@ -38,7 +38,7 @@ fn line(pen: &mut Pen, wire: &Wire, paint: Paint, live: bool) {
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen) {
-    for (edge, wire) in frame.show.topology.edges.iter().zip(&frame.layout.wires) {
+    for (edge, wire) in frame.run.topology.edges.iter().zip(&frame.layout.wires) {
         match *edge {
             (Node::Broker(source), Node::Job(job)) => to_job(frame, pen, source, job),
             (Node::Broker(from), Node::Broker(to)) => line(pen, wire, Paint::Line, frame.feeds(from, to)),
@@ -58,18 +58,18 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
 }
 
 fn to_job(frame: &Frame, pen: &mut Pen, source: BrokerId, job: JobId) {
-    let world = frame.world();
-    let up = world.jobs[job.index()].seats.iter().any(|seat| seat.away.is_none());
-    let (mut partitions, mut reading) = (vec![0], up && !world.store(source).unsubscribed);
+    let state = frame.state();
+    let up = state.jobs[job.index()].seats.iter().any(|seat| seat.away.is_none());
+    let (mut partitions, mut reading) = (vec![0], up && !state.store(source).unsubscribed);
     let group = frame.scenario.group_of(job).filter(|_| frame.look(source) == Look::Log);
-    let paused = |partition: usize| group.is_some_and(|group| world.cursor(group, partition).paused_since.is_some());
+    let paused = |partition: usize| group.is_some_and(|group| state.cursor(group, partition).paused_since.is_some());
     let across = frame.layout.flow == Flow::Across;
     if let Some(group) = group {
         let rack = frame.layout.rack(source);
         let reads_all = frame.scenario.job(job).lambda.is_some() || frame.scenario.share_of(job).is_some();
         let owns = |partition: &usize| {
-            world.cursor(group, *partition).owner.map_or(reads_all, |owner| owner.job == job)
-                && shards::exists(frame, source, *partition)
+            state.cursor(group, *partition).owner.map_or(reads_all, |owner| owner.job == job)
+                && row_head::exists(frame, source, *partition)
         };
         let owned: Vec<usize> = (0..rack.rows + rack.unlisted).filter(owns).take(rack.rows).collect();
         reading &= !owned.iter().all(|partition| paused(*partition));
@@ -81,7 +81,7 @@ fn to_job(frame: &Frame, pen: &mut Pen, source: BrokerId, job: JobId) {
     for live in [false, true] {
         for &partition in partitions.iter().filter(|partition| live == (reading && !(across && paused(**partition)))) {
             if let Some(wire) = frame.wire_to(job, partition) {
-                line(pen, &wire, Paint::Job(frame.show.topology.colour(job)), live);
+                line(pen, &wire, Paint::Job(frame.run.topology.colour(job)), live);
             }
         }
     }

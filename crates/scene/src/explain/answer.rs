@@ -41,9 +41,9 @@ pub fn inspection(Inspection { title, kind, settings, heading, contents }: &Insp
 }
 
 /// There is no `story` until the job is owed the message.
-pub fn story(show: &PreparedRun, job: JobId, message: MessageId, story: Option<&Story>, fixes: &[Fix]) -> Value {
-    let scenario = &show.figure.scenario;
-    let mut others = show.topology.lanes[show.topology.lane_of(scenario.source(job))].jobs.clone();
+pub fn story(run: &PreparedRun, job: JobId, message: MessageId, story: Option<&Story>, fixes: &[Fix]) -> Value {
+    let scenario = &run.figure.scenario;
+    let mut others = run.topology.lanes[run.topology.lane_of(scenario.source(job))].jobs.clone();
     others.retain(|other| *other != job);
     let other = |other: &JobId| {
         let label = format!("Ask {}", scenario.job(*other).label);

@@ -7,7 +7,7 @@ mod answer;
 use queuescope_core::{Cause, JobId, MessageId, Node, Time, Value};
 use queuescope_format::{Document, Edits, Error, Origin, Shared, to_json};
 
-use crate::{Loading, PreparedRun};
+use crate::{PreparedRun, RunLoader};
 use queuescope_explain::{Fix, fixes, inspect, roughly, story};
 
 /// Asks what the node called `name` holds or, given a message, for that job's story of it.
@@ -31,7 +31,7 @@ struct Run {
     json: String,
     document: Document,
     edits: Edits,
-    show: PreparedRun,
+    run: PreparedRun,
     /// Whether the run is so large that `show` holds only its start.
     partial: bool,
     /// Finding fixes takes many trial runs, so the last found are kept with what they mend.
@@ -56,17 +56,17 @@ impl Run {
             return Err(Error::new("the question came without its scenario", Some("Reload the page.".into())));
         };
         let document = Document::from_tree("scenario", tree);
-        let mut loading = Loading::new(&document, &edits.flatten(&document.tree))?;
-        let (show, partial) = loading.advance().map_or_else(|| (loading.start_only(), true), |show| (show, false));
-        Ok(Self { json: json.into(), document, edits, show, partial, fixes: None })
+        let mut loader = RunLoader::new(&document, &edits.flatten(&document.tree))?;
+        let (run, partial) = loader.advance().map_or_else(|| (loader.start_only(), true), |run| (run, false));
+        Ok(Self { json: json.into(), document, edits, run, partial, fixes: None })
     }
 
     fn answer(&mut self, name: &str, message: Option<&str>, now: Time, facts: usize) -> Value {
         if !self.partial {
             return self.tell(name, message, now, facts);
         }
-        let kept_to = self.show.report.ended_at;
-        let facts = self.show.facts.partition_point(|(at, _)| *at <= now);
+        let kept_to = self.run.report.ended_at;
+        let facts = self.run.facts.partition_point(|(at, _)| *at <= now);
         let mut answer = self.tell(name, message, now.min(kept_to), facts);
         if now >= kept_to {
             answer::qualify(
@@ -78,8 +78,8 @@ impl Run {
     }
 
     fn tell(&mut self, name: &str, message: Option<&str>, now: Time, facts: usize) -> Value {
-        let (show, facts) = (&self.show, self.show.first_facts(facts));
-        let scenario = &show.figure.scenario;
+        let (run, facts) = (&self.run, self.run.first_facts(facts));
+        let scenario = &run.figure.scenario;
         let nodes = scenario.producer_ids().map(Node::Producer).chain(scenario.broker_ids().map(Node::Broker));
         let subject = nodes.chain(scenario.job_ids().map(Node::Job)).find(|node| scenario.name(*node) == name);
         let (job, message) = match (subject, message.map(|name| scenario.message_named(name))) {
@@ -87,12 +87,12 @@ impl Run {
             (Some(Node::Job(job)), Some(Some(message))) => (job, message),
             _ => return answer::notice("That is no longer part of this run."),
         };
-        let story = story(&show.figure, facts, now, job, message);
+        let story = story(&run.figure, facts, now, job, message);
         let fixes = story.as_ref().and_then(|story| story.verdict.cause).map(|cause| {
             self.fixes.take_if(|(mended, _)| *mended != (job, message, cause));
             let search = || ((job, message, cause), fixes(&self.document, &self.edits, scenario, job, message, cause));
             self.fixes.get_or_insert_with(search).1.as_slice()
         });
-        answer::story(show, job, message, story.as_ref(), fixes.unwrap_or_default())
+        answer::story(run, job, message, story.as_ref(), fixes.unwrap_or_default())
     }
 }

@@ -2,7 +2,7 @@
 
 use queuescope_core::Node;
 
-use super::{Branch, Card, Desk, Flow, GAP, HUB, Plan};
+use super::{Branch, Card, Flow, GAP, HUB, Plan, ProducerLayout};
 use crate::geometry::{Wire, mix, point, rect, within};
 use queuescope_explain::topology::{Look, hosted_jobs};
 
@@ -171,7 +171,7 @@ fn desks(plan: &mut Plan, width: f32, lanes_bottom: f32) -> f32 {
         let caller = producer.caller.as_ref().map(|_| beside(card.y - above));
         let database = producer.database.then(|| beside(card.bottom() + ERRAND));
         free = database.unwrap_or(card).bottom() + GAP;
-        plan.layout.desks.push(Desk { card, caller, database });
+        plan.layout.desks.push(ProducerLayout { card, caller, database });
     }
     // A lone lane grows to match a taller producer, so that the stage stays a rectangle.
     let bottom = lanes_bottom.max(free - GAP + 1.0);

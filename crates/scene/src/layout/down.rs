@@ -4,7 +4,7 @@
 
 use queuescope_core::Node;
 
-use super::{Branch, Desk, Flow, GAP, HUB, Plan};
+use super::{Branch, Flow, GAP, HUB, Plan, ProducerLayout};
 use crate::geometry::{Wire, point, rect};
 use queuescope_explain::topology::{Look, feed};
 
@@ -49,7 +49,7 @@ fn desks(plan: &mut Plan) -> f32 {
         if caller.or(database).is_some() {
             y += SIDECAR + 30.0;
         }
-        plan.layout.desks.push(Desk { card: rect(1.0, y, width - 2.0, BAR), caller, database });
+        plan.layout.desks.push(ProducerLayout { card: rect(1.0, y, width - 2.0, BAR), caller, database });
         y += BAR + GAP;
     }
     y

@@ -3,21 +3,21 @@
 mod across;
 mod card;
 mod down;
-mod gates;
-mod rack;
+mod filters;
+mod log;
 
 use queuescope_core::{BrokerId, JobId, Node, ProducerId, Report, Scenario};
 
 use crate::chart;
 use crate::draw::lane::{self, Subtitle};
-use crate::draw::{legend::Legend, tags, tray};
+use crate::draw::{legend::Legend, queue, queue_tags};
 use crate::geometry::{Point, Rect, Wire, point, rect};
-use crate::show::PreparedRun;
+use crate::run::PreparedRun;
 use queuescope_explain::topology::{Look, Topology, hosted_jobs};
 
 pub(crate) use card::{CELL, Card, SEAT};
-pub(crate) use gates::GATE;
-pub(crate) use rack::{FLAG, FOOTNOTE, ROW, Rack};
+pub(crate) use filters::GATE;
+pub(crate) use log::{FLAG, FOOTNOTE, LogLayout, ROW};
 
 pub(crate) const HUB: f32 = 48.0;
 pub(crate) const TRAY: f32 = 44.0;
@@ -41,9 +41,9 @@ pub(crate) struct Layout {
     pub flow: Flow,
     pub lanes: Vec<Rect>,
     pub subtitles: Vec<Subtitle>,
-    pub desks: Vec<Desk>,
+    pub desks: Vec<ProducerLayout>,
     pub brokers: Vec<Rect>,
-    racks: Vec<Rack>,
+    racks: Vec<LogLayout>,
     /// For each job, the box around its card and its guests' cards.
     pub homes: Vec<Rect>,
     pub cards: Vec<Card>,
@@ -57,7 +57,7 @@ pub(crate) struct Layout {
 
 /// A producer, with whoever calls it and the database that it writes to.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Desk {
+pub(crate) struct ProducerLayout {
     pub card: Rect,
     pub caller: Option<Rect>,
     pub database: Option<Rect>,
@@ -79,8 +79,8 @@ struct Plan<'a> {
 }
 
 impl Layout {
-    pub fn new(show: &PreparedRun, width: f32) -> Self {
-        let (scenario, topology) = (&show.figure.scenario, &show.topology);
+    pub fn new(run: &PreparedRun, width: f32) -> Self {
+        let (scenario, topology) = (&run.figure.scenario, &run.topology);
         let layout = Layout {
             width,
             brokers: vec![Rect::default(); scenario.brokers.len()],
@@ -88,22 +88,22 @@ impl Layout {
             cards: vec![Card::default(); scenario.jobs.len()],
             ..Layout::default()
         };
-        let mut plan = Plan { scenario, topology, report: &show.report, layout };
+        let mut plan = Plan { scenario, topology, report: &run.report, layout };
         let trees = plan.trees();
         let bottom = across::arrange(&mut plan, &trees).unwrap_or_else(|| down::arrange(&mut plan, &trees));
         plan.layout.racks = scenario.broker_ids().map(|id| plan.rack(id)).collect();
         let mut layout = plan.layout;
-        layout.place_gates(show);
-        layout.subtitles = lane::subtitles(show);
+        layout.place_gates(run);
+        layout.subtitles = lane::subtitles(run);
         let left = layout.lanes.first().filter(|_| layout.flow == Flow::Across).map_or(0.0, |lane| lane.x + 12.0);
-        layout.legend = Legend::new(show, &layout, rect(left, bottom + GAP, width - left, 0.0));
-        layout.charts = chart::arrange(&show.plots, width, layout.legend.frame.bottom() + GAP);
+        layout.legend = Legend::new(run, &layout, rect(left, bottom + GAP, width - left, 0.0));
+        layout.charts = chart::arrange(&run.plots, width, layout.legend.frame.bottom() + GAP);
         layout.height = layout.charts.iter().fold(layout.legend.frame.bottom(), |low, chart| low.max(chart.bottom()));
         layout
     }
 
     /// Of a broker that is drawn as a log.
-    pub fn rack(&self, log: BrokerId) -> &Rack {
+    pub fn rack(&self, log: BrokerId) -> &LogLayout {
         &self.racks[log.index()]
     }
 }
@@ -161,8 +161,8 @@ impl Plan<'_> {
         }
     }
 
-    fn rack(&self, log: BrokerId) -> Rack {
-        Rack::new(self.scenario, self.topology, log, self.layout.brokers[log.index()], self.layout.flow)
+    fn rack(&self, log: BrokerId) -> LogLayout {
+        LogLayout::new(self.scenario, self.topology, log, self.layout.brokers[log.index()], self.layout.flow)
     }
 
     /// Puts a node's top left corner at `corner`, and returns its height.
@@ -174,7 +174,7 @@ impl Plan<'_> {
                 self.layout.brokers[id.index()] = frame;
                 frame.h = match self.topology.look(self.scenario, id) {
                     Look::Hub => HUB,
-                    Look::Tray => self.name_row(id, width) + TRAY + tags::height(self.scenario, id),
+                    Look::Tray => self.name_row(id, width) + TRAY + queue_tags::height(self.scenario, id),
                     Look::Log => self.rack(id).height(),
                 };
                 self.layout.brokers[id.index()] = frame;
@@ -187,7 +187,7 @@ impl Plan<'_> {
     /// A tray that flows downwards has no caption, so if its messages may come to cover its name, that gets a row.
     fn name_row(&self, id: BrokerId, width: f32) -> f32 {
         let most = self.report.brokers[id.index()].accepted as usize;
-        let covered = !tray::has_room_for_name(&self.scenario.broker(id).label, most, width);
+        let covered = !queue::has_room_for_name(&self.scenario.broker(id).label, most, width);
         if covered && self.layout.flow == Flow::Down { NAME_ROW } else { 0.0 }
     }
 

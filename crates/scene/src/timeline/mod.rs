@@ -1,10 +1,10 @@
 //! The playback clock: which simulated moment is on screen after so many milliseconds of playing.
 
 mod beats;
+mod builder;
+mod highlights;
 mod marks;
 mod narration;
-mod news;
-mod pacing;
 mod summary;
 mod wording;
 
@@ -14,8 +14,8 @@ use queuescope_explain::run_state::Errand;
 use queuescope_explain::sentence::Sentence;
 
 pub(crate) use beats::prelude;
-pub(crate) use news::{News, Reporter};
-pub(crate) use pacing::{arrange, arrange_stills};
+pub(crate) use builder::{arrange, arrange_stills};
+pub(crate) use highlights::{HighlightTracker, Highlights};
 pub(crate) use summary::Score;
 
 /// A place on the playback clock, in milliseconds at normal speed.
@@ -44,11 +44,11 @@ pub(crate) struct Beat {
     pub start: Position,
     pub end: Position,
     pub squeezed: bool,
-    pub line: Option<Box<Line>>,
+    pub line: Option<Box<Narration>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Line {
+pub struct Narration {
     pub sentence: Sentence,
     /// Whether playing shows it. Stepping shows every line.
     pub(crate) spoken: bool,
@@ -168,7 +168,7 @@ impl Timeline {
     }
 
     /// The latest line to have begun. `every` includes those that playing leaves out for lack of time.
-    pub fn line(&self, position: Position, every: bool) -> Option<&Line> {
+    pub fn line(&self, position: Position, every: bool) -> Option<&Narration> {
         let begun = self.beats.partition_point(|beat| beat.start < position || beat.end <= position);
         self.beats[..begun].iter().rev().filter_map(|beat| beat.line.as_deref()).find(|line| every || line.spoken)
     }

@@ -74,26 +74,26 @@ pub(super) fn chief(topology: &Topology, mut remarks: Vec<Remark>) -> Option<Rem
 pub(super) fn watch(
     scenario: &Scenario,
     topology: &Topology,
-    world: &mut RunState,
+    state: &mut RunState,
     at: Time,
     draft: &Draft,
     routine: bool,
 ) -> Vec<Remark> {
     let mut remarks = Vec::new();
     if let Some(errand) = draft.errand {
-        world.run_errand(errand);
+        state.run_errand(errand);
         remarks.extend(routine.then(|| of_errand(scenario, errand)));
     }
     for fact in &draft.facts {
         let lane = beats::lane(scenario, topology, fact);
         let judged = lane.zip(subject(fact)).map_or(Vec::new(), |(lane, message)| {
-            topology.lanes[lane].jobs.iter().map(|job| (*job, message, world.ledger.verdict(*job, message))).collect()
+            topology.lanes[lane].jobs.iter().map(|job| (*job, message, state.ledger.verdict(*job, message))).collect()
         });
         let said = routine || matches!(fact, Fact::Sent { .. } | Fact::Down { .. });
         let mut found: Vec<_> = said.then(|| of_fact(scenario, at, fact, &draft.facts)).flatten().into_iter().collect();
-        world.apply(scenario, at, fact);
+        state.apply(scenario, at, fact);
         for (job, message, was) in judged {
-            let now = world.ledger.verdict(job, message).filter(|now| Some(*now) != was);
+            let now = state.ledger.verdict(job, message).filter(|now| Some(*now) != was);
             found.extend(now.and_then(|now| of_verdict(scenario, job, message, now, &draft.facts)));
         }
         remarks.extend(found.into_iter().map(|(topic, sentence)| Remark { topic, sentence, lane }));

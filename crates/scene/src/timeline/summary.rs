@@ -37,8 +37,8 @@ impl From<&JobReport> for Score {
 }
 
 impl Score {
-    pub fn of(world: &RunState, job: JobId) -> Self {
-        Self::from(&world.ledger.tally(job))
+    pub fn of(state: &RunState, job: JobId) -> Self {
+        Self::from(&state.ledger.tally(job))
     }
 
     pub fn plus(self, other: Self) -> Self {
@@ -99,13 +99,13 @@ pub(super) fn opening(scenario: &Scenario) -> Sentence {
     }
 }
 
-pub(super) fn conclusion(scenario: &Scenario, topology: &Topology, world: &RunState, report: &Report) -> Sentence {
+pub(super) fn conclusion(scenario: &Scenario, topology: &Topology, state: &RunState, report: &Report) -> Sentence {
     const MOST_NAMED: usize = 4;
     let total =
         |jobs: &[JobId]| jobs.iter().fold(Score::default(), |sum, job| sum.plus((&report.jobs[job.index()]).into()));
     let jobs: Vec<JobId> = scenario.job_ids().collect();
     let all = total(&jobs);
-    let sent = counted(world.producers.iter().map(|outbox| outbox.sent).sum(), "message", "messages");
+    let sent = counted(state.producers.iter().map(|outbox| outbox.sent).sum(), "message", "messages");
     let parts: Vec<(Sentence, Score)> = match &topology.lanes[..] {
         _ if all.owed == 0 => return say!("{} sent, and none owed to any job.", sent),
         _ if all.once == all.owed && all.out_of_order == 0 => {

@@ -3,39 +3,39 @@
 use queuescope_format::Reads;
 
 use super::jobs::Source;
-use super::{Author, Kind, Way};
+use super::{Generator, Kind, Route};
 
 const SNS_FILTER: &str = "<||;filter.kind = ['a']|filter.kind = ['b']\nfilter_scope = 'body'|created_at = 2>";
 
-impl Author {
+impl Generator {
     /// The name of a broker of this kind. In wild weather, or once the graph is full, it may be one that has a writer.
-    pub(super) fn broker(&mut self, kind: Kind, way: Way) -> String {
+    pub(super) fn broker(&mut self, kind: Kind, route: Route) -> String {
         let known: Vec<_> = self.finished.iter().filter(|(_, other)| *other == kind).cloned().collect();
-        if self.wild
-            && (self.one_in(3) || !self.has_room(way))
+        if self.with_faults
+            && (self.one_in(3) || !self.has_room(route))
             && let Some((name, _)) = self.rng.choice(known)
         {
             return name;
         }
-        let way = Way { hops: way.hops + 1, ..way };
+        let route = Route { hops: route.hops + 1, ..route };
         let name = match kind {
-            Kind::Queue { fifo } => self.queue(fifo, way),
-            Kind::Sns { fifo } => self.topic(fifo, way),
-            Kind::Kafka => self.log(way),
-            Kind::Kinesis => self.stream(way),
-            Kind::Pubsub => self.pubsub(way),
+            Kind::Queue { fifo } => self.queue(fifo, route),
+            Kind::Sns { fifo } => self.topic(fifo, route),
+            Kind::Kafka => self.log(route),
+            Kind::Kinesis => self.stream(route),
+            Kind::Pubsub => self.pubsub(route),
         };
         self.finished.push((name.clone(), kind));
         name
     }
 
     /// Whether to give something a place for what it gives up on.
-    pub(super) fn gives_up(&mut self, way: Way) -> bool {
-        self.wild && self.has_room(way) && self.one_in(2)
+    pub(super) fn gives_up(&mut self, route: Route) -> bool {
+        self.with_faults && self.has_room(route) && self.one_in(2)
     }
 
-    fn some(&mut self, way: Way) -> usize {
-        match self.has_room(way) {
+    fn some(&mut self, route: Route) -> usize {
+        match self.has_room(route) {
             true if self.large => self.pick(&[1, 3, 7]),
             true => self.pick(&[1, 1, 2, 3]),
             false => 1,
@@ -44,41 +44,41 @@ impl Author {
 
     /// Jobs on one queue take messages from each other, and a queue with none only fills.
     fn rivals(&mut self) -> usize {
-        if self.wild { self.pick(&[0, 1, 1, 1, 1, 1, 2, 2]) } else { 1 }
+        if self.with_faults { self.pick(&[0, 1, 1, 1, 1, 1, 2, 2]) } else { 1 }
     }
 
-    fn queue(&mut self, fifo: bool, way: Way) -> String {
+    fn queue(&mut self, fifo: bool, route: Route) -> String {
         let name = self.name("queue");
-        let lease = if self.wild { self.pick(&[0, 1, 2, 5, 5, 30, 30]) } else { 900 };
+        let lease = if self.with_faults { self.pick(&[0, 1, 2, 5, 5, 30, 30]) } else { 900 };
         let mut template = self.label("label")
             + &format!("fifo = {fifo}\nvisibility_timeout = {lease}\n<||delay = 3;retention = 60>\n");
         template += match fifo {
             true => "<|;quotas = true>\n",
             false => "<|;duplicate_rate = 0.4|reorder_rate = 0.5|stale_delete = 'ignored'>\n",
         };
-        if self.gives_up(way) {
-            let morgue = self.broker(Kind::Queue { fifo }, way);
-            template += &format!("dead_letter = '{morgue}'\nmax_receives = <1|2|5|1000>\n");
-            self.hazard(&format!("redrive = '{morgue}'"));
+        if self.gives_up(route) {
+            let dead_letters = self.broker(Kind::Queue { fifo }, route);
+            template += &format!("dead_letter = '{dead_letters}'\nmax_receives = <1|2|5|1000>\n");
+            self.hazard(&format!("redrive = '{dead_letters}'"));
         }
         self.table(&format!("sqs.{name}"), &template);
         self.hazard(&format!("set = {{ 'sqs.{name}.visibility_timeout' = <2|40> }}"));
         for _ in 0..self.rivals() {
             let source = Source { lease, fifo, ..Source::new(&name, Reads::Queue) };
-            self.job(&source, Way { in_order: way.in_order && fifo, ..way });
+            self.job(&source, Route { in_order: route.in_order && fifo, ..route });
         }
         name
     }
 
-    fn topic(&mut self, fifo: bool, way: Way) -> String {
+    fn topic(&mut self, fifo: bool, route: Route) -> String {
         let (name, mut targets) = (self.name("topic"), Vec::new());
-        let way = Way { in_order: way.in_order && fifo, ..way };
-        for _ in 0..self.some(way) {
+        let route = Route { in_order: route.in_order && fifo, ..route };
+        for _ in 0..self.some(route) {
             let (target, raw) = if !fifo && self.one_in(3) {
-                (self.job(&Source::new("", Reads::Events), way), "")
+                (self.job(&Source::new("", Reads::Events), route), "")
             } else {
                 let fifo = fifo && !self.one_in(4);
-                (self.broker(Kind::Queue { fifo }, way), "<|raw = true>")
+                (self.broker(Kind::Queue { fifo }, route), "<|raw = true>")
             };
             if !targets.contains(&target) {
                 let path = format!("sns.{name}.subscriptions.{target}");
@@ -95,7 +95,7 @@ impl Author {
         name
     }
 
-    fn log(&mut self, way: Way) -> String {
+    fn log(&mut self, route: Route) -> String {
         let name = self.name("log");
         let partitions = if self.large { self.pick(&[2, 8, 120]) } else { self.pick(&[1, 1, 2, 3, 5]) };
         let template = format!(
@@ -109,32 +109,32 @@ impl Author {
         );
         self.table(&format!("kafka.{name}"), &template);
         self.hazard(&format!("set = {{ 'kafka.{name}.partitions' = {} }}", partitions + 2));
-        for _ in 0..self.some(way) {
-            self.group(&name, way);
+        for _ in 0..self.some(route) {
+            self.group(&name, route);
         }
         name
     }
 
-    fn group(&mut self, log: &str, way: Way) {
+    fn group(&mut self, log: &str, route: Route) {
         let (reads, mut template) = self.pick(&[
             (Reads::Topic, "<|assignor = 'range'|assignor = 'roundrobin'|assignor = 'sticky'>\n<|session_timeout = 6>"),
             (Reads::Topic, "protocol = 'cooperative'\n<|session_timeout = 6>"),
             (Reads::Topic, "protocol = 'consumer'\n<|assignor = 'range'>"),
             (Reads::Shared, "protocol = 'share'\nlock_duration = <60;15|15>\n<|max_attempts = 2>"),
         ]);
-        let with_morgue;
-        if reads == Reads::Shared && self.gives_up(way) {
-            with_morgue = format!("{template}\non_failure = '{}'", self.broker(Kind::Kafka, way));
-            template = &with_morgue;
+        let with_dead_letters;
+        if reads == Reads::Shared && self.gives_up(route) {
+            with_dead_letters = format!("{template}\non_failure = '{}'", self.broker(Kind::Kafka, route));
+            template = &with_dead_letters;
         }
         let settings = self.fill(template) + &format!("group = '{}'\n", self.name("group"));
         let source = Source { settings, ..Source::new(log, reads) };
-        for _ in 0..1 + usize::from(self.wild && self.one_in(4)) {
-            self.job(&source, Way { in_order: way.in_order && reads == Reads::Topic, ..way });
+        for _ in 0..1 + usize::from(self.with_faults && self.one_in(4)) {
+            self.job(&source, Route { in_order: route.in_order && reads == Reads::Topic, ..route });
         }
     }
 
-    fn stream(&mut self, way: Way) -> String {
+    fn stream(&mut self, route: Route) -> String {
         let name = self.name("stream");
         let shards: u32 = if self.large { self.pick(&[2, 8, 120]) } else { self.pick(&[1, 2, 3]) };
         let label = self.label("label");
@@ -143,17 +143,17 @@ impl Author {
         for count in if self.one_in(2) { [shards + 1, 2 * shards] } else { [shards.div_ceil(2), shards] } {
             self.verbs.push(format!("set = {{ 'kinesis.{name}.shards' = {count} }}"));
         }
-        for _ in 0..self.some(way) {
-            self.job(&Source::new(&name, Reads::Stream), way);
+        for _ in 0..self.some(route) {
+            self.job(&Source::new(&name, Reads::Stream), route);
         }
         name
     }
 
-    fn pubsub(&mut self, way: Way) -> String {
+    fn pubsub(&mut self, route: Route) -> String {
         let name = self.name("feed");
         let label = self.label("label");
         self.table(&format!("pubsub.{name}"), &format!("{label}<|retention = '10m'>"));
-        for _ in 0..self.some(way) {
+        for _ in 0..self.some(route) {
             let (inbox, ordering) = (self.name("inbox"), self.one_in(2));
             let mut template = format!(
                 "{}ordering = {ordering}
@@ -166,14 +166,17 @@ impl Author {
                 self.label("label"),
                 if ordering { "" } else { "<|reorder_rate = 0.5>" }
             );
-            if self.gives_up(way) {
-                template += &format!("dead_letter = '{}'\n<|max_attempts = 6>", self.broker(Kind::Pubsub, way));
+            if self.gives_up(route) {
+                template += &format!("dead_letter = '{}'\n<|max_attempts = 6>", self.broker(Kind::Pubsub, route));
             }
             let path = format!("pubsub.{name}.subscriptions.{inbox}");
             self.table(&path, &template);
             self.hazard(&format!("set = {{ '{path}.ack_deadline' = 25 }}"));
             for _ in 0..self.rivals() {
-                self.job(&Source::new(&inbox, Reads::Subscription), Way { in_order: way.in_order && ordering, ..way });
+                self.job(
+                    &Source::new(&inbox, Reads::Subscription),
+                    Route { in_order: route.in_order && ordering, ..route },
+                );
             }
         }
         name

@@ -3,7 +3,7 @@
 use queuescope_format::fields::JOB;
 use queuescope_format::{Reads, misfit};
 
-use super::{Author, Kind, Way, labels};
+use super::{Generator, Kind, Route, labels};
 
 /// Templates of the settings that depend on no other. The format says which of them apply to a job.
 const HABITS: &[(&str, &str)] = &[
@@ -51,8 +51,8 @@ impl<'a> Source<'a> {
     }
 }
 
-impl Author {
-    pub(super) fn job(&mut self, source: &Source, mut way: Way) -> String {
+impl Generator {
+    pub(super) fn job(&mut self, source: &Source, mut route: Route) -> String {
         let (name, reads) = (self.name("job"), source.reads);
         let lambda = match reads {
             Reads::Events => true,
@@ -62,7 +62,7 @@ impl Author {
         let applies = |key: &str| misfit(JOB.field(key).expect(key).only, reads, lambda).is_none();
         let mut text = self.identity() + &source.settings;
         // Chance alone seldom has a member poll just as a rebalance starts, and come back too late for it.
-        let tardy = self.wild && reads == Reads::Topic && self.one_in(6);
+        let tardy = self.with_faults && reads == Reads::Topic && self.one_in(6);
         if tardy {
             text += "work = 9.9\nmax_poll_interval = 10\n";
             self.table("[event]", &format!("at = 9.5\nset = {{ 'job.{name}.workers' = 6 }}"));
@@ -75,23 +75,23 @@ impl Author {
             text += &format!("inside = '{}'\n", source.name);
         } else {
             let parallel = self.one_in(4);
-            way.in_order &= !parallel;
+            route.in_order &= !parallel;
             text += if parallel { "in_batch = 'parallel'\n" } else { "" };
-            text += &if lambda { self.function(&name, source, way) } else { self.workers(&name, reads, &mut way) };
+            text += &if lambda { self.function(&name, source, route) } else { self.workers(&name, reads, &mut route) };
             text += &self.reading(&name, source);
         }
-        if self.has_room(way) && self.one_in(4) {
-            text += &self.targets(2, way).0;
+        if self.has_room(route) && self.one_in(4) {
+            text += &self.targets(2, route).0;
         }
         self.table(&format!("job.{name}"), &text);
         self.hazard(&format!("set = {{ 'job.{name}.fail_on' = <[]|['$1']> }}"));
-        if !self.wild {
-            let order = if way.in_order { "out_of_order = 0" } else { "" };
-            let counts = format!("owed = {0}\nonce = {0}\ndeliveries = {0}\n{order}", way.messages);
+        if !self.with_faults {
+            let order = if route.in_order { "out_of_order = 0" } else { "" };
+            let counts = format!("owed = {0}\nonce = {0}\ndeliveries = {0}\n{order}", route.messages);
             self.table(&format!("expect.jobs.{name}"), &counts);
         }
-        if self.has_room(way) && self.one_in(7) {
-            self.job(&Source::new(&name, Reads::Host), way);
+        if self.has_room(route) && self.one_in(7) {
+            self.job(&Source::new(&name, Reads::Host), route);
         }
         name
     }
@@ -121,7 +121,7 @@ impl Author {
         }
     }
 
-    fn workers(&mut self, name: &str, reads: Reads, way: &mut Way) -> String {
+    fn workers(&mut self, name: &str, reads: Reads, route: &mut Route) -> String {
         self.verbs.push(format!("set = {{ 'job.{name}.workers' = <4|7;1> }}"));
         let mut ack = "'after'|'after'|'after-batch'|'before';'never'".to_owned();
         if reads == Reads::Topic {
@@ -133,21 +133,21 @@ impl Author {
         let workers = if self.large { "<1|5|12|150>" } else { "<1|1|2|3>" };
         let text = self.fill(&format!("workers = {workers}\nbatch = <1|1|3|10>\nack = <{ack}>"));
         // An early ack frees the key, or the partition, for another worker.
-        way.in_order &= !text.contains("'before'");
+        route.in_order &= !text.contains("'before'");
         text
     }
 
-    fn function(&mut self, name: &str, source: &Source, way: Way) -> String {
-        let timeout = if self.wild { self.pick(&[3, 30]) } else { 120 }.min(source.lease);
+    fn function(&mut self, name: &str, source: &Source, route: Route) -> String {
+        let timeout = if self.with_faults { self.pick(&[3, 30]) } else { 120 }.min(source.lease);
         self.hazard(&format!("set = {{ 'job.{name}.timeout' = 1 }}"));
         let mut text = format!("runtime = 'lambda'\ntimeout = {timeout}\n");
         if source.reads != Reads::Events {
             text += "batch = <1|3|10>\n";
             text += if source.fifo { "" } else { "<|batch_window = 2|batch_window = 40>\n" };
         }
-        if source.reads != Reads::Queue && self.gives_up(way) {
+        if source.reads != Reads::Queue && self.gives_up(route) {
             let kind = self.pick(&[Kind::Queue { fifo: false }, Kind::Sns { fifo: false }]);
-            text += &format!("on_failure = '{}'\n", self.broker(kind, way));
+            text += &format!("on_failure = '{}'\n", self.broker(kind, route));
         }
         text
     }

@@ -14,8 +14,8 @@ pub use labels::LABELS;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Faults {
     /// Nothing goes wrong. The `expect` table says that every job gets every message once, in order where promised.
-    Calm,
-    Wild,
+    None,
+    Injected,
 }
 
 /// What a writer needs of a broker.
@@ -43,16 +43,16 @@ const KINDS: [Kind; 10] = [
 
 /// The way by which messages reach the part being written.
 #[derive(Clone, Copy)]
-struct Way {
+struct Route {
     hops: u32,
     /// In calm weather: how many messages take it, and whether each key's are still in order.
     messages: u32,
     in_order: bool,
 }
 
-struct Author {
+struct Generator {
     rng: Rng,
-    wild: bool,
+    with_faults: bool,
     /// Whether there is much of everything.
     large: bool,
     /// What starts the ids of the producer being written.
@@ -66,10 +66,10 @@ struct Author {
 }
 
 /// Each table starts after an empty line, so that a failing scenario is easy to cut down.
-pub fn scenario(seed: u64, weather: Faults) -> String {
+pub fn scenario(seed: u64, faults: Faults) -> String {
     let mut rng = Rng::with_seed(seed);
-    let mut author = Author {
-        wild: weather == Faults::Wild,
+    let mut generator = Generator {
+        with_faults: faults == Faults::Injected,
         large: rng.u8(..10) == 0,
         rng,
         prefix: "",
@@ -78,20 +78,20 @@ pub fn scenario(seed: u64, weather: Faults) -> String {
         finished: Vec::new(),
         verbs: Vec::new(),
     };
-    let producers = author.pick(&[1, 1, 1, 2, 3]);
-    for prefix in author.rng.choose_multiple(labels::PREFIXES, producers) {
-        author.prefix = prefix;
-        author.producer();
+    let producers = generator.pick(&[1, 1, 1, 2, 3]);
+    for prefix in generator.rng.choose_multiple(labels::PREFIXES, producers) {
+        generator.prefix = prefix;
+        generator.producer();
     }
-    author.events();
-    author.presentation();
-    author.rng.shuffle(&mut author.tables);
-    let end = if author.wild { "run_for = <10|40|90|300|900;'3d'|'40d'>\n<quotas = true||>" } else { "" };
-    let top = author.fill(&format!("seed = {}\n{end}", seed % 1_000)) + &author.label("title");
-    [vec![top], author.tables].concat().join("\n")
+    generator.events();
+    generator.presentation();
+    generator.rng.shuffle(&mut generator.tables);
+    let end = if generator.with_faults { "run_for = <10|40|90|300|900;'3d'|'40d'>\n<quotas = true||>" } else { "" };
+    let top = generator.fill(&format!("seed = {}\n{end}", seed % 1_000)) + &generator.label("title");
+    [vec![top], generator.tables].concat().join("\n")
 }
 
-impl Author {
+impl Generator {
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.rng.usize(..choices.len())]
     }
@@ -109,7 +109,7 @@ impl Author {
     fn fill(&mut self, template: &str) -> String {
         let mut text = String::new();
         for (nth, piece) in template.split(['<', '>']).enumerate() {
-            let allowed = if self.wild { piece } else { piece.split(';').next().unwrap_or_default() };
+            let allowed = if self.with_faults { piece } else { piece.split(';').next().unwrap_or_default() };
             text += if nth % 2 == 0 { piece } else { self.pick(&allowed.split(['|', ';']).collect::<Vec<_>>()) };
         }
         let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
@@ -126,16 +126,16 @@ impl Author {
     }
 
     /// Whether the graph may go on growing here.
-    fn has_room(&self, way: Way) -> bool {
-        way.hops < 4 && self.names < if self.large { 16 } else { 8 }
+    fn has_room(&self, route: Route) -> bool {
+        route.hops < 4 && self.names < if self.large { 16 } else { 8 }
     }
 
     /// A `to` with up to `most` brokers, and their kinds.
-    fn targets(&mut self, most: usize, way: Way) -> (String, Vec<Kind>) {
+    fn targets(&mut self, most: usize, route: Route) -> (String, Vec<Kind>) {
         let (mut names, mut kinds) = (Vec::new(), Vec::new());
         for _ in 0..self.rng.usize(1..=most) {
             let kind = self.pick(&KINDS);
-            let name = format!("'{}',\n", self.broker(kind, way));
+            let name = format!("'{}',\n", self.broker(kind, route));
             if !names.contains(&name) {
                 names.push(name);
                 kinds.push(kind);
@@ -148,8 +148,8 @@ impl Author {
         let name = self.name("source");
         let count = if self.large { self.pick(&[12, 40, 130]) } else { self.pick(&[2, 3, 6, 9, 15]) };
         let extra = self.one_in(4);
-        let (to, kinds) = self.targets(2, Way { hops: 0, messages: count + u32::from(extra), in_order: true });
-        let pace = match self.wild && self.one_in(6) {
+        let (to, kinds) = self.targets(2, Route { hops: 0, messages: count + u32::from(extra), in_order: true });
+        let pace = match self.with_faults && self.one_in(6) {
             true => "phases = [{ for = 2, every = 0.25 }, { for = <5|60> }, { for = 60, every = 20 }]".into(),
             false => format!("count = {count}\nevery = <0|0.05|0.3|1|4;20>"),
         };
@@ -186,13 +186,13 @@ impl Author {
 
     /// An event that may happen in wild weather.
     fn hazard(&mut self, template: &str) {
-        if self.wild {
+        if self.with_faults {
             self.verbs.push(template.replace('$', self.prefix));
         }
     }
 
     fn events(&mut self) {
-        let (verbs, count) = (std::mem::take(&mut self.verbs), self.rng.usize(..if self.wild { 9 } else { 3 }));
+        let (verbs, count) = (std::mem::take(&mut self.verbs), self.rng.usize(..if self.with_faults { 9 } else { 3 }));
         for verb in self.rng.choose_multiple(verbs, count) {
             self.table("[event]", &format!("at = <0|1|2.5|3|7|12|15|30|61;700>\n{verb}"));
         }

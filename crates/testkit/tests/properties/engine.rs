@@ -7,7 +7,7 @@ use queuescope_format::fields::{Kind, SECTIONS, Section};
 use queuescope_format::{Document, figure_from_toml, unmet};
 use queuescope_testkit::{Faults, assert_balanced, audit, scenario};
 
-use crate::hunt::{Census, hunt};
+use crate::property::{Coverage, check_property};
 
 const WAYS: &str = "SQS, SQS FIFO, Lambda on SQS, Lambda on SQS FIFO, Lambda on SNS, Kinesis, Lambda on Kinesis, \
     Pub/Sub, ordered Pub/Sub, Eager, Cooperative, Consumer, Share";
@@ -35,17 +35,17 @@ fn ways(scenario: &Scenario) -> Vec<String> {
     scenario.job_ids().map(way).collect()
 }
 
-fn survey(scenario: &Scenario, Recording { facts, report }: &Recording, census: &mut Census) {
+fn survey(scenario: &Scenario, Recording { facts, report }: &Recording, coverage: &mut Coverage) {
     let (ways, mut kinds) = (ways(scenario), std::collections::HashSet::new());
     for (_, fact) in facts {
         if kinds.insert(std::mem::discriminant(fact)) {
-            census.count(format!("{fact:?}").split(' ').next().unwrap());
+            coverage.count(format!("{fact:?}").split(' ').next().unwrap());
         }
     }
     for (job, way) in report.jobs.iter().zip(&ways) {
-        job.causes.iter().for_each(|(cause, _)| census.count(cause.name()));
+        job.causes.iter().for_each(|(cause, _)| coverage.count(cause.name()));
         // A redelivery is what puts a lease, or an order, at risk.
-        census.count_if(job.deliveries > job.owed, way);
+        coverage.count_if(job.deliveries > job.owed, way);
     }
 }
 
@@ -53,13 +53,13 @@ fn survey(scenario: &Scenario, Recording { facts, report }: &Recording, census: 
 fn any_history_is_sound_and_comes_out_the_same_twice() {
     let causes = Cause::ALL.iter().map(|cause| cause.name());
     let situations: Vec<_> = WAYS.split(", ").chain(FACTS.split(", ")).chain(causes).collect();
-    hunt(600, Faults::Wild, &situations, |document, census| {
+    check_property(600, Faults::Injected, &situations, |document, coverage| {
         let scenario = document.figure(&[]).unwrap().scenario;
         // A run that goes on and on is judged by its beginning.
         let recording = record_up_to(&scenario, 4_000);
         audit(&scenario, &recording);
         if matches!(recording.report.stopped, Stopped::Budget { .. }) {
-            census.count("cut off");
+            coverage.count("cut off");
         } else {
             assert_eq!(run(&scenario), recording.report);
         }
@@ -68,14 +68,14 @@ fn any_history_is_sound_and_comes_out_the_same_twice() {
             stretch.iter().for_each(|(at, fact)| ledger.record(*at, fact));
             scenario.job_ids().for_each(|job| assert_balanced(&ledger.tally(job)));
         }
-        survey(&scenario, &recording, census);
+        survey(&scenario, &recording, coverage);
     });
 }
 
 #[test]
 fn with_no_faults_everyone_gets_everything_once_and_in_the_order_promised() {
     let situations: Vec<_> = WAYS.split(", ").chain(["order promised", "order lost", "Resharded", "Paused"]).collect();
-    hunt(200, Faults::Calm, &situations, |document, census| {
+    check_property(200, Faults::None, &situations, |document, coverage| {
         let figure = document.figure(&[]).unwrap();
         let (scenario, expect) = (&figure.scenario, figure.expect.as_ref().unwrap());
         let recording = record(scenario);
@@ -83,12 +83,12 @@ fn with_no_faults_everyone_gets_everything_once_and_in_the_order_promised() {
         assert_eq!(recording.report.stopped, Stopped::Idle);
         let unmet = unmet(expect, &recording.report.to_value(scenario));
         assert!(unmet.is_empty(), "{unmet:?}");
-        survey(scenario, &recording, census);
+        survey(scenario, &recording, coverage);
         for ((job, report), way) in scenario.jobs.iter().zip(&recording.report.jobs).zip(ways(scenario)) {
             let expected = expect.get("jobs").and_then(|jobs| jobs.get(&job.name)).unwrap();
-            census.count(&way);
-            census.count_if(expected.get("out_of_order").is_some(), "order promised");
-            census.count_if(report.out_of_order > 0, "order lost");
+            coverage.count(&way);
+            coverage.count_if(expected.get("out_of_order").is_some(), "order promised");
+            coverage.count_if(report.out_of_order > 0, "order lost");
         }
     });
 }
@@ -107,7 +107,7 @@ fn the_generator_uses_every_field_that_can_change_a_run() {
     }
     let mut used = Vec::new();
     for seed in 0..200 {
-        note(SECTIONS[0], &Document::parse("random", &scenario(seed, Faults::Wild)).unwrap().tree, &mut used);
+        note(SECTIONS[0], &Document::parse("random", &scenario(seed, Faults::Injected)).unwrap().tree, &mut used);
     }
     let tables = ["producer.", "sqs.", "sns.", "kafka.", "kinesis.", "pubsub.", "job.NAME]", "event"];
     let sections =

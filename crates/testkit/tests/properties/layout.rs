@@ -6,26 +6,26 @@ use queuescope_format::{ControlKind, Document, Setting};
 use queuescope_scene::{Form, Layer, PreparedRun, Stage};
 use queuescope_testkit::Faults;
 
-use crate::faults::faults;
-use crate::hunt::{hunt, short_show};
+use crate::defects::defects;
+use crate::property::{check_property, short_run};
 
 /// The widths of whole screens, and of what a figure is left with on the two smallest.
 const WIDTHS: [f32; 8] = [288.0, 320.0, 343.0, 375.0, 600.0, 668.0, 700.0, 1100.0];
 
 fn check(name: &str, document: &Document, settings: &[Setting], samples: u32, may_shorten: bool) -> Vec<String> {
-    let show = Rc::new(PreparedRun::load(document, settings).unwrap());
+    let run = Rc::new(PreparedRun::load(document, settings).unwrap());
     let mut found = Vec::new();
     for width in WIDTHS {
-        let mut stage = Stage::new(show.clone(), width);
-        for position in (0..=samples).map(|sample| show.timeline.length() * sample / samples) {
-            let (moving, still) = (show.timeline.moment(position), show.timeline.still(position));
-            let mut faults_here = faults(&stage.scene(position, moving), false, may_shorten);
-            faults_here.extend(faults(&stage.scene(position, still), true, may_shorten));
+        let mut stage = Stage::new(run.clone(), width);
+        for position in (0..=samples).map(|sample| run.timeline.length() * sample / samples) {
+            let (moving, still) = (run.timeline.moment(position), run.timeline.still(position));
+            let mut defects_here = defects(&stage.scene(position, moving), false, may_shorten);
+            defects_here.extend(defects(&stage.scene(position, still), true, may_shorten));
             let changes: Vec<_> = settings.iter().take(1).map(Setting::to_string).collect();
             found.extend(
-                faults_here.first().map(|fault| format!("{name} {changes:?} at {width} px, {position} ms: {fault}")),
+                defects_here.first().map(|defect| format!("{name} {changes:?} at {width} px, {position} ms: {defect}")),
             );
-            if !faults_here.is_empty() {
+            if !defects_here.is_empty() {
                 break;
             }
         }
@@ -38,8 +38,8 @@ fn figures() -> impl Iterator<Item = (&'static str, Document)> {
     queuescope_figures::names().iter().map(read)
 }
 
-fn assert_none(faults: Vec<String>) {
-    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
+fn assert_none(defects: Vec<String>) {
+    assert!(defects.is_empty(), "{} defects:\n{}", defects.len(), defects.join("\n"));
 }
 
 #[test]
@@ -68,27 +68,26 @@ fn no_figure_overlaps_or_clips_at_the_ends_of_its_controls() {
 #[test]
 fn no_random_scenario_overlaps_or_clips() {
     let situations = ["across", "cut short", "right to left", "emoji", "more partitions"];
-    hunt(60, Faults::Wild, &situations, |document, census| {
-        let Some(show) = short_show(document) else { return census.count("too long") };
-        let mut rng = fastrand::Rng::with_seed(show.report.digest);
+    check_property(60, Faults::Injected, &situations, |document, coverage| {
+        let Some(run) = short_run(document) else { return coverage.count("too long") };
+        let mut rng = fastrand::Rng::with_seed(run.report.digest);
         for width in [288.0, 343.0, 668.0, 1100.0, rng.u16(240..1400).into()] {
-            let (mut stage, length) = (Stage::new(show.clone(), width), show.timeline.length());
+            let (mut stage, length) = (Stage::new(run.clone(), width), run.timeline.length());
             for position in [rng.u32(..=length / 2), rng.u32(length / 2..=length), length] {
-                for (moment, still) in [(show.timeline.moment(position), false), (show.timeline.still(position), true)]
-                {
+                for (moment, still) in [(run.timeline.moment(position), false), (run.timeline.still(position), true)] {
                     let scene = stage.scene(position, moment);
-                    if let Some(fault) = faults(&scene, still, true).first() {
-                        panic!("{fault}, at {width} px and {position} ms");
+                    if let Some(defect) = defects(&scene, still, true).first() {
+                        panic!("{defect}, at {width} px and {position} ms");
                     }
                     let shapes = scene.parts.iter().flat_map(|part| &part.shapes);
                     for shape in shapes.filter(|_| position == length && still) {
                         let Form::Text { text, .. } = &shape.form else { continue };
-                        census.count_if(text.contains('…'), "cut short");
-                        census.count_if(text.contains(['ب', 'ח']), "right to left");
-                        census.count_if(text.contains(['📦', '💻']), "emoji");
-                        census.count_if(text.contains("more partitions"), "more partitions");
+                        coverage.count_if(text.contains('…'), "cut short");
+                        coverage.count_if(text.contains(['ب', 'ח']), "right to left");
+                        coverage.count_if(text.contains(['📦', '💻']), "emoji");
+                        coverage.count_if(text.contains("more partitions"), "more partitions");
                     }
-                    census.count_if(
+                    coverage.count_if(
                         scene
                             .parts
                             .iter()
@@ -118,9 +117,9 @@ fn subscriptions_and_share_groups_fit_with_every_option() {
 #[test]
 fn the_check_notices_a_label_on_top_of_another() {
     let (_, document) = figures().next().unwrap();
-    let show = Rc::new(PreparedRun::load(&document, &[]).unwrap());
-    let mut scene = Stage::new(show.clone(), 700.0).scene(0, show.timeline.still(0));
+    let run = Rc::new(PreparedRun::load(&document, &[]).unwrap());
+    let mut scene = Stage::new(run.clone(), 700.0).scene(0, run.timeline.still(0));
     let part = scene.parts.iter_mut().find(|part| part.layer == Layer::Solid).unwrap();
     part.shapes.push(part.shapes.iter().find(|shape| matches!(shape.form, Form::Text { .. })).unwrap().clone());
-    assert_eq!(faults(&scene, true, false).len(), 1);
+    assert_eq!(defects(&scene, true, false).len(), 1);
 }

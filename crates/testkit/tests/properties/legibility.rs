@@ -6,16 +6,16 @@ use queuescope_core::Time;
 use queuescope_format::Document;
 use queuescope_scene::{Form, Layer, Playhead, PreparedRun, Stage};
 
-use crate::faults::faults;
+use crate::defects::defects;
 
 /// Every text in the picture of a figure, at the end of each tenth of its run.
 fn texts(document: &Document, width: f32) -> Vec<Vec<String>> {
-    let show = Rc::new(PreparedRun::load(document, &[]).unwrap());
-    let mut stage = Stage::new(show.clone(), width);
+    let run = Rc::new(PreparedRun::load(document, &[]).unwrap());
+    let mut stage = Stage::new(run.clone(), width);
     let at = |tenth| {
-        let position = show.timeline.length() * tenth / 10;
-        let scene = stage.scene(position, show.timeline.still(position));
-        assert_eq!(faults(&scene, true, true), [""; 0]);
+        let position = run.timeline.length() * tenth / 10;
+        let scene = stage.scene(position, run.timeline.still(position));
+        assert_eq!(defects(&scene, true, true), [""; 0]);
         let shapes = scene.parts.into_iter().flat_map(|part| part.shapes);
         shapes.filter_map(|shape| if let Form::Text { text, .. } = shape.form { Some(text) } else { None }).collect()
     };
@@ -73,19 +73,19 @@ fn what_has_no_room_is_counted() {
 #[test]
 fn a_small_price_leaves_room_in_the_key() {
     let document = Document::parse("figure", queuescope_figures::json("three-clouds").unwrap()).unwrap();
-    let show = Rc::new(PreparedRun::load(&document, &[]).unwrap());
-    let position = show.timeline.position(Playhead::after(Time(90_000_000)));
+    let run = Rc::new(PreparedRun::load(&document, &[]).unwrap());
+    let position = run.timeline.position(Playhead::after(Time(90_000_000)));
     for width in [343.0, 920.0] {
-        let scene = Stage::new(show.clone(), width).scene(position, show.timeline.moment(position));
-        assert_eq!(faults(&scene, false, false), [""; 0]);
+        let scene = Stage::new(run.clone(), width).scene(position, run.timeline.moment(position));
+        assert_eq!(defects(&scene, false, false), [""; 0]);
     }
 }
 
 #[test]
 fn on_a_phone_a_wire_leaves_a_log_below_its_flags() {
     let document = written("kafka.orders = {}\njob.a.from = 'orders'\njob.b.from = 'orders'");
-    let show = Rc::new(PreparedRun::load(&document, &[]).unwrap());
-    let scene = Stage::new(show.clone(), 343.0).scene(0, show.timeline.still(0));
+    let run = Rc::new(PreparedRun::load(&document, &[]).unwrap());
+    let scene = Stage::new(run.clone(), 343.0).scene(0, run.timeline.still(0));
     let shapes = |layer| scene.parts.iter().filter(move |part| part.layer == layer).flat_map(|part| &part.shapes);
     let flag =
         shapes(Layer::Solid).find(|shape| matches!(&shape.form, Form::Text { text, .. } if text.starts_with("B ·")));

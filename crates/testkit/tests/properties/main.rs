@@ -1,10 +1,10 @@
 //! What holds for any scenario, tried on random ones.
 
+mod defects;
 mod engine;
-mod faults;
-mod hunt;
 mod layout;
 mod legibility;
 mod links;
+mod property;
 mod scenes;
 mod text;

@@ -9,36 +9,36 @@ use queuescope_format::{Edits, Setting};
 use queuescope_scene::{Layer, PreparedRun, Stage, export};
 use queuescope_testkit::Faults;
 
-use crate::faults::faults;
-use crate::hunt::{Census, hunt, short_show};
+use crate::defects::defects;
+use crate::property::{Coverage, check_property, short_run};
 
 /// Seeks back and forth on one stage, and compares each moment with a fresh stage's.
-fn wander(show: &Rc<PreparedRun>, census: &mut Census) {
-    let (timeline, mut rng) = (&show.timeline, Rng::with_seed(show.report.digest));
+fn wander(run: &Rc<PreparedRun>, coverage: &mut Coverage) {
+    let (timeline, mut rng) = (&run.timeline, Rng::with_seed(run.report.digest));
     let width = rng.choice([343.0, 920.0]).unwrap();
-    let (mut wandering, mut last) = (Stage::new(show.clone(), width), timeline.length());
+    let (mut wandering, mut last) = (Stage::new(run.clone(), width), timeline.length());
     wandering.scene(last, timeline.moment(last));
     for _ in 0..5 {
         let position = rng.u32(..=timeline.length());
-        let (mut fresh, moment) = (Stage::new(show.clone(), width), timeline.moment(position));
+        let (mut fresh, moment) = (Stage::new(run.clone(), width), timeline.moment(position));
         let scene = wandering.scene(position, moment);
         assert!(scene == fresh.scene(position, moment), "the scenes differ (at {position} ms, from {last} ms)");
         assert_eq!(wandering.ledger(moment, 20), fresh.ledger(moment, 20));
         // A link holds a playhead.
         let reopened = timeline.moment(timeline.position(timeline.playhead(position)));
-        assert_eq!((reopened.time, show.facts_by(reopened).len()), (moment.time, show.facts_by(moment).len()));
+        assert_eq!((reopened.time, run.facts_by(reopened).len()), (moment.time, run.facts_by(moment).len()));
 
-        assert_eq!(faults(&scene, false, true), [""; 0], "at {width} px and {position} ms");
+        assert_eq!(defects(&scene, false, true), [""; 0], "at {width} px and {position} ms");
 
-        census.count_if(position < last, "back");
-        census.count_if(
+        coverage.count_if(position < last, "back");
+        coverage.count_if(
             scene.parts.iter().any(|part| part.layer == Layer::Moving && !part.shapes.is_empty()),
             "in flight",
         );
         last = position;
     }
     let end = timeline.moment(timeline.length());
-    for (row, job) in wandering.ledger(end, 0).iter().zip(&show.report.jobs) {
+    for (row, job) in wandering.ledger(end, 0).iter().zip(&run.report.jobs) {
         let counts = [job.owed, job.once, job.duplicated, job.missed, job.dead_lettered, job.pending];
         assert_eq!(row.cells[1..7], counts.map(|count| count.to_string()), "the picture ends as the report does");
     }
@@ -46,15 +46,15 @@ fn wander(show: &Rc<PreparedRun>, census: &mut Census) {
 
 #[test]
 fn rewinding_equals_replaying() {
-    hunt(40, Faults::Wild, &["back", "in flight"], |document, census| match short_show(document) {
-        Some(show) => wander(&show, census),
-        None => census.count("too long"),
+    check_property(40, Faults::Injected, &["back", "in flight"], |document, coverage| match short_run(document) {
+        Some(run) => wander(&run, coverage),
+        None => coverage.count("too long"),
     });
 }
 
 #[test]
 fn so_it_does_in_a_run_too_large_to_keep_its_facts() {
-    hunt(5, Faults::Wild, &["back", "sampled"], |document, census| {
+    check_property(5, Faults::Injected, &["back", "sampled"], |document, coverage| {
         let scenario = document.figure(&[]).unwrap().scenario;
         let count = 8_000 / scenario.jobs.len().max(1);
         let flood = |producer: &Producer| {
@@ -64,25 +64,25 @@ fn so_it_does_in_a_run_too_large_to_keep_its_facts() {
             Setting::parse_all(&format!("run_for=200{}", scenario.producers.iter().map(flood).collect::<String>()))
                 .unwrap();
         let Some(whole) = record_within(&document.figure(&settings).unwrap().scenario, 100_000) else {
-            return census.count("too long");
+            return coverage.count("too long");
         };
-        let show = Rc::new(PreparedRun::load(document, &settings).unwrap());
-        assert_eq!(show.report, whole.report);
-        census.count_if(show.is_sampled(), "sampled");
-        wander(&show, census);
+        let run = Rc::new(PreparedRun::load(document, &settings).unwrap());
+        assert_eq!(run.report, whole.report);
+        coverage.count_if(run.is_sampled(), "sampled");
+        wander(&run, coverage);
     });
 }
 
 #[test]
 fn every_part_can_be_inspected_and_every_fate_explained() {
     let fates = ["Once", "Duplicated", "Missed", "DeadLettered", "Pending", "mended"];
-    hunt(40, Faults::Wild, &fates, |document, census| {
-        let Some(show) = short_show(document) else { return census.count("too long") };
-        let (scenario, timeline) = (&show.figure.scenario, &show.timeline);
-        let mut rng = Rng::with_seed(show.report.digest);
+    check_property(40, Faults::Injected, &fates, |document, coverage| {
+        let Some(run) = short_run(document) else { return coverage.count("too long") };
+        let (scenario, timeline) = (&run.figure.scenario, &run.timeline);
+        let mut rng = Rng::with_seed(run.report.digest);
         for position in [rng.u32(..=timeline.length()), timeline.length()] {
             let moment = timeline.moment(position);
-            let facts = show.facts_by(moment);
+            let facts = run.facts_by(moment);
             let nodes = scenario.producer_ids().map(Node::Producer).chain(scenario.broker_ids().map(Node::Broker));
             for node in rng.choose_multiple(nodes.chain(scenario.job_ids().map(Node::Job)), 6) {
                 let found = inspect(scenario, facts, moment.time, node);
@@ -93,7 +93,7 @@ fn every_part_can_be_inspected_and_every_fate_explained() {
                 _ => None,
             });
             for (job, message) in rng.choose_multiple(debts, 8) {
-                let Some(story) = story(&show.figure, facts, moment.time, job, message) else {
+                let Some(story) = story(&run.figure, facts, moment.time, job, message) else {
                     assert!(!scenario.job(job).wants_all, "a debt has no story");
                     continue;
                 };
@@ -101,14 +101,14 @@ fn every_part_can_be_inspected_and_every_fate_explained() {
                 assert_eq!(deciding, usize::from(story.verdict.cause.is_some()), "deciding steps {story:?}");
                 assert!(!story.steps.is_empty() && story.steps.is_sorted_by_key(|step| step.at), "steps {story:?}");
                 assert!(story.steps.iter().all(|step| step.sentence.plain(scenario).len() > 9), "blank {story:?}");
-                census.count(&format!("{:?}", story.verdict.fate()));
+                coverage.count(&format!("{:?}", story.verdict.fate()));
                 if let Some(cause) = story.verdict.cause.filter(|_| rng.u8(..16) == 0) {
                     let found = fixes(document, &Edits::default(), scenario, job, message, cause);
-                    census.count_if(!found.is_empty(), "mended");
+                    coverage.count_if(!found.is_empty(), "mended");
                 }
             }
         }
-        let picture = export::svg(&mut Stage::new(show.clone(), 343.0), rng.u32(..=timeline.length()), false);
+        let picture = export::svg(&mut Stage::new(run.clone(), 343.0), rng.u32(..=timeline.length()), false);
         assert!(picture.ends_with("</svg>\n"));
     });
 }

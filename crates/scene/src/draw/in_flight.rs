@@ -3,7 +3,7 @@
 use queuescope_core::{BrokerId, CopyId, Fact, MessageId, Move, NoAckReason, Node, Refusal, Removal, WorkerId, Writer};
 
 use super::glyphs::{CROSS, DISC, TICK};
-use super::{Frame, Pen, log, producer, seats, tray};
+use super::{Frame, Pen, log, producer, queue, workers};
 use crate::geometry::{Point, Wire, along, mix, point, rect, within};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
@@ -29,7 +29,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
         match fact {
             Fact::Accepted { broker, copy, from, .. } => {
                 let (start, wire) = departure(frame, from, broker);
-                let mut end = resting(frame, &frame.after.world, broker, copy.id);
+                let mut end = resting(frame, &frame.after.state, broker, copy.id);
                 if frame.look(broker) == Look::Log {
                     let fork = log::fork(frame.layout.rack(broker), end.partition);
                     end.track.splice(..0, fork.track());
@@ -49,10 +49,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
                 turn_away(frame, pen, message, wire, false);
             }
             Fact::Delivered { worker, copy, .. } => {
-                let start = resting(frame, &frame.before.world, frame.scenario.source(worker.job), copy.id);
+                let start = resting(frame, &frame.before.state, frame.scenario.source(worker.job), copy.id);
                 let wire = frame.wire_to(worker.job, start.partition).as_ref().map(Wire::track).unwrap_or_default();
-                let (seat, own) = seats::spot(frame, worker.job, worker.seat);
-                let in_front = seats::holding(&frame.after.world, worker).is_some_and(|(_, held)| held == copy);
+                let (seat, own) = workers::spot(frame, worker.job, worker.seat);
+                let in_front = workers::holding(&frame.after.state, worker).is_some_and(|(_, held)| held == copy);
                 fly(
                     frame,
                     pen,
@@ -64,9 +64,9 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
             }
             Fact::Started { worker, job, copy, .. } => {
                 let from =
-                    seats::holding(&frame.before.world, worker).filter(|(card, held)| *held == copy && *card != job);
+                    workers::holding(&frame.before.state, worker).filter(|(card, held)| *held == copy && *card != job);
                 if let Some((card, _)) = from {
-                    let [from, to] = [card, job].map(|card| seats::spot(frame, card, worker.seat).0);
+                    let [from, to] = [card, job].map(|card| workers::spot(frame, card, worker.seat).0);
                     frame.disc(pen, copy.message, from.towards(to, frame.phase(0.0, 1.0)), 1.0, 1.0);
                 }
             }
@@ -77,7 +77,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
                 acknowledge(frame, pen, worker, partition as usize, true)
             }
             Fact::Passed { why: Move::Commit(worker), copy, .. } if frame.scenario.share_of(worker.job).is_some() => {
-                let from = resting(frame, &frame.before.world, frame.scenario.source(worker.job), copy.id);
+                let from = resting(frame, &frame.before.state, frame.scenario.source(worker.job), copy.id);
                 let taken =
                     !frame.happening().any(|fact| matches!(fact, Fact::GaveUp { copy: same, .. } if same == copy));
                 acknowledge(frame, pen, worker, from.partition, taken)
@@ -91,13 +91,13 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
     }
 }
 
-fn resting(frame: &Frame, world: &RunState, broker: BrokerId, copy_id: CopyId) -> End {
+fn resting(frame: &Frame, state: &RunState, broker: BrokerId, copy_id: CopyId) -> End {
     let (partition, at, visible) = match frame.look(broker) {
         // A message goes into a topic at its rim, and its copies come out there.
         Look::Hub => return End::default(),
-        Look::Log => log::spot(frame.layout.rack(broker), world, broker, copy_id),
+        Look::Log => log::spot(frame.layout.rack(broker), state, broker, copy_id),
         Look::Tray => {
-            let (at, visible) = tray::spot(frame, world, broker, copy_id);
+            let (at, visible) = queue::spot(frame, state, broker, copy_id);
             (0, at, visible)
         }
     };
@@ -107,7 +107,7 @@ fn resting(frame: &Frame, world: &RunState, broker: BrokerId, copy_id: CopyId) -
 /// Where a write sets out from, and the wire that it takes to `to`.
 fn departure(frame: &Frame, from: Writer, to: BrokerId) -> (End, Vec<Point>) {
     let wire = |from, to| frame.wire(from, to).map(Wire::track).unwrap_or_default();
-    let inside = |broker, copy_id| resting(frame, &frame.before.world, broker, copy_id);
+    let inside = |broker, copy_id| resting(frame, &frame.before.state, broker, copy_id);
     let target = Node::Broker(to);
     match from {
         Writer::Producer(id) => (End::default(), wire(Node::Producer(id), target)),
@@ -155,7 +155,7 @@ fn acknowledge(frame: &Frame, pen: &mut Pen, worker: WorkerId, partition: usize,
     let at = along(&wire.track(), 1.0 - frame.phase(0.0, 0.6));
     let size = frame.phase(0.0, 0.12) - frame.phase(0.55, 0.75);
     let (paint, icon) =
-        if taken { (Paint::Job(frame.show.topology.colour(worker.job)), TICK) } else { (Paint::Bad, CROSS) };
+        if taken { (Paint::Job(frame.run.topology.colour(worker.job)), TICK) } else { (Paint::Bad, CROSS) };
     pen.add(Shape::circle(at, 8.5 * size).fill(paint).faded(size));
     pen.add(Shape::icon(icon, at, 0.8 * size).stroke(Paint::Page, 2.2).faded(size));
 }

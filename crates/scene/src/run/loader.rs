@@ -24,14 +24,14 @@ const SLICE_STEPS: u64 = 2_000;
 const MOST_SLICES_AT_ONCE: usize = 60;
 
 /// A show in the making. Dropping it gives the run up.
-pub struct Loading {
+pub struct RunLoader {
     pub figure: Rc<Figure>,
     thousandths: Rc<Cell<u32>>,
     /// A run borrows its scenario, and only a future can hold both.
     work: Pin<Box<dyn Future<Output = PreparedRun>>>,
 }
 
-impl Loading {
+impl RunLoader {
     /// Checks the document with these settings.
     pub fn new(document: &Document, settings: &[Setting]) -> Result<Self, Error> {
         Self::knowing(None, document, settings)
@@ -58,7 +58,7 @@ impl Loading {
     /// Does one slice, and gives the show after the last. A run that is not sampled has only one.
     pub fn advance(&mut self) -> Option<PreparedRun> {
         match self.work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(show) => Some(show),
+            Poll::Ready(run) => Some(run),
             Poll::Pending => None,
         }
     }
@@ -115,10 +115,10 @@ async fn make(figure: Rc<Figure>, as_written: bool, noted: Option<u64>, thousand
         (timeline, facts, end) = timeline::arrange(&figure, &topology, &facts, &report, notes);
     }
     let topology = Topology::new(&figure, &end);
-    let mut show =
+    let mut prepared =
         PreparedRun { figure: figure.clone(), report, topology, timeline, facts, stills, plots: Vec::new(), noted };
-    show.plots = chart::plots(&show);
-    show
+    prepared.plots = chart::plots(&prepared);
+    prepared
 }
 
 /// Runs for as long as the facts are few enough to keep, and says whether those are all.

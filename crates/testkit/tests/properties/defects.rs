@@ -20,31 +20,31 @@ fn describe(shape: &Shape) -> String {
 }
 
 /// `still` is false while things are sliding past each other and fading into each other.
-pub fn faults(scene: &Scene, still: bool, may_shorten: bool) -> Vec<String> {
-    let mut faults = Vec::new();
+pub fn defects(scene: &Scene, still: bool, may_shorten: bool) -> Vec<String> {
+    let mut defects = Vec::new();
     let stage = rect(0.0, 0.0, scene.width, scene.height);
     let solids: Vec<_> = scene.parts.iter().filter(|part| part.layer == Layer::Solid).collect();
     for (index, part) in solids.iter().enumerate() {
         for other in solids[..index].iter().filter(|other| overlap(other.frame, part.frame)) {
-            faults.push(format!("parts overlap (at {:?} and {:?})", other.frame, part.frame));
+            defects.push(format!("parts overlap (at {:?} and {:?})", other.frame, part.frame));
         }
     }
     for part in &scene.parts {
         let boxed: Vec<_> = part.shapes.iter().filter_map(|shape| Some((shape, shape.bounds()?))).collect();
         for (index, (shape, area)) in boxed.iter().enumerate() {
             if !contains(stage, *area) || (still && !contains(part.frame, *area)) {
-                faults.push(format!("clipped ({})", describe(shape)));
+                defects.push(format!("clipped ({})", describe(shape)));
             }
             let text = if let Form::Text { text, font, .. } = &shape.form { Some((text, font)) } else { None };
             if text
                 .is_some_and(|(text, font)| font.size < 12.0 || (!may_shorten && text.len() > 3 && text.ends_with('…')))
             {
-                faults.push(format!("too small or cut short ({})", describe(shape)));
+                defects.push(format!("too small or cut short ({})", describe(shape)));
             }
             for (under, beneath) in boxed[..index].iter().filter(|_| still) {
                 let covers_text = matches!(under.form, Form::Text { .. });
                 if overlap(*beneath, *area) && (covers_text || !contains(*beneath, *area)) {
-                    faults.push(format!("overlap ({} on {})", describe(shape), describe(under)));
+                    defects.push(format!("overlap ({} on {})", describe(shape), describe(under)));
                 }
             }
         }
@@ -59,9 +59,9 @@ pub fn faults(scene: &Scene, still: bool, may_shorten: bool) -> Vec<String> {
         let texts =
             shapes(Layer::Solid).chain(shapes(Layer::Backdrop)).filter(|shape| matches!(shape.form, Form::Text { .. }));
         let touching = texts.filter(|text| overlap(text.bounds().unwrap(), mark));
-        faults.extend(touching.map(|text| format!("a swatch or a funnel touches text ({})", describe(text))));
+        defects.extend(touching.map(|text| format!("a swatch or a funnel touches text ({})", describe(text))));
     }
     let small = scene.targets.iter().filter(|target| target.area.w.min(target.area.h) < 24.0);
-    faults.extend(small.map(|target| format!("a target under 24 px ({})", target.label)));
-    faults
+    defects.extend(small.map(|target| format!("a target under 24 px ({})", target.label)));
+    defects
 }

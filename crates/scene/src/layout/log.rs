@@ -19,7 +19,7 @@ const FORK: f32 = 40.0;
 pub(crate) const FOOTNOTE: f32 = 18.0;
 const BETWEEN_ROWS: f32 = 10.0;
 
-pub(crate) struct Rack {
+pub(crate) struct LogLayout {
     pub frame: Rect,
     pub rows: usize,
     /// Partitions that have no row, and are only counted.
@@ -41,7 +41,7 @@ pub(crate) struct Rack {
     below: f32,
 }
 
-impl Rack {
+impl LogLayout {
     pub fn new(scenario: &Scenario, topology: &Topology, log: BrokerId, frame: Rect, flow: Flow) -> Self {
         let records = &topology.records[log.index()];
         let mut groups = groups_on(scenario, log);

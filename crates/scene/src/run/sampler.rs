@@ -9,9 +9,9 @@ use std::rc::Rc;
 use queuescope_core::{Fact, Ledger, Time};
 use queuescope_format::Figure;
 
-use super::scores::Scoreboard;
+use super::scoreboard::Scoreboard;
 use crate::chart;
-use crate::timeline::{News, Reporter, Score, prelude};
+use crate::timeline::{HighlightTracker, Highlights, Score, prelude};
 use queuescope_explain::run_state::{Errand, Leg, RunState};
 
 /// No two stills are further apart than this share of the run's time or of its facts, unless nothing lies between.
@@ -24,21 +24,21 @@ const MOST_ITEMS: u64 = 400_000;
 pub(crate) struct Snapshot {
     pub at: Time,
     /// Only as much of it as can be drawn.
-    pub world: Rc<RunState>,
+    pub state: Rc<RunState>,
     /// For each job.
     pub scores: Vec<Score>,
     /// Nothing happened between the still before and this instant.
     pub after_a_lull: bool,
-    pub news: News,
+    pub news: Highlights,
     facts: u64,
 }
 
 pub(super) struct Sampler<'a> {
     figure: &'a Figure,
-    world: RunState,
+    state: RunState,
     blank: Rc<Ledger>,
     board: Scoreboard,
-    reporter: Reporter,
+    reporter: HighlightTracker,
     stills: Vec<Snapshot>,
     /// The instant that is being recorded, and how many have been since the last still.
     now: Time,
@@ -56,10 +56,10 @@ impl<'a> Sampler<'a> {
     pub fn new(figure: &'a Figure, first: &[(Time, Fact)]) -> Self {
         Self {
             figure,
-            world: RunState::new(&figure.scenario),
+            state: RunState::new(&figure.scenario),
             blank: Rc::new(Ledger::new(&figure.scenario)),
             board: Scoreboard::new(figure.scenario.jobs.len()),
-            reporter: Reporter::default(),
+            reporter: HighlightTracker::default(),
             stills: Vec::new(),
             now: Time::START,
             instants: 0,
@@ -84,9 +84,9 @@ impl<'a> Sampler<'a> {
             if let Fact::Sent { producer, message, resend: false } = *fact
                 && scenario.producer(producer).database
             {
-                self.world.run_errand(Errand { producer, message, leg: Leg::Write });
+                self.state.run_errand(Errand { producer, message, leg: Leg::Write });
             }
-            self.world.apply(scenario, *at, fact);
+            self.state.apply(scenario, *at, fact);
             self.board.note(fact);
             self.reporter.hear(scenario, *at, fact);
         }
@@ -96,7 +96,7 @@ impl<'a> Sampler<'a> {
     pub fn finish(mut self) -> (Vec<Snapshot>, RunState) {
         self.take_still();
         self.thin_out();
-        (self.stills, self.world)
+        (self.stills, self.state)
     }
 
     /// Whether something must be kept between `last` and a moment that is this far into the run.
@@ -105,18 +105,18 @@ impl<'a> Sampler<'a> {
     }
 
     fn take_still(&mut self) {
-        let Self { figure, world, reporter, .. } = self;
-        let scores = self.board.scores(world, &mut |job, messages, cause| {
-            reporter.look_into(&figure.scenario, world, job, messages, cause);
+        let Self { figure, state, reporter, .. } = self;
+        let scores = self.board.scores(state, &mut |job, messages, cause| {
+            reporter.look_into(&figure.scenario, state, job, messages, cause);
         });
         let news = reporter.news(self.stills.last().map_or(&[], |last| &last.scores), &scores);
-        let (mut thin, items) = world.thinned(&figure.scenario, &self.blank);
-        thin.kept.backlogs = chart::backlogs(figure, world);
+        let (mut thin, items) = state.thinned(&figure.scenario, &self.blank);
+        thin.kept.backlogs = chart::backlogs(figure, state);
         self.fineness = self.fineness.min(MOST_ITEMS / (items as u64 + 1)).max(COARSEST);
         let after_a_lull = mem::take(&mut self.instants) <= 1;
         self.stills.push(Snapshot {
             at: self.now,
-            world: Rc::new(thin),
+            state: Rc::new(thin),
             scores,
             after_a_lull,
             news,

@@ -16,9 +16,9 @@ const MOST_FAILURES: usize = 5;
 
 /// How often each situation was met, so that no property holds only because nothing happened.
 #[derive(Default)]
-pub struct Census(BTreeMap<String, u64>);
+pub struct Coverage(BTreeMap<String, u64>);
 
-impl Census {
+impl Coverage {
     pub fn count(&mut self, situation: &str) {
         match self.0.get_mut(situation) {
             Some(count) => *count += 1,
@@ -34,19 +34,19 @@ impl Census {
 }
 
 /// `property` panics if it does not hold. With the usual number of cases or more, each of `situations` must be met.
-pub fn hunt(usual: u64, weather: Faults, situations: &[&str], property: impl Fn(&Document, &mut Census)) {
-    let (mut census, mut failures) = (Census::default(), BTreeMap::new());
+pub fn check_property(usual: u64, faults: Faults, situations: &[&str], property: impl Fn(&Document, &mut Coverage)) {
+    let (mut coverage, mut failures) = (Coverage::default(), BTreeMap::new());
     for seed in seeds(usual) {
-        let text = scenario(seed, weather);
+        let text = scenario(seed, faults);
         let document = valid(&text).unwrap_or_else(|error| panic!("seed {seed} is not valid: {error}\n{text}"));
-        let Some(failure) = failure_of(|| property(&document, &mut census)) else { continue };
+        let Some(failure) = failure_of(|| property(&document, &mut coverage)) else { continue };
         let failing = |text: &str| {
             let document = valid(text).ok()?;
-            failure_of(|| property(&document, &mut Census::default())).filter(|other| kind(other) == kind(&failure))
+            failure_of(|| property(&document, &mut Coverage::default())).filter(|other| kind(other) == kind(&failure))
         };
         failures.entry(kind(&failure)).or_insert_with(|| {
             // Cutting up a calm scenario would leave its expectations wrong.
-            let small = if weather == Faults::Wild { shrink(text, |text| failing(text).is_some()) } else { text };
+            let small = if faults == Faults::Injected { shrink(text, |text| failing(text).is_some()) } else { text };
             format!("QUEUESCOPE_SEED={seed}: {}\n\n{small}", failing(&small).unwrap_or(failure.clone()))
         });
         if failures.len() == MOST_FAILURES {
@@ -54,13 +54,13 @@ pub fn hunt(usual: u64, weather: Faults, situations: &[&str], property: impl Fn(
         }
     }
     assert!(failures.is_empty(), "\n{}", failures.into_values().collect::<Vec<_>>().join("\n"));
-    println!("{:?}", census.0);
-    let unmet: Vec<_> = situations.iter().filter(|situation| !census.0.contains_key(**situation)).collect();
+    println!("{:?}", coverage.0);
+    let unmet: Vec<_> = situations.iter().filter(|situation| !coverage.0.contains_key(**situation)).collect();
     assert!(unmet.is_empty() || seeds(usual).count() < usual as usize, "never met: {unmet:?}");
 }
 
 /// The run, unless it is so long that an unoptimised test would take seconds to play it.
-pub fn short_show(document: &Document) -> Option<Rc<PreparedRun>> {
+pub fn short_run(document: &Document) -> Option<Rc<PreparedRun>> {
     record_within(&document.figure(&[]).unwrap().scenario, 6_000)?;
     Some(Rc::new(PreparedRun::load(document, &[]).unwrap()))
 }
@@ -127,7 +127,7 @@ fn shrink(mut text: String, fails: impl Fn(&str) -> bool) -> String {
 
 #[test]
 fn a_property_that_fails_is_reported_with_a_small_scenario() {
-    let text = scenario(1, Faults::Wild);
+    let text = scenario(1, Faults::Injected);
     let small = shrink(text.clone(), |text| valid(text).is_ok_and(|document| document.tree.get("job").is_some()));
     assert!(small.len() < text.len() / 3 && small.contains("[job."), "{small}");
     assert!(failure_of(|| panic!("untrue")).is_some_and(|failure| failure.ends_with("untrue")));

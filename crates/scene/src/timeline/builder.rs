@@ -7,8 +7,8 @@ use queuescope_format::{Figure, Note};
 
 use super::beats::{self, Draft};
 use super::narration::{self, Remark, Topic};
-use super::{Beat, Line, Mark, MarkKind, Position, Timeline, marks, scale, summary};
-use crate::show::Snapshot;
+use super::{Beat, Mark, MarkKind, Narration, Position, Timeline, marks, scale, summary};
+use crate::run::Snapshot;
 use queuescope_explain::run_state::{Errand, Leg, RunState};
 use queuescope_explain::sentence::Sentence;
 use queuescope_explain::topology::Topology;
@@ -56,7 +56,7 @@ impl Pace {
     }
 }
 
-struct Director<'a> {
+struct TimelineBuilder<'a> {
     figure: &'a Figure,
     topology: &'a Topology,
     pace: Pace,
@@ -90,13 +90,13 @@ pub(crate) fn arrange(
     let (scenario, end) = (&figure.scenario, report.ended_at);
     let animated = facts.len() <= MOST_FACTS_TO_ANIMATE;
     let (stage, mut rest) = facts.split_at(beats::prelude(facts));
-    let (mut timed, mut world) = (timed(notes, end), RunState::after(scenario, stage));
+    let (mut timed, mut state) = (timed(notes, end), RunState::after(scenario, stage));
     let pace = match animated {
         true => Pace::following_the_work(facts),
         false => Pace::fitting_the_run(&mut facts.iter().map(|(at, _)| *at), end),
     };
-    let mut director = Director::new(figure, topology, pace, stage);
-    director.authored = timed.peek().is_some();
+    let mut builder = TimelineBuilder::new(figure, topology, pace, stage);
+    builder.authored = timed.peek().is_some();
 
     while let Some(at) = rest.first().map(|(at, _)| *at).into_iter().chain(timed.peek().map(|(at, _)| *at)).min() {
         let (now, later) = rest.split_at(rest.partition_point(|(time, _)| *time <= at));
@@ -106,12 +106,12 @@ pub(crate) fn arrange(
         // Notes at one instant go with its beats, in order; a question comes before what answers it.
         while let Some((_, note)) = timed.next_if(|(time, _)| *time == at) {
             let draft = if note.pause { None } else { drafts.next() };
-            director.play(&mut world, at, draft.unwrap_or_default(), Some(note), animated);
+            builder.play(&mut state, at, draft.unwrap_or_default(), Some(note), animated);
         }
-        drafts.for_each(|draft| director.play(&mut world, at, draft, None, animated));
+        drafts.for_each(|draft| builder.play(&mut state, at, draft, None, animated));
     }
-    director.conclude(&world, report, notes);
-    (director.timeline, director.facts, world)
+    builder.conclude(&state, report, notes);
+    (builder.timeline, builder.facts, state)
 }
 
 /// The timeline of a sampled run. Its beats take no time, as nothing is drawn between two stills.
@@ -123,22 +123,23 @@ pub(crate) fn arrange_stills(
     notes: &[Note],
 ) -> Timeline {
     let pace = Pace::fitting_the_run(&mut stills.iter().map(|still| still.at), report.ended_at);
-    let (mut director, mut timed) = (Director::new(figure, topology, pace, &[]), timed(notes, report.ended_at));
+    let (mut builder, mut timed) = (TimelineBuilder::new(figure, topology, pace, &[]), timed(notes, report.ended_at));
     for (index, still) in stills.iter().enumerate().skip(1) {
         let last = index + 1 == stills.len();
-        director.still = index;
-        let line = still.news.remark.as_ref().map(|(topic, sentence)| (Line::of(sentence.clone()), topic.is_trouble()));
-        let start = director.add(still.at, 0, None, line);
-        director.timeline.beats.last_mut().into_iter().for_each(|beat| beat.leaps = !still.after_a_lull);
-        director.mark(start, still.news.marks(), false);
+        builder.still = index;
+        let line =
+            still.news.remark.as_ref().map(|(topic, sentence)| (Narration::of(sentence.clone()), topic.is_trouble()));
+        let start = builder.add(still.at, 0, None, line);
+        builder.timeline.beats.last_mut().into_iter().for_each(|beat| beat.leaps = !still.after_a_lull);
+        builder.mark(start, still.news.marks(), false);
         // A note is said over the first still that shows what it tells of, unless nothing happens after the one before.
         let lull = stills.get(index + 1).filter(|next| next.after_a_lull).map_or(still.at, |next| next.at);
         while let Some((at, note)) = timed.next_if(|(at, _)| last || *at <= still.at || *at < lull) {
-            director.add(at.max(still.at), 0, None, Some(director.quote(note)));
+            builder.add(at.max(still.at), 0, None, Some(builder.quote(note)));
         }
     }
-    director.conclude(&stills[director.still].world, report, notes);
-    director.timeline
+    builder.conclude(&stills[builder.still].state, report, notes);
+    builder.timeline
 }
 
 fn all_at_once(figure: &Figure, facts: &[(Time, Fact)]) -> Vec<Draft> {
@@ -148,13 +149,13 @@ fn all_at_once(figure: &Figure, facts: &[(Time, Fact)]) -> Vec<Draft> {
     rows.chain([Draft { facts, errand: None }]).collect()
 }
 
-impl Line {
+impl Narration {
     fn of(sentence: Sentence) -> Self {
         Self { sentence, spoken: true, question: false }
     }
 }
 
-impl<'a> Director<'a> {
+impl<'a> TimelineBuilder<'a> {
     /// The facts of `stage` have happened before anything plays.
     fn new(figure: &'a Figure, topology: &'a Topology, pace: Pace, stage: &[(Time, Fact)]) -> Self {
         let opening = Beat {
@@ -167,7 +168,7 @@ impl<'a> Director<'a> {
             start: 0,
             end: 0,
             squeezed: false,
-            line: Some(Box::new(Line::of(summary::opening(&figure.scenario)))),
+            line: Some(Box::new(Narration::of(summary::opening(&figure.scenario)))),
         };
         Self {
             figure,
@@ -184,21 +185,24 @@ impl<'a> Director<'a> {
         }
     }
 
-    fn quote(&self, note: &Note) -> (Line, bool) {
-        (Line { question: note.pause, ..Line::of(Sentence::recognise(&note.text, &self.figure.scenario)) }, true)
+    fn quote(&self, note: &Note) -> (Narration, bool) {
+        (
+            Narration { question: note.pause, ..Narration::of(Sentence::recognise(&note.text, &self.figure.scenario)) },
+            true,
+        )
     }
 
-    fn conclude(&mut self, world: &RunState, report: &Report, notes: &[Note]) {
+    fn conclude(&mut self, state: &RunState, report: &Report, notes: &[Note]) {
         let scenario = &self.figure.scenario;
         let last_word =
             notes.iter().rfind(|note| note.at.is_none()).map(|note| Sentence::recognise(&note.text, scenario));
-        let sentence = last_word.unwrap_or_else(|| summary::conclusion(scenario, self.topology, world, report));
-        self.add(report.ended_at, 1, None, Some((Line::of(sentence), true)));
+        let sentence = last_word.unwrap_or_else(|| summary::conclusion(scenario, self.topology, state, report));
+        self.add(report.ended_at, 1, None, Some((Narration::of(sentence), true)));
     }
 
-    fn play(&mut self, world: &mut RunState, at: Time, draft: Draft, note: Option<&Note>, animated: bool) {
+    fn play(&mut self, state: &mut RunState, at: Time, draft: Draft, note: Option<&Note>, animated: bool) {
         let scenario = &self.figure.scenario;
-        let remarks = narration::watch(scenario, self.topology, world, at, &draft, animated);
+        let remarks = narration::watch(scenario, self.topology, state, at, &draft, animated);
         self.facts.extend(draft.facts.iter().map(|fact| (at, *fact)));
         let kinds: Vec<MarkKind> = remarks.iter().filter_map(|remark| remark.topic.mark()).collect();
 
@@ -210,7 +214,7 @@ impl<'a> Director<'a> {
                 let news = !self.told.contains(&remark.topic);
                 self.told.extend(news.then_some(remark.topic));
                 let dwell = remark.topic.is_trouble() || scenario.message_count() <= 2;
-                Some((Line::of(remark.sentence), news && dwell && animated && !self.authored))
+                Some((Narration::of(remark.sentence), news && dwell && animated && !self.authored))
             }
             (None, None) => None,
         };
@@ -226,7 +230,7 @@ impl<'a> Director<'a> {
     }
 
     /// Appends a beat and returns its start. A line that insists waits until the one before it has been read.
-    fn add(&mut self, at: Time, length: u32, errand: Option<Errand>, line: Option<(Line, bool)>) -> Position {
+    fn add(&mut self, at: Time, length: u32, errand: Option<Errand>, line: Option<(Narration, bool)>) -> Position {
         let (before, free) = self.timeline.beats.last().map_or((Time::START, 0), |beat| (beat.at, beat.end));
         let squeezed = at - before > self.pace.longest;
         let wait = if squeezed {

@@ -15,18 +15,18 @@ const CORNER: f32 = 10.0;
 
 /// The seat of a worker on a job's card, and whether it has one of its own.
 pub fn spot(frame: &Frame, job: JobId, seat: u16) -> (Point, bool) {
-    let (grid, wanted) = (frame.layout.cards[job.index()].seats, frame.show.topology.jobs[job.index()].seats);
+    let (grid, wanted) = (frame.layout.cards[job.index()].seats, frame.run.topology.jobs[job.index()].seats);
     (grid.centre(seat.into()), wanted <= grid.places || usize::from(seat) + 1 < grid.places)
 }
 
 /// What a worker has in front of it, and the job on whose card that shows.
-pub fn holding(world: &RunState, worker: WorkerId) -> Option<(JobId, MessageCopy)> {
-    let seat = world.seat(worker)?;
+pub fn holding(state: &RunState, worker: WorkerId) -> Option<(JobId, MessageCopy)> {
+    let seat = state.seat(worker)?;
     seat.task.map(|task| (task.job, task.copy)).or(seat.hands.front().map(|copy| (worker.job, *copy)))
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
-    let (host, wanted) = (frame.scenario.host(job), frame.show.topology.jobs[job.index()].seats);
+    let (host, wanted) = (frame.scenario.host(job), frame.run.topology.jobs[job.index()].seats);
     for seat in 0..wanted as u16 {
         let (at, own) = spot(frame, job, seat);
         if !own {
@@ -34,21 +34,21 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
             return pen.add(Shape::text(rest, at, SMALL_BOLD, Anchor::Middle, Paint::Dim));
         }
         let worker = WorkerId { job: host, seat };
-        let away = |world: &RunState| {
-            world.seat(worker).map_or(Some(DownReason::NotStarted), |seat| seat.away.map(|(why, _)| why))
+        let away = |state: &RunState| {
+            state.seat(worker).map_or(Some(DownReason::NotStarted), |seat| seat.away.map(|(why, _)| why))
         };
-        let (was, now) = (away(&frame.before.world), away(&frame.after.world));
+        let (was, now) = (away(&frame.before.state), away(&frame.after.state));
         let turned = if was == now { 1.0 } else { frame.phase(0.0, 0.6) };
         chair(frame, pen, worker, at, was, 1.0 - turned);
         chair(frame, pen, worker, at, now, turned);
         work(frame, pen, job, worker, at);
 
-        let (verb, action) = match away(frame.world()) {
+        let (verb, action) = match away(frame.state()) {
             None => ("Crash", Action::Crash(worker)),
             Some(DownReason::Crashed | DownReason::Stopped) => ("Restart", Action::Restart(worker)),
             Some(_) => continue,
         };
-        let (name, place) = (&frame.scenario.job(job), frame.show.topology.aside(frame.scenario.source(job)));
+        let (name, place) = (&frame.scenario.job(job), frame.run.topology.aside(frame.scenario.source(job)));
         let label = format!("{verb} {} worker {}{place}", name.label, seat + 1);
         pen.target(format!("worker:{}/{}", name.name, seat + 1), at.square(SEAT), CORNER, label, action);
     }
@@ -59,15 +59,15 @@ fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option
     match away {
         None => {
             pen.add(base.fill(Paint::Lane));
-            let world = frame.world();
+            let state = frame.state();
             let readers = frame.scenario.group_of(worker.job).filter(|_| frame.scenario.share_of(worker.job).is_none());
             let readers =
-                readers.map(|group| &world.groups[group.index()]).filter(|_| holding(world, worker).is_none());
+                readers.map(|group| &state.groups[group.index()]).filter(|_| holding(state, worker).is_none());
             let own =
                 || readers.iter().flat_map(|readers| &readers.cursors).filter(|cursor| cursor.owner == Some(worker));
             let spare = readers.is_some_and(|readers| !readers.rebalancing) && own().next().is_none();
             let paused = own().next().is_some() && own().all(|cursor| cursor.paused_since.is_some());
-            let paint = Paint::Job(frame.show.topology.colour(worker.job));
+            let paint = Paint::Job(frame.run.topology.colour(worker.job));
             if frame.scenario.job(worker.job).lambda.is_some() {
                 pen.add(Shape::icon(LAMBDA, at, 1.0).stroke(paint, 2.4).faded(opacity * 0.7));
             } else if paused {
@@ -91,9 +91,9 @@ fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option
 }
 
 fn work(frame: &Frame, pen: &mut Pen, job: JobId, worker: WorkerId, at: Point) {
-    let (before, after) = (holding(&frame.before.world, worker), holding(&frame.after.world, worker));
+    let (before, after) = (holding(&frame.before.state, worker), holding(&frame.after.state, worker));
     let leaving = if before == after { 0.0 } else { frame.phase(0.0, 0.8) };
-    let seat = frame.before.world.seat(worker);
+    let seat = frame.before.state.seat(worker);
     if let Some(task) = seat.and_then(|seat| seat.task).filter(|task| task.job == job) {
         let done = if task.until <= frame.time {
             1.0
@@ -101,9 +101,7 @@ fn work(frame: &Frame, pen: &mut Pen, job: JobId, worker: WorkerId, at: Point) {
             (frame.time - task.from).0 as f32 / (task.until - task.from).0 as f32
         };
         pen.add(
-            level(at.square(SEAT), done)
-                .fill(Paint::Job(frame.show.topology.colour(job)))
-                .faded(0.85 * (1.0 - leaving)),
+            level(at.square(SEAT), done).fill(Paint::Job(frame.run.topology.colour(job))).faded(0.85 * (1.0 - leaving)),
         );
     }
     if let Some(Seat { hands, .. }) = seat.filter(|seat| seat.hands.len() > 1 && job == worker.job) {

@@ -28,7 +28,7 @@ pub fn is_locked(frame: &Frame, id: BrokerId, letter: &Letter) -> bool {
         return false;
     }
     let key = scenario.key(letter.copy.message);
-    let mut earlier = frame.world().store(id).inbox.iter().take_while(|other| other.copy.id < letter.copy.id);
+    let mut earlier = frame.state().store(id).inbox.iter().take_while(|other| other.copy.id < letter.copy.id);
     earlier.any(|other| other.hidden.is_some() && scenario.key(other.copy.message) == key)
 }
 

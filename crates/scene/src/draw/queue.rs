@@ -2,7 +2,7 @@
 
 use queuescope_core::{BrokerId, CopyId, Fact, Node, Removal, System, Verb};
 
-use super::{Frame, Pen, glyphs, tags};
+use super::{Frame, Pen, glyphs, queue_tags};
 use crate::geometry::{Point, Rect, mix, point, rect};
 use crate::layout::{Flow, TRAY};
 use crate::palette::Paint;
@@ -17,7 +17,7 @@ const PITCH: f32 = 41.0;
 const CAPTION: f32 = 17.0;
 
 /// The messages that a tray has room to show, and how many more it holds.
-struct Lineup {
+struct VisibleMessages {
     letters: Vec<Letter>,
     more: usize,
 }
@@ -29,7 +29,7 @@ pub fn frame(frame: &Frame, id: BrokerId) -> Rect {
 
 /// Where the messages stand: all of the tray but the row for its name, if it has one.
 fn shelf(frame: &Frame, id: BrokerId) -> Rect {
-    let (area, height) = (frame.layout.brokers[id.index()], TRAY + tags::height(frame.scenario, id));
+    let (area, height) = (frame.layout.brokers[id.index()], TRAY + queue_tags::height(frame.scenario, id));
     rect(area.x, area.bottom() - height, area.w, height)
 }
 
@@ -41,38 +41,38 @@ pub fn has_room_for_name(name: &str, messages: usize, width: f32) -> bool {
     SMALL.width(name) + 20.0 + messages as f32 * PITCH <= width
 }
 
-fn lineup(frame: &Frame, world: &RunState, id: BrokerId) -> Lineup {
+fn lineup(frame: &Frame, state: &RunState, id: BrokerId) -> VisibleMessages {
     let slots = ((frame.layout.brokers[id.index()].w - TRAY) / PITCH) as usize + 1;
-    let store = world.store(id);
+    let store = state.store(id);
     let mut letters: Vec<Letter> = store.inbox.iter().take(slots).copied().collect();
     let mut count = store.queued();
     // A log in an imagined lane passes for a queue that keeps each message until every job has had it.
     for (index, partition) in store.partitions.iter().enumerate() {
-        let cursors = groups_on(frame.scenario, id).into_iter().filter_map(|group| world.cursor(group, index).offset);
+        let cursors = groups_on(frame.scenario, id).into_iter().filter_map(|group| state.cursor(group, index).offset);
         let unread = cursors.min().unwrap_or(0).max(partition.start);
         count += partition.end().saturating_sub(unread);
         letters.extend(partition.from(unread).take(slots).map(|(_, (copy, since))| Letter::new(copy, since)));
     }
     letters.truncate(if count > slots { slots - 1 } else { slots });
-    Lineup { more: count - letters.len(), letters }
+    VisibleMessages { more: count - letters.len(), letters }
 }
 
-impl Lineup {
+impl VisibleMessages {
     fn find(&self, copy_id: CopyId) -> Option<usize> {
         self.letters.iter().position(|letter| letter.copy.id == copy_id)
     }
 }
 
 /// Where a copy is, and whether it shows there. One that is only counted is at the count.
-pub fn spot(frame: &Frame, world: &RunState, id: BrokerId, copy_id: CopyId) -> (Point, bool) {
-    let lineup = lineup(frame, world, id);
+pub fn spot(frame: &Frame, state: &RunState, id: BrokerId, copy_id: CopyId) -> (Point, bool) {
+    let lineup = lineup(frame, state, id);
     let index = lineup.find(copy_id);
     (slot(shelf(frame, id), index.unwrap_or(lineup.letters.len())), index.is_some())
 }
 
 /// Whether all that feeds the tray is a subscription that is still to come, or has expired.
 fn cut_off(frame: &Frame, id: BrokerId) -> bool {
-    let mut feeds = frame.show.topology.edges.iter().filter(|(_, to)| *to == Node::Broker(id)).peekable();
+    let mut feeds = frame.run.topology.edges.iter().filter(|(_, to)| *to == Node::Broker(id)).peekable();
     feeds.peek().is_some()
         && feeds.all(|(from, _)| {
             matches!(*from, Node::Broker(topic) if feed(frame.scenario, topic, id).is_some() && !frame.feeds(topic, id))
@@ -81,7 +81,7 @@ fn cut_off(frame: &Frame, id: BrokerId) -> bool {
 
 pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     let area = frame.layout.brokers[id.index()];
-    let (before, after) = (lineup(frame, &frame.before.world, id), lineup(frame, &frame.after.world, id));
+    let (before, after) = (lineup(frame, &frame.before.state, id), lineup(frame, &frame.after.state, id));
     let cut_off = cut_off(frame, id);
     let radius = if area.h > TRAY { 16.0 } else { TRAY / 2.0 };
     let tray = |inset| Shape::rounded(area.inset(inset), radius);
@@ -93,14 +93,14 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     frame.inspectable(pen, Node::Broker(id), area, radius);
 
     let label = match () {
-        _ if frame.world().store(id).unsubscribed => "expired",
+        _ if frame.state().store(id).unsubscribed => "expired",
         _ if cut_off => "not subscribed",
         _ => &frame.scenario.broker(id).label,
     };
     let label = SMALL.fit(label, area.w - 28.0);
     let shelf = shelf(frame, id);
     let has_row = shelf.y > area.y + 1.0;
-    let fits = |lineup: &Lineup| {
+    let fits = |lineup: &VisibleMessages| {
         f32::from(has_row || has_room_for_name(&label, lineup.letters.len() + lineup.more.min(1), area.w))
     };
     let opacity = mix(
@@ -130,7 +130,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
 }
 
 /// The messages that do not fit: a count, over a level that is full at the most the queue will ever have taken.
-fn overflow(frame: &Frame, pen: &mut Pen, id: BrokerId, at: Point, lineup: &Lineup, opacity: f32) {
+fn overflow(frame: &Frame, pen: &mut Pen, id: BrokerId, at: Point, lineup: &VisibleMessages, opacity: f32) {
     let count = match lineup.more {
         ..1_000 => format!("+{}", lineup.more),
         1_000..1_000_000 => format!("{}k", lineup.more / 1_000),
@@ -138,13 +138,13 @@ fn overflow(frame: &Frame, pen: &mut Pen, id: BrokerId, at: Point, lineup: &Line
     };
     pen.add(Shape::text(count, at.shifted(0.0, -3.0), SMALL_BOLD, Anchor::Middle, Paint::Ink).faded(opacity));
     let level =
-        (lineup.more + lineup.letters.len()) as f32 / frame.show.report.brokers[id.index()].accepted.max(1) as f32;
+        (lineup.more + lineup.letters.len()) as f32 / frame.run.report.brokers[id.index()].accepted.max(1) as f32;
     let gauge = rect(at.x - 13.0, at.y + 7.0, 26.0, 4.0);
     pen.add(Shape::pill(gauge).fill(Paint::Line).faded(opacity));
     pen.add(Shape::pill(Rect { w: mix(4.0, gauge.w, level.min(1.0)), ..gauge }).fill(Paint::Ink).faded(opacity));
 }
 
-fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &Lineup, after: &Lineup) {
+fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &VisibleMessages, after: &VisibleMessages) {
     let area = shelf(frame, id);
     for (index, letter) in before.letters.iter().enumerate() {
         if after.find(letter.copy.id).is_some() {
@@ -186,24 +186,24 @@ fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &Lineup, after: &
 }
 
 fn draw_letter(frame: &Frame, pen: &mut Pen, id: BrokerId, letter: &Letter, at: Point, opacity: f32) {
-    tags::draw(frame, pen, id, letter, at, opacity);
+    queue_tags::draw(frame, pen, id, letter, at, opacity);
     let Some(hidden) = letter.hidden else {
-        let within_reach = if tags::is_locked(frame, id, letter) { 0.72 } else { 1.0 };
+        let within_reach = if queue_tags::is_locked(frame, id, letter) { 0.72 } else { 1.0 };
         return frame.disc(pen, letter.copy.message, at, 1.0, opacity * within_reach);
     };
     let paint = letter
         .holder
         .filter(|_| !letter.backing_off)
-        .map_or(Paint::Dim, |worker| Paint::Job(frame.show.topology.colour(worker.job)));
+        .map_or(Paint::Dim, |worker| Paint::Job(frame.run.topology.colour(worker.job)));
     glyphs::ring(pen, at, hidden.left(frame.time), paint, opacity);
     glyphs::ghost(pen, &frame.scenario.message_name(letter.copy.message), at, opacity);
 }
 
 /// When the next hidden message comes back. A worker that is still busy with it may yet delete it.
-fn countdown(frame: &Frame, id: BrokerId, lineup: &Lineup) -> Option<String> {
+fn countdown(frame: &Frame, id: BrokerId, lineup: &VisibleMessages) -> Option<String> {
     let hidden = lineup.letters.iter().filter_map(|letter| Some((letter, letter.hidden?)));
     let (letter, hidden) = hidden.min_by_key(|(_, hidden)| hidden.until)?;
-    let seat = letter.holder.and_then(|worker| frame.before.world.seat(worker));
+    let seat = letter.holder.and_then(|worker| frame.before.state.seat(worker));
     let held = seat.is_some_and(|seat| seat.hands.contains(&letter.copy));
     let verb = match () {
         _ if letter.backing_off => "backs off for",

@@ -33,7 +33,7 @@ impl Scoreboard {
     }
 
     /// `found` hears of each cause that holds for a job among some messages that were touched.
-    pub fn scores(&mut self, world: &RunState, found: &mut dyn FnMut(JobId, Range<u32>, Cause)) -> Vec<Score> {
+    pub fn scores(&mut self, state: &RunState, found: &mut dyn FnMut(JobId, Range<u32>, Cause)) -> Vec<Score> {
         self.blocks.resize(self.touched.len(), Vec::new());
         for (block, (touched, parts)) in self.touched.iter_mut().zip(&mut self.blocks).enumerate() {
             if !std::mem::take(touched) {
@@ -42,7 +42,7 @@ impl Scoreboard {
             parts.resize(self.totals.len(), Score::default());
             for (job, (total, part)) in self.totals.iter_mut().zip(parts).enumerate() {
                 let (job, messages) = (JobId(job as u16), block as u32 * BLOCK..(block as u32 + 1) * BLOCK);
-                let tally = world.ledger.tally_of(job, messages.clone());
+                let tally = state.ledger.tally_of(job, messages.clone());
                 tally.causes.iter().for_each(|(cause, _)| found(job, messages.clone(), *cause));
                 let fresh = Score::from(&tally);
                 // These two are the whole job's, and not the block's.

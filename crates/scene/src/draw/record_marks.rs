@@ -1,9 +1,9 @@
 //! What groups have made of one record of a log: read but not committed or, in a share group, locked or finished.
 
 use super::glyphs::{self, DEAD_END, DOT, TICK};
-use super::{Frame, Pen, flags};
+use super::{Frame, Pen, cursors};
 use crate::geometry::Point;
-use crate::layout::Rack;
+use crate::layout::LogLayout;
 use crate::palette::Paint;
 use crate::shape::Shape;
 use queuescope_explain::run_state::Claim;
@@ -12,23 +12,23 @@ use queuescope_explain::run_state::Claim;
 type Record = (usize, usize);
 
 /// The cell's tint and the lock's ring, which lie under the record.
-pub fn under(frame: &Frame, pen: &mut Pen, rack: &Rack, (partition, offset): Record, cell: &Shape, opacity: f32) {
-    let world = frame.world();
+pub fn under(frame: &Frame, pen: &mut Pen, rack: &LogLayout, (partition, offset): Record, cell: &Shape, opacity: f32) {
+    let state = frame.state();
     for &group in &rack.groups {
-        let cursor = world.cursor(group, partition);
+        let cursor = state.cursor(group, partition);
         if (cursor.offset.unwrap_or(0)..cursor.position).contains(&offset)
-            && let Some(job) = flags::bearer(frame, group, cursor.owner)
+            && let Some(job) = cursors::bearer(frame, group, cursor.owner)
         {
-            pen.add(cell.clone().fill(Paint::Job(frame.show.topology.colour(job))).faded(0.28 * opacity));
+            pen.add(cell.clone().fill(Paint::Job(frame.run.topology.colour(job))).faded(0.28 * opacity));
         }
     }
     for &group in &rack.groups {
-        if let (Claim::Locked(holder, lock), Some(area)) = (world.claim(group, partition, offset), cell.bounds()) {
+        if let (Claim::Locked(holder, lock), Some(area)) = (state.claim(group, partition, offset), cell.bounds()) {
             glyphs::ring(
                 pen,
                 area.centre(),
                 lock.left(frame.time),
-                Paint::Job(frame.show.topology.colour(holder.job)),
+                Paint::Job(frame.run.topology.colour(holder.job)),
                 opacity,
             );
         }
@@ -36,10 +36,10 @@ pub fn under(frame: &Frame, pen: &mut Pen, rack: &Rack, (partition, offset): Rec
 }
 
 /// A badge for each share group that is done with the record.
-pub fn over(frame: &Frame, pen: &mut Pen, rack: &Rack, (partition, offset): Record, centre: Point, opacity: f32) {
+pub fn over(frame: &Frame, pen: &mut Pen, rack: &LogLayout, (partition, offset): Record, centre: Point, opacity: f32) {
     let shares = rack.groups.iter().filter(|group| frame.scenario.groups[group.index()].share().is_some());
     for (&group, (x, y)) in shares.zip([(11.5, 11.5), (-11.5, 11.5), (11.5, -11.5), (-11.5, -11.5)]) {
-        let (icon, paint) = match frame.world().claim(group, partition, offset) {
+        let (icon, paint) = match frame.state().claim(group, partition, offset) {
             Claim::Finished => (TICK, Paint::Good),
             Claim::GivenUp => (DEAD_END, Paint::Bad),
             _ => continue,

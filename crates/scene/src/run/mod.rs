@@ -1,8 +1,9 @@
 //! A figure that has been run and is ready to play.
 
-mod loading;
+mod loader;
+mod replayer;
 mod sampler;
-mod scores;
+mod scoreboard;
 
 use std::rc::Rc;
 
@@ -13,7 +14,8 @@ use crate::chart::Plot;
 use crate::timeline::{Moment, Timeline};
 use queuescope_explain::topology::Topology;
 
-pub use loading::Loading;
+pub use loader::RunLoader;
+pub(crate) use replayer::Replayer;
 pub(crate) use sampler::Snapshot;
 
 pub struct PreparedRun {
@@ -33,10 +35,10 @@ pub struct PreparedRun {
 impl PreparedRun {
     /// Runs the document with these settings, however long that takes.
     pub fn load(document: &Document, settings: &[Setting]) -> Result<Self, Error> {
-        let mut loading = Loading::new(document, settings)?;
+        let mut loader = RunLoader::new(document, settings)?;
         loop {
-            if let Some(show) = loading.advance() {
-                return Ok(show);
+            if let Some(run) = loader.advance() {
+                return Ok(run);
             }
         }
     }

@@ -4,7 +4,7 @@ use queuescope_core::Node;
 
 use super::Layout;
 use crate::geometry::{Point, along, length};
-use crate::show::PreparedRun;
+use crate::run::PreparedRun;
 use queuescope_explain::topology::feed;
 
 pub(crate) const GATE: f32 = 21.0;
@@ -21,10 +21,10 @@ impl Layout {
         (0..=u8::MAX).find(is_clear).map(share)
     }
 
-    pub(super) fn place_gates(&mut self, show: &PreparedRun) {
-        for (edge, wire) in show.topology.edges.iter().zip(&self.wires) {
+    pub(super) fn place_gates(&mut self, run: &PreparedRun) {
+        for (edge, wire) in run.topology.edges.iter().zip(&self.wires) {
             if let (Node::Broker(from), Node::Broker(to)) = *edge
-                && let Some((_, true)) = feed(&show.figure.scenario, from, to)
+                && let Some((_, true)) = feed(&run.figure.scenario, from, to)
                 && let track = wire.track()
                 && let Some(share) = self.gate(&track)
             {

@@ -14,19 +14,19 @@ const KINDS: [MarkKind; 4] = [MarkKind::Publish, MarkKind::Crash, MarkKind::Loss
 
 /// All that is new since the still before.
 #[derive(Default)]
-pub(crate) struct News {
+pub(crate) struct Highlights {
     /// A bit for each kind.
     marks: u8,
     pub(super) remark: Option<(Topic, Sentence)>,
 }
 
-impl News {
+impl Highlights {
     pub fn has_remark(&self) -> bool {
         self.remark.is_some()
     }
 
     /// Takes over the marks of a still that is dropped.
-    pub fn absorb(&mut self, earlier: &News) {
+    pub fn absorb(&mut self, earlier: &Highlights) {
         self.marks |= earlier.marks;
     }
 
@@ -40,12 +40,12 @@ impl News {
 }
 
 #[derive(Default)]
-pub(crate) struct Reporter {
-    news: News,
+pub(crate) struct HighlightTracker {
+    news: Highlights,
     told: Vec<Topic>,
 }
 
-impl Reporter {
+impl HighlightTracker {
     pub fn has_remark(&self) -> bool {
         self.news.has_remark()
     }
@@ -70,18 +70,18 @@ impl Reporter {
     }
 
     /// `cause` holds for the job and one of these messages.
-    pub fn look_into(&mut self, scenario: &Scenario, world: &RunState, job: JobId, messages: Range<u32>, cause: Cause) {
+    pub fn look_into(&mut self, scenario: &Scenario, state: &RunState, job: JobId, messages: Range<u32>, cause: Cause) {
         let topic = if cause.fate() == Fate::Duplicated { Topic::Repeat(cause) } else { Topic::Loss(cause) };
         if cause.fate() != Fate::Pending && self.would_tell(topic) {
             self.news.remark = messages.map(MessageId).find_map(|message| {
-                let verdict = world.ledger.verdict(job, message).filter(|verdict| verdict.cause == Some(cause))?;
+                let verdict = state.ledger.verdict(job, message).filter(|verdict| verdict.cause == Some(cause))?;
                 of_verdict(scenario, job, message, verdict, &[])
             });
         }
     }
 
     /// Closes the stretch between two stills with these scores.
-    pub fn news(&mut self, before: &[Score], after: &[Score]) -> News {
+    pub fn news(&mut self, before: &[Score], after: &[Score]) -> Highlights {
         for (was, now) in before.iter().zip(after) {
             self.news.mark(MarkKind::Loss, now.missed + now.dead > was.missed + was.dead);
             self.news.mark(MarkKind::Repeat, now.repeats() > was.repeats());

@@ -6,7 +6,7 @@ use super::glyphs::DOT;
 use super::log::partition;
 use super::{Frame, Pen};
 use crate::geometry::{Px, mix, point, rect, within};
-use crate::layout::{FLAG, ROW, Rack};
+use crate::layout::{FLAG, LogLayout, ROW};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL_BOLD;
@@ -19,23 +19,23 @@ pub fn bearer(frame: &Frame, group: GroupId, owner: Option<WorkerId>) -> Option<
 }
 
 /// `first` is the offset in the row's first column.
-pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usize, index: usize, first: f32) {
-    let [before, after] = [frame.before, frame.after].map(|reel| reel.world.cursor(group, index).offset);
+pub fn draw(frame: &Frame, pen: &mut Pen, rack: &LogLayout, group: GroupId, rank: usize, index: usize, first: f32) {
+    let [before, after] = [frame.before, frame.after].map(|reel| reel.state.cursor(group, index).offset);
     let Some(offset) = before.or(after) else { return };
     let opacity = mix(f32::from(before.is_some()), f32::from(after.is_some()), frame.phase(0.0, 1.0));
     let column = mix(offset as f32, after.unwrap_or(offset) as f32, frame.phase(0.3, 1.0)) - first;
     let tip = rack.cell(index, column.min(rack.columns as f32 - 1.0));
 
-    let cursor = frame.world().cursor(group, index);
+    let cursor = frame.state().cursor(group, index);
     let Some(job) = bearer(frame, group, cursor.owner) else { return };
     let mut name = SMALL_BOLD.fit(&frame.scenario.job(job).label, 90.0);
     if let Some(owner) =
-        cursor.owner.filter(|_| cursor.paused_since.is_none() && frame.show.topology.jobs[job.index()].seats > 1)
+        cursor.owner.filter(|_| cursor.paused_since.is_none() && frame.run.topology.jobs[job.index()].seats > 1)
     {
         name += &format!(" {}", owner.seat + 1);
     }
     let settings = &frame.scenario.groups[group.index()];
-    let partition = partition(frame.world(), settings.log, index);
+    let partition = partition(frame.state(), settings.log, index);
     let word = if settings.share().is_some() { "oldest open" } else { "next" };
     let next = match partition.from(cursor.offset.unwrap_or(offset)).next() {
         Some(_) if cursor.delayed_until > frame.time => "throttled".into(),
@@ -47,7 +47,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usi
     let room = right - rack.cells_left;
     let kafka = matches!(frame.scenario.broker(settings.log).system, System::Kafka(_));
     // A job that is wholly down says so on its card, and its flag still tells where it will resume.
-    let up = frame.world().jobs[job.index()].seats.iter().any(|seat| seat.away.is_none());
+    let up = frame.state().jobs[job.index()].seats.iter().any(|seat| seat.away.is_none());
     let stalled = cursor.paused_since.filter(|_| up);
     let (state, brief) = match (stalled, cursor.position.saturating_sub(cursor.offset.unwrap_or(offset))) {
         (Some(since), _) => (format!("paused {}", roughly(frame.time - since)), "paused"),
@@ -62,10 +62,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &Rack, group: GroupId, rank: usi
     let edge = tip.shifted(0.0, side * (ROW / 2.0 + 1.0));
     let base = edge.shifted(0.0, side * (6.0 + rank.saturating_sub(1) as f32 * FLAG));
     let middle = point(within(tip.x, rack.cells_left + width / 2.0, right - width / 2.0), base.y + side * 10.0);
-    let paint = Paint::Job(frame.show.topology.colour(job));
+    let paint = Paint::Job(frame.run.topology.colour(job));
     let alarm = if stalled.is_some() { Paint::Bad } else { paint };
     // A bar runs from the committed cursor to the position, and ends in a dot.
-    let [was, now] = [frame.before, frame.after].map(|reel| reel.world.cursor(group, index).position as f32);
+    let [was, now] = [frame.before, frame.after].map(|reel| reel.state.cursor(group, index).position as f32);
     let read = mix(was, now, frame.phase(0.0, 0.6)) - first;
     let [from, to] = [column, read].map(|column| rack.cells_left + column.max(0.0) * rack.pitch);
     if to > from + 8.0 && settings.share().is_none() {
