@@ -6,7 +6,7 @@ mod writer;
 use self::prose::{Prose, Row, Style};
 use self::writer::Writer;
 use crate::geometry::{Rect, point, rect};
-use crate::palette::Paint;
+use crate::palette::{Paint, Theme};
 use crate::run::PreparedRun;
 use crate::shape::{Action, Anchor, Form, Layer, Scene, Shape};
 use crate::stage::Stage;
@@ -27,6 +27,11 @@ const CLOCK_WIDTH: f32 = 72.0;
 const NOTCHES: u64 = 200;
 
 /// The document's height depends on the run and the stage's width, never on `position`.
+pub fn svg_document(stage: &mut Stage, position: Position, theme: Theme) -> String {
+    magnified(stage, position, theme == Theme::Dark, 1.0)
+}
+
+#[deprecated(note = "use svg_document")]
 pub fn svg(stage: &mut Stage, position: Position, dark: bool) -> String {
     magnified(stage, position, dark, 1.0)
 }
@@ -53,7 +58,7 @@ pub fn magnified(stage: &mut Stage, position: Position, dark: bool, zoom: f32) -
     scene.parts.iter().for_each(|part| out.group(top, &part.shapes));
     top += scene.height + GAP;
 
-    if let Some(line) = run.timeline.line(position, false) {
+    if let Some(line) = run.timeline.narration_while_playing(position) {
         out.rows(&narration(run, &line.sentence, width), NARRATION_SIZE, top);
     }
     let mut most_rows = 0;
@@ -90,7 +95,7 @@ fn narration(run: &PreparedRun, sentence: &Sentence, width: f32) -> Vec<Row> {
     for span in &sentence.0 {
         let style = match span {
             Span::Text(_) => Style::Plain(Paint::Ink),
-            Span::Job(job) => Style::Strong(Paint::Job(run.topology.colour(*job))),
+            Span::Job(job) => Style::Strong(run.job_paint(*job)),
             Span::Message(_) => Style::Chip,
         };
         let text = span.plain(&run.figure.scenario);

@@ -4,6 +4,7 @@
 
 mod chart;
 mod clusters;
+mod deprecated;
 mod draw;
 mod explain;
 pub mod export;
@@ -19,15 +20,13 @@ mod timeline;
 
 pub use explain::{Explainer, Question};
 pub use geometry::{Point, Px, Rect, rect};
-pub use palette::{PALETTE, Paint, Swatch};
-pub use run::{PreparedRun, RunLoader};
+pub use palette::{PALETTE, Paint, Swatch, Theme};
+pub use run::{History, PreparedRun, RunLoader};
 pub use shape::{Action, Anchor, Form, Layer, Part, Scene, Shape, Target};
 pub use stage::{LedgerRow, NARROWEST, Stage};
 pub use svg_element::Attribute;
 pub use text::Font;
-pub use timeline::{Mark, MarkKind, Moment, Narration, Playhead, Position, Timeline};
+pub use timeline::{Mark, MarkKind, Moment, Narration, Playhead, Position, SqueezedWait, Timeline};
 
-#[deprecated(note = "use Narration")]
-pub type Line = Narration;
-#[deprecated(note = "use RunLoader")]
-pub type Loading = RunLoader;
+#[allow(deprecated)]
+pub use deprecated::{Line, Loading};

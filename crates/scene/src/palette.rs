@@ -24,6 +24,23 @@ pub struct Swatch {
     pub dark: &'static str,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Theme {
+    #[default]
+    Light,
+    Dark,
+}
+
+impl Swatch {
+    /// As `#rrggbb`.
+    pub fn colour(self, theme: Theme) -> &'static str {
+        match theme {
+            Theme::Light => self.light,
+            Theme::Dark => self.dark,
+        }
+    }
+}
+
 const fn swatch(name: &'static str, light: &'static str, dark: &'static str) -> Swatch {
     Swatch { name, light, dark }
 }

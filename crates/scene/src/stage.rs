@@ -35,11 +35,6 @@ impl Stage {
         &self.run
     }
 
-    #[deprecated(note = "use run")]
-    pub fn show(&self) -> &PreparedRun {
-        &self.run
-    }
-
     pub fn height(&self) -> f32 {
         self.layout.height
     }
@@ -85,19 +80,41 @@ impl Stage {
         });
         let all = owed.len().max(score.owed as usize);
         let more = (all > most).then(|| format!("{} more", all - most));
-        let mut cells = vec![format!("{} {}", score.effects, unit_of(score.effects, &job.unit))];
-        cells.extend(
-            [score.owed, score.once, score.repeated, score.missed, score.dead, score.waiting]
-                .map(|count| count.to_string()),
-        );
-        cells.push(fates.chain(more).collect::<Vec<_>>().join(", "));
-        LedgerRow { job: format!("{}{}", job.label, self.run.topology.aside(scenario.source(id))), cells }
+        let effects = format!("{} {}", score.effects, unit_of(score.effects, &job.unit));
+        let fates = fates.chain(more).collect::<Vec<_>>().join(", ");
+        let counts = [score.owed, score.once, score.repeated, score.missed, score.dead, score.waiting];
+        let cells = [vec![effects.clone()], counts.map(|count| count.to_string()).to_vec(), vec![fates.clone()]];
+        #[allow(deprecated)]
+        LedgerRow {
+            job: format!("{}{}", job.label, self.run.topology.aside(scenario.source(id))),
+            effects,
+            owed: score.owed,
+            once: score.once,
+            duplicated: score.repeated,
+            missed: score.missed,
+            dead_lettered: score.dead,
+            pending: score.waiting,
+            fates,
+            cells: cells.concat(),
+        }
     }
 }
 
-/// A job's big number; its messages owed, handled once, repeated, missed, dead-lettered and waiting; and each fate.
+/// One job's line of the ledger, for readers who cannot use the picture. The counts are of messages.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LedgerRow {
+    /// Its label, with its lane's if there are several lanes.
     pub job: String,
+    /// The big number on its card, with the unit: "3 orders findable".
+    pub effects: String,
+    pub owed: u64,
+    pub once: u64,
+    pub duplicated: u64,
+    pub missed: u64,
+    pub dead_lettered: u64,
+    pub pending: u64,
+    /// "o1 handled once, o2 missed, 4 more".
+    pub fates: String,
+    #[deprecated(note = "use the named fields")]
     pub cells: Vec<String>,
 }

@@ -69,7 +69,14 @@ fn a_log_shows_its_newest_records_and_a_cursor_far_behind_them() {
         assert!(shown.iter().any(|text| text.contains(wanted)), "no `{wanted}` in {shown:?}");
     }
     assert_eq!(run.timeline.squeezes().count(), 1);
-    assert!(run.timeline.line(position, true).unwrap().sentence.plain(&run.figure.scenario).contains("went down"));
+    assert!(
+        run.timeline
+            .narration_while_stepping(position)
+            .unwrap()
+            .sentence
+            .plain(&run.figure.scenario)
+            .contains("went down")
+    );
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn all() -> impl Iterator<Item = (&'static str, Rc<PreparedRun>)> {
 fn spoken(run: &PreparedRun) -> Vec<(String, u32)> {
     let mut lines: Vec<(String, u32)> = Vec::new();
     for position in 0..=run.timeline.length() {
-        let text = run.timeline.line(position, false).unwrap().sentence.plain(&run.figure.scenario);
+        let text = run.timeline.narration_while_playing(position).unwrap().sentence.plain(&run.figure.scenario);
         match lines.last_mut() {
             Some((last, shown)) if *last == text => *shown += 1,
             _ => lines.push((text, 1)),
@@ -180,7 +180,7 @@ fn with_reduced_motion_nothing_is_ever_in_flight() {
     let run = built_in("three-ways");
     let mut stage = Stage::new(run.clone(), 900.0);
     for position in (0..run.timeline.length()).step_by(97) {
-        let scene = stage.scene(position, run.timeline.still(position));
+        let scene = stage.scene(position, run.timeline.moment_without_motion(position));
         assert!(scene.parts.iter().all(|part| part.layer != Layer::Moving || part.shapes.is_empty()));
     }
 }
@@ -188,7 +188,7 @@ fn with_reduced_motion_nothing_is_ever_in_flight() {
 /// The texts on a wide stage once all that happens at this second is over.
 fn texts_at(run: &Rc<PreparedRun>, seconds: u64) -> Vec<String> {
     let position = run.timeline.position(Playhead::after(Time::START + Duration::seconds(seconds)));
-    let scene = Stage::new(run.clone(), 1100.0).scene(position, run.timeline.still(position));
+    let scene = Stage::new(run.clone(), 1100.0).scene(position, run.timeline.moment_without_motion(position));
     texts(&scene).into_iter().map(String::from).collect()
 }
 
@@ -228,7 +228,7 @@ fn subscriptions_and_share_groups_are_told_in_their_own_words() {
     let run = written(include_str!("subscriptions.toml"));
     let mut told = String::new();
     for position in (0..run.timeline.length()).step_by(50) {
-        told += &run.timeline.line(position, true).unwrap().sentence.plain(&run.figure.scenario);
+        told += &run.timeline.narration_while_stepping(position).unwrap().sentence.plain(&run.figure.scenario);
     }
     for words in ["into 2 subscriptions", "backs off for 10 s", "is locked to it", "lost its lock", "and expired"] {
         assert!(told.contains(words), "never says `{words}`");

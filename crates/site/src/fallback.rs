@@ -22,7 +22,7 @@ pub fn write(site: &Path, name: &str, run: &Rc<PreparedRun>) -> io::Result<Strin
         (DARK.into(), picture("-dark", 900.0, true)?),
     ];
     let sources = sources.map(|(media, file)| format!(r#"<source media="{}" srcset="{file}">"#, escape(&media)));
-    let conclusion = run.timeline.line(end, false).map(|line| line.sentence.plain(&run.figure.scenario));
+    let conclusion = run.timeline.narration_while_playing(end).map(|line| line.sentence.plain(&run.figure.scenario));
     let alt = escape(&format!("{}: {}", run.figure.title, conclusion.unwrap_or_default()));
     let wide = picture("", 900.0, false)?;
     Ok(format!(r#"<picture>{}<img src="{wide}" alt="{alt}" loading="lazy"></picture>"#, sources.concat()))

@@ -50,8 +50,8 @@ fn height(run: &Rc<PreparedRun>, width: f32) -> f32 {
         + 22.0 * lines(&figure.caption, font(15.0, false), width)
         + 10.0;
     let (size, leading, transport) = if narrow { (15.0, 21.0, 88.0) } else { (16.0, 24.0, 52.0) };
-    let narration = 12.0 + leading * lines(&run.timeline.longest_line, font(size, false), width);
-    let listed = figure.controls.iter().enumerate().filter(|(index, _)| !run.topology.draws_control(*index));
+    let narration = 12.0 + leading * lines(&run.timeline.longest_narration(), font(size, false), width);
+    let listed = figure.controls.iter().enumerate().filter(|(index, _)| !run.draws_control(*index));
     let listed: Vec<&Control> = listed.map(|(_, control)| control).collect();
     let controls = if narrow { stacked(&listed, width) } else { side_by_side(&listed, width) };
     // With a little to spare, for rounding.

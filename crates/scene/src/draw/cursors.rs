@@ -62,7 +62,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &LogLayout, group: GroupId, rank
     let edge = tip.shifted(0.0, side * (ROW / 2.0 + 1.0));
     let base = edge.shifted(0.0, side * (6.0 + rank.saturating_sub(1) as f32 * FLAG));
     let middle = point(within(tip.x, rack.cells_left + width / 2.0, right - width / 2.0), base.y + side * 10.0);
-    let paint = Paint::Job(frame.run.topology.colour(job));
+    let paint = frame.run.job_paint(job);
     let alarm = if stalled.is_some() { Paint::Bad } else { paint };
     // A bar runs from the committed cursor to the position, and ends in a dot.
     let [was, now] = [frame.before, frame.after].map(|reel| reel.state.cursor(group, index).position as f32);

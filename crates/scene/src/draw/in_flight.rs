@@ -154,8 +154,7 @@ fn acknowledge(frame: &Frame, pen: &mut Pen, worker: WorkerId, partition: usize,
     let Some(wire) = frame.wire_to(worker.job, partition) else { return };
     let at = along(&wire.track(), 1.0 - frame.phase(0.0, 0.6));
     let size = frame.phase(0.0, 0.12) - frame.phase(0.55, 0.75);
-    let (paint, icon) =
-        if taken { (Paint::Job(frame.run.topology.colour(worker.job)), TICK) } else { (Paint::Bad, CROSS) };
+    let (paint, icon) = if taken { (frame.run.job_paint(worker.job), TICK) } else { (Paint::Bad, CROSS) };
     pen.add(Shape::circle(at, 8.5 * size).fill(paint).faded(size));
     pen.add(Shape::icon(icon, at, 0.8 * size).stroke(Paint::Page, 2.2).faded(size));
 }

@@ -22,7 +22,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: JobId) {
     });
     frame.inspectable(pen, Node::Job(id), card.frame, 11.0);
 
-    name(pen, &job.label, card.name, Paint::Job(frame.run.topology.colour(id)));
+    name(pen, &job.label, card.name, frame.run.job_paint(id));
     let (wordings, paint) = status(frame, id);
     let text = SMALL.choose(&wordings.each_ref().map(String::as_str), card.status.w);
     let (x, anchor) =

@@ -191,10 +191,8 @@ fn draw_letter(frame: &Frame, pen: &mut Pen, id: BrokerId, letter: &Letter, at: 
         let within_reach = if queue_tags::is_locked(frame, id, letter) { 0.72 } else { 1.0 };
         return frame.disc(pen, letter.copy.message, at, 1.0, opacity * within_reach);
     };
-    let paint = letter
-        .holder
-        .filter(|_| !letter.backing_off)
-        .map_or(Paint::Dim, |worker| Paint::Job(frame.run.topology.colour(worker.job)));
+    let paint =
+        letter.holder.filter(|_| !letter.backing_off).map_or(Paint::Dim, |worker| frame.run.job_paint(worker.job));
     glyphs::ring(pen, at, hidden.left(frame.time), paint, opacity);
     glyphs::ghost(pen, &frame.scenario.message_name(letter.copy.message), at, opacity);
 }

@@ -19,18 +19,12 @@ pub fn under(frame: &Frame, pen: &mut Pen, rack: &LogLayout, (partition, offset)
         if (cursor.offset.unwrap_or(0)..cursor.position).contains(&offset)
             && let Some(job) = cursors::bearer(frame, group, cursor.owner)
         {
-            pen.add(cell.clone().fill(Paint::Job(frame.run.topology.colour(job))).faded(0.28 * opacity));
+            pen.add(cell.clone().fill(frame.run.job_paint(job)).faded(0.28 * opacity));
         }
     }
     for &group in &rack.groups {
         if let (Claim::Locked(holder, lock), Some(area)) = (state.claim(group, partition, offset), cell.bounds()) {
-            glyphs::ring(
-                pen,
-                area.centre(),
-                lock.left(frame.time),
-                Paint::Job(frame.run.topology.colour(holder.job)),
-                opacity,
-            );
+            glyphs::ring(pen, area.centre(), lock.left(frame.time), frame.run.job_paint(holder.job), opacity);
         }
     }
 }

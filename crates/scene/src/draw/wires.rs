@@ -81,7 +81,7 @@ fn to_job(frame: &Frame, pen: &mut Pen, source: BrokerId, job: JobId) {
     for live in [false, true] {
         for &partition in partitions.iter().filter(|partition| live == (reading && !(across && paused(**partition)))) {
             if let Some(wire) = frame.wire_to(job, partition) {
-                line(pen, &wire, Paint::Job(frame.run.topology.colour(job)), live);
+                line(pen, &wire, frame.run.job_paint(job), live);
             }
         }
     }

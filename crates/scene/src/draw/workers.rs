@@ -67,7 +67,7 @@ fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option
                 || readers.iter().flat_map(|readers| &readers.cursors).filter(|cursor| cursor.owner == Some(worker));
             let spare = readers.is_some_and(|readers| !readers.rebalancing) && own().next().is_none();
             let paused = own().next().is_some() && own().all(|cursor| cursor.paused_since.is_some());
-            let paint = Paint::Job(frame.run.topology.colour(worker.job));
+            let paint = frame.run.job_paint(worker.job);
             if frame.scenario.job(worker.job).lambda.is_some() {
                 pen.add(Shape::icon(LAMBDA, at, 1.0).stroke(paint, 2.4).faded(opacity * 0.7));
             } else if paused {
@@ -100,9 +100,7 @@ fn work(frame: &Frame, pen: &mut Pen, job: JobId, worker: WorkerId, at: Point) {
         } else {
             (frame.time - task.from).0 as f32 / (task.until - task.from).0 as f32
         };
-        pen.add(
-            level(at.square(SEAT), done).fill(Paint::Job(frame.run.topology.colour(job))).faded(0.85 * (1.0 - leaving)),
-        );
+        pen.add(level(at.square(SEAT), done).fill(frame.run.job_paint(job)).faded(0.85 * (1.0 - leaving)));
     }
     if let Some(Seat { hands, .. }) = seat.filter(|seat| seat.hands.len() > 1 && job == worker.job) {
         batch(pen, at, hands.len() - 1);

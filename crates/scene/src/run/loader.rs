@@ -71,7 +71,17 @@ impl RunLoader {
         report.ended_at = facts.last().map_or(Time::START, |(at, _)| *at);
         let topology = Topology::new(&figure, &RunState::new(&figure.scenario));
         let (timeline, facts, _) = timeline::arrange(&figure, &topology, facts, &report, &[]);
-        PreparedRun { figure, report, topology, timeline, facts, stills: Vec::new(), plots: Vec::new(), noted: None }
+        PreparedRun {
+            figure,
+            report,
+            topology,
+            timeline,
+            facts,
+            stills: Vec::new(),
+            opening_facts: Vec::new(),
+            plots: Vec::new(),
+            noted: None,
+        }
     }
 
     /// An estimate from 0 to 1, which never falls.
@@ -85,11 +95,13 @@ async fn make(figure: Rc<Figure>, as_written: bool, noted: Option<u64>, thousand
     let scenario = &figure.scenario;
     let (mut run, mut facts, mut over) = begin(scenario);
     let mut sampler = (!over).then(|| Sampler::new(&figure, &facts));
+    let mut opening_facts = Vec::new();
     while let Some(sampler) = &mut sampler {
         // One step can make any number of facts, as when a whole backlog expires.
         for some in mem::take(&mut facts).chunks(SLICE_STEPS as usize) {
             end_slice().await;
             sampler.record(some);
+            opening_facts.extend(some.iter().take(MOST_FACTS - opening_facts.len()));
         }
         if over {
             break;
@@ -115,8 +127,17 @@ async fn make(figure: Rc<Figure>, as_written: bool, noted: Option<u64>, thousand
         (timeline, facts, end) = timeline::arrange(&figure, &topology, &facts, &report, notes);
     }
     let topology = Topology::new(&figure, &end);
-    let mut prepared =
-        PreparedRun { figure: figure.clone(), report, topology, timeline, facts, stills, plots: Vec::new(), noted };
+    let mut prepared = PreparedRun {
+        figure: figure.clone(),
+        report,
+        topology,
+        timeline,
+        facts,
+        stills,
+        opening_facts,
+        plots: Vec::new(),
+        noted,
+    };
     prepared.plots = chart::plots(&prepared);
     prepared
 }

@@ -7,10 +7,11 @@ mod scoreboard;
 
 use std::rc::Rc;
 
-use queuescope_core::{Fact, Report, Time};
+use queuescope_core::{Fact, JobId, Report, Time};
 use queuescope_format::{Document, Error, Figure, Setting};
 
 use crate::chart::Plot;
+use crate::palette::Paint;
 use crate::timeline::{Moment, Timeline};
 use queuescope_explain::topology::Topology;
 
@@ -27,9 +28,21 @@ pub struct PreparedRun {
     pub(crate) facts: Vec<(Time, Fact)>,
     /// What a large run keeps in place of its facts.
     pub(crate) stills: Vec<Snapshot>,
+    /// The first facts of a sampled run, unless they are all of them.
+    opening_facts: Vec<(Time, Fact)>,
     pub(crate) plots: Vec<Plot>,
     /// The digest of the run that the author's notes describe, if that is known.
     noted: Option<u64>,
+}
+
+/// The facts behind a moment, as `queuescope_explain` takes them.
+#[derive(Clone, Copy)]
+pub struct History<'a> {
+    pub facts: &'a [(Time, Fact)],
+    /// The moment's time, or `truncated_at` if there is one.
+    pub now: Time,
+    /// The time of the last fact that a sampled run kept, if the moment is not before it.
+    pub truncated_at: Option<Time>,
 }
 
 impl PreparedRun {
@@ -51,6 +64,29 @@ impl PreparedRun {
     /// All that has happened by this moment, without the beat in progress. A sampled show has none to give.
     pub fn facts_by(&self, moment: Moment) -> &[(Time, Fact)] {
         self.first_facts(self.timeline.beats[moment.done - 1].facts)
+    }
+
+    /// All that has happened by this moment, or as much of it as a sampled run has kept.
+    pub fn history_at(&self, moment: Moment) -> History<'_> {
+        let Some(&(last_kept, _)) = self.opening_facts.last() else {
+            return History { facts: self.facts_by(moment), now: moment.time, truncated_at: None };
+        };
+        let count = self.opening_facts.partition_point(|(at, _)| *at <= moment.time);
+        History {
+            facts: &self.opening_facts[..count],
+            now: moment.time.min(last_kept),
+            truncated_at: (moment.time >= last_kept).then_some(last_kept),
+        }
+    }
+
+    /// The job's colour, in the picture and in prose.
+    pub fn job_paint(&self, job: JobId) -> Paint {
+        Paint::Job(self.topology.colour(job))
+    }
+
+    /// Whether the stage draws the figure's control with this index, so that the page need not.
+    pub fn draws_control(&self, index: usize) -> bool {
+        self.topology.draws_control(index)
     }
 
     /// What a sampled show displays when `done` beats are over.

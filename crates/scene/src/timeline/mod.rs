@@ -8,6 +8,8 @@ mod narration;
 mod summary;
 mod wording;
 
+use std::ops::Range;
+
 use queuescope_core::{Duration, Time};
 
 use queuescope_explain::run_state::Errand;
@@ -26,6 +28,7 @@ pub struct Timeline {
     pub(crate) beats: Vec<Beat>,
     pub marks: Vec<Mark>,
     /// Plain text at least as long as any line, for keeping room for them.
+    #[deprecated(note = "use longest_narration()")]
     pub longest_line: String,
 }
 
@@ -68,6 +71,14 @@ pub enum MarkKind {
     Crash,
     Loss,
     Repeat,
+}
+
+/// A wait that is too long to play at the run's pace, and is shown for a fixed time with a label.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SqueezedWait {
+    pub span: Range<Position>,
+    /// In simulated time.
+    pub length: Duration,
 }
 
 /// What a position means.
@@ -134,8 +145,8 @@ impl Timeline {
         moment
     }
 
-    /// The moment with no travel in it, for readers who ask for less motion: a beat is over as soon as it begins.
-    pub fn still(&self, position: Position) -> Moment {
+    /// The moment for readers who ask for reduced motion: a beat is over as soon as it begins.
+    pub fn moment_without_motion(&self, position: Position) -> Moment {
         let moment = self.moment(position);
         let done = moment.done + usize::from(moment.progress.is_some());
         Moment { time: self.beats[done - 1].at, done, progress: None, ..moment }
@@ -167,35 +178,50 @@ impl Timeline {
         next.approach + offset.min(span.saturating_sub(1))
     }
 
-    /// The latest line to have begun. `every` includes those that playing leaves out for lack of time.
-    pub fn line(&self, position: Position, every: bool) -> Option<&Narration> {
+    /// The sentence on screen during playback, which leaves out those that there is no time to read.
+    pub fn narration_while_playing(&self, position: Position) -> Option<&Narration> {
+        self.narration_so_far(position).rfind(|narration| narration.spoken)
+    }
+
+    /// The sentence on screen after a step, which leaves out none.
+    pub fn narration_while_stepping(&self, position: Position) -> Option<&Narration> {
+        self.narration_so_far(position).next_back()
+    }
+
+    fn narration_so_far(&self, position: Position) -> impl DoubleEndedIterator<Item = &Narration> {
         let begun = self.beats.partition_point(|beat| beat.start < position || beat.end <= position);
-        self.beats[..begun].iter().rev().filter_map(|beat| beat.line.as_deref()).find(|line| every || line.spoken)
+        self.beats[..begun].iter().filter_map(|beat| beat.line.as_deref())
     }
 
-    /// The start and end of each beat that has something to say.
-    fn steps(&self) -> impl DoubleEndedIterator<Item = (Position, Position)> {
-        self.beats.iter().filter(|beat| beat.line.is_some()).map(|beat| (beat.start, beat.end))
+    /// Plain text that needs at least as much room as any narration, so that a page can reserve it.
+    #[allow(deprecated)]
+    pub fn longest_narration(&self) -> &str {
+        &self.longest_line
     }
 
-    pub fn next_step(&self, position: Position) -> (Position, Position) {
-        self.steps().find(|(_, end)| *end > position).unwrap_or((self.length(), self.length()))
+    fn narrated_beats(&self) -> impl DoubleEndedIterator<Item = Range<Position>> {
+        self.beats.iter().filter(|beat| beat.line.is_some()).map(|beat| beat.start..beat.end)
     }
 
+    /// The beat that a step forward plays: the next with something to say. It is empty at the end of the run.
+    pub fn next_beat(&self, position: Position) -> Range<Position> {
+        self.narrated_beats().find(|beat| beat.end > position).unwrap_or(self.length()..self.length())
+    }
+
+    /// Where a step back lands: at the end of the previous beat with something to say.
     pub fn previous_step(&self, position: Position) -> Position {
-        self.steps().rev().map(|(_, end)| end).find(|end| *end < position).unwrap_or(0)
+        self.narrated_beats().map(|beat| beat.end).rfind(|end| *end < position).unwrap_or(0)
     }
 
     /// From where each question is asked to where its answer begins to play.
-    pub fn questions(&self) -> impl Iterator<Item = (Position, Position)> {
-        let asks = |pair: &&[Beat]| pair[0].line.as_ref().is_some_and(|line| line.question);
-        self.beats.windows(2).filter(asks).map(|pair| (pair[0].end, pair[1].approach))
+    pub fn question_pauses(&self) -> impl Iterator<Item = Range<Position>> {
+        let asks = |beat: &Beat| beat.line.as_ref().is_some_and(|narration| narration.question);
+        self.beats.windows(2).filter(move |pair| asks(&pair[0])).map(|pair| pair[0].end..pair[1].approach)
     }
 
-    /// Where each squeezed wait starts and ends, and how long it really is.
-    pub fn squeezes(&self) -> impl Iterator<Item = (Position, Position, Duration)> {
+    pub fn squeezed_waits(&self) -> impl Iterator<Item = SqueezedWait> {
         let squeezed = self.beats.windows(2).filter(|pair| pair[1].squeezed);
-        squeezed.map(|pair| (pair[1].approach, pair[1].start, pair[1].at - pair[0].at))
+        squeezed.map(|pair| SqueezedWait { span: pair[1].approach..pair[1].start, length: pair[1].at - pair[0].at })
     }
 }
 

@@ -18,7 +18,7 @@ fn check(name: &str, document: &Document, settings: &[Setting], samples: u32, ma
     for width in WIDTHS {
         let mut stage = Stage::new(run.clone(), width);
         for position in (0..=samples).map(|sample| run.timeline.length() * sample / samples) {
-            let (moving, still) = (run.timeline.moment(position), run.timeline.still(position));
+            let (moving, still) = (run.timeline.moment(position), run.timeline.moment_without_motion(position));
             let mut defects_here = defects(&stage.scene(position, moving), false, may_shorten);
             defects_here.extend(defects(&stage.scene(position, still), true, may_shorten));
             let changes: Vec<_> = settings.iter().take(1).map(Setting::to_string).collect();
@@ -74,7 +74,7 @@ fn no_random_scenario_overlaps_or_clips() {
         for width in [288.0, 343.0, 668.0, 1100.0, rng.u16(240..1400).into()] {
             let (mut stage, length) = (Stage::new(run.clone(), width), run.timeline.length());
             for position in [rng.u32(..=length / 2), rng.u32(length / 2..=length), length] {
-                for (moment, still) in [(run.timeline.moment(position), false), (run.timeline.still(position), true)] {
+                for (moment, still) in [(run.timeline.moment(position), false), (run.timeline.moment_without_motion(position), true)] {
                     let scene = stage.scene(position, moment);
                     if let Some(defect) = defects(&scene, still, true).first() {
                         panic!("{defect}, at {width} px and {position} ms");
@@ -118,7 +118,7 @@ fn subscriptions_and_share_groups_fit_with_every_option() {
 fn the_check_notices_a_label_on_top_of_another() {
     let (_, document) = figures().next().unwrap();
     let run = Rc::new(PreparedRun::load(&document, &[]).unwrap());
-    let mut scene = Stage::new(run.clone(), 700.0).scene(0, run.timeline.still(0));
+    let mut scene = Stage::new(run.clone(), 700.0).scene(0, run.timeline.moment_without_motion(0));
     let part = scene.parts.iter_mut().find(|part| part.layer == Layer::Solid).unwrap();
     part.shapes.push(part.shapes.iter().find(|shape| matches!(shape.form, Form::Text { .. })).unwrap().clone());
     assert_eq!(defects(&scene, true, false).len(), 1);

@@ -14,7 +14,7 @@ fn texts(document: &Document, width: f32) -> Vec<Vec<String>> {
     let mut stage = Stage::new(run.clone(), width);
     let at = |tenth| {
         let position = run.timeline.length() * tenth / 10;
-        let scene = stage.scene(position, run.timeline.still(position));
+        let scene = stage.scene(position, run.timeline.moment_without_motion(position));
         assert_eq!(defects(&scene, true, true), [""; 0]);
         let shapes = scene.parts.into_iter().flat_map(|part| part.shapes);
         shapes.filter_map(|shape| if let Form::Text { text, .. } = shape.form { Some(text) } else { None }).collect()
@@ -85,7 +85,7 @@ fn a_small_price_leaves_room_in_the_key() {
 fn on_a_phone_a_wire_leaves_a_log_below_its_flags() {
     let document = written("kafka.orders = {}\njob.a.from = 'orders'\njob.b.from = 'orders'");
     let run = Rc::new(PreparedRun::load(&document, &[]).unwrap());
-    let scene = Stage::new(run.clone(), 343.0).scene(0, run.timeline.still(0));
+    let scene = Stage::new(run.clone(), 343.0).scene(0, run.timeline.moment_without_motion(0));
     let shapes = |layer| scene.parts.iter().filter(move |part| part.layer == layer).flat_map(|part| &part.shapes);
     let flag =
         shapes(Layer::Solid).find(|shape| matches!(&shape.form, Form::Text { text, .. } if text.starts_with("B ·")));
