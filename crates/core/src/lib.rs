@@ -28,10 +28,7 @@ mod value;
 mod verdict;
 
 pub use bill::{Bill, Charge, Prices};
-pub use brokers::kafka::Subscribed;
-pub use brokers::kinesis::{WriteQuota, shard_of};
-pub use brokers::pubsub::{AttributeFilter, AttributeTest};
-pub use brokers::sns::{Condition, Filter, FilterScope, Test};
+pub use brokers::*;
 #[cfg(feature = "probe")]
 pub use engine::probe;
 pub use engine::{Recording, Run, record, record_up_to, record_within, run, run_into};

@@ -3,7 +3,9 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Value {
     Null,
     Bool(bool),
@@ -17,7 +19,7 @@ pub enum Value {
 pub type Table = Vec<(String, Value)>;
 
 /// A decimal with six places: exact for microseconds and parts per million, and the same on every platform.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Number {
     pub millionths: i128,
 }
@@ -33,6 +35,11 @@ impl Value {
     /// Empty unless it is a list.
     pub fn items(&self) -> &[Value] {
         if let Value::List(items) = self { items } else { &[] }
+    }
+
+    /// Empty unless it is a table.
+    pub fn entries(&self) -> &[(String, Value)] {
+        if let Value::Table(entries) = self { entries } else { &[] }
     }
 
     /// Empty unless it is text.

@@ -1,6 +1,9 @@
 //! What became of one message for one job, and why.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Fate {
     Once,
     Duplicated,
@@ -11,9 +14,9 @@ pub enum Fate {
 
 macro_rules! causes {
     ($($fate:ident: $($cause:ident $name:literal),+;)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub enum Cause {
-            $($($cause,)+)+
+            $($(#[serde(rename = $name)] $cause,)+)+
         }
 
         impl Cause {

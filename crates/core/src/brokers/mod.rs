@@ -1,7 +1,117 @@
-//! One module for each vendor.
+//! One module for each vendor, and the one match that chooses between them.
 
+mod capabilities;
 pub(crate) mod kafka;
 pub(crate) mod kinesis;
 pub(crate) mod pubsub;
 pub(crate) mod sns;
 pub(crate) mod sqs;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::{BrokerId, Prices, Scenario, Time};
+pub use capabilities::*;
+pub use kafka::{Kafka, Partitioner, Subscribed};
+pub use kinesis::{Kinesis, WriteQuota, shard_of};
+pub use pubsub::{AttributeFilter, AttributeTest, Pubsub, PubsubSubscription};
+pub use sns::{Condition, Filter, FilterScope, Sns, Subscription, Test};
+pub use sqs::Sqs;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Broker {
+    pub name: String,
+    pub label: String,
+    pub system: System,
+}
+
+/// A broker's vendor, and its settings in that vendor's terms. Prefer [`Broker::capabilities`] to a match on this.
+#[derive(Clone, Debug, PartialEq)]
+pub enum System {
+    Sqs(Sqs),
+    Sns(Sns),
+    Kafka(Kafka),
+    Kinesis(Kinesis),
+    Pubsub(Pubsub),
+    PubsubSubscription(PubsubSubscription),
+}
+
+/// What each vendor's settings must tell the rest of this crate.
+pub(crate) trait Vendor {
+    fn capabilities(&self) -> Capabilities;
+
+    /// For a topic, the brokers that it copies to.
+    fn subscribers(&self) -> Vec<BrokerId> {
+        Vec::new()
+    }
+
+    /// For a topic, the terms on which it copies to `subscriber`.
+    fn subscription<'a>(&'a self, _scenario: &'a Scenario, _subscriber: BrokerId) -> Option<SubscriptionTerms<'a>> {
+        None
+    }
+
+    /// False if the vendor has no list price, and the scenario gives none.
+    fn is_priced(&self, _prices: &Prices) -> bool {
+        true
+    }
+}
+
+/// From when a topic copies to a subscriber, and what.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SubscriptionTerms<'a> {
+    pub created_at: Time,
+    /// As it is at the start of the run.
+    pub filter: Option<SubscriptionFilter<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SubscriptionFilter<'a> {
+    /// A JSON policy, which an event may replace.
+    Policy(&'a Filter),
+    /// An expression over attributes, which is fixed for the subscription's life.
+    Expression(&'a AttributeFilter),
+}
+
+impl Broker {
+    pub(crate) fn vendor(&self) -> &dyn Vendor {
+        match &self.system {
+            System::Sqs(settings) => settings,
+            System::Sns(settings) => settings,
+            System::Kafka(settings) => settings,
+            System::Kinesis(settings) => settings,
+            System::Pubsub(settings) => settings,
+            System::PubsubSubscription(settings) => settings,
+        }
+    }
+
+    pub fn capabilities(&self) -> Capabilities {
+        self.vendor().capabilities()
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.capabilities().shape
+    }
+
+    pub fn is_internal(&self) -> bool {
+        self.capabilities().internal
+    }
+
+    pub fn dead_letter(&self) -> Option<DeadLetter> {
+        self.capabilities().dead_letter
+    }
+
+    /// Whether a key's messages are leased one batch at a time, in order.
+    pub fn keeps_key_order(&self) -> bool {
+        matches!(self.capabilities().ordering, Ordering::ByKey { .. })
+    }
+
+    /// The brokers that a topic copies to.
+    pub fn subscribers(&self) -> Vec<BrokerId> {
+        self.vendor().subscribers()
+    }
+
+    /// False if its vendor has no list price and `prices` gives none, so that a charge of zero means nothing.
+    pub fn is_priced(&self, prices: &Prices) -> bool {
+        self.vendor().is_priced(prices)
+    }
+}

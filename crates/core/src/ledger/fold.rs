@@ -4,7 +4,7 @@ use super::plan::Plan;
 use super::{Entry, Ledger, LedgerState, obstacle_key};
 use crate::collections::reach;
 use crate::{BrokerId, Cause, DownReason, Eviction, Fact, Fate, GroupId, JobId, MessageCopy, MessageId, Move, Outcome};
-use crate::{NoAckReason, Place, Refusal, Release, Removal, Sink, Time, WorkerId, Writer};
+use crate::{NoAckReason, Place, Release, Removal, Sink, Time, WorkerId, Writer};
 
 impl Sink for Ledger {
     fn record(&mut self, _: Time, fact: &Fact) {
@@ -27,16 +27,7 @@ impl Ledger {
             }
             Fact::Owed { job, message } => books.entry_mut(job, message).owed = true,
             Fact::Accepted { broker, copy, from, place } => books.accepted(plan, broker, copy, from, place),
-            Fact::Refused { broker, message, why, .. } => {
-                let cause = match why {
-                    Refusal::Filtered => Cause::Filtered,
-                    Refusal::NotSubscribed => Cause::JoinedLate,
-                    Refusal::Unsubscribed => Cause::Expired,
-                    Refusal::Deduplicated => Cause::Deduplicated,
-                    Refusal::TooLarge | Refusal::TooManyAttributes => Cause::WriteRejected,
-                };
-                books.refused(plan, broker, message, cause);
-            }
+            Fact::Refused { broker, message, why, .. } => books.refused(plan, broker, message, why.cause()),
             Fact::Throttled { broker, message, retry_at: None, .. } => {
                 books.refused(plan, broker, message, Cause::WriteRejected)
             }
@@ -139,13 +130,12 @@ impl LedgerState {
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn acknowledged(&mut self, plan: &Plan, job: JobId, message: MessageId, by: WorkerId) -> &mut Entry {
-        let cause = if plan.jobs[job.index()].host == by.job {
+    pub(super) fn cause_if_acknowledged(&self, plan: &Plan, job: JobId, message: MessageId, by: WorkerId) -> Cause {
+        if plan.jobs[job.index()].host == by.job {
             self.entry(job, message).excuse.unwrap_or(Cause::AckedBeforeWork)
         } else {
             Cause::TakenByOtherJob
-        };
-        self.close(job, message, Some(cause))
+        }
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -194,21 +184,14 @@ impl LedgerState {
             self.open(&plan.brokers[queue.index()].audience, message);
         }
         for &job in &here.audience {
-            match why {
-                Removal::Deleted(worker) => self.acknowledged(plan, job, message, worker),
-                Removal::TooOld | Removal::OverSize | Removal::Unsubscribed => {
-                    self.close(job, message, Some(Cause::Expired))
-                }
-                Removal::SoughtPast => self.close(job, message, Some(Cause::SkippedByReset)),
-                Removal::Redriven => self.close(job, message, Some(Cause::TakenByOtherJob)),
-                Removal::DeadLettered => {
-                    let entry = self.close(job, message, Some(Cause::ReceivesUsedUp));
-                    if entry.effects == 0 {
-                        entry.copy_id = copy.id.0;
-                    }
-                    entry
-                }
+            let cause = match why {
+                Removal::Deleted(worker) => Some(self.cause_if_acknowledged(plan, job, message, worker)),
+                _ => why.cause(),
             };
+            let entry = self.close(job, message, cause);
+            if why == Removal::DeadLettered && entry.effects == 0 {
+                entry.copy_id = copy.id.0;
+            }
         }
     }
 
@@ -217,12 +200,11 @@ impl LedgerState {
         self.clear_obstacle(plan.brokers.len() + group.index(), copy);
         self.groups[group.index()].finish(copy, true);
         for &job in &plan.groups[group.index()] {
-            let entry = match why {
-                Move::Commit(worker) => self.acknowledged(plan, job, copy.message, worker),
-                Move::Joined => self.close(job, copy.message, Some(Cause::JoinedLate)),
-                Move::Reset | Move::Rewind => self.close(job, copy.message, Some(Cause::SkippedByReset)),
+            let cause = match why {
+                Move::Commit(worker) => Some(self.cause_if_acknowledged(plan, job, copy.message, worker)),
+                Move::Joined | Move::Reset | Move::Rewind => why.cause(),
             };
-            entry.absolve(copy);
+            self.close(job, copy.message, cause).absolve(copy);
         }
     }
 

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::{Entry, Ledger, obstacle_key};
-use crate::{Cause, Fate, JobId, JobReport, MessageId, Verdict};
+use crate::{Cause, Fate, JobId, JobReport, MessageId, Verdict, WorkerId};
 
 /// Of the reasons to be pending, the first that fits counts.
 const WAITS: [Cause; 4] = [Cause::JobDown, Cause::Retrying, Cause::Blocked, Cause::Backlog];
@@ -21,6 +21,11 @@ impl Ledger {
         // A filter may have changed while the message was on its way.
         let unwanted = cause == Some(Cause::Filtered) && !self.plan.jobs[job.index()].wants_all;
         (!unwanted).then_some(Verdict { effects: entry.effects, cause })
+    }
+
+    /// Why `job` would miss the message if `by` acknowledged it now, before it has had its effect there.
+    pub fn cause_if_acknowledged(&self, job: JobId, message: MessageId, by: WorkerId) -> Cause {
+        self.books.cause_if_acknowledged(&self.plan, job, message, by)
     }
 
     pub fn tally(&self, job: JobId) -> JobReport {

@@ -4,6 +4,7 @@
 //! given, and deliveries in its workers' hands. A route opens before the one that leads to it closes, so the verdict is
 //! sound after any fact.
 
+mod causes;
 mod fold;
 mod judge;
 mod lambda;

@@ -11,17 +11,18 @@ impl LedgerState {
     pub(super) fn descend(&self, broker: BrokerId, message: MessageId, from: Writer) -> Lineage {
         let step = |kind: u64, index: u16| KeyedRng(kind).with(index.into()).0 as u32;
         let here = step(0, broker.0);
-        let (parent, step, taint) = match from {
-            Writer::Producer(_) => (None, here, None),
-            Writer::Topic(_, copy_id) | Writer::DeadLetter(_, copy_id) => (Some(copy_id), here, None),
-            Writer::Job(job, copy_id) => {
-                let upstream = self.entry(job, message);
-                (Some(copy_id), here.wrapping_add(step(1, job.0)), upstream.cause.filter(|_| upstream.effects > 1))
-            }
-            Writer::Redrive(queue, copy_id) => (Some(copy_id), step(0, queue.0).wrapping_neg(), Some(Cause::Replayed)),
-            Writer::Duplicate(copy_id) => (Some(copy_id), 0, Some(Cause::BrokerDuplicate)),
-            Writer::Sought(copy_id) => (Some(copy_id), 0, Some(Cause::Replayed)),
-            Writer::Follower(copy_id) => (Some(copy_id), 0, Some(Cause::BatchRetried)),
+        let (parent, step) = match from {
+            Writer::Producer(_) => (None, here),
+            Writer::Topic(_, copy_id) | Writer::DeadLetter(_, copy_id) => (Some(copy_id), here),
+            Writer::Job(job, copy_id) => (Some(copy_id), here.wrapping_add(step(1, job.0))),
+            Writer::Redrive(queue, copy_id) => (Some(copy_id), step(0, queue.0).wrapping_neg()),
+            Writer::Duplicate(copy_id) | Writer::Sought(copy_id) | Writer::Follower(copy_id) => (Some(copy_id), 0),
+        };
+        let taint = if let Writer::Job(job, _) = from {
+            let upstream = self.entry(job, message);
+            upstream.cause.filter(|_| upstream.effects > 1)
+        } else {
+            from.repeat_cause()
         };
         let parent = parent.map(|copy_id| self.lineage(copy_id.0)).unwrap_or_default();
         Lineage { path: parent.path.wrapping_add(step), taint: taint.or(parent.taint), ..Lineage::default() }
@@ -52,14 +53,13 @@ impl LedgerState {
         }
     }
 
-    /// A commit moves back only when a failure in the same batch makes the application seek.
     pub(super) fn blame_reopening(&mut self, plan: &Plan, group: GroupId, copy: MessageCopy) {
-        let by_commit = matches!(self.groups[group.index()].last_move, Some(Move::Commit(_)));
+        let cause = self.groups[group.index()].last_move.map_or(Cause::Replayed, Move::reopening_cause);
         for job in &plan.groups[group.index()] {
             let entry = self.entry_mut(*job, copy.message);
-            entry.rewound |= !by_commit && entry.routes > 1;
+            entry.rewound |= cause == Cause::Replayed && entry.routes > 1;
             if entry.had_only_effect_from(copy) {
-                entry.cause = Some(if by_commit { Cause::BatchRetried } else { Cause::Replayed });
+                entry.cause = Some(cause);
                 entry.in_hand = false;
             }
         }
@@ -71,12 +71,7 @@ impl Entry {
     pub(super) fn blame_release(&mut self, worker: WorkerId, copy: MessageCopy, why: Release) {
         if self.in_hand && self.seat == worker.seat && self.had_only_effect_from(copy) {
             self.in_hand = false;
-            self.cause = match why {
-                Release::Crashed => Some(Cause::CrashBeforeAck),
-                Release::Unacked => Some(Cause::NeverAcked),
-                Release::Failed => Some(Cause::BatchRetried),
-                Release::Done | Release::Skipped => None,
-            };
+            self.cause = why.repeat_cause();
         }
     }
 

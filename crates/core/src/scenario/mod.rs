@@ -1,15 +1,14 @@
 //! A checked scenario: names are resolved to ids, defaults are filled in, and disabled tables are gone.
 
-mod brokers;
 mod events;
 mod jobs;
+mod queries;
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::{BrokerId, Duration, GroupId, JobId, MessageId, Node, Prices, ProducerId, Time, Value};
-pub use brokers::*;
+use crate::{Broker, BrokerId, Duration, GroupId, JobId, MessageId, Node, Prices, ProducerId, Time, Value};
 pub use events::*;
 pub use jobs::*;
 
@@ -29,6 +28,12 @@ pub struct Scenario {
 /// A probability in parts per million.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rate(pub u32);
+
+impl Rate {
+    pub const fn is_possible(self) -> bool {
+        self.0 > 0
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Producer {

@@ -10,12 +10,15 @@ mod log;
 mod partitioner;
 mod producer;
 mod rounds;
+mod settings;
 mod share;
 
 pub use assignor::Subscribed;
 pub(crate) use group::ConsumerGroup;
 pub(crate) use log::Log;
 pub(crate) use producer::Producers;
+pub(crate) use settings::SHARE_GROUP;
+pub use settings::{Kafka, Partitioner};
 pub(crate) use share::ShareGroup;
 
 /// KAF-1.

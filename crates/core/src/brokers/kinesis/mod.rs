@@ -2,9 +2,11 @@
 
 mod lane;
 mod reader;
+mod settings;
 mod stream;
 
 pub(crate) use reader::{Claim, Reader};
+pub use settings::Kinesis;
 #[cfg(feature = "probe")]
 pub(crate) use stream::holder;
 pub(crate) use stream::{LARGEST_MESSAGE, Stream};

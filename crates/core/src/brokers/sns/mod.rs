@@ -1,6 +1,7 @@
 //! An SNS topic: a copier that keeps nothing.
 
 mod filter;
+mod settings;
 
 use alloc::vec::Vec;
 
@@ -8,8 +9,9 @@ use crate::brokers::sqs::Dedup;
 use crate::catalog::Catalog;
 use crate::meter::Meter;
 use crate::sieve::FilterCache;
-use crate::{BrokerId, MessageId, Refusal, Scenario, Sns, Time, Value};
+use crate::{BrokerId, MessageId, Refusal, Scenario, Time, Value};
 pub use filter::{Condition, Filter, FilterScope, Test};
+pub use settings::{Sns, Subscription};
 
 /// SNS-3.
 pub(crate) const LARGEST_MESSAGE: u64 = 256 * 1024;

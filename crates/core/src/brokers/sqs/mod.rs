@@ -1,6 +1,7 @@
 //! An SQS queue, standard or FIFO: leases over an inbox.
 
 mod dedup;
+mod settings;
 
 use alloc::vec::Vec;
 
@@ -10,8 +11,9 @@ use crate::journal::Journal;
 use crate::leases::{LeasedQueue, Leases, Request, State, Stored, Transfer};
 use crate::luck::KeyedRng;
 use crate::meter::Meter;
-use crate::{BrokerId, Duration, Fact, Job, MessageId, Place, Refusal, Removal, Sqs, Time, WorkerId, Writer};
+use crate::{BrokerId, Duration, Fact, Job, MessageId, Place, Refusal, Removal, Time, WorkerId, Writer};
 pub(crate) use dedup::Dedup;
+pub use settings::Sqs;
 
 /// SQS-1.
 pub(crate) const LARGEST_MESSAGE: u64 = 1024 * 1024;

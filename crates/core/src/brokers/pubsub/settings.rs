@@ -1,0 +1,82 @@
+//! A Pub/Sub topic and its subscriptions as a scenario declares them.
+
+use alloc::vec::Vec;
+
+use crate::brokers::Vendor;
+use crate::{
+    AttributeFilter, BrokerId, Capabilities, DeadLetter, Duration, Ordering, Product, RandomFault, Rate, Scenario,
+    Shape, SubscriptionFilter, SubscriptionTerms, System, Time, TimeLimit,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pubsub {
+    /// How far back any subscription may seek; zero if the topic keeps nothing.
+    pub retention: Duration,
+    pub subscriptions: Vec<BrokerId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PubsubSubscription {
+    pub topic: BrokerId,
+    pub topic_retention: Duration,
+    pub created_at: Time,
+    pub ack_deadline: Duration,
+    /// Its own, or its topic's if that is longer (PUB-8).
+    pub retention: Duration,
+    /// For how long after its publish an acknowledged message can be sought back to.
+    pub replayable_for: Duration,
+    pub ordering: bool,
+    pub exactly_once: bool,
+    /// Whether an ack after the deadline still removes the message.
+    pub late_acks: bool,
+    pub filter: Option<AttributeFilter>,
+    pub dead_letter: Option<DeadLetter>,
+    /// The least and the most.
+    pub backoff: Option<(Duration, Duration)>,
+    pub duplicate_rate: Rate,
+    pub reorder_rate: Rate,
+    /// It is deleted after this long without a subscriber.
+    pub expiry: Option<Duration>,
+}
+
+impl Vendor for Pubsub {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            product: Some(Product { rank: 30, name: "Pub/Sub" }),
+            retains_for_seek: self.retention > Duration::ZERO,
+            ..Capabilities::of(Shape::Topic, super::LARGEST_MESSAGE)
+        }
+    }
+
+    fn subscribers(&self) -> Vec<BrokerId> {
+        self.subscriptions.clone()
+    }
+
+    fn subscription<'a>(&'a self, scenario: &'a Scenario, subscriber: BrokerId) -> Option<SubscriptionTerms<'a>> {
+        let System::PubsubSubscription(subscription) = &scenario.broker(subscriber).system else { return None };
+        let filter = subscription.filter.as_ref().map(SubscriptionFilter::Expression);
+        let terms = SubscriptionTerms { created_at: subscription.created_at, filter };
+        self.subscriptions.contains(&subscriber).then_some(terms)
+    }
+}
+
+impl Vendor for PubsubSubscription {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            lease: Some(TimeLimit { field: "ack_deadline", name: "ack deadline", length: self.ack_deadline }),
+            retention: Some(self.retention),
+            retains_for_seek: self.replayable_for > Duration::ZERO,
+            ordering: if self.ordering { Ordering::ByKey { key_is_optional: true } } else { Ordering::None },
+            dead_letter: self.dead_letter,
+            parent_topic: Some(self.topic),
+            uses_chance: self.duplicate_rate.is_possible() || self.reorder_rate.is_possible(),
+            random_faults: match (self.exactly_once, self.ordering) {
+                (false, false) => &[RandomFault::Duplicate, RandomFault::Reorder],
+                (false, true) => &[RandomFault::Duplicate],
+                (true, false) => &[RandomFault::Reorder],
+                (true, true) => &[],
+            },
+            ..Capabilities::of(Shape::Queue, super::LARGEST_MESSAGE)
+        }
+    }
+}

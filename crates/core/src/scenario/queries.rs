@@ -1,0 +1,69 @@
+//! Questions about a scenario whose answers depend on the vendor, put so that the caller need not know it.
+
+use alloc::vec::Vec;
+
+use crate::brokers::kafka::SHARE_GROUP;
+use crate::{
+    Arrivals, BrokerId, Capabilities, Input, JobId, Keys, Node, Product, Scenario, SubscriptionTerms, TimeLimit, Work,
+};
+
+const LAMBDA: Product = Product { rank: 50, name: "Lambda" };
+
+impl Scenario {
+    pub fn capabilities(&self, broker: BrokerId) -> Capabilities {
+        self.broker(broker).capabilities()
+    }
+
+    /// `None` unless `subscriber` subscribes to `topic`.
+    pub fn subscription(&self, topic: BrokerId, subscriber: BrokerId) -> Option<SubscriptionTerms<'_>> {
+        self.broker(topic).vendor().subscription(self, subscriber)
+    }
+
+    /// Each topic that copies to `subscriber`, in the order declared, and on what terms.
+    pub fn subscriptions_of(&self, subscriber: BrokerId) -> impl Iterator<Item = (BrokerId, SubscriptionTerms<'_>)> {
+        self.broker_ids().filter_map(move |topic| Some((topic, self.subscription(topic, subscriber)?)))
+    }
+
+    /// The first limit on how long this job's workers may hold a batch, and the job or broker whose setting it is:
+    /// a function's timeout, a share group's lock, a consumer's poll interval, or else the lease of its queue.
+    pub fn time_limit(&self, job: JobId) -> Option<(Node, TimeLimit)> {
+        let (host, source) = (self.host(job), self.source(job));
+        let own = |field, name, length| Some((Node::Job(host), TimeLimit { field, name, length }));
+        if let Some(lambda) = &self.job(host).lambda {
+            return own("timeout", "function timeout", lambda.timeout);
+        }
+        if let Some(share) = self.share_of(host) {
+            return own("lock_duration", "lock", share.lock);
+        }
+        let capabilities = self.capabilities(source);
+        if let Input::Log(consumer) = &self.job(host).input
+            && capabilities.partitions.is_some_and(|partitions| partitions.consumer_groups)
+        {
+            return own("max_poll_interval", "poll interval", consumer.max_poll_interval);
+        }
+        capabilities.lease.map(|lease| (Node::Broker(source), lease))
+    }
+
+    /// The products that these brokers and jobs use, each once, in the order in which a heading lists them.
+    pub fn products(&self, brokers: &[BrokerId], jobs: &[JobId]) -> Vec<Product> {
+        let mut products: Vec<_> = brokers.iter().filter_map(|broker| self.capabilities(*broker).product).collect();
+        for &job in jobs {
+            products.extend(self.share_of(job).map(|_| SHARE_GROUP));
+            products.extend(self.job(job).lambda.as_ref().map(|_| LAMBDA));
+        }
+        products.sort();
+        products.dedup();
+        products
+    }
+
+    /// Whether another seed could give another run.
+    pub fn uses_chance(&self) -> bool {
+        let in_producers = self.producers.iter().any(|producer| {
+            producer.keyless || matches!(producer.keys, Keys::Random { .. }) || producer.arrivals == Arrivals::Poisson
+        });
+        let in_jobs = self.jobs.iter().any(|job| {
+            job.fail_rate.is_possible() || job.crash_rate.is_possible() || !matches!(job.work, Work::Fixed(_))
+        });
+        in_producers || in_jobs || self.brokers.iter().any(|broker| broker.capabilities().uses_chance)
+    }
+}
