@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use crate::collections::Map;
-use crate::luck::{KeyedRng, Purpose};
+use crate::rng::{KeyedRng, Purpose};
 use crate::{FilterScope, Keys, MessageId, Producer, ProducerId, Rate, Scenario, Value};
 
 /// Keys, deduplication ids and operation ids as numbers, equal where the texts are.
@@ -17,7 +17,7 @@ pub(crate) struct Catalog {
 /// One producer's messages.
 struct Series {
     first: u32,
-    luck: KeyedRng,
+    rng: KeyedRng,
     random_keys: Option<(u32, Rate)>,
     keys: Vec<u32>,
     dedup_ids: Vec<u32>,
@@ -53,7 +53,7 @@ impl Catalog {
             let (attributes, bodies) = (producer.attributes.len().max(1), producer.bodies.len().max(1));
             series.push(Series {
                 first,
-                luck: series_luck(scenario.seed, &producer.prefix),
+                rng: series_rng(scenario.seed, &producer.prefix),
                 random_keys,
                 keys: identify_all(keys),
                 dedup_ids: identify_all(&producer.dedup_ids),
@@ -80,9 +80,9 @@ impl Catalog {
     }
 
     /// Keyed by the seed and the message's name.
-    pub fn luck(&self, message: MessageId) -> KeyedRng {
+    pub fn rng(&self, message: MessageId) -> KeyedRng {
         let (series, number) = self.locate(message);
-        series.luck.with(number.into())
+        series.rng.with(number.into())
     }
 
     /// `None` when the message is its own key.
@@ -90,7 +90,7 @@ impl Catalog {
     pub fn shared_key(&self, message: MessageId) -> Option<u32> {
         let (series, number) = self.locate(message);
         match series.random_keys {
-            Some((count, hot_rate)) => Some(RANDOM_KEYS | draw_key(self.luck(message), count, hot_rate)),
+            Some((count, hot_rate)) => Some(RANDOM_KEYS | draw_key(self.rng(message), count, hot_rate)),
             None => in_turn(&series.keys, number).copied(),
         }
     }
@@ -100,10 +100,10 @@ impl Catalog {
     }
 
     /// Overwrites `text` with [`Scenario::key`].
-    pub fn spell_key(&self, scenario: &Scenario, message: MessageId, text: &mut String) {
+    pub fn write_key(&self, scenario: &Scenario, message: MessageId, text: &mut String) {
         let (series, number) = self.locate(message);
         text.clear();
-        spell_key(scenario.producer(self.producer(message)), number, series.luck, text);
+        write_key(scenario.producer(self.producer(message)), number, series.rng, text);
     }
 
     pub fn dedup_id(&self, message: MessageId) -> u32 {
@@ -135,7 +135,7 @@ impl Scenario {
     pub fn key(&self, message: MessageId) -> String {
         let (producer, number) = self.origin(message);
         let (producer, mut text) = (self.producer(producer), String::new());
-        spell_key(producer, number, series_luck(self.seed, &producer.prefix), &mut text);
+        write_key(producer, number, series_rng(self.seed, &producer.prefix), &mut text);
         text
     }
 
@@ -150,10 +150,10 @@ impl Scenario {
     }
 }
 
-fn spell_key(producer: &Producer, number: u32, luck: KeyedRng, text: &mut String) {
+fn write_key(producer: &Producer, number: u32, rng: KeyedRng, text: &mut String) {
     let (prefix, number) = match &producer.keys {
         Keys::InTurn(keys) if !keys.is_empty() => return text.push_str(&keys[(number as usize - 1) % keys.len()]),
-        Keys::Random { count, hot_rate } => ("k", draw_key(luck.with(number.into()), *count, *hot_rate)),
+        Keys::Random { count, hot_rate } => ("k", draw_key(rng.with(number.into()), *count, *hot_rate)),
         _ => (producer.prefix.as_str(), number),
     };
     text.push_str(prefix);
@@ -168,12 +168,12 @@ fn push_digits(number: u32, text: &mut String) {
     text.push(char::from(b'0' + (number % 10) as u8));
 }
 
-fn series_luck(seed: u64, prefix: &str) -> KeyedRng {
+fn series_rng(seed: u64, prefix: &str) -> KeyedRng {
     KeyedRng(seed).with_text(prefix)
 }
 
-fn draw_key(luck: KeyedRng, count: u32, hot_rate: Rate) -> u32 {
-    if luck.about(Purpose::HotKey).hits(hot_rate) { 1 } else { 1 + luck.about(Purpose::Key).below(count) }
+fn draw_key(rng: KeyedRng, count: u32, hot_rate: Rate) -> u32 {
+    if rng.about(Purpose::HotKey).hits(hot_rate) { 1 } else { 1 + rng.about(Purpose::Key).below(count) }
 }
 
 fn in_turn<T>(list: &[T], number: u32) -> Option<&T> {

@@ -14,14 +14,14 @@ const LONG: usize = 1 << 19;
 /// Never iterate over one: its order differs between platforms.
 pub(crate) type Map = hashbrown::HashMap<u64, u64, BuildHasherDefault<Digest>>;
 
-/// An empty list that can [`reach`] so many elements without moving.
+/// An empty list that can [`get_or_grow`] so many elements without moving.
 pub(crate) fn with_room<T>(elements: usize) -> Vec<T> {
     Vec::with_capacity(elements + if elements < SHORT { 0 } else { SHORT })
 }
 
 /// The element at `index`, after growing the list to reach it. A long list grows by more, to do so less often.
 #[inline]
-pub(crate) fn reach<T: Clone + Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+pub(crate) fn get_or_grow<T: Clone + Default>(list: &mut Vec<T>, index: usize) -> &mut T {
     if index < list.len() { &mut list[index] } else { grow(list, index) }
 }
 
@@ -57,14 +57,14 @@ fn growth(length: usize) -> usize {
 
 /// A priority queue of `(rank, item)`, lowest first, that costs no more than a plain queue while entries come in order.
 #[derive(Clone, Default)]
-pub(crate) struct Line {
+pub(crate) struct MinQueue {
     /// Apart from the rest, since most lines are looked at often and hold one entry or none.
     first: Option<(u64, u32)>,
     in_order: VecDeque<(u64, u32)>,
     latecomers: BinaryHeap<Reverse<(u64, u32)>>,
 }
 
-impl Line {
+impl MinQueue {
     #[inline]
     pub fn push(&mut self, rank: u64, item: u32) {
         match self.first {

@@ -21,5 +21,5 @@ pub(crate) struct Receipt {
     /// Where the broker keeps the message.
     pub place: u32,
     /// Tells this receipt from one that has superseded it.
-    pub edition: u32,
+    pub epoch: u32,
 }

@@ -2,7 +2,7 @@
 
 use core::hash::{Hash, Hasher};
 
-use crate::luck::KeyedRng;
+use crate::rng::KeyedRng;
 use crate::{Fact, MessageCopy, Place, Removal, Time, WorkerId, Writer};
 
 pub(crate) struct Digest(u64);

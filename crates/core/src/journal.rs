@@ -1,4 +1,4 @@
-//! Where facts go: to the ledger, the digest, the bill, the brokers' totals and the tape.
+//! Where facts go: to the ledger, the digest, the bill, the brokers' totals and the history.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -33,11 +33,11 @@ pub(crate) struct Journal<'a> {
     pub rebalances: u64,
     copies: u32,
     /// The facts that have not been taken away yet, if anyone wants them.
-    pub tape: Option<History>,
+    pub history: Option<History>,
 }
 
 impl<'a> Journal<'a> {
-    pub fn new(scenario: &'a Scenario, catalog: &Catalog, tape: Option<History>) -> Self {
+    pub fn new(scenario: &'a Scenario, catalog: &Catalog, history: Option<History>) -> Self {
         Self {
             scenario,
             now: Time::START,
@@ -50,33 +50,33 @@ impl<'a> Journal<'a> {
             most_repeated: None,
             rebalances: 0,
             copies: 0,
-            tape,
+            history,
         }
     }
 
     /// Inlined where the kind of fact is known, each fold here shrinks to its one arm.
     #[cfg_attr(for_speed, inline(always))]
-    pub fn note(&mut self, fact: Fact) {
+    pub fn record(&mut self, fact: Fact) {
         self.steps += 1;
         self.active_at = self.now;
         self.digest.add(self.now, &fact);
         self.count(&fact);
         self.ledger.enter(&fact);
         self.bill.enter(self.scenario, self.now, &fact);
-        if let Some(tape) = &mut self.tape {
-            tape.push((self.now, fact));
+        if let Some(history) = &mut self.history {
+            history.push((self.now, fact));
         }
     }
 
-    pub fn facts_on_tape(&self) -> usize {
-        self.tape.as_ref().map_or(0, Vec::len)
+    pub fn history_len(&self) -> usize {
+        self.history.as_ref().map_or(0, Vec::len)
     }
 
     /// Notes that the job is owed the message, unless it already was.
     #[cfg_attr(for_speed, inline(always))]
     pub fn owe(&mut self, job: JobId, message: MessageId) {
         if !self.ledger.was_owed(job, message) {
-            self.note(Fact::Owed { job, message });
+            self.record(Fact::Owed { job, message });
         }
     }
 
@@ -86,7 +86,7 @@ impl<'a> Journal<'a> {
         let copy = MessageCopy { message, id: CopyId(self.copies) };
         self.copies += 1;
         self.steps += EXTRA_STEPS_PER_COPY;
-        self.note(Fact::Accepted { broker, copy, from, place });
+        self.record(Fact::Accepted { broker, copy, from, place });
         copy
     }
 

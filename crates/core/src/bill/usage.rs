@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::collections::reach;
+use crate::collections::get_or_grow;
 use crate::{Ack, BrokerId, Fact, MessageCopy, MessageId, Refusal, Removal, Scenario, System, Time, WorkerId, Writer};
 
 /// PRICE-1, PRICE-2: each started 64 KiB of a call is one request.
@@ -22,7 +22,7 @@ pub struct Bill {
     tariffs: Vec<Tariff>,
     /// For each producer: the first id past its own, and its messages' size and weight.
     loads: Vec<(u32, u64, u64)>,
-    crews: Vec<Crew>,
+    pools: Vec<WorkerPool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ enum Paid {
 
 /// How a job calls its broker.
 #[derive(Clone)]
-struct Crew {
+struct WorkerPool {
     source: BrokerId,
     received_together: u32,
     acknowledged_together: u32,
@@ -121,7 +121,7 @@ impl Bill {
             end += producer.total();
             (end, producer.size, producer.weight.into())
         });
-        let crews = scenario.job_ids().zip(&scenario.jobs).map(|(id, job)| Crew {
+        let pools = scenario.job_ids().zip(&scenario.jobs).map(|(id, job)| WorkerPool {
             source: scenario.source(id),
             received_together: job.batch,
             acknowledged_together: if matches!(job.ack, Ack::AfterBatch | Ack::Before) { job.batch } else { 1 },
@@ -133,7 +133,7 @@ impl Bill {
             hands: Vec::new(),
         });
         let jobs = vec![Usage::default(); scenario.jobs.len()];
-        Self { brokers, jobs, tariffs: tariffs.collect(), loads: loads.collect(), crews: crews.collect() }
+        Self { brokers, jobs, tariffs: tariffs.collect(), loads: loads.collect(), pools: pools.collect() }
     }
 
     pub fn record(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
@@ -161,24 +161,24 @@ impl Bill {
                 self.call(at, broker, message, Caller::Filter, u32::MAX);
             }
             Fact::Delivered { worker, copy, .. } => {
-                let Crew { source, received_together, .. } = self.crews[worker.job.index()];
+                let WorkerPool { source, received_together, .. } = self.pools[worker.job.index()];
                 let bytes = self.call(at, source, copy.message, Caller::Receiver(worker), received_together);
                 let usage = &mut self.jobs[worker.job.index()];
                 usage.bytes = usage.bytes.saturating_add(bytes);
                 self.hold(at, worker, |held| held.map(|count| count + 1));
             }
             Fact::Polled { job, copy, throttled: true, .. } => {
-                let Crew { source, received_together, .. } = self.crews[job.index()];
+                let WorkerPool { source, received_together, .. } = self.pools[job.index()];
                 self.call(at, source, copy.message, Caller::Receiver(WorkerId { job, seat: 0 }), received_together);
             }
             Fact::Removed { broker, copy, why: Removal::Deleted(worker) } => {
-                let together = self.crews[worker.job.index()].acknowledged_together;
+                let together = self.pools[worker.job.index()].acknowledged_together;
                 self.call(at, broker, copy.message, Caller::Acknowledger(worker), together);
             }
             Fact::LeaseExtended { broker, copy, .. } => _ = self.call(at, broker, copy.message, Caller::Extender, 10),
             Fact::Released { worker, .. } => self.hold(at, worker, |held| held.map(|count| count - 1)),
             Fact::Up { worker } => {
-                let shard_time = self.brokers[self.crews[worker.job.index()].source.index()].busy.total(at);
+                let shard_time = self.brokers[self.pools[worker.job.index()].source.index()].busy.total(at);
                 self.jobs[worker.job.index()].registered.get_or_insert(shard_time);
                 self.hold(at, worker, |_| Some(0));
             }
@@ -226,13 +226,13 @@ impl Bill {
     /// A function is charged for while it holds anything, and a queue for the long polls of those that hold nothing.
     #[cfg_attr(for_speed, inline(always))]
     fn hold(&mut self, at: Time, worker: WorkerId, change: fn(Option<u32>) -> Option<u32>) {
-        let crew = &mut self.crews[worker.job.index()];
-        let (gauge, counts): (_, fn(Option<u32>) -> bool) = match crew.paid_while {
+        let pool = &mut self.pools[worker.job.index()];
+        let (gauge, counts): (_, fn(Option<u32>) -> bool) = match pool.paid_while {
             Some(Paid::Working) => (&mut self.jobs[worker.job.index()].busy, |held| held > Some(0)),
-            Some(Paid::Polling) => (&mut self.brokers[crew.source.index()].busy, |held| held == Some(0)),
+            Some(Paid::Polling) => (&mut self.brokers[pool.source.index()].busy, |held| held == Some(0)),
             None => return,
         };
-        let (held, counts) = (reach(&mut crew.hands, worker.seat.into()), |held| u32::from(counts(held)));
+        let (held, counts) = (get_or_grow(&mut pool.hands, worker.seat.into()), |held| u32::from(counts(held)));
         let before = counts(*held);
         *held = change(*held);
         gauge.set(at, gauge.level + counts(*held) - before);

@@ -12,7 +12,7 @@ const BASE_STEPS: u64 = 5_000_000;
 const STEPS_PER_ERRAND: u64 = 26;
 /// Room for retries: as much again, up to this many.
 const MOST_SPARE_STEPS: u64 = 20_000_000;
-/// So many deliveries of one message are a loop, not bad luck.
+/// So many deliveries of one message are a loop, not bad rng.
 const LOOPING: u32 = 20;
 
 impl Scenario {

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
-use crate::collections::{Map, reach, with_room};
-use crate::luck::{KeyedRng, Purpose};
+use crate::collections::{Map, get_or_grow, with_room};
+use crate::rng::{KeyedRng, Purpose};
 use crate::{CrashPoint, Duration, Idempotency, Job, MessageId, Outcome, Work};
 
 pub(super) struct Handler {
@@ -22,7 +22,7 @@ pub(super) struct Handler {
 /// One go at one message.
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {
-    luck: KeyedRng,
+    rng: KeyedRng,
     /// What a check-first job found when it looked the id up.
     seen_before: bool,
 }
@@ -57,16 +57,16 @@ impl Handler {
     /// Returns the attempt, and how long its work takes.
     #[cfg_attr(for_speed, inline(always))]
     pub fn begin(&mut self, job: &Job, catalog: &Catalog, message: MessageId) -> (Attempt, Duration) {
-        let attempts = reach(&mut self.attempts, message.index());
+        let attempts = get_or_grow(&mut self.attempts, message.index());
         *attempts += 1;
-        let luck = catalog.luck(message).with(self.role.0).with((*attempts).into());
+        let rng = catalog.rng(message).with(self.role.0).with((*attempts).into());
         let seen_before = job.idempotency == Idempotency::CheckFirst && self.has_done(catalog, message);
         let length = match (self.work_on.get(&u64::from(message.0)), job.work) {
             (Some(length), _) => Duration(*length),
             (None, Work::Fixed(length)) => length,
-            (None, Work::LogNormal { p50, p99 }) => luck.about(Purpose::Work).log_normal(p50, p99),
+            (None, Work::LogNormal { p50, p99 }) => rng.about(Purpose::Work).log_normal(p50, p99),
         };
-        (Attempt { luck, seen_before }, length)
+        (Attempt { rng, seen_before }, length)
     }
 
     /// Returns the outcome, unless a crash came first, and whether the worker dies.
@@ -78,7 +78,7 @@ impl Handler {
         attempt: Attempt,
     ) -> (Option<Outcome>, bool) {
         let scripted = self.crash_on.get_mut(&u64::from(message.0)).filter(|left| **left > 0).map(|left| *left -= 1);
-        let crashes = scripted.is_some() || attempt.luck.about(Purpose::Crash).hits(job.crash_rate);
+        let crashes = scripted.is_some() || attempt.rng.about(Purpose::Crash).hits(job.crash_rate);
         if crashes && job.crash_point == CrashPoint::BeforeEffect {
             return (None, true);
         }
@@ -86,7 +86,7 @@ impl Handler {
             if attempt.seen_before || (job.idempotency == Idempotency::Atomic && self.has_done(catalog, message)) {
                 Outcome::Recognised
             } else if self.fail_on.contains_key(&u64::from(message.0))
-                || attempt.luck.about(Purpose::Failure).hits(job.fail_rate)
+                || attempt.rng.about(Purpose::Failure).hits(job.fail_rate)
             {
                 Outcome::Threw
             } else {

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use super::Engine;
-use super::seats::Crew;
 use super::timers::Timer;
+use super::workers::WorkerPool;
 use crate::delivery::Delivery;
 use crate::leases::Request;
 use crate::{Duration, Fact, GiveUpReason, JobId, Lambda, MessageCopy, Scenario, System, Time, WorkerId, Writer};
@@ -31,7 +31,7 @@ pub(super) struct Pollers {
     window_ends: Option<Time>,
 }
 
-impl Crew {
+impl WorkerPool {
     /// How many messages the pollers ask for, and for how long if not the queue's own time.
     pub fn request(&self, scenario: &Scenario, job: JobId, visibility_timeout: Duration) -> Request {
         let needed = scenario.job(job).lambda.as_ref().map_or(Duration::ZERO, |lambda| lambda.window) + self.timeout;
@@ -51,9 +51,9 @@ impl<'a> Engine<'a> {
     }
 
     pub(super) fn has_environment(&mut self, job: JobId) -> bool {
-        let (allowed, crew) = (self.lambda(job).map_or(0, Lambda::concurrency), &mut self.crews[job.index()]);
-        let idle = crew.free.first_valid(|_, index| self.workers[index as usize].is_idle()).is_some();
-        crew.running < allowed && (idle || (crew.present > 0 && crew.wanted < crew.seats.len()))
+        let (allowed, pool) = (self.lambda(job).map_or(0, Lambda::concurrency), &mut self.pools[job.index()]);
+        let idle = pool.free.first_valid(|_, index| self.workers[index as usize].is_idle()).is_some();
+        pool.running < allowed && (idle || (pool.present > 0 && pool.wanted < pool.seats.len()))
     }
 
     /// An idle environment, started if need be. `None` means that the function is throttled or down.
@@ -61,54 +61,54 @@ impl<'a> Engine<'a> {
         if !self.has_environment(job) {
             return None;
         }
-        let crew = &mut self.crews[job.index()];
-        if crew.free.peek().is_none() {
-            crew.wanted += 1;
-            let index = crew.seats.start + crew.wanted - 1;
+        let pool = &mut self.pools[job.index()];
+        if pool.free.peek().is_none() {
+            pool.wanted += 1;
+            let index = pool.seats.start + pool.wanted - 1;
             self.bring_up(index);
         }
-        self.crews[job.index()].free.pop().map(|(_, index)| index as usize)
+        self.pools[job.index()].free.pop().map(|(_, index)| index as usize)
     }
 
     /// Keeps the pollers in their queue's line while they have room, and adds to them while they have none.
-    pub(super) fn tend_pollers(&mut self, job: JobId) {
+    pub(super) fn schedule_pollers(&mut self, job: JobId) {
         let Some(lambda) = self.lambda(job) else { return };
         let (now, queue, asynchronous) = (self.journal.now, self.scenario.source(job), self.is_asynchronous(job));
         let has_environment = self.has_environment(job);
-        let backlog = self.stations[queue.index()].lender().is_some_and(|it| it.has_offers());
-        let crew = &mut self.crews[job.index()];
-        let pollers = &mut crew.pollers;
-        if crew.running == 0 && !backlog {
+        let backlog = self.brokers[queue.index()].leased_queue().is_some_and(|it| it.has_offers());
+        let pool = &mut self.pools[job.index()];
+        let pollers = &mut pool.pollers;
+        if pool.running == 0 && !backlog {
             pollers.added = 0;
         }
         let (count, most) = (FIRST_POLLERS + pollers.added, lambda.max_concurrency.unwrap_or(MOST_POLLERS));
         // LAM-15: pollers take no notice of reserved concurrency.
-        let has_room = if asynchronous { has_environment } else { crew.running < count.min(most) };
-        let asks = crew.present > 0 && (has_room || !pollers.gathered.is_empty());
+        let has_room = if asynchronous { has_environment } else { pool.running < count.min(most) };
+        let asks = pool.present > 0 && (has_room || !pollers.gathered.is_empty());
         if asks && pollers.asking_since.is_none() {
-            self.idle[queue.index()].push(now.0, crew.seats.start as u32);
+            self.idle[queue.index()].push(now.0, pool.seats.start as u32);
         }
         pollers.asking_since = pollers.asking_since.or(Some(now)).filter(|_| asks);
-        let grows = !asynchronous && count < most && (crew.running >= count || (backlog && crew.running > 0));
+        let grows = !asynchronous && count < most && (pool.running >= count || (backlog && pool.running > 0));
         pollers.next_added_at = pollers.next_added_at.or(Some(now + ANOTHER_POLLER_EVERY)).filter(|_| grows);
         let due = pollers.window_ends.into_iter().chain(pollers.next_added_at).min();
-        self.set_alarm(Timer::Dispatch, job.index(), due);
-        self.tend_lender(queue);
+        self.set_timer(Timer::Dispatch, job.index(), due);
+        self.schedule_queue(queue);
     }
 
     /// Takes what has just been received. LAM-2: the function runs on a full batch, or when the window ends.
     pub(super) fn gather(&mut self, job: JobId) {
         let (now, window) = (self.journal.now, self.lambda(job).map_or(Duration::ZERO, |lambda| lambda.window));
-        let pollers = &mut self.crews[job.index()].pollers;
+        let pollers = &mut self.pools[job.index()].pollers;
         pollers.asking_since = None;
         let waits = window > Duration::ZERO
             && pollers.gathered.len() + self.batch.len() < self.scenario.largest_batch(job) as usize;
         for delivery in self.batch.drain(..) {
-            if let Some(queue) = self.stations[self.scenario.source(job).index()].lender() {
+            if let Some(queue) = self.brokers[self.scenario.source(job).index()].leased_queue() {
                 queue.maybe_repeat(&delivery, &mut self.journal);
             }
             if waits {
-                self.journal.note(polled(job, &delivery, false));
+                self.journal.record(polled(job, &delivery, false));
                 pollers.window_ends.get_or_insert(pollers.window_opened.tick_from(window, now));
             }
             pollers.gathered.push(delivery);
@@ -116,20 +116,20 @@ impl<'a> Engine<'a> {
         if !waits {
             self.invoke(job);
         }
-        self.tend_pollers(job);
+        self.schedule_pollers(job);
     }
 
     pub(super) fn run_pollers(&mut self, job: JobId) {
-        let (now, pollers) = (self.journal.now, &mut self.crews[job.index()].pollers);
+        let (now, pollers) = (self.journal.now, &mut self.pools[job.index()].pollers);
         pollers.added += u32::from(pollers.next_added_at.take_if(|at| *at <= now).is_some());
         if pollers.window_ends.is_some_and(|at| at <= now) {
             self.invoke(job);
         }
-        self.tend_pollers(job);
+        self.schedule_pollers(job);
     }
 
     fn invoke(&mut self, job: JobId) {
-        let pollers = &mut self.crews[job.index()].pollers;
+        let pollers = &mut self.pools[job.index()].pollers;
         (pollers.window_opened, pollers.window_ends) = (self.journal.now, None);
         if pollers.gathered.is_empty() {
             return;
@@ -138,14 +138,14 @@ impl<'a> Engine<'a> {
         match self.environment(job) {
             Some(index) => self.take_batch(index),
             // LAM-15: the receive counts, and the messages stay hidden until their leases end.
-            None => self.batch.drain(..).for_each(|delivery| self.journal.note(polled(job, &delivery, true))),
+            None => self.batch.drain(..).for_each(|delivery| self.journal.record(polled(job, &delivery, true))),
         }
     }
 
     pub(super) fn end_invocation(&mut self, job: JobId) {
-        let crew = &mut self.crews[job.index()];
-        crew.running -= 1;
-        crew.pollers.window_opened = self.journal.now;
+        let pool = &mut self.pools[job.index()];
+        pool.running -= 1;
+        pool.pollers.window_opened = self.journal.now;
     }
 
     /// LAM-12: a queue's message comes back when its lease ends. An event from SNS is Lambda's own to retry.
@@ -154,16 +154,16 @@ impl<'a> Engine<'a> {
         let Some(lambda) = self.lambda(job).filter(|_| self.is_asynchronous(job)) else { return };
         if lambda.max_retries.is_none_or(|most| delivery.attempt <= most) {
             let until = self.journal.now + ASYNC_RETRY.times(delivery.attempt.into());
-            return self.with_lender(queue, |queue, journal| _ = queue.hide(delivery, until, journal));
+            return self.with_queue(queue, |queue, journal| _ = queue.hide(delivery, until, journal));
         }
-        self.journal.note(Fact::GaveUp { job, copy: delivery.copy, why: GiveUpReason::RetriesUsedUp });
-        self.with_lender(queue, |queue, journal| queue.acknowledge(worker, delivery, journal));
+        self.journal.record(Fact::GaveUp { job, copy: delivery.copy, why: GiveUpReason::RetriesUsedUp });
+        self.with_queue(queue, |queue, journal| queue.acknowledge(worker, delivery, journal));
         self.report_failure(job, delivery.copy);
     }
 
     pub(super) fn report_failure(&mut self, job: JobId, copy: MessageCopy) {
         if let Some(to) = self.lambda(job).and_then(|lambda| lambda.on_failure) {
-            self.journal.note(Fact::Reported { job, message: copy.message, to });
+            self.journal.record(Fact::Reported { job, message: copy.message, to });
             self.write_all(&[to], copy.message, Writer::Job(job, copy.id));
         }
     }

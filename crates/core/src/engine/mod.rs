@@ -1,21 +1,21 @@
-//! Runs a scenario: rings the alarms in order, and carries messages between producers, brokers and workers.
+//! Runs a scenario: rings the timers in order, and carries messages between producers, brokers and workers.
 
+mod batch;
 mod budget;
 mod events;
+mod feeds;
 mod handler;
 mod lambda;
-mod leases;
 mod logs;
 #[cfg(feature = "probe")]
 pub mod probe;
 mod producers;
-mod reads;
+mod queues;
 mod run;
-mod seats;
 mod setup;
 mod streams;
 mod timers;
-mod work;
+mod workers;
 mod writes;
 
 use alloc::boxed::Box;
@@ -28,7 +28,7 @@ use crate::brokers::pubsub::Subscription;
 use crate::brokers::sns::Topic;
 use crate::brokers::sqs::Queue;
 use crate::catalog::Catalog;
-use crate::collections::Line;
+use crate::collections::MinQueue;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
 use crate::leases::LeasedQueue;
@@ -36,9 +36,9 @@ use crate::{BrokerId, GroupId, JobId, JobReport, Node, Pubsub, Report, Scenario,
 use handler::Handler;
 use producers::Outbox;
 pub use run::{Recording, Run, record, record_up_to, record_within, run, run_into};
-use seats::{Crew, Worker};
 use streams::Application;
 use timers::{Timer, Timers};
+use workers::{Worker, WorkerPool};
 
 struct Engine<'a> {
     scenario: &'a Scenario,
@@ -46,24 +46,24 @@ struct Engine<'a> {
     journal: Journal<'a>,
     timers: Timers,
     /// The scenario's events by time.
-    agenda: Line,
+    agenda: MinQueue,
     /// For each producer, how many messages it has sent on its timetable and on request.
     sent: Vec<(u32, u32)>,
     outboxes: Vec<Outbox>,
     /// The scenario's brokers, and after them its share groups, which are read as queues are.
-    stations: Vec<BrokerState<'a>>,
+    brokers: Vec<BrokerState<'a>>,
     /// For each broker: the jobs that read it, those it leads to, its consumer groups and its share groups.
     readers: Vec<Vec<JobId>>,
     downstream: Vec<Vec<JobId>>,
     log_groups: Vec<Vec<GroupId>>,
     log_shares: Vec<Vec<BrokerId>>,
-    /// For each station that leases, its waiting workers, longest idle first.
-    idle: Vec<Line>,
+    /// For each broker_state that leases, its waiting workers, longest idle first.
+    idle: Vec<MinQueue>,
     groups: Vec<ConsumerGroup>,
     /// These three are parallel to the scenario's jobs.
     applications: Vec<Option<Application<'a>>>,
     handlers: Vec<Handler>,
-    crews: Vec<Crew>,
+    pools: Vec<WorkerPool>,
     workers: Vec<Worker>,
     /// The batch being received; kept here only for its capacity.
     batch: Vec<Delivery>,
@@ -77,13 +77,13 @@ enum BrokerState<'a> {
     Log(Log<'a>, Box<Producers>),
     Stream(Stream),
     /// With the times at which what it retains expires.
-    Pubsub(&'a Pubsub, Line),
+    Pubsub(&'a Pubsub, MinQueue),
     Subscription(Box<Subscription<'a>>),
     Share(Box<ShareGroup>),
 }
 
 impl<'a> BrokerState<'a> {
-    fn lender(&mut self) -> Option<&mut (dyn LeasedQueue + 'a)> {
+    fn leased_queue(&mut self) -> Option<&mut (dyn LeasedQueue + 'a)> {
         match self {
             BrokerState::Queue(queue) => Some(&mut **queue),
             BrokerState::Subscription(subscription) => Some(&mut **subscription),
@@ -94,36 +94,36 @@ impl<'a> BrokerState<'a> {
 }
 
 impl Engine<'_> {
-    /// Rings alarms until the run is over, or has taken so many steps or has more than so many facts on tape.
+    /// Rings timers until the run is over, or has taken so many steps or has more than so many facts on history.
     fn run_until(&mut self, steps: u64, facts: usize) -> bool {
         let end = self.scenario.run_for.map(|length| Time::START + length);
         while end.is_some() || self.timers.pressing > 0 || self.journal.ledger.waiting() > 0 {
-            let Some((at, alarm, index)) = self.timers.take_next() else { break };
+            let Some((at, timer, index)) = self.timers.take_next() else { break };
             if end.is_some_and(|end| at > end) {
                 break;
             }
-            if self.journal.steps >= steps || self.journal.facts_on_tape() > facts {
-                self.timers.set(alarm, index, Some(at));
+            if self.journal.steps >= steps || self.journal.history_len() > facts {
+                self.timers.set(timer, index, Some(at));
                 return false;
             }
             self.journal.steps += 1;
             self.journal.now = at;
-            self.ring(alarm, index);
+            self.fire(timer, index);
         }
         self.journal.active_at = end.unwrap_or(self.journal.active_at);
         true
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    fn ring(&mut self, alarm: Timer, index: usize) {
-        match alarm {
+    fn fire(&mut self, timer: Timer, index: usize) {
+        match timer {
             Timer::Event => self.next_event(),
-            Timer::Return => self.bring_up(index),
+            Timer::WorkerUp => self.bring_up(index),
             Timer::WorkEnd => self.end_work(index),
             Timer::Heartbeat => self.heartbeat(index),
             Timer::Publish => self.publish_on_time(index),
-            Timer::Ageing => self.age(index),
-            Timer::Reveal => self.reveal(BrokerId(index as u16)),
+            Timer::Retention => self.age(index),
+            Timer::LeaseExpiry => self.expire_leases(BrokerId(index as u16)),
             Timer::Retry => self.retry_write(BrokerId(index as u16)),
             Timer::PollDeadline => self.miss_poll(index),
             Timer::Coordinate => self.coordinate(index),
@@ -137,16 +137,16 @@ impl Engine<'_> {
 
     /// A time in the past means now.
     #[cfg_attr(for_speed, inline(always))]
-    fn set_alarm(&mut self, alarm: Timer, index: usize, at: Option<Time>) {
-        self.timers.set(alarm, index, at.map(|at| at.max(self.journal.now)));
+    fn set_timer(&mut self, timer: Timer, index: usize, at: Option<Time>) {
+        self.timers.set(timer, index, at.map(|at| at.max(self.journal.now)));
     }
 
     fn report(mut self, stopped: Stopped) -> Report {
         let Journal { ledger, digest, bill, mut brokers, active_at: end, .. } = self.journal;
         let scenario = self.scenario;
-        for ((id, totals), station) in scenario.broker_ids().zip(&mut brokers).zip(&mut self.stations) {
+        for ((id, totals), broker_state) in scenario.broker_ids().zip(&mut brokers).zip(&mut self.brokers) {
             totals.bill = bill.charge(scenario, Node::Broker(id), end);
-            match station {
+            match broker_state {
                 BrokerState::Log(log, _) => {
                     totals.partitions =
                         Some((0..log.partition_count()).map(|nth| log.offsets(nth).end.into()).collect())

@@ -59,25 +59,25 @@ impl<'a> Probe<'a> {
     /// Ends the leases, delays and retention periods that are due by then, and starts a new operation.
     pub fn advance_to(&mut self, now: Time) {
         let engine = &mut self.engine;
-        while let Some((at, alarm, index)) = engine.timers.take_next() {
+        while let Some((at, timer, index)) = engine.timers.take_next() {
             if at > now {
-                engine.timers.set(alarm, index, Some(at));
+                engine.timers.set(timer, index, Some(at));
                 break;
             }
             engine.journal.now = at;
-            engine.ring(alarm, index);
+            engine.fire(timer, index);
         }
         engine.journal.now = now;
-        engine.journal.tape = Some(Vec::new());
+        engine.journal.history = Some(Vec::new());
     }
 
     fn take_facts(&mut self) -> impl Iterator<Item = Fact> {
-        self.engine.journal.tape.replace(Vec::new()).into_iter().flatten().map(|(_, fact)| fact)
+        self.engine.journal.history.replace(Vec::new()).into_iter().flatten().map(|(_, fact)| fact)
     }
 
     pub fn write(&mut self, to: BrokerId, message: MessageId) -> Written {
         let producer = self.engine.catalog.producer(message);
-        self.engine.journal.note(Fact::Sent { producer, message, resend: false });
+        self.engine.journal.record(Fact::Sent { producer, message, resend: false });
         self.engine.write_all(&[to], message, Writer::Producer(producer));
         let told = self.take_facts().find_map(|fact| match fact {
             Fact::Accepted { place: Place::Record { partition, .. }, .. } => Some(Written::InShard(partition)),
@@ -122,11 +122,11 @@ impl<'a> Probe<'a> {
 
     /// In a stream that has not been resharded.
     pub fn shard_holding(&mut self, stream: BrokerId, hash: u128) -> u32 {
-        kinesis::holder(hash, stream_at(&mut self.engine.stations, stream).shard_count())
+        kinesis::shard_holding(hash, stream_at(&mut self.engine.brokers, stream).shard_count())
     }
 
     pub fn reshard(&mut self, stream: BrokerId, shards: u32) {
-        stream_at(&mut self.engine.stations, stream).reshard(shards, &mut self.engine.journal);
+        stream_at(&mut self.engine.brokers, stream).reshard(shards, &mut self.engine.journal);
     }
 
     /// The shards that the job has not read to their ends, and whose parents it has. It joins at the first call.
@@ -138,7 +138,7 @@ impl<'a> Probe<'a> {
     /// Reads and checkpoints one batch. `None` means that the shard has ended.
     pub fn read(&mut self, job: JobId, shard: u32) -> Option<Vec<MessageId>> {
         let ((reader, stream, journal), mut batch) = (self.reading(job), Vec::new());
-        reader.hurry(shard, journal.now);
+        reader.read_now(shard, journal.now);
         let Some(claim) = reader.prepare(shard, stream, journal) else {
             return reader.is_active(shard, stream).then(Vec::new);
         };
@@ -150,19 +150,19 @@ impl<'a> Probe<'a> {
 
     fn with_queue<T>(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn LeasedQueue, &mut Journal) -> T) -> T {
         let mut outcome = None;
-        self.engine.with_lender(id, |queue, journal| outcome = Some(act(queue, journal)));
+        self.engine.with_queue(id, |queue, journal| outcome = Some(act(queue, journal)));
         outcome.expect("the broker is a queue")
     }
 
     fn reading(&mut self, job: JobId) -> (&mut Reader<'a>, &mut Stream, &mut Journal<'a>) {
         let reader = &mut self.applications[job.index()].as_mut().expect("the job reads a stream").reader;
-        let stream = stream_at(&mut self.engine.stations, self.engine.scenario.source(job));
+        let stream = stream_at(&mut self.engine.brokers, self.engine.scenario.source(job));
         reader.join(stream, &mut self.engine.journal);
         (reader, stream, &mut self.engine.journal)
     }
 }
 
-fn stream_at<'s>(stations: &'s mut [BrokerState], id: BrokerId) -> &'s mut Stream {
-    let BrokerState::Stream(stream) = &mut stations[id.index()] else { panic!("the broker is not a stream") };
+fn stream_at<'s>(brokers: &'s mut [BrokerState], id: BrokerId) -> &'s mut Stream {
+    let BrokerState::Stream(stream) = &mut brokers[id.index()] else { panic!("the broker is not a stream") };
     stream
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::Engine;
 use super::timers::Timer;
 use crate::collections::enqueue;
-use crate::luck::Purpose;
+use crate::rng::Purpose;
 use crate::{Arrivals, BrokerId, Fact, MessageId, Producer, ProducerId, Time, Writer};
 
 /// What one producer has yet to get into one broker. Each broker has its own, so lanes do not hold each other up.
@@ -41,10 +41,10 @@ impl Engine<'_> {
             Arrivals::Even => phase.start + phase.every.times(nth.into()),
             Arrivals::Poisson if nth == 0 => phase.start,
             Arrivals::Poisson => {
-                self.journal.now + self.catalog.luck(message).about(Purpose::Arrival).exponential(phase.every)
+                self.journal.now + self.catalog.rng(message).about(Purpose::Arrival).exponential(phase.every)
             }
         });
-        self.set_alarm(Timer::Publish, index, next);
+        self.set_timer(Timer::Publish, index, next);
         self.send(message);
     }
 
@@ -59,7 +59,7 @@ impl Engine<'_> {
 
     pub(super) fn send(&mut self, message: MessageId) {
         let producer = self.catalog.producer(message);
-        self.journal.note(Fact::Sent { producer, message, resend: self.journal.ledger.was_sent(message) });
+        self.journal.record(Fact::Sent { producer, message, resend: self.journal.ledger.was_sent(message) });
         let first = self.outboxes.partition_point(|outbox| outbox.producer < producer);
         let end = self.outboxes.partition_point(|outbox| outbox.producer <= producer);
         if first == end {
@@ -68,7 +68,7 @@ impl Engine<'_> {
         for index in first..end {
             self.owe(self.outboxes[index].broker, message);
             enqueue(&mut self.outboxes[index].fresh, message);
-            self.set_alarm(Timer::Flush, index, Some(self.journal.now));
+            self.set_timer(Timer::Flush, index, Some(self.journal.now));
         }
     }
 
@@ -90,7 +90,7 @@ impl Engine<'_> {
             }
             if call.is_empty() {
                 let due = outbox.rejected.front().map(|(due, ..)| *due);
-                return self.set_alarm(Timer::Flush, index, due);
+                return self.set_timer(Timer::Flush, index, due);
             }
             let together = call.len() as u32;
             for (_, message, retries) in call.drain(..) {

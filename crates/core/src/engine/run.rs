@@ -26,8 +26,8 @@ pub fn run_into(scenario: &Scenario, sink: &mut dyn Sink) -> Report {
     let mut run = Run::recorded(scenario);
     loop {
         let over = run.advance(SLICE);
-        if let Some(tape) = &mut run.engine.journal.tape {
-            tape.drain(..).for_each(|(at, fact)| sink.record(at, &fact));
+        if let Some(history) = &mut run.engine.journal.history {
+            history.drain(..).for_each(|(at, fact)| sink.record(at, &fact));
         }
         if over {
             return run.finish();
@@ -61,16 +61,16 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
-        Self::with_tape(scenario, None)
+        Self::with_history(scenario, None)
     }
 
     /// Also keeps its facts, until they are taken.
     pub fn recorded(scenario: &'a Scenario) -> Self {
-        Self::with_tape(scenario, Some(History::new()))
+        Self::with_history(scenario, Some(History::new()))
     }
 
-    fn with_tape(scenario: &'a Scenario, tape: Option<History>) -> Self {
-        let mut engine = Engine::new(scenario, tape);
+    fn with_history(scenario: &'a Scenario, history: Option<History>) -> Self {
+        let mut engine = Engine::new(scenario, history);
         engine.open();
         Self { engine, budget: scenario.step_budget(), max_facts: usize::MAX, stopped: None }
     }
@@ -83,7 +83,7 @@ impl<'a> Run<'a> {
         }
         if engine.run_until(engine.journal.steps.saturating_add(steps).min(self.budget), self.max_facts) {
             self.stopped = Some(if engine.scenario.run_for.is_some() { Stopped::RunFor } else { Stopped::Idle });
-        } else if engine.journal.steps >= self.budget || engine.journal.facts_on_tape() > self.max_facts {
+        } else if engine.journal.steps >= self.budget || engine.journal.history_len() > self.max_facts {
             self.stopped = Some(Stopped::Budget { culprit: engine.culprit() });
         }
         self.stopped.is_some()
@@ -91,7 +91,7 @@ impl<'a> Run<'a> {
 
     /// The facts since they were last taken.
     pub fn take_facts(&mut self) -> Vec<(Time, Fact)> {
-        self.engine.journal.tape.as_mut().map(mem::take).unwrap_or_default()
+        self.engine.journal.history.as_mut().map(mem::take).unwrap_or_default()
     }
 
     /// A guess, in thousandths: by the clock, the budget, or the messages sent and dealt with. It can fall back.

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::timers::Timer;
 use super::{BrokerState, Engine};
 use crate::brokers::kinesis::{Reader, Stream};
-use crate::collections::reach;
+use crate::collections::get_or_grow;
 use crate::journal::Journal;
 use crate::{BrokerId, DownReason, Duration, Fact, Input, JobId, Time, WorkerId};
 
@@ -34,37 +34,38 @@ impl<'a> Application<'a> {
 }
 
 impl<'a> Engine<'a> {
-    /// Acts on a job's reading of its stream, then sets the alarm that follows from it.
+    /// Acts on a job's reading of its stream, then sets the timer that follows from it.
     pub(super) fn with_application<T: Default>(
         &mut self,
         job: JobId,
         act: impl FnOnce(&mut Application<'a>, &mut Stream, &mut Journal) -> T,
     ) -> T {
         let (Some(application), BrokerState::Stream(stream)) =
-            (&mut self.applications[job.index()], &mut self.stations[self.scenario.source(job).index()])
+            (&mut self.applications[job.index()], &mut self.brokers[self.scenario.source(job).index()])
         else {
             return T::default();
         };
         let outcome = act(application, stream, &mut self.journal);
-        self.tend_application(job);
+        self.schedule_application(job);
         outcome
     }
 
-    fn tend_application(&mut self, job: JobId) {
+    fn schedule_application(&mut self, job: JobId) {
         let Some(application) = &mut self.applications[job.index()] else { return };
         let reader = &mut application.reader;
-        let urgent = reader.unsettled || !reader.surrendered.is_empty() || !application.freed.is_empty();
-        let look = reader.next_look().map(|(at, _)| at);
-        let due = if urgent { Some(self.journal.now) } else { look.into_iter().chain(application.next_lapse).min() };
-        self.set_alarm(Timer::Dispatch, job.index(), due);
+        let urgent = reader.needs_assignment || !reader.failure_notices.is_empty() || !application.freed.is_empty();
+        let check_by = reader.next_check().map(|(at, _)| at);
+        let due =
+            if urgent { Some(self.journal.now) } else { check_by.into_iter().chain(application.next_lapse).min() };
+        self.set_timer(Timer::Dispatch, job.index(), due);
     }
 
     /// Something happened to a shard or, without one, to the whole stream.
     pub(super) fn alert_readers(&mut self, stream: BrokerId, shard: Option<u32>) {
         for nth in 0..self.readers[stream.index()].len() {
             self.with_application(self.readers[stream.index()][nth], |application, _, journal| match shard {
-                Some(shard) => application.reader.look(shard, journal.now),
-                None => application.reader.unsettled = true,
+                Some(shard) => application.reader.check_by(shard, journal.now),
+                None => application.reader.needs_assignment = true,
             });
         }
     }
@@ -73,23 +74,23 @@ impl<'a> Engine<'a> {
         let lambda = self.scenario.job(worker.job).lambda.is_some();
         let seat = if lambda { 0 } else { worker.seat };
         self.with_application(worker.job, |application, _, _| {
-            let lease = core::mem::replace(reach(&mut application.leased_until, seat.into()), Time::NEVER);
-            application.reader.unsettled |= lease != Time::NEVER;
+            let lease = core::mem::replace(get_or_grow(&mut application.leased_until, seat.into()), Time::NEVER);
+            application.reader.needs_assignment |= lease != Time::NEVER;
             application.freed.push(seat);
         });
     }
 
     pub(super) fn withdraw_seat(&mut self, worker: WorkerId, why: DownReason) {
         let lambda = self.scenario.job(worker.job).lambda.is_some();
-        if lambda && self.crews[worker.job.index()].present > 0 {
+        if lambda && self.pools[worker.job.index()].present > 0 {
             return;
         }
         let seat = if lambda { 0 } else { worker.seat };
         self.with_application(worker.job, |application, _, journal| {
-            let lease = reach(&mut application.leased_until, seat.into());
+            let lease = get_or_grow(&mut application.leased_until, seat.into());
             let lingers = if why == DownReason::Crashed && !lambda { SHARD_LEASE } else { Duration::ZERO };
             *lease = (*lease).min(journal.now + lingers);
-            application.reader.unsettled = true;
+            application.reader.needs_assignment = true;
             for shard in (0..application.owners.len()).filter(|shard| application.owners[*shard] == Some(seat)) {
                 application.reader.restart(shard as u32);
             }
@@ -99,8 +100,8 @@ impl<'a> Engine<'a> {
     pub(super) fn read_stream(&mut self, job: JobId) {
         loop {
             self.settle_shards(job);
-            let notices =
-                self.with_application(job, |application, _, _| core::mem::take(&mut application.reader.surrendered));
+            let notices = self
+                .with_application(job, |application, _, _| core::mem::take(&mut application.reader.failure_notices));
             notices.into_iter().for_each(|copy| self.report_failure(job, copy));
             match self.next_shard(job) {
                 Some(shard) => self.serve_shard(job, shard),
@@ -111,32 +112,33 @@ impl<'a> Engine<'a> {
 
     /// A shard that has been waiting for a worker goes before one that has just come due.
     fn next_shard(&mut self, job: JobId) -> Option<u32> {
-        let (now, first) = (self.journal.now, self.crews[job.index()].seats.start);
+        let (now, first) = (self.journal.now, self.pools[job.index()].seats.start);
         let lambda = self.scenario.job(job).lambda.is_some();
         let (has_environment, application) =
             (lambda && self.has_environment(job), self.applications[job.index()].as_mut()?);
         while let Some(&seat) = application.freed.last() {
             let is_free = if lambda { has_environment } else { self.workers[first + usize::from(seat)].is_idle() };
-            if let Some(shard) = is_free.then(|| reach(&mut application.lines, seat.into()).pop_front()).flatten() {
+            if let Some(shard) = is_free.then(|| get_or_grow(&mut application.lines, seat.into()).pop_front()).flatten()
+            {
                 application.in_line[shard as usize] = false;
-                application.reader.hurry(shard, now);
-                application.reader.looked(shard);
+                application.reader.read_now(shard, now);
+                application.reader.mark_checked(shard);
                 return Some(shard);
             }
             application.freed.pop();
         }
-        let due = application.reader.next_look().filter(|(at, _)| *at <= now).map(|(_, shard)| shard);
-        due.inspect(|shard| application.reader.looked(*shard)).or_else(|| {
-            self.tend_application(job);
+        let due = application.reader.next_check().filter(|(at, _)| *at <= now).map(|(_, shard)| shard);
+        due.inspect(|shard| application.reader.mark_checked(*shard)).or_else(|| {
+            self.schedule_application(job);
             None
         })
     }
 
     fn serve_shard(&mut self, job: JobId, shard: u32) {
-        let (lambda, crew) = (self.scenario.job(job).lambda.is_some(), &self.crews[job.index()]);
+        let (lambda, pool) = (self.scenario.job(job).lambda.is_some(), &self.pools[job.index()]);
         let owner = self.applications[job.index()].as_ref().and_then(|application| application.owners[shard as usize]);
-        let Some(seat) = (if lambda { Some(0).filter(|_| crew.present > 0) } else { owner }) else { return };
-        let own = crew.seats.start + usize::from(seat);
+        let Some(seat) = (if lambda { Some(0).filter(|_| pool.present > 0) } else { owner }) else { return };
+        let own = pool.seats.start + usize::from(seat);
         while lambda || self.workers[own].is_idle() {
             let Some(claim) =
                 self.with_application(job, |it, stream, journal| it.reader.prepare(shard, stream, journal))
@@ -155,18 +157,18 @@ impl<'a> Engine<'a> {
         }
         self.with_application(job, |application, _, _| {
             if !core::mem::replace(&mut application.in_line[shard as usize], true) {
-                reach(&mut application.lines, seat.into()).push_back(shard);
+                get_or_grow(&mut application.lines, seat.into()).push_back(shard);
             }
         });
     }
 
     /// KIN-14: deals the shards that can be read among the workers that hold leases, one owner to a shard.
     pub(super) fn settle_shards(&mut self, id: JobId) {
-        let (job, present) = (self.scenario.job(id), self.crews[id.index()].present > 0);
+        let (job, present) = (self.scenario.job(id), self.pools[id.index()].present > 0);
         let Input::Log(consumer) = &job.input else { return };
         self.with_application(id, |application, stream, journal| {
             let (now, reader) = (journal.now, &mut application.reader);
-            if !reader.unsettled && application.next_lapse.is_none_or(|at| at > now) {
+            if !reader.needs_assignment && application.next_lapse.is_none_or(|at| at > now) {
                 return;
             }
             if present || reader.shard_count() > 0 {
@@ -191,11 +193,11 @@ impl<'a> Engine<'a> {
                         reader.restart(shard);
                     }
                     let owner = owner.map(|seat| WorkerId { job: id, seat });
-                    journal.note(Fact::Assigned { group: consumer.group, partition: shard, owner });
+                    journal.record(Fact::Assigned { group: consumer.group, partition: shard, owner });
                 }
-                reader.hurry(shard, now);
+                reader.read_now(shard, now);
             }
-            reader.unsettled = false;
+            reader.needs_assignment = false;
         });
     }
 }

@@ -1,6 +1,6 @@
-//! The clock's alarms. Each has a fixed seat, so it can be moved or cancelled.
+//! The clock's timers. Each has a fixed seat, so it can be moved or cancelled.
 //!
-//! Most are put off or cancelled many times before they could ring. That changes only their seat: the heap learns of it
+//! Most are put off or cancelled many times before they could fire. That changes only their seat: the heap learns of it
 //! when their old time comes up.
 
 use alloc::collections::BinaryHeap;
@@ -10,9 +10,9 @@ use core::mem;
 
 use crate::Time;
 
-macro_rules! alarms {
+macro_rules! timers {
     ($($(#[$doc:meta])* $kind:ident,)*) => {
-        /// Alarms for one instant ring in this order, and within a kind in order of declaration.
+        /// Alarms for one instant fire in this order, and within a kind in order of declaration.
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub(super) enum Timer {
             $($(#[$doc])* $kind,)*
@@ -22,11 +22,11 @@ macro_rules! alarms {
     };
 }
 
-alarms! {
+timers! {
     /// The scenario's next event.
     Event,
     /// A worker starts, or comes back.
-    Return,
+    WorkerUp,
     WorkEnd,
     /// A worker renews its leases or, on a log, commits in the background.
     Heartbeat,
@@ -36,10 +36,10 @@ alarms! {
     Flush,
     /// Kafka's client sends again what got no answer, or a new share group starts.
     Retry,
-    /// A broker's retention. This is the one alarm that does not keep a run going.
-    Ageing,
+    /// A broker's retention. This is the one timer that does not keep a run going.
+    Retention,
     /// A queue's next lease or delay ends.
-    Reveal,
+    LeaseExpiry,
     /// A worker has gone too long without polling its log, or an invocation times out.
     PollDeadline,
     /// A group's session ends, or its rebalance moves on.
@@ -73,7 +73,7 @@ pub(super) struct Timers {
     /// A few keys, latest first, that are spared the heap. A small system never needs more.
     at_hand: [Key; AT_HAND],
     at_hand_count: usize,
-    /// How many alarms are set, ageing aside.
+    /// How many timers are set, ageing aside.
     pub pressing: usize,
 }
 
@@ -96,7 +96,7 @@ impl Timers {
         let number = self.first_seat[kind as usize] + index;
         let seat = &mut self.seats[number];
         let was_set = mem::replace(&mut seat.due, at).is_some();
-        if kind != Timer::Ageing {
+        if kind != Timer::Retention {
             self.pressing = self.pressing + usize::from(at.is_some()) - usize::from(was_set);
         }
         if let Some(key) = at.map(|at| key(at, number)).filter(|key| *key < seat.queued) {
@@ -129,7 +129,7 @@ impl Timers {
         }
     }
 
-    /// Takes the next alarm, which is then no longer set.
+    /// Takes the next timer, which is then no longer set.
     #[cfg_attr(for_speed, inline(always))]
     pub fn take_next(&mut self) -> Option<(Time, Timer, usize)> {
         loop {
@@ -149,7 +149,7 @@ impl Timers {
             let Some(at) = seat.due else { continue };
             if at.0 == (least >> 64) as u64 {
                 seat.due = None;
-                self.pressing -= usize::from(seat.kind != Timer::Ageing);
+                self.pressing -= usize::from(seat.kind != Timer::Retention);
                 return Some((at, seat.kind, seat.index as usize));
             }
             let later = key(at, least as usize);

@@ -41,9 +41,9 @@ impl Engine<'_> {
     }
 
     fn past_filters(&self, broker: BrokerId, message: MessageId) -> Vec<JobId> {
-        let admits = |broker: BrokerId, nth| match &self.stations[broker.index()] {
+        let admits = |broker: BrokerId, nth| match &self.brokers[broker.index()] {
             BrokerState::Topic(topic) => topic.admits(nth, self.scenario, message),
-            BrokerState::Pubsub(topic, _) => matches!(&self.stations[topic.subscriptions[nth].index()],
+            BrokerState::Pubsub(topic, _) => matches!(&self.brokers[topic.subscriptions[nth].index()],
                 BrokerState::Subscription(subscription) if subscription.admits(self.scenario, message)),
             _ => false,
         };
@@ -62,7 +62,7 @@ impl Engine<'_> {
     ) -> bool {
         let throttled = self.write(broker, message, from, together).err();
         if let Some(partition) = throttled {
-            self.journal.note(Fact::Throttled { broker, message, from, partition, retry_at });
+            self.journal.record(Fact::Throttled { broker, message, from, partition, retry_at });
         }
         throttled.is_none()
     }
@@ -71,44 +71,44 @@ impl Engine<'_> {
     fn write(&mut self, broker: BrokerId, message: MessageId, from: Writer, together: u32) -> Result<(), u32> {
         let (now, producer) = (self.journal.now, self.scenario.producer(self.catalog.producer(message)));
         let (size, records) = (producer.size, u64::from(producer.weight));
-        match &mut self.stations[broker.index()] {
+        match &mut self.brokers[broker.index()] {
             BrokerState::Queue(queue) if size <= sqs::LARGEST_MESSAGE => {
                 // SNS-6: a topic tries again for weeks, so a queue's quota loses it nothing.
                 if !matches!(from, Writer::Topic(..)) && !queue.has_room(records, together, now) {
                     return Err(0);
                 }
                 queue.send(message, from, &mut self.journal);
-                self.tend_lender(broker);
+                self.schedule_queue(broker);
             }
             BrokerState::Topic(topic) if size <= sns::LARGEST_MESSAGE => match topic.has_room(records, now) {
                 false => return Err(0),
                 true if topic.is_repeat(message, now) => {
-                    self.journal.note(Fact::Refused { broker, message, from, why: Refusal::Deduplicated });
+                    self.journal.record(Fact::Refused { broker, message, from, why: Refusal::Deduplicated });
                 }
                 true => self.fan_out(broker, message, from),
             },
             BrokerState::Stream(stream) if size <= kinesis::LARGEST_MESSAGE => {
                 let shard = stream.put((self.scenario, &self.catalog), message, from, &mut self.journal)?;
                 let expiry = stream.next_expiry();
-                self.set_alarm(Timer::Ageing, broker.index(), expiry);
+                self.set_timer(Timer::Retention, broker.index(), expiry);
                 self.alert_readers(broker, Some(shard));
             }
             BrokerState::Log(log, producers) if size <= kafka::LARGEST_MESSAGE => {
                 let partition = producers.send((self.scenario, &self.catalog), (message, from), log, &mut self.journal);
-                self.tend_log(broker, partition);
+                self.schedule_log(broker, partition);
             }
             BrokerState::Pubsub(topic, retained) if size <= pubsub::LARGEST_MESSAGE => {
                 let (topic, original) = (*topic, self.journal.accept(broker, message, from, Place::Passing));
                 while retained.pop_due(now).is_some() {}
                 retained.push((now + topic.retention).0, 0);
                 for &id in &topic.subscriptions {
-                    if let BrokerState::Subscription(subscription) = &mut self.stations[id.index()] {
+                    if let BrokerState::Subscription(subscription) = &mut self.brokers[id.index()] {
                         subscription.copy(self.scenario, original, &mut self.journal);
                     }
-                    self.tend_lender(id);
+                    self.schedule_queue(id);
                 }
             }
-            _ => self.journal.note(Fact::Refused { broker, message, from, why: Refusal::TooLarge }),
+            _ => self.journal.record(Fact::Refused { broker, message, from, why: Refusal::TooLarge }),
         }
         Ok(())
     }
@@ -117,9 +117,9 @@ impl Engine<'_> {
         let from = Writer::Topic(broker, self.journal.accept(broker, message, from, Place::Passing).id);
         let System::Sns(settings) = &self.scenario.broker(broker).system else { return };
         for (nth, subscription) in settings.subscriptions.iter().enumerate() {
-            let BrokerState::Topic(topic) = &self.stations[broker.index()] else { return };
+            let BrokerState::Topic(topic) = &self.brokers[broker.index()] else { return };
             match topic.refusal(nth, self.scenario, message, self.journal.now) {
-                Some(why) => self.journal.note(Fact::Refused { broker: subscription.queue, message, from, why }),
+                Some(why) => self.journal.record(Fact::Refused { broker: subscription.queue, message, from, why }),
                 None => _ = self.try_write(subscription.queue, message, from, 1, None),
             }
         }
@@ -127,20 +127,20 @@ impl Engine<'_> {
 
     pub(super) fn age(&mut self, index: usize) {
         let id = BrokerId(index as u16);
-        match &mut self.stations[index] {
+        match &mut self.brokers[index] {
             BrokerState::Log(log, _) => {
                 log.check_retention(&mut self.journal);
                 self.with_shares(id, &|group, log, journal| group.trim(log, journal));
-                self.tend_log(id, None);
+                self.schedule_log(id, None);
             }
             BrokerState::Stream(stream) => {
                 let (shard, expiry) = (stream.expire_one(&mut self.journal), stream.next_expiry());
-                self.set_alarm(Timer::Ageing, index, expiry);
+                self.set_timer(Timer::Retention, index, expiry);
                 self.alert_readers(id, shard);
             }
             _ => {
-                self.with_lender(id, |lender, journal| lender.expire(journal));
-                self.time_lender(id);
+                self.with_queue(id, |queue, journal| queue.expire(journal));
+                self.schedule_expiries(id);
             }
         }
     }

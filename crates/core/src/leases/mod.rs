@@ -1,31 +1,31 @@
 //! Messages that are lent to workers for a time: what an SQS queue, a Pub/Sub subscription and a share group have in
 //! common. Each of those is a [`LeasedQueue`], and adds its vendor's rules.
 
-mod chains;
-mod inbox;
+mod key_order;
+mod store;
 
 use alloc::vec::Vec;
 use core::mem;
 
 use crate::catalog::Catalog;
-use crate::collections::Line;
+use crate::collections::MinQueue;
 use crate::delivery::{Delivery, Receipt, SHORTEST_RETRY};
 use crate::journal::Journal;
-use crate::luck::{KeyedRng, Purpose};
+use crate::rng::{KeyedRng, Purpose};
 use crate::{BrokerId, Duration, Fact, Job, MessageId, Rate, Time, WorkerId, Writer};
-use chains::Chains;
-pub(crate) use chains::successor;
-pub(crate) use inbox::{Inbox, State, Stored};
+use key_order::KeyOrder;
+pub(crate) use key_order::successor;
+pub(crate) use store::{MessageStore, State, Stored};
 
 pub(crate) struct Leases {
-    pub inbox: Inbox,
+    pub store: MessageStore,
     /// How long a lease lasts.
     pub length: Duration,
     /// What a receive may start with, oldest first: every visible message or, where order is kept, each key's head.
-    offered: Line,
-    chains: Option<Chains>,
+    offered: MinQueue,
+    key_order: Option<KeyOrder>,
     pub catalog: Catalog,
-    luck: KeyedRng,
+    rng: KeyedRng,
     pub duplicate_rate: Rate,
     pub reorder_rate: Rate,
 }
@@ -54,7 +54,7 @@ pub(crate) trait LeasedQueue {
         false
     }
 
-    fn recall(&mut self, _idle: &mut Line) {}
+    fn recall(&mut self, _idle: &mut MinQueue) {}
 
     /// Messages that it gives up on in place of lending them go to `dead`.
     fn receive(
@@ -87,28 +87,28 @@ pub(crate) trait LeasedQueue {
     fn nack(&mut self, _: &Delivery, _at: Time) {}
 
     /// Ends the leases and waits that are due.
-    fn reveal(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>);
+    fn expire_leases(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>);
 
     fn next_expiry(&mut self) -> Option<Time> {
-        self.leases().inbox.next_to_expire().map(|(at, _)| at)
+        self.leases().store.next_to_expire().map(|(at, _)| at)
     }
 
     fn expire(&mut self, _: &mut Journal) {}
 
-    /// When it can next serve an `idle` worker, and whether its inbox needs its alarms set.
+    /// When it can next serve an `idle` worker, and whether its store needs its timers set.
     #[cfg_attr(for_speed, inline(always))]
-    fn outlook(&mut self, idle: &mut Line, now: Time) -> (Option<Time>, bool) {
+    fn outlook(&mut self, idle: &mut MinQueue, now: Time) -> (Option<Time>, bool) {
         self.recall(idle);
         let can_serve = idle.peek().is_some() && self.has_offers();
-        (can_serve.then(|| self.next_receive(now)), self.leases().inbox.needs_alarms)
+        (can_serve.then(|| self.next_receive(now)), self.leases().store.timers_are_stale)
     }
 }
 
 impl Leases {
-    pub fn new(length: Duration, ordered: bool, catalog: &Catalog, luck: KeyedRng) -> Self {
-        let (inbox, offered, duplicate_rate, reorder_rate) = Default::default();
-        let chains = ordered.then(Chains::default);
-        Self { inbox, length, offered, chains, catalog: catalog.clone(), luck, duplicate_rate, reorder_rate }
+    pub fn new(length: Duration, ordered: bool, catalog: &Catalog, rng: KeyedRng) -> Self {
+        let (store, offered, duplicate_rate, reorder_rate) = Default::default();
+        let key_order = ordered.then(KeyOrder::default);
+        Self { store, length, offered, key_order, catalog: catalog.clone(), rng, duplicate_rate, reorder_rate }
     }
 
     pub fn lease_length(&self) -> Duration {
@@ -118,41 +118,41 @@ impl Leases {
     /// Keeps a message, at the end of its key's chain. It is not on offer yet.
     #[cfg_attr(for_speed, inline(always))]
     pub fn add(&mut self, stored: Stored, expires_at: Time) -> u32 {
-        let place = self.inbox.add(Stored { expires_at, ..stored });
+        let place = self.store.add(Stored { expires_at, ..stored });
         self.link(place);
         place
     }
 
     #[cfg_attr(for_speed, inline(always))]
     pub fn link(&mut self, place: u32) {
-        if let Some(chains) = self.chains.as_mut().filter(|_| self.inbox.state(place).is_outstanding()) {
-            chains.append(&mut self.inbox, place);
+        if let Some(key_order) = self.key_order.as_mut().filter(|_| self.store.state(place).is_outstanding()) {
+            key_order.append(&mut self.store, place);
         }
     }
 
-    /// Forgets the chains and the offers, for them to be made afresh.
+    /// Forgets the key_order and the offers, for them to be made afresh.
     pub fn unlink_all(&mut self) {
         self.offered.clear();
-        self.chains = self.chains.take().map(|_| Chains::default());
+        self.key_order = self.key_order.take().map(|_| KeyOrder::default());
     }
 
     /// FIFO-5, PUB-12: a key can be entered only at its head.
     #[cfg_attr(for_speed, inline(always))]
     pub fn offer(&mut self, place: u32) {
-        if self.chains.as_ref().is_none_or(|chains| chains.is_head(&mut self.inbox, place)) {
-            self.offered.push(self.inbox.at(place).copy.id.0.into(), place);
+        if self.key_order.as_ref().is_none_or(|key_order| key_order.is_head(&mut self.store, place)) {
+            self.offered.push(self.store.at(place).copy.id.0.into(), place);
         }
     }
 
     pub fn show(&mut self, place: u32) {
-        self.inbox.at(place).state = State::Visible;
+        self.store.at(place).state = State::Visible;
         self.offer(place);
     }
 
     #[cfg_attr(for_speed, inline(always))]
     fn has_offers(&mut self) -> bool {
-        let inbox = &self.inbox;
-        self.offered.first_valid(|copy_id, place| inbox.is_visible_as(place, copy_id as u32)).is_some()
+        let store = &self.store;
+        self.offered.first_valid(|copy_id, place| store.is_visible_as(place, copy_id as u32)).is_some()
     }
 
     /// The next message for a batch. `follower` starts as `None`, and is kept from call to call.
@@ -163,26 +163,26 @@ impl Leases {
             Some(place) => place,
             None => self.next_offer()?,
         };
-        *follower = successor(&mut self.inbox, place).filter(|next| self.inbox.state(*next) == State::Visible);
+        *follower = successor(&mut self.store, place).filter(|next| self.store.state(*next) == State::Visible);
         Some(place)
     }
 
     #[cfg_attr(for_speed, inline(always))]
     pub fn lend(&mut self, place: u32, worker: WorkerId, until: Time) -> Delivery {
-        self.inbox.hide(place, until);
-        let stored = self.inbox.at(place);
+        self.store.hide(place, until);
+        let stored = self.store.at(place);
         stored.receives = stored.receives.saturating_add(1);
         (stored.holder, stored.resting) = (Some(worker), false);
-        let receipt = Receipt { place, edition: stored.receives };
+        let receipt = Receipt { place, epoch: stored.receives };
         Delivery { copy: stored.copy, attempt: stored.receives, lease_until: Some(until), sequence: None, receipt }
     }
 
     /// Whether no receive has come since the delivery and, if it must be `on_time`, its lease still runs.
     pub fn honours(&mut self, delivery: &Delivery, on_time: bool) -> bool {
-        let Receipt { place, edition } = delivery.receipt;
+        let Receipt { place, epoch } = delivery.receipt;
         self.has(delivery) && {
-            let stored = self.inbox.at(place);
-            stored.receives == edition && !(on_time && (stored.resting || stored.state == State::Visible))
+            let stored = self.store.at(place);
+            stored.receives == epoch && !(on_time && (stored.resting || stored.state == State::Visible))
         }
     }
 
@@ -197,8 +197,8 @@ impl Leases {
     ) -> bool {
         let honoured = self.honours(delivery, on_time);
         if honoured {
-            self.inbox.hide(delivery.receipt.place, until);
-            journal.note(fact);
+            self.store.hide(delivery.receipt.place, until);
+            journal.record(fact);
         }
         honoured
     }
@@ -206,27 +206,27 @@ impl Leases {
     /// Whether the copy that was delivered has yet to be acknowledged.
     pub fn has(&mut self, delivery: &Delivery) -> bool {
         let place = delivery.receipt.place;
-        self.inbox.state(place).is_outstanding() && self.inbox.at(place).copy == delivery.copy
+        self.store.state(place).is_outstanding() && self.store.at(place).copy == delivery.copy
     }
 
     /// The hidden message whose time has come.
     pub fn next_due(&mut self, now: Time) -> Option<u32> {
-        self.inbox.next_to_show().filter(|(at, _)| *at <= now).map(|(_, place)| place)
+        self.store.next_to_show().filter(|(at, _)| *at <= now).map(|(_, place)| place)
     }
 
     /// Takes a message out of circulation, for good unless it is `retained`.
     #[cfg_attr(for_speed, inline(always))]
     pub fn settle(&mut self, place: u32, retained: bool) -> Stored {
-        if let Some(head) = self.chains.as_mut().and_then(|chains| chains.unlink(&mut self.inbox, place)) {
+        if let Some(head) = self.key_order.as_mut().and_then(|key_order| key_order.unlink(&mut self.store, place)) {
             self.offer(head);
         }
-        let stored = *self.inbox.at(place);
-        self.inbox.settle(place, retained);
+        let stored = *self.store.at(place);
+        self.store.settle(place, retained);
         stored
     }
 
     pub fn is_head(&mut self, place: u32) -> bool {
-        self.chains.as_ref().is_none_or(|chains| chains.is_head(&mut self.inbox, place))
+        self.key_order.as_ref().is_none_or(|key_order| key_order.is_head(&mut self.store, place))
     }
 
     /// SQS-20, PUB-2: if the broker repeats this delivery, when the message was sent.
@@ -235,9 +235,9 @@ impl Leases {
             return None;
         }
         let message = delivery.copy.message;
-        let stored = self.inbox.at(delivery.receipt.place);
+        let stored = self.store.at(delivery.receipt.place);
         let (first_time, sent_at) = (mem::take(&mut stored.may_repeat), stored.sent_at);
-        (first_time && self.unlucky(Purpose::Duplicate, message, self.duplicate_rate)).then_some(sent_at)
+        (first_time && self.happens(Purpose::Duplicate, message, self.duplicate_rate)).then_some(sent_at)
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -252,10 +252,10 @@ impl Leases {
         if self.reorder_rate.0 == 0 {
             return Some(oldest);
         }
-        let stored = self.inbox.at(oldest);
+        let stored = self.store.at(oldest);
         let (may_yield, message) = (mem::take(&mut stored.may_yield), stored.copy.message);
         if may_yield
-            && self.unlucky(Purpose::Reorder, message, self.reorder_rate)
+            && self.happens(Purpose::Reorder, message, self.reorder_rate)
             && let Some(next) = self.oldest_offer()
         {
             self.offer(oldest);
@@ -264,7 +264,7 @@ impl Leases {
         Some(oldest)
     }
 
-    fn unlucky(&self, purpose: Purpose, message: MessageId, rate: Rate) -> bool {
-        self.catalog.luck(message).with(self.luck.0).about(purpose).hits(rate)
+    fn happens(&self, purpose: Purpose, message: MessageId, rate: Rate) -> bool {
+        self.catalog.rng(message).with(self.rng.0).about(purpose).hits(rate)
     }
 }

@@ -1,8 +1,8 @@
-//! What each fact does to the books.
+//! What each fact does to the state.
 
 use super::plan::Plan;
 use super::{Entry, Ledger, LedgerState, obstacle_key};
-use crate::collections::reach;
+use crate::collections::get_or_grow;
 use crate::{BrokerId, Cause, DownReason, Eviction, Fact, Fate, GroupId, JobId, MessageCopy, MessageId, Move, Outcome};
 use crate::{NoAckReason, Place, Release, Removal, Sink, Time, WorkerId, Writer};
 
@@ -15,61 +15,61 @@ impl Sink for Ledger {
 impl Ledger {
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn enter(&mut self, fact: &Fact) {
-        let (plan, books) = (&*self.plan, &mut self.books);
+        let (plan, state) = (&*self.plan, &mut self.state);
         match *fact {
             Fact::Sent { producer, message, .. } => {
-                let place = reach(&mut books.send_order, message.index());
+                let place = get_or_grow(&mut state.send_order, message.index());
                 if *place == 0 {
-                    books.published += 1;
-                    *place = books.published;
+                    state.published += 1;
+                    *place = state.published;
                 }
-                books.open(&plan.producers[producer.index()], message);
+                state.open(&plan.producers[producer.index()], message);
             }
-            Fact::Owed { job, message } => books.entry_mut(job, message).owed = true,
-            Fact::Accepted { broker, copy, from, place } => books.accepted(plan, broker, copy, from, place),
-            Fact::Refused { broker, message, why, .. } => books.refused(plan, broker, message, why.cause()),
+            Fact::Owed { job, message } => state.entry_mut(job, message).owed = true,
+            Fact::Accepted { broker, copy, from, place } => state.accepted(plan, broker, copy, from, place),
+            Fact::Refused { broker, message, why, .. } => state.refused(plan, broker, message, why.cause()),
             Fact::Throttled { broker, message, retry_at: None, .. } => {
-                books.refused(plan, broker, message, Cause::WriteRejected)
+                state.refused(plan, broker, message, Cause::WriteRejected)
             }
             Fact::Reported { message, to, .. }
             | Fact::Unanswered { message, broker: to, why: NoAckReason::AckLost, .. } => {
-                books.open(&plan.brokers[to.index()].audience, message)
+                state.open(&plan.brokers[to.index()].audience, message)
             }
-            Fact::Invoked { worker } => books.accounts[worker.job.index()].invocations += 1,
-            Fact::Polled { job, copy, throttled, .. } => books.polled(plan, job, copy, throttled),
-            Fact::GaveUp { job, copy, .. } => books.gave_up(plan, job, copy.message),
-            Fact::Removed { broker, copy, why } => books.removed(plan, broker, copy, why),
+            Fact::Invoked { worker } => state.accounts[worker.job.index()].invocations += 1,
+            Fact::Polled { job, copy, throttled, .. } => state.polled(plan, job, copy, throttled),
+            Fact::GaveUp { job, copy, .. } => state.gave_up(plan, job, copy.message),
+            Fact::Removed { broker, copy, why } => state.removed(plan, broker, copy, why),
             Fact::Visible { holder: Some(holder), copy, .. } | Fact::BackedOff { holder, copy, .. } => {
-                books.obstruct(plan, holder.job, copy)
+                state.obstruct(plan, holder.job, copy)
             }
-            Fact::Delivered { worker, copy, attempt, .. } => books.delivered(plan, worker, copy, attempt),
-            Fact::Finished { worker, job, copy, outcome } => books.finished(plan, worker, job, copy, outcome),
-            Fact::AckRefused { worker, .. } => books.seat(worker).cut_off = true,
-            Fact::Released { worker, copy, why } => books.released(plan, worker, copy, why),
-            Fact::Up { worker } => books.attend(worker, true),
+            Fact::Delivered { worker, copy, attempt, .. } => state.delivered(plan, worker, copy, attempt),
+            Fact::Finished { worker, job, copy, outcome } => state.finished(plan, worker, job, copy, outcome),
+            Fact::AckRefused { worker, .. } => state.seat(worker).cut_off = true,
+            Fact::Released { worker, copy, why } => state.released(plan, worker, copy, why),
+            Fact::Up { worker } => state.attend(worker, true),
             Fact::Down { worker, why, .. } => {
-                if why == DownReason::Crashed && books.seat(worker).up {
-                    books.seat(worker).crashed = books.tick();
+                if why == DownReason::Crashed && state.seat(worker).up {
+                    state.seat(worker).crashed = state.tick();
                 }
-                books.attend(worker, false);
+                state.attend(worker, false);
             }
             Fact::Evicted { worker, why: Eviction::PollTooLate, .. } => {
-                books.seat(worker).polled_late = books.tick();
-                books.seat(worker).cut_off = true;
+                state.seat(worker).polled_late = state.tick();
+                state.seat(worker).cut_off = true;
             }
             Fact::Cursor { group, partition, offset, why } => {
                 if why == Move::Rewind {
-                    books.groups[group.index()].rewound = books.tick();
+                    state.groups[group.index()].rewound = state.tick();
                 }
-                let notes = &mut books.groups[group.index()];
-                *reach(&mut notes.cursors, partition as usize) = offset;
+                let notes = &mut state.groups[group.index()];
+                *get_or_grow(&mut notes.cursors, partition as usize) = offset;
                 notes.last_move = Some(why);
             }
-            Fact::Passed { group, copy, why } => books.passed(plan, group, copy, why),
+            Fact::Passed { group, copy, why } => state.passed(plan, group, copy, why),
             Fact::Reopened { group, copy } => {
-                books.open(&plan.groups[group.index()], copy.message);
-                books.groups[group.index()].finish(copy, false);
-                books.blame_reopening(plan, group, copy);
+                state.open(&plan.groups[group.index()], copy.message);
+                state.groups[group.index()].finish(copy, false);
+                state.blame_reopening(plan, group, copy);
             }
             Fact::Visible { .. }
             | Fact::LeaseExtended { .. }
@@ -103,7 +103,7 @@ impl LedgerState {
 
     #[cfg_attr(for_speed, inline(always))]
     fn open_one(&mut self, job: JobId, message: MessageId) -> &mut Entry {
-        let entry = reach(&mut self.accounts[job.index()].entries, message.index());
+        let entry = get_or_grow(&mut self.accounts[job.index()].entries, message.index());
         self.waiting += u64::from(entry.routes | entry.effects == 0);
         entry.routes += 1;
         entry
@@ -113,7 +113,7 @@ impl LedgerState {
     #[cfg_attr(for_speed, inline(always))]
     pub(super) fn close(&mut self, job: JobId, message: MessageId, cause: Option<Cause>) -> &mut Entry {
         let stamp = self.tick();
-        let entry = reach(&mut self.accounts[job.index()].entries, message.index());
+        let entry = get_or_grow(&mut self.accounts[job.index()].entries, message.index());
         let was_last = entry.routes == 1;
         entry.routes = entry.routes.saturating_sub(1);
         if entry.effects == 0 {
@@ -147,7 +147,7 @@ impl LedgerState {
             Place::Inbox { .. } if here.fifo => lineage.sequence = plan.catalog.key(copy.message),
             _ => {}
         }
-        *reach(&mut self.copies, copy.id.index()) = lineage;
+        *get_or_grow(&mut self.copies, copy.id.index()) = lineage;
         if place == Place::Passing {
             return;
         }
@@ -169,7 +169,7 @@ impl LedgerState {
     #[cfg_attr(for_speed, inline(always))]
     fn removed(&mut self, plan: &Plan, broker: BrokerId, copy: MessageCopy, why: Removal) {
         let (here, message) = (&plan.brokers[broker.index()], copy.message);
-        reach(&mut self.copies, copy.id.index()).removed = true;
+        get_or_grow(&mut self.copies, copy.id.index()).removed = true;
         for group in &here.groups {
             if self.is_ahead_of(*group, copy) {
                 self.clear_obstacle(plan.brokers.len() + group.index(), copy);
@@ -218,7 +218,7 @@ impl LedgerState {
         if host.lambda {
             self.take_from_pollers(plan, worker.job, copy);
         }
-        let lineage = reach(&mut self.copies, copy.id.index());
+        let lineage = get_or_grow(&mut self.copies, copy.id.index());
         (lineage.holder, lineage.threw) = (Some(worker), false);
         let now = self.clock;
         let seat = self.seat(worker);
@@ -249,7 +249,7 @@ impl LedgerState {
                 }
             }
             Outcome::Threw => {
-                let lineage = reach(&mut self.copies, copy.id.index());
+                let lineage = get_or_grow(&mut self.copies, copy.id.index());
                 lineage.threw |= lineage.holder == Some(worker);
                 for job in &plan.jobs[worker.job.index()].hosted_jobs {
                     let entry = self.entry_mut(*job, message);
@@ -268,7 +268,7 @@ impl LedgerState {
         (entry.seat, entry.in_hand) = (worker.seat, true);
         self.waiting -= u64::from(entry.routes > 0);
         if let Some(key) = plan.catalog.shared_key(copy.message) {
-            let place = u64::from(*reach(&mut self.send_order, copy.message.index()));
+            let place = u64::from(*get_or_grow(&mut self.send_order, copy.message.index()));
             let account = &mut self.accounts[job.index()];
             let latest = account.latest_by_key.entry(key.into()).or_insert(0);
             account.out_of_order += u64::from(place < *latest);

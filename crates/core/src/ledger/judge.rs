@@ -1,4 +1,4 @@
-//! From the books to a fate and its cause.
+//! From the state to a fate and its cause.
 
 use core::ops::Range;
 
@@ -12,7 +12,7 @@ impl Ledger {
     /// `None` when the job is not owed the message.
     #[cfg_attr(for_speed, inline(always))]
     pub fn verdict(&self, job: JobId, message: MessageId) -> Option<Verdict> {
-        let entry = Some(self.books.entry(job, message)).filter(|entry| entry.owed)?;
+        let entry = Some(self.state.entry(job, message)).filter(|entry| entry.owed)?;
         let cause = match entry.effects {
             0 => Some(self.why_no_effect(job, message)),
             1 => None,
@@ -25,7 +25,7 @@ impl Ledger {
 
     /// Why `job` would miss the message if `by` acknowledged it now, before it has had its effect there.
     pub fn cause_if_acknowledged(&self, job: JobId, message: MessageId, by: WorkerId) -> Cause {
-        self.books.cause_if_acknowledged(&self.plan, job, message, by)
+        self.state.cause_if_acknowledged(&self.plan, job, message, by)
     }
 
     pub fn tally(&self, job: JobId) -> JobReport {
@@ -34,7 +34,7 @@ impl Ledger {
 
     /// Fates and causes count only these messages. Deliveries, invocations and `out_of_order` are the job's whole.
     pub fn tally_of(&self, job: JobId, messages: Range<u32>) -> JobReport {
-        let account = &self.books.accounts[job.index()];
+        let account = &self.state.accounts[job.index()];
         let mut report =
             JobReport { deliveries: account.deliveries, out_of_order: account.out_of_order, ..JobReport::default() };
         report.invocations = self.plan.jobs[job.index()].lambda.then_some(account.invocations);
@@ -62,7 +62,7 @@ impl Ledger {
     fn why_no_effect(&self, job: JobId, message: MessageId) -> Cause {
         let (mut wait, mut loss) = (None, None);
         for &holder in self.plan.jobs[job.index()].upstream.iter().chain([&job]) {
-            let entry = self.books.entry(holder, message);
+            let entry = self.state.entry(holder, message);
             if entry.effects > 0 {
                 continue;
             }
@@ -72,7 +72,7 @@ impl Ledger {
                 wait = Some(rank.min(wait.unwrap_or(rank)));
             } else if let Some(mut cause) = entry.cause {
                 let on_queue = !self.plan.jobs[holder.index()].on_log;
-                if cause == Cause::ReceivesUsedUp && on_queue && self.books.lineage(entry.copy_id).threw {
+                if cause == Cause::ReceivesUsedUp && on_queue && self.state.lineage(entry.copy_id).threw {
                     cause = Cause::HandlerFailed;
                 }
                 // Being taken by another job upstream is no loss if that job passed it on.
@@ -84,12 +84,12 @@ impl Ledger {
     }
 
     fn is_down(&self, job: JobId) -> bool {
-        self.books.accounts[self.plan.jobs[job.index()].host.index()].workers_up == 0
+        self.state.accounts[self.plan.jobs[job.index()].host.index()].workers_up == 0
     }
 
     fn is_blocked(&self, job: JobId, entry: &Entry) -> bool {
-        let sequence = self.books.lineage(entry.copy_id).sequence;
-        let obstacles = &self.books.obstacles[self.plan.tracker(job)];
+        let sequence = self.state.lineage(entry.copy_id).sequence;
+        let obstacles = &self.state.obstacles[self.plan.tracker(job)];
         let (Ok(first) | Err(first)) = obstacles.binary_search(&obstacle_key(sequence, 0));
         obstacles.get(first).is_some_and(|key| *key < obstacle_key(sequence, entry.copy_id))
     }

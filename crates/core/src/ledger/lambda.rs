@@ -2,14 +2,14 @@
 
 use super::LedgerState;
 use super::plan::Plan;
-use crate::collections::reach;
+use crate::collections::get_or_grow;
 use crate::{Cause, JobId, MessageCopy, MessageId};
 
 impl LedgerState {
     /// What waits for its batch to fill will be delivered whatever becomes of its copy, so it is a route of its own.
     pub(super) fn polled(&mut self, plan: &Plan, job: JobId, copy: MessageCopy, throttled: bool) {
         let hosted_jobs = &plan.jobs[job.index()].hosted_jobs;
-        reach(&mut self.copies, copy.id.index()).threw = false;
+        get_or_grow(&mut self.copies, copy.id.index()).threw = false;
         if throttled {
             hosted_jobs.iter().for_each(|job| self.entry_mut(*job, copy.message).failed = true);
             self.take_from_pollers(plan, job, copy);

@@ -17,14 +17,14 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
-use crate::collections::{Map, reach, with_room};
+use crate::collections::{Map, get_or_grow, with_room};
 use crate::{Cause, Group, JobId, MessageCopy, MessageId, Move, Scenario, WorkerId};
 use plan::Plan;
 
 #[derive(Clone)]
 pub struct Ledger {
     plan: Arc<Plan>,
-    books: LedgerState,
+    state: LedgerState,
 }
 
 /// All that changes as facts come in.
@@ -126,7 +126,7 @@ impl GroupNotes {
 
     fn finish(&mut self, copy: MessageCopy, done: bool) {
         if let Some(finished) = &mut self.finished {
-            *reach(finished, copy.id.index()) = done;
+            *get_or_grow(finished, copy.id.index()) = done;
         }
     }
 }
@@ -138,7 +138,7 @@ impl Ledger {
 
     pub(crate) fn with_catalog(scenario: &Scenario, catalog: Catalog) -> Self {
         let messages = scenario.message_count() as usize;
-        let books = LedgerState {
+        let state = LedgerState {
             send_order: with_room(messages),
             published: 0,
             copies: with_room(messages * scenario.brokers.len()),
@@ -151,29 +151,29 @@ impl Ledger {
             waiting: 0,
             clock: 0,
         };
-        Self { plan: Arc::new(Plan::new(scenario, catalog)), books }
+        Self { plan: Arc::new(Plan::new(scenario, catalog)), state }
     }
 
     /// How many distinct messages have been sent.
     pub fn published(&self) -> u64 {
-        self.books.published.into()
+        self.state.published.into()
     }
 
     pub(crate) fn deliveries(&self) -> u64 {
-        self.books.accounts.iter().map(|account| account.deliveries).sum()
+        self.state.accounts.iter().map(|account| account.deliveries).sum()
     }
 
     pub(crate) fn was_sent(&self, message: MessageId) -> bool {
-        self.books.send_order.get(message.index()).is_some_and(|place| *place > 0)
+        self.state.send_order.get(message.index()).is_some_and(|place| *place > 0)
     }
 
     pub(crate) fn was_owed(&self, job: JobId, message: MessageId) -> bool {
-        self.books.entry(job, message).owed
+        self.state.entry(job, message).owed
     }
 
     /// How many messages have yet to reach a job, and still can. Each job counts.
     pub(crate) fn waiting(&self) -> u64 {
-        self.books.waiting
+        self.state.waiting
     }
 }
 
@@ -184,7 +184,7 @@ impl LedgerState {
 
     #[cfg_attr(for_speed, inline(always))]
     fn entry_mut(&mut self, job: JobId, message: MessageId) -> &mut Entry {
-        reach(&mut self.accounts[job.index()].entries, message.index())
+        get_or_grow(&mut self.accounts[job.index()].entries, message.index())
     }
 
     fn lineage(&self, copy_id: u32) -> Lineage {
@@ -193,7 +193,7 @@ impl LedgerState {
 
     #[cfg_attr(for_speed, inline(always))]
     fn seat(&mut self, worker: WorkerId) -> &mut Seat {
-        reach(&mut self.accounts[worker.job.index()].seats, worker.seat.into())
+        get_or_grow(&mut self.accounts[worker.job.index()].seats, worker.seat.into())
     }
 
     fn tick(&mut self) -> u32 {

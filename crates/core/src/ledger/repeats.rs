@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use super::{Entry, LedgerState, Lineage};
-use crate::luck::KeyedRng;
+use crate::rng::KeyedRng;
 use crate::{BrokerId, Cause, GroupId, JobId, MessageCopy, MessageId, Move, Release, WorkerId, Writer};
 
 impl LedgerState {

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use queuescope_core::{Assignor, Fact, Subscribed, record};
 
-use crate::story::scenario;
+use crate::harness::scenario;
 
 /// For each topic in order of name: its subscribers, then each partition's owner under range and under round-robin.
 const DEALS: &[(&str, &str, &str)] = &[
@@ -27,13 +27,13 @@ const DEALS: &[(&str, &str, &str)] = &[
     ("c1 c2 c3 / c2 c3 / c3", "c1 c2 / c2 c2 c3 / c3 c3 c3 c3", "c1 c2 / c3 c2 c3 / c3 c3 c3 c3"),
 ];
 
-fn deal(assignor: Assignor, subscribers: &str, shape: &str) -> String {
+fn assign(assignor: Assignor, subscribers: &str, shape: &str) -> String {
     let names = Vec::from_iter(BTreeSet::from_iter(subscribers.split(' ').filter(|name| *name != "/")));
     let ranks = |topic: &str| (0..names.len()).filter(|rank| topic.split(' ').any(|it| it == names[*rank])).collect();
     let members: Vec<Vec<_>> = subscribers.split(" / ").map(ranks).collect();
     let mut owners: Vec<_> = shape.split(" / ").map(|topic| vec![None; topic.split(' ').count()]).collect();
     let topics = members.iter().zip(&mut owners).map(|(members, owners)| Subscribed { members, owners });
-    assignor.deal(&mut topics.collect::<Vec<_>>());
+    assignor.assign(&mut topics.collect::<Vec<_>>());
     let spelt = |topic: &Vec<Option<usize>>| Vec::from_iter(topic.iter().map(|rank| names[rank.unwrap()])).join(" ");
     Vec::from_iter(owners.iter().map(spelt)).join(" / ")
 }
@@ -41,8 +41,8 @@ fn deal(assignor: Assignor, subscribers: &str, shape: &str) -> String {
 #[test]
 fn partitions_are_dealt_as_the_real_assignors_deal_them_kaf_32_33() {
     for (subscribers, range, round_robin) in DEALS {
-        assert_eq!(deal(Assignor::Range, subscribers, range), *range);
-        assert_eq!(deal(Assignor::RoundRobin, subscribers, round_robin), *round_robin);
+        assert_eq!(assign(Assignor::Range, subscribers, range), *range);
+        assert_eq!(assign(Assignor::RoundRobin, subscribers, round_robin), *round_robin);
     }
 }
 
@@ -75,7 +75,7 @@ proptest! {
         before in prop::collection::vec(prop::option::of(0..8_usize), 1..30),
     ) {
         let (members, mut after) = (Vec::from_iter(members), before.clone());
-        Assignor::Sticky.deal(&mut [Subscribed { members: &members, owners: &mut after }]);
+        Assignor::Sticky.assign(&mut [Subscribed { members: &members, owners: &mut after }]);
         let counts = |owners: &[Option<usize>]| {
             Vec::from_iter(members.iter().map(|member| owners.iter().filter(|owner| **owner == Some(*member)).count()))
         };

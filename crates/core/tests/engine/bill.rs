@@ -1,11 +1,11 @@
 //! The bill, against sums worked out from the price list.
 
-use crate::story::story;
+use crate::harness::verify;
 
 #[test]
 fn sqs_bills_each_started_64_kib_of_each_call_price_1() {
     // Two requests to send, two to receive and one to delete, for each of a million records.
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 1000, weight = 1000, size = '65KiB' }
          sqs.orders = {}
          job.search.from = 'orders'
@@ -15,7 +15,7 @@ fn sqs_bills_each_started_64_kib_of_each_call_price_1() {
 
 #[test]
 fn a_batch_is_one_call_price_1() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 20, every = 0, batch = 10 }
          sqs.orders = {}
          job.search = { from = 'orders', batch = 10, ack = 'after-batch' }
@@ -25,7 +25,7 @@ fn a_batch_is_one_call_price_1() {
 
 #[test]
 fn idle_workers_pay_for_an_empty_long_poll_every_20_s_price_1() {
-    story(
+    verify(
         "run_for = '1d'
          producer.shop = { to = 'orders', count = 0 }
          sqs.orders.fifo = true
@@ -36,7 +36,7 @@ fn idle_workers_pay_for_an_empty_long_poll_every_20_s_price_1() {
 
 #[test]
 fn sns_bills_the_publish_and_each_queue_its_copy_price_2() {
-    story(
+    verify(
         "producer.shop = { to = 'fan', count = 10, weight = 1000 }
          sns.fan.subscriptions = { a = {}, b = {} }
          sqs = { a = {}, b = {} }
@@ -46,7 +46,7 @@ fn sns_bills_the_publish_and_each_queue_its_copy_price_2() {
 
 #[test]
 fn kinesis_bills_open_shards_by_the_hour_and_records_by_25_kib_price_3() {
-    story(
+    verify(
         "run_for = '1d'
          producer.shop = { to = 'roads', count = 100, weight = 10, size = '26KiB' }
          kinesis.roads.shards = 2
@@ -59,7 +59,7 @@ fn kinesis_bills_open_shards_by_the_hour_and_records_by_25_kib_price_3() {
 
 #[test]
 fn lambda_bills_invocations_and_memory_by_the_second_price_5() {
-    story(
+    verify(
         "producer.shop = { to = 'fan', count = 100 }
          sns.fan.subscriptions.thumbs = {}
          job.thumbs = { runtime = 'lambda', work = 2, memory = '1GiB' }
@@ -69,7 +69,7 @@ fn lambda_bills_invocations_and_memory_by_the_second_price_5() {
 
 #[test]
 fn pubsub_bills_1000_bytes_a_request_at_least_even_for_what_is_filtered_pub_17_20() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 20, every = 0, batch = 10, size = 164, weight = 1000 }
          pubsub.orders.subscriptions = { single = {}, bulk = {}, none.filter = 'attributes:x' }
          job = { a.from = 'single', b = { from = 'bulk', batch = 20, work = 0 } }
@@ -82,7 +82,7 @@ fn pubsub_bills_1000_bytes_a_request_at_least_even_for_what_is_filtered_pub_17_2
 
 #[test]
 fn a_scenario_s_prices_replace_the_list_and_kafka_s_topics_share_its_cluster() {
-    story(
+    verify(
         "run_for = '10h'
          producer.shop.to = ['a', 'b', 'roads']
          kafka = { a = {}, b = {} }

@@ -1,9 +1,9 @@
 //! Kafka's producers: records without a key, and the client's own retries.
 
-use crate::story::{deliveries, story};
+use crate::harness::{deliveries, verify};
 
 fn partitions_used(producer: &str, partitioner: &str) -> usize {
-    let run = story(&format!(
+    let run = verify(&format!(
         "producer.shop = {{ to = 'orders', count = 100, {producer} }}
          kafka.orders = {{ partitions = 6, partitioner = '{partitioner}' }}
          expect.brokers.orders.accepted = 100"
@@ -32,7 +32,7 @@ fn a_lost_ack_writes_twice_unless_the_producer_is_idempotent_kaf_2_9() {
         ("idempotence = false", "causes.producer-resent = 2"),
         ("partitioner = 'librdkafka'", "causes.producer-resent = 2"),
     ] {
-        story(&format!(
+        verify(&format!(
             "producer.shop = {{ to = 'orders', count = 2 }}
              kafka.orders = {{ lost_ack_rate = 1, {topic} }}
              job.search.from = 'orders'
@@ -44,7 +44,7 @@ fn a_lost_ack_writes_twice_unless_the_producer_is_idempotent_kaf_2_9() {
 #[test]
 fn a_retried_write_is_overtaken_unless_the_producer_is_idempotent_kaf_9() {
     for (idempotence, disorder) in [(true, "0"), (false, "'>= 5'")] {
-        story(&format!(
+        verify(&format!(
             "producer.shop = {{ to = 'orders', count = 50, every = '20ms', keys = ['ann'] }}
              kafka.orders = {{ lost_write_rate = 0.3, idempotence = {idempotence} }}
              job.search.from = 'orders'
@@ -55,7 +55,7 @@ fn a_retried_write_is_overtaken_unless_the_producer_is_idempotent_kaf_9() {
 
 #[test]
 fn the_retry_comes_100_ms_later_and_an_application_s_resend_is_still_new_kaf_9() {
-    let run = story(
+    let run = verify(
         "producer.shop.to = 'orders'
          kafka.orders.lost_write_rate = 1
          job.search.from = 'orders'

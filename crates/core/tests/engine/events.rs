@@ -2,11 +2,11 @@
 
 use queuescope_core::Fact;
 
-use crate::story::{deliveries, story, times};
+use crate::harness::{deliveries, times, verify};
 
 #[test]
 fn a_crash_drops_the_work_in_hand() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders = {}
          job.search = { from = 'orders', work = '10s' }
@@ -17,7 +17,7 @@ fn a_crash_drops_the_work_in_hand() {
 
 #[test]
 fn a_stop_finishes_the_work_in_hand_and_counts_its_absence_from_the_event() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 2 }
          sqs.orders = {}
          job.search = { from = 'orders', work = '10s' }
@@ -29,7 +29,7 @@ fn a_stop_finishes_the_work_in_hand_and_counts_its_absence_from_the_event() {
 
 #[test]
 fn a_crash_of_one_worker_leaves_the_job_up() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 4, every = 0 }
          sqs.orders = {}
          job.search = { from = 'orders', workers = 2 }
@@ -41,7 +41,7 @@ fn a_crash_of_one_worker_leaves_the_job_up() {
 
 #[test]
 fn workers_stay_down_until_restarted() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders = {}
          job.search.from = 'orders'
@@ -52,7 +52,7 @@ fn workers_stay_down_until_restarted() {
 
 #[test]
 fn a_second_fault_does_not_cut_an_outage_short() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders = {}
          job.search.from = 'orders'
@@ -63,7 +63,7 @@ fn a_second_fault_does_not_cut_an_outage_short() {
 
 #[test]
 fn an_event_aimed_at_a_role_hits_every_lane() {
-    story(
+    verify(
         "run_for = '1m'
          producer.shop.to = ['inbox', 'log']
          sqs.inbox = {}
@@ -76,7 +76,7 @@ fn an_event_aimed_at_a_role_hits_every_lane() {
 
 #[test]
 fn an_extra_message_is_numbered_last_but_ordered_by_its_sending() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 2, every = '10s', keys = ['ann'] }
          sqs.orders = {}
          job.search.from = 'orders'
@@ -88,7 +88,7 @@ fn an_extra_message_is_numbered_last_but_ordered_by_its_sending() {
 
 #[test]
 fn a_resend_is_the_same_message_to_the_ledger_and_a_new_one_to_the_broker_kaf_9() {
-    story(
+    verify(
         "producer.shop.to = ['inbox', 'log']
          sqs.inbox = {}
          kafka.log = {}
@@ -102,7 +102,7 @@ fn a_resend_is_the_same_message_to_the_ledger_and_a_new_one_to_the_broker_kaf_9(
 
 #[test]
 fn a_rewind_replays_from_a_time_for_that_job_alone() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 5 }
          kafka.orders.partitions = 2
          job = { search.from = 'orders', counter.from = 'orders' }
@@ -113,7 +113,7 @@ fn a_rewind_replays_from_a_time_for_that_job_alone() {
 
 #[test]
 fn a_rewind_mends_a_late_start() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3 }
          kafka.orders = {}
          job.counter = { from = 'orders', start_at = '1m' }
@@ -124,7 +124,7 @@ fn a_rewind_mends_a_late_start() {
 
 #[test]
 fn the_work_in_hand_cannot_commit_over_a_rewind() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 2 }
          kafka.orders = {}
          job.counter.from = 'orders'
@@ -136,7 +136,7 @@ fn the_work_in_hand_cannot_commit_over_a_rewind() {
 
 #[test]
 fn a_seek_forward_skips() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3 }
          kafka.orders = {}
          job.counter.from = 'orders'
@@ -147,7 +147,7 @@ fn a_seek_forward_skips() {
 
 #[test]
 fn workers_are_added_at_once_and_retire_when_done() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 6, every = 0 }
          sqs.orders = {}
          job.search.from = 'orders'
@@ -161,7 +161,7 @@ fn workers_are_added_at_once_and_retire_when_done() {
 
 #[test]
 fn a_new_visibility_timeout_leaves_running_leases_alone() {
-    let run = story(
+    let run = verify(
         "run_for = '45s'
          producer.shop.to = 'orders'
          sqs.orders = {}

@@ -1,10 +1,10 @@
 //! FIFO queues.
 
-use crate::story::{deliveries, story};
+use crate::harness::{deliveries, verify};
 
 #[test]
 fn deduplication_outlives_the_delete_for_five_minutes_fifo_2() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 2 }
          sqs.orders.fifo = true
          job.search.from = 'orders'
@@ -16,7 +16,7 @@ fn deduplication_outlives_the_delete_for_five_minutes_fifo_2() {
 
 #[test]
 fn a_shared_dedup_id_swallows_a_message_of_another_group_fifo_3_4() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3, keys = ['x', 'y'], dedup_ids = ['a', 'a', 'b'] }
          sqs.orders.fifo = true
          job.search.from = 'orders'
@@ -26,7 +26,7 @@ fn a_shared_dedup_id_swallows_a_message_of_another_group_fifo_3_4() {
 
 #[test]
 fn a_group_has_one_worker_at_a_time_fifo_5() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 3, every = 0, keys = ['a', 'a', 'b'] }
          sqs.orders.fifo = true
          job.search = { from = 'orders', workers = 3 }
@@ -37,7 +37,7 @@ fn a_group_has_one_worker_at_a_time_fifo_5() {
 
 #[test]
 fn a_failing_message_blocks_its_own_group_only_fifo_5() {
-    story(
+    verify(
         "run_for = '5m'
          producer.shop = { to = 'orders', count = 4, keys = ['a', 'b'] }
          sqs.orders.fifo = true
@@ -48,7 +48,7 @@ fn a_failing_message_blocks_its_own_group_only_fifo_5() {
 
 #[test]
 fn deleting_part_of_a_batch_does_not_free_its_group_fifo_5() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 3, every = 0, keys = ['a'] }
          sqs.orders.fifo = true
          job.search = { from = 'orders', workers = 2, batch = 2 }
@@ -59,7 +59,7 @@ fn deleting_part_of_a_batch_does_not_free_its_group_fifo_5() {
 
 #[test]
 fn a_receive_drains_one_group_before_the_next_fifo_6() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 4, every = 0, keys = ['a', 'b', 'a', 'a'] }
          sqs.orders.fifo = true
          job.search = { from = 'orders', batch = 10 }
@@ -70,7 +70,7 @@ fn a_receive_drains_one_group_before_the_next_fifo_6() {
 
 #[test]
 fn a_group_yields_messages_up_to_the_first_hidden_one_fifo_7() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 2, every = '4s', keys = ['a'] }
          sqs.orders = { fifo = true, delay = '5s' }
          job.search = { from = 'orders', batch = 10 }
@@ -81,7 +81,7 @@ fn a_group_yields_messages_up_to_the_first_hidden_one_fifo_7() {
 
 #[test]
 fn a_timed_out_group_comes_again_in_order_fifo_8() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 3, every = 0, keys = ['a'] }
          sqs.orders.fifo = true
          job.search = { from = 'orders', batch = 3, crash_on = 'o2', crash_point = 'before-effect' }
@@ -92,7 +92,7 @@ fn a_timed_out_group_comes_again_in_order_fifo_8() {
 
 #[test]
 fn a_late_delete_fails_so_one_slow_worker_repeats_itself_fifo_9() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders = { fifo = true, visibility_timeout = '5s', max_receives = 3, dead_letter = 'dlq' }
          sqs.dlq.fifo = true
@@ -103,7 +103,7 @@ fn a_late_delete_fails_so_one_slow_worker_repeats_itself_fifo_9() {
 
 #[test]
 fn a_dead_letter_frees_its_group_and_starts_a_new_life_fifo_11() {
-    let run = story(
+    let run = verify(
         "run_for = '89s'
          producer.shop = { to = 'orders', count = 2, every = 0, keys = ['a'] }
          sqs.orders = { fifo = true, max_receives = 1, dead_letter = 'dlq' }
@@ -116,7 +116,7 @@ fn a_dead_letter_frees_its_group_and_starts_a_new_life_fifo_11() {
 
 #[test]
 fn a_worker_leaves_alone_what_is_behind_a_failure_in_its_batch() {
-    story(
+    verify(
         "run_for = '10s'
          producer.shop = { to = 'orders', count = 3, every = 0, keys = ['a', 'a', 'b'] }
          sqs.orders.fifo = true

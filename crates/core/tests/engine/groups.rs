@@ -2,11 +2,11 @@
 
 use queuescope_core::{Eviction, Fact};
 
-use crate::story::{deliveries, story, times};
+use crate::harness::{deliveries, times, verify};
 
 #[test]
 fn members_beyond_the_partition_count_are_idle_kaf_20() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 8, every = 0 }
          kafka.orders = {}
          job.search = { from = 'orders', workers = 4 }
@@ -16,7 +16,7 @@ fn members_beyond_the_partition_count_are_idle_kaf_20() {
 
 #[test]
 fn two_jobs_with_one_group_id_split_the_partitions_kaf_20() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 6 }
          kafka.orders.partitions = 2
          job = { search.from = 'orders', counter = { from = 'orders', group = 'search' } }
@@ -26,7 +26,7 @@ fn two_jobs_with_one_group_id_split_the_partitions_kaf_20() {
 
 #[test]
 fn a_clean_close_hands_over_at_the_next_heartbeat_kaf_21() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', start = '10s' }
          kafka.orders = {}
          job.search = { from = 'orders', workers = 2 }
@@ -38,7 +38,7 @@ fn a_clean_close_hands_over_at_the_next_heartbeat_kaf_21() {
 
 #[test]
 fn a_crash_leaves_partitions_unread_until_the_session_ends_kaf_21() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', start = '10s' }
          kafka.orders = {}
          job.search = { from = 'orders', workers = 2 }
@@ -51,7 +51,7 @@ fn a_crash_leaves_partitions_unread_until_the_session_ends_kaf_21() {
 
 #[test]
 fn a_batch_that_is_always_too_slow_repeats_for_ever_kaf_22() {
-    let run = story(
+    let run = verify(
         "run_for = '3m'
          producer.shop = { to = 'orders', count = 2, keys = ['k'] }
          kafka.orders = {}
@@ -64,7 +64,7 @@ fn a_batch_that_is_always_too_slow_repeats_for_ever_kaf_22() {
 
 #[test]
 fn slow_work_alone_never_trips_the_session_timeout_kaf_22() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          kafka.orders = {}
          job.search = { from = 'orders', work = '5m' }
@@ -74,7 +74,7 @@ fn slow_work_alone_never_trips_the_session_timeout_kaf_22() {
 
 #[test]
 fn one_busy_member_stalls_the_group_but_may_still_commit_kaf_23_25_26() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 2, every = '10s' }
          kafka.orders.partitions = 2
          job.search = { from = 'orders', workers = 2, work_on.o1 = '1m' }
@@ -86,7 +86,7 @@ fn one_busy_member_stalls_the_group_but_may_still_commit_kaf_23_25_26() {
 
 #[test]
 fn auto_commit_runs_before_partitions_are_given_up_kaf_13_25() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 6 }
          kafka.orders = {}
          job.search = { from = 'orders', ack = 'auto' }
@@ -98,7 +98,7 @@ fn auto_commit_runs_before_partitions_are_given_up_kaf_13_25() {
 
 #[test]
 fn a_member_that_misses_the_rebalance_has_its_work_repeated_kaf_23_25() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', start = '2500ms' }
          kafka.orders = {}
          job.search = { from = 'orders', work = '9s', max_poll_interval = '10s' }
@@ -110,7 +110,7 @@ fn a_member_that_misses_the_rebalance_has_its_work_repeated_kaf_23_25() {
 
 #[test]
 fn a_quick_restart_waits_for_its_own_old_session_kaf_26() {
-    let run = story(
+    let run = verify(
         "producer.shop.to = 'orders'
          kafka.orders = {}
          job.search = { from = 'orders', crash_on = 'o1' }
@@ -121,7 +121,7 @@ fn a_quick_restart_waits_for_its_own_old_session_kaf_26() {
 
 #[test]
 fn an_empty_group_waits_three_seconds_for_one_member_and_six_for_two_kaf_30() {
-    let run = story(
+    let run = verify(
         "producer.shop.to = 'orders'
          kafka.orders = {}
          job.one = { from = 'orders', start_at = '1m', start_from = 'earliest' }
@@ -133,7 +133,7 @@ fn an_empty_group_waits_three_seconds_for_one_member_and_six_for_two_kaf_30() {
 
 #[test]
 fn a_static_member_returns_with_no_rebalance_kaf_35() {
-    let run = story(
+    let run = verify(
         "producer.shop.to = 'orders'
          kafka.orders = {}
          job.search = { from = 'orders', workers = 2, crash_on = 'o1', static_members = true }
@@ -145,7 +145,7 @@ fn a_static_member_returns_with_no_rebalance_kaf_35() {
 
 #[test]
 fn a_static_member_keeps_its_partitions_after_a_clean_close_kaf_35() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', start = '10s' }
          kafka.orders = {}
          job.search = { from = 'orders', workers = 2, static_members = true }

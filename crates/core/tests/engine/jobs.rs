@@ -1,10 +1,10 @@
 //! What a job's own settings do.
 
-use crate::story::{deliveries, story};
+use crate::harness::{deliveries, verify};
 
 #[test]
 fn a_crash_between_effect_and_delete_repeats_the_effect() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3 }
          sqs.orders.visibility_timeout = '10s'
          job.counter = { from = 'orders', crash_on = 'o2' }
@@ -14,7 +14,7 @@ fn a_crash_between_effect_and_delete_repeats_the_effect() {
 
 #[test]
 fn a_crash_before_the_effect_only_delays_it_but_reorders_its_key() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3, keys = ['ann'] }
          sqs.orders = {}
          job.counter = { from = 'orders', crash_on = 'o2', crash_point = 'before-effect' }
@@ -24,7 +24,7 @@ fn a_crash_before_the_effect_only_delays_it_but_reorders_its_key() {
 
 #[test]
 fn a_crash_takes_the_blame_from_a_lease_that_had_already_run_out() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders.visibility_timeout = '5s'
          job.search = { from = 'orders', workers = 2, work = '8s', crash_on = 'o1' }
@@ -34,7 +34,7 @@ fn a_crash_takes_the_blame_from_a_lease_that_had_already_run_out() {
 
 #[test]
 fn deleting_on_receipt_turns_a_crash_into_a_loss() {
-    story(
+    verify(
         "producer.shop = { to = ['inbox', 'log'], count = 3, every = 0 }
          sqs.inbox = {}
          kafka.log = {}
@@ -47,7 +47,7 @@ fn deleting_on_receipt_turns_a_crash_into_a_loss() {
 
 #[test]
 fn a_crash_repeats_all_that_waited_for_the_end_of_its_batch() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3, every = 0 }
          sqs.orders = {}
          job.search = { from = 'orders', ack = 'after-batch', batch = 3, crash_on = 'o2' }
@@ -57,7 +57,7 @@ fn a_crash_repeats_all_that_waited_for_the_end_of_its_batch() {
 
 #[test]
 fn one_throw_brings_back_a_batch_that_is_acknowledged_as_a_whole() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3, every = 0 }
          sqs = { orders = { max_receives = 2, dead_letter = 'dlq' }, dlq = {} }
          job.search = { from = 'orders', ack = 'after-batch', batch = 3, fail_on = 'o2' }
@@ -67,7 +67,7 @@ fn one_throw_brings_back_a_batch_that_is_acknowledged_as_a_whole() {
 
 #[test]
 fn a_parallel_batch_takes_as_long_as_its_slowest_message() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 4, every = 0, keys = ['ann'] }
          sqs.orders = {}
          job.search = { from = 'orders', batch = 3, in_batch = 'parallel', work_on.o1 = '5s' }
@@ -78,7 +78,7 @@ fn a_parallel_batch_takes_as_long_as_its_slowest_message() {
 
 #[test]
 fn a_skipped_error_is_a_lost_message() {
-    story(
+    verify(
         "producer.shop = { to = ['inbox', 'log'], count = 2 }
          sqs.inbox = {}
          kafka.log = {}
@@ -90,7 +90,7 @@ fn a_skipped_error_is_a_lost_message() {
 
 #[test]
 fn two_jobs_in_one_process_repeat_together() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders = {}
          job.search.from = 'orders'
@@ -102,7 +102,7 @@ fn two_jobs_in_one_process_repeat_together() {
 
 #[test]
 fn a_guest_that_throws_makes_its_host_repeat() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs = { orders = { max_receives = 3, dead_letter = 'dlq' }, dlq = {} }
          job.search.from = 'orders'
@@ -114,7 +114,7 @@ fn a_guest_that_throws_makes_its_host_repeat() {
 
 #[test]
 fn only_an_atomic_record_stops_overlapping_workers() {
-    story(
+    verify(
         "producer.shop.to = ['a', 'b']
          sqs = { a.visibility_timeout = '5s', b.visibility_timeout = '5s' }
          job.atomic = { from = 'a', workers = 2, work = '12s', idempotent = true }
@@ -125,7 +125,7 @@ fn only_an_atomic_record_stops_overlapping_workers() {
 
 #[test]
 fn checking_first_stops_a_repeat_that_comes_later() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders = {}
          job.search = { from = 'orders', idempotent = 'check-first' }
@@ -136,7 +136,7 @@ fn checking_first_stops_a_repeat_that_comes_later() {
 
 #[test]
 fn an_idempotent_job_drops_a_new_message_with_an_old_operation_id() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3, operation_ids = ['a', 'a', 'b'] }
          sqs.orders = {}
          job.search = { from = 'orders', idempotent = true }
@@ -146,7 +146,7 @@ fn an_idempotent_job_drops_a_new_message_with_an_old_operation_id() {
 
 #[test]
 fn what_a_busy_job_has_not_reached_is_backlog() {
-    story(
+    verify(
         "run_for = '2s'
          producer.shop = { to = 'orders', count = 5, every = 0 }
          sqs.orders = {}
@@ -157,7 +157,7 @@ fn what_a_busy_job_has_not_reached_is_backlog() {
 
 #[test]
 fn rates_come_true_over_many_messages() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = ['a', 'b'], count = 2000 }
          sqs = { a = {}, b = {} }
          job.crashing = { from = 'a', work = 0, crash_rate = 0.1, restart_after = 0 }

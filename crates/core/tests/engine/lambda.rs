@@ -2,7 +2,7 @@
 
 use queuescope_core::Fact;
 
-use crate::story::{deliveries, story, times};
+use crate::harness::{deliveries, times, verify};
 
 const ON_A_QUEUE: &str = "
     producer.shop = { to = 'inbox', count = 3, every = 0 }
@@ -25,7 +25,7 @@ const ON_A_STREAM: &str = "
 ";
 
 fn invocations(text: &str) -> Vec<u64> {
-    times(&story(text), |fact| matches!(fact, Fact::Invoked { .. }))
+    times(&verify(text), |fact| matches!(fact, Fact::Invoked { .. }))
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn lam_2_the_function_runs_when_the_batch_is_full_or_the_window_ends() {
 
 #[test]
 fn lam_2_an_invocation_carries_six_megabytes() {
-    story(
+    verify(
         "producer.shop = { to = 'inbox', count = 10, every = 0, size = '1MiB' }
         sqs.inbox = {}
         job.f = { from = 'inbox', runtime = 'lambda', work = 0 }
@@ -53,8 +53,8 @@ fn lam_2_an_invocation_carries_six_megabytes() {
 
 #[test]
 fn lam_3_a_timeout_fails_the_whole_batch_and_work_that_ends_with_it_holds() {
-    story(&format!("{ON_A_QUEUE} work = 1\n [expect.jobs.f]\n once = 3"));
-    story(&format!(
+    verify(&format!("{ON_A_QUEUE} work = 1\n [expect.jobs.f]\n once = 3"));
+    verify(&format!(
         "{ON_A_QUEUE} work = 1.2\n partial_batch = true\n [expect.jobs.f]\n causes = {{ batch-retried = 2, receives-used-up = 1 }}"
     ));
 }
@@ -71,7 +71,7 @@ fn lam_4_a_backlog_is_worked_batch_after_batch() {
 #[test]
 fn lam_5_parallelization_speeds_up_many_keys_in_order_and_one_key_not_at_all() {
     for (keys, ends) in [("['a', 'b', 'c']", 2_000), ("['a']", 6_000)] {
-        story(&format!(
+        verify(&format!(
             "producer.shop = {{ to = 'roads', count = 6, every = 0, keys = {keys} }}
             kinesis.roads = {{}}
             job.f = {{ from = 'roads', runtime = 'lambda', batch = 1, parallelization = 3 }}
@@ -82,14 +82,14 @@ fn lam_5_parallelization_speeds_up_many_keys_in_order_and_one_key_not_at_all() {
 
 #[test]
 fn lam_6_a_bad_record_stalls_its_shard() {
-    story(&format!(
+    verify(&format!(
         "run_for = 60\n{ON_A_STREAM} batch = 1\n [expect.jobs.f]\n once = 2\n causes = {{ retrying = 1, blocked = 1 }}"
     ));
 }
 
 #[test]
 fn lam_6_until_it_is_too_old() {
-    story(&format!(
+    verify(&format!(
         "{ON_A_STREAM} max_record_age = 60\n [expect]\n ended_at_ms = '<= 61000'
         jobs.f.causes = {{ batch-retried = 2, skipped-after-error = 2 }}"
     ));
@@ -97,7 +97,7 @@ fn lam_6_until_it_is_too_old() {
 
 #[test]
 fn lam_7_two_retries_are_three_invocations_and_lam_9_one_notice_stands_for_the_dropped_batch() {
-    story(&format!(
+    verify(&format!(
         "{ON_A_STREAM} max_retries = 2\n on_failure = 'failures'\n [expect]\n brokers.failures.stored = 1
         jobs.f = {{ invocations = 3, effects = 6, causes = {{ batch-retried = 2, handler-failed = 1, receives-used-up = 1 }} }}"
     ));
@@ -105,7 +105,7 @@ fn lam_7_two_retries_are_three_invocations_and_lam_9_one_notice_stands_for_the_d
 
 #[test]
 fn lam_8_bisecting_isolates_the_bad_record_without_using_a_retry() {
-    let run = story(&format!(
+    let run = verify(&format!(
         "{ON_A_STREAM} max_retries = 0\n bisect = true\n [expect.jobs.f]\n once = 1\n causes = {{ batch-retried = 2, skipped-after-error = 1 }}"
     ));
     assert_eq!(deliveries(&run), "1@0 2@0 3@0 4@0 1@1.3 2@1.3 3@1.5 4@1.5 3@2.6 4@2.7");
@@ -113,7 +113,7 @@ fn lam_8_bisecting_isolates_the_bad_record_without_using_a_retry() {
 
 #[test]
 fn lam_10_a_reported_failure_is_retried_with_all_after_it_successes_too() {
-    story(&format!(
+    verify(&format!(
         "{ON_A_STREAM} max_retries = 1\n partial_batch = true
         [expect.jobs.f]\n once = 2\n effects = 4\n causes = {{ batch-retried = 1, skipped-after-error = 1 }}"
     ));
@@ -129,21 +129,21 @@ fn lam_12_a_failure_deletes_nothing_and_the_batch_returns_when_its_lease_ends() 
 
 #[test]
 fn lam_12_with_partial_responses_only_the_failure_returns() {
-    story(&format!(
+    verify(&format!(
         "{ON_A_QUEUE} work = 0.1\n fail_on = 'o1'\n partial_batch = true\n [expect.jobs.f]\n once = 2\n dead_lettered = 1"
     ));
 }
 
 #[test]
 fn lam_11_a_crash_fails_the_whole_batch_even_with_partial_responses() {
-    story(&format!(
+    verify(&format!(
         "{ON_A_QUEUE} work = 0.1\n crash_on = 'o2'\n partial_batch = true\n [expect.jobs.f]\n once = 1\n causes.crash-before-ack = 2"
     ));
 }
 
 #[test]
 fn lam_13_a_window_that_would_outlast_the_lease_lengthens_it() {
-    story(&format!(
+    verify(&format!(
         "{ON_A_QUEUE} batch_window = 60\n [expect]\n ended_at_ms = 63000\n jobs.f = {{ once = 3, deliveries = 3 }}"
     ));
 }
@@ -164,14 +164,14 @@ fn lam_14_five_batches_start_at_once_then_five_more_a_second_up_to_the_maximum()
 
 #[test]
 fn lam_15_throttled_messages_use_up_their_receives_without_ever_running() {
-    story(&format!(
+    verify(&format!(
         "{ON_A_QUEUE} batch = 1\n reserved_concurrency = 1\n [expect.jobs.f]\n once = 2\n deliveries = 2\n causes.receives-used-up = 1"
     ));
 }
 
 #[test]
 fn lam_16_on_fifo_a_reported_failure_holds_back_its_own_group_only() {
-    story(
+    verify(
         "run_for = 10
         producer.shop = { to = 'inbox', count = 4, every = 0, keys = ['a', 'b'] }
         sqs.inbox.fifo = true
@@ -193,7 +193,7 @@ fn sns_invokes_a_function_for_each_message_and_lambda_retries_twice() {
 
 #[test]
 fn a_throttled_event_from_sns_waits_its_turn() {
-    story(
+    verify(
         "producer.shop = { to = 'fan', count = 3, every = 0 }
         sns.fan.subscriptions.f = {}
         job.f = { runtime = 'lambda', reserved_concurrency = 1 }
@@ -213,13 +213,13 @@ fn a_message_that_waits_for_its_batch_is_pending_even_once_a_rival_has_deleted_i
         sqs.orders.visibility_timeout = 5
         job.rival = { from = 'orders', work = 9 }
         job.f = { from = 'orders', runtime = 'lambda', batch_window = 40 }";
-    story(&format!("run_for = 20\n{text}\nexpect = {{ brokers.orders.stored = 0, jobs.f.pending = 1 }}"));
-    story(&format!("{text}\nexpect.jobs = {{ f.once = 1, rival.once = 1 }}"));
+    verify(&format!("run_for = 20\n{text}\nexpect = {{ brokers.orders.stored = 0, jobs.f.pending = 1 }}"));
+    verify(&format!("{text}\nexpect.jobs = {{ f.once = 1, rival.once = 1 }}"));
 }
 
 #[test]
 fn a_later_reader_of_the_stream_does_not_change_why_a_record_was_given_up() {
-    story(
+    verify(
         "producer.shop = { to = 'roads', count = 2, every = 0 }
         kinesis.roads = {}
         sqs.failures = {}

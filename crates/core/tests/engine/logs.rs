@@ -2,11 +2,11 @@
 
 use queuescope_core::{Fact, Removal};
 
-use crate::story::{deliveries, story, times};
+use crate::harness::{deliveries, times, verify};
 
 #[test]
 fn an_oversize_record_is_rejected_kaf_1() {
-    story(
+    verify(
         "producer.fits = { to = 'orders', size = '1048588B' }
          producer.big = { to = 'orders', size = '1048589B' }
          kafka.orders = {}
@@ -16,7 +16,7 @@ fn an_oversize_record_is_rejected_kaf_1() {
 
 #[test]
 fn every_group_reads_everything_and_reading_deletes_nothing_kaf_3() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 6 }
          kafka.orders.partitions = 2
          job = { search.from = 'orders', counter.from = 'orders' }
@@ -28,7 +28,7 @@ fn every_group_reads_everything_and_reading_deletes_nothing_kaf_3() {
 
 #[test]
 fn a_latest_consumer_misses_the_first_records_of_a_new_partition_kaf_8() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3, every = '10s', keys = ['o1'] }
          kafka.orders = {}
          job.search.from = 'orders'
@@ -39,7 +39,7 @@ fn a_latest_consumer_misses_the_first_records_of_a_new_partition_kaf_8() {
 
 #[test]
 fn a_failing_record_blocks_its_own_partition_only_kaf_12() {
-    let run = story(
+    let run = verify(
         "run_for = '20s'
          producer.shop = { to = 'orders', count = 4, every = 0, keys = ['o1', 'o2'] }
          kafka.orders.partitions = 2
@@ -51,7 +51,7 @@ fn a_failing_record_blocks_its_own_partition_only_kaf_12() {
 
 #[test]
 fn a_seek_back_repeats_what_was_handled_alongside_kaf_12() {
-    story(
+    verify(
         "run_for = '10s'
          producer.shop = { to = 'orders', count = 3, every = 0 }
          kafka.orders = {}
@@ -62,7 +62,7 @@ fn a_seek_back_repeats_what_was_handled_alongside_kaf_12() {
 
 #[test]
 fn auto_commit_repeats_everything_since_the_last_commit_kaf_11_13_14() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 8 }
          kafka.orders = {}
          job.search = { from = 'orders', ack = 'auto' }
@@ -73,7 +73,7 @@ fn auto_commit_repeats_everything_since_the_last_commit_kaf_11_13_14() {
 
 #[test]
 fn auto_commit_keeps_its_rhythm_through_idle_time_kaf_13() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', start = '1001s' }
          kafka.orders = {}
          job.search = { from = 'orders', ack = 'auto' }
@@ -84,7 +84,7 @@ fn auto_commit_keeps_its_rhythm_through_idle_time_kaf_13() {
 
 #[test]
 fn a_background_commit_loses_what_the_java_loop_only_delays_kaf_15() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          kafka.orders = {}
          job.java = { from = 'orders', role = 'search', ack = 'auto', work = '20s' }
@@ -96,7 +96,7 @@ fn a_background_commit_loses_what_the_java_loop_only_delays_kaf_15() {
 
 #[test]
 fn a_consumer_that_never_commits_starts_again_after_a_restart_kaf_11() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 2 }
          kafka.orders = {}
          job.search = { from = 'orders', ack = 'never' }
@@ -107,7 +107,7 @@ fn a_consumer_that_never_commits_starts_again_after_a_restart_kaf_11() {
 
 #[test]
 fn a_new_group_reads_history_only_from_the_earliest_record_kaf_16() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 4 }
          kafka.orders = {}
          job.search = { from = 'orders', start_at = '1m', start_from = 'earliest' }
@@ -118,7 +118,7 @@ fn a_new_group_reads_history_only_from_the_earliest_record_kaf_16() {
 
 #[test]
 fn overtaken_by_retention_a_latest_consumer_also_skips_what_survived_kaf_16() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3, every = '5m' }
          kafka.orders = { retention = '10m', segment = '1s', retention_check = '1m' }
          job.latest = { from = 'orders', role = 'search' }
@@ -131,7 +131,7 @@ fn overtaken_by_retention_a_latest_consumer_also_skips_what_survived_kaf_16() {
 
 #[test]
 fn retention_overtakes_a_slow_reader_too_kaf_16() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3, every = '50s' }
          kafka.orders = { retention = '1m', segment = '1s', retention_check = '1m' }
          job.search = { from = 'orders', work_on.o1 = '130s' }
@@ -141,7 +141,7 @@ fn retention_overtakes_a_slow_reader_too_kaf_16() {
 
 #[test]
 fn a_reset_position_is_not_a_commit_kaf_17() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', start = '30s' }
          kafka.orders = {}
          job.search = { from = 'orders', start_at = '1s' }
@@ -152,7 +152,7 @@ fn a_reset_position_is_not_a_commit_kaf_17() {
 
 #[test]
 fn an_empty_group_loses_its_offsets_after_seven_days_kaf_18() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 2, every = '1d' }
          kafka.orders.retention = '30d'
          job.brief.from = 'orders'
@@ -165,7 +165,7 @@ fn an_empty_group_loses_its_offsets_after_seven_days_kaf_18() {
 
 #[test]
 fn a_segment_lives_until_a_check_finds_its_newest_record_overdue_kaf_36_37_38_39() {
-    let run = story(
+    let run = verify(
         "run_for = '1h'
          producer.shop = { to = 'orders', count = 4, every = '1m' }
          kafka.orders = { retention = '10m', segment = '2m', retention_check = '1m' }
@@ -177,7 +177,7 @@ fn a_segment_lives_until_a_check_finds_its_newest_record_overdue_kaf_36_37_38_39
 
 #[test]
 fn size_retention_never_goes_below_its_limit_kaf_40() {
-    let run = story(
+    let run = verify(
         "run_for = '5m'
          producer.shop = { to = 'orders', count = 7, size = '512KiB' }
          kafka.orders = { retention_bytes = '1MiB', segment_bytes = '1MiB' }
@@ -190,7 +190,7 @@ fn size_retention_never_goes_below_its_limit_kaf_40() {
 #[test]
 fn a_rewind_in_mid_work_is_to_blame_for_the_repeat() {
     for protocol in ["eager", "share"] {
-        story(&format!(
+        verify(&format!(
             "producer.shop.to = 'orders'
              kafka.orders = {{}}
              job.search = {{ from = 'orders', work = 10, ack = 'before', protocol = '{protocol}' }}

@@ -2,7 +2,7 @@
 
 use queuescope_core::{Fact, Recording};
 
-use crate::story::{story, times};
+use crate::harness::{times, verify};
 
 /// Each pause as `-partition@seconds`, and each later assignment as `partition>worker@seconds`.
 fn moves(run: &Recording) -> String {
@@ -18,7 +18,7 @@ fn moves(run: &Recording) -> String {
 
 /// Two workers on three partitions; the key `alice` goes to partition 0.
 fn group(protocol: &str, job: &str, event: &str, expect: &str) -> Recording {
-    story(&format!(
+    verify(&format!(
         "producer.shop = {{ to = 'orders', keys = ['alice'] }}
          kafka.orders.partitions = 3
          job.search = {{ from = 'orders', workers = 2, protocol = '{protocol}', {job} }}
@@ -81,7 +81,7 @@ fn only_an_eager_member_reads_its_own_uncommitted_records_again_kaf_25_27() {
 #[test]
 fn polling_too_late_repeats_the_work_under_every_protocol_kaf_22() {
     for protocol in ["eager", "cooperative", "consumer"] {
-        story(&format!(
+        verify(&format!(
             "run_for = 120
              producer.shop.to = 'orders'
              kafka.orders = {{}}
@@ -93,7 +93,7 @@ fn polling_too_late_repeats_the_work_under_every_protocol_kaf_22() {
 
 #[test]
 fn an_evicted_member_s_commit_still_counts_in_a_kip_848_group_that_is_empty_kaf_22() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          kafka.orders = {}
          job.search = { from = 'orders', protocol = 'consumer', work = 40, max_poll_interval = 30 }
@@ -103,7 +103,7 @@ fn an_evicted_member_s_commit_still_counts_in_a_kip_848_group_that_is_empty_kaf_
 
 #[test]
 fn a_cooperative_member_that_has_rejoined_cannot_commit_until_the_round_ends_kaf_23() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 2, every = 15, keys = ['bob', 'alice'] }
          kafka.orders.partitions = 2
          job.search = { from = 'orders', workers = 2, protocol = 'cooperative', work_on.o1 = 30 }
@@ -121,15 +121,15 @@ fn records_in_a_new_partition_are_skipped_until_the_consumer_notices_it_kaf_8() 
         event = [{ at = 10, set = { 'kafka.orders.partitions' = 2 } }]
         [job.search]
         from = 'orders'\n";
-    story(&format!("{text}[expect.jobs.search]\nonce = 1\ncauses.joined-late = 2"));
-    story(&format!("{text}start_from = 'earliest'\n[expect.jobs.search]\nonce = 3"));
-    story(&format!("{text}protocol = 'consumer'\n[expect.jobs.search]\nonce = 3"));
+    verify(&format!("{text}[expect.jobs.search]\nonce = 1\ncauses.joined-late = 2"));
+    verify(&format!("{text}start_from = 'earliest'\n[expect.jobs.search]\nonce = 3"));
+    verify(&format!("{text}protocol = 'consumer'\n[expect.jobs.search]\nonce = 3"));
 }
 
 #[test]
 fn kip_848_offsets_age_from_the_last_commit_and_classic_ones_from_leaving_kaf_18() {
     for (protocol, fate) in [("eager", "once"), ("consumer", "duplicated")] {
-        story(&format!(
+        verify(&format!(
             "producer.shop.to = 'orders'
              kafka.orders.offset_retention = '1d'
              job.search = {{ from = 'orders', protocol = '{protocol}', start_from = 'earliest' }}

@@ -2,10 +2,10 @@
 
 use queuescope_core::{Recording, run};
 
-use crate::story::{deliveries, scenario, story};
+use crate::harness::{deliveries, scenario, verify};
 
 fn subscribed(producer: &str, subscription: &str, job: &str, rest: &str) -> Recording {
-    story(&format!(
+    verify(&format!(
         "producer.shop = {{ to = 'orders', {producer} }}
          pubsub.orders.subscriptions.inbox = {{ {subscription} }}
          job.search = {{ from = 'inbox', {job} }}

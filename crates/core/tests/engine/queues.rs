@@ -2,11 +2,11 @@
 
 use queuescope_core::Fact;
 
-use crate::story::{deliveries, story, times};
+use crate::harness::{deliveries, times, verify};
 
 #[test]
 fn an_oversize_write_is_rejected_sqs_1() {
-    story(
+    verify(
         "producer.fits = { to = 'orders', size = '1MiB' }
          producer.big = { to = 'orders', size = '1048577B' }
          sqs.orders = {}
@@ -18,7 +18,7 @@ fn an_oversize_write_is_rejected_sqs_1() {
 
 #[test]
 fn two_jobs_on_one_queue_take_turns_sqs_3() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 6, every = '2s' }
          sqs.orders = {}
          job.search.from = 'orders'
@@ -30,7 +30,7 @@ fn two_jobs_on_one_queue_take_turns_sqs_3() {
 
 #[test]
 fn a_slow_worker_loses_its_lease_sqs_4() {
-    let run = story(
+    let run = verify(
         "producer.shop.to = 'orders'
          sqs.orders.visibility_timeout = '5s'
          job.search = { from = 'orders', workers = 3, work = '12s' }
@@ -41,7 +41,7 @@ fn a_slow_worker_loses_its_lease_sqs_4() {
 
 #[test]
 fn a_lease_that_ends_with_the_work_holds() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders.visibility_timeout = '5s'
          job.search = { from = 'orders', workers = 2, work = '5s' }
@@ -51,7 +51,7 @@ fn a_lease_that_ends_with_the_work_holds() {
 
 #[test]
 fn the_lease_runs_while_a_message_waits_in_its_batch_sqs_4() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 10, every = 0 }
          sqs.orders = {}
          job.search = { from = 'orders', workers = 2, batch = 10, work = '8s' }
@@ -61,7 +61,7 @@ fn the_lease_runs_while_a_message_waits_in_its_batch_sqs_4() {
 
 #[test]
 fn an_undeleted_message_keeps_coming_back_sqs_4() {
-    story(
+    verify(
         "run_for = '35s'
          producer.shop.to = 'orders'
          sqs.orders.visibility_timeout = '10s'
@@ -72,7 +72,7 @@ fn an_undeleted_message_keeps_coming_back_sqs_4() {
 
 #[test]
 fn with_no_visibility_timeout_a_retry_still_waits_a_millisecond() {
-    let run = story(
+    let run = verify(
         "run_for = '2ms'
          producer.shop.to = 'orders'
          sqs.orders.visibility_timeout = 0
@@ -84,7 +84,7 @@ fn with_no_visibility_timeout_a_retry_still_waits_a_millisecond() {
 
 #[test]
 fn heartbeats_keep_a_lease_sqs_5() {
-    let run = story(
+    let run = verify(
         "producer.shop.to = 'orders'
          sqs.orders.visibility_timeout = '40s'
          job.search = { from = 'orders', workers = 2, work = '75s', heartbeat = '30s' }
@@ -95,7 +95,7 @@ fn heartbeats_keep_a_lease_sqs_5() {
 
 #[test]
 fn a_crash_frees_a_message_one_lease_after_the_last_heartbeat_sqs_5() {
-    let run = story(
+    let run = verify(
         "producer.shop.to = 'orders'
          sqs.orders.visibility_timeout = '10s'
          job.search = { from = 'orders', workers = 2, work = '1h', heartbeat = '3s' }
@@ -107,7 +107,7 @@ fn a_crash_frees_a_message_one_lease_after_the_last_heartbeat_sqs_5() {
 
 #[test]
 fn a_heartbeat_uses_the_timeout_of_the_day_sqs_5() {
-    let run = story(
+    let run = verify(
         "producer.shop.to = 'orders'
          sqs.orders.visibility_timeout = '10s'
          job.search = { from = 'orders', workers = 2, work = '1010s', heartbeat = '3s' }
@@ -119,7 +119,7 @@ fn a_heartbeat_uses_the_timeout_of_the_day_sqs_5() {
 
 #[test]
 fn no_heartbeat_holds_a_message_past_twelve_hours_sqs_6() {
-    let run = story(
+    let run = verify(
         "producer.shop.to = 'orders'
          sqs.orders = {}
          job.search = { from = 'orders', workers = 2, work = '13h', heartbeat = '1ms' }
@@ -131,7 +131,7 @@ fn no_heartbeat_holds_a_message_past_twelve_hours_sqs_6() {
 
 #[test]
 fn a_late_delete_works_if_nobody_else_came_sqs_7() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders = { visibility_timeout = '5s', stale_delete = 'ignored' }
          job.search = { from = 'orders', work = '8s' }
@@ -141,7 +141,7 @@ fn a_late_delete_works_if_nobody_else_came_sqs_7() {
 
 #[test]
 fn a_late_heartbeat_hides_the_message_again_sqs_7() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders.visibility_timeout = '5s'
          job.search = { from = 'orders', work = '10s', heartbeat = '6s' }
@@ -152,7 +152,7 @@ fn a_late_heartbeat_hides_the_message_again_sqs_7() {
 
 #[test]
 fn a_superseded_delete_may_be_ignored_sqs_8() {
-    let run = story(
+    let run = verify(
         "run_for = '20s'
          producer.shop.to = 'orders'
          sqs.orders = { visibility_timeout = '5s', stale_delete = 'ignored' }
@@ -164,7 +164,7 @@ fn a_superseded_delete_may_be_ignored_sqs_8() {
 
 #[test]
 fn a_delay_hides_a_message_from_its_send_sqs_12() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 2 }
          sqs.orders.delay = '1m'
          job.search.from = 'orders'
@@ -175,7 +175,7 @@ fn a_delay_hides_a_message_from_its_send_sqs_12() {
 
 #[test]
 fn a_queue_deletes_what_nobody_came_for_sqs_13() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 2 }
          sqs.orders.retention = '1m'
          job.search = { from = 'orders', start_at = '60500ms' }
@@ -185,7 +185,7 @@ fn a_queue_deletes_what_nobody_came_for_sqs_13() {
 
 #[test]
 fn a_message_that_expires_in_flight_does_not_come_back_sqs_13() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders = { retention = '1m', visibility_timeout = '2m', max_receives = 1, dead_letter = 'dlq' }
          sqs.dlq = {}
@@ -196,7 +196,7 @@ fn a_message_that_expires_in_flight_does_not_come_back_sqs_13() {
 
 #[test]
 fn the_receive_after_the_last_moves_a_dead_letter_sqs_14() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3 }
          sqs.orders = { visibility_timeout = '10s', max_receives = 3, dead_letter = 'dlq' }
          sqs.dlq = {}
@@ -209,7 +209,7 @@ fn the_receive_after_the_last_moves_a_dead_letter_sqs_14() {
 
 #[test]
 fn without_a_poller_nothing_is_dead_lettered_sqs_14() {
-    story(
+    verify(
         "run_for = '1h'
          producer.shop.to = 'orders'
          sqs.orders = { max_receives = 1, dead_letter = 'dlq' }
@@ -222,7 +222,7 @@ fn without_a_poller_nothing_is_dead_lettered_sqs_14() {
 
 #[test]
 fn crashes_use_up_receives_too_sqs_14() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders = { max_receives = 2, dead_letter = 'dlq' }
          sqs.dlq = {}
@@ -233,7 +233,7 @@ fn crashes_use_up_receives_too_sqs_14() {
 
 #[test]
 fn a_dead_letter_keeps_its_count_and_is_owed_to_whoever_reads_it_sqs_15() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 3 }
          sqs.orders = { max_receives = 2, dead_letter = 'dlq' }
          sqs.dlq = {}
@@ -246,7 +246,7 @@ fn a_dead_letter_keeps_its_count_and_is_owed_to_whoever_reads_it_sqs_15() {
 
 #[test]
 fn a_dead_letter_keeps_its_age_and_its_fate_sqs_16() {
-    story(
+    verify(
         "run_for = '60s'
          producer.shop.to = 'orders'
          sqs.orders = { max_receives = 1, dead_letter = 'dlq' }
@@ -258,7 +258,7 @@ fn a_dead_letter_keeps_its_age_and_its_fate_sqs_16() {
 
 #[test]
 fn a_redrive_mends_a_dead_letter_as_a_new_message_sqs_17() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders = { retention = '1m', max_receives = 1, dead_letter = 'dlq' }
          sqs.dlq = {}
@@ -270,7 +270,7 @@ fn a_redrive_mends_a_dead_letter_as_a_new_message_sqs_17() {
 
 #[test]
 fn the_queue_itself_may_repeat_a_message_sqs_20() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 3 }
          sqs.orders.duplicate_rate = 1
          job.search.from = 'orders'
@@ -281,7 +281,7 @@ fn the_queue_itself_may_repeat_a_message_sqs_20() {
 
 #[test]
 fn order_is_best_effort_sqs_20() {
-    let run = story(
+    let run = verify(
         "producer.shop = { to = 'orders', count = 4, every = 0, keys = ['ann'] }
          sqs.orders.reorder_rate = 1
          job.search.from = 'orders'

@@ -4,7 +4,7 @@ use queuescope_core::{
     Fact, Fate, JobId, Ledger, MessageId, Run, Sink, Stopped, record, record_up_to, record_within, run, run_into,
 };
 
-use crate::story::{scenario, story, times};
+use crate::harness::{scenario, times, verify};
 
 const ENDLESS: &str = "producer.shop.to = 'orders'
     sqs.orders.visibility_timeout = '1s'
@@ -13,7 +13,7 @@ const ENDLESS: &str = "producer.shop.to = 'orders'
 
 #[test]
 fn run_for_includes_its_last_instant() {
-    story(
+    verify(
         "run_for = '2s'
          producer.shop = { to = 'orders', count = 9 }
          sqs.orders = {}
@@ -59,7 +59,7 @@ fn progress_counts_a_backlog_as_half_done() {
 
 #[test]
 fn run_for_goes_on_through_idle_time_at_no_cost() {
-    let run = story(
+    let run = verify(
         "run_for = '31d'
          producer.shop.to = 'orders'
          kafka.orders.retention_check = '1s'
@@ -71,7 +71,7 @@ fn run_for_goes_on_through_idle_time_at_no_cost() {
 
 #[test]
 fn data_that_no_job_waits_for_does_not_keep_a_run_going() {
-    story(
+    verify(
         "producer.shop = { to = ['unread', 'log'], count = 2 }
          sqs.unread = {}
          kafka.log = {}
@@ -82,7 +82,7 @@ fn data_that_no_job_waits_for_does_not_keep_a_run_going() {
 
 #[test]
 fn data_that_a_job_waits_for_ages_until_it_is_gone() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs.orders.retention = '1h'
          job.search.from = 'orders'

@@ -2,10 +2,10 @@
 
 use queuescope_core::Recording;
 
-use crate::story::{deliveries, story};
+use crate::harness::{deliveries, verify};
 
 fn shared(producer: &str, job: &str, rest: &str) -> Recording {
-    story(&format!(
+    verify(&format!(
         "producer.shop = {{ to = 'orders', {producer} }}
          kafka.orders.label = 'Orders'
          job.search = {{ from = 'orders', protocol = 'share', {job} }}

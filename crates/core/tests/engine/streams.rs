@@ -2,11 +2,11 @@
 
 use queuescope_core::Fact;
 
-use crate::story::{deliveries, story, times};
+use crate::harness::{deliveries, times, verify};
 
 #[test]
 fn kin_3_one_key_gets_one_shards_thousand_records_however_idle_the_others_are() {
-    story(
+    verify(
         "producer.cars = { to = 'roads', count = 1200, every = 0, keys = ['a'] }
         kinesis.roads.shards = 4
         job.store = { from = 'roads', work = 0, batch = 10000 }
@@ -17,7 +17,7 @@ fn kin_3_one_key_gets_one_shards_thousand_records_however_idle_the_others_are() 
 
 #[test]
 fn kin_3_keys_count_towards_the_mebibyte_and_the_allowance_refills_steadily() {
-    story(
+    verify(
         "producer.cars = { to = 'roads', count = 2, every = 0, size = '512KiB' }
         kinesis.roads = {}
         event = [{ at = '100ms', publish = 'cars' }]
@@ -27,7 +27,7 @@ fn kin_3_keys_count_towards_the_mebibyte_and_the_allowance_refills_steadily() {
 
 #[test]
 fn kin_4_a_record_over_a_mebibyte_is_refused_and_not_retried() {
-    story(
+    verify(
         "producer.cars = { to = 'roads', size = '2MiB', retries = 5 }
         kinesis.roads = {}
         expect.brokers.roads = { accepted = 0, rejected = 1 }",
@@ -36,7 +36,7 @@ fn kin_4_a_record_over_a_mebibyte_is_refused_and_not_retried() {
 
 #[test]
 fn kin_6_a_resend_is_a_second_record() {
-    story(
+    verify(
         "producer.cars.to = 'roads'
         kinesis.roads = {}
         job.store.from = 'roads'
@@ -47,7 +47,7 @@ fn kin_6_a_resend_is_a_second_record() {
 
 #[test]
 fn kin_7_retention_takes_what_nobody_read_and_the_reader_goes_on_from_what_is_left() {
-    story(
+    verify(
         "producer.cars = { to = 'roads', count = 3, every = '2h' }
         kinesis.roads = {}
         job.store.from = 'roads'
@@ -59,7 +59,7 @@ fn kin_7_retention_takes_what_nobody_read_and_the_reader_goes_on_from_what_is_le
 
 #[test]
 fn kin_8_a_record_waits_for_the_next_poll_and_kin_10_is_pushed_at_once() {
-    let run = story(
+    let run = verify(
         "producer.cars = { to = 'roads', start = '2300ms' }
         kinesis.roads = {}
         job.polls = { from = 'roads', work = 0 }
@@ -71,7 +71,7 @@ fn kin_8_a_record_waits_for_the_next_poll_and_kin_10_is_pushed_at_once() {
 
 #[test]
 fn kin_8_a_shard_answers_five_calls_a_second() {
-    let run = story(
+    let run = verify(
         "producer.cars = { to = 'roads', count = 8, every = 0 }
         kinesis.roads = {}
         job.store = { from = 'roads', work = 0 }
@@ -82,7 +82,7 @@ fn kin_8_a_shard_answers_five_calls_a_second() {
 
 #[test]
 fn kin_8_pollers_share_two_mebibytes_a_second_and_kin_10_registered_readers_do_not() {
-    story(
+    verify(
         "run_for = 60
         producer.cars = { to = 'roads', count = 60, size = '1000KiB' }
         kinesis.roads = {}
@@ -96,7 +96,7 @@ fn kin_8_pollers_share_two_mebibytes_a_second_and_kin_10_registered_readers_do_n
 
 #[test]
 fn kin_9_a_newcomer_starts_at_the_end_unless_told_otherwise() {
-    story(
+    verify(
         "producer.cars = { to = 'roads', count = 3 }
         kinesis.roads.shards = 2
         job.new = { from = 'roads', start_at = 60 }
@@ -107,7 +107,7 @@ fn kin_9_a_newcomer_starts_at_the_end_unless_told_otherwise() {
 
 #[test]
 fn kin_12_a_backlog_stays_in_the_parent_and_is_read_before_the_children() {
-    story(
+    verify(
         "producer.cars = { to = 'roads', count = 8, keys = ['a', '0'] }
         kinesis.roads = {}
         job.store = { from = 'roads', workers = 2, work = 3 }
@@ -120,7 +120,7 @@ fn kin_12_a_backlog_stays_in_the_parent_and_is_read_before_the_children() {
 
 #[test]
 fn kin_12_a_merged_shard_waits_for_both_parents_even_through_an_empty_generation() {
-    story(
+    verify(
         "producer.cars = { to = 'roads', count = 8, keys = ['a', '0'] }
         kinesis.roads.shards = 2
         job.store = { from = 'roads', workers = 2, work_on.o1 = 30 }
@@ -132,7 +132,7 @@ fn kin_12_a_merged_shard_waits_for_both_parents_even_through_an_empty_generation
 
 #[test]
 fn kin_14_workers_beyond_the_shards_idle() {
-    story(
+    verify(
         "producer.cars = { to = 'roads', count = 4, every = 0 }
         kinesis.roads = {}
         job.store = { from = 'roads', workers = 4 }
@@ -142,7 +142,7 @@ fn kin_14_workers_beyond_the_shards_idle() {
 
 #[test]
 fn kin_15_a_dead_workers_shard_passes_on_after_ten_seconds_and_is_replayed_from_the_checkpoint() {
-    let run = story(
+    let run = verify(
         "producer.cars = { to = 'roads', count = 3, every = 0 }
         kinesis.roads = {}
         job.store = { from = 'roads', workers = 2, batch = 3, ack = 'after-batch', crash_on = 'o2', restart_after = 60 }
@@ -153,7 +153,7 @@ fn kin_15_a_dead_workers_shard_passes_on_after_ten_seconds_and_is_replayed_from_
 
 #[test]
 fn kin_16_skipping_an_error_moves_on_and_retrying_blocks_the_shard() {
-    story(
+    verify(
         "run_for = 30
         producer.cars = { to = 'roads', count = 3 }
         kinesis.roads = {}
@@ -166,7 +166,7 @@ fn kin_16_skipping_an_error_moves_on_and_retrying_blocks_the_shard() {
 
 #[test]
 fn a_rewind_replays_parents_and_children_in_order() {
-    let run = story(
+    let run = verify(
         "producer.cars = { to = 'roads', count = 2, keys = ['a'] }
         kinesis.roads = {}
         job.store.from = 'roads'
@@ -178,7 +178,7 @@ fn a_rewind_replays_parents_and_children_in_order() {
 
 #[test]
 fn a_month_of_empty_polls_leaves_no_trace() {
-    let run = story(
+    let run = verify(
         "producer.cars = { to = 'roads', count = 2, every = '30d' }
         kinesis.roads = {}
         job.store.from = 'roads'

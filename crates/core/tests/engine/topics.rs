@@ -1,10 +1,10 @@
 //! SNS topics, and messages that pass through more than one broker.
 
-use crate::story::story;
+use crate::harness::verify;
 
 #[test]
 fn a_topic_takes_less_than_its_queue_would_sns_3() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', size = '257KiB' }
          sns.orders.subscriptions.inbox = {}
          sqs.inbox = {}
@@ -16,7 +16,7 @@ fn a_topic_takes_less_than_its_queue_would_sns_3() {
 
 #[test]
 fn a_topic_keeps_no_history_for_a_later_queue_sns_1() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 5 }
          sns.orders.subscriptions = { early = {}, late.created_at = '3s' }
          sqs = { early = {}, late = {} }
@@ -29,7 +29,7 @@ fn a_topic_keeps_no_history_for_a_later_queue_sns_1() {
 
 #[test]
 fn every_key_of_a_filter_must_match_sns_11() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          producer.shop.count = 4
          producer.shop.attributes = [{ a = 'x', b = 2 }, { a = 'x', b = 3 }, { a = 'X', b = 2 }, { b = 2 }]
@@ -42,7 +42,7 @@ fn every_key_of_a_filter_must_match_sns_11() {
 
 #[test]
 fn a_body_filter_looks_through_objects_and_arrays_sns_12_14() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          producer.shop.count = 2
          producer.shop.body = [{ items = [{ kind = 'tv' }, { kind = 'pc' }] }, { kind = 'pc' }]
@@ -55,7 +55,7 @@ fn a_body_filter_looks_through_objects_and_arrays_sns_12_14() {
 
 #[test]
 fn a_dotted_key_is_a_path_sns_14() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 2, body = [{ a = { 'b.c' = 1 } }, { a = { bc = 1 } }] }
          sns.orders.subscriptions.inbox = { filter_scope = 'body', filter = { 'a.b' = { c = [1] } } }
          sqs.inbox = {}
@@ -66,7 +66,7 @@ fn a_dotted_key_is_a_path_sns_14() {
 
 #[test]
 fn a_job_that_wants_only_matches_is_owed_only_matches() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 6, attributes = [{ item = 'phone' }, { item = 'laptop' }] }
          sns.orders.subscriptions.inbox.filter.item = ['laptop']
          sqs.inbox = {}
@@ -78,7 +78,7 @@ fn a_job_that_wants_only_matches_is_owed_only_matches() {
 
 #[test]
 fn two_routes_bring_a_message_twice() {
-    story(
+    verify(
         "producer.shop.to = ['orders', 'inbox']
          sns.orders.subscriptions.inbox = {}
          sqs.inbox = {}
@@ -89,7 +89,7 @@ fn two_routes_bring_a_message_twice() {
 
 #[test]
 fn a_message_is_not_missed_while_another_route_is_open() {
-    story(
+    verify(
         "producer.shop.to = ['orders', 'inbox']
          sns.orders.subscriptions.inbox.created_at = '1h'
          sqs.inbox = {}
@@ -100,7 +100,7 @@ fn a_message_is_not_missed_while_another_route_is_open() {
 
 #[test]
 fn a_job_downstream_inherits_what_went_wrong_upstream() {
-    story(
+    verify(
         "producer.shop = { to = 'orders', count = 4 }
          sqs = { orders = { max_receives = 2, dead_letter = 'dlq' }, dlq = {}, inbox = {} }
          job.relay = { from = 'orders', to = 'fan', crash_on = 'o1', fail_on = 'o2' }
@@ -112,7 +112,7 @@ fn a_job_downstream_inherits_what_went_wrong_upstream() {
 
 #[test]
 fn a_job_downstream_waits_for_the_reason_that_its_feeder_does() {
-    story(
+    verify(
         "run_for = '1m'
          producer.shop.to = 'orders'
          kafka.orders = {}
@@ -125,7 +125,7 @@ fn a_job_downstream_waits_for_the_reason_that_its_feeder_does() {
 
 #[test]
 fn a_fifo_queue_absorbs_a_repeat_from_upstream() {
-    story(
+    verify(
         "producer.shop.to = 'orders'
          sqs = { orders = {}, inbox.fifo = true }
          job.relay = { from = 'orders', to = 'inbox', crash_on = 'o1' }
@@ -136,7 +136,7 @@ fn a_fifo_queue_absorbs_a_repeat_from_upstream() {
 
 #[test]
 fn sns_8_a_fifo_topic_drops_a_repeat_before_any_queue_sees_it() {
-    story(
+    verify(
         "producer.shop = { to = 'fan', count = 2, keys = ['ann'] }
         sns.fan = { fifo = true, subscriptions = { ordered = {}, plain = {} } }
         sqs = { ordered.fifo = true, plain = {} }
@@ -149,7 +149,7 @@ fn sns_8_a_fifo_topic_drops_a_repeat_before_any_queue_sees_it() {
 
 #[test]
 fn sns_5_raw_delivery_discards_a_message_with_eleven_attributes() {
-    story(
+    verify(
         "producer.shop = { to = 'fan', attributes = { a = 1, b = 1, c = 1, d = 1, e = 1, f = 1, g = 1, h = 1, i = 1, j = 1, k = 1 } }
         sns.fan.subscriptions = { bare.raw = true, wrapped = {} }
         sqs = { bare = {}, wrapped = {} }

@@ -14,7 +14,7 @@ pub struct Subscribed<'a> {
 
 impl Assignor {
     /// `topics` are in order of name.
-    pub fn deal(self, topics: &mut [Subscribed]) {
+    pub fn assign(self, topics: &mut [Subscribed]) {
         let mut turn = 0;
         for Subscribed { members, owners } in topics {
             let (each, spare) = (owners.len() / members.len(), owners.len() % members.len());
@@ -33,14 +33,14 @@ impl Assignor {
                         (*owner, turn) = (Some(member), member + 1);
                     }
                 }
-                Assignor::Sticky => stick(members, owners, each, spare),
+                Assignor::Sticky => assign_sticky(members, owners, each, spare),
             }
         }
     }
 }
 
 /// KAF-34: everyone gets `each`, and `spare` of them one more. Within that, partitions stay where they are.
-fn stick(members: &[usize], owners: &mut [Option<usize>], each: usize, mut spare: usize) {
+fn assign_sticky(members: &[usize], owners: &mut [Option<usize>], each: usize, mut spare: usize) {
     let mut counts = vec![0; members.len()];
     let mut takes = |nth: usize| {
         let has_room = counts[nth] < each || (counts[nth] == each && spare > 0);

@@ -4,9 +4,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::group::Standing;
+use super::group::MemberState;
 use super::{ConsumerGroup, Log};
-use crate::collections::Line;
+use crate::collections::MinQueue;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
 use crate::{Ack, Consumer, Fact, JobId, Protocol, Time, WorkerId};
@@ -16,23 +16,23 @@ pub(super) struct Member {
     pub worker: WorkerId,
     pub settings: Consumer,
     ack: Ack,
-    pub standing: Standing,
+    pub state: MemberState,
     /// The members that stand for this worker's crashed processes, and whether this is such a one.
-    pub ghosts: Vec<usize>,
-    pub is_ghost: bool,
+    pub crashed_selves: Vec<usize>,
+    pub is_crashed: bool,
     /// Whether it has joined the round under way.
     pub joined: bool,
     /// Its last assignment, from which heartbeats and background commits are counted.
     pub since: Time,
     /// What it owns, and what it is meant to own but has not been given yet.
     pub partitions: Vec<u32>,
-    pub promised: Vec<u32>,
+    pub incoming: Vec<u32>,
     /// When it learns of the round under way, and of partitions to give or take.
     pub rejoins_at: Option<Time>,
     pub hands_over_at: Option<Time>,
     /// Partitions with something to read, oldest record first, and those that wait for a retry.
-    ready: Line,
-    paused: Line,
+    ready: MinQueue,
+    paused: MinQueue,
     uncommitted: Vec<u32>,
     commit_due: Time,
     /// Whether its last poll was empty, so that it has been polling ever since.
@@ -46,17 +46,17 @@ impl Member {
             worker,
             settings: settings.clone(),
             ack,
-            standing: Standing::Outside,
-            ghosts: Vec::new(),
-            is_ghost: false,
+            state: MemberState::Outside,
+            crashed_selves: Vec::new(),
+            is_crashed: false,
             joined: false,
             since: Time::START,
             partitions: Vec::new(),
-            promised: Vec::new(),
+            incoming: Vec::new(),
             rejoins_at: None,
             hands_over_at: None,
-            ready: Line::default(),
-            paused: Line::default(),
+            ready: MinQueue::default(),
+            paused: MinQueue::default(),
             uncommitted: Vec::new(),
             commit_due: Time::START,
             idle: false,
@@ -73,9 +73,9 @@ impl Member {
         (self.since, self.commit_due) = (now, now + self.settings.auto_commit_interval);
     }
 
-    pub fn start_afresh(&mut self, now: Time) {
+    pub fn start_reading(&mut self, now: Time) {
         self.begin_generation(now);
-        (self.standing, self.rejoins_at) = (Standing::Reading, None);
+        (self.state, self.rejoins_at) = (MemberState::Reading, None);
         self.ready.clear();
         self.paused.clear();
         self.uncommitted.clear();
@@ -90,25 +90,25 @@ impl Member {
     }
 
     fn owes_commit(&self, style: Ack) -> bool {
-        self.standing == Standing::Reading && self.ack == style && !self.uncommitted.is_empty()
+        self.state == MemberState::Reading && self.ack == style && !self.uncommitted.is_empty()
     }
 }
 
 impl ConsumerGroup {
     /// One turn of the member's loop: it joins or commits if it must, then takes up to `most` records.
     pub fn poll(&mut self, index: usize, most: u32, log: &Log, journal: &mut Journal, batch: &mut Vec<Delivery>) {
-        let (now, standing) = (journal.now, self.members[index].standing);
-        let is_due = |at: Option<Time>| standing == Standing::Reading && at.is_some_and(|at| at <= now);
+        let (now, state) = (journal.now, self.members[index].state);
+        let is_due = |at: Option<Time>| state == MemberState::Reading && at.is_some_and(|at| at <= now);
         if is_due(self.members[index].hands_over_at) {
             self.hand_over(index, log, journal);
         }
         if is_due(self.members[index].rejoins_at) {
             self.rejoin(index, log, journal);
         }
-        if matches!(standing, Standing::Outside | Standing::Away(_)) {
+        if matches!(state, MemberState::Outside | MemberState::Away(_)) {
             self.join(index, log, journal);
         }
-        if self.members[index].standing == Standing::Reading {
+        if self.members[index].state == MemberState::Reading {
             self.commit_in_poll(index, log, journal);
             self.fetch(index, most, log, journal, batch);
             self.members[index].idle = batch.is_empty();
@@ -117,7 +117,7 @@ impl ConsumerGroup {
 
     /// After an empty poll, the next one that will do something even if no record comes.
     pub fn next_useful_poll(&self, member: usize) -> Option<Time> {
-        let member = Some(&self.members[member]).filter(|member| member.standing == Standing::Reading)?;
+        let member = Some(&self.members[member]).filter(|member| member.state == MemberState::Reading)?;
         let commit = member.owes_commit(Ack::Auto).then_some(member.commit_due);
         [member.rejoins_at, member.hands_over_at, member.paused.next_time(), commit].into_iter().flatten().min()
     }
@@ -131,7 +131,7 @@ impl ConsumerGroup {
     /// What the automatic styles commit: the position in each partition (KAF-13).
     pub fn commit_positions(&mut self, member: usize, log: &Log, journal: &mut Journal) {
         let member = &mut self.members[member];
-        if member.standing != Standing::Reading || member.joined {
+        if member.state != MemberState::Reading || member.joined {
             return;
         }
         for partition in member.uncommitted.drain(..) {
@@ -143,14 +143,14 @@ impl ConsumerGroup {
 
     /// KAF-23: accepted while others are rejoining, but not once the member has itself, nor out of its generation.
     pub fn commit(&mut self, member: usize, delivery: &Delivery, log: &Log, journal: &mut Journal) {
-        let Member { worker, standing, joined, .. } = self.members[member];
+        let Member { worker, state, joined, .. } = self.members[member];
         let Some(cursor) = delivery.sequence.map(|partition| &mut self.cursors[partition as usize]) else { return };
         // A KIP-848 group with no members takes anyone's commit, as it would an administrator's.
-        let is_open = self.protocol == Protocol::Consumer && self.enrolled == 0;
+        let is_open = self.protocol == Protocol::Consumer && self.member_count == 0;
         let offset = Some(delivery.receipt.place + 1).filter(|_| cursor.honours(delivery.receipt));
-        if joined || !(is_open || standing == Standing::Reading) {
+        if joined || !(is_open || state == MemberState::Reading) {
             cursor.refused = cursor.refused.max(offset.filter(|_| joined));
-            journal.note(Fact::AckRefused { worker, copy: delivery.copy });
+            journal.record(Fact::AckRefused { worker, copy: delivery.copy });
         } else if let Some(offset) = offset {
             cursor.commit(offset, worker, log, journal);
         }
@@ -184,7 +184,7 @@ impl ConsumerGroup {
         let Some(cursor) = self.cursors.get_mut(partition as usize) else { return };
         let Some(owner) = cursor.owner else { return };
         let member = &mut self.members[owner];
-        if member.standing == Standing::Reading && !cursor.queued && cursor.position < log.offsets(partition).end {
+        if member.state == MemberState::Reading && !cursor.queued && cursor.position < log.offsets(partition).end {
             cursor.queued = true;
             member.ready.push(log.record(partition, cursor.position).map_or(0, |next| next.id.0.into()), partition);
             if member.idle {
@@ -247,7 +247,7 @@ impl ConsumerGroup {
 
     /// The delivery's partition, if the member still has a say over that record.
     fn claim(&self, member: usize, delivery: &Delivery) -> Option<u32> {
-        let reading = self.members[member].standing == Standing::Reading;
+        let reading = self.members[member].state == MemberState::Reading;
         delivery.sequence.filter(|partition| reading && self.cursors[*partition as usize].honours(delivery.receipt))
     }
 }

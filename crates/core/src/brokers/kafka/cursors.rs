@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Log;
-use crate::collections::reach;
+use crate::collections::get_or_grow;
 use crate::delivery::{Delivery, Receipt};
 use crate::journal::Journal;
 use crate::{Fact, GroupId, Move, Time, WorkerId};
@@ -13,17 +13,17 @@ pub(super) struct Cursor {
     partition: u32,
     pub owner: Option<usize>,
     /// The member that is meant to have it, and when that one learns that it is free.
-    pub heir: Option<usize>,
+    pub target: Option<usize>,
     pub free_at: Time,
     pub committed: Option<u32>,
     pub committed_at: Time,
     /// What its owner tried to commit during a round, and will commit again when that ends.
     pub refused: Option<u32>,
     /// Where the facts last put the cursor: the committed offset, or a reset position, which is no commit (KAF-17).
-    shown: Option<u32>,
+    reported: Option<u32>,
     pub position: u32,
     /// Counts rewinds, so that work from before one cannot commit over it.
-    edition: u32,
+    epoch: u32,
     /// Deliveries of each offset.
     attempts: Vec<u32>,
     pub paused_until: Time,
@@ -38,14 +38,14 @@ impl Cursor {
             group,
             partition,
             owner: None,
-            heir: None,
+            target: None,
             free_at: Time::START,
             committed: None,
             committed_at: Time::START,
             refused: None,
-            shown: None,
+            reported: None,
             position: 0,
-            edition: 0,
+            epoch: 0,
             attempts: Vec::new(),
             paused_until: Time::START,
             queued: false,
@@ -72,15 +72,15 @@ impl Cursor {
 
     pub fn fetch(&mut self, log: &Log) -> Option<Delivery> {
         let copy = log.record(self.partition, self.position)?;
-        let receipt = Receipt { place: self.position, edition: self.edition };
-        let attempt = reach(&mut self.attempts, self.position as usize);
+        let receipt = Receipt { place: self.position, epoch: self.epoch };
+        let attempt = get_or_grow(&mut self.attempts, self.position as usize);
         *attempt = attempt.saturating_add(1);
         self.position += 1;
         Some(Delivery { copy, attempt: *attempt, lease_until: None, sequence: Some(self.partition), receipt })
     }
 
     pub fn honours(&self, receipt: Receipt) -> bool {
-        receipt.edition == self.edition
+        receipt.epoch == self.epoch
     }
 
     /// KAF-12: an offset covers everything below it.
@@ -88,7 +88,7 @@ impl Cursor {
         self.committed_at = journal.now;
         if self.committed.is_none_or(|committed| offset > committed) {
             self.committed = Some(offset);
-            self.show(offset, Move::Commit(worker), log, journal);
+            self.report_move(offset, Move::Commit(worker), log, journal);
         }
     }
 
@@ -105,24 +105,24 @@ impl Cursor {
     pub fn rewind(&mut self, to: Time, log: &Log, journal: &mut Journal) {
         self.position = log.offset_at(self.partition, to);
         (self.committed, self.committed_at) = (Some(self.position), journal.now);
-        (self.edition, self.refused) = (self.edition + 1, None);
-        self.show(self.position, Move::Rewind, log, journal);
+        (self.epoch, self.refused) = (self.epoch + 1, None);
+        self.report_move(self.position, Move::Rewind, log, journal);
     }
 
     fn start_at(&mut self, offset: u32, log: &Log, journal: &mut Journal) {
         self.position = offset;
-        if self.shown != Some(offset) {
-            self.show(offset, if self.shown.is_some() { Move::Reset } else { Move::Joined }, log, journal);
+        if self.reported != Some(offset) {
+            self.report_move(offset, if self.reported.is_some() { Move::Reset } else { Move::Joined }, log, journal);
         }
     }
 
-    fn show(&mut self, offset: u32, why: Move, log: &Log, journal: &mut Journal) {
+    fn report_move(&mut self, offset: u32, why: Move, log: &Log, journal: &mut Journal) {
         let (group, partition) = (self.group, self.partition);
-        let before = self.shown.replace(offset).unwrap_or(0);
-        journal.note(Fact::Cursor { group, partition, offset: offset.into(), why });
+        let before = self.reported.replace(offset).unwrap_or(0);
+        journal.record(Fact::Cursor { group, partition, offset: offset.into(), why });
         let crossed = before.min(offset).max(log.offsets(partition).start)..before.max(offset);
         for copy in crossed.filter_map(|offset| log.record(partition, offset)) {
-            journal.note(if before < offset {
+            journal.record(if before < offset {
                 Fact::Passed { group, copy, why }
             } else {
                 Fact::Reopened { group, copy }

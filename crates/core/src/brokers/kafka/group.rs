@@ -8,7 +8,7 @@ use super::Log;
 use super::consumer::Member;
 use super::cursors::Cursor;
 use super::rounds::Round;
-use crate::collections::Line;
+use crate::collections::MinQueue;
 use crate::journal::Journal;
 use crate::{Ack, Assignor, Consumer, Duration, Eviction, Fact, Group, GroupId, Protocol, Time, WorkerId};
 
@@ -19,16 +19,16 @@ pub(crate) struct ConsumerGroup {
     pub(super) id: GroupId,
     pub(super) protocol: Protocol,
     pub(super) assignor: Assignor,
-    /// Everyone who may ever join, and then the ghosts of those that crashed.
+    /// Everyone who may ever join, and then the crashed_selves of those that crashed.
     pub(super) members: Vec<Member>,
     pub(super) cursors: Vec<Cursor>,
     /// Members in the assignor's order.
     pub(super) ranking: Vec<usize>,
     /// How many the coordinator believes to be in the group, and how many of them have joined the round under way.
-    pub(super) enrolled: u32,
+    pub(super) member_count: u32,
     pub(super) joined: u32,
     /// When the sessions of silent members end.
-    sessions: Line,
+    sessions: MinQueue,
     pub(super) round: Option<Round>,
     /// During a rebalance, how many partitions have yet to reach the members that are meant to have them.
     pub(super) misplaced: Option<usize>,
@@ -40,7 +40,7 @@ pub(crate) struct ConsumerGroup {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum MemberState {
     Outside,
     /// Waiting for a round to end, with nothing to read meanwhile.
     Joining,
@@ -58,9 +58,9 @@ impl ConsumerGroup {
             members: Vec::new(),
             cursors: Vec::new(),
             ranking: Vec::new(),
-            enrolled: 0,
+            member_count: 0,
             joined: 0,
-            sessions: Line::default(),
+            sessions: MinQueue::default(),
             round: None,
             misplaced: None,
             empty_since: Time::START,
@@ -91,14 +91,14 @@ impl ConsumerGroup {
         Duration::seconds(if self.protocol == Protocol::Consumer { 5 } else { 3 })
     }
 
-    /// Begins the run with `founders` already assigned, and committed at the log's start.
-    pub fn found(&mut self, founders: &[usize], log: &Log, journal: &mut Journal) {
+    /// Begins the run with `initial_members` already assigned, and committed at the log's start.
+    pub fn start_with(&mut self, initial_members: &[usize], log: &Log, journal: &mut Journal) {
         self.learn_partitions(log);
-        if founders.is_empty() {
+        if initial_members.is_empty() {
             return;
         }
-        founders.iter().for_each(|member| self.members[*member].standing = Standing::Joining);
-        self.enrolled = founders.len() as u32;
+        initial_members.iter().for_each(|member| self.members[*member].state = MemberState::Joining);
+        self.member_count = initial_members.len() as u32;
         self.cursors.iter_mut().for_each(|cursor| cursor.committed = Some(0));
         self.assign(log, journal);
     }
@@ -119,19 +119,19 @@ impl ConsumerGroup {
 
     /// A member that is outside the group, or away from it, polls.
     pub(super) fn join(&mut self, index: usize, log: &Log, journal: &mut Journal) {
-        let (now, was_empty) = (journal.now, self.enrolled == 0);
-        let before = mem::replace(&mut self.members[index].standing, Standing::Joining);
-        if before != Standing::Outside {
+        let (now, was_empty) = (journal.now, self.member_count == 0);
+        let before = mem::replace(&mut self.members[index].state, MemberState::Joining);
+        if before != MemberState::Outside {
             // KAF-35: back in time, a static member gets its partitions again with no rebalance.
             return if self.round.is_some() { self.enter_round(index) } else { self.resume(index, log, journal) };
         }
-        self.enrolled += 1;
+        self.member_count += 1;
         self.learn_partitions(log);
         if was_empty {
             self.expire_offsets(log, now);
         }
         if self.protocol == Protocol::Consumer {
-            return self.regroup(log, journal);
+            return self.rebalance(log, journal);
         }
         self.open_round(journal);
         self.enter_round(index);
@@ -154,43 +154,47 @@ impl ConsumerGroup {
     }
 
     /// KAF-21: nobody knows of a crash until the session ends.
-    pub fn fall_silent(&mut self, mut index: usize, journal: &mut Journal) {
+    pub fn stop_heartbeats(&mut self, mut index: usize, journal: &mut Journal) {
         let member = &self.members[index];
-        if matches!(member.standing, Standing::Outside | Standing::Away(Some(_))) {
+        if matches!(member.state, MemberState::Outside | MemberState::Away(Some(_))) {
             return;
         }
         let session_end = member.since.tick_before(self.heartbeat(), journal.now) + member.settings.session_timeout;
-        self.stop_reading(index, Standing::Outside, journal);
+        self.stop_reading(index, MemberState::Outside, journal);
         if !self.members[index].settings.static_members {
-            index = self.leave_ghost(index);
+            index = self.leave_crashed_self(index);
         }
-        self.members[index].standing = Standing::Away(Some(session_end));
+        self.members[index].state = MemberState::Away(Some(session_end));
         self.sessions.push(session_end.0, index as u32);
     }
 
     /// KAF-26: a dynamic member returns as a stranger, so its old self stays in the group as another member.
-    fn leave_ghost(&mut self, index: usize) -> usize {
+    fn leave_crashed_self(&mut self, index: usize) -> usize {
         let member = &self.members[index];
-        let spent = member.ghosts.iter().find(|ghost| self.members[**ghost].standing == Standing::Outside).copied();
+        let spent = member
+            .crashed_selves
+            .iter()
+            .find(|crashed_self| self.members[**crashed_self].state == MemberState::Outside)
+            .copied();
         let (name, worker, settings) = (member.name.clone(), member.worker, member.settings.clone());
-        let ghost = spent.unwrap_or_else(|| self.add_member(name, worker, &settings, Ack::Never));
+        let crashed_self = spent.unwrap_or_else(|| self.add_member(name, worker, &settings, Ack::Never));
         let member = &mut self.members[index];
-        member.ghosts.extend(spent.is_none().then_some(ghost));
-        let (partitions, promised) = (mem::take(&mut member.partitions), mem::take(&mut member.promised));
-        for partition in partitions.iter().chain(&promised) {
+        member.crashed_selves.extend(spent.is_none().then_some(crashed_self));
+        let (partitions, incoming) = (mem::take(&mut member.partitions), mem::take(&mut member.incoming));
+        for partition in partitions.iter().chain(&incoming) {
             let cursor = &mut self.cursors[*partition as usize];
-            for claim in [&mut cursor.owner, &mut cursor.heir] {
-                *claim = claim.map(|member| if member == index { ghost } else { member });
+            for claim in [&mut cursor.owner, &mut cursor.target] {
+                *claim = claim.map(|member| if member == index { crashed_self } else { member });
             }
         }
-        let member = &mut self.members[ghost];
-        (member.settings, member.partitions, member.is_ghost) = (settings, partitions, true);
-        ghost
+        let member = &mut self.members[crashed_self];
+        (member.settings, member.partitions, member.is_crashed) = (settings, partitions, true);
+        crashed_self
     }
 
     /// KAF-22: the client leaves by itself, while its handler carries on.
     pub fn poll_too_late(&mut self, member: usize, log: &Log, journal: &mut Journal) {
-        if self.members[member].standing != Standing::Outside {
+        if self.members[member].state != MemberState::Outside {
             self.note_eviction(member, Eviction::PollTooLate, journal);
             self.leave(member, log, journal);
         }
@@ -198,51 +202,51 @@ impl ConsumerGroup {
 
     /// When [`ConsumerGroup::coordinate`] next has something to do.
     #[cfg_attr(for_speed, inline(always))]
-    pub fn next_duty(&mut self) -> Option<Time> {
+    pub fn next_step(&mut self) -> Option<Time> {
         let session = self.next_session().map(|(end, _)| end);
-        [session, self.next_round_duty(), self.refresh_at].into_iter().flatten().min()
+        [session, self.next_round_step(), self.refresh_at].into_iter().flatten().min()
     }
 
     pub fn coordinate(&mut self, log: &Log, journal: &mut Journal) {
-        let (now, enrolled) = (journal.now, self.enrolled);
+        let (now, member_count) = (journal.now, self.member_count);
         while let Some((_, index)) = self.next_session().filter(|(end, _)| *end <= now) {
             self.note_eviction(index, Eviction::SessionTimeout, journal);
-            self.expel(index, journal);
+            self.remove_member(index, journal);
         }
         let grown = self.refresh_at.is_some_and(|at| at <= now) && self.learn_partitions(log);
-        if self.enrolled < enrolled || (grown && self.enrolled > 0) {
-            self.regroup(log, journal);
+        if self.member_count < member_count || (grown && self.member_count > 0) {
+            self.rebalance(log, journal);
         }
         self.advance_round(log, journal);
     }
 
     #[cfg_attr(for_speed, inline(always))]
     fn next_session(&mut self) -> Option<(Time, usize)> {
-        let stands = |end, member| self.members[member as usize].standing == Standing::Away(Some(Time(end)));
+        let stands = |end, member| self.members[member as usize].state == MemberState::Away(Some(Time(end)));
         self.sessions.first_valid(stands).map(|(end, member)| (Time(end), member as usize))
     }
 
     fn leave(&mut self, index: usize, log: &Log, journal: &mut Journal) {
         let member = &self.members[index];
         if member.settings.static_members {
-            self.fall_silent(index, journal);
-        } else if member.standing != Standing::Outside {
-            self.expel(index, journal);
-            self.regroup(log, journal);
+            self.stop_heartbeats(index, journal);
+        } else if member.state != MemberState::Outside {
+            self.remove_member(index, journal);
+            self.rebalance(log, journal);
         }
     }
 
-    pub(super) fn expel(&mut self, index: usize, journal: &mut Journal) {
-        self.stop_reading(index, Standing::Outside, journal);
-        self.disown(index);
-        self.members[index].promised.clear();
-        self.enrolled -= 1;
+    pub(super) fn remove_member(&mut self, index: usize, journal: &mut Journal) {
+        self.stop_reading(index, MemberState::Outside, journal);
+        self.clear_ownership(index);
+        self.members[index].incoming.clear();
+        self.member_count -= 1;
     }
 
     /// KAF-20: the members or the partitions have changed.
-    fn regroup(&mut self, log: &Log, journal: &mut Journal) {
-        if self.enrolled == 0 {
-            self.vacate(journal);
+    fn rebalance(&mut self, log: &Log, journal: &mut Journal) {
+        if self.member_count == 0 {
+            self.become_empty(journal);
         } else if self.protocol == Protocol::Consumer {
             self.announce_rebalance(journal);
             self.assign(log, journal);
@@ -251,14 +255,14 @@ impl ConsumerGroup {
         }
     }
 
-    pub(super) fn vacate(&mut self, journal: &mut Journal) {
+    pub(super) fn become_empty(&mut self, journal: &mut Journal) {
         (self.round, self.empty_since) = (None, journal.now);
         for (partition, cursor) in (0..).zip(&mut self.cursors) {
-            cursor.heir = None;
-            journal.note(Fact::Assigned { group: self.id, partition, owner: None });
+            cursor.target = None;
+            journal.record(Fact::Assigned { group: self.id, partition, owner: None });
         }
         if self.misplaced.take().is_some() {
-            journal.note(Fact::Rebalanced { group: self.id });
+            journal.record(Fact::Rebalanced { group: self.id });
         }
     }
 
@@ -266,7 +270,7 @@ impl ConsumerGroup {
         // A rebalance looks at every member and partition, even those that leave no facts.
         journal.steps += (self.members.len() + self.cursors.len()) as u64;
         if self.misplaced.replace(usize::MAX).is_none() {
-            journal.note(Fact::Rebalancing { group: self.id });
+            journal.record(Fact::Rebalancing { group: self.id });
         }
     }
 
@@ -276,6 +280,6 @@ impl ConsumerGroup {
     }
 
     pub(super) fn note_eviction(&self, member: usize, why: Eviction, journal: &mut Journal) {
-        journal.note(Fact::Evicted { group: self.id, worker: self.worker(member), why });
+        journal.record(Fact::Evicted { group: self.id, worker: self.worker(member), why });
     }
 }

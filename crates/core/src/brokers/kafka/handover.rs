@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::group::Standing;
+use super::group::MemberState;
 use super::{ConsumerGroup, Log, Subscribed};
 use crate::journal::Journal;
 use crate::{Fact, Protocol, Time};
@@ -14,31 +14,31 @@ impl ConsumerGroup {
     pub(super) fn assign(&mut self, log: &Log, journal: &mut Journal) {
         let (now, classic, heartbeat) = (journal.now, self.protocol != Protocol::Consumer, self.heartbeat());
         let mut order = self.ranking.clone();
-        order.retain(|member| self.members[*member].standing != Standing::Outside);
+        order.retain(|member| self.members[*member].state != MemberState::Outside);
         for &index in &order {
-            self.members[index].promised.clear();
-            if classic && self.members[index].standing != Standing::Reading {
-                self.disown(index);
+            self.members[index].incoming.clear();
+            if classic && self.members[index].state != MemberState::Reading {
+                self.clear_ownership(index);
             }
         }
         let mut misplaced = 0;
-        for (partition, heir) in (0..).zip(self.deal(&order)) {
+        for (partition, target) in (0..).zip(self.target_owners(&order)) {
             let cursor = &mut self.cursors[partition as usize];
-            let moves = cursor.owner != heir;
+            let moves = cursor.owner != target;
             // KAF-27: the first round only takes a partition away.
-            cursor.heir = heir.filter(|_| !(classic && moves && cursor.owner.is_some()));
+            cursor.target = target.filter(|_| !(classic && moves && cursor.owner.is_some()));
             cursor.free_at = Time::START;
-            if let Some(heir) = cursor.heir.filter(|_| moves) {
-                self.members[heir].promised.push(partition);
+            if let Some(target) = cursor.target.filter(|_| moves) {
+                self.members[target].incoming.push(partition);
             }
             misplaced += usize::from(moves);
         }
         self.misplaced = self.misplaced.and(Some(misplaced));
         for index in order {
             let member = &mut self.members[index];
-            match member.standing {
-                Standing::Joining => self.resume(index, log, journal),
-                Standing::Reading => {
+            match member.state {
+                MemberState::Joining => self.resume(index, log, journal),
+                MemberState::Reading => {
                     if classic {
                         member.begin_generation(now);
                     }
@@ -52,19 +52,19 @@ impl ConsumerGroup {
     }
 
     /// For each partition, the member that is meant to have it.
-    fn deal(&self, order: &[usize]) -> Vec<Option<usize>> {
+    fn target_owners(&self, order: &[usize]) -> Vec<Option<usize>> {
         let mut rank_of = vec![None; self.members.len()];
         order.iter().enumerate().for_each(|(rank, member)| rank_of[*member] = Some(rank));
-        let mut owners: Vec<_> = self.cursors.iter().map(|cursor| rank_of[cursor.heir?]).collect();
+        let mut owners: Vec<_> = self.cursors.iter().map(|cursor| rank_of[cursor.target?]).collect();
         let members: Vec<_> = (0..order.len()).collect();
-        self.assignor.deal(&mut [Subscribed { members: &members, owners: &mut owners }]);
+        self.assignor.assign(&mut [Subscribed { members: &members, owners: &mut owners }]);
         owners.iter_mut().for_each(|owner| *owner = owner.map(|rank| order[rank]));
         owners
     }
 
     /// KAF-25: a member that was not reading starts from the committed offsets, even in partitions it had before.
     pub(super) fn resume(&mut self, index: usize, log: &Log, journal: &mut Journal) {
-        self.members[index].start_afresh(journal.now);
+        self.members[index].start_reading(journal.now);
         for partition in mem::take(&mut self.members[index].partitions) {
             self.take(index, partition, log, journal);
         }
@@ -81,7 +81,7 @@ impl ConsumerGroup {
             if let Some(offset) = cursor.refused.take() {
                 cursor.commit(offset, self.members[index].worker, log, journal);
             }
-            if cursor.heir == Some(index) {
+            if cursor.target == Some(index) {
                 self.members[index].partitions.push(partition);
             } else {
                 self.commit_positions(index, log, journal);
@@ -89,14 +89,14 @@ impl ConsumerGroup {
                 released = true;
             }
         }
-        for partition in mem::take(&mut self.members[index].promised) {
+        for partition in mem::take(&mut self.members[index].incoming) {
             let (member, cursor) = (&mut self.members[index], &self.cursors[partition as usize]);
             if cursor.owner.is_none() && cursor.free_at <= now {
                 self.take(index, partition, log, journal);
                 arrivals += 1;
                 continue;
             }
-            member.promised.push(partition);
+            member.incoming.push(partition);
             if cursor.owner.is_none() {
                 member.hand_over_by(cursor.free_at);
             }
@@ -113,10 +113,10 @@ impl ConsumerGroup {
         self.pause(index, partition, journal);
         let (heartbeat, cursor) = (self.heartbeat(), &mut self.cursors[partition as usize]);
         cursor.owner = None;
-        if let Some(heir) = cursor.heir {
-            cursor.free_at = self.members[heir].since.tick_after(heartbeat, journal.now);
-            self.members[heir].hand_over_by(cursor.free_at);
-            self.woken.extend((!self.members[heir].is_ghost).then_some(heir));
+        if let Some(target) = cursor.target {
+            cursor.free_at = self.members[target].since.tick_after(heartbeat, journal.now);
+            self.members[target].hand_over_by(cursor.free_at);
+            self.woken.extend((!self.members[target].is_crashed).then_some(target));
         }
     }
 
@@ -124,7 +124,7 @@ impl ConsumerGroup {
         let (member, cursor) = (&mut self.members[index], &mut self.cursors[partition as usize]);
         member.partitions.push(partition);
         cursor.owner = Some(index);
-        journal.note(Fact::Assigned { group: self.id, partition, owner: Some(member.worker) });
+        journal.record(Fact::Assigned { group: self.id, partition, owner: Some(member.worker) });
         if cursor.resume(member.settings.from_earliest, log, journal) {
             self.mark_uncommitted(index, partition);
         }
@@ -134,15 +134,15 @@ impl ConsumerGroup {
     fn count_arrivals(&mut self, arrivals: usize, journal: &mut Journal) {
         self.misplaced = self.misplaced.map(|count| count - arrivals);
         if self.misplaced.take_if(|count| *count == 0).is_some() {
-            journal.note(Fact::Rebalanced { group: self.id });
+            journal.record(Fact::Rebalanced { group: self.id });
         }
     }
 
     /// The member stops reading, and takes no more part in the round. Its partitions are still its own.
-    pub(super) fn stop_reading(&mut self, index: usize, standing: Standing, journal: &mut Journal) {
+    pub(super) fn stop_reading(&mut self, index: usize, state: MemberState, journal: &mut Journal) {
         let member = &mut self.members[index];
         self.joined -= u32::from(mem::take(&mut member.joined));
-        if mem::replace(&mut member.standing, standing) == Standing::Reading {
+        if mem::replace(&mut member.state, state) == MemberState::Reading {
             for partition in member.partitions.clone() {
                 self.pause(index, partition, journal);
             }
@@ -155,10 +155,10 @@ impl ConsumerGroup {
             // It has been committing all along, even offsets that had not moved.
             self.cursors[partition as usize].committed_at = journal.now;
         }
-        journal.note(Fact::Paused { group: self.id, partition, worker: member.worker });
+        journal.record(Fact::Paused { group: self.id, partition, worker: member.worker });
     }
 
-    pub(super) fn disown(&mut self, index: usize) {
+    pub(super) fn clear_ownership(&mut self, index: usize) {
         for partition in self.members[index].partitions.drain(..) {
             self.cursors[partition as usize].owner = None;
         }

@@ -4,7 +4,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::collections::{Line, enqueue};
+use crate::collections::{MinQueue, enqueue};
 use crate::journal::Journal;
 use crate::{BrokerId, Duration, Fact, Kafka, MessageCopy, MessageId, Place, Removal, Time, Writer};
 
@@ -13,7 +13,7 @@ pub(crate) struct Log<'a> {
     pub(super) settings: &'a Kafka,
     partitions: Vec<Partition>,
     /// The retention checks that may find something to delete. The others are not run.
-    checks: Line,
+    checks: MinQueue,
 }
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ struct Segment {
 
 impl<'a> Log<'a> {
     pub fn new(id: BrokerId, settings: &'a Kafka) -> Self {
-        let mut log = Self { id, settings, partitions: Vec::new(), checks: Line::default() };
+        let mut log = Self { id, settings, partitions: Vec::new(), checks: MinQueue::default() };
         log.grow_to(settings.partitions.max(1));
         log
     }
@@ -82,7 +82,7 @@ impl<'a> Log<'a> {
             _ => {
                 partition.segments.push_back(Segment { records: 1, bytes: size, oldest: now, newest: now });
                 if offset > 0 {
-                    journal.note(Fact::Rolled { broker: self.id, partition: index, offset });
+                    journal.record(Fact::Rolled { broker: self.id, partition: index, offset });
                 }
             }
         }
@@ -101,13 +101,14 @@ impl<'a> Log<'a> {
                 continue;
             }
             partition.check_at = None;
-            while let Some((_, why)) = partition.doom(self.settings, journal.now).filter(|(at, _)| *at <= journal.now)
+            while let Some((_, why)) =
+                partition.next_deletion(self.settings, journal.now).filter(|(at, _)| *at <= journal.now)
                 && let Some(segment) = partition.segments.pop_front()
             {
                 partition.bytes -= segment.bytes;
                 partition.start += segment.records;
                 for (_, copy) in partition.records.drain(..segment.records as usize) {
-                    journal.note(Fact::Removed { broker: self.id, copy, why });
+                    journal.record(Fact::Removed { broker: self.id, copy, why });
                 }
             }
             self.plan_check(index, journal.now);
@@ -116,8 +117,8 @@ impl<'a> Log<'a> {
 
     fn plan_check(&mut self, index: u32, now: Time) {
         let partition = &mut self.partitions[index as usize];
-        let Some((doomed_at, _)) = partition.doom(self.settings, now) else { return };
-        let due = Time::START.tick_from(self.settings.retention_check, doomed_at.max(now));
+        let Some((deletable_at, _)) = partition.next_deletion(self.settings, now) else { return };
+        let due = Time::START.tick_from(self.settings.retention_check, deletable_at.max(now));
         if partition.check_at.is_none_or(|planned| due < planned) {
             partition.check_at = Some(due);
             self.checks.push(due.0, index);
@@ -127,7 +128,7 @@ impl<'a> Log<'a> {
 
 impl Partition {
     /// From when, and why, the oldest segment may be deleted: by age (KAF-38) or by size (KAF-40).
-    fn doom(&self, settings: &Kafka, now: Time) -> Option<(Time, Removal)> {
+    fn next_deletion(&self, settings: &Kafka, now: Time) -> Option<(Time, Removal)> {
         let oldest = self.segments.front()?;
         let too_old = settings.retention.map(|retention| oldest.newest + retention + Duration::INSTANT);
         let over_size = settings.retention_bytes.is_some_and(|limit| self.bytes - oldest.bytes >= limit);

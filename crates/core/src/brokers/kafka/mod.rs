@@ -3,7 +3,6 @@
 mod assignor;
 mod consumer;
 mod cursors;
-mod desks;
 mod group;
 mod handover;
 mod log;
@@ -12,6 +11,7 @@ mod producer;
 mod rounds;
 mod settings;
 mod share;
+mod share_assignment;
 
 pub use assignor::Subscribed;
 pub(crate) use group::ConsumerGroup;

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 
 use super::Log;
 use crate::catalog::Catalog;
-use crate::collections::{Line, reach};
+use crate::collections::{MinQueue, get_or_grow};
 use crate::journal::Journal;
-use crate::luck::Purpose;
+use crate::rng::Purpose;
 use crate::{Duration, Fact, MessageId, NoAckReason, Partitioner, Rate, Scenario, Time, Writer};
 
 /// KAF-2, KAF-7: how long keyless records stay with one partition, in the Java client and in librdkafka.
@@ -20,9 +20,9 @@ const RETRY_BACKOFF: Duration = Duration::millis(100);
 #[derive(Default)]
 pub(crate) struct Producers {
     /// For each producer, where its keyless records are going.
-    sticks: Vec<Option<Stick>>,
+    sticky_partitions: Vec<Option<StickyPartition>>,
     retries: Vec<Write>,
-    due: Line,
+    due: MinQueue,
     /// For each partition, the retry that an idempotent producer's later records must not overtake.
     held_until: Vec<Option<Time>>,
     /// Kept only for its capacity.
@@ -30,7 +30,7 @@ pub(crate) struct Producers {
 }
 
 #[derive(Clone, Copy)]
-struct Stick {
+struct StickyPartition {
     partition: u32,
     since: Time,
     bytes: u64,
@@ -56,9 +56,9 @@ impl Producers {
         let (now, settings, size) = (journal.now, log.settings, scenario.producer(catalog.producer(message)).size);
         let partition = self.route(scenario, catalog, message, log, now);
         let (write, retry_at) = (Write { partition, message, size, from }, now + RETRY_BACKOFF);
-        let unlucky = |purpose, rate: Rate| rate.0 > 0 && catalog.luck(message).about(purpose).hits(rate);
-        let held_until = reach(&mut self.held_until, partition as usize);
-        let why = if unlucky(Purpose::LostWrite, settings.lost_write_rate) {
+        let happens = |purpose, rate: Rate| rate.0 > 0 && catalog.rng(message).about(purpose).hits(rate);
+        let held_until = get_or_grow(&mut self.held_until, partition as usize);
+        let why = if happens(Purpose::LostWrite, settings.lost_write_rate) {
             *held_until = settings.idempotence.then_some(retry_at);
             NoAckReason::WriteLost
         } else if let Some(at) = held_until.filter(|at| *at >= now) {
@@ -66,13 +66,13 @@ impl Producers {
             return None;
         } else {
             log.append(partition, message, size, from, journal);
-            match unlucky(Purpose::LostAck, settings.lost_ack_rate) {
+            match happens(Purpose::LostAck, settings.lost_ack_rate) {
                 false => return Some(partition),
                 true if settings.idempotence => NoAckReason::AckLostHarmlessly,
                 true => NoAckReason::AckLost,
             }
         };
-        journal.note(Fact::Unanswered { broker: log.id, message, from, why, retry_at });
+        journal.record(Fact::Unanswered { broker: log.id, message, from, why, retry_at });
         if why != NoAckReason::AckLostHarmlessly {
             self.defer(write, retry_at);
         }
@@ -97,17 +97,17 @@ impl Producers {
 
     /// KAF-4, KAF-6, KAF-7.
     fn route(&mut self, scenario: &Scenario, catalog: &Catalog, message: MessageId, log: &Log, now: Time) -> u32 {
-        catalog.spell_key(scenario, message, &mut self.key);
+        catalog.write_key(scenario, message, &mut self.key);
         let (id, key, partitioner) = (catalog.producer(message), &self.key, log.settings.partitioner);
         let (producer, java) = (scenario.producer(id), partitioner == Partitioner::Java);
         if !producer.keyless && (java || !key.is_empty()) {
             return partitioner.partition(key, log.partition_count());
         }
-        let stick = reach(&mut self.sticks, id.index());
-        stick.take_if(|stick| if java { stick.bytes >= STICKY_BYTES } else { now - stick.since >= STICKY_TIME });
-        let partition = catalog.luck(message).about(Purpose::Partition).below(log.partition_count());
-        let stick = stick.get_or_insert(Stick { partition, since: now, bytes: 0 });
-        stick.bytes += producer.size * u64::from(producer.weight);
-        stick.partition
+        let sticky = get_or_grow(&mut self.sticky_partitions, id.index());
+        sticky.take_if(|sticky| if java { sticky.bytes >= STICKY_BYTES } else { now - sticky.since >= STICKY_TIME });
+        let partition = catalog.rng(message).about(Purpose::Partition).below(log.partition_count());
+        let sticky = sticky.get_or_insert(StickyPartition { partition, since: now, bytes: 0 });
+        sticky.bytes += producer.size * u64::from(producer.weight);
+        sticky.partition
     }
 }

@@ -2,7 +2,7 @@
 
 use core::mem;
 
-use super::group::Standing;
+use super::group::MemberState;
 use super::{ConsumerGroup, Log};
 use crate::journal::Journal;
 use crate::{Duration, Eviction, Protocol, Time};
@@ -23,17 +23,17 @@ impl ConsumerGroup {
         if self.round.is_some() {
             return;
         }
-        let (mut patience, heartbeat) = (Duration::ZERO, self.heartbeat());
+        let (mut rebalance_timeout, heartbeat) = (Duration::ZERO, self.heartbeat());
         for (index, member) in self.members.iter_mut().enumerate() {
-            if member.standing != Standing::Outside {
-                patience = patience.max(member.settings.max_poll_interval);
+            if member.state != MemberState::Outside {
+                rebalance_timeout = rebalance_timeout.max(member.settings.max_poll_interval);
             }
-            if member.standing == Standing::Reading {
+            if member.state == MemberState::Reading {
                 member.rejoins_at = Some(member.since.tick_after(heartbeat, journal.now));
                 self.woken.push(index);
             }
         }
-        self.round = Some(Round { deadline: journal.now + patience, gather_until: None, newcomers: false });
+        self.round = Some(Round { deadline: journal.now + rebalance_timeout, gather_until: None, newcomers: false });
         self.announce_rebalance(journal);
     }
 
@@ -41,7 +41,7 @@ impl ConsumerGroup {
     pub(super) fn rejoin(&mut self, index: usize, log: &Log, journal: &mut Journal) {
         self.commit_positions(index, log, journal);
         if self.protocol == Protocol::Eager {
-            self.stop_reading(index, Standing::Joining, journal);
+            self.stop_reading(index, MemberState::Joining, journal);
         }
         self.enter_round(index);
     }
@@ -61,10 +61,10 @@ impl ConsumerGroup {
         }
     }
 
-    pub(super) fn next_round_duty(&self) -> Option<Time> {
+    pub(super) fn next_round_step(&self) -> Option<Time> {
         self.round.as_ref().map(|round| match round.gather_until {
             Some(until) => until,
-            None if self.joined == self.enrolled => Time::START,
+            None if self.joined == self.member_count => Time::START,
             None => round.deadline,
         })
     }
@@ -74,27 +74,27 @@ impl ConsumerGroup {
         if round.gather_until.is_some_and(|until| until <= now) {
             round.gather_until = mem::take(&mut round.newcomers).then(|| round.deadline.min(now + INITIAL_DELAY));
         }
-        if now < round.deadline && (round.gather_until.is_some() || self.joined < self.enrolled) {
+        if now < round.deadline && (round.gather_until.is_some() || self.joined < self.member_count) {
             return;
         }
-        self.drop_stragglers(journal);
+        self.drop_late_members(journal);
         (self.round, self.joined) = (None, 0);
-        if self.enrolled == 0 { self.vacate(journal) } else { self.assign(log, journal) }
+        if self.member_count == 0 { self.become_empty(journal) } else { self.assign(log, journal) }
     }
 
     /// KAF-25: dynamic members that have not rejoined are dropped. Static ones stay, in an old generation.
-    fn drop_stragglers(&mut self, journal: &mut Journal) {
+    fn drop_late_members(&mut self, journal: &mut Journal) {
         for index in 0..self.members.len() {
             let member = &mut self.members[index];
-            let late = !mem::take(&mut member.joined) && member.standing == Standing::Reading;
+            let late = !mem::take(&mut member.joined) && member.state == MemberState::Reading;
             if late {
                 self.woken.push(index);
             }
             if late && member.settings.static_members {
-                self.stop_reading(index, Standing::Away(None), journal);
-            } else if late || (member.is_ghost && member.standing != Standing::Outside) {
+                self.stop_reading(index, MemberState::Away(None), journal);
+            } else if late || (member.is_crashed && member.state != MemberState::Outside) {
                 self.note_eviction(index, Eviction::RejoinTooLate, journal);
-                self.expel(index, journal);
+                self.remove_member(index, journal);
             }
         }
     }

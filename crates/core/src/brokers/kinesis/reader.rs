@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::lane::Lane;
+use super::batcher::Batcher;
 use super::stream::{ReadBytes, Stream};
 use crate::catalog::Catalog;
-use crate::collections::Line;
+use crate::collections::MinQueue;
 use crate::delivery::{Delivery, Receipt, SHORTEST_RETRY};
 use crate::journal::Journal;
 use crate::{Consumer, Duration, Fact, GiveUpReason, Job, JobId, MessageCopy, Move, Scenario, Time, WorkerId};
@@ -25,29 +25,29 @@ pub(crate) struct Reader<'a> {
     poll_every: Option<Duration>,
     most: usize,
     /// Empty until it has joined.
-    shards: Vec<Progress>,
-    looks: Line,
+    shards: Vec<ShardProgress>,
+    checks: MinQueue,
     /// Counts rewinds, so that work from before one is not checkpointed after it.
-    edition: u32,
+    epoch: u32,
     /// A shard has begun or ended, or a worker has come or gone.
-    pub unsettled: bool,
+    pub needs_assignment: bool,
     /// A record from each batch that was given up on, for the failure destination.
-    pub surrendered: Vec<MessageCopy>,
+    pub failure_notices: Vec<MessageCopy>,
 }
 
 #[derive(Default)]
-struct Progress {
+struct ShardProgress {
     checkpoint: u32,
     /// Offsets past the checkpoint that are done.
-    done: Line,
+    done: MinQueue,
     /// The next offset to read.
     position: u32,
     /// A read that is waiting for its turn: when that comes, and where it ends.
     reading: Option<(Time, u32)>,
     /// When it last had a reason to read without waiting for the next poll.
     eager_at: Time,
-    look_at: Option<Time>,
-    lanes: Vec<Lane>,
+    check_at: Option<Time>,
+    batchers: Vec<Batcher>,
     pushed_bytes: ReadBytes,
     /// Closed, and read to its end.
     finished: bool,
@@ -57,7 +57,7 @@ struct Progress {
 #[derive(Clone, Copy)]
 pub(crate) struct Claim {
     pub shard: u32,
-    lane: usize,
+    batcher: usize,
     pub first_failure: Option<u32>,
     /// The record whose handler threw first.
     pub culprit: Option<MessageCopy>,
@@ -78,10 +78,10 @@ impl<'a> Reader<'a> {
             poll_every: job.poll_every.map(|every| every.max(fair_share)),
             most: scenario.largest_batch(id) as usize,
             shards: Vec::new(),
-            looks: Line::default(),
-            edition: 0,
-            unsettled: false,
-            surrendered: Vec::new(),
+            checks: MinQueue::default(),
+            epoch: 0,
+            needs_assignment: false,
+            failure_notices: Vec::new(),
         }
     }
 
@@ -93,9 +93,9 @@ impl<'a> Reader<'a> {
     pub fn join(&mut self, stream: &Stream, journal: &mut Journal) {
         let skips_history = self.shards.is_empty() && !self.consumer.from_earliest;
         for shard in self.shard_count()..stream.shard_count() {
-            let mut progress = Progress::default();
-            let lanes = self.job.lambda.as_ref().map_or(1, |lambda| lambda.parallelization);
-            progress.lanes.resize_with(lanes as usize, || Lane::new(journal.now));
+            let mut progress = ShardProgress::default();
+            let batchers = self.job.lambda.as_ref().map_or(1, |lambda| lambda.parallelization);
+            progress.batchers.resize_with(batchers as usize, || Batcher::new(journal.now));
             self.shards.push(progress);
             let offsets = stream.offsets(shard);
             self.jump(shard, if skips_history { offsets.end } else { offsets.start }, Move::Joined, stream, journal);
@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn rewind(&mut self, to: Time, stream: &Stream, journal: &mut Journal) {
-        self.edition += 1;
+        self.epoch += 1;
         for shard in 0..self.shard_count() {
             self.jump(shard, stream.offset_at(shard, to), Move::Rewind, stream, journal);
         }
@@ -119,12 +119,12 @@ impl<'a> Reader<'a> {
         let progress = &mut self.shards[shard as usize];
         (progress.position, progress.reading, progress.finished) = (progress.checkpoint, None, false);
         progress.done.clear();
-        progress.lanes.iter_mut().for_each(Lane::clear);
-        self.unsettled = true;
+        progress.batchers.iter_mut().for_each(Batcher::clear);
+        self.needs_assignment = true;
     }
 
     pub fn is_busy(&self, shard: u32) -> bool {
-        self.shards[shard as usize].lanes.iter().any(|lane| lane.busy)
+        self.shards[shard as usize].batchers.iter().any(|batcher| batcher.busy)
     }
 
     /// KIN-12: a child waits until its parents have been read to their ends.
@@ -133,33 +133,33 @@ impl<'a> Reader<'a> {
         !self.shards[shard as usize].finished && parents.all(|parent| self.shards[parent as usize].finished)
     }
 
-    /// Asks for the shard to be looked at by then.
-    pub fn look(&mut self, shard: u32, at: Time) {
+    /// Asks for the shard to be mark_checked at by then.
+    pub fn check_by(&mut self, shard: u32, at: Time) {
         if let Some(progress) = self.shards.get_mut(shard as usize)
-            && progress.look_at.is_none_or(|planned| at < planned)
+            && progress.check_at.is_none_or(|planned| at < planned)
         {
-            progress.look_at = Some(at);
-            self.looks.push(at.0, shard);
+            progress.check_at = Some(at);
+            self.checks.push(at.0, shard);
         }
     }
 
     /// LAM-4: a backlog is read at once, without waiting for the next poll.
-    pub fn hurry(&mut self, shard: u32, now: Time) {
+    pub fn read_now(&mut self, shard: u32, now: Time) {
         self.shards[shard as usize].eager_at = now;
-        self.look(shard, now);
+        self.check_by(shard, now);
     }
 
     #[cfg_attr(for_speed, inline(always))]
-    pub fn next_look(&mut self) -> Option<(Time, u32)> {
-        let stands = |at, shard| self.shards[shard as usize].look_at == Some(Time(at));
-        self.looks.first_valid(stands).map(|(at, shard)| (Time(at), shard))
+    pub fn next_check(&mut self) -> Option<(Time, u32)> {
+        let stands = |at, shard| self.shards[shard as usize].check_at == Some(Time(at));
+        self.checks.first_valid(stands).map(|(at, shard)| (Time(at), shard))
     }
 
-    pub fn looked(&mut self, shard: u32) {
-        self.shards[shard as usize].look_at = None;
+    pub fn mark_checked(&mut self, shard: u32) {
+        self.shards[shard as usize].check_at = None;
     }
 
-    /// Reads what is due, and finds a batch that could go out now. Otherwise it plans the next look.
+    /// Reads what is due, and finds a batch that could go out now. Otherwise it plans the next check_by.
     pub fn prepare(&mut self, shard: u32, stream: &mut Stream, journal: &mut Journal) -> Option<Claim> {
         if !self.is_active(shard, stream) {
             return None;
@@ -169,23 +169,23 @@ impl<'a> Reader<'a> {
             self.discard_old(shard, stream, journal);
         }
         let (now, window) = (journal.now, self.job.lambda.as_ref().map_or(Duration::ZERO, |lambda| lambda.window));
-        for index in 0..self.shards[shard as usize].lanes.len() {
-            let lane = &mut self.shards[shard as usize].lanes[index];
-            let ready_at = match lane.waiting.len() {
-                _ if lane.busy || lane.waiting.is_empty() => continue,
-                _ if lane.is_retrying() => lane.retry_at,
+        for index in 0..self.shards[shard as usize].batchers.len() {
+            let batcher = &mut self.shards[shard as usize].batchers[index];
+            let ready_at = match batcher.waiting.len() {
+                _ if batcher.busy || batcher.waiting.is_empty() => continue,
+                _ if batcher.is_retrying() => batcher.retry_at,
                 length if length >= self.most || window == Duration::ZERO => now,
-                _ => *lane.window_ends.get_or_insert(lane.window_opened.tick_from(window, now)),
+                _ => *batcher.window_ends.get_or_insert(batcher.window_opened.tick_from(window, now)),
             };
             if ready_at <= now {
-                return Some(Claim { shard, lane: index, first_failure: None, culprit: None });
+                return Some(Claim { shard, batcher: index, first_failure: None, culprit: None });
             }
-            self.look(shard, ready_at);
+            self.check_by(shard, ready_at);
         }
         let progress = &mut self.shards[shard as usize];
-        let drained = progress.lanes.iter().all(|lane| lane.waiting.is_empty() && !lane.busy);
+        let drained = progress.batchers.iter().all(|batcher| batcher.waiting.is_empty() && !batcher.busy);
         progress.finished = drained && stream.is_closed(shard) && progress.position >= stream.offsets(shard).end;
-        self.unsettled |= progress.finished;
+        self.needs_assignment |= progress.finished;
         None
     }
 
@@ -195,14 +195,16 @@ impl<'a> Reader<'a> {
         let progress = &mut self.shards[shard as usize];
         progress.position = progress.position.max(offsets.start);
         let wanted = if self.job.lambda.is_some() { self.most } else { 1 };
-        let has_room =
-            progress.lanes.iter().any(|lane| !lane.busy && !lane.is_retrying() && lane.waiting.len() < wanted);
+        let has_room = progress
+            .batchers
+            .iter()
+            .any(|batcher| !batcher.busy && !batcher.is_retrying() && batcher.waiting.len() < wanted);
         let (at, end) = match progress.reading {
             Some(reading) => reading,
             None if !has_room || progress.position >= offsets.end => return false,
             None => match self.poll_every.filter(|_| progress.eager_at < now) {
                 Some(every) if self.job.start_at.tick_from(every, now) > now => {
-                    self.look(shard, self.job.start_at.tick_from(every, now));
+                    self.check_by(shard, self.job.start_at.tick_from(every, now));
                     return false;
                 }
                 _ => self.reserve(shard, stream, journal),
@@ -211,13 +213,13 @@ impl<'a> Reader<'a> {
         let progress = &mut self.shards[shard as usize];
         progress.reading = Some((at, end)).filter(|_| at > now);
         if at > now {
-            self.look(shard, at);
+            self.check_by(shard, at);
             return false;
         }
         for offset in progress.position..end {
             let key = stream.record(shard, offset).map_or(0, |record| self.catalog.key(record.copy.message));
-            let lanes = progress.lanes.len();
-            progress.lanes[key as usize % lanes].waiting.push_back(offset);
+            let batchers = progress.batchers.len();
+            progress.batchers[key as usize % batchers].waiting.push_back(offset);
         }
         progress.position = progress.position.max(end);
         true
@@ -248,7 +250,7 @@ impl<'a> Reader<'a> {
             shared.read_calls.spend(at, 1);
         }
         if at > now {
-            journal.note(Fact::ReadDelayed { group: self.consumer.group, partition: shard, until: at });
+            journal.record(Fact::ReadDelayed { group: self.consumer.group, partition: shard, until: at });
         }
         (at, end)
     }
@@ -256,50 +258,50 @@ impl<'a> Reader<'a> {
     /// Drops what retention has removed and, by LAM-6, what is older than the mapping allows.
     fn discard_old(&mut self, shard: u32, stream: &Stream, journal: &mut Journal) {
         let max_age = self.job.lambda.as_ref().and_then(|lambda| lambda.max_age);
-        for index in 0..self.shards[shard as usize].lanes.len() {
+        for index in 0..self.shards[shard as usize].batchers.len() {
             loop {
-                let lane = &mut self.shards[shard as usize].lanes[index];
-                let Some(&oldest) = lane.waiting.front().filter(|_| !lane.busy) else { break };
+                let batcher = &mut self.shards[shard as usize].batchers[index];
+                let Some(&oldest) = batcher.waiting.front().filter(|_| !batcher.busy) else { break };
                 let Some(record) = stream.record(shard, oldest) else {
-                    lane.pop();
+                    batcher.pop();
                     continue;
                 };
                 let Some(max_age) = max_age else { break };
                 let too_old = |offset: &&u32| {
                     stream.record(shard, **offset).is_some_and(|it| journal.now - it.written_at > max_age)
                 };
-                let batch = lane.next_length(self.most);
-                let count = match lane.waiting.iter().take(batch).take_while(too_old).count() {
+                let batch = batcher.next_length(self.most);
+                let count = match batcher.waiting.iter().take(batch).take_while(too_old).count() {
                     0 => {
-                        self.look(shard, record.written_at + max_age + Duration::INSTANT);
+                        self.check_by(shard, record.written_at + max_age + Duration::INSTANT);
                         break;
                     }
-                    _ if lane.is_retrying() => batch,
+                    _ if batcher.is_retrying() => batch,
                     old => old,
                 };
-                let claim = Claim { shard, lane: index, first_failure: None, culprit: None };
-                self.surrender(claim, count, GiveUpReason::TooOld, stream, journal);
+                let claim = Claim { shard, batcher: index, first_failure: None, culprit: None };
+                self.give_up(claim, count, GiveUpReason::TooOld, stream, journal);
             }
         }
     }
 
     pub fn hand_out(&mut self, claim: Claim, stream: &Stream, batch: &mut Vec<Delivery>) {
-        let lane = &mut self.shards[claim.shard as usize].lanes[claim.lane];
-        let length = lane.next_length(self.most);
-        let attempt = lane.hand_out(length);
-        for &offset in lane.waiting.iter().take(length) {
+        let batcher = &mut self.shards[claim.shard as usize].batchers[claim.batcher];
+        let length = batcher.next_length(self.most);
+        let attempt = batcher.hand_out(length);
+        for &offset in batcher.waiting.iter().take(length) {
             batch.extend(stream.record(claim.shard, offset).map(|record| Delivery {
                 copy: record.copy,
                 attempt,
                 lease_until: None,
                 sequence: Some(claim.shard),
-                receipt: Receipt { place: offset, edition: self.edition },
+                receipt: Receipt { place: offset, epoch: self.epoch },
             }));
         }
     }
 
     pub fn checkpoint(&mut self, worker: WorkerId, delivery: &Delivery, stream: &Stream, journal: &mut Journal) {
-        if let Some(shard) = delivery.sequence.filter(|_| delivery.receipt.edition == self.edition) {
+        if let Some(shard) = delivery.sequence.filter(|_| delivery.receipt.epoch == self.epoch) {
             self.shards[shard as usize].done.push(delivery.receipt.place.into(), 0);
             self.advance(shard, worker, stream, journal);
         }
@@ -320,39 +322,39 @@ impl<'a> Reader<'a> {
 
     fn move_checkpoint(&mut self, shard: u32, to: u32, why: Move, stream: &Stream, journal: &mut Journal) {
         let (group, from) = (self.consumer.group, core::mem::replace(&mut self.shards[shard as usize].checkpoint, to));
-        journal.note(Fact::Cursor { group, partition: shard, offset: to.into(), why });
+        journal.record(Fact::Cursor { group, partition: shard, offset: to.into(), why });
         for record in (from.min(to)..from.max(to)).filter_map(|offset| stream.record(shard, offset)) {
             let copy = record.copy;
-            journal.note(if to > from { Fact::Passed { group, copy, why } } else { Fact::Reopened { group, copy } });
+            journal.record(if to > from { Fact::Passed { group, copy, why } } else { Fact::Reopened { group, copy } });
         }
     }
 
     pub fn take_back(&mut self, claim: Claim, stream: &Stream, journal: &mut Journal) {
-        let lane = &mut self.shards[claim.shard as usize].lanes[claim.lane];
-        lane.window_opened = journal.now;
+        let batcher = &mut self.shards[claim.shard as usize].batchers[claim.batcher];
+        batcher.window_opened = journal.now;
         if claim.first_failure.is_some() {
-            lane.retry_at = journal.now + self.job.retry_after.max(SHORTEST_RETRY);
+            batcher.retry_at = journal.now + self.job.retry_after.max(SHORTEST_RETRY);
         }
-        let lost = lane.take_back(claim.first_failure, self.job.lambda.as_ref());
+        let lost = batcher.take_back(claim.first_failure, self.job.lambda.as_ref());
         if lost > 0 {
-            lane.retry_at = journal.now;
-            self.surrender(claim, lost, GiveUpReason::RetriesUsedUp, stream, journal);
+            batcher.retry_at = journal.now;
+            self.give_up(claim, lost, GiveUpReason::RetriesUsedUp, stream, journal);
         }
-        self.hurry(claim.shard, journal.now);
+        self.read_now(claim.shard, journal.now);
     }
 
     /// LAM-9: the whole batch is dropped, and one notice stands for it.
-    fn surrender(&mut self, claim: Claim, count: usize, why: GiveUpReason, stream: &Stream, journal: &mut Journal) {
+    fn give_up(&mut self, claim: Claim, count: usize, why: GiveUpReason, stream: &Stream, journal: &mut Journal) {
         let (progress, mut notice) = (&mut self.shards[claim.shard as usize], None);
         for _ in 0..count {
-            let Some(offset) = progress.lanes[claim.lane].pop() else { break };
+            let Some(offset) = progress.batchers[claim.batcher].pop() else { break };
             progress.done.push(offset.into(), 0);
             if let Some(record) = stream.record(claim.shard, offset) {
-                journal.note(Fact::GaveUp { job: self.id, copy: record.copy, why });
+                journal.record(Fact::GaveUp { job: self.id, copy: record.copy, why });
                 notice = notice.filter(|_| claim.culprit != Some(record.copy)).or(Some(record.copy));
             }
         }
-        self.surrendered.extend(notice);
+        self.failure_notices.extend(notice);
         self.advance(claim.shard, WorkerId { job: self.id, seat: 0 }, stream, journal);
     }
 }

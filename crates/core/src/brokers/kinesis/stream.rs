@@ -8,9 +8,9 @@ use core::ops::Range;
 use md5::{Digest, Md5};
 
 use crate::catalog::Catalog;
-use crate::collections::{Line, enqueue};
+use crate::collections::{MinQueue, enqueue};
 use crate::journal::Journal;
-use crate::meter::Meter;
+use crate::token_bucket::TokenBucket;
 use crate::{BrokerId, Duration, Fact, Kinesis, MessageCopy, MessageId, Place, Removal, Scenario, Time, Writer};
 
 const MIB: u64 = 1024 * 1024;
@@ -18,7 +18,7 @@ const MIB: u64 = 1024 * 1024;
 pub(crate) const LARGEST_MESSAGE: u64 = MIB;
 
 /// KIN-8, KIN-10.
-pub(super) type ReadBytes = Meter<{ 2 * MIB }>;
+pub(super) type ReadBytes = TokenBucket<{ 2 * MIB }>;
 
 pub(crate) struct Stream {
     id: BrokerId,
@@ -27,7 +27,7 @@ pub(crate) struct Stream {
     /// The shards from this one on are open.
     first_open: u32,
     /// The shard of each record, by when it expires.
-    ageing: Line,
+    expiries: MinQueue,
     /// Kept only for its capacity.
     key: String,
 }
@@ -39,7 +39,7 @@ pub(super) struct Shard {
     pub parents: Range<u32>,
     writes: WriteQuota,
     /// KIN-8: all who poll share these.
-    pub read_calls: Meter<5>,
+    pub read_calls: TokenBucket<5>,
     pub read_bytes: ReadBytes,
 }
 
@@ -52,12 +52,12 @@ pub(super) struct Record {
 /// KIN-3: a shard takes 1,000 records and 1 MiB a second, keys included.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WriteQuota {
-    records: Meter<1_000>,
-    bytes: Meter<MIB>,
+    records: TokenBucket<1_000>,
+    bytes: TokenBucket<MIB>,
 }
 
 impl WriteQuota {
-    pub const UNUSED: Self = Self { records: Meter::FULL, bytes: Meter::FULL };
+    pub const UNUSED: Self = Self { records: TokenBucket::FULL, bytes: TokenBucket::FULL };
 
     /// Charges for the message, if there is room for it.
     pub fn take(&mut self, scenario: &Scenario, message: MessageId, key: &str, now: Time) -> bool {
@@ -78,20 +78,27 @@ fn width(shards: u32) -> u128 {
     (u128::MAX / u128::from(shards)).saturating_add(shards.is_power_of_two().into())
 }
 
-pub(crate) fn holder(hash: u128, shards: u32) -> u32 {
+pub(crate) fn shard_holding(hash: u128, shards: u32) -> u32 {
     ((hash / width(shards)) as u32).min(shards - 1)
 }
 
 /// KIN-1: which of so many even shards has the MD5 of the key in its range.
 pub fn shard_of(key: &str, shards: u32) -> u32 {
-    holder(u128::from_be_bytes(Md5::digest(key).into()), shards)
+    shard_holding(u128::from_be_bytes(Md5::digest(key).into()), shards)
 }
 
 impl Stream {
     pub fn new(id: BrokerId, settings: &Kinesis) -> Self {
         let mut shards = Vec::new();
         shards.resize_with(settings.shards.max(1) as usize, Shard::default);
-        Self { id, retention: settings.retention, shards, first_open: 0, ageing: Line::default(), key: String::new() }
+        Self {
+            id,
+            retention: settings.retention,
+            shards,
+            first_open: 0,
+            expiries: MinQueue::default(),
+            key: String::new(),
+        }
     }
 
     pub fn shard_count(&self) -> u32 {
@@ -131,7 +138,7 @@ impl Stream {
         from: Writer,
         journal: &mut Journal,
     ) -> Result<u32, u32> {
-        catalog.spell_key(scenario, message, &mut self.key);
+        catalog.write_key(scenario, message, &mut self.key);
         let (now, key) = (journal.now, &self.key);
         let index = self.first_open + shard_of(key, self.shard_count() - self.first_open);
         let place = Place::Record { partition: index, offset: self.offsets(index).end.into() };
@@ -140,7 +147,7 @@ impl Stream {
             return Err(index);
         }
         enqueue(&mut shard.records, Record { written_at: now, copy: journal.accept(self.id, message, from, place) });
-        self.ageing.push((now + self.retention).0, index);
+        self.expiries.push((now + self.retention).0, index);
         Ok(index)
     }
 
@@ -154,23 +161,23 @@ impl Stream {
         for nth in 0..shards {
             let first = u128::from(nth) * width(shards);
             let last = if nth + 1 == shards { u128::MAX } else { first + (width(shards) - 1) };
-            let parents = parent + holder(first, before)..parent + holder(last, before) + 1;
+            let parents = parent + shard_holding(first, before)..parent + shard_holding(last, before) + 1;
             self.shards.push(Shard { parents, ..Shard::default() });
         }
-        journal.note(Fact::Resharded { broker: self.id, first: self.first_open, count: shards });
+        journal.record(Fact::Resharded { broker: self.id, first: self.first_open, count: shards });
     }
 
     pub fn next_expiry(&self) -> Option<Time> {
-        self.ageing.next_time()
+        self.expiries.next_time()
     }
 
     /// KIN-7: a record goes when its time is up, read or not. Returns its shard.
     pub fn expire_one(&mut self, journal: &mut Journal) -> Option<u32> {
-        let (_, index) = self.ageing.pop_due(journal.now)?;
+        let (_, index) = self.expiries.pop_due(journal.now)?;
         let shard = &mut self.shards[index as usize];
         let copy = shard.records.pop_front()?.copy;
         shard.start += 1;
-        journal.note(Fact::Removed { broker: self.id, copy, why: Removal::TooOld });
+        journal.record(Fact::Removed { broker: self.id, copy, why: Removal::TooOld });
         Some(index)
     }
 }

@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
 use crate::delivery::Delivery;
+use crate::filter_cache::FilterCache;
 use crate::journal::Journal;
 use crate::leases::{LeasedQueue, Leases, Request, State, Stored, Transfer, successor};
-use crate::luck::KeyedRng;
-use crate::sieve::FilterCache;
+use crate::rng::KeyedRng;
 use crate::{
     BrokerId, Duration, Fact, FilterScope, Job, MessageCopy, MessageId, Place, PubsubSubscription, Refusal, Removal,
 };
@@ -17,22 +17,30 @@ pub(crate) struct Subscription<'a> {
     id: BrokerId,
     settings: &'a PubsubSubscription,
     leases: Leases,
-    sieve: FilterCache,
+    filter_cache: FilterCache,
     /// Since when it has had no subscriber.
     deserted_since: Option<Time>,
     deleted: bool,
 }
 
 impl<'a> Subscription<'a> {
-    pub fn new(id: BrokerId, settings: &'a PubsubSubscription, catalog: &Catalog, luck: KeyedRng) -> Self {
-        let mut leases = Leases::new(settings.ack_deadline, settings.ordering, catalog, luck);
+    pub fn new(id: BrokerId, settings: &'a PubsubSubscription, catalog: &Catalog, rng: KeyedRng) -> Self {
+        let mut leases = Leases::new(settings.ack_deadline, settings.ordering, catalog, rng);
         (leases.duplicate_rate, leases.reorder_rate) = (settings.duplicate_rate, settings.reorder_rate);
-        Self { id, settings, leases, sieve: FilterCache::default(), deserted_since: Some(Time::START), deleted: false }
+        Self {
+            id,
+            settings,
+            leases,
+            filter_cache: FilterCache::default(),
+            deserted_since: Some(Time::START),
+            deleted: false,
+        }
     }
 
     pub fn admits(&self, scenario: &Scenario, message: MessageId) -> bool {
         let Some(filter) = &self.settings.filter else { return true };
-        self.sieve.admits(&self.leases.catalog, message, FilterScope::Attributes, &|| filter.admits(scenario, message))
+        self.filter_cache
+            .admits(&self.leases.catalog, message, FilterScope::Attributes, &|| filter.admits(scenario, message))
     }
 
     /// Takes a copy of what its topic has just accepted, or says why not (PUB-1, PUB-17).
@@ -54,7 +62,7 @@ impl<'a> Subscription<'a> {
         } else {
             Refusal::Filtered
         };
-        journal.note(Fact::Refused { broker: self.id, message, from, why });
+        journal.record(Fact::Refused { broker: self.id, message, from, why });
     }
 
     /// PUB-19: only subscribers keep it alive.
@@ -68,20 +76,20 @@ impl<'a> Subscription<'a> {
             return;
         }
         self.leases.unlink_all();
-        journal.steps += self.leases.inbox.places().len() as u64;
-        for place in self.leases.inbox.places() {
-            let state = self.leases.inbox.state(place);
+        journal.steps += self.leases.store.places().len() as u64;
+        for place in self.leases.store.places() {
+            let state = self.leases.store.state(place);
             if state == State::Gone {
                 continue;
             }
-            let Stored { copy, sent_at, .. } = *self.leases.inbox.at(place);
+            let Stored { copy, sent_at, .. } = *self.leases.store.at(place);
             if sent_at < to && state.is_outstanding() {
                 self.remove(place, Removal::SoughtPast, journal);
             } else if sent_at >= to && state == State::Retained && self.is_replayable(sent_at, journal.now) {
                 self.revive(place, Writer::Sought(copy.id), journal);
             }
             self.leases.link(place);
-            if self.leases.inbox.state(place) == State::Visible {
+            if self.leases.store.state(place) == State::Visible {
                 self.leases.offer(place);
             }
         }
@@ -89,9 +97,9 @@ impl<'a> Subscription<'a> {
 
     /// How many acknowledged messages it keeps for a seek, beyond those that its topic does.
     pub fn retained(&mut self, now: Time) -> u64 {
-        let kept = self.leases.inbox.places().filter(|place| {
-            self.leases.inbox.state(*place) == State::Retained && {
-                let sent_at = self.leases.inbox.at(*place).sent_at;
+        let kept = self.leases.store.places().filter(|place| {
+            self.leases.store.state(*place) == State::Retained && {
+                let sent_at = self.leases.store.at(*place).sent_at;
                 self.is_replayable(sent_at, now) && sent_at + self.settings.topic_retention <= now
             }
         });
@@ -112,12 +120,12 @@ impl<'a> Subscription<'a> {
         let stored = Stored::new(copy, sent_at, self.key(message));
         let place = self.leases.add(stored, sent_at + self.settings.retention);
         self.leases.offer(place);
-        self.leases.inbox.at(place)
+        self.leases.store.at(place)
     }
 
     /// Makes a retained message a new copy in its old place.
     fn revive(&mut self, place: u32, from: Writer, journal: &mut Journal) {
-        let stored = self.leases.inbox.at(place);
+        let stored = self.leases.store.at(place);
         stored.copy = journal.accept(self.id, stored.copy.message, from, Place::Inbox { visible_at: journal.now });
         (stored.state, stored.holder) = (State::Visible, None);
         if matches!(from, Writer::Sought(_)) {
@@ -129,22 +137,22 @@ impl<'a> Subscription<'a> {
     fn remove(&mut self, place: u32, why: Removal, journal: &mut Journal) {
         let follows = matches!(why, Removal::Deleted(_)) && !self.leases.is_head(place);
         let copy = self.leases.settle(place, follows || self.settings.replayable_for > Duration::ZERO).copy;
-        journal.note(Fact::Removed { broker: self.id, copy, why });
+        journal.record(Fact::Removed { broker: self.id, copy, why });
     }
 
     /// PUB-13: a message that comes again brings every later one of its key with it, acknowledged or not.
     fn recall_followers(&mut self, mut place: u32, journal: &mut Journal) {
-        while let Some(next) = successor(&mut self.leases.inbox, place) {
-            let Stored { copy, state, holder, receives, .. } = *self.leases.inbox.at(next);
+        while let Some(next) = successor(&mut self.leases.store, place) {
+            let Stored { copy, state, holder, receives, .. } = *self.leases.store.at(next);
             match state {
                 _ if receives == 0 => return,
                 State::Retained if holder.is_some() => self.revive(next, Writer::Follower(copy.id), journal),
                 State::HiddenUntil(until) => {
                     if until != journal.now {
-                        journal.note(Fact::LeaseExtended { broker: self.id, copy, until: journal.now });
+                        journal.record(Fact::LeaseExtended { broker: self.id, copy, until: journal.now });
                     }
-                    journal.note(Fact::Visible { broker: self.id, copy, holder });
-                    self.leases.inbox.at(next).state = State::Visible;
+                    journal.record(Fact::Visible { broker: self.id, copy, holder });
+                    self.leases.store.at(next).state = State::Visible;
                 }
                 _ => {}
             }
@@ -200,7 +208,7 @@ impl LeasedQueue for Subscription<'_> {
         if self.settings.late_acks || self.leases.honours(delivery, true) {
             self.remove(delivery.receipt.place, Removal::Deleted(worker), journal);
         } else {
-            journal.note(Fact::AckRefused { worker, copy: delivery.copy });
+            journal.record(Fact::AckRefused { worker, copy: delivery.copy });
         }
     }
 
@@ -216,20 +224,20 @@ impl LeasedQueue for Subscription<'_> {
     }
 
     /// PUB-6, PUB-15: a deadline that runs out is followed by a back-off, or by the dead-letter topic.
-    fn reveal(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>) {
+    fn expire_leases(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>) {
         while let Some(place) = self.leases.next_due(journal.now) {
-            let letter @ Stored { copy, receives, resting, .. } = *self.leases.inbox.at(place);
+            let letter @ Stored { copy, receives, resting, .. } = *self.leases.store.at(place);
             let (broker, holder, wait) = (self.id, letter.holder.filter(|_| !resting), self.backoff(receives));
             if let Some(policy) = self.settings.dead_letter.filter(|policy| receives >= policy.max_receives) {
                 self.remove(place, Removal::DeadLettered, journal);
                 dead.push(Transfer { to: policy.queue, from: Writer::DeadLetter(broker, copy.id), letter });
             } else if let Some(holder) = holder.filter(|_| wait > Duration::ZERO) {
                 let until = journal.now + wait;
-                self.leases.inbox.hide(place, until);
-                self.leases.inbox.at(place).resting = true;
-                journal.note(Fact::BackedOff { broker, copy, holder, until });
+                self.leases.store.hide(place, until);
+                self.leases.store.at(place).resting = true;
+                journal.record(Fact::BackedOff { broker, copy, holder, until });
             } else {
-                journal.note(Fact::Visible { broker, copy, holder });
+                journal.record(Fact::Visible { broker, copy, holder });
                 self.leases.show(place);
                 self.recall_followers(place, journal);
             }
@@ -237,7 +245,7 @@ impl LeasedQueue for Subscription<'_> {
     }
 
     fn next_expiry(&mut self) -> Option<Time> {
-        self.leases.inbox.next_to_expire().map(|(at, _)| at).into_iter().chain(self.deleted_at()).min()
+        self.leases.store.next_to_expire().map(|(at, _)| at).into_iter().chain(self.deleted_at()).min()
     }
 
     /// PUB-7, PUB-19.
@@ -245,13 +253,13 @@ impl LeasedQueue for Subscription<'_> {
         let (now, broker) = (journal.now, self.id);
         if self.deleted_at().is_some_and(|at| at <= now) {
             self.deleted = true;
-            journal.note(Fact::Unsubscribed { broker });
+            journal.record(Fact::Unsubscribed { broker });
         }
-        while let Some((at, place)) = self.leases.inbox.next_to_expire().filter(|(at, _)| self.deleted || *at <= now) {
+        while let Some((at, place)) = self.leases.store.next_to_expire().filter(|(at, _)| self.deleted || *at <= now) {
             let Stored { copy, state, .. } = self.leases.settle(place, false);
             if state.is_outstanding() {
                 let why = if at <= now { Removal::TooOld } else { Removal::Unsubscribed };
-                journal.note(Fact::Removed { broker, copy, why });
+                journal.record(Fact::Removed { broker, copy, why });
             }
         }
     }

@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 
 use crate::brokers::sqs::Dedup;
 use crate::catalog::Catalog;
-use crate::meter::Meter;
-use crate::sieve::FilterCache;
+use crate::filter_cache::FilterCache;
+use crate::token_bucket::TokenBucket;
 use crate::{BrokerId, MessageId, Refusal, Scenario, Time, Value};
 pub use filter::{Condition, Filter, FilterScope, Test};
 pub use settings::{Sns, Subscription};
@@ -24,14 +24,20 @@ pub(crate) struct Topic<'a> {
     filters: Vec<(Option<&'a Filter>, FilterCache)>,
     catalog: Catalog,
     recent: Dedup,
-    publishes: Meter<3_000>,
+    publishes: TokenBucket<3_000>,
 }
 
 impl<'a> Topic<'a> {
     pub fn new(settings: &'a Sns, catalog: &Catalog) -> Self {
         let filters =
             settings.subscriptions.iter().map(|entry| (entry.filter.as_ref(), FilterCache::default())).collect();
-        Self { settings, filters, catalog: catalog.clone(), recent: Dedup::default(), publishes: Meter::default() }
+        Self {
+            settings,
+            filters,
+            catalog: catalog.clone(),
+            recent: Dedup::default(),
+            publishes: TokenBucket::default(),
+        }
     }
 
     pub fn set_filter(&mut self, queue: BrokerId, filter: Option<&'a Filter>) {
@@ -65,7 +71,7 @@ impl<'a> Topic<'a> {
     }
 
     pub fn admits(&self, nth: usize, scenario: &Scenario, message: MessageId) -> bool {
-        let (Some(filter), sieve) = &self.filters[nth] else { return true };
-        sieve.admits(&self.catalog, message, filter.scope, &|| filter.admits(scenario, message))
+        let (Some(filter), filter_cache) = &self.filters[nth] else { return true };
+        filter_cache.admits(&self.catalog, message, filter.scope, &|| filter.admits(scenario, message))
     }
 }

@@ -1,6 +1,6 @@
 //! How FIFO queues and topics know a repeated send.
 
-use crate::collections::{Line, Map};
+use crate::collections::{Map, MinQueue};
 use crate::{Duration, Time};
 
 const DEDUP_WINDOW: Duration = Duration::minutes(5);
@@ -8,7 +8,7 @@ const DEDUP_WINDOW: Duration = Duration::minutes(5);
 #[derive(Default)]
 pub(crate) struct Dedup {
     recent_ids: Map,
-    window_ends: Line,
+    window_ends: MinQueue,
 }
 
 impl Dedup {

@@ -1,4 +1,4 @@
-//! An SQS queue, standard or FIFO: leases over an inbox.
+//! An SQS queue, standard or FIFO: leases over an store.
 
 mod dedup;
 mod settings;
@@ -9,8 +9,8 @@ use crate::catalog::Catalog;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
 use crate::leases::{LeasedQueue, Leases, Request, State, Stored, Transfer};
-use crate::luck::KeyedRng;
-use crate::meter::Meter;
+use crate::rng::KeyedRng;
+use crate::token_bucket::TokenBucket;
 use crate::{BrokerId, Duration, Fact, Job, MessageId, Place, Refusal, Removal, Time, WorkerId, Writer};
 pub(crate) use dedup::Dedup;
 pub use settings::Sqs;
@@ -26,15 +26,22 @@ pub(crate) struct Queue<'a> {
     leases: Leases,
     recent: Dedup,
     /// FIFO-13. Sends are counted in tenths of a call, as ten messages may share one.
-    sends: Meter<3_000>,
-    receives: Meter<300>,
+    sends: TokenBucket<3_000>,
+    receives: TokenBucket<300>,
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(id: BrokerId, settings: &'a Sqs, catalog: &Catalog, luck: KeyedRng) -> Self {
-        let mut leases = Leases::new(settings.visibility_timeout, settings.fifo, catalog, luck);
+    pub fn new(id: BrokerId, settings: &'a Sqs, catalog: &Catalog, rng: KeyedRng) -> Self {
+        let mut leases = Leases::new(settings.visibility_timeout, settings.fifo, catalog, rng);
         (leases.duplicate_rate, leases.reorder_rate) = (settings.duplicate_rate, settings.reorder_rate);
-        Self { id, settings, leases, recent: Dedup::default(), sends: Meter::default(), receives: Meter::default() }
+        Self {
+            id,
+            settings,
+            leases,
+            recent: Dedup::default(),
+            sends: TokenBucket::default(),
+            receives: TokenBucket::default(),
+        }
     }
 
     /// Whether a send call has room for so many records that share it `together` ways.
@@ -49,7 +56,7 @@ impl<'a> Queue<'a> {
     #[cfg_attr(for_speed, inline(always))]
     pub fn send(&mut self, message: MessageId, from: Writer, journal: &mut Journal) {
         if self.settings.fifo && self.recent.is_repeat(self.leases.catalog.dedup_id(message), journal.now) {
-            journal.note(Fact::Refused { broker: self.id, message, from, why: Refusal::Deduplicated });
+            journal.record(Fact::Refused { broker: self.id, message, from, why: Refusal::Deduplicated });
         } else {
             self.store(message, from, journal.now, journal);
         }
@@ -62,13 +69,13 @@ impl<'a> Queue<'a> {
         let copy = letter.copy;
         match *from {
             Writer::DeadLetter(origin, _) => {
-                journal.note(Fact::Removed { broker: origin, copy, why: Removal::DeadLettered });
+                journal.record(Fact::Removed { broker: origin, copy, why: Removal::DeadLettered });
                 let sent_at = if self.settings.fifo { journal.now } else { letter.sent_at };
                 let stored = self.store(copy.message, *from, sent_at, journal);
                 (stored.receives, stored.origin) = (letter.receives, Some(origin));
             }
             Writer::Redrive(broker, _) => {
-                journal.note(Fact::Removed { broker, copy, why: Removal::Redriven });
+                journal.record(Fact::Removed { broker, copy, why: Removal::Redriven });
                 self.store(copy.message, *from, journal.now, journal);
             }
             _ => {}
@@ -77,9 +84,9 @@ impl<'a> Queue<'a> {
 
     /// Gives up every visible dead letter, each addressed to the queue it came from.
     pub fn redrive(&mut self) -> Vec<Transfer> {
-        let transfers = self.leases.inbox.places().filter_map(|place| {
-            let inbox = &mut self.leases.inbox;
-            let to = (inbox.state(place) == State::Visible).then(|| inbox.at(place).origin)??;
+        let transfers = self.leases.store.places().filter_map(|place| {
+            let store = &mut self.leases.store;
+            let to = (store.state(place) == State::Visible).then(|| store.at(place).origin)??;
             let letter = self.leases.settle(place, false);
             Some(Transfer { to, from: Writer::Redrive(self.id, letter.copy.id), letter })
         });
@@ -94,11 +101,11 @@ impl<'a> Queue<'a> {
         let group = if self.settings.fifo { self.leases.catalog.key(message) } else { 0 };
         let place = self.leases.add(Stored::new(copy, sent_at, group), sent_at + self.settings.retention);
         if visible_at > journal.now {
-            self.leases.inbox.hide(place, visible_at);
+            self.leases.store.hide(place, visible_at);
         } else {
             self.leases.offer(place);
         }
-        self.leases.inbox.at(place)
+        self.leases.store.at(place)
     }
 }
 
@@ -123,7 +130,7 @@ impl LeasedQueue for Queue<'_> {
         while batch.len() < most as usize
             && let Some(place) = self.leases.next_for_batch(&mut follower)
         {
-            let Stored { receives, group, copy, .. } = *self.leases.inbox.at(place);
+            let Stored { receives, group, copy, .. } = *self.leases.store.at(place);
             match self.settings.dead_letter {
                 Some(policy) if receives >= policy.max_receives => {
                     let from = Writer::DeadLetter(self.id, copy.id);
@@ -157,9 +164,9 @@ impl LeasedQueue for Queue<'_> {
         // SQS-8: only a standard queue may honour a superseded receipt.
         if self.leases.honours(delivery, self.settings.fifo) || (!self.settings.fifo && self.settings.stale_deletes) {
             self.leases.settle(delivery.receipt.place, false);
-            journal.note(Fact::Removed { broker: self.id, copy, why: Removal::Deleted(worker) });
+            journal.record(Fact::Removed { broker: self.id, copy, why: Removal::Deleted(worker) });
         } else {
-            journal.note(Fact::AckRefused { worker, copy });
+            journal.record(Fact::AckRefused { worker, copy });
         }
     }
 
@@ -175,19 +182,19 @@ impl LeasedQueue for Queue<'_> {
     }
 
     /// SQS-4, SQS-12.
-    fn reveal(&mut self, journal: &mut Journal, _: &mut Vec<Transfer>) {
+    fn expire_leases(&mut self, journal: &mut Journal, _: &mut Vec<Transfer>) {
         while let Some(place) = self.leases.next_due(journal.now) {
-            let Stored { copy, holder, .. } = *self.leases.inbox.at(place);
-            journal.note(Fact::Visible { broker: self.id, copy, holder });
+            let Stored { copy, holder, .. } = *self.leases.store.at(place);
+            journal.record(Fact::Visible { broker: self.id, copy, holder });
             self.leases.show(place);
         }
     }
 
     /// SQS-13: retention deletes, whether or not the message is in flight.
     fn expire(&mut self, journal: &mut Journal) {
-        while let Some((_, place)) = self.leases.inbox.next_to_expire().filter(|(at, _)| *at <= journal.now) {
+        while let Some((_, place)) = self.leases.store.next_to_expire().filter(|(at, _)| *at <= journal.now) {
             let copy = self.leases.settle(place, false).copy;
-            journal.note(Fact::Removed { broker: self.id, copy, why: Removal::TooOld });
+            journal.record(Fact::Removed { broker: self.id, copy, why: Removal::TooOld });
         }
     }
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::cell::RefCell;
 
 use crate::catalog::Catalog;
-use crate::collections::reach;
+use crate::collections::get_or_grow;
 use crate::{FilterScope, MessageId};
 
 #[derive(Default)]
@@ -12,6 +12,6 @@ pub(crate) struct FilterCache(RefCell<Vec<Option<bool>>>);
 
 impl FilterCache {
     pub fn admits(&self, catalog: &Catalog, message: MessageId, scope: FilterScope, judge: &dyn Fn() -> bool) -> bool {
-        *reach(&mut self.0.borrow_mut(), catalog.variant(message, scope)).get_or_insert_with(judge)
+        *get_or_grow(&mut self.0.borrow_mut(), catalog.variant(message, scope)).get_or_insert_with(judge)
     }
 }

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use super::Engine;
 use super::handler::Attempt;
-use super::seats::Feed;
 use super::timers::Timer;
-use crate::collections::{Line, Map};
+use super::workers::Feed;
+use crate::collections::{Map, MinQueue};
 use crate::delivery::Delivery;
 use crate::{Ack, Fact, Outcome, Release, Time, Writer};
 
@@ -16,7 +16,7 @@ pub(super) struct Batch {
     /// The first task that has not been started.
     next: usize,
     /// Tasks at work, by when that ends.
-    pub running: Line,
+    pub running: MinQueue,
     /// For each partition or FIFO group with a failure, its first task that failed.
     broken: Map,
     /// A failure has spoilt a batch that is acknowledged as a whole.
@@ -58,19 +58,19 @@ impl Engine<'_> {
         let (job, feed) = (self.scenario.job(worker.id.job), worker.feed);
         worker.received_at = now;
         if job.lambda.is_some() {
-            self.journal.note(Fact::Invoked { worker: worker.id });
-            let crew = &mut self.crews[worker.id.job.index()];
-            crew.running += 1;
-            self.timers.set(Timer::PollDeadline, index, Some(now + crew.timeout));
+            self.journal.record(Fact::Invoked { worker: worker.id });
+            let pool = &mut self.pools[worker.id.job.index()];
+            pool.running += 1;
+            self.timers.set(Timer::PollDeadline, index, Some(now + pool.timeout));
         }
         for delivery in self.batch.drain(..) {
             let Delivery { copy, attempt, lease_until, .. } = delivery;
-            self.journal.note(Fact::Delivered { worker: worker.id, copy, attempt, lease_until });
+            self.journal.record(Fact::Delivered { worker: worker.id, copy, attempt, lease_until });
             worker.batch.tasks.push(Task { delivery, stage: 0, attempt: None, ending: Some(Release::Done) });
             if let Feed::Queue(id) = feed
-                && let Some(lender) = self.stations[id.index()].lender()
+                && let Some(queue) = self.brokers[id.index()].leased_queue()
             {
-                lender.maybe_repeat(&delivery, &mut self.journal);
+                queue.maybe_repeat(&delivery, &mut self.journal);
             }
         }
         if job.ack == Ack::Before {
@@ -80,7 +80,7 @@ impl Engine<'_> {
             }
         }
         if let (Feed::Queue(_), Some(every)) = (feed, job.heartbeat) {
-            self.set_alarm(Timer::Heartbeat, index, Some(now.tick_after(every, now)));
+            self.set_timer(Timer::Heartbeat, index, Some(now.tick_after(every, now)));
         }
         self.carry_on(index);
     }
@@ -89,7 +89,7 @@ impl Engine<'_> {
         let scenario = self.scenario;
         let worker = &mut self.workers[index];
         let Some((_, nth)) = worker.batch.running.pop() else { return };
-        let (nth, host, stages) = (nth as usize, worker.id.job, &self.crews[worker.id.job.index()].stages);
+        let (nth, host, stages) = (nth as usize, worker.id.job, &self.pools[worker.id.job.index()].stages);
         let Task { delivery: Delivery { copy, .. }, stage, attempt: Some(attempt), .. } = worker.batch.tasks[nth]
         else {
             return;
@@ -98,7 +98,7 @@ impl Engine<'_> {
         let (outcome, crashes) =
             self.handlers[job.index()].end(scenario.job(job), &self.catalog, copy.message, attempt);
         if let Some(outcome) = outcome {
-            self.journal.note(Fact::Finished { worker: worker.id, job, copy, outcome });
+            self.journal.record(Fact::Finished { worker: worker.id, job, copy, outcome });
         }
         let threw = outcome == Some(Outcome::Threw);
         // Only Kafka's consumer can take back what it acknowledged on receipt.
@@ -143,7 +143,7 @@ impl Engine<'_> {
     /// LAM-3, LAM-11: the whole batch fails, whatever had been done.
     pub(super) fn time_out(&mut self, index: usize) {
         let worker = &mut self.workers[index];
-        self.journal.note(Fact::TimedOut { worker: worker.id });
+        self.journal.record(Fact::TimedOut { worker: worker.id });
         worker.batch.spoilt = true;
         self.close_batch(index);
     }
@@ -171,7 +171,7 @@ impl Engine<'_> {
         let batch = &self.workers[index].batch;
         // A throw ends an invocation, with all that was running in it.
         match batch.running.next_time().filter(|_| !(lambda && batch.spoilt)) {
-            Some(end) => self.set_alarm(Timer::WorkEnd, index, Some(end)),
+            Some(end) => self.set_timer(Timer::WorkEnd, index, Some(end)),
             None => self.close_batch(index),
         }
     }
@@ -180,12 +180,12 @@ impl Engine<'_> {
     fn start(&mut self, index: usize, nth: usize) {
         let worker = &mut self.workers[index];
         let task = &mut worker.batch.tasks[nth];
-        let (job, copy) = (self.crews[worker.id.job.index()].stages[task.stage], task.delivery.copy);
+        let (job, copy) = (self.pools[worker.id.job.index()].stages[task.stage], task.delivery.copy);
         let (attempt, length) = self.handlers[job.index()].begin(self.scenario.job(job), &self.catalog, copy.message);
         let until = self.journal.now + length;
         task.attempt = Some(attempt);
         worker.batch.running.push(until.0, nth as u32);
-        self.journal.note(Fact::Started { worker: worker.id, job, copy, until });
+        self.journal.record(Fact::Started { worker: worker.id, job, copy, until });
     }
 
     /// Every job that will see this message has seen it.
@@ -235,7 +235,7 @@ impl Engine<'_> {
         let worker = &mut self.workers[index];
         let task = &mut worker.batch.tasks[nth];
         if task.ending.take().is_some() {
-            self.journal.note(Fact::Released { worker: worker.id, copy: task.delivery.copy, why });
+            self.journal.record(Fact::Released { worker: worker.id, copy: task.delivery.copy, why });
         }
     }
 
@@ -265,9 +265,9 @@ impl Engine<'_> {
         }
         (batch.next, batch.spoilt, batch.renewed_through) = (0, false, None);
         let guard = if matches!(worker.feed, Feed::Queue(_)) { Timer::Heartbeat } else { Timer::PollDeadline };
-        self.set_alarm(guard, index, None);
+        self.set_timer(guard, index, None);
         if had_any && self.lambda(job).is_some() {
-            self.set_alarm(Timer::WorkEnd, index, None);
+            self.set_timer(Timer::WorkEnd, index, None);
             self.end_invocation(job);
         }
         if let Some(claim) = claim {

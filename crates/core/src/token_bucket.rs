@@ -5,12 +5,12 @@ use crate::{Duration, Time};
 const SECOND: u64 = Duration::seconds(1).0;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Meter<const PER_SECOND: u64> {
+pub(crate) struct TokenBucket<const PER_SECOND: u64> {
     /// When it will be full again, in microseconds times the rate, which keeps every sum exact.
     full_at: u128,
 }
 
-impl<const PER_SECOND: u64> Meter<PER_SECOND> {
+impl<const PER_SECOND: u64> TokenBucket<PER_SECOND> {
     pub const FULL: Self = Self { full_at: 0 };
 
     /// The first instant from `now` with room for `amount`. More than it can hold needs it full, and leaves a debt.

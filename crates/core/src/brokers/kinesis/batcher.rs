@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 
 use crate::{Lambda, Time};
 
-/// LAM-5: a shard has one lane, or with a parallelization factor several, and a key keeps to one.
+/// LAM-5: a shard has one batcher, or with a parallelization factor several, and a key keeps to one.
 #[derive(Default)]
-pub(super) struct Lane {
+pub(super) struct Batcher {
     /// Offsets that have been read and not yet dealt with, the batch in hand included.
     pub waiting: VecDeque<u32>,
     /// Batches that are out or are to be tried again. They cover the front of `waiting`, the last of these first.
@@ -26,7 +26,7 @@ struct Attempt {
     retries: u32,
 }
 
-impl Lane {
+impl Batcher {
     pub fn new(now: Time) -> Self {
         Self { window_opened: now, ..Self::default() }
     }

@@ -1,4 +1,4 @@
-//! A story is a scenario with its expected outcome.
+//! A verify is a scenario with its expected outcome.
 
 use queuescope_core::{Fact, Recording, Scenario, record};
 use queuescope_format::{Figure, figure_from_toml, unmet};
@@ -14,11 +14,11 @@ pub fn scenario(text: &str) -> Scenario {
 
 /// Runs the scenario, and holds it to its `expect` table and to the rules that every history obeys.
 #[track_caller]
-pub fn story(text: &str) -> Recording {
+pub fn verify(text: &str) -> Recording {
     let figure = figure(text);
     let recording = record(&figure.scenario);
     let unmet =
-        unmet(figure.expect.as_ref().expect("a story needs an outcome"), &recording.report.to_value(&figure.scenario));
+        unmet(figure.expect.as_ref().expect("a verify needs an outcome"), &recording.report.to_value(&figure.scenario));
     assert!(unmet.is_empty(), "{unmet:#?}\n{:?}", recording.report);
     audit(&figure.scenario, &recording);
     recording

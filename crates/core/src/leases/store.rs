@@ -3,7 +3,7 @@
 use alloc::collections::VecDeque;
 use core::ops::Range;
 
-use crate::collections::{Line, enqueue};
+use crate::collections::{MinQueue, enqueue};
 use crate::{BrokerId, MessageCopy, Time, WorkerId};
 
 #[derive(Clone, Copy)]
@@ -64,20 +64,20 @@ impl State {
 
 /// A message's place is its number in order of arrival.
 #[derive(Default)]
-pub(crate) struct Inbox {
+pub(crate) struct MessageStore {
     messages: VecDeque<Stored>,
     first: u32,
-    hidden: Line,
+    hidden: MinQueue,
     /// Messages mostly expire in order of arrival. These are the ones that expire before one ahead of them.
-    short_lived: Line,
+    short_lived: MinQueue,
     last_expiry: Time,
-    /// The engine's alarms to show and to expire. One that rings too soon does no harm, so they are rarely moved.
-    alarms: (Option<Time>, Option<Time>),
-    /// Whether one of them would ring too late, or keep the run going for nothing.
-    pub needs_alarms: bool,
+    /// The engine's timers to show and to expire. One that rings too soon does no harm, so they are rarely moved.
+    timers: (Option<Time>, Option<Time>),
+    /// Whether one of them would fire too late, or keep the run going for nothing.
+    pub timers_are_stale: bool,
 }
 
-impl Inbox {
+impl MessageStore {
     pub fn places(&self) -> Range<u32> {
         self.first..self.first + self.messages.len() as u32
     }
@@ -90,7 +90,7 @@ impl Inbox {
         } else {
             self.last_expiry = message.expires_at;
         }
-        self.needs_alarms |= message.expires_at < self.alarms.1.unwrap_or(Time::NEVER);
+        self.timers_are_stale |= message.expires_at < self.timers.1.unwrap_or(Time::NEVER);
         enqueue(&mut self.messages, message);
         place
     }
@@ -113,7 +113,7 @@ impl Inbox {
     pub fn hide(&mut self, place: u32, until: Time) {
         self.at(place).state = State::HiddenUntil(until);
         self.hidden.push(until.0, place);
-        self.needs_alarms |= self.alarms.0.is_none_or(|alarm| until < alarm);
+        self.timers_are_stale |= self.timers.0.is_none_or(|timer| until < timer);
     }
 
     /// Takes a message out of circulation, for good unless it is `retained`.
@@ -124,13 +124,13 @@ impl Inbox {
             self.messages.pop_front();
             self.first += 1;
         }
-        self.needs_alarms |= self.next_to_show().is_none();
+        self.timers_are_stale |= self.next_to_show().is_none();
     }
 
-    /// The times for the engine's alarms, of which the one to expire is given.
-    pub fn plan_alarms(&mut self, expiry: Option<Time>) -> (Option<Time>, Option<Time>) {
-        (self.alarms, self.needs_alarms) = ((self.next_to_show().map(|(at, _)| at), expiry), false);
-        self.alarms
+    /// The times for the engine's timers, of which the one to expire is given.
+    pub fn plan_timers(&mut self, expiry: Option<Time>) -> (Option<Time>, Option<Time>) {
+        (self.timers, self.timers_are_stale) = ((self.next_to_show().map(|(at, _)| at), expiry), false);
+        self.timers
     }
 
     /// The hidden message that is the next to show, and when.

@@ -44,7 +44,7 @@ impl KeyedRng {
     }
 
     pub fn with_text(self, text: &str) -> Self {
-        text.bytes().fold(self.with(text.len() as u64), |luck, byte| luck.with(byte.into()))
+        text.bytes().fold(self.with(text.len() as u64), |rng, byte| rng.with(byte.into()))
     }
 
     pub fn about(self, purpose: Purpose) -> Self {

@@ -4,17 +4,17 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Engine;
+use super::batch::Batch;
 use super::lambda::Pollers;
 use super::timers::Timer;
-use super::work::Batch;
 use crate::brokers::kinesis::Claim;
-use crate::collections::Line;
+use crate::collections::MinQueue;
 use crate::delivery::SHORTEST_RETRY;
 use crate::{BrokerId, DownReason, Duration, Fact, GroupId, JobId, Time, WorkerId};
 
 /// A job's workers.
 #[derive(Default)]
-pub(super) struct Crew {
+pub(super) struct WorkerPool {
     /// Its places in the engine's list of workers, of which the first `wanted` are in use.
     pub seats: Range<usize>,
     pub wanted: usize,
@@ -24,7 +24,7 @@ pub(super) struct Crew {
     pub up: u32,
     pub present: u32,
     /// The rest is Lambda's: its idle environments, its invocations under way, and how long one may take.
-    pub free: Line,
+    pub free: MinQueue,
     pub running: u32,
     pub timeout: Duration,
     pub pollers: Pollers,
@@ -43,7 +43,7 @@ pub(super) struct Worker {
 
 #[derive(Clone, Copy)]
 pub(super) enum Feed {
-    /// The station of a queue, a subscription or a share group.
+    /// The broker_state of a queue, a subscription or a share group.
     Queue(BrokerId),
     Log {
         group: GroupId,
@@ -84,14 +84,14 @@ impl Worker {
 
 impl Engine<'_> {
     pub(super) fn index_of(&self, worker: WorkerId) -> usize {
-        self.crews[worker.job.index()].seats.start + usize::from(worker.seat)
+        self.pools[worker.job.index()].seats.start + usize::from(worker.seat)
     }
 
     pub(super) fn scale(&mut self, job: JobId, workers: u16) {
-        let (crew, start_at) = (&mut self.crews[job.index()], self.scenario.job(job).start_at);
-        let (first, before) = (crew.seats.start, crew.wanted);
-        crew.wanted = crew.seats.len().min(workers.into());
-        let wanted = crew.wanted;
+        let (pool, start_at) = (&mut self.pools[job.index()], self.scenario.job(job).start_at);
+        let (first, before) = (pool.seats.start, pool.wanted);
+        pool.wanted = pool.seats.len().min(workers.into());
+        let wanted = pool.wanted;
         for index in first + before..first + wanted {
             if self.journal.now < start_at && self.workers[index].batch.is_empty() {
                 self.go_down(index, DownReason::NotStarted, Some(start_at));
@@ -109,10 +109,10 @@ impl Engine<'_> {
 
     pub(super) fn bring_up(&mut self, index: usize) {
         if let Presence::Down(..) = self.attend(index, Presence::Up) {
-            self.journal.note(Fact::Up { worker: self.workers[index].id });
-            self.set_alarm(Timer::Return, index, None);
-            if let Worker { id, feed: Feed::Queue(station), .. } = self.workers[index] {
-                self.announce(id, station, true);
+            self.journal.record(Fact::Up { worker: self.workers[index].id });
+            self.set_timer(Timer::WorkerUp, index, None);
+            if let Worker { id, feed: Feed::Queue(broker_state), .. } = self.workers[index] {
+                self.announce(id, broker_state, true);
             }
             self.await_work(index);
         }
@@ -168,23 +168,23 @@ impl Engine<'_> {
         self.drop_batch(index);
         self.go_down(index, DownReason::Crashed, back_at);
         if let Feed::Log { group, member } = self.workers[index].feed {
-            self.with_group(group, |group, _, journal| group.fall_silent(member, journal));
+            self.with_group(group, |group, _, journal| group.stop_heartbeats(member, journal));
         }
     }
 
     fn go_down(&mut self, index: usize, why: DownReason, back_at: Option<Time>) {
         let back_at = back_at.map(|at| at.max(self.journal.now));
         self.attend(index, Presence::Down(why, back_at));
-        self.journal.note(Fact::Down { worker: self.workers[index].id, why, back_at });
-        for alarm in [Timer::WorkEnd, Timer::Heartbeat, Timer::Poll] {
-            self.set_alarm(alarm, index, None);
+        self.journal.record(Fact::Down { worker: self.workers[index].id, why, back_at });
+        for timer in [Timer::WorkEnd, Timer::Heartbeat, Timer::Poll] {
+            self.set_timer(timer, index, None);
         }
-        self.set_alarm(Timer::Return, index, back_at);
+        self.set_timer(Timer::WorkerUp, index, back_at);
         let Worker { id, feed, .. } = self.workers[index];
         match feed {
             Feed::Stream => self.withdraw_seat(id, why),
-            Feed::Pollers(_) => self.tend_pollers(id.job),
-            Feed::Queue(station) => self.announce(id, station, false),
+            Feed::Pollers(_) => self.schedule_pollers(id.job),
+            Feed::Queue(broker_state) => self.announce(id, broker_state, false),
             Feed::Log { .. } => {}
         }
     }
@@ -192,10 +192,10 @@ impl Engine<'_> {
     /// Returns the presence that it replaces.
     fn attend(&mut self, index: usize, presence: Presence) -> Presence {
         let worker = &mut self.workers[index];
-        let (was, crew) = (core::mem::replace(&mut worker.presence, presence), &mut self.crews[worker.id.job.index()]);
-        crew.present = crew.present + u32::from(presence == Presence::Up) - u32::from(was == Presence::Up);
+        let (was, pool) = (core::mem::replace(&mut worker.presence, presence), &mut self.pools[worker.id.job.index()]);
+        pool.present = pool.present + u32::from(presence == Presence::Up) - u32::from(was == Presence::Up);
         let [was_up, is_up] = [was, presence].map(|it| u32::from(!matches!(it, Presence::Down(..))));
-        crew.up = crew.up + is_up - was_up;
+        pool.up = pool.up + is_up - was_up;
         was
     }
 }

@@ -1,8 +1,8 @@
 //! What a worker says to its broker, whichever kind that is: that it is free, done, failing or still at work.
 
 use super::Engine;
-use super::seats::Feed;
 use super::timers::Timer;
+use super::workers::Feed;
 use crate::delivery::{Delivery, SHORTEST_RETRY};
 
 impl Engine<'_> {
@@ -12,16 +12,16 @@ impl Engine<'_> {
         self.workers[index].idle_since = now;
         let id = self.workers[index].id;
         if self.lambda(id.job).is_some() {
-            self.crews[id.job.index()].free.push(id.seat.into(), index as u32);
+            self.pools[id.job.index()].free.push(id.seat.into(), index as u32);
         }
         match self.workers[index].feed {
             Feed::Stream => self.offer_seat(id),
-            Feed::Pollers(_) => self.tend_pollers(id.job),
+            Feed::Pollers(_) => self.schedule_pollers(id.job),
             Feed::Queue(queue) => {
                 self.idle[queue.index()].push(now.0, index as u32);
-                self.tend_lender(queue);
+                self.schedule_queue(queue);
             }
-            Feed::Log { .. } => self.set_alarm(Timer::Poll, index, Some(now)),
+            Feed::Log { .. } => self.set_timer(Timer::Poll, index, Some(now)),
         }
     }
 
@@ -30,7 +30,7 @@ impl Engine<'_> {
         let worker = self.workers[index].id;
         match self.workers[index].feed {
             Feed::Queue(queue) | Feed::Pollers(queue) => {
-                self.with_lender(queue, |lender, journal| lender.acknowledge(worker, delivery, journal))
+                self.with_queue(queue, |queue, journal| queue.acknowledge(worker, delivery, journal))
             }
             Feed::Stream => self.with_application(worker.job, |it, stream, journal| {
                 it.reader.checkpoint(worker, delivery, stream, journal)
