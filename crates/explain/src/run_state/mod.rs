@@ -12,23 +12,23 @@ use queuescope_core::{
     Scenario, Sink, System, Time, WorkerId, WriteQuota,
 };
 
-pub use readers::{Claim, Readers};
-pub use thinned::Kept;
+pub use readers::{RecordState, GroupState};
+pub use thinned::Precomputed;
 
 pub struct RunState {
     /// Thinned worlds share one that is blank.
     pub ledger: Rc<Ledger>,
     pub bill: Bill,
-    pub producers: Vec<Outbox>,
-    pub brokers: Vec<Store>,
-    pub groups: Vec<Readers>,
-    pub jobs: Vec<Crew>,
+    pub producers: Vec<ProducerState>,
+    pub brokers: Vec<BrokerState>,
+    pub groups: Vec<GroupState>,
+    pub jobs: Vec<JobState>,
     /// Empty unless the world is thinned.
-    pub kept: Kept,
+    pub kept: Precomputed,
 }
 
 #[derive(Clone, Default)]
-pub struct Outbox {
+pub struct ProducerState {
     pub sent: u64,
     pub rows: u64,
     /// The message being worked on, between the call and the publish.
@@ -38,11 +38,11 @@ pub struct Outbox {
 }
 
 #[derive(Default)]
-pub struct Store {
+pub struct BrokerState {
     /// Copies that were ever kept here.
     pub written: u64,
     /// A queue's messages, oldest first.
-    pub inbox: VecDeque<Letter>,
+    pub inbox: VecDeque<QueuedMessage>,
     /// How many more a thinned world leaves out.
     left_out: usize,
     pub partitions: Vec<Partition>,
@@ -57,7 +57,7 @@ pub struct Store {
 }
 
 #[derive(Clone, Copy)]
-pub struct Letter {
+pub struct QueuedMessage {
     pub copy: MessageCopy,
     pub since: Time,
     pub hidden: Option<Hidden>,
@@ -88,8 +88,8 @@ pub struct Partition {
 }
 
 #[derive(Default)]
-pub struct Crew {
-    pub seats: Vec<Seat>,
+pub struct JobState {
+    pub seats: Vec<WorkerState>,
     /// In the order they came to be owed.
     pub owed: Vec<MessageId>,
     /// In records, as weights count.
@@ -97,7 +97,7 @@ pub struct Crew {
 }
 
 #[derive(Default)]
-pub struct Seat {
+pub struct WorkerState {
     pub away: Option<(DownReason, Option<Time>)>,
     pub hands: VecDeque<MessageCopy>,
     pub task: Option<Task>,
@@ -113,14 +113,14 @@ pub struct Task {
 
 /// What a producer does around a publish. It takes no simulated time and is only drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Errand {
+pub struct ProducerStep {
     pub producer: ProducerId,
     pub message: MessageId,
-    pub leg: Leg,
+    pub leg: ProducerStage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Leg {
+pub enum ProducerStage {
     Call,
     Write,
     Reply,
@@ -139,7 +139,7 @@ pub fn weight(scenario: &Scenario, message: MessageId) -> u64 {
     scenario.producer(scenario.origin(message).0).weight.into()
 }
 
-impl Letter {
+impl QueuedMessage {
     pub fn new(copy: MessageCopy, since: Time) -> Self {
         Self { copy, since, hidden: None, holder: None, receives: 0, backing_off: false }
     }
@@ -169,7 +169,7 @@ impl Partition {
     }
 }
 
-impl Store {
+impl BrokerState {
     pub fn slot(&self, copy_id: CopyId) -> Option<usize> {
         self.inbox.binary_search_by_key(&copy_id, |letter| letter.copy.id).ok()
     }
@@ -187,7 +187,7 @@ impl Store {
         self.queued() + self.partitions.iter().map(|part| part.end() - part.start).sum::<usize>()
     }
 
-    fn letter(&mut self, copy_id: CopyId) -> Option<&mut Letter> {
+    fn letter(&mut self, copy_id: CopyId) -> Option<&mut QueuedMessage> {
         self.slot(copy_id).map(|slot| &mut self.inbox[slot])
     }
 }
@@ -197,11 +197,11 @@ impl RunState {
         Self {
             ledger: Rc::new(Ledger::new(scenario)),
             bill: Bill::new(scenario),
-            producers: vec![Outbox::default(); scenario.producers.len()],
-            brokers: scenario.brokers.iter().map(|_| Store::default()).collect(),
-            groups: scenario.groups.iter().map(|_| Readers::default()).collect(),
-            jobs: scenario.jobs.iter().map(|_| Crew::default()).collect(),
-            kept: Kept::default(),
+            producers: vec![ProducerState::default(); scenario.producers.len()],
+            brokers: scenario.brokers.iter().map(|_| BrokerState::default()).collect(),
+            groups: scenario.groups.iter().map(|_| GroupState::default()).collect(),
+            jobs: scenario.jobs.iter().map(|_| JobState::default()).collect(),
+            kept: Precomputed::default(),
         }
     }
 
@@ -213,23 +213,23 @@ impl RunState {
         world
     }
 
-    pub fn store(&self, broker: BrokerId) -> &Store {
+    pub fn store(&self, broker: BrokerId) -> &BrokerState {
         &self.brokers[broker.index()]
     }
 
-    pub fn seat(&self, worker: WorkerId) -> Option<&Seat> {
+    pub fn seat(&self, worker: WorkerId) -> Option<&WorkerState> {
         self.jobs[worker.job.index()].seats.get(usize::from(worker.seat))
     }
 
-    fn seat_mut(&mut self, worker: WorkerId) -> &mut Seat {
+    fn seat_mut(&mut self, worker: WorkerId) -> &mut WorkerState {
         reach(&mut self.jobs[worker.job.index()].seats, usize::from(worker.seat))
     }
 
-    pub fn run_errand(&mut self, errand: Errand) {
+    pub fn apply_producer_step(&mut self, errand: ProducerStep) {
         let outbox = &mut self.producers[errand.producer.index()];
-        outbox.answered = errand.leg == Leg::Reply;
-        outbox.in_hand = (errand.leg != Leg::Reply).then_some(errand.message);
-        outbox.rows += u64::from(errand.leg == Leg::Write);
+        outbox.answered = errand.leg == ProducerStage::Reply;
+        outbox.in_hand = (errand.leg != ProducerStage::Reply).then_some(errand.message);
+        outbox.rows += u64::from(errand.leg == ProducerStage::Write);
     }
 
     pub fn apply(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
@@ -318,7 +318,7 @@ impl RunState {
             Place::Passing => return,
             Place::Inbox { visible_at } => {
                 let hidden = (visible_at > at).then_some(Hidden { from: at, until: visible_at });
-                store.inbox.push_back(Letter { hidden, ..Letter::new(copy, at) });
+                store.inbox.push_back(QueuedMessage { hidden, ..QueuedMessage::new(copy, at) });
             }
             Place::Record { partition, offset } => {
                 store.places.push((copy.id, (partition as usize, offset as usize)));
@@ -343,5 +343,23 @@ impl RunState {
             (letter.hidden, letter.backing_off) = (hidden, false);
             letter.holder = holder.or(letter.holder);
         }
+    }
+}
+
+#[deprecated(note = "use QueuedMessage")]
+pub type Letter = QueuedMessage;
+#[deprecated(note = "use ProducerStep")]
+pub type Errand = ProducerStep;
+#[deprecated(note = "use ProducerStage")]
+pub type Leg = ProducerStage;
+#[deprecated(note = "use WorkerState")]
+pub type Seat = WorkerState;
+#[deprecated(note = "use RecordState")]
+pub type Claim = RecordState;
+
+impl RunState {
+    #[deprecated(note = "use apply_producer_step")]
+    pub fn run_errand(&mut self, step: ProducerStep) {
+        self.apply_producer_step(step);
     }
 }

@@ -5,12 +5,12 @@ use queuescope_core::{Fact, GroupId, MessageCopy, Move, Release, Scenario, Time,
 use super::{Hidden, RunState, reach};
 
 #[derive(Default)]
-pub struct Readers {
+pub struct GroupState {
     /// The group is dealing its partitions. Only the cursors say which of them wait meanwhile.
     pub rebalancing: bool,
     pub cursors: Vec<Cursor>,
     /// A share group's, by partition and offset.
-    pub claims: Vec<Vec<Claim>>,
+    pub claims: Vec<Vec<RecordState>>,
     /// In a thinned world, the offset of each partition's first claim.
     pub(super) claims_from: Vec<usize>,
 }
@@ -29,7 +29,7 @@ pub struct Cursor {
 
 /// What a share group has made of one record.
 #[derive(Clone, Copy, Default)]
-pub enum Claim {
+pub enum RecordState {
     #[default]
     Open,
     Locked(WorkerId, Hidden),
@@ -43,11 +43,11 @@ impl RunState {
     }
 
     /// By offset, as far as the last record that the share group has touched.
-    pub fn claims(&self, group: GroupId, partition: usize) -> &[Claim] {
+    pub fn claims(&self, group: GroupId, partition: usize) -> &[RecordState] {
         self.groups[group.index()].claims.get(partition).map_or(&[], Vec::as_slice)
     }
 
-    pub fn claim(&self, group: GroupId, partition: usize, offset: usize) -> Claim {
+    pub fn claim(&self, group: GroupId, partition: usize, offset: usize) -> RecordState {
         let first = self.groups[group.index()].claims_from.get(partition).copied().unwrap_or(0);
         self.claims(group, partition).get(offset.wrapping_sub(first)).copied().unwrap_or_default()
     }
@@ -107,13 +107,13 @@ impl RunState {
         let claim = reach(reach(&mut self.groups[group.index()].claims, partition), offset);
         *claim = match (*fact, *claim) {
             (Fact::Delivered { worker, lease_until: Some(until), .. }, _)
-            | (Fact::LockRenewed { until, .. }, Claim::Locked(worker, _)) => {
-                Claim::Locked(worker, Hidden { from, until })
+            | (Fact::LockRenewed { until, .. }, RecordState::Locked(worker, _)) => {
+                RecordState::Locked(worker, Hidden { from, until })
             }
-            (Fact::Unlocked { .. } | Fact::Reopened { .. }, _) => Claim::Open,
-            (Fact::GaveUp { .. }, _) | (Fact::Passed { .. }, Claim::GivenUp) => Claim::GivenUp,
-            (Fact::Passed { why: Move::Commit(_), .. }, _) => Claim::Finished,
-            (Fact::Passed { .. }, _) => Claim::Open,
+            (Fact::Unlocked { .. } | Fact::Reopened { .. }, _) => RecordState::Open,
+            (Fact::GaveUp { .. }, _) | (Fact::Passed { .. }, RecordState::GivenUp) => RecordState::GivenUp,
+            (Fact::Passed { why: Move::Commit(_), .. }, _) => RecordState::Finished,
+            (Fact::Passed { .. }, _) => RecordState::Open,
             _ => return,
         };
     }

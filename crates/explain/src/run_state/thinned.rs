@@ -6,7 +6,7 @@ use std::rc::Rc;
 use queuescope_core::{JobId, Ledger, MessageId, Scenario, Time, Verdict};
 use queuescope_format::Series;
 
-use super::{Crew, Partition, Readers, RunState, Seat, Store};
+use super::{JobState, Partition, GroupState, RunState, WorkerState, BrokerState};
 
 /// More than a tray or a row of a log has room for.
 const IN_VIEW: usize = 64;
@@ -17,7 +17,7 @@ const MOST_CELLS: usize = 256;
 
 /// What a thinned world can no longer work out.
 #[derive(Default)]
-pub struct Kept {
+pub struct Precomputed {
     /// For each job, of the messages that it still lists as owed.
     verdicts: Vec<Vec<Option<Verdict>>>,
     /// The records that each series counts, and when the oldest arrived.
@@ -34,7 +34,7 @@ impl RunState {
 
     /// The copy, and about how many items it holds.
     pub fn thinned(&self, scenario: &Scenario, blank: &Rc<Ledger>) -> (RunState, usize) {
-        let (mut brokers, mut groups, mut jobs, mut kept) = (Vec::new(), Vec::new(), Vec::new(), Kept::default());
+        let (mut brokers, mut groups, mut jobs, mut kept) = (Vec::new(), Vec::new(), Vec::new(), Precomputed::default());
         let mut items = 0;
         for (id, store) in self.brokers.iter().enumerate() {
             let mut partitions = Vec::new();
@@ -54,11 +54,11 @@ impl RunState {
             let inbox: VecDeque<_> = store.inbox.iter().take(IN_VIEW).copied().collect();
             items += 8 + inbox.len();
             let (left_out, open) = (store.inbox.len() - inbox.len(), store.open.clone());
-            brokers.push(Store { inbox, left_out, partitions, open, places: Vec::new(), ..*store });
+            brokers.push(BrokerState { inbox, left_out, partitions, open, places: Vec::new(), ..*store });
         }
         for (group, readers) in scenario.groups.iter().zip(&self.groups) {
             let mut thin =
-                Readers { rebalancing: readers.rebalancing, cursors: readers.cursors.clone(), ..Readers::default() };
+                GroupState { rebalancing: readers.rebalancing, cursors: readers.cursors.clone(), ..GroupState::default() };
             for (claims, partition) in readers.claims.iter().zip(&self.store(group.log).partitions).take(ROWS) {
                 let first = partition.end().saturating_sub(IN_VIEW);
                 thin.claims_from.push(first);
@@ -98,14 +98,14 @@ impl Partition {
     }
 }
 
-impl Crew {
+impl JobState {
     fn thinned(&self) -> Self {
         let listed = if self.owed.len() > MOST_CELLS { IN_VIEW } else { self.owed.len() };
         // The card counts what the fullest hands hold.
         let mut fullest = self.seats.iter().map(|seat| seat.hands.len()).max();
         let seats = self.seats.iter().map(|seat| {
             let held = fullest.take_if(|most| *most == seat.hands.len()).unwrap_or(listed);
-            Seat { hands: seat.hands.iter().take(held).copied().collect(), ..*seat }
+            WorkerState { hands: seat.hands.iter().take(held).copied().collect(), ..*seat }
         });
         Self { seats: seats.collect(), owed: self.owed[..listed].to_vec(), acks: self.acks }
     }
