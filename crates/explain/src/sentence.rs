@@ -1,6 +1,6 @@
 //! Prose in which jobs and messages keep their identity, so that they can wear their colours from the picture.
 
-use queuescope_core::{Duration, Fate, JobId, MessageId, Scenario, Verdict, WorkerId};
+use queuescope_core::{Duration, Fate, GroupId, JobId, MessageId, Scenario, Verdict, WorkerId};
 use queuescope_format::words;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,6 +68,10 @@ impl Sentence {
             sentence.append(item);
         }
         sentence
+    }
+
+    pub fn spans(&self) -> &[Span] {
+        &self.0
     }
 
     pub fn append(&mut self, other: Sentence) {
@@ -145,6 +149,29 @@ pub fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
         ..=1 if worker.seat == 0 || scenario.job(worker.job).lambda.is_some() => worker.job.into(),
         _ => say!("{} {}", worker.job, u64::from(worker.seat) + 1),
     }
+}
+
+impl From<u32> for Sentence {
+    fn from(count: u32) -> Self {
+        count.to_string().into()
+    }
+}
+
+impl From<&String> for Sentence {
+    fn from(text: &String) -> Self {
+        text.clone().into()
+    }
+}
+
+impl From<Option<Sentence>> for Sentence {
+    fn from(words: Option<Sentence>) -> Self {
+        words.unwrap_or_default()
+    }
+}
+
+/// "Search and Counter".
+pub(crate) fn group_members(scenario: &Scenario, group: GroupId) -> Sentence {
+    Sentence::list(crate::topology::members(scenario, group).into_iter().map(Sentence::from).collect())
 }
 
 /// "1 copy", "3 copies".

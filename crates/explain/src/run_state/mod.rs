@@ -12,7 +12,7 @@ use queuescope_core::{
     Scenario, Sink, System, Time, WorkerId, WriteQuota,
 };
 
-pub use readers::{RecordState, GroupState};
+pub use readers::{GroupState, RecordState};
 pub use thinned::Precomputed;
 
 pub struct RunState {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use queuescope_core::{JobId, Ledger, MessageId, Scenario, Time, Verdict};
 use queuescope_format::Series;
 
-use super::{JobState, Partition, GroupState, RunState, WorkerState, BrokerState};
+use super::{BrokerState, GroupState, JobState, Partition, RunState, WorkerState};
 
 /// More than a tray or a row of a log has room for.
 const IN_VIEW: usize = 64;
@@ -34,7 +34,8 @@ impl RunState {
 
     /// The copy, and about how many items it holds.
     pub fn thinned(&self, scenario: &Scenario, blank: &Rc<Ledger>) -> (RunState, usize) {
-        let (mut brokers, mut groups, mut jobs, mut kept) = (Vec::new(), Vec::new(), Vec::new(), Precomputed::default());
+        let (mut brokers, mut groups, mut jobs, mut kept) =
+            (Vec::new(), Vec::new(), Vec::new(), Precomputed::default());
         let mut items = 0;
         for (id, store) in self.brokers.iter().enumerate() {
             let mut partitions = Vec::new();
@@ -57,8 +58,11 @@ impl RunState {
             brokers.push(BrokerState { inbox, left_out, partitions, open, places: Vec::new(), ..*store });
         }
         for (group, readers) in scenario.groups.iter().zip(&self.groups) {
-            let mut thin =
-                GroupState { rebalancing: readers.rebalancing, cursors: readers.cursors.clone(), ..GroupState::default() };
+            let mut thin = GroupState {
+                rebalancing: readers.rebalancing,
+                cursors: readers.cursors.clone(),
+                ..GroupState::default()
+            };
             for (claims, partition) in readers.claims.iter().zip(&self.store(group.log).partitions).take(ROWS) {
                 let first = partition.end().saturating_sub(IN_VIEW);
                 thin.claims_from.push(first);

@@ -1,11 +1,10 @@
 //! Why one message met its fate with one job: the facts that touched it, in words, with the deciding one marked.
 
-mod attribute_filter;
 mod causes;
 mod cursors;
 pub(crate) mod dialect;
-pub mod filter;
-mod fixes;
+pub(crate) use crate::brokers::sns::filter;
+pub(crate) mod fixes;
 mod fold;
 pub(crate) mod in_force;
 mod limits;
@@ -23,10 +22,10 @@ mod writes;
 use queuescope_core::{Cause, Fact, Fate, JobId, MessageId, Time, Verdict};
 use queuescope_format::Figure;
 
+use crate::causes::lesson;
 use crate::run_state::RunState;
 use crate::sentence::{Sentence, say};
 use crate::topology::Topology;
-pub use causes::{lesson, usual_fixes};
 pub use fixes::{Fix, fixes};
 use teller::{Kind, Line, StoryBuilder};
 

@@ -5,9 +5,9 @@ use queuescope_core::{
     Writer,
 };
 
-use super::attribute_filter::mismatch;
 use super::causes::special;
 use super::teller::StoryBuilder;
+use crate::brokers::pubsub::filter::mismatch;
 use crate::sentence::{Sentence, say, who};
 
 impl<'a> StoryBuilder<'a> {

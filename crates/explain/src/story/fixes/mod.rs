@@ -12,12 +12,12 @@ use queuescope_core::{
 };
 use queuescope_format::{ControlKind, Document, Edits, Figure, Setting, apply};
 
-use super::causes;
 use super::route::Route;
+use crate::causes;
 use crate::run_state::RunState;
 use crate::topology::Topology;
 use draft::Draft;
-pub(super) use remedy::Remedy;
+pub(crate) use remedy::Remedy;
 
 const MOST_FIXES: usize = 3;
 /// These keep the search quick enough for a click: the facts in one trial, and the facts and trials in one search.
@@ -65,7 +65,7 @@ pub fn fixes(
     let lane = &topology.lanes[topology.lane_of(scenario.source(job))].jobs;
     let mut facts_left = MOST_FACTS_IN_ALL;
     let (before, route, mut trials) = (ending(scenario, job, message, &mut facts_left), Route::to(scenario, job), 0);
-    'fixes: for remedies in causes::entry(cause).1 {
+    'fixes: for remedies in causes::entry(cause).remedies {
         for &at in &route.jobs {
             for strength in 0..STRENGTHS {
                 let mut draft = Draft::new(scenario, &tree, at, message, strength);

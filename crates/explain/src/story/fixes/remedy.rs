@@ -11,7 +11,7 @@ use crate::topology::hosted_jobs;
 macro_rules! remedies {
     ($($remedy:ident $summary:literal,)+) => {
         #[derive(Clone, Copy, PartialEq, Eq)]
-        pub(in crate::story) enum Remedy {
+        pub(crate) enum Remedy {
             $($remedy,)+
         }
 
@@ -71,6 +71,7 @@ remedies! {
     ShorterSession "a shorter session timeout",
     Cooperative "cooperative rebalancing",
     ConsumerProtocol "KIP-848 rebalancing",
+    SerialBatch "", KeepOrder "", BatchOfOne "", WaitWhenThrottled "", DeadLetters "", DeadLettersUnbatched "", SkipErrorsOnLog "",
 }
 
 pub(super) const MINUTE: u32 = 60;

@@ -6,7 +6,7 @@ use queuescope_format::to_json;
 use crate::sentence::{Sentence, say};
 
 /// "item was phone; the filter wants laptop", of the first condition that the message fails (SNS-11).
-pub(super) fn mismatch(scenario: &Scenario, filter: &Filter, message: MessageId) -> Sentence {
+pub(crate) fn mismatch(scenario: &Scenario, filter: &Filter, message: MessageId) -> Sentence {
     let subject = filter.subject(scenario, message).unwrap_or(&Value::Null);
     let failed = filter.alternatives.iter().flatten().find(|rule| !rule.holds(subject));
     let Some(rule) = failed else { return "it had nothing for the filter to look at".into() };

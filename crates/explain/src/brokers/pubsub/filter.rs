@@ -2,11 +2,11 @@
 
 use queuescope_core::{AttributeFilter, AttributeTest, MessageId, Scenario};
 
-use super::filter::spell;
+use crate::brokers::sns::filter::spell;
 use crate::sentence::{Sentence, say};
 
 /// `item was phone; the filter wants attributes.item = "laptop"`.
-pub(super) fn mismatch(scenario: &Scenario, filter: &AttributeFilter, message: MessageId) -> Sentence {
+pub(crate) fn mismatch(scenario: &Scenario, filter: &AttributeFilter, message: MessageId) -> Sentence {
     let fails = |test: &&AttributeTest| {
         !AttributeFilter { text: String::new(), test: (*test).clone() }.admits(scenario, message)
     };

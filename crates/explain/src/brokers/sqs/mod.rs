@@ -1,0 +1,51 @@
+//! Amazon SQS: standard and FIFO queues.
+
+use queuescope_core::Sqs;
+
+use super::{AckWords, LeaseWords, Product, Vendor, Vocabulary};
+
+const STANDARD: Vocabulary = Vocabulary {
+    held_countdown: "hidden for",
+    abandoned_countdown: "returns in",
+    product: Some(Product { rank: 70, name: "SQS" }),
+    noun: "the queue",
+    counted_as: ("queue", "queues"),
+    duplicator: "The queue",
+    ack: AckWords {
+        infinitive: "delete it",
+        past: "deleted it",
+        gerund: "deleting",
+        setting_name: "Deletes",
+        narration: "{} deleted {} from the queue.",
+        taken: "{} deleted the only copy of {}",
+        ..AckWords::NEUTRAL
+    },
+    lease: LeaseWords {
+        granted: ", and the queue hid it for {}",
+        handed_over: "The queue handed it over{} and hid it for {}",
+        remaining: "The queue will hide it for another {}",
+        granted_narration: "{} received {}, and the queue hid it for {}.",
+        extended_narration: "{} will now stay hidden for {} more.",
+        expired_narration: "The timeout ran out, so {} is visible again.",
+    },
+    dead_lettered: "{} gave up and moved it to {}: it had been received {}; the limit is {}",
+    attempts_field: "max_receives",
+    ..Vocabulary::NEUTRAL
+};
+
+const FIFO: Vocabulary = Vocabulary { product: Some(Product { rank: 71, name: "SQS FIFO" }), ..STANDARD };
+
+/// Lambda's own queue of events, which nobody declared.
+const INTERNAL: Vocabulary = Vocabulary { product: None, ..STANDARD };
+
+impl Vendor for Sqs {
+    fn vocabulary(&self) -> &'static Vocabulary {
+        if self.fifo {
+            &FIFO
+        } else if self.internal {
+            &INTERNAL
+        } else {
+            &STANDARD
+        }
+    }
+}
