@@ -20,7 +20,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::create_dir_all(site.join("figures"))?;
     fs::write(site.join("scenario.schema.json"), to_json(&schema(), true))?;
     glue::wrap_all(&site)?;
-    glue::wrap_all(&site.join("playground"))?;
     let mut pages = Vec::new();
     for entry in fs::read_dir(&site)? {
         let path = entry?.path();
