@@ -7,7 +7,7 @@ use std::rc::Rc;
 use queuescope_core::Time;
 use queuescope_format::{Error, parse_duration, slip_in, words};
 use queuescope_render::{FULL_WIDTH, Renderer, WIDTHS};
-use queuescope_scene::{Playhead, PreparedRun};
+use queuescope_scene::{self as scene, Playhead, PreparedRun};
 
 use crate::Outcome;
 use crate::input::Input;
@@ -33,10 +33,19 @@ pub struct Arguments {
     theme: Theme,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Theme {
     Light,
     Dark,
+}
+
+impl From<Theme> for scene::Theme {
+    fn from(theme: Theme) -> Self {
+        match theme {
+            Theme::Light => Self::Light,
+            Theme::Dark => Self::Dark,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,21 +58,22 @@ enum Kind {
 pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let in_output = |error: Error| error.in_file(&arguments.output.to_string_lossy());
     let kind = kind_of(&arguments.output).map_err(in_output)?;
-    let at = arguments.at.as_deref().map(|text| time(text, kind)).transpose()?;
+    let at = arguments.at.as_deref().map(|text| parse_time(text, kind)).transpose()?;
     let loaded = arguments.input.load()?;
     let run = Rc::new(PreparedRun::load(&loaded.document, &loaded.settings())?);
     if at.is_some_and(|at| at > run.report.ended_at) {
         let end = words::duration(run.report.ended_at.since_start());
         complain(&format!("The run ends at {end}, so the picture is of its end."));
     }
-    let linked = loaded.shared.playhead.map(|(time, into)| Playhead { time, into });
-    let position = run.timeline.position(at.map(Playhead::after).or(linked).unwrap_or(Playhead::END));
+    let from_link = loaded.shared.playhead.map(|(time, into)| Playhead { time, into });
+    let playhead = at.map(Playhead::after).or(from_link).unwrap_or(Playhead::END);
+    let position = run.timeline.position(playhead);
 
-    let mut renderer = Renderer::new(run, arguments.width, arguments.theme == Theme::Dark);
+    let mut renderer = Renderer::new(run, arguments.width, arguments.theme.into());
     let bytes = match kind {
         Kind::Svg => renderer.svg(position).into_bytes(),
         Kind::Png => renderer.png(position)?,
-        Kind::Gif => film(&mut renderer)?,
+        Kind::Gif => with_bar(|bar| renderer.gif(&mut |done, total| bar("Drawing frames", done, total)))?,
     };
     save(&arguments.output, &bytes).map_err(in_output)?;
     if let Some(character) = renderer.missing_character() {
@@ -88,7 +98,7 @@ fn kind_of(output: &Path) -> Result<Kind, Error> {
     }
 }
 
-fn time(text: &str, kind: Kind) -> Result<Time, Error> {
+fn parse_time(text: &str, kind: Kind) -> Result<Time, Error> {
     if kind == Kind::Gif {
         let advice = "Leave it out, or write a .png. To stop the run early, use --set run_for=TIME.";
         return Err(Error::new("--at does not apply to a GIF, which shows the whole run", Some(advice.into())));
@@ -98,18 +108,14 @@ fn time(text: &str, kind: Kind) -> Result<Time, Error> {
     parse_duration(text).map(|since_start| Time::START + since_start).ok_or_else(not_a_time)
 }
 
-fn film(renderer: &mut Renderer) -> Result<Vec<u8>, Error> {
-    with_bar(|bar| renderer.gif(&mut |done, total| bar("Drawing frames", done, total)))
-}
-
 /// Writes beside the file and renames, so that it is either whole or as it was.
 fn save(output: &Path, bytes: &[u8]) -> Result<(), Error> {
     // A symbolic link is followed, not replaced.
     let output = output.canonicalize().unwrap_or_else(|_| output.into());
-    let draft = output.with_file_name(format!(".queuescope-{}.part", std::process::id()));
-    fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, &output)).map_err(|error| {
-        // There may be no draft to remove.
-        let _ = fs::remove_file(&draft);
+    let temporary = output.with_file_name(format!(".queuescope-{}.part", std::process::id()));
+    fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, &output)).map_err(|error| {
+        // It may never have been created.
+        let _ = fs::remove_file(&temporary);
         Error::new(format!("cannot be written: {error}"), None)
     })
 }

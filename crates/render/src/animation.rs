@@ -1,141 +1,89 @@
-//! A run as a looping GIF, in which each frame holds only what changed.
+//! A run as a looping GIF: which moments become frames, and drawing them in parallel.
 
-use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use queuescope_format::Error;
 use queuescope_scene::Position;
 use rayon::prelude::*;
 use resvg::tiny_skia::Pixmap;
 
-use crate::colours::{Colours, Histogram, UNCHANGED};
-use crate::raster::{MOST_PIXELS, draw};
-use crate::{Renderer, failure};
+use crate::Renderer;
+use crate::colours::{ColourTable, Histogram};
+use crate::gif_writer::{GifWriter, TICK_MS};
+use crate::raster::{self, MOST_PIXELS};
 
-/// A GIF counts time in hundredths of a second.
-const TICK_MS: u32 = 10;
 const FRAME_MS: u32 = 40;
 /// A longer run keeps its pace, so that its narration can be read, and gets fewer frames a second.
 const MOST_FRAMES: u32 = 1_500;
 /// Time to read the last sentence before the loop starts again.
-const REST_MS: u32 = 4_000;
-/// Frames looked at to choose the colours.
-const SAMPLES: usize = 12;
+const LAST_FRAME_MS: u32 = 4_000;
+/// How many frames are looked at to choose the colours.
+const COLOUR_SAMPLES: usize = 12;
+const FRAMES_PER_THREAD: usize = 4;
 
-pub fn film(renderer: &mut Renderer, progress: &mut dyn FnMut(usize, usize)) -> Result<Vec<u8>, Error> {
-    let shots = schedule(renderer.stage.run().timeline.length());
-    progress(0, shots.len());
-    let first = draw(&renderer.svg(0), &renderer.missing)?;
-    let at_once = (MOST_PIXELS / first.pixels().len()).clamp(1, 4 * rayon::current_num_threads());
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct ScheduledFrame {
+    position: Position,
+    duration_ms: u32,
+}
 
-    let mut histogram = Histogram::default();
-    let samples: Vec<_> = shots.iter().rev().step_by(shots.len().div_ceil(SAMPLES)).rev().copied().collect();
-    for batch in samples.chunks(at_once) {
-        shoot(renderer, batch)?.iter().for_each(|(picture, _)| histogram.count(picture));
-    }
+struct DrawnFrame {
+    picture: Pixmap,
+    duration_ms: u32,
+}
 
-    let mut film = GifWriter::new(&first, histogram.choose(renderer.dark))?;
+pub fn render(renderer: &mut Renderer, progress: &mut dyn FnMut(usize, usize)) -> Result<Vec<u8>, Error> {
+    let frames = schedule(renderer.stage.run().timeline.length());
+    progress(0, frames.len());
+    let first = raster::draw(&renderer.svg(0), &renderer.missing_character)?;
+    let fit_in_memory = MOST_PIXELS / first.pixels().len();
+    let batch_size = fit_in_memory.clamp(1, FRAMES_PER_THREAD * rayon::current_num_threads());
+
+    let colours = choose_colours(renderer, &frames, batch_size)?;
+    let mut writer = GifWriter::new(first.width() as u16, first.height() as u16, colours)?;
     let mut done = 0;
-    for batch in shots.chunks(at_once) {
-        shoot(renderer, batch)?.into_iter().try_for_each(|(picture, ms)| film.add(picture, ms))?;
+    for batch in frames.chunks(batch_size) {
+        for frame in draw_batch(renderer, batch)? {
+            writer.add(frame.picture, frame.duration_ms)?;
+        }
         done += batch.len();
-        progress(done, shots.len());
+        progress(done, frames.len());
     }
-    film.finish()
+    writer.finish()
 }
 
-/// Each frame's position, and its milliseconds on screen.
-fn schedule(length: Position) -> Vec<(Position, u32)> {
+fn schedule(length: Position) -> Vec<ScheduledFrame> {
     let step = length.div_ceil(MOST_FRAMES - 1).max(FRAME_MS).next_multiple_of(TICK_MS);
-    (0..length).step_by(step as usize).map(|position| (position, step)).chain([(length, REST_MS)]).collect()
+    let playing = (0..length).step_by(step as usize).map(|position| ScheduledFrame { position, duration_ms: step });
+    playing.chain([ScheduledFrame { position: length, duration_ms: LAST_FRAME_MS }]).collect()
 }
 
-/// Draws the shots on all cores, and equal neighbours only once.
-fn shoot(renderer: &mut Renderer, shots: &[(Position, u32)]) -> Result<Vec<(Pixmap, u32)>, Error> {
+fn choose_colours(renderer: &mut Renderer, frames: &[ScheduledFrame], batch_size: usize) -> Result<ColourTable, Error> {
+    // Counted from the end, since the last frame is on screen longest and must be among them.
+    let stride = frames.len().div_ceil(COLOUR_SAMPLES);
+    let samples: Vec<_> = frames.iter().rev().step_by(stride).rev().copied().collect();
+    let mut histogram = Histogram::default();
+    for batch in samples.chunks(batch_size) {
+        for frame in draw_batch(renderer, batch)? {
+            histogram.add(&frame.picture);
+        }
+    }
+    Ok(histogram.into_table(renderer.theme))
+}
+
+/// Draws the frames on all cores. Equal neighbours become one frame that lasts as long as both.
+fn draw_batch(renderer: &mut Renderer, frames: &[ScheduledFrame]) -> Result<Vec<DrawnFrame>, Error> {
     let mut documents: Vec<(String, u32)> = Vec::new();
-    for &(position, ms) in shots {
-        let svg = renderer.svg(position);
+    for frame in frames {
+        let svg = renderer.svg(frame.position);
         match documents.last_mut() {
-            Some((last, held)) if *last == svg => *held += ms,
-            _ => documents.push((svg, ms)),
+            Some((previous, duration_ms)) if *previous == svg => *duration_ms += frame.duration_ms,
+            _ => documents.push((svg, frame.duration_ms)),
         }
     }
-    let missing = &renderer.missing;
-    documents.par_iter().map(|(svg, ms)| Ok((draw(svg, missing)?, *ms))).collect()
-}
-
-struct GifWriter {
-    encoder: Encoder<Vec<u8>>,
-    colours: Colours,
-    last: Option<Pixmap>,
-    /// The index of every pixel as a viewer has it.
-    screen: Vec<u8>,
-    /// Held back until a different picture says how long it lasts.
-    showing: Option<Frame<'static>>,
-}
-
-impl GifWriter {
-    fn new(first: &Pixmap, colours: Colours) -> Result<Self, Error> {
-        let (width, height) = (first.width() as u16, first.height() as u16);
-        let mut encoder = Encoder::new(Vec::new(), width, height, &colours.bytes()).map_err(failure)?;
-        encoder.set_repeat(Repeat::Infinite).map_err(failure)?;
-        Ok(Self { encoder, colours, last: None, screen: vec![UNCHANGED; first.pixels().len()], showing: None })
-    }
-
-    fn add(&mut self, picture: Pixmap, ms: u32) -> Result<(), Error> {
-        if let Some(frame) = self.change_to(&picture) {
-            self.flush()?;
-            self.showing = Some(frame);
-        }
-        if let Some(frame) = &mut self.showing {
-            frame.delay = frame.delay.saturating_add((ms / TICK_MS).try_into().unwrap_or(u16::MAX));
-        }
-        self.last = Some(picture);
-        Ok(())
-    }
-
-    /// The smallest frame that brings the screen to this picture; `None` if it is there already.
-    fn change_to(&mut self, picture: &Pixmap) -> Option<Frame<'static>> {
-        let width = picture.width() as usize;
-        let mut changes = vec![UNCHANGED; self.screen.len()];
-        let (mut left, mut right, mut top, mut bottom) = (width, 0, None, 0);
-        for (y, row) in picture.pixels().chunks_exact(width).enumerate() {
-            let start = y * width;
-            let bytes = 4 * start..4 * (start + width);
-            if self.last.as_ref().is_some_and(|last| last.data()[bytes.clone()] == picture.data()[bytes]) {
-                continue;
-            }
-            for (x, pixel) in row.iter().enumerate() {
-                if self.last.as_ref().is_some_and(|last| last.pixels()[start + x] == *pixel) {
-                    continue;
-                }
-                let index = self.colours.index(*pixel);
-                if std::mem::replace(&mut self.screen[start + x], index) != index {
-                    changes[start + x] = index;
-                    (left, right, top, bottom) = (left.min(x), right.max(x), top.or(Some(y)), y);
-                }
-            }
-        }
-        let top = top?;
-        let rows: Vec<&[u8]> = (top..=bottom).map(|y| &changes[y * width..][left..=right]).collect();
-        Some(Frame {
-            left: left as u16,
-            top: top as u16,
-            width: (right - left + 1) as u16,
-            height: rows.len() as u16,
-            buffer: rows.concat().into(),
-            transparent: Some(UNCHANGED),
-            dispose: DisposalMethod::Keep,
-            ..Frame::default()
-        })
-    }
-
-    fn flush(&mut self) -> Result<(), Error> {
-        self.showing.take().map_or(Ok(()), |frame| self.encoder.write_frame(&frame).map_err(failure))
-    }
-
-    fn finish(mut self) -> Result<Vec<u8>, Error> {
-        self.flush()?;
-        self.encoder.into_inner().map_err(failure)
-    }
+    let missing_character = &renderer.missing_character;
+    documents
+        .into_par_iter()
+        .map(|(svg, duration_ms)| Ok(DrawnFrame { picture: raster::draw(&svg, missing_character)?, duration_ms }))
+        .collect()
 }
 
 #[cfg(test)]
@@ -145,11 +93,11 @@ mod tests {
     #[test]
     fn a_run_of_any_length_keeps_its_pace_within_the_limit_on_frames() {
         for length in [0, 1, 8_000, 59_960, 59_961, 3_600_000] {
-            let shots = schedule(length);
-            assert!(shots.len() <= MOST_FRAMES as usize, "{length}");
-            assert_eq!(shots.last(), Some(&(length, REST_MS)));
-            let playing = shots.iter().map(|(_, ms)| ms).sum::<u32>() - REST_MS;
-            assert!((length..length + shots[0].1).contains(&playing), "{length}");
+            let frames = schedule(length);
+            assert!(frames.len() <= MOST_FRAMES as usize, "{length}");
+            assert_eq!(frames.last(), Some(&ScheduledFrame { position: length, duration_ms: LAST_FRAME_MS }));
+            let playing = frames.iter().map(|frame| frame.duration_ms).sum::<u32>() - LAST_FRAME_MS;
+            assert!((length..length + frames[0].duration_ms).contains(&playing), "{length}");
         }
     }
 }

@@ -5,16 +5,19 @@
 
 use std::collections::HashMap;
 
-use queuescope_scene::PALETTE;
+use queuescope_scene::{PALETTE, Theme};
 use resvg::tiny_skia::{Pixmap, PremultipliedColorU8};
 
 type Rgb = [u8; 3];
 
 /// The index that stands for no colour: the pixel stays as the frame before left it.
 pub const UNCHANGED: u8 = u8::MAX;
+/// How much the eye weighs a difference in red, green and blue.
+const CHANNEL_WEIGHTS: [u64; 3] = [3, 4, 2];
 
-pub struct Colours {
-    table: Vec<Rgb>,
+pub struct ColourTable {
+    entries: Vec<Rgb>,
+    /// The index of the nearest entry, for each colour met so far.
     nearest: HashMap<Rgb, u8>,
 }
 
@@ -22,42 +25,63 @@ pub struct Colours {
 #[derive(Default)]
 pub struct Histogram(HashMap<Rgb, u64>);
 
+/// A colour that was seen, and could be given an entry.
+struct Candidate {
+    colour: Rgb,
+    weight: u64,
+    /// From the nearest entry so far.
+    distance: u64,
+}
+
+impl Candidate {
+    /// How much an entry of its own would improve the picture.
+    fn gain(&self) -> u64 {
+        self.weight * self.distance
+    }
+}
+
 impl Histogram {
-    pub fn count(&mut self, picture: &Pixmap) {
-        for run in picture.pixels().chunk_by(|one, next| one == next) {
-            *self.0.entry(rgb(run[0])).or_default() += run.len() as u64;
+    pub fn add(&mut self, picture: &Pixmap) {
+        for equal_pixels in picture.pixels().chunk_by(|one, next| one == next) {
+            *self.0.entry(rgb(equal_pixels[0])).or_default() += equal_pixels.len() as u64;
         }
     }
 
     /// Starts from the theme, then takes in turn the colour that is commonest and furthest from those taken.
-    pub fn choose(self, dark: bool) -> Colours {
-        let mut table: Vec<Rgb> =
-            PALETTE.iter().map(|swatch| parse(if dark { swatch.dark } else { swatch.light })).collect();
-        let gap_to_theme = |colour| table.iter().map(|taken| distance(colour, *taken)).min().unwrap_or(0);
-        // The root lets the thin edges of text compete with wide fills.
-        let mut candidates: Vec<_> =
-            self.0.into_iter().map(|(colour, count)| (colour, count.isqrt(), gap_to_theme(colour))).collect();
-        while table.len() < usize::from(UNCHANGED) {
-            let best = candidates.iter().map(|(colour, weight, gap)| (weight * gap, *colour)).max();
-            let Some((1.., chosen)) = best else { break };
-            table.push(chosen);
-            candidates.iter_mut().for_each(|(colour, _, gap)| *gap = distance(*colour, chosen).min(*gap));
+    pub fn into_table(self, theme: Theme) -> ColourTable {
+        let mut entries: Vec<Rgb> = PALETTE.iter().map(|swatch| parse(swatch.colour(theme))).collect();
+        let candidate = |(colour, pixels): (Rgb, u64)| Candidate {
+            colour,
+            // The root lets the thin edges of text compete with wide fills.
+            weight: pixels.isqrt(),
+            distance: entries.iter().map(|entry| distance(colour, *entry)).min().unwrap_or(0),
+        };
+        let mut candidates: Vec<Candidate> = self.0.into_iter().map(candidate).collect();
+        while entries.len() < usize::from(UNCHANGED) {
+            // Ties go by colour, so that the hash map's order cannot change the file.
+            let best = candidates.iter().max_by_key(|candidate| (candidate.gain(), candidate.colour));
+            let Some(chosen) = best.filter(|best| best.gain() > 0).map(|best| best.colour) else { break };
+            entries.push(chosen);
+            for candidate in &mut candidates {
+                candidate.distance = candidate.distance.min(distance(candidate.colour, chosen));
+            }
         }
-        Colours { table, nearest: HashMap::new() }
+        ColourTable { entries, nearest: HashMap::new() }
     }
 }
 
-impl Colours {
-    /// All 256 entries, so that [`UNCHANGED`] is among them.
+impl ColourTable {
+    /// Padded to 256 entries, so that [`UNCHANGED`] is among them.
     pub fn bytes(&self) -> Vec<u8> {
-        let mut table = self.table.clone();
-        table.resize(usize::from(UNCHANGED) + 1, table[0]);
-        table.concat()
+        let mut entries = self.entries.clone();
+        entries.resize(usize::from(UNCHANGED) + 1, entries[0]);
+        entries.concat()
     }
 
-    pub fn index(&mut self, pixel: PremultipliedColorU8) -> u8 {
+    pub fn nearest_index(&mut self, pixel: PremultipliedColorU8) -> u8 {
         *self.nearest.entry(rgb(pixel)).or_insert_with_key(|colour| {
-            self.table.iter().zip(0..).min_by_key(|(entry, _)| distance(**entry, *colour)).map_or(0, |(_, index)| index)
+            let nearest = self.entries.iter().zip(0..).min_by_key(|(entry, _)| distance(**entry, *colour));
+            nearest.map_or(0, |(_, index)| index)
         })
     }
 }
@@ -72,7 +96,7 @@ fn parse(hex: &str) -> Rgb {
     [red, green, blue]
 }
 
-/// Squared, and weighted as the eye weighs red, green and blue.
+/// Squared, and weighted by channel.
 fn distance(one: Rgb, other: Rgb) -> u64 {
-    (0..3).map(|channel| [3, 4, 2][channel] * u64::from(one[channel].abs_diff(other[channel])).pow(2)).sum()
+    (0..3).map(|channel| CHANNEL_WEIGHTS[channel] * u64::from(one[channel].abs_diff(other[channel])).pow(2)).sum()
 }

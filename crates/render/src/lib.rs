@@ -1,8 +1,11 @@
-//! Picture files of a run. All three kinds start from the scene's SVG, so they show what the page shows.
+//! Picture files of a run: SVG, PNG and GIF. All three start from the scene's SVG, so they show what the page shows.
+//!
+//! Start with [`Renderer`].
 
 mod animation;
 mod colours;
 mod fonts;
+mod gif_writer;
 mod raster;
 mod typeset;
 
@@ -11,53 +14,68 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use queuescope_format::Error;
-use queuescope_scene::export::{MARGIN, magnified};
-use queuescope_scene::{NARROWEST, Position, PreparedRun, Stage};
+use queuescope_scene::export::{MARGIN, magnified_svg_document};
+use queuescope_scene::{NARROWEST, Position, PreparedRun, Stage, Theme};
 
 /// The widest layout. A wider picture is this one magnified, which is how to get a sharper one.
 pub const FULL_WIDTH: u16 = 960;
+/// The widths that a picture can have, in pixels.
 pub const WIDTHS: RangeInclusive<u16> = (NARROWEST + 2.0 * MARGIN) as u16..=4 * FULL_WIDTH;
 
-/// A show, framed for pictures of one width and theme.
+/// Makes pictures of one run, at one width and in one theme.
+///
+/// # Calling contract
+///
+/// - Call [`svg`](Self::svg), [`png`](Self::png) and [`gif`](Self::gif) in any order and as often as you like. A
+///   picture depends only on its position, and all pictures from one renderer have the same size. A position past the
+///   end of the timeline gives the end.
+/// - Nothing is written: the caller gets bytes. The machine's fonts are read only when the built-in Inter lacks a
+///   character, so other pictures are the same on every machine.
+/// - A character that no font has is drawn as a box, and is not an error. Ask
+///   [`missing_character`](Self::missing_character) after drawing.
+/// - `gif` blocks until it is done, and uses rayon's global thread pool.
 pub struct Renderer {
     stage: Stage,
     zoom: f32,
-    dark: bool,
-    missing: OnceLock<char>,
+    theme: Theme,
+    /// Set by whichever of the drawing threads first meets one.
+    missing_character: OnceLock<char>,
 }
 
 impl Renderer {
     /// `width` is in pixels, and is brought within [`WIDTHS`].
-    pub fn new(run: Rc<PreparedRun>, width: u16, dark: bool) -> Self {
+    pub fn new(run: Rc<PreparedRun>, width: u16, theme: Theme) -> Self {
         let width = width.clamp(*WIDTHS.start(), *WIDTHS.end());
-        let laid_out = f32::from(width.min(FULL_WIDTH));
+        let layout_width = f32::from(width.min(FULL_WIDTH));
         Self {
-            stage: Stage::new(run, laid_out - 2.0 * MARGIN),
-            zoom: f32::from(width) / laid_out,
-            dark,
-            missing: OnceLock::new(),
+            stage: Stage::new(run, layout_width - 2.0 * MARGIN),
+            zoom: f32::from(width) / layout_width,
+            theme,
+            missing_character: OnceLock::new(),
         }
     }
 
+    /// A standalone document, whose text is drawn in the viewer's fonts.
     pub fn svg(&mut self, position: Position) -> String {
-        magnified(&mut self.stage, position, self.dark, self.zoom)
+        magnified_svg_document(&mut self.stage, position, self.theme, self.zoom)
     }
 
+    /// Fails if the picture has too many pixels to hold in memory.
     pub fn png(&mut self, position: Position) -> Result<Vec<u8>, Error> {
-        raster::draw(&self.svg(position), &self.missing)?.encode_png().map_err(failure)
+        raster::draw(&self.svg(position), &self.missing_character)?.encode_png().map_err(cannot_render)
     }
 
     /// The whole run, at the pace at which the page plays it. `progress` is told the frames done, and their total.
     pub fn gif(&mut self, progress: &mut dyn FnMut(usize, usize)) -> Result<Vec<u8>, Error> {
-        animation::film(self, progress)
+        animation::render(self, progress)
     }
 
     /// A character that a PNG or GIF showed as a box, because no font has it.
     pub fn missing_character(&self) -> Option<char> {
-        self.missing.get().copied()
+        self.missing_character.get().copied()
     }
 }
 
-fn failure(error: impl std::error::Error) -> Error {
+fn cannot_render(error: impl std::error::Error) -> Error {
     Error::new(format!("the picture cannot be made: {error}"), None)
 }

@@ -24,24 +24,25 @@ pub const fn rect(x: f32, y: f32, w: f32, h: f32) -> Rect {
     Rect { x, y, w, h }
 }
 
-pub(crate) fn mix(from: f32, to: f32, share: f32) -> f32 {
-    from + (to - from) * share
+/// The value that is `fraction` of the way from `from` to `to`.
+pub(crate) fn lerp(from: f32, to: f32, fraction: f32) -> f32 {
+    from + (to - from) * fraction
 }
 
-/// Unlike `f32::clamp`, this cannot panic; `low` wins when there is no room.
-pub(crate) fn within(value: f32, low: f32, high: f32) -> f32 {
+/// Like `f32::clamp`, but `low` wins where that would panic because there is no room between the bounds.
+pub(crate) fn clamped(value: f32, low: f32, high: f32) -> f32 {
     value.min(high).max(low)
 }
 
-/// How far `progress` is through the part of a move from `from` to `to`, eased at both ends.
-pub(crate) fn phase(progress: f32, from: f32, to: f32) -> f32 {
-    let share = within((progress - from) / (to - from), 0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+/// 0 until `progress` reaches `from`, 1 once it reaches `to`, and eased at both ends in between.
+pub(crate) fn smoothstep(progress: f32, from: f32, to: f32) -> f32 {
+    let fraction = clamped((progress - from) / (to - from), 0.0, 1.0);
+    fraction * fraction * (3.0 - 2.0 * fraction)
 }
 
 impl Point {
-    pub(crate) fn towards(self, other: Point, share: f32) -> Point {
-        point(mix(self.x, other.x, share), mix(self.y, other.y, share))
+    pub(crate) fn towards(self, other: Point, fraction: f32) -> Point {
+        point(lerp(self.x, other.x, fraction), lerp(self.y, other.y, fraction))
     }
 
     pub(crate) fn shifted(self, x: f32, y: f32) -> Point {
@@ -53,6 +54,7 @@ impl Point {
         (x * x + y * y).sqrt()
     }
 
+    /// The square with this point at its centre.
     pub(crate) fn square(self, side: f32) -> Rect {
         rect(self.x - side / 2.0, self.y - side / 2.0, side, side)
     }
@@ -75,26 +77,27 @@ impl Rect {
         self.x <= inner.x && self.y <= inner.y && self.right() >= inner.right() && self.bottom() >= inner.bottom()
     }
 
-    pub(crate) fn meets(self, other: Rect) -> bool {
+    pub(crate) fn intersects(self, other: Rect) -> bool {
         self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
     }
 
+    /// Smaller by `by` on every side, or larger if it is negative.
     pub fn inset(self, by: f32) -> Rect {
         rect(self.x + by, self.y + by, self.w - 2.0 * by, self.h - 2.0 * by)
     }
 }
 
-/// A length to two decimals. Rust's own float formatting would add 10 kB to the page.
+/// Displays a length to a hundredth of a pixel, as SVG attributes and path data want it: `3`, `3.50`, never `-0`.
 #[derive(Clone, Copy)]
 pub struct Px(pub f32);
 
 impl Display for Px {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let hundredths = (self.0.abs() * 100.0 + 0.5) as u32;
+        let hundredths = (self.0.abs() * 100.0).round() as u32;
         let sign = if self.0 < 0.0 && hundredths > 0 { "-" } else { "" };
-        match hundredths % 100 {
-            0 => write!(out, "{sign}{}", hundredths / 100),
-            rest => write!(out, "{sign}{}.{}{}", hundredths / 100, rest / 10, rest % 10),
+        match (hundredths / 100, hundredths % 100) {
+            (whole, 0) => write!(out, "{sign}{whole}"),
+            (whole, decimals) => write!(out, "{sign}{whole}.{decimals:02}"),
         }
     }
 }
@@ -105,17 +108,18 @@ impl Display for Point {
     }
 }
 
-/// A chain of cubic curves: a start, then two handles and an end for each.
+/// A chain of cubic Bézier curves.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Wire {
+    /// The start, then two control points and an end for each curve.
     points: Vec<Point>,
-    /// As path data, which every frame needs.
-    data: String,
+    /// The same as SVG path data. It is written once, since every frame needs it.
+    path_data: String,
 }
 
 impl Wire {
-    pub fn from(start: Point) -> Self {
-        Self { points: vec![start], data: format!("M{start}C") }
+    pub fn starting_at(start: Point) -> Self {
+        Self { points: vec![start], path_data: format!("M{start}C") }
     }
 
     pub fn start(&self) -> Point {
@@ -134,63 +138,78 @@ impl Wire {
     /// An S-bend that leaves and arrives horizontally.
     pub fn across(self, to: Point) -> Self {
         let from = self.end();
-        self.curve(point(mix(from.x, to.x, 0.55), from.y), point(mix(from.x, to.x, 0.45), to.y), to)
+        self.curve(point(lerp(from.x, to.x, 0.55), from.y), point(lerp(from.x, to.x, 0.45), to.y), to)
     }
 
     /// An S-bend that leaves and arrives vertically.
     pub fn down(self, to: Point) -> Self {
         let from = self.end();
-        self.curve(point(from.x, mix(from.y, to.y, 0.7)), point(to.x, mix(from.y, to.y, 0.3)), to)
+        self.curve(point(from.x, lerp(from.y, to.y, 0.7)), point(to.x, lerp(from.y, to.y, 0.3)), to)
     }
 
     /// Vertically, round a corner, then to the right.
     pub fn elbow(self, to: Point) -> Self {
+        const RADIUS: f32 = 12.0;
+        /// Control points this far towards the corner make a curve that is nearly a quarter circle.
+        const KAPPA: f32 = 0.55;
         let from = self.end();
-        let radius = within(to.x - from.x, 0.0, 12.0).min((to.y - from.y).abs());
+        let radius = clamped(to.x - from.x, 0.0, RADIUS).min((to.y - from.y).abs());
         let corner = point(from.x, to.y);
         let before = corner.shifted(0.0, if to.y < from.y { radius } else { -radius });
         let after = corner.shifted(radius, 0.0);
-        self.straight(before).curve(before.towards(corner, 0.55), after.towards(corner, 0.55), after).straight(to)
+        self.straight(before).curve(before.towards(corner, KAPPA), after.towards(corner, KAPPA), after).straight(to)
     }
 
-    fn curve(mut self, first: Point, second: Point, to: Point) -> Self {
-        self.points.extend([first, second, to]);
-        self.data += &format!(" {first} {second} {to}");
+    fn curve(mut self, first_control: Point, second_control: Point, to: Point) -> Self {
+        self.points.extend([first_control, second_control, to]);
+        self.path_data += &format!(" {first_control} {second_control} {to}");
         self
     }
 
-    pub fn path(&self) -> String {
-        self.data.clone()
+    pub fn path_data(&self) -> String {
+        self.path_data.clone()
     }
 
-    /// The same line as short straight pieces.
-    pub fn track(&self) -> Vec<Point> {
-        const PIECES: u8 = 12;
-        let mut track = vec![self.start()];
+    /// The same line in short straight pieces, along which something can move at a steady speed.
+    pub fn polyline(&self) -> Vec<Point> {
+        const PIECES_PER_CURVE: u8 = 12;
+        let mut polyline = vec![self.start()];
         for curve in self.points.windows(4).step_by(3) {
-            for piece in 1..=PIECES {
-                let share = f32::from(piece) / f32::from(PIECES);
-                let [a, b, c] = [0, 1, 2].map(|index| curve[index].towards(curve[index + 1], share));
-                track.push(a.towards(b, share).towards(b.towards(c, share), share));
+            for piece in 1..=PIECES_PER_CURVE {
+                // De Casteljau's construction.
+                let t = f32::from(piece) / f32::from(PIECES_PER_CURVE);
+                let [a, b, c] = [0, 1, 2].map(|index| curve[index].towards(curve[index + 1], t));
+                polyline.push(a.towards(b, t).towards(b.towards(c, t), t));
             }
         }
-        track
+        polyline
     }
 }
 
-pub(crate) fn length(track: &[Point]) -> f32 {
-    track.windows(2).map(|piece| piece[0].distance(piece[1])).sum()
+pub(crate) fn polyline_length(polyline: &[Point]) -> f32 {
+    polyline.windows(2).map(|piece| piece[0].distance(piece[1])).sum()
 }
 
-/// The point that is `share` of the way along a track, by distance.
-pub(crate) fn along(track: &[Point], share: f32) -> Point {
-    let mut left = share * length(track);
-    for piece in track.windows(2) {
+/// The point that is `fraction` of the way along a polyline, by distance.
+pub(crate) fn point_along(polyline: &[Point], fraction: f32) -> Point {
+    let mut remaining = fraction * polyline_length(polyline);
+    for piece in polyline.windows(2) {
         let length = piece[0].distance(piece[1]);
-        if left < length {
-            return piece[0].towards(piece[1], left / length);
+        if remaining < length {
+            return piece[0].towards(piece[1], remaining / length);
         }
-        left -= length;
+        remaining -= length;
     }
-    track.last().copied().unwrap_or_default()
+    polyline.last().copied().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Px;
+
+    #[test]
+    fn a_length_has_two_decimals_or_none() {
+        let written = [3.0, 3.5, 3.05, -2.999, -0.001].map(|length| Px(length).to_string());
+        assert_eq!(written, ["3", "3.50", "3.05", "-3", "0"]);
+    }
 }

@@ -3,7 +3,6 @@
 //! Nothing here knows of a browser or a file, so the page and the exporters show the same thing.
 
 mod chart;
-mod clusters;
 mod deprecated;
 mod draw;
 mod explain;
@@ -24,7 +23,7 @@ pub use palette::{PALETTE, Paint, Swatch, Theme};
 pub use run::{History, PreparedRun, RunLoader};
 pub use shape::{Action, Anchor, Form, Layer, Part, Scene, Shape, Target};
 pub use stage::{LedgerRow, NARROWEST, Stage};
-pub use svg_element::Attribute;
+pub use svg_element::{Attribute, Element};
 pub use text::Font;
 pub use timeline::{Mark, MarkKind, Moment, Narration, Playhead, Position, SqueezedWait, Timeline};
 

@@ -5,11 +5,15 @@ pub enum Paint {
     Page,
     Lane,
     Card,
+    /// Text.
     Ink,
+    /// Secondary text.
     Dim,
     Line,
+    /// The inside of a queue, a log's cell, or a track.
     Tray,
     Message,
+    /// Text on a message.
     OnMessage,
     Good,
     Bad,
@@ -17,6 +21,7 @@ pub enum Paint {
     Job(u8),
 }
 
+/// A paint's name in the style sheet, and its colour in each theme.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Swatch {
     pub name: &'static str,
@@ -65,9 +70,13 @@ pub const PALETTE: [Swatch; 17] = [
     swatch("job-6", "#55660c", "#c5d86d"),
 ];
 
+const FIRST_JOB_SWATCH: usize = 11;
+/// After this many roles, the colours of jobs repeat.
+pub(crate) const JOB_COLOURS: u8 = (PALETTE.len() - FIRST_JOB_SWATCH) as u8;
+
 impl Paint {
     pub fn swatch(self) -> Swatch {
-        PALETTE[match self {
+        let index = match self {
             Paint::Page => 0,
             Paint::Lane => 1,
             Paint::Card => 2,
@@ -79,7 +88,8 @@ impl Paint {
             Paint::OnMessage => 8,
             Paint::Good => 9,
             Paint::Bad => 10,
-            Paint::Job(turn) => 11 + usize::from(turn % 6),
-        }]
+            Paint::Job(turn) => FIRST_JOB_SWATCH + usize::from(turn % JOB_COLOURS),
+        };
+        PALETTE[index]
     }
 }

@@ -6,6 +6,7 @@ use crate::geometry::{Point, Rect, rect};
 use crate::palette::Paint;
 use crate::text::Font;
 
+/// The picture at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
     pub width: f32,
@@ -41,7 +42,9 @@ pub struct Target {
     /// Stays the same from frame to frame, so that focus does too.
     pub key: String,
     pub area: Rect,
+    /// Of its corners.
     pub radius: f32,
+    /// Its accessible name.
     pub label: String,
     pub action: Action,
 }
@@ -52,6 +55,7 @@ pub enum Action {
     Press(usize),
     Crash(WorkerId),
     Restart(WorkerId),
+    /// Ask why this message met its fate for this job.
     Ask(JobId, MessageId),
     Inspect(Node),
 }
@@ -60,6 +64,7 @@ pub enum Action {
 pub struct Shape {
     pub form: Form,
     pub fill: Option<Paint>,
+    /// A paint and a width.
     pub stroke: Option<(Paint, f32)>,
     /// The lengths of a dash and of the gap after it.
     pub dash: Option<(f32, f32)>,
@@ -128,6 +133,12 @@ impl Shape {
         Self::new(Form::Text { text: text.into(), at, font, anchor }).fill(paint)
     }
 
+    /// A filled circle that is drawn as a path, and so has no [`Shape::bounds`] and may lie across other shapes.
+    pub(crate) fn dot(centre: Point, diameter: f32, paint: Paint) -> Self {
+        // The round caps of a line with no length.
+        Self::icon("M0 0h.01", centre, 1.0).stroke(paint, diameter)
+    }
+
     pub(crate) fn fill(self, paint: Paint) -> Self {
         Self { fill: Some(paint), ..self }
     }
@@ -136,8 +147,17 @@ impl Shape {
         Self { stroke: Some((paint, width)), ..self }
     }
 
-    pub(crate) fn dashed(self, dashed: bool) -> Self {
-        Self { dash: dashed.then_some((3.0, 4.5)), ..self }
+    /// With the dashes that mean absent, stopped or yet to come.
+    pub(crate) fn dashed(self) -> Self {
+        self.with_dashes(3.0, 4.5)
+    }
+
+    pub(crate) fn dashed_if(self, condition: bool) -> Self {
+        if condition { self.dashed() } else { self }
+    }
+
+    pub(crate) fn with_dashes(self, dash: f32, gap: f32) -> Self {
+        Self { dash: Some((dash, gap)), ..self }
     }
 
     pub(crate) fn faded(self, opacity: f32) -> Self {

@@ -1,9 +1,12 @@
-//! A shape in SVG's terms, apart from its colours.
+//! A shape in SVG's terms, apart from its colours, which a page sets by class and a file by attribute.
 
 use std::fmt::{self, Display};
 
 use crate::geometry::{Point, Px};
-use crate::shape::{Form, Shape};
+use crate::shape::{Anchor, Form, Shape};
+
+/// How far a line's baseline lies below its middle, in ems.
+const BASELINE_DROP: f32 = 0.355;
 
 pub struct Element<'a> {
     pub tag: &'static str,
@@ -11,7 +14,7 @@ pub struct Element<'a> {
     pub text: Option<&'a str>,
 }
 
-/// Not yet text, so that the page need write out only those that have changed.
+/// An attribute's value. It can be compared before it is formatted, so a page formats only those that changed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Attribute<'a> {
     Length(f32),
@@ -29,6 +32,16 @@ impl Display for Attribute<'_> {
             Self::Dashes((dash, gap)) => write!(out, "{} {}", Px(dash), Px(gap)),
             Self::MovedAndScaled(to, scale) => write!(out, "translate({to}) scale({})", Px(scale)),
             Self::TurnedLeftAbout(centre) => write!(out, "rotate(-90 {centre})"),
+        }
+    }
+}
+
+impl Anchor {
+    fn svg_name(self) -> &'static str {
+        match self {
+            Anchor::Start => "start",
+            Anchor::Middle => "middle",
+            Anchor::End => "end",
         }
     }
 }
@@ -64,9 +77,9 @@ impl Shape {
                 ("path", None)
             }
             Form::Text { text, at, font, anchor } => {
-                lengths(&[("x", at.x), ("y", at.y + font.size * 0.355), ("font-size", font.size)]);
+                lengths(&[("x", at.x), ("y", at.y + font.size * BASELINE_DROP), ("font-size", font.size)]);
                 attributes.push(("font-weight", Attribute::Text(if font.bold { "600" } else { "400" })));
-                attributes.push(("text-anchor", Attribute::Text(["start", "middle", "end"][*anchor as usize])));
+                attributes.push(("text-anchor", Attribute::Text(anchor.svg_name())));
                 ("text", Some(text.as_str()))
             }
         };

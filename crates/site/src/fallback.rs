@@ -1,30 +1,35 @@
-//! A figure's last frame as a `<picture>`: wide and narrow, light and dark.
+//! A figure's last frame as a `<picture>`, for readers without scripts: wide and narrow, light and dark.
 
 use std::path::Path;
 use std::rc::Rc;
 use std::{fs, io};
 
-use queuescope_scene::{PreparedRun, Stage, export};
+use queuescope_scene::{PreparedRun, Stage, Theme, export};
 
-const NARROW: &str = "(width < 760px)";
-const DARK: &str = "(prefers-color-scheme: dark)";
+const NARROW_SCREEN: &str = "(width < 760px)";
+const DARK_SCREEN: &str = "(prefers-color-scheme: dark)";
+const NARROW_WIDTH: f32 = 320.0;
+const WIDE_WIDTH: f32 = 900.0;
 
 /// Writes the pictures into the site, and returns the HTML that chooses among them.
 pub fn write(site: &Path, name: &str, run: &Rc<PreparedRun>) -> io::Result<String> {
     let end = run.timeline.length();
-    let picture = |suffix: &str, width: f32, dark: bool| {
+    let write_picture = |suffix: &str, width: f32, theme: Theme| -> io::Result<String> {
         let file = format!("figures/{name}{suffix}.svg");
-        fs::write(site.join(&file), export::svg(&mut Stage::new(run.clone(), width), end, dark)).map(|()| file)
+        fs::write(site.join(&file), export::svg_document(&mut Stage::new(run.clone(), width), end, theme))?;
+        Ok(file)
     };
+    let source = |media: &str, file: String| format!(r#"<source media="{}" srcset="{file}">"#, escape(media));
+    let narrow_and_dark = format!("{NARROW_SCREEN} and {DARK_SCREEN}");
     let sources = [
-        (format!("{NARROW} and {DARK}"), picture("-narrow-dark", 320.0, true)?),
-        (NARROW.into(), picture("-narrow", 320.0, false)?),
-        (DARK.into(), picture("-dark", 900.0, true)?),
+        source(&narrow_and_dark, write_picture("-narrow-dark", NARROW_WIDTH, Theme::Dark)?),
+        source(NARROW_SCREEN, write_picture("-narrow", NARROW_WIDTH, Theme::Light)?),
+        source(DARK_SCREEN, write_picture("-dark", WIDE_WIDTH, Theme::Dark)?),
     ];
-    let sources = sources.map(|(media, file)| format!(r#"<source media="{}" srcset="{file}">"#, escape(&media)));
-    let conclusion = run.timeline.narration_while_playing(end).map(|line| line.sentence.plain(&run.figure.scenario));
+    let wide = write_picture("", WIDE_WIDTH, Theme::Light)?;
+
+    let conclusion = run.timeline.narration_while_playing(end).map(|last| last.sentence.plain(&run.figure.scenario));
     let alt = escape(&format!("{}: {}", run.figure.title, conclusion.unwrap_or_default()));
-    let wide = picture("", 900.0, false)?;
     Ok(format!(r#"<picture>{}<img src="{wide}" alt="{alt}" loading="lazy"></picture>"#, sources.concat()))
 }
 

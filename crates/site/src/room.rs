@@ -1,7 +1,7 @@
-//! How tall a figure will be at each width of the essay.
+//! How tall a figure will be at each width of the essay, so that nothing jumps when it loads.
 //!
-//! The stage's height is exact. What surrounds it follows `figure.css`, and errs on the tall side where text wraps.
-//! A browser test holds the two together.
+//! The stage's height is exact. The lengths around it repeat those of the element's style sheet, and err on the tall
+//! side where text wraps. A browser test checks that the two agree.
 
 use std::rc::Rc;
 
@@ -9,80 +9,133 @@ use queuescope_format::{Control, ControlKind};
 use queuescope_scene::{Font, NARROWEST, PreparedRun, Stage};
 
 const WIDEST: u16 = 1020;
+/// Below this width the narration is smaller, the transport takes two rows, and the controls stack.
 const NARROW_BELOW: f32 = 600.0;
 
-/// Container queries that set `--room`: the element's least height, and the most for its stand-in picture.
+const TITLE: TextStyle = TextStyle { font: Font::bold(18.0), line_height: 26.0 };
+const CAPTION: TextStyle = TextStyle { font: Font::regular(15.0), line_height: 22.0 };
+const WIDE_NARRATION: TextStyle = TextStyle { font: Font::regular(16.0), line_height: 24.0 };
+const NARROW_NARRATION: TextStyle = TextStyle { font: Font::regular(15.0), line_height: 21.0 };
+const CONTROL_LABEL: TextStyle = TextStyle { font: Font::regular(13.0), line_height: 16.0 };
+/// A word that only just fits by our estimate may not in the reader's font.
+const USABLE_FRACTION_OF_LINE: f32 = 0.985;
+
+const HEADING_MARGIN: f32 = 10.0;
+const NARRATION_MARGIN: f32 = 12.0;
+const WIDE_TRANSPORT_HEIGHT: f32 = 52.0;
+const NARROW_TRANSPORT_HEIGHT: f32 = 88.0;
+/// With a little to spare, for rounding.
+const TOOLBAR_HEIGHT: f32 = 34.0;
+
+/// Container queries that set `--room`: the element's least height, and the greatest of its fallback picture.
 pub fn rules(name: &str, run: &Rc<PreparedRun>) -> String {
-    let (mut rules, mut last) = (String::new(), 0);
+    let mut rules = String::new();
+    let mut previous_height = 0;
     for width in NARROWEST as u16..=WIDEST {
-        let height = height(run, width.into()).ceil() as u32;
-        if std::mem::replace(&mut last, height) != height {
+        let height = figure_height(run, width.into()).ceil() as u32;
+        if height != previous_height {
             rules += &format!("@container (width>={width}px){{#{name}{{--room:{height}px}}}}\n");
         }
+        previous_height = height;
     }
     rules
 }
 
-const fn font(size: f32, bold: bool) -> Font {
-    Font { size, bold }
+fn figure_height(run: &Rc<PreparedRun>, width: f32) -> f32 {
+    let figure = &run.figure;
+    let controls = figure.controls.iter().enumerate();
+    let controls: Vec<&Control> =
+        controls.filter(|(index, _)| !run.draws_control(*index)).map(|(_, control)| control).collect();
+    let (narration_style, transport, controls) = if width < NARROW_BELOW {
+        (NARROW_NARRATION, NARROW_TRANSPORT_HEIGHT, stacked_controls_height(&controls, width))
+    } else {
+        (WIDE_NARRATION, WIDE_TRANSPORT_HEIGHT, side_by_side_controls_height(&controls, width))
+    };
+    let heading = TITLE.height(&figure.title, width) + CAPTION.height(&figure.caption, width) + HEADING_MARGIN;
+    let narration = NARRATION_MARGIN + narration_style.height(run.timeline.longest_narration(), width);
+    heading + Stage::new(run.clone(), width).height() + narration + transport + controls + TOOLBAR_HEIGHT
 }
 
-/// How many rows these widths take, `gap` apart.
-fn rows(widths: impl IntoIterator<Item = f32>, gap: f32, room: f32) -> f32 {
-    let (mut rows, mut used) = (0.0, f32::INFINITY);
+#[derive(Clone, Copy)]
+struct TextStyle {
+    font: Font,
+    line_height: f32,
+}
+
+impl TextStyle {
+    /// Of the text, wrapped to this width.
+    fn height(self, text: &str, width: f32) -> f32 {
+        let words = text.split_whitespace().map(|word| self.font.width(word));
+        self.line_height * wrapped_rows(words, self.font.width(" "), width * USABLE_FRACTION_OF_LINE)
+    }
+}
+
+/// How many rows it takes to set boxes of these widths `gap` apart.
+fn wrapped_rows(widths: impl IntoIterator<Item = f32>, gap: f32, row_width: f32) -> f32 {
+    let mut rows = 0.0;
+    // So that the first box opens a row.
+    let mut used = f32::INFINITY;
     for width in widths {
         used += gap + width;
-        if used > room {
-            (rows, used) = (rows + 1.0, width);
+        if used > row_width {
+            rows += 1.0;
+            used = width;
         }
     }
     rows
 }
 
-fn lines(text: &str, font: Font, room: f32) -> f32 {
-    // A word that only just fits may not in the reader's font.
-    rows(text.split_whitespace().map(|word| font.width(word)), font.width(" "), room * 0.985)
+/// The width of each option's button. Other kinds of control have none.
+fn option_widths(control: &Control) -> Vec<f32> {
+    const PADDING: f32 = 24.0;
+    const LEAST_WIDTH: f32 = 40.0;
+    let ControlKind::Options { options, .. } = &control.kind else { return Vec::new() };
+    options.iter().map(|option| (Font::bold(13.0).width(&option.label) + PADDING).max(LEAST_WIDTH)).collect()
 }
 
-fn height(run: &Rc<PreparedRun>, width: f32) -> f32 {
-    let (figure, narrow) = (&run.figure, width < NARROW_BELOW);
-    let heading = 26.0 * lines(&figure.title, font(18.0, true), width)
-        + 22.0 * lines(&figure.caption, font(15.0, false), width)
-        + 10.0;
-    let (size, leading, transport) = if narrow { (15.0, 21.0, 88.0) } else { (16.0, 24.0, 52.0) };
-    let narration = 12.0 + leading * lines(&run.timeline.longest_narration(), font(size, false), width);
-    let listed = figure.controls.iter().enumerate().filter(|(index, _)| !run.draws_control(*index));
-    let listed: Vec<&Control> = listed.map(|(_, control)| control).collect();
-    let controls = if narrow { stacked(&listed, width) } else { side_by_side(&listed, width) };
-    // With a little to spare, for rounding.
-    let tools = 34.0;
-    heading + Stage::new(run.clone(), width).height() + narration + transport + controls + tools
-}
+fn side_by_side_controls_height(controls: &[&Control], width: f32) -> f32 {
+    const MARGIN: f32 = 5.0;
+    const GAP: f32 = 28.0;
+    const SLIDER_WIDTH: f32 = 170.0;
+    const OPTIONS_PADDING: f32 = 4.0;
+    const BUTTON_PADDING: f32 = 30.0;
+    const SLIDER_ROW_HEIGHT: f32 = 56.0;
+    const MIXED_ROW_HEIGHT: f32 = 60.0;
 
-fn segments(kind: &ControlKind) -> Vec<f32> {
-    let ControlKind::Options { options, .. } = kind else { return Vec::new() };
-    options.iter().map(|option| (font(13.0, true).width(&option.label) + 24.0).max(40.0)).collect()
-}
-
-fn side_by_side(controls: &[&Control], width: f32) -> f32 {
-    let least = |control: &&Control| match control.kind {
-        ControlKind::Slider { .. } => 170.0,
-        _ => (segments(&control.kind).iter().sum::<f32>() + 4.0).max(font(14.0, true).width(&control.label) + 30.0),
-    };
-    let sliders_only = controls.iter().all(|control| matches!(control.kind, ControlKind::Slider { .. }));
-    5.0 + rows(controls.iter().map(least), 28.0, width) * if sliders_only { 56.0 } else { 60.0 }
-}
-
-fn stacked(controls: &[&Control], width: f32) -> f32 {
-    let label = font(13.0, false);
-    let height = |control: &&Control| match control.kind {
-        ControlKind::Slider { .. } => (16.0 * lines(&control.label, label, width * 0.35)).max(32.0),
-        ControlKind::Options { .. } => {
-            let options = segments(&control.kind);
-            let beside = label.width(&control.label) + 14.0 + options.iter().sum::<f32>() <= width;
-            6.0 + 26.0 * rows(options, 0.0, width - 6.0) + if beside { 0.0 } else { 18.0 }
+    let is_slider = |control: &&Control| matches!(control.kind, ControlKind::Slider { .. });
+    let least_width = |control: &&Control| {
+        if is_slider(control) {
+            return SLIDER_WIDTH;
         }
-        ControlKind::Button { .. } => 34.0,
+        let options = option_widths(control).iter().sum::<f32>() + OPTIONS_PADDING;
+        options.max(Font::bold(14.0).width(&control.label) + BUTTON_PADDING)
     };
-    9.0 + controls.iter().map(|control| height(control) + 4.0).sum::<f32>()
+    let row_height = if controls.iter().all(is_slider) { SLIDER_ROW_HEIGHT } else { MIXED_ROW_HEIGHT };
+    MARGIN + wrapped_rows(controls.iter().map(least_width), GAP, width) * row_height
+}
+
+fn stacked_controls_height(controls: &[&Control], width: f32) -> f32 {
+    const MARGIN: f32 = 9.0;
+    const GAP: f32 = 4.0;
+    const SLIDER_HEIGHT: f32 = 32.0;
+    const SLIDER_LABEL_FRACTION: f32 = 0.35;
+    const OPTION_HEIGHT: f32 = 26.0;
+    const OPTIONS_PADDING: f32 = 6.0;
+    const GAP_AFTER_LABEL: f32 = 14.0;
+    const LABEL_ROW_HEIGHT: f32 = 18.0;
+    const BUTTON_HEIGHT: f32 = 34.0;
+
+    let height = |control: &Control| match control.kind {
+        ControlKind::Slider { .. } => {
+            CONTROL_LABEL.height(&control.label, width * SLIDER_LABEL_FRACTION).max(SLIDER_HEIGHT)
+        }
+        ControlKind::Options { .. } => {
+            let options = option_widths(control);
+            let one_row = CONTROL_LABEL.font.width(&control.label) + GAP_AFTER_LABEL + options.iter().sum::<f32>();
+            let label_row = if one_row <= width { 0.0 } else { LABEL_ROW_HEIGHT };
+            OPTIONS_PADDING + OPTION_HEIGHT * wrapped_rows(options, 0.0, width - OPTIONS_PADDING) + label_row
+        }
+        ControlKind::Button { .. } => BUTTON_HEIGHT,
+    };
+    MARGIN + controls.iter().map(|control| height(control) + GAP).sum::<f32>()
 }

@@ -4,11 +4,11 @@ use queuescope_format::{Measure, words};
 
 use super::{Plot, SAMPLES, Trace, measure};
 use crate::draw::{Frame, Pen};
-use crate::geometry::{Point, Px, Rect, mix, point, rect, within};
+use crate::geometry::{Point, Px, Rect, clamped, lerp, point, rect};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::{NAME, SMALL};
-use crate::timeline::{Position, scale};
+use crate::timeline::{Position, mul_div};
 use queuescope_explain::sentence::roughly;
 
 const PADDING: f32 = 14.0;
@@ -72,7 +72,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
     axes(frame, pen, plot, area);
 
     let share = frame.position as f32 / timeline.length().max(1) as f32;
-    let reached = (within(share, 0.0, 1.0) * SAMPLES as f32) as usize;
+    let reached = (clamped(share, 0.0, 1.0) * SAMPLES as f32) as usize;
     let playhead = x_of(frame.position.min(timeline.length()));
     pen.add(Shape::path(format!("M{}V{}", point(playhead, area.y - 3.0), Px(area.bottom()))).stroke(Paint::Dim, 1.0));
     for (index, (line, (label, at))) in plot.lines.iter().zip(key(plot, panel.w)).enumerate() {
@@ -81,7 +81,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
             dash: [None, Some((5.0, 5.0)), Some((0.5, 4.5))][index % 3],
             ..shape.stroke(line.paint, 2.2)
         };
-        let y_of = |value: f32| Px(mix(area.bottom(), area.y, value / plot.top));
+        let y_of = |value: f32| Px(lerp(area.bottom(), area.y, value / plot.top));
         let mut data = format!("M{} {}", Px(area.x), y_of(line.values[0]));
         for (sample, pair) in line.values[..=reached].windows(2).enumerate().filter(|(_, pair)| pair[0] != pair[1]) {
             let x = |sample: usize| Px(area.x + area.w * sample as f32 / SAMPLES as f32);
@@ -113,7 +113,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, plot: &Plot, panel: Rect) {
 
 fn axes(frame: &Frame, pen: &mut Pen, plot: &Plot, area: Rect) {
     for share in [0.0, 0.5, 1.0] {
-        let at = point(area.x, mix(area.bottom(), area.y, share));
+        let at = point(area.x, lerp(area.bottom(), area.y, share));
         let rule = Shape::path(format!("M{at}h{}", Px(area.w))).stroke(Paint::Line, 1.0);
         pen.add(rule.faded(if share > 0.0 { 0.5 } else { 1.0 }));
         pen.add(Shape::text(
@@ -128,7 +128,7 @@ fn axes(frame: &Frame, pen: &mut Pen, plot: &Plot, area: Rect) {
     let ticks = ((area.w / 110.0) as u64).clamp(1, 6);
     let mut previous = String::new();
     for tick in 0..=ticks {
-        let time = timeline.moment(scale(timeline.length().into(), tick, ticks) as Position).time;
+        let time = timeline.moment(mul_div(timeline.length().into(), tick, ticks) as Position).time;
         let at = point(area.x + area.w * tick as f32 / ticks as f32, area.bottom());
         let anchor = match tick {
             0 => Anchor::Start,
@@ -145,6 +145,6 @@ fn axes(frame: &Frame, pen: &mut Pen, plot: &Plot, area: Rect) {
     }
     let squeezed = timeline.squeezes().next().is_some();
     let wordings = ["simulated time; shaded waits are squeezed", "time; shaded waits are squeezed", "simulated time"];
-    let caption = SMALL.choose(&wordings[if squeezed { 0 } else { 2 }..], area.w);
+    let caption = SMALL.first_fitting(&wordings[if squeezed { 0 } else { 2 }..], area.w);
     pen.add(Shape::text(caption, point(area.centre().x, area.bottom() + 31.0), SMALL, Anchor::Middle, Paint::Dim));
 }

@@ -8,7 +8,7 @@ use queuescope_format::{Chart, Measure, Series};
 
 use crate::palette::Paint;
 use crate::run::PreparedRun;
-use crate::timeline::{Position, scale};
+use crate::timeline::{Position, mul_div};
 use queuescope_explain::run_state::RunState;
 use queuescope_explain::topology::feed;
 
@@ -46,7 +46,7 @@ pub(crate) fn plots(run: &PreparedRun) -> Vec<Plot> {
     let (mut state, mut applied, mut times) = (RunState::new(scenario), 0, Vec::new());
     let mut readings: Vec<_> = charts.iter().map(|chart| vec![Vec::new(); shown(chart).len()]).collect();
     for sample in 0..=SAMPLES {
-        let moment = run.timeline.moment(scale(run.timeline.length().into(), sample, SAMPLES) as Position);
+        let moment = run.timeline.moment(mul_div(run.timeline.length().into(), sample, SAMPLES) as Position);
         let facts = run.facts_by(moment);
         facts[applied..].iter().for_each(|(at, fact)| state.apply_unjudged(scenario, *at, fact));
         applied = facts.len();

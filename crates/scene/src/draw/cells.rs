@@ -4,7 +4,7 @@ use queuescope_core::{Fate, JobId, Verdict};
 
 use super::glyphs::{CROSS, DEAD_END, TICK, short_id};
 use super::{Frame, Pen};
-use crate::geometry::{Point, Rect, mix, point, rect};
+use crate::geometry::{Point, Rect, lerp, point, rect};
 use crate::layout::CELL;
 use crate::palette::Paint;
 use crate::shape::{Action, Anchor, Shape};
@@ -45,7 +45,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
 /// `shown` runs from 0 to 1 as the cell takes this look.
 pub fn cell(pen: &mut Pen, at: Point, (fate, effects): (Fate, u32), id: &str, shown: f32) {
     let tile = Shape::rounded(at.square(CELL - 3.0), 5.5).faded(shown);
-    let icon = |data, paint| Shape::icon(data, at, mix(1.7, 1.0, shown)).stroke(paint, 2.0).faded(shown);
+    let icon = |data, paint| Shape::icon(data, at, lerp(1.7, 1.0, shown)).stroke(paint, 2.0).faded(shown);
     match fate {
         Fate::Pending => {
             pen.add(Shape::rounded(at.square(CELL - 4.0), 5.0).stroke(Paint::Line, 1.0).faded(shown));
@@ -83,7 +83,7 @@ fn bar(frame: &Frame, pen: &mut Pen, job: JobId, area: Rect) {
     }
     let mut parts = score.troubles();
     parts.push(format!("{} waiting", score.waiting));
-    let text = SMALL.choose(&[&parts.join(" · "), &parts[0]], track.w);
+    let text = SMALL.first_fitting(&[&parts.join(" · "), &parts[0]], track.w);
     let paint = if score.wrong() > 0 { Paint::Bad } else { Paint::Dim };
     pen.add(Shape::text(text, point(track.x, area.y + 8.0), SMALL, Anchor::Start, paint));
 }

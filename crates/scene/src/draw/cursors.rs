@@ -5,7 +5,7 @@ use queuescope_core::{GroupId, JobId, System, WorkerId};
 use super::glyphs::DOT;
 use super::log::partition;
 use super::{Frame, Pen};
-use crate::geometry::{Px, mix, point, rect, within};
+use crate::geometry::{Px, clamped, lerp, point, rect};
 use crate::layout::{FLAG, LogLayout, ROW};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
@@ -22,8 +22,8 @@ pub fn bearer(frame: &Frame, group: GroupId, owner: Option<WorkerId>) -> Option<
 pub fn draw(frame: &Frame, pen: &mut Pen, rack: &LogLayout, group: GroupId, rank: usize, index: usize, first: f32) {
     let [before, after] = [frame.before, frame.after].map(|reel| reel.state.cursor(group, index).offset);
     let Some(offset) = before.or(after) else { return };
-    let opacity = mix(f32::from(before.is_some()), f32::from(after.is_some()), frame.phase(0.0, 1.0));
-    let column = mix(offset as f32, after.unwrap_or(offset) as f32, frame.phase(0.3, 1.0)) - first;
+    let opacity = lerp(f32::from(before.is_some()), f32::from(after.is_some()), frame.phase(0.0, 1.0));
+    let column = lerp(offset as f32, after.unwrap_or(offset) as f32, frame.phase(0.3, 1.0)) - first;
     let tip = rack.cell(index, column.min(rack.columns as f32 - 1.0));
 
     let cursor = frame.state().cursor(group, index);
@@ -54,19 +54,19 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &LogLayout, group: GroupId, rank
         (_, read @ 2..) if kafka => (format!("{next} · {read} uncommitted"), &*next),
         _ => (next.clone(), &*next),
     };
-    let text =
-        SMALL_BOLD.choose(&[&format!("{name} · {state}"), &format!("{name} · {brief}"), brief, &name], room - 16.0);
+    let text = SMALL_BOLD
+        .first_fitting(&[&format!("{name} · {state}"), &format!("{name} · {brief}"), brief, &name], room - 16.0);
 
     let width = SMALL_BOLD.width(&text) + 16.0;
     let side = if rank == 0 { -1.0 } else { 1.0 };
     let edge = tip.shifted(0.0, side * (ROW / 2.0 + 1.0));
     let base = edge.shifted(0.0, side * (6.0 + rank.saturating_sub(1) as f32 * FLAG));
-    let middle = point(within(tip.x, rack.cells_left + width / 2.0, right - width / 2.0), base.y + side * 10.0);
+    let middle = point(clamped(tip.x, rack.cells_left + width / 2.0, right - width / 2.0), base.y + side * 10.0);
     let paint = frame.run.job_paint(job);
     let alarm = if stalled.is_some() { Paint::Bad } else { paint };
     // A bar runs from the committed cursor to the position, and ends in a dot.
     let [was, now] = [frame.before, frame.after].map(|reel| reel.state.cursor(group, index).position as f32);
-    let read = mix(was, now, frame.phase(0.0, 0.6)) - first;
+    let read = lerp(was, now, frame.phase(0.0, 0.6)) - first;
     let [from, to] = [column, read].map(|column| rack.cells_left + column.max(0.0) * rack.pitch);
     if to > from + 8.0 && settings.share().is_none() {
         let end = point(to - 4.0, edge.y + side * rank.saturating_sub(1) as f32 * 3.0);
@@ -81,7 +81,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &LogLayout, group: GroupId, rank
     pen.add(Shape::path(pointer).fill(alarm).faded(opacity));
     let plate = Shape::rounded(rect(middle.x - width / 2.0, middle.y - 10.0, width, 20.0), 6.0).faded(opacity);
     let (plate, ink) = match cursor.paused_since {
-        Some(_) => (plate.fill(Paint::Card).stroke(alarm, 1.2).dashed(true), alarm),
+        Some(_) => (plate.fill(Paint::Card).stroke(alarm, 1.2).dashed(), alarm),
         None => (plate.fill(paint), Paint::Page),
     };
     pen.add(plate);

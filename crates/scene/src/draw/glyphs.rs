@@ -28,7 +28,7 @@ pub const DRUM: &str = "M-7-6c0-4 14-4 14 0s-14 4-14 0v12c0 4 14 4 14 0v-12M-7 0
 pub fn short_id(id: &str, room: f32) -> String {
     let number = &id[id.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
     let tail = format!("’{}", &number[number.len().saturating_sub(2)..]);
-    SMALL_BOLD.choose(&[id, number, &tail], room)
+    SMALL_BOLD.first_fitting(&[id, number, &tail], room)
 }
 
 /// A message. `size` is a share of full size; the id never shrinks, but fades.

@@ -4,7 +4,7 @@ use queuescope_core::{BrokerId, CopyId, Fact, MessageId, Move, NoAckReason, Node
 
 use super::glyphs::{CROSS, DISC, TICK};
 use super::{Frame, Pen, log, producer, queue, workers};
-use crate::geometry::{Point, Wire, along, mix, point, rect, within};
+use crate::geometry::{Point, Wire, clamped, lerp, point, point_along, rect};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL_BOLD;
@@ -32,7 +32,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
                 let mut end = resting(frame, &frame.after.state, broker, copy.id);
                 if frame.look(broker) == Look::Log {
                     let fork = log::fork(frame.layout.rack(broker), end.partition);
-                    end.track.splice(..0, fork.track());
+                    end.track.splice(..0, fork.polyline());
                 }
                 fly(frame, pen, copy.message, start, wire, end);
             }
@@ -44,13 +44,13 @@ pub fn draw(frame: &Frame, pen: &mut Pen) {
             Fact::Throttled { broker, message, from, partition, .. } => {
                 let mut wire = departure(frame, from, broker).1;
                 if frame.look(broker) == Look::Log {
-                    wire.extend(log::fork(frame.layout.rack(broker), partition as usize).track());
+                    wire.extend(log::fork(frame.layout.rack(broker), partition as usize).polyline());
                 }
                 turn_away(frame, pen, message, wire, false);
             }
             Fact::Delivered { worker, copy, .. } => {
                 let start = resting(frame, &frame.before.state, frame.scenario.source(worker.job), copy.id);
-                let wire = frame.wire_to(worker.job, start.partition).as_ref().map(Wire::track).unwrap_or_default();
+                let wire = frame.wire_to(worker.job, start.partition).as_ref().map(Wire::polyline).unwrap_or_default();
                 let (seat, own) = workers::spot(frame, worker.job, worker.seat);
                 let in_front = workers::holding(&frame.after.state, worker).is_some_and(|(_, held)| held == copy);
                 fly(
@@ -106,7 +106,7 @@ fn resting(frame: &Frame, state: &RunState, broker: BrokerId, copy_id: CopyId) -
 
 /// Where a write sets out from, and the wire that it takes to `to`.
 fn departure(frame: &Frame, from: Writer, to: BrokerId) -> (End, Vec<Point>) {
-    let wire = |from, to| frame.wire(from, to).map(Wire::track).unwrap_or_default();
+    let wire = |from, to| frame.wire(from, to).map(Wire::polyline).unwrap_or_default();
     let inside = |broker, copy_id| resting(frame, &frame.before.state, broker, copy_id);
     let target = Node::Broker(to);
     match from {
@@ -128,7 +128,7 @@ fn departure(frame: &Frame, from: Writer, to: BrokerId) -> (End, Vec<Point>) {
 fn fly(frame: &Frame, pen: &mut Pen, message: MessageId, start: End, wire: Vec<Point>, end: End) {
     let born = if start.visible { 1.0 } else { frame.phase(0.0, 0.25) };
     let alive = if end.visible { 1.0 } else { 1.0 - frame.phase(0.8, 1.0) };
-    let at = along(&[start.track, wire, end.track].concat(), frame.phase(0.0, 1.0));
+    let at = point_along(&[start.track, wire, end.track].concat(), frame.phase(0.0, 1.0));
     let at = on_stage(frame, at);
     // A rim sets it apart from the messages that it passes over.
     let aloft = frame.phase(0.0, 0.15) - frame.phase(0.85, 1.0);
@@ -139,20 +139,20 @@ fn fly(frame: &Frame, pen: &mut Pen, message: MessageId, start: End, wire: Vec<P
 /// A disc on the trunk would otherwise hang over the edge.
 fn on_stage(frame: &Frame, at: Point) -> Point {
     let reach = DISC + RIM;
-    point(within(at.x, reach, frame.layout.width - reach), within(at.y, reach, frame.layout.height - reach))
+    point(clamped(at.x, reach, frame.layout.width - reach), clamped(at.y, reach, frame.layout.height - reach))
 }
 
 fn turn_away(frame: &Frame, pen: &mut Pen, message: MessageId, wire: Vec<Point>, at_the_gate: bool) {
     let stop = at_the_gate.then(|| frame.layout.gate(&wire)).flatten().unwrap_or(1.0);
     let dropped = frame.phase(0.55, 1.0);
-    let at = on_stage(frame, along(&wire, stop * frame.phase(0.0, 0.5)).shifted(0.0, 16.0 * dropped));
-    frame.disc(pen, message, at, frame.phase(0.0, 0.2) * mix(1.0, 0.7, dropped), 1.0 - dropped);
+    let at = on_stage(frame, point_along(&wire, stop * frame.phase(0.0, 0.5)).shifted(0.0, 16.0 * dropped));
+    frame.disc(pen, message, at, frame.phase(0.0, 0.2) * lerp(1.0, 0.7, dropped), 1.0 - dropped);
     pen.add(Shape::icon(CROSS, at, 1.7).stroke(Paint::Bad, 2.0).faded(frame.phase(0.5, 0.65) - frame.phase(0.85, 1.0)));
 }
 
 fn acknowledge(frame: &Frame, pen: &mut Pen, worker: WorkerId, partition: usize, taken: bool) {
     let Some(wire) = frame.wire_to(worker.job, partition) else { return };
-    let at = along(&wire.track(), 1.0 - frame.phase(0.0, 0.6));
+    let at = point_along(&wire.polyline(), 1.0 - frame.phase(0.0, 0.6));
     let size = frame.phase(0.0, 0.12) - frame.phase(0.55, 0.75);
     let (paint, icon) = if taken { (frame.run.job_paint(worker.job), TICK) } else { (Paint::Bad, CROSS) };
     pen.add(Shape::circle(at, 8.5 * size).fill(paint).faded(size));

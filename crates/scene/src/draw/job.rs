@@ -3,7 +3,6 @@
 use queuescope_core::{DownReason, JobId, Node};
 
 use super::{Frame, Pen, cells, workers};
-use crate::clusters;
 use crate::geometry::{Rect, point};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
@@ -16,15 +15,15 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: JobId) {
     let everyone = |test: fn(DownReason) -> bool| crew.iter().all(|seat| seat.away.is_some_and(|(why, _)| test(why)));
     let outline = Shape::rounded(card.frame.inset(0.5), 11.0).fill(Paint::Card);
     pen.add(match () {
-        _ if everyone(|why| why == DownReason::NotStarted) => outline.stroke(Paint::Dim, 1.0).dashed(true),
-        _ if everyone(|_| true) => outline.stroke(Paint::Bad, 1.2).dashed(true),
+        _ if everyone(|why| why == DownReason::NotStarted) => outline.stroke(Paint::Dim, 1.0).dashed(),
+        _ if everyone(|_| true) => outline.stroke(Paint::Bad, 1.2).dashed(),
         _ => outline.stroke(Paint::Line, 1.0),
     });
     frame.inspectable(pen, Node::Job(id), card.frame, 11.0);
 
     name(pen, &job.label, card.name, frame.run.job_paint(id));
     let (wordings, paint) = status(frame, id);
-    let text = SMALL.choose(&wordings.each_ref().map(String::as_str), card.status.w);
+    let text = SMALL.first_fitting(&wordings.each_ref().map(String::as_str), card.status.w);
     let (x, anchor) =
         if card.status_trails { (card.status.right(), Anchor::End) } else { (card.status.x, Anchor::Start) };
     pen.add(Shape::text(text, point(x, card.status.centre().y), SMALL, anchor, paint));
@@ -36,7 +35,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: JobId) {
     let unit = unit_of(score.effects, &job.unit);
     // "orders findable" can do without its noun.
     let brief = unit.split_once(' ').map(|(_, rest)| rest).filter(|rest| !rest.contains(' ')).unwrap_or(&unit);
-    let unit = SMALL.choose(&[&unit, brief, &SMALL.fit(&unit, card.unit.w)], card.unit.w);
+    let unit = SMALL.first_fitting(&[&unit, brief, &SMALL.fit(&unit, card.unit.w)], card.unit.w);
     pen.add(Shape::text(unit, end(card.unit), SMALL, Anchor::End, Paint::Dim));
 
     workers::draw(frame, pen, id);
@@ -48,7 +47,7 @@ fn name(pen: &mut Pen, label: &str, line: Rect, paint: Paint) {
     const BADGE: f32 = 23.0;
     let mut at = point(line.x, line.centre().y);
     if NAME.width(label).min(70.0) + BADGE <= line.w {
-        let initial = SMALL_BOLD.choose(&[clusters::first(label)], 18.0);
+        let initial = SMALL_BOLD.first_fitting(&[crate::text::initial(label)], 18.0);
         let centre = at.shifted(9.0, 0.0);
         pen.add(Shape::rounded(centre.square(18.0), 5.0).fill(paint));
         pen.add(Shape::text(initial, centre, SMALL_BOLD, Anchor::Middle, Paint::Page));

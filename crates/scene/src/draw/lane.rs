@@ -16,14 +16,14 @@ use queuescope_explain::topology::{Lane, Look};
 pub fn backdrops(frame: &Frame, pen: &mut Pen) {
     for (lane, area) in frame.run.topology.lanes.iter().zip(&frame.layout.lanes) {
         pen.add(match lane.imagined {
-            true => Shape::rounded(area.inset(0.75), 14.0).stroke(Paint::Line, 1.5).dashed(true),
+            true => Shape::rounded(area.inset(0.75), 14.0).stroke(Paint::Line, 1.5).dashed(),
             false => Shape::rounded(*area, 14.0).fill(Paint::Lane),
         });
     }
     let roofed = frame.layout.homes.iter().zip(&frame.layout.cards).filter(|(home, card)| home.h > card.frame.h);
     for (&home, _) in roofed {
         pen.add(Shape::rounded(home, 15.0).fill(Paint::Tray));
-        let caption = SMALL.choose(&["One process, one delivery", "One process"], home.w - 24.0);
+        let caption = SMALL.first_fitting(&["One process, one delivery", "One process"], home.w - 24.0);
         pen.add(Shape::text(
             caption,
             point(home.x + 14.0, home.y + ROOF / 2.0 + 1.0),
@@ -91,9 +91,10 @@ pub fn draw(frame: &Frame, pen: &mut Pen, index: usize) {
         }
         0 if score.once == 0 => (String::new(), Paint::Dim),
         0 => ("nothing missed".into(), Paint::Good),
-        wrong => {
-            (SMALL_BOLD.choose(&[&score.troubles().join(" · "), &format!("{wrong} wrong")], area.w * 0.6), Paint::Bad)
-        }
+        wrong => (
+            SMALL_BOLD.first_fitting(&[&score.troubles().join(" · "), &format!("{wrong} wrong")], area.w * 0.6),
+            Paint::Bad,
+        ),
     };
     let before_status = area.right() - SMALL_BOLD.width(&status) - 10.0;
 
@@ -111,9 +112,9 @@ pub fn draw(frame: &Frame, pen: &mut Pen, index: usize) {
         (lane.brokers.iter().map(|id| frame.state().store(*id).written).sum(), before_status - second.x);
     let detail = if *counts_copies && written > 0 {
         let brief = format!("{systems} · {}", counted(written, "copy", "copies"));
-        SMALL.choose(&[&format!("{brief} written"), &brief, systems], room)
+        SMALL.first_fitting(&[&format!("{brief} written"), &brief, systems], room)
     } else {
-        SMALL.choose(&[systems], room)
+        SMALL.first_fitting(&[systems], room)
     };
 
     pen.add(Shape::text(title, first, NAME, Anchor::Start, Paint::Ink));

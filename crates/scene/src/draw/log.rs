@@ -3,7 +3,7 @@
 use queuescope_core::{BrokerId, CopyId, Fact, Node};
 
 use super::{Frame, Pen, cursors, glyphs, record_marks, row_head};
-use crate::geometry::{Point, Wire, mix, point, rect, within};
+use crate::geometry::{Point, Wire, clamped, lerp, point, rect};
 use crate::layout::{FOOTNOTE, LogLayout, ROW};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
@@ -25,7 +25,7 @@ pub fn spot(rack: &LogLayout, state: &RunState, log: BrokerId, copy_id: CopyId) 
 /// The way from the log's entrance to the start of a partition's row.
 pub fn fork(rack: &LogLayout, partition: usize) -> Wire {
     let rail = rack.rail(partition);
-    Wire::from(rack.entrance()).across(point(rack.cells_left.min(rack.frame.x + 16.0), rail))
+    Wire::starting_at(rack.entrance()).across(point(rack.cells_left.min(rack.frame.x + 16.0), rail))
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
@@ -37,14 +37,14 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     for index in (0..rack.rows).filter(|index| row_head::exists(frame, id, *index)) {
         if rack.rows > 1 {
             let closed = index < frame.state().store(id).open.start;
-            pen.add(Shape::path(fork(rack, index).path()).stroke(Paint::Line, 2.0).dashed(closed));
+            pen.add(Shape::path(fork(rack, index).path_data()).stroke(Paint::Line, 2.0).dashed_if(closed));
         }
         if rack.rows > 1 || rack.metered {
             row_head::draw(frame, pen, rack, id, index);
         }
         let (before, after) = (partition(&frame.before.state, id, index), partition(&frame.after.state, id, index));
         let [was, now] = [before, after].map(|partition| rack.first_shown(partition.end()));
-        let first = mix(was as f32, now as f32, frame.phase(0.0, 0.6));
+        let first = lerp(was as f32, now as f32, frame.phase(0.0, 0.6));
         row(frame, pen, rack, id, index, first, (before, after));
         for (rank, group) in rack.groups.iter().enumerate().rev() {
             cursors::draw(frame, pen, rack, *group, rank, index, first);
@@ -54,14 +54,14 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
         (point(rack.frame.x + rack.margin, rack.frame.bottom() - rack.margin - 7.0), rack.frame.w - 2.0 * rack.margin);
     if rack.unflagged > 0 {
         let more = counted(rack.unflagged as u64, "more cursor", "more cursors");
-        pen.add(Shape::text(SMALL.choose(&[&more], room), foot, SMALL, Anchor::Start, Paint::Dim));
+        pen.add(Shape::text(SMALL.first_fitting(&[&more], room), foot, SMALL, Anchor::Start, Paint::Dim));
         foot.y -= FOOTNOTE;
     }
     if rack.unlisted > 0 {
         let held = frame.state().store(id).partitions.iter().skip(rack.rows).map(|part| part.end() - part.start);
         let noun = if rack.metered { "more shard" } else { "more partition" };
         let more = counted(rack.unlisted as u64, noun, &format!("{noun}s"));
-        let text = SMALL.choose(&[&format!("{more}, holding {}", held.sum::<usize>()), &more], room);
+        let text = SMALL.first_fitting(&[&format!("{more}, holding {}", held.sum::<usize>()), &more], room);
         pen.add(Shape::text(text, foot, SMALL, Anchor::Start, Paint::Dim));
     }
 }
@@ -81,7 +81,7 @@ fn row(
         let at = centre(offset);
         Shape::rounded(rect(at.x - rack.pitch / 2.0 + 1.0, at.y - ROW / 2.0, rack.pitch - 2.0, ROW), 7.0)
     };
-    let outline = |offset| cell(offset).stroke(Paint::Line, 1.2).dashed(true);
+    let outline = |offset| cell(offset).stroke(Paint::Line, 1.2).dashed();
     let end = after.end();
     let grown = if end > before.end() { frame.phase(0.6, 1.0) } else { 1.0 };
 
@@ -93,7 +93,7 @@ fn row(
     pen.add(outline(end).faded(grown));
     for (offset, (copy, _)) in after.from(first as usize) {
         // Once the row slides, its first column counts the records that have left the view.
-        let in_view = if first > 0.0 { within(offset as f32 - first, 0.0, 1.0) } else { 1.0 };
+        let in_view = if first > 0.0 { clamped(offset as f32 - first, 0.0, 1.0) } else { 1.0 };
         let expired = match offset {
             _ if offset < before.start => 1.0,
             _ if offset < after.start => frame.phase(0.0, 0.9),
@@ -106,7 +106,7 @@ fn row(
             continue;
         }
         let at = centre(offset);
-        pen.add(cell(offset).fill(Paint::Tray).faded(in_view * mix(1.0, 0.45, expired)));
+        pen.add(cell(offset).fill(Paint::Tray).faded(in_view * lerp(1.0, 0.45, expired)));
         let kept = in_view * (1.0 - expired);
         record_marks::under(frame, pen, rack, (index, offset), &cell(offset), kept);
         frame.disc(pen, copy.message, at.shifted(0.0, 22.0 * expired), 1.0 - 0.3 * expired, kept);
@@ -127,7 +127,7 @@ fn row(
     }
     if first > 0.0 {
         let kept = (first.ceil() as usize + 1).saturating_sub(after.start);
-        let count = SMALL_BOLD.choose(&[&format!("+{kept}"), &format!("{}k", kept / 1_000)], rack.pitch - 2.0);
+        let count = SMALL_BOLD.first_fitting(&[&format!("+{kept}"), &format!("{}k", kept / 1_000)], rack.pitch - 2.0);
         let count = if kept == 0 { "…".into() } else { count };
         pen.add(
             Shape::text(count, rack.cell(index, 0.0), SMALL_BOLD, Anchor::Middle, Paint::Dim).faded(first.min(1.0)),

@@ -20,7 +20,7 @@ mod workers;
 use queuescope_core::{BrokerId, Fact, MessageCopy, MessageId, Node, Scenario, Time};
 
 use crate::chart;
-use crate::geometry::{Point, Rect, phase, rect};
+use crate::geometry::{Point, Rect, rect, smoothstep};
 use crate::layout::Layout;
 use crate::run::PreparedRun;
 use crate::run::Replayer;
@@ -113,7 +113,7 @@ impl Frame<'_> {
     }
 
     fn phase(&self, from: f32, to: f32) -> f32 {
-        phase(self.progress, from, to)
+        smoothstep(self.progress, from, to)
     }
 
     fn happening(&self) -> impl Iterator<Item = Fact> {

@@ -4,7 +4,7 @@ use queuescope_core::{Node, ProducerId};
 
 use super::glyphs::{DRUM, PERSON};
 use super::{Frame, Pen};
-use crate::geometry::{Point, Rect, point, rect, within};
+use crate::geometry::{Point, Rect, clamped, point, rect};
 use crate::layout::{Flow, ProducerLayout};
 use crate::palette::Paint;
 use crate::shape::{Action, Anchor, Shape};
@@ -56,7 +56,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: ProducerId) {
         pen.add(Shape::text(sent, top.shifted(0.0, 19.0), SMALL, Anchor::Middle, Paint::Dim));
         rect(card.x + 10.0, card.bottom() - 40.0, card.w - 20.0, 30.0)
     } else {
-        let width = control.map_or(0.0, |(_, label)| within(BUTTON.width(label) + 36.0, 60.0, card.w * 0.4));
+        let width = control.map_or(0.0, |(_, label)| clamped(BUTTON.width(label) + 36.0, 60.0, card.w * 0.4));
         let left = point(card.x + 14.0, card.centre().y);
         let label = NAME.fit_heading(&producer.label, card.w - width - SMALL.width(&sent) - 32.0);
         pen.add(Shape::text(sent, left.shifted(NAME.clearance(&label), 0.7), SMALL, Anchor::Start, Paint::Dim));

@@ -3,7 +3,7 @@
 use queuescope_core::{BrokerId, CopyId, Fact, Node, Removal, System, Verb};
 
 use super::{Frame, Pen, glyphs, queue_tags};
-use crate::geometry::{Point, Rect, mix, point, rect};
+use crate::geometry::{Point, Rect, lerp, point, rect};
 use crate::layout::{Flow, TRAY};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
@@ -86,8 +86,8 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     let radius = if area.h > TRAY { 16.0 } else { TRAY / 2.0 };
     let tray = |inset| Shape::rounded(area.inset(inset), radius);
     pen.add(match () {
-        _ if cut_off => tray(0.75).stroke(Paint::Line, 1.5).dashed(true),
-        _ if takes_failures(frame.scenario, id) => tray(0.5).fill(Paint::Tray).stroke(Paint::Bad, 1.2).dashed(true),
+        _ if cut_off => tray(0.75).stroke(Paint::Line, 1.5).dashed(),
+        _ if takes_failures(frame.scenario, id) => tray(0.5).fill(Paint::Tray).stroke(Paint::Bad, 1.2).dashed(),
         _ => tray(0.0).fill(Paint::Tray),
     });
     frame.inspectable(pen, Node::Broker(id), area, radius);
@@ -103,7 +103,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     let fits = |lineup: &VisibleMessages| {
         f32::from(has_row || has_room_for_name(&label, lineup.letters.len() + lineup.more.min(1), area.w))
     };
-    let opacity = mix(
+    let opacity = lerp(
         fits(&before),
         fits(&after),
         if fits(&after) > 0.0 { frame.phase(0.8, 1.0) } else { frame.phase(0.0, 0.3) },
@@ -121,7 +121,8 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
     letters(frame, pen, id, &before, &after);
     if frame.layout.flow == Flow::Across {
         let at = point(area.right() - 8.0, area.bottom() + CAPTION - 6.5);
-        let caption = SMALL.choose(&[&countdown(frame, id, shown).unwrap_or_else(|| admits(frame, id))], area.w - 8.0);
+        let caption =
+            SMALL.first_fitting(&[&countdown(frame, id, shown).unwrap_or_else(|| admits(frame, id))], area.w - 8.0);
         if SMALL.clearance(&label) + SMALL.width(&caption) <= area.w - 24.0 {
             pen.add(name(point(area.x + 16.0, at.y)).faded(1.0 - opacity));
         }
@@ -141,7 +142,7 @@ fn overflow(frame: &Frame, pen: &mut Pen, id: BrokerId, at: Point, lineup: &Visi
         (lineup.more + lineup.letters.len()) as f32 / frame.run.report.brokers[id.index()].accepted.max(1) as f32;
     let gauge = rect(at.x - 13.0, at.y + 7.0, 26.0, 4.0);
     pen.add(Shape::pill(gauge).fill(Paint::Line).faded(opacity));
-    pen.add(Shape::pill(Rect { w: mix(4.0, gauge.w, level.min(1.0)), ..gauge }).fill(Paint::Ink).faded(opacity));
+    pen.add(Shape::pill(Rect { w: lerp(4.0, gauge.w, level.min(1.0)), ..gauge }).fill(Paint::Ink).faded(opacity));
 }
 
 fn letters(frame: &Frame, pen: &mut Pen, id: BrokerId, before: &VisibleMessages, after: &VisibleMessages) {

@@ -37,7 +37,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId, letter: &Letter, under: 
     let (mut at, locked) = (under.shifted(0.0, 27.5), is_locked(frame, id, letter));
     let tries = broker.dead_letter().filter(|_| letter.receives > 0);
     let text = match tries.map(|policy| format!("{}/{}", letter.receives, policy.max_receives)) {
-        Some(tries) => SMALL_BOLD.choose(&[&tries, &letter.receives.to_string()], 38.0),
+        Some(tries) => SMALL_BOLD.first_fitting(&[&tries, &letter.receives.to_string()], 38.0),
         None if broker.keeps_key_order() && !is_keyless(frame.scenario, id, letter) => {
             SMALL_BOLD.fit(&frame.scenario.key(letter.copy.message), if locked { 26.0 } else { 38.0 })
         }

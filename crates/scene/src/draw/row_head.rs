@@ -4,7 +4,7 @@ use queuescope_core::{BrokerId, Duration, System};
 
 use super::glyphs::{LOCK, SHACKLE};
 use super::{Frame, Pen};
-use crate::geometry::{Rect, mix, point, rect};
+use crate::geometry::{Rect, lerp, point, rect};
 use crate::layout::LogLayout;
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
@@ -34,7 +34,7 @@ pub fn draw(frame: &Frame, pen: &mut Pen, rack: &LogLayout, log: BrokerId, index
             state.store(log).partitions.get(index).map_or(Duration::ZERO, |shard| shard.quota.refill(frame.time));
         refill.0 as f32 / Duration::seconds(1).0 as f32
     };
-    let used = mix(used(&frame.before.state), used(&frame.after.state), frame.phase(0.6, 1.0)).min(1.0);
+    let used = lerp(used(&frame.before.state), used(&frame.after.state), frame.phase(0.6, 1.0)).min(1.0);
     pen.add(Shape::pill(gauge).fill(Paint::Line));
     if used > 0.02 {
         pen.add(Shape::rounded(Rect { w: gauge.w * used, ..gauge }, 3.5).fill(if used > 0.8 {

@@ -23,7 +23,11 @@ impl Frame<'_> {
             return Some(wire.clone());
         }
         let start = point(wire.start().x, self.layout.rack(source).rail(partition));
-        Some(Wire::from(start).across(point(wire.end().x.min(start.x + 150.0), wire.end().y)).straight(wire.end()))
+        Some(
+            Wire::starting_at(start)
+                .across(point(wire.end().x.min(start.x + 150.0), wire.end().y))
+                .straight(wire.end()),
+        )
     }
 
     /// Whether the topic is copying into `to` by now.
@@ -34,7 +38,7 @@ impl Frame<'_> {
 }
 
 fn line(pen: &mut Pen, wire: &Wire, paint: Paint, live: bool) {
-    pen.add(Shape::path(wire.path()).stroke(if live { paint } else { Paint::Line }, 2.0).dashed(!live));
+    pen.add(Shape::path(wire.path_data()).stroke(if live { paint } else { Paint::Line }, 2.0).dashed_if(!live));
 }
 
 pub fn draw(frame: &Frame, pen: &mut Pen) {

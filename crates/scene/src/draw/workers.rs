@@ -86,7 +86,7 @@ fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option
             };
             pen.add(icon.faded(opacity));
         }
-        Some(_) => pen.add(base.stroke(Paint::Line, 1.2).dashed(true)),
+        Some(_) => pen.add(base.stroke(Paint::Line, 1.2).dashed()),
     }
 }
 

@@ -1,90 +1,124 @@
 //! Breaks styled text into rows, which SVG will not do.
 
-use crate::clusters;
+use unicode_segmentation::UnicodeSegmentation;
+
 use crate::palette::Paint;
 use crate::text::Font;
 
 /// Past this the text ends in an ellipsis, so that the stage is not lost under it.
 const MOST_ROWS: usize = 16;
+const ELLIPSIS_EMS: f32 = 1.5;
+const GAP_BETWEEN_ROWS: f32 = 8.0;
 /// On each side of a message's id.
 const CHIP_PADDING: f32 = 6.0;
+/// A chip's text is this much smaller than the text around it.
+const CHIP_SIZE_REDUCTION: f32 = 2.5;
+/// DejaVu Sans Condensed is this much wider in bold than the estimate.
+const BOLD_ALLOWANCE: f32 = 1.05;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     Plain(Paint),
     Strong(Paint),
-    /// A message's id, on amber.
+    /// A message's id, on a pill of the colour of messages.
     Chip,
 }
 
-pub type Row = Vec<(String, Style)>;
+#[derive(Clone)]
+pub struct StyledText {
+    pub text: String,
+    pub style: Style,
+}
 
-/// Letters, each with its marks.
+/// One line, in pieces that differ in style from their neighbours.
+pub type Row = Vec<StyledText>;
+
 #[derive(Default)]
-pub struct Prose(Vec<(String, Style)>);
+pub struct Prose {
+    /// One grapheme cluster each, with all white space as a plain space.
+    clusters: Vec<StyledText>,
+}
 
 impl Style {
+    /// In a row whose text is of this size.
     pub fn font(self, size: f32) -> Font {
-        Font { size: if self == Style::Chip { size - 2.5 } else { size }, bold: !matches!(self, Style::Plain(_)) }
+        match self {
+            Style::Plain(_) => Font::regular(size),
+            Style::Strong(_) => Font::bold(size),
+            Style::Chip => Font::bold(size - CHIP_SIZE_REDUCTION),
+        }
     }
 
-    pub fn width(self, text: &str, size: f32) -> f32 {
-        self.font(size).width(text) + if self == Style::Chip { 2.0 * CHIP_PADDING } else { 0.0 }
+    /// On both sides together.
+    pub fn padding(self) -> f32 {
+        if self == Style::Chip { 2.0 * CHIP_PADDING } else { 0.0 }
     }
 }
 
-pub fn leading(size: f32) -> f32 {
-    size + 8.0
+pub fn line_height(size: f32) -> f32 {
+    size + GAP_BETWEEN_ROWS
 }
 
 impl Prose {
-    pub fn add(&mut self, mut text: &str, style: Style) {
-        while !text.is_empty() {
-            let (letter, rest) = text.split_at(clusters::first(text).len());
-            self.0.push((if letter.trim_ascii().is_empty() { " " } else { letter }.into(), style));
-            text = rest;
+    pub fn of(text: &str, style: Style) -> Self {
+        let mut prose = Self::default();
+        prose.push(text, style);
+        prose
+    }
+
+    pub fn push(&mut self, text: &str, style: Style) {
+        for cluster in text.graphemes(true) {
+            let text = if cluster.trim_ascii().is_empty() { " " } else { cluster };
+            self.clusters.push(StyledText { text: text.into(), style });
         }
     }
 
     /// Breaks at spaces, and within a word only if it is wider than a row.
-    pub fn wrap(&self, size: f32, room: f32) -> Vec<Row> {
-        let (mut rows, mut rest) = (Vec::new(), self.0.as_slice());
-        while let Some(start) = rest.iter().position(|(letter, _)| letter != " ") {
+    pub fn wrap(&self, size: f32, width: f32) -> Vec<Row> {
+        let mut rows = Vec::new();
+        let mut rest = self.clusters.as_slice();
+        while rows.len() < MOST_ROWS
+            && let Some(start) = rest.iter().position(|cluster| cluster.text != " ")
+        {
             rest = &rest[start..];
-            let is_last = rows.len() + 1 == MOST_ROWS;
-            let (taken, later) = rest.split_at(fitting(rest, size, if is_last { room - size * 1.5 } else { room }));
-            let mut row = Row::new();
-            for (letter, style) in taken {
-                match row.last_mut() {
-                    Some((text, last)) if last == style => text.push_str(letter),
-                    _ => row.push((letter.clone(), *style)),
-                }
-            }
-            if is_last && !later.is_empty() {
-                row.push(("…".into(), Style::Plain(Paint::Dim)));
+            let is_last_row = rows.len() + 1 == MOST_ROWS;
+            let room = if is_last_row { width - size * ELLIPSIS_EMS } else { width };
+            let (taken, later) = rest.split_at(clusters_in_row(rest, size, room));
+            let mut row = merge_by_style(taken);
+            if is_last_row && !later.is_empty() {
+                row.push(StyledText { text: "…".into(), style: Style::Plain(Paint::Dim) });
             }
             rows.push(row);
-            rest = if is_last { &[] } else { later };
+            rest = later;
         }
         rows
     }
 }
 
-/// How many letters go in the next row: at least one.
-fn fitting(letters: &[(String, Style)], size: f32, room: f32) -> usize {
-    let (mut used, mut space, mut before) = (0.0, None, None);
-    for (at, &(ref letter, style)) in letters.iter().enumerate() {
-        if letter == " " {
-            space = Some(at);
+fn merge_by_style(clusters: &[StyledText]) -> Row {
+    let merge = |alike: &[StyledText]| StyledText {
+        text: alike.iter().map(|cluster| cluster.text.as_str()).collect(),
+        style: alike[0].style,
+    };
+    clusters.chunk_by(|one, next| one.style == next.style).map(merge).collect()
+}
+
+/// How many clusters go in the next row: at least one.
+fn clusters_in_row(clusters: &[StyledText], size: f32, room: f32) -> usize {
+    let mut used = 0.0;
+    let mut last_space = None;
+    for (index, StyledText { text, style }) in clusters.iter().enumerate() {
+        if text == " " {
+            last_space = Some(index);
         }
-        // DejaVu Sans Condensed is this much wider than the table in bold.
-        used += style.font(size).width(letter) * if matches!(style, Style::Strong(_)) { 1.05 } else { 1.0 };
-        if before.replace(style) != Some(style) {
-            used += style.width("", size);
+        let allowance = if matches!(style, Style::Strong(_)) { BOLD_ALLOWANCE } else { 1.0 };
+        used += style.font(size).width(text) * allowance;
+        if index == 0 || clusters[index - 1].style != *style {
+            used += style.padding();
         }
         if used > room {
-            return space.unwrap_or(at).max(1);
+            return last_space.unwrap_or(index).max(1);
         }
     }
-    letters.len()
+    clusters.len()
 }

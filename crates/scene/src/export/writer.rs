@@ -1,88 +1,101 @@
 //! Shapes and rows of prose as SVG text, with no style sheet, script or reference to another file.
 
-use super::prose::{Row, Style, leading};
-use crate::geometry::{Px, Rect, point, rect};
-use crate::palette::Paint;
+use super::prose::{Row, Style, StyledText, line_height};
+use crate::geometry::{Point, Px, Rect, point, rect};
+use crate::palette::{Paint, Theme};
 use crate::shape::{Anchor, Shape};
+use crate::text::Font;
 
 const FONTS: &str =
     "Inter, -apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Arial, 'DejaVu Sans Condensed', sans-serif";
+const CHIP_HEIGHT: f32 = 20.0;
 
-pub struct Writer {
+pub struct SvgWriter {
     text: String,
-    dark: bool,
+    theme: Theme,
 }
 
-impl Writer {
-    pub fn new(dark: bool) -> Self {
-        Self { text: String::new(), dark }
+impl SvgWriter {
+    pub fn new(theme: Theme) -> Self {
+        Self { text: String::new(), theme }
     }
 
-    /// Draws the shapes `down` lower than they say.
-    pub fn group(&mut self, down: f32, shapes: &[Shape]) {
-        self.text += &format!("<g transform=\"translate(0 {})\">\n", Px(down));
-        shapes.iter().for_each(|shape| self.shape(shape));
+    /// Writes the shapes with their origin at `top`.
+    pub fn group(&mut self, top: f32, shapes: &[Shape]) {
+        self.text += &format!("<g transform=\"translate(0 {})\">\n", Px(top));
+        for shape in shapes {
+            self.shape(shape);
+        }
         self.text += "</g>\n";
     }
 
     /// Writes the rows from `top` down, and returns where they end.
     pub fn rows(&mut self, rows: &[Row], size: f32, mut top: f32) -> f32 {
         for row in rows {
-            self.row(row, size, top + leading(size) / 2.0);
-            top += leading(size);
+            self.row(row, size, top + line_height(size) / 2.0);
+            top += line_height(size);
         }
         top
     }
 
-    /// The document that shows `whole`.
-    pub fn finish(self, whole: Rect, zoom: f32, title: &str) -> String {
-        let mut out = Self::new(self.dark);
+    /// Wraps all that was written in a document that shows `view`.
+    pub fn finish(self, view: Rect, zoom: f32, title: &str) -> String {
+        let mut out = Self::new(self.theme);
         out.text += "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" fill=\"none\" stroke-linecap=\"round\" \
                      stroke-linejoin=\"round\"";
         out.attribute("font-family", FONTS);
-        out.attribute("viewBox", &format!("{} {}", point(whole.x, whole.y), point(whole.w, whole.h)));
-        out.length("width", (whole.w * zoom + 0.5).floor());
-        out.length("height", (whole.h * zoom + 0.5).floor());
+        out.attribute("viewBox", &format!("{} {}", point(view.x, view.y), point(view.w, view.h)));
+        out.length("width", (view.w * zoom).round());
+        out.length("height", (view.h * zoom).round());
         out.text += ">\n<title";
         out.close("title", title);
         out.text += "\n";
         // Larger than the view, so that rounding leaves no bare edge.
-        out.shape(&Shape::rounded(whole.inset(-1.0), 0.0).fill(Paint::Page));
+        out.shape(&Shape::rounded(view.inset(-1.0), 0.0).fill(Paint::Page));
         out.text += &self.text;
         out.text += "</svg>\n";
         out.text
     }
 
-    /// A chip has to be put where its id will be, so the text around it is held to its estimated width. The estimate
-    /// is close only for ASCII. Any other row flows as its font has it, with its ids in bold instead.
-    fn row(&mut self, row: &Row, size: f32, middle: f32) {
-        let is_measured = row.iter().all(|(text, _)| text.chars().all(|letter| letter.is_ascii() || letter == '’'));
-        let held = row.iter().rposition(|(_, style)| is_measured && *style == Style::Chip);
-        let flows_from = held.map_or(0, |last| last + 1);
-        let mut left = 0.0;
-        for (text, style) in &row[..flows_from] {
-            let (font, width) = (style.font(size), style.width(text, size));
-            match *style {
-                Style::Chip => {
-                    self.shape(&Shape::pill(rect(left, middle - 10.0, width, 20.0)).fill(Paint::Message));
-                    let centre = point(left + width / 2.0, middle);
-                    self.shape(&Shape::text(text, centre, font, Anchor::Middle, Paint::OnMessage));
-                }
-                Style::Plain(paint) | Style::Strong(paint) => {
-                    let word = text.trim_ascii();
-                    let indent = font.width(text) - font.width(text.trim_ascii_start());
-                    self.open(&Shape::text(word, point(left + indent, middle), font, Anchor::Start, paint));
-                    self.length("textLength", font.width(word));
-                    self.close("text", word);
-                }
-            }
-            left += width;
+    /// A chip's pill must be put where its id will be, so all up to the last chip is pinned to its estimated width.
+    /// That estimate is close only for ASCII, so any other row flows as its font has it, with its ids in bold instead.
+    fn row(&mut self, row: &[StyledText], size: f32, middle: f32) {
+        let is_well_estimated =
+            |piece: &StyledText| piece.text.chars().all(|letter| letter.is_ascii() || letter == '’');
+        let last_chip = row.iter().rposition(|piece| piece.style == Style::Chip);
+        let pinned_count = last_chip.filter(|_| row.iter().all(is_well_estimated)).map_or(0, |last| last + 1);
+        let (pinned, flowing) = row.split_at(pinned_count);
+        let mut at = point(0.0, middle);
+        for piece in pinned {
+            at.x += self.pinned_text(piece, size, at);
         }
-        let start =
-            Shape::text("", point(left, middle), Style::Plain(Paint::Ink).font(size), Anchor::Start, Paint::Ink);
-        self.open(&start);
+        self.flowing_text(flowing, size, at);
+    }
+
+    /// Returns its width.
+    fn pinned_text(&mut self, StyledText { text, style }: &StyledText, size: f32, at: Point) -> f32 {
+        let font = style.font(size);
+        let width = font.width(text) + style.padding();
+        match *style {
+            Style::Chip => {
+                self.shape(&Shape::pill(rect(at.x, at.y - CHIP_HEIGHT / 2.0, width, CHIP_HEIGHT)).fill(Paint::Message));
+                self.shape(&Shape::text(text, at.shifted(width / 2.0, 0.0), font, Anchor::Middle, Paint::OnMessage));
+            }
+            Style::Plain(paint) | Style::Strong(paint) => {
+                let words = text.trim_ascii();
+                let indent = font.width(text) - font.width(text.trim_ascii_start());
+                self.open(&Shape::text(words, at.shifted(indent, 0.0), font, Anchor::Start, paint));
+                self.length("textLength", font.width(words));
+                self.close("text", words);
+            }
+        }
+        width
+    }
+
+    fn flowing_text(&mut self, pieces: &[StyledText], size: f32, at: Point) {
+        self.open(&Shape::text("", at, Font::regular(size), Anchor::Start, Paint::Ink));
         self.text += " xml:space=\"preserve\">";
-        for (text, style) in &row[flows_from..] {
+        for StyledText { text, style } in pieces {
             self.text += "<tspan";
             if let Style::Plain(paint) | Style::Strong(paint) = style {
                 self.paint("fill", *paint);
@@ -106,7 +119,9 @@ impl Writer {
         let element = shape.element();
         self.text += "<";
         self.text += element.tag;
-        element.attributes.iter().for_each(|(name, value)| self.attribute(name, &value.to_string()));
+        for (name, value) in &element.attributes {
+            self.attribute(name, &value.to_string());
+        }
         if let Some(paint) = shape.fill {
             self.paint("fill", paint);
         }
@@ -116,6 +131,7 @@ impl Writer {
         (element.tag, element.text.unwrap_or_default())
     }
 
+    /// Ends an open start tag, and its element.
     fn close(&mut self, tag: &str, text: &str) {
         if text.is_empty() {
             self.text += "/>";
@@ -127,7 +143,7 @@ impl Writer {
     }
 
     fn paint(&mut self, name: &str, paint: Paint) {
-        self.attribute(name, if self.dark { paint.swatch().dark } else { paint.swatch().light });
+        self.attribute(name, paint.swatch().colour(self.theme));
     }
 
     fn length(&mut self, name: &str, length: f32) {

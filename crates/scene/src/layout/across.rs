@@ -3,7 +3,7 @@
 use queuescope_core::Node;
 
 use super::{Branch, Card, Flow, GAP, HUB, Plan, ProducerLayout};
-use crate::geometry::{Wire, mix, point, rect, within};
+use crate::geometry::{Wire, clamped, lerp, point, rect};
 use queuescope_explain::topology::{Look, hosted_jobs};
 
 const HEADER: f32 = 33.0;
@@ -29,9 +29,9 @@ struct Column {
 /// The bottom of the last lane, or `None` if some lane does not fit.
 pub(super) fn arrange(plan: &mut Plan, trees: &[Vec<Branch>]) -> Option<f32> {
     let width = plan.layout.width;
-    let roominess = within((width - 640.0) / 300.0, 0.0, 1.0);
-    let desk = mix(104.0, 124.0, roominess).round();
-    let left = desk + mix(30.0, 48.0, roominess).round();
+    let roominess = clamped((width - 640.0) / 300.0, 0.0, 1.0);
+    let desk = lerp(104.0, 124.0, roominess).round();
+    let left = desk + lerp(30.0, 48.0, roominess).round();
     let room = width - left - 2.0 * PADDING;
 
     let mut columns: Vec<Vec<Column>> = trees.iter().map(|roots| measure(plan, roots)).collect();
@@ -186,5 +186,5 @@ fn wire(plan: &Plan, from: Node, to: Node, lanes_left: f32) -> Wire {
     let start = point(frame.right(), plan.entrance(from).y);
     // A producer's wire finishes its bend outside the lanes, clear of their titles.
     let bend = if matches!(from, Node::Producer(_)) { lanes_left + 6.0 } else { start.x + 150.0 };
-    Wire::from(start).across(point(bend.min(end.x), end.y)).straight(end)
+    Wire::starting_at(start).across(point(bend.min(end.x), end.y)).straight(end)
 }

@@ -130,15 +130,17 @@ fn spine(plan: &Plan, node: Node) -> f32 {
 fn wire(plan: &Plan, from: Node, to: Node, outlined: &[(Node, f32)]) -> Wire {
     let (source, target) = (plan.frame(from), plan.frame(to));
     let exit = match (from, plan.look(from)) {
-        (Node::Producer(_), _) => return Wire::from(point(TRUNK, source.bottom() - 2.0)).elbow(plan.entrance(to)),
+        (Node::Producer(_), _) => {
+            return Wire::starting_at(point(TRUNK, source.bottom() - 2.0)).elbow(plan.entrance(to));
+        }
         (Node::Broker(log), Some(Look::Log)) => plan.rack(log).exit(),
         _ => source.bottom(),
     };
     if let Some((_, spine)) = outlined.iter().find(|(node, _)| *node == from) {
         // It starts behind a rounded corner.
         let behind = if plan.look(from) == Some(Look::Log) { 0.0 } else { HUB / 2.0 };
-        return Wire::from(point(*spine, exit - behind)).elbow(plan.entrance(to));
+        return Wire::starting_at(point(*spine, exit - behind)).elbow(plan.entrance(to));
     }
     let x = source.centre().x;
-    Wire::from(point(x, exit)).straight(point(x, source.bottom())).down(point(target.centre().x, target.y))
+    Wire::starting_at(point(x, exit)).straight(point(x, source.bottom())).down(point(target.centre().x, target.y))
 }

@@ -7,7 +7,7 @@ use queuescope_format::{Figure, Note};
 
 use super::beats::{self, Draft};
 use super::narration::{self, Remark, Topic};
-use super::{Beat, Mark, MarkKind, Narration, Position, Timeline, marks, scale, summary};
+use super::{Beat, Mark, MarkKind, Narration, Position, Timeline, marks, mul_div, summary};
 use crate::run::Snapshot;
 use queuescope_explain::run_state::{Errand, Leg, RunState};
 use queuescope_explain::sentence::Sentence;
@@ -236,7 +236,7 @@ impl<'a> TimelineBuilder<'a> {
         let wait = if squeezed {
             SQUEEZED_WAIT_MS
         } else {
-            let on_screen = |paced: Duration| scale(paced.0, self.pace.ms, self.pace.per.0);
+            let on_screen = |paced: Duration| mul_div(paced.0, self.pace.ms, self.pace.per.0);
             let was = on_screen(self.paced);
             self.paced = self.paced + (at - before);
             (on_screen(self.paced) - was) as u32

@@ -136,7 +136,7 @@ impl Timeline {
             }
             Some(next) if position > next.approach => {
                 let wait = next.at - moment.time;
-                let passed = scale(wait.0, (position - next.approach).into(), (next.start - next.approach).into());
+                let passed = mul_div(wait.0, (position - next.approach).into(), (next.start - next.approach).into());
                 moment.time = moment.time + Duration(passed);
                 moment.skipping = next.squeezed.then_some(wait);
             }
@@ -174,7 +174,7 @@ impl Timeline {
         let (passed, wait) = ((playhead.time - from).0, (next.at - from).0);
         let span = next.start - next.approach;
         // Rounding up undoes the rounding down in `moment`.
-        let offset = span - scale(span.into(), wait - passed, wait) as u32;
+        let offset = span - mul_div(span.into(), wait - passed, wait) as u32;
         next.approach + offset.min(span.saturating_sub(1))
     }
 
@@ -191,6 +191,12 @@ impl Timeline {
     fn narration_so_far(&self, position: Position) -> impl DoubleEndedIterator<Item = &Narration> {
         let begun = self.beats.partition_point(|beat| beat.start < position || beat.end <= position);
         self.beats[..begun].iter().filter_map(|beat| beat.line.as_deref())
+    }
+
+    /// Every sentence that playback shows.
+    pub(crate) fn played_sentences(&self) -> impl Iterator<Item = &Sentence> {
+        let played = self.narration_so_far(self.length()).filter(|narration| narration.spoken);
+        played.map(|narration| &narration.sentence)
     }
 
     /// Plain text that needs at least as much room as any narration, so that a page can reserve it.
@@ -226,6 +232,6 @@ impl Timeline {
 }
 
 /// `whole × part ÷ of`, rounded down.
-pub(crate) fn scale(whole: u64, part: u64, of: u64) -> u64 {
+pub(crate) fn mul_div(whole: u64, part: u64, of: u64) -> u64 {
     (u128::from(whole) * u128::from(part) / u128::from(of.max(1))) as u64
 }

@@ -1,0 +1,131 @@
+//! One moment as a standalone SVG document: the heading, the stage, the narration, and the clock beside its track.
+
+mod prose;
+mod writer;
+
+use queuescope_explain::sentence::{Sentence, Span, later, roughly};
+
+use self::prose::{Prose, Row, Style};
+use self::writer::SvgWriter;
+use crate::geometry::{Rect, point, rect};
+use crate::palette::{Paint, Theme};
+use crate::run::PreparedRun;
+use crate::shape::{Action, Anchor, Form, Layer, Scene, Shape};
+use crate::stage::Stage;
+use crate::text::{NAME, SMALL_BOLD, isolated};
+use crate::timeline::{Moment, Position, Timeline, mul_div};
+
+/// A picture is its stage with this much around it.
+pub const MARGIN: f32 = 20.0;
+
+const TITLE_SIZE: f32 = 18.0;
+const CAPTION_SIZE: f32 = 15.0;
+const NARRATION_SIZE: f32 = 16.0;
+const GAP: f32 = 10.0;
+const TRANSPORT_HEIGHT: f32 = 20.0;
+/// The transport is mostly empty, so the margin under it is smaller by this much.
+const BOTTOM_TRIM: f32 = 4.0;
+const TRACK_THICKNESS: f32 = 4.0;
+const CLOCK_WIDTH: f32 = 72.0;
+/// The track fills in this many steps, so that a GIF's frames stay equal, and merge, while the stage is still.
+const TRACK_STEPS: u64 = 200;
+
+/// The document's height depends on the run and the stage's width, never on `position`.
+pub fn svg_document(stage: &mut Stage, position: Position, theme: Theme) -> String {
+    magnified_svg_document(stage, position, theme, 1.0)
+}
+
+#[deprecated(note = "use svg_document")]
+pub fn svg(stage: &mut Stage, position: Position, dark: bool) -> String {
+    svg_document(stage, position, if dark { Theme::Dark } else { Theme::Light })
+}
+
+/// The same drawing, in a document `zoom` times as wide and high.
+pub fn magnified_svg_document(stage: &mut Stage, position: Position, theme: Theme, zoom: f32) -> String {
+    let moment = stage.run().timeline.moment(position);
+    let mut scene = stage.scene(position, moment);
+    remove_buttons(&mut scene);
+    let run = stage.run();
+    let width = scene.width;
+    let mut out = SvgWriter::new(theme);
+
+    let title = Prose::of(&run.figure.title, Style::Strong(Paint::Ink)).wrap(TITLE_SIZE, width);
+    let caption = Prose::of(&run.figure.caption, Style::Plain(Paint::Dim)).wrap(CAPTION_SIZE, width);
+    let mut top = out.rows(&title, TITLE_SIZE, 0.0);
+    top = out.rows(&caption, CAPTION_SIZE, top);
+    if top > 0.0 {
+        top += GAP;
+    }
+
+    for part in &scene.parts {
+        out.group(top, &part.shapes);
+    }
+    top += scene.height + GAP;
+
+    if let Some(narration) = run.timeline.narration_while_playing(position) {
+        out.rows(&narration_rows(run, &narration.sentence, width), NARRATION_SIZE, top);
+    }
+    let row_counts = run.timeline.played_sentences().map(|sentence| narration_rows(run, sentence, width).len());
+    top += row_counts.max().unwrap_or(0) as f32 * prose::line_height(NARRATION_SIZE) + GAP;
+
+    out.group(top + TRANSPORT_HEIGHT / 2.0, &transport(&run.timeline, position, moment, width));
+    let height = (top + TRANSPORT_HEIGHT + 2.0 * MARGIN - BOTTOM_TRIM).ceil();
+    out.finish(rect(-MARGIN, -MARGIN, width + 2.0 * MARGIN, height), zoom, &run.figure.title)
+}
+
+/// A picture cannot be pressed. Words that stood above a button move to the middle of their card.
+fn remove_buttons(scene: &mut Scene) {
+    const ROUNDING_ALLOWANCE: f32 = 0.5;
+    const GAP_ABOVE_BUTTON: f32 = 6.0;
+    let is_inside = |shape: &Shape, area: Rect| {
+        shape.bounds().is_some_and(|bounds| area.inset(-ROUNDING_ALLOWANCE).contains(bounds))
+    };
+    for button in scene.targets.iter().filter(|target| matches!(target.action, Action::Press(_))) {
+        let cards =
+            scene.parts.iter_mut().filter(|part| part.layer == Layer::Solid && part.frame.contains(button.area));
+        for card in cards {
+            card.shapes.retain(|shape| !is_inside(shape, button.area));
+            for shape in &mut card.shapes {
+                if let Form::Text { at, anchor: Anchor::Middle, .. } = &mut shape.form {
+                    at.y += (button.area.h + GAP_ABOVE_BUTTON) / 2.0;
+                }
+            }
+        }
+    }
+}
+
+fn narration_rows(run: &PreparedRun, sentence: &Sentence, width: f32) -> Vec<Row> {
+    let mut prose = Prose::default();
+    for span in &sentence.0 {
+        let text = span.plain(&run.figure.scenario);
+        match span {
+            Span::Text(_) => prose.push(&text, Style::Plain(Paint::Ink)),
+            Span::Job(job) => prose.push(&isolated(&text), Style::Strong(run.job_paint(*job))),
+            Span::Message(_) => prose.push(&isolated(&text), Style::Chip),
+        }
+    }
+    prose.wrap(NARRATION_SIZE, width)
+}
+
+/// The track and the clock, centred on y = 0.
+fn transport(timeline: &Timeline, position: Position, moment: Moment, width: f32) -> Vec<Shape> {
+    const LABEL_PADDING: f32 = 20.0;
+    let track_width = width - CLOCK_WIDTH;
+    let steps = mul_div(TRACK_STEPS, position.min(timeline.length()).into(), timeline.length().into());
+    let played = track_width * steps as f32 / TRACK_STEPS as f32;
+    let bar = |length: f32| Shape::pill(rect(0.0, -TRACK_THICKNESS / 2.0, length, TRACK_THICKNESS));
+    let mut shapes = vec![
+        bar(track_width).fill(Paint::Tray),
+        bar(played.max(TRACK_THICKNESS)).fill(Paint::Ink),
+        Shape::text(roughly(moment.time.since_start()), point(width, 0.0), NAME, Anchor::End, Paint::Ink),
+    ];
+    if let Some(wait) = moment.skipping {
+        let label = later(wait);
+        let label_width = SMALL_BOLD.width(&label) + LABEL_PADDING;
+        let left = (played - label_width / 2.0).min(track_width - label_width).max(0.0);
+        let pill = rect(left, -TRANSPORT_HEIGHT / 2.0, label_width, TRANSPORT_HEIGHT);
+        shapes.push(Shape::pill(pill).fill(Paint::Ink));
+        shapes.push(Shape::text(label, pill.centre(), SMALL_BOLD, Anchor::Middle, Paint::Page));
+    }
+    shapes
+}
