@@ -8,9 +8,9 @@ pub const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   serve [--port N]          Serve the site on 127.0.0.1:8080 and rebuild it when a file changes
-  build                     Write the site to dist/ and check the size of the element
+  build                     Write the site to dist/ and print its download sizes
   package                   Build, then write an npm tarball and a zip of the site to target/package/
-  test [SUITE...] [-- ARGS] Run the suites named, or all: native, wasm, chromium, firefox
+  test [SUITE...] [-- ARGS] Run the suites named, or all: native, wasm, chromium, firefox, webkit
   conformance aws           Compare the AWS brokers with moto and kinesalite
   conformance kafka [FILE...]
                             Play the scenarios named, or all, against a real Kafka broker, and compare
@@ -54,7 +54,7 @@ impl Task {
             }
             (["lint"], []) => Ok(Self::Lint),
             (["setup"], []) => Ok(Self::Setup),
-            (["test"], []) => Ok(Self::Test { suites: Suite::ALL.to_vec(), args: Vec::new() }),
+            (["test"], []) => Ok(Self::Test { suites: Suite::defaults(), args: Vec::new() }),
             (["test"], _) => Err("name the suite that gets the arguments after `--`".into()),
             (["test", names @ ..], _) => {
                 let suites = names.iter().map(|name| Suite::named(name)).collect::<Result<_>>()?;
@@ -102,7 +102,7 @@ mod tests {
 
     #[test]
     fn test_runs_every_suite_unless_some_are_named() {
-        assert_eq!(parse("test"), Ok(Task::Test { suites: Suite::ALL.to_vec(), args: vec![] }));
+        assert_eq!(parse("test"), Ok(Task::Test { suites: Suite::defaults(), args: vec![] }));
         assert_eq!(
             parse("test wasm -- lease"),
             Ok(Task::Test { suites: vec![Suite::Wasm], args: vec!["lease".into()] })

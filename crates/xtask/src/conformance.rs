@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::process::{Run, about};
-use crate::toolbox::{Toolbox, setting};
+use crate::toolbox::{Toolbox, path_from_env};
 use crate::{Result, setup};
 
 /// The feature that lets single operations reach the brokers.
@@ -22,7 +22,7 @@ pub fn kafka(tools: &Toolbox, files: &[String]) -> Result {
     let files = files.iter().map(|file| std::path::absolute(file).map_err(about(Path::new(file))));
     let files = files.collect::<Result<Vec<_>>>()?;
     let (python, jars) = (setup::python(tools)?, setup::jars(tools, "kafka")?);
-    let program = setting("QUEUESCOPE_PROGRAM").map_or_else(|| command_line(tools), Ok)?;
+    let program = path_from_env("QUEUESCOPE_PROGRAM").map_or_else(|| command_line(tools), Ok)?;
     let mut driver = tools.command(python);
     driver.args(["-m", "kafka"]).args([program, jars, tools.target.join("conformance")]).args(files);
     driver.env("PYTHONPATH", "tests/conformance").run()

@@ -5,10 +5,12 @@ use crate::bench::PEERS;
 use crate::conformance::PROBE;
 use crate::process::{Run, summarise};
 use crate::setup::{self, JAVA_SOURCES, WASM};
+use crate::site::WEB_PACKAGES;
 use crate::toolbox::{Toolbox, entries};
 
 const FUZZ_TARGETS: &str = "queuescope-fuzz/targets";
-const SHELL_SCRIPTS: [&str; 2] = [".ci/run", "fuzz/run"];
+const PYTHON_CONFIG: &str = "tests/pyproject.toml";
+const SHELL_SCRIPTS: [&str; 2] = [".ci/run", "tests/fuzz/run"];
 const STRICTLY: [&str; 4] = ["--all-targets", "--", "-D", "warnings"];
 
 pub fn run(tools: &Toolbox) -> Result {
@@ -26,9 +28,9 @@ pub fn run(tools: &Toolbox) -> Result {
         ("rustfmt and clippy for the benchmark's peers", peers(tools)),
         ("eslint", setup::npm_script(tools, "lint")),
         ("tsc", setup::npm_script(tools, "types")),
-        ("ruff check", python_module(tools, &["ruff", "check"])),
-        ("ruff format", python_module(tools, &["ruff", "format", "--check"])),
-        ("mypy", python_module(tools, &["mypy"])),
+        ("ruff check", python_module(tools, &["ruff", "check", "--config", PYTHON_CONFIG])),
+        ("ruff format", python_module(tools, &["ruff", "format", "--check", "--config", PYTHON_CONFIG])),
+        ("mypy", python_module(tools, &["mypy", "--config-file", PYTHON_CONFIG])),
         ("shellcheck", setup::shellcheck(tools).and_then(|()| tools.command("shellcheck").args(SHELL_SCRIPTS).run())),
         ("javac", javac(tools)),
         ("checkstyle", checkstyle(tools)),
@@ -61,11 +63,7 @@ fn python_module(tools: &Toolbox, args: &[&str]) -> Result {
     tools.command(setup::python(tools)?).arg("-m").args(args).run()
 }
 
-/// One crate at a time, so that each gets the features that its bundle is built with.
 fn clippy_for_wasm(tools: &Toolbox) -> Result {
-    let compiler = setup::Compiler::ensure(tools)?;
-    tools.web_manifests()?.iter().try_for_each(|manifest| {
-        let mut cargo = compiler.command(tools, "cargo");
-        cargo.args(["clippy", "--target", WASM, "--manifest-path"]).arg(manifest).args(STRICTLY).run()
-    })
+    let mut cargo = setup::Compiler::ensure(tools)?.command(tools, "cargo");
+    cargo.args(["clippy", "--target", WASM]).args(WEB_PACKAGES).args(STRICTLY).run()
 }

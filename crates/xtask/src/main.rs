@@ -10,6 +10,7 @@ mod package;
 mod process;
 mod setup;
 mod site;
+mod size;
 mod test;
 mod toolbox;
 mod version;
@@ -56,11 +57,13 @@ fn perform(task: Task) -> Result<ExitCode> {
 }
 
 fn exec(tools: &Toolbox, program: &str, args: &[String]) -> Result<ExitCode> {
-    let compiler = setup::wasm(tools)?;
-    setup::adopt_cached_node(tools);
+    let compiler = setup::for_wasm_tests(tools)?;
+    setup::for_site(tools)?;
+    // Asking puts a cached Node on PATH.
+    setup::has_node(tools);
     let mut command = compiler.command(tools, program);
     if let Ok(chromium) = setup::DrivenChromium::find(tools) {
-        chromium.offer_to(tools, &mut command)?;
+        chromium.configure_test_runner(tools, &mut command)?;
     }
     let here = std::env::current_dir().map_err(|error| format!("cannot read the current directory: {error}"))?;
     let status = command.current_dir(here).args(args).status();

@@ -2,11 +2,10 @@
 
 use crate::process::Run;
 use crate::toolbox::Toolbox;
-use crate::{Result, setup, site};
+use crate::{Result, site};
 
 pub fn run(tools: &Toolbox) -> Result {
-    // Node comes first, so that the site is minified.
-    setup::node_packages(tools)?;
     site::build(tools)?;
-    tools.command("node").arg("tests/package-site.js").arg(tools.target.join("package")).run()
+    let mut cargo = tools.command("cargo");
+    cargo.args(["run", "--quiet", "--package", "queuescope-package", "--"]).arg(tools.target.join("package")).run()
 }

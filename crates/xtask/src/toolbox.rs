@@ -23,10 +23,10 @@ pub struct Toolbox {
 impl Toolbox {
     pub fn open() -> Result<Self> {
         // Read when running: a build directory, and so this program, may be shared between checkouts.
-        let xtask = setting("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
+        let xtask = path_from_env("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
         let root = xtask.ancestors().nth(2).ok_or("xtask is not inside a checkout")?.to_owned();
-        let target = setting("CARGO_TARGET_DIR").unwrap_or_else(|| root.join("target"));
-        let cache = setting("QUEUESCOPE_TOOLS").or_else(|| Some(user_cache()?.join("queuescope")));
+        let target = path_from_env("CARGO_TARGET_DIR").unwrap_or_else(|| root.join("target"));
+        let cache = path_from_env("QUEUESCOPE_TOOLS").or_else(|| Some(user_cache()?.join("queuescope")));
         let cache = cache.ok_or("there is no home directory: set QUEUESCOPE_TOOLS to a directory for the tools")?;
         let path = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
         Ok(Self { root, target, cache, path: Mutex::new(path) })
@@ -64,19 +64,11 @@ impl Toolbox {
                 command.env_remove(name);
             }
         }
-        if setting("CARGO_TARGET_DIR").is_some() {
+        if path_from_env("CARGO_TARGET_DIR").is_some() {
             command.env("CARGO_TARGET_DIR", &self.target);
         }
         command.current_dir(&self.root).env("TRUNK_SKIP_VERSION_CHECK", "true");
         command
-    }
-
-    /// The Cargo.toml of each crate that is compiled to wasm.
-    pub fn web_manifests(&self) -> Result<Vec<PathBuf>> {
-        let web = self.root.join("web");
-        let crates = entries(&web)?.into_iter().map(|directory| directory.join("Cargo.toml"));
-        let manifests: Vec<_> = crates.filter(|manifest| manifest.is_file()).collect();
-        if manifests.is_empty() { Err(format!("{} holds no crate", web.display())) } else { Ok(manifests) }
     }
 
     fn path(&self) -> MutexGuard<'_, Vec<PathBuf>> {
@@ -85,7 +77,7 @@ impl Toolbox {
 }
 
 /// The path in an environment variable, made absolute.
-pub fn setting(name: &str) -> Option<PathBuf> {
+pub fn path_from_env(name: &str) -> Option<PathBuf> {
     std::path::absolute(env::var_os(name)?).ok()
 }
 
@@ -112,8 +104,8 @@ fn program_at(path: &Path) -> Option<PathBuf> {
 
 fn user_cache() -> Option<PathBuf> {
     match env::consts::OS {
-        "windows" => setting("LOCALAPPDATA"),
+        "windows" => path_from_env("LOCALAPPDATA"),
         "macos" => Some(env::home_dir()?.join("Library/Caches")),
-        _ => setting("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache"))),
+        _ => path_from_env("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache"))),
     }
 }

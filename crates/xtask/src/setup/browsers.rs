@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use super::installers;
+use super::tool::{Source, Tool, Wanted};
 use crate::process::{Run, about};
 use crate::toolbox::Toolbox;
 use crate::{Result, version};
@@ -53,6 +54,30 @@ const FIREFOX: Program = Program {
     elsewhere: "`brew install --cask firefox` on macOS, `winget install Mozilla.Firefox` on Windows",
 };
 
+const GECKODRIVER: Tool = Tool {
+    program: "geckodriver",
+    version: Wanted::AtLeast("0.34"),
+    sources: &[Source::Conda("geckodriver"), Source::Crate { name: "geckodriver", version: "0.36.0", locked: true }],
+    advice: "See https://github.com/mozilla/geckodriver for other ways to install it.",
+};
+
+const WEBKIT_DRIVER: Program = Program {
+    title: "WebKitGTK's driver",
+    setting: "QUEUESCOPE_WEBKIT_DRIVER",
+    places: &["WebKitWebDriver"],
+    debian_package: "webkit2gtk-driver",
+    elsewhere: "or leave the `webkit` suite out: it runs only on Linux",
+};
+
+/// WebKitGTK has no headless mode, so it gets a display of its own.
+const XVFB: Program = Program {
+    title: "Xvfb",
+    setting: "QUEUESCOPE_XVFB",
+    places: &["Xvfb"],
+    debian_package: "xvfb",
+    elsewhere: "or leave the `webkit` suite out: it runs only on Linux",
+};
+
 impl Program {
     fn find(&self, tools: &Toolbox) -> Result<PathBuf> {
         let Self { title, setting, places, debian_package, elsewhere } = self;
@@ -81,8 +106,17 @@ pub fn chromium(tools: &Toolbox) -> Result<PathBuf> {
     CHROMIUM.ensure(tools)
 }
 
-pub fn firefox(tools: &Toolbox) -> Result<PathBuf> {
-    FIREFOX.ensure(tools)
+/// The environment variables with which tests/cross-browser finds a browser's programs.
+pub type BrowserEnvironment = Vec<(&'static str, PathBuf)>;
+
+/// Also puts geckodriver on PATH.
+pub fn firefox(tools: &Toolbox) -> Result<BrowserEnvironment> {
+    GECKODRIVER.ensure(tools)?;
+    Ok(vec![(FIREFOX.setting, FIREFOX.ensure(tools)?)])
+}
+
+pub fn webkit(tools: &Toolbox) -> Result<BrowserEnvironment> {
+    Ok(vec![(WEBKIT_DRIVER.setting, WEBKIT_DRIVER.ensure(tools)?), (XVFB.setting, XVFB.ensure(tools)?)])
 }
 
 /// Chromium with its driver, which wasm-bindgen-test needs and Playwright does not.
@@ -117,7 +151,7 @@ impl DrivenChromium {
     }
 
     /// Tells wasm-bindgen-test-runner, if `command` comes to start it, to use this browser.
-    pub fn offer_to(&self, tools: &Toolbox, command: &mut Command) -> Result {
+    pub fn configure_test_runner(&self, tools: &Toolbox, command: &mut Command) -> Result {
         let file = tools.target.join("webdriver.json");
         let json = webdriver_json(&self.browser.to_string_lossy(), installers::is_root(tools));
         fs::create_dir_all(&tools.target).and_then(|()| fs::write(&file, json)).map_err(about(&file))?;

@@ -5,19 +5,18 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::installers;
+use crate::Result;
 use crate::process::Run;
 use crate::toolbox::Toolbox;
-use crate::{Result, version};
 
 pub const WASM: &str = "wasm32-unknown-unknown";
-/// The version that is taken from conda-forge, and the one that the lean build is known to work with.
-const PINNED_RUST: &str = "1.96.0";
+/// The version that is taken from conda-forge.
+const CONDA_RUST: &str = "1.96.0";
 
 /// What rustup and `cargo run` leave in the environment that would lead another toolchain back to theirs.
 const INHERITED: [&str; 6] =
     ["CARGO", "RUSTC", "RUSTDOC", "RUSTUP_TOOLCHAIN", "LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"];
 
-#[derive(Clone)]
 pub enum Compiler {
     Own,
     Conda { prefix: PathBuf },
@@ -47,23 +46,6 @@ impl Compiler {
         }
     }
 
-    /// The pinned version with its standard library's source, or else how to get it.
-    pub fn for_lean_build(self, tools: &Toolbox) -> Result<Self> {
-        let add_source = || matches!(self, Self::Own) && rustup(tools, &["component", "add", "rust-src"]).is_ok();
-        if self.is_pinned(tools) && (self.has_source(tools) || add_source()) {
-            return Ok(self);
-        }
-        let conda = Self::Conda { prefix: conda_prefix(tools) };
-        if conda.has_source(tools) || install_from_conda(tools).is_ok() {
-            return Ok(conda);
-        }
-        Err(format!(
-            "the smallest build needs Rust {PINNED_RUST} with its source. Install micromamba, or run\n  \
-             rustup toolchain install {PINNED_RUST} --target {WASM} --component rust-src\n  \
-             cargo +{PINNED_RUST} xtask build"
-        ))
-    }
-
     /// A command for which `cargo` and `rustc` mean this compiler.
     pub fn command(&self, tools: &Toolbox, program: &str) -> Command {
         let Self::Conda { prefix } = self else { return tools.command(program) };
@@ -81,39 +63,26 @@ impl Compiler {
         self.command(tools, "rustc").args(["--print", "sysroot"]).read_text().map(PathBuf::from)
     }
 
-    fn is_pinned(&self, tools: &Toolbox) -> bool {
-        let stated = self.command(tools, "rustc").arg("--version").read_text();
-        stated.is_ok_and(|stated| version::parse(&stated) == version::parse(PINNED_RUST))
-    }
-
     fn makes_wasm(&self, tools: &Toolbox) -> bool {
-        self.has(tools, &format!("{WASM}/lib"))
-    }
-
-    fn has_source(&self, tools: &Toolbox) -> bool {
-        self.has(tools, "src/rust/library")
-    }
-
-    fn has(&self, tools: &Toolbox, component: &str) -> bool {
         let sysroot = match self {
             Self::Own => self.sysroot(tools),
             Self::Conda { prefix } => Ok(prefix.clone()),
         };
-        sysroot.is_ok_and(|sysroot| sysroot.join("lib/rustlib").join(component).is_dir())
+        sysroot.is_ok_and(|sysroot| sysroot.join("lib/rustlib").join(WASM).join("lib").is_dir())
     }
 }
 
 fn conda_prefix(tools: &Toolbox) -> PathBuf {
-    tools.cache.join(format!("rust-{PINNED_RUST}"))
+    tools.cache.join(format!("rust-{CONDA_RUST}"))
 }
 
 fn install_from_conda(tools: &Toolbox) -> Result {
-    let packages = ["rust", "rust-src", &format!("rust-std-{WASM}")].map(|name| format!("{name}={PINNED_RUST}"));
+    let packages = ["rust", &format!("rust-std-{WASM}")].map(|name| format!("{name}={CONDA_RUST}"));
     installers::conda(tools, &conda_prefix(tools), &packages.each_ref().map(String::as_str))
 }
 
 /// Behind some firewalls rustup waits for ever. It gets little time if there is another way, and plenty if not.
 fn rustup(tools: &Toolbox, args: &[&str]) -> Result {
-    let patience = Duration::from_secs(if installers::has_conda(tools) { 20 } else { 600 });
-    tools.command("rustup").args(args).run_within(patience)
+    let limit = Duration::from_secs(if installers::has_conda(tools) { 20 } else { 600 });
+    tools.command("rustup").args(args).run_within(limit)
 }

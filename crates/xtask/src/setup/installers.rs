@@ -24,7 +24,7 @@ pub fn conda(tools: &Toolbox, prefix: &Path, packages: &[&str]) -> Result {
     if !has_conda(tools) {
         return Err("conda-forge has it, but micromamba is not on PATH".into());
     }
-    let _turn = CONDA.lock();
+    let _guard = CONDA.lock();
     std::fs::create_dir_all(&tools.cache).map_err(about(&tools.cache))?;
     let mut micromamba = tools.command("micromamba");
     micromamba.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
@@ -35,7 +35,7 @@ pub fn apt(tools: &Toolbox, packages: &[&str]) -> Result {
     if tools.find("apt-get").is_none() || !is_root(tools) {
         return Err("Debian has it, but that takes apt-get and root".into());
     }
-    let _turn = APT.lock();
+    let _guard = APT.lock();
     tools.command("apt-get").args(["update", "-qq"]).run()?;
     let mut install = tools.command("apt-get");
     install.args(["install", "-qq", "--no-install-recommends", "-o", "Dpkg::Use-Pty=0"]).args(packages);

@@ -38,7 +38,7 @@ impl Wanted<'_> {
 
 impl Tool<'_> {
     pub fn ensure(&self, tools: &Toolbox) -> Result {
-        if self.adopt(tools) {
+        if self.locate(tools) {
             return Ok(());
         }
         let prefix = self.prefix(tools);
@@ -54,7 +54,7 @@ impl Tool<'_> {
                 Source::Crate { name, version, locked } => installers::cargo(tools, &prefix, name, version, locked),
             };
             match outcome {
-                Ok(()) if self.adopt(tools) => return Ok(()),
+                Ok(()) if self.locate(tools) => return Ok(()),
                 Ok(()) => report += "\n  - what was installed does not run, or is of another version",
                 Err(error) => report += &format!("\n  - {error}"),
             }
@@ -63,7 +63,7 @@ impl Tool<'_> {
     }
 
     /// Says whether a fitting version is on PATH, after putting the cached one there if need be.
-    pub fn adopt(&self, tools: &Toolbox) -> bool {
+    pub fn locate(&self, tools: &Toolbox) -> bool {
         let question = if self.program == "hugo" { "version" } else { "--version" };
         let fits = |program: PathBuf| {
             let stated = tools.find(program).and_then(|found| tools.command(found).arg(question).read_text().ok());
