@@ -8,7 +8,7 @@ export default [
   { files: ["web/**"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
   {
-    files: ["tests/browser/**", "tests/bench/**"],
+    files: ["tests/browser/**", "tests/bench/**", "tests/cross-browser/**"],
     // Functions given to `page.evaluate` run in the page.
     languageOptions: { globals: globals.browser },
     // Playwright reads a fixture's needs from its first parameter, so one that needs nothing takes `{}`.
