@@ -1,6 +1,7 @@
 //! `queuescope run`
 
 use queuescope_core::Stopped;
+use queuescope_format::report::Report;
 use queuescope_format::{Error, unmet, words};
 
 use crate::Outcome;
@@ -20,7 +21,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let figure = arguments.input.figure()?;
     let report = queuescope_core::run(&figure.scenario);
-    let values = report.to_value(&figure.scenario);
+    let values = Report::new(&figure.scenario, &report).to_value();
     let mut findings = Vec::new();
     if let Stopped::Budget { culprit } = &report.stopped {
         findings.push(("Cannot end:", format!("{culprit} Set `run_for` to look at part of the run.")));

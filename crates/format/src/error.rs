@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+use unicode_width::UnicodeWidthStr as _;
+
 use crate::words::printable;
 
 /// Boxed, so that the many early returns stay small in the page's download.
 pub(crate) type Checked<T> = Result<T, Box<Error>>;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Error {
     /// The path of the value at fault; empty if the text could not be read.
     pub path: String,
@@ -18,7 +21,7 @@ pub struct Error {
     pub(crate) at_key: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     /// The document's name; empty if there is none.
     pub file: String,
@@ -27,7 +30,7 @@ pub struct Place {
     pub setting: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
     /// Counted from 1.
     pub number: usize,
@@ -104,7 +107,7 @@ impl fmt::Display for Error {
         out.write_str(&printable(&self.cause))?;
         if let Some(line) = line.as_ref().filter(|line| line.before.len() + line.after.len() > 0) {
             let (number, before) = (line.number.to_string(), printable(&line.before));
-            let (gutter, indent) = (" ".repeat(number.len()), " ".repeat(columns(&before)));
+            let (gutter, indent) = (" ".repeat(number.len()), " ".repeat(before.width()));
             write!(out, "\n  {number} | {before}{}\n  {gutter} | {indent}^", printable(&line.after))?;
         }
         self.suggestion.iter().try_for_each(|suggestion| write!(out, "\n{}", printable(suggestion)))
@@ -112,22 +115,6 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-#[cfg(not(target_arch = "wasm32"))]
-fn columns(text: &str) -> usize {
-    unicode_width::UnicodeWidthStr::width(text)
-}
-
-/// Roughly, since Unicode's tables would weigh on the page, whose fonts keep to no grid anyway.
-#[cfg(target_arch = "wasm32")]
-fn columns(text: &str) -> usize {
-    let width = |character: char| match u32::from(character) {
-        0x300..=0x36F => 0,
-        0x2E80..=0xD7A3 | 0xFF01..=0xFF60 | 0x1F300..=0x3FFFF => 2,
-        _ => 1,
-    };
-    text.chars().map(width).sum()
-}
 
 fn cut(text: &str, most: usize) -> String {
     match text.char_indices().nth(most).and_then(|(end, _)| text.get(..end)) {

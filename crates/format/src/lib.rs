@@ -18,6 +18,7 @@ pub mod link;
 mod path;
 mod present;
 mod quantity;
+pub mod report;
 mod schema;
 mod shared;
 mod source;
@@ -41,10 +42,10 @@ pub use source::{Provenance, Standing};
 pub use suggest::closest;
 pub use text::{
     INFRASTRUCTURE_EXTENSIONS, decode, from_json, looks_like_infrastructure, looks_like_json, slip_in, to_json, to_toml,
+    to_value,
 };
 
 /// Reads a scenario that needs no name and no settings.
-#[cfg(feature = "toml")]
 pub fn figure_from_toml(text: &str) -> Result<Figure, Error> {
     Document::parse("scenario", text)?.figure(&[])
 }

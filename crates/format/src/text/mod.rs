@@ -4,7 +4,6 @@ mod encoding;
 mod infrastructure;
 pub(crate) mod json;
 mod slips;
-#[cfg(feature = "toml")]
 mod toml;
 mod writer;
 
@@ -12,7 +11,7 @@ use queuescope_core::Value;
 
 pub use encoding::decode;
 pub use infrastructure::{INFRASTRUCTURE_EXTENSIONS, looks_like_infrastructure};
-pub use json::{from_json, to_json};
+pub use json::{from_json, to_json, to_value};
 pub(crate) use slips::curly_in;
 pub use slips::slip_in;
 pub use writer::to_toml;
@@ -66,10 +65,7 @@ pub(crate) fn read(text: &str, marks: &mut Vec<Mark>) -> Checked<Value> {
     if looks_like_json(text) {
         return json::read(text, limits::NESTING, Some(marks));
     }
-    #[cfg(feature = "toml")]
-    return toml::read(text, marks);
-    #[cfg(not(feature = "toml"))]
-    Err(syntax_error(text, 0, "this is not JSON, and TOML cannot be read here"))
+    toml::read(text, marks)
 }
 
 pub(crate) fn too_long() -> Error {

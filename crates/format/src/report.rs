@@ -1,0 +1,215 @@
+//! The public report: what `run --json` prints, `simulate()` resolves to, and `[expect]` is compared with.
+//!
+//! Its keys are a released interface. The doc comments on its fields become those of the npm package's types.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use queuescope_core::{self as core, Cause, Charge, Scenario, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::quantity::MILLION;
+
+const VERSION: u32 = 1;
+
+/// The same as `queuescope run --json` prints.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Report {
+    pub version: u32,
+    pub published: u64,
+    pub ended_at_ms: u64,
+    #[cfg_attr(feature = "typescript", ts(inline))]
+    pub stopped: Stopped,
+    /// A hash of the whole history, equal on every platform.
+    pub digest: String,
+    /// The whole bill.
+    pub cost_usd: f64,
+    /// The date of the list prices.
+    pub prices_as_of: String,
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, JobReport>"))]
+    pub jobs: IndexMap<String, JobReport>,
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, BrokerReport>"))]
+    pub brokers: IndexMap<String, BrokerReport>,
+}
+
+/// Why the run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Stopped {
+    Idle,
+    RunFor,
+    Budget,
+}
+
+/// What became of the messages that one job was owed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct JobReport {
+    /// The sum of the five fates that follow.
+    pub owed: u64,
+    pub once: u64,
+    pub duplicated: u64,
+    pub missed: u64,
+    pub dead_lettered: u64,
+    pub pending: u64,
+    pub deliveries: u64,
+    pub effects: u64,
+    pub out_of_order: u64,
+    /// Of a Lambda job.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub invocations: Option<u64>,
+    /// Only those that occurred.
+    #[serde(with = "causes_by_name")]
+    #[cfg_attr(feature = "typescript", ts(type = "Partial<Record<Cause, number>>"))]
+    pub causes: BTreeMap<Cause, u64>,
+    /// Of a Lambda job, or one with enhanced fan-out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bill: Option<Bill>,
+}
+
+/// The writes that one broker took or turned away, and what it held at the end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+pub struct BrokerReport {
+    pub accepted: u64,
+    pub rejected: u64,
+    pub stored: u64,
+    /// Of a log: the records that each partition or shard accepted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub partitions: Option<Vec<u64>>,
+    pub bill: Bill,
+}
+
+/// What a broker or function used, and its price in US dollars.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Bill {
+    pub requests: u64,
+    pub bytes: u64,
+    pub shard_hours: f64,
+    pub usd: f64,
+}
+
+impl Report {
+    /// Puts the scenario's names to the engine's report on a run of it.
+    ///
+    /// For JavaScript, serialize it with `serde_wasm_bindgen::Serializer::json_compatible()`: the default would make
+    /// `Map`s of `jobs`, `brokers` and `causes`.
+    pub fn new(scenario: &Scenario, report: &core::Report) -> Self {
+        let jobs = scenario.jobs.iter().zip(&report.jobs);
+        let brokers = scenario.brokers.iter().zip(&report.brokers).filter(|(broker, _)| !broker.is_internal());
+        Self {
+            version: VERSION,
+            published: report.published,
+            ended_at_ms: report.ended_at.millis(),
+            stopped: (&report.stopped).into(),
+            digest: format!("{:016x}", report.digest),
+            cost_usd: from_millionths(report.cost()),
+            prices_as_of: scenario.prices.as_of.into(),
+            jobs: jobs.map(|(job, report)| (job.name.clone(), report.into())).collect(),
+            brokers: brokers.map(|(broker, report)| (broker.name.clone(), report.into())).collect(),
+        }
+    }
+
+    /// The report as a tree, for [`crate::to_json`], [`crate::lookup`] and [`crate::unmet`].
+    pub fn to_value(&self) -> Value {
+        crate::to_value(self).expect("a report is shallow, its keys are text, and its numbers are finite")
+    }
+}
+
+impl From<&core::Stopped> for Stopped {
+    fn from(stopped: &core::Stopped) -> Self {
+        match stopped {
+            core::Stopped::Idle => Self::Idle,
+            core::Stopped::RunFor => Self::RunFor,
+            core::Stopped::Budget { .. } => Self::Budget,
+        }
+    }
+}
+
+impl From<&core::JobReport> for JobReport {
+    fn from(job: &core::JobReport) -> Self {
+        Self {
+            owed: job.owed,
+            once: job.once,
+            duplicated: job.duplicated,
+            missed: job.missed,
+            dead_lettered: job.dead_lettered,
+            pending: job.pending,
+            deliveries: job.deliveries,
+            effects: job.effects,
+            out_of_order: job.out_of_order,
+            invocations: job.invocations,
+            causes: job.causes.iter().copied().collect(),
+            bill: job.bill.map(Bill::from),
+        }
+    }
+}
+
+impl From<&core::BrokerReport> for BrokerReport {
+    fn from(broker: &core::BrokerReport) -> Self {
+        Self {
+            accepted: broker.accepted,
+            rejected: broker.rejected,
+            stored: broker.stored,
+            partitions: broker.partitions.clone(),
+            bill: broker.bill.unwrap_or_default().into(),
+        }
+    }
+}
+
+impl From<Charge> for Bill {
+    fn from(charge: Charge) -> Self {
+        Self {
+            requests: charge.requests,
+            bytes: charge.bytes,
+            shard_hours: from_millionths(charge.shard_hours),
+            usd: from_millionths(charge.dollars),
+        }
+    }
+}
+
+/// All six decimal places survive, up to eight billion.
+fn from_millionths(millionths: u64) -> f64 {
+    millionths as f64 / MILLION as f64
+}
+
+/// The TypeScript declarations of `Cause`, `Bill`, `JobReport`, `BrokerReport` and `Report`, all exported.
+#[cfg(feature = "typescript")]
+pub fn typescript() -> String {
+    fn declaration<T: ts_rs::TS>() -> String {
+        let config = ts_rs::Config::new().with_large_int("number");
+        format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&config))
+    }
+
+    let names: Vec<_> = Cause::ALL.iter().map(|cause| format!("\"{}\"", cause.name())).collect();
+    let cause = format!(
+        "/** What decided the fate of a message that was not handled exactly once. */\nexport type Cause =\n  | {};\n",
+        names.join("\n  | ")
+    );
+    [cause, declaration::<Bill>(), declaration::<JobReport>(), declaration::<BrokerReport>(), declaration::<Report>()]
+        .join("\n")
+}
+
+mod causes_by_name {
+    use std::collections::BTreeMap;
+
+    use queuescope_core::Cause;
+    use serde::de::Error as _;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(counts: &BTreeMap<Cause, u64>, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(counts.iter().map(|(cause, count)| (cause.name(), count)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Cause, u64>, D::Error> {
+        let cause_named = |name: &str| {
+            let cause = Cause::ALL.iter().copied().find(|cause| cause.name() == name);
+            cause.ok_or_else(|| D::Error::custom(format!("unknown cause `{name}`")))
+        };
+        let by_name = BTreeMap::<String, u64>::deserialize(deserializer)?;
+        by_name.into_iter().map(|(name, count)| Ok((cause_named(&name)?, count))).collect()
+    }
+}
