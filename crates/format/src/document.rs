@@ -1,6 +1,7 @@
 //! A scenario as it was written, which can say where each of its values stands.
 
 use queuescope_core::Value;
+use serde::{Deserialize, Serialize};
 
 use crate::build::Builder;
 use crate::check::check_scenario;
@@ -11,7 +12,7 @@ use crate::path::is_unset;
 use crate::text::{self, Mark, curly_in, find_mark, json, to_json};
 use crate::{Figure, Provenance, Setting, apply, limits, present, source};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Document {
     pub tree: Value,
     name: String,

@@ -1,17 +1,18 @@
 //! What a reader has done to a figure: the values they changed, and the events their clicks added.
 
 use queuescope_core::{Duration, Time, Value};
+use serde::{Deserialize, Serialize};
 
 use crate::{Setting, apply};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Edits {
     pub settings: Vec<Setting>,
     /// In order of time.
     pub clicks: Vec<Click>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Click {
     pub at: Time,
     /// An event's table, without `at`.

@@ -1,6 +1,7 @@
 //! A scenario together with how it is presented. Nothing here but `scenario` changes a result.
 
 use queuescope_core::{Node, Scenario, Time, Value};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
@@ -16,7 +17,7 @@ pub struct Figure {
 }
 
 /// `path = value`: the one way in which anything changes a scenario.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setting {
     pub path: String,
     pub value: Value,

@@ -41,8 +41,8 @@ pub use shared::{Origin, Shared};
 pub use source::{Provenance, Standing};
 pub use suggest::closest;
 pub use text::{
-    INFRASTRUCTURE_EXTENSIONS, decode, from_json, looks_like_infrastructure, looks_like_json, slip_in, to_json, to_toml,
-    to_value,
+    INFRASTRUCTURE_EXTENSIONS, as_json, decode, from_json, looks_like_infrastructure, looks_like_json, slip_in,
+    to_json, to_toml, to_value,
 };
 
 /// Reads a scenario that needs no name and no settings.

@@ -1,6 +1,7 @@
 //! Numbers, durations and sizes as people write them, read without floating point.
 
 use queuescope_core::{Duration, Number, Rate, Value};
+use serde::{Deserialize, Serialize};
 
 use crate::words;
 
@@ -37,7 +38,7 @@ const SIZES: &Suffixes = &[
 ];
 
 /// What an amount counts: things, microseconds, bytes, parts per million, or millionths of a dollar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unit {
     Count,
     Duration,

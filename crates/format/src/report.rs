@@ -61,7 +61,6 @@ pub struct JobReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub invocations: Option<u64>,
     /// Only those that occurred.
-    #[serde(with = "causes_by_name")]
     #[cfg_attr(feature = "typescript", ts(type = "Partial<Record<Cause, number>>"))]
     pub causes: BTreeMap<Cause, u64>,
     /// Of a Lambda job, or one with enhanced fan-out.
@@ -191,25 +190,4 @@ pub fn typescript() -> String {
     );
     [cause, declaration::<Bill>(), declaration::<JobReport>(), declaration::<BrokerReport>(), declaration::<Report>()]
         .join("\n")
-}
-
-mod causes_by_name {
-    use std::collections::BTreeMap;
-
-    use queuescope_core::Cause;
-    use serde::de::Error as _;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(counts: &BTreeMap<Cause, u64>, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(counts.iter().map(|(cause, count)| (cause.name(), count)))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Cause, u64>, D::Error> {
-        let cause_named = |name: &str| {
-            let cause = Cause::ALL.iter().copied().find(|cause| cause.name() == name);
-            cause.ok_or_else(|| D::Error::custom(format!("unknown cause `{name}`")))
-        };
-        let by_name = BTreeMap::<String, u64>::deserialize(deserializer)?;
-        by_name.into_iter().map(|(name, count)| Ok((cause_named(&name)?, count))).collect()
-    }
 }

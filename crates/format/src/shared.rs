@@ -1,6 +1,7 @@
 //! What a link holds, and its plain form as JSON. Packing that into a URL is left to a bundle that loads on demand.
 
 use queuescope_core::{Time, Value};
+use serde::{Deserialize, Serialize};
 
 use crate::text::{json, to_json};
 use crate::{Click, Edits, Error, Setting, limits};
@@ -8,7 +9,7 @@ use crate::{Click, Edits, Error, Setting, limits};
 /// Every path of every control.
 const MOST_SETTINGS: usize = limits::CONTROLS * limits::CONTROLS;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shared {
     pub origin: Origin,
     pub edits: Edits,
@@ -16,7 +17,7 @@ pub struct Shared {
     pub playhead: Option<(Time, u32)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Origin {
     /// A built-in figure's name.
     Figure(String),

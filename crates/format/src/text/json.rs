@@ -16,12 +16,6 @@ pub fn from_json(text: &str) -> Result<Value, Error> {
     read(text, 2 * limits::NESTING, None).map_err(|error| *error)
 }
 
-/// Anything serializable as a tree, with its fields in their order. Numbers are rounded to six places.
-pub fn to_value(data: &impl serde::Serialize) -> Result<Value, Error> {
-    let json = serde_json::to_string(data).map_err(|error| Error::new(error.to_string(), None))?;
-    from_json(&json)
-}
-
 pub(crate) fn read(text: &str, nesting: usize, marks: Option<&mut Vec<Mark>>) -> Checked<Value> {
     let mut reader = Reader { text, lexer: SliceLexer::new(text.as_bytes()), marks };
     let value = reader.value(0, nesting)?;

@@ -3,15 +3,18 @@
 mod encoding;
 mod infrastructure;
 pub(crate) mod json;
+mod serialize;
 mod slips;
 mod toml;
 mod writer;
 
 use queuescope_core::Value;
+use serde::{Deserialize, Serialize};
 
 pub use encoding::decode;
 pub use infrastructure::{INFRASTRUCTURE_EXTENSIONS, looks_like_infrastructure};
-pub use json::{from_json, to_json, to_value};
+pub use json::{from_json, to_json};
+pub use serialize::{as_json, to_value};
 pub(crate) use slips::curly_in;
 pub use slips::slip_in;
 pub use writer::to_toml;
@@ -22,7 +25,7 @@ use crate::path::beyond;
 use crate::quantity::{is_space, parse_number};
 
 /// Where one key and its value start in the text.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Mark {
     /// One more than the position of the enclosing value's mark; 0 at the top.
     pub parent: usize,
