@@ -2,6 +2,7 @@
 
 use queuescope_core::{Duration, Stopped, Value};
 use queuescope_figures::{json, names, toml};
+use queuescope_format::report::Report;
 use queuescope_format::{Control, ControlKind, Document, Figure, Setting, apply, fields::Unit, lookup, unmet};
 
 struct Built {
@@ -46,7 +47,7 @@ impl Built {
         let scenario = self.document.figure(&settings).unwrap_or_else(|error| panic!("{said:?}: {error}")).scenario;
         let report = queuescope_core::run(&scenario);
         assert!(!matches!(report.stopped, Stopped::Budget { .. }), "{} cannot end with {said:?}", self.name);
-        report.to_value(&scenario)
+        Report::new(&scenario, &report).to_value()
     }
 
     /// The report without its digest. It holds the bill, which is all that a price changes.
@@ -96,7 +97,7 @@ fn each_has_a_title_and_meets_its_expectations() {
 fn the_precompiled_json_is_the_same_figure_without_its_expectations() {
     for built in figures() {
         let compiled = Document::parse(built.name, json(built.name).unwrap()).unwrap().figure(&[]).unwrap();
-        let report = queuescope_core::run(&compiled.scenario).to_value(&compiled.scenario);
+        let report = Report::new(&compiled.scenario, &queuescope_core::run(&compiled.scenario)).to_value();
         assert_eq!(report.get("digest").unwrap(), built.report(&[]).get("digest").unwrap(), "{}", built.name);
         assert_eq!(compiled, Figure { expect: None, ..built.figure });
     }
