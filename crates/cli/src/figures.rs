@@ -1,7 +1,7 @@
 //! `queuescope figures`
 
-use queuescope_core::Value;
-use queuescope_format::{Document, Error, figure_from_toml};
+use queuescope_format::{Document, Error, figure_from_toml, to_value};
+use serde::Serialize;
 
 use crate::Outcome;
 use crate::input::suggest_figure;
@@ -19,24 +19,35 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     match &arguments.name {
-        Some(name) if arguments.json => print_json(&Document::parse(name, source(name)?)?.tree),
-        Some(name) => print(source(name)?),
-        None => list(arguments.json),
+        Some(name) if arguments.json => print_json(&Document::parse(name, toml_of(name)?)?.tree),
+        Some(name) => print(toml_of(name)?),
+        None => list(arguments),
     }?;
     Ok(Outcome::Success)
 }
 
-fn source(name: &str) -> Result<&'static str, Error> {
+fn toml_of(name: &str) -> Result<&'static str, Error> {
     queuescope_figures::toml(name)
         .ok_or_else(|| Error::new("there is no such built-in figure", Some(suggest_figure(name))).in_file(name))
 }
 
-fn list(json: bool) -> Result<(), Error> {
-    let (mut table, mut list) = (Table::new([("Figure", Align::Left), ("Title", Align::Left)]), Vec::new());
+#[derive(Serialize)]
+struct Listed {
+    name: &'static str,
+    title: String,
+}
+
+fn list(arguments: &Arguments) -> Result<(), Error> {
+    let mut figures = Vec::new();
     for &name in queuescope_figures::names() {
-        let title = figure_from_toml(source(name)?)?.title;
-        list.push(Value::Table(vec![("name".into(), name.into()), ("title".into(), title.as_str().into())]));
+        figures.push(Listed { name, title: figure_from_toml(toml_of(name)?)?.title });
+    }
+    if arguments.json {
+        return print_json(&to_value(&figures)?);
+    }
+    let mut table = Table::new([("Figure", Align::Left), ("Title", Align::Left)]);
+    for Listed { name, title } in figures {
         table.push([(name.into(), STRONG), (title, PLAIN)]);
     }
-    if json { print_json(&Value::List(list)) } else { print(&table.to_string()) }
+    print(&table.to_string())
 }

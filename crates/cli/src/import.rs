@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use queuescope_core::Value;
 use queuescope_format::words::printable;
-use queuescope_format::{Error, INFRASTRUCTURE_EXTENSIONS};
-use queuescope_import::{File, Imported, MOST_BYTES, NoteKind, import};
+use queuescope_format::{Error, INFRASTRUCTURE_FILE_EXTENSIONS, to_value};
+use queuescope_import::{File, Imported, MOST_BYTES, Note, NoteKind, Place, import};
+use serde::Serialize;
 
 use crate::Outcome;
 use crate::input::read_file;
@@ -31,15 +32,40 @@ pub struct Variables {
     pairs: Vec<String>,
 }
 
+/// A note as `--json` prints it.
+#[derive(Serialize)]
+struct JsonNote<'a> {
+    kind: NoteKind,
+    text: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    path: &'a str,
+    #[serde(flatten)]
+    place: Option<&'a Place>,
+}
+
+impl<'a> From<&'a Note> for JsonNote<'a> {
+    fn from(note: &'a Note) -> Self {
+        Self { kind: note.kind, text: &note.text, path: &note.path, place: note.place.as_ref() }
+    }
+}
+
 impl Variables {
     pub fn any(&self) -> bool {
         !self.pairs.is_empty()
     }
 
     pub fn import(&self, files: &[File]) -> Result<Imported, Error> {
-        let vars = self.pairs.iter().map(|pair| pair.split_once('=').map(|(name, value)| (name.into(), value.into())));
-        let no_sign = || Error::new("a --var has no `=`", Some("Write it as NAME=VALUE, such as Stage=prod.".into()));
-        import(files, &vars.collect::<Option<Vec<_>>>().ok_or_else(no_sign)?)
+        let mut vars = Vec::new();
+        for pair in &self.pairs {
+            let Some((name, value)) = pair.split_once('=') else {
+                return Err(Error::new(
+                    "a --var has no `=`",
+                    Some("Write it as NAME=VALUE, such as Stage=prod.".into()),
+                ));
+            };
+            vars.push((name.into(), value.into()));
+        }
+        import(files, &vars)
     }
 }
 
@@ -47,13 +73,13 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let mut files = Vec::new();
     for path in &arguments.files {
         files.extend(if path.is_dir() { read_folder(path)? } else { vec![read_file(path, missing)?] });
-        if is_too_much(&files) {
+        if is_over_limit(&files) {
             break;
         }
     }
     let imported = arguments.variables.import(&files)?;
     if arguments.json {
-        let notes = imported.notes_value();
+        let notes = to_value(&imported.notes.iter().map(JsonNote::from).collect::<Vec<_>>())?;
         print_json(&Value::Table(vec![("scenario".into(), imported.tree), ("notes".into(), notes)]))?;
     } else {
         print(&imported.toml)?;
@@ -72,7 +98,7 @@ pub fn read_folder(folder: &Path) -> Result<Vec<File>, Error> {
     let mut paths: Vec<PathBuf> = entries.map_err(|error| refuse(format!("cannot be read: {error}"), None))?;
     paths.retain(|path| {
         path.is_file()
-            && path.extension().is_some_and(|it| INFRASTRUCTURE_EXTENSIONS.split(' ').any(|known| it == known))
+            && path.extension().is_some_and(|it| INFRASTRUCTURE_FILE_EXTENSIONS.iter().any(|known| it == *known))
     });
     paths.sort();
     if paths.is_empty() {
@@ -87,7 +113,7 @@ pub fn read_folder(folder: &Path) -> Result<Vec<File>, Error> {
     let mut files = Vec::new();
     for path in &paths {
         files.extend(read_file(path, missing).map_err(skip).ok());
-        if is_too_much(&files) {
+        if is_over_limit(&files) {
             break;
         }
     }
@@ -95,12 +121,12 @@ pub fn read_folder(folder: &Path) -> Result<Vec<File>, Error> {
 }
 
 /// The importer will refuse these, so no more need be read.
-fn is_too_much(files: &[File]) -> bool {
+fn is_over_limit(files: &[File]) -> bool {
     files.iter().map(|file| file.text.len()).sum::<usize>() > MOST_BYTES
 }
 
-/// What a result rests on, for a user who has not seen the scenario.
-pub fn caution(imported: &Imported) {
+/// Says what was assumed, unresolved or left out, for a user who has not seen the scenario.
+pub fn print_caveats(imported: &Imported) {
     complain(&styled(FAINT, &format!("{} `queuescope import` shows every value's source.", imported.assumptions)));
     for note in &imported.notes {
         match note.kind {

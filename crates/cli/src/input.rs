@@ -29,9 +29,9 @@ pub struct Input {
 pub struct Loaded {
     pub document: Document,
     pub shared: Shared,
-    /// The expectations of a built-in figure or a link are about it as it stands, unlike those of one's own file.
-    borrowed: bool,
-    imported: bool,
+    /// If so, its `[expect]` is someone else's, and is dropped when a setting changes the run.
+    is_shared_or_built_in: bool,
+    is_imported: bool,
 }
 
 impl Input {
@@ -53,11 +53,11 @@ impl Input {
         let name = self.file.to_string_lossy();
         let mut loaded = match queuescope_figures::toml(&name) {
             _ if self.file.is_file() => self.read(&name)?,
-            Some(text) => Loaded::new(Document::parse(&name, text)?, Some(&name)),
+            Some(text) => Loaded::built_in(&name, text)?,
             None if is_link(&name) => Loaded::from_link(&name)?,
             None => self.read(&name)?,
         };
-        if self.variables.any() && !loaded.imported {
+        if self.variables.any() && !loaded.is_imported {
             let cause = "--var is for infrastructure files, and this is a scenario";
             return Err(Error::new(cause, Some("Change its values with --set.".into())).in_file(&name));
         }
@@ -80,25 +80,29 @@ impl Input {
         if text.split_whitespace().count() == 1 && !text.contains('"') && is_link(&text) {
             return Loaded::from_link(&text);
         }
-        Ok(Loaded::new(Document::parse(&name, &text)?, None))
+        Ok(Loaded::from_file(Document::parse(&name, &text)?))
     }
 
     fn import(&self, name: &str, files: &[queuescope_import::File]) -> Result<Loaded, Error> {
         let imported = self.variables.import(files)?;
-        import::caution(&imported);
-        Ok(Loaded { imported: true, ..Loaded::new(Document::parse(name, &imported.toml)?, None) })
+        import::print_caveats(&imported);
+        Ok(Loaded { is_imported: true, ..Loaded::from_file(imported.document(name)?) })
     }
 }
 
 impl Loaded {
-    fn new(document: Document, figure: Option<&str>) -> Self {
-        let origin = figure.map_or_else(|| Origin::Scenario(document.tree.clone()), |name| Origin::Figure(name.into()));
-        Self {
-            document,
-            shared: Shared { origin, edits: Edits::default(), playhead: None },
-            borrowed: figure.is_some(),
-            imported: false,
-        }
+    fn new(document: Document, origin: Origin) -> Self {
+        let shared = Shared { origin, edits: Edits::default(), playhead: None };
+        Self { document, shared, is_shared_or_built_in: false, is_imported: false }
+    }
+
+    fn from_file(document: Document) -> Self {
+        let origin = Origin::Scenario(document.tree.clone());
+        Self::new(document, origin)
+    }
+
+    fn built_in(name: &str, text: &str) -> Result<Self, Error> {
+        Ok(Self { is_shared_or_built_in: true, ..Self::new(Document::parse(name, text)?, Origin::Figure(name.into())) })
     }
 
     fn from_link(link: &str) -> Result<Self, Error> {
@@ -113,13 +117,13 @@ impl Loaded {
                 Document::parse(name, text)?
             }
         };
-        Ok(Self { document, shared, borrowed: true, imported: false })
+        Ok(Self { document, shared, is_shared_or_built_in: true, is_imported: false })
     }
 
     pub fn settings(&self) -> Vec<Setting> {
         let mut settings = self.shared.edits.flatten(&self.document.tree);
         // First, so that expectations that the user sets still count.
-        if self.borrowed && !settings.is_empty() {
+        if self.is_shared_or_built_in && !settings.is_empty() {
             settings.insert(0, Setting { path: "expect".into(), value: "".into() });
         }
         settings

@@ -18,7 +18,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let loaded = arguments.input.load()?;
-    // The sender should meet a mistake, not the reader.
+    // Any error in the scenario should reach the sender now, and not the reader later.
     loaded.document.figure(&loaded.settings())?;
     print(&(with_base(&arguments.base, &pack(&loaded.shared)?)? + "\n"))?;
     Ok(Outcome::Success)

@@ -1,29 +1,35 @@
 //! The report for people: the same values as the JSON, in tables.
 
 use anstyle::Style;
-use queuescope_core::{Fate, JobReport, Report, Scenario, Stopped, System};
+use queuescope_core::{Charge, Fate, JobReport, Report, Scenario, Stopped};
 use queuescope_format::{Figure, words};
 
 use crate::output::{BAD, FAINT, GOOD, PLAIN, STRONG, WARY, styled};
 use crate::table::Align::{Left, Right};
 use crate::table::{Cell, Table};
 
-/// A heading, how a count above 0 looks, and the count.
-type Column = (&'static str, Style, fn(&JobReport) -> u64);
+/// A column of counts, one for each job.
+struct Column {
+    heading: &'static str,
+    /// Of a count above 0.
+    style: Style,
+    count: fn(&JobReport) -> u64,
+}
 
 const FATES: [Column; 6] = [
-    ("Owed", PLAIN, |job| job.owed),
-    ("Once", GOOD, |job| job.once),
-    ("Duplicated", BAD, |job| job.duplicated),
-    ("Missed", BAD, |job| job.missed),
-    ("Dead-lettered", WARY, |job| job.dead_lettered),
-    ("Pending", WARY, |job| job.pending),
+    Column { heading: "Owed", style: PLAIN, count: |job| job.owed },
+    Column { heading: "Once", style: GOOD, count: |job| job.once },
+    Column { heading: "Duplicated", style: BAD, count: |job| job.duplicated },
+    Column { heading: "Missed", style: BAD, count: |job| job.missed },
+    Column { heading: "Dead-lettered", style: WARY, count: |job| job.dead_lettered },
+    Column { heading: "Pending", style: WARY, count: |job| job.pending },
 ];
 const WORK: [Column; 3] = [
-    ("Deliveries", PLAIN, |job| job.deliveries),
-    ("Effects", PLAIN, |job| job.effects),
-    ("Out of order", WARY, |job| job.out_of_order),
+    Column { heading: "Deliveries", style: PLAIN, count: |job| job.deliveries },
+    Column { heading: "Effects", style: PLAIN, count: |job| job.effects },
+    Column { heading: "Out of order", style: WARY, count: |job| job.out_of_order },
 ];
+const UNPRICED: &str = "That leaves out Kafka, which has no list price: set price.kafka_cluster_hour.\n";
 
 pub fn summary(Figure { title, scenario, .. }: &Figure, report: &Report) -> String {
     let mut text = if title.is_empty() { String::new() } else { styled(STRONG, &words::printable(title)) + "\n" };
@@ -51,9 +57,9 @@ fn headline(report: &Report) -> String {
 }
 
 fn jobs(columns: &[Column], scenario: &Scenario, report: &Report) -> Table {
-    let mut table = Table::new([("Job", Left)].into_iter().chain(columns.iter().map(|column| (column.0, Right))));
+    let mut table = Table::new([("Job", Left)].into_iter().chain(columns.iter().map(|column| (column.heading, Right))));
     for (job, result) in scenario.jobs.iter().zip(&report.jobs) {
-        let counts = columns.iter().map(|(_, style, read)| count(read(result), *style));
+        let counts = columns.iter().map(|column| count((column.count)(result), column.style));
         table.push([(job.name.clone(), STRONG)].into_iter().chain(counts));
     }
     table
@@ -96,28 +102,34 @@ fn brokers(scenario: &Scenario, report: &Report) -> Table {
 fn bill(scenario: &Scenario, report: &Report) -> String {
     let mut table =
         Table::new([("Bill", Left), ("Cost", Right), ("Requests", Right), ("Bytes", Right), ("Shard-hours", Right)]);
-    let unpriced = |system: &System| matches!(system, System::Kafka(_)) && scenario.prices.kafka_cluster_hour == 0;
-    let brokers =
-        scenario.brokers.iter().zip(&report.brokers).map(|(it, result)| (&it.name, result.bill, unpriced(&it.system)));
-    let jobs = scenario.jobs.iter().zip(&report.jobs).map(|(job, result)| (&job.name, result.bill, false));
     let mut caveat = "";
-    for (name, charge, unpriced) in brokers.chain(jobs) {
-        let Some(charge) = charge else { continue };
+    for (broker, result) in scenario.brokers.iter().zip(&report.brokers) {
+        let Some(charge) = result.bill else { continue };
         let mut cost = (words::dollars(charge.dollars), PLAIN);
-        if unpriced {
-            (cost, caveat) = (
-                ("unpriced".into(), FAINT),
-                "That leaves out Kafka, which has no list price: set price.kafka_cluster_hour.\n",
-            );
+        if !broker.is_priced(&scenario.prices) {
+            cost = ("unpriced".into(), FAINT);
+            caveat = UNPRICED;
         }
-        let cells = [(name.clone(), STRONG), cost, count(charge.requests, PLAIN), (words::size(charge.bytes), PLAIN)];
-        table.push(cells.into_iter().chain((charge.shard_hours > 0).then(|| (hours(charge.shard_hours), PLAIN))));
+        table.push(bill_row(&broker.name, cost, charge));
+    }
+    for (job, result) in scenario.jobs.iter().zip(&report.jobs) {
+        if let Some(charge) = result.bill {
+            table.push(bill_row(&job.name, (words::dollars(charge.dollars), PLAIN), charge));
+        }
     }
     if table.is_empty() {
         return String::new();
     }
     let (total, date) = (styled(STRONG, &words::dollars(report.cost())), scenario.prices.as_of);
     format!("\n{table}\n{total} in all, at the list prices of {date} and any in [price].\n{caveat}")
+}
+
+fn bill_row(name: &str, cost: Cell, charge: Charge) -> Vec<Cell> {
+    let mut row = vec![(name.into(), STRONG), cost, count(charge.requests, PLAIN), (words::size(charge.bytes), PLAIN)];
+    if charge.shard_hours > 0 {
+        row.push((hours(charge.shard_hours), PLAIN));
+    }
+    row
 }
 
 /// Millionths of an hour, to a thousandth.

@@ -1,120 +1,158 @@
-//! A scenario as it was written, which can say where each of its values stands.
+//! A scenario as it was written, which can say where each of its values is in the text.
 
 use queuescope_core::Value;
 use serde::{Deserialize, Serialize};
 
 use crate::build::Builder;
-use crate::check::check_scenario;
-use crate::describe::{check_tables, describe};
+use crate::describe::{describe, require_tables};
 use crate::entry::Entry;
-use crate::error::{Checked, Error};
-use crate::path::is_unset;
-use crate::text::{self, Mark, curly_in, find_mark, json, to_json};
-use crate::{Figure, Provenance, Setting, apply, limits, present, source};
+use crate::error::{Error, Result};
+use crate::setting::is_unset;
+use crate::text::{self, KeyPosition, curly_quotes_hint, find_position};
+use crate::validate::validate_scenario;
+use crate::{Figure, Provenance, ProvenanceMap, Setting, apply, limits, present};
 
+/// A scenario as it was written: its tree of values and, if it came from text, where each of them is.
+///
+/// # Calling it
+///
+/// 1. Make one with [`parse`](Self::parse) from TOML or JSON, or with [`from_tree`](Self::from_tree). Only the syntax
+///    is checked so far, so a half-built scenario is still a document.
+/// 2. Call [`figure`](Self::figure) with the settings to go on top. It checks everything else, and the engine can run
+///    any scenario that it returns.
+/// 3. To change the run, call `figure` again with other settings. The document itself never changes, and the same
+///    settings always give the same figure.
+///
+/// Any text and any settings may be passed: the answer is a figure or an [`Error`], within the bounds of
+/// [`limits`]. An error points at the line that is at fault or, if the text alone is fine, at the setting.
+///
+/// ```
+/// use queuescope_format::{Document, Setting};
+///
+/// let text = "producer.shop.to = 'orders'\n[sqs.orders]\n[job.search]\nfrom = 'orders'";
+/// let document = Document::parse("shop.toml", text)?;
+/// let figure = document.figure(&Setting::parse_all("producer.shop.count=3")?)?;
+/// assert_eq!(queuescope_core::run(&figure.scenario).jobs[0].once, 3);
+///
+/// let error = document.figure(&Setting::parse_all("job.search.from=ordres")?).unwrap_err();
+/// assert_eq!(error.suggestion.as_deref(), Some("Did you mean `orders`?"));
+/// # Ok::<(), queuescope_format::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Document {
+    /// Errors keep pointing into the original text if this is changed.
     pub tree: Value,
     name: String,
     text: String,
-    marks: Vec<Mark>,
+    positions: Vec<KeyPosition>,
+    /// Set if it came straight from the importer.
+    imported: Option<ProvenanceMap>,
 }
 
 impl Document {
     /// Reads JSON or TOML, whichever the text is. Errors start with `name`.
-    pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
         if text.len() > limits::TEXT_BYTES {
             return Err(text::too_long().in_file(name));
         }
-        let (text, mut marks) = (text::plain(text), Vec::new());
-        let tree = text::read(&text, &mut marks).map_err(|error| error.in_file(name))?;
-        Ok(Self { tree, name: name.into(), text, marks })
+        let text = text::normalize(text);
+        let mut positions = Vec::new();
+        let tree = text::read(&text, &mut positions).map_err(|error| error.in_file(name))?;
+        Ok(Self { tree, name: name.into(), text, positions, imported: None })
     }
 
     /// A document with no text, whose errors give a path but no line.
     pub fn from_tree(name: &str, tree: Value) -> Self {
-        Self { tree, name: name.into(), text: String::new(), marks: Vec::new() }
+        Self { tree, name: name.into(), text: String::new(), positions: Vec::new(), imported: None }
+    }
+
+    /// Attaches what the importer knows, so that its comments need not be read back.
+    #[must_use]
+    pub fn with_provenance(self, provenance: ProvenanceMap) -> Self {
+        Self { imported: Some(provenance), ..self }
     }
 
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Where its comments say that its values were imported from, by path.
+    /// Where its values were imported from: as the importer said or, for a saved file, as its comments say.
+    pub fn provenance(&self) -> ProvenanceMap {
+        self.imported.clone().unwrap_or_else(|| ProvenanceMap::from_comments(&self.text))
+    }
+
+    #[deprecated(note = "use Document::provenance")]
     pub fn sources(&self) -> Vec<(String, Provenance)> {
-        source::sources(&self.text)
+        self.provenance().iter().map(|(path, provenance)| (path.into(), provenance.clone())).collect()
     }
 
-    /// The whole document, text and positions too, for [`Document::from_json`] in another bundle.
+    #[deprecated(note = "Document is Serialize")]
     pub fn to_json(&self) -> String {
-        let number = |number: usize| Value::from(number as u64);
-        let marks = self.marks.iter().flat_map(|Mark { parent, key, key_at, value_at }| {
-            [number(*parent), key.as_str().into(), number(*key_at), number(*value_at)]
-        });
-        let (name, text) = (self.name.as_str().into(), self.text.as_str().into());
-        to_json(&Value::List(vec![self.tree.clone(), name, text, Value::List(marks.collect())]), false)
+        serde_json::to_string(self).unwrap_or_default()
     }
 
-    pub fn from_json(json: &str) -> Result<Self, Error> {
-        let parts = json::read(json, limits::NESTING + 1, None).map_err(|error| *error)?;
-        let [tree, Value::Text(name), Value::Text(text), marks] = parts.items() else {
-            return Err(Error::new("the reader's answer is not a document", Some("Reload the page.".into())));
-        };
-        let number = |value: &Value| value.as_whole().unwrap_or(0) as usize;
-        let marks = marks.items().chunks_exact(4).map(|mark| Mark {
-            parent: number(&mark[0]),
-            key: mark[1].as_text().into(),
-            key_at: number(&mark[2]),
-            value_at: number(&mark[3]),
-        });
-        Ok(Self { tree: tree.clone(), name: name.clone(), text: text.clone(), marks: marks.collect() })
+    #[deprecated(note = "Document is Deserialize")]
+    pub fn from_json(json: &str) -> Result<Self> {
+        serde_json::from_str(json).map_err(|error| Error::new(error.to_string(), None))
     }
 
     /// Applies the settings in order, and checks the result.
-    pub fn figure(&self, settings: &[Setting]) -> Result<Figure, Error> {
-        self.load(settings).map_err(|error| self.place(*error, settings))
+    pub fn figure(&self, settings: &[Setting]) -> Result<Figure> {
+        self.load(settings).map_err(|error| self.locate(error, settings))
     }
 
-    fn load(&self, settings: &[Setting]) -> Checked<Figure> {
+    fn load(&self, settings: &[Setting]) -> Result<Figure> {
         let mut tree = self.tree.clone();
         for setting in settings {
             describe(&setting.path)?;
             if is_unset(&setting.value) {
-                // Unsetting creates nothing, so a slip in a name would go unnoticed.
-                check_tables(&setting.path, &tree, &[])?;
+                // Unsetting creates nothing, so a mistyped name would go unnoticed.
+                require_tables(&setting.path, &tree, &[])?;
             }
             apply(&mut tree, setting)?;
         }
-        let checked = check_scenario(&tree)?;
-        let top = Entry::top(&checked);
+        let validated = validate_scenario(&tree)?;
+        let top = Entry::top(&validated);
         let builder = Builder::build(&top, &self.tree)?;
         present::figure(&top, &tree, builder)
     }
 
-    /// Blames the setting that brought the error about or, if the text has it anyway, the line.
-    fn place(&self, mut error: Error, settings: &[Setting]) -> Error {
-        let arises = |count: usize| {
+    /// Points the error at the setting that brought it about or, if the text has it anyway, at the line.
+    fn locate(&self, mut error: Error, settings: &[Setting]) -> Error {
+        if let Some(setting) = self.setting_at_fault(&error, settings) {
+            error.place.setting = Some(setting.to_string());
+            // A table whose quotes the shell has taken out is no longer JSON, and so arrives as text.
+            if error.cause.contains("not `{") {
+                error = error.hint("A table here is JSON, {\"at\": \"5s\"}, within single quotes in a shell.");
+            }
+        } else if let Some(found) = find_position(&self.positions, &error.path) {
+            let at_value = found.is_exact && !error.at_key;
+            error.point_at(&self.text, if at_value { found.position.value_at } else { found.position.key_at });
+        }
+        // The cause quotes the refused value, so any curly quotes in that show there.
+        if let Some(hint) = curly_quotes_hint(&error.cause) {
+            error = error.hint(hint);
+        }
+        error.in_file(&self.name)
+    }
+
+    /// Bisects for a setting with which the error arises, and before which it does not.
+    fn setting_at_fault<'s>(&self, error: &Error, settings: &'s [Setting]) -> Option<&'s Setting> {
+        let arises_with = |count: usize| {
             self.load(&settings[..count]).is_err_and(|other| other.path == error.path && other.cause == error.cause)
         };
-        if settings.is_empty() || arises(0) {
-            if let Some((mark, own)) = find_mark(&self.marks, &error.path) {
-                error.point(&self.text, if own && !error.at_key { mark.value_at } else { mark.key_at });
-            }
-        } else {
-            let (mut without, mut with) = (0, settings.len());
-            while with - without > 1 {
-                let middle = without.midpoint(with);
-                if arises(middle) { with = middle } else { without = middle }
-            }
-            error.place.setting = Some(settings[without].to_string());
-            // As bytes, since the standard search for text weighs on the element.
-            if error.cause.as_bytes().windows(6).any(|part| part == b"not `{") {
-                error.suggestion =
-                    Some("A table here is JSON, {\"at\": \"5s\"}, within single quotes in a shell.".into());
+        if settings.is_empty() || arises_with(0) {
+            return None;
+        }
+        let (mut good, mut bad) = (0, settings.len());
+        while bad - good > 1 {
+            let middle = good.midpoint(bad);
+            if arises_with(middle) {
+                bad = middle;
+            } else {
+                good = middle;
             }
         }
-        // A cause quotes what it refuses.
-        error.suggestion = curly_in(&error.cause).map(String::from).or(error.suggestion);
-        error.in_file(&self.name)
+        Some(&settings[good])
     }
 }

@@ -39,7 +39,8 @@ impl Edits {
         let mut tree = tree.clone();
         // A setting that fails here fails again, with its place, when the document is loaded.
         let applied = self.settings.iter().try_for_each(|setting| apply(&mut tree, setting));
-        let written = applied.ok().and(tree.get("event")).map_or(0, |events| events.items().len());
+        let events = tree.get("event").filter(|_| applied.is_ok());
+        let written = events.map_or(0, |events| events.items().len());
         let clicks = self.clicks.iter().enumerate().map(|(index, click)| {
             let mut event = click.event.clone();
             if let Value::Table(fields) = &mut event {

@@ -1,14 +1,15 @@
-//! Reads one table of the checked tree, where every value is known to be of its field's kind.
+//! Reads one table of the validated tree, where every value is known to be of its field's kind.
 
 use queuescope_core::{Duration, Rate, Time, Value};
 
-use crate::check::check;
 use crate::describe::describe;
-use crate::error::{Checked, Error, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::fields::{Kind, Section, TOP};
 use crate::path::join;
+use crate::validate::validate;
 use crate::{Setting, words};
 
+/// A table with its path and its section. The getters fall back on the defaults in the rows.
 #[derive(Clone)]
 pub(crate) struct Entry<'a> {
     /// Its key in the table above; empty in a list.
@@ -16,10 +17,6 @@ pub(crate) struct Entry<'a> {
     pub path: String,
     pub table: &'a Value,
     pub section: &'static Section,
-}
-
-pub(crate) fn entries(value: &Value) -> &[(String, Value)] {
-    if let Value::Table(entries) = value { entries } else { &[] }
 }
 
 impl<'a> Entry<'a> {
@@ -41,12 +38,12 @@ impl<'a> Entry<'a> {
         join(&self.path, key)
     }
 
-    pub fn error(&self, key: &str, predicate: &str) -> Box<Error> {
+    pub fn error(&self, key: &str, predicate: &str) -> Error {
         Error::at(&self.path_of(key), predicate)
     }
 
     /// `example` is a value that the key could have.
-    pub fn require(&self, key: &str, example: &str) -> Checked<()> {
+    pub fn require(&self, key: &str, example: &str) -> Result<()> {
         if self.has(key) {
             return Ok(());
         }
@@ -55,15 +52,20 @@ impl<'a> Entry<'a> {
     }
 
     /// Refuses the key, if it is there, as one that does not apply.
-    pub fn refuse(&self, key: &str, when: &str) -> Checked<()> {
+    pub fn refuse(&self, key: &str, when: &str) -> Result<()> {
         if self.has(key) {
             return Err(self.error(key, &format!("does not apply {when}")).hint("Remove it.").on_key());
         }
         Ok(())
     }
 
+    /// Likewise for a rate, which may be there if it is 0.
+    pub fn refuse_unless_zero(&self, key: &str, when: &str) -> Result<()> {
+        if self.amount(key) == 0 { Ok(()) } else { self.refuse(key, when) }
+    }
+
     /// The one of these keys that the table has.
-    pub fn one_of(&self, keys: &[&'static str]) -> Checked<&'static str> {
+    pub fn one_of(&self, keys: &[&'static str]) -> Result<&'static str> {
         let mut present = keys.iter().filter(|key| self.has(key));
         let hint = format!("Give it exactly one of: {}.", keys.join(", "));
         match (present.next(), present.next()) {
@@ -98,8 +100,11 @@ impl<'a> Entry<'a> {
 
     /// `None` if there is no amount, or a word in its place.
     pub fn optional(&self, key: &str) -> Option<u64> {
-        let field = self.section.field(key)?;
-        self.get(key).map_or_else(|| check(field.kind, &field.default.into(), "").ok()?.as_whole(), Value::as_whole)
+        if let Some(value) = self.get(key) {
+            return value.as_whole();
+        }
+        let field = self.section.field(key).filter(|field| !field.default.is_empty())?;
+        validate(field.kind, &field.default.into(), "").ok()?.as_whole()
     }
 
     pub fn amount(&self, key: &str) -> u64 {
@@ -127,7 +132,7 @@ impl<'a> Entry<'a> {
     }
 
     /// A list's texts, each with its own path.
-    pub fn words(&self, key: &str) -> Vec<(&'a str, String)> {
+    pub fn texts_with_paths(&self, key: &str) -> Vec<(&'a str, String)> {
         let (list, path) = (self.list(key), self.path_of(key));
         let path_of = |at: usize| if list.len() == 1 { path.clone() } else { join(&path, &at.to_string()) };
         list.iter().enumerate().map(|(at, item)| (item.as_text(), path_of(at))).collect()
@@ -142,7 +147,7 @@ impl<'a> Entry<'a> {
         match field.kind {
             Kind::Table(section) => all.push(Entry { name: key, path, table: value, section }),
             Kind::Named(section, _) | Kind::Listed(section, _) => {
-                for (name, table) in entries(value) {
+                for (name, table) in value.entries() {
                     all.push(Entry { name, path: join(&path, name), table, section });
                 }
                 for (at, table) in value.items().iter().enumerate() {
@@ -171,17 +176,18 @@ impl<'a> Entry<'a> {
     }
 
     /// Moves an error about a path that this table names to the place that names it.
-    pub fn blame(&self, key: &str, mut error: Box<Error>) -> Box<Error> {
+    pub fn blame(&self, key: &str, mut error: Error) -> Error {
         error.path = self.path_of(key);
         error
     }
 }
 
 fn flatten(table: &Value, path: &str, settings: &mut Vec<Setting>) {
-    for (key, value) in entries(table) {
+    for (key, value) in table.entries() {
         let path = join(path, key);
-        let nests = matches!(describe(&path), Ok((Kind::Table(_) | Kind::Named(..) | Kind::Listed(..), _)));
-        if nests && !key.contains('.') && !entries(value).is_empty() {
+        let nests =
+            describe(&path).is_ok_and(|it| matches!(it.kind, Kind::Table(_) | Kind::Named(..) | Kind::Listed(..)));
+        if nests && !key.contains('.') && !value.entries().is_empty() {
             flatten(value, &path, settings);
         } else {
             settings.push(Setting { path, value: value.clone() });

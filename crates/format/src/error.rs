@@ -7,31 +7,32 @@ use unicode_width::UnicodeWidthStr as _;
 
 use crate::words::printable;
 
-/// Boxed, so that the many early returns stay small in the page's download.
-pub(crate) type Checked<T> = Result<T, Box<Error>>;
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// A refusal. Its `Display` is the whole message: file, line, cause, excerpt and suggestion.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Error {
     /// The path of the value at fault; empty if the text could not be read.
     pub path: String,
     pub cause: String,
     pub suggestion: Option<String>,
-    pub place: Box<Place>,
+    pub place: Box<Location>,
     /// Whether to point at the key rather than at its value.
     pub(crate) at_key: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct Location {
     /// The document's name; empty if there is none.
     pub file: String,
-    pub line: Option<Line>,
+    pub line: Option<Excerpt>,
     /// The setting that caused the error, as `path=value`. There is then no line.
     pub setting: Option<String>,
 }
 
+/// A position in the text, and what is around it on its line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Line {
+pub struct Excerpt {
     /// Counted from 1.
     pub number: usize,
     /// In characters, counted from 1.
@@ -54,45 +55,52 @@ impl Error {
     }
 
     /// An error in the value at `path`, which is the subject of the `predicate`.
-    pub(crate) fn at(path: &str, predicate: &str) -> Box<Self> {
+    pub(crate) fn at(path: &str, predicate: &str) -> Self {
         let subject = if path.is_empty() { "the scenario".into() } else { quoted(path) };
-        Box::new(Self { path: path.into(), ..Self::new(format!("{subject} {predicate}"), None) })
+        Self { path: path.into(), ..Self::new(format!("{subject} {predicate}"), None) }
     }
 
-    pub(crate) fn hint(mut self: Box<Self>, suggestion: &str) -> Box<Self> {
+    /// The cause without its subject, if that is the value at `path`: "must be true or false".
+    pub fn predicate(&self) -> Option<&str> {
+        self.cause.strip_prefix(&quoted(&self.path))?.strip_prefix(' ')
+    }
+
+    pub(crate) fn hint(mut self, suggestion: &str) -> Self {
         self.suggestion = Some(suggestion.into());
         self
     }
 
-    pub(crate) fn on_key(mut self: Box<Self>) -> Box<Self> {
+    pub(crate) fn on_key(mut self) -> Self {
         self.at_key = true;
         self
     }
 
-    pub(crate) fn point(&mut self, text: &str, offset: usize) {
-        self.place.line = Some(Line::at(text, offset));
+    pub(crate) fn point_at(&mut self, text: &str, offset: usize) {
+        self.place.line = Some(Excerpt::at(text, offset));
     }
 }
 
-impl Line {
-    const REACH: usize = 48;
+impl Excerpt {
+    /// In characters, on each side of the position.
+    const MOST_SHOWN: usize = 48;
 
     fn at(text: &str, offset: usize) -> Self {
-        let (head, tail) =
-            (0..=offset.min(text.len())).rev().find_map(|at| text.split_at_checked(at)).unwrap_or_default();
+        let at_boundary = (0..=offset.min(text.len())).rev().find_map(|at| text.split_at_checked(at));
+        let (head, tail) = at_boundary.unwrap_or_default();
         let before = head.rsplit('\n').next().unwrap_or_default();
         let after = tail.split('\n').next().unwrap_or_default();
-        let length = before.chars().count();
-        let hidden = length.saturating_sub(Self::REACH);
-        let mut shown = String::from(if hidden > 0 { "…" } else { "" });
-        shown.extend(before.chars().skip(hidden));
-        Self { number: head.split('\n').count(), column: length + 1, before: shown, after: cut(after, Self::REACH) }
+        Self {
+            number: head.split('\n').count(),
+            column: before.chars().count() + 1,
+            before: keep_end(before, Self::MOST_SHOWN),
+            after: keep_start(after, Self::MOST_SHOWN),
+        }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Place { file, line, setting } = &*self.place;
+        let Location { file, line, setting } = &*self.place;
         if !file.is_empty() {
             write!(out, "{}:", printable(file))?;
         }
@@ -116,14 +124,21 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-fn cut(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most).and_then(|(end, _)| text.get(..end)) {
-        Some(start) => format!("{start}…"),
+fn keep_start(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
+    }
+}
+
+fn keep_end(text: &str, most: usize) -> String {
+    match text.chars().count().saturating_sub(most) {
+        0 => text.into(),
+        hidden => std::iter::once('…').chain(text.chars().skip(hidden)).collect(),
     }
 }
 
 /// The user's own words, as a message shows them.
 pub(crate) fn quoted(text: &str) -> String {
-    format!("`{}`", cut(text, 80))
+    format!("`{}`", keep_start(text, 80))
 }

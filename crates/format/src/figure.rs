@@ -1,7 +1,8 @@
 //! A scenario together with how it is presented. Nothing here but `scenario` changes a result.
 
 use queuescope_core::{Node, Scenario, Time, Value};
-use serde::{Deserialize, Serialize};
+
+use crate::Setting;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
@@ -14,13 +15,6 @@ pub struct Figure {
     pub notes: Vec<Note>,
     pub charts: Vec<Chart>,
     pub expect: Option<Value>,
-}
-
-/// `path = value`: the one way in which anything changes a scenario.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Setting {
-    pub path: String,
-    pub value: Value,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,10 +1,16 @@
-//! TOML, JSON and objects become one value tree; settings change it; checking turns it into a [`Figure`].
+//! Scenarios as users write and share them, and reports as users read them.
 //!
-//! `text` reads the tree, `check` holds each value to its description in [`fields`], `build` resolves the names
-//! into a scenario, and `present` adds the controls, lanes, notes and charts.
+//! TOML, JSON and JavaScript objects all become one tree of values, held in a [`Document`]. A [`Setting`] changes one
+//! path of that tree. [`Document::figure`] then takes the tree through three steps:
+//!
+//! 1. `validate` holds each value to its row in [`fields`], and gives it one spelling.
+//! 2. `build` resolves names into a [`Scenario`](queuescope_core::Scenario), by each vendor's rules in [`brokers`].
+//! 3. `present` adds the controls, lanes, notes and charts, which makes a [`Figure`].
+//!
+//! [`link`] packs a scenario and a reader's [`Edits`] into a URL, and [`report`] is the public form of a run's result.
 
+pub mod brokers;
 mod build;
-mod check;
 mod describe;
 mod document;
 mod edits;
@@ -17,33 +23,40 @@ pub mod limits;
 pub mod link;
 mod path;
 mod present;
+mod prices;
+mod provenance;
 mod quantity;
 pub mod report;
 mod schema;
-mod shared;
-mod source;
+mod setting;
 mod suggest;
 mod text;
 mod unknown;
+mod validate;
 pub mod words;
 
+pub use brokers::broker_path;
 pub use build::{Reads, misfit};
 pub use document::Document;
 pub use edits::{Click, Edits};
-pub use error::{Error, Line, Place};
+pub use error::{Error, Excerpt, Location};
 pub use expect::unmet;
-pub use figure::*;
-pub use path::{apply, broker_path, lookup};
+pub use figure::{Chart, Choice, Control, ControlKind, Figure, Lane, Measure, Note, Series};
+pub use link::{Origin, Shared};
+pub use path::lookup;
 pub use present::Scale;
+pub use provenance::{FileUnit, Provenance, ProvenanceKind, ProvenanceMap};
 pub use quantity::parse_duration;
 pub use schema::schema;
-pub use shared::{Origin, Shared};
-pub use source::{Provenance, Standing};
+pub use setting::{Setting, apply};
 pub use suggest::closest;
 pub use text::{
-    INFRASTRUCTURE_EXTENSIONS, as_json, decode, from_json, looks_like_infrastructure, looks_like_json, slip_in,
-    to_json, to_toml, to_value,
+    INFRASTRUCTURE_EXTENSIONS, INFRASTRUCTURE_FILE_EXTENSIONS, as_json, decode, from_json, looks_like_infrastructure,
+    looks_like_json, normalize, slip_in, to_json, to_toml, to_value,
 };
+
+#[deprecated(note = "use ProvenanceKind")]
+pub type Standing = ProvenanceKind;
 
 /// Reads a scenario that needs no name and no settings.
 pub fn figure_from_toml(text: &str) -> Result<Figure, Error> {

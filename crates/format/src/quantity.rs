@@ -13,28 +13,29 @@ pub(crate) const HOUR: u64 = 60 * MINUTE;
 pub(crate) const DAY: u64 = 24 * HOUR;
 const ONE: i128 = MILLION as i128;
 
-type Suffixes = [(&'static str, u64)];
+/// Each unit's spellings, and its size.
+type Suffixes = [(&'static [&'static str], u64)];
 
 const TIMES: &Suffixes = &[
-    ("us µs μs usec microsecond microseconds", 1),
-    ("ms msec millis millisecond milliseconds", MILLISECOND),
-    ("s sec secs second seconds", SECOND),
-    ("m min mins minute minutes", MINUTE),
-    ("h hr hrs hour hours", HOUR),
-    ("d day days", DAY),
-    ("w week weeks", 7 * DAY),
+    (&["us", "µs", "μs", "usec", "microsecond", "microseconds"], 1),
+    (&["ms", "msec", "millis", "millisecond", "milliseconds"], MILLISECOND),
+    (&["s", "sec", "secs", "second", "seconds"], SECOND),
+    (&["m", "min", "mins", "minute", "minutes"], MINUTE),
+    (&["h", "hr", "hrs", "hour", "hours"], HOUR),
+    (&["d", "day", "days"], DAY),
+    (&["w", "week", "weeks"], 7 * DAY),
 ];
 
 const SIZES: &Suffixes = &[
-    ("b byte bytes", 1),
-    ("kb", 1_000),
-    ("mb", MILLION),
-    ("gb", 1_000 * MILLION),
-    ("tb", MILLION * MILLION),
-    ("kib", 1 << 10),
-    ("mib", 1 << 20),
-    ("gib", 1 << 30),
-    ("tib", 1 << 40),
+    (&["b", "byte", "bytes"], 1),
+    (&["kb"], 1_000),
+    (&["mb"], MILLION),
+    (&["gb"], 1_000 * MILLION),
+    (&["tb"], MILLION * MILLION),
+    (&["kib"], 1 << 10),
+    (&["mib"], 1 << 20),
+    (&["gib"], 1 << 30),
+    (&["tib"], 1 << 40),
 ];
 
 /// What an amount counts: things, microseconds, bytes, parts per million, or millionths of a dollar.
@@ -83,9 +84,9 @@ impl Unit {
 
     /// The amount as one would write it in a scenario: in words where they are exact, else as a number.
     pub fn write(self, amount: u64) -> Value {
-        let said = Value::Text(self.words(amount));
+        let in_words = Value::Text(self.words(amount));
         match self {
-            Unit::Duration | Unit::Size if self.read(&said) == Some(amount.into()) => said,
+            Unit::Duration | Unit::Size if self.read(&in_words) == Some(amount.into()) => in_words,
             Unit::Duration | Unit::Rate | Unit::Dollars => Value::Number(Number { millionths: amount.into() }),
             Unit::Count | Unit::Size => amount.into(),
         }
@@ -112,12 +113,13 @@ fn sum_of_terms(text: &str, suffixes: &Suffixes) -> Option<i128> {
         let (suffix, tail) = tail.split_at_checked(tail.find(numeric).unwrap_or(tail.len()))?;
         let suffix = suffix.trim_matches(is_space);
         let (_, unit) =
-            suffixes.iter().find(|(names, _)| names.split(' ').any(|name| name.eq_ignore_ascii_case(suffix)))?;
+            suffixes.iter().find(|(names, _)| names.iter().any(|name| name.eq_ignore_ascii_case(suffix)))?;
         if *unit >= previous {
             return None;
         }
         total = total.saturating_add(parse_number(digits)?.millionths.saturating_mul((*unit).into()));
-        (rest, previous) = (tail, *unit);
+        rest = tail;
+        previous = *unit;
         if rest.is_empty() {
             return Some(sign * (total.saturating_add(ONE / 2) / ONE));
         }
@@ -126,13 +128,17 @@ fn sum_of_terms(text: &str, suffixes: &Suffixes) -> Option<i128> {
 
 /// A decimal with an optional exponent, rounded to six places. `None` also if it is too large, or would become 0.
 pub(crate) fn parse_number(text: &str) -> Option<Number> {
-    let (sign, text) = text.strip_prefix('-').map_or((1, text.strip_prefix('+').unwrap_or(text)), |rest| (-1, rest));
+    let (sign, text) = match text.strip_prefix('-') {
+        Some(rest) => (-1, rest),
+        None => (1, text.strip_prefix('+').unwrap_or(text)),
+    };
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let digits = [whole, fraction].concat().into_bytes();
     if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
         return None;
     }
+    // How many of the digits come before the point, once the number is in millionths.
     let places = whole.len() as i64 + i64::from(exponent.parse::<i16>().ok()?) + 6;
     let digit = |at: i64| usize::try_from(at).ok().and_then(|at| digits.get(at)).map_or(0, |digit| digit - b'0');
     let mut millionths = 0i128;
@@ -148,15 +154,7 @@ pub(crate) fn parse_number(text: &str) -> Option<Number> {
 
 /// A number of millionths, with no trailing zeros.
 pub(crate) fn decimal(millionths: i128) -> String {
-    let (sign, size) = (if millionths < 0 { "-" } else { "" }, millionths.unsigned_abs());
-    // Digit by digit, since the standard library's way to print 128 bits weighs on the element.
-    let places = core::iter::successors(Some(size), |rest| Some(rest / 10));
-    let mut digits = String::new();
-    for (place, rest) in places.enumerate().take_while(|&(place, rest)| place <= 6 || rest > 0) {
-        if place == 6 {
-            digits.insert(0, '.');
-        }
-        digits.insert(0, char::from(b'0' + (rest % 10) as u8));
-    }
-    [sign, digits.trim_end_matches('0').trim_end_matches('.')].concat()
+    let sign = if millionths < 0 { "-" } else { "" };
+    let (whole, fraction) = ((millionths / ONE).abs(), (millionths % ONE).abs());
+    format!("{sign}{whole}.{fraction:06}").trim_end_matches('0').trim_end_matches('.').into()
 }

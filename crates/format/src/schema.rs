@@ -1,10 +1,10 @@
-//! The field descriptions as a JSON Schema, for editors to complete and check scenario files with.
+//! The rows of the fields as a JSON Schema, for editors to complete and check scenario files with.
 //!
 //! It takes whatever the format takes. What involves units or several values is left to the format's own checks.
 
 use queuescope_core::Value;
 
-use crate::fields::{ENABLED, Field, Kind, PERCENTILES, Section, TOP, Unit, spaced};
+use crate::fields::{Field, Kind, PERCENTILES, Section, TOP, Unit};
 
 pub fn schema() -> Value {
     let mut top =
@@ -23,8 +23,8 @@ fn nested(key: &str, schema: Schema) -> (String, Value) {
     pair(key, Value::Table(schema))
 }
 
-fn of_type(types: &'static str) -> (String, Value) {
-    pair("type", Value::List(spaced(types).map(Value::from).collect()))
+fn of_type(types: &[&str]) -> (String, Value) {
+    pair("type", Value::List(types.iter().copied().map(Value::from).collect()))
 }
 
 fn any_of(choices: [Schema; 2]) -> Schema {
@@ -32,16 +32,14 @@ fn any_of(choices: [Schema; 2]) -> Schema {
 }
 
 fn table(section: &Section) -> Schema {
-    let switch = section.can_be_disabled().then_some((&ENABLED, &"`false` leaves this table out."));
-    let fields = section.fields.iter().zip(section.help()).chain(switch);
-    let properties = fields.map(|(field, help)| nested(field.name, property(field, help))).collect();
-    vec![of_type("object"), nested("properties", properties), pair("additionalProperties", false)]
+    let properties = section.all_fields().map(|field| nested(field.name, property(field))).collect();
+    vec![of_type(&["object"]), nested("properties", properties), pair("additionalProperties", false)]
 }
 
-fn property(field: &Field, help: &str) -> Schema {
+fn property(field: &Field) -> Schema {
     let range = field.kind.range().filter(|(unit, ..)| *unit != Unit::Rate);
     let range = range.map(|(unit, least, most)| format!(" From {} to {}.", unit.words(least), unit.words(most)));
-    let mut schema = vec![pair("description", format!("{help}{}", range.unwrap_or_default()))];
+    let mut schema = vec![pair("description", format!("{}{}", field.help, range.unwrap_or_default()))];
     if !field.default.is_empty() {
         schema.push(pair("default", crate::from_json(field.default).unwrap_or_else(|_| field.default.into())));
     }
@@ -50,27 +48,29 @@ fn property(field: &Field, help: &str) -> Schema {
 }
 
 fn of_kind(kind: Kind) -> Schema {
-    let list = |items| vec![of_type("array"), nested("items", items)];
-    let map = |values| vec![of_type("object"), nested("additionalProperties", values)];
+    let list = |items| vec![of_type(&["array"]), nested("items", items)];
+    let map = |values| vec![of_type(&["object"]), nested("additionalProperties", values)];
     match kind {
-        Kind::Flag => vec![of_type("boolean")],
-        Kind::Text | Kind::Bound | Kind::Amount(Unit::Duration | Unit::Size, ..) => vec![of_type("string number")],
+        Kind::Flag => vec![of_type(&["boolean"])],
+        Kind::Text | Kind::Bound | Kind::Amount(Unit::Duration | Unit::Size, ..) => {
+            vec![of_type(&["string", "number"])]
+        }
         Kind::Amount(unit, least, most) => {
-            vec![of_type("number string"), pair("minimum", unit.write(least)), pair("maximum", unit.write(most))]
+            vec![of_type(&["number", "string"]), pair("minimum", unit.write(least)), pair("maximum", unit.write(most))]
         }
         Kind::AmountOr(.., word) => {
-            vec![of_type("string number boolean"), pair("examples", Value::List(vec![word.into()]))]
+            vec![of_type(&["string", "number", "boolean"]), pair("examples", Value::List(vec![word.into()]))]
         }
-        Kind::Name => vec![of_type("string array")],
-        Kind::Texts | Kind::Keys => vec![of_type("array string number"), nested("items", of_kind(Kind::Text))],
-        Kind::OneOf(words) => {
-            let choices = spaced(words).map(|word| crate::from_json(word).unwrap_or_else(|_| word.into()));
+        Kind::Name => vec![of_type(&["string", "array"])],
+        Kind::Texts | Kind::Keys => vec![of_type(&["array", "string", "number"]), nested("items", of_kind(Kind::Text))],
+        Kind::OneOf(_) => {
+            let choices = kind.choices().into_iter().map(|word| crate::from_json(word).unwrap_or_else(|_| word.into()));
             vec![pair("enum", Value::List(choices.collect()))]
         }
         Kind::Work => any_of([of_kind(Kind::Text), table(&PERCENTILES)]),
-        Kind::Data => any_of([vec![of_type("object")], list(vec![of_type("object")])]),
-        Kind::Policy => vec![of_type("object string")],
-        Kind::Settings => vec![of_type("object")],
+        Kind::Data => any_of([vec![of_type(&["object"])], list(vec![of_type(&["object"])])]),
+        Kind::Policy => vec![of_type(&["object", "string"])],
+        Kind::Settings => vec![of_type(&["object"])],
         Kind::Any => Vec::new(),
         Kind::Table(section) => table(section),
         Kind::Named(section, _) => map(table(section)),

@@ -2,79 +2,92 @@
 
 use queuescope_core::Value;
 
-use crate::entry::entries;
 use crate::error::{Error, quoted};
-use crate::fields::{SECTIONS, Section, TOP, spaced};
+use crate::fields::{SECTIONS, Section, TOP};
 use crate::path::{join, split};
 use crate::suggest::{closest, fold, suggest};
 
-/// `theirs:ours`, for the vendors' names that do not contain ours. A part of theirs is enough.
-const VENDOR_WORDS: &str = "receivecount:max_receives redrivepolicy:dead_letter dlq:dead_letter numberofmessages:batch \
-    policyscope:filter_scope messagegroupid:keys partitionkey:keys orderingkey:keys deduplicationid:dedup_ids \
-    queueurl:to topicarn:to shardcount:shards eventsource:from startingposition:start_from batchingwindow:batch_window \
-    responsetypes:partial_batch itemfailures:partial_batch retryattempts:max_retries recordage:max_record_age \
-    bisectbatch:bisect destination:on_failure reservedconcurrent:reserved_concurrency maximumconcurrency:max_concurrency \
-    scalingconfig:max_concurrency pollrecords:batch offsetreset:start_from enableautocommit:ack \
-    instanceid:static_members assignment:assignor logroll:segment offsetsretention:offset_retention \
-    metadatamax:metadata_refresh retrybackoff:retry_after deliverycount:max_attempts deliveryattempts:max_attempts \
-    minimumbackoff:min_backoff maximumbackoff:max_backoff retrypolicy:min_backoff expiration:expiry \
-    ackextension:max_extension consumer:job queue:sqs";
-/// A shorter word within a key may be chance, so it is not worth sending anyone to another table for.
-const TELLING: usize = 7;
+/// The shortest field name that is recognised inside an unknown key of its own section.
+const SHORTEST_MATCH: usize = 3;
+/// Likewise for another section. A shorter word may be there by chance, and would send the user to the wrong table.
+const SHORTEST_MATCH_ELSEWHERE: usize = 7;
+/// How vendors' keys end when a bare number is not in seconds.
+const UNIT_SUFFIXES: [&str; 5] = [".ms", "_ms", "hours", "Hours", "minutes"];
 
-/// `key` may have dots in it, as a setting's path has them.
-pub(crate) fn unknown_key(section: &'static Section, path: &str, key: &str, value: &Value) -> Box<Error> {
-    let mut known: Vec<_> = section.fields.iter().map(|field| field.name).collect();
-    known.extend(section.can_be_disabled().then_some("enabled"));
-    // In TOML, a vendor's `auto.offset.reset = …` is a table within a table.
-    let (mut whole, mut inner) = (String::from(key), value);
-    while let ([(key, value), ..], false) = (entries(inner), path.is_empty()) {
-        (whole, inner) = (join(&whole, key), value);
-    }
-    let mistyped = closest(&whole, &known).filter(|word| word.len().abs_diff(whole.len()) <= 3);
-    let has_it = |other: &&&Section| other.fields.iter().any(|field| field.name == whole);
-    let home = SECTIONS.iter().find(has_it).map(|home| (whole.as_str(), *home));
-    let mut hint = match (mistyped, home.or_else(|| ours_within(&whole, section))) {
-        (Some(word), _) => suggest(word, &known),
-        (None, Some((word, home))) if std::ptr::eq(home, section) => suggest(word, &known),
-        (None, Some((word, home))) if home.can_be_disabled() => {
-            format!("{} belongs to {}.", quoted(word), home.heading)
-        }
-        (None, Some((_, home))) if std::ptr::eq(home, &TOP) && key == whole && TOP.field(key).is_some() => {
-            "It belongs at the top, before any table.".into()
-        }
-        (None, _) => suggest(split(key).0, &known),
-    };
-    if let (Some(_), Some((word, home))) = (mistyped, home) {
-        hint += &format!(" {} belongs to {}.", quoted(word), home.heading);
-    }
-    if spaced(".ms _ms hours Hours minutes").any(|unit| whole.ends_with(unit)) {
+/// A field that the user may have meant.
+#[derive(Clone, Copy)]
+struct Candidate {
+    name: &'static str,
+    section: &'static Section,
+}
+
+/// `path` is that of the table. `key` may have dots in it, as a setting's path has them.
+pub(crate) fn unknown_key(section: &'static Section, path: &str, key: &str, value: &Value) -> Error {
+    let typed = if path.is_empty() { key.into() } else { dotted_key(key, value) };
+    let mut hint = hint(section, key, &typed);
+    if UNIT_SUFFIXES.iter().any(|unit| typed.ends_with(unit)) {
         hint += " A bare number is seconds, so put the unit in the value, as in \"500ms\".";
     }
-    let mut error = Error::at(&join(path, &whole), "is an unknown key").hint(&hint).on_key();
+    let mut error = Error::at(&join(path, &typed), "is an unknown key").hint(&hint).on_key();
     error.path = join(path, key);
     error
 }
 
-/// The field whose name, or a vendor's word for it, makes up most of `key`. Of two alike, the one in `section`.
-fn ours_within(key: &str, section: &'static Section) -> Option<(&'static str, &'static Section)> {
-    let (key, mut longest, mut found) = (fold(key), 3, None);
-    let mut consider = |word: &str, ours: &'static str, home: &'static Section| {
-        let word = fold(word);
-        let least = if std::ptr::eq(home, section) { 3 } else { TELLING };
-        if word.len() >= least.max(longest) && key.windows(word.len()).any(|part| part == word) {
-            (longest, found) = (word.len() + 1, Some((ours, home)));
+/// TOML reads a vendor's `auto.offset.reset = …` as tables within tables. This puts the key together again.
+fn dotted_key(key: &str, value: &Value) -> String {
+    match value.entries().first() {
+        Some((inner, value)) => dotted_key(&join(key, inner), value),
+        None => key.into(),
+    }
+}
+
+fn hint(section: &'static Section, key: &str, typed: &str) -> String {
+    let known: Vec<_> = section.all_fields().map(|field| field.name).collect();
+    let belongs = |field: Candidate| format!("{} belongs to {}.", quoted(field.name), field.section.heading);
+    let misplaced = named_exactly(typed);
+    if let Some(word) = closest(typed, &known).filter(|word| word.len().abs_diff(typed.len()) <= 3) {
+        let suggestion = suggest(word, &known);
+        return match misplaced {
+            Some(field) => format!("{suggestion} {}", belongs(field)),
+            None => suggestion,
+        };
+    }
+    match misplaced.or_else(|| named_within(typed, section)) {
+        Some(field) if field.section == section => suggest(field.name, &known),
+        Some(field) if field.section.can_be_disabled() => belongs(field),
+        Some(field) if *field.section == TOP && key == typed && TOP.field(key).is_some() => {
+            "It belongs at the top, before any table.".into()
         }
-    };
-    for home in [&section].into_iter().chain(SECTIONS) {
-        for field in home.fields {
-            consider(field.name, field.name, home);
-            for (theirs, _) in
-                spaced(VENDOR_WORDS).filter_map(|pair| pair.split_once(':')).filter(|it| it.1 == field.name)
-            {
-                consider(theirs, field.name, home);
+        _ => suggest(split(key).0, &known),
+    }
+}
+
+fn candidates(section: &'static Section) -> impl Iterator<Item = Candidate> {
+    section.fields.iter().map(move |field| Candidate { name: field.name, section })
+}
+
+fn named_exactly(key: &str) -> Option<Candidate> {
+    SECTIONS.iter().copied().flat_map(candidates).find(|field| field.name == key)
+}
+
+/// The field whose name, or a vendor's name for it, makes up most of `key`. Of two alike, the one in `section`.
+fn named_within(key: &str, section: &'static Section) -> Option<Candidate> {
+    let key = fold(key);
+    let (mut best, mut best_length) = (None, 0);
+    for field in std::iter::once(section).chain(SECTIONS.iter().copied()).flat_map(candidates) {
+        let shortest = if field.section == section { SHORTEST_MATCH } else { SHORTEST_MATCH_ELSEWHERE };
+        for name in names_for(field.name).map(fold) {
+            if name.len() >= shortest && name.len() > best_length && key.contains(&name) {
+                (best, best_length) = (Some(field), name.len());
             }
         }
     }
-    found
+    best
+}
+
+/// Our name, and the vendors' names from every row that has it: SQS's `RedrivePolicy` also points to Pub/Sub's
+/// `dead_letter`.
+fn names_for(name: &'static str) -> impl Iterator<Item = &'static str> {
+    let rows = SECTIONS.iter().flat_map(|section| section.fields).filter(move |field| field.name == name);
+    std::iter::once(name).chain(rows.flat_map(|field| field.vendor_names).copied())
 }

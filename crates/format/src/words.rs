@@ -83,15 +83,16 @@ pub fn printable(text: &str) -> String {
     for character in text.chars() {
         match character {
             '\t' | '\n' => shown.push(' '),
-            _ if steers(character) => shown.push_str(&escaped(character)),
+            _ if is_control_or_bidi(character) => shown.push_str(&escaped(character)),
             _ => shown.push(character),
         }
     }
     shown
 }
 
-pub(crate) fn steers(character: char) -> bool {
-    matches!(u32::from(character), 0..0x20 | 0x7F..0xA0 | 0x2028..=0x202E | 0x2066..=0x2069)
+/// Control characters, line separators, and those that override the direction of text.
+pub(crate) fn is_control_or_bidi(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 pub(crate) fn escaped(character: char) -> String {
@@ -100,6 +101,9 @@ pub(crate) fn escaped(character: char) -> String {
 
 /// The label that a name has unless it is given one: `search-queue` is "Search queue".
 pub(crate) fn label(name: &str) -> String {
-    let spaced = name.chars().map(|character| if matches!(character, '-' | '_') { ' ' } else { character });
-    spaced.enumerate().map(|(at, character)| if at == 0 { character.to_ascii_uppercase() } else { character }).collect()
+    let mut label = name.replace(['-', '_'], " ");
+    if let Some(initial) = label.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    label
 }

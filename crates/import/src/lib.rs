@@ -1,21 +1,23 @@
 //! Infrastructure files become a scenario in which every value says where it came from.
 //!
 //! A front end for each format fills in the `model`, and `scenario` writes it out with what no file can give: traffic
-//! and handler times. Nothing here touches a file system: the caller passes texts.
+//! and handler times. A front end is a module with `recognises` and `read`, whose texts have no byte order mark and no
+//! `\r`. Nothing here touches a file system. Start at [`import`].
 
 mod aws;
 mod kafka;
+mod lookalikes;
 mod model;
 mod notes;
 mod scenario;
-mod slips;
 mod terraform;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 use queuescope_core::Value;
-use queuescope_format::closest;
+use queuescope_format::{Document, ProvenanceMap, closest, normalize};
+use serde::{Deserialize, Serialize};
 
 use model::Model;
 pub use model::Place;
@@ -30,7 +32,7 @@ const FORMATS: &str = "It reads CloudFormation, SAM, CDK output, Terraform, serv
     consumer as .properties or Spring's application.yml.";
 
 /// One of the user's files.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
     pub name: String,
     pub text: String,
@@ -39,34 +41,66 @@ pub struct File {
 /// Values for parameters and variables, by name. Of two with one name, the later counts.
 pub type Vars = [(String, String)];
 
-/// Adds to the model what all the files of one format define. Their texts have no byte order mark and no `\r`.
-type FrontEnd = fn(files: &[&File], vars: &Vars, model: &mut Model) -> Result<(), Error>;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What [`import`] made of the files.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Imported {
-    /// A scenario that loads, with each value's source in a comment.
+    /// A scenario that loads, with each value's provenance in a comment.
     pub toml: String,
+    /// The same scenario as a tree.
     pub tree: Value,
+    /// Which key and line of the files each value comes from.
+    pub provenance: ProvenanceMap,
+    /// Everything that the comments say, with what most needs attention first.
     pub notes: Vec<Note>,
     /// A sentence on the traffic and handler times that were assumed.
     pub assumptions: String,
 }
 
-/// Each file is recognised by its content.
+impl Imported {
+    /// The scenario with its provenance attached, so that findings can point into the files. Errors start with `name`.
+    pub fn document(&self, name: &str) -> Result<Document, Error> {
+        Ok(Document::parse(name, &self.toml)?.with_provenance(self.provenance.clone()))
+    }
+}
+
+/// Turns the files of one system into one scenario.
+///
+/// # Calling it
+///
+/// - Pass all the files at once, in any mix of formats, so that one can refer to what another defines. Each is
+///   recognised by its content and its name. One of no known format becomes a note, unless they all are.
+/// - Nothing is fetched or run. A module, an include or a secret that is not among `files` is reported as unresolved.
+/// - `vars` may name only parameters and variables that the files have.
+/// - Any text may be passed. Work and memory are bounded, and more than [`MOST_BYTES`] in all is refused.
+///
+/// On success the scenario loads. Whatever was guessed or left out is in [`Imported::notes`], which the user should see.
+/// An error gives a file and a line but never the line's text, which may hold a secret.
+///
+/// ```
+/// use queuescope_import::{File, import};
+///
+/// let text = "Resources:\n  Orders:\n    Type: AWS::SQS::Queue\n    Properties:\n      VisibilityTimeout: 45\n";
+/// let imported = import(&[File { name: "template.yaml".into(), text: text.into() }], &[])?;
+///
+/// let origin = imported.provenance.get("sqs.Orders.visibility_timeout").unwrap();
+/// assert_eq!((origin.key.as_str(), origin.place.as_str()), ("VisibilityTimeout", "template.yaml:5"));
+/// assert!(imported.document("shop")?.figure(&[]).is_ok());
+/// # Ok::<(), queuescope_import::Error>(())
+/// ```
 pub fn import(files: &[File], vars: &Vars) -> Result<Imported, Error> {
     if files.iter().map(|file| file.text.len()).sum::<usize>() > MOST_BYTES {
         return Err(refusal(files, "the files are larger than the limit of 8 MiB", ONLY_MESSAGING));
     }
-    let plain = |text: &str| text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
-    let plain: Vec<_> = files.iter().map(|file| File { name: file.name.clone(), text: plain(&file.text) }).collect();
-    slips::import_as_meant(&plain, &|files| import_plain(files, vars))
+    let files: Vec<_> =
+        files.iter().map(|file| File { name: file.name.clone(), text: normalize(&file.text) }).collect();
+    lookalikes::import_as_meant(&files, &|files| import_normalized(files, vars))
 }
 
 fn refusal(files: &[File], cause: &str, hint: &str) -> Error {
     Error::new(cause, Some(hint.into())).in_file(if let [only] = files { &only.name } else { "" })
 }
 
-fn import_plain(files: &[File], vars: &Vars) -> Result<Imported, Error> {
+fn import_normalized(files: &[File], vars: &Vars) -> Result<Imported, Error> {
     let (terraform, rest): (Vec<_>, Vec<_>) = files.iter().partition(|file| terraform::recognises(file));
     let (templates, rest): (Vec<_>, Vec<_>) = rest.into_iter().partition(|file| aws::recognises(file));
     let (kafka, others): (Vec<_>, Vec<_>) = rest.into_iter().partition(|file| kafka::recognises(file));
@@ -75,17 +109,18 @@ fn import_plain(files: &[File], vars: &Vars) -> Result<Imported, Error> {
     }
 
     let mut model = Model::default();
-    for (files, read) in [(terraform, terraform::read as FrontEnd), (kafka, kafka::read)] {
-        if !files.is_empty() {
-            read(&files, vars, &mut model)?;
-        }
+    if !terraform.is_empty() {
+        terraform::read(&terraform, vars, &mut model)?;
+    }
+    if !kafka.is_empty() {
+        kafka::read(&kafka, vars, &mut model)?;
     }
     let included = aws::read(&templates, &others, vars, &mut model)?;
     for file in others.iter().filter(|file| !included.contains(&file.name)) {
         model.gap(Place::new(&file.name, 1), "this is not a kind of file that the importer knows");
     }
     check_size(&model)?;
-    check_names(vars, &model)?;
+    check_variable_names(vars, &model)?;
     scenario::write(model, files).map_err(|error| match files {
         [only] if error.place.file.is_empty() => error.in_file(&only.name),
         _ => error,
@@ -100,8 +135,8 @@ fn too_many() -> String {
     "there are more resources than the limit of 2,000".into()
 }
 
-/// A slip would leave the default in force, unnoticed.
-fn check_names(vars: &Vars, model: &Model) -> Result<(), Error> {
+/// A mistyped name would leave the default in force, unnoticed.
+fn check_variable_names(vars: &Vars, model: &Model) -> Result<(), Error> {
     let Some((name, _)) = vars.iter().find(|(name, _)| !model.variables.contains(name)) else { return Ok(()) };
     let known: Vec<_> = model.variables.iter().map(String::as_str).collect();
     let hint = closest(name, &known).map(|known| format!("Did you mean `{known}`?"));

@@ -6,7 +6,8 @@
 use std::fmt;
 
 use queuescope_core::{Number, Value};
-use queuescope_format::Error;
+use queuescope_format::{Error, FileUnit};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Model {
@@ -17,7 +18,8 @@ pub struct Model {
     pub variables: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A line of one of the user's files.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub file: String,
     /// Counted from 1.
@@ -75,24 +77,11 @@ pub struct Setting {
     pub field: &'static str,
     /// The file's name for it, even if it is absent, so that a fix can be spelt: `VisibilityTimeout`. Empty if it has none.
     pub key: String,
-    pub unit: Unit,
+    pub unit: FileUnit,
     pub state: State,
 }
 
-/// What a bare number under a key means. A value that is not a number goes into the scenario as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
-    /// Counts, flags, words and filters.
-    Plain,
-    Milliseconds,
-    Seconds,
-    /// Seconds that the file spells as text: `"600s"`.
-    SecondsText,
-    Hours,
-    Mebibytes,
-}
-
-/// Numbers are in the setting's [`Unit`]; words are the scenario's (`"earliest"`, `"unlimited"`).
+/// Numbers are in the setting's [`FileUnit`]; words are the scenario's (`"earliest"`, `"unlimited"`).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum State {
     Read(Value, Place),
@@ -148,7 +137,7 @@ impl Resource {
     }
 
     /// Replaces any earlier setting of the field.
-    pub fn set(&mut self, field: &'static str, key: impl Into<String>, unit: Unit, state: State) {
+    pub fn set(&mut self, field: &'static str, key: impl Into<String>, unit: FileUnit, state: State) {
         self.settings.retain(|setting| setting.field != field);
         self.settings.push(Setting { field, key: key.into(), unit, state });
     }

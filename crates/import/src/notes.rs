@@ -1,12 +1,15 @@
 //! What the scenario's comments say, as data.
 
 use queuescope_core::Value;
-use queuescope_format::Standing;
+use queuescope_format::ProvenanceKind;
+use serde::{Deserialize, Serialize};
 
 use crate::Imported;
 use crate::model::Place;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// In the order of how much they need the user's attention.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum NoteKind {
     NotUnderstood,
     Unresolved,
@@ -15,7 +18,7 @@ pub enum NoteKind {
     Default,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Note {
     pub kind: NoteKind,
     /// Of the value in the scenario; empty for what was not understood.
@@ -25,13 +28,13 @@ pub struct Note {
     pub text: String,
 }
 
-impl From<Standing> for NoteKind {
-    fn from(standing: Standing) -> Self {
-        match standing {
-            Standing::Read => Self::Read,
-            Standing::Default => Self::Default,
-            Standing::Assumed => Self::Assumed,
-            Standing::Unresolved => Self::Unresolved,
+impl From<ProvenanceKind> for NoteKind {
+    fn from(kind: ProvenanceKind) -> Self {
+        match kind {
+            ProvenanceKind::Read => Self::Read,
+            ProvenanceKind::Default => Self::Default,
+            ProvenanceKind::Assumed => Self::Assumed,
+            ProvenanceKind::Unresolved => Self::Unresolved,
         }
     }
 }
@@ -55,6 +58,7 @@ impl Note {
 }
 
 impl Imported {
+    #[deprecated(note = "Note is Serialize")]
     pub fn notes_value(&self) -> Value {
         Value::List(self.notes.iter().map(Note::to_value).collect())
     }

@@ -1,92 +1,154 @@
-//! Live changes in order of time: each must be one that the vendor would allow after those before it.
+//! Live changes: what an event's `set` does, and whether the vendor would allow it after the changes before it.
 
-use queuescope_core::{Change, Duration, Input, System, Time};
+use queuescope_core::{BrokerId, Change, Duration, Input, Node, Resizing, Time};
 
+use super::fit::misfit;
+use super::groups::check_session_timeout;
 use super::lambda::check_timeout;
-use super::{Builder, within};
-use crate::error::{Checked, Error};
-use crate::limits;
+use super::{Builder, Wanted, within_limit};
+use crate::brokers::{BROKERS, LIVE_FIELDS_HINT, LiveSetting, Resize};
+use crate::describe::{field_at, validate_setting};
+use crate::entry::Entry;
+use crate::error::{Error, Result};
+use crate::fields::Field;
+use crate::path::{join, split};
+use crate::{Setting, limits};
 
 const CURSORS: &str = "partitions times their readers";
 
+/// A change, with what an error about it needs.
+pub(super) struct TimedChange {
+    pub at: Time,
+    pub change: Change,
+    /// That of its event's `set`.
+    pub path: String,
+}
+
+/// What the changes so far have made of one broker.
+struct BrokerSoFar {
+    partitions: u32,
+    /// How many cursors each of its partitions has.
+    readers: u64,
+    /// `None` if there is none that a user has set.
+    lease: Option<Duration>,
+    resized_at: Vec<Time>,
+}
+
 impl Builder<'_> {
-    /// Each change comes with its time and the path of its event's `set`.
-    pub(super) fn check_changes(&mut self, changes: &[(Time, Change, String)]) -> Checked<()> {
-        let (mut sizes, mut leases) = (Vec::new(), Vec::new());
-        for broker in &self.scenario.brokers {
-            let (size, lease) = match &broker.system {
-                System::Kafka(log) => (log.partitions, None),
-                System::Kinesis(stream) => (stream.shards, None),
-                System::Sqs(queue) => (0, (!queue.internal).then_some(queue.visibility_timeout)),
-                _ => (0, None),
-            };
-            sizes.push(size);
-            leases.push(lease);
+    /// What an event's `set` does, leaving out what it does to disabled tables.
+    pub(super) fn changes(&self, event: &Entry<'_>) -> Result<Vec<Change>> {
+        let mut changes = Vec::new();
+        for setting in event.settings() {
+            changes.extend(self.change(&setting).map_err(|error| event.blame(&join("set", &setting.path), error))?);
         }
-        let mut partitions: u64 = sizes.iter().map(|size| u64::from(*size)).sum();
+        Ok(changes)
+    }
+
+    fn change(&self, Setting { path, value }: &Setting) -> Result<Option<Change>> {
+        let value = validate_setting(path, value)?;
+        let setting = LiveSetting { path, value: &value };
+        let top_key = split(path).0;
+        let vendor = BROKERS.iter().find(|kind| kind.key == top_key).map(|kind| kind.rules);
+        match (field_at(path), vendor) {
+            (Some(field), Some(rules)) if field.live => rules.live_change(self, &setting),
+            (Some(field), None) if field.live => self.job_change(field, &setting),
+            (field, _) => {
+                let why = field.zip(vendor).and_then(|(field, rules)| rules.why_fixed(field));
+                Err(Error::at(path, "cannot change during a run").hint(why.unwrap_or(LIVE_FIELDS_HINT)).on_key())
+            }
+        }
+    }
+
+    fn job_change(&self, field: &Field, setting: &LiveSetting<'_>) -> Result<Option<Change>> {
+        let path = setting.path;
+        let Some(Node::Job(job)) = self.names.find(setting.table_name(), path, Wanted::Job)? else { return Ok(None) };
+        let built = self.scenario.job(job);
+        if let Some(reason) =
+            misfit(field.only, self.reads(self.names.entry(Node::Job(job)), built), built.lambda.is_some())
+        {
+            return Err(Error::at(path, &format!("does not apply {reason}")).hint("Remove it."));
+        }
+        let length = Duration(setting.amount());
+        let change = match field.name {
+            "workers" => Change::Workers(job, setting.amount() as u16),
+            "fail_on" => Change::FailOn(job, self.messages(Some(setting.value), path)?),
+            "timeout" => Change::Timeout(job, length),
+            "max_poll_interval" => Change::MaxPollInterval(job, length),
+            "session_timeout" => {
+                if let Some(group) = self.scenario.group_of(job) {
+                    check_session_timeout(self.scenario.groups[group.index()].protocol, length, path)?;
+                }
+                Change::SessionTimeout(job, length)
+            }
+            name => unreachable!("the row of `{name}` is live, so it needs an arm here"),
+        };
+        Ok(Some(change))
+    }
+
+    /// Plays the changes, which are in order of time, against the limits and the vendors' rules.
+    pub(super) fn check_changes(&mut self, changes: &[TimedChange]) -> Result<()> {
+        let mut brokers: Vec<_> = self.scenario.broker_ids().map(|id| self.at_start(id)).collect();
         let mut workers: u64 = self.scenario.jobs.iter().map(|job| u64::from(job.workers)).sum();
-        let (mut readers, mut cursors) = (vec![0; sizes.len()], 0);
+        let mut cursors = 0;
         for (id, entry) in self.scenario.job_ids().zip(&self.names.jobs) {
-            let log = self.scenario.source(id).index();
-            let lanes = if entry.has("inside") { 0 } else { entry.amount("parallelization") };
-            readers[log] += lanes;
-            cursors += lanes * u64::from(sizes[log]);
-            within(cursors, limits::CURSORS, CURSORS, &entry.path_of("from"))?;
+            let source = &mut brokers[self.scenario.source(id).index()];
+            let readers = if entry.has("inside") { 0 } else { entry.amount("parallelization") };
+            source.readers += readers;
+            cursors += readers * u64::from(source.partitions);
+            within_limit(cursors, limits::CURSORS, CURSORS, &entry.path_of("from"))?;
         }
 
-        for (nth, (at, change, path)) in changes.iter().enumerate() {
+        for TimedChange { at, change, path } in changes {
             match *change {
                 Change::Workers(job, count) => {
-                    let seats = &mut self.seats[job.index()];
-                    workers += u64::from(count.saturating_sub(*seats));
-                    *seats = count.max(*seats);
-                    within(workers, limits::WORKERS, "workers", path)?;
+                    let most = &mut self.most_workers[job.index()];
+                    workers += u64::from(count.saturating_sub(*most));
+                    *most = count.max(*most);
+                    within_limit(workers, limits::WORKERS, "workers", path)?;
                 }
-                Change::Partitions(log, count) => {
-                    let before = std::mem::replace(&mut sizes[log.index()], count);
-                    let added = if let System::Kinesis(_) = self.scenario.broker(log).system {
-                        let today =
-                            changes[..nth].iter().rev().take_while(|(then, ..)| *at - *then < Duration::days(1));
-                        let calls =
-                            today.filter(|(_, other, _)| matches!(other, Change::Partitions(same, _) if *same == log));
-                        check_reshard(before, count, calls.count(), path)?;
-                        count
-                    } else if count < before {
-                        // KAF-8
-                        let predicate = format!("lowers a topic's partitions from {before} to {count}");
-                        return Err(
-                            Error::at(path, &predicate).hint("Kafka can add partitions, but never remove them.")
-                        );
-                    } else {
-                        count - before
-                    };
-                    partitions += u64::from(added);
-                    cursors += u64::from(added) * readers[log.index()];
-                    within(partitions, limits::PARTITIONS, "partitions", path)?;
-                    within(cursors, limits::CURSORS, CURSORS, path)?;
+                Change::Partitions(id, count) => {
+                    let log = &mut brokers[id.index()];
+                    let opened = u64::from(self.resize(id, log, count, *at, path)?);
+                    self.partitions += opened;
+                    cursors += opened * log.readers;
+                    within_limit(self.partitions, limits::PARTITIONS, "partitions", path)?;
+                    within_limit(cursors, limits::CURSORS, CURSORS, path)?;
                 }
                 Change::Timeout(job, length) => {
-                    if let Input::Queue(queue) = self.scenario.job(job).input {
-                        leases[queue.index()].map_or(Ok(()), |lease| check_timeout(length, lease, path))?;
+                    if let Input::Queue(queue) = self.scenario.job(job).input
+                        && let Some(lease) = brokers[queue.index()].lease
+                    {
+                        check_timeout(length, lease, path)?;
                     }
                 }
-                // SQS does not look at who reads a queue, so it allows any.
-                Change::VisibilityTimeout(queue, length) => leases[queue.index()] = Some(length),
+                // SQS does not look at who reads a queue, so it allows any length.
+                Change::VisibilityTimeout(queue, length) => brokers[queue.index()].lease = Some(length),
                 _ => {}
             }
         }
         Ok(())
     }
-}
 
-/// KIN-11.
-fn check_reshard(before: u32, count: u32, calls_today: usize, path: &str) -> Checked<()> {
-    if count > 2 * before || 2 * count < before {
-        let hint = format!("One step can go to between {} and {}. Take several.", before.div_ceil(2), 2 * before);
-        return Err(Error::at(path, &format!("takes a stream from {before} to {count} shards")).hint(&hint));
+    fn at_start(&self, id: BrokerId) -> BrokerSoFar {
+        let capabilities = self.scenario.broker(id).capabilities();
+        BrokerSoFar {
+            partitions: capabilities.partitions.map_or(0, |partitions| partitions.count),
+            readers: 0,
+            lease: capabilities.lease.filter(|_| !capabilities.internal).map(|lease| lease.length),
+            resized_at: Vec::new(),
+        }
     }
-    if calls_today >= 10 {
-        return Err(Error::at(path, "is the eleventh resharding within 24 h").hint("Kinesis allows ten."));
+
+    /// Gives the number of partitions that the change opens.
+    fn resize(&self, id: BrokerId, log: &mut BrokerSoFar, to: u32, at: Time, path: &str) -> Result<u32> {
+        let from = log.partitions;
+        let earlier_that_day = log.resized_at.iter().rev().take_while(|then| at - **then < Duration::days(1)).count();
+        self.names.kind(id).rules.check_resize(Resize { from, to, earlier_that_day }, path)?;
+        log.partitions = to;
+        log.resized_at.push(at);
+        Ok(match self.scenario.broker(id).capabilities().partitions.map(|partitions| partitions.resizing) {
+            Some(Resizing::Replaces) => to,
+            Some(Resizing::Adds) | None => to.saturating_sub(from),
+        })
     }
-    Ok(())
 }

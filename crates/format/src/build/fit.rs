@@ -1,87 +1,140 @@
-//! Which of a job's settings go with what it reads.
-
-use queuescope_core::{Ack, Job};
+//! Which of a job's fields apply, given what it reads.
 
 use super::lambda::is_lambda;
 use crate::entry::Entry;
-use crate::error::{Checked, quoted};
-use crate::fields::Only;
+use crate::error::{Result, quoted};
+use crate::fields::{JOB, Only};
 
 /// Where a job's messages come from.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reads {
+    /// The job that it is `inside`.
     Host,
     Queue,
+    /// A Pub/Sub subscription.
     Subscription,
-    Topic,
+    /// A Kafka topic, in a group that assigns partitions.
+    ConsumerGroup,
     /// A Kafka topic, in a share group.
-    Shared,
+    ShareGroup,
+    /// A Kinesis stream.
     Stream,
     /// SNS invokes it.
-    Events,
+    SnsEvents,
 }
 
-/// Why a field that is `only` for some jobs does not apply to this one.
-pub fn misfit(only: Only, reads: Reads, lambda: bool) -> Option<&'static str> {
+#[allow(non_upper_case_globals)]
+impl Reads {
+    #[deprecated(note = "use Reads::ConsumerGroup")]
+    pub const Topic: Self = Self::ConsumerGroup;
+    #[deprecated(note = "use Reads::ShareGroup")]
+    pub const Shared: Self = Self::ShareGroup;
+    #[deprecated(note = "use Reads::SnsEvents")]
+    pub const Events: Self = Self::SnsEvents;
+}
+
+impl Reads {
+    /// The words to offer for the job's `ack`. Only Kafka's clients commit by themselves.
+    pub fn acks(self) -> &'static [&'static str] {
+        match self {
+            Self::ConsumerGroup | Self::ShareGroup => {
+                &["after", "after-batch", "before", "never", "auto", "background"]
+            }
+            Self::Host | Self::Queue | Self::Subscription | Self::Stream | Self::SnsEvents => {
+                &["after", "after-batch", "before", "never"]
+            }
+        }
+    }
+
+    fn is_modelled_for_lambda(self) -> bool {
+        match self {
+            Self::Host | Self::Queue | Self::Stream | Self::SnsEvents => true,
+            Self::Subscription | Self::ConsumerGroup | Self::ShareGroup => false,
+        }
+    }
+}
+
+/// Why a field that is `only` for some jobs does not apply to this one, in words that follow "does not apply".
+pub fn misfit(only: Only, reads: Reads, is_lambda: bool) -> Option<&'static str> {
+    match only {
+        Only::All => None,
+        _ if reads == Reads::Host => Some("to a job inside another, which uses its host's workers"),
+        _ => runtime_misfit(only, reads, is_lambda).or_else(|| source_misfit(only, reads)),
+    }
+}
+
+fn runtime_misfit(only: Only, reads: Reads, is_lambda: bool) -> Option<&'static str> {
     use Only::*;
-    Some(match (only, reads) {
-        (All, _) => return None,
-        (_, Reads::Host) => "to a job inside another, which uses its host's workers",
-        (Workers | Leases, _) if lambda => "to Lambda, which starts its own workers and acknowledges whole batches",
-        (HasFailureDestination, Reads::Shared) | (Subscriptions, Reads::Subscription) | (Shares, Reads::Shared) => {
-            return None;
+    match only {
+        Workers | Leases if is_lambda => Some("to Lambda, which starts its own workers and acknowledges whole batches"),
+        Lambda | Mappings | QueueMappings | StreamMappings | LambdaRetries if !is_lambda => {
+            Some("without runtime = \"lambda\"")
         }
-        (Lambda | Mappings | QueueMappings | StreamMappings | Retriers, _) if !lambda => "without runtime = \"lambda\"",
-        (HasFailureDestination, _) if !lambda => "without runtime = \"lambda\" or protocol = \"share\"",
-        (Subscriptions, _) => "unless the job reads a Pub/Sub subscription",
-        (Shares, _) => "without protocol = \"share\"",
-        (Leases, Reads::Topic) => "to a job that reads a Kafka topic, which has no leases outside a share group",
-        (Leases | QueueMappings, Reads::Stream) => "to a job that reads a stream: it is for queues",
-        (Cursors | Members, Reads::Shared) => "to a share group, whose workers lock single records",
-        (Logs | Cursors, Reads::Queue) => "to a job that reads a queue: it is for Kafka and Kinesis",
-        (Logs | Cursors | Kafka | Members, Reads::Subscription) => "to a job that reads Pub/Sub",
-        (Kafka | Members, Reads::Queue) => "to a job that reads a queue: it is for Kafka",
-        (Kafka | Members, Reads::Stream) => "to a job that reads a stream: it is for Kafka",
-        (Retriers | HasFailureDestination, Reads::Queue) => {
-            "on a queue, whose own `max_receives` and `dead_letter` decide that"
+        HasFailureDestination if !is_lambda && reads != Reads::ShareGroup => {
+            Some("without runtime = \"lambda\" or protocol = \"share\"")
         }
-        (Logs | Cursors | Kafka | Members | Streams | Mappings | QueueMappings | StreamMappings, Reads::Events) => {
-            "when SNS invokes the function"
-        }
-        (Streams | StreamMappings, _) if reads != Reads::Stream => "unless the job reads a Kinesis stream",
-        _ => return None,
+        _ => None,
+    }
+}
+
+fn source_misfit(only: Only, reads: Reads) -> Option<&'static str> {
+    use Only::*;
+    let particular =
+        match reads {
+            Reads::Host => None,
+            Reads::Queue => match only {
+                Logs | Cursors => Some("to a job that reads a queue: it is for Kafka and Kinesis"),
+                Kafka | ConsumerGroups => Some("to a job that reads a queue: it is for Kafka"),
+                LambdaRetries | HasFailureDestination => {
+                    Some("on a queue, whose own `max_receives` and `dead_letter` decide that")
+                }
+                _ => None,
+            },
+            Reads::Subscription => {
+                matches!(only, Logs | Cursors | Kafka | ConsumerGroups).then_some("to a job that reads Pub/Sub")
+            }
+            Reads::ConsumerGroup => (only == Leases)
+                .then_some("to a job that reads a Kafka topic, which has no leases outside a share group"),
+            Reads::ShareGroup => matches!(only, Cursors | ConsumerGroups)
+                .then_some("to a share group, whose workers lock single records"),
+            Reads::Stream => match only {
+                Leases | QueueMappings => Some("to a job that reads a stream: it is for queues"),
+                Kafka | ConsumerGroups => Some("to a job that reads a stream: it is for Kafka"),
+                _ => None,
+            },
+            Reads::SnsEvents => matches!(
+                only,
+                Logs | Cursors | Kafka | ConsumerGroups | Streams | Mappings | QueueMappings | StreamMappings
+            )
+            .then_some("when SNS invokes the function"),
+        };
+    particular.or(match only {
+        Subscriptions if reads != Reads::Subscription => Some("unless the job reads a Pub/Sub subscription"),
+        ShareGroups if reads != Reads::ShareGroup => Some("without protocol = \"share\""),
+        Streams | StreamMappings if reads != Reads::Stream => Some("unless the job reads a Kinesis stream"),
+        _ => None,
     })
 }
 
-/// Refuses what does not go with the job's input.
-pub(super) fn check_fit(entry: &Entry<'_>, job: &Job, reads: Reads) -> Checked<()> {
-    let lambda = is_lambda(entry);
-    if lambda && matches!(reads, Reads::Topic | Reads::Shared | Reads::Subscription) {
+/// Refuses the fields of a job that do not go with what it reads.
+pub(super) fn check_fit(entry: &Entry<'_>, reads: Reads) -> Result<()> {
+    let is_lambda = is_lambda(entry);
+    if is_lambda && !reads.is_modelled_for_lambda() {
         let hint = "Use workers: a run that guessed at it would mislead you.";
         return Err(entry.error("runtime", "asks for Lambda on Kafka or Pub/Sub, which is not modelled").hint(hint));
     }
-    for field in entry.section.fields {
-        misfit(field.only, reads, lambda).map_or(Ok(()), |reason| entry.refuse(field.name, reason))?;
+    for field in JOB.fields {
+        if let Some(reason) = misfit(field.only, reads, is_lambda) {
+            entry.refuse(field.name, reason)?;
+        }
     }
     if entry.flag("enhanced_fan_out") {
         entry.refuse("poll_every", "with `enhanced_fan_out`, which does not poll")?;
     }
-    match reads {
-        Reads::Shared if job.ack == Ack::Background => {
-            Err(entry.error("ack", "cannot be `background` in a share group").hint("Its implicit mode is `auto`."))
-        }
-        Reads::Queue | Reads::Stream | Reads::Subscription if matches!(job.ack, Ack::Auto | Ack::Background) => {
-            let hint = "Here, choose from: after, after-batch, before, never.";
-            Err(entry.error("ack", &format!("can be {} only on Kafka", quoted(entry.text("ack")))).hint(hint))
-        }
-        // SQS-3
-        Reads::Queue if job.batch > 10 && !lambda => {
-            Err(entry.error("batch", "must be from 1 to 10 on a queue").hint("SQS hands over at most 10 at a time."))
-        }
-        // KIN-8, LAM-1
-        Reads::Queue | Reads::Stream if job.batch > 10_000 => {
-            Err(entry.error("batch", "must be from 1 to 10,000").hint("AWS hands over no more at a time."))
-        }
-        _ => Ok(()),
+    let ack = entry.text("ack");
+    if !reads.acks().contains(&ack) {
+        let hint = format!("Here, choose from: {}.", reads.acks().join(", "));
+        return Err(entry.error("ack", &format!("can be {} only on Kafka", quoted(ack))).hint(&hint));
     }
+    Ok(())
 }

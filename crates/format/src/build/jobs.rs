@@ -1,66 +1,62 @@
 //! Jobs.
 
-use queuescope_core::{
-    Ack, CrashPoint, Duration, Idempotency, Input, Job, JobId, MessageId, Node, System, Value, Work,
-};
+use queuescope_core::{Ack, CrashPoint, Duration, Idempotency, Input, Job, JobId, MessageId, Node, Value, Work};
 
 use super::fit::{Reads, check_fit};
-use super::graph::refuse_if_new;
+use super::graph::require_in_written;
 use super::lambda::{is_invoked_by_sns, is_lambda};
 use super::names::role;
-use super::{Builder, Wanted, within};
-use crate::check::check_name;
-use crate::entry::{Entry, entries};
-use crate::error::{Checked, Error, quoted};
+use super::{Builder, Wanted, within_limit};
+use crate::brokers::{ReaderRules, sns};
+use crate::entry::Entry;
+use crate::error::{Error, Result, quoted};
 use crate::fields::PERCENTILES;
 use crate::path::join;
+use crate::validate::validate_name_at;
 use crate::{limits, words};
 
 impl Builder<'_> {
-    pub(super) fn add_jobs(&mut self, written: &Value) -> Checked<()> {
+    pub(super) fn add_jobs(&mut self, written: &Value) -> Result<()> {
         let (declared, mut workers) = (self.top.all("job"), 0);
-        for (at, entry) in self.names.jobs.clone().iter().enumerate() {
-            let node = Node::Job(JobId(at as u16));
-            // A function may lose its subscription to a control, but one that never had any is a slip.
-            let subscribed = self
-                .top
-                .all("sns")
-                .iter()
-                .any(|topic| topic.all("subscriptions").iter().any(|it| it.name == entry.name));
-            if !(entry.has("inside") || (is_invoked_by_sns(entry) && subscribed)) {
-                entry
-                    .require("from", "\"orders\"")
-                    .map_err(|error| refuse_if_new(entry, written).err().unwrap_or(error))?;
+        for (id, entry) in (0..).map(JobId).zip(&self.names.jobs.clone()) {
+            // A control may disable a function's subscription, so a disabled one counts here.
+            let is_subscribed = is_invoked_by_sns(entry) && sns::has_subscription(&self.top, entry.name);
+            if !entry.has("inside") && !is_subscribed {
+                require_in_written(entry, "from", "\"orders\"", written)?;
             }
-            check_name(role(entry), &entry.path_of("role"))?;
-            let mut job = self.job(entry, node, label(entry, &declared)?)?;
-            let reads = self.reads(&job);
-            check_fit(entry, &job, reads)?;
+            validate_name_at(role(entry), &entry.path_of("role"))?;
+            let mut job = self.job(entry, id, label(entry, &declared)?)?;
+            let reads = self.reads(entry, &job);
+            check_fit(entry, reads)?;
+            if let Some(rules) = self.reader_rules(&job) {
+                rules.check_job(entry, &job)?;
+            }
             // KAF-51: in implicit mode the next poll accepts the whole batch.
-            if reads == Reads::Shared && job.ack == Ack::Auto {
+            if reads == Reads::ShareGroup && job.ack == Ack::Auto {
                 job.ack = Ack::AfterBatch;
             }
             job.poll_every =
                 (reads == Reads::Stream && !entry.flag("enhanced_fan_out")).then(|| entry.duration("poll_every"));
             if is_lambda(entry) {
-                self.make_lambda(entry, node, &mut job, reads)?;
+                self.make_lambda(entry, id, &mut job, reads)?;
             }
             workers += u64::from(job.workers);
-            within(workers, limits::WORKERS, "workers", &entry.path_of("workers"))?;
-            self.seats.push(job.lambda.as_ref().map_or(job.workers, |lambda| lambda.concurrency().max(1) as u16));
+            within_limit(workers, limits::WORKERS, "workers", &entry.path_of("workers"))?;
+            self.most_workers
+                .push(job.lambda.as_ref().map_or(job.workers, |lambda| lambda.concurrency().max(1) as u16));
             self.scenario.jobs.push(job);
         }
         Ok(())
     }
 
-    fn job(&mut self, entry: &Entry<'_>, node: Node, label: String) -> Checked<Job> {
+    fn job(&mut self, entry: &Entry<'_>, id: JobId, label: String) -> Result<Job> {
         Ok(Job {
             name: entry.name.into(),
             label,
             role: role(entry).into(),
             unit: entry.text("unit").into(),
-            input: self.input(entry, node)?,
-            to: self.destinations(entry, node)?,
+            input: self.input(entry, id)?,
+            to: self.destinations(entry, Node::Job(id))?,
             workers: if entry.has("inside") { 0 } else { entry.amount("workers") as u16 },
             work: work(entry)?,
             work_on: self.work_on(entry)?,
@@ -99,45 +95,46 @@ impl Builder<'_> {
         })
     }
 
-    pub(super) fn reads(&self, job: &Job) -> Reads {
-        let source = match &job.input {
-            Input::Inside(_) => return Reads::Host,
-            Input::Queue(queue) => *queue,
-            Input::Log(consumer) => match &self.scenario.groups[consumer.group.index()] {
-                group if group.share().is_some() => return Reads::Shared,
-                group => group.log,
-            },
-        };
-        match &self.scenario.broker(source).system {
-            System::Sqs(queue) if queue.internal => Reads::Events,
-            System::Kafka(_) => Reads::Topic,
-            System::Kinesis(_) => Reads::Stream,
-            System::PubsubSubscription(_) => Reads::Subscription,
-            _ => Reads::Queue,
+    pub(super) fn reads(&self, entry: &Entry<'_>, job: &Job) -> Reads {
+        match self.reader_rules(job) {
+            Some(rules) => rules.reads(entry.table),
+            None if entry.has("inside") => Reads::Host,
+            None => Reads::SnsEvents,
         }
     }
 
-    fn input(&mut self, entry: &Entry<'_>, node: Node) -> Checked<Input> {
+    /// Those of the broker that the job's `from` names; `None` if it is inside another job, or SNS invokes it.
+    fn reader_rules(&self, job: &Job) -> Option<&'static dyn ReaderRules> {
+        let source = match &job.input {
+            Input::Inside(_) => return None,
+            Input::Queue(queue) if self.scenario.broker(*queue).is_internal() => return None,
+            Input::Queue(queue) => *queue,
+            Input::Log(consumer) => self.scenario.groups[consumer.group.index()].log,
+        };
+        self.names.kind(source).reader_rules()
+    }
+
+    fn input(&mut self, entry: &Entry<'_>, id: JobId) -> Result<Input> {
         if let Some(queue) = self.event_queue(entry.name) {
             return Ok(Input::Queue(queue));
         }
         let key = entry.one_of(&["from", "inside"])?;
-        let source =
-            self.names.find_enabled(entry, key, if key == "from" { Wanted::Provenance } else { Wanted::Job })?;
-        self.connect(source, node, entry.path_of(key));
+        let wanted = if key == "from" { Wanted::Readable } else { Wanted::Job };
+        let source = self.names.find_enabled(entry, key, wanted)?;
+        self.connect(source, Node::Job(id), entry.path_of(key));
         match source {
             Node::Job(host) => Ok(Input::Inside(host)),
-            Node::Broker(id) => match self.scenario.broker(id).system {
-                System::Kafka(_) | System::Kinesis(_) => self.consumer(entry, node, id).map(Input::Log),
-                _ => Ok(Input::Queue(id)),
+            Node::Broker(from) => match self.names.kind(from).reader_rules() {
+                Some(rules) => rules.input(self, entry, id, from),
+                None => Err(entry.error(key, "cannot name a topic")),
             },
             Node::Producer(_) => Err(entry.error(key, "cannot name a producer")),
         }
     }
 
-    fn work_on(&self, entry: &Entry<'_>) -> Checked<Vec<(MessageId, Duration)>> {
+    fn work_on(&self, entry: &Entry<'_>) -> Result<Vec<(MessageId, Duration)>> {
         let mut times = Vec::new();
-        for (id, time) in entry.get("work_on").map_or(&[][..], entries) {
+        for (id, time) in entry.get("work_on").map_or(&[][..], Value::entries) {
             let message = self.message(id, &entry.path_of(&join("work_on", id))).map_err(Error::on_key)?;
             times.extend(message.zip(time.as_whole().map(Duration)));
         }
@@ -146,7 +143,7 @@ impl Builder<'_> {
 }
 
 /// The label that any job of the role was given, or else one made from the role.
-fn label(entry: &Entry<'_>, declared: &[Entry<'_>]) -> Checked<String> {
+fn label(entry: &Entry<'_>, declared: &[Entry<'_>]) -> Result<String> {
     let Some(first) = declared.iter().find(|other| role(other) == role(entry) && other.has("label")) else {
         return Ok(words::label(role(entry)));
     };
@@ -157,7 +154,7 @@ fn label(entry: &Entry<'_>, declared: &[Entry<'_>]) -> Checked<String> {
     Ok(first.label("label"))
 }
 
-fn work(job: &Entry<'_>) -> Checked<Work> {
+fn work(job: &Entry<'_>) -> Result<Work> {
     let Some(table @ Value::Table(_)) = job.get("work") else { return Ok(Work::Fixed(job.duration("work"))) };
     let entry = Entry { name: "work", path: job.path_of("work"), table, section: &PERCENTILES };
     entry.require("p50", "\"1s\"")?;

@@ -1,14 +1,15 @@
 //! Lambda jobs: their settings, their defaults, and the mappings that AWS would refuse.
 
-use queuescope_core::{Ack, Broker, BrokerId, Duration, Input, Job, Lambda, Node, Rate, Sqs, System};
+use queuescope_core::{Ack, Broker, BrokerId, Duration, Input, Job, JobId, Lambda, Rate, Sqs, System};
 
+use super::Builder;
 use super::fit::Reads;
-use super::{Builder, Wanted};
+use crate::brokers::{sns, sqs};
 use crate::entry::Entry;
-use crate::error::{Checked, Error};
+use crate::error::{Error, Result};
 use crate::words;
 
-pub(super) fn is_lambda(job: &Entry<'_>) -> bool {
+pub(crate) fn is_lambda(job: &Entry<'_>) -> bool {
     job.text("runtime") == "lambda"
 }
 
@@ -40,13 +41,14 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn event_queue(&self, job: &str) -> Option<BrokerId> {
+    /// The queue of events of the job with this name, if SNS invokes it.
+    pub fn event_queue(&self, job: &str) -> Option<BrokerId> {
         let nth = self.names.jobs.iter().filter(|job| is_invoked_by_sns(job)).position(|other| other.name == job)?;
         Some(BrokerId((self.names.brokers.len() + nth) as u16))
     }
 
-    pub(super) fn make_lambda(&mut self, entry: &Entry<'_>, node: Node, job: &mut Job, reads: Reads) -> Checked<()> {
-        let on_failure = self.on_failure(entry, node, Wanted::Destination)?;
+    pub(super) fn make_lambda(&mut self, entry: &Entry<'_>, id: JobId, job: &mut Job, reads: Reads) -> Result<()> {
+        let on_failure = self.on_failure(entry, id, &[&sqs::KIND, &sns::KIND])?;
         if on_failure.is_some_and(|to| self.names.brokers[to.index()].flag("fifo")) {
             return Err(entry.error("on_failure", "cannot be FIFO").hint("Lambda reports only to standard ones."));
         }
@@ -56,7 +58,7 @@ impl Builder<'_> {
             window: entry.duration("batch_window"),
             parallelization: entry.amount("parallelization") as u32,
             partial_batch: entry.flag("partial_batch"),
-            max_retries: count("max_retries").or((reads == Reads::Events).then_some(2)),
+            max_retries: count("max_retries").or((reads == Reads::SnsEvents).then_some(2)),
             bisect: entry.flag("bisect"),
             max_age: entry.optional("max_record_age").map(Duration),
             on_failure,
@@ -65,62 +67,54 @@ impl Builder<'_> {
             memory: (entry.amount("memory") >> 20) as u32,
         };
         // LAM-1
-        if !entry.has("batch") && reads != Reads::Events {
+        if !entry.has("batch") && reads != Reads::SnsEvents {
             job.batch = if reads == Reads::Stream { 100 } else { 10 };
         }
         job.ack = Ack::AfterBatch;
-        self.check_mapping(entry, job, &lambda, reads)?;
+        match job.input {
+            _ if reads == Reads::SnsEvents => check_invocation_by_sns(entry, job, &lambda)?,
+            Input::Queue(queue) => check_queue_mapping(entry, job, &lambda, self.scenario.broker(queue))?,
+            Input::Log(_) | Input::Inside(_) => {}
+        }
         job.lambda = Some(lambda);
         Ok(())
     }
+}
 
-    fn check_mapping(&self, entry: &Entry<'_>, job: &Job, lambda: &Lambda, reads: Reads) -> Checked<()> {
-        let queue = match (&job.input, reads) {
-            (Input::Queue(id), Reads::Queue) => match &self.scenario.broker(*id).system {
-                System::Sqs(queue) => Some(queue),
-                _ => None,
-            },
-            _ => None,
-        };
-        let (fifo, events) = (queue.is_some_and(|queue| queue.fifo), reads == Reads::Events);
-        let short_window = queue.is_some() && lambda.window < Duration::seconds(1);
-        let rules = [
-            (
-                events && job.batch > 1,
-                "batch",
-                "must be 1 when SNS invokes the function",
-                "Subscribe a queue to batch.",
-            ),
-            (
-                events && lambda.max_retries > Some(2),
-                "max_retries",
-                "must be from 0 to 2 when SNS invokes the function",
-                "Subscribe a queue for more.",
-            ),
-            (
-                events && lambda.max_age > Some(Duration::hours(6)),
-                "max_record_age",
-                "must be at most 6 h when SNS invokes the function",
-                "Subscribe a queue for longer.",
-            ),
-            (fifo && job.batch > 10, "batch", "must be from 1 to 10 on a FIFO queue", "Lower it."),
-            (fifo && lambda.window > Duration::ZERO, "batch_window", "does not apply to a FIFO queue", "Remove it."),
-            (
-                short_window && job.batch > 10,
-                "batch",
-                "can be over 10 on a queue only with a `batch_window`",
-                "Add one of 1s or more.",
-            ),
-        ];
-        if let Some((_, key, predicate, hint)) = rules.iter().find(|(broken, ..)| *broken) {
-            return Err(entry.error(key, predicate).hint(hint));
-        }
-        queue.map_or(Ok(()), |queue| check_timeout(lambda.timeout, queue.visibility_timeout, &entry.path_of("timeout")))
+fn check_invocation_by_sns(entry: &Entry<'_>, job: &Job, lambda: &Lambda) -> Result<()> {
+    let refuse = |key, rule, hint| Err(entry.error(key, &format!("{rule} when SNS invokes the function")).hint(hint));
+    if job.batch > 1 {
+        return refuse("batch", "must be 1", "Subscribe a queue to batch.");
+    }
+    if lambda.max_retries > Some(2) {
+        return refuse("max_retries", "must be from 0 to 2", "Subscribe a queue for more.");
+    }
+    if lambda.max_age > Some(Duration::hours(6)) {
+        return refuse("max_record_age", "must be at most 6 h", "Subscribe a queue for longer.");
+    }
+    Ok(())
+}
+
+fn check_queue_mapping(entry: &Entry<'_>, job: &Job, lambda: &Lambda, queue: &Broker) -> Result<()> {
+    let is_fifo = queue.keeps_key_order();
+    if is_fifo && job.batch > 10 {
+        return Err(entry.error("batch", "must be from 1 to 10 on a FIFO queue").hint("Lower it."));
+    }
+    if is_fifo && lambda.window > Duration::ZERO {
+        return Err(entry.error("batch_window", "does not apply to a FIFO queue").hint("Remove it."));
+    }
+    if job.batch > 10 && lambda.window < Duration::seconds(1) {
+        let predicate = "can be over 10 on a queue only with a `batch_window`";
+        return Err(entry.error("batch", predicate).hint("Add one of 1s or more."));
+    }
+    match queue.capabilities().lease {
+        Some(lease) => check_timeout(lambda.timeout, lease.length, &entry.path_of("timeout")),
+        None => Ok(()),
     }
 }
 
 /// LAM-13.
-pub(super) fn check_timeout(timeout: Duration, visibility_timeout: Duration, path: &str) -> Checked<()> {
+pub(super) fn check_timeout(timeout: Duration, visibility_timeout: Duration, path: &str) -> Result<()> {
     if timeout <= visibility_timeout {
         return Ok(());
     }

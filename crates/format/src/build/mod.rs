@@ -1,10 +1,8 @@
-//! Turns the checked tree into a scenario: resolves names, and checks what involves more than one value.
+//! Turns the validated tree into a scenario: resolves names, and checks what involves more than one value.
 
-mod attribute_filter;
 mod brokers;
 mod changes;
 mod events;
-mod filter;
 mod fit;
 mod graph;
 mod groups;
@@ -12,61 +10,68 @@ mod jobs;
 mod lambda;
 mod names;
 mod producers;
-mod pubsub;
 
-use queuescope_core::{BrokerId, Duration, Node, Prices, Scenario, Value};
+use std::collections::BTreeSet;
+
+use queuescope_core::{BrokerId, Duration, Node, Scenario, Value};
 
 pub use fit::{Reads, misfit};
+pub(crate) use lambda::is_lambda;
 pub(crate) use names::{Names, Wanted};
 
+use crate::brokers::all_kinds;
 use crate::entry::Entry;
-use crate::error::{Checked, Error, quoted};
-use crate::fields::{PRICE, PRICES_AS_OF};
-use crate::{limits, words};
+use crate::error::{Error, Result, quoted};
+use crate::{limits, prices, words};
 
+/// A scenario as far as it has been built.
 pub(crate) struct Builder<'a> {
     pub names: Names<'a>,
     pub scenario: Scenario,
-    top: Entry<'a>,
+    pub top: Entry<'a>,
     wires: Vec<graph::Wire>,
     /// The prefixes of all producers, disabled ones too.
     prefixes: Vec<String>,
     /// The last keys of the paths that controls set.
-    controlled: Vec<String>,
+    controlled: BTreeSet<String>,
     /// The most workers that each job ever has, live changes included.
-    seats: Vec<u16>,
+    most_workers: Vec<u16>,
+    /// In all logs together, live changes included.
+    partitions: u64,
 }
 
 impl<'a> Builder<'a> {
     /// `written` is the tree before any setting changed it.
-    pub fn build(top: &Entry<'a>, written: &Value) -> Checked<Self> {
+    pub fn build(top: &Entry<'a>, written: &Value) -> Result<Self> {
         let run_for = top.optional("run_for").map(Duration);
         let mut builder = Self {
             names: Names::gather(top)?,
-            scenario: Scenario { seed: top.amount("seed"), run_for, prices: prices(top), ..Scenario::default() },
+            scenario: Scenario { seed: top.amount("seed"), run_for, prices: prices::read(top), ..Scenario::default() },
             top: top.clone(),
             wires: Vec::new(),
             prefixes: Vec::new(),
             controlled: controlled_keys(top),
-            seats: Vec::new(),
+            most_workers: Vec::new(),
+            partitions: 0,
         };
         builder.add_brokers()?;
         builder.add_event_queues();
         builder.add_producers(written)?;
         builder.add_jobs(written)?;
-        builder.refuse_excess_copies(&builder.refuse_cycles()?)?;
-        builder.refuse_excess_attributes()?;
-        builder.refuse_excess_fan_out()?;
+        builder.refuse_excess_copies(&builder.topological_order()?)?;
+        for kind in all_kinds() {
+            kind.rules.check_scenario(&builder)?;
+        }
         builder.refuse_stray_brokers(written)?;
         builder.add_events()?;
         Ok(builder)
     }
 
     /// The brokers that a producer or job sends to, without disabled ones.
-    fn destinations(&mut self, entry: &Entry<'_>, from: Node) -> Checked<Vec<BrokerId>> {
+    fn destinations(&mut self, entry: &Entry<'_>, from: Node) -> Result<Vec<BrokerId>> {
         let mut brokers = Vec::new();
-        for (name, path) in entry.words("to") {
-            if let Some(Node::Broker(id)) = self.names.find(name, &path, Wanted::Broker)? {
+        for (name, path) in entry.texts_with_paths("to") {
+            if let Some(id) = self.names.find_broker(name, &path, Wanted::Writable)? {
                 if brokers.contains(&id) {
                     return Err(Error::at(&path, &format!("names {} a second time", quoted(name))).hint("Keep one."));
                 }
@@ -79,32 +84,12 @@ impl<'a> Builder<'a> {
 
     /// Whether a control changes fields of this name, so that what an event names may come and go.
     fn is_controlled(&self, key: &str) -> bool {
-        self.controlled.iter().any(|controlled| controlled == key)
+        self.controlled.contains(key)
     }
 }
 
-fn prices(top: &Entry<'_>) -> Prices {
-    let table = top.tables("price").first().map_or(&Value::Null, |entry| entry.table);
-    let entry = Entry { name: "price", path: String::new(), table, section: &PRICE };
-    Prices {
-        as_of: PRICES_AS_OF,
-        sqs_million_requests: entry.amount("sqs_million_requests"),
-        sqs_fifo_million_requests: entry.amount("sqs_fifo_million_requests"),
-        sns_million_requests: entry.amount("sns_million_requests"),
-        sns_fifo_million_requests: entry.amount("sns_fifo_million_requests"),
-        kinesis_shard_hour: entry.amount("kinesis_shard_hour"),
-        kinesis_million_put_units: entry.amount("kinesis_million_put_units"),
-        fan_out_shard_hour: entry.amount("fan_out_shard_hour"),
-        fan_out_gb: entry.amount("fan_out_gb"),
-        lambda_million_requests: entry.amount("lambda_million_requests"),
-        lambda_million_gb_seconds: entry.amount("lambda_million_gb_seconds"),
-        pubsub_tib: entry.amount("pubsub_tib"),
-        kafka_cluster_hour: entry.amount("kafka_cluster_hour"),
-    }
-}
-
-fn controlled_keys(top: &Entry<'_>) -> Vec<String> {
-    let mut keys = Vec::new();
+fn controlled_keys(top: &Entry<'_>) -> BTreeSet<String> {
+    let mut keys = BTreeSet::new();
     for control in top.tables("control") {
         let mut paths = control.texts("sets");
         for option in control.tables("options") {
@@ -112,13 +97,11 @@ fn controlled_keys(top: &Entry<'_>) -> Vec<String> {
         }
         keys.extend(paths.iter().filter_map(|path| path.rsplit('.').next().map(String::from)));
     }
-    keys.retain(|key| matches!(key.as_str(), "workers" | "count" | "dead_letter"));
-    keys.dedup();
     keys
 }
 
 /// Refuses the value at `path` if it takes a total past its limit.
-fn within(total: u64, limit: u64, what: &str, path: &str) -> Checked<()> {
+fn within_limit(total: u64, limit: u64, what: &str, path: &str) -> Result<()> {
     if total <= limit {
         return Ok(());
     }
@@ -126,8 +109,8 @@ fn within(total: u64, limit: u64, what: &str, path: &str) -> Checked<()> {
     Err(Error::at(path, &predicate).hint("Scale the scenario down: a smaller one shows the same behaviour."))
 }
 
-fn within_copies(messages: u64, names: &Names<'_>, path: &str) -> Checked<()> {
-    within(messages, limits::MESSAGES, "messages", path)?;
-    within(messages * names.jobs.len() as u64, limits::COPIES, "messages times jobs", path)?;
-    within(messages * names.brokers.len() as u64, limits::COPIES, "messages times brokers", path)
+fn within_copies(messages: u64, names: &Names<'_>, path: &str) -> Result<()> {
+    within_limit(messages, limits::MESSAGES, "messages", path)?;
+    within_limit(messages * names.jobs.len() as u64, limits::COPIES, "messages times jobs", path)?;
+    within_limit(messages * names.brokers.len() as u64, limits::COPIES, "messages times brokers", path)
 }

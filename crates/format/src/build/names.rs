@@ -2,70 +2,75 @@
 
 use queuescope_core::{BrokerId, JobId, Node, ProducerId};
 
-use super::within;
-use crate::entry::{Entry, entries};
-use crate::error::{Checked, Error, quoted};
-use crate::fields::PUBSUB_SUBSCRIPTION;
+use super::within_limit;
+use crate::brokers::{BROKERS, BrokerKind, Consumption, all_kinds};
+use crate::entry::Entry;
+use crate::error::{Error, Result, quoted};
+use crate::fields::{JOB, PRODUCER, Purpose, TOP};
 use crate::limits;
-use crate::path::split;
 use crate::suggest::suggest;
-
-const TABLES: &[&str] = &["producer", "sqs", "sns", "kafka", "kinesis", "pubsub", "subscription", "job"];
 
 /// What a name must refer to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Wanted {
+pub(crate) enum Wanted<'k> {
     Producer,
-    /// What can be written to.
-    Broker,
-    /// That, or a Pub/Sub subscription.
-    Reported,
-    Queue,
-    Topic,
-    Log,
-    Stream,
-    Pubsub,
-    Subscription,
-    /// What a topic can copy to.
-    Subscriber,
-    /// Where Lambda can report a failure.
-    Destination,
-    /// What a job can read.
-    Provenance,
     Job,
-    /// What a lane can hold.
-    Member,
+    Broker,
+    /// A broker that can be sent to: any but a topic's own subscription.
+    Writable,
+    /// A broker that a job can read.
+    Readable,
+    Kinds(&'k [&'k BrokerKind]),
+    /// A broker of this kind, or a job that the caller will check to be a Lambda function.
+    KindOrFunction(&'k BrokerKind),
+    BrokerOrJob,
     Any,
 }
 
-impl Wanted {
-    /// The tables that declare such a thing, and what to call it.
-    fn meaning(self) -> (&'static [&'static str], &'static str) {
+impl Wanted<'_> {
+    fn accepts(self, entry: &Entry<'_>) -> bool {
+        let is_job = *entry.section == JOB;
+        let kind = broker_kind(entry);
         match self {
-            Wanted::Producer => (&["producer"], "a producer"),
-            Wanted::Broker => (&["sqs", "sns", "kafka", "kinesis", "pubsub"], "a broker"),
-            Wanted::Reported => (&TABLES[1..7], "a broker"),
-            Wanted::Queue => (&["sqs"], "a queue"),
-            Wanted::Topic => (&["sns"], "an SNS topic"),
-            Wanted::Log => (&["kafka"], "a Kafka topic"),
-            Wanted::Provenance => (
-                &["sqs", "kafka", "kinesis", "subscription"],
-                "a queue, a Kafka topic, a stream or a Pub/Sub subscription",
-            ),
-            Wanted::Pubsub => (&["pubsub"], "a Pub/Sub topic"),
-            Wanted::Subscription => (&["subscription"], "a Pub/Sub subscription"),
-            Wanted::Stream => (&["kinesis"], "a stream"),
-            Wanted::Subscriber => (&["sqs", "job"], "a queue or a Lambda job"),
-            Wanted::Destination => (&["sqs", "sns"], "a queue or an SNS topic"),
-            Wanted::Job => (&["job"], "a job"),
-            Wanted::Member => (&TABLES[1..], "a broker or a job"),
-            Wanted::Any => (TABLES, "a producer, a broker or a job"),
+            Self::Producer => *entry.section == PRODUCER,
+            Self::Job => is_job,
+            Self::Broker => kind.is_some(),
+            Self::Writable => kind.is_some_and(|kind| BROKERS.contains(&kind)),
+            Self::Readable => kind.is_some_and(BrokerKind::is_readable),
+            Self::Kinds(kinds) => kind.is_some_and(|kind| kinds.contains(&kind)),
+            Self::KindOrFunction(wanted) => is_job || kind == Some(wanted),
+            Self::BrokerOrJob => is_job || kind.is_some(),
+            Self::Any => true,
         }
     }
 
-    fn takes(self, entry: &Entry<'_>) -> bool {
-        self.meaning().0.contains(&kind(entry))
+    /// In words that follow "which is not".
+    fn noun(self) -> String {
+        match self {
+            Self::Producer => "a producer".into(),
+            Self::Job => "a job".into(),
+            Self::Broker | Self::Writable => "a broker".into(),
+            Self::Readable => either(all_kinds().filter(|kind| kind.is_readable()).map(|kind| kind.noun).collect()),
+            Self::Kinds(kinds) => either(kinds.iter().map(|kind| kind.noun).collect()),
+            Self::KindOrFunction(kind) => format!("{} or a Lambda job", kind.noun),
+            Self::BrokerOrJob => "a broker or a job".into(),
+            Self::Any => "a producer, a broker or a job".into(),
+        }
     }
+}
+
+/// "a, b or c".
+fn either(nouns: Vec<&str>) -> String {
+    match nouns.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => nouns.concat(),
+    }
+}
+
+/// The jobs that have one name or role.
+pub(super) struct FoundJobs {
+    pub enabled: Vec<JobId>,
+    pub any_disabled: bool,
 }
 
 /// The lists hold enabled tables in the order of their ids.
@@ -74,18 +79,22 @@ pub(crate) struct Names<'a> {
     pub producers: Vec<Entry<'a>>,
     pub brokers: Vec<Entry<'a>>,
     pub jobs: Vec<Entry<'a>>,
+    /// Parallel to `brokers`.
+    kinds: Vec<&'static BrokerKind>,
     /// Every table, with its node if it is enabled.
     pub all: Vec<(Entry<'a>, Option<Node>)>,
 }
 
 impl<'a> Names<'a> {
-    pub fn gather(top: &Entry<'a>) -> Checked<Self> {
+    pub fn gather(top: &Entry<'a>) -> Result<Self> {
         let mut names = Self::default();
-        for (key, _) in entries(top.table).iter().filter(|(key, _)| TABLES.contains(&key.as_str())) {
-            for entry in top.all(key) {
-                names.declare(&entry, true)?;
-                if key == "pubsub" {
-                    entry.all("subscriptions").iter().try_for_each(|it| names.declare(it, entry.enabled()))?;
+        // In the order of the text, which decides ids and so breaks ties in a run.
+        let fields = top.table.entries().iter().filter_map(|(key, _)| TOP.field(key));
+        for entry in fields.filter(|field| field.purpose == Purpose::Nodes).flat_map(|field| top.all(field.name)) {
+            names.declare(&entry, entry.enabled())?;
+            if let Some(nested) = broker_kind(&entry).and_then(BrokerKind::nested) {
+                for inner in entry.all(nested.key) {
+                    names.declare(&inner, entry.enabled() && inner.enabled())?;
                 }
             }
         }
@@ -96,22 +105,25 @@ impl<'a> Names<'a> {
         Ok(names)
     }
 
-    fn declare(&mut self, entry: &Entry<'a>, has_parent: bool) -> Checked<()> {
-        within(self.all.len() as u64 + 1, limits::NODES as u64, "producers, brokers and jobs", &entry.path)?;
-        let node = if has_parent && entry.enabled() { Some(self.add(entry)?) } else { None };
+    fn declare(&mut self, entry: &Entry<'a>, is_enabled: bool) -> Result<()> {
+        within_limit(self.all.len() as u64 + 1, limits::NODES as u64, "producers, brokers and jobs", &entry.path)?;
+        let node = if is_enabled { Some(self.add(entry)?) } else { None };
         self.all.push((entry.clone(), node));
         Ok(())
     }
 
-    fn add(&mut self, entry: &Entry<'a>) -> Checked<Node> {
+    fn add(&mut self, entry: &Entry<'a>) -> Result<Node> {
         if let Some((first, _)) = self.all.iter().find(|(other, node)| node.is_some() && other.name == entry.name) {
             let predicate = format!("has the same name as {}", quoted(&first.path));
             return Err(Error::at(&entry.path, &predicate).hint("Rename one; they may share a `label`.").on_key());
         }
-        let (node, list) = match split(&entry.path).0 {
-            "producer" => (Node::Producer(ProducerId(self.producers.len() as u16)), &mut self.producers),
-            "job" => (Node::Job(JobId(self.jobs.len() as u16)), &mut self.jobs),
-            _ => (Node::Broker(BrokerId(self.brokers.len() as u16)), &mut self.brokers),
+        let (node, list) = match broker_kind(entry) {
+            Some(kind) => {
+                self.kinds.push(kind);
+                (Node::Broker(BrokerId(self.brokers.len() as u16)), &mut self.brokers)
+            }
+            None if *entry.section == JOB => (Node::Job(JobId(self.jobs.len() as u16)), &mut self.jobs),
+            None => (Node::Producer(ProducerId(self.producers.len() as u16)), &mut self.producers),
         };
         list.push(entry.clone());
         Ok(node)
@@ -125,17 +137,28 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// What the value at `path` names; `None` if that is disabled.
-    pub fn find(&self, name: &str, path: &str, wanted: Wanted) -> Checked<Option<Node>> {
-        let mut found = None;
-        for (_, node) in self.all.iter().filter(|(entry, _)| entry.name == name && wanted.takes(entry)) {
-            found = Some(node.or(found.flatten()));
-        }
-        found.ok_or_else(|| self.unknown(name, path, wanted, Vec::new()))
+    /// The broker must be one that a table declares.
+    pub fn kind(&self, id: BrokerId) -> &'static BrokerKind {
+        self.kinds[id.index()]
     }
 
-    /// Likewise, for a reference that its table cannot do without.
-    pub fn find_enabled(&self, entry: &Entry<'_>, key: &str, wanted: Wanted) -> Checked<Node> {
+    /// What the value at `path` names; `None` if that is disabled.
+    pub fn find(&self, name: &str, path: &str, wanted: Wanted<'_>) -> Result<Option<Node>> {
+        // Any number of disabled tables may share a name with one enabled table.
+        let mut tables = self.all.iter().filter(|(entry, _)| entry.name == name && wanted.accepts(entry)).peekable();
+        if tables.peek().is_none() {
+            return Err(self.unknown(name, path, wanted, Vec::new()));
+        }
+        Ok(tables.find_map(|(_, node)| *node))
+    }
+
+    /// Likewise, and `None` too if it is no broker.
+    pub fn find_broker(&self, name: &str, path: &str, wanted: Wanted<'_>) -> Result<Option<BrokerId>> {
+        Ok(if let Some(Node::Broker(id)) = self.find(name, path, wanted)? { Some(id) } else { None })
+    }
+
+    /// What `key` names, for a reference that its table cannot do without.
+    pub fn find_enabled(&self, entry: &Entry<'_>, key: &str, wanted: Wanted<'_>) -> Result<Node> {
         let name = entry.text(key);
         self.find(name, &entry.path_of(key), wanted)?.ok_or_else(|| {
             let hint = format!("Enable it, or disable {} as well.", quoted(&entry.path));
@@ -143,44 +166,40 @@ impl<'a> Names<'a> {
         })
     }
 
-    /// The enabled jobs with this name or role, and whether there are disabled ones too.
-    pub fn find_jobs(&self, name: &str, path: &str) -> Checked<(Vec<JobId>, bool)> {
-        let (mut jobs, mut disabled, mut roles) = (Vec::new(), false, Vec::new());
-        for (entry, node) in self.all.iter().filter(|(entry, _)| Wanted::Job.takes(entry)) {
-            roles.extend(entry.has("role").then(|| entry.text("role")));
+    pub(super) fn find_jobs(&self, name_or_role: &str, path: &str) -> Result<FoundJobs> {
+        let jobs = || self.all.iter().filter(|(entry, _)| Wanted::Job.accepts(entry));
+        let mut found = FoundJobs { enabled: Vec::new(), any_disabled: false };
+        for (_, node) in jobs().filter(|(entry, _)| entry.name == name_or_role || role(entry) == name_or_role) {
             match node {
-                _ if entry.name != name && role(entry) != name => {}
-                Some(Node::Job(id)) => jobs.push(*id),
-                _ => disabled = true,
+                Some(Node::Job(id)) => found.enabled.push(*id),
+                _ => found.any_disabled = true,
             }
         }
-        if jobs.is_empty() && !disabled {
-            return Err(self.unknown(name, path, Wanted::Job, roles));
+        if found.enabled.is_empty() && !found.any_disabled {
+            let roles = jobs().filter(|(entry, _)| entry.has("role")).map(|(entry, _)| entry.text("role"));
+            return Err(self.unknown(name_or_role, path, Wanted::Job, roles.collect()));
         }
-        Ok((jobs, disabled))
+        Ok(found)
     }
 
-    fn unknown(&self, name: &str, path: &str, wanted: Wanted, mut known: Vec<&'a str>) -> Box<Error> {
-        known.extend(self.all.iter().filter(|(entry, _)| wanted.takes(entry)).map(|(entry, _)| entry.name));
+    /// `known` is what to suggest besides the names of the wanted tables.
+    fn unknown(&self, name: &str, path: &str, wanted: Wanted<'_>, mut known: Vec<&'a str>) -> Error {
+        let entries = || self.all.iter().map(|(entry, _)| entry);
+        known.extend(entries().filter(|entry| wanted.accepts(entry)).map(|entry| entry.name));
         known.dedup();
-        let other = self.all.iter().find(|(entry, _)| entry.name == name).map(|(entry, _)| entry);
-        let hint = match other {
-            Some(topic) if wanted == Wanted::Provenance && Wanted::Topic.takes(topic) => {
-                format!("An SNS topic keeps nothing. Add [sns.{name}.subscriptions.QUEUE], and read that queue.")
-            }
-            Some(topic) if wanted == Wanted::Provenance && Wanted::Pubsub.takes(topic) => {
-                format!("Add [pubsub.{name}.subscriptions.SUB], and read that subscription.")
-            }
+        let namesake = entries().find(|entry| entry.name == name);
+        let hint = match namesake.and_then(broker_kind).map(|kind| kind.rules.consumption()) {
+            Some(Consumption::ThroughSubscription(advice)) if wanted == Wanted::Readable => advice(name),
             _ => suggest(name, &known),
         };
-        let named = quoted(other.map_or(name, |entry| &entry.path));
-        Error::at(path, &format!("names {named}, which is not {}", wanted.meaning().1)).hint(&hint)
+        let named = quoted(namesake.map_or(name, |entry| &entry.path));
+        Error::at(path, &format!("names {named}, which is not {}", wanted.noun())).hint(&hint)
     }
 }
 
-/// Which of [`TABLES`] declares it.
-pub(super) fn kind<'e>(entry: &'e Entry<'_>) -> &'e str {
-    if std::ptr::eq(entry.section, &PUBSUB_SUBSCRIPTION) { "subscription" } else { split(&entry.path).0 }
+/// `None` for a producer or a job.
+pub(super) fn broker_kind(entry: &Entry<'_>) -> Option<&'static BrokerKind> {
+    all_kinds().find(|kind| kind.section == entry.section)
 }
 
 pub(crate) fn role<'a>(job: &Entry<'a>) -> &'a str {

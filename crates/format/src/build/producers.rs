@@ -1,20 +1,18 @@
 //! Producers, and the ids of their messages.
 
-use queuescope_core::{
-    Arrivals, Duration, Keys, MessageId, Node, Phase, Producer, ProducerId, Sns, Sqs, System, Value,
-};
+use queuescope_core::{Arrivals, Duration, Keys, MessageId, Node, Phase, Producer, ProducerId, Value};
 
-use super::graph::refuse_if_new;
-use super::{Builder, within, within_copies};
+use super::graph::require_in_written;
+use super::{Builder, within_copies, within_limit};
 use crate::entry::Entry;
-use crate::error::{Checked, Error, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::{limits, words};
 
 impl Builder<'_> {
-    pub(super) fn add_producers(&mut self, written: &Value) -> Checked<()> {
+    pub(super) fn add_producers(&mut self, written: &Value) -> Result<()> {
         let (events, mut messages) = (self.top.tables("event"), 0);
         for (at, entry) in self.names.producers.clone().iter().enumerate() {
-            entry.require("to", "\"orders\"").map_err(|error| refuse_if_new(entry, written).err().unwrap_or(error))?;
+            require_in_written(entry, "to", "\"orders\"", written)?;
             let (phases, waits) = (phases(entry)?, entry.text("on_reject") == "wait");
             let producer = Producer {
                 name: entry.name.into(),
@@ -42,7 +40,9 @@ impl Builder<'_> {
             };
             messages += u64::from(producer.total());
             within_copies(messages, &self.names, &entry.path_of(if entry.has("phases") { "phases" } else { "count" }))?;
-            self.check_calls(entry, &producer)?;
+            for &to in &producer.to {
+                self.names.kind(to).rules.check_producer(self.names.entry(Node::Broker(to)), entry, &producer)?;
+            }
             self.check_prefix(entry, &producer.prefix)?;
             self.prefixes.push(producer.prefix.clone());
             self.scenario.producers.push(producer);
@@ -53,37 +53,12 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn check_calls(&self, entry: &Entry<'_>, producer: &Producer) -> Checked<()> {
-        for to in &producer.to {
-            match &self.scenario.broker(*to).system {
-                // FIFO-1, KIN-1
-                System::Kinesis(_) | System::Sqs(Sqs { fifo: true, .. }) | System::Sns(Sns { fifo: true, .. })
-                    if producer.keyless =>
-                {
-                    return entry.refuse("keyless", "to Kinesis or FIFO, which need a key");
-                }
-                // SQS-2, SNS-3
-                System::Sqs(_) | System::Sns(_) if producer.batch > 10 => {
-                    return Err(entry.error("batch", "must be from 1 to 10 for SQS or SNS").hint("Lower it."));
-                }
-                // KIN-3
-                System::Kinesis(_) if producer.weight > 1 && producer.size * u64::from(producer.weight) > 1 << 20 => {
-                    let hint = "A message goes to one shard whole. Lower the weight, and send more messages.";
-                    return Err(entry
-                        .error("weight", "makes one message more than the 1 MiB that a shard takes in a second")
-                        .hint(hint));
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn check_prefix(&self, entry: &Entry<'_>, prefix: &str) -> Checked<()> {
+    fn check_prefix(&self, entry: &Entry<'_>, prefix: &str) -> Result<()> {
         let fits = |character: char| {
             character.is_ascii_alphanumeric() || matches!(character, '-' | '_') || character > '\u{A0}'
         };
-        if prefix.chars().count() > 16 || !prefix.chars().all(|character| fits(character) && !words::steers(character))
+        if prefix.chars().count() > 16
+            || !prefix.chars().all(|character| fits(character) && !words::is_control_or_bidi(character))
         {
             return Err(entry.error("prefix", "cannot start an id").hint("Use up to 16 letters, digits, - or _."));
         }
@@ -98,7 +73,7 @@ impl Builder<'_> {
     }
 
     /// The message with this id; `None` if its producer does not send that many.
-    pub(super) fn message(&self, id: &str, path: &str) -> Checked<Option<MessageId>> {
+    pub(super) fn message(&self, id: &str, path: &str) -> Result<Option<MessageId>> {
         if self.prefixes.iter().any(|prefix| is_id_of(prefix, id)) {
             return Ok(self.scenario.message_named(id));
         }
@@ -110,7 +85,7 @@ impl Builder<'_> {
     }
 
     /// Those of the listed messages that are sent.
-    pub(super) fn messages(&self, list: Option<&Value>, path: &str) -> Checked<Vec<MessageId>> {
+    pub(super) fn messages(&self, list: Option<&Value>, path: &str) -> Result<Vec<MessageId>> {
         let mut messages = Vec::new();
         for id in list.map_or(&[][..], Value::items) {
             messages.extend(self.message(id.as_text(), path)?);
@@ -126,30 +101,35 @@ fn is_id_of(prefix: &str, id: &str) -> bool {
 
 /// `o`, `p` and on round the alphabet, then `oo`, `op` and so forth.
 fn prefix(entry: &Entry<'_>, position: usize) -> String {
-    let letter = |at: usize| char::from(b'a' + ((at + 14) % 26) as u8);
-    match entry.text("prefix") {
-        "" => (position / 26).checked_sub(1).into_iter().chain([position]).map(letter).collect(),
-        written => written.into(),
+    if entry.has("prefix") {
+        return entry.text("prefix").into();
+    }
+    let letter = |nth: usize| ('o'..='z').chain('a'..'o').nth(nth % 26).unwrap_or('o');
+    match position / 26 {
+        0 => letter(position).into(),
+        laps => format!("{}{}", letter(laps - 1), letter(position)),
     }
 }
 
-fn keys(entry: &Entry<'_>) -> Checked<Keys> {
+fn keys(entry: &Entry<'_>) -> Result<Keys> {
     if entry.flag("keyless") {
         entry.refuse("keys", "with `keyless`")?;
     }
     if let Some(count) = entry.optional("keys") {
         return Ok(Keys::Random { count: count as u32, hot_rate: entry.rate("hot_key_rate") });
     }
-    if entry.amount("hot_key_rate") > 0 {
-        entry.refuse("hot_key_rate", "unless `keys` is a number")?;
-    }
+    entry.refuse_unless_zero("hot_key_rate", "unless `keys` is a number")?;
     Ok(if entry.list("keys").is_empty() { Keys::MessageId } else { Keys::InTurn(entry.texts("keys")) })
 }
 
-fn phases(entry: &Entry<'_>) -> Checked<Vec<Phase>> {
-    let (mut start, mut through, mut phases) = (entry.time("start"), 0, Vec::new());
+fn phases(entry: &Entry<'_>) -> Result<Vec<Phase>> {
+    let mut phases = Vec::new();
+    let mut start = entry.time("start");
+    // The number of messages up to the end of the latest phase.
+    let mut through = 0;
     if entry.has("phases") {
-        ["count", "every"].iter().try_for_each(|key| entry.refuse(key, "with `phases`"))?;
+        entry.refuse("count", "with `phases`")?;
+        entry.refuse("every", "with `phases`")?;
     } else {
         let (every, count) = (entry.duration("every"), entry.amount("count"));
         phases.extend((count > 0).then_some(Phase { start, every, through: count as u32 }));
@@ -159,7 +139,7 @@ fn phases(entry: &Entry<'_>) -> Checked<Vec<Phase>> {
         phase.require("for", "\"10m\"")?;
         if let Some(every) = phase.optional("every") {
             through += phase.amount("for").div_ceil(every);
-            within(through, limits::MESSAGES, "messages", &phase.path_of("every"))?;
+            within_limit(through, limits::MESSAGES, "messages", &phase.path_of("every"))?;
             phases.push(Phase { start, every: Duration(every), through: through as u32 });
         }
         start = start + phase.duration("for");

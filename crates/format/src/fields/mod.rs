@@ -1,134 +1,107 @@
-//! The one description of a scenario's fields: their types, ranges, defaults and help.
+//! The one description of a scenario's tables and fields.
+//!
+//! A [`Field`] is a row that says all that is known about one key. Validation, hints for unknown keys, the JSON Schema,
+//! the manual and the playground's forms are all made from the rows. Those of a broker are in its module of
+//! [`crate::brokers`].
 
-mod sections;
+mod event;
+mod expect;
+mod field;
+mod job;
+mod kind;
+mod presentation;
+mod producer;
+mod top;
 
-pub use sections::*;
+use std::sync::LazyLock;
 
+pub use event::EVENT;
+pub use expect::{EXPECT, EXPECT_BROKER, EXPECT_JOB};
+pub use field::{Field, Only, Prominence, Purpose, Reference, ShownIf, Sweep};
+pub use job::{JOB, PERCENTILES};
+pub use kind::Kind;
+pub(crate) use kind::{ANY_TIME, DOLLARS, INTERVAL, KEY_COUNT, RATE};
+pub use presentation::{CHART, CONTROL, LANE, NOTE, OPTION};
+pub use producer::{PHASE, PRODUCER};
+pub use top::TOP;
+
+pub use crate::describe::field_at;
+pub use crate::prices::PRICE;
 pub use crate::quantity::Unit;
+pub use crate::validate::validate_name;
+
+pub use crate::brokers::kafka::SECTION as KAFKA;
+pub use crate::brokers::kinesis::SECTION as KINESIS;
+pub use crate::brokers::pubsub::{SECTION as PUBSUB, SUBSCRIPTION as PUBSUB_SUBSCRIPTION};
+pub use crate::brokers::sns::{SECTION as SNS, SUBSCRIPTION};
+pub use crate::brokers::sqs::SECTION as SQS;
 
 /// One kind of table.
 #[derive(Debug)]
 pub struct Section {
-    /// As the manual heads it, such as `[sqs.NAME]`.
+    /// As the manual heads it, such as `[sqs.NAME]`. No two sections share one.
     pub heading: &'static str,
     pub fields: &'static [Field],
 }
 
-#[derive(Debug)]
-pub struct Field {
-    pub name: &'static str,
-    pub kind: Kind,
-    /// As one would write it; empty if there is none, or if it depends on other values.
-    pub default: &'static str,
-    pub only: Only,
-}
+/// Every section, each before those inside it: the order of the manual.
+pub static SECTIONS: LazyLock<Vec<&Section>> = LazyLock::new(|| {
+    let mut sections = Vec::new();
+    TOP.collect_into(&mut sections);
+    sections
+});
 
-#[derive(Clone, Copy, Debug)]
-pub enum Kind {
-    Flag,
-    Text,
-    /// One name; a list of one will do.
-    Name,
-    /// A list of texts; one bare text will do.
-    Texts,
-    /// With its least and its most.
-    Amount(Unit, u64, u64),
-    /// An amount, or this word in place of one.
-    AmountOr(Unit, u64, u64, &'static str),
-    /// The words that are accepted, separated by spaces.
-    OneOf(&'static str),
-    /// A duration, or a table of percentiles.
-    Work,
-    /// Texts, or how many keys to draw from.
-    Keys,
-    /// The user's own tables, in a list; one bare table will do.
-    Data,
-    /// A number, or a comparison such as ">= 1".
-    Bound,
-    /// A table or its JSON text.
-    Policy,
-    /// A table from paths to values.
-    Settings,
-    /// A value whose kind is that of another field.
-    Any,
-    Table(&'static Section),
-    /// Tables under names of the user's choosing, and the most there may be.
-    Named(&'static Section, usize),
-    /// A list of tables, and the most there may be.
-    Listed(&'static Section, usize),
-    /// A table whose keys are free and whose values are of one kind.
-    Map(&'static Kind),
-    List(&'static Kind),
-}
-
-/// The jobs to which a field applies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Only {
-    All,
-    /// Those with workers of their own, as opposed to those inside another.
-    Hosts,
-    /// Hosts other than Lambda.
-    Workers,
-    /// Such workers on a queue, a subscription or in a share group.
-    Leases,
-    Subscriptions,
-    /// Kafka and Kinesis.
-    Logs,
-    /// The same, but for share groups.
-    Cursors,
-    Kafka,
-    /// Of a Kafka group that deals out partitions.
-    Members,
-    Shares,
-    Streams,
-    Lambda,
-    /// Lambda on a queue or a stream.
-    Mappings,
-    QueueMappings,
-    StreamMappings,
-    /// Lambda on a stream, or invoked by SNS.
-    Retriers,
-    /// Those, and share groups.
-    HasFailureDestination,
-}
-
-/// Every table but the top one may be left out with `enabled = false`.
-pub static ENABLED: Field = Field { name: "enabled", kind: Kind::Flag, default: "true", only: Only::All };
+/// The field that every section has without listing it, if it [can be disabled](Section::can_be_disabled).
+pub static ENABLED: Field = Field::new("enabled", Kind::Flag, "`false` leaves this table out.").default("true");
 
 impl Section {
     pub fn field(&self, name: &str) -> Option<&'static Field> {
-        let switch = (name == ENABLED.name && self.can_be_disabled()).then_some(&ENABLED);
-        self.fields.iter().find(|field| field.name == name).or(switch)
+        self.all_fields().find(|field| field.name == name)
     }
 
-    pub(crate) fn can_be_disabled(&self) -> bool {
-        !std::ptr::eq(self, &TOP) && !std::ptr::eq(self, &PERCENTILES)
+    /// Its own fields, then [`ENABLED`] if it has that.
+    pub fn all_fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
+        self.fields.iter().chain(self.can_be_disabled().then_some(&ENABLED))
     }
 
-    /// A line of help for each field, in order. A program that never asks for it does not carry the text.
-    pub fn help(&self) -> &'static [&'static str] {
-        SECTIONS.iter().position(|section| std::ptr::eq(*section, self)).map_or(&[], |at| HELP[at])
-    }
-}
-
-impl Kind {
-    /// Whether its value is never a table, nor a list of things that a path could number.
-    pub(crate) fn is_single(self) -> bool {
-        matches!(self, Kind::Flag | Kind::Text | Kind::Name | Kind::Amount(..) | Kind::AmountOr(..) | Kind::OneOf(_))
+    /// The fields that inject a fault, in alphabetical order.
+    pub fn faults(&self) -> Vec<&'static Field> {
+        let mut faults: Vec<_> = self.fields.iter().filter(|field| field.purpose == Purpose::Fault).collect();
+        faults.sort_by_key(|field| field.name);
+        faults
     }
 
-    /// The unit and range of a field that a slider can move.
-    pub fn range(self) -> Option<(Unit, u64, u64)> {
-        match self {
-            Kind::Amount(unit, least, most) | Kind::AmountOr(unit, least, most, _) => Some((unit, least, most)),
-            Kind::Work => ANY_TIME.range(),
-            Kind::Keys => KEY_COUNT.range(),
-            _ => None,
+    /// Whether `enabled = false` leaves such a table out.
+    pub fn can_be_disabled(&self) -> bool {
+        *self != TOP && *self != PERCENTILES
+    }
+
+    #[deprecated(note = "use Field::help")]
+    pub fn help(&self) -> Vec<&'static str> {
+        self.fields.iter().map(|field| field.help).collect()
+    }
+
+    fn collect_into(&'static self, sections: &mut Vec<&'static Section>) {
+        if sections.contains(&self) {
+            return;
+        }
+        sections.push(self);
+        for inner in self.fields.iter().filter_map(|field| field.kind.section()) {
+            inner.collect_into(sections);
         }
     }
 }
 
-/// The words of a list such as [`Kind::OneOf`] holds.
+/// Each section is a static, and equal only to itself.
+impl PartialEq for Section {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Section {}
+
+#[deprecated(note = "use Kind::choices")]
 pub fn spaced(words: &'static str) -> impl Iterator<Item = &'static str> {
-    words.split(' ').filter(|word| !word.is_empty())
+    words.split_whitespace()
 }

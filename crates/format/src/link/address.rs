@@ -1,7 +1,8 @@
 //! The text around a link's data: the page's address, and whatever a chat or mail client added.
 
-use crate::Error;
 use percent_encoding::percent_decode_str;
+
+use crate::error::{Error, Result};
 
 /// Whether the text is meant as a link, whole or not, rather than as a file's name or a scenario.
 pub fn is_link(text: &str) -> bool {
@@ -11,12 +12,13 @@ pub fn is_link(text: &str) -> bool {
 }
 
 /// `base#fragment`. The base must be an http(s) or a relative URL, so that the link can run no script.
-pub fn with_base(base: &str, fragment: &str) -> Result<String, Error> {
-    let is_odd = |character: char| character.is_whitespace() || character.is_control() || "<>\"\\".contains(character);
+pub fn with_base(base: &str, fragment: &str) -> Result<String> {
+    let needs_encoding =
+        |character: char| character.is_whitespace() || character.is_control() || "<>\"\\".contains(character);
     let has_scheme = base.split(['/', '?']).next().is_some_and(|start| start.contains(':'));
     let fault = match web_address(base) {
         _ if base.contains('#') => "already has a `#`",
-        _ if base.contains(is_odd) => "has a space or another character that a URL must percent-encode",
+        _ if base.contains(needs_encoding) => "has a space or another character that a URL must percent-encode",
         Some(rest) if rest.is_empty() || rest.starts_with(['/', '?']) => "has no host",
         None if has_scheme => "is neither an http(s) URL nor a relative one",
         _ => return Ok(format!("{base}#{fragment}")),
@@ -26,7 +28,7 @@ pub fn with_base(base: &str, fragment: &str) -> Result<String, Error> {
 }
 
 /// What follows `#`, without what clients add. None of that can be data, and the checksum vouches for what is left.
-pub(crate) fn fragment(link: &str) -> String {
+pub(super) fn fragment(link: &str) -> String {
     let decoded = percent_decode_str(link).decode_utf8_lossy();
     let fragment = decoded.rsplit('#').next().unwrap_or_default();
     let fragment = fragment.trim_start_matches(is_wrapping);
@@ -35,7 +37,7 @@ pub(crate) fn fragment(link: &str) -> String {
 }
 
 /// The version and the data of `v1.DATA`.
-pub(crate) fn versioned(fragment: &str) -> Option<(&str, &str)> {
+pub(super) fn versioned(fragment: &str) -> Option<(&str, &str)> {
     let rest = fragment.strip_prefix('v')?;
     let (version, data) = rest.split_once('.').unwrap_or((rest, ""));
     let is_number = (1..=9).contains(&version.len()) && version.bytes().all(|byte| byte.is_ascii_digit());

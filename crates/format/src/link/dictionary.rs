@@ -2,7 +2,7 @@
 //!
 //! Released links point into these bytes, so not one of them may change, even when a field or a figure is added.
 
-pub const WORDS: &[u8] = concat!(
+pub(super) const DICTIONARY: &[u8] = concat!(
     r#""runtime":"lambda","timeout":"batch_window":"parallelization":"partial_batch":true,"max_retries":"bisect":"#,
     r#""max_record_age":"on_failure":"reserved_concurrency":"max_concurrency":"kinesis":{"shards":"enhanced_fan_out":"#,
     r#""poll_every":"pubsub":{"ack_deadline":"retain_acked":"ordering":"exactly_once":"max_attempts":"min_backoff":"#,

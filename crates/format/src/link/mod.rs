@@ -1,34 +1,40 @@
+//! Links that hold a whole run: [`pack`] and [`unpack`].
+//!
 //! A link is `BASE#v1.DATA`. DATA is the base64url of a CRC-32 and of the deflated JSON that it covers.
 //!
 //! A link that was released must open for ever, so version 1 never changes: another form needs another version.
 
 mod address;
+mod contents;
 mod deflate;
 mod dictionary;
 
-use crate::{Error, Shared, limits, words};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
+use crate::error::{Error, Result};
+use crate::{limits, words};
+
 pub use address::{is_link, with_base};
+pub use contents::{Origin, Shared};
 
 const VERSION: &str = "1";
 /// The largest scenario, with as much again for JSON's quotes and the reader's changes.
 const MOST_BYTES: usize = 2 * limits::TEXT_BYTES;
 
 /// The fragment, without its `#`.
-pub fn pack(shared: &Shared) -> Result<String, Error> {
+pub fn pack(shared: &Shared) -> Result<String> {
     let json = shared.to_json();
     if json.len() > MOST_BYTES {
         return Err(too_large());
     }
     // A link that would not open must not be handed out.
     Shared::from_json(&json)?;
-    Ok(seal(json.as_bytes()))
+    Ok(encode(json.as_bytes()))
 }
 
 /// Reads a whole URL or just its fragment. Nothing is fetched.
-pub fn unpack(link: &str) -> Result<Shared, Error> {
+pub fn unpack(link: &str) -> Result<Shared> {
     let fragment = address::fragment(link);
     let Some((version, data)) = address::versioned(&fragment) else {
         return Err(Error::new("this link holds no run: it should end in `#v1.` and a code", Some(COPY_AGAIN.into())));
@@ -42,12 +48,14 @@ pub fn unpack(link: &str) -> Result<Shared, Error> {
     if u32::from_be_bytes(*checksum) != crc32fast::hash(stream) {
         return Err(damaged());
     }
-    Shared::from_json(&String::from_utf8(deflate::expand(stream)?).map_err(|_| damaged())?)
+    let json = String::from_utf8(deflate::inflate(stream)?).map_err(|_| damaged())?;
+    Shared::from_json(&json)
 }
 
-fn seal(json: &[u8]) -> String {
-    let mut stream = deflate::shrink(json);
-    // Only a full group of base64 can end in `-` or `_`, which chat clients take for punctuation.
+fn encode(json: &[u8]) -> String {
+    let mut stream = deflate::compress(json);
+    // Only a full group of base64 can end in `-` or `_`, which chat clients take for punctuation. A byte after the
+    // end of the stream is ignored, and leaves the last group short.
     if (size_of::<u32>() + stream.len()).is_multiple_of(3) {
         stream.push(0);
     }
@@ -72,7 +80,7 @@ mod tests {
 
     fn padded_to(length: usize) -> String {
         let json = r#"{"figure":"checkout"}"#;
-        seal((json.to_owned() + &" ".repeat(length - json.len())).as_bytes())
+        encode((json.to_owned() + &" ".repeat(length - json.len())).as_bytes())
     }
 
     #[test]
@@ -85,13 +93,13 @@ mod tests {
 
     #[test]
     fn a_good_checksum_does_not_excuse_bad_contents() {
-        assert_eq!(unpack(&seal(b"\xff")), Err(damaged()));
+        assert_eq!(unpack(&encode(b"\xff")), Err(damaged()));
         assert_eq!(unpack("v1.AAAAAA"), Err(damaged()));
-        assert!(unpack(&seal(b"[]")).unwrap_err().cause.contains("`contents`"));
+        assert!(unpack(&encode(b"[]")).unwrap_err().cause.contains("`contents`"));
     }
 
     #[test]
     fn the_dictionary_is_the_one_that_released_links_were_made_with() {
-        assert_eq!(crc32fast::hash(dictionary::WORDS), 0x8B46_94EE);
+        assert_eq!(crc32fast::hash(dictionary::DICTIONARY), 0x8B46_94EE);
     }
 }

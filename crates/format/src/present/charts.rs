@@ -1,10 +1,10 @@
 //! Charts: which measures of which nodes.
 
-use queuescope_core::{Bill, Input, Node, Scenario, System, Time};
+use queuescope_core::{Bill, Input, Node, Scenario, Shape, Time};
 
 use crate::build::{Builder, Wanted};
 use crate::entry::Entry;
-use crate::error::{Checked, Error, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::suggest::suggest;
 use crate::{Chart, Measure, Series, limits};
 
@@ -20,8 +20,8 @@ const MEASURES: [(&str, Measure, &str); 8] = [
     ("cost", Measure::Cost, "dollars"),
 ];
 
-/// A chart whose nodes are all disabled goes with them.
-pub(super) fn read(top: &Entry<'_>, builder: &Builder<'_>) -> Checked<Vec<Chart>> {
+/// A chart whose nodes are all disabled is left out.
+pub(super) fn read(top: &Entry<'_>, builder: &Builder<'_>) -> Result<Vec<Chart>> {
     let mut charts = Vec::new();
     for entry in top.tables("chart") {
         entry.require("series", "[\"backlog\"]")?;
@@ -30,7 +30,7 @@ pub(super) fn read(top: &Entry<'_>, builder: &Builder<'_>) -> Checked<Vec<Chart>
             return Err(entry.error("series", &predicate).hint("A bare measure stands for everything that has it."));
         }
         let (mut series, mut chart_unit) = (Vec::new(), None);
-        for (text, path) in entry.words("series") {
+        for (text, path) in entry.texts_with_paths("series") {
             let (name, measure) = text.split_once('.').map_or((None, text), |(name, measure)| (Some(name), measure));
             let (measure, unit) = named(measure, &path)?;
             let first = *chart_unit.get_or_insert(unit);
@@ -51,7 +51,7 @@ pub(super) fn read(top: &Entry<'_>, builder: &Builder<'_>) -> Checked<Vec<Chart>
     Ok(charts)
 }
 
-fn named(name: &str, path: &str) -> Checked<(Measure, &'static str)> {
+fn named(name: &str, path: &str) -> Result<(Measure, &'static str)> {
     match MEASURES.iter().find(|(known, ..)| *known == name) {
         Some((_, measure, unit)) => Ok((*measure, unit)),
         None => Err(Error::at(path, &format!("names {}, which is not a measure", quoted(name)))
@@ -60,7 +60,7 @@ fn named(name: &str, path: &str) -> Checked<(Measure, &'static str)> {
 }
 
 /// The named node, or without a name every node that has the measure.
-fn nodes(name: Option<&str>, measure: Measure, path: &str, builder: &Builder<'_>) -> Checked<Vec<Node>> {
+fn nodes(name: Option<&str>, measure: Measure, path: &str, builder: &Builder<'_>) -> Result<Vec<Node>> {
     let has_it = |node: &Node| applies(measure, *node, &builder.scenario);
     let Some(name) = name else {
         return Ok(builder.names.all.iter().filter_map(|(_, node)| node.filter(has_it)).collect());
@@ -78,7 +78,7 @@ fn applies(measure: Measure, node: Node, scenario: &Scenario) -> bool {
     match (node, measure) {
         (Node::Producer(_), Measure::PublishRate) => true,
         (Node::Broker(id), Measure::Backlog | Measure::Stored | Measure::OldestAge | Measure::Throttles) => {
-            !matches!(scenario.broker(id).system, System::Sns(_) | System::Pubsub(_))
+            scenario.broker(id).shape() != Shape::Topic
         }
         (_, Measure::Cost) => Bill::new(scenario).charge(scenario, node, Time::START).is_some(),
         (Node::Job(id), Measure::Lag | Measure::OldestAge | Measure::AckRate) => {

@@ -1,24 +1,26 @@
-//! Sliders, choices and buttons, and where each of them stands.
+//! Sliders, choices and buttons, and the position of each.
 
 use queuescope_core::Value;
 
-use super::stops::stops;
+use super::stops::{Spacing, stops};
 use crate::build::Builder;
-use crate::check::check;
-use crate::describe::{check_setting, check_tables, describe};
+use crate::describe::{describe, require_tables, validate_setting};
 use crate::entry::Entry;
-use crate::error::{Checked, Error};
+use crate::error::{Error, Result};
 use crate::fields::{Kind, Unit};
 use crate::path::{join, lookup};
+use crate::validate::validate;
 use crate::{Choice, Control, ControlKind, Setting, limits};
 
-/// `written` is the tree that `top` was checked from.
-pub(super) fn read(top: &Entry<'_>, written: &Value, builder: &Builder<'_>) -> Checked<Vec<Control>> {
+/// `written` is the tree that `top` was validated from.
+pub(super) fn read(top: &Entry<'_>, written: &Value, builder: &Builder<'_>) -> Result<Vec<Control>> {
     let mut controls = Vec::new();
     for entry in top.tables("control") {
         let key = entry.one_of(&["sets", "options", "event"])?;
         if key != "sets" {
-            ["min", "max", "scale"].iter().try_for_each(|key| entry.refuse(key, "without `sets`"))?;
+            for slider_key in ["min", "max", "scale"] {
+                entry.refuse(slider_key, "without `sets`")?;
+            }
         }
         let kind = match key {
             "sets" => slider(&entry, top.table)?,
@@ -36,30 +38,30 @@ pub(super) fn read(top: &Entry<'_>, written: &Value, builder: &Builder<'_>) -> C
     Ok(controls)
 }
 
-fn slider(entry: &Entry<'_>, tree: &Value) -> Checked<ControlKind> {
+fn slider(entry: &Entry<'_>, tree: &Value) -> Result<ControlKind> {
     entry.require("min", "\"1s\"")?;
     entry.require("max", "\"2m\"")?;
     let paths = entry.texts("sets");
     if paths.is_empty() || paths.len() > limits::CONTROLS {
         return Err(entry.error("sets", &format!("must list from 1 to {} paths", limits::CONTROLS)));
     }
-    let (mut shared, mut ends) = (None, [0; 2]);
-    for (path, place) in entry.words("sets") {
-        let (unit, least, most) = slider_range(path, shared, tree).map_err(|mut error| {
+    let (mut common_unit, mut ends) = (None, [0; 2]);
+    for (path, place) in entry.texts_with_paths("sets") {
+        let (unit, least, most) = slider_range(path, common_unit, tree).map_err(|mut error| {
             error.path = place;
             error
         })?;
         for (end, key) in ends.iter_mut().zip(["min", "max"]) {
             let value = entry.get(key).unwrap_or(&Value::Null);
-            *end = check(Kind::Amount(unit, least, most), value, &entry.path_of(key))?.as_whole().unwrap_or(0);
+            *end = validate(Kind::Amount(unit, least, most), value, &entry.path_of(key))?.as_whole().unwrap_or(0);
         }
-        shared = Some(unit);
+        common_unit = Some(unit);
     }
-    let (unit, [min, max]) = (shared.unwrap_or(Unit::Count), ends);
+    let (unit, [min, max]) = (common_unit.unwrap_or(Unit::Count), ends);
     if min >= max {
         return Err(entry.error("max", "must be more than `min`").hint("Widen the range."));
     }
-    let amounts = stops(unit, min, max, entry.text("scale") == "log");
+    let amounts = stops(unit, min, max, if entry.text("scale") == "log" { Spacing::Log } else { Spacing::Linear });
     let (own, reading) = reading(unit, &current(&paths[0], tree));
     let nearest = (0..amounts.len()).min_by_key(|at| amounts[*at].abs_diff(own)).unwrap_or(0);
     let stop = |amount: u64| Choice {
@@ -69,13 +71,14 @@ fn slider(entry: &Entry<'_>, tree: &Value) -> Checked<ControlKind> {
     Ok(ControlKind::Slider { stops: amounts.into_iter().map(stop).collect(), nearest, reading })
 }
 
-pub(super) fn slider_range(path: &str, shared: Option<Unit>, tree: &Value) -> Checked<(Unit, u64, u64)> {
-    let (kind, _) = describe(path)?;
-    check_tables(path, tree, &[])?;
+/// The unit, the least and the most of the field at `path`. `common_unit` is that of the slider's earlier paths.
+pub(super) fn slider_range(path: &str, common_unit: Option<Unit>, tree: &Value) -> Result<(Unit, u64, u64)> {
+    let kind = describe(path)?.kind;
+    require_tables(path, tree, &[])?;
     match kind.range() {
         None => Err(Error::at(path, "is not a duration, count, rate or size")
             .hint("Only those have a range. A control can set it with `options`.")),
-        Some((unit, ..)) if shared.is_some_and(|shared| shared != unit) => {
+        Some((unit, ..)) if common_unit.is_some_and(|common_unit| common_unit != unit) => {
             Err(Error::at(path, "has another unit than the slider's first path").hint("Give it a slider of its own."))
         }
         Some(range) => Ok(range),
@@ -84,16 +87,20 @@ pub(super) fn slider_range(path: &str, shared: Option<Unit>, tree: &Value) -> Ch
 
 /// Where a value stands on a slider, and how it reads.
 fn reading(unit: Unit, value: &Value) -> (u64, String) {
-    match (value.as_whole(), value.get("p50").and_then(Value::as_whole), value.as_text()) {
-        (Some(amount), ..) => (amount, unit.words(amount)),
-        (_, Some(median), _) => (median, format!("about {}", unit.words(median))),
-        (.., word @ ("off" | "earliest")) => (0, word.into()),
-        (.., "") => (u64::MAX, "not set".into()),
-        (.., word) => (u64::MAX, word.into()),
+    if let Some(amount) = value.as_whole() {
+        return (amount, unit.words(amount));
+    }
+    if let Some(median) = value.get("p50").and_then(Value::as_whole) {
+        return (median, format!("about {}", unit.words(median)));
+    }
+    match value.as_text() {
+        word @ ("off" | "earliest") => (0, word.into()),
+        "" => (u64::MAX, "not set".into()),
+        word => (u64::MAX, word.into()),
     }
 }
 
-fn options(control: &Entry<'_>, tree: &Value) -> Checked<ControlKind> {
+fn options(control: &Entry<'_>, tree: &Value) -> Result<ControlKind> {
     let (mut options, mut chosen) = (Vec::new(), None);
     for entry in control.tables("options") {
         entry.require("label", "\"On\"")?;
@@ -112,15 +119,15 @@ fn options(control: &Entry<'_>, tree: &Value) -> Checked<ControlKind> {
 }
 
 /// Whether the setting would change nothing.
-fn holds(Setting { path, value }: &Setting, tree: &Value, earlier: &[Setting]) -> Checked<bool> {
-    let value = check_setting(path, value)?;
-    check_tables(path, tree, earlier)?;
+fn holds(Setting { path, value }: &Setting, tree: &Value, earlier: &[Setting]) -> Result<bool> {
+    let value = validate_setting(path, value)?;
+    require_tables(path, tree, earlier)?;
     Ok(in_effect(path, value) == current(path, tree))
 }
 
-/// The value at a path of the checked tree, or its default.
+/// The value at a path of the validated tree, or its default.
 fn current(path: &str, tree: &Value) -> Value {
-    let value = lookup(tree, path).cloned().or_else(|| check_setting(path, &Value::Null).ok());
+    let value = lookup(tree, path).cloned().or_else(|| validate_setting(path, &Value::Null).ok());
     in_effect(path, value.unwrap_or(Value::Null))
 }
 

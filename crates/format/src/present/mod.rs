@@ -9,12 +9,12 @@ use queuescope_core::{Time, Value};
 
 use crate::build::{Builder, Wanted};
 use crate::entry::Entry;
-use crate::error::{Checked, Error, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::{Figure, Lane, Note, expect};
 pub use scale::Scale;
 
-/// `written` is the tree that `top` was checked from.
-pub(crate) fn figure(top: &Entry<'_>, written: &Value, builder: Builder<'_>) -> Checked<Figure> {
+/// `written` is the tree that `top` was validated from.
+pub(crate) fn figure(top: &Entry<'_>, written: &Value, builder: Builder<'_>) -> Result<Figure> {
     Ok(Figure {
         title: top.text("title").into(),
         caption: top.text("caption").into(),
@@ -27,14 +27,14 @@ pub(crate) fn figure(top: &Entry<'_>, written: &Value, builder: Builder<'_>) -> 
     })
 }
 
-/// A lane whose members are all disabled goes with them.
-fn lanes(top: &Entry<'_>, builder: &Builder<'_>) -> Checked<Vec<Lane>> {
+/// A lane whose members are all disabled is left out.
+fn lanes(top: &Entry<'_>, builder: &Builder<'_>) -> Result<Vec<Lane>> {
     let (mut lanes, mut placed) = (Vec::new(), Vec::new());
     for entry in top.tables("lane") {
         entry.require("members", "[\"orders\", \"search\"]")?;
         let start = placed.len();
-        for (name, path) in entry.words("members") {
-            let member = builder.names.find(name, &path, Wanted::Member)?;
+        for (name, path) in entry.texts_with_paths("members") {
+            let member = builder.names.find(name, &path, Wanted::BrokerOrJob)?;
             if member.is_some_and(|member| placed.contains(&member)) {
                 let hint = "Each lane needs brokers and jobs of its own. Give the jobs one `role` to pair them.";
                 return Err(Error::at(&path, &format!("names {}, which is in a lane already", quoted(name))).hint(hint));
@@ -49,15 +49,18 @@ fn lanes(top: &Entry<'_>, builder: &Builder<'_>) -> Checked<Vec<Lane>> {
     Ok(lanes)
 }
 
-fn notes(top: &Entry<'_>) -> Checked<Vec<Note>> {
-    let mut notes: Vec<Note> = Vec::new();
+fn notes(top: &Entry<'_>) -> Result<Vec<Note>> {
+    let mut notes = Vec::new();
     for entry in top.tables("note") {
         entry.require("at", "\"10s\"")?;
         entry.require("text", "\"Search has the order.\"")?;
-        let note =
-            Note { at: entry.optional("at").map(Time), text: entry.text("text").into(), pause: entry.flag("pause") };
-        let time = |note: &Note| note.at.unwrap_or(Time(u64::MAX));
-        notes.insert(notes.partition_point(|other| time(other) <= time(&note)), note);
+        notes.push(Note {
+            at: entry.optional("at").map(Time),
+            text: entry.text("text").into(),
+            pause: entry.flag("pause"),
+        });
     }
+    // Those for the end have no time, and come last.
+    notes.sort_by_key(|note| (note.at.is_none(), note.at));
     Ok(notes)
 }

@@ -1,23 +1,47 @@
 //! Tells an infrastructure file from a scenario without a parser, so that the importer is loaded only when needed.
 
-/// Those of the files that are taken from a folder, separated by spaces.
+use crate::fields::{Purpose, TOP};
+
+/// Those of the files that are taken from a folder.
+pub const INFRASTRUCTURE_FILE_EXTENSIONS: &[&str] = &["tf", "tfvars", "yaml", "yml", "json", "template", "properties"];
+/// Use [`INFRASTRUCTURE_FILE_EXTENSIONS`].
 pub const INFRASTRUCTURE_EXTENSIONS: &str = "tf tfvars yaml yml json template properties";
 
-const SCENARIO: &str = "[producer|[job|[sqs|[sns|[kafka|[kinesis|[pubsub";
-const INFRASTRUCTURE: &str = "Resources:|AWSTemplateFormatVersion|Transform:|Type: AWS::|Type: 'AWS::|Type: \"AWS::|\
-    service:|provider:|functions:|spring:|spring.|resource \"|module \"|variable \"|provider \"|data \"|terraform {|\
-    locals {|bootstrap.servers|group.|auto.offset.|auto.commit.|enable.auto.|max.poll.|session.timeout.|\
-    key.deserializer|value.deserializer|partition.assignment.";
+// How lines start in each format.
+const CLOUDFORMATION: &[&str] =
+    &["Resources:", "AWSTemplateFormatVersion", "Transform:", "Type: AWS::", "Type: 'AWS::", "Type: \"AWS::"];
+const SERVERLESS: &[&str] = &["service:", "provider:", "functions:"];
+const SPRING: &[&str] = &["spring:", "spring."];
+const TERRAFORM_MAIN_BLOCKS: &[&str] = &["resource \"", "module \"", "variable \""];
+const TERRAFORM_OTHER_BLOCKS: &[&str] = &["provider \"", "data \"", "terraform {", "locals {"];
+const KAFKA_CLIENT: &[&str] = &[
+    "bootstrap.servers",
+    "group.",
+    "auto.offset.",
+    "auto.commit.",
+    "enable.auto.",
+    "max.poll.",
+    "session.timeout.",
+    "key.deserializer",
+    "value.deserializer",
+    "partition.assignment.",
+];
 
 /// Whether the text is probably CloudFormation, Terraform, a `serverless.yml` or a Kafka client's settings.
 pub fn looks_like_infrastructure(text: &str) -> bool {
-    let has_line = |starts: &str| {
-        let mut lines = text.trim_start_matches('\u{FEFF}').split(['\n', '\r']).map(str::trim_ascii_start);
-        lines.any(|line| starts.split('|').any(|start| line.starts_with(start)))
-    };
-    if super::looks_like_json(text) && !has_line("resource \"|variable \"|module \"") {
-        let has_all = |parts: [&str; 2]| parts.iter().all(|part| text.contains(part));
-        return has_all(["\"Type\"", "\"AWS::"]) || has_all(["\"service\"", "\"functions\""]);
+    let lines = || text.trim_start_matches('\u{FEFF}').split(['\n', '\r']).map(str::trim_ascii_start);
+    let has_line = |starts: &[&str]| lines().any(|line| starts.iter().any(|start| line.starts_with(start)));
+    // Terraform may start with a comment, as JSON from an editor's settings may.
+    if super::looks_like_json(text) && !has_line(TERRAFORM_MAIN_BLOCKS) {
+        let has_both = |first, second| text.contains(first) && text.contains(second);
+        return has_both("\"Type\"", "\"AWS::") || has_both("\"service\"", "\"functions\"");
     }
-    has_line(INFRASTRUCTURE) && !has_line(SCENARIO)
+    let formats = [CLOUDFORMATION, SERVERLESS, SPRING, TERRAFORM_MAIN_BLOCKS, TERRAFORM_OTHER_BLOCKS, KAFKA_CLIENT];
+    formats.into_iter().any(has_line) && !lines().any(is_node_heading)
+}
+
+/// Whether the line starts a scenario's producer, broker or job.
+fn is_node_heading(line: &str) -> bool {
+    let Some(heading) = line.strip_prefix('[') else { return false };
+    TOP.fields.iter().any(|field| field.purpose == Purpose::Nodes && heading.starts_with(field.name))
 }

@@ -1,49 +1,63 @@
 //! Bytes to text, and text to a tree that remembers where each value was written.
 
+pub(crate) mod comments;
 mod encoding;
 mod infrastructure;
 pub(crate) mod json;
+mod json_writer;
 mod serialize;
-mod slips;
 mod toml;
-mod writer;
+mod toml_writer;
+mod typing_hints;
 
 use queuescope_core::Value;
 use serde::{Deserialize, Serialize};
 
 pub use encoding::decode;
-pub use infrastructure::{INFRASTRUCTURE_EXTENSIONS, looks_like_infrastructure};
-pub use json::{from_json, to_json};
+pub use infrastructure::{INFRASTRUCTURE_EXTENSIONS, INFRASTRUCTURE_FILE_EXTENSIONS, looks_like_infrastructure};
+pub use json::from_json;
+pub use json_writer::to_json;
 pub use serialize::{as_json, to_value};
-pub(crate) use slips::curly_in;
-pub use slips::slip_in;
-pub use writer::to_toml;
+pub use toml_writer::to_toml;
+pub(crate) use typing_hints::curly_quotes_hint;
+pub use typing_hints::slip_in;
 
-use crate::error::{Checked, Error};
+use crate::error::{Error, Result};
 use crate::limits;
-use crate::path::beyond;
+use crate::path::strip_key;
 use crate::quantity::{is_space, parse_number};
 
 /// Where one key and its value start in the text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Mark {
-    /// One more than the position of the enclosing value's mark; 0 at the top.
-    pub parent: usize,
+pub(crate) struct KeyPosition {
+    /// The index of the enclosing value's position; `None` at the top.
+    pub parent: Option<usize>,
     /// A table's key, or a list's index.
     pub key: String,
     pub key_at: usize,
     pub value_at: usize,
 }
 
-/// The mark of `path`, or else of the nearest value around it, and whether it is the path's own.
-pub(crate) fn find_mark<'a>(marks: &'a [Mark], mut path: &str) -> Option<(&'a Mark, bool)> {
-    let (mut parent, mut found) = (0, None);
-    for (at, mark) in marks.iter().enumerate() {
-        if let Some(rest) = beyond(path, &mark.key).filter(|_| mark.parent == parent && !path.is_empty()) {
-            (parent, path, found) = (at + 1, rest, Some((mark, rest.is_empty())));
+pub(crate) struct FoundPosition<'a> {
+    pub position: &'a KeyPosition,
+    /// Otherwise the text lacks the path, and this is the nearest value around it.
+    pub is_exact: bool,
+}
+
+/// Relies on each position coming after its parent's.
+pub(crate) fn find_position<'a>(positions: &'a [KeyPosition], path: &str) -> Option<FoundPosition<'a>> {
+    let mut parent = None;
+    let mut rest = path;
+    for (index, position) in positions.iter().enumerate() {
+        if !rest.is_empty()
+            && position.parent == parent
+            && let Some(below) = strip_key(rest, &position.key)
+        {
+            parent = Some(index);
+            rest = below;
         }
     }
-    found
+    parent.map(|index| FoundPosition { position: &positions[index], is_exact: rest.is_empty() })
 }
 
 /// Whether the text is meant as JSON. No TOML document starts like this.
@@ -53,22 +67,15 @@ pub fn looks_like_json(text: &str) -> bool {
 }
 
 /// The same text whichever system saved it: no byte order mark, and `\n` between lines.
-pub(crate) fn plain(text: &str) -> String {
-    let (mut plain, mut after_return) = (String::new(), false);
-    for character in text.trim_start_matches('\u{FEFF}').chars() {
-        if !(after_return && character == '\n') {
-            plain.push(if character == '\r' { '\n' } else { character });
-        }
-        after_return = character == '\r';
-    }
-    plain
+pub fn normalize(text: &str) -> String {
+    text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
-pub(crate) fn read(text: &str, marks: &mut Vec<Mark>) -> Checked<Value> {
+pub(crate) fn read(text: &str, positions: &mut Vec<KeyPosition>) -> Result<Value> {
     if looks_like_json(text) {
-        return json::read(text, limits::NESTING, Some(marks));
+        return json::read(text, limits::NESTING, Some(positions));
     }
-    toml::read(text, marks)
+    toml::read(text, positions)
 }
 
 pub(crate) fn too_long() -> Error {
@@ -88,10 +95,9 @@ fn number(digits: &str) -> Result<Value, &'static str> {
     parse_number(digits).map(Value::Number).ok_or("a number must be 0, or between 0.000001 and 1e30 in size")
 }
 
-/// An error in the text itself, with a hint if the line shows one of the usual slips.
-fn syntax_error(text: &str, offset: usize, cause: &str) -> Box<Error> {
-    let mut error = Box::new(Error::new(cause, None));
-    error.point(text, offset);
+/// An error in the text itself, with a hint if the line shows one of the usual mistakes.
+fn syntax_error(text: &str, offset: usize, cause: &str) -> Error {
+    let error = error_at(text, offset, cause);
     let (before, after) = error.place.line.as_ref().map_or(("", ""), |line| (&line.before, &line.after));
     let line = [before, after].concat();
     let hint = if let Some(hint) = slip_in(&line) {
@@ -108,9 +114,8 @@ fn syntax_error(text: &str, offset: usize, cause: &str) -> Box<Error> {
     error.hint(hint)
 }
 
-/// An error in text that is well formed but asks too much.
-fn limit_error(text: &str, offset: usize, cause: &str) -> Box<Error> {
-    let mut error = Box::new(Error::new(cause, None));
-    error.point(text, offset);
+fn error_at(text: &str, offset: usize, cause: &str) -> Error {
+    let mut error = Error::new(cause, None);
+    error.point_at(text, offset);
     error
 }

@@ -5,10 +5,11 @@ use serde::{Serialize, Serializer};
 
 use super::from_json;
 use crate::Error;
+use crate::error::Result;
 use crate::quantity::MILLION;
 
 /// Any data as a tree, with its fields in their order. Numbers are rounded to six places.
-pub fn to_value(data: &impl Serialize) -> Result<Value, Error> {
+pub fn to_value(data: &impl Serialize) -> Result<Value> {
     let json = serde_json::to_string(data).map_err(|error| Error::new(error.to_string(), None))?;
     from_json(&json)
 }

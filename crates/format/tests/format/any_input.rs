@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use queuescope_core::{Duration, Number, Value};
+use queuescope_format::brokers::{kafka, sns, sqs};
 use queuescope_format::fields::{self, Unit};
 use queuescope_format::{Document, Setting, decode, parse_duration, to_json, words};
 
@@ -37,9 +38,9 @@ fn setting() -> impl Strategy<Value = Setting> {
     let tables = [
         ("", &fields::TOP),
         ("producer.checkout.", &fields::PRODUCER),
-        ("sqs.orders.", &fields::SQS),
-        ("sns.topic.subscriptions.inbox.", &fields::SUBSCRIPTION),
-        ("kafka.log.", &fields::KAFKA),
+        ("sqs.orders.", &sqs::SECTION),
+        ("sns.topic.subscriptions.inbox.", &sns::SUBSCRIPTION),
+        ("kafka.log.", &kafka::SECTION),
         ("job.search.", &fields::JOB),
         ("event.0.set.job.counter.", &fields::JOB),
         ("event.0.", &fields::EVENT),

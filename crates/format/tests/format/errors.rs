@@ -1,16 +1,18 @@
 //! The message itself: its place, its marker and its suggestion.
 
+use insta::assert_snapshot;
 use queuescope_format::{Document, decode};
 
 use crate::{assert_refused, message};
 
 #[test]
 fn an_error_shows_its_line_with_a_marker_and_a_suggestion() {
-    let expected = "shop:4:8: `job.search.from` names `ordres`, which is not a queue, a Kafka topic, a stream or a Pub/Sub subscription
-  4 | from = \"ordres\"
-    |        ^
-Did you mean `orders`?";
-    assert_eq!(message("[sqs.orders]\n\n[job.search]\nfrom = \"ordres\""), expected);
+    assert_snapshot!(message("[sqs.orders]\n\n[job.search]\nfrom = \"ordres\""), @r#"
+    shop:4:8: `job.search.from` names `ordres`, which is not a queue, a Kafka topic, a stream or a Pub/Sub subscription
+      4 | from = "ordres"
+        |        ^
+    Did you mean `orders`?
+    "#);
 }
 
 #[test]
@@ -26,12 +28,12 @@ fn a_missing_key_is_blamed_on_its_table() {
 }
 
 #[test]
-fn the_transport_form_gives_the_same_errors() {
+fn a_document_that_was_serialized_gives_the_same_errors() {
     let document = Document::parse("shop", "title = '注文'\n[[event]]\nat = 0.5\ncrash = 'x'\n[sqs.a]").unwrap();
-    let received = Document::from_json(&document.to_json()).unwrap();
+    let received: Document = serde_json::from_str(&serde_json::to_string(&document).unwrap()).unwrap();
     assert_eq!(received, document);
     assert!(received.figure(&[]).unwrap_err().to_string().starts_with("shop:4:9: "));
-    assert!(Document::from_json("[1]").is_err());
+    assert!(serde_json::from_str::<Document>("[1]").is_err());
 }
 
 #[test]
@@ -74,7 +76,7 @@ fn vendors_spellings_lead_to_ours() {
 }
 
 #[test]
-fn slips_of_the_keyboard_are_named() {
+fn common_typing_mistakes_are_named() {
     for (text, piece) in [
         ("title = “Shop”", "curly quotes"),
         ("{“title”: 1}", "curly quotes"),
@@ -99,7 +101,7 @@ fn slips_of_the_keyboard_are_named() {
 }
 
 #[test]
-fn slips_in_a_setting_are_named() {
+fn mistakes_in_a_setting_are_named() {
     let cases = [
         ("job.search.work=“90s”", "curly quotes"),
         ("job.search.from=‘orders’", "curly quotes"),
@@ -146,7 +148,10 @@ fn nesting_and_size_are_bounded() {
 #[test]
 fn text_in_another_encoding_is_refused_where_it_goes_wrong() {
     let error = decode(b"seed = 1\r\ntitle = 'Caf\xE9'").unwrap_err().in_file("shop");
-    assert_eq!(error.to_string(), "shop:2:13: this is not UTF-8 or UTF-16 text\nSave the file as UTF-8.");
+    assert_snapshot!(error, @r"
+    shop:2:13: this is not UTF-8 or UTF-16 text
+    Save the file as UTF-8.
+    ");
 }
 
 #[test]

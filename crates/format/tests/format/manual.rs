@@ -1,6 +1,7 @@
 //! docs/scenarios.md says what the code does.
 
-use queuescope_format::fields::{Field, Kind, Only, SECTIONS, Section, Unit, spaced};
+use queuescope_format::fields::{Field, Kind, Only, SECTIONS, Section, Unit};
+use queuescope_format::report::Report;
 use queuescope_format::{figure_from_toml, limits, words};
 
 const MANUAL: &str = include_str!("../../../../docs/scenarios.md");
@@ -21,7 +22,7 @@ fn values(kind: Kind) -> String {
     let fixed = match kind {
         Kind::Amount(unit, least, most) => return amount(unit, least, most),
         Kind::AmountOr(unit, least, most, word) => return format!("{}, or `{word}`", amount(unit, least, most)),
-        Kind::OneOf(words) => return spaced(words).map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
+        Kind::OneOf(_) => return kind.choices().iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", "),
         Kind::Flag => "`true`, `false`",
         Kind::Text => "text",
         Kind::Name => "name",
@@ -39,7 +40,7 @@ fn values(kind: Kind) -> String {
     fixed.into()
 }
 
-fn row(field: &Field, help: &str) -> String {
+fn row(field: &Field) -> String {
     let default = if field.default.is_empty() { String::new() } else { format!("`{}` ", field.default) };
     let only = match field.only {
         Only::All => "",
@@ -48,8 +49,8 @@ fn row(field: &Field, help: &str) -> String {
         Only::Leases => " Queues, Pub/Sub and share groups, and not Lambda.",
         Only::Subscriptions => " Pub/Sub only.",
         Only::Cursors => " Kafka and Kinesis only, and not share groups.",
-        Only::Members => " Kafka only, and not share groups.",
-        Only::Shares => " Share groups only.",
+        Only::ConsumerGroups => " Kafka only, and not share groups.",
+        Only::ShareGroups => " Share groups only.",
         Only::HasFailureDestination => " Share groups, and Lambda on a stream or from SNS.",
         Only::Logs => " Kafka and Kinesis only.",
         Only::Kafka => " Kafka only.",
@@ -58,15 +59,15 @@ fn row(field: &Field, help: &str) -> String {
         Only::Mappings => " Lambda on a queue or stream.",
         Only::QueueMappings => " Lambda on a queue.",
         Only::StreamMappings => " Lambda on a stream.",
-        Only::Retriers => " Lambda on a stream or from SNS.",
+        Only::LambdaRetries => " Lambda on a stream or from SNS.",
     };
-    format!("| `{}` | {} | {default}| {help}{only} |\n", field.name, values(field.kind))
+    format!("| `{}` | {} | {default}| {}{only} |\n", field.name, values(field.kind), field.help)
 }
 
 fn table(section: &Section) -> String {
     let heading =
         if section.heading.starts_with('[') { format!("`{}`", section.heading) } else { section.heading.into() };
-    let rows: String = section.fields.iter().zip(section.help()).map(|(field, help)| row(field, help)).collect();
+    let rows: String = section.fields.iter().map(row).collect();
     format!("### {heading}\n\n| Field | Values | Default | Meaning |\n|---|---|---|---|\n{rows}\n")
 }
 
@@ -108,7 +109,7 @@ fn its_examples_load_and_meet_their_expectations() {
     assert!(examples.len() >= 3);
     for example in examples {
         let figure = figure_from_toml(example).unwrap_or_else(|error| panic!("{error}"));
-        let report = queuescope_core::run(&figure.scenario).to_value(&figure.scenario);
+        let report = Report::new(&figure.scenario, &queuescope_core::run(&figure.scenario)).to_value();
         assert_eq!(queuescope_format::unmet(&figure.expect.unwrap(), &report), [""; 0], "{example}");
     }
 }

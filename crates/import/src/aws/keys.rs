@@ -4,11 +4,12 @@ use queuescope_core::Value;
 use queuescope_format::Error;
 
 use super::term::{Form, Term, scalar};
-use crate::model::{Place, Resource, State, Unit};
+use crate::model::{Place, Resource, State};
+use queuescope_format::FileUnit;
 
 #[derive(Clone, Copy)]
 pub enum Shape {
-    Number(Unit),
+    Number(FileUnit),
     Flag,
     /// The file's words, and the scenario's for each.
     Words(&'static [(&'static str, &'static str)]),
@@ -22,8 +23,8 @@ pub enum Shape {
 /// The scenario's field, CloudFormation's key, and the key in `serverless.yml`.
 pub type Key = (&'static str, &'static str, &'static str, Shape);
 
-const COUNT: Shape = Shape::Number(Unit::Plain);
-const SECONDS: Shape = Shape::Number(Unit::Seconds);
+const COUNT: Shape = Shape::Number(FileUnit::Plain);
+const SECONDS: Shape = Shape::Number(FileUnit::Seconds);
 
 pub const QUEUE: &[Key] = &[
     ("fifo", "FifoQueue", "", Shape::Flag),
@@ -34,7 +35,7 @@ pub const QUEUE: &[Key] = &[
 pub const REDRIVE: Key = ("max_receives", "maxReceiveCount", "", COUNT);
 pub const TOPIC: &[Key] = &[("fifo", "FifoTopic", "", Shape::Flag)];
 pub const STREAM: &[Key] =
-    &[("shards", "ShardCount", "", COUNT), ("retention", "RetentionPeriodHours", "", Shape::Number(Unit::Hours))];
+    &[("shards", "ShardCount", "", COUNT), ("retention", "RetentionPeriodHours", "", Shape::Number(FileUnit::Hours))];
 pub const SUBSCRIPTION: &[Key] = &[
     ("filter", "FilterPolicy", "filterPolicy", Shape::Policy),
     (
@@ -47,7 +48,7 @@ pub const SUBSCRIPTION: &[Key] = &[
 pub const RAW: &[Key] = &[("raw", "RawMessageDelivery", "", Shape::Flag)];
 pub const FUNCTION: &[Key] = &[
     ("timeout", "Timeout", "timeout", SECONDS),
-    ("memory", "MemorySize", "memorySize", Shape::Number(Unit::Mebibytes)),
+    ("memory", "MemorySize", "memorySize", Shape::Number(FileUnit::Mebibytes)),
     ("reserved_concurrency", "ReservedConcurrentExecutions", "reservedConcurrency", COUNT),
 ];
 pub const INVOCATION: &[Key] = &[
@@ -92,7 +93,7 @@ impl Spelling {
             let key = if self == Self::Framework { framework } else { formal };
             let term = layers.iter().flatten().find_map(|layer| layer.at(key));
             let state = term.map_or(Ok(State::Absent), |term| state(key, term, shape))?;
-            resource.set(field, key, if let Shape::Number(unit) = shape { unit } else { Unit::Plain }, state);
+            resource.set(field, key, if let Shape::Number(unit) = shape { unit } else { FileUnit::Plain }, state);
         }
         Ok(())
     }
@@ -128,7 +129,7 @@ fn state(key: &str, term: &Term, shape: Shape) -> Result<State, Error> {
 /// It does not repeat the value, which may be something else altogether.
 fn misshapen(key: &str, shape: Shape, place: &Place) -> Error {
     let wanted = match shape {
-        Shape::Number(Unit::Seconds) => "a whole number of seconds".into(),
+        Shape::Number(FileUnit::Seconds) => "a whole number of seconds".into(),
         Shape::Number(_) => "a whole number".into(),
         Shape::Words(words) => words.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(" or "),
         Shape::Responses => "ReportBatchItemFailures".into(),

@@ -8,7 +8,8 @@ use super::keys;
 use super::keys::Spelling::Framework;
 use super::template::Reader;
 use super::term::{Form, Term};
-use crate::model::{End, Kind, Resource, Role, State, Unit, whole};
+use crate::model::{End, Kind, Resource, Role, State, whole};
+use queuescope_format::FileUnit;
 
 const NOT_SIMULATED: [&str; 5] = ["kafka", "msk", "activemq", "rabbitmq", "eventBridge"];
 
@@ -84,14 +85,14 @@ impl Reader<'_> {
         if mapping.setting("start_from").is_some() {
             default(&mut mapping, "batch", whole(10));
             default(&mut mapping, "start_from", "earliest".into());
-            mapping.set("on_failure", "destinations.onFailure", Unit::Plain, State::Absent);
+            mapping.set("on_failure", "destinations.onFailure", FileUnit::Plain, State::Absent);
             self.destination(&mut mapping, &settings);
             if let Some(consumer) = settings.get("consumer") {
                 let is_on = consumer.form.text() != Some("false");
                 mapping.set(
                     "enhanced_fan_out",
                     "consumer",
-                    Unit::Plain,
+                    FileUnit::Plain,
                     State::Read(is_on.into(), consumer.place.clone()),
                 );
             }

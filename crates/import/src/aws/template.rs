@@ -6,7 +6,8 @@ use super::ends::Directory;
 use super::keys;
 use super::keys::Spelling::{self, CloudFormation};
 use super::term::{Form, Term};
-use crate::model::{End, Kind, Model, Place, Resource, Role, State, Unit, whole};
+use crate::model::{End, Kind, Model, Place, Resource, Role, State, whole};
+use queuescope_format::FileUnit;
 
 /// Types that may carry or hide messaging, and what is said of them.
 const NOT_READ: [(&str, &str); 4] = [
@@ -65,7 +66,7 @@ impl Reader<'_> {
                 CloudFormation.read(&mut stream, keys::STREAM, &[Some(properties)])?;
                 if stream.setting("shards").is_some_and(|it| it.state == State::Absent) {
                     let why = "an on-demand stream starts with 4 shards; its scaling is not simulated";
-                    stream.set("shards", "", Unit::Plain, State::Assumed(whole(4), why.into()));
+                    stream.set("shards", "", FileUnit::Plain, State::Assumed(whole(4), why.into()));
                 }
                 self.model.resources.push(stream);
             }
@@ -127,7 +128,7 @@ impl Reader<'_> {
         if let Some(policy) = &policy {
             self.required("RedrivePolicy", policy, "deadLetterTargetArn")?;
         }
-        queue.set("dead_letter", "RedrivePolicy.deadLetterTargetArn", Unit::Plain, State::Absent);
+        queue.set("dead_letter", "RedrivePolicy.deadLetterTargetArn", FileUnit::Plain, State::Absent);
         self.link(&mut queue, Role::DeadLetter, "deadLetterTargetArn", &[policy.as_ref()], Some(Kind::Queue));
         if let (Some(reason), Some(link)) = (policy.as_ref().and_then(|it| it.form.doubt()), queue.links.last_mut()) {
             // There may be no policy at all.
@@ -197,11 +198,11 @@ impl Reader<'_> {
             spelling.read(&mut mapping, keys::STREAM_MAPPING, &layers)?;
             if spelling == CloudFormation {
                 let key = "DestinationConfig.OnFailure.Destination";
-                mapping.set("on_failure", key, Unit::Plain, State::Absent);
+                mapping.set("on_failure", key, FileUnit::Plain, State::Absent);
                 self.link(&mut mapping, Role::OnFailure, key, &layers, None);
             }
             if self.directory.is_stream_consumer(source) {
-                mapping.set("enhanced_fan_out", key, Unit::Plain, State::Read(true.into(), source.place.clone()));
+                mapping.set("enhanced_fan_out", key, FileUnit::Plain, State::Read(true.into(), source.place.clone()));
             }
         } else {
             spelling.read(&mut mapping, keys::QUEUE_MAPPING, &layers)?;
@@ -273,7 +274,7 @@ impl Reader<'_> {
             let arn = Term { place: between.place.clone(), form: Form::unknown(&own, "") };
             if between.get("QueueArn").is_none() {
                 let mut queue = Resource::new(Kind::Queue, own, between.place.clone());
-                queue.set("visibility_timeout", "", Unit::Seconds, State::Absent);
+                queue.set("visibility_timeout", "", FileUnit::Seconds, State::Absent);
                 self.model.resources.push(queue);
             }
             let arn = between.get("QueueArn").unwrap_or(&arn);

@@ -2,7 +2,8 @@
 
 use super::consumer::{Client, Library};
 use crate::Error;
-use crate::model::{Resource, State, Unit};
+use crate::model::{Resource, State};
+use queuescope_format::FileUnit;
 
 const PROTOCOL: &str = "group.protocol";
 const STRATEGY: &str = "partition.assignment.strategy";
@@ -13,7 +14,7 @@ impl Client {
     pub fn assignment(&self, job: &mut Resource) -> Result<(), Error> {
         // That it is set is all that matters, so `${HOSTNAME}` needs no value.
         let fixed = self.get(INSTANCE).map_or(State::Absent, |id| State::Read(true.into(), id.place.clone()));
-        job.set("static_members", self.key(INSTANCE), Unit::Plain, fixed);
+        job.set("static_members", self.key(INSTANCE), FileUnit::Plain, fixed);
         let protocol = self.state(PROTOCOL, "classic or consumer", |text| {
             Some(text.to_lowercase()).filter(|name| name == "classic" || name == "consumer").map(Into::into)
         })?;
@@ -21,15 +22,15 @@ impl Client {
             State::Read(ref name, _) if name.as_text() == "consumer" => {
                 self.refuse_any(&[STRATEGY, "session.timeout.ms"], "left out when `group.protocol` is consumer")?;
                 job.settings.retain(|setting| setting.field != "session_timeout");
-                job.set("protocol", self.key(PROTOCOL), Unit::Plain, protocol);
-                job.set("assignor", self.key(REMOTE_ASSIGNOR), Unit::Plain, self.assignors(REMOTE_ASSIGNOR)?.0);
+                job.set("protocol", self.key(PROTOCOL), FileUnit::Plain, protocol);
+                job.set("assignor", self.key(REMOTE_ASSIGNOR), FileUnit::Plain, self.assignors(REMOTE_ASSIGNOR)?.0);
             }
-            State::Unresolved(..) => job.set("protocol", self.key(PROTOCOL), Unit::Plain, protocol),
+            State::Unresolved(..) => job.set("protocol", self.key(PROTOCOL), FileUnit::Plain, protocol),
             _ => {
                 self.refuse_any(&[REMOTE_ASSIGNOR], "left out unless `group.protocol` is consumer")?;
                 let (assignor, protocol) = self.assignors(STRATEGY)?;
-                job.set("protocol", self.key(STRATEGY), Unit::Plain, protocol);
-                job.set("assignor", self.key(STRATEGY), Unit::Plain, assignor);
+                job.set("protocol", self.key(STRATEGY), FileUnit::Plain, protocol);
+                job.set("assignor", self.key(STRATEGY), FileUnit::Plain, assignor);
             }
         }
         Ok(())

@@ -8,7 +8,8 @@ use super::placeholders::{Filled, Placeholders};
 use super::spring::{self, ACK_MODE, CONCURRENCY};
 use super::{Entry, relaxed};
 use crate::Error;
-use crate::model::{End, Kind, Model, Place, Resource, Role, State, Unit, whole};
+use crate::model::{End, Kind, Model, Place, Resource, Role, State, whole};
+use queuescope_format::FileUnit;
 
 pub const CLIENT_KEYS: [&str; 13] = [
     "group.id",
@@ -147,7 +148,7 @@ impl Client {
         } else {
             self.count(name)?
         };
-        resource.set(field, self.key(name), Unit::Milliseconds, state);
+        resource.set(field, self.key(name), FileUnit::Milliseconds, state);
         Ok(())
     }
 
@@ -158,10 +159,10 @@ impl Client {
         job.set(
             "group",
             self.key("group.id"),
-            Unit::Plain,
+            FileUnit::Plain,
             self.state("group.id", "a name", |name| Some(name.into()))?,
         );
-        job.set("start_from", self.key("auto.offset.reset"), Unit::Plain, self.start()?);
+        job.set("start_from", self.key("auto.offset.reset"), FileUnit::Plain, self.start()?);
         self.throughput(&mut job)?;
         self.commits(&mut job)?;
         self.copy_time("max.poll.interval.ms", "max_poll_interval", &mut job)?;
@@ -181,7 +182,7 @@ impl Client {
         topic.set(
             "partitions",
             "",
-            Unit::Plain,
+            FileUnit::Plain,
             State::Assumed(partitions, "a consumer's settings name no topic or partition count".into()),
         );
         if self.get("metadata.max.age.ms").is_some() {
@@ -211,12 +212,12 @@ impl Client {
 
     fn throughput(&self, job: &mut Resource) -> Result<(), Error> {
         if self.library == Library::Spring {
-            job.set("workers", self.key(CONCURRENCY), Unit::Plain, self.count(CONCURRENCY)?);
+            job.set("workers", self.key(CONCURRENCY), FileUnit::Plain, self.count(CONCURRENCY)?);
         } else {
             job.set(
                 "workers",
                 "",
-                Unit::Plain,
+                FileUnit::Plain,
                 State::Assumed(whole(1), "the file does not say how many consumers run".into()),
             );
         }
@@ -225,7 +226,7 @@ impl Client {
             job.set(
                 "batch",
                 self.key("max.poll.records"),
-                Unit::Plain,
+                FileUnit::Plain,
                 or_default(self.count("max.poll.records")?, whole(500)),
             );
         }
@@ -251,10 +252,10 @@ impl Client {
         if matches!(&ack, State::Read(ack, _) | State::Default(ack) if ack.as_text() == timer) {
             self.copy_time("auto.commit.interval.ms", "auto_commit_interval", job)?;
         }
-        job.set("ack", self.key(key), Unit::Plain, ack);
+        job.set("ack", self.key(key), FileUnit::Plain, ack);
         if self.library == Library::Spring {
             let why = "Spring's default error handler skips a record after ten tries; here it gets one";
-            job.set("on_error", "", Unit::Plain, State::Assumed("skip".into(), why.into()));
+            job.set("on_error", "", FileUnit::Plain, State::Assumed("skip".into(), why.into()));
         }
         Ok(())
     }

@@ -1,8 +1,9 @@
-//! A scenario whose values know their sources: as commented TOML, as notes, and as the place of a refusal.
+//! A scenario whose values know their provenance: as commented TOML, as notes, and as the place of a refusal.
 
 use queuescope_core::Value;
+use queuescope_format::brokers::{BROKERS, BrokerKind, Subscriptions, sqs};
 use queuescope_format::words::printable;
-use queuescope_format::{Error, Provenance, Standing, to_toml};
+use queuescope_format::{Error, FileUnit, Provenance, ProvenanceKind, ProvenanceMap, to_toml};
 
 use crate::model::{Gap, Place};
 use crate::{Note, NoteKind};
@@ -18,35 +19,36 @@ const LEGEND: &str = "\
 #[derive(Default)]
 pub struct Draft {
     pub title: String,
-    pub tables: Vec<Table>,
+    pub tables: Vec<DraftTable>,
     pub gaps: Vec<Gap>,
 }
 
-pub struct Table {
+pub struct DraftTable {
     pub path: String,
     pub place: Option<Place>,
     /// Why it is here, if no file defines it.
     pub assumed: Option<&'static str>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<DraftField>,
 }
 
-pub struct Line {
+/// One `key = value` line.
+pub struct DraftField {
     pub field: &'static str,
     /// Null if there is none to show.
     pub value: Value,
     /// Otherwise it is commented out.
     pub in_force: bool,
     /// None for what is only presentation.
-    pub source: Option<Provenance>,
+    pub provenance: Option<Provenance>,
     pub place: Option<Place>,
 }
 
-pub fn source(standing: Standing, key: &str, place: Option<&Place>, remark: &str) -> Provenance {
+pub fn provenance(standing: ProvenanceKind, key: &str, place: Option<&Place>, remark: &str) -> Provenance {
     let place = place.map(Place::to_string).unwrap_or_default();
-    Provenance { standing, key: key.into(), unit: String::new(), place, remark: remark.into() }
+    Provenance { standing, key: key.into(), unit: FileUnit::Plain, place, remark: remark.into() }
 }
 
-impl Table {
+impl DraftTable {
     pub fn new(path: String, place: Option<&Place>) -> Self {
         Self { path, place: place.cloned(), assumed: None, lines: Vec::new() }
     }
@@ -59,11 +61,11 @@ impl Table {
         &mut self,
         field: &'static str,
         value: impl Into<Value>,
-        source: Option<Provenance>,
+        provenance: Option<Provenance>,
         place: Option<&Place>,
     ) {
         self.lines.retain(|line| line.field != field);
-        self.lines.push(Line { field, value: value.into(), in_force: true, source, place: place.cloned() });
+        self.lines.push(DraftField { field, value: value.into(), in_force: true, provenance, place: place.cloned() });
     }
 
     pub fn plain(&mut self, field: &'static str, value: impl Into<Value>) {
@@ -71,10 +73,10 @@ impl Table {
     }
 
     pub fn assume(&mut self, field: &'static str, value: impl Into<Value>, why: &str) {
-        self.put(field, value, Some(source(Standing::Assumed, "", None, why)), None);
+        self.put(field, value, Some(provenance(ProvenanceKind::Assumed, "", None, why)), None);
     }
 
-    pub fn line(&self, field: &str) -> Option<&Line> {
+    pub fn line(&self, field: &str) -> Option<&DraftField> {
         self.lines.iter().find(|line| line.field == field)
     }
 
@@ -86,22 +88,60 @@ impl Table {
         self.value(field).map_or("", Value::as_text)
     }
 
-    pub fn section(&self) -> &str {
+    pub fn path_of(&self, field: &str) -> String {
+        format!("{}.{field}", self.path)
+    }
+
+    /// The first key of its path.
+    pub fn top_key(&self) -> &str {
         self.path.split('.').next().unwrap_or_default()
+    }
+
+    pub fn is_job(&self) -> bool {
+        self.top_key() == "job"
+    }
+
+    /// The kind of broker that it declares, if it declares one. An SNS subscription does not.
+    pub fn broker_kind(&self) -> Option<&'static BrokerKind> {
+        let outer = BROKERS.iter().find(|kind| kind.key == self.top_key())?;
+        match outer.subscriptions {
+            _ if !self.is_subscription() => Some(outer),
+            Subscriptions::Brokers(inner) => Some(inner),
+            Subscriptions::Targets { .. } | Subscriptions::None => None,
+        }
+    }
+
+    pub fn is_sqs_queue(&self) -> bool {
+        self.broker_kind() == Some(&sqs::KIND)
     }
 
     pub fn name(&self) -> &str {
         self.path.rsplit('.').next().unwrap_or_default()
     }
 
-    pub fn is_subscription(&self) -> bool {
+    /// The text, with the file's own key in place of each quoted field.
+    fn in_file_keys(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for line in &self.lines {
+            if let Some(key) = line.file_key() {
+                text = text.replace(&format!("`{}`", line.field), &format!("`{key}`"));
+            }
+        }
+        text
+    }
+
+    fn is_subscription(&self) -> bool {
         self.path.split('.').count() > 2
     }
 }
 
-impl Line {
-    pub fn is(&self, standing: Standing) -> bool {
-        self.source.as_ref().is_some_and(|source| source.standing == standing)
+impl DraftField {
+    fn file_key(&self) -> Option<&str> {
+        self.provenance.as_ref().map(|provenance| provenance.key.as_str()).filter(|key| !key.is_empty())
+    }
+
+    pub fn is(&self, standing: ProvenanceKind) -> bool {
+        self.provenance.as_ref().is_some_and(|provenance| provenance.standing == standing)
     }
 }
 
@@ -114,12 +154,8 @@ fn pair(field: &str, value: &Value) -> String {
 
 impl Draft {
     /// The broker or Pub/Sub subscription of this name.
-    pub fn broker(&self, name: &str) -> Option<&Table> {
-        let is_broker = |table: &Table| match table.section() {
-            "sns" => !table.is_subscription(),
-            section => !["job", "producer", "control"].contains(&section),
-        };
-        self.tables.iter().find(|table| table.name() == name && is_broker(table))
+    pub fn broker(&self, name: &str) -> Option<&DraftTable> {
+        self.tables.iter().find(|table| table.name() == name && table.broker_kind().is_some())
     }
 
     pub fn toml(&self) -> String {
@@ -134,12 +170,17 @@ impl Draft {
                 table.assumed.map(|why| format!("assumed: {why}")).or(table.place.as_ref().map(Place::to_string));
             let remark = remark.map(|remark| format!("  # {}", printable(&remark))).unwrap_or_default();
             text += &format!("\n[{}]{remark}\n", table.path);
-            for Line { field, value, in_force, source, .. } in &table.lines {
-                let comment = source.as_ref().map(Provenance::comment).unwrap_or_default();
+            for DraftField { field, value, in_force, provenance, .. } in &table.lines {
+                let comment = provenance.as_ref().map(|provenance| format!("  # {provenance}")).unwrap_or_default();
                 text += &format!("{}{}{comment}\n", if *in_force { "" } else { "# " }, pair(field, value));
             }
         }
         text
+    }
+
+    pub fn provenance(&self) -> ProvenanceMap {
+        let lines = self.tables.iter().flat_map(|table| table.lines.iter().map(move |line| (table, line)));
+        lines.filter_map(|(table, line)| Some((table.path_of(line.field), line.provenance.clone()?))).collect()
     }
 
     /// Those that most need the user's attention come first.
@@ -160,8 +201,13 @@ impl Draft {
                 text: why.into(),
             }));
             notes.extend(table.lines.iter().filter_map(|line| {
-                let (source, path) = (line.source.as_ref()?, format!("{}.{}", table.path, line.field));
-                Some(Note { kind: source.standing.into(), path, place: line.place.clone(), text: source.words() })
+                let (provenance, path) = (line.provenance.as_ref()?, table.path_of(line.field));
+                Some(Note {
+                    kind: provenance.standing.into(),
+                    path,
+                    place: line.place.clone(),
+                    text: provenance.description(),
+                })
             }));
         }
         notes.sort_by_key(|note| note.kind);
@@ -170,35 +216,38 @@ impl Draft {
 
     /// The format's refusal, at the user's line and in the user's key names.
     pub fn blame(&self, error: &Error) -> Error {
-        let within = |path: &str| format!("{}.", error.path).strip_prefix(&format!("{path}.")).map(String::from);
-        let tables = self.tables.iter().filter_map(|table| Some((table, within(&table.path)?)));
-        let Some((table, rest)) = tables.min_by_key(|(_, rest)| rest.len()) else {
+        let Some((table, field)) = self.table_at(&error.path) else {
             return Error::new(error.cause.clone(), error.suggestion.clone());
         };
-        let key = |line: &Line| line.source.as_ref().map(|source| source.key.clone()).filter(|key| !key.is_empty());
-        let line = table.line(rest.split('.').next().unwrap_or_default());
-        let subject = match line.and_then(key) {
+        let line = table.line(field);
+        let subject = match line.and_then(DraftField::file_key) {
             Some(key) => format!("`{key}` of `{}`", table.name()),
             None => format!("`{}`", table.name()),
         };
-        let respell = |text: &str| {
-            let keys = table.lines.iter().filter_map(|line| Some((line.field, key(line)?)));
-            keys.fold(text.to_owned(), |text, (field, key)| text.replace(&format!("`{field}`"), &format!("`{key}`")))
+        let mut cause = match error.predicate() {
+            Some(predicate) => format!("{subject} {}", table.in_file_keys(predicate)),
+            None => table.in_file_keys(&error.cause),
         };
-        let predicate = error.cause.strip_prefix('`').and_then(|rest| rest.split_once('`'));
-        let mut cause = match predicate.filter(|(path, _)| error.path.starts_with(path.trim_end_matches('…'))) {
-            Some((_, predicate)) => format!("{subject}{}", respell(predicate)),
-            None => respell(&error.cause),
-        };
+        // A function's timeout is refused for being longer than its queue's, so the user needs that line too.
         let lease = self.broker(table.text("from")).and_then(|queue| queue.line("visibility_timeout")?.place.as_ref());
         if let Some(place) = lease.filter(|_| cause.contains("visibility timeout")) {
             cause += &format!(" ({place})");
         }
-        let suggestion = error.suggestion.as_deref().map(respell);
+        let suggestion = error.suggestion.as_deref().map(|suggestion| table.in_file_keys(suggestion));
         match line.and_then(|line| line.place.as_ref()).or(table.place.as_ref()) {
             Some(place) => place.error(cause, suggestion),
             None => Error::new(cause, suggestion),
         }
+    }
+
+    /// The innermost table that holds `path`, and the key in it that the path goes through, if any.
+    fn table_at<'p>(&self, path: &'p str) -> Option<(&DraftTable, &'p str)> {
+        let holders = self.tables.iter().filter_map(|table| match path.strip_prefix(&table.path)? {
+            "" => Some((table, "")),
+            rest => Some((table, rest.strip_prefix('.')?)),
+        });
+        let (table, rest) = holders.min_by_key(|(_, rest)| rest.len())?;
+        Some((table, rest.split('.').next().unwrap_or_default()))
     }
 }
 

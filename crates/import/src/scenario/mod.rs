@@ -13,26 +13,32 @@ use queuescope_format::{Document, Error, Figure, limits};
 use crate::model::Model;
 use crate::{File, Imported, ONLY_MESSAGING};
 use draft::Draft;
-use tables::Tables;
+use tables::Translator;
 
 pub fn write(mut model: Model, files: &[File]) -> Result<Imported, Error> {
     tables::complete(&mut model);
-    let mut tables = Tables::new(&model);
-    if tables.draft.tables.is_empty() {
-        return Err(nothing_found(&tables.draft));
+    let mut translator = Translator::new(&model);
+    if translator.draft.tables.is_empty() {
+        return Err(nothing_found(&translator.draft));
     }
-    tables.draft.title = match files {
+    translator.draft.title = match files {
         [only] => format!("Imported from {}", only.name.rsplit(['/', '\\']).next().unwrap_or_default()),
         _ => format!("Imported from {} files", files.len()),
     };
-    unresolved::stand_in(&mut tables.draft);
-    tables.add_stand_in_jobs();
+    unresolved::stand_in(&mut translator.draft);
+    translator.add_stand_in_jobs();
     // The traffic is made to suit the filters and timeouts, so those are checked first.
-    let assumptions = tables.add_traffic(&load(&tables.draft)?.1.scenario);
-    let mut draft = tables.draft;
+    let assumptions = translator.add_traffic(&load(&translator.draft)?.1.scenario);
+    let mut draft = translator.draft;
     sliders::add(&mut draft);
     let (document, _) = load(&draft)?;
-    Ok(Imported { toml: draft.toml(), tree: document.tree, notes: draft.notes(), assumptions })
+    Ok(Imported {
+        toml: draft.toml(),
+        tree: document.tree,
+        provenance: draft.provenance(),
+        notes: draft.notes(),
+        assumptions,
+    })
 }
 
 fn load(draft: &Draft) -> Result<(Document, Figure), Error> {

@@ -19,15 +19,10 @@ pub fn valid(id: &str) -> String {
 impl Names {
     /// The id if it is free, else the id and the suffix, else those and a number. Without an id in ASCII, the suffix.
     pub fn claim(&mut self, id: &str, suffix: &str) -> String {
-        let is_spelt = id.contains(|character: char| character.is_ascii_alphanumeric());
-        let longer = if is_spelt { format!("{}-{suffix}", valid(id)) } else { suffix.into() };
-        let mut name = if is_spelt { valid(id) } else { longer.clone() };
-        for nth in 1.. {
-            if self.0.insert(name.clone()) {
-                break;
-            }
-            name = if nth == 1 { longer.clone() } else { format!("{longer}-{nth}") };
-        }
-        name
+        let has_ascii = id.contains(|character: char| character.is_ascii_alphanumeric());
+        let suffixed = if has_ascii { format!("{}-{suffix}", valid(id)) } else { suffix.into() };
+        let numbered = (2..).map(|number| format!("{suffixed}-{number}"));
+        let mut candidates = has_ascii.then(|| valid(id)).into_iter().chain([suffixed.clone()]).chain(numbered);
+        candidates.find(|name| self.0.insert(name.clone())).unwrap_or_default()
     }
 }

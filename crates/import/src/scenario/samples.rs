@@ -1,6 +1,8 @@
 //! Messages that pass a topic's filters, and that fail them, so that a run shows the filters at work.
 
-use queuescope_core::{AttributeTest, BrokerId, Condition, FilterScope, Number, Scenario, System, Test, Value};
+use queuescope_core::{
+    AttributeTest, BrokerId, Condition, Filter, FilterScope, Number, Scenario, SubscriptionFilter, Test, Value,
+};
 use queuescope_format::{Setting, apply};
 
 const OTHER: &str = "other";
@@ -13,46 +15,48 @@ pub struct Sample {
 
 /// For each filter, a message made to pass it; then for each, one made to fail it. Empty if there is no filter.
 pub fn samples(scenario: &Scenario, topic: BrokerId) -> Vec<Sample> {
+    let subscribers = scenario.broker(topic).subscribers().into_iter();
+    let filters: Vec<_> = subscribers.filter_map(|to| scenario.subscription(topic, to)?.filter).collect();
     let mut samples = Vec::new();
     for passes in [true, false] {
-        let mut made = Vec::new();
-        if let System::Sns(topic) = &scenario.broker(topic).system {
-            for filter in topic.subscriptions.iter().filter_map(|it| it.filter.as_ref()) {
-                let mut subject = blank();
-                match passes {
-                    true => {
-                        filter.alternatives.first().into_iter().flatten().for_each(|it| meet(it, true, &mut subject))
-                    }
-                    false => filter
-                        .alternatives
-                        .iter()
-                        .filter_map(|all| all.first())
-                        .for_each(|it| meet(it, false, &mut subject)),
-                }
-                made.push(match filter.scope {
-                    // SNS matches nothing against a message with no attributes.
-                    FilterScope::Attributes if subject == blank() => {
-                        Sample { attributes: Value::Table(vec![("sample".into(), OTHER.into())]), body: subject }
-                    }
-                    FilterScope::Attributes => Sample { attributes: subject, body: blank() },
-                    FilterScope::Body => Sample { attributes: blank(), body: subject },
-                });
+        for filter in &filters {
+            let sample = match filter {
+                SubscriptionFilter::Policy(policy) => for_policy(policy, passes),
+                SubscriptionFilter::Expression(expression) => for_expression(&expression.test, passes),
+            };
+            if !samples.contains(&sample) {
+                samples.push(sample);
             }
-        }
-        for subscriber in scenario.broker(topic).subscribers() {
-            if let System::PubsubSubscription(it) = &scenario.broker(subscriber).system
-                && let Some(filter) = &it.filter
-            {
-                let mut attributes = Vec::new();
-                satisfy(&filter.test, passes, &mut attributes);
-                made.push(Sample { attributes: Value::Table(attributes), body: blank() });
-            }
-        }
-        for sample in made {
-            samples.extend(Some(sample).filter(|sample| !samples.contains(sample)));
         }
     }
     samples
+}
+
+fn for_policy(policy: &Filter, passes: bool) -> Sample {
+    // Passing takes every condition of one alternative, and failing takes one condition of each.
+    let conditions: Vec<_> = if passes {
+        policy.alternatives.first().into_iter().flatten().collect()
+    } else {
+        policy.alternatives.iter().filter_map(|conditions| conditions.first()).collect()
+    };
+    let mut subject = blank();
+    for condition in conditions {
+        meet(condition, passes, &mut subject);
+    }
+    match policy.scope {
+        // SNS matches nothing against a message with no attributes.
+        FilterScope::Attributes if subject == blank() => {
+            Sample { attributes: Value::Table(vec![("sample".into(), OTHER.into())]), body: blank() }
+        }
+        FilterScope::Attributes => Sample { attributes: subject, body: blank() },
+        FilterScope::Body => Sample { attributes: blank(), body: subject },
+    }
+}
+
+fn for_expression(test: &AttributeTest, passes: bool) -> Sample {
+    let mut attributes = Vec::new();
+    satisfy(test, passes, &mut attributes);
+    Sample { attributes: Value::Table(attributes), body: blank() }
 }
 
 pub fn blank() -> Value {
@@ -87,6 +91,7 @@ fn examples(test: &Test) -> Vec<Value> {
         Test::Pattern(parts) => vec![parts.join("x").into()],
         Test::Between(low, high) => {
             let (near, far) = if low.unsigned_abs() < high.unsigned_abs() { (*low, *high) } else { (*high, *low) };
+            // A whole number just inside the end that is nearer to zero.
             let whole = near / 1_000_000 + far.cmp(&near) as i128;
             vec![number(whole.saturating_mul(1_000_000)), number(near)]
         }
@@ -96,6 +101,7 @@ fn examples(test: &Test) -> Vec<Value> {
     }
 }
 
+/// Adds the attributes with which the test comes out as `wanted`.
 fn satisfy(test: &AttributeTest, wanted: bool, attributes: &mut Vec<(String, Value)>) {
     let (key, value) = match test {
         AttributeTest::Not(inner) => return satisfy(inner, !wanted, attributes),

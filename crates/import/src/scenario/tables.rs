@@ -3,39 +3,57 @@
 use std::collections::BTreeMap;
 
 use queuescope_core::Value;
+use queuescope_format::brokers::{BrokerKind, all_kinds, kafka, kinesis, pubsub, sns, sqs};
 use queuescope_format::fields::{self, Only, Section};
-use queuescope_format::{Source, Standing, from_json, to_json};
+use queuescope_format::{Provenance, ProvenanceKind, from_json, to_json};
 
-use super::draft::{Draft, Line, Table, source};
+use super::draft::{Draft, DraftField, DraftTable, provenance};
 use super::names::{Names, valid};
-use crate::model::{End, Gap, Kind, Link, Model, Place, Resource, Role, Setting, State, Unit, whole};
+use crate::model::{End, Gap, Kind, Link, Model, Place, Resource, Role, Setting, State, whole};
+use queuescope_format::FileUnit;
 
-/// In the order in which they get their names: each kind's word, and what must be known of one that is defined elsewhere.
-const NAMED: [(Kind, &str, &[&str]); 8] = [
-    (Kind::Queue, "queue", &["fifo", "visibility_timeout", "dead_letter"]),
-    (Kind::SnsTopic, "topic", &["fifo"]),
-    (Kind::Stream, "stream", &["shards"]),
-    (Kind::KafkaTopic, "topic", &["partitions"]),
-    (Kind::PubsubTopic, "topic", &[]),
-    (Kind::PubsubSubscription, "subscription", &["ack_deadline"]),
-    (Kind::Function, "function", &["timeout"]),
-    (Kind::Consumer, "job", &[]),
+/// A kind of resource whose table has a name.
+struct Named {
+    kind: Kind,
+    /// Added to a name that is taken.
+    suffix: &'static str,
+    /// The fields to mark as unresolved in one that is defined elsewhere.
+    essentials: &'static [&'static str],
+}
+
+/// In the order in which they get their names.
+const NAMED: [Named; 8] = [
+    Named { kind: Kind::Queue, suffix: "queue", essentials: &["fifo", "visibility_timeout", "dead_letter"] },
+    Named { kind: Kind::SnsTopic, suffix: "topic", essentials: &["fifo"] },
+    Named { kind: Kind::Stream, suffix: "stream", essentials: &["shards"] },
+    Named { kind: Kind::KafkaTopic, suffix: "topic", essentials: &["partitions"] },
+    Named { kind: Kind::PubsubTopic, suffix: "topic", essentials: &[] },
+    Named { kind: Kind::PubsubSubscription, suffix: "subscription", essentials: &["ack_deadline"] },
+    Named { kind: Kind::Function, suffix: "function", essentials: &["timeout"] },
+    Named { kind: Kind::Consumer, suffix: "job", essentials: &[] },
 ];
 
-pub struct Tables<'a> {
+/// Writes a model into a draft.
+pub struct Translator<'a> {
     model: &'a Model,
     named: BTreeMap<(Kind, &'a str), String>,
     pub names: Names,
     pub draft: Draft,
     /// The brokers that only take what failed elsewhere.
-    pub sidings: Vec<String>,
+    pub failure_destinations: Vec<String>,
 }
 
-/// Adds what the links name but the files do not define, and drops what leads to or from the unknown.
+/// Leaves every link that carries messages leading to a resource of the model.
 pub fn complete(model: &mut Model) {
+    drop_unconnected(model);
+    add_undefined(model);
+}
+
+/// Drops each resource whose source or target is unresolved.
+fn drop_unconnected(model: &mut Model) {
     let mut gaps = Vec::new();
     model.resources.retain(|resource| {
-        let mut is_whole = true;
+        let mut is_connected = true;
         for link in &resource.links {
             let End::Unresolved(reason) = &link.to else { continue };
             let what = match (link.role, resource.kind) {
@@ -45,20 +63,24 @@ pub fn complete(model: &mut Model) {
                 _ => format!("`{}`", resource.id),
             };
             gaps.push(Gap { place: link.place.clone(), text: format!("{what} is left out: {reason}") });
-            is_whole &= matches!(link.role, Role::DeadLetter | Role::OnFailure);
+            is_connected &= matches!(link.role, Role::DeadLetter | Role::OnFailure);
         }
-        is_whole
+        is_connected
     });
     model.gaps.extend(gaps);
+}
+
+/// Adds what the links name but the files do not define.
+fn add_undefined(model: &mut Model) {
     for link in model.resources.iter().flat_map(|resource| resource.links.clone()).collect::<Vec<_>>() {
         let End::Resource(kind, id) = link.to else { continue };
         if model.find(kind, &id).is_none() {
             let mut outside = Resource::new(kind, id, link.place.clone());
-            for field in NAMED.iter().filter(|it| it.0 == kind).flat_map(|it| it.2) {
+            for field in NAMED.iter().filter(|named| named.kind == kind).flat_map(|named| named.essentials) {
                 outside.set(
                     field,
                     "",
-                    Unit::Plain,
+                    FileUnit::Plain,
                     State::Unresolved(link.place.clone(), "it is defined elsewhere".into()),
                 );
             }
@@ -68,27 +90,30 @@ pub fn complete(model: &mut Model) {
     }
 }
 
-impl<'a> Tables<'a> {
+impl<'a> Translator<'a> {
     pub fn new(model: &'a Model) -> Self {
         let (mut names, mut named) = (Names::default(), BTreeMap::new());
-        for (kind, word, _) in NAMED {
+        for Named { kind, suffix, .. } in NAMED {
             let mut resources: Vec<_> = model.resources.iter().filter(|it| it.kind == kind).collect();
+            // An id that is a valid name as it stands gets that name.
             resources.sort_by_key(|it| valid(&it.id) != it.id);
-            named.extend(resources.into_iter().map(|it| ((kind, it.id.as_str()), names.claim(&it.id, word))));
+            named.extend(resources.into_iter().map(|it| ((kind, it.id.as_str()), names.claim(&it.id, suffix))));
         }
         let draft = Draft { gaps: model.gaps.clone(), ..Draft::default() };
-        let mut tables = Self { model, named, names, draft, sidings: Vec::new() };
-        let failures =
-            model.resources.iter().flat_map(|it| [Role::DeadLetter, Role::OnFailure].map(|role| tables.end(it, role)));
-        tables.sidings = failures.flatten().map(|siding| tables.name(siding)).collect();
-        for kinds in [
-            &[Kind::SnsTopic, Kind::PubsubTopic][..],
-            &[Kind::Queue, Kind::Stream, Kind::KafkaTopic],
-            &[Kind::Function, Kind::Consumer],
-        ] {
-            model.resources.iter().filter(|it| kinds.contains(&it.kind)).for_each(|it| tables.add(it));
+        let mut translator = Self { model, named, names, draft, failure_destinations: Vec::new() };
+        let failures = model
+            .resources
+            .iter()
+            .flat_map(|it| [Role::DeadLetter, Role::OnFailure].map(|role| translator.end(it, role)));
+        translator.failure_destinations = failures.flatten().map(|destination| translator.name(destination)).collect();
+        // In the order in which a message meets them.
+        let topics = [Kind::SnsTopic, Kind::PubsubTopic].as_slice();
+        for kinds in [topics, &[Kind::Queue, Kind::Stream, Kind::KafkaTopic], &[Kind::Function, Kind::Consumer]] {
+            for resource in model.resources.iter().filter(|it| kinds.contains(&it.kind)) {
+                translator.add(resource);
+            }
         }
-        tables
+        translator
     }
 
     fn name(&self, resource: &Resource) -> String {
@@ -110,8 +135,8 @@ impl<'a> Tables<'a> {
         self.draft.gaps.push(Gap { place: place.clone(), text });
     }
 
-    fn table(&self, path: String, resource: &Resource, section: &Section) -> Table {
-        let mut table = Table::new(path, Some(&resource.place));
+    fn table(&self, path: String, resource: &Resource, section: &Section) -> DraftTable {
+        let mut table = DraftTable::new(path, Some(&resource.place));
         // A name is ASCII, so it may keep little of the id.
         if let Some(label) = resource.label.as_ref().or(Some(&resource.id).filter(|id| !id.is_ascii())) {
             table.plain("label", label.as_str());
@@ -120,7 +145,7 @@ impl<'a> Tables<'a> {
         table
     }
 
-    fn fill(&self, table: &mut Table, resource: &Resource, section: &Section) {
+    fn fill(&self, table: &mut DraftTable, resource: &Resource, section: &Section) {
         for setting in &resource.settings {
             if setting.state != State::Absent || table.line(setting.field).is_none() {
                 table.lines.retain(|line| line.field != setting.field);
@@ -131,60 +156,53 @@ impl<'a> Tables<'a> {
         }
     }
 
-    fn refer(&self, table: &mut Table, field: &'static str, resource: &Resource, role: Role) {
-        let (Some(link), Some(end)) = (resource.linked(role), self.end(resource, role)) else {
-            if let Some(Link { to: End::Unresolved(reason), key, place, .. }) = resource.linked(role) {
-                let setting = Setting {
-                    field,
-                    key: key.clone(),
-                    unit: Unit::Plain,
-                    state: State::Unresolved(place.clone(), reason.clone()),
-                };
-                table.lines.retain(|line| line.field != field);
-                table.lines.push(line(&setting, place, ""));
-                // A limit on deliveries means nothing without somewhere to go.
-                let limits =
-                    table.lines.iter_mut().filter(|line| ["max_receives", "max_attempts"].contains(&line.field));
-                limits.for_each(|line| line.in_force = false);
+    /// Writes the link in this role, if there is one, as the field that names its other end.
+    fn refer(&self, table: &mut DraftTable, field: &'static str, resource: &Resource, role: Role) {
+        let Some(Link { key, place, to, .. }) = resource.linked(role) else { return };
+        if let Some(end) = self.end(resource, role) {
+            table.put(field, self.name(end), Some(provenance(ProvenanceKind::Read, key, Some(place), "")), Some(place));
+        } else if let End::Unresolved(reason) = to {
+            let state = State::Unresolved(place.clone(), reason.clone());
+            table.lines.retain(|line| line.field != field);
+            table.lines.push(line(&Setting { field, key: key.clone(), unit: FileUnit::Plain, state }, place, ""));
+            // A limit on deliveries means nothing without somewhere to go.
+            for limit in table.lines.iter_mut().filter(|line| is_delivery_limit(line.field)) {
+                limit.in_force = false;
             }
-            return;
-        };
-        table.put(
-            field,
-            self.name(end),
-            Some(source(Standing::Read, &link.key, Some(&link.place), "")),
-            Some(&link.place),
-        );
+        }
     }
 
     fn add(&mut self, resource: &Resource) {
-        let name = self.name(resource);
-        let (word, section) = match resource.kind {
-            Kind::Queue => ("sqs", &fields::SQS),
-            Kind::SnsTopic => ("sns", &fields::SNS),
-            Kind::Stream => ("kinesis", &fields::KINESIS),
-            Kind::KafkaTopic => ("kafka", &fields::KAFKA),
-            Kind::PubsubTopic => ("pubsub", &fields::PUBSUB),
-            Kind::Function => return self.function(resource),
-            _ => ("job", &fields::JOB),
+        let broker = |kind: &BrokerKind| (kind.key, kind.section);
+        let (key, section) = match resource.kind {
+            Kind::Queue => broker(&sqs::KIND),
+            Kind::SnsTopic => broker(&sns::KIND),
+            Kind::Stream => broker(&kinesis::KIND),
+            Kind::KafkaTopic => broker(&kafka::KIND),
+            Kind::PubsubTopic => broker(&pubsub::KIND),
+            Kind::Consumer => ("job", &fields::JOB),
+            Kind::Function => return self.add_function(resource),
+            // These are added with their topic or function.
+            Kind::PubsubSubscription | Kind::SnsSubscription | Kind::Mapping => return,
         };
-        let mut table = self.table(format!("{word}.{name}"), resource, section);
+        let name = self.name(resource);
+        let mut table = self.table(format!("{key}.{name}"), resource, section);
         self.refer(&mut table, "from", resource, Role::Source);
         self.refer(&mut table, "dead_letter", resource, Role::DeadLetter);
         self.refer(&mut table, "on_failure", resource, Role::OnFailure);
         self.draft.tables.push(table);
         for subscription in self.leading_to(resource, Kind::PubsubSubscription, Role::Source) {
             let path = format!("pubsub.{name}.subscriptions.{}", self.name(subscription));
-            let mut table = self.table(path, subscription, &fields::PUBSUB_SUBSCRIPTION);
+            let mut table = self.table(path, subscription, &pubsub::SUBSCRIPTION);
             self.refer(&mut table, "dead_letter", subscription, Role::DeadLetter);
             self.draft.tables.push(table);
         }
         for subscription in self.leading_to(resource, Kind::SnsSubscription, Role::Source) {
-            self.subscription(&name, subscription);
+            self.add_sns_subscription(&name, subscription);
         }
     }
 
-    fn subscription(&mut self, topic: &str, subscription: &Resource) {
+    fn add_sns_subscription(&mut self, topic: &str, subscription: &Resource) {
         let Some(target) = self.end(subscription, Role::Target) else { return };
         let path = format!("sns.{topic}.subscriptions.{}", self.name(target));
         if self.draft.tables.iter().any(|table| table.path == path) {
@@ -193,7 +211,7 @@ impl<'a> Tables<'a> {
                 format!("a second subscription of `{}` to `{topic}` is left out", target.id),
             );
         }
-        let mut table = self.table(path, subscription, &fields::SUBSCRIPTION);
+        let mut table = self.table(path, subscription, &sns::SUBSCRIPTION);
         let has_filter = table.value("filter").is_some();
         table.lines.retain(|line| match line.field {
             "raw" => target.kind == Kind::Queue || line.value == true.into(),
@@ -210,20 +228,21 @@ impl<'a> Tables<'a> {
     }
 
     /// A job has one input, so a function becomes a job for each.
-    fn function(&mut self, function: &Resource) {
+    fn add_function(&mut self, function: &Resource) {
         let name = self.name(function);
         let is_subscribed = !self.leading_to(function, Kind::SnsSubscription, Role::Target).is_empty();
         let mappings = self.leading_to(function, Kind::Mapping, Role::Target).into_iter().map(Some);
+        // `None` stands for SNS, which invokes the function without a mapping.
         for (nth, mapping) in is_subscribed.then_some(None).into_iter().chain(mappings).enumerate() {
             let read = mapping.and_then(|mapping| self.end(mapping, Role::Source));
-            let own = match read.filter(|_| nth > 0) {
+            let job_name = match read.filter(|_| nth > 0) {
                 Some(read) => self.names.claim(&format!("{name}-{}", self.name(read)), "function"),
                 None => name.clone(),
             };
-            let mut table = self.table(format!("job.{own}"), function, &fields::JOB);
+            let mut table = self.table(format!("job.{job_name}"), function, &fields::JOB);
             table.lines.insert(
                 0,
-                Line { field: "runtime", value: "lambda".into(), in_force: true, source: None, place: None },
+                DraftField { field: "runtime", value: "lambda".into(), in_force: true, provenance: None, place: None },
             );
             if let Some(mapping) = mapping {
                 // The function's own are for when it is invoked asynchronously.
@@ -234,7 +253,7 @@ impl<'a> Tables<'a> {
                 if let Some(State::Read(_, place) | State::Unresolved(place, _)) = filter {
                     self.gap(
                         place,
-                        format!("the event filter of `{own}` is not simulated: here it gets every message"),
+                        format!("the event filter of `{job_name}` is not simulated: here it gets every message"),
                     );
                 }
             }
@@ -251,18 +270,23 @@ impl<'a> Tables<'a> {
     }
 }
 
+/// Whether the field says after how many deliveries a message is dead-lettered.
+fn is_delivery_limit(field: &str) -> bool {
+    all_kinds().filter_map(|kind| kind.dead_letters).any(|dead_letters| dead_letters.limit == field)
+}
+
 /// Shows Lambda's own defaults for this kind of source, and none that does not apply to it.
-fn tidy_defaults(job: &mut Table, reads: Option<Kind>) {
+fn tidy_defaults(job: &mut DraftTable, reads: Option<Kind>) {
     job.lines.retain(|line| {
         let applies = match fields::JOB.field(line.field).map_or(Only::All, |field| field.only) {
             Only::QueueMappings => reads == Some(Kind::Queue),
             Only::Logs | Only::Streams | Only::StreamMappings => reads == Some(Kind::Stream),
-            Only::Retriers | Only::HasFailureDestination => reads != Some(Kind::Queue),
-            _ => line.field != "enabled" || line.in_force || line.is(Standing::Unresolved),
+            Only::LambdaRetries | Only::HasFailureDestination => reads != Some(Kind::Queue),
+            _ => line.field != "enabled" || line.in_force || line.is(ProvenanceKind::Unresolved),
         };
-        applies || line.is(Standing::Read)
+        applies || line.is(ProvenanceKind::Read)
     });
-    for line in job.lines.iter_mut().filter(|line| !line.in_force && line.is(Standing::Default)) {
+    for line in job.lines.iter_mut().filter(|line| !line.in_force && line.is(ProvenanceKind::Default)) {
         match (line.field, reads) {
             ("batch", Some(Kind::Stream)) => line.value = whole(100),
             ("batch", _) => line.value = whole(10),
@@ -273,21 +297,20 @@ fn tidy_defaults(job: &mut Table, reads: Option<Kind>) {
     }
 }
 
-fn line(setting: &Setting, resource: &Place, default: &str) -> Line {
-    let (standing, value, place, remark) = match &setting.state {
-        State::Read(value, place) => (Standing::Read, Some(value), place, ""),
-        State::Absent => (Standing::Default, None, resource, "not set"),
-        State::Default(value) => (Standing::Default, Some(value), resource, "not set"),
-        State::Assumed(value, why) => (Standing::Assumed, Some(value), resource, why.as_str()),
-        State::Unresolved(place, reason) => (Standing::Unresolved, None, place, reason.as_str()),
+fn line(setting: &Setting, resource: &Place, default: &str) -> DraftField {
+    let (kind, value, place, remark) = match &setting.state {
+        State::Read(value, place) => (ProvenanceKind::Read, Some(value), place, ""),
+        State::Absent => (ProvenanceKind::Default, None, resource, "not set"),
+        State::Default(value) => (ProvenanceKind::Default, Some(value), resource, "not set"),
+        State::Assumed(value, why) => (ProvenanceKind::Assumed, Some(value), resource, why.as_str()),
+        State::Unresolved(place, reason) => (ProvenanceKind::Unresolved, None, place, reason.as_str()),
     };
-    let (unit, suffix) = match setting.unit {
-        Unit::Plain => ("", ""),
-        Unit::Milliseconds => ("milliseconds", "ms"),
-        Unit::Seconds => ("seconds", "s"),
-        Unit::SecondsText => ("seconds as text", "s"),
-        Unit::Hours => ("hours", "h"),
-        Unit::Mebibytes => ("MiB", "MiB"),
+    let suffix = match setting.unit {
+        FileUnit::Plain => "",
+        FileUnit::Milliseconds => "ms",
+        FileUnit::Seconds | FileUnit::SecondsText => "s",
+        FileUnit::Hours => "h",
+        FileUnit::Mebibytes => "MiB",
     };
     let shown = match value {
         Some(value) if *value == whole(-1) && ["max_retries", "max_record_age"].contains(&setting.field) => {
@@ -298,16 +321,16 @@ fn line(setting: &Setting, resource: &Place, default: &str) -> Line {
         Some(policy @ Value::Table(_)) if to_json(policy, false).contains("null") => to_json(policy, false).into(),
         Some(value) => value.clone(),
         // Their defaults apply only with a dead-letter queue, and would read as a limit without one.
-        None if ["max_receives", "max_attempts"].contains(&setting.field) => Value::Null,
-        None if standing == Standing::Unresolved || default.is_empty() => Value::Null,
+        None if is_delivery_limit(setting.field) => Value::Null,
+        None if kind == ProvenanceKind::Unresolved || default.is_empty() => Value::Null,
         None => from_json(default).unwrap_or_else(|_| default.into()),
     };
-    let source = Source { unit: unit.into(), ..source(standing, &setting.key, Some(place), remark) };
-    Line {
+    let provenance = Provenance { unit: setting.unit, ..provenance(kind, &setting.key, Some(place), remark) };
+    DraftField {
         field: setting.field,
         value: shown,
         in_force: value.is_some(),
-        source: Some(source),
+        provenance: Some(provenance),
         place: Some(place.clone()),
     }
 }

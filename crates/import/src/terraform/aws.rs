@@ -7,8 +7,8 @@ use super::settings::{Row, flag, nonzero, number, word};
 use super::value::{Outcome, Value};
 use super::{Reader, json, missing};
 use crate::Error;
-use crate::model::Unit::{Hours, Plain, Seconds};
 use crate::model::{End, Kind, Resource, Role, State, whole};
+use queuescope_format::FileUnit::{Hours, Plain, Seconds};
 
 const QUEUE: [Row; 4] = [
     ("fifo", "fifo_queue", Plain, flag),

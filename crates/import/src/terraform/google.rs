@@ -6,8 +6,8 @@ use super::sections::Section;
 use super::settings::{Row, flag, if_absent, nonzero, seconds_text};
 use super::{Reader, missing};
 use crate::Error;
-use crate::model::Unit::{Plain, Seconds, SecondsText};
 use crate::model::{Kind, Resource, Role, State, whole};
+use queuescope_format::FileUnit::{Plain, Seconds, SecondsText};
 
 const RETENTION: Row = ("retention", "message_retention_duration", SecondsText, seconds_text);
 const SUBSCRIPTION: [Row; 6] = [

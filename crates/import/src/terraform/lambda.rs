@@ -7,8 +7,8 @@ use super::settings::{Row, flag, nonzero, number, word};
 use super::value::{Outcome, Value};
 use super::{Reader, missing};
 use crate::Error;
-use crate::model::Unit::{Mebibytes, Plain, Seconds};
 use crate::model::{End, Kind, Resource, Role, State, whole};
+use queuescope_format::FileUnit::{Mebibytes, Plain, Seconds};
 
 const FUNCTION: [Row; 3] = [
     ("timeout", "timeout", Seconds, number),

@@ -7,13 +7,14 @@ use super::json;
 use super::sections::{Found, Section};
 use super::value::{Outcome, Value, invalid};
 use crate::Error;
-use crate::model::{Resource, State, Unit, whole};
+use crate::model::{Resource, State, whole};
+use queuescope_format::FileUnit;
 
 /// Gives None for a value that means "not set".
 pub type Convert = fn(&Value) -> Outcome<Option<Setting>>;
 
 /// The scenario's field, and the provider's argument.
-pub type Row = (&'static str, &'static str, Unit, Convert);
+pub type Row = (&'static str, &'static str, FileUnit, Convert);
 
 impl Evaluator<'_> {
     pub fn copy(&mut self, section: &Section, rows: &[Row], resource: &mut Resource) -> Result<(), Error> {

@@ -3,7 +3,6 @@
 use queuescope_core::Value;
 
 use super::to_json;
-use crate::entry::entries;
 use crate::fields::{EVENT, Kind, Section, TOP};
 
 /// It reads back as the same scenario. TOML has no null, so one inside a message's body or attributes is left out.
@@ -14,12 +13,13 @@ pub fn to_toml(tree: &Value) -> String {
 }
 
 fn write_table(text: &mut String, heading: &str, path: &str, table: &Value, section: &Section) {
+    // A table's own keys must all come before the headings of the tables inside it.
     let (mut lines, mut nested) = (String::new(), String::new());
-    for (name, value) in entries(table).iter().filter(|(_, value)| *value != Value::Null) {
+    for (name, value) in table.entries().iter().filter(|(_, value)| *value != Value::Null) {
         let path = if path.is_empty() { key(name) } else { format!("{path}.{}", key(name)) };
         match section.field(name).map(|field| field.kind) {
-            Some(Kind::Named(inner, _)) if all_tables(entries(value).iter().map(|(_, table)| table)) => {
-                for (name, table) in entries(value) {
+            Some(Kind::Named(inner, _)) if all_tables(value.entries().iter().map(|(_, table)| table)) => {
+                for (name, table) in value.entries() {
                     let path = format!("{path}.{}", key(name));
                     write_table(&mut nested, &format!("[{path}]"), &path, table, inner);
                 }
@@ -28,7 +28,7 @@ fn write_table(text: &mut String, heading: &str, path: &str, table: &Value, sect
                 let heading = format!("[[{path}]]");
                 value.items().iter().for_each(|table| write_table(&mut nested, &heading, &path, table, inner));
             }
-            Some(Kind::Table(inner)) if all_tables([value].into_iter()) && !std::ptr::eq(inner, &EVENT) => {
+            Some(Kind::Table(inner)) if all_tables([value].into_iter()) && *inner != EVENT => {
                 write_table(&mut nested, &format!("[{path}]"), &path, value, inner);
             }
             // A filter policy may test for null, and may be JSON text.
@@ -49,7 +49,7 @@ fn all_tables<'a>(mut values: impl ExactSizeIterator<Item = &'a Value>) -> bool 
 }
 
 fn has_null(value: &Value) -> bool {
-    *value == Value::Null || value.items().iter().chain(entries(value).iter().map(|(_, item)| item)).any(has_null)
+    *value == Value::Null || value.items().iter().chain(value.entries().iter().map(|(_, item)| item)).any(has_null)
 }
 
 fn key(name: &str) -> String {

@@ -1,30 +1,30 @@
-//! Holds each value to its description, and gives it one spelling.
+//! Holds each value to its field's row, and gives it one spelling.
 //!
-//! In the checked tree an amount is a whole number of its unit, a list is always a list, and unset keys are gone.
+//! In the validated tree an amount is a whole number of its unit, a list is always a list, and unset keys are gone.
 
 use queuescope_core::{Number, Table, Value};
 
-use crate::entry::entries;
-use crate::error::{Checked, Error, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::expect::Bound;
-use crate::fields::{ANY_TIME, KEY_COUNT, Kind, PERCENTILES, Section, TOP, Unit, spaced};
-use crate::path::{is_unset, join};
+use crate::fields::{ANY_TIME, KEY_COUNT, Kind, PERCENTILES, Section, TOP, Unit};
+use crate::path::join;
 use crate::quantity::{is_space, parse_number};
+use crate::setting::is_unset;
 use crate::suggest::suggest;
 use crate::text::{slip_in, to_json, too_deep};
 use crate::unknown::unknown_key;
 use crate::{limits, words};
 
-pub(crate) fn check_scenario(tree: &Value) -> Checked<Value> {
+pub(crate) fn validate_scenario(tree: &Value) -> Result<Value> {
     // A newer version may have keys that this one does not know, so it comes first.
     if let Some(version) = tree.get("version").filter(|version| Unit::Count.read(version) > Some(1)) {
         return Err(Error::at("version", &format!("is {}, but this queuescope reads version 1", shown(version)))
             .hint("Use a newer queuescope."));
     }
     if deeper_than(tree, limits::NESTING) {
-        return Err(Box::new(Error::new(too_deep(), None)));
+        return Err(Error::new(too_deep(), None));
     }
-    check(Kind::Table(&TOP), tree, "")
+    validate(Kind::Table(&TOP), tree, "")
 }
 
 fn deeper_than(value: &Value, room: usize) -> bool {
@@ -35,7 +35,8 @@ fn deeper_than(value: &Value, room: usize) -> bool {
     }
 }
 
-pub(crate) fn check(kind: Kind, value: &Value, path: &str) -> Checked<Value> {
+/// The value in its one spelling, if it is of this kind. `path` is for the error.
+pub(crate) fn validate(kind: Kind, value: &Value, path: &str) -> Result<Value> {
     let wrong = |wanted: &str, hint: &str| Err(mismatch(path, wanted, value).hint(hint));
     match (kind, value) {
         (Kind::Any, _) | (Kind::Policy, Value::Text(_)) | (Kind::Policy | Kind::Settings, Value::Table(_)) => {
@@ -46,7 +47,7 @@ pub(crate) fn check(kind: Kind, value: &Value, path: &str) -> Checked<Value> {
             _ => wrong("true or false", "Write it in small letters, without quotes."),
         },
         (Kind::Text, Value::Text(_)) => Ok(value.clone()),
-        (Kind::Name, Value::List(one)) if one.len() == 1 => check(kind, &one[0], path),
+        (Kind::Name, Value::List(one)) if one.len() == 1 => validate(kind, &one[0], path),
         (Kind::Text | Kind::Name, Value::Text(_) | Value::Number(_)) => Ok(word(value).unwrap_or_default().into()),
         (Kind::Text, _) => wrong("text", "Put it in quotes."),
         (Kind::Name, _) => wrong("one name", "Give a single name, in quotes."),
@@ -56,10 +57,10 @@ pub(crate) fn check(kind: Kind, value: &Value, path: &str) -> Checked<Value> {
             let hint = format!("{} Or write \"{instead}\".", error.suggestion.as_deref().unwrap_or_default());
             error.hint(&hint)
         }),
-        (Kind::OneOf(accepted), _) => one_of(accepted, value, path),
-        (Kind::Work, Value::Table(_)) => check(Kind::Table(&PERCENTILES), value, path),
-        (Kind::Work, _) => check(ANY_TIME, value, path),
-        (Kind::Keys, Value::Number(_)) => check(KEY_COUNT, value, path),
+        (Kind::OneOf(_), _) => one_of(&kind.choices(), value, path),
+        (Kind::Work, Value::Table(_)) => validate(Kind::Table(&PERCENTILES), value, path),
+        (Kind::Work, _) => validate(ANY_TIME, value, path),
+        (Kind::Keys, Value::Number(_)) => validate(KEY_COUNT, value, path),
         (Kind::Keys, Value::Text(text)) if parse_number(text).is_some() => {
             wrong("a list or a number", "Write 5 for five random keys, or [\"5\"] for one key.")
         }
@@ -74,14 +75,14 @@ pub(crate) fn check(kind: Kind, value: &Value, path: &str) -> Checked<Value> {
             }
             each_item(Kind::Text, value, path)
         }
-        (Kind::Keys | Kind::Texts, Value::Text(_)) => check(kind, &Value::List(vec![value.clone()]), path),
-        (Kind::Keys | Kind::Texts, _) => Ok(Value::List(vec![check(Kind::Text, value, path)?])),
+        (Kind::Keys | Kind::Texts, Value::Text(_)) => validate(kind, &Value::List(vec![value.clone()]), path),
+        (Kind::Keys | Kind::Texts, _) => Ok(Value::List(vec![validate(Kind::Text, value, path)?])),
         (Kind::Data, Value::List(_)) => each_item(Kind::Settings, value, path),
-        (Kind::Data, _) => Ok(Value::List(vec![check(Kind::Settings, value, path)?])),
+        (Kind::Data, _) => Ok(Value::List(vec![validate(Kind::Settings, value, path)?])),
         (Kind::Bound, _) if Bound::read(value).is_some() => Ok(value.clone()),
         (Kind::Bound, _) => wrong("a number or a bound", "Write a number, or a bound such as \">= 1\"."),
         (Kind::Table(section), Value::Table(table)) => each_field(section, table, path),
-        (Kind::Named(_, most) | Kind::Listed(_, most), _) if entries(value).len() + value.items().len() > most => {
+        (Kind::Named(_, most) | Kind::Listed(_, most), _) if value.entries().len() + value.items().len() > most => {
             Err(Error::at(path, &format!("has more tables than the limit of {}", words::count(most as u64))).on_key())
         }
         (Kind::Named(section, _), Value::Table(table)) => each_entry(Kind::Table(section), table, path),
@@ -114,7 +115,7 @@ fn shown(value: &Value) -> String {
     }
 }
 
-fn mismatch(path: &str, wanted: &str, value: &Value) -> Box<Error> {
+fn mismatch(path: &str, wanted: &str, value: &Value) -> Error {
     Error::at(path, &format!("must be {wanted}, not {}", shown(value)))
 }
 
@@ -128,7 +129,7 @@ fn stands_for(value: &Value, instead: &str) -> bool {
         }
 }
 
-fn amount(unit: Unit, least: u64, most: u64, value: &Value, path: &str) -> Checked<Value> {
+fn amount(unit: Unit, least: u64, most: u64, value: &Value, path: &str) -> Result<Value> {
     let (wanted, hint) = match unit {
         Unit::Count => ("a whole number", "Write it in digits, such as 3."),
         Unit::Duration => {
@@ -156,25 +157,25 @@ fn amount(unit: Unit, least: u64, most: u64, value: &Value, path: &str) -> Check
     }
 }
 
-fn one_of(accepted: &'static str, value: &Value, path: &str) -> Checked<Value> {
-    let (word, choices) = (word(value).unwrap_or_default(), spaced(accepted).collect::<Vec<_>>());
+fn one_of(choices: &[&str], value: &Value, path: &str) -> Result<Value> {
+    let word = word(value).unwrap_or_default();
     if choices.contains(&word.as_str()) {
         Ok(word.into())
     } else {
-        Err(Error::at(path, &format!("cannot be {}", shown(value))).hint(&suggest(&word, &choices)))
+        Err(Error::at(path, &format!("cannot be {}", shown(value))).hint(&suggest(&word, choices)))
     }
 }
 
-fn each_item(kind: Kind, list: &Value, path: &str) -> Checked<Value> {
-    let mut checked = Vec::new();
+fn each_item(kind: Kind, list: &Value, path: &str) -> Result<Value> {
+    let mut validated = Vec::new();
     for (at, item) in list.items().iter().enumerate() {
-        checked.push(check(kind, item, &join(path, &at.to_string()))?);
+        validated.push(validate(kind, item, &join(path, &at.to_string()))?);
     }
-    Ok(Value::List(checked))
+    Ok(Value::List(validated))
 }
 
-fn each_entry(kind: Kind, table: &Table, path: &str) -> Checked<Value> {
-    let mut checked = Table::new();
+fn each_entry(kind: Kind, table: &Table, path: &str) -> Result<Value> {
+    let mut validated = Table::new();
     for (key, value) in table.iter().filter(|(_, value)| !is_unset(value)) {
         let inner = join(path, key);
         if let Kind::Table(section) = kind {
@@ -182,14 +183,19 @@ fn each_entry(kind: Kind, table: &Table, path: &str) -> Checked<Value> {
                 let hint = format!("Give the table a name, as in {}.", section.heading);
                 return Err(Error::at(&inner, "is in a table without a name").hint(&hint).on_key());
             }
-            check_name(key, &inner).map_err(Error::on_key)?;
+            validate_name_at(key, &inner).map_err(Error::on_key)?;
         }
-        checked.push((key.clone(), check(kind, value, &inner)?));
+        validated.push((key.clone(), validate(kind, value, &inner)?));
     }
-    Ok(Value::Table(checked))
+    Ok(Value::Table(validated))
 }
 
-pub(crate) fn check_name(name: &str, path: &str) -> Checked<()> {
+/// Refuses what cannot be the name of a producer, a broker or a job. The error's suggestion gives the rule.
+pub fn validate_name(name: &str) -> Result<()> {
+    validate_name_at(name, name)
+}
+
+pub(crate) fn validate_name_at(name: &str, path: &str) -> Result<()> {
     let fits = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'));
     if fits && name.starts_with(|first: char| first.is_ascii_alphabetic()) && name.len() <= limits::NAME_LENGTH {
         return Ok(());
@@ -201,19 +207,19 @@ pub(crate) fn check_name(name: &str, path: &str) -> Checked<()> {
     Err(Error::at(path, "is not a valid name").hint(&hint))
 }
 
-fn each_field(section: &'static Section, table: &Table, path: &str) -> Checked<Value> {
-    let mut checked = Table::new();
+fn each_field(section: &'static Section, table: &Table, path: &str) -> Result<Value> {
+    let mut validated = Table::new();
     for (key, value) in table {
         let inner = join(path, key);
         match section.field(key) {
             None => return Err(unknown_key(section, path, key, value)),
             _ if is_unset(value) => {}
             // In TOML, a vendor's `group.id = …` or `retention.bytes = …` is a table.
-            Some(field) if field.kind.is_single() && !path.is_empty() && !entries(value).is_empty() => {
+            Some(field) if field.kind.is_scalar() && !path.is_empty() && !value.entries().is_empty() => {
                 return Err(unknown_key(section, path, key, value));
             }
-            Some(field) => checked.push((key.clone(), check(field.kind, value, &inner)?)),
+            Some(field) => validated.push((key.clone(), validate(field.kind, value, &inner)?)),
         }
     }
-    Ok(Value::Table(checked))
+    Ok(Value::Table(validated))
 }

@@ -4,14 +4,14 @@ use std::net::IpAddr;
 
 use queuescope_core::{Condition, Filter, FilterScope, Test, Value};
 
-use crate::entry::{Entry, entries};
-use crate::error::{Checked, Error, quoted};
-use crate::fields::spaced;
+use crate::entry::Entry;
+use crate::error::{Error, Result, quoted};
 use crate::limits;
 use crate::text::{json, to_json};
 
-const OPERATORS: &str = "prefix suffix equals-ignore-case wildcard cidr exists numeric anything-but";
-const SHAPE: &str =
+const OPERATORS: [&str; 8] =
+    ["prefix", "suffix", "equals-ignore-case", "wildcard", "cidr", "exists", "numeric", "anything-but"];
+const SHAPE_HINT: &str =
     "A filter lists the values that each key may have: {\"item\": [\"laptop\", {\"prefix\": \"tab\"}]}.";
 /// SNS-17, SNS-18.
 const MOST_KEYS: usize = 5;
@@ -22,57 +22,58 @@ const MOST_POINTS: usize = 100;
 const LARGEST_NUMBER: i128 = 10i128.pow(15);
 
 /// The filter that `policy`, written at `path`, gives a subscription. No policy accepts everything (SNS-11).
-pub(super) fn read(policy: Option<&Value>, subscription: &Entry<'_>, path: &str) -> Checked<Option<Filter>> {
+pub(super) fn read(policy: Option<&Value>, subscription: &Entry<'_>, path: &str) -> Result<Option<Filter>> {
     let policy = match policy {
         None | Some(Value::Null) => return Ok(None),
         Some(Value::Text(text)) => json::read(text, limits::NESTING, None).map_err(|error| {
-            let hint = format!("{} {SHAPE}", error.suggestion.as_deref().unwrap_or_default());
+            let hint = format!("{} {SHAPE_HINT}", error.suggestion.as_deref().unwrap_or_default());
             Error::at(path, &format!("cannot be read: {}", error.cause)).hint(hint.trim_ascii_start())
         })?,
         Some(table) => table.clone(),
     };
     if !matches!(policy, Value::Table(_)) {
-        return Err(Error::at(path, "must be a JSON object").hint(SHAPE));
+        return Err(Error::at(path, "must be a JSON object").hint(SHAPE_HINT));
     }
     let in_body = subscription.text("filter_scope") == "body";
-    let mut reader = Reader { path, in_body, points: 0 };
+    let mut reader = PolicyReader { path, in_body, points: 0 };
     if to_json(&policy, false).len() > MOST_BYTES {
         return Err(reader.too_complex("A filter may take up 256 KB."));
     }
     let alternatives = reader.table(&policy, &[], 1)?.alternatives;
     let scope = if in_body { FilterScope::Body } else { FilterScope::Attributes };
-    Ok((!entries(&policy).is_empty()).then_some(Filter { scope, alternatives }))
+    Ok((!policy.entries().is_empty()).then_some(Filter { scope, alternatives }))
 }
 
-struct Reader<'a> {
+struct PolicyReader<'a> {
     path: &'a str,
     in_body: bool,
+    /// The wildcard complexity so far, as SNS scores it.
     points: usize,
 }
 
 /// Part of a policy, with its `$or`s multiplied out.
 #[derive(Default)]
-struct Ways {
+struct Expansion {
     alternatives: Vec<Vec<Condition>>,
     complexity: usize,
 }
 
 /// SNS-16: anything else under `$or` makes it an ordinary key.
 fn is_disjunction(key: &str, value: &Value) -> bool {
-    let plain = |(key, _): &(String, Value)| spaced(OPERATORS).all(|operator| operator != key);
-    let is_policy = |item: &Value| !entries(item).is_empty() && entries(item).iter().all(plain);
+    let plain = |(key, _): &(String, Value)| !OPERATORS.contains(&key.as_str());
+    let is_policy = |item: &Value| !item.entries().is_empty() && item.entries().iter().all(plain);
     key == "$or" && value.items().len() >= 2 && value.items().iter().all(is_policy)
 }
 
-impl Reader<'_> {
-    fn table(&mut self, table: &Value, above: &[String], depth: usize) -> Checked<Ways> {
-        let mut all = Ways { alternatives: vec![Vec::new()], complexity: 1 };
-        for (key, value) in entries(table) {
-            let ways = self.entry(key, value, above, depth)?;
-            all.complexity = all.complexity.saturating_mul(ways.complexity);
+impl PolicyReader<'_> {
+    fn table(&mut self, table: &Value, above: &[String], depth: usize) -> Result<Expansion> {
+        let mut all = Expansion { alternatives: vec![Vec::new()], complexity: 1 };
+        for (key, value) in table.entries() {
+            let expansion = self.entry(key, value, above, depth)?;
+            all.complexity = all.complexity.saturating_mul(expansion.complexity);
             let mut product = Vec::new();
             for so_far in all.alternatives.iter().filter(|_| all.complexity <= MOST_COMPLEXITY) {
-                ways.alternatives.iter().for_each(|way| product.push([&so_far[..], way].concat()));
+                product.extend(expansion.alternatives.iter().map(|more| [so_far.as_slice(), more].concat()));
             }
             if product.is_empty() || product.iter().any(|conditions| conditions.len() > MOST_KEYS) {
                 let limits = "A filter may have 5 keys, and 150 as the product of each list's length and depth.";
@@ -83,23 +84,26 @@ impl Reader<'_> {
         Ok(all)
     }
 
-    fn entry(&mut self, key: &str, value: &Value, above: &[String], depth: usize) -> Checked<Ways> {
+    fn entry(&mut self, key: &str, value: &Value, above: &[String], depth: usize) -> Result<Expansion> {
         let mut path = above.to_vec();
         // In a body, "a.b" is b within a (SNS-14).
         path.extend(key.split(|character| self.in_body && character == '.').map(String::from));
         match value {
             _ if is_disjunction(key, value) => {
-                let mut either = Ways::default();
+                let mut either = Expansion::default();
                 for branch in value.items() {
-                    let mut ways = self.table(branch, above, depth)?;
-                    either.alternatives.append(&mut ways.alternatives);
-                    either.complexity += ways.complexity;
+                    let mut expansion = self.table(branch, above, depth)?;
+                    either.alternatives.append(&mut expansion.alternatives);
+                    either.complexity += expansion.complexity;
                 }
                 Ok(either)
             }
             Value::List(entries) if !entries.is_empty() => {
                 let any_of = self.tests(key, entries)?;
-                Ok(Ways { alternatives: vec![vec![Condition { path, any_of }]], complexity: entries.len() * depth })
+                Ok(Expansion {
+                    alternatives: vec![vec![Condition { path, any_of }]],
+                    complexity: entries.len() * depth,
+                })
             }
             Value::Table(inner) if !inner.is_empty() && self.in_body => self.table(value, &path, depth + 1),
             // SNS-12
@@ -111,13 +115,13 @@ impl Reader<'_> {
         }
     }
 
-    fn tests(&mut self, key: &str, list: &[Value]) -> Checked<Vec<Test>> {
+    fn tests(&mut self, key: &str, list: &[Value]) -> Result<Vec<Test>> {
         let (mut tests, mut points, mut patterns) = (Vec::new(), 0, 0);
         for item in list {
-            let test = match (item, entries(item)) {
+            let test = match (item, item.entries()) {
                 (_, [(operator, operand)]) => operation(operator, operand).map_err(|wanted| {
                     let hint = match wanted {
-                        "" => format!("The operators are: {}.", OPERATORS.split(' ').collect::<Vec<_>>().join(", ")),
+                        "" => format!("The operators are: {}.", OPERATORS.join(", ")),
                         _ => format!("It takes {wanted}."),
                     };
                     self.refuse(key, &format!("a wrong use of {}", quoted(operator))).hint(&hint)
@@ -128,7 +132,8 @@ impl Reader<'_> {
                 _ => literal(item).ok_or_else(|| self.refuse(key, "a number past a billion or five decimals"))?,
             };
             let worth = points_of(&test, item.get("wildcard").is_some());
-            (points, patterns) = (points + worth, patterns + usize::from(worth > 0));
+            points += worth;
+            patterns += usize::from(worth > 0);
             tests.push(test);
         }
         self.points = self.points.saturating_add(points.saturating_mul(patterns));
@@ -140,11 +145,11 @@ impl Reader<'_> {
         Ok(tests)
     }
 
-    fn refuse(&self, key: &str, what: &str) -> Box<Error> {
-        Error::at(self.path, &format!("has {what} under {}", quoted(key))).hint(SHAPE)
+    fn refuse(&self, key: &str, what: &str) -> Error {
+        Error::at(self.path, &format!("has {what} under {}", quoted(key))).hint(SHAPE_HINT)
     }
 
-    fn too_complex(&self, limit: &str) -> Box<Error> {
+    fn too_complex(&self, limit: &str) -> Error {
         Error::at(self.path, "is more complex than SNS allows").hint(limit)
     }
 }
@@ -152,7 +157,10 @@ impl Reader<'_> {
 fn points_of(test: &Test, is_wildcard: bool) -> usize {
     match test {
         Test::AnythingBut(_) => 1,
-        Test::Pattern(parts) if is_wildcard => [0, 1, 3][(parts.len() - 1).min(2)],
+        Test::Pattern(parts) if is_wildcard => match parts.len() - 1 {
+            stars @ (0 | 1) => stars,
+            _ => 3,
+        },
         _ => 0,
     }
 }
@@ -163,7 +171,8 @@ fn number(value: &Value) -> Option<i128> {
 }
 
 fn literal(value: &Value) -> Option<Test> {
-    (!matches!(value, Value::Number(_)) || number(value).is_some()).then(|| Test::Equals(value.clone()))
+    let is_out_of_range = matches!(value, Value::Number(_)) && number(value).is_none();
+    (!is_out_of_range).then(|| Test::Equals(value.clone()))
 }
 
 /// SNS-13. An error says what the operator takes, or nothing if there is no such operator.
@@ -185,7 +194,7 @@ fn operation(operator: &str, operand: &Value) -> Result<Test, &'static str> {
         "numeric" => range(operand.items()).ok_or("[\"=\", 5], [\"<\", 5] and the like, or [\">\", 0, \"<=\", 5]"),
         "anything-but" => {
             let plain = |value: &Value| literal(value).filter(|_| matches!(value, Value::Text(_) | Value::Number(_)));
-            let excluded = match (operand, entries(operand)) {
+            let excluded = match (operand, operand.entries()) {
                 (Value::List(list), _) if !list.is_empty() => list.iter().map(plain).collect(),
                 (_, [(inner, operand)]) if matches!(inner.as_str(), "prefix" | "suffix" | "wildcard") => {
                     operation(inner, operand).ok().map(|test| vec![test])

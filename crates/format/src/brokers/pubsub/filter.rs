@@ -2,13 +2,13 @@
 
 use queuescope_core::{AttributeFilter, AttributeTest};
 
-use crate::error::{Checked, Error};
+use crate::error::{Error, Result};
 use crate::text::slip_in;
 
 /// This also bounds how deep the parser can go.
 const LONGEST: usize = 256;
 
-pub(super) fn read(text: &str, path: &str) -> Checked<Option<AttributeFilter>> {
+pub(super) fn read(text: &str, path: &str) -> Result<Option<AttributeFilter>> {
     if text.len() > LONGEST {
         return Err(Error::at(path, "is longer than the 256 bytes that Pub/Sub allows").hint("Try hasPrefix."));
     }
@@ -18,9 +18,9 @@ pub(super) fn read(text: &str, path: &str) -> Checked<Option<AttributeFilter>> {
     let mut parser = Parser { rest: text };
     let test = parser.expression().and_then(|test| parser.end().map(|()| test)).map_err(|wanted| {
         let column = text.chars().count() - parser.rest.chars().count() + 1;
-        let slip = parser.rest.chars().next().and_then(|next| slip_in(next.encode_utf8(&mut [0; 4])));
+        let typing_hint = parser.rest.chars().next().and_then(|next| slip_in(next.encode_utf8(&mut [0; 4])));
         Error::at(path, &format!("needs {wanted} at character {column}"))
-            .hint(slip.unwrap_or("Write it like attributes.item = \"laptop\" AND NOT attributes:gift."))
+            .hint(typing_hint.unwrap_or("Write it like attributes.item = \"laptop\" AND NOT attributes:gift."))
     })?;
     Ok(Some(AttributeFilter { text: text.into(), test }))
 }
@@ -35,13 +35,13 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn expression(&mut self) -> Parsed<AttributeTest> {
         let first = self.term()?;
-        let all = match self.word() {
+        let all = match self.peek_word() {
             "AND" => true,
             "OR" => false,
             _ => return Ok(first),
         };
         let mut terms = vec![first];
-        while let operator @ ("AND" | "OR") = self.word() {
+        while let operator @ ("AND" | "OR") = self.peek_word() {
             if all != (operator == "AND") {
                 return Err("parentheses to mix AND with OR");
             }
@@ -52,28 +52,28 @@ impl<'a> Parser<'a> {
     }
 
     fn term(&mut self) -> Parsed<AttributeTest> {
-        if self.take("-") || (self.word() == "NOT" && self.take("NOT")) {
+        if self.take("-") || (self.peek_word() == "NOT" && self.take("NOT")) {
             return Ok(AttributeTest::Not(self.term()?.into()));
         }
         let test = if self.take("(") {
             self.expression()?
         } else if self.take("hasPrefix") {
-            ["(", "attributes", "."].into_iter().try_for_each(|token| self.need(token))?;
+            ["(", "attributes", "."].into_iter().try_for_each(|token| self.expect(token))?;
             let key = self.key()?;
-            self.need(",")?;
+            self.expect(",")?;
             AttributeTest::HasPrefix(key, self.string()?)
         } else {
             return self.comparison();
         };
-        self.need(")").map(|()| test)
+        self.expect(")").map(|()| test)
     }
 
     fn comparison(&mut self) -> Parsed<AttributeTest> {
-        self.need("attributes")?;
+        self.expect("attributes")?;
         if self.take(":") {
             return self.key().map(AttributeTest::Has);
         }
-        self.need(".")?;
+        self.expect(".")?;
         let (key, negated) = (self.key()?, self.take("!="));
         if !negated && !self.take("=") {
             return Err("= or !=");
@@ -83,9 +83,12 @@ impl<'a> Parser<'a> {
     }
 
     fn key(&mut self) -> Parsed<String> {
-        match self.word() {
+        match self.peek_word() {
             "" => self.string().map_err(|_| "an attribute's name"),
-            word => Ok(word.into()).inspect(|_| _ = self.take(word)),
+            word => {
+                self.take(word);
+                Ok(word.into())
+            }
         }
     }
 
@@ -106,8 +109,7 @@ impl<'a> Parser<'a> {
         Ok(text)
     }
 
-    /// The next word, which stays where it is.
-    fn word(&mut self) -> &'a str {
+    fn peek_word(&mut self) -> &'a str {
         self.rest = self.rest.trim_ascii_start();
         let length = self.rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte)).count();
         self.rest.get(..length).unwrap_or_default()
@@ -115,15 +117,17 @@ impl<'a> Parser<'a> {
 
     fn take(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_ascii_start();
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(token) else { return false };
+        self.rest = rest;
+        true
     }
 
-    fn need(&mut self, token: &'static str) -> Parsed<()> {
+    fn expect(&mut self, token: &'static str) -> Parsed<()> {
         if self.take(token) { Ok(()) } else { Err(token) }
     }
 
     fn end(&mut self) -> Parsed<()> {
-        self.word();
+        self.rest = self.rest.trim_ascii_start();
         if self.rest.is_empty() { Ok(()) } else { Err("AND or OR, in capitals,") }
     }
 }
@@ -140,5 +144,9 @@ fn escape(characters: &mut std::str::Chars<'_>) -> Option<char> {
         'U' => (16, 8, 0),
         octal => (8, 2, octal.to_digit(4)?),
     };
-    (0..digits).try_fold(start, |code, _| Some(code * radix + characters.next()?.to_digit(radix)?))?.try_into().ok()
+    let mut code = start;
+    for _ in 0..digits {
+        code = code * radix + characters.next()?.to_digit(radix)?;
+    }
+    char::from_u32(code)
 }

@@ -1,14 +1,17 @@
-//! What a link holds, and its plain form as JSON. Packing that into a URL is left to a bundle that loads on demand.
+//! What a link holds, and the JSON that version 1 stores it as. That JSON is frozen, so it is not derived with serde.
 
 use queuescope_core::{Time, Value};
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result, quoted};
+use crate::quantity::Unit;
 use crate::text::{json, to_json};
-use crate::{Click, Edits, Error, Setting, limits};
+use crate::{Click, Edits, Setting, limits};
 
 /// Every path of every control.
 const MOST_SETTINGS: usize = limits::CONTROLS * limits::CONTROLS;
 
+/// A run as one reader left it, for another to open.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shared {
     pub origin: Origin,
@@ -48,49 +51,61 @@ impl Shared {
     }
 
     /// Checks the form only: the scenario and the edits are checked when they are loaded.
-    pub fn from_json(text: &str) -> Result<Self, Error> {
+    pub fn from_json(text: &str) -> Result<Self> {
         // A setting's value is within a pair, a list and the whole.
         let Ok(Value::Table(parts)) = json::read(text, limits::NESTING + 3, None) else {
             return Err(invalid("contents"));
         };
-        let (mut origin, mut edits, mut playhead) = (None, Edits::default(), None);
+        let mut contents = Parts::default();
         for (key, value) in &parts {
-            read_part(key, value, &mut origin, &mut edits, &mut playhead).ok_or_else(|| invalid(key))?;
+            contents.read(key, value).ok_or_else(|| invalid(key))?;
         }
+        let Parts { origin, edits, playhead } = contents;
         Ok(Self { origin: origin.ok_or_else(|| invalid("scenario"))?, edits, playhead })
     }
 }
 
-fn read_part(
-    key: &str,
-    value: &Value,
-    origin: &mut Option<Origin>,
-    edits: &mut Edits,
-    playhead: &mut Option<(Time, u32)>,
-) -> Option<()> {
-    match (key, value) {
-        ("figure", Value::Text(name)) if origin.is_none() => *origin = Some(Origin::Figure(name.clone())),
-        ("scenario", Value::Table(_)) if origin.is_none() => *origin = Some(Origin::Scenario(value.clone())),
-        ("settings", Value::List(settings)) if settings.len() <= MOST_SETTINGS => {
-            for setting in settings {
-                let (path, value) = pair(setting)?;
-                edits.settings.push(Setting { path: path.into(), value: value.clone() });
+/// What has been read of a [`Shared`] so far.
+#[derive(Default)]
+struct Parts {
+    origin: Option<Origin>,
+    edits: Edits,
+    playhead: Option<(Time, u32)>,
+}
+
+impl Parts {
+    /// `None` if the part is unknown or malformed.
+    fn read(&mut self, key: &str, value: &Value) -> Option<()> {
+        match (key, value) {
+            ("figure", Value::Text(name)) if self.origin.is_none() => self.origin = Some(Origin::Figure(name.clone())),
+            ("scenario", Value::Table(_)) if self.origin.is_none() => {
+                self.origin = Some(Origin::Scenario(value.clone()))
             }
-        }
-        ("clicks", Value::List(clicks)) if clicks.len() <= limits::EVENTS => {
-            for click in clicks {
-                let (at, event @ Value::Table(_)) = timed(click)? else { return None };
-                event.get("at").is_none().then(|| edits.clicks.push(Click { at, event: event.clone() }))?;
+            ("settings", Value::List(settings)) if settings.len() <= MOST_SETTINGS => {
+                self.edits.settings = settings.iter().map(setting).collect::<Option<_>>()?;
             }
+            ("clicks", Value::List(clicks)) if clicks.len() <= limits::EVENTS => {
+                self.edits.clicks = clicks.iter().map(click).collect::<Option<_>>()?;
+            }
+            ("playhead", _) => self.playhead = Some(playhead(value)?),
+            _ => return None,
         }
-        ("playhead", _) => {
-            let (time, Value::Number(into)) = timed(value)? else { return None };
-            let millionths = u64::try_from(into.millionths).ok().filter(|count| count.is_multiple_of(1_000_000))?;
-            *playhead = Some((time, u32::try_from(millionths / 1_000_000).ok()?));
-        }
-        _ => return None,
+        Some(())
     }
-    Some(())
+}
+
+fn setting(value: &Value) -> Option<Setting> {
+    pair(value).map(|(path, value)| Setting { path: path.into(), value: value.clone() })
+}
+
+fn click(value: &Value) -> Option<Click> {
+    let (at, event @ Value::Table(_)) = timed(value)? else { return None };
+    event.get("at").is_none().then(|| Click { at, event: event.clone() })
+}
+
+fn playhead(value: &Value) -> Option<(Time, u32)> {
+    let (time, milliseconds @ Value::Number(_)) = timed(value)? else { return None };
+    Some((time, Unit::Count.read(milliseconds)?.try_into().ok()?))
 }
 
 fn pair(value: &Value) -> Option<(&str, &Value)> {
@@ -105,6 +120,6 @@ fn timed(value: &Value) -> Option<(Time, &Value)> {
 }
 
 fn invalid(part: &str) -> Error {
-    let cause = format!("the {} part of this link is missing, malformed or too long", crate::error::quoted(part));
+    let cause = format!("the {} part of this link is missing, malformed or too long", quoted(part));
     Error::new(cause, None)
 }

@@ -1,0 +1,54 @@
+//! The rows of controls, lanes, notes and charts.
+
+use super::{EVENT, Field, Kind, Reference, Section, ShownIf};
+use crate::limits;
+
+pub static CONTROL: Section = Section {
+    heading: "[control.NAME]",
+    fields: &[
+        Field::LABEL,
+        Field::new("sets", Kind::Texts, "Makes a slider, which sets all of these paths.").refers_to(Reference::Path),
+        Field::new("min", Kind::Any, "The slider's first stop.").shown_if(ShownIf::AnySet(&["sets"])),
+        Field::new("max", Kind::Any, "The slider's last stop.").shown_if(ShownIf::AnySet(&["sets"])),
+        Field::new("scale", Kind::OneOf("linear log"), "How the stops between are spaced.")
+            .default("linear")
+            .shown_if(ShownIf::AnySet(&["sets"])),
+        Field::new("options", Kind::Listed(&OPTION, limits::CONTROLS), "Makes a choice."),
+        Field::new("event", Kind::Table(&EVENT), "Makes a button, which adds this event at the playhead."),
+    ],
+};
+
+pub static OPTION: Section = Section {
+    heading: "[[control.NAME.options]]",
+    fields: &[
+        Field::new("label", Kind::Text, "Its name on screen. Required."),
+        Field::new("set", Kind::Settings, "What choosing it sets."),
+    ],
+};
+
+pub static LANE: Section = Section {
+    heading: "[lane.NAME]",
+    fields: &[
+        Field::new("title", Kind::Text, "Its name on screen."),
+        Field::new("members", Kind::Texts, "Its brokers and jobs. Required.").refers_to(Reference::Node),
+        Field::new("imagined", Kind::Flag, "Marks what one might expect, not what happens.").default("false"),
+    ],
+};
+
+pub static NOTE: Section = Section {
+    heading: "[[note]]",
+    fields: &[
+        Field::new("at", Kind::time_or("end"), "When it appears. Required."),
+        Field::new("text", Kind::Text, "Shown in place of the generated sentence. Required."),
+        Field::new("pause", Kind::Flag, "Stops playback there.").default("false"),
+    ],
+};
+
+pub static CHART: Section = Section {
+    heading: "[chart.NAME]",
+    fields: &[
+        Field::LABEL,
+        Field::new("series", Kind::Texts, "Measures of one unit, such as `orders.backlog` or `lag`. Required.")
+            .refers_to(Reference::Series),
+    ],
+};

@@ -1,0 +1,177 @@
+//! Where an imported value came from.
+//!
+//! The importer returns this as a typed value. It also writes it as a comment, so that it survives in a saved file:
+//!
+//! ```toml
+//! visibility_timeout = "45s"  # read: VisibilityTimeout in seconds (template.yaml:14)
+//! # delay = "0s"  # default: DelaySeconds in seconds (template.yaml:11): not set
+//! ```
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::comments::trailing_comments;
+use crate::words::printable;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Provenance {
+    pub standing: ProvenanceKind,
+    /// The file's name for the setting; empty if it has none.
+    pub key: String,
+    pub unit: FileUnit,
+    /// `file:line`, of the key or else of the resource that lacks it; empty for what no file defines.
+    pub place: String,
+    pub remark: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ProvenanceKind {
+    /// A file gives the value.
+    Read,
+    /// The files leave it out, so the vendor's default applies.
+    Default,
+    /// No file can say.
+    Assumed,
+    /// A file sets it, to something that could not be worked out.
+    Unresolved,
+}
+
+/// What a bare number means under a key of an infrastructure file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FileUnit {
+    /// Counts, flags, words and filters.
+    Plain,
+    Milliseconds,
+    Seconds,
+    /// Seconds that the file spells as text: `"600s"`.
+    SecondsText,
+    Hours,
+    Mebibytes,
+}
+
+/// By path, the provenance of each value that has a key and a line in the user's files. Its texts are printable.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProvenanceMap(BTreeMap<String, Provenance>);
+
+impl ProvenanceKind {
+    const ALL: [Self; 4] = [Self::Read, Self::Default, Self::Assumed, Self::Unresolved];
+
+    /// Its word in a comment.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Default => "default",
+            Self::Assumed => "assumed",
+            Self::Unresolved => "unresolved",
+        }
+    }
+}
+
+impl FileUnit {
+    const ALL: [Self; 6] =
+        [Self::Plain, Self::Milliseconds, Self::Seconds, Self::SecondsText, Self::Hours, Self::Mebibytes];
+
+    /// Its words in a comment; empty for [`FileUnit::Plain`].
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "",
+            Self::Milliseconds => "milliseconds",
+            Self::Seconds => "seconds",
+            Self::SecondsText => "seconds as text",
+            Self::Hours => "hours",
+            Self::Mebibytes => "MiB",
+        }
+    }
+
+    #[deprecated(note = "match on the variants")]
+    pub fn as_str(&self) -> &'static str {
+        self.name()
+    }
+}
+
+impl Provenance {
+    /// All but its kind, on one line: "DelaySeconds in seconds (template.yaml:11): not set".
+    pub fn description(&self) -> String {
+        let mut text = self.key.clone();
+        if !self.key.is_empty() && self.unit != FileUnit::Plain {
+            text += &format!(" in {}", self.unit.name());
+        }
+        if !self.place.is_empty() {
+            text += &format!(" ({})", self.place);
+        }
+        if !text.is_empty() && !self.remark.is_empty() {
+            text += ": ";
+        }
+        one_line(&(text + &self.remark))
+    }
+
+    /// Reads what [`fmt::Display`] writes, however it has been spaced since, if it has a key and a place.
+    fn parse(comment: &str) -> Option<Self> {
+        let comment = one_line(comment);
+        let (name, rest) = comment.split_once(':')?;
+        let kind = ProvenanceKind::ALL.into_iter().find(|kind| kind.name() == name.trim())?;
+        let (setting, rest) = rest.split_once('(')?;
+        let (key, unit) = setting.trim().split_once(" in ").unwrap_or((setting.trim(), ""));
+        let unit = FileUnit::ALL.into_iter().find(|known| known.name() == unit)?;
+        // A file's name may have brackets of its own, so the place ends at the first that follows a line number.
+        let mut splits = rest.match_indices(')').map(|(at, _)| (rest[..at].trim(), &rest[at + 1..]));
+        let (place, remark) = splits.find(|(place, _)| ends_in_line_number(place))?;
+        let remark = remark.trim_start().strip_prefix(':').unwrap_or_default().trim_start();
+        Some(Self { standing: kind, key: key.into(), unit, place: place.into(), remark: remark.into() })
+    }
+}
+
+/// The text of its comment, without the `#`.
+impl fmt::Display for Provenance {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}: {}", self.standing.name(), self.description())
+    }
+}
+
+impl ProvenanceMap {
+    /// Reads the comments of a saved scenario. A line that is commented out counts, since it stands for a default.
+    ///
+    /// Spacing, indentation, line ends, quoted keys and values over several lines make no difference.
+    pub fn from_comments(toml: &str) -> Self {
+        let comments = trailing_comments(toml).into_iter();
+        comments.filter_map(|(path, comment)| Some((path, Provenance::parse(comment)?))).collect()
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Provenance> {
+        self.0.get(path)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Provenance)> {
+        self.0.iter().map(|(path, provenance)| (path.as_str(), provenance))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// Leaves out what points at no key in a file. Of two for one path, the first counts.
+impl FromIterator<(String, Provenance)> for ProvenanceMap {
+    fn from_iter<I: IntoIterator<Item = (String, Provenance)>>(entries: I) -> Self {
+        let mut map = BTreeMap::new();
+        for (path, Provenance { standing, key, unit, place, remark }) in entries {
+            if standing != ProvenanceKind::Assumed && !key.is_empty() && !place.is_empty() {
+                let (key, place, remark) = (one_line(&key), one_line(&place), one_line(&remark));
+                map.entry(path).or_insert(Provenance { standing, key, unit, place, remark });
+            }
+        }
+        Self(map)
+    }
+}
+
+fn ends_in_line_number(text: &str) -> bool {
+    text.rsplit_once(':').is_some_and(|(_, line)| line.parse::<u32>().is_ok())
+}
+
+/// Printable, and with single spaces.
+fn one_line(text: &str) -> String {
+    printable(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
