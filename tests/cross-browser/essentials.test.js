@@ -88,7 +88,7 @@ test("a link holds the reader's change, for the page and the command line", asyn
   await openFigure("figure=slow-worker&autoplay=false");
   const report = await raiseVisibilityTimeout();
   await (await page.findInFigure("button", "Share")).click();
-  const link = await (await page.findInFigure("dialog :is(input, textarea)")).getProperty("value");
+  const link = await (await page.findInFigure("dialog [readonly]")).getProperty("value");
 
   assert.deepEqual(nativeReport([link]), report);
   await page.open(link);

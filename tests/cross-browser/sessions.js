@@ -2,10 +2,10 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { Capabilities, WebDriver } from "selenium-webdriver";
-import { waitForServer } from "selenium-webdriver/http/util.js";
-import { findFreePort } from "selenium-webdriver/net/portprober.js";
-import { Executor, HttpClient } from "selenium-webdriver/http/index.js";
+import { Builder } from "selenium-webdriver";
+import { DriverService } from "selenium-webdriver/remote/index.js";
+
+/** @import { WebDriver } from "selenium-webdriver" */
 
 /**
  * @typedef {object} Session
@@ -16,33 +16,39 @@ import { Executor, HttpClient } from "selenium-webdriver/http/index.js";
 const LOOPBACK = "127.0.0.1";
 const START_LIMIT_MS = 30_000;
 
-/** `cargo xtask test` fills in the variables. */
+/** @param {string} variable */
+function setting(variable) {
+  const value = process.env[variable];
+  if (!value) throw new Error(`${variable} is not set: run \`cargo xtask test firefox webkit\`, which finds the programs`);
+  return value;
+}
+
 export function startBrowser() {
-  const name = process.env.QUEUESCOPE_BROWSER;
+  const name = setting("QUEUESCOPE_BROWSER");
   if (name === "firefox") return startFirefox();
   if (name === "webkit") return startWebkit();
-  throw new Error("set QUEUESCOPE_BROWSER to `firefox` or `webkit`, or run `cargo xtask test firefox webkit`");
+  throw new Error(`QUEUESCOPE_BROWSER is "${name}", and must be "firefox" or "webkit"`);
 }
 
 function startFirefox() {
   const options = {
-    binary: process.env.QUEUESCOPE_FIREFOX,
+    binary: setting("QUEUESCOPE_FIREFOX"),
     args: ["--headless"],
     // With no name look-ups, a test cannot come to depend on the network.
     prefs: { "network.dns.disabled": true, "browser.chrome.guess_favicon": false },
   };
-  return connect("geckodriver", { "moz:firefoxOptions": options });
+  return connect(setting("QUEUESCOPE_GECKODRIVER"), { browserName: "firefox", "moz:firefoxOptions": options });
 }
 
 async function startWebkit() {
   // Xvfb picks a free display, and writes its number to the descriptor that it is given.
-  const xvfb = spawn(process.env.QUEUESCOPE_XVFB ?? "Xvfb", ["-displayfd", "1", "-screen", "0", "1440x1000x24"], {
+  const xvfb = spawn(setting("QUEUESCOPE_XVFB"), ["-displayfd", "1", "-screen", "0", "1440x1000x24"], {
     stdio: ["ignore", "pipe", "ignore"],
   });
   try {
     const [display] = await once(xvfb.stdout, "data", { signal: AbortSignal.timeout(START_LIMIT_MS) });
-    const program = process.env.QUEUESCOPE_WEBKIT_DRIVER ?? "WebKitWebDriver";
-    const { driver, close } = await connect(program, {}, { DISPLAY: `:${String(display).trim()}` });
+    const program = setting("QUEUESCOPE_WEBKIT_DRIVER");
+    const { driver, close } = await connect(program, { browserName: "MiniBrowser" }, { DISPLAY: `:${String(display).trim()}` });
     return { driver, close: () => close().finally(() => xvfb.kill()) };
   } catch (error) {
     xvfb.kill();
@@ -57,20 +63,16 @@ async function startWebkit() {
  * @returns {Promise<Session>}
  */
 async function connect(program, capabilities, environment = {}) {
-  const port = await findFreePort(LOOPBACK);
-  const address = `http://${LOOPBACK}:${port}`;
-  const server = spawn(program, [`--host=${LOOPBACK}`, `--port=${port}`], {
-    env: { ...process.env, ...environment },
-    stdio: "ignore",
-  });
+  const variables = /** @type {Record<string, string>} */ ({ ...process.env, ...environment });
+  const builder = new DriverService.Builder(program).addArguments(`--host=${LOOPBACK}`).setHostname(LOOPBACK);
+  const server = builder.setEnvironment(variables).build();
   try {
-    await once(server, "spawn");
-    await waitForServer(address, START_LIMIT_MS);
-    const driver = WebDriver.createSession(new Executor(new HttpClient(address)), new Capabilities(capabilities));
+    const address = await server.start(START_LIMIT_MS);
+    const driver = await new Builder().disableEnvironmentOverrides().usingServer(address).withCapabilities(capabilities).build();
     await driver.manage().window().setRect({ width: 1440, height: 1000 });
     return { driver, close: () => driver.quit().finally(() => server.kill()) };
   } catch (error) {
-    server.kill();
+    await server.kill();
     throw error;
   }
 }

@@ -12,21 +12,23 @@ pub const PEERS: &str = "tests/bench/peers/Cargo.toml";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bench {
     Native,
+    Start,
     Page,
     Check,
 }
 
 impl Bench {
-    pub const ALL: [Self; 3] = [Self::Native, Self::Page, Self::Check];
+    pub const ALL: [Self; 4] = [Self::Native, Self::Start, Self::Page, Self::Check];
 
     pub fn named(name: &str) -> Result<Self> {
         let found = Self::ALL.into_iter().find(|bench| bench.name() == name);
-        found.ok_or_else(|| format!("`{name}` is not a benchmark: they are `native`, `page` and `check`"))
+        found.ok_or_else(|| format!("`{name}` is not a benchmark: they are `native`, `start`, `page` and `check`"))
     }
 
     fn name(self) -> &'static str {
         match self {
             Self::Native => "native",
+            Self::Start => "start",
             Self::Page => "page",
             Self::Check => "check",
         }
@@ -40,6 +42,7 @@ pub fn run(tools: &Toolbox, benches: &[Bench]) -> Result {
     }
     let outcome = |bench| match bench {
         Bench::Native => native(tools),
+        Bench::Start => in_chromium(tools, "tests/bench/first-figure.js")?.run(),
         Bench::Page => {
             let program = programs(tools)?.join("queuescope").with_extension(std::env::consts::EXE_EXTENSION);
             in_chromium(tools, "tests/bench/page.js")?.env("QUEUESCOPE_PROGRAM", program).run()

@@ -109,10 +109,10 @@ pub fn chromium(tools: &Toolbox) -> Result<PathBuf> {
 /// The environment variables with which tests/cross-browser finds a browser's programs.
 pub type BrowserEnvironment = Vec<(&'static str, PathBuf)>;
 
-/// Also puts geckodriver on PATH.
 pub fn firefox(tools: &Toolbox) -> Result<BrowserEnvironment> {
     GECKODRIVER.ensure(tools)?;
-    Ok(vec![(FIREFOX.setting, FIREFOX.ensure(tools)?)])
+    let driver = tools.find(GECKODRIVER.program).ok_or("geckodriver is no longer on PATH")?;
+    Ok(vec![(FIREFOX.setting, FIREFOX.ensure(tools)?), ("QUEUESCOPE_GECKODRIVER", driver)])
 }
 
 pub fn webkit(tools: &Toolbox) -> Result<BrowserEnvironment> {
