@@ -3,7 +3,9 @@
 use queuescope_core::{Duration, Stopped, Value};
 use queuescope_figures::{json, names, toml};
 use queuescope_format::report::Report;
-use queuescope_format::{Control, ControlKind, Document, Figure, Setting, apply, fields::Unit, lookup, unmet};
+use queuescope_format::{
+    Control, ControlKind, Document, Figure, Setting, apply, fields::Unit, figure_from_toml, lookup, to_toml, unmet,
+};
 
 struct Built {
     name: &'static str,
@@ -138,4 +140,14 @@ fn every_combination_of_extremes_runs_to_an_end() {
 #[test]
 fn an_unknown_name_is_no_figure() {
     assert_eq!((json("no-such-figure"), toml("no-such-figure")), (None, None));
+}
+
+#[test]
+fn every_figure_written_as_toml_reads_back_the_same() {
+    for name in names() {
+        let document = Document::parse(name, toml(name).unwrap()).unwrap();
+        let again = figure_from_toml(&to_toml(&document.tree)).unwrap();
+        let figure = document.figure(&[]).unwrap();
+        assert_eq!((again.scenario, again.controls, again.notes), (figure.scenario, figure.controls, figure.notes));
+    }
 }

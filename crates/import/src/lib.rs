@@ -96,6 +96,11 @@ pub fn import(files: &[File], vars: &Vars) -> Result<Imported, Error> {
     lookalikes::import_as_meant(&files, &|files| import_normalized(files, vars))
 }
 
+/// A file's name without its folders.
+fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
 fn refusal(files: &[File], cause: &str, hint: &str) -> Error {
     Error::new(cause, Some(hint.into())).in_file(if let [only] = files { &only.name } else { "" })
 }

@@ -1,6 +1,6 @@
 //! Curly quotes and non-breaking spaces. YAML and `.properties` take them for text, so a key that has one is just not found.
 //!
-//! They are at home in comments and descriptions, so they are refused only if the import would differ without them.
+//! They are harmless in comments and descriptions, so they are refused only if the import would differ without them.
 
 use queuescope_format::{slip_in, to_json};
 
@@ -23,59 +23,88 @@ fn with_both(line: &str) -> String {
     with_straight_quotes(&with_plain_spaces(line))
 }
 
-/// What `import` gives, unless a slip changes that. An error gets the advice that its line calls for.
-pub fn import_as_meant(files: &[File], import: &dyn Fn(&[File]) -> Result<Imported, Error>) -> Result<Imported, Error> {
-    let written = import(files);
-    let as_written = gist(&written);
-    // One kind may be a slip while the other is in a description, where straightening it would end the text.
-    for mend in [with_plain_spaces, with_straight_quotes, with_both] {
-        let suspects: Vec<_> = lines(files).filter(|(_, _, line)| mend(line) != *line).collect();
-        let with_first = |count: usize| gist(&import(&mended(files, mend, count)));
-        let Some(meant) = (!suspects.is_empty()).then(|| with_first(suspects.len())).flatten() else { continue };
-        if Some(&meant) != as_written.as_ref() {
-            let counts: Vec<_> = (1..suspects.len()).collect();
-            let (file, number, line) =
-                suspects[counts.partition_point(|count| with_first(*count).as_ref() != Some(&meant))];
-            let odd: String = line.chars().filter(|character| !mend(line).contains(*character)).take(8).collect();
+type Import<'a> = &'a dyn Fn(&[File]) -> Result<Imported, Error>;
+/// Gives a line with one kind of lookalike replaced.
+type Repair = fn(&str) -> String;
+
+#[derive(Clone, Copy)]
+struct NumberedLine<'a> {
+    file: &'a str,
+    line: usize,
+    text: &'a str,
+}
+
+/// What `import` gives, unless a lookalike changes that. An error gets the advice that its line calls for.
+pub fn import_as_meant(files: &[File], import: Import<'_>) -> Result<Imported, Error> {
+    let result = import(files);
+    let as_written = comparable(&result);
+    // One kind may be a mistake while the other is in a description, where a straight quote would end the text.
+    for repair in [with_plain_spaces, with_straight_quotes, with_both] {
+        if let Some(NumberedLine { file, line, text }) = culprit(files, import, repair, as_written.as_deref()) {
+            let repaired = repair(text);
+            let lookalikes: String = text.chars().filter(|character| !repaired.contains(*character)).take(8).collect();
             let cause = "this line has a character that only looks like a quote or a space";
-            return Err(Place::new(file, number).error(cause, slip_in(&odd).map(String::from)));
+            return Err(Place::new(file, line).error(cause, slip_in(&lookalikes).map(String::from)));
         }
     }
-    written.map_err(|mut error| {
-        // A parser may notice only on the next line.
-        let slip_above = |by: usize| {
-            let is_at = |(file, number, _): &(&str, usize, &str)| error.place.file == format!("{file}:{}", number + by);
-            slip_in(lines(files).find(is_at)?.2)
-        };
-        let advice = slip_above(0).or_else(|| slip_above(1).filter(|_| error.cause.contains("not valid")));
-        error.suggestion = error.suggestion.or(advice.map(String::from));
-        error
+    result.map_err(|error| with_advice(error, files))
+}
+
+/// If the repair changes the import, the last line that it has to reach for that.
+fn culprit<'a>(
+    files: &'a [File],
+    import: Import<'_>,
+    repair: Repair,
+    as_written: Option<&str>,
+) -> Option<NumberedLine<'a>> {
+    let suspects: Vec<_> = lines(files).filter(|line| repair(line.text) != line.text).collect();
+    if suspects.is_empty() {
+        return None;
+    }
+    let with_first_repaired = |count: usize| comparable(&import(&repaired(files, repair, count)));
+    let as_meant = with_first_repaired(suspects.len()).filter(|meant| Some(meant.as_str()) != as_written)?;
+    let counts: Vec<_> = (1..suspects.len()).collect();
+    Some(suspects[counts.partition_point(|count| with_first_repaired(*count).as_ref() != Some(&as_meant))])
+}
+
+fn with_advice(mut error: Error, files: &[File]) -> Error {
+    let advice_for = |lines_above: usize| {
+        let is_there =
+            |it: &NumberedLine<'_>| error.place.file == Place::new(it.file, it.line + lines_above).to_string();
+        slip_in(lines(files).find(is_there)?.text)
+    };
+    // A parser may notice only on the next line.
+    let is_syntax_error = error.cause.contains("not valid");
+    let advice = advice_for(0).or_else(|| advice_for(1).filter(|_| is_syntax_error));
+    error.suggestion = error.suggestion.or(advice.map(String::from));
+    error
+}
+
+fn lines(files: &[File]) -> impl Iterator<Item = NumberedLine<'_>> {
+    files.iter().flat_map(|file| {
+        file.text.split('\n').zip(1..).map(|(text, line)| NumberedLine { file: &file.name, line, text })
     })
 }
 
-/// Each with its file's name and its number.
-fn lines(files: &[File]) -> impl Iterator<Item = (&str, usize, &str)> {
-    files
-        .iter()
-        .flat_map(|file| file.text.split('\n').zip(1..).map(|(line, number)| (file.name.as_str(), number, line)))
+/// The files, with the first `count` of the lines that need the repair repaired.
+fn repaired(files: &[File], repair: Repair, mut count: usize) -> Vec<File> {
+    let mut copies = Vec::new();
+    for file in files {
+        let mut lines = Vec::new();
+        for line in file.text.split('\n') {
+            let copy = if count > 0 { repair(line) } else { line.into() };
+            if copy != line {
+                count -= 1;
+            }
+            lines.push(copy);
+        }
+        copies.push(File { name: file.name.clone(), text: lines.join("\n") });
+    }
+    copies
 }
 
-/// With the first `count` of the lines that need it mended.
-fn mended(files: &[File], mend: fn(&str) -> String, mut count: usize) -> Vec<File> {
-    let mut line = |line: &str| {
-        let plain = if count > 0 { mend(line) } else { line.into() };
-        count -= usize::from(plain != line);
-        plain
-    };
-    let file = |file: &File| File {
-        name: file.name.clone(),
-        text: file.text.split('\n').map(&mut line).collect::<Vec<_>>().join("\n"),
-    };
-    files.iter().map(file).collect()
-}
-
-/// The scenario, apart from how the texts in it are quoted and spaced.
-fn gist(result: &Result<Imported, Error>) -> Option<String> {
+/// The scenario, apart from how the texts in it are quoted and spaced. `None` if the import failed.
+fn comparable(result: &Result<Imported, Error>) -> Option<String> {
     let json = to_json(&result.as_ref().ok()?.tree, false);
     Some(with_plain_spaces(&json).replace(['“', '”', '„', '‘', '’', '"', '\'', '\\'], ""))
 }

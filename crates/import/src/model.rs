@@ -14,7 +14,7 @@ pub struct Model {
     pub resources: Vec<Resource>,
     /// What may matter but was not understood, or is not simulated.
     pub gaps: Vec<Gap>,
-    /// The parameters and variables that the files declare or use, so that a slip in `--var` is noticed.
+    /// The parameters and variables that the files declare or use, so that a mistyped `--var` is noticed.
     pub variables: Vec<String>,
 }
 
@@ -75,7 +75,7 @@ pub struct Resource {
 pub struct Setting {
     /// The scenario's name for it: `visibility_timeout`.
     pub field: &'static str,
-    /// The file's name for it, even if it is absent, so that a fix can be spelt: `VisibilityTimeout`. Empty if it has none.
+    /// The file's name for it, even if it is absent, so that a fix can name it: `VisibilityTimeout`. Empty if it has none.
     pub key: String,
     pub unit: FileUnit,
     pub state: State,
@@ -140,6 +140,13 @@ impl Resource {
     pub fn set(&mut self, field: &'static str, key: impl Into<String>, unit: FileUnit, state: State) {
         self.settings.retain(|setting| setting.field != field);
         self.settings.push(Setting { field, key: key.into(), unit, state });
+    }
+
+    /// Gives a setting that the file leaves out a default of this format's own.
+    pub fn default_to(&mut self, field: &str, value: Value) {
+        if let Some(setting) = self.settings.iter_mut().find(|it| it.field == field && it.state == State::Absent) {
+            setting.state = State::Default(value);
+        }
     }
 
     pub fn link(&mut self, role: Role, key: impl Into<String>, place: Place, to: End) {

@@ -53,14 +53,16 @@ impl Node {
         if let Data::Plain(text) | Data::Quoted(text) = &self.data { Some(text) } else { None }
     }
 
-    /// Roughly its bytes in memory, and its depth.
-    pub fn measure(&self) -> (usize, usize) {
-        let children = self.items().iter().map(|item| (0, item));
-        let children = children.chain(self.entries().iter().map(|(key, node)| (key.len(), node)));
-        children.fold((64 + self.text().map_or(0, str::len), 1), |(bytes, depth), (key, child)| {
-            let (more, below) = child.measure();
-            (bytes + key + more, depth.max(below + 1))
-        })
+    /// Roughly, in memory.
+    fn bytes(&self) -> usize {
+        let items: usize = self.items().iter().map(Node::bytes).sum();
+        let entries: usize = self.entries().iter().map(|(key, node)| key.len() + node.bytes()).sum();
+        64 + self.text().map_or(0, str::len) + items + entries
+    }
+
+    fn depth(&self) -> usize {
+        let children = self.items().iter().chain(self.entries().iter().map(|(_, node)| node));
+        1 + children.map(Node::depth).max().unwrap_or(0)
     }
 }
 
@@ -75,7 +77,10 @@ struct Open {
 
 /// Each of the text's documents, in order.
 pub fn read(file: &str, text: &str) -> Result<Vec<Node>, Error> {
-    let (mut documents, mut open, mut copied) = (Vec::new(), Vec::<Open>::new(), 0);
+    let mut documents = Vec::new();
+    let mut open = Vec::<Open>::new();
+    // The bytes that anchors and aliases have copied so far.
+    let mut copied = 0;
     let mut anchors = BTreeMap::<usize, Node>::new();
     let joined = text.trim_start().starts_with('{').then(|| join_surrogates(text));
     for step in Parser::new_from_str(joined.as_deref().unwrap_or(text)) {
@@ -86,12 +91,11 @@ pub fn read(file: &str, text: &str) -> Result<Vec<Node>, Error> {
         let line = span.start.line();
         let place = || Place::new(file, line);
         let mut copy = |node: &Node, depth: usize| {
-            let (bytes, below) = node.measure();
-            copied += bytes;
+            copied += node.bytes();
             if copied > MOST_COPIED {
                 return Err(place().error("YAML aliases expand to more than the limit of 16 MiB", None));
             }
-            if depth + below > MOST_DEPTH { Err(too_deep(&place())) } else { Ok(node.clone()) }
+            if depth + node.depth() > MOST_DEPTH { Err(too_deep(&place())) } else { Ok(node.clone()) }
         };
         let is_map = matches!(event, Event::MappingStart(..));
         let (node, anchor) = match event {
@@ -126,6 +130,7 @@ pub fn read(file: &str, text: &str) -> Result<Vec<Node>, Error> {
             }
             _ => continue,
         };
+        // The parser numbers anchors from 1.
         if anchor != 0 {
             anchors.insert(anchor, copy(&node, 0)?);
         }
@@ -136,18 +141,32 @@ pub fn read(file: &str, text: &str) -> Result<Vec<Node>, Error> {
 
 /// JSON spells an emoji as two `\u` escapes, which YAML does not allow.
 fn join_surrogates(mut rest: &str) -> String {
-    let unit = |text: &str, at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut joined = String::new();
-    while let Some((before, escape)) = rest.find('\\').map(|at| rest.split_at(at)) {
-        let pair = unit(escape, 0).zip(unit(escape, 6)).filter(|(high, _)| (0xD800..0xDC00).contains(high));
-        let character = pair.and_then(|(high, low)| char::decode_utf16([high, low]).next()?.ok());
-        let (spelt, after) =
-            escape.split_at(if character.is_some() { 12 } else { 1 + usize::from(escape.starts_with("\\\\")) });
-        joined += before;
-        joined += &character.map_or(spelt.into(), String::from);
-        rest = after;
+    while let Some(backslash) = rest.find('\\') {
+        joined += &rest[..backslash];
+        rest = &rest[backslash..];
+        if let Some((character, after)) = surrogate_pair(rest) {
+            joined.push(character);
+            rest = after;
+        } else {
+            // Of two backslashes, the second starts no escape.
+            let (kept, after) = rest.split_at(if rest.starts_with("\\\\") { 2 } else { 1 });
+            joined += kept;
+            rest = after;
+        }
     }
     joined + rest
+}
+
+/// The character that the text starts with, if two escapes spell it, and what follows.
+fn surrogate_pair(text: &str) -> Option<(char, &str)> {
+    fn escape(text: &str) -> Option<(u16, &str)> {
+        let (digits, after) = text.strip_prefix("\\u")?.split_at_checked(4)?;
+        Some((u16::from_str_radix(digits, 16).ok()?, after))
+    }
+    let (high, after) = escape(text).filter(|(unit, _)| (0xD800..0xDC00).contains(unit))?;
+    let (low, after) = escape(after)?;
+    Some((char::decode_utf16([high, low]).next()?.ok()?, after))
 }
 
 fn too_deep(place: &Place) -> Error {
@@ -171,9 +190,12 @@ fn tagged(tag: Option<String>, node: Node) -> Node {
 /// In `{a: 1,5}` the 5 is a key with no value, which would go unnoticed.
 fn split_number(children: &[Node]) -> Option<&Node> {
     let is_digits = |node: &Node| matches!(&node.data, Data::Plain(text) if text.bytes().all(|it| it.is_ascii_digit()));
-    let is_split =
-        |it: &&[Node]| is_digits(&it[1]) && is_digits(&it[2]) && it[1].line == it[2].line && it[3].data == Data::Null;
-    children.windows(4).step_by(2).find(is_split).map(|entries| &entries[2])
+    // The children are keys and values in turn, so each window is two entries.
+    children.windows(4).step_by(2).find_map(|entries| {
+        let [_, value, next_key, next_value] = entries else { return None };
+        let is_split = is_digits(value) && is_digits(next_key) && value.line == next_key.line;
+        (is_split && next_value.data == Data::Null).then_some(next_key)
+    })
 }
 
 fn pair_up(children: Vec<Node>) -> Vec<(String, Node)> {

@@ -21,8 +21,15 @@ pub fn or_refused<T>(result: Result<T, Error>) -> Option<T> {
 }
 
 fn assert_printable(text: &str) {
-    let steers = |character: char| character.is_control() || ('\u{202A}'..='\u{202E}').contains(&character);
-    assert!(!text.split('\n').any(|line| line.contains(steers)), "{text:?}");
+    let is_control_or_bidi = |character: char| character.is_control() || ('\u{202A}'..='\u{202E}').contains(&character);
+    assert!(!text.split('\n').any(|line| line.contains(is_control_or_bidi)), "{text:?}");
+}
+
+/// Any comment may claim to be the importer's, and `check` prints what is read from it.
+pub fn assert_provenance_is_printable(document: &Document) {
+    for (_, provenance) in document.provenance().iter() {
+        assert_printable(&format!("{}{}{}", provenance.key, provenance.place, provenance.remark));
+    }
 }
 
 /// Loads the scenario and, if it is small, runs its start. Every message must then have one fate.
@@ -47,8 +54,10 @@ pub fn is_delivered(scenario: &str, settings: &[(&str, Value)]) -> Option<bool> 
 pub fn assert_imports(name: &str, text: &str) {
     let Some(imported) = or_refused(import(&[File { name: name.into(), text: text.into() }], &[])) else { return };
     assert_printable(&imported.toml);
-    imported.notes.iter().for_each(|note| assert_printable(&note.text));
-    let document = Document::parse(name, &imported.toml).unwrap();
+    for note in &imported.notes {
+        assert_printable(&note.text);
+    }
+    let document = imported.document(name).unwrap();
     assert_eq!(document.tree, imported.tree);
     document.figure(&[]).unwrap();
 }

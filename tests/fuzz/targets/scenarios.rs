@@ -3,10 +3,11 @@
 
 use libfuzzer_sys::fuzz_target;
 use queuescope_format::{Document, decode, to_json, to_toml};
-use queuescope_fuzz::{load_and_run, or_refused};
+use queuescope_fuzz::{assert_provenance_is_printable, load_and_run, or_refused};
 
 fuzz_target!(|bytes: &[u8]| {
     let Some(document) = or_refused(decode(bytes).and_then(|text| Document::parse("file", &text))) else { return };
+    assert_provenance_is_printable(&document);
     let Some((_, report)) = load_and_run(&document, &[]) else { return };
     let json = to_json(&document.tree, false);
     assert_eq!(Document::parse("json", &json).unwrap().tree, document.tree);

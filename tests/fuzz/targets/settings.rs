@@ -1,9 +1,9 @@
 //! Paths and settings: they read back as they are written out, and what they make runs.
 #![no_main]
 
-use libfuzzer_sys::fuzz_target;
 use std::sync::LazyLock;
 
+use libfuzzer_sys::fuzz_target;
 use queuescope_format::{Document, Setting};
 use queuescope_fuzz::{EVERY_SYSTEM, load_and_run, or_refused};
 

@@ -88,7 +88,7 @@ mod tests {
         assert!(unpack(&padded_to(MOST_BYTES)).is_ok());
         let link = padded_to(MOST_BYTES + 1);
         assert!(link.len() < 4_000);
-        assert_eq!(unpack(&link).unwrap_err().cause, "this run is larger than the 2 MiB that a link may hold");
+        insta::assert_snapshot!(unpack(&link).unwrap_err().cause, @"this run is larger than the 2 MiB that a link may hold");
     }
 
     #[test]

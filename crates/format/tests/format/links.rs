@@ -121,7 +121,7 @@ fn names_of_files_and_figures_are_not_links() {
 #[test]
 fn a_newer_version_is_refused_by_name() {
     let cause = unpack(&link().replace("#v1.", "#v12.")).unwrap_err().cause;
-    assert_eq!(cause, "this link is of version 12, and this queuescope reads only version 1");
+    insta::assert_snapshot!(cause, @"this link is of version 12, and this queuescope reads only version 1");
 }
 
 #[test]

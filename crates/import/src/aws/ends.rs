@@ -14,12 +14,11 @@ const TYPES: [(&str, Kind, &str); 5] = [
     ("AWS::Serverless::Function", Kind::Function, "FunctionName"),
 ];
 
+const STREAM_CONSUMER: &str = "AWS::Kinesis::StreamConsumer";
+
 /// Types that stand for another resource, and the property that names it.
-const PROXIES: [(&str, &str); 3] = [
-    ("AWS::Kinesis::StreamConsumer", "StreamARN"),
-    ("AWS::Lambda::Alias", "FunctionName"),
-    ("AWS::Lambda::Version", "FunctionName"),
-];
+const PROXIES: [(&str, &str); 3] =
+    [(STREAM_CONSUMER, "StreamARN"), ("AWS::Lambda::Alias", "FunctionName"), ("AWS::Lambda::Version", "FunctionName")];
 
 /// One template's resources.
 pub struct Directory<'a> {
@@ -36,8 +35,9 @@ pub struct Directory<'a> {
 impl<'a> Directory<'a> {
     pub fn new(resources: &[(&'a str, &'a Term)], model: &Model, ordinal: usize) -> Self {
         let taken = model.resources.iter().map(|resource| resource.id.clone()).collect();
-        let (names, generated) = Default::default();
-        let mut directory = Self { resources: resources.iter().copied().collect(), names, generated, taken, ordinal };
+        let by_id = resources.iter().copied().collect();
+        let mut directory =
+            Self { resources: by_id, names: BTreeMap::new(), generated: BTreeMap::new(), taken, ordinal };
         for (id, resource) in resources {
             if let Some((_, kind, key)) = TYPES.iter().find(|(name, ..)| Some(*name) == resource.text_at("Type"))
                 && let Some(name) = resource.get("Properties").and_then(|properties| properties.get(key))
@@ -61,7 +61,7 @@ impl<'a> Directory<'a> {
 
     /// Whether it is a stream's registered consumer, which is how enhanced fan-out is asked for.
     pub fn is_stream_consumer(&self, term: &Term) -> bool {
-        let is_consumer = |id| self.resources.get(id).and_then(|it| it.text_at("Type")) == Some(PROXIES[0].0);
+        let is_consumer = |id| self.resources.get(id).and_then(|it| it.text_at("Type")) == Some(STREAM_CONSUMER);
         mentions(term).any(is_consumer) || outline(&term.form).contains("/consumer/")
     }
 
@@ -75,6 +75,7 @@ impl<'a> Directory<'a> {
         self.follow(term, expected, PROXIES.len())
     }
 
+    /// `hops` is how many more proxies may be followed.
     fn follow(&self, term: &Term, expected: Option<Kind>, hops: usize) -> End {
         let mut foreign = None;
         for id in mentions(term) {
@@ -102,15 +103,13 @@ impl<'a> Directory<'a> {
                 return End::Unresolved(reason.unwrap_or_else(|| "it is not a queue, topic or Kinesis stream".into()));
             }
         };
-        End::Resource(
-            kind,
-            match self.names.get(&(kind, name.clone())) {
-                Some(id) => id.clone(),
-                None if name.is_empty() || name == UNNAMED => format!("outside-{}-{}", self.ordinal, term.place.line),
-                None if self.resources.contains_key(name.as_str()) => format!("{name}-outside"),
-                None => name,
-            },
-        )
+        let id = match self.names.get(&(kind, name.clone())) {
+            Some(id) => id.clone(),
+            None if name.is_empty() || name == UNNAMED => format!("outside-{}-{}", self.ordinal, term.place.line),
+            None if self.resources.contains_key(name.as_str()) => format!("{name}-outside"),
+            None => name,
+        };
+        End::Resource(kind, id)
     }
 }
 

@@ -58,18 +58,25 @@ impl<'a> Evaluator<'a> {
 
     /// Does one step of the work, unless that would pass a limit.
     pub fn guarded(&self, place: &Place, step: impl FnOnce() -> Form) -> Form {
-        let cause = match (self.depth.get(), self.effort.get()) {
-            _ if self.failure.borrow().is_some() => return Form::Nothing,
-            (MOST_DEPTH.., _) => "this value refers to itself, or goes through too many others",
-            (_, MOST_EFFORT..) => "references expand to more than the limit of 128 MiB",
-            (depth, _) => {
-                self.depth.set(depth + 1);
-                let form = step();
-                self.depth.set(depth);
-                self.spend(if matches!(form, Form::List(_) | Form::Map(_)) { 64 } else { form.weight() });
-                return form;
-            }
-        };
+        if self.failure.borrow().is_some() {
+            return Form::Nothing;
+        }
+        let depth = self.depth.get();
+        if depth >= MOST_DEPTH {
+            return self.fail(place, "this value refers to itself, or goes through too many others");
+        }
+        if self.effort.get() >= MOST_EFFORT {
+            return self.fail(place, "references expand to more than the limit of 128 MiB");
+        }
+        self.depth.set(depth + 1);
+        let form = step();
+        self.depth.set(depth);
+        // The parts of a list or map have been charged for already.
+        self.spend(if matches!(form, Form::List(_) | Form::Map(_)) { 64 } else { form.weight() });
+        form
+    }
+
+    fn fail(&self, place: &Place, cause: &str) -> Form {
         self.failure.replace(Some(place.error(cause, None)));
         Form::Nothing
     }
@@ -94,7 +101,7 @@ impl<'a> Evaluator<'a> {
             }
             Data::Map(entries) => match &entries[..] {
                 [(name, argument)]
-                    if name == "Ref" || name == "Condition" && argument.text().is_some() || is_function(name) =>
+                    if name == "Ref" || (name == "Condition" && argument.text().is_some()) || is_function(name) =>
                 {
                     self.call(file, name, argument)
                 }
@@ -169,18 +176,20 @@ impl<'a> Evaluator<'a> {
             ("Fn::ImportValue", [export]) => {
                 Form::unknown(&super::ends::outline(&export.form), "it is imported from another stack")
             }
-            // What reads JSON text reads the same data unpacked.
+            // Every key that takes JSON text also takes the data itself.
             ("Fn::ToJsonString", _) => argument.form.clone(),
             ("Condition", [name]) => flag(self.condition(name.form.text()?)),
             ("Fn::Equals", [left, right]) => {
                 let same = |left: &str, right: &str| {
-                    left == right || left.eq_ignore_ascii_case(right) && truth(&Form::literal(left)).is_ok()
+                    left == right || (left.eq_ignore_ascii_case(right) && truth(&Form::literal(left)).is_ok())
                 };
                 flag(Ok(same(left.form.text()?, right.form.text()?)))
             }
             ("Fn::Not", [inner]) => flag(truth(&inner.form).map(|holds| !holds)),
             ("Fn::And" | "Fn::Or", all) => {
-                let (decisive, truths) = (name == "Fn::Or", all.iter().map(|it| truth(&it.form)).collect::<Vec<_>>());
+                // One true operand decides an Or, and one false operand an And, even if others are unknown.
+                let decisive = name == "Fn::Or";
+                let truths: Vec<_> = all.iter().map(|it| truth(&it.form)).collect();
                 let undecided = || truths.iter().find(|it| it.is_err()).cloned().unwrap_or(Ok(!decisive));
                 flag(if truths.contains(&Ok(decisive)) { Ok(decisive) } else { undecided() })
             }
@@ -203,7 +212,7 @@ impl<'a> Evaluator<'a> {
             let id = name.split('.').next().unwrap_or(name);
             if self.declared.contains_key(&("Resources", id))
                 || name.contains('.')
-                || self.framework.is_some() && !name.starts_with("AWS::")
+                || (self.framework.is_some() && !name.starts_with("AWS::"))
             {
                 return Form::Text(vec![Piece::Resource(id.into())]);
             }
@@ -226,6 +235,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// `Fn::Sub`. `own` is its map of variables.
     fn substitute(&self, text: &Form, own: Option<&Term>) -> Form {
         let mut parts = Vec::new();
         for piece in text.clone().into_pieces() {
@@ -234,8 +244,8 @@ impl<'a> Evaluator<'a> {
                 continue;
             };
             let mut rest = text.as_str();
-            while let Some((before, (name, after))) =
-                rest.split_once("${").and_then(|(a, b)| Some((a, b.split_once('}')?)))
+            while let Some((before, opened)) = rest.split_once("${")
+                && let Some((name, after)) = opened.split_once('}')
             {
                 self.spend(own.map_or(0, |own| own.entries().len()));
                 let value = self.guarded(&Place::new(self.file, 1), || {

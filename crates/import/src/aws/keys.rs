@@ -20,64 +20,83 @@ pub enum Shape {
     Present,
 }
 
-/// The scenario's field, CloudFormation's key, and the key in `serverless.yml`.
-pub type Key = (&'static str, &'static str, &'static str, Shape);
+/// One setting, as the scenario and the two dialects call it.
+#[derive(Clone, Copy)]
+pub struct Key {
+    field: &'static str,
+    cloudformation: &'static str,
+    /// Empty if `serverless.yml` has no key of its own for it.
+    serverless: &'static str,
+    shape: Shape,
+}
+
+impl Key {
+    const fn new(field: &'static str, cloudformation: &'static str, shape: Shape) -> Self {
+        Self { field, cloudformation, serverless: "", shape }
+    }
+
+    const fn or_serverless(self, serverless: &'static str) -> Self {
+        Self { serverless, ..self }
+    }
+}
 
 const COUNT: Shape = Shape::Number(FileUnit::Plain);
 const SECONDS: Shape = Shape::Number(FileUnit::Seconds);
 
 pub const QUEUE: &[Key] = &[
-    ("fifo", "FifoQueue", "", Shape::Flag),
-    ("visibility_timeout", "VisibilityTimeout", "", SECONDS),
-    ("retention", "MessageRetentionPeriod", "", SECONDS),
-    ("delay", "DelaySeconds", "", SECONDS),
+    Key::new("fifo", "FifoQueue", Shape::Flag),
+    Key::new("visibility_timeout", "VisibilityTimeout", SECONDS),
+    Key::new("retention", "MessageRetentionPeriod", SECONDS),
+    Key::new("delay", "DelaySeconds", SECONDS),
 ];
-pub const REDRIVE: Key = ("max_receives", "maxReceiveCount", "", COUNT);
-pub const TOPIC: &[Key] = &[("fifo", "FifoTopic", "", Shape::Flag)];
-pub const STREAM: &[Key] =
-    &[("shards", "ShardCount", "", COUNT), ("retention", "RetentionPeriodHours", "", Shape::Number(FileUnit::Hours))];
+pub const REDRIVE: Key = Key::new("max_receives", "maxReceiveCount", COUNT);
+pub const TOPIC: &[Key] = &[Key::new("fifo", "FifoTopic", Shape::Flag)];
+pub const STREAM: &[Key] = &[
+    Key::new("shards", "ShardCount", COUNT),
+    Key::new("retention", "RetentionPeriodHours", Shape::Number(FileUnit::Hours)),
+];
 pub const SUBSCRIPTION: &[Key] = &[
-    ("filter", "FilterPolicy", "filterPolicy", Shape::Policy),
-    (
+    Key::new("filter", "FilterPolicy", Shape::Policy).or_serverless("filterPolicy"),
+    Key::new(
         "filter_scope",
         "FilterPolicyScope",
-        "filterPolicyScope",
         Shape::Words(&[("MessageAttributes", "attributes"), ("MessageBody", "body")]),
-    ),
+    )
+    .or_serverless("filterPolicyScope"),
 ];
-pub const RAW: &[Key] = &[("raw", "RawMessageDelivery", "", Shape::Flag)];
+pub const RAW: &[Key] = &[Key::new("raw", "RawMessageDelivery", Shape::Flag)];
 pub const FUNCTION: &[Key] = &[
-    ("timeout", "Timeout", "timeout", SECONDS),
-    ("memory", "MemorySize", "memorySize", Shape::Number(FileUnit::Mebibytes)),
-    ("reserved_concurrency", "ReservedConcurrentExecutions", "reservedConcurrency", COUNT),
+    Key::new("timeout", "Timeout", SECONDS).or_serverless("timeout"),
+    Key::new("memory", "MemorySize", Shape::Number(FileUnit::Mebibytes)).or_serverless("memorySize"),
+    Key::new("reserved_concurrency", "ReservedConcurrentExecutions", COUNT).or_serverless("reservedConcurrency"),
 ];
 pub const INVOCATION: &[Key] = &[
-    ("max_retries", "MaximumRetryAttempts", "maximumRetryAttempts", COUNT),
-    ("max_record_age", "MaximumEventAgeInSeconds", "maximumEventAge", SECONDS),
+    Key::new("max_retries", "MaximumRetryAttempts", COUNT).or_serverless("maximumRetryAttempts"),
+    Key::new("max_record_age", "MaximumEventAgeInSeconds", SECONDS).or_serverless("maximumEventAge"),
 ];
 pub const MAPPING: &[Key] = &[
-    ("enabled", "Enabled", "enabled", Shape::Flag),
-    ("batch", "BatchSize", "batchSize", COUNT),
-    ("partial_batch", "FunctionResponseTypes", "functionResponseType", Shape::Responses),
-    ("filter", "FilterCriteria", "filterPatterns", Shape::Present),
+    Key::new("enabled", "Enabled", Shape::Flag).or_serverless("enabled"),
+    Key::new("batch", "BatchSize", COUNT).or_serverless("batchSize"),
+    Key::new("partial_batch", "FunctionResponseTypes", Shape::Responses).or_serverless("functionResponseType"),
+    Key::new("filter", "FilterCriteria", Shape::Present).or_serverless("filterPatterns"),
 ];
 pub const QUEUE_MAPPING: &[Key] = &[
-    ("batch_window", "MaximumBatchingWindowInSeconds", "maximumBatchingWindow", SECONDS),
-    ("max_concurrency", "ScalingConfig.MaximumConcurrency", "maximumConcurrency", COUNT),
+    Key::new("batch_window", "MaximumBatchingWindowInSeconds", SECONDS).or_serverless("maximumBatchingWindow"),
+    Key::new("max_concurrency", "ScalingConfig.MaximumConcurrency", COUNT).or_serverless("maximumConcurrency"),
 ];
 pub const STREAM_MAPPING: &[Key] = &[
-    ("batch_window", "MaximumBatchingWindowInSeconds", "batchWindow", SECONDS),
-    (
+    Key::new("batch_window", "MaximumBatchingWindowInSeconds", SECONDS).or_serverless("batchWindow"),
+    // A run starts after any time that a file can name.
+    Key::new(
         "start_from",
         "StartingPosition",
-        "startingPosition",
-        // A run starts after any time that a file can name.
         Shape::Words(&[("LATEST", "latest"), ("TRIM_HORIZON", "earliest"), ("AT_TIMESTAMP", "earliest")]),
-    ),
-    ("parallelization", "ParallelizationFactor", "parallelizationFactor", COUNT),
-    ("bisect", "BisectBatchOnFunctionError", "bisectBatchOnFunctionError", Shape::Flag),
-    ("max_retries", "MaximumRetryAttempts", "maximumRetryAttempts", COUNT),
-    ("max_record_age", "MaximumRecordAgeInSeconds", "maximumRecordAgeInSeconds", SECONDS),
+    )
+    .or_serverless("startingPosition"),
+    Key::new("parallelization", "ParallelizationFactor", COUNT).or_serverless("parallelizationFactor"),
+    Key::new("bisect", "BisectBatchOnFunctionError", Shape::Flag).or_serverless("bisectBatchOnFunctionError"),
+    Key::new("max_retries", "MaximumRetryAttempts", COUNT).or_serverless("maximumRetryAttempts"),
+    Key::new("max_record_age", "MaximumRecordAgeInSeconds", SECONDS).or_serverless("maximumRecordAgeInSeconds"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,8 +108,11 @@ pub enum Spelling {
 impl Spelling {
     /// Takes each setting from the first of the `layers` that has it.
     pub fn read(self, resource: &mut Resource, keys: &[Key], layers: &[Option<&Term>]) -> Result<(), Error> {
-        for &(field, formal, framework, shape) in keys {
-            let key = if self == Self::Framework { framework } else { formal };
+        for &Key { field, cloudformation, serverless, shape } in keys {
+            let key = match self {
+                Self::CloudFormation => cloudformation,
+                Self::Framework => serverless,
+            };
             let term = layers.iter().flatten().find_map(|layer| layer.at(key));
             let state = term.map_or(Ok(State::Absent), |term| state(key, term, shape))?;
             resource.set(field, key, if let Shape::Number(unit) = shape { unit } else { FileUnit::Plain }, state);

@@ -27,8 +27,9 @@ pub fn recognises(file: &File) -> bool {
     };
     let is_template = has_key("AWSTemplateFormatVersion")
         || has_key("Resources")
-        || file.text.contains("AWS::") && file.text.contains("Type");
-    is_template || has_key("service") && has_key("provider") || has_key("functions") && has_key("handler")
+        || (file.text.contains("AWS::") && file.text.contains("Type"));
+    let is_service = (has_key("service") && has_key("provider")) || (has_key("functions") && has_key("handler"));
+    is_template || is_service
 }
 
 /// `others` are files of no known format, which a `serverless.yml` may include. Gives the names of those that it could.
@@ -40,17 +41,11 @@ pub fn read(files: &[&File], others: &[&File], vars: &Vars, model: &mut Model) -
     let is_service =
         |root: &Node| root.get("functions").is_some() || root.get("service").and(root.get("provider")).is_some();
     let services: Vec<_> = documents.iter().filter(|(_, root)| is_service(root)).map(|(name, _)| *name).collect();
-    let is_included = |name: &str| {
-        let base = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let mentions = |file: &&File| {
-            file.text.split("file(").skip(1).any(|rest| rest.split(')').next().is_some_and(|path| path.contains(base)))
-        };
-        !services.contains(&name) && files.iter().filter(|file| services.contains(&file.name.as_str())).any(mentions)
-    };
+    let service_files: Vec<_> = files.iter().filter(|file| services.contains(&file.name.as_str())).collect();
+    let is_included = |name: &str| !services.contains(&name) && service_files.iter().any(|file| includes(file, name));
     let (mut included, documents): (Vec<_>, Vec<_>) = documents.into_iter().partition(|(name, _)| is_included(name));
-    for file in
-        others.iter().filter(|file| is_included(&file.name) && !file.name.ends_with("js") && !file.name.ends_with("ts"))
-    {
+    let is_script = |name: &str| name.ends_with("js") || name.ends_with("ts");
+    for file in others.iter().filter(|file| is_included(&file.name) && !is_script(&file.name)) {
         included.extend(tree::read(&file.name, &file.text)?.into_iter().map(|root| (file.name.as_str(), root)));
     }
     for (nth, (file, root)) in documents.iter().enumerate() {
@@ -64,6 +59,13 @@ pub fn read(files: &[&File], others: &[&File], vars: &Vars, model: &mut Model) -
     Ok(included.iter().map(|(name, _)| name.to_string()).collect())
 }
 
+/// Whether a `serverless.yml` has a `${file(…)}` that mentions the file with this name.
+fn includes(service: &File, name: &str) -> bool {
+    let mut paths = service.text.split("file(").skip(1).filter_map(|rest| rest.split(')').next());
+    paths.any(|path| path.contains(crate::base_name(name)))
+}
+
+/// `ordinal` numbers the template among those given, from 1.
 fn read_template(file: &str, root: &Node, vars: &Vars, model: &mut Model, ordinal: usize) -> Result<(), Error> {
     // A few resources may have been pasted without the heading.
     let is_resource = |node: &Node| node.get("Type").and_then(Node::text).is_some_and(|name| name.starts_with("AWS::"));
@@ -71,8 +73,8 @@ fn read_template(file: &str, root: &Node, vars: &Vars, model: &mut Model, ordina
     let headed = is_bare.then(|| Node { line: 1, data: Data::Map(vec![("Resources".into(), root.clone())]) });
     let root = headed.as_ref().unwrap_or(root);
     let evaluator = Evaluator::new(file, &[root], vars, None);
-    let [all, globals] =
-        [&["Resources"][..], &["Globals", "Function"]].map(|path| Some(evaluator.term(file, root.at(path)?)));
+    let all = root.get("Resources").map(|node| evaluator.term(file, node));
+    let globals = root.at(&["Globals", "Function"]).map(|node| evaluator.term(file, node));
     let resources = deployed(&members(all.as_ref(), "the resources", model)?, &evaluator, model)?;
     let directory = Directory::new(&resources, model, ordinal);
     Reader { directory, model, globals: globals.as_ref() }.read(&resources)
@@ -156,7 +158,9 @@ fn deployed<'a>(
                 format!("`{id}` is included, though its condition is unresolved: {reason}"),
             );
         }
-        kept.extend((holds != Ok(false)).then_some((id, resource)));
+        if holds != Ok(false) {
+            kept.push((id, resource));
+        }
     }
     model.variables.extend(evaluator.variables.take());
     evaluator.finish().map(|()| kept)

@@ -1,14 +1,13 @@
 //! The functions and events of a `serverless.yml`, with the Framework's own defaults.
 
-use queuescope_core::Value;
 use queuescope_format::Error;
 
 use super::ends::outline;
 use super::keys;
 use super::keys::Spelling::Framework;
-use super::template::Reader;
+use super::template::{EventSource, Reader};
 use super::term::{Form, Term};
-use crate::model::{End, Kind, Resource, Role, State, whole};
+use crate::model::{End, Kind, Link, Resource, Role, State, whole};
 use queuescope_format::FileUnit;
 
 const NOT_SIMULATED: [&str; 5] = ["kafka", "msk", "activemq", "rabbitmq", "eventBridge"];
@@ -35,8 +34,8 @@ impl Reader<'_> {
         let mut function = Resource::new(Kind::Function, self.directory.id(name), term.place.clone());
         Framework.read(&mut function, keys::FUNCTION, &[Some(term), provider])?;
         Framework.read(&mut function, keys::INVOCATION, &[Some(term)])?;
-        default(&mut function, "timeout", whole(6));
-        default(&mut function, "memory", whole(1024));
+        function.default_to("timeout", whole(6));
+        function.default_to("memory", whole(1024));
         self.link(&mut function, Role::OnFailure, "onError", &[Some(term)], Some(Kind::SnsTopic));
         self.destination(&mut function, term);
         let end = End::Resource(Kind::Function, function.id.clone());
@@ -48,11 +47,10 @@ impl Reader<'_> {
             for (kind, event) in event.entries() {
                 match kind.as_str() {
                     "sqs" => self.polled(end.clone(), event, Some(Kind::Queue))?,
-                    "stream" => self.polled(
-                        end.clone(),
-                        event,
-                        (event.text_at("type") == Some("kinesis")).then_some(Kind::Stream),
-                    )?,
+                    "stream" => {
+                        let kind = (event.text_at("type") == Some("kinesis")).then_some(Kind::Stream);
+                        self.polled(end.clone(), event, kind)?;
+                    }
                     "sns" => self.notified(end.clone(), event)?,
                     kind if NOT_SIMULATED.contains(&kind) => {
                         self.model.gap(
@@ -75,16 +73,17 @@ impl Reader<'_> {
             "sns" => Some(Kind::SnsTopic),
             _ => None,
         });
+        let (arn, _) = split(destination);
         resource.links.retain(|link| link.role != Role::OnFailure);
-        resource.link(Role::OnFailure, key, destination.place.clone(), self.directory.end(split(destination).0, kind));
+        resource.link(Role::OnFailure, key, destination.place.clone(), self.directory.end(arn, kind));
     }
 
     fn polled(&mut self, function: End, event: &Term, kind: Option<Kind>) -> Result<(), Error> {
         let (arn, settings) = split(event);
-        let mut mapping = self.mapping(Framework, function, ("arn", arn), kind, &settings)?;
+        let mut mapping = self.mapping(Framework, function, EventSource { key: "arn", arn, kind }, &settings)?;
         if mapping.setting("start_from").is_some() {
-            default(&mut mapping, "batch", whole(10));
-            default(&mut mapping, "start_from", "earliest".into());
+            mapping.default_to("batch", whole(10));
+            mapping.default_to("start_from", "earliest".into());
             mapping.set("on_failure", "destinations.onFailure", FileUnit::Plain, State::Absent);
             self.destination(&mut mapping, &settings);
             if let Some(consumer) = settings.get("consumer") {
@@ -98,10 +97,11 @@ impl Reader<'_> {
             }
         } else if kind.is_none() {
             // A stream of unknown type must not be taken for a queue.
-            let link =
-                mapping.links.iter_mut().find(|link| link.role == Role::Source && matches!(link.to, End::Resource(..)));
-            link.into_iter()
-                .for_each(|link| link.to = End::Unresolved("it is not known to be a Kinesis stream".into()));
+            let is_resolved_source =
+                |link: &&mut Link| link.role == Role::Source && matches!(link.to, End::Resource(..));
+            if let Some(link) = mapping.links.iter_mut().find(is_resolved_source) {
+                link.to = End::Unresolved("it is not known to be a Kinesis stream".into());
+            }
         }
         self.model.resources.push(mapping);
         Ok(())
@@ -153,12 +153,6 @@ fn own_topic(event: &Term) -> Option<&Term> {
     match &event.form {
         Form::Map(_) => event.get("topicName").filter(|_| event.get("arn").is_none()),
         form => form.text().filter(|text| !text.starts_with("arn:")).map(|_| event),
-    }
-}
-
-fn default(resource: &mut Resource, field: &str, value: Value) {
-    if let Some(setting) = resource.settings.iter_mut().find(|it| it.field == field && it.state == State::Absent) {
-        setting.state = State::Default(value);
     }
 }
 

@@ -10,12 +10,18 @@ use crate::model::{End, Kind, Model, Place, Resource, Role, State, whole};
 use queuescope_format::FileUnit;
 
 /// Types that may carry or hide messaging, and what is said of them.
-const NOT_READ: [(&str, &str); 4] = [
-    ("AWS::CloudFormation::Stack AWS::Serverless::Application", "is a nested stack, whose template is not followed"),
-    ("AWS::Pipes::Pipe AWS::Events::Rule AWS::Events::EventBus", "is part of EventBridge, which is not simulated"),
-    ("AWS::KinesisFirehose::DeliveryStream", "is a Firehose stream, which is not simulated"),
+const NOT_READ: [(&[&str], &str); 4] = [
     (
-        "AWS::MSK::Cluster AWS::MSK::ServerlessCluster AWS::AmazonMQ::Broker",
+        &["AWS::CloudFormation::Stack", "AWS::Serverless::Application"],
+        "is a nested stack, whose template is not followed",
+    ),
+    (
+        &["AWS::Pipes::Pipe", "AWS::Events::Rule", "AWS::Events::EventBus"],
+        "is part of EventBridge, which is not simulated",
+    ),
+    (&["AWS::KinesisFirehose::DeliveryStream"], "is a Firehose stream, which is not simulated"),
+    (
+        &["AWS::MSK::Cluster", "AWS::MSK::ServerlessCluster", "AWS::AmazonMQ::Broker"],
         "is a cluster, whose topics no template gives",
     ),
 ];
@@ -25,6 +31,15 @@ pub struct Reader<'a> {
     pub model: &'a mut Model,
     /// SAM's `Globals.Function`.
     pub globals: Option<&'a Term>,
+}
+
+/// What a mapping reads.
+pub struct EventSource<'a> {
+    /// The key that names it.
+    pub key: &'a str,
+    pub arn: &'a Term,
+    /// If the context says.
+    pub kind: Option<Kind>,
 }
 
 impl Reader<'_> {
@@ -74,36 +89,37 @@ impl Reader<'_> {
                 let globals = self.globals.filter(|_| type_name == "AWS::Serverless::Function");
                 self.function(new(Kind::Function), properties, globals)?;
             }
-            "AWS::Lambda::EventSourceMapping" => {
-                let function = self.directory.end(self.required(id, properties, "FunctionName")?, Some(Kind::Function));
-                match properties.get("EventSourceArn") {
-                    Some(arn) => {
-                        let mapping =
-                            self.mapping(CloudFormation, function, ("EventSourceArn", arn), None, properties)?;
-                        self.model.resources.push(mapping);
-                    }
-                    None => {
-                        self.model.gap(term.place.clone(), format!("`{id}` reads Kafka, which Lambda cannot do here"))
-                    }
-                }
-            }
-            "AWS::Lambda::EventInvokeConfig" => {
-                let end = self.directory.end(self.required(id, properties, "FunctionName")?, Some(Kind::Function));
-                if let Some(at) =
-                    self.model.resources.iter().position(|it| End::Resource(it.kind, it.id.clone()) == end)
-                {
-                    let mut function = self.model.resources[at].clone();
-                    self.invocation(&mut function, &[Some(properties)])?;
-                    self.model.resources[at] = function;
-                }
-            }
+            "AWS::Lambda::EventSourceMapping" => self.event_source_mapping(id, &term.place, properties)?,
+            "AWS::Lambda::EventInvokeConfig" => self.event_invoke_config(id, properties)?,
             _ => {
-                let known = NOT_READ.iter().find(|(types, _)| types.split(' ').any(|it| it == type_name));
+                let known = NOT_READ.iter().find(|(types, _)| types.contains(&type_name));
                 let module = type_name.ends_with("::MODULE").then_some("is a module, which is not read");
                 if let Some(what) = known.map(|(_, what)| *what).or(module) {
                     self.model.gap(term.place.clone(), format!("`{id}` {what}"));
                 }
             }
+        }
+        Ok(())
+    }
+
+    fn event_source_mapping(&mut self, id: &str, place: &Place, properties: &Term) -> Result<(), Error> {
+        let function = self.directory.end(self.required(id, properties, "FunctionName")?, Some(Kind::Function));
+        let Some(arn) = properties.get("EventSourceArn") else {
+            self.model.gap(place.clone(), format!("`{id}` reads Kafka, which Lambda cannot do here"));
+            return Ok(());
+        };
+        let source = EventSource { key: "EventSourceArn", arn, kind: None };
+        let mapping = self.mapping(CloudFormation, function, source, properties)?;
+        self.model.resources.push(mapping);
+        Ok(())
+    }
+
+    fn event_invoke_config(&mut self, id: &str, properties: &Term) -> Result<(), Error> {
+        let end = self.directory.end(self.required(id, properties, "FunctionName")?, Some(Kind::Function));
+        if let Some(at) = self.model.resources.iter().position(|it| End::Resource(it.kind, it.id.clone()) == end) {
+            let mut function = self.model.resources[at].clone();
+            self.invocation(&mut function, &[Some(properties)])?;
+            self.model.resources[at] = function;
         }
         Ok(())
     }
@@ -175,13 +191,11 @@ impl Reader<'_> {
         Resource::new(kind, format!("#{}", self.model.resources.len()), place.clone())
     }
 
-    /// `source` is the key that names what is read, and its value.
     pub fn mapping(
         &self,
         spelling: Spelling,
         function: End,
-        (key, source): (&str, &Term),
-        kind: Option<Kind>,
+        EventSource { key, arn: source, kind }: EventSource<'_>,
         properties: &Term,
     ) -> Result<Resource, Error> {
         let (mut mapping, layers) = (self.unnamed(Kind::Mapping, &properties.place), [Some(properties)]);
@@ -221,14 +235,9 @@ impl Reader<'_> {
         let layers = [Some(properties), globals];
         CloudFormation.read(&mut function, keys::FUNCTION, &layers)?;
         let is_topic = layers.iter().flatten().find_map(|it| it.text_at("DeadLetterQueue.Type")) == Some("SNS");
+        let kind = if is_topic { Kind::SnsTopic } else { Kind::Queue };
         for key in ["DeadLetterQueue.TargetArn", "DeadLetterConfig.TargetArn"] {
-            self.link(
-                &mut function,
-                Role::OnFailure,
-                key,
-                &layers,
-                Some(if is_topic { Kind::SnsTopic } else { Kind::Queue }),
-            );
+            self.link(&mut function, Role::OnFailure, key, &layers, Some(kind));
         }
         self.invocation(&mut function, &layers.map(|layer| layer?.get("EventInvokeConfig")))?;
         let id = function.id.clone();
@@ -253,40 +262,44 @@ impl Reader<'_> {
                 return Ok(());
             }
             _ => {
-                let gap =
-                    event.form.doubt().map(|reason| format!("the event `{name}` of `{id}` is not read: {reason}"));
-                gap.into_iter().for_each(|text| self.model.gap(event.place.clone(), text));
+                if let Some(reason) = event.form.doubt() {
+                    self.model.gap(event.place.clone(), format!("the event `{name}` of `{id}` is not read: {reason}"));
+                }
                 return Ok(());
             }
         };
         let properties = self.required(name, event, "Properties")?;
         let source = self.required(name, properties, key)?;
         if kind != Kind::SnsTopic {
-            let mapping = self.mapping(CloudFormation, function, (key, source), Some(kind), properties)?;
+            let mapping =
+                self.mapping(CloudFormation, function, EventSource { key, arn: source, kind: Some(kind) }, properties)?;
             self.model.resources.push(mapping);
             return Ok(());
         }
-        let mut target = function.clone();
         let is_off = |it: &Term| it.form.text().is_some_and(|text| text.eq_ignore_ascii_case("false"));
-        if let Some(between) = properties.get("SqsSubscription").filter(|it| !is_off(it)) {
-            // `true` has SAM make a queue, with this id.
-            let own = format!("{id}{name}Queue");
-            let arn = Term { place: between.place.clone(), form: Form::unknown(&own, "") };
-            if between.get("QueueArn").is_none() {
-                let mut queue = Resource::new(Kind::Queue, own, between.place.clone());
-                queue.set("visibility_timeout", "", FileUnit::Seconds, State::Absent);
-                self.model.resources.push(queue);
-            }
-            let arn = between.get("QueueArn").unwrap_or(&arn);
-            target = self.directory.end(arn, Some(Kind::Queue));
-            let mapping =
-                self.mapping(CloudFormation, function, ("SqsSubscription", arn), Some(Kind::Queue), between)?;
-            self.model.resources.push(mapping);
-        }
-        let subscription =
-            self.subscribe(CloudFormation, self.directory.end(source, Some(kind)), target, properties)?;
+        let target = match properties.get("SqsSubscription").filter(|it| !is_off(it)) {
+            Some(settings) => self.sqs_subscription(function, format!("{id}{name}Queue"), settings)?,
+            None => function,
+        };
+        let topic = self.directory.end(source, Some(kind));
+        let subscription = self.subscribe(CloudFormation, topic, target, properties)?;
         self.model.resources.push(subscription);
         Ok(())
+    }
+
+    /// Puts a queue in front of the function, and gives it. Unless the settings name one, SAM makes it, as `queue_id`.
+    fn sqs_subscription(&mut self, function: End, queue_id: String, settings: &Term) -> Result<End, Error> {
+        let generated = Term { place: settings.place.clone(), form: Form::unknown(&queue_id, "") };
+        if settings.get("QueueArn").is_none() {
+            let mut queue = Resource::new(Kind::Queue, queue_id, settings.place.clone());
+            queue.set("visibility_timeout", "", FileUnit::Seconds, State::Absent);
+            self.model.resources.push(queue);
+        }
+        let arn = settings.get("QueueArn").unwrap_or(&generated);
+        let source = EventSource { key: "SqsSubscription", arn, kind: Some(Kind::Queue) };
+        let mapping = self.mapping(CloudFormation, function, source, settings)?;
+        self.model.resources.push(mapping);
+        Ok(self.directory.end(arn, Some(Kind::Queue)))
     }
 }
 

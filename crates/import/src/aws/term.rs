@@ -172,6 +172,7 @@ impl Term {
     }
 }
 
+/// A private-use character, which marks both ends of an unknown piece in JSON text.
 const HOLE: char = '\u{E000}';
 
 /// The number or flag that a text spells.

@@ -2,6 +2,7 @@
 
 use super::evaluate::Evaluator;
 use super::term::{Form, Term, scalar};
+use crate::base_name;
 use crate::model::Place;
 use crate::tree::Node;
 
@@ -73,10 +74,9 @@ impl Evaluator<'_> {
     fn look_up(&self, framework: &Framework<'_>, place: &Place, address: &str) -> Found {
         if let Some((path, keys)) = address.strip_prefix("file(").and_then(|rest| rest.split_once(')')) {
             let path = path.trim_matches(['\'', '"', ' ']).trim_start_matches("./");
-            let base = |name: &'_ str| name.rsplit(['/', '\\']).next().map(String::from);
-            let mut others = framework.others.iter();
-            let found = others.clone().find(|(name, _)| name.ends_with(&format!("/{path}")));
-            return match found.or_else(|| others.find(|(name, _)| base(name) == base(path))) {
+            let by_path = framework.others.iter().find(|(name, _)| name.ends_with(&format!("/{path}")));
+            let by_name = || framework.others.iter().find(|(name, _)| base_name(name) == base_name(path));
+            return match by_path.or_else(by_name) {
                 Some((name, root)) => self.follow(name, root, keys.trim_start_matches(':')),
                 None => {
                     Found::Value(Form::unknown("", format!("it is in `{path}`, which was not given or is not data")))
@@ -114,7 +114,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Works out no more than the path leads to, as its neighbours may refer back here.
+    /// Evaluates only the node at `path`. Its siblings may refer back to it, and would look like a cycle.
     fn follow(&self, file: &str, mut node: &Node, path: &str) -> Found {
         let missing = || Found::Missing(Form::unknown("", format!("`{path}` is not defined in {file}")));
         let mut keys = path.split('.').filter(|key| !key.is_empty()).peekable();

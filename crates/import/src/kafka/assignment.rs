@@ -1,4 +1,4 @@
-//! How the group deals its partitions: its protocol, its assignor, and static membership.
+//! How the group assigns its partitions: its protocol, its assignor, and static membership.
 
 use super::consumer::{Client, Library};
 use crate::Error;
@@ -10,11 +10,17 @@ const STRATEGY: &str = "partition.assignment.strategy";
 const REMOTE_ASSIGNOR: &str = "group.remote.assignor";
 const INSTANCE: &str = "group.instance.id";
 
+/// What a list of assignors comes to.
+struct Strategy {
+    assignor: State,
+    protocol: State,
+}
+
 impl Client {
     pub fn assignment(&self, job: &mut Resource) -> Result<(), Error> {
         // That it is set is all that matters, so `${HOSTNAME}` needs no value.
-        let fixed = self.get(INSTANCE).map_or(State::Absent, |id| State::Read(true.into(), id.place.clone()));
-        job.set("static_members", self.key(INSTANCE), FileUnit::Plain, fixed);
+        let is_static = self.get(INSTANCE).map_or(State::Absent, |id| State::Read(true.into(), id.place.clone()));
+        job.set("static_members", self.key(INSTANCE), FileUnit::Plain, is_static);
         let protocol = self.state(PROTOCOL, "classic or consumer", |text| {
             Some(text.to_lowercase()).filter(|name| name == "classic" || name == "consumer").map(Into::into)
         })?;
@@ -23,12 +29,17 @@ impl Client {
                 self.refuse_any(&[STRATEGY, "session.timeout.ms"], "left out when `group.protocol` is consumer")?;
                 job.settings.retain(|setting| setting.field != "session_timeout");
                 job.set("protocol", self.key(PROTOCOL), FileUnit::Plain, protocol);
-                job.set("assignor", self.key(REMOTE_ASSIGNOR), FileUnit::Plain, self.assignors(REMOTE_ASSIGNOR)?.0);
+                job.set(
+                    "assignor",
+                    self.key(REMOTE_ASSIGNOR),
+                    FileUnit::Plain,
+                    self.strategy(REMOTE_ASSIGNOR)?.assignor,
+                );
             }
             State::Unresolved(..) => job.set("protocol", self.key(PROTOCOL), FileUnit::Plain, protocol),
             _ => {
                 self.refuse_any(&[REMOTE_ASSIGNOR], "left out unless `group.protocol` is consumer")?;
-                let (assignor, protocol) = self.assignors(STRATEGY)?;
+                let Strategy { assignor, protocol } = self.strategy(STRATEGY)?;
                 job.set("protocol", self.key(STRATEGY), FileUnit::Plain, protocol);
                 job.set("assignor", self.key(STRATEGY), FileUnit::Plain, assignor);
             }
@@ -45,18 +56,21 @@ impl Client {
     }
 
     /// The first of the list is used, and the classic protocol is cooperative only if all of them are.
-    fn assignors(&self, name: &str) -> Result<(State, State), Error> {
+    fn strategy(&self, name: &str) -> Result<Strategy, Error> {
         let state = self.state(name, "a list of assignors", |list| Some(list.into()))?;
-        let State::Read(list, place) = state else { return Ok((state.clone(), state)) };
+        let State::Read(list, place) = state else { return Ok(Strategy { assignor: state.clone(), protocol: state }) };
         let assignors: Vec<_> =
             list.as_text().split(',').filter(|name| !name.trim().is_empty()).map(assignor).collect();
         let Some(Some(first)) = assignors.first() else {
             let custom = State::Unresolved(place, "a custom assignor is not simulated".into());
-            return Ok((custom.clone(), custom));
+            return Ok(Strategy { assignor: custom.clone(), protocol: custom });
         };
         let cooperative = assignors.iter().all(|assignor| *assignor == Some("cooperative-sticky"));
         let protocol = if cooperative { "cooperative" } else { "eager" };
-        Ok((State::Read((*first).into(), place.clone()), State::Read(protocol.into(), place)))
+        Ok(Strategy {
+            assignor: State::Read((*first).into(), place.clone()),
+            protocol: State::Read(protocol.into(), place),
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use super::spring::{self, ACK_MODE, CONCURRENCY};
 use super::{Entry, relaxed};
 use crate::Error;
 use crate::model::{End, Kind, Model, Place, Resource, Role, State, whole};
-use queuescope_format::FileUnit;
+use queuescope_format::{FileUnit, limits};
 
 pub const CLIENT_KEYS: [&str; 13] = [
     "group.id",
@@ -76,7 +76,7 @@ impl Given {
         })
     }
 
-    /// The value is not quoted: a slip can put a secret anywhere.
+    /// The value is not quoted: a secret may have been pasted under any key.
     pub fn refusal(&self, wanted: &str) -> Error {
         self.place.error(format!("`{}` must be {wanted}", self.key), None)
     }
@@ -156,12 +156,8 @@ impl Client {
         let unused = |id: &String| model.find(Kind::Consumer, id).is_none();
         let id = [id.to_owned()].into_iter().chain((2..).map(|n| format!("{id}-{n}"))).find(unused).unwrap_or_default();
         let mut job = Resource::new(Kind::Consumer, &id, place.clone());
-        job.set(
-            "group",
-            self.key("group.id"),
-            FileUnit::Plain,
-            self.state("group.id", "a name", |name| Some(name.into()))?,
-        );
+        let group = self.state("group.id", "a name", |name| Some(name.into()))?;
+        job.set("group", self.key("group.id"), FileUnit::Plain, group);
         job.set("start_from", self.key("auto.offset.reset"), FileUnit::Plain, self.start()?);
         self.throughput(&mut job)?;
         self.commits(&mut job)?;
@@ -169,28 +165,27 @@ impl Client {
         self.copy_time("session.timeout.ms", "session_timeout", &mut job)?;
         self.assignment(&mut job)?;
 
-        let mut topic = Resource::new(
-            Kind::KafkaTopic,
-            if id == "consumer" { "topic".into() } else { format!("{id}-topic") },
-            place.clone(),
-        );
-        let workers = match job.setting("workers").map(|workers| &workers.state) {
-            Some(State::Read(workers, _)) => workers.as_whole().filter(|workers| *workers <= 10_000),
-            _ => None,
-        };
-        let partitions = workers.unwrap_or(1).max(LEAST_ASSUMED_PARTITIONS).into();
-        topic.set(
-            "partitions",
-            "",
-            FileUnit::Plain,
-            State::Assumed(partitions, "a consumer's settings name no topic or partition count".into()),
-        );
-        if self.get("metadata.max.age.ms").is_some() {
-            self.copy_time("metadata.max.age.ms", "metadata_refresh", &mut topic)?;
-        }
+        let topic = self.assumed_topic(&job)?;
         job.link(Role::Source, "", place, End::Resource(Kind::KafkaTopic, topic.id.clone()));
         model.resources.extend([topic, job]);
         Ok(())
+    }
+
+    /// It has a partition for each of the job's workers.
+    fn assumed_topic(&self, job: &Resource) -> Result<Resource, Error> {
+        let id = if job.id == "consumer" { "topic".into() } else { format!("{}-topic", job.id) };
+        let mut topic = Resource::new(Kind::KafkaTopic, id, job.place.clone());
+        let workers = match job.setting("workers").map(|workers| &workers.state) {
+            Some(State::Read(workers, _)) => workers.as_whole().filter(|workers| *workers <= limits::PARTITIONS),
+            _ => None,
+        };
+        let partitions = workers.unwrap_or(1).max(LEAST_ASSUMED_PARTITIONS).into();
+        let why = "a consumer's settings name no topic or partition count";
+        topic.set("partitions", "", FileUnit::Plain, State::Assumed(partitions, why.into()));
+        if self.get("metadata.max.age.ms").is_some() {
+            self.copy_time("metadata.max.age.ms", "metadata_refresh", &mut topic)?;
+        }
+        Ok(topic)
     }
 
     fn start(&self) -> Result<State, Error> {
@@ -214,21 +209,13 @@ impl Client {
         if self.library == Library::Spring {
             job.set("workers", self.key(CONCURRENCY), FileUnit::Plain, self.count(CONCURRENCY)?);
         } else {
-            job.set(
-                "workers",
-                "",
-                FileUnit::Plain,
-                State::Assumed(whole(1), "the file does not say how many consumers run".into()),
-            );
+            let why = "the file does not say how many consumers run";
+            job.set("workers", "", FileUnit::Plain, State::Assumed(whole(1), why.into()));
         }
         // librdkafka hands over one record at a time.
         if self.library != Library::Librdkafka {
-            job.set(
-                "batch",
-                self.key("max.poll.records"),
-                FileUnit::Plain,
-                or_default(self.count("max.poll.records")?, whole(500)),
-            );
+            let batch = or_default(self.count("max.poll.records")?, whole(500));
+            job.set("batch", self.key("max.poll.records"), FileUnit::Plain, batch);
         }
         Ok(())
     }
@@ -236,7 +223,7 @@ impl Client {
     fn commits(&self, job: &mut Resource) -> Result<(), Error> {
         const AUTO_COMMIT: &str = "enable.auto.commit";
         let by_hand = |ack: &str, how: &str| State::Assumed(ack.into(), format!("the code decides when to {how}"));
-        let timer = if self.library == Library::Librdkafka { "background" } else { "auto" };
+        let automatic = if self.library == Library::Librdkafka { "background" } else { "auto" };
         let stores_by_hand = matches!(self.flag("enable.auto.offset.store")?, State::Read(Value::Bool(false), _));
         let (key, ack) = match (self.flag(AUTO_COMMIT)?, self.library) {
             (State::Absent | State::Read(Value::Bool(false), _), Library::Spring) => (ACK_MODE, self.ack_mode()?),
@@ -246,10 +233,10 @@ impl Client {
             (_, Library::Librdkafka) if stores_by_hand => {
                 ("enable.auto.offset.store", by_hand("after", "store offsets"))
             }
-            (State::Read(_, place), _) => (AUTO_COMMIT, State::Read(timer.into(), place)),
-            (other, _) => (AUTO_COMMIT, or_default(other, timer.into())),
+            (State::Read(_, place), _) => (AUTO_COMMIT, State::Read(automatic.into(), place)),
+            (other, _) => (AUTO_COMMIT, or_default(other, automatic.into())),
         };
-        if matches!(&ack, State::Read(ack, _) | State::Default(ack) if ack.as_text() == timer) {
+        if matches!(&ack, State::Read(ack, _) | State::Default(ack) if ack.as_text() == automatic) {
             self.copy_time("auto.commit.interval.ms", "auto_commit_interval", job)?;
         }
         job.set("ack", self.key(key), FileUnit::Plain, ack);

@@ -66,7 +66,7 @@ fn is_yaml(file: &File) -> bool {
 }
 
 fn stem(name: &str) -> &str {
-    let base = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    let base = crate::base_name(name);
     base.rsplit_once('.').map_or(base, |(stem, _)| stem)
 }
 

@@ -36,13 +36,10 @@ impl<'a> Placeholders<'a> {
     pub fn fill(&mut self, entry: &Entry) -> Result<Filled, Error> {
         self.filled = 0;
         match self.expand(&entry.value, 0) {
-            Ok(text) if text.contains("#{") => Ok(Err("it is a Spring expression".into())),
-            Ok(text) if text.len() > 2 && text.starts_with('@') && text.ends_with('@') => {
-                Ok(Err("the build fills it in".into()))
-            }
-            Ok(text) if text.contains("{{") => Ok(Err("a template fills it in".into())),
-            Ok(text) if text.starts_with("ENC(") || text.starts_with("{cipher}") => Ok(Err("it is encrypted".into())),
-            Ok(text) => Ok(Ok(text.trim().into())),
+            Ok(text) => Ok(match filled_elsewhere(&text) {
+                Some(why) => Err(why.into()),
+                None => Ok(text.trim().into()),
+            }),
             Err(Stop::Unresolved(why)) => Ok(Err(why)),
             Err(Stop::Runaway) => {
                 Err(entry.place.error("the placeholders here refer to themselves, or expand too far", None))
@@ -88,11 +85,31 @@ impl<'a> Placeholders<'a> {
     }
 }
 
+/// Why the text is not yet the value, if it is in the notation of some other tool.
+fn filled_elsewhere(text: &str) -> Option<&'static str> {
+    if text.contains("#{") {
+        Some("it is a Spring expression")
+    } else if text.len() > 2 && text.starts_with('@') && text.ends_with('@') {
+        Some("the build fills it in")
+    } else if text.contains("{{") {
+        Some("a template fills it in")
+    } else if text.starts_with("ENC(") || text.starts_with("{cipher}") {
+        Some("it is encrypted")
+    } else {
+        None
+    }
+}
+
+/// The offset of the first `wanted` that is in no inner placeholder.
 fn outside_braces(text: &str, wanted: char) -> Option<usize> {
     let mut depth = 0_usize;
-    text.find(|character| {
-        let found = depth == 0 && character == wanted;
-        depth = (depth + usize::from(character == '{')).saturating_sub(usize::from(character == '}'));
-        found
-    })
+    for (at, character) in text.char_indices() {
+        match character {
+            _ if character == wanted && depth == 0 => return Some(at),
+            '{' => depth += 1,
+            '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    None
 }

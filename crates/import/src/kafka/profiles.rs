@@ -22,12 +22,14 @@ struct Layer {
 pub fn in_force(files: &[&File], vars: &Vars, model: &mut Model) -> Result<Document, Error> {
     let mut layers = layers(files)?;
     let active = active_profiles(&layers, vars, model)?;
+    // The common files come first, and then each profile's in the order of activation.
     let rank = |layer: &Layer| layer.file_profile.as_ref().map(|name| active.iter().position(|it| it == name));
     layers.sort_by_key(rank);
     let mut entries = Vec::new();
     for layer in layers {
         let holds = layer.condition.as_ref().map(|condition| matches(condition, &active)).transpose()?;
-        if rank(&layer) != Some(None) && holds != Some(false) {
+        let is_selected = layer.file_profile.as_ref().is_none_or(|name| active.contains(name));
+        if is_selected && holds != Some(false) {
             entries.extend(layer.entries);
         } else if let Some(entry) = layer.entries.iter().find(|entry| relaxed(&entry.key).starts_with("spring.kafka."))
         {
@@ -124,7 +126,10 @@ fn any<'t>(words: &mut impl Iterator<Item = &'t str>, active: &[String], end: Op
     loop {
         match words.next() {
             Some("&") => holds &= term(words, active)?,
-            Some("|" | ",") => (earlier, holds) = (earlier || holds, term(words, active)?),
+            Some("|" | ",") => {
+                earlier |= holds;
+                holds = term(words, active)?;
+            }
             word => return (word == end).then_some(earlier || holds),
         }
     }

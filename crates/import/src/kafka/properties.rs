@@ -18,6 +18,7 @@ pub fn read(file: &File) -> Vec<Document> {
             continue;
         }
         let mut whole = String::new();
+        // An odd number of backslashes at the end continues the line.
         while (part.len() - part.trim_end_matches('\\').len()) % 2 == 1 {
             whole.push_str(&part[..part.len() - 1]);
             part = lines.next().map_or("", |(next, _)| next.trim_start_matches(SPACE));

@@ -22,13 +22,14 @@ pub fn write(mut model: Model, files: &[File]) -> Result<Imported, Error> {
         return Err(nothing_found(&translator.draft));
     }
     translator.draft.title = match files {
-        [only] => format!("Imported from {}", only.name.rsplit(['/', '\\']).next().unwrap_or_default()),
+        [only] => format!("Imported from {}", crate::base_name(&only.name)),
         _ => format!("Imported from {} files", files.len()),
     };
     unresolved::stand_in(&mut translator.draft);
     translator.add_stand_in_jobs();
     // The traffic is made to suit the filters and timeouts, so those are checked first.
-    let assumptions = translator.add_traffic(&load(&translator.draft)?.1.scenario);
+    let (_, without_traffic) = load(&translator.draft)?;
+    let assumptions = translator.add_traffic(&without_traffic.scenario);
     let mut draft = translator.draft;
     sliders::add(&mut draft);
     let (document, _) = load(&draft)?;

@@ -11,12 +11,12 @@ use crate::model::{End, Kind, Resource, Role, State, whole};
 use queuescope_format::FileUnit::{Hours, Plain, Seconds};
 
 const QUEUE: [Row; 4] = [
-    ("fifo", "fifo_queue", Plain, flag),
-    ("visibility_timeout", "visibility_timeout_seconds", Seconds, number),
-    ("retention", "message_retention_seconds", Seconds, number),
-    ("delay", "delay_seconds", Seconds, number),
+    Row::new("fifo", "fifo_queue", Plain, flag),
+    Row::new("visibility_timeout", "visibility_timeout_seconds", Seconds, number),
+    Row::new("retention", "message_retention_seconds", Seconds, number),
+    Row::new("delay", "delay_seconds", Seconds, number),
 ];
-const FILTER_SCOPE: Row = ("filter_scope", "filter_policy_scope", Plain, |scope| {
+const FILTER_SCOPE: Row = Row::new("filter_scope", "filter_policy_scope", Plain, |scope| {
     word(scope, &[("MessageAttributes", "attributes"), ("MessageBody", "body")])
 });
 const ON_DEMAND_SHARDS: i64 = 4;
@@ -30,12 +30,12 @@ impl<'a> Reader<'a> {
     pub fn redrive_policy(&mut self, body: &Section<'a>, queue: &mut Resource) -> Result<(), Error> {
         let policy = self.evaluator.policy(body, "redrive_policy")?;
         queue.links.clear();
-        self.link(queue, Role::DeadLetter, (&policy, "deadLetterTargetArn"), Some(Kind::Queue))?;
-        self.evaluator.copy(&policy, &[("max_receives", "maxReceiveCount", Plain, number)], queue)
+        self.link(queue, Role::DeadLetter, &policy, "deadLetterTargetArn", Some(Kind::Queue))?;
+        self.evaluator.copy(&policy, &[Row::new("max_receives", "maxReceiveCount", Plain, number)], queue)
     }
 
     pub fn sns_topic(&mut self, body: &Section<'a>, topic: &mut Resource) -> Result<(), Error> {
-        self.evaluator.copy(body, &[("fifo", "fifo_topic", Plain, flag)], topic)
+        self.evaluator.copy(body, &[Row::new("fifo", "fifo_topic", Plain, flag)], topic)
     }
 
     /// Gives the reason if it is left out.
@@ -53,17 +53,21 @@ impl<'a> Reader<'a> {
             Found::Absent => return Err(missing(body, "protocol")),
         };
         for (role, key, kind) in [(Role::Source, "topic_arn", Kind::SnsTopic), (Role::Target, "endpoint", kind)] {
-            let pointer = self.link(subscription, role, (body, key), Some(kind))?.ok_or_else(|| missing(body, key))?;
+            let pointer = self.link(subscription, role, body, key, Some(kind))?.ok_or_else(|| missing(body, key))?;
             if matches!(pointer.end, End::Resource(found, _) if found != kind) {
                 return Ok(Some(format!("its `{key}` is of the wrong kind")));
             }
         }
-        self.evaluator.copy(body, &[("filter", "filter_policy", Plain, filter_policy), FILTER_SCOPE], subscription)?;
+        self.evaluator.copy(
+            body,
+            &[Row::new("filter", "filter_policy", Plain, filter_policy), FILTER_SCOPE],
+            subscription,
+        )?;
         if subscription.setting("filter").is_some_and(|filter| filter.state == State::Absent) {
             subscription.settings.retain(|setting| setting.field != "filter_scope");
         }
         if kind == Kind::Queue {
-            self.evaluator.copy(body, &[("raw", "raw_message_delivery", Plain, flag)], subscription)?;
+            self.evaluator.copy(body, &[Row::new("raw", "raw_message_delivery", Plain, flag)], subscription)?;
         }
         let redrive = self.evaluator.policy(body, "redrive_policy")?;
         self.not_simulated(redrive.place(), "the `redrive_policy`", subscription);
@@ -71,8 +75,10 @@ impl<'a> Reader<'a> {
     }
 
     pub fn stream(&mut self, body: &Section<'a>, stream: &mut Resource) -> Result<(), Error> {
-        let rows: [Row; 2] =
-            [("shards", "shard_count", Plain, nonzero), ("retention", "retention_period", Hours, number)];
+        let rows: [Row; 2] = [
+            Row::new("shards", "shard_count", Plain, nonzero),
+            Row::new("retention", "retention_period", Hours, number),
+        ];
         self.evaluator.copy(body, &rows, stream)?;
         let details = self.evaluator.block(body, "stream_mode_details")?;
         let on_demand =

@@ -70,7 +70,7 @@ impl<'a> Evaluator<'a> {
         let outcome = self.by_kind(expression, scope);
         self.budget.leave();
         match outcome {
-            // A new hole: what is computed from an unknown is not that same unknown.
+            // What is computed from an unknown is a different unknown, so it gets a number of its own.
             Err(Stop::Unknown(hole)) => Ok(self.unknown(self.why(hole))),
             Ok(value) if !matches!(expression, Expression::Traversal(_) | Expression::Variable(_)) => {
                 self.budget.weigh(&value).map(|()| value)
@@ -209,7 +209,7 @@ impl<'a> Evaluator<'a> {
                 None => items.push(value),
             }
         }
-        if each.key_expr.is_some() { grouped(groups, each.grouping) } else { Ok(Value::from_iter(items)) }
+        if each.key_expr.is_some() { grouped(groups, each) } else { Ok(Value::from_iter(items)) }
     }
 
     fn call(&mut self, call: &FuncCall, scope: &Scope) -> Outcome {
@@ -255,16 +255,16 @@ impl<'a> Evaluator<'a> {
 
     /// `try` and `can`. An unknown is not a failure, so it never falls through to the fallback.
     fn attempt(&mut self, call: &FuncCall, scope: &Scope) -> Outcome {
-        let asks = call.name.name.as_str() == "can";
+        let is_can = call.name.name.as_str() == "can";
         for argument in call.args.iter() {
             match self.evaluate(argument, scope) {
                 Err(Stop::Invalid(_)) => {}
-                Ok(Value::Unknown(hole)) if asks => return Err(Stop::Unknown(hole)),
-                Ok(_) if asks => return Ok(Value::Bool(true)),
+                Ok(Value::Unknown(hole)) if is_can => return Err(Stop::Unknown(hole)),
+                Ok(_) if is_can => return Ok(Value::Bool(true)),
                 other => return other,
             }
         }
-        if asks { Ok(Value::Bool(false)) } else { invalid("every argument of try() fails") }
+        if is_can { Ok(Value::Bool(false)) } else { invalid("every argument of try() fails") }
     }
 }
 
@@ -277,9 +277,9 @@ fn deciding(operator: BinaryOperator) -> Option<bool> {
     }
 }
 
-fn grouped(groups: BTreeMap<Rc<str>, Vec<Value>>, as_lists: bool) -> Outcome {
+fn grouped(groups: BTreeMap<Rc<str>, Vec<Value>>, each: &ForExpr) -> Outcome {
     let entries = groups.into_iter().map(|(key, values)| match values.as_slice() {
-        _ if as_lists => Ok((key, Value::from_iter(values))),
+        _ if each.grouping => Ok((key, Value::from_iter(values))),
         [only] => Ok((key, only.clone())),
         _ => invalid("a for expression gives one key twice"),
     });

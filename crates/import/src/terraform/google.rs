@@ -3,28 +3,29 @@
 use queuescope_core::Value as Setting;
 
 use super::sections::Section;
-use super::settings::{Row, flag, if_absent, nonzero, seconds_text};
+use super::settings::{Row, flag, nonzero, seconds_text};
 use super::{Reader, missing};
 use crate::Error;
 use crate::model::{Kind, Resource, Role, State, whole};
 use queuescope_format::FileUnit::{Plain, Seconds, SecondsText};
 
-const RETENTION: Row = ("retention", "message_retention_duration", SecondsText, seconds_text);
+const RETENTION: Row = Row::new("retention", "message_retention_duration", SecondsText, seconds_text);
 const SUBSCRIPTION: [Row; 6] = [
-    ("ack_deadline", "ack_deadline_seconds", Seconds, nonzero),
+    Row::new("ack_deadline", "ack_deadline_seconds", Seconds, nonzero),
     RETENTION,
-    ("retain_acked", "retain_acked_messages", Plain, flag),
-    ("ordering", "enable_message_ordering", Plain, flag),
-    ("exactly_once", "enable_exactly_once_delivery", Plain, flag),
-    ("filter", "filter", Plain, |filter| {
+    Row::new("retain_acked", "retain_acked_messages", Plain, flag),
+    Row::new("ordering", "enable_message_ordering", Plain, flag),
+    Row::new("exactly_once", "enable_exactly_once_delivery", Plain, flag),
+    Row::new("filter", "filter", Plain, |filter| {
         Ok(Some(filter.text()?).filter(|text| !text.is_empty()).map(|text| (*text).into()))
     }),
 ];
+const MAX_ATTEMPTS: Row = Row::new("max_attempts", "max_delivery_attempts", Plain, nonzero);
 const RETRY_POLICY: [Row; 2] = [
-    ("min_backoff", "minimum_backoff", SecondsText, seconds_text),
-    ("max_backoff", "maximum_backoff", SecondsText, seconds_text),
+    Row::new("min_backoff", "minimum_backoff", SecondsText, seconds_text),
+    Row::new("max_backoff", "maximum_backoff", SecondsText, seconds_text),
 ];
-const EXPIRY: Row = ("expiry", "ttl", SecondsText, |ttl| Ok(seconds_text(ttl)?.or(Some("never".into()))));
+const EXPIRY: Row = Row::new("expiry", "ttl", SecondsText, |ttl| Ok(seconds_text(ttl)?.or(Some("never".into()))));
 
 impl<'a> Reader<'a> {
     pub fn pubsub_topic(&mut self, body: &Section<'a>, topic: &mut Resource) -> Result<(), Error> {
@@ -33,40 +34,33 @@ impl<'a> Reader<'a> {
     }
 
     pub fn pubsub_subscription(&mut self, body: &Section<'a>, subscription: &mut Resource) -> Result<(), Error> {
-        let topic = self.link(subscription, Role::Source, (body, "topic"), Some(Kind::PubsubTopic))?;
+        let topic = self.link(subscription, Role::Source, body, "topic", Some(Kind::PubsubTopic))?;
         topic.ok_or_else(|| missing(body, "topic"))?;
         self.evaluator.copy(body, &SUBSCRIPTION, subscription)?;
-        if subscription
-            .setting("exactly_once")
-            .is_some_and(|it| matches!(it.state, State::Read(Setting::Bool(true), _)))
-        {
+        let exactly_once = subscription.setting("exactly_once").map(|setting| &setting.state);
+        if matches!(exactly_once, Some(State::Read(Setting::Bool(true), _))) {
             // Google gives these subscriptions a longer deadline than the usual 10 s.
-            if_absent(subscription, "ack_deadline", State::Default(whole(60)));
+            subscription.default_to("ack_deadline", whole(60));
         }
 
         let dead_letter = self.evaluator.block(body, "dead_letter_policy")?;
-        if self
-            .link(subscription, Role::DeadLetter, (&dead_letter, "dead_letter_topic"), Some(Kind::PubsubTopic))?
-            .is_some()
-        {
-            self.evaluator.copy(
-                &dead_letter,
-                &[("max_attempts", "max_delivery_attempts", Plain, nonzero)],
-                subscription,
-            )?;
+        let topic =
+            self.link(subscription, Role::DeadLetter, &dead_letter, "dead_letter_topic", Some(Kind::PubsubTopic))?;
+        if topic.is_some() {
+            self.evaluator.copy(&dead_letter, &[MAX_ATTEMPTS], subscription)?;
         }
 
         let retry = self.evaluator.block(body, "retry_policy")?;
         self.evaluator.copy(&retry, &RETRY_POLICY, subscription)?;
         if retry.place().is_some() {
-            if_absent(subscription, "min_backoff", State::Default(whole(10)));
-            if_absent(subscription, "max_backoff", State::Default(whole(600)));
+            subscription.default_to("min_backoff", whole(10));
+            subscription.default_to("max_backoff", whole(600));
         }
 
         let expiration = self.evaluator.block(body, "expiration_policy")?;
         self.evaluator.copy(&expiration, &[EXPIRY], subscription)?;
         if expiration.place().is_some() {
-            if_absent(subscription, "expiry", State::Default("never".into()));
+            subscription.default_to("expiry", "never".into());
         }
         self.unsimulated_blocks(
             body,

@@ -22,6 +22,13 @@ pub struct Instance<'a> {
     pub uncounted: Option<Rc<str>>,
 }
 
+/// The meta-argument that makes several instances.
+#[derive(Clone, Copy)]
+enum Repeat {
+    Count,
+    ForEach,
+}
+
 impl Instance<'_> {
     /// Unique within its type, as no resource's name has a dot.
     pub fn id(&self) -> String {
@@ -47,21 +54,27 @@ impl<'a> Evaluator<'a> {
         let Some(repeat) = body.get_attribute("count").or(body.get_attribute("for_each")) else {
             return self.instance(resource, None, Scope::default(), None).map(Value::Instance);
         };
-        let by_count = repeat.key.as_str() == "count";
+        let by = if repeat.key.as_str() == "count" { Repeat::Count } else { Repeat::ForEach };
         let value = self.operand(&repeat.value, &Scope::default());
-        let entries = value.clone().and_then(|value| if by_count { indices(&value) } else { self.keys(&value) });
+        let entries = value.clone().and_then(|value| match by {
+            Repeat::Count => indices(&value),
+            Repeat::ForEach => self.keys(&value),
+        });
         let why: Rc<str> = match entries {
-            Ok(entries) => return self.repeated(resource, by_count, entries),
+            Ok(entries) => return self.repeated(resource, by, entries),
             Err(Stop::Unknown(hole)) => self.why(hole),
             Err(Stop::Invalid(why)) => why.into(),
             Err(refusal) => return Err(refusal),
         };
-        let key = if by_count { Value::Number(0.0) } else { self.unknown(why.clone()) };
+        let key = match by {
+            Repeat::Count => Value::Number(0.0),
+            Repeat::ForEach => self.unknown(why.clone()),
+        };
         let item = match value {
             Ok(Value::Uncounted(instance)) => Value::Instance(instance),
             _ => self.unknown(why.clone()),
         };
-        self.instance(resource, None, scope_of(by_count, key, item), Some(why)).map(Value::Uncounted)
+        self.instance(resource, None, scope_of(by, key, item), Some(why)).map(Value::Uncounted)
     }
 
     fn keys(&mut self, collection: &Value) -> Outcome<Vec<(Value, Value)>> {
@@ -72,7 +85,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn repeated(&mut self, resource: &'a Resource<'a>, by_count: bool, entries: Vec<(Value, Value)>) -> Outcome {
+    fn repeated(&mut self, resource: &'a Resource<'a>, by: Repeat, entries: Vec<(Value, Value)>) -> Outcome {
         let several = entries.len() > 1;
         let mut made = Vec::new();
         for (key, item) in entries {
@@ -80,11 +93,13 @@ impl<'a> Evaluator<'a> {
             if name.len() > LONGEST_NAME {
                 return Err(Stop::Refused(format!("a key of for_each is longer than {LONGEST_NAME} bytes")));
             }
-            let instance =
-                self.instance(resource, several.then(|| name.clone()), scope_of(by_count, key, item), None)?;
+            let instance = self.instance(resource, several.then(|| name.clone()), scope_of(by, key, item), None)?;
             made.push((name, Value::Instance(instance)));
         }
-        Ok(if by_count { made.into_iter().map(|(_, instance)| instance).collect() } else { Value::map(made) })
+        Ok(match by {
+            Repeat::Count => made.into_iter().map(|(_, instance)| instance).collect(),
+            Repeat::ForEach => Value::map(made),
+        })
     }
 
     fn instance(
@@ -152,11 +167,10 @@ fn indices(count: &Value) -> Outcome<Vec<(Value, Value)>> {
     }
 }
 
-fn scope_of(by_count: bool, key: Value, item: Value) -> Scope {
-    if by_count {
-        Scope::default().with("count", Value::map([("index".into(), key)]))
-    } else {
-        Scope::default().with("each", Value::map([("key".into(), key), ("value".into(), item)]))
+fn scope_of(by: Repeat, key: Value, item: Value) -> Scope {
+    match by {
+        Repeat::Count => Scope::default().with("count", Value::map([("index".into(), key)])),
+        Repeat::ForEach => Scope::default().with("each", Value::map([("key".into(), key), ("value".into(), item)])),
     }
 }
 

@@ -11,34 +11,34 @@ use crate::model::{End, Kind, Resource, Role, State, whole};
 use queuescope_format::FileUnit::{Mebibytes, Plain, Seconds};
 
 const FUNCTION: [Row; 3] = [
-    ("timeout", "timeout", Seconds, number),
-    ("memory", "memory_size", Mebibytes, number),
-    ("reserved_concurrency", "reserved_concurrent_executions", Plain, limit),
+    Row::new("timeout", "timeout", Seconds, number),
+    Row::new("memory", "memory_size", Mebibytes, number),
+    Row::new("reserved_concurrency", "reserved_concurrent_executions", Plain, limit),
 ];
 const INVOKE_CONFIG: [Row; 2] = [
-    ("max_retries", "maximum_retry_attempts", Plain, number),
-    ("max_record_age", "maximum_event_age_in_seconds", Seconds, number),
+    Row::new("max_retries", "maximum_retry_attempts", Plain, number),
+    Row::new("max_record_age", "maximum_event_age_in_seconds", Seconds, number),
 ];
 const MAPPING: [Row; 3] = [
-    ("batch", "batch_size", Plain, number),
-    ("batch_window", "maximum_batching_window_in_seconds", Seconds, number),
-    ("partial_batch", "function_response_types", Plain, |types| {
+    Row::new("batch", "batch_size", Plain, number),
+    Row::new("batch_window", "maximum_batching_window_in_seconds", Seconds, number),
+    Row::new("partial_batch", "function_response_types", Plain, |types| {
         Ok(Some(types.known()?.items()?.contains(&"ReportBatchItemFailures".into()).into()))
     }),
 ];
 const STREAM_MAPPING: [Row; 5] = [
-    ("start_from", "starting_position", Plain, starting_position),
-    ("parallelization", "parallelization_factor", Plain, nonzero),
-    ("bisect", "bisect_batch_on_function_error", Plain, flag),
-    ("max_retries", "maximum_retry_attempts", Plain, limit_or_unlimited),
-    ("max_record_age", "maximum_record_age_in_seconds", Seconds, limit_or_unlimited),
+    Row::new("start_from", "starting_position", Plain, starting_position),
+    Row::new("parallelization", "parallelization_factor", Plain, nonzero),
+    Row::new("bisect", "bisect_batch_on_function_error", Plain, flag),
+    Row::new("max_retries", "maximum_retry_attempts", Plain, limit_or_unlimited),
+    Row::new("max_record_age", "maximum_record_age_in_seconds", Seconds, limit_or_unlimited),
 ];
 
 impl<'a> Reader<'a> {
     pub fn function(&mut self, body: &Section<'a>, function: &mut Resource) -> Result<(), Error> {
         self.evaluator.copy(body, &FUNCTION, function)?;
         let dead_letter = self.evaluator.block(body, "dead_letter_config")?;
-        self.link(function, Role::OnFailure, (&dead_letter, "target_arn"), None).map(drop)
+        self.link(function, Role::OnFailure, &dead_letter, "target_arn", None).map(drop)
     }
 
     pub fn invoke_config(&mut self, body: &Section<'a>, function: &mut Resource) -> Result<(), Error> {
@@ -64,20 +64,24 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-        let Some(source) = self.link(mapping, Role::Source, (body, "event_source_arn"), None)? else {
+        let Some(source) = self.link(mapping, Role::Source, body, "event_source_arn", None)? else {
             return Ok(Some("only mappings from SQS and Kinesis are simulated".into()));
         };
-        let target = self.link(mapping, Role::Target, (body, "function_name"), Some(Kind::Function))?;
+        let target = self.link(mapping, Role::Target, body, "function_name", Some(Kind::Function))?;
         target.ok_or_else(|| missing(body, "function_name"))?;
         self.evaluator.copy(body, &MAPPING, mapping)?;
         let scaling = self.evaluator.block(body, "scaling_config")?;
-        self.evaluator.copy(&scaling, &[("max_concurrency", "maximum_concurrency", Plain, nonzero)], mapping)?;
+        self.evaluator.copy(
+            &scaling,
+            &[Row::new("max_concurrency", "maximum_concurrency", Plain, nonzero)],
+            mapping,
+        )?;
         self.evaluator.copy(body, &STREAM_MAPPING, mapping)?;
         self.on_failure(body, "destination_arn", mapping)?;
         let is_stream = matches!(source.end, End::Resource(Kind::Stream, _));
         // What belongs to the other kind of source stays only if it is really set, so that it is refused at its line.
         mapping.settings.retain(|setting| {
-            let for_stream = STREAM_MAPPING.iter().any(|(field, ..)| *field == setting.field);
+            let for_stream = STREAM_MAPPING.iter().any(|row| row.field == setting.field);
             let applies = if is_stream { setting.field != "max_concurrency" } else { !for_stream };
             applies || !matches!(setting.state, State::Absent | State::Read(Setting::Bool(false), _))
         });
@@ -99,7 +103,7 @@ impl<'a> Reader<'a> {
         let on_success = self.evaluator.block(&destinations, "on_success")?;
         self.not_simulated(on_success.place(), "the `on_success` destination", resource);
         let on_failure = self.evaluator.block(&destinations, "on_failure")?;
-        self.link(resource, Role::OnFailure, (&on_failure, key), None).map(drop)
+        self.link(resource, Role::OnFailure, &on_failure, key, None).map(drop)
     }
 }
 

@@ -33,6 +33,27 @@ pub struct Module<'a> {
     data_sources: Vec<(Place, String)>,
 }
 
+/// The order in which Terraform reads variable files.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Precedence<'a> {
+    /// `terraform.tfvars`.
+    Default,
+    /// `*.auto.tfvars`, by name.
+    Automatic(&'a str),
+    /// Any other, as with `-var-file`, in the order given.
+    Explicit,
+}
+
+impl<'a> Precedence<'a> {
+    fn of(source: &'a Source) -> Self {
+        match source.base_name() {
+            "terraform.tfvars" => Self::Default,
+            name if name.ends_with(".auto.tfvars") => Self::Automatic(name),
+            _ => Self::Explicit,
+        }
+    }
+}
+
 impl<'a> Module<'a> {
     pub fn gather(sources: &'a [Source], vars: &'a Vars, model: &mut Model) -> Result<Self, Error> {
         let given = vars.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
@@ -90,22 +111,17 @@ impl<'a> Module<'a> {
         }
     }
 
-    /// Later ones win, in Terraform's order: `terraform.tfvars`, `*.auto.tfvars` by name, then the others as given.
+    /// Later ones win.
     fn assign(&mut self, sources: &'a [Source], model: &mut Model) {
-        let rank = |source: &'a Source| match source.base_name() {
-            "terraform.tfvars" => (0, ""),
-            name if name.ends_with(".auto.tfvars") => (1, name),
-            _ => (2, ""),
-        };
         let mut sources: Vec<_> = sources.iter().collect();
-        sources.sort_by_key(|source| rank(source));
+        sources.sort_by_key(|source| Precedence::of(source));
         let mut chosen_by_hand = BTreeMap::new();
         for source in sources {
             for assignment in source.body.attributes() {
                 let name = assignment.key.as_str();
                 self.assigned.insert(name, &assignment.value);
-                // Two environments' files, given together, are more often a slip than a wish.
-                if rank(source).0 == 2
+                // Two environments' files, given together, are usually a mistake.
+                if Precedence::of(source) == Precedence::Explicit
                     && let Some(earlier) = chosen_by_hand.insert(name, &source.name)
                 {
                     model.gap(source.place(&assignment.key), format!("`{name}` here replaces its value in {earlier}"));

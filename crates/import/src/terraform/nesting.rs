@@ -22,72 +22,110 @@ struct Level<'t> {
     keys: usize,
 }
 
+/// What the text at one position does.
+struct Step<'t> {
+    /// In bytes.
+    length: usize,
+    effect: Effect<'t>,
+}
+
+enum Effect<'t> {
+    None,
+    Opens(Within<'t>),
+    Closes,
+    NameTooLong,
+}
+
 /// The offset at which the text goes too far, and how.
 pub fn excess(text: &str) -> Option<(usize, String)> {
-    let level = |within| Level { within, open: 0, keys: 0 };
-    let mut levels = vec![level(Within::Code)];
-    let (mut at, mut signs) = (0, 0);
-    while let (Some(first), Some(innermost)) = (text[at..].chars().next(), levels.last_mut()) {
-        let rest = &text[at..];
-        let mut length = first.len_utf8();
-        let (mut opens, mut closes) = (None, false);
-        match (innermost.within, first) {
-            (Within::Code, '#' | '/') if first == '#' || rest.starts_with("//") => {
-                length = rest.find('\n').unwrap_or(rest.len())
-            }
-            (Within::Code, '/') if rest.starts_with("/*") => {
-                length = rest[2..].find("*/").map_or(rest.len(), |end| end + 4)
-            }
-            (Within::Code, '(' | '[' | '{') => opens = Some(Within::Code),
-            (Within::Code, ')' | ']' | '}') | (Within::Quotes, '"') => closes = true,
-            (Within::Code, '"') => opens = Some(Within::Quotes),
-            (Within::Code, '<') if rest.starts_with("<<") => {
-                opens = Some(Within::Heredoc(word(rest[2..].trim_start_matches('-'))))
-            }
-            (Within::Code, '?') => innermost.open += 1,
-            (Within::Code, '=' | '!' | '<' | '>') if rest[1..].starts_with('=') => length = 2,
-            (Within::Code, ',') => innermost.open = 0,
-            (Within::Code, '=') => (innermost.open, innermost.keys) = (0, innermost.keys + 1),
-            (Within::Code, ':') => innermost.keys += 1,
-            (Within::Code, _) if first.is_alphabetic() || first == '_' => {
-                length = word(rest).len();
-                if length > LONGEST_NAME {
-                    return Some((at, format!("a name is longer than {LONGEST_NAME} bytes")));
-                }
-            }
-            (Within::Code, _) => {}
-            (Within::Quotes, '\\') => length += rest[1..].chars().next().map_or(0, char::len_utf8),
-            (Within::Heredoc(end), '\n') => closes = word(rest[1..].trim_start_matches([' ', '\t'])) == end,
-            _ if rest.starts_with("$${") || rest.starts_with("%%{") => length = 3,
-            _ if rest.starts_with("${") || rest.starts_with("%{") => {
-                match word(rest[2..].trim_start_matches('~').trim_start()) {
-                    "if" | "for" if first == '%' => innermost.open += 1,
-                    "endif" | "endfor" if first == '%' => innermost.open = innermost.open.saturating_sub(1),
-                    _ => {}
-                }
-                (opens, length) = (Some(Within::Code), 2);
-            }
-            _ => {}
-        }
+    let mut levels = vec![Level::new(Within::Code)];
+    let mut at = 0;
+    // The unary operators in a row, each of which nests.
+    let mut signs = 0;
+    while let Some(first) = text[at..].chars().next() {
+        let is_nested = levels.len() > 1;
+        let innermost = levels.last_mut()?;
+        let in_code = innermost.within == Within::Code;
+        let step = if in_code { innermost.code(first, &text[at..]) } else { innermost.template(first, &text[at..]) };
         match first {
-            '!' | '-' if innermost.within == Within::Code => signs += 1,
+            '!' | '-' if in_code => signs += 1,
             ' ' | '\t' => {}
             _ => signs = 0,
         }
-        let keys = innermost.keys;
-        if keys > MOST_KEYS && levels.len() > 1 {
+        if is_nested && innermost.keys > MOST_KEYS {
             return Some((at, format!("a block or object has more than {MOST_KEYS} keys")));
         }
-        if closes && levels.len() > 1 {
-            levels.pop();
+        match step.effect {
+            Effect::NameTooLong => return Some((at, format!("a name is longer than {LONGEST_NAME} bytes"))),
+            Effect::Opens(within) => levels.push(Level::new(within)),
+            Effect::Closes if is_nested => drop(levels.pop()),
+            Effect::Closes | Effect::None => {}
         }
-        levels.extend(opens.map(level));
         if signs + levels.iter().map(|level| 1 + level.open).sum::<usize>() > DEEPEST + 1 {
             return Some((at, format!("blocks and expressions nest more than {DEEPEST} deep")));
         }
-        at += length;
+        at += step.length;
     }
     None
+}
+
+/// In each method, `rest` is the text from the position on, and starts with `first`.
+impl<'t> Level<'t> {
+    fn new(within: Within<'t>) -> Self {
+        Self { within, open: 0, keys: 0 }
+    }
+
+    fn code(&mut self, first: char, rest: &'t str) -> Step<'t> {
+        let mut step = Step { length: first.len_utf8(), effect: Effect::None };
+        match first {
+            _ if first == '#' || rest.starts_with("//") => step.length = rest.find('\n').unwrap_or(rest.len()),
+            '/' if rest.starts_with("/*") => step.length = rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+            '(' | '[' | '{' => step.effect = Effect::Opens(Within::Code),
+            ')' | ']' | '}' => step.effect = Effect::Closes,
+            '"' => step.effect = Effect::Opens(Within::Quotes),
+            '<' if rest.starts_with("<<") => {
+                step.effect = Effect::Opens(Within::Heredoc(word(rest[2..].trim_start_matches('-'))));
+            }
+            '?' => self.open += 1,
+            '=' | '!' | '<' | '>' if rest[1..].starts_with('=') => step.length = 2,
+            ',' => self.open = 0,
+            '=' => {
+                self.open = 0;
+                self.keys += 1;
+            }
+            ':' => self.keys += 1,
+            _ if first.is_alphabetic() || first == '_' => {
+                step.length = word(rest).len();
+                if step.length > LONGEST_NAME {
+                    step.effect = Effect::NameTooLong;
+                }
+            }
+            _ => {}
+        }
+        step
+    }
+
+    fn template(&mut self, first: char, rest: &'t str) -> Step<'t> {
+        let mut step = Step { length: first.len_utf8(), effect: Effect::None };
+        match (self.within, first) {
+            (Within::Quotes, '"') => step.effect = Effect::Closes,
+            (Within::Quotes, '\\') => step.length += rest[1..].chars().next().map_or(0, char::len_utf8),
+            (Within::Heredoc(end), '\n') if word(rest[1..].trim_start_matches([' ', '\t'])) == end => {
+                step.effect = Effect::Closes;
+            }
+            _ if rest.starts_with("$${") || rest.starts_with("%%{") => step.length = 3,
+            _ if rest.starts_with("${") || rest.starts_with("%{") => {
+                match word(rest[2..].trim_start_matches('~').trim_start()) {
+                    "if" | "for" if first == '%' => self.open += 1,
+                    "endif" | "endfor" if first == '%' => self.open = self.open.saturating_sub(1),
+                    _ => {}
+                }
+                step = Step { length: 2, effect: Effect::Opens(Within::Code) };
+            }
+            _ => {}
+        }
+        step
+    }
 }
 
 fn word(text: &str) -> &str {

@@ -1,4 +1,4 @@
-//! Works out which resource an argument points at: by reference, or by an ARN, URL or name that is spelt out.
+//! Works out which resource an argument points at: by reference, or by an ARN, URL or name that is written out.
 
 use std::rc::Rc;
 
@@ -18,6 +18,13 @@ pub struct Pointer {
     pub end: End,
     /// It reaches a stream through a registered consumer.
     pub fan_out: bool,
+}
+
+/// Whether a link may go through one of [`PROXIES`]. It goes through at most one, so that it cannot loop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Proxies {
+    Follow,
+    Stop,
 }
 
 pub fn kind_of(resource_type: &str) -> Option<Kind> {
@@ -48,7 +55,8 @@ impl Reader<'_> {
         &mut self,
         resource: &mut Resource,
         role: Role,
-        (section, key): (&Section, &str),
+        section: &Section,
+        key: &str,
         usual: Option<Kind>,
     ) -> Result<Option<Pointer>, Error> {
         let found = self.pointer(section, key, usual)?;
@@ -64,7 +72,7 @@ impl Reader<'_> {
         key: &str,
         usual: Option<Kind>,
     ) -> Result<Option<(Pointer, Place)>, Error> {
-        self.follow(section, key, usual, true)
+        self.follow(section, key, usual, Proxies::Follow)
     }
 
     fn follow(
@@ -72,17 +80,17 @@ impl Reader<'_> {
         section: &Section,
         key: &str,
         usual: Option<Kind>,
-        by_proxy: bool,
+        proxies: Proxies,
     ) -> Result<Option<(Pointer, Place)>, Error> {
         let text = |value: &Value| Ok(Some(value.marked_text()?).filter(|text| !text.is_empty()));
         Ok(match self.evaluator.argument(section, key, text)? {
             Found::Absent => None,
             Found::Unresolved(place, why) => Some((unresolved(why), place)),
-            Found::Known(text, place) => Some((self.resolve(&text, usual, by_proxy)?, place)),
+            Found::Known(text, place) => Some((self.resolve(&text, usual, proxies)?, place)),
         })
     }
 
-    fn resolve(&mut self, text: &str, usual: Option<Kind>, by_proxy: bool) -> Result<Pointer, Error> {
+    fn resolve(&mut self, text: &str, usual: Option<Kind>, proxies: Proxies) -> Result<Pointer, Error> {
         let (kind, name) = match (End::from_arn(text), usual) {
             (Some(End::Resource(kind, name)), _) => (Some(kind), name),
             _ if text.starts_with("arn:") => return Ok(unresolved("it is the ARN of something that is not simulated")),
@@ -95,7 +103,7 @@ impl Reader<'_> {
             _ => None,
         };
         let mut pointer = match (named, kind) {
-            (Some(Named::Instance(instance)), _) => self.instance_pointer(instance, by_proxy)?,
+            (Some(Named::Instance(instance)), _) => self.instance_pointer(instance, proxies)?,
             (Some(Named::Elsewhere { kind, name }), _) => self.outside(kind_of(&kind), &name),
             (None, _) => self.by_name(kind, &name)?,
         };
@@ -103,14 +111,15 @@ impl Reader<'_> {
         Ok(pointer)
     }
 
-    fn instance_pointer(&mut self, index: usize, by_proxy: bool) -> Result<Pointer, Error> {
+    fn instance_pointer(&mut self, index: usize, proxies: Proxies) -> Result<Pointer, Error> {
         let instance = self.evaluator.instances[index].clone();
         let resource_type = instance.resource.kind;
         if let Some(kind) = kind_of(resource_type) {
             return Ok(to(kind, instance.id()));
         }
-        if let Some((_, key, kind)) = PROXIES.iter().find(|(proxy, ..)| by_proxy && *proxy == resource_type)
-            && let Some((pointer, _)) = self.follow(&Section::of(&instance), key, Some(*kind), false)?
+        if let Some((_, key, kind)) =
+            PROXIES.iter().find(|(proxy, ..)| proxies == Proxies::Follow && *proxy == resource_type)
+            && let Some((pointer, _)) = self.follow(&Section::of(&instance), key, Some(*kind), Proxies::Stop)?
         {
             return Ok(Pointer { fan_out: resource_type == CONSUMER, ..pointer });
         }
@@ -128,7 +137,7 @@ impl Reader<'_> {
             }
         }
         Ok(match (matches.as_slice(), first_hole(name)) {
-            ([only], _) => self.instance_pointer(*only, false)?,
+            ([only], _) => self.instance_pointer(*only, Proxies::Stop)?,
             ([], Some(hole)) => unresolved(&*self.evaluator.why(hole)),
             ([], None) => self.outside(kind, name),
             _ => unresolved("several resources have that name"),

@@ -13,12 +13,26 @@ use queuescope_format::FileUnit;
 /// Gives None for a value that means "not set".
 pub type Convert = fn(&Value) -> Outcome<Option<Setting>>;
 
-/// The scenario's field, and the provider's argument.
-pub type Row = (&'static str, &'static str, FileUnit, Convert);
+/// One argument that is read.
+#[derive(Clone, Copy)]
+pub struct Row {
+    /// The scenario's name for it.
+    pub field: &'static str,
+    /// The provider's.
+    key: &'static str,
+    unit: FileUnit,
+    convert: Convert,
+}
+
+impl Row {
+    pub const fn new(field: &'static str, key: &'static str, unit: FileUnit, convert: Convert) -> Self {
+        Self { field, key, unit, convert }
+    }
+}
 
 impl Evaluator<'_> {
     pub fn copy(&mut self, section: &Section, rows: &[Row], resource: &mut Resource) -> Result<(), Error> {
-        for &(field, key, unit, convert) in rows {
+        for &Row { field, key, unit, convert } in rows {
             let state = match self.argument(section, key, convert)? {
                 Found::Absent => State::Absent,
                 Found::Known(value, place) => State::Read(value, place),
@@ -27,13 +41,6 @@ impl Evaluator<'_> {
             resource.set(field, section.key(key), unit, state);
         }
         Ok(())
-    }
-}
-
-/// Changes the state of a setting that the file leaves out.
-pub fn if_absent(resource: &mut Resource, field: &str, state: State) {
-    if let Some(setting) = resource.settings.iter_mut().find(|it| it.field == field && it.state == State::Absent) {
-        setting.state = state;
     }
 }
 

@@ -38,7 +38,7 @@ impl Source {
     }
 
     pub fn base_name(&self) -> &str {
-        self.name.rsplit(['/', '\\']).next().unwrap_or_default()
+        crate::base_name(&self.name)
     }
 }
 

@@ -6,8 +6,12 @@ use super::budget::allow_bytes;
 use super::evaluate::{Evaluator, Scope};
 use super::value::{Outcome, Value};
 
-/// Whether space is stripped at the start, and at the end.
-type Trim = (bool, bool);
+/// On which sides space is stripped.
+#[derive(Clone, Copy, Default)]
+struct Trim {
+    start: bool,
+    end: bool,
+}
 
 impl Evaluator<'_> {
     /// A lone interpolation keeps its type, as in `count = "${var.n}"`.
@@ -20,7 +24,7 @@ impl Evaluator<'_> {
 
     pub fn heredoc(&mut self, template: &Template, scope: &Scope) -> Outcome {
         let mut text = String::new();
-        self.render(template, (false, false), scope, &mut text)?;
+        self.render(template, Trim::default(), scope, &mut text)?;
         Ok(Value::from(text))
     }
 
@@ -44,10 +48,10 @@ impl Evaluator<'_> {
                 self.budget.spend(literal.len() / 4)?;
                 let before = at.checked_sub(1).and_then(|at| template.get(at));
                 let mut literal = literal.as_str();
-                if before.map_or(trim.0, |element| outer_trim(element).1) {
+                if before.map_or(trim.start, |element| outer_trim(element).end) {
                     literal = literal.trim_start();
                 }
-                if template.get(at + 1).map_or(trim.1, |element| outer_trim(element).0) {
+                if template.get(at + 1).map_or(trim.end, |element| outer_trim(element).start) {
                     literal = literal.trim_end();
                 }
                 text.push_str(literal);
@@ -86,18 +90,18 @@ impl Evaluator<'_> {
 }
 
 fn between(opening: Strip, closing: Strip) -> Trim {
-    (opening.strip_end(), closing.strip_start())
+    Trim { start: opening.strip_end(), end: closing.strip_start() }
 }
 
 /// What an element strips from the text before it, and after it.
 fn outer_trim(element: &Element) -> Trim {
     let (first, last) = match element {
-        Element::Literal(_) => return (false, false),
+        Element::Literal(_) => return Trim::default(),
         Element::Interpolation(part) => (part.strip, part.strip),
         Element::Directive(directive) => match &**directive {
             Directive::If(choice) => (choice.if_expr.strip, choice.endif_expr.strip),
             Directive::For(each) => (each.for_expr.strip, each.endfor_expr.strip),
         },
     };
-    (first.strip_start(), last.strip_end())
+    Trim { start: first.strip_start(), end: last.strip_end() }
 }

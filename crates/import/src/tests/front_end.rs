@@ -1,8 +1,10 @@
 //! Runs one front end, and puts its model into words that a test can compare.
 
 use crate::model::{End, Kind, Model, State};
-use crate::{File, FrontEnd};
+use crate::{Error, File, Vars};
 use queuescope_format::to_json;
+
+type FrontEnd = fn(&[&File], &Vars, &mut Model) -> Result<(), Error>;
 
 pub type Pairs<'a> = &'a [(&'a str, &'a str)];
 

@@ -1,9 +1,9 @@
 //! CloudFormation, SAM and `serverless.yml`, from text to a scenario that runs.
 
+mod lookalikes;
 mod refusals;
-mod slips;
 
-use queuescope_format::{Document, looks_like_infrastructure, lookup, to_json};
+use queuescope_format::{Document, ProvenanceMap, looks_like_infrastructure, lookup, to_json};
 use queuescope_import::{Error, File, Imported, NoteKind, import};
 
 const ORDERS: &str = include_str!("orders.yaml");
@@ -23,7 +23,7 @@ fn at(imported: &Imported, path: &str) -> String {
     lookup(&imported.tree, path).map_or("-".into(), |value| to_json(value, false).trim_matches('"').into())
 }
 
-fn mark(imported: &Imported, path: &str) -> (NoteKind, usize) {
+fn noted(imported: &Imported, path: &str) -> (NoteKind, usize) {
     let note = imported.notes.iter().find(|note| note.path == path).unwrap();
     (note.kind, note.place.as_ref().map_or(0, |place| place.line))
 }
@@ -38,11 +38,29 @@ fn outcome(imported: &Imported) -> Vec<(u64, u64)> {
 fn every_value_says_where_it_came_from() {
     let shop = imported(ORDERS);
     assert!(shop.toml.contains("visibility_timeout = \"45s\"  # read: VisibilityTimeout in seconds (t.yaml:14)\n"));
-    assert_eq!(mark(&shop, "job.Ship.timeout"), (NoteKind::Read, 9));
-    assert_eq!(mark(&shop, "sqs.Orders.delay"), (NoteKind::Default, 11));
-    assert_eq!(mark(&shop, "job.Ship.work"), (NoteKind::Assumed, 0));
+    assert_eq!(noted(&shop, "job.Ship.timeout"), (NoteKind::Read, 9));
+    assert_eq!(noted(&shop, "sqs.Orders.delay"), (NoteKind::Default, 11));
+    assert_eq!(noted(&shop, "job.Ship.work"), (NoteKind::Assumed, 0));
     assert_eq!(at(&shop, "control.work-1.sets"), r#"["job.Ship.work"]"#);
     assert_eq!(outcome(&shop), [(12, 12)]);
+}
+
+#[test]
+fn the_whole_scenario_is_written_with_its_comments() {
+    insta::assert_snapshot!(imported(ORDERS).toml);
+}
+
+#[test]
+fn the_typed_provenance_is_what_a_saved_file_gives_back() {
+    let terraform = "resource \"aws_sqs_queue\" \"q\" {\n  delay_seconds = var.wait\n}";
+    for file in
+        [("my  shop (2).yaml", ORDERS), ("serverless.yml", SERVICE), ("main.tf", terraform), ("a", "group.id=a")]
+    {
+        let shop = attempt(&[file], &[]).unwrap();
+        assert!(!shop.provenance.is_empty());
+        assert_eq!(ProvenanceMap::from_comments(&shop.toml), shop.provenance);
+        assert_eq!(shop.document("shop").unwrap().provenance(), shop.provenance);
+    }
 }
 
 #[test]
@@ -56,13 +74,13 @@ fn a_variable_turns_a_condition() {
 fn what_cannot_be_worked_out_never_passes_for_a_default() {
     for value in ["!Ref Other", "!ImportValue wait", "'{{resolve:ssm:hunter2}}'", "!If [Unknown, 1, 2]", "!Cidr [a]"] {
         let shop = imported(&ORDERS.replace("!Ref Wait", value));
-        assert_eq!(mark(&shop, "sqs.Orders.visibility_timeout"), (NoteKind::Unresolved, 14), "{value}");
+        assert_eq!(noted(&shop, "sqs.Orders.visibility_timeout"), (NoteKind::Unresolved, 14), "{value}");
         assert_eq!(at(&shop, "sqs.Orders.visibility_timeout"), "120s");
         assert!(!shop.toml.contains("hunter2"));
     }
     let whole =
         imported("Resources:\n  Q:\n    Type: AWS::SQS::Queue\n    Properties:\n      Fn::Transform: {Name: X}");
-    assert_eq!(mark(&whole, "sqs.Q.delay").0, NoteKind::Unresolved);
+    assert_eq!(noted(&whole, "sqs.Q.delay").0, NoteKind::Unresolved);
 }
 
 #[test]
@@ -130,9 +148,9 @@ fn a_service_has_its_own_variables_and_defaults() {
     assert_eq!(job("count"), ["clicks", "10", "6s"]);
     assert_eq!(job("ship-Orders"), ["Orders", "3", "25s"]);
     assert_eq!(at(&shop, "sns.refunds.subscriptions.ship"), "{}");
-    assert_eq!(mark(&shop, "kinesis.clicks.shards"), (NoteKind::Unresolved, 11));
+    assert_eq!(noted(&shop, "kinesis.clicks.shards"), (NoteKind::Unresolved, 11));
     assert_eq!(outcome(&shop), [(12, 12); 3]);
-    assert_eq!(mark(&imported(SERVICE), "job.ship-Orders.batch"), (NoteKind::Unresolved, 18));
+    assert_eq!(noted(&imported(SERVICE), "job.ship-Orders.batch"), (NoteKind::Unresolved, 18));
 }
 
 #[test]

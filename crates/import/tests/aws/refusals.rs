@@ -32,7 +32,7 @@ fn a_file_without_messaging_says_so() {
 }
 
 #[test]
-fn a_slip_in_a_variable_is_noticed() {
+fn a_mistyped_variable_is_noticed() {
     let message = attempt(&[("t.yaml", ORDERS)], &[("Stag", "prod")]).unwrap_err().to_string();
     assert!(message.ends_with("Did you mean `Stage`?"), "{message}");
 }
@@ -59,5 +59,5 @@ fn blow_ups_and_deep_nesting_are_refused() {
 fn a_function_cannot_have_more_events_than_there_may_be_resources() {
     let events: String = (0..2_001).map(|number| format!("    - sns: t{number}\n")).collect();
     let service = format!("functions:\n  f:\n    handler: f.run\n    events:\n{events}");
-    assert_eq!(refusal(&service), "t.yaml:2005: there are more resources than the limit of 2,000");
+    insta::assert_snapshot!(refusal(&service), @"t.yaml:2005: there are more resources than the limit of 2,000");
 }

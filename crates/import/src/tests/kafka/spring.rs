@@ -37,7 +37,7 @@ fn the_container_commits_unless_auto_commit_is_asked_for() {
         assert_job(&text, &[("ack", "\"auto\""), ("auto_commit_interval", milliseconds)]);
     }
     let refusal = read("spring.kafka.consumer.max-poll-interval=PTé").unwrap_err();
-    assert_eq!(refusal, "pasted:1: `spring.kafka.consumer.max-poll-interval` must be a duration such as 5s");
+    insta::assert_snapshot!(refusal, @"pasted:1: `spring.kafka.consumer.max-poll-interval` must be a duration such as 5s");
 }
 
 #[test]

@@ -1,11 +1,14 @@
-//! The built program, as a user at a terminal meets it.
+//! `run`, `figures`, `check` and `sweep`, on a scenario file.
 
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use serde_json::{Value, json};
+use insta::assert_snapshot;
+use serde_json::json;
 use tempfile::TempDir;
+
+use crate::{Ended, queuescope_in};
 
 const TWO_JOBS: &str = r#"title = "Two jobs, one queue"
 
@@ -26,22 +29,10 @@ from = "orders"
 missed = 3
 "#;
 
-struct Ended {
-    status: i32,
-    out: String,
-    err: String,
-}
+/// A folder that holds `shop.toml`, which is also the standard input.
+struct Folder(TempDir);
 
-impl Ended {
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap()
-    }
-}
-
-/// A folder that holds `shop.toml`.
-struct Desk(TempDir);
-
-impl Desk {
+impl Folder {
     fn with(scenario: impl AsRef<[u8]>) -> Self {
         let folder = TempDir::new().unwrap();
         fs::write(folder.path().join("shop.toml"), scenario).unwrap();
@@ -49,40 +40,38 @@ impl Desk {
     }
 
     fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_queuescope"));
-        command.args(line.split(' ')).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        let mut command = queuescope_in(self.0.path());
+        command.args(line.split(' '));
         command.stdin(fs::File::open(self.0.path().join("shop.toml")).unwrap());
         command
     }
 
-    fn type_in(&self, line: &str) -> Ended {
-        let output = self.command(line).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ended { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    fn run(&self, line: &str) -> Ended {
+        Ended::run(&mut self.command(line))
     }
 }
 
 #[test]
-fn the_bill_adds_up_and_owns_up_to_what_it_leaves_out() {
-    let desk =
-        Desk::with("run_for = '10h'\nproducer.app.to = ['roads', 'log']\nkinesis.roads.shards = 2\nkafka.log = {}");
+fn the_bill_adds_up_and_says_what_it_leaves_out() {
+    let folder =
+        Folder::with("run_for = '10h'\nproducer.app.to = ['roads', 'log']\nkinesis.roads.shards = 2\nkafka.log = {}");
     let row = |out: &str, start| {
         let line = out.lines().rfind(|line| line.starts_with(start)).unwrap();
         line.split_whitespace().collect::<Vec<_>>().join(" ")
     };
-    let unpriced = desk.type_in("run shop.toml").out;
+    let unpriced = folder.run("run shop.toml").out;
     assert_eq!(row(&unpriced, "roads"), "roads $0.30 1 200 B 20.000");
     assert_eq!(row(&unpriced, "log"), "log unpriced 1 200 B");
     assert!(unpriced.contains("That leaves out Kafka"), "{unpriced}");
 
-    let priced = desk.type_in("run shop.toml --set price.kafka_cluster_hour=0.5").out;
-    let date = desk.type_in("run shop.toml --json").json()["prices_as_of"].as_str().unwrap().to_string();
+    let priced = folder.run("run shop.toml --set price.kafka_cluster_hour=0.5").out;
+    let date = folder.run("run shop.toml --json").json()["prices_as_of"].as_str().unwrap().to_string();
     assert!(priced.ends_with(&format!("$5.30 in all, at the list prices of {date} and any in [price].\n")), "{priced}");
 }
 
 #[test]
 fn the_manual_shows_what_a_run_prints() {
-    let ended = Desk::with(TWO_JOBS).type_in("run shop.toml");
+    let ended = Folder::with(TWO_JOBS).run("run shop.toml");
     assert_eq!((ended.status, ended.err.as_str()), (0, ""));
     let shown = format!("$ queuescope run shop.toml\n{}```", ended.out);
     assert!(include_str!("../../../docs/command-line.md").contains(&shown), "{shown}");
@@ -90,38 +79,38 @@ fn the_manual_shows_what_a_run_prints() {
 
 #[test]
 fn json_holds_the_report_and_nothing_else() {
-    let report = Desk::with(TWO_JOBS).type_in("run shop.toml --json").json();
+    let report = Folder::with(TWO_JOBS).run("run shop.toml --json").json();
     assert_eq!(report["jobs"]["counter"]["causes"], json!({ "taken-by-other-job": 3 }));
     assert_eq!(report["brokers"]["orders"]["accepted"], 6);
 }
 
 #[test]
 fn a_dash_reads_standard_input() {
-    let desk = Desk::with(TWO_JOBS);
-    assert_eq!(desk.type_in("run - --json").json(), desk.type_in("run shop.toml --json").json());
+    let folder = Folder::with(TWO_JOBS);
+    assert_eq!(folder.run("run - --json").json(), folder.run("run shop.toml --json").json());
 }
 
 #[test]
 fn a_changed_file_is_still_held_to_its_expectations() {
-    let ended = Desk::with(TWO_JOBS).type_in("run shop.toml --set producer.checkout.count=8 --json");
+    let ended = Folder::with(TWO_JOBS).run("run shop.toml --set producer.checkout.count=8 --json");
     assert_eq!((ended.status, ended.json()["published"].clone()), (1, json!(8)));
-    assert_eq!(ended.err, "Not as expected: jobs.counter.missed is 4, expected 3\n");
+    assert_snapshot!(ended.err, @"Not as expected: jobs.counter.missed is 4, expected 3");
 }
 
 #[test]
 fn a_changed_figure_is_held_only_to_what_the_user_expects() {
-    let desk = Desk::with("");
-    assert!(desk.type_in("run checkout").out.contains("Every expectation is met."));
-    assert_eq!(desk.type_in("run checkout --set producer.checkout.count=40").status, 0);
-    assert_eq!(desk.type_in("run checkout --set expect.published=999").status, 1);
+    let folder = Folder::with("");
+    assert!(folder.run("run checkout").out.contains("Every expectation is met."));
+    assert_eq!(folder.run("run checkout --set producer.checkout.count=40").status, 0);
+    assert_eq!(folder.run("run checkout --set expect.published=999").status, 1);
 }
 
 #[test]
-fn the_seed_decides_the_luck() {
-    let desk = Desk::with(TWO_JOBS);
+fn the_seed_decides_what_is_left_to_chance() {
+    let folder = Folder::with(TWO_JOBS);
     let digest = |seed| {
         let line = format!("run shop.toml --set producer.checkout.arrivals=poisson --seed {seed} --json");
-        desk.type_in(&line).json()["digest"].clone()
+        folder.run(&line).json()["digest"].clone()
     };
     assert_eq!(digest(7), digest(7));
     assert_ne!(digest(7), digest(8));
@@ -129,15 +118,19 @@ fn the_seed_decides_the_luck() {
 
 #[test]
 fn a_bad_scenario_gets_its_place_its_cause_and_a_suggestion() {
-    let ended = Desk::with("[sqs.orders]\nVisibilityTimeout = 30\n").type_in("run shop.toml --json");
+    let ended = Folder::with("[sqs.orders]\nVisibilityTimeout = 30\n").run("run shop.toml --json");
     assert_eq!((ended.status, ended.out.as_str()), (2, ""));
-    assert!(ended.err.starts_with("shop.toml:2:1: `sqs.orders.VisibilityTimeout` is an unknown key\n"));
-    assert!(ended.err.ends_with("Did you mean `visibility_timeout`?\n"));
+    assert_snapshot!(ended.err, @r"
+    shop.toml:2:1: `sqs.orders.VisibilityTimeout` is an unknown key
+      2 | VisibilityTimeout = 30
+        | ^
+    Did you mean `visibility_timeout`?
+    ");
 }
 
 #[test]
 fn what_cannot_be_read_is_bad_input() {
-    let desk = Desk::with(vec![b'#'; 3 << 20]);
+    let folder = Folder::with(vec![b'#'; 3 << 20]);
     for (line, message) in [
         ("run chekout", "Did you mean the figure `checkout`?"),
         ("figures chekout", "Did you mean the figure `checkout`?"),
@@ -146,7 +139,7 @@ fn what_cannot_be_read_is_bad_input() {
         ("run checkout --set seed", "has no `=`"),
         ("run checkout --seed soon", "--seed"),
     ] {
-        let ended = desk.type_in(line);
+        let ended = folder.run(line);
         assert!(ended.status == 2 && ended.err.contains(message), "{line}: {}", ended.err);
     }
 }
@@ -155,39 +148,39 @@ fn what_cannot_be_read_is_bad_input() {
 fn a_file_saved_as_utf16_on_windows_gives_the_same_run() {
     let saved = format!("\u{FEFF}{}", TWO_JOBS.replace('\n', "\r\n"));
     let bytes: Vec<_> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(Desk::with(bytes).type_in("run shop.toml").out, Desk::with(TWO_JOBS).type_in("run shop.toml").out);
+    assert_eq!(Folder::with(bytes).run("run shop.toml").out, Folder::with(TWO_JOBS).run("run shop.toml").out);
 }
 
 #[test]
 fn a_title_cannot_steer_the_terminal() {
-    let ended = Desk::with(TWO_JOBS).type_in(r#"run shop.toml --set title="\u001b[2J注文""#);
+    let ended = Folder::with(TWO_JOBS).run(r#"run shop.toml --set title="\u001b[2J注文""#);
     assert!(ended.out.starts_with("\\u001b[2J注文\n"), "{}", ended.out);
 }
 
 #[test]
 fn a_printed_figure_runs_like_the_built_in_one() {
-    let desk = Desk::with("");
-    let list = desk.type_in("figures --json").json();
+    let folder = Folder::with("");
+    let list = folder.run("figures --json").json();
     assert_eq!(list.as_array().unwrap().len(), queuescope_figures::names().len());
     let (name, title) = (list[0]["name"].as_str().unwrap(), list[0]["title"].as_str().unwrap());
-    assert!(desk.type_in("figures").out.lines().any(|line| line.starts_with(name) && line.ends_with(title)));
+    assert!(folder.run("figures").out.lines().any(|line| line.starts_with(name) && line.ends_with(title)));
     for print in [format!("figures {name}"), format!("figures {name} --json")] {
-        let copy = Desk::with(desk.type_in(&print).out);
-        assert_eq!(copy.type_in("run shop.toml").out, desk.type_in(&format!("run {name}")).out);
+        let copy = Folder::with(folder.run(&print).out);
+        assert_eq!(copy.run("run shop.toml").out, folder.run(&format!("run {name}")).out);
     }
 }
 
 #[test]
 fn a_file_wins_over_a_figure_of_the_same_name() {
-    let desk = Desk::with("");
-    fs::write(desk.0.path().join("checkout"), TWO_JOBS).unwrap();
-    assert!(desk.type_in("run checkout").out.starts_with("Two jobs, one queue\n"));
+    let folder = Folder::with("");
+    fs::write(folder.0.path().join("checkout"), TWO_JOBS).unwrap();
+    assert!(folder.run("run checkout").out.starts_with("Two jobs, one queue\n"));
 }
 
 #[test]
 fn a_reader_that_leaves_early_is_no_error() {
-    let desk = Desk::with("");
-    let mut command = desk.command("run -");
+    let folder = Folder::with("");
+    let mut command = folder.command("run -");
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     child.stdin.take().unwrap().write_all(TWO_JOBS.as_bytes()).unwrap();
@@ -199,7 +192,7 @@ fn a_reader_that_leaves_early_is_no_error() {
 fn a_run_that_cannot_end_says_what_kept_it_going() {
     let endless = "producer.checkout.to = 'orders'\nkafka.orders = {}\n\
         job.search = { from = 'orders', fail_on = 'o1', work = '1ms', retry_after = '1ms' }";
-    let ended = Desk::with(endless).type_in("run shop.toml --json");
+    let ended = Folder::with(endless).run("run shop.toml --json");
     assert_eq!((ended.status, ended.json()["stopped"].clone()), (1, json!("budget")));
     assert!(ended.err.starts_with("Cannot end: ") && ended.err.contains("search"), "{}", ended.err);
 }
@@ -208,17 +201,17 @@ const FIFO: &str = "producer.shop.to = 'orders'\nsqs.orders.fifo = true\njob.sea
 
 #[test]
 fn check_exits_1_on_a_finding_unless_its_cause_is_accepted() {
-    let desk = Desk::with(FIFO);
-    let found = desk.type_in("check shop.toml --json");
+    let folder = Folder::with(FIFO);
+    let found = folder.run("check shop.toml --json");
     assert_eq!((found.status, &found.json()["findings"][0]["cause"]), (1, &json!("crash-before-ack")));
     assert_eq!(found.json()["findings"][0]["fixes"][0]["set"], json!({ "job.search.idempotent": true }));
 
-    let accepted = desk.type_in("check shop.toml --accept search:crash-before-ack --json");
+    let accepted = folder.run("check shop.toml --accept search:crash-before-ack --json");
     assert_eq!((accepted.status, &accepted.json()["findings"]), (0, &json!([])));
     assert_eq!(accepted.json()["accepted"], found.json()["findings"]);
-    assert_eq!(desk.type_in("check shop.toml --accept expired,rebalance").status, 1);
+    assert_eq!(folder.run("check shop.toml --accept expired,rebalance").status, 1);
 
-    let clean = desk.type_in("check shop.toml --set job.search.idempotent=true");
+    let clean = folder.run("check shop.toml --set job.search.idempotent=true");
     assert!(
         clean.status == 0 && clean.out.contains("Nothing was found. This is a search, not a proof"),
         "{}",
@@ -227,42 +220,39 @@ fn check_exits_1_on_a_finding_unless_its_cause_is_accepted() {
 }
 
 #[test]
-fn check_refuses_a_slip_in_what_it_is_told_to_accept() {
-    let desk = Desk::with(FIFO);
+fn check_refuses_a_mistake_in_what_it_is_told_to_accept() {
+    let folder = Folder::with(FIFO);
     for (flag, said) in [
         ("--accept crash-befor-ack", "Did you mean `crash-before-ack`?"),
         ("--accept serch:expired", "Did you mean `search`?"),
         ("--outage soon", "the outage is `soon`"),
     ] {
-        let ended = desk.type_in(&format!("check shop.toml {flag}"));
+        let ended = folder.run(&format!("check shop.toml {flag}"));
         assert!(ended.status == 2 && ended.err.contains(said), "{}", ended.err);
     }
 }
 
 #[test]
 fn a_witness_is_an_ordinary_scenario() {
-    let desk = Desk::with(FIFO);
-    assert!(desk.type_in("check shop.toml --witnesses bad").out.contains("search-crash-before-ack.toml"));
-    let report = desk.type_in("run bad/search-crash-before-ack.toml --json").json();
+    let folder = Folder::with(FIFO);
+    assert!(folder.run("check shop.toml --witnesses bad").out.contains("search-crash-before-ack.toml"));
+    let report = folder.run("run bad/search-crash-before-ack.toml --json").json();
     assert_eq!(report["jobs"]["search"]["causes"], json!({ "crash-before-ack": 1 }));
 }
 
 #[test]
 fn searches_give_the_same_answer_on_any_number_of_threads() {
-    let desk = Desk::with("");
+    let folder = Folder::with("");
     for line in ["check at-least-once --json", "sweep at-least-once job.plain-receipts.work 1s 1m --json"] {
         let [one, five] =
-            ["1", "5"].map(|count| desk.command(line).env("RAYON_NUM_THREADS", count).output().unwrap().stdout);
+            ["1", "5"].map(|count| folder.command(line).env("RAYON_NUM_THREADS", count).output().unwrap().stdout);
         assert!(one.len() > 1_000 && one == five, "{line}");
     }
 }
 
 #[test]
 fn sweep_names_the_safe_range() {
-    let (desk, line) = (Desk::with(""), "sweep slow-worker sqs.orders.visibility_timeout 1s 2m");
-    assert!(desk.type_in(line).out.contains("no repeats from 8 s up; no misses at any value tried."));
-    assert_eq!(
-        desk.type_in(&format!("{line} --json")).json()["no_repeats"]["ranges"],
-        json!([{ "from": 8, "to": 120 }])
-    );
+    let (folder, line) = (Folder::with(""), "sweep slow-worker sqs.orders.visibility_timeout 1s 2m");
+    assert!(folder.run(line).out.contains("no repeats from 8 s up; no misses at any value tried."));
+    assert_eq!(folder.run(&format!("{line} --json")).json()["no_repeats"]["ranges"], json!([{ "from": 8, "to": 120 }]));
 }

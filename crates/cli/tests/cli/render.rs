@@ -41,7 +41,7 @@ fn a_time_past_the_end_draws_the_end_and_says_so() {
     let folder = TempDir::new().unwrap();
     let output = folder.path().join("out.svg");
     let ended = queuescope(&["render", "log.json", "--at", "1h", "-o", output.to_str().unwrap()]);
-    assert_eq!(String::from_utf8(ended.stderr).unwrap(), "The run ends at 2 min, so the picture is of its end.\n");
+    insta::assert_snapshot!(ended.err, @"The run ends at 2 min, so the picture is of its end.");
     assert_eq!(fs::read_to_string(output).unwrap(), svg("log.json"));
 }
 

@@ -8,7 +8,7 @@ const TERRAFORM: &str = "resource \"aws_sqs_queue\" \"q\" {\n  delay_seconds = 5
 const PROPERTIES: &str = "group.id=shop\nmax.poll.records = 5\n";
 
 #[test]
-fn a_slip_is_named_at_its_line() {
+fn a_lookalike_is_named_at_its_line() {
     for (text, from, to, line, advice) in [
         (ORDERS, "    Timeout: 20", "\u{A0}\u{A0}\u{A0}\u{A0}Timeout: 20", 9, "non-breaking"),
         (ORDERS, "Timeout: 20", "Timeout:\u{A0}20", 9, "non-breaking"),
@@ -30,11 +30,11 @@ fn a_slip_is_named_at_its_line() {
 }
 
 #[test]
-fn prose_may_have_any_characters_and_does_not_hide_a_slip() {
+fn prose_may_have_any_characters_and_does_not_hide_a_lookalike() {
     let prose = "# Voilà\u{A0}: 1,5\nDescription: \"The “shop” isn’t\u{A0}ours\"\n";
     assert_eq!(imported(&format!("{prose}{ORDERS}")).tree, imported(ORDERS).tree);
-    let slipped = format!("{prose}{}", ORDERS.replace("Timeout: 20", "Timeout:\u{A0}20"));
-    assert_eq!(attempt(&[("t.yaml", &slipped)], &[]).unwrap_err().place.file, "t.yaml:11");
+    let spoiled = format!("{prose}{}", ORDERS.replace("Timeout: 20", "Timeout:\u{A0}20"));
+    assert_eq!(attempt(&[("t.yaml", &spoiled)], &[]).unwrap_err().place.file, "t.yaml:11");
 }
 
 #[test]

@@ -2,18 +2,19 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
 
 use serde_json::Value;
+
+use crate::{Ended, queuescope_in};
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/incidents")
 }
 
-fn run(file: &Path, settings: &[&str]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_queuescope"));
+fn run(file: &Path, settings: &[&str]) -> Ended {
+    let mut command = queuescope_in(folder());
     command.args(["run", "--json"]).arg(file).args(settings.iter().flat_map(|setting| ["--set", setting]));
-    command.output().unwrap()
+    Ended::run(&mut command)
 }
 
 #[test]
@@ -24,13 +25,13 @@ fn each_incident_shows_its_symptom_and_cause() {
     for file in files {
         assert!(fs::read_to_string(&file).unwrap().contains("[expect.jobs."), "{file:?} expects nothing");
         let ended = run(&file, &[]);
-        assert!(ended.status.success(), "{file:?}: {}", String::from_utf8_lossy(&ended.stderr));
+        assert_eq!(ended.status, 0, "{file:?}: {}", ended.err);
     }
 }
 
 fn report(name: &str, settings: &[&str]) -> Value {
     let ended = run(&folder().join(format!("{name}.toml")), &[settings, &["expect="]].concat());
-    serde_json::from_slice(&ended.stdout).unwrap()
+    ended.json()
 }
 
 #[test]
