@@ -1,84 +1,11 @@
 // The types of the npm package.
 
+import type { Report } from "./report.js";
+
+export type { Bill, BrokerReport, Cause, JobReport, Report } from "./report.js";
+
 /** TOML text, JSON text, or the same tree as an object. */
 export type Scenario = string | object;
-
-/** What decided the fate of a message that was not handled exactly once. */
-export type Cause =
-  | "taken-by-other-job"
-  | "filtered"
-  | "expired"
-  | "joined-late"
-  | "skipped-by-reset"
-  | "acked-before-work"
-  | "skipped-after-error"
-  | "write-rejected"
-  | "deduplicated"
-  | "lease-expired"
-  | "crash-before-ack"
-  | "never-acked"
-  | "batch-retried"
-  | "rebalance"
-  | "producer-resent"
-  | "broker-duplicate"
-  | "replayed"
-  | "multiple-paths"
-  | "handler-failed"
-  | "receives-used-up"
-  | "backlog"
-  | "blocked"
-  | "job-down"
-  | "retrying";
-
-/** What a broker or function used, and its price in US dollars. */
-export interface Bill {
-  requests: number;
-  bytes: number;
-  shard_hours: number;
-  usd: number;
-}
-
-export interface JobReport {
-  /** The sum of the five fates that follow. */
-  owed: number;
-  once: number;
-  duplicated: number;
-  missed: number;
-  dead_lettered: number;
-  pending: number;
-  deliveries: number;
-  effects: number;
-  out_of_order: number;
-  /** Of a Lambda job. */
-  invocations?: number;
-  causes: Partial<Record<Cause, number>>;
-  /** Of a Lambda job, or one with enhanced fan-out. */
-  bill?: Bill;
-}
-
-export interface BrokerReport {
-  accepted: number;
-  rejected: number;
-  stored: number;
-  /** Of a log: the records that each partition or shard accepted. */
-  partitions?: number[];
-  bill: Bill;
-}
-
-/** The same as `queuescope run --json` prints. */
-export interface Report {
-  version: number;
-  published: number;
-  ended_at_ms: number;
-  stopped: "idle" | "run_for" | "budget";
-  /** A hash of the whole history, equal on every platform. */
-  digest: string;
-  /** The whole bill, and the date of the list prices. */
-  cost_usd: number;
-  prices_as_of: string;
-  jobs: Record<string, JobReport>;
-  brokers: Record<string, BrokerReport>;
-}
 
 export interface SimulateOptions {
   /** Gives the run up, and rejects with its reason. */
@@ -90,7 +17,14 @@ export interface SimulateOptions {
 /** Runs a scenario to its end. Rejects with the place and the cause if the scenario is wrong. */
 export function simulate(scenario: Scenario, options?: SimulateOptions): Promise<Report>;
 
-/** `<queue-scope>`, which importing this module defines in a browser. */
+/**
+ * `<queue-scope>`, which importing this module defines in a browser.
+ *
+ * It dispatches these plain events, which do not bubble:
+ * - `play` and `pause`, when the playhead starts and stops;
+ * - `ended`, after `pause`, when it stops because it is at the end;
+ * - `change`, when a change to the run has been drawn.
+ */
 export interface QueueScopeElement extends HTMLElement {
   /** Resolves when the run that was last asked for is drawn. Rejects if it cannot be, or the reader cancels it. */
   readonly ready: Promise<void>;

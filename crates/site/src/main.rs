@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let site = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").ok_or("this is a hook: run `cargo xtask build`")?);
     fs::create_dir_all(site.join("figures"))?;
     fs::write(site.join("scenario.schema.json"), to_json(&schema(), true))?;
-    glue::wrap_all(&site)?;
+    glue::wrap_element(&site)?;
     let mut pages = Vec::new();
     for entry in fs::read_dir(&site)? {
         let path = entry?.path();

@@ -1,63 +1,72 @@
-// Starts instances of a bundle, and notices when one breaks.
+// Starts instances of the wasm, and notices when one breaks.
 //
 // A panic or a lack of memory is a trap, which leaves the instance half-way through whatever it was doing. So nothing
-// more is run in it, and whoever needs the bundle starts another.
+// more is run in it, and whoever needs the wasm starts another.
+
+import createGlue from "./queuescope-element.js";
+
+/** @import { Bundle } from "../types/bundle.js" */
 
 /**
- * A bundle's JavaScript, as crates/site/src/glue.rs wraps it.
- * @typedef {() => { api: object, imports: WebAssembly.Imports, start(instance: { exports: object }): void }} Glue
+ * @typedef {object} Instance
+ * @property {Bundle} bundle What Rust exports.
+ * @property {AbortSignal} broken Aborts at a trap. Its reason is an error to show to the reader.
  */
 
-/**
- * What the bundle exports, and `broken`, whose reason is the trap.
- * @typedef {Record<string, any> & { broken: AbortSignal }} Instance
- */
+/** @param {unknown} cause A panic's message, or else what was thrown. */
+export const runStopped = (cause) =>
+  new Error(`this run stopped: it ran out of memory, or met a bug in queuescope\nTry fewer messages. (${cause})`, { cause });
 
 /**
- * @param {Glue} glue
  * @param {WebAssembly.Module} module
  * @returns {Promise<Instance>}
  */
-export async function instantiate(glue, module) {
-  const { api, imports, start } = glue();
+export async function instantiate(module) {
   const life = new AbortController();
-  const exports = { ...(await WebAssembly.instantiate(module, imports)).exports };
-  // Frames and events come in through exports too. A refusal is a return value, so whatever is thrown is a trap.
-  for (const [name, exported] of Object.entries(exports)) {
-    if (typeof exported !== "function") continue;
-    exports[name] = (/** @type {unknown[]} */ ...given) => {
+  /** @type {string | undefined} */
+  let panic;
+
+  /**
+   * Frames and events come in through exports too. A refusal is a return value, so whatever is thrown is a trap.
+   * @param {Function} exported
+   */
+  function guard(exported) {
+    return (/** @type {unknown[]} */ ...args) => {
+      // Callbacks that were queued before the trap still arrive. To the glue, an empty list is a result with no error.
+      if (life.signal.aborted) return [];
       try {
-        // What was already queued comes to nothing. Its caller looks in the list for an error.
-        return life.signal.aborted ? [] : exported(...given);
-      } catch (thrown) {
-        life.abort(thrown);
-        throw thrown;
+        return exported(...args);
+      } catch (trap) {
+        life.abort(runStopped(panic ?? trap));
+        throw life.signal.reason;
       }
     };
   }
-  start({ exports });
-  return { ...api, broken: life.signal };
+
+  /** @param {WebAssembly.Imports} imports */
+  async function instantiateGuarded(imports) {
+    const exports = { ...(await WebAssembly.instantiate(module, imports)).exports };
+    for (const [name, exported] of Object.entries(exports)) {
+      if (typeof exported === "function") exports[name] = guard(exported);
+    }
+    return { module, instance: { exports } };
+  }
+
+  /** @type {typeof WebAssembly} */
+  const guardedWebAssembly = Object.create(WebAssembly, {
+    instantiate: { value: (/** @type {unknown} */ _, /** @type {WebAssembly.Imports} */ imports) => instantiateGuarded(imports) },
+  });
+  const bundle = createGlue({ WebAssembly: guardedWebAssembly, TextDecoder: ShortTextDecoder });
+  await bundle({ module_or_path: module });
+  bundle.onPanic((message) => (panic = message));
+  return { bundle, broken: life.signal };
 }
 
-/**
- * Runs `load` once, and again only if it failed, or gave an instance that has since broken.
- * @template T
- * @param {() => Promise<T>} load
- * @returns {() => Promise<T>}
- */
-export function once(load) {
-  /** @type {Promise<T> | undefined} */
-  let loading;
-  const forget = () => (loading = undefined);
-  return () =>
-    (loading ??= load().then(
-      (loaded) => {
-        /** @type {Instance | undefined} */ (loaded)?.broken?.addEventListener("abort", forget);
-        return loaded;
-      },
-      (error) => {
-        forget();
-        throw error;
-      },
-    ));
+/** A frame sends dozens of short ASCII strings, and the browser's decoder is slow to start on each. */
+class ShortTextDecoder extends TextDecoder {
+  /** @param {Uint8Array} [bytes] */
+  decode(bytes) {
+    const isShortAscii = bytes && bytes.length < 40 && bytes.every((byte) => byte < 128);
+    return isShortAscii ? Reflect.apply(String.fromCharCode, null, bytes) : super.decode(bytes);
+  }
 }

@@ -1,11 +1,34 @@
-//! The wasm side of `<queue-scope>`: a player, the Yew view of it, and the handle that the loader drives it by.
+//! The wasm behind `<queue-scope>` and `simulate()`.
+//!
+//! `js/queuescope.js` defines the element and loads this bundle. From there, changes flow one way:
+//!
+//! ```text
+//! the page's script → FigureHandle ─┐
+//!                                   ├→ Controller → Player → PlayerView → components
+//!             the reader's commands ┘        └→ Host: `ready`, events, and what survives a trap
+//! ```
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `boundary` | All that JavaScript calls, and the types that cross |
+//! | `opening` | From a figure's name, a file or a link to a `Player` |
+//! | `player` | Everything that a reader can do to a figure. It knows no browser, and is tested natively |
+//! | `controller` | Owns one figure's player, has it drawn after each change, and keeps the element informed |
+//! | `components`, `hooks` | The Yew view, and what it observes in the page |
+//! | `share` | Snippets, pictures and the clipboard, for the Share dialog |
+//! | `browser`, `styles` | Small wrappers of browser APIs, and the style sheet |
 
-mod api;
+mod boundary;
+mod browser;
+mod components;
+mod controller;
+mod hooks;
+mod opening;
 mod player;
-mod style;
-mod ticker;
-mod view;
+mod same;
+mod share;
+mod styles;
+#[cfg(all(test, target_arch = "wasm32"))]
+mod tests;
 
-pub use api::{Figure, Source};
-pub use style::stylesheet;
-pub use view::Host;
+pub use boundary::{FigureHandle, Host, Simulation, on_panic};

@@ -3,78 +3,90 @@
 use std::rc::Rc;
 
 use queuescope_format::{Edits, Error};
-use queuescope_scene::{Loading, Playhead, Stage};
+use queuescope_scene::{Playhead, RunLoader};
 
 use super::Player;
 
 pub struct Change {
-    pub loading: Loading,
+    pub edits: Edits,
+    pub loader: RunLoader,
     /// Where the new run opens.
     pub playhead: Playhead,
-    edits: Edits,
-    undoing: Undoing,
+    effect: HistoryEffect,
 }
 
-/// What a change does to the history.
+/// What a change does to the undo history.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Undoing {
-    IsAStep,
+pub enum HistoryEffect {
+    AddsStep,
     /// It belongs to the step before, as a drag's later moves do.
-    Continues,
-    Undoes,
+    ExtendsStep,
+    /// It is an undo.
+    RemovesStep,
 }
 
 impl Player {
-    pub fn busy(&self) -> bool {
-        self.waiting.is_some()
+    /// Whether a change is waiting for its run.
+    pub fn is_busy(&self) -> bool {
+        self.pending.is_some()
     }
 
-    /// Does a slice of the waiting change. Gives its progress, or `None` once nothing is waiting.
+    /// Does a little of the pending change. Gives its progress from 0 to 1, or `None` once nothing is pending.
     pub fn work(&mut self) -> Option<f32> {
-        let loading = &mut self.waiting.as_mut()?.loading;
-        let Some(show) = loading.advance() else { return Some(loading.progress()) };
-        let Change { playhead, edits, undoing, .. } = self.waiting.take()?;
-        self.show = Rc::new(show);
-        self.stage = Stage::new(self.show.clone(), self.width);
-        self.playback.carry_over(self.show.timeline.position(playhead));
+        let loader = &mut self.pending.as_mut()?.loader;
+        let Some(run) = loader.advance() else { return Some(loader.progress()) };
+        let Change { playhead, edits, effect, .. } = self.pending.take()?;
+        self.run = Rc::new(run);
         self.revision += 1;
+        self.playback.carry_over(self.run.timeline.position(playhead));
+        self.panel.forget_run();
         let replaced = std::mem::replace(&mut self.edits, edits);
-        match undoing {
-            Undoing::IsAStep => self.history.push(replaced),
-            Undoing::Continues => {}
-            Undoing::Undoes => drop(self.history.pop()),
+        match effect {
+            HistoryEffect::AddsStep => self.history.push(replaced),
+            HistoryEffect::ExtendsStep => {}
+            HistoryEffect::RemovesStep => {
+                self.history.pop();
+            }
         }
         None
     }
 
-    /// Gives up the waiting change, and keeps the run on show.
+    /// Gives up the pending change, and keeps the run on show.
     pub fn cancel(&mut self) {
-        (self.waiting, self.gesture) = (None, None);
+        self.pending = None;
+        self.drag = None;
     }
 
-    /// With the waiting change, so that the next one adds to it.
-    pub(super) fn latest_edits(&self) -> &Edits {
-        self.waiting.as_ref().map_or(&self.edits, |change| &change.edits)
+    pub(super) fn open_pending_change_at(&mut self, playhead: Playhead) {
+        if let Some(change) = &mut self.pending {
+            change.playhead = playhead;
+        }
     }
 
-    /// Has the waiting change open here.
-    pub(super) fn hold(&mut self, playhead: Playhead) {
-        self.waiting.iter_mut().for_each(|change| change.playhead = playhead);
-    }
-
-    /// It takes the place of any change that is waiting. If the edits are refused, all stays as it was.
-    pub(super) fn begin(&mut self, edits: Edits, playhead: Playhead, undoing: Undoing) -> Result<(), Error> {
-        if edits == *self.latest_edits() && undoing != Undoing::Undoes {
+    /// The change takes the place of any that is pending.
+    pub(super) fn begin_change(
+        &mut self,
+        edits: Edits,
+        playhead: Playhead,
+        effect: HistoryEffect,
+    ) -> Result<(), Error> {
+        let is_undo = effect == HistoryEffect::RemovesStep;
+        if !is_undo && edits == *self.latest_edits() {
             return Ok(());
         }
-        let loading = Loading::after(&self.show, &self.document, &edits.flatten(&self.document.tree))?;
-        // The step that a drag began may not have been made yet.
-        let undoing = match &self.waiting {
-            Some(overtaken) if undoing == Undoing::Continues => overtaken.undoing,
-            _ => undoing,
+        if !is_undo && edits == self.edits {
+            // The reader has come back to the run on show.
+            self.pending = None;
+            return Ok(());
+        }
+        let document = &self.original.document;
+        let loader = RunLoader::after(&self.run, document, &edits.flatten(&document.tree))?;
+        // The step that a drag began may still be pending, and so not in the history.
+        let effect = match &self.pending {
+            Some(overtaken) if effect == HistoryEffect::ExtendsStep => overtaken.effect,
+            _ => effect,
         };
-        let needless = edits == self.edits && undoing != Undoing::Undoes;
-        self.waiting = (!needless).then_some(Change { loading, playhead, edits, undoing });
+        self.pending = Some(Change { edits, loader, playhead, effect });
         self.work();
         Ok(())
     }

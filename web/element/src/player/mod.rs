@@ -3,249 +3,285 @@
 mod change;
 mod panel;
 mod playback;
-#[cfg(test)]
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
+mod view;
 
 use std::rc::Rc;
 
 use queuescope_core::{Duration, Time, Value, WorkerId};
 use queuescope_format::{ControlKind, Document, Edits, Error, Figure, Setting};
-use queuescope_scene::{Action, Moment, Playhead, PreparedRun, Stage};
+use queuescope_scene::{Action, Playhead, PreparedRun};
 
-use change::{Change, Undoing};
-pub use panel::{Explain, Panel, Part};
-pub use playback::{Playback, SPEEDS, Transport};
+use change::{Change, HistoryEffect};
+use panel::Panel;
+pub use panel::{PanelBody, PanelView, StoryView};
+use playback::Playback;
+pub use playback::{Environment, SPEEDS, Transport};
+pub use view::PlayerView;
 
 /// How long a run with a fixed length goes on after a click near its end.
 const ROOM_AFTER_A_CLICK: Duration = Duration::seconds(10);
 
+/// Something that the reader does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     Transport(Transport),
+    /// Presses a part of the diagram, or one of the author's buttons.
     Act(Action),
-    /// A slider's stop or an option. Consecutive moves of one slider are one step to undo.
+    /// Picks a slider's stop or an option, by index. Consecutive moves of one slider are one step to undo.
     Choose {
         control: usize,
         choice: usize,
     },
+    /// Takes the open story's fix with this index.
     Fix(usize),
-    Close,
+    ClosePanel,
     Undo,
     Reset,
 }
 
-pub struct Player {
+/// The figure as the page gave it, which a reset returns to.
+#[derive(Clone)]
+pub struct Original {
     pub document: Document,
+    /// Whether the document's name is that of a built-in figure, and so all that a link needs.
+    pub built_in: bool,
+    /// From a link and from the `set` attribute.
     pub edits: Edits,
-    pub show: Rc<PreparedRun>,
-    pub stage: Stage,
-    pub playback: Playback,
-    pub panel: Option<Panel>,
-    /// Why the last change was not made.
-    pub problem: Option<String>,
-    /// How many changes have been made.
-    pub revision: u32,
-    /// The change whose run is too large to finish at once. Until it is over, the run before stays on show.
-    waiting: Option<Change>,
-    explain: Explain,
-    /// What the page asked for, which a reset returns to.
-    given: Edits,
+}
+
+/// A figure's run, playhead, undo history and panel.
+///
+/// It has no clock of its own. Its owner gives it the reader's commands ([`apply`](Self::apply)) and draws its
+/// [`view`](Self::view) after each. While that view `needs_frames`, the owner reports the time that passes
+/// ([`advance`](Self::advance)); while it is `busy`, the owner calls [`work`](Self::work).
+///
+/// Each change runs the figure again. One that the scenario refuses leaves everything as it was.
+pub struct Player {
+    original: Original,
+    /// What `run` was made with.
+    edits: Edits,
+    run: Rc<PreparedRun>,
+    /// How many times `run` has been replaced.
+    revision: u32,
+    /// A change whose run is too large to finish at once. Until it is over, `run` stays on show.
+    pending: Option<Change>,
+    /// The edits that each undo returns to, latest last.
     history: Vec<Edits>,
-    /// The slider being moved, and the playhead to hold on to even if a run on the way ends before it.
-    gesture: Option<(usize, Playhead)>,
-    width: f32,
+    playback: Playback,
+    drag: Option<Drag>,
+    panel: Panel,
+    /// Why the reader's last command failed.
+    problem: Option<String>,
+}
+
+/// Consecutive moves of one slider.
+#[derive(Clone, Copy)]
+struct Drag {
+    control: usize,
+    /// Held on to, even if a run on the way ends before it.
+    playhead: Playhead,
 }
 
 impl Player {
-    /// `show` is what the document comes to with the `given` edits.
-    pub fn new(document: Document, given: Edits, show: PreparedRun, width: f32) -> Self {
-        let show = Rc::new(show);
+    /// `run` is what the original comes to.
+    pub fn new(original: Original, run: PreparedRun) -> Self {
         Self {
-            stage: Stage::new(show.clone(), width),
-            show,
-            document,
-            edits: given.clone(),
-            given,
-            playback: Playback::default(),
-            panel: None,
-            problem: None,
+            edits: original.edits.clone(),
+            original,
+            run: Rc::new(run),
             revision: 0,
-            waiting: None,
-            explain: Box::new(|_| Err("Loading…".into())),
+            pending: None,
             history: Vec::new(),
-            gesture: None,
-            width,
+            playback: Playback::default(),
+            drag: None,
+            panel: Panel::default(),
+            problem: None,
         }
     }
 
-    /// The figure whose controls show: the one that was asked for last.
-    pub fn figure(&self) -> &Rc<Figure> {
-        self.waiting.as_ref().map_or(&self.show.figure, |change| &change.loading.figure)
+    pub fn set_environment(&mut self, environment: Environment) {
+        self.playback.environment = environment;
     }
 
-    /// Whether frames are needed. While a run is worked out, it has the processor to itself.
-    pub fn running(&self) -> bool {
-        !self.busy() && self.playback.running(&self.show.timeline)
+    /// Turning it off also stops a figure that the reader started, so that one switch can pause a whole page.
+    pub fn allow_autoplay(&mut self, allowed: bool) {
+        self.playback.allow_autoplay(allowed);
     }
 
-    pub fn resize(&mut self, width: f32) {
-        if std::mem::replace(&mut self.width, width) != width {
-            self.stage = Stage::new(self.show.clone(), width);
+    /// Plays on for this much real time, if the figure is playing and in sight.
+    pub fn advance(&mut self, milliseconds: f64) {
+        if !self.needs_frames() {
+            return;
         }
-    }
-
-    pub fn moment(&self) -> Moment {
-        self.playback.moment(&self.show.timeline)
-    }
-
-    pub fn playhead(&self) -> Playhead {
-        self.show.timeline.playhead(self.playback.position)
-    }
-
-    pub fn can_undo(&self) -> bool {
-        self.busy() || !self.history.is_empty()
-    }
-
-    pub fn can_reset(&self) -> bool {
-        *self.latest_edits() != self.given
+        self.drag = self.drag.map(|drag| Drag { playhead: self.playhead_to_keep(), ..drag });
+        self.playback.advance(&self.run.timeline, milliseconds);
     }
 
     pub fn seek(&mut self, playhead: Playhead) {
-        self.gesture = None;
-        self.playback.jump(self.show.timeline.position(playhead));
-        self.hold(playhead);
+        self.drag = None;
+        self.playback.jump(self.run.timeline.position(playhead));
+        self.open_pending_change_at(playhead);
     }
 
-    pub fn advance(&mut self, milliseconds: f64) {
-        self.gesture = self.gesture.map(|(control, _)| (control, self.place_to_keep()));
-        self.playback.advance(&self.show.timeline, milliseconds);
-    }
-
+    /// Changes these values, as one step to undo.
     pub fn set(&mut self, settings: &[Setting]) -> Result<(), Error> {
-        self.gesture = None;
-        self.edit(self.with(settings), self.place_to_keep(), true)
+        self.drag = None;
+        self.restore(self.edits_with(settings))
     }
 
+    /// Replaces all the edits, as one step to undo.
     pub fn restore(&mut self, edits: Edits) -> Result<(), Error> {
-        self.edit(edits, self.place_to_keep(), true)
+        self.begin_change(edits, self.playhead_to_keep(), HistoryEffect::AddsStep)
     }
 
-    pub fn obey(&mut self, command: Command) {
-        let gesture = self.gesture.take();
-        let outcome = match command {
-            Command::Transport(order) => {
-                let before = self.playback.position;
-                self.playback.obey(&self.show.timeline, order);
-                if self.playback.position != before {
-                    self.hold(self.place_on_show());
-                }
-                Ok(())
-            }
-            Command::Act(action) => self.act(action),
-            Command::Choose { control, choice } => self.choose(control, choice, gesture),
+    /// If the scenario refuses the command, the view's `problem` says why.
+    pub fn apply(&mut self, command: Command) {
+        self.problem = self.try_apply(command).err().map(|error| error.to_string());
+    }
+
+    /// Shows an error that arose outside the player, until the next command.
+    pub fn show_problem(&mut self, error: &Error) {
+        self.problem = Some(error.to_string());
+    }
+
+    fn try_apply(&mut self, command: Command) -> Result<(), Error> {
+        let drag = self.drag.take();
+        match command {
+            Command::Transport(transport) => self.transport(transport),
+            Command::Act(action) => self.act(action)?,
+            Command::Choose { control, choice } => self.choose(control, choice, drag)?,
             Command::Fix(index) => {
-                let fix = self.panel.as_ref().and_then(|panel| panel.fix(index)).unwrap_or_default();
                 // A fix is judged by how the run ends, so that is what it shows.
-                self.edit(self.with(&fix), Playhead::END, true)
+                let edits = self.edits_with(self.panel.fix(index));
+                self.begin_change(edits, Playhead::END, HistoryEffect::AddsStep)?;
             }
-            Command::Close => {
-                self.panel = None;
-                Ok(())
-            }
-            Command::Undo if self.busy() => {
-                self.cancel();
-                Ok(())
-            }
-            Command::Undo => match self.history.last().cloned() {
-                Some(edits) => self.begin(edits, self.place_to_keep(), Undoing::Undoes),
-                None => Ok(()),
-            },
-            Command::Reset => self.edit(self.given.clone(), self.place_to_keep(), true),
+            Command::ClosePanel => self.panel.close(),
+            Command::Undo => self.undo()?,
+            Command::Reset => self.restore(self.original.edits.clone())?,
+        }
+        Ok(())
+    }
+
+    fn transport(&mut self, transport: Transport) {
+        let before = self.playback.position;
+        self.playback.apply(&self.run.timeline, transport);
+        if self.playback.position != before {
+            self.open_pending_change_at(self.playhead_or_end());
+        }
+    }
+
+    fn undo(&mut self) -> Result<(), Error> {
+        if self.is_busy() {
+            self.cancel();
+        } else if let Some(edits) = self.history.last().cloned() {
+            self.begin_change(edits, self.playhead_to_keep(), HistoryEffect::RemovesStep)?;
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, control: usize, choice: usize, drag: Option<Drag>) -> Result<(), Error> {
+        let Some(kind) = self.latest_figure().controls.get(control).map(|control| &control.kind) else { return Ok(()) };
+        let is_slider = matches!(kind, ControlKind::Slider { .. });
+        let choice = match kind {
+            ControlKind::Slider { stops, .. } => stops.get(choice),
+            ControlKind::Options { options, .. } => options.get(choice),
+            ControlKind::Button { .. } => None,
         };
-        self.problem = outcome.err().map(|error| error.to_string());
-    }
-
-    fn place_to_keep(&self) -> Playhead {
-        self.waiting.as_ref().map_or_else(|| self.place_on_show(), |change| change.playhead)
-    }
-
-    /// A reader who is looking at how the run ends goes on looking at that.
-    fn place_on_show(&self) -> Playhead {
-        if self.playback.position >= self.show.timeline.length() { Playhead::END } else { self.playhead() }
-    }
-
-    fn with(&self, settings: &[Setting]) -> Edits {
-        let mut edits = self.latest_edits().clone();
-        settings.iter().for_each(|setting| edits.set(setting.clone()));
-        edits
-    }
-
-    fn edit(&mut self, edits: Edits, playhead: Playhead, undoable: bool) -> Result<(), Error> {
-        self.begin(edits, playhead, if undoable { Undoing::IsAStep } else { Undoing::Continues })
-    }
-
-    fn choose(&mut self, control: usize, choice: usize, gesture: Option<(usize, Playhead)>) -> Result<(), Error> {
-        let (choices, dragged) = match self.figure().controls.get(control).map(|control| &control.kind) {
-            Some(ControlKind::Slider { stops, .. }) => (stops, true),
-            Some(ControlKind::Options { options, .. }) => (options, false),
-            _ => return Ok(()),
+        let Some(choice) = choice else { return Ok(()) };
+        let (playhead, effect) = match drag.filter(|drag| drag.control == control) {
+            Some(drag) => (drag.playhead, HistoryEffect::ExtendsStep),
+            None => (self.playhead_to_keep(), HistoryEffect::AddsStep),
         };
-        let Some(choice) = choices.get(choice) else { return Ok(()) };
-        let held = gesture.filter(|(moved, _)| *moved == control).map(|(_, playhead)| playhead);
-        let playhead = held.unwrap_or_else(|| self.place_to_keep());
-        self.edit(self.with(&choice.settings), playhead, held.is_none())?;
-        self.gesture = dragged.then_some((control, playhead));
+        self.begin_change(self.edits_with(&choice.settings), playhead, effect)?;
+        self.drag = is_slider.then_some(Drag { control, playhead });
         Ok(())
     }
 
     fn act(&mut self, action: Action) -> Result<(), Error> {
-        let scenario = &self.show.figure.scenario;
-        let aim = |verb: &str, worker: WorkerId| {
-            vec![(verb.into(), format!("{}/{}", scenario.job(worker.job).name, worker.seat + 1).into())]
-        };
-        let event = match action {
+        let figure = self.run.figure.clone();
+        let scenario = &figure.scenario;
+        let name_of = |worker: WorkerId| Value::from(format!("{}/{}", scenario.job(worker.job).name, worker.seat + 1));
+        match action {
             Action::Crash(worker) => {
-                let down_for = format!("{}us", scenario.job(worker.job).restart_after.0);
-                Value::Table([aim("crash", worker), vec![("for".into(), down_for.into())]].concat())
+                let down_for = microseconds(scenario.job(worker.job).restart_after);
+                self.add_event(Value::Table(vec![("crash".into(), name_of(worker)), ("for".into(), down_for)]))?;
             }
-            Action::Restart(worker) => Value::Table(aim("restart", worker)),
-            Action::Press(index) => match self.show.figure.controls.get(index).map(|control| &control.kind) {
-                Some(ControlKind::Button { event }) => event.clone(),
-                _ => return Ok(()),
-            },
-            Action::Ask(job, message) => return self.open(Panel::ask(scenario, job, message)),
-            Action::Inspect(node) => return self.open(Panel::inspect(scenario, node)),
-        };
-        self.click(event)
-    }
-
-    fn open(&mut self, panel: Panel) -> Result<(), Error> {
-        self.playback.obey(&self.show.timeline, Transport::Pause);
-        self.panel = Some(panel);
+            Action::Restart(worker) => self.add_event(Value::Table(vec![("restart".into(), name_of(worker))]))?,
+            Action::Press(control) => {
+                if let Some(ControlKind::Button { event }) = figure.controls.get(control).map(|control| &control.kind) {
+                    self.add_event(event.clone())?;
+                }
+            }
+            Action::Ask(job, message) => {
+                self.playback.apply(&self.run.timeline, Transport::Pause);
+                self.panel.ask(scenario, job, message);
+            }
+            Action::Inspect(node) => {
+                self.playback.apply(&self.run.timeline, Transport::Pause);
+                self.panel.inspect(scenario, node);
+            }
+        }
         Ok(())
     }
 
-    fn click(&mut self, event: Value) -> Result<(), Error> {
+    /// Adds an event at the playhead, and plays on so that the reader sees what it does.
+    fn add_event(&mut self, event: Value) -> Result<(), Error> {
         let playhead = self.playhead();
         let mut edits = self.latest_edits().clone();
         edits.click(playhead.time, event);
         let needed = playhead.time + ROOM_AFTER_A_CLICK;
-        if self.show.figure.scenario.run_for.is_some_and(|length| Time::START + length < needed) {
-            edits.set(Setting { path: "run_for".into(), value: format!("{}us", needed.0).into() });
+        if self.run.figure.scenario.run_for.is_some_and(|length| Time::START + length < needed) {
+            edits.set(Setting { path: "run_for".into(), value: microseconds(needed.since_start()) });
         }
-        self.edit(edits, playhead, true)?;
-        self.playback.show_a_click(&self.show.timeline);
+        self.begin_change(edits, playhead, HistoryEffect::AddsStep)?;
+        self.playback.play_on(&self.run.timeline);
         Ok(())
     }
 
-    pub fn explain_with(&mut self, explain: Explain) {
-        self.explain = explain;
-        self.panel.iter_mut().for_each(Panel::forget_answer);
+    /// While a run is worked out, it has the processor to itself.
+    fn needs_frames(&self) -> bool {
+        !self.is_busy() && self.playback.needs_frames(&self.run.timeline)
     }
 
-    /// What the open panel shows, brought up to the playhead.
-    pub fn answer(&mut self) -> Option<Rc<Value>> {
-        let moment = self.moment();
-        Some(self.panel.as_mut()?.answer(&mut self.explain, &self.document, &self.edits, &self.show, moment))
+    fn playhead(&self) -> Playhead {
+        self.run.timeline.playhead(self.playback.position)
     }
+
+    fn is_at_end(&self) -> bool {
+        self.playback.position >= self.run.timeline.length()
+    }
+
+    /// Where a changed run should open.
+    fn playhead_to_keep(&self) -> Playhead {
+        self.pending.as_ref().map_or_else(|| self.playhead_or_end(), |change| change.playhead)
+    }
+
+    /// A reader who is looking at how the run ends goes on looking at that, however long the next run is.
+    fn playhead_or_end(&self) -> Playhead {
+        if self.is_at_end() { Playhead::END } else { self.playhead() }
+    }
+
+    /// That of the pending change if there is one, so that a control stays where the reader put it.
+    fn latest_figure(&self) -> &Rc<Figure> {
+        self.pending.as_ref().map_or(&self.run.figure, |change| &change.loader.figure)
+    }
+
+    /// Those of the pending change if there is one, so that the next change adds to it.
+    fn latest_edits(&self) -> &Edits {
+        self.pending.as_ref().map_or(&self.edits, |change| &change.edits)
+    }
+
+    fn edits_with(&self, settings: &[Setting]) -> Edits {
+        let mut edits = self.latest_edits().clone();
+        for setting in settings {
+            edits.set(setting.clone());
+        }
+        edits
+    }
+}
+
+fn microseconds(duration: Duration) -> Value {
+    format!("{}us", duration.0).into()
 }

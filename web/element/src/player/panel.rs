@@ -1,108 +1,208 @@
-//! The panel under a figure: a message's story, or what a place holds. The explainer bundle works them out.
+//! The panel under a figure: a message's story with its fixes, or a node's settings and contents.
 
-use std::rc::Rc;
+use queuescope_core::{Cause, JobId, MessageId, Node, Scenario};
+use queuescope_explain::{Fix, Inspection, Sentence, Story, fixes, inspect, roughly, story};
+use queuescope_format::{Document, Edits, Setting};
+use queuescope_scene::{History, Moment, PreparedRun};
 
-use queuescope_core::{JobId, MessageId, Node, Scenario, Time, Value};
-use queuescope_explain::{Sentence, Span};
-use queuescope_format::{Document, Edits, Origin, Setting, Shared, from_json};
-use queuescope_scene::{Moment, PreparedRun, Question};
+use crate::same::Same;
 
-/// Gives the JSON of an answer, or the words to show in its place.
-pub type Explain = Box<dyn FnMut(&Question) -> Result<String, String>>;
+/// What the panel shows.
+pub struct PanelView {
+    pub title: Sentence,
+    /// The small words beside the title.
+    pub subtitle: Option<String>,
+    pub body: PanelBody,
+}
 
-/// It remembers names, as a change to the scenario can renumber everything.
+pub enum PanelBody {
+    Story(Same<StoryView>),
+    Inspection(Same<Inspection>),
+    /// A change took away what was asked about.
+    Gone,
+}
+
+pub struct StoryView {
+    pub message: MessageId,
+    /// There is none until the job is owed the message.
+    pub story: Option<Story>,
+    pub fixes: Vec<Fix>,
+    /// The other jobs of the lane, which can be asked about the same message.
+    pub other_jobs: Vec<JobId>,
+}
+
+/// What the reader has asked about, and what has been worked out about it for the run on show.
+#[derive(Default)]
 pub struct Panel {
-    name: String,
+    /// `None` while the panel is closed.
+    subject: Option<Subject>,
+    /// A story takes a pass over the facts, which is too slow for every frame.
+    last_view: Option<(Freshness, Same<PanelView>)>,
+    /// Finding fixes takes many trial runs, and they do not depend on the playhead.
+    last_fixes: Option<(Trouble, Vec<Fix>)>,
+}
+
+/// By name, since a change to the scenario can renumber everything.
+#[derive(Clone)]
+struct Subject {
+    node: String,
+    /// Given only if the node is a job.
     message: Option<String>,
-    told: Option<Told>,
 }
 
-/// An answer, and what it was worked out from.
-struct Told {
-    show: Rc<PreparedRun>,
-    when: (Time, usize),
-    answer: Rc<Value>,
+/// A view is made again when any of this changes.
+#[derive(Clone, Copy, PartialEq)]
+struct Freshness {
+    whole_seconds: u64,
+    facts: usize,
+    truncated: bool,
 }
 
-/// An answer or a part of one, with the keys that `crates/scene/src/explain/answer.rs` lists. What is absent reads as empty.
-#[derive(Clone, Copy)]
-pub struct Part<'a>(pub &'a Value);
+/// What a list of fixes mends.
+#[derive(Clone, Copy, PartialEq)]
+struct Trouble {
+    job: JobId,
+    message: MessageId,
+    cause: Cause,
+}
 
-impl<'a> Part<'a> {
-    pub fn get(self, key: &str) -> Self {
-        Self(self.0.get(key).unwrap_or(&Value::Null))
-    }
-
-    pub fn has(self, key: &str) -> bool {
-        !matches!(self.get(key).0, Value::Null | Value::Bool(false))
-    }
-
-    pub fn text(self, key: &str) -> &'a str {
-        self.get(key).0.as_text()
-    }
-
-    pub fn items(self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
-        self.get(key).0.items().iter().map(Self)
-    }
-
-    pub fn job(self) -> JobId {
-        JobId(self.get("job").0.as_whole().unwrap_or(0) as u16)
-    }
-
-    pub fn message(self) -> MessageId {
-        MessageId(self.get("message").0.as_whole().unwrap_or(0) as u32)
-    }
-
-    pub fn sentence(self) -> Sentence {
-        let span = |span: &Value| match span {
-            Value::Text(text) => Span::Text(text.clone()),
-            _ if Part(span).has("job") => Span::Job(Part(span).job()),
-            _ => Span::Message(Part(span).message()),
-        };
-        Sentence(self.0.items().iter().map(span).collect())
-    }
+/// The run on show, and how much of it has played.
+struct Context<'a> {
+    document: &'a Document,
+    edits: &'a Edits,
+    run: &'a PreparedRun,
+    history: History<'a>,
 }
 
 impl Panel {
-    pub fn ask(scenario: &Scenario, job: JobId, message: MessageId) -> Self {
-        Self { message: Some(scenario.message_name(message)), ..Self::inspect(scenario, Node::Job(job)) }
+    pub fn ask(&mut self, scenario: &Scenario, job: JobId, message: MessageId) {
+        self.open(Subject { node: scenario.job(job).name.clone(), message: Some(scenario.message_name(message)) });
     }
 
-    pub fn inspect(scenario: &Scenario, node: Node) -> Self {
-        Self { name: scenario.name(node).into(), message: None, told: None }
+    pub fn inspect(&mut self, scenario: &Scenario, node: Node) {
+        self.open(Subject { node: scenario.name(node).into(), message: None });
     }
 
-    pub fn forget_answer(&mut self) {
-        self.told = None;
+    fn open(&mut self, subject: Subject) {
+        self.subject = Some(subject);
+        self.last_view = None;
     }
 
-    pub fn fix(&self, index: usize) -> Option<Vec<Setting>> {
-        let fix = Part(&self.told.as_ref()?.answer).items("fixes").nth(index)?;
-        let setting = |part: Part| Setting { path: part.text("path").into(), value: part.get("value").0.clone() };
-        Some(fix.items("settings").map(setting).collect())
+    pub fn close(&mut self) {
+        self.subject = None;
+        self.last_view = None;
     }
 
-    pub fn answer(
+    /// Must be called when the run is replaced. The panel stays open.
+    pub fn forget_run(&mut self) {
+        self.last_view = None;
+        self.last_fixes = None;
+    }
+
+    /// The settings of a fix that the last view offered, or none.
+    pub fn fix(&self, index: usize) -> &[Setting] {
+        match self.last_view.as_ref().map(|(_, view)| &view.body) {
+            Some(PanelBody::Story(story)) => story.fixes.get(index).map_or(&[], |fix| &fix.settings),
+            Some(PanelBody::Inspection(_) | PanelBody::Gone) | None => &[],
+        }
+    }
+
+    /// What the panel shows at this moment, if it is open. `run` is what the document comes to with the edits.
+    pub fn view(
         &mut self,
-        explain: &mut Explain,
         document: &Document,
         edits: &Edits,
-        show: &Rc<PreparedRun>,
+        run: &PreparedRun,
         moment: Moment,
-    ) -> Rc<Value> {
-        let (micros, facts) = (moment.time.0, show.facts_by(moment).len());
-        // Telling takes a pass over the facts, so it keeps pace with the clock only to a second.
-        let when = (Time(micros / 1_000_000), facts);
-        if let Some(told) = self.told.as_ref().filter(|told| Rc::ptr_eq(&told.show, show) && told.when == when) {
-            return told.answer.clone();
+    ) -> Option<Same<PanelView>> {
+        let subject = self.subject.clone()?;
+        let history = run.history_at(moment);
+        let freshness = Freshness {
+            whole_seconds: history.now.millis() / 1_000,
+            facts: history.facts.len(),
+            truncated: history.truncated_at.is_some(),
+        };
+        if let Some((made_at, view)) = &self.last_view
+            && *made_at == freshness
+        {
+            return Some(view.clone());
         }
-        let run = Shared { origin: Origin::Scenario(document.tree.clone()), edits: edits.clone(), playhead: None };
-        let question =
-            Question { run: &run.to_json(), name: &self.name, message: self.message.as_deref(), micros, facts };
-        let answer = explain(&question).and_then(|json| from_json(&json).map_err(|error| error.to_string()));
-        let notice = |text: String| Value::Table(vec![("title".into(), Value::List(vec![text.into()]))]);
-        let answer = Rc::new(answer.unwrap_or_else(notice));
-        self.told = Some(Told { show: show.clone(), when, answer: answer.clone() });
-        answer
+
+        let truncated_at = history.truncated_at;
+        let mut view = self.describe(&subject, &Context { document, edits, run, history });
+        if let Some(time) = truncated_at {
+            let caveat = format!("as of {}, since later details are not kept", roughly(time.since_start()));
+            view.subtitle = Some(match view.subtitle {
+                Some(kind) => format!("{kind}, {caveat}"),
+                None => caveat,
+            });
+        }
+        let view = Same::new(view);
+        self.last_view = Some((freshness, view.clone()));
+        Some(view)
     }
+
+    fn describe(&mut self, subject: &Subject, context: &Context) -> PanelView {
+        let scenario = &context.run.figure.scenario;
+        let view = match (node_named(scenario, &subject.node), &subject.message) {
+            (Some(node), None) => Some(inspection_view(node, context)),
+            (Some(Node::Job(job)), Some(message)) => {
+                scenario.message_named(message).map(|message| self.story_view(job, message, context))
+            }
+            (Some(Node::Producer(_) | Node::Broker(_)), Some(_)) | (None, _) => None,
+        };
+        view.unwrap_or_else(|| PanelView {
+            title: "That is no longer part of this run.".into(),
+            subtitle: None,
+            body: PanelBody::Gone,
+        })
+    }
+
+    fn story_view(&mut self, job: JobId, message: MessageId, context: &Context) -> PanelView {
+        let Context { run, history, .. } = context;
+        let scenario = &run.figure.scenario;
+        let story = story(&run.figure, history.facts, history.now, job, message);
+        let title = match &story {
+            Some(story) => story.title.clone(),
+            None => {
+                format!("{} is not owed {} at this point.", scenario.job(job).label, scenario.message_name(message))
+                    .into()
+            }
+        };
+        let fixes = match story.as_ref().and_then(|story| story.verdict.cause) {
+            Some(cause) => self.fixes_for(Trouble { job, message, cause }, context),
+            None => Vec::new(),
+        };
+        let lane = &run.topology.lanes[run.topology.lane_of(scenario.source(job))];
+        let other_jobs = lane.jobs.iter().copied().filter(|other| *other != job).collect();
+        let body = PanelBody::Story(Same::new(StoryView { message, story, fixes, other_jobs }));
+        PanelView { title, subtitle: None, body }
+    }
+
+    fn fixes_for(&mut self, trouble: Trouble, Context { document, edits, run, .. }: &Context) -> Vec<Fix> {
+        if let Some((mended, found)) = &self.last_fixes
+            && *mended == trouble
+        {
+            return found.clone();
+        }
+        let found = fixes(document, edits, &run.figure.scenario, trouble.job, trouble.message, trouble.cause);
+        self.last_fixes = Some((trouble, found.clone()));
+        found
+    }
+}
+
+fn inspection_view(node: Node, Context { run, history, .. }: &Context) -> PanelView {
+    let inspection = inspect(&run.figure.scenario, history.facts, history.now, node);
+    PanelView {
+        title: inspection.title.as_str().into(),
+        subtitle: Some(inspection.kind.clone()),
+        body: PanelBody::Inspection(Same::new(inspection)),
+    }
+}
+
+fn node_named(scenario: &Scenario, name: &str) -> Option<Node> {
+    let producers = scenario.producer_ids().map(Node::Producer);
+    let brokers = scenario.broker_ids().map(Node::Broker);
+    let jobs = scenario.job_ids().map(Node::Job);
+    producers.chain(brokers).chain(jobs).find(|node| scenario.name(*node) == name)
 }

@@ -1,25 +1,37 @@
 //! The playhead, and whether and how fast it is moving.
 
-use queuescope_scene::{Line, Moment, Position, Timeline};
+use queuescope_scene::{Moment, Narration, Position, Timeline};
 
-pub const SPEEDS: [(f64, &str); 6] =
-    [(0.25, "0.25×"), (0.5, "0.5×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×"), (8.0, "8×")];
+/// The speeds that a reader can choose, as multiples of the normal one.
+pub const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const NORMAL_SPEED: usize = 2;
 
+/// A command that moves the playhead and leaves the run alone.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Transport {
     Play,
     Pause,
     Restart,
-    Back,
-    Forward,
+    StepBack,
+    StepForward,
     Scrub(Position),
+    /// An index into [`SPEEDS`].
     Speed(usize),
+}
+
+/// What the browser says of a figure and its reader.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Environment {
+    /// On screen, in a tab that is showing.
+    pub visible: bool,
+    /// It has at some time been scrolled far enough into view to start by itself.
+    pub reached: bool,
+    pub reduced_motion: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Motion {
-    /// Nobody has asked for anything: it plays by itself, if the page allows, and waits out its questions.
+    /// Nobody has asked for anything: it plays by itself, if the page allows, and does not stop at questions.
     Unattended,
     /// The reader asked, so it stops at a question until they answer.
     Playing,
@@ -31,13 +43,9 @@ enum Motion {
 
 pub struct Playback {
     pub position: Position,
+    /// An index into [`SPEEDS`].
     pub speed: usize,
-    /// On screen, in a tab that is showing.
-    pub visible: bool,
-    /// Scrolled far enough into view to start by itself.
-    pub reached: bool,
-    /// The reader prefers reduced motion.
-    pub calm: bool,
+    pub environment: Environment,
     autoplay: bool,
     motion: Motion,
     /// Whether the playhead got here by a step.
@@ -51,9 +59,7 @@ impl Default for Playback {
         Self {
             position: 0,
             speed: NORMAL_SPEED,
-            visible: false,
-            reached: false,
-            calm: false,
+            environment: Environment::default(),
             autoplay: true,
             motion: Motion::Unattended,
             stepped: false,
@@ -64,38 +70,46 @@ impl Default for Playback {
 
 impl Playback {
     pub fn moment(&self, timeline: &Timeline) -> Moment {
-        if self.calm { timeline.still(self.position) } else { timeline.moment(self.position) }
+        if self.environment.reduced_motion {
+            timeline.moment_without_motion(self.position)
+        } else {
+            timeline.moment(self.position)
+        }
     }
 
-    pub fn line<'a>(&self, timeline: &'a Timeline) -> Option<&'a Line> {
-        timeline.line(self.position, self.stepped)
+    pub fn narration<'a>(&self, timeline: &'a Timeline) -> Option<&'a Narration> {
+        if self.stepped {
+            timeline.narration_while_stepping(self.position)
+        } else {
+            timeline.narration_while_playing(self.position)
+        }
     }
 
     /// Whether the playhead is meant to be moving, in view or not.
-    pub fn playing(&self, timeline: &Timeline) -> bool {
+    pub fn is_playing(&self, timeline: &Timeline) -> bool {
         let wanted = match self.motion {
-            Motion::Unattended => self.autoplay && self.reached,
+            Motion::Unattended => self.autoplay && self.environment.reached,
             Motion::Playing => true,
             Motion::Stepping { .. } | Motion::Paused => false,
         };
         wanted && self.position < timeline.length()
     }
 
-    /// Whether frames are needed.
-    pub fn running(&self, timeline: &Timeline) -> bool {
-        self.visible && (self.playing(timeline) || matches!(self.motion, Motion::Stepping { .. }))
+    pub fn needs_frames(&self, timeline: &Timeline) -> bool {
+        self.environment.visible && (self.is_playing(timeline) || matches!(self.motion, Motion::Stepping { .. }))
     }
 
-    /// Where the answer begins, while a question is waiting for one.
-    pub fn answer(&self, timeline: &Timeline) -> Option<Position> {
-        timeline.questions().find(|(asked, answered)| (*asked..*answered).contains(&self.position)).map(|(_, at)| at)
+    /// Where the answer begins, if the playhead is at a question.
+    pub fn start_of_answer(&self, timeline: &Timeline) -> Option<Position> {
+        timeline.question_pauses().find(|pause| pause.contains(&self.position)).map(|pause| pause.end)
     }
 
-    /// Turning it off also stops a figure that the reader started, so that one switch can pause a whole page.
     pub fn allow_autoplay(&mut self, allowed: bool) {
-        if std::mem::replace(&mut self.autoplay, allowed) && !allowed && self.motion == Motion::Playing {
+        let switched_off = self.autoplay && !allowed;
+        if switched_off && self.motion == Motion::Playing {
             self.motion = Motion::Unattended;
         }
+        self.autoplay = allowed;
     }
 
     pub fn jump(&mut self, position: Position) {
@@ -111,39 +125,60 @@ impl Playback {
         }
     }
 
-    /// Plays on, so that the reader sees what their click did.
-    pub fn show_a_click(&mut self, timeline: &Timeline) {
-        self.jump(self.answer(timeline).unwrap_or(self.position));
+    /// Plays from here, without waiting at a question, and without starting again if this is the end.
+    pub fn play_on(&mut self, timeline: &Timeline) {
+        self.jump(self.start_of_answer(timeline).unwrap_or(self.position));
         self.motion = Motion::Playing;
     }
 
-    pub fn obey(&mut self, timeline: &Timeline, order: Transport) {
-        // A step that is pressed again before it lands counts as landed.
+    pub fn apply(&mut self, timeline: &Timeline, transport: Transport) {
+        // A step that is still under way counts as finished.
         let settled = if let Motion::Stepping { to } = self.motion { to } else { self.position };
-        let (position, motion) = match order {
-            Transport::Speed(speed) => return self.speed = speed.min(SPEEDS.len() - 1),
-            Transport::Play if self.position >= timeline.length() => (0, Motion::Playing),
-            Transport::Play => (self.answer(timeline).unwrap_or(self.position), Motion::Playing),
-            Transport::Pause => return (self.position, self.motion) = (settled, Motion::Paused),
-            Transport::Restart => (0, Motion::Playing),
-            Transport::Scrub(position) => (position.min(timeline.length()), Motion::Paused),
-            Transport::Back => (timeline.previous_step(settled), Motion::Paused),
-            Transport::Forward => match timeline.next_step(settled) {
-                (_, to) if self.calm || !self.visible => (to, Motion::Paused),
-                (from, to) => ((from + 1).max(settled).min(to), Motion::Stepping { to }),
-            },
-        };
-        self.stepped = matches!(order, Transport::Back | Transport::Forward);
-        (self.position, self.motion) = (position, motion);
+        match transport {
+            Transport::Speed(speed) => self.speed = speed.min(SPEEDS.len() - 1),
+            Transport::Play if self.position < timeline.length() => self.play_on(timeline),
+            Transport::Play | Transport::Restart => {
+                self.jump(0);
+                self.motion = Motion::Playing;
+            }
+            Transport::Pause => self.pause_at(settled),
+            Transport::Scrub(position) => {
+                self.pause_at(position.min(timeline.length()));
+                self.stepped = false;
+            }
+            Transport::StepBack => {
+                self.pause_at(timeline.previous_step(settled));
+                self.stepped = true;
+            }
+            Transport::StepForward => self.step_forward(timeline, settled),
+        }
     }
 
+    fn pause_at(&mut self, position: Position) {
+        self.position = position;
+        self.motion = Motion::Paused;
+    }
+
+    fn step_forward(&mut self, timeline: &Timeline, from: Position) {
+        let beat = timeline.next_beat(from);
+        if self.environment.visible && !self.environment.reduced_motion {
+            // Just inside the beat, so that its sentence shows at once.
+            self.position = (beat.start + 1).max(from).min(beat.end);
+            self.motion = Motion::Stepping { to: beat.end };
+        } else {
+            self.pause_at(beat.end);
+        }
+        self.stepped = true;
+    }
+
+    /// Moves on by this much real time.
     pub fn advance(&mut self, timeline: &Timeline, milliseconds: f64) {
-        let travelled = self.remainder + milliseconds * SPEEDS[self.speed].0;
-        self.remainder = travelled - f64::from(travelled as Position);
+        let travelled = self.remainder + milliseconds * SPEEDS[self.speed];
+        self.remainder = travelled.fract();
         let stop = match self.motion {
             Motion::Stepping { to } => Some(to),
-            Motion::Playing => timeline.questions().map(|(asked, _)| asked).find(|asked| *asked > self.position),
-            _ => None,
+            Motion::Playing => timeline.question_pauses().map(|pause| pause.start).find(|asked| *asked > self.position),
+            Motion::Unattended | Motion::Paused => None,
         };
         let stop = stop.unwrap_or(timeline.length());
         self.position = self.position.saturating_add(travelled as Position).min(stop);

@@ -1,0 +1,48 @@
+use queuescope_scene::PreparedRun;
+use yew::prelude::*;
+
+use super::icon_button::IconButton;
+use super::inspector::Inspector;
+use super::liveness;
+use super::prose::Prose;
+use super::story::Story;
+use crate::player::{Command, PanelBody, PanelView};
+use crate::same::Same;
+
+const CROSS: &str = "M-4-4l8 8m0-8l-8 8";
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub run: Same<PreparedRun>,
+    pub view: Same<PanelView>,
+    pub in_use: bool,
+    pub on_command: Callback<Command>,
+}
+
+/// The box under the figure that holds a story or the inspector.
+#[component]
+pub fn Panel(Props { run, view, in_use, on_command }: &Props) -> Html {
+    let onkeydown = use_callback(on_command.clone(), |event: KeyboardEvent, on_command| {
+        if event.key() == "Escape" {
+            on_command.emit(Command::ClosePanel);
+        }
+    });
+    let body = match &view.body {
+        PanelBody::Story(story) => html! { <Story run={run.clone()} view={story.clone()} {on_command} /> },
+        PanelBody::Inspection(inspection) => html! { <Inspector run={run.clone()} inspection={inspection.clone()} /> },
+        PanelBody::Gone => Html::default(),
+    };
+    html! {
+        <div class="panel" role="group" aria-labelledby="panel-title" tabindex="-1" {onkeydown}>
+            // The title changes with the playhead and with each fix, while focus stays put.
+            <p class="title" id="panel-title" aria-live={liveness(*in_use)}>
+                <Prose run={run.clone()} sentence={view.title.clone()} />
+                if let Some(subtitle) = &view.subtitle {
+                    {" "}<span class="kind">{subtitle}</span>
+                }
+            </p>
+            {body}
+            <IconButton class="close" label="Close" icon={CROSS} on_press={on_command.reform(|()| Command::ClosePanel)} />
+        </div>
+    }
+}

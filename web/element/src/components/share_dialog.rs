@@ -1,0 +1,98 @@
+use web_sys::{Element, HtmlDialogElement, HtmlInputElement};
+use yew::prelude::*;
+
+use super::copy_field::CopyField;
+use super::download_button::DownloadButton;
+use super::scrubber::nearest_notch;
+use crate::browser::dom::{find, focus};
+use crate::same::Same;
+use crate::share::{PictureFormat, Shareable};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub shareable: Same<Shareable>,
+    pub on_closed: Callback<()>,
+}
+
+/// A modal dialog with a link, two snippets and two pictures of a paused figure. It opens when it is mounted.
+#[component]
+pub fn ShareDialog(Props { shareable, on_closed }: &Props) -> Html {
+    let dialog = use_node_ref();
+    let with_playhead = use_state(|| nearest_notch(shareable.position, shareable.run.timeline.length()) > 0);
+    let status = use_state_eq(String::new);
+    let pressed_on_backdrop = use_mut_ref(|| false);
+
+    use_effect_with(dialog.clone(), |dialog| {
+        // It is refused if the figure has left the page meanwhile.
+        if let Some(dialog) = dialog.cast::<HtmlDialogElement>().filter(|dialog| dialog.show_modal().is_ok()) {
+            find(&dialog, ".link .chip").iter().for_each(focus);
+        }
+    });
+
+    let close = use_callback(dialog.clone(), |(), dialog| {
+        if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
+            dialog.close();
+        }
+    });
+    // A selection that is dragged out of the dialog ends in a click too, so the press must also have been outside.
+    let onpointerdown = {
+        let pressed_on_backdrop = pressed_on_backdrop.clone();
+        move |event: PointerEvent| *pressed_on_backdrop.borrow_mut() = is_on_backdrop(&event)
+    };
+    let onclick = {
+        let close = close.clone();
+        move |event: MouseEvent| {
+            if *pressed_on_backdrop.borrow() && is_on_backdrop(&event) {
+                close.emit(());
+            }
+        }
+    };
+    let on_status = use_callback(status.setter(), |words, status| status.set(words));
+    let on_toggle = {
+        let (with_playhead, status) = (with_playhead.setter(), status.setter());
+        move |event: Event| {
+            with_playhead.set(event.target_unchecked_into::<HtmlInputElement>().checked());
+            status.set(String::new());
+        }
+    };
+
+    let snippets = if *with_playhead { &shareable.from_playhead } else { &shareable.from_start };
+    html! {
+        <dialog ref={dialog} aria-labelledby="share-title" onclose={on_closed.reform(drop)} {onpointerdown} {onclick}>
+            <b id="share-title" class="title">{"Share this run"}</b>
+            <button class="round close" aria-label="Close" title="Close" onclick={close.reform(drop)} />
+            <p class="caption">{"Your changes and clicks go with it. Nothing is uploaded."}</p>
+            <label class="here">
+                <input type="checkbox" checked={*with_playhead} onchange={on_toggle} />
+                {format!("Open paused at {}", shareable.clock)}
+            </label>
+            if let Some(page) = &shareable.missing_page {
+                <p class="problem">
+                    {format!("This site does not serve {page}, so the link works only on the command line.")}
+                </p>
+            }
+            <CopyField id="link" name="Link" hint="for a browser or a terminal"
+                text={snippets.link.clone()} on_status={&on_status} />
+            <CopyField id="script" name="Embed" hint="two lines of HTML"
+                text={snippets.script.clone()} on_status={&on_status} />
+            <CopyField id="iframe" name="Iframe" hint="where scripts are not allowed"
+                text={snippets.iframe.clone()} on_status={&on_status} />
+            <div class="pictures">
+                <b>{"This moment"}</b>
+                <DownloadButton format={PictureFormat::Svg} shareable={shareable.clone()} on_status={&on_status} />
+                <DownloadButton format={PictureFormat::Png} shareable={shareable.clone()} on_status={&on_status} />
+            </div>
+            <p class="status" role="status">{&*status}</p>
+        </dialog>
+    }
+}
+
+/// The dialog is the target of events on its backdrop and on its padding alike.
+fn is_on_backdrop(event: &MouseEvent) -> bool {
+    let Some(dialog) = event.target_dyn_into::<Element>().filter(|target| target.local_name() == "dialog") else {
+        return false;
+    };
+    let bounds = dialog.get_bounding_client_rect();
+    let (x, y) = (f64::from(event.client_x()), f64::from(event.client_y()));
+    x < bounds.left() || x > bounds.right() || y < bounds.top() || y > bounds.bottom()
+}

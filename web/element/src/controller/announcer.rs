@@ -1,0 +1,54 @@
+use crate::boundary::{FigureEvent, Host, Notice, Progress};
+use crate::player::{Player, PlayerView};
+
+/// Remembers what the element has been told, and tells it what has changed since.
+#[derive(Default)]
+pub struct Announcer {
+    /// Whether the element's `ready` is pending.
+    working: bool,
+    revision: u32,
+    progress: Progress,
+}
+
+impl Announcer {
+    pub fn working(&mut self, host: &Host) {
+        if !self.working {
+            self.working = true;
+            host.notify(Notice::Working);
+        }
+    }
+
+    pub fn cancelled(&mut self, host: &Host) {
+        self.working = false;
+        host.notify(Notice::Cancelled);
+    }
+
+    /// `view` is now in the page. The player may have begun another change since it gave that.
+    pub fn drawn(&mut self, host: &Host, view: &PlayerView, player: &Player) {
+        if self.working && !view.busy && !player.is_busy() {
+            self.working = false;
+            host.notify(Notice::Drawn);
+        }
+
+        let dispatch = |name| host.notify(Notice::Event { name });
+        if view.revision != self.revision {
+            self.revision = view.revision;
+            host.notify(Notice::Edited { edits: player.edits().clone() });
+            dispatch(FigureEvent::Change);
+        }
+
+        let progress = Progress { milliseconds: view.playhead.time.0 as f64 / 1_000.0, playing: view.playing };
+        let before = std::mem::replace(&mut self.progress, progress);
+        if progress != before {
+            host.notify(Notice::Moved { progress });
+        }
+        if progress.playing && !before.playing {
+            dispatch(FigureEvent::Play);
+        } else if before.playing && !progress.playing {
+            dispatch(FigureEvent::Pause);
+            if view.position >= view.run.timeline.length() {
+                dispatch(FigureEvent::Ended);
+            }
+        }
+    }
+}

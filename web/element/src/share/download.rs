@@ -1,0 +1,91 @@
+//! Has the browser save a picture as a file.
+
+use std::fmt;
+
+use gloo_timers::callback::Timeout;
+use gloo_utils::document;
+use js_sys::Array;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
+
+use super::png;
+
+/// In characters, without the extension.
+const LONGEST_NAME: usize = 60;
+/// Nothing tells when the browser has read a file, so its address is kept for this long.
+const KEEP_ADDRESS_MS: u32 = 60_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PictureFormat {
+    Svg,
+    Png,
+}
+
+impl PictureFormat {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Svg => "svg",
+            Self::Png => "png",
+        }
+    }
+}
+
+/// Why a picture could not be made, in words for the reader.
+#[derive(Debug)]
+pub struct PictureError(pub String);
+
+impl From<JsValue> for PictureError {
+    fn from(thrown: JsValue) -> Self {
+        Self(match thrown.dyn_ref::<js_sys::Error>() {
+            Some(error) => error.message().into(),
+            None => format!("{thrown:?}"),
+        })
+    }
+}
+
+impl fmt::Display for PictureError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+/// Gives the name of the file, which is made from the title.
+pub async fn save_picture(svg: &str, format: PictureFormat, title: &str) -> Result<String, PictureError> {
+    let contents = match format {
+        PictureFormat::Svg => {
+            let options = BlobPropertyBag::new();
+            options.set_type("image/svg+xml");
+            Blob::new_with_str_sequence_and_options(&Array::of1(&svg.into()), &options)?
+        }
+        PictureFormat::Png => png::from_svg(svg).await?,
+    };
+    let name = file_name(title, format);
+    let address = Url::create_object_url_with_blob(&contents)?;
+    let anchor: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
+    anchor.set_href(&address);
+    anchor.set_download(&name);
+    anchor.click();
+    Timeout::new(KEEP_ADDRESS_MS, move || Url::revoke_object_url(&address).expect("any address can be revoked"))
+        .forget();
+    Ok(name)
+}
+
+fn file_name(title: &str, format: PictureFormat) -> String {
+    let title = title.to_lowercase();
+    let words: Vec<&str> =
+        title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem = if words.is_empty() { "queuescope".into() } else { words.join("-") };
+    format!("{}.{}", stem.chars().take(LONGEST_NAME).collect::<String>(), format.extension())
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_named_after_the_words_of_the_title() {
+        assert_eq!(file_name("Receive, hide: 2 Étapes!", PictureFormat::Svg), "receive-hide-2-étapes.svg");
+        assert_eq!(file_name("../?", PictureFormat::Png), "queuescope.png");
+        assert_eq!(file_name(&"語".repeat(100), PictureFormat::Png), format!("{}.png", "語".repeat(LONGEST_NAME)));
+    }
+}
