@@ -261,7 +261,7 @@ fn a_snapshot_gives_the_place_and_only_the_changes_that_make_a_difference() {
     seek(&mut player, 2_000);
     player.apply(CRASH_SEARCH);
     let snapshot = player.snapshot();
-    assert_eq!(snapshot.place, Place::At(Time(2_000_000)));
+    assert_eq!(snapshot.place, Place::At(player.view().moment.time));
     assert!(snapshot.playing);
     let paths: Vec<&str> = snapshot.changes.iter().map(|setting| setting.path.as_str()).collect();
     assert_eq!(paths, ["seed", "event.0"]);

@@ -1,0 +1,53 @@
+// Generated from Rust by `UPDATE_TYPES=1 cargo test -p queuescope-element typescript`.
+
+/**
+ * All that is needed to show a figure.
+ */
+export type MountOptions = { source: Source, attributes: Attributes, site: Site, };
+
+/**
+ * Where a figure's scenario comes from.
+ */
+export type Source = { "figure": string } | { "link": string } | { "text": string } | { "file": { name: string, bytes: Uint8Array, } };
+
+/**
+ * The element's attributes, as the page wrote them.
+ */
+export type Attributes = { set: string | null, at: string | null, autoplay: string | null, controls: string | null, theme: string | null, };
+
+/**
+ * Where queuescope's own files are served.
+ */
+export type Site = {
+/**
+ * The address of the folder, with its last slash.
+ */
+folder: string,
+/**
+ * A bundler moves the scripts and leaves the pages behind, unless the site's author copies them.
+ */
+bundled: boolean, };
+
+/**
+ * What the element asks of its figure.
+ */
+export type Call = "play" | "pause" | { "seek": number } | { "set": { path: string, value: unknown, } } | { "restoreEdits": unknown } | { "restoreProgress": Progress };
+
+/**
+ * How far a figure has played.
+ */
+export type Progress = {
+/**
+ * Of simulated time.
+ */
+milliseconds: number, playing: boolean, };
+
+/**
+ * What a figure tells its element.
+ */
+export type Notice = { "type": "working" } | { "type": "drawn" } | { "type": "cancelled" } | { "type": "failed", message: string, } | { "type": "event", name: FigureEvent, } | { "type": "edited", edits: unknown, } | { "type": "moved", progress: Progress, };
+
+/**
+ * The events that the element dispatches.
+ */
+export type FigureEvent = "play" | "pause" | "ended" | "change";
