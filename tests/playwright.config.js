@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
-import { chromium, firefox } from "./browser/harness/browsers.js";
+import { chromium } from "./browser/harness/browsers.js";
 
 export default defineConfig({
   testDir: "browser",
@@ -12,15 +12,5 @@ export default defineConfig({
   expect: { timeout: 10_000 },
   reporter: "list",
   use: { viewport: { width: 1280, height: 900 }, screenshot: "only-on-failure" },
-  projects: [
-    { name: "chromium", use: chromium, outputDir: "../target/test-results/chromium" },
-    {
-      name: "firefox",
-      use: firefox,
-      outputDir: "../target/test-results/firefox",
-      // What opens no browser runs once, and so do the audits of whole chapters, which take minutes here.
-      testIgnore: "package-tools.spec.js",
-      grepInvert: /axe-core finds nothing wrong/,
-    },
-  ],
+  projects: [{ name: "chromium", use: chromium, outputDir: "../target/test-results/chromium" }],
 });

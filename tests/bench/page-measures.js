@@ -1,4 +1,4 @@
-// How tests/bench/page.js times a page: frames from Chromium's trace, and answers from within the page.
+// How tests/bench/page.js times a page: frames from Chromium's trace, and responses to sliders from within the page.
 
 /** @import { Page } from "playwright-core" */
 
@@ -52,7 +52,7 @@ export async function frames(page, action) {
  * @param {Page} page
  * @param {() => Promise<unknown>} action
  */
-export async function stirrings(page, action) {
+export async function activity(page, action) {
   const events = await trace(page, action, ["devtools.timeline"]);
   return events.filter(({ name }) => ["FireAnimationFrame", "TimerFire", "Layout", "Paint"].includes(name)).length;
 }
@@ -102,7 +102,10 @@ export async function answers(page, moves) {
   /** @type {TraceEvent | undefined} */
   let moved;
   for (const event of await trace(page, moveAll, [])) {
-    if (event.name === "moved") [moved, all[all.length]] = [event, { wall: NaN, cpu: NaN }];
+    if (event.name === "moved") {
+      moved = event;
+      all.push({ wall: NaN, cpu: NaN });
+    }
     if (event.name !== "shown" || !moved) continue;
     all[all.length - 1] = { wall: (event.ts - moved.ts) / 1000, cpu: (Number(event.tts) - Number(moved.tts)) / 1000 };
   }

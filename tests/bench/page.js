@@ -6,9 +6,10 @@ import { readFileSync } from "node:fs";
 import { chromium } from "playwright-core";
 import { chromium as installed } from "../browser/harness/browsers.js";
 import { startHost } from "../browser/harness/server.js";
-import { answers, frames, percentile, stirrings } from "./page-measures.js";
+import { answers, frames, percentile, activity } from "./page-measures.js";
 
 /** @import { Locator, Page } from "playwright-core" */
+/** @import { QueueScopeElement } from "../../web/package/queuescope.js" */
 /** @import { Timing } from "./page-measures.js" */
 /** @typedef {{ figure: string, measured: number, target: number, holds: boolean, "main thread busy"?: number, of: string }} Row */
 
@@ -59,7 +60,7 @@ async function open(name) {
 
 /**
  * @param {Page} page
- * @param {(figure: any) => unknown} call
+ * @param {(figure: QueueScopeElement) => unknown} call
  */
 async function each(page, call) {
   for (const figure of await page.locator("queue-scope").all()) await figure.evaluate(call);
@@ -91,8 +92,9 @@ const PARTS = {
     const timings = [];
     for (const chapter of CHAPTERS) {
       const page = await open(chapter);
+      await each(page, (figure) => figure.pause());
       // At the end every count is at its largest, and a change shows.
-      await each(page, (figure) => (figure.pause(), figure.seek(Number.MAX_SAFE_INTEGER)));
+      await each(page, (figure) => figure.seek(Number.MAX_SAFE_INTEGER));
       const sliders = await page.locator(".control input").all();
       const names = await page.locator(".control input").evaluateAll((all) =>
         all.map((slider) => `${/** @type {ShadowRoot} */ (slider.getRootNode()).host.getAttribute("figure")}`),
@@ -114,7 +116,7 @@ const PARTS = {
   async seeks() {
     const page = await open("blank.html");
     const published = await page.evaluate(async (scenario) => {
-      const figure = /** @type {any} */ (Object.assign(document.createElement("queue-scope"), { scenario }));
+      const figure = Object.assign(document.createElement("queue-scope"), { scenario });
       figure.setAttribute("set", "producer.checkout.count=100000");
       figure.setAttribute("autoplay", "false");
       await document.body.appendChild(figure).ready;
@@ -134,7 +136,7 @@ const PARTS = {
     await each(page, (figure) => figure.seek(Number.MAX_SAFE_INTEGER));
     await slow(page);
     await page.waitForTimeout(1_000);
-    return [row("Essay at rest: frames, timers and paints", await stirrings(page, () => page.waitForTimeout(3_000)), 0, "3 s")];
+    return [row("Essay at rest: frames, timers and paints", await activity(page, () => page.waitForTimeout(3_000)), 0, "3 s")];
   },
 
   async wasm() {

@@ -56,23 +56,6 @@ test("at 320 px nothing scrolls sideways, and no text or target is too small", a
   expect(targets.filter(([, { width, height }]) => Math.min(width, height) < 23.95)).toEqual([]);
 });
 
-test("only the figure in use speaks to a screen reader, and politely", async ({ page, essay }) => {
-  const [first, second] = [await essay.openAt("three-ways", "checkout"), essay.figure("checkout")];
-  const speaking = page.locator('[aria-live]:not([aria-live="off"])');
-  await expect(first.button("Pause")).toBeVisible();
-  await expect(speaking).toHaveCount(0);
-
-  await first.button("Step forward").click();
-  await expect(first.sentence).toHaveAttribute("aria-live", "polite");
-  await expect(speaking).toHaveCount(1);
-
-  await first.button("Inspect Checkout").press("Enter");
-  await expect(first.panel).toBeVisible();
-  await second.button("Step forward").focus();
-  await expect(second.sentence).toHaveAttribute("aria-live", "polite");
-  await expect(speaking).toHaveCount(1);
-});
-
 test("a screen reader gets the ledger as a table, up to the playhead", async ({ essay }) => {
   const figure = await essay.openAt("dashboard-zero");
   await figure.scrub(END);

@@ -1,14 +1,8 @@
-import { dirname, extname, join } from "node:path";
 import { expect } from "./fixtures.js";
-import { PROGRAM, run, test } from "./harness/embedding.js";
-
-const GENERATOR = join(dirname(PROGRAM), `random-scenarios${extname(PROGRAM)}`);
+import { runBuilt, test } from "./harness/embedding.js";
 
 test("random scenarios give the native report, digest and all, in wasm", async ({ page, site, blog }) => {
-  const printed = await run(GENERATOR, [], { maxBuffer: Infinity }).catch((error) => {
-    throw error.code === "ENOENT" ? new Error("the generator is not built: run `cargo build -p queuescope-testkit`") : error;
-  });
-  const cases = JSON.parse(printed);
+  const cases = JSON.parse(await runBuilt("random-scenarios", [], { maxBuffer: Infinity }));
   // Equal digests would prove little if they did not depend on the scenario.
   expect(new Set(cases.map(({ report }) => report.digest)).size).toBeGreaterThan(cases.length * 0.9);
 

@@ -93,13 +93,14 @@ test("a bad scenario gets the command line's message", async ({ page, blog, fold
   }
 });
 
-test("a Share dialog that cannot be fetched says so, and the figure goes on", async ({ page, host, blog, problems }) => {
-  problems.allow(/404|dialog\.js/);
-  const from = await host({ root: DIST, headers: CORS, files: { "share/dialog.js": null } });
-  await blog(guest('figure="checkout"'), { from });
+test("wasm that could not be fetched is tried again for the next figure", async ({ page, blog, problems }) => {
+  problems.allow(/503/);
+  await page.route(`**/${WASM}`, (route) => route.fulfill({ status: 503, headers: CORS }));
+  await blog(guest('figure="checkout"'));
+  const figure = page.locator("queue-scope");
+  await expectFailure(figure, /the server answered 503/);
 
-  await page.getByRole("button", { name: "Share" }).click();
-
-  await expect(page.getByText("share/dialog.js could not be fetched")).toBeInViewport();
-  await expectToPlay(page.locator("queue-scope"));
+  await page.unrouteAll();
+  await figure.evaluate((element) => element.setAttribute("figure", "fan-out"));
+  await expectToPlay(figure);
 });

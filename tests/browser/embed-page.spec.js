@@ -89,7 +89,7 @@ test("in a sandbox it plays, and a host that listens fits the frame to it", asyn
 });
 
 test("in a sandbox, from a server without CORS, it says what it needs", async ({ page, host, blog, problems }) => {
-  problems.allow(/CORS|Cross-Origin|ERR_FAILED|Module source URI/);
+  problems.allow(/CORS|Cross-Origin|ERR_FAILED/);
   const closed = await host({ root: DIST });
   await blog(`<iframe title="Figure" sandbox="allow-scripts" src="${closed.url("embed.html#figure=checkout")}"></iframe>`, { policy: false });
 

@@ -6,19 +6,18 @@ import { expectToPlay, queuescope, reportIn, reportOf, SHOP, SHOP_TOML, test } f
 const CORS = { "Access-Control-Allow-Origin": "*" };
 const paused = (name, more = "") => `<queue-scope figure="${name}" autoplay="false" ${more}></queue-scope>`;
 
-/** Notes each wasm instance's memory, but for the guesser that unpacks it, and the frames that are asked for. */
+/** Notes each wasm instance's memory, and the frames that are asked for. */
 const spy = (page) =>
   page.addInitScript(() => {
     const { instantiate } = WebAssembly;
     const frame = requestAnimationFrame;
-    Object.assign(window, { memories: [], frames_: 0 });
+    Object.assign(window, { memories: [], framesAskedFor: 0 });
     WebAssembly.instantiate = async (...args) => {
       const made = await instantiate(...args);
-      const { memory, operands } = (made.instance ?? made).exports;
-      if (!operands) window.memories.push(memory);
+      window.memories.push(made.exports.memory);
       return made;
     };
-    window.requestAnimationFrame = (callback) => (window.frames_++, frame(callback));
+    window.requestAnimationFrame = (callback) => (window.framesAskedFor++, frame(callback));
   });
 
 test("a figure, a file and a link play although the wasm has the wrong type", async ({ page, host, blog }) => {
@@ -129,16 +128,16 @@ test("twenty figures share one instance, and each is drawn when it is ready", as
 test("removing a figure stops its timer, and it plays again when it is put back", async ({ page, blog }) => {
   await spy(page);
   await blog(`<queue-scope figure="three-ways"></queue-scope>`);
-  await page.waitForFunction(() => window.frames_ > 5, null, { polling: 50 });
+  await page.waitForFunction(() => window.framesAskedFor > 5, null, { polling: 50 });
 
   const framesAfter = await page.evaluate(async () => {
     window.figure = document.querySelector("queue-scope");
     window.figure.remove();
     const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
     await wait(100);
-    const before = window.frames_;
+    const before = window.framesAskedFor;
     await wait(400);
-    return window.frames_ - before;
+    return window.framesAskedFor - before;
   });
 
   expect(framesAfter).toBe(0);
@@ -180,7 +179,7 @@ test("the script may be loaded again, under other addresses", async ({ page, sit
 
   expect(digests).toEqual(Array(3).fill((await reportOf("-", SHOP_TOML)).digest));
   expect(await page.evaluate(() => window.memories.length), "one for the figure, and one for each call").toBe(4);
-  expect(site.requests.filter((path) => path.endsWith(".wasm")), "the element's and the runner's").toHaveLength(2);
+  expect(site.requests.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
   await expectToPlay(page.locator("queue-scope"));
 });
 
@@ -227,4 +226,38 @@ test("the last source wins over a slower one, and a failure leaves nothing behin
   expect(outcomes).toEqual({ failed: "failed", stale: "" });
   expect(await reportIn(figure)).toEqual(await reportOf("fan-out"));
   await expect(figure.locator("figure")).toHaveCount(1);
+});
+
+test("the page hears of playing, pausing, ending and changes, and may act on them at once", async ({ page, blog }) => {
+  await blog(paused("checkout"));
+  const figure = page.locator("queue-scope");
+  await figure.evaluate(async (element) => {
+    await element.ready;
+    window.heard = [];
+    for (const type of ["play", "pause", "ended"]) element.addEventListener(type, () => window.heard.push(type));
+    element.addEventListener("change", () => window.heard.push(`change to ${element.report().published}`));
+    element.addEventListener("ended", () => element.set("producer.checkout.count", 3));
+  });
+  const heard = () => page.evaluate(() => window.heard);
+
+  await figure.getByRole("combobox", { name: "Speed" }).selectOption("8×");
+  await figure.getByRole("button", { name: "Play", exact: true }).click();
+  await expect.poll(heard).toEqual(["play", "pause", "ended", "change to 3"]);
+
+  await figure.evaluate((element) => {
+    window.heard = [];
+    element.addEventListener("play", () => element.remove());
+    element.play();
+  });
+  await expect.poll(heard).toEqual(["play", "pause"]);
+});
+
+test("playing and asking why fetch nothing but the scripts and one wasm file", async ({ page, site, blog }) => {
+  await blog(paused("checkout"));
+  const figure = page.locator("queue-scope");
+  await expectToPlay(figure);
+  await figure.locator('[data-target^="inspect:"]').first().press("Enter");
+
+  await expect(figure.locator(".panel .details")).toBeVisible();
+  expect(site.requests.filter((path) => !path.endsWith(".js"))).toEqual(["/queuescope/queuescope-element_bg.wasm"]);
 });

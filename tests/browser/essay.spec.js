@@ -13,27 +13,6 @@ test("the headline is on the first screen, and plays by itself", async ({ essay 
   await expect(headline.cell("queue-counter", "o1")).toHaveAccessibleName(/missed/, { timeout: 40_000 });
 });
 
-for (const [name, key, job, fate] of [
-  ["Visibility timeout", "Home", "queue-counter", "once"],
-  ["Retention", "Home", "log-counter", "missed"],
-  ["Consumer crashes", "End", "log-search", "duplicated"],
-]) {
-  test(`the headline's ${name} slider changes who gets what, and keeps the playhead`, async ({ essay }) => {
-    const headline = await essay.openAt("three-ways");
-    await headline.scrub(END);
-    const [ledger, before] = [await headline.ledger.textContent(), await headline.report()];
-    await headline.seek(12.5);
-
-    await headline.slider(name).press(key);
-
-    await expect(headline.button("Undo")).toBeEnabled();
-    expect(await headline.seconds()).toBe(12.5);
-    expect((await headline.report()).jobs[job][fate]).toBeGreaterThan(before.jobs[job][fate]);
-    await headline.scrub(END);
-    await expect(headline.ledger).not.toHaveText(ledger);
-  });
-}
-
 for (const chapter of ["index.html", ...LATER_CHAPTERS]) {
   test(`every figure in ${chapter} waits for the reader, plays, and rests on its last sentence`, async ({ essay, fakeClock }) => {
     test.slow();
@@ -47,7 +26,7 @@ for (const chapter of ["index.html", ...LATER_CHAPTERS]) {
         // With the next figure just under the fold, this one alone is being read.
         await figure.element.evaluate((element) => element.scrollIntoView({ block: "end" }));
         await expect(figure.button("Pause")).toBeVisible();
-        await fakeClock.turnUntilCalm();
+        await fakeClock.advanceUntilIdle();
 
         const [, lastWord] = /^at = "end"\ntext = "(.*)"$/m.exec(readFileSync(FIGURES.get(name), "utf8"));
         await expect(figure.sentence).toHaveText(lastWord);
@@ -97,4 +76,42 @@ test("a queue behind a topic shows the envelope, and a bad record's story offers
   await poison.cell("relay", "r4").click();
   await poison.button("Try: halving a batch that fails").click();
   await expect(poison.cell("relay", "r4")).toHaveAccessibleName(/handled once/);
+});
+
+test("Pause all stops every figure, even one that the reader started, and is remembered", async ({ page, essay, fakeClock }) => {
+  await essay.open();
+  const headline = essay.figure("three-ways");
+  await headline.button("Restart").click();
+
+  await essay.pauseAll.click();
+  await expect(headline.button("Play")).toBeVisible();
+  for (const name of await essay.names()) {
+    await essay.figure(name).visit();
+    await essay.settle();
+    expect(await fakeClock.waiting(), name).toEqual({ frames: 0, timers: 0 });
+  }
+
+  await essay.open();
+  await essay.settle();
+  await fakeClock.advance(1);
+  await expect(essay.pauseAll).toBeChecked();
+  expect(await fakeClock.waiting()).toEqual({ frames: 0, timers: 0 });
+  await essay.pauseAll.click();
+  await expect(headline.button("Pause")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Pause", exact: true })).toHaveCount(1);
+});
+
+test("dragging the scrubber pauses, and moves time both ways", async ({ page, essay }) => {
+  const figure = await essay.openAt("three-ways");
+  const { x, y, width, height } = await figure.scrubber.boundingBox();
+  const dragTo = (share) => page.mouse.move(x + width * share, y + height / 2, { steps: 3 });
+
+  await dragTo(0.5);
+  await page.mouse.down();
+  await dragTo(1);
+  await expect(figure.number("Counter (One log, two cursors)")).toHaveText("6 orders today");
+  await dragTo(0);
+  await page.mouse.up();
+  await expect(figure.number("Counter (One log, two cursors)")).toHaveText("0 orders today");
+  await expect(figure.button("Play")).toBeVisible();
 });

@@ -1,13 +1,13 @@
 // A trap in the wasm instance that a page's figures share stops only the figure that caused it.
 
 import { expect } from "./fixtures.js";
-import { expectToPlay, reportIn, test } from "./harness/embedding.js";
+import { expectToPlay, reportIn, SHOP, test } from "./harness/embedding.js";
 
 const FIGURES = ["checkout", "dashboard-zero"].map((name) => `<queue-scope figure="${name}" autoplay="false"></queue-scope>`);
 
 /** Opens two figures, and changes the second as a reader might. Gives the first, and a check of the second. */
 async function openPair({ page, blog, problems }) {
-  problems.allow(/unreachable/);
+  problems.allow(/this run stopped/);
   await blog(FIGURES.join(""));
   const [first, second] = await page.locator("queue-scope").all();
   await reportIn(first);
@@ -41,6 +41,7 @@ test("a figure panics while it draws a frame", async ({ page, blog, problems }) 
     };
   });
 
+  await expect(first.getByRole("alert")).toContainText(/panicked at .*\.rs:\d+[^]*refused/);
   await expectOnlyTheFirstToStop();
 });
 
@@ -49,7 +50,7 @@ test("a figure runs out of memory", async ({ page, blog, problems }) => {
     const { instantiate } = WebAssembly;
     WebAssembly.instantiate = async (...given) => {
       const made = await instantiate(...given);
-      if (!made.exports.operands) window.memory ??= made.exports.memory;
+      window.memory ??= made.exports.memory;
       return made;
     };
   });
@@ -65,4 +66,22 @@ test("a figure runs out of memory", async ({ page, blog, problems }) => {
   await expect(enlarging).rejects.toThrow("this run stopped");
 
   await expectOnlyTheFirstToStop();
+});
+
+test("a trap in simulate() says what it was, and leaves the figures alone", async ({ page, site, blog }) => {
+  await blog(FIGURES[0]);
+  await reportIn(page.locator("queue-scope"));
+
+  const message = await page.evaluate(async ([script, shop]) => {
+    // The glue passes on whatever the clock gives, and no number can be made of a symbol.
+    const { now } = performance;
+    performance.now = () => Symbol("broken clock");
+    const { simulate } = await import(script);
+    return simulate(shop)
+      .catch((error) => error.message)
+      .finally(() => (performance.now = now));
+  }, [site.url("queuescope.js"), SHOP]);
+
+  expect(message).toMatch(/^this run stopped[^]*Symbol/);
+  await expectToPlay(page.locator("queue-scope"));
 });

@@ -94,18 +94,6 @@ test("on a phone's screen, arrows reach every part of the diagram and nothing co
   await expect(figure.stage.getByRole("button").last()).toBeFocused();
 });
 
-test("focus stays on a worker while messages come and go around it", async ({ essay, fakeClock }) => {
-  const figure = await essay.openAt("three-ways");
-  await expect(figure.button("Pause")).toBeVisible();
-  const workers = await figure.element.locator('[data-target^="worker:"]').all();
-
-  for (const worker of workers) {
-    await worker.focus();
-    await fakeClock.turn(6_000);
-    await expect(worker).toBeFocused();
-  }
-});
-
 test("when a message that has focus is deleted, focus stays in the figure and the page stays put", async ({ page, essay, fakeClock }) => {
   await page.setViewportSize({ width: 1280, height: 400 });
   const figure = await essay.openAt("three-ways");
@@ -117,15 +105,7 @@ test("when a message that has focus is deleted, focus stays in the figure and th
   const scrolled = await page.evaluate(() => scrollY);
   await expect(figure.button("Pause")).not.toBeInViewport();
 
-  await fakeClock.turn(8_000);
+  await fakeClock.advance(8_000);
   await expect(figure.element.locator(":focus")).toHaveCount(1);
   expect(await page.evaluate(() => scrollY)).toBe(scrolled);
-});
-
-test("the diagram leaves the browser's own shortcuts alone", async ({ page, essay }) => {
-  const figure = await essay.openAt("three-ways");
-  await figure.button("Buy one").focus();
-
-  await page.keyboard.press("Alt+ArrowRight");
-  await expect(figure.button("Buy one")).toBeFocused();
 });

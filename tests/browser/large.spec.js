@@ -67,19 +67,17 @@ test("a first run shows its progress, and can be cancelled and begun again", asy
   await expect(figure.getByRole("progressbar")).toHaveCount(0);
 });
 
-test("a cancelled slider move keeps the last good run", async ({ page, blog }) => {
+test("a cancelled change rejects `ready`, which then stands for the run on show", async ({ page, blog }) => {
   const figure = await mount({ page, blog }, shop(3));
-  const before = await reportIn(figure);
-  const slider = figure.getByRole("slider", { name: "Orders" });
+  await reportIn(figure);
+  await figure.getByRole("slider", { name: "Orders" }).press("End");
+  await figure.evaluate((element) => {
+    window.outcome = element.ready.catch(async (error) => [error.name, await element.ready.then(() => element.report().published)]);
+  });
 
-  await slider.press("End");
-  await expect.poll(() => progressOf(figure)).toBeGreaterThan(0);
-  await expect(slider).toHaveValue(await slider.getAttribute("max"));
   await figure.getByRole("button", { name: "Cancel" }).click();
 
-  await expect(slider).toHaveValue("0");
-  expect(await reportIn(figure)).toEqual(before);
-  await expect(figure.getByRole("button", { name: "Undo" })).toBeDisabled();
+  expect(await page.evaluate(() => window.outcome)).toEqual(["AbortError", 3]);
 });
 
 test("set() is over at once for a small run, and by `ready` for a large one", async ({ page, blog }) => {

@@ -21,7 +21,7 @@ for (const [chapter, width] of SCREENS) {
     await page.setViewportSize({ width, height: 800 });
     await page.goto(site.url(chapter), { waitUntil: "domcontentloaded" });
     await page.waitForFunction(() => customElements.get("queue-scope"));
-        await page.locator("queue-scope img").first().evaluate((image) => image.decode());
+    await page.locator("queue-scope img").first().evaluate((image) => image.decode());
     const before = await tops(page);
 
     release();

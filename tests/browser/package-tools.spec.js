@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import Ajv from "ajv";
-import { installInto, PROGRAM, queuescope, reportOf, ROOT, run, SHOP, SHOP_TOML, STAND_IN, TARGET, test as withFolder } from "./harness/embedding.js";
+import { builtProgram, installInto, queuescope, reportOf, ROOT, run, SHOP, SHOP_TOML, TARGET, test as withFolder } from "./harness/embedding.js";
 
 // Without this, the check for a page's errors would start a browser.
 const test = withFolder.extend({ problems: [({}, use) => use(null), { auto: true }] });
@@ -59,7 +59,8 @@ test("`cargo install` gives a program with its figures, from a path and from git
   await git("-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false", "commit", "--message=Test");
   const [figures, report] = [await queuescope(["figures", "--json"]), await reportOf("three-ways")];
 
-  cpSync(PROGRAM, STAND_IN);
+  const [program, standIn] = ["queuescope", "queuescope-stand-in"].map(builtProgram);
+  cpSync(program, standIn);
   try {
     for (const [name, source] of [["path", ["--path", "crates/cli"]], ["git", ["--git", pathToFileURL(repository).href, "queuescope"]]]) {
       await run("cargo", ["install", "--debug", "--locked", "--target-dir", TARGET, "--root", join(folder, name), ...source]);
@@ -69,7 +70,7 @@ test("`cargo install` gives a program with its figures, from a path and from git
       expect(JSON.parse(await installed("run", "three-ways", "--json")), name).toEqual(report);
     }
   } finally {
-    renameSync(STAND_IN, PROGRAM);
+    renameSync(standIn, program);
   }
 });
 

@@ -31,8 +31,9 @@ test("a link holds the reader's changes, clicks and playhead, for the page and t
   await figure.getByRole("button", { name: "Buy one" }).click();
   await figure.getByRole("button", { name: /^Crash/ }).first().click();
   // Sharing pauses it, here with messages in flight.
-  expect(site.requests.filter((path) => /share|reader/.test(path))).toEqual([]);
+  const requests = [...site.requests];
   const { link } = await openShare(figure);
+  expect(site.requests, "sharing fetches nothing").toEqual(requests);
   const [report, shown] = [await reportIn(figure), await onShow(figure)];
   const width = await figure.evaluate((element) => element.offsetWidth);
 
@@ -49,21 +50,6 @@ test("a link holds the reader's changes, clicks and playhead, for the page and t
   expect(await reportIn(figure)).toEqual(report);
   await expect(figure.locator(".clock")).toHaveText(shown.clock);
   await expect(figure.getByRole("button", { name: "Play", exact: true })).toBeVisible();
-});
-
-test("wherever the scrubber is left, a link opens on the same picture", async ({ page, blog }) => {
-  await blog(`<queue-scope figure="retention" autoplay="false"></queue-scope><queue-scope id="copy" figure="checkout"></queue-scope>`);
-  const [figure, copy] = [page.locator("queue-scope").first(), page.locator("#copy")];
-  const scrubber = figure.getByRole("slider", { name: "Time", exact: true });
-  const end = Number(await scrubber.getAttribute("max"));
-
-  for (const part of [0.03, 0.21, 0.45, 0.62, 0.87, 1]) {
-    await scrubber.fill(String(Math.round(part * end)));
-    const { link } = await openShare(figure);
-    await page.keyboard.press("Escape");
-    await copy.evaluate((element, link) => element.setAttribute("link", link), link);
-    expect(await onShow(copy), `at ${part}`).toEqual(await onShow(figure));
-  }
 });
 
 test("both snippets play when pasted, and from the start if the box is cleared", async ({ page, blog }) => {

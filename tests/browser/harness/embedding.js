@@ -8,14 +8,12 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { test as base, expect } from "../fixtures.js";
 
+/** @import { QueueScopeElement } from "../../../web/package/queuescope.js" */
 /** @import { Host, HostOptions } from "./server.js" */
 /** @import { Fixtures, Locator, PlaywrightTestArgs } from "@playwright/test" */
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
-export const PROGRAM = join(TARGET, "debug", process.platform === "win32" ? "queuescope.exe" : "queuescope");
-/** `cargo install` moves the program away, so while that is being tested the other journeys use this copy. */
-export const STAND_IN = PROGRAM.replace(/queuescope(?=(\.exe)?$)/, "queuescope-stand-in");
 
 export const SHOP = {
   title: "A shop",
@@ -45,7 +43,7 @@ export const strictPolicy = (origin) => `default-src 'none'; script-src ${origin
  * Runs a program, and gives its output. Rejects, with `stderr`, if it fails.
  * @param {string} program
  * @param {string[]} args
- * @param {{ cwd?: string, env?: NodeJS.ProcessEnv, input?: string }} [options]
+ * @param {{ cwd?: string, env?: NodeJS.ProcessEnv, input?: string, maxBuffer?: number }} [options]
  */
 export async function run(program, args, { input, ...options } = {}) {
   const running = promisify(execFile)(program, args, { cwd: ROOT, encoding: "utf8", ...options });
@@ -53,20 +51,32 @@ export async function run(program, args, { input, ...options } = {}) {
   return (await running).stdout.trim();
 }
 
+/** @param {string} name One of the workspace's programs. */
+export const builtProgram = (name) => join(TARGET, "debug", process.platform === "win32" ? `${name}.exe` : name);
+
 /**
+ * Runs one of the workspace's programs, which must have been built.
+ * @param {string} name
  * @param {string[]} args
  * @param {Parameters<typeof run>[2]} [options]
  */
-export async function queuescope(args, options) {
-  for (const program of [PROGRAM, STAND_IN]) {
+export async function runBuilt(name, args, options) {
+  // `cargo install` moves a program away, so the test of that leaves a copy for the journeys that run meanwhile.
+  for (const program of [name, `${name}-stand-in`].map(builtProgram)) {
     try {
       return await run(program, args, options);
     } catch (error) {
       if (/** @type {NodeJS.ErrnoException} */ (error).code !== "ENOENT") throw error;
     }
   }
-  throw new Error("the command line is not built: run `cargo build -p queuescope`");
+  throw new Error(`${name} is not built: run \`cargo build --workspace --bins\``);
 }
+
+/**
+ * @param {string[]} args
+ * @param {Parameters<typeof run>[2]} [options]
+ */
+export const queuescope = (args, options) => runBuilt("queuescope", args, options);
 
 /**
  * The command line's report.
@@ -77,7 +87,7 @@ export const reportOf = async (file, input) => JSON.parse(await queuescope(["run
 
 /** The element's report, once it is ready. @param {Locator} figure */
 export const reportIn = (figure) =>
-  figure.evaluate((/** @type {any} */ element) => element.ready.then(() => element.report()));
+  figure.evaluate((/** @type {QueueScopeElement} */ element) => element.ready.then(() => element.report()));
 
 /** Presses Play if need be, and sees time move. @param {Locator} figure */
 export async function expectToPlay(figure) {
@@ -85,7 +95,7 @@ export async function expectToPlay(figure) {
   const time = figure.getByRole("slider", { name: "Time", exact: true });
   const before = await time.inputValue();
   await expect.poll(async () => Number(await time.inputValue())).toBeGreaterThan(Number(before));
-  await figure.evaluate((/** @type {any} */ element) => element.pause());
+  await figure.evaluate((/** @type {QueueScopeElement} */ element) => element.pause());
 }
 
 /**
@@ -93,7 +103,7 @@ export async function expectToPlay(figure) {
  * @param {string} folder
  */
 export async function packInto(folder) {
-  await run(process.execPath, ["tests/package-site.js", folder]);
+  await runBuilt("queuescope-package", [folder]);
   const find = (/** @type {string} */ end) => join(folder, readdirSync(folder).find((name) => name.endsWith(end)) ?? end);
   return { tarball: find(".tgz"), zip: find(".zip") };
 }

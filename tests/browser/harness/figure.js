@@ -6,6 +6,7 @@ import { DIST, test as base, expect } from "../fixtures.js";
 import { FakeClock } from "./fake-clock.js";
 
 /** @import { Fixtures, Locator, Page, PlaywrightTestArgs } from "@playwright/test" */
+/** @import { QueueScopeElement } from "../../../web/package/queuescope.js" */
 /** @import { Host, HostOptions } from "./server.js" */
 
 export const SCENARIOS = new URL("../../../crates/figures/scenarios/", import.meta.url);
@@ -26,11 +27,15 @@ export const END = 200;
 function offerDrawn() {
   // On a slow frame Yew leaves the rest to a timer. Timers are numbered in order, so a gap means that it set one.
   Reflect.set(window, "drawn", async () => {
-    // On a cranked page no frame is slow.
-    if ("gears" in window) return;
-    for (let [before, id] = [NaN, NaN]; id !== before + 1; ) {
-      await new Promise((resolve) => ([before, id] = [id, window.setTimeout(resolve)]));
-    }
+    // With the fake clock no frame is slow.
+    if ("fakeClock" in window) return;
+    /** @returns {Promise<number>} */
+    const nextTimerId = () =>
+      new Promise((resolve) => {
+        const id = window.setTimeout(() => resolve(id));
+      });
+    let previous = await nextTimerId();
+    for (let id = await nextTimerId(); id !== previous + 1; id = await nextTimerId()) previous = id;
   });
 }
 
@@ -111,7 +116,10 @@ export class Figure {
 
   /** Pauses at a simulated time. @param {number} seconds */
   async seek(seconds) {
-    await this.element.evaluate((/** @type {any} */ element, ms) => (element.pause(), element.seek(ms)), seconds * 1000);
+    await this.element.evaluate((/** @type {QueueScopeElement} */ element, ms) => {
+      element.pause();
+      element.seek(ms);
+    }, seconds * 1000);
     await this.drawn();
   }
 
@@ -136,9 +144,8 @@ export class Figure {
     return this.element.locator(".picture > g:last-child > *").count();
   }
 
-  /** @returns {Promise<any>} */
   report() {
-    return this.element.evaluate((/** @type {any} */ element) => element.report());
+    return this.element.evaluate((/** @type {QueueScopeElement} */ element) => element.report());
   }
 }
 
@@ -178,7 +185,7 @@ export class Essay {
   ready() {
     return this.page.evaluate(async () => {
       await customElements.whenDefined("queue-scope");
-      await Promise.all([...document.querySelectorAll("queue-scope")].map((figure) => Reflect.get(figure, "ready")));
+      await Promise.all([...document.querySelectorAll("queue-scope")].map((figure) => figure.ready));
       await Reflect.get(window, "drawn")();
     });
   }
@@ -211,7 +218,7 @@ const fixtures = {
     await page.addInitScript(offerDrawn);
     await use(new Essay(page, site, host));
   },
-  fakeClock: async ({ page }, use) => use(await FakeClock.fit(page)),
+  fakeClock: async ({ page }, use) => use(await FakeClock.install(page)),
 };
 
 export const test = base.extend(fixtures);

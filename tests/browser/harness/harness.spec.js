@@ -22,7 +22,7 @@ test("breaking a security policy is a problem, but a screenshot is not", async (
   await page.screenshot();
   await page.locator("p").evaluate((paragraph) => paragraph.setAttribute("style", "color: red"));
 
-  await expect.poll(() => problems.unexpected().at(-1)).toMatch(/style-src-attr|inline style violates/);
+  await expect.poll(() => problems.unexpected().at(-1)).toMatch(/inline style violates/);
   expect(problems.unexpected()).toHaveLength(1);
   problems.allow(/inline style/);
 });

@@ -1,15 +1,12 @@
 // Collects what no journey may cause: console errors, uncaught exceptions and requests that leave loopback.
 
-// For a screenshot in Firefox, Playwright adds the style `body {}`. A strict policy refuses it, and names its hash.
-const PLAYWRIGHTS_OWN_STYLE = /sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT\+SmwNZWA=/;
-
 export class Problems {
   /** @type {string[]} */
   #errors = [];
   /** @type {string[]} */
   #strayRequests = [];
   /** @type {RegExp[]} */
-  #allowed = [PLAYWRIGHTS_OWN_STYLE];
+  #allowed = [];
 
   /** @param {import("@playwright/test").BrowserContext} context */
   watch(context) {

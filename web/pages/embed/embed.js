@@ -35,7 +35,7 @@ function attributesIn(fragment) {
 async function show() {
   document.querySelector("queue-scope")?.remove();
   document.title = UNTITLED;
-  const figure = /** @type {HTMLElement & { ready: Promise<void> }} */ (document.createElement("queue-scope"));
+  const figure = document.createElement("queue-scope");
   try {
     for (const [name, value] of attributesIn(location.hash.slice(1))) figure.setAttribute(name, value);
   } catch (error) {
