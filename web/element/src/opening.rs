@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use queuescope_core::Time;
-use queuescope_format::{Document, Edits, Error, Origin, Setting, Shared, closest, decode, link, parse_duration};
+use queuescope_format::{
+    Document, Edits, Error, Origin, Setting, Shared, apply, closest, decode, link, parse_duration,
+};
 use queuescope_scene::{Playhead, RunLoader};
 
 use crate::boundary::{Attributes, Source};
@@ -73,11 +75,14 @@ fn read_link(address: &str) -> Result<(Original, Option<Playhead>), Error> {
 }
 
 fn built_in(name: &str) -> Result<Original, Error> {
-    let Some(json) = queuescope_figures::json(name) else {
+    let Some(toml) = queuescope_figures::toml(name) else {
         let hint = closest(name, queuescope_figures::names()).map(|known| format!("Did you mean `{known}`?"));
         return Err(Error::new(format!("there is no built-in figure called `{name}`"), hint));
     };
-    Ok(Original { built_in: true, ..unedited(Document::parse(name, json)?) })
+    let mut document = Document::parse(name, toml)?;
+    // Its expectations are for the figures' own tests, and may name what a reader's change takes away.
+    apply(&mut document.tree, &Setting::parse("expect=")?)?;
+    Ok(Original { built_in: true, ..unedited(document) })
 }
 
 fn unedited(document: Document) -> Original {

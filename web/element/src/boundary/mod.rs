@@ -9,6 +9,8 @@ mod types;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod typescript;
 
+use std::cell::RefCell;
+
 use js_sys::Function;
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
@@ -22,14 +24,13 @@ pub use types::{Attributes, Call, FigureEvent, MountOptions, Notice, Progress, S
 /// Has `listener` called with the message of a panic, since the trap that follows says only "unreachable".
 #[wasm_bindgen(js_name = onPanic)]
 pub fn on_panic(listener: Function) {
-    use std::cell::OnceCell;
-
     // A panic hook must be `Send`, which a JavaScript value is not.
-    thread_local!(static LISTENER: OnceCell<Function> = const { OnceCell::new() });
+    thread_local!(static LISTENER: RefCell<Option<Function>> = const { RefCell::new(None) });
 
-    LISTENER.with(|cell| cell.get_or_init(|| listener).clone());
-    std::panic::set_hook(Box::new(|panic| {
-        if let Some(listener) = LISTENER.with(|cell| cell.get().cloned()) {
+    LISTENER.set(Some(listener));
+    // Yew would replace a hook that was set directly.
+    yew::set_custom_panic_hook(Box::new(|panic| {
+        if let Some(listener) = LISTENER.take() {
             // If the listener throws, there is nobody left to tell.
             let _ = listener.call1(&JsValue::NULL, &panic.to_string().into());
         }

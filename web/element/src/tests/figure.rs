@@ -108,7 +108,8 @@ impl Figure {
 
         let notices = Rc::default();
         let host = host(Rc::clone(&notices), &calls).unchecked_into();
-        let options = json!({ "source": source, "attributes": attributes, "site": { "folder": SITE, "bundled": false } });
+        let options =
+            json!({ "source": source, "attributes": attributes, "site": { "folder": SITE, "bundled": false } });
         let handle = FigureHandle::new(container, to_js(&options), host).unwrap();
         Self { handle, shadow, notices }
     }
