@@ -74,7 +74,7 @@ fn the_manual_shows_what_a_run_prints() {
     let ended = Folder::with(TWO_JOBS).run("run shop.toml");
     assert_eq!((ended.status, ended.err.as_str()), (0, ""));
     let shown = format!("$ queuescope run shop.toml\n{}```", ended.out);
-    assert!(include_str!("../../../docs/command-line.md").contains(&shown), "{shown}");
+    assert!(include_str!("../../../../docs/command-line.md").contains(&shown), "{shown}");
 }
 
 #[test]
