@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use queuescope_core::Value;
 use queuescope_format::words::printable;
 use queuescope_format::{Error, INFRASTRUCTURE_FILE_EXTENSIONS, to_value};
-use queuescope_import::{File, Imported, MOST_BYTES, Note, NoteKind, Place, import};
+use queuescope_import::{File, FileLine, Imported, MOST_BYTES, Note, NoteKind, import};
 use serde::Serialize;
 
 use crate::Outcome;
@@ -40,7 +40,7 @@ struct JsonNote<'a> {
     #[serde(skip_serializing_if = "str::is_empty")]
     path: &'a str,
     #[serde(flatten)]
-    place: Option<&'a Place>,
+    place: Option<&'a FileLine>,
 }
 
 impl<'a> From<&'a Note> for JsonNote<'a> {

@@ -13,14 +13,14 @@ mod scenario;
 mod terraform;
 #[cfg(test)]
 mod tests;
-mod tree;
+mod yaml;
 
 use queuescope_core::Value;
 use queuescope_format::{Document, ProvenanceMap, closest, normalize};
 use serde::{Deserialize, Serialize};
 
+pub use model::FileLine;
 use model::Model;
-pub use model::Place;
 pub use notes::{Note, NoteKind};
 pub use queuescope_format::Error;
 
@@ -122,7 +122,7 @@ fn import_normalized(files: &[File], vars: &Vars) -> Result<Imported, Error> {
     }
     let included = aws::read(&templates, &others, vars, &mut model)?;
     for file in others.iter().filter(|file| !included.contains(&file.name)) {
-        model.gap(Place::new(&file.name, 1), "this is not a kind of file that the importer knows");
+        model.warn(FileLine::new(&file.name, 1), "this is not a kind of file that the importer knows");
     }
     check_size(&model)?;
     check_variable_names(vars, &model)?;

@@ -4,7 +4,7 @@
 
 use queuescope_format::{slip_in, to_json};
 
-use crate::model::Place;
+use crate::model::FileLine;
 use crate::{Error, File, Imported};
 
 const SPACES: [char; 4] = ['\u{A0}', '\u{2009}', '\u{202F}', '\u{3000}'];
@@ -44,7 +44,7 @@ pub fn import_as_meant(files: &[File], import: Import<'_>) -> Result<Imported, E
             let repaired = repair(text);
             let lookalikes: String = text.chars().filter(|character| !repaired.contains(*character)).take(8).collect();
             let cause = "this line has a character that only looks like a quote or a space";
-            return Err(Place::new(file, line).error(cause, slip_in(&lookalikes).map(String::from)));
+            return Err(FileLine::new(file, line).error(cause, slip_in(&lookalikes).map(String::from)));
         }
     }
     result.map_err(|error| with_advice(error, files))
@@ -70,7 +70,7 @@ fn culprit<'a>(
 fn with_advice(mut error: Error, files: &[File]) -> Error {
     let advice_for = |lines_above: usize| {
         let is_there =
-            |it: &NumberedLine<'_>| error.place.file == Place::new(it.file, it.line + lines_above).to_string();
+            |it: &NumberedLine<'_>| error.place.file == FileLine::new(it.file, it.line + lines_above).to_string();
         slip_in(lines(files).find(is_there)?.text)
     };
     // A parser may notice only on the next line.

@@ -13,30 +13,30 @@ use serde::{Deserialize, Serialize};
 pub struct Model {
     pub resources: Vec<Resource>,
     /// What may matter but was not understood, or is not simulated.
-    pub gaps: Vec<Gap>,
+    pub warnings: Vec<Warning>,
     /// The parameters and variables that the files declare or use, so that a mistyped `--var` is noticed.
     pub variables: Vec<String>,
 }
 
 /// A line of one of the user's files.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct FileLine {
     pub file: String,
     /// Counted from 1.
     pub line: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Gap {
-    pub place: Place,
+pub struct Warning {
+    pub place: FileLine,
     /// A clause that names things but quotes no values: "module `queues` is not read".
     pub text: String,
 }
 
 /// Each kind takes the fields of the scenario's table that it becomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    /// `[sqs.ID]`. It may have a [`Role::DeadLetter`].
+pub enum ResourceKind {
+    /// `[sqs.ID]`. It may have a [`LinkRole::DeadLetter`].
     Queue,
     /// `[sns.ID]`.
     SnsTopic,
@@ -46,45 +46,45 @@ pub enum Kind {
     KafkaTopic,
     /// `[pubsub.ID]`.
     PubsubTopic,
-    /// `[pubsub.TOPIC.subscriptions.ID]`. Its [`Role::Source`] is the topic; it may have a [`Role::DeadLetter`].
+    /// `[pubsub.TOPIC.subscriptions.ID]`. Its [`LinkRole::Source`] is the topic; it may have a [`LinkRole::DeadLetter`].
     PubsubSubscription,
-    /// `[sns.TOPIC.subscriptions.TARGET]`, from its [`Role::Source`] to its [`Role::Target`], a queue or function.
+    /// `[sns.TOPIC.subscriptions.TARGET]`, from its [`LinkRole::Source`] to its [`LinkRole::Target`], a queue or function.
     SnsSubscription,
     /// A Lambda function's share of `[job.ID]`: `timeout`, `memory` and `reserved_concurrency`; and, for when SNS invokes
-    /// it, `max_retries`, `max_record_age` and a [`Role::OnFailure`]. One that nothing invokes is left out.
+    /// it, `max_retries`, `max_record_age` and a [`LinkRole::OnFailure`]. One that nothing invokes is left out.
     Function,
-    /// An event source mapping: the rest of the job of its [`Role::Target`], which reads its [`Role::Source`]. It may
-    /// have a [`Role::OnFailure`]. A `filter` setting, whatever its value, is reported as not simulated.
+    /// An event source mapping: the rest of the job of its [`LinkRole::Target`], which reads its [`LinkRole::Source`]. It may
+    /// have a [`LinkRole::OnFailure`]. A `filter` setting, whatever its value, is reported as not simulated.
     Mapping,
-    /// `[job.ID]` with workers of its own, reading its [`Role::Source`].
+    /// `[job.ID]` with workers of its own, reading its [`LinkRole::Source`].
     Consumer,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Resource {
-    pub kind: Kind,
+    pub kind: ResourceKind,
     /// The file's own id, unique within its kind. It need not be a valid name.
     pub id: String,
     pub label: Option<String>,
-    pub place: Place,
-    pub settings: Vec<Setting>,
+    pub place: FileLine,
+    pub settings: Vec<ResourceSetting>,
     pub links: Vec<Link>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Setting {
+pub struct ResourceSetting {
     /// The scenario's name for it: `visibility_timeout`.
     pub field: &'static str,
     /// The file's name for it, even if it is absent, so that a fix can name it: `VisibilityTimeout`. Empty if it has none.
     pub key: String,
     pub unit: FileUnit,
-    pub state: State,
+    pub state: SettingState,
 }
 
 /// Numbers are in the setting's [`FileUnit`]; words are the scenario's (`"earliest"`, `"unlimited"`).
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum State {
-    Read(Value, Place),
+pub enum SettingState {
+    Read(Value, FileLine),
     /// Not in the file, and the vendor's default is the scenario's.
     Absent,
     /// Not in the file, and this format's default is its own.
@@ -92,11 +92,11 @@ pub enum State {
     /// No file can say. The text says why.
     Assumed(Value, String),
     /// Set, but to something that cannot be worked out. The reason may name a variable or function, and quotes no value.
-    Unresolved(Place, String),
+    Unresolved(FileLine, String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum LinkRole {
     Source,
     Target,
     DeadLetter,
@@ -105,79 +105,82 @@ pub enum Role {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Link {
-    pub role: Role,
+    pub role: LinkRole,
     /// The file's name for it: `RedrivePolicy.deadLetterTargetArn`.
     pub key: String,
-    pub place: Place,
-    pub to: End,
+    pub place: FileLine,
+    pub to: Endpoint,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum End {
+pub enum Endpoint {
     /// The resource of this kind and id. If the model has none, it is defined elsewhere and a stand-in is made, with
     /// unresolved settings.
-    Resource(Kind, String),
-    /// Not even its kind is known. The text is a reason, as for [`State::Unresolved`].
+    Resource(ResourceKind, String),
+    /// Not even its kind is known. The text is a reason, as for [`SettingState::Unresolved`].
     Unresolved(String),
 }
 
 impl Model {
-    pub fn find(&self, kind: Kind, id: &str) -> Option<&Resource> {
+    pub fn find(&self, kind: ResourceKind, id: &str) -> Option<&Resource> {
         self.resources.iter().find(|resource| resource.kind == kind && resource.id == id)
     }
 
-    pub fn gap(&mut self, place: Place, text: impl Into<String>) {
-        self.gaps.push(Gap { place, text: text.into() });
+    pub fn warn(&mut self, place: FileLine, text: impl Into<String>) {
+        self.warnings.push(Warning { place, text: text.into() });
     }
 }
 
 impl Resource {
-    pub fn new(kind: Kind, id: impl Into<String>, place: Place) -> Self {
+    pub fn new(kind: ResourceKind, id: impl Into<String>, place: FileLine) -> Self {
         Self { kind, id: id.into(), label: None, place, settings: Vec::new(), links: Vec::new() }
     }
 
     /// Replaces any earlier setting of the field.
-    pub fn set(&mut self, field: &'static str, key: impl Into<String>, unit: FileUnit, state: State) {
+    pub fn set(&mut self, field: &'static str, key: impl Into<String>, unit: FileUnit, state: SettingState) {
         self.settings.retain(|setting| setting.field != field);
-        self.settings.push(Setting { field, key: key.into(), unit, state });
+        self.settings.push(ResourceSetting { field, key: key.into(), unit, state });
     }
 
     /// Gives a setting that the file leaves out a default of this format's own.
     pub fn default_to(&mut self, field: &str, value: Value) {
-        if let Some(setting) = self.settings.iter_mut().find(|it| it.field == field && it.state == State::Absent) {
-            setting.state = State::Default(value);
+        if let Some(setting) = self.settings.iter_mut().find(|it| it.field == field && it.state == SettingState::Absent)
+        {
+            setting.state = SettingState::Default(value);
         }
     }
 
-    pub fn link(&mut self, role: Role, key: impl Into<String>, place: Place, to: End) {
+    pub fn link(&mut self, role: LinkRole, key: impl Into<String>, place: FileLine, to: Endpoint) {
         self.links.push(Link { role, key: key.into(), place, to });
     }
 
-    pub fn setting(&self, field: &str) -> Option<&Setting> {
+    pub fn setting(&self, field: &str) -> Option<&ResourceSetting> {
         self.settings.iter().find(|setting| setting.field == field)
     }
 
-    pub fn linked(&self, role: Role) -> Option<&Link> {
+    pub fn linked(&self, role: LinkRole) -> Option<&Link> {
         self.links.iter().find(|link| link.role == role)
     }
 }
 
-impl End {
+impl Endpoint {
     /// What a literal ARN names. Only its name is kept: not the account.
     pub fn from_arn(arn: &str) -> Option<Self> {
         let parts: Vec<&str> = arn.split(':').collect();
         let (kind, name) = match parts[..] {
-            ["arn", _, "sqs", _, _, name] => (Kind::Queue, name),
-            ["arn", _, "sns", _, _, name] => (Kind::SnsTopic, name),
-            ["arn", _, "kinesis", _, _, path, ..] => (Kind::Stream, path.strip_prefix("stream/")?.split('/').next()?),
-            ["arn", _, "lambda", _, _, "function", name, ..] => (Kind::Function, name),
+            ["arn", _, "sqs", _, _, name] => (ResourceKind::Queue, name),
+            ["arn", _, "sns", _, _, name] => (ResourceKind::SnsTopic, name),
+            ["arn", _, "kinesis", _, _, path, ..] => {
+                (ResourceKind::Stream, path.strip_prefix("stream/")?.split('/').next()?)
+            }
+            ["arn", _, "lambda", _, _, "function", name, ..] => (ResourceKind::Function, name),
             _ => return None,
         };
         Some(Self::Resource(kind, name.into()))
     }
 }
 
-impl Place {
+impl FileLine {
     pub fn new(file: &str, line: usize) -> Self {
         Self { file: file.into(), line }
     }
@@ -188,7 +191,7 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for FileLine {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}:{}", self.file, self.line)
     }

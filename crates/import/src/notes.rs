@@ -5,7 +5,7 @@ use queuescope_format::ProvenanceKind;
 use serde::{Deserialize, Serialize};
 
 use crate::Imported;
-use crate::model::Place;
+use crate::model::FileLine;
 
 /// In the order of how much they need the user's attention.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub struct Note {
     pub kind: NoteKind,
     /// Of the value in the scenario; empty for what was not understood.
     pub path: String,
-    pub place: Option<Place>,
+    pub place: Option<FileLine>,
     /// One printable line, which includes the place.
     pub text: String,
 }
@@ -50,7 +50,7 @@ impl Note {
         };
         let mut entries = vec![("kind", kind.into()), ("text", self.text.as_str().into())];
         entries.extend((!self.path.is_empty()).then(|| ("path", self.path.as_str().into())));
-        if let Some(Place { file, line }) = &self.place {
+        if let Some(FileLine { file, line }) = &self.place {
             entries.extend([("file", file.as_str().into()), ("line", Value::from(*line as u64))]);
         }
         Value::Table(entries.into_iter().map(|(key, value)| (key.into(), value)).collect())

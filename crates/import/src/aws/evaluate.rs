@@ -5,21 +5,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use queuescope_format::Error;
 
-use super::term::{Form, Piece, Term};
-use super::variables::Framework;
+use super::term::{Term, TermValue, TextPart};
+use super::variables::ServerlessFile;
 use crate::Vars;
-use crate::model::Place;
-use crate::tree::{Data, Node};
+use crate::model::FileLine;
+use crate::yaml::{Data, Node};
 
 /// Of values within values, and references through references.
 const MOST_DEPTH: usize = 100;
 /// Roughly the bytes that are made or looked through, so that references cannot multiply without end.
 const MOST_EFFORT: usize = 128 << 20;
 
-pub struct Evaluator<'a> {
+pub struct TemplateEvaluator<'a> {
     pub vars: &'a Vars,
     /// Set for a `serverless.yml`, whose texts may hold variables.
-    pub framework: Option<Framework<'a>>,
+    pub serverless: Option<ServerlessFile<'a>>,
     /// The names that `--var` could give a value to.
     pub variables: RefCell<BTreeSet<String>>,
     /// `Parameters`, `Conditions`, `Mappings` and `Resources`, by section and name.
@@ -30,8 +30,8 @@ pub struct Evaluator<'a> {
     failure: RefCell<Option<Error>>,
 }
 
-impl<'a> Evaluator<'a> {
-    pub fn new(file: &'a str, templates: &[&'a Node], vars: &'a Vars, framework: Option<Framework<'a>>) -> Self {
+impl<'a> TemplateEvaluator<'a> {
+    pub fn new(file: &'a str, templates: &[&'a Node], vars: &'a Vars, serverless: Option<ServerlessFile<'a>>) -> Self {
         let sections = templates.iter().flat_map(|template| template.entries());
         let declared: BTreeMap<_, _> = sections
             .flat_map(|(section, all)| all.entries().iter().map(move |(name, node)| ((&**section, &**name), node)))
@@ -39,7 +39,7 @@ impl<'a> Evaluator<'a> {
         let parameters =
             declared.keys().filter(|(section, _)| *section == "Parameters").map(|(_, name)| name.to_string());
         let variables = RefCell::new(parameters.collect());
-        Self { vars, framework, variables, declared, file, depth: 0.into(), effort: 0.into(), failure: None.into() }
+        Self { vars, serverless, variables, declared, file, depth: 0.into(), effort: 0.into(), failure: None.into() }
     }
 
     /// Fails if a limit was met on the way.
@@ -57,9 +57,9 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Does one step of the work, unless that would pass a limit.
-    pub fn guarded(&self, place: &Place, step: impl FnOnce() -> Form) -> Form {
+    pub fn within_limits(&self, place: &FileLine, step: impl FnOnce() -> TermValue) -> TermValue {
         if self.failure.borrow().is_some() {
-            return Form::Nothing;
+            return TermValue::Nothing;
         }
         let depth = self.depth.get();
         if depth >= MOST_DEPTH {
@@ -72,32 +72,32 @@ impl<'a> Evaluator<'a> {
         let form = step();
         self.depth.set(depth);
         // The parts of a list or map have been charged for already.
-        self.spend(if matches!(form, Form::List(_) | Form::Map(_)) { 64 } else { form.weight() });
+        self.spend(if matches!(form, TermValue::List(_) | TermValue::Map(_)) { 64 } else { form.bytes() });
         form
     }
 
-    fn fail(&self, place: &Place, cause: &str) -> Form {
+    fn fail(&self, place: &FileLine, cause: &str) -> TermValue {
         self.failure.replace(Some(place.error(cause, None)));
-        Form::Nothing
+        TermValue::Nothing
     }
 
     pub fn term(&self, file: &str, node: &Node) -> Term {
-        let place = Place::new(file, node.line);
+        let place = FileLine::new(file, node.line);
         self.spend(file.len());
-        let form = self.guarded(&place, || match &node.data {
-            Data::Null => Form::Nothing,
+        let form = self.within_limits(&place, || match &node.data {
+            Data::Null => TermValue::Nothing,
             Data::Plain(text) | Data::Quoted(text) if text.contains("{{resolve:") => {
-                Form::unknown("", "it is looked up at deployment")
+                TermValue::unknown("", "it is looked up at deployment")
             }
-            Data::Plain(text) | Data::Quoted(text) if self.framework.is_some() && text.contains("${") => {
+            Data::Plain(text) | Data::Quoted(text) if self.serverless.is_some() && text.contains("${") => {
                 self.expand(&place, text)
             }
-            Data::Plain(text) => Form::Plain(text.clone()),
-            Data::Quoted(text) => Form::literal(text),
+            Data::Plain(text) => TermValue::Plain(text.clone()),
+            Data::Quoted(text) => TermValue::literal(text),
             Data::List(items) => {
                 let terms = items.iter().map(|item| (item, self.term(file, item)));
-                let kept = terms.filter(|(item, term)| term.form != Form::Nothing || item.data == Data::Null);
-                Form::List(kept.map(|(_, term)| term).collect())
+                let kept = terms.filter(|(item, term)| term.form != TermValue::Nothing || item.data == Data::Null);
+                TermValue::List(kept.map(|(_, term)| term).collect())
             }
             Data::Map(entries) => match &entries[..] {
                 [(name, argument)]
@@ -105,7 +105,9 @@ impl<'a> Evaluator<'a> {
                 {
                     self.call(file, name, argument)
                 }
-                _ => Form::Map(entries.iter().map(|(key, node)| (key.clone(), self.entry(file, key, node))).collect()),
+                _ => TermValue::Map(
+                    entries.iter().map(|(key, node)| (key.clone(), self.entry(file, key, node))).collect(),
+                ),
             },
         });
         Term { place, form }
@@ -114,7 +116,7 @@ impl<'a> Evaluator<'a> {
     fn entry(&self, file: &str, key: &str, node: &Node) -> Term {
         self.spend(key.len());
         if is_function(key) {
-            Term { place: Place::new(file, node.line), form: not_evaluated(key) }
+            Term { place: FileLine::new(file, node.line), form: not_evaluated(key) }
         } else {
             self.term(file, node)
         }
@@ -126,42 +128,43 @@ impl<'a> Evaluator<'a> {
         truth(&self.term(self.file, node).form)
     }
 
-    fn call(&self, file: &str, name: &str, argument: &Node) -> Form {
+    fn call(&self, file: &str, name: &str, argument: &Node) -> TermValue {
         // Only the branch that is taken is looked at.
         if let ("Fn::If", [condition, yes, no]) = (name, argument.items()) {
             return match self.condition(condition.text().unwrap_or_default()) {
                 Ok(holds) => self.term(file, if holds { yes } else { no }).form,
                 Err(reason) => {
                     let (yes, no) = (self.term(file, yes).form, self.term(file, no).form);
-                    if yes == no { yes } else { Form::unknown("", reason) }
+                    if yes == no { yes } else { TermValue::unknown("", reason) }
                 }
             };
         }
         let argument = self.term(file, argument);
-        let doubt = || argument.items().iter().find_map(|item| item.form.doubt());
+        let unknown_reason = || argument.items().iter().find_map(|item| item.form.unknown_reason());
         let form = self.apply(name, &argument);
-        form.or_else(|| doubt().map(|reason| Form::unknown("", reason))).unwrap_or_else(|| not_evaluated(name))
+        form.or_else(|| unknown_reason().map(|reason| TermValue::unknown("", reason)))
+            .unwrap_or_else(|| not_evaluated(name))
     }
 
-    fn apply(&self, name: &str, argument: &Term) -> Option<Form> {
+    fn apply(&self, name: &str, argument: &Term) -> Option<TermValue> {
         let flag = |truth: Result<bool, String>| {
-            truth.map_or_else(|why| Form::unknown("", why), |it| Form::Plain(it.to_string()))
+            truth.map_or_else(|why| TermValue::unknown("", why), |it| TermValue::Plain(it.to_string()))
         };
-        let list = |term: &'_ Term| if let Form::List(items) = &term.form { Some(items.clone()) } else { None };
+        let list = |term: &'_ Term| if let TermValue::List(items) = &term.form { Some(items.clone()) } else { None };
         Some(match (name, argument.items()) {
             ("Ref", [name]) => self.reference(name.form.text()?),
             ("Fn::GetAtt", [name, ..]) => {
-                Form::Text(vec![Piece::Resource(name.form.text()?.split('.').next()?.into())])
+                TermValue::Text(vec![TextPart::Resource(name.form.text()?.split('.').next()?.into())])
             }
             ("Fn::Sub", [text, rest @ ..]) => self.substitute(&text.form, rest.first()),
-            ("Fn::Join", [glue, parts]) => {
-                let (glue, parts) = (glue.form.text()?, list(parts)?);
-                self.spend(glue.len().saturating_mul(parts.len()));
+            ("Fn::Join", [separator, parts]) => {
+                let (separator, parts) = (separator.form.text()?, list(parts)?);
+                self.spend(separator.len().saturating_mul(parts.len()));
                 let parts = parts.into_iter().take_while(|_| self.effort.get() < MOST_EFFORT);
-                Form::joined(parts.flat_map(|part| [Form::literal(glue), part.form]).skip(1))
+                TermValue::joined(parts.flat_map(|part| [TermValue::literal(separator), part.form]).skip(1))
             }
             ("Fn::Select", [at, items]) => list(items)?.get(at.form.text()?.parse::<usize>().ok()?)?.form.clone(),
-            ("Fn::Split", [glue, text]) => self.split(text.form.text()?, glue.form.text()?, &text.place),
+            ("Fn::Split", [separator, text]) => self.split(text.form.text()?, separator.form.text()?, &text.place),
             ("Fn::FindInMap", [map, top, second, rest @ ..]) => {
                 let mut node = self.declared.get(&("Mappings", map.form.text()?)).copied();
                 for key in [top.form.text()?, second.form.text()?] {
@@ -174,14 +177,14 @@ impl<'a> Evaluator<'a> {
                 }
             }
             ("Fn::ImportValue", [export]) => {
-                Form::unknown(&super::ends::outline(&export.form), "it is imported from another stack")
+                TermValue::unknown(&super::endpoints::outline(&export.form), "it is imported from another stack")
             }
             // Every key that takes JSON text also takes the data itself.
             ("Fn::ToJsonString", _) => argument.form.clone(),
             ("Condition", [name]) => flag(self.condition(name.form.text()?)),
             ("Fn::Equals", [left, right]) => {
                 let same = |left: &str, right: &str| {
-                    left == right || (left.eq_ignore_ascii_case(right) && truth(&Form::literal(left)).is_ok())
+                    left == right || (left.eq_ignore_ascii_case(right) && truth(&TermValue::literal(left)).is_ok())
                 };
                 flag(Ok(same(left.form.text()?, right.form.text()?)))
             }
@@ -197,36 +200,39 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn split(&self, text: &str, glue: &str, place: &Place) -> Form {
-        let item = |part: &str| Term { place: place.clone(), form: self.guarded(place, || Form::literal(part.trim())) };
-        Form::List(text.split(glue).map(item).collect())
+    fn split(&self, text: &str, separator: &str, place: &FileLine) -> TermValue {
+        let item = |part: &str| Term {
+            place: place.clone(),
+            form: self.within_limits(place, || TermValue::literal(part.trim())),
+        };
+        TermValue::List(text.split(separator).map(item).collect())
     }
 
-    fn reference(&self, name: &str) -> Form {
+    fn reference(&self, name: &str) -> TermValue {
         if name == "AWS::NoValue" {
-            return Form::Nothing;
+            return TermValue::Nothing;
         }
-        let no_value = |why: &str| Form::unknown(name, format!("`{name}` {why}; give it with --var {name}=VALUE"));
+        let no_value = |why: &str| TermValue::unknown(name, format!("`{name}` {why}; give it with --var {name}=VALUE"));
         let Some(parameter) = self.declared.get(&("Parameters", name)) else {
             // SAM's `Function.Alias`, and `${Queue.Arn}`.
             let id = name.split('.').next().unwrap_or(name);
             if self.declared.contains_key(&("Resources", id))
                 || name.contains('.')
-                || (self.framework.is_some() && !name.starts_with("AWS::"))
+                || (self.serverless.is_some() && !name.starts_with("AWS::"))
             {
-                return Form::Text(vec![Piece::Resource(id.into())]);
+                return TermValue::Text(vec![TextPart::Resource(id.into())]);
             }
-            return self.given(name).map_or_else(|| no_value("has no value here"), Form::literal);
+            return self.given(name).map_or_else(|| no_value("has no value here"), TermValue::literal);
         };
         let (kind, place) =
-            (parameter.get("Type").and_then(Node::text).unwrap_or(""), Place::new(self.file, parameter.line));
+            (parameter.get("Type").and_then(Node::text).unwrap_or(""), FileLine::new(self.file, parameter.line));
         let form = match (self.given(name), parameter.get("Default")) {
-            (Some(value), _) => Form::literal(value),
+            (Some(value), _) => TermValue::literal(value),
             _ if kind.starts_with("AWS::SSM::Parameter::Value") => no_value("is looked up at deployment"),
             _ if parameter.get("NoEcho").and_then(Node::text).is_some_and(|it| it.eq_ignore_ascii_case("true")) => {
                 no_value("is marked NoEcho")
             }
-            (None, Some(default)) => Form::joined([self.term(self.file, default).form]),
+            (None, Some(default)) => TermValue::joined([self.term(self.file, default).form]),
             (None, None) => no_value("has no default"),
         };
         match form.text() {
@@ -236,11 +242,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `Fn::Sub`. `own` is its map of variables.
-    fn substitute(&self, text: &Form, own: Option<&Term>) -> Form {
+    fn substitute(&self, text: &TermValue, own: Option<&Term>) -> TermValue {
         let mut parts = Vec::new();
-        for piece in text.clone().into_pieces() {
-            let Piece::Literal(text) = &piece else {
-                parts.push(Form::Text(vec![piece]));
+        for text_part in text.clone().into_parts() {
+            let TextPart::Literal(text) = &text_part else {
+                parts.push(TermValue::Text(vec![text_part]));
                 continue;
             };
             let mut rest = text.as_str();
@@ -248,19 +254,19 @@ impl<'a> Evaluator<'a> {
                 && let Some((name, after)) = opened.split_once('}')
             {
                 self.spend(own.map_or(0, |own| own.entries().len()));
-                let value = self.guarded(&Place::new(self.file, 1), || {
+                let value = self.within_limits(&FileLine::new(self.file, 1), || {
                     match (name.strip_prefix('!'), own.and_then(|own| own.get(name))) {
-                        (Some(escaped), _) => Form::literal(&format!("${{{escaped}}}")),
-                        (None, Some(term)) => Form::joined([term.form.clone()]),
+                        (Some(escaped), _) => TermValue::literal(&format!("${{{escaped}}}")),
+                        (None, Some(term)) => TermValue::joined([term.form.clone()]),
                         (None, None) => self.reference(name.trim()),
                     }
                 });
-                parts.extend([Form::literal(before), value]);
+                parts.extend([TermValue::literal(before), value]);
                 rest = after;
             }
-            parts.push(Form::literal(rest));
+            parts.push(TermValue::literal(rest));
         }
-        Form::joined(parts)
+        TermValue::joined(parts)
     }
 }
 
@@ -268,11 +274,11 @@ fn is_function(key: &str) -> bool {
     key.starts_with("Fn::")
 }
 
-fn not_evaluated(function: &str) -> Form {
-    Form::unknown("", format!("`{function}` could not be worked out"))
+fn not_evaluated(function: &str) -> TermValue {
+    TermValue::unknown("", format!("`{function}` could not be worked out"))
 }
 
-fn truth(form: &Form) -> Result<bool, String> {
+fn truth(form: &TermValue) -> Result<bool, String> {
     let truth = form.text().and_then(|text| text.to_ascii_lowercase().parse().ok());
-    truth.ok_or_else(|| form.doubt().unwrap_or_else(|| "a condition is neither true nor false".into()))
+    truth.ok_or_else(|| form.unknown_reason().unwrap_or_else(|| "a condition is neither true nor false".into()))
 }

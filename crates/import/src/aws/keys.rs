@@ -2,13 +2,13 @@
 
 use queuescope_core::Value;
 use queuescope_format::Error;
-
-use super::term::{Form, Term, scalar};
-use crate::model::{Place, Resource, State};
 use queuescope_format::FileUnit;
 
+use super::term::{Term, TermValue, scalar};
+use crate::model::{FileLine, Resource, SettingState};
+
 #[derive(Clone, Copy)]
-pub enum Shape {
+pub enum ValueFormat {
     Number(FileUnit),
     Flag,
     /// The file's words, and the scenario's for each.
@@ -27,12 +27,12 @@ pub struct Key {
     cloudformation: &'static str,
     /// Empty if `serverless.yml` has no key of its own for it.
     serverless: &'static str,
-    shape: Shape,
+    value_format: ValueFormat,
 }
 
 impl Key {
-    const fn new(field: &'static str, cloudformation: &'static str, shape: Shape) -> Self {
-        Self { field, cloudformation, serverless: "", shape }
+    const fn new(field: &'static str, cloudformation: &'static str, value_format: ValueFormat) -> Self {
+        Self { field, cloudformation, serverless: "", value_format }
     }
 
     const fn or_serverless(self, serverless: &'static str) -> Self {
@@ -40,34 +40,34 @@ impl Key {
     }
 }
 
-const COUNT: Shape = Shape::Number(FileUnit::Plain);
-const SECONDS: Shape = Shape::Number(FileUnit::Seconds);
+const COUNT: ValueFormat = ValueFormat::Number(FileUnit::Plain);
+const SECONDS: ValueFormat = ValueFormat::Number(FileUnit::Seconds);
 
 pub const QUEUE: &[Key] = &[
-    Key::new("fifo", "FifoQueue", Shape::Flag),
+    Key::new("fifo", "FifoQueue", ValueFormat::Flag),
     Key::new("visibility_timeout", "VisibilityTimeout", SECONDS),
     Key::new("retention", "MessageRetentionPeriod", SECONDS),
     Key::new("delay", "DelaySeconds", SECONDS),
 ];
 pub const REDRIVE: Key = Key::new("max_receives", "maxReceiveCount", COUNT);
-pub const TOPIC: &[Key] = &[Key::new("fifo", "FifoTopic", Shape::Flag)];
+pub const TOPIC: &[Key] = &[Key::new("fifo", "FifoTopic", ValueFormat::Flag)];
 pub const STREAM: &[Key] = &[
     Key::new("shards", "ShardCount", COUNT),
-    Key::new("retention", "RetentionPeriodHours", Shape::Number(FileUnit::Hours)),
+    Key::new("retention", "RetentionPeriodHours", ValueFormat::Number(FileUnit::Hours)),
 ];
 pub const SUBSCRIPTION: &[Key] = &[
-    Key::new("filter", "FilterPolicy", Shape::Policy).or_serverless("filterPolicy"),
+    Key::new("filter", "FilterPolicy", ValueFormat::Policy).or_serverless("filterPolicy"),
     Key::new(
         "filter_scope",
         "FilterPolicyScope",
-        Shape::Words(&[("MessageAttributes", "attributes"), ("MessageBody", "body")]),
+        ValueFormat::Words(&[("MessageAttributes", "attributes"), ("MessageBody", "body")]),
     )
     .or_serverless("filterPolicyScope"),
 ];
-pub const RAW: &[Key] = &[Key::new("raw", "RawMessageDelivery", Shape::Flag)];
+pub const RAW: &[Key] = &[Key::new("raw", "RawMessageDelivery", ValueFormat::Flag)];
 pub const FUNCTION: &[Key] = &[
     Key::new("timeout", "Timeout", SECONDS).or_serverless("timeout"),
-    Key::new("memory", "MemorySize", Shape::Number(FileUnit::Mebibytes)).or_serverless("memorySize"),
+    Key::new("memory", "MemorySize", ValueFormat::Number(FileUnit::Mebibytes)).or_serverless("memorySize"),
     Key::new("reserved_concurrency", "ReservedConcurrentExecutions", COUNT).or_serverless("reservedConcurrency"),
 ];
 pub const INVOCATION: &[Key] = &[
@@ -75,10 +75,10 @@ pub const INVOCATION: &[Key] = &[
     Key::new("max_record_age", "MaximumEventAgeInSeconds", SECONDS).or_serverless("maximumEventAge"),
 ];
 pub const MAPPING: &[Key] = &[
-    Key::new("enabled", "Enabled", Shape::Flag).or_serverless("enabled"),
+    Key::new("enabled", "Enabled", ValueFormat::Flag).or_serverless("enabled"),
     Key::new("batch", "BatchSize", COUNT).or_serverless("batchSize"),
-    Key::new("partial_batch", "FunctionResponseTypes", Shape::Responses).or_serverless("functionResponseType"),
-    Key::new("filter", "FilterCriteria", Shape::Present).or_serverless("filterPatterns"),
+    Key::new("partial_batch", "FunctionResponseTypes", ValueFormat::Responses).or_serverless("functionResponseType"),
+    Key::new("filter", "FilterCriteria", ValueFormat::Present).or_serverless("filterPatterns"),
 ];
 pub const QUEUE_MAPPING: &[Key] = &[
     Key::new("batch_window", "MaximumBatchingWindowInSeconds", SECONDS).or_serverless("maximumBatchingWindow"),
@@ -90,71 +90,78 @@ pub const STREAM_MAPPING: &[Key] = &[
     Key::new(
         "start_from",
         "StartingPosition",
-        Shape::Words(&[("LATEST", "latest"), ("TRIM_HORIZON", "earliest"), ("AT_TIMESTAMP", "earliest")]),
+        ValueFormat::Words(&[("LATEST", "latest"), ("TRIM_HORIZON", "earliest"), ("AT_TIMESTAMP", "earliest")]),
     )
     .or_serverless("startingPosition"),
     Key::new("parallelization", "ParallelizationFactor", COUNT).or_serverless("parallelizationFactor"),
-    Key::new("bisect", "BisectBatchOnFunctionError", Shape::Flag).or_serverless("bisectBatchOnFunctionError"),
+    Key::new("bisect", "BisectBatchOnFunctionError", ValueFormat::Flag).or_serverless("bisectBatchOnFunctionError"),
     Key::new("max_retries", "MaximumRetryAttempts", COUNT).or_serverless("maximumRetryAttempts"),
     Key::new("max_record_age", "MaximumRecordAgeInSeconds", SECONDS).or_serverless("maximumRecordAgeInSeconds"),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Spelling {
+pub enum Dialect {
     CloudFormation,
-    Framework,
+    Serverless,
 }
 
-impl Spelling {
+impl Dialect {
     /// Takes each setting from the first of the `layers` that has it.
     pub fn read(self, resource: &mut Resource, keys: &[Key], layers: &[Option<&Term>]) -> Result<(), Error> {
-        for &Key { field, cloudformation, serverless, shape } in keys {
+        for &Key { field, cloudformation, serverless, value_format } in keys {
             let key = match self {
                 Self::CloudFormation => cloudformation,
-                Self::Framework => serverless,
+                Self::Serverless => serverless,
             };
             let term = layers.iter().flatten().find_map(|layer| layer.at(key));
-            let state = term.map_or(Ok(State::Absent), |term| state(key, term, shape))?;
-            resource.set(field, key, if let Shape::Number(unit) = shape { unit } else { FileUnit::Plain }, state);
+            let state = term.map_or(Ok(SettingState::Absent), |term| state(key, term, value_format))?;
+            resource.set(
+                field,
+                key,
+                if let ValueFormat::Number(unit) = value_format { unit } else { FileUnit::Plain },
+                state,
+            );
         }
         Ok(())
     }
 }
 
-fn state(key: &str, term: &Term, shape: Shape) -> Result<State, Error> {
+fn state(key: &str, term: &Term, value_format: ValueFormat) -> Result<SettingState, Error> {
     let place = term.place.clone();
     let value = match term.value() {
-        _ if matches!(shape, Shape::Present) => true.into(),
+        _ if matches!(value_format, ValueFormat::Present) => true.into(),
         Ok(value) => value,
-        Err(reason) => return Ok(State::Unresolved(place, reason)),
+        Err(reason) => return Ok(SettingState::Unresolved(place, reason)),
     };
     let text = term.form.text().unwrap_or_default();
-    let value = match shape {
-        Shape::Number(_) => scalar(text).filter(|it| matches!(it, Value::Number(it) if it.millionths % 1_000_000 == 0)),
+    let value = match value_format {
+        ValueFormat::Number(_) => {
+            scalar(text).filter(|it| matches!(it, Value::Number(it) if it.millionths % 1_000_000 == 0))
+        }
         // CloudFormation reads YAML 1.1.
-        Shape::Flag => match text.to_ascii_lowercase().as_str() {
+        ValueFormat::Flag => match text.to_ascii_lowercase().as_str() {
             "true" | "yes" | "on" => Some(true.into()),
             "false" | "no" | "off" => Some(false.into()),
             _ => None,
         },
-        Shape::Words(words) => words.iter().find(|(word, _)| *word == text).map(|(_, ours)| (*ours).into()),
-        Shape::Responses => {
+        ValueFormat::Words(words) => words.iter().find(|(word, _)| *word == text).map(|(_, ours)| (*ours).into()),
+        ValueFormat::Responses => {
             let all_known = term.items().iter().all(|it| it.form.text() == Some("ReportBatchItemFailures"));
             all_known.then(|| (!term.items().is_empty()).into())
         }
-        Shape::Policy if term.form == Form::Map(Vec::new()) => return Ok(State::Absent),
-        Shape::Policy | Shape::Present => Some(value),
+        ValueFormat::Policy if term.form == TermValue::Map(Vec::new()) => return Ok(SettingState::Absent),
+        ValueFormat::Policy | ValueFormat::Present => Some(value),
     };
-    value.map(|value| State::Read(value, place.clone())).ok_or_else(|| misshapen(key, shape, &place))
+    value.map(|value| SettingState::Read(value, place.clone())).ok_or_else(|| malformed(key, value_format, &place))
 }
 
 /// It does not repeat the value, which may be something else altogether.
-fn misshapen(key: &str, shape: Shape, place: &Place) -> Error {
-    let wanted = match shape {
-        Shape::Number(FileUnit::Seconds) => "a whole number of seconds".into(),
-        Shape::Number(_) => "a whole number".into(),
-        Shape::Words(words) => words.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(" or "),
-        Shape::Responses => "ReportBatchItemFailures".into(),
+fn malformed(key: &str, value_format: ValueFormat, place: &FileLine) -> Error {
+    let wanted = match value_format {
+        ValueFormat::Number(FileUnit::Seconds) => "a whole number of seconds".into(),
+        ValueFormat::Number(_) => "a whole number".into(),
+        ValueFormat::Words(words) => words.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(" or "),
+        ValueFormat::Responses => "ReportBatchItemFailures".into(),
         _ => "true or false".into(),
     };
     place.error(format!("`{key}` must be {wanted}"), None)

@@ -1,6 +1,6 @@
 //! CloudFormation, SAM, the CDK's output and `serverless.yml`, which share their resources and functions.
 
-mod ends;
+mod endpoints;
 mod evaluate;
 mod keys;
 mod serverless;
@@ -11,13 +11,13 @@ mod variables;
 use queuescope_format::Error;
 
 use crate::model::Model;
-use crate::tree::{self, Data, Node};
+use crate::yaml::{self, Data, Node};
 use crate::{File, Vars};
-use ends::Directory;
-use evaluate::Evaluator;
-use template::Reader;
-use term::{Form, Term};
-use variables::Framework;
+use endpoints::ResourceIndex;
+use evaluate::TemplateEvaluator;
+use template::TemplateReader;
+use term::{Term, TermValue};
+use variables::ServerlessFile;
 
 /// Without parsing it, so that a broken template gets its syntax error.
 pub fn recognises(file: &File) -> bool {
@@ -36,7 +36,7 @@ pub fn recognises(file: &File) -> bool {
 pub fn read(files: &[&File], others: &[&File], vars: &Vars, model: &mut Model) -> Result<Vec<String>, Error> {
     let mut documents = Vec::new();
     for file in files {
-        documents.extend(tree::read(&file.name, &file.text)?.into_iter().map(|root| (file.name.as_str(), root)));
+        documents.extend(yaml::read(&file.name, &file.text)?.into_iter().map(|root| (file.name.as_str(), root)));
     }
     let is_service =
         |root: &Node| root.get("functions").is_some() || root.get("service").and(root.get("provider")).is_some();
@@ -46,11 +46,11 @@ pub fn read(files: &[&File], others: &[&File], vars: &Vars, model: &mut Model) -
     let (mut included, documents): (Vec<_>, Vec<_>) = documents.into_iter().partition(|(name, _)| is_included(name));
     let is_script = |name: &str| name.ends_with("js") || name.ends_with("ts");
     for file in others.iter().filter(|file| is_included(&file.name) && !is_script(&file.name)) {
-        included.extend(tree::read(&file.name, &file.text)?.into_iter().map(|root| (file.name.as_str(), root)));
+        included.extend(yaml::read(&file.name, &file.text)?.into_iter().map(|root| (file.name.as_str(), root)));
     }
     for (nth, (file, root)) in documents.iter().enumerate() {
         if is_service(root) {
-            read_service(Framework { file, root, others: &included }, vars, model, nth + 1)?;
+            read_service(ServerlessFile { file, root, others: &included }, vars, model, nth + 1)?;
         } else {
             read_template(file, root, vars, model, nth + 1)?;
         }
@@ -72,18 +72,18 @@ fn read_template(file: &str, root: &Node, vars: &Vars, model: &mut Model, ordina
     let is_bare = root.get("Resources").is_none() && root.entries().iter().any(|(_, node)| is_resource(node));
     let headed = is_bare.then(|| Node { line: 1, data: Data::Map(vec![("Resources".into(), root.clone())]) });
     let root = headed.as_ref().unwrap_or(root);
-    let evaluator = Evaluator::new(file, &[root], vars, None);
+    let evaluator = TemplateEvaluator::new(file, &[root], vars, None);
     let all = root.get("Resources").map(|node| evaluator.term(file, node));
     let globals = root.at(&["Globals", "Function"]).map(|node| evaluator.term(file, node));
     let resources = deployed(&members(all.as_ref(), "the resources", model)?, &evaluator, model)?;
-    let directory = Directory::new(&resources, model, ordinal);
-    Reader { directory, model, globals: globals.as_ref() }.read(&resources)
+    let index = ResourceIndex::new(&resources, model, ordinal);
+    TemplateReader { index, model, globals: globals.as_ref() }.read(&resources)
 }
 
-fn read_service(framework: Framework<'_>, vars: &Vars, model: &mut Model, ordinal: usize) -> Result<(), Error> {
-    let (file, root) = (framework.file, framework.root);
+fn read_service(serverless: ServerlessFile<'_>, vars: &Vars, model: &mut Model, ordinal: usize) -> Result<(), Error> {
+    let (file, root) = (serverless.file, serverless.root);
     let written = root.get("resources").map_or(Vec::new(), |it| it.items().iter().chain([it]).collect());
-    let evaluator = Evaluator::new(file, &written, vars, Some(framework));
+    let evaluator = TemplateEvaluator::new(file, &written, vars, Some(serverless));
     let [templates, functions, provider] =
         ["resources", "functions", "provider"].map(|key| Some(evaluator.term(file, root.get(key)?)));
     if let Some(name) =
@@ -94,8 +94,8 @@ fn read_service(framework: Framework<'_>, vars: &Vars, model: &mut Model, ordina
     let (mut resources, mut all_functions) = (Vec::new(), Vec::new());
     for template in templates.iter().flat_map(Term::items) {
         resources.extend(members(template.get("Resources"), "some resources", model)?);
-        if let Some(extensions) = template.get("extensions").filter(|it| it.form.doubt().is_none()) {
-            model.gap(extensions.place.clone(), "`resources.extensions` is not applied");
+        if let Some(extensions) = template.get("extensions").filter(|it| it.form.unknown_reason().is_none()) {
+            model.warn(extensions.place.clone(), "`resources.extensions` is not applied");
         }
     }
     for group in functions.iter().flat_map(Term::items) {
@@ -106,20 +106,23 @@ fn read_service(framework: Framework<'_>, vars: &Vars, model: &mut Model, ordina
         return Err(event.place.error(crate::too_many(), None));
     }
     if let Some(constructs) = root.get("constructs") {
-        model.gap(crate::model::Place::new(file, constructs.line), "the `constructs` of the Lift plugin are not read");
+        model.warn(
+            crate::model::FileLine::new(file, constructs.line),
+            "the `constructs` of the Lift plugin are not read",
+        );
     }
     let resources = deployed(&resources, &evaluator, model)?;
-    let mut reader = Reader { directory: Directory::new(&resources, model, ordinal), model, globals: None };
+    let mut reader = TemplateReader { index: ResourceIndex::new(&resources, model, ordinal), model, globals: None };
     reader.declare_functions(&all_functions);
     reader.read(&resources)?;
-    all_functions.iter().try_for_each(|(name, function)| reader.framework_function(name, function, provider.as_ref()))
+    all_functions.iter().try_for_each(|(name, function)| reader.serverless_function(name, function, provider.as_ref()))
 }
 
-/// A map's entries, with a gap if it cannot be known.
+/// A map's entries, with a warning if it cannot be known.
 fn members<'a>(map: Option<&'a Term>, what: &str, model: &mut Model) -> Result<Vec<(&'a str, &'a Term)>, Error> {
     let Some(map) = map else { return Ok(Vec::new()) };
-    if let Some(reason) = map.form.doubt() {
-        model.gap(map.place.clone(), format!("{what} are not read: {reason}"));
+    if let Some(reason) = map.form.unknown_reason() {
+        model.warn(map.place.clone(), format!("{what} are not read: {reason}"));
     }
     let mut seen = std::collections::BTreeSet::new();
     if let Some((id, twin)) = map.entries().iter().find(|(id, _)| !seen.insert(id)) {
@@ -131,7 +134,7 @@ fn members<'a>(map: Option<&'a Term>, what: &str, model: &mut Model) -> Result<V
     Ok(map
         .entries()
         .iter()
-        .filter(|(_, term)| term.form != Form::Nothing)
+        .filter(|(_, term)| term.form != TermValue::Nothing)
         .map(|(id, term)| (id.as_str(), term))
         .collect())
 }
@@ -139,7 +142,7 @@ fn members<'a>(map: Option<&'a Term>, what: &str, model: &mut Model) -> Result<V
 /// Those whose condition is not known to be false. This is the evaluator's last use.
 fn deployed<'a>(
     resources: &[(&'a str, &'a Term)],
-    evaluator: &Evaluator<'_>,
+    evaluator: &TemplateEvaluator<'_>,
     model: &mut Model,
 ) -> Result<Vec<(&'a str, &'a Term)>, Error> {
     let mut kept = Vec::new();
@@ -153,7 +156,7 @@ fn deployed<'a>(
         if let Err(reason) = &holds
             && resource.text_at("Type").is_some_and(is_modelled)
         {
-            model.gap(
+            model.warn(
                 resource.place.clone(),
                 format!("`{id}` is included, though its condition is unresolved: {reason}"),
             );

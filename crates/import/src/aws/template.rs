@@ -1,13 +1,13 @@
 //! The resources of a CloudFormation template, whether written by hand, for SAM, or by the CDK.
 
 use queuescope_format::Error;
-
-use super::ends::Directory;
-use super::keys;
-use super::keys::Spelling::{self, CloudFormation};
-use super::term::{Form, Term};
-use crate::model::{End, Kind, Model, Place, Resource, Role, State, whole};
 use queuescope_format::FileUnit;
+
+use super::endpoints::ResourceIndex;
+use super::keys;
+use super::keys::Dialect::{self, CloudFormation};
+use super::term::{Term, TermValue};
+use crate::model::{Endpoint, FileLine, LinkRole, Model, Resource, ResourceKind, SettingState, whole};
 
 /// Types that may carry or hide messaging, and what is said of them.
 const NOT_READ: [(&[&str], &str); 4] = [
@@ -26,8 +26,8 @@ const NOT_READ: [(&[&str], &str); 4] = [
     ),
 ];
 
-pub struct Reader<'a> {
-    pub directory: Directory<'a>,
+pub struct TemplateReader<'a> {
+    pub index: ResourceIndex<'a>,
     pub model: &'a mut Model,
     /// SAM's `Globals.Function`.
     pub globals: Option<&'a Term>,
@@ -39,10 +39,10 @@ pub struct EventSource<'a> {
     pub key: &'a str,
     pub arn: &'a Term,
     /// If the context says.
-    pub kind: Option<Kind>,
+    pub kind: Option<ResourceKind>,
 }
 
-impl Reader<'_> {
+impl TemplateReader<'_> {
     pub fn read(&mut self, resources: &[(&str, &Term)]) -> Result<(), Error> {
         // These change a function, which must be there first.
         let is_late = |resource: &Term| resource.text_at("Type") == Some("AWS::Lambda::EventInvokeConfig");
@@ -51,43 +51,41 @@ impl Reader<'_> {
     }
 
     fn resource(&mut self, id: &str, term: &Term) -> Result<(), Error> {
-        let none = Term { place: term.place.clone(), form: Form::Nothing };
+        let none = Term { place: term.place.clone(), form: TermValue::Nothing };
         let properties = term.get("Properties").unwrap_or(&none);
-        let new = |kind| Resource {
-            label: label(id, term),
-            ..Resource::new(kind, self.directory.id(id), term.place.clone())
-        };
+        let new =
+            |kind| Resource { label: label(id, term), ..Resource::new(kind, self.index.id(id), term.place.clone()) };
         let Some(type_name) = term.text_at("Type") else {
-            let reason = term.form.doubt().unwrap_or_else(|| "it has no Type".into());
-            self.model.gap(term.place.clone(), format!("`{id}` is not read: {reason}"));
+            let reason = term.form.unknown_reason().unwrap_or_else(|| "it has no Type".into());
+            self.model.warn(term.place.clone(), format!("`{id}` is not read: {reason}"));
             return Ok(());
         };
         match type_name {
-            "AWS::SQS::Queue" => self.queue(new(Kind::Queue), properties)?,
+            "AWS::SQS::Queue" => self.queue(new(ResourceKind::Queue), properties)?,
             "AWS::SNS::Topic" => {
-                let mut topic = new(Kind::SnsTopic);
+                let mut topic = new(ResourceKind::SnsTopic);
                 CloudFormation.read(&mut topic, keys::TOPIC, &[Some(properties)])?;
                 for inline in properties.get("Subscription").map_or(&[][..], Term::items) {
-                    self.subscription(id, End::Resource(Kind::SnsTopic, topic.id.clone()), inline)?;
+                    self.subscription(id, Endpoint::Resource(ResourceKind::SnsTopic, topic.id.clone()), inline)?;
                 }
                 self.model.resources.push(topic);
             }
             "AWS::SNS::Subscription" => {
                 let topic = self.required(id, properties, "TopicArn")?;
-                self.subscription(id, self.directory.end(topic, Some(Kind::SnsTopic)), properties)?;
+                self.subscription(id, self.index.endpoint(topic, Some(ResourceKind::SnsTopic)), properties)?;
             }
             "AWS::Kinesis::Stream" => {
-                let mut stream = new(Kind::Stream);
+                let mut stream = new(ResourceKind::Stream);
                 CloudFormation.read(&mut stream, keys::STREAM, &[Some(properties)])?;
-                if stream.setting("shards").is_some_and(|it| it.state == State::Absent) {
+                if stream.setting("shards").is_some_and(|it| it.state == SettingState::Absent) {
                     let why = "an on-demand stream starts with 4 shards; its scaling is not simulated";
-                    stream.set("shards", "", FileUnit::Plain, State::Assumed(whole(4), why.into()));
+                    stream.set("shards", "", FileUnit::Plain, SettingState::Assumed(whole(4), why.into()));
                 }
                 self.model.resources.push(stream);
             }
             "AWS::Lambda::Function" | "AWS::Serverless::Function" => {
                 let globals = self.globals.filter(|_| type_name == "AWS::Serverless::Function");
-                self.function(new(Kind::Function), properties, globals)?;
+                self.function(new(ResourceKind::Function), properties, globals)?;
             }
             "AWS::Lambda::EventSourceMapping" => self.event_source_mapping(id, &term.place, properties)?,
             "AWS::Lambda::EventInvokeConfig" => self.event_invoke_config(id, properties)?,
@@ -95,17 +93,18 @@ impl Reader<'_> {
                 let known = NOT_READ.iter().find(|(types, _)| types.contains(&type_name));
                 let module = type_name.ends_with("::MODULE").then_some("is a module, which is not read");
                 if let Some(what) = known.map(|(_, what)| *what).or(module) {
-                    self.model.gap(term.place.clone(), format!("`{id}` {what}"));
+                    self.model.warn(term.place.clone(), format!("`{id}` {what}"));
                 }
             }
         }
         Ok(())
     }
 
-    fn event_source_mapping(&mut self, id: &str, place: &Place, properties: &Term) -> Result<(), Error> {
-        let function = self.directory.end(self.required(id, properties, "FunctionName")?, Some(Kind::Function));
+    fn event_source_mapping(&mut self, id: &str, place: &FileLine, properties: &Term) -> Result<(), Error> {
+        let function =
+            self.index.endpoint(self.required(id, properties, "FunctionName")?, Some(ResourceKind::Function));
         let Some(arn) = properties.get("EventSourceArn") else {
-            self.model.gap(place.clone(), format!("`{id}` reads Kafka, which Lambda cannot do here"));
+            self.model.warn(place.clone(), format!("`{id}` reads Kafka, which Lambda cannot do here"));
             return Ok(());
         };
         let source = EventSource { key: "EventSourceArn", arn, kind: None };
@@ -115,8 +114,11 @@ impl Reader<'_> {
     }
 
     fn event_invoke_config(&mut self, id: &str, properties: &Term) -> Result<(), Error> {
-        let end = self.directory.end(self.required(id, properties, "FunctionName")?, Some(Kind::Function));
-        if let Some(at) = self.model.resources.iter().position(|it| End::Resource(it.kind, it.id.clone()) == end) {
+        let endpoint =
+            self.index.endpoint(self.required(id, properties, "FunctionName")?, Some(ResourceKind::Function));
+        if let Some(at) =
+            self.model.resources.iter().position(|it| Endpoint::Resource(it.kind, it.id.clone()) == endpoint)
+        {
             let mut function = self.model.resources[at].clone();
             self.invocation(&mut function, &[Some(properties)])?;
             self.model.resources[at] = function;
@@ -131,10 +133,17 @@ impl Reader<'_> {
     }
 
     /// Links the resource to what the first of the layers that has the key names.
-    pub fn link(&self, resource: &mut Resource, role: Role, key: &str, layers: &[Option<&Term>], kind: Option<Kind>) {
+    pub fn link(
+        &self,
+        resource: &mut Resource,
+        role: LinkRole,
+        key: &str,
+        layers: &[Option<&Term>],
+        kind: Option<ResourceKind>,
+    ) {
         if let Some(term) = layers.iter().flatten().find_map(|layer| layer.at(key)) {
             resource.links.retain(|link| link.role != role);
-            resource.link(role, key, term.place.clone(), self.directory.end(term, kind));
+            resource.link(role, key, term.place.clone(), self.index.endpoint(term, kind));
         }
     }
 
@@ -144,90 +153,116 @@ impl Reader<'_> {
         if let Some(policy) = &policy {
             self.required("RedrivePolicy", policy, "deadLetterTargetArn")?;
         }
-        queue.set("dead_letter", "RedrivePolicy.deadLetterTargetArn", FileUnit::Plain, State::Absent);
-        self.link(&mut queue, Role::DeadLetter, "deadLetterTargetArn", &[policy.as_ref()], Some(Kind::Queue));
-        if let (Some(reason), Some(link)) = (policy.as_ref().and_then(|it| it.form.doubt()), queue.links.last_mut()) {
+        queue.set("dead_letter", "RedrivePolicy.deadLetterTargetArn", FileUnit::Plain, SettingState::Absent);
+        self.link(
+            &mut queue,
+            LinkRole::DeadLetter,
+            "deadLetterTargetArn",
+            &[policy.as_ref()],
+            Some(ResourceKind::Queue),
+        );
+        if let (Some(reason), Some(link)) =
+            (policy.as_ref().and_then(|it| it.form.unknown_reason()), queue.links.last_mut())
+        {
             // There may be no policy at all.
-            link.to = End::Unresolved(reason);
+            link.to = Endpoint::Unresolved(reason);
         }
         CloudFormation.read(&mut queue, &[keys::REDRIVE], &[policy.as_ref()])?;
         self.model.resources.push(queue);
         Ok(())
     }
 
-    fn subscription(&mut self, id: &str, topic: End, properties: &Term) -> Result<(), Error> {
+    fn subscription(&mut self, id: &str, topic: Endpoint, properties: &Term) -> Result<(), Error> {
         let (protocol, endpoint) = (self.required(id, properties, "Protocol")?, properties.get("Endpoint"));
         let kind = match protocol.form.text().map(str::to_ascii_lowercase).as_deref() {
-            Some("sqs") => Kind::Queue,
-            Some("lambda") => Kind::Function,
+            Some("sqs") => ResourceKind::Queue,
+            Some("lambda") => ResourceKind::Function,
             // The endpoint is an address, a telephone number or a URL with a token in it.
             _ => {
-                let why = protocol.form.doubt().unwrap_or_else(|| "it is to neither a queue nor a function".into());
-                self.model.gap(protocol.place.clone(), format!("a subscription in `{id}` is left out: {why}"));
+                let why =
+                    protocol.form.unknown_reason().unwrap_or_else(|| "it is to neither a queue nor a function".into());
+                self.model.warn(protocol.place.clone(), format!("a subscription in `{id}` is left out: {why}"));
                 return Ok(());
             }
         };
         let target =
-            self.directory.end(endpoint.map_or_else(|| self.required(id, properties, "Endpoint"), Ok)?, Some(kind));
+            self.index.endpoint(endpoint.map_or_else(|| self.required(id, properties, "Endpoint"), Ok)?, Some(kind));
         let mut subscription = self.subscribe(CloudFormation, topic, target, properties)?;
-        if kind == Kind::Queue {
+        if kind == ResourceKind::Queue {
             CloudFormation.read(&mut subscription, keys::RAW, &[Some(properties)])?;
         }
         self.model.resources.push(subscription);
         Ok(())
     }
 
-    pub fn subscribe(&self, spelling: Spelling, topic: End, target: End, properties: &Term) -> Result<Resource, Error> {
-        let mut subscription = self.unnamed(Kind::SnsSubscription, &properties.place);
-        subscription.link(Role::Source, "", properties.place.clone(), topic);
-        subscription.link(Role::Target, "", properties.place.clone(), target);
-        spelling.read(&mut subscription, keys::SUBSCRIPTION, &[Some(properties)])?;
+    pub fn subscribe(
+        &self,
+        dialect: Dialect,
+        topic: Endpoint,
+        target: Endpoint,
+        properties: &Term,
+    ) -> Result<Resource, Error> {
+        let mut subscription = self.unnamed(ResourceKind::SnsSubscription, &properties.place);
+        subscription.link(LinkRole::Source, "", properties.place.clone(), topic);
+        subscription.link(LinkRole::Target, "", properties.place.clone(), target);
+        dialect.read(&mut subscription, keys::SUBSCRIPTION, &[Some(properties)])?;
         let policy = redrive_policy(properties)?;
-        self.link(&mut subscription, Role::DeadLetter, "deadLetterTargetArn", &[policy.as_ref()], Some(Kind::Queue));
+        self.link(
+            &mut subscription,
+            LinkRole::DeadLetter,
+            "deadLetterTargetArn",
+            &[policy.as_ref()],
+            Some(ResourceKind::Queue),
+        );
         Ok(subscription)
     }
 
-    fn unnamed(&self, kind: Kind, place: &Place) -> Resource {
+    fn unnamed(&self, kind: ResourceKind, place: &FileLine) -> Resource {
         Resource::new(kind, format!("#{}", self.model.resources.len()), place.clone())
     }
 
     pub fn mapping(
         &self,
-        spelling: Spelling,
-        function: End,
+        dialect: Dialect,
+        function: Endpoint,
         EventSource { key, arn: source, kind }: EventSource<'_>,
         properties: &Term,
     ) -> Result<Resource, Error> {
-        let (mut mapping, layers) = (self.unnamed(Kind::Mapping, &properties.place), [Some(properties)]);
+        let (mut mapping, layers) = (self.unnamed(ResourceKind::Mapping, &properties.place), [Some(properties)]);
         // Every source but a queue needs a starting position.
         let is_stream = properties.get("StartingPosition").is_some();
-        let end = match self.directory.end(source, kind) {
-            End::Unresolved(_) if kind.is_none() && !is_stream && self.directory.is_open(source) => {
-                self.directory.end(source, Some(Kind::Queue))
+        let endpoint = match self.index.endpoint(source, kind) {
+            Endpoint::Unresolved(_) if kind.is_none() && !is_stream && self.index.is_unknown(source) => {
+                self.index.endpoint(source, Some(ResourceKind::Queue))
             }
-            end => end,
+            endpoint => endpoint,
         };
-        spelling.read(&mut mapping, keys::MAPPING, &layers)?;
-        if matches!(end, End::Resource(Kind::Stream, _)) {
-            spelling.read(&mut mapping, keys::STREAM_MAPPING, &layers)?;
-            if spelling == CloudFormation {
+        dialect.read(&mut mapping, keys::MAPPING, &layers)?;
+        if matches!(endpoint, Endpoint::Resource(ResourceKind::Stream, _)) {
+            dialect.read(&mut mapping, keys::STREAM_MAPPING, &layers)?;
+            if dialect == CloudFormation {
                 let key = "DestinationConfig.OnFailure.Destination";
-                mapping.set("on_failure", key, FileUnit::Plain, State::Absent);
-                self.link(&mut mapping, Role::OnFailure, key, &layers, None);
+                mapping.set("on_failure", key, FileUnit::Plain, SettingState::Absent);
+                self.link(&mut mapping, LinkRole::OnFailure, key, &layers, None);
             }
-            if self.directory.is_stream_consumer(source) {
-                mapping.set("enhanced_fan_out", key, FileUnit::Plain, State::Read(true.into(), source.place.clone()));
+            if self.index.is_stream_consumer(source) {
+                mapping.set(
+                    "enhanced_fan_out",
+                    key,
+                    FileUnit::Plain,
+                    SettingState::Read(true.into(), source.place.clone()),
+                );
             }
         } else {
-            spelling.read(&mut mapping, keys::QUEUE_MAPPING, &layers)?;
+            dialect.read(&mut mapping, keys::QUEUE_MAPPING, &layers)?;
         }
-        mapping.link(Role::Source, key, source.place.clone(), end);
-        mapping.link(Role::Target, "", properties.place.clone(), function);
+        mapping.link(LinkRole::Source, key, source.place.clone(), endpoint);
+        mapping.link(LinkRole::Target, "", properties.place.clone(), function);
         Ok(mapping)
     }
 
     fn invocation(&self, function: &mut Resource, layers: &[Option<&Term>]) -> Result<(), Error> {
-        self.link(function, Role::OnFailure, "DestinationConfig.OnFailure.Destination", layers, None);
+        self.link(function, LinkRole::OnFailure, "DestinationConfig.OnFailure.Destination", layers, None);
         CloudFormation.read(function, keys::INVOCATION, layers)
     }
 
@@ -235,42 +270,42 @@ impl Reader<'_> {
         let layers = [Some(properties), globals];
         CloudFormation.read(&mut function, keys::FUNCTION, &layers)?;
         let is_topic = layers.iter().flatten().find_map(|it| it.text_at("DeadLetterQueue.Type")) == Some("SNS");
-        let kind = if is_topic { Kind::SnsTopic } else { Kind::Queue };
+        let kind = if is_topic { ResourceKind::SnsTopic } else { ResourceKind::Queue };
         for key in ["DeadLetterQueue.TargetArn", "DeadLetterConfig.TargetArn"] {
-            self.link(&mut function, Role::OnFailure, key, &layers, Some(kind));
+            self.link(&mut function, LinkRole::OnFailure, key, &layers, Some(kind));
         }
         self.invocation(&mut function, &layers.map(|layer| layer?.get("EventInvokeConfig")))?;
         let id = function.id.clone();
         self.model.resources.push(function);
         let Some(events) = properties.get("Events") else { return Ok(()) };
-        if let Some(reason) = events.form.doubt() {
-            self.model.gap(events.place.clone(), format!("the events of `{id}` are not read: {reason}"));
+        if let Some(reason) = events.form.unknown_reason() {
+            self.model.warn(events.place.clone(), format!("the events of `{id}` are not read: {reason}"));
         }
         events.entries().iter().try_for_each(|(name, event)| self.event(&id, name, event))
     }
 
     /// One of a SAM function's `Events`.
     fn event(&mut self, id: &str, name: &str, event: &Term) -> Result<(), Error> {
-        let function = End::Resource(Kind::Function, id.into());
+        let function = Endpoint::Resource(ResourceKind::Function, id.into());
         let (key, kind) = match event.text_at("Type") {
-            Some("SQS") => ("Queue", Kind::Queue),
-            Some("Kinesis") => ("Stream", Kind::Stream),
-            Some("SNS") => ("Topic", Kind::SnsTopic),
+            Some("SQS") => ("Queue", ResourceKind::Queue),
+            Some("Kinesis") => ("Stream", ResourceKind::Stream),
+            Some("SNS") => ("Topic", ResourceKind::SnsTopic),
             Some(other @ ("DynamoDB" | "MSK" | "MQ" | "SelfManagedKafka" | "DocumentDB" | "EventBridgeRule")) => {
                 self.model
-                    .gap(event.place.clone(), format!("`{id}` has an event of type {other}, which is not simulated"));
+                    .warn(event.place.clone(), format!("`{id}` has an event of type {other}, which is not simulated"));
                 return Ok(());
             }
             _ => {
-                if let Some(reason) = event.form.doubt() {
-                    self.model.gap(event.place.clone(), format!("the event `{name}` of `{id}` is not read: {reason}"));
+                if let Some(reason) = event.form.unknown_reason() {
+                    self.model.warn(event.place.clone(), format!("the event `{name}` of `{id}` is not read: {reason}"));
                 }
                 return Ok(());
             }
         };
         let properties = self.required(name, event, "Properties")?;
         let source = self.required(name, properties, key)?;
-        if kind != Kind::SnsTopic {
+        if kind != ResourceKind::SnsTopic {
             let mapping =
                 self.mapping(CloudFormation, function, EventSource { key, arn: source, kind: Some(kind) }, properties)?;
             self.model.resources.push(mapping);
@@ -281,32 +316,32 @@ impl Reader<'_> {
             Some(settings) => self.sqs_subscription(function, format!("{id}{name}Queue"), settings)?,
             None => function,
         };
-        let topic = self.directory.end(source, Some(kind));
+        let topic = self.index.endpoint(source, Some(kind));
         let subscription = self.subscribe(CloudFormation, topic, target, properties)?;
         self.model.resources.push(subscription);
         Ok(())
     }
 
     /// Puts a queue in front of the function, and gives it. Unless the settings name one, SAM makes it, as `queue_id`.
-    fn sqs_subscription(&mut self, function: End, queue_id: String, settings: &Term) -> Result<End, Error> {
-        let generated = Term { place: settings.place.clone(), form: Form::unknown(&queue_id, "") };
+    fn sqs_subscription(&mut self, function: Endpoint, queue_id: String, settings: &Term) -> Result<Endpoint, Error> {
+        let generated = Term { place: settings.place.clone(), form: TermValue::unknown(&queue_id, "") };
         if settings.get("QueueArn").is_none() {
-            let mut queue = Resource::new(Kind::Queue, queue_id, settings.place.clone());
-            queue.set("visibility_timeout", "", FileUnit::Seconds, State::Absent);
+            let mut queue = Resource::new(ResourceKind::Queue, queue_id, settings.place.clone());
+            queue.set("visibility_timeout", "", FileUnit::Seconds, SettingState::Absent);
             self.model.resources.push(queue);
         }
         let arn = settings.get("QueueArn").unwrap_or(&generated);
-        let source = EventSource { key: "SqsSubscription", arn, kind: Some(Kind::Queue) };
+        let source = EventSource { key: "SqsSubscription", arn, kind: Some(ResourceKind::Queue) };
         let mapping = self.mapping(CloudFormation, function, source, settings)?;
         self.model.resources.push(mapping);
-        Ok(self.directory.end(arn, Some(Kind::Queue)))
+        Ok(self.index.endpoint(arn, Some(ResourceKind::Queue)))
     }
 }
 
 fn redrive_policy(properties: &Term) -> Result<Option<Term>, Error> {
     let refuse = |policy: &Term| policy.place.error("`RedrivePolicy` must be a map, or JSON text of one", None);
-    let policy = properties.get("RedrivePolicy").filter(|it| it.form != Form::Map(Vec::new()));
-    policy.map(|policy| policy.unpacked().ok_or_else(|| refuse(policy))).transpose()
+    let policy = properties.get("RedrivePolicy").filter(|it| it.form != TermValue::Map(Vec::new()));
+    policy.map(|policy| policy.parsed_as_json().ok_or_else(|| refuse(policy))).transpose()
 }
 
 /// The CDK's own name for it: its construct's path, or else its id without the hash.

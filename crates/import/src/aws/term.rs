@@ -3,27 +3,27 @@
 use queuescope_core::Value;
 use queuescope_format::from_json;
 
-use crate::model::Place;
+use crate::model::FileLine;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Term {
-    pub place: Place,
-    pub form: Form,
+    pub place: FileLine,
+    pub form: TermValue,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum TermValue {
     /// Null, or `AWS::NoValue`.
     Nothing,
     /// An unquoted scalar, which may be a number or a flag.
     Plain(String),
-    Text(Vec<Piece>),
+    Text(Vec<TextPart>),
     List(Vec<Term>),
     Map(Vec<(String, Term)>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Piece {
+pub enum TextPart {
     Literal(String),
     /// The name, ARN or other attribute of the resource with this logical id.
     Resource(String),
@@ -34,34 +34,34 @@ pub enum Piece {
     },
 }
 
-impl Form {
+impl TermValue {
     pub fn literal(text: &str) -> Self {
-        Self::Text(vec![Piece::Literal(text.into())])
+        Self::Text(vec![TextPart::Literal(text.into())])
     }
 
     pub fn unknown(name: &str, reason: impl Into<String>) -> Self {
-        Self::Text(vec![Piece::Unknown { name: name.into(), reason: reason.into() }])
+        Self::Text(vec![TextPart::Unknown { name: name.into(), reason: reason.into() }])
     }
 
     /// The parts as one text, with neighbouring literals run together.
-    pub fn joined(parts: impl IntoIterator<Item = Form>) -> Self {
-        let mut pieces = Vec::new();
-        for piece in parts.into_iter().flat_map(Form::into_pieces) {
-            match (pieces.last_mut(), piece) {
-                (_, Piece::Literal(more)) if more.is_empty() => {}
-                (Some(Piece::Literal(text)), Piece::Literal(more)) => text.push_str(&more),
-                (_, piece) => pieces.push(piece),
+    pub fn joined(parts: impl IntoIterator<Item = TermValue>) -> Self {
+        let mut text_parts = Vec::new();
+        for text_part in parts.into_iter().flat_map(TermValue::into_parts) {
+            match (text_parts.last_mut(), text_part) {
+                (_, TextPart::Literal(more)) if more.is_empty() => {}
+                (Some(TextPart::Literal(text)), TextPart::Literal(more)) => text.push_str(&more),
+                (_, text_part) => text_parts.push(text_part),
             }
         }
-        Self::Text(pieces)
+        Self::Text(text_parts)
     }
 
-    pub fn into_pieces(self) -> Vec<Piece> {
+    pub fn into_parts(self) -> Vec<TextPart> {
         match self {
             Self::Nothing => Vec::new(),
-            Self::Plain(text) => vec![Piece::Literal(text)],
-            Self::Text(pieces) => pieces,
-            Self::List(_) | Self::Map(_) => Self::unknown("", "a list or map is used as text").into_pieces(),
+            Self::Plain(text) => vec![TextPart::Literal(text)],
+            Self::Text(text_parts) => text_parts,
+            Self::List(_) | Self::Map(_) => Self::unknown("", "a list or map is used as text").into_parts(),
         }
     }
 
@@ -69,9 +69,9 @@ impl Form {
     pub fn text(&self) -> Option<&str> {
         match self {
             Self::Plain(text) => Some(text),
-            Self::Text(pieces) => match &pieces[..] {
+            Self::Text(text_parts) => match &text_parts[..] {
                 [] => Some(""),
-                [Piece::Literal(text)] => Some(text),
+                [TextPart::Literal(text)] => Some(text),
                 _ => None,
             },
             _ => None,
@@ -79,27 +79,27 @@ impl Form {
     }
 
     /// Why this scalar is not wholly known.
-    pub fn doubt(&self) -> Option<String> {
-        let Self::Text(pieces) = self else { return None };
-        pieces.iter().find_map(|piece| match piece {
-            Piece::Literal(_) => None,
-            Piece::Resource(id) => Some(format!("it comes from `{id}`, once that is deployed")),
-            Piece::Unknown { reason, .. } => Some(reason.clone()),
+    pub fn unknown_reason(&self) -> Option<String> {
+        let Self::Text(text_parts) = self else { return None };
+        text_parts.iter().find_map(|text_part| match text_part {
+            TextPart::Literal(_) => None,
+            TextPart::Resource(id) => Some(format!("it comes from `{id}`, once that is deployed")),
+            TextPart::Unknown { reason, .. } => Some(reason.clone()),
         })
     }
 
     /// Roughly its bytes in memory.
-    pub fn weight(&self) -> usize {
-        let piece = |piece: &Piece| match piece {
-            Piece::Literal(text) | Piece::Resource(text) => 48 + text.len(),
-            Piece::Unknown { name, reason } => 48 + name.len() + reason.len(),
+    pub fn bytes(&self) -> usize {
+        let text_part = |text_part: &TextPart| match text_part {
+            TextPart::Literal(text) | TextPart::Resource(text) => 48 + text.len(),
+            TextPart::Unknown { name, reason } => 48 + name.len() + reason.len(),
         };
         64 + match self {
             Self::Nothing => 0,
             Self::Plain(text) => text.len(),
-            Self::Text(pieces) => pieces.iter().map(piece).sum(),
-            Self::List(items) => items.iter().map(|item| item.form.weight()).sum(),
-            Self::Map(entries) => entries.iter().map(|(key, term)| key.len() + term.form.weight()).sum(),
+            Self::Text(text_parts) => text_parts.iter().map(text_part).sum(),
+            Self::List(items) => items.iter().map(|item| item.form.bytes()).sum(),
+            Self::Map(entries) => entries.iter().map(|(key, term)| key.len() + term.form.bytes()).sum(),
         }
     }
 }
@@ -107,11 +107,11 @@ impl Form {
 impl Term {
     /// Whatever is asked of an unknown value is unknown too, so that it never passes for absent.
     pub fn get(&self, key: &str) -> Option<&Term> {
-        if self.form.doubt().is_some() {
+        if self.form.unknown_reason().is_some() {
             return Some(self);
         }
         let find = |key: &str| self.entries().iter().rev().find(|(name, _)| name == key).map(|(_, term)| term);
-        find(key).or_else(|| find("Fn::Transform")).filter(|term| term.form != Form::Nothing)
+        find(key).or_else(|| find("Fn::Transform")).filter(|term| term.form != TermValue::Nothing)
     }
 
     /// `path` is keys joined by dots.
@@ -124,22 +124,24 @@ impl Term {
     }
 
     pub fn entries(&self) -> &[(String, Term)] {
-        if let Form::Map(entries) = &self.form { entries } else { &[] }
+        if let TermValue::Map(entries) = &self.form { entries } else { &[] }
     }
 
     /// A lone value counts as a list of one.
     pub fn items(&self) -> &[Term] {
-        if let Form::List(items) = &self.form { items } else { std::slice::from_ref(self) }
+        if let TermValue::List(items) = &self.form { items } else { std::slice::from_ref(self) }
     }
 
     /// As plain data, or the reason why it is not known.
     pub fn value(&self) -> Result<Value, String> {
         Ok(match &self.form {
-            Form::Nothing => Value::Null,
-            Form::Plain(text) => scalar(text).unwrap_or_else(|| text.as_str().into()),
-            Form::Text(_) => self.form.text().ok_or_else(|| self.form.doubt().unwrap_or_default())?.into(),
-            Form::List(items) => Value::List(items.iter().map(Term::value).collect::<Result<_, _>>()?),
-            Form::Map(entries) => {
+            TermValue::Nothing => Value::Null,
+            TermValue::Plain(text) => scalar(text).unwrap_or_else(|| text.as_str().into()),
+            TermValue::Text(_) => {
+                self.form.text().ok_or_else(|| self.form.unknown_reason().unwrap_or_default())?.into()
+            }
+            TermValue::List(items) => Value::List(items.iter().map(Term::value).collect::<Result<_, _>>()?),
+            TermValue::Map(entries) => {
                 let entries = entries.iter().map(|(key, term)| Ok((key.clone(), term.value()?)));
                 Value::Table(entries.collect::<Result<_, String>>()?)
             }
@@ -147,33 +149,37 @@ impl Term {
     }
 
     /// The same, or if it is JSON text, what that holds. Parts of the text may be unknown.
-    pub fn unpacked(&self) -> Option<Term> {
-        let Form::Text(pieces) = &self.form else { return Some(self.clone()) };
+    pub fn parsed_as_json(&self) -> Option<Term> {
+        let TermValue::Text(text_parts) = &self.form else { return Some(self.clone()) };
         // Each unknown piece goes through the parser as a word, which may stand inside quotes or not.
-        let word = |(at, piece): (usize, &Piece)| match piece {
-            Piece::Literal(text) => text.replace(HOLE, ""),
-            _ => format!("{HOLE}{at}{HOLE}"),
+        let word = |(at, text_part): (usize, &TextPart)| match text_part {
+            TextPart::Literal(text) => text.replace(UNKNOWN_MARK, ""),
+            _ => format!("{UNKNOWN_MARK}{at}{UNKNOWN_MARK}"),
         };
-        let text: String = pieces.iter().enumerate().map(word).collect();
+        let text: String = text_parts.iter().enumerate().map(word).collect();
         if !text.trim_start().starts_with('{') {
-            return self.form.doubt().map(|_| self.clone());
+            return self.form.unknown_reason().map(|_| self.clone());
         }
-        let documents = crate::tree::read("", &text).ok()?;
+        let documents = crate::yaml::read("", &text).ok()?;
         let fill = |text: &str| {
-            let piece = |(nth, part): (usize, &str)| match part.parse().ok().and_then(|at: usize| pieces.get(at)) {
-                Some(piece) if nth % 2 == 1 => Form::Text(vec![piece.clone()]),
-                _ => Form::literal(part),
-            };
-            Term { place: self.place.clone(), form: Form::joined(text.split(HOLE).enumerate().map(piece)) }
+            let text_part =
+                |(nth, part): (usize, &str)| match part.parse().ok().and_then(|at: usize| text_parts.get(at)) {
+                    Some(text_part) if nth % 2 == 1 => TermValue::Text(vec![text_part.clone()]),
+                    _ => TermValue::literal(part),
+                };
+            Term {
+                place: self.place.clone(),
+                form: TermValue::joined(text.split(UNKNOWN_MARK).enumerate().map(text_part)),
+            }
         };
         let entries = documents.first()?.entries().iter();
         let entries = entries.filter_map(|(key, node)| Some((key.clone(), fill(node.text()?))));
-        Some(Term { place: self.place.clone(), form: Form::Map(entries.collect()) })
+        Some(Term { place: self.place.clone(), form: TermValue::Map(entries.collect()) })
     }
 }
 
 /// A private-use character, which marks both ends of an unknown piece in JSON text.
-const HOLE: char = '\u{E000}';
+const UNKNOWN_MARK: char = '\u{E000}';
 
 /// The number or flag that a text spells.
 pub fn scalar(text: &str) -> Option<Value> {

@@ -1,9 +1,10 @@
 //! How the group assigns its partitions: its protocol, its assignor, and static membership.
 
+use queuescope_format::FileUnit;
+
 use super::consumer::{Client, Library};
 use crate::Error;
-use crate::model::{Resource, State};
-use queuescope_format::FileUnit;
+use crate::model::{Resource, SettingState};
 
 const PROTOCOL: &str = "group.protocol";
 const STRATEGY: &str = "partition.assignment.strategy";
@@ -12,20 +13,21 @@ const INSTANCE: &str = "group.instance.id";
 
 /// What a list of assignors comes to.
 struct Strategy {
-    assignor: State,
-    protocol: State,
+    assignor: SettingState,
+    protocol: SettingState,
 }
 
 impl Client {
     pub fn assignment(&self, job: &mut Resource) -> Result<(), Error> {
         // That it is set is all that matters, so `${HOSTNAME}` needs no value.
-        let is_static = self.get(INSTANCE).map_or(State::Absent, |id| State::Read(true.into(), id.place.clone()));
+        let is_static =
+            self.get(INSTANCE).map_or(SettingState::Absent, |id| SettingState::Read(true.into(), id.place.clone()));
         job.set("static_members", self.key(INSTANCE), FileUnit::Plain, is_static);
         let protocol = self.state(PROTOCOL, "classic or consumer", |text| {
             Some(text.to_lowercase()).filter(|name| name == "classic" || name == "consumer").map(Into::into)
         })?;
         match protocol {
-            State::Read(ref name, _) if name.as_text() == "consumer" => {
+            SettingState::Read(ref name, _) if name.as_text() == "consumer" => {
                 self.refuse_any(&[STRATEGY, "session.timeout.ms"], "left out when `group.protocol` is consumer")?;
                 job.settings.retain(|setting| setting.field != "session_timeout");
                 job.set("protocol", self.key(PROTOCOL), FileUnit::Plain, protocol);
@@ -36,7 +38,7 @@ impl Client {
                     self.strategy(REMOTE_ASSIGNOR)?.assignor,
                 );
             }
-            State::Unresolved(..) => job.set("protocol", self.key(PROTOCOL), FileUnit::Plain, protocol),
+            SettingState::Unresolved(..) => job.set("protocol", self.key(PROTOCOL), FileUnit::Plain, protocol),
             _ => {
                 self.refuse_any(&[REMOTE_ASSIGNOR], "left out unless `group.protocol` is consumer")?;
                 let Strategy { assignor, protocol } = self.strategy(STRATEGY)?;
@@ -58,18 +60,20 @@ impl Client {
     /// The first of the list is used, and the classic protocol is cooperative only if all of them are.
     fn strategy(&self, name: &str) -> Result<Strategy, Error> {
         let state = self.state(name, "a list of assignors", |list| Some(list.into()))?;
-        let State::Read(list, place) = state else { return Ok(Strategy { assignor: state.clone(), protocol: state }) };
+        let SettingState::Read(list, place) = state else {
+            return Ok(Strategy { assignor: state.clone(), protocol: state });
+        };
         let assignors: Vec<_> =
             list.as_text().split(',').filter(|name| !name.trim().is_empty()).map(assignor).collect();
         let Some(Some(first)) = assignors.first() else {
-            let custom = State::Unresolved(place, "a custom assignor is not simulated".into());
+            let custom = SettingState::Unresolved(place, "a custom assignor is not simulated".into());
             return Ok(Strategy { assignor: custom.clone(), protocol: custom });
         };
         let cooperative = assignors.iter().all(|assignor| *assignor == Some("cooperative-sticky"));
         let protocol = if cooperative { "cooperative" } else { "eager" };
         Ok(Strategy {
-            assignor: State::Read((*first).into(), place.clone()),
-            protocol: State::Read(protocol.into(), place),
+            assignor: SettingState::Read((*first).into(), place.clone()),
+            protocol: SettingState::Read(protocol.into(), place),
         })
     }
 }

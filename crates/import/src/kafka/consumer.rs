@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use queuescope_core::{Number, Value};
-
-use super::placeholders::{Filled, Placeholders};
-use super::spring::{self, ACK_MODE, CONCURRENCY};
-use super::{Entry, relaxed};
-use crate::Error;
-use crate::model::{End, Kind, Model, Place, Resource, Role, State, whole};
 use queuescope_format::{FileUnit, limits};
+
+use super::placeholders::{Placeholders, Resolved};
+use super::spring::{self, ACK_MODE, CONCURRENCY};
+use super::{Property, relaxed};
+use crate::Error;
+use crate::model::{Endpoint, FileLine, LinkRole, Model, Resource, ResourceKind, SettingState, whole};
 
 pub const CLIENT_KEYS: [&str; 13] = [
     "group.id",
@@ -47,17 +47,17 @@ pub enum Library {
 }
 
 /// A setting as the file gives it.
-pub struct Given {
+pub struct ClientSetting {
     pub key: String,
-    pub text: Filled,
-    pub place: Place,
+    pub text: Resolved,
+    pub place: FileLine,
     /// It is in Spring's notation, and not a bare number of milliseconds.
     pub is_duration: bool,
 }
 
 pub struct Client {
     pub library: Library,
-    given: BTreeMap<&'static str, Given>,
+    given: BTreeMap<&'static str, ClientSetting>,
 }
 
 /// Whether a file with this key is a consumer's.
@@ -66,8 +66,8 @@ pub fn is_own_key(key: &str) -> bool {
         || (CLIENT_KEYS.contains(&key) && key != "metadata.max.age.ms")
 }
 
-impl Given {
-    pub fn new(entry: &Entry, placeholders: &mut Placeholders) -> Result<Self, Error> {
+impl ClientSetting {
+    pub fn new(entry: &Property, placeholders: &mut Placeholders) -> Result<Self, Error> {
         Ok(Self {
             key: entry.key.clone(),
             text: placeholders.fill(entry)?,
@@ -87,26 +87,26 @@ impl Client {
         Self { library, given: BTreeMap::new() }
     }
 
-    pub fn from_properties(entries: &[Entry], placeholders: &mut Placeholders) -> Result<Self, Error> {
+    pub fn from_properties(entries: &[Property], placeholders: &mut Placeholders) -> Result<Self, Error> {
         let has = |keys: &[&str]| entries.iter().any(|entry| keys.contains(&entry.key.as_str()));
         let is_java = has(&["key.deserializer", "value.deserializer", "max.poll.records", "sasl.jaas.config"]);
         let mut client = Self::new(if has(&LIBRDKAFKA_KEYS) && !is_java { Library::Librdkafka } else { Library::Java });
         for name in CLIENT_KEYS {
             if let Some(entry) = entries.iter().rfind(|entry| entry.key == name) {
-                client.give(name, Given::new(entry, placeholders)?);
+                client.give(name, ClientSetting::new(entry, placeholders)?);
             }
         }
         Ok(client)
     }
 
     /// An empty value leaves it unset.
-    pub fn give(&mut self, name: &'static str, given: Given) {
+    pub fn give(&mut self, name: &'static str, given: ClientSetting) {
         if given.text.as_deref() != Ok("") {
             self.given.insert(name, given);
         }
     }
 
-    pub fn get(&self, name: &str) -> Option<&Given> {
+    pub fn get(&self, name: &str) -> Option<&ClientSetting> {
         self.given.get(name)
     }
 
@@ -119,19 +119,24 @@ impl Client {
     }
 
     /// `convert` gives None for a value that is not `wanted`.
-    pub fn state(&self, name: &str, wanted: &str, convert: impl Fn(&str) -> Option<Value>) -> Result<State, Error> {
-        let Some(given) = self.get(name) else { return Ok(State::Absent) };
+    pub fn state(
+        &self,
+        name: &str,
+        wanted: &str,
+        convert: impl Fn(&str) -> Option<Value>,
+    ) -> Result<SettingState, Error> {
+        let Some(given) = self.get(name) else { return Ok(SettingState::Absent) };
         Ok(match &given.text {
-            Ok(text) => State::Read(convert(text).ok_or_else(|| given.refusal(wanted))?, given.place.clone()),
-            Err(why) => State::Unresolved(given.place.clone(), why.clone()),
+            Ok(text) => SettingState::Read(convert(text).ok_or_else(|| given.refusal(wanted))?, given.place.clone()),
+            Err(why) => SettingState::Unresolved(given.place.clone(), why.clone()),
         })
     }
 
-    fn count(&self, name: &str) -> Result<State, Error> {
+    fn count(&self, name: &str) -> Result<SettingState, Error> {
         self.state(name, "a whole number", |text| text.parse().ok().map(whole))
     }
 
-    fn flag(&self, name: &str) -> Result<State, Error> {
+    fn flag(&self, name: &str) -> Result<SettingState, Error> {
         self.state(name, "true or false", |text| match text.to_lowercase().as_str() {
             "true" => Some(true.into()),
             "false" => Some(false.into()),
@@ -152,10 +157,10 @@ impl Client {
         Ok(())
     }
 
-    pub fn add_to(&self, model: &mut Model, id: &str, place: Place) -> Result<(), Error> {
-        let unused = |id: &String| model.find(Kind::Consumer, id).is_none();
+    pub fn add_to(&self, model: &mut Model, id: &str, place: FileLine) -> Result<(), Error> {
+        let unused = |id: &String| model.find(ResourceKind::Consumer, id).is_none();
         let id = [id.to_owned()].into_iter().chain((2..).map(|n| format!("{id}-{n}"))).find(unused).unwrap_or_default();
-        let mut job = Resource::new(Kind::Consumer, &id, place.clone());
+        let mut job = Resource::new(ResourceKind::Consumer, &id, place.clone());
         let group = self.state("group.id", "a name", |name| Some(name.into()))?;
         job.set("group", self.key("group.id"), FileUnit::Plain, group);
         job.set("start_from", self.key("auto.offset.reset"), FileUnit::Plain, self.start()?);
@@ -166,7 +171,7 @@ impl Client {
         self.assignment(&mut job)?;
 
         let topic = self.assumed_topic(&job)?;
-        job.link(Role::Source, "", place, End::Resource(Kind::KafkaTopic, topic.id.clone()));
+        job.link(LinkRole::Source, "", place, Endpoint::Resource(ResourceKind::KafkaTopic, topic.id.clone()));
         model.resources.extend([topic, job]);
         Ok(())
     }
@@ -174,21 +179,21 @@ impl Client {
     /// It has a partition for each of the job's workers.
     fn assumed_topic(&self, job: &Resource) -> Result<Resource, Error> {
         let id = if job.id == "consumer" { "topic".into() } else { format!("{}-topic", job.id) };
-        let mut topic = Resource::new(Kind::KafkaTopic, id, job.place.clone());
+        let mut topic = Resource::new(ResourceKind::KafkaTopic, id, job.place.clone());
         let workers = match job.setting("workers").map(|workers| &workers.state) {
-            Some(State::Read(workers, _)) => workers.as_whole().filter(|workers| *workers <= limits::PARTITIONS),
+            Some(SettingState::Read(workers, _)) => workers.as_whole().filter(|workers| *workers <= limits::PARTITIONS),
             _ => None,
         };
         let partitions = workers.unwrap_or(1).max(LEAST_ASSUMED_PARTITIONS).into();
         let why = "a consumer's settings name no topic or partition count";
-        topic.set("partitions", "", FileUnit::Plain, State::Assumed(partitions, why.into()));
+        topic.set("partitions", "", FileUnit::Plain, SettingState::Assumed(partitions, why.into()));
         if self.get("metadata.max.age.ms").is_some() {
             self.copy_time("metadata.max.age.ms", "metadata_refresh", &mut topic)?;
         }
         Ok(topic)
     }
 
-    fn start(&self) -> Result<State, Error> {
+    fn start(&self) -> Result<SettingState, Error> {
         let state = self.state("auto.offset.reset", "earliest, latest, none or by_duration", |text| {
             Some(match text.to_lowercase().split(':').next()? {
                 "earliest" | "smallest" | "beginning" => "earliest".into(),
@@ -198,8 +203,8 @@ impl Client {
             })
         })?;
         Ok(match state {
-            State::Read(Value::Null, place) => {
-                State::Unresolved(place, "only earliest and latest are simulated".into())
+            SettingState::Read(Value::Null, place) => {
+                SettingState::Unresolved(place, "only earliest and latest are simulated".into())
             }
             other => other,
         })
@@ -210,7 +215,7 @@ impl Client {
             job.set("workers", self.key(CONCURRENCY), FileUnit::Plain, self.count(CONCURRENCY)?);
         } else {
             let why = "the file does not say how many consumers run";
-            job.set("workers", "", FileUnit::Plain, State::Assumed(whole(1), why.into()));
+            job.set("workers", "", FileUnit::Plain, SettingState::Assumed(whole(1), why.into()));
         }
         // librdkafka hands over one record at a time.
         if self.library != Library::Librdkafka {
@@ -222,46 +227,50 @@ impl Client {
 
     fn commits(&self, job: &mut Resource) -> Result<(), Error> {
         const AUTO_COMMIT: &str = "enable.auto.commit";
-        let by_hand = |ack: &str, how: &str| State::Assumed(ack.into(), format!("the code decides when to {how}"));
+        let by_hand =
+            |ack: &str, how: &str| SettingState::Assumed(ack.into(), format!("the code decides when to {how}"));
         let automatic = if self.library == Library::Librdkafka { "background" } else { "auto" };
-        let stores_by_hand = matches!(self.flag("enable.auto.offset.store")?, State::Read(Value::Bool(false), _));
+        let stores_by_hand =
+            matches!(self.flag("enable.auto.offset.store")?, SettingState::Read(Value::Bool(false), _));
         let (key, ack) = match (self.flag(AUTO_COMMIT)?, self.library) {
-            (State::Absent | State::Read(Value::Bool(false), _), Library::Spring) => (ACK_MODE, self.ack_mode()?),
-            (State::Read(Value::Bool(false), _), _) => {
+            (SettingState::Absent | SettingState::Read(Value::Bool(false), _), Library::Spring) => {
+                (ACK_MODE, self.ack_mode()?)
+            }
+            (SettingState::Read(Value::Bool(false), _), _) => {
                 (AUTO_COMMIT, by_hand("after-batch", "commit, as auto-commit is off"))
             }
             (_, Library::Librdkafka) if stores_by_hand => {
                 ("enable.auto.offset.store", by_hand("after", "store offsets"))
             }
-            (State::Read(_, place), _) => (AUTO_COMMIT, State::Read(automatic.into(), place)),
+            (SettingState::Read(_, place), _) => (AUTO_COMMIT, SettingState::Read(automatic.into(), place)),
             (other, _) => (AUTO_COMMIT, or_default(other, automatic.into())),
         };
-        if matches!(&ack, State::Read(ack, _) | State::Default(ack) if ack.as_text() == automatic) {
+        if matches!(&ack, SettingState::Read(ack, _) | SettingState::Default(ack) if ack.as_text() == automatic) {
             self.copy_time("auto.commit.interval.ms", "auto_commit_interval", job)?;
         }
         job.set("ack", self.key(key), FileUnit::Plain, ack);
         if self.library == Library::Spring {
             let why = "Spring's default error handler skips a record after ten tries; here it gets one";
-            job.set("on_error", "", FileUnit::Plain, State::Assumed("skip".into(), why.into()));
+            job.set("on_error", "", FileUnit::Plain, SettingState::Assumed("skip".into(), why.into()));
         }
         Ok(())
     }
 
-    fn ack_mode(&self) -> Result<State, Error> {
+    fn ack_mode(&self) -> Result<SettingState, Error> {
         let modes = ["record", "batch", "manual", "manualimmediate", "time", "count", "counttime"];
         let wanted = "record, batch, time, count, count_time, manual or manual_immediate";
         let state = self.state(ACK_MODE, wanted, |text| {
             Some(relaxed(text)).filter(|mode| modes.contains(&&**mode)).map(Value::from)
         })?;
-        let State::Read(mode, place) = state else { return Ok(or_default(state, "after-batch".into())) };
+        let SettingState::Read(mode, place) = state else { return Ok(or_default(state, "after-batch".into())) };
         let manual =
             || format!("the ack mode is manual ({place}), and the listener is taken to acknowledge after its work");
         Ok(match mode.as_text() {
-            "record" => State::Read("after".into(), place),
-            "batch" => State::Read("after-batch".into(), place),
-            "manualimmediate" => State::Assumed("after".into(), manual()),
-            "manual" => State::Assumed("after-batch".into(), manual()),
-            _ => State::Assumed(
+            "record" => SettingState::Read("after".into(), place),
+            "batch" => SettingState::Read("after-batch".into(), place),
+            "manualimmediate" => SettingState::Assumed("after".into(), manual()),
+            "manual" => SettingState::Assumed("after-batch".into(), manual()),
+            _ => SettingState::Assumed(
                 "after-batch".into(),
                 format!("commits by time or count ({place}) are simulated as one for each batch"),
             ),
@@ -269,6 +278,6 @@ impl Client {
     }
 }
 
-fn or_default(state: State, default: Value) -> State {
-    if state == State::Absent { State::Default(default) } else { state }
+fn or_default(state: SettingState, default: Value) -> SettingState {
+    if state == SettingState::Absent { SettingState::Default(default) } else { state }
 }

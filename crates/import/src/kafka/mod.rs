@@ -9,8 +9,8 @@ mod spring;
 
 use self::consumer::Client;
 use self::placeholders::Placeholders;
-use crate::model::{Model, Place};
-use crate::tree::{self, Data, Node};
+use crate::model::{FileLine, Model};
+use crate::yaml::{self, Data, Node};
 use crate::{Error, File, Vars};
 
 /// Spring's keys are far shorter. Flattening longer ones would copy them once for each value below.
@@ -18,13 +18,13 @@ const LONGEST_KEY: usize = 256;
 
 /// One key, with nested keys joined by dots.
 #[derive(Clone)]
-struct Entry {
+struct Property {
     key: String,
     value: String,
-    place: Place,
+    place: FileLine,
 }
 
-type Document = Vec<Entry>;
+type Properties = Vec<Property>;
 
 pub fn recognises(file: &File) -> bool {
     is_spring(file) || file.text.lines().any(|line| consumer::is_own_key(leading_key(line.trim_start())))
@@ -37,7 +37,7 @@ pub fn read(files: &[&File], vars: &Vars, model: &mut Model) -> Result<(), Error
         let mut placeholders = Placeholders::new(vars, entries.iter());
         let client = Client::from_properties(&entries, &mut placeholders)?;
         let id = if files.len() == 1 { "consumer" } else { stem(&file.name) };
-        client.add_to(model, id, Place::new(&file.name, 1))?;
+        client.add_to(model, id, FileLine::new(&file.name, 1))?;
         model.variables.extend(placeholders.asked);
     }
     if spring.is_empty() { Ok(()) } else { spring::read(&spring, vars, model) }
@@ -70,7 +70,7 @@ fn stem(name: &str) -> &str {
     base.rsplit_once('.').map_or(base, |(stem, _)| stem)
 }
 
-fn documents(file: &File) -> Result<Vec<Document>, Error> {
+fn documents(file: &File) -> Result<Vec<Properties>, Error> {
     if !is_yaml(file) {
         return Ok(properties::read(file));
     }
@@ -79,11 +79,11 @@ fn documents(file: &File) -> Result<Vec<Document>, Error> {
         flatten(root, "", &file.name, &mut entries);
         entries
     };
-    Ok(tree::read(&file.name, &file.text)?.iter().map(flat).collect())
+    Ok(yaml::read(&file.name, &file.text)?.iter().map(flat).collect())
 }
 
 /// A list becomes its items with commas between, which means the same to Spring and to Kafka.
-fn flatten(node: &Node, key: &str, file: &str, entries: &mut Document) {
+fn flatten(node: &Node, key: &str, file: &str, entries: &mut Properties) {
     let value = match &node.data {
         Data::Map(children) => {
             for (name, child) in children.iter().filter(|(name, _)| key.len() + name.len() < LONGEST_KEY) {
@@ -94,7 +94,7 @@ fn flatten(node: &Node, key: &str, file: &str, entries: &mut Document) {
         Data::List(items) => items.iter().filter_map(Node::text).collect::<Vec<_>>().join(","),
         _ => node.text().unwrap_or_default().into(),
     };
-    entries.push(Entry { key: key.into(), value, place: Place::new(file, node.line) });
+    entries.push(Property { key: key.into(), value, place: FileLine::new(file, node.line) });
 }
 
 /// Spring takes `max-poll-records`, `maxPollRecords` and `max_poll_records` as one key, and `a[b.c]` as `a.b.c`.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Entry, relaxed};
+use super::{Property, relaxed};
 use crate::{Error, Vars};
 
 const DEEPEST: usize = 16;
@@ -11,7 +11,7 @@ const MOST_PLACEHOLDERS: usize = 200;
 const LONGEST_VALUE: usize = 64 << 10;
 
 /// The text, or why it is unresolved.
-pub type Filled = Result<String, String>;
+pub type Resolved = Result<String, String>;
 
 pub struct Placeholders<'a> {
     vars: &'a Vars,
@@ -22,40 +22,40 @@ pub struct Placeholders<'a> {
     filled: usize,
 }
 
-enum Stop {
+enum PlaceholderError {
     Unresolved(String),
     Runaway,
 }
 
 impl<'a> Placeholders<'a> {
-    pub fn new(vars: &'a Vars, entries: impl Iterator<Item = &'a Entry>) -> Self {
+    pub fn new(vars: &'a Vars, entries: impl Iterator<Item = &'a Property>) -> Self {
         let keys = entries.map(|entry| (relaxed(&entry.key), entry.value.as_str())).collect();
         Self { vars, keys, asked: BTreeSet::new(), filled: 0 }
     }
 
-    pub fn fill(&mut self, entry: &Entry) -> Result<Filled, Error> {
+    pub fn fill(&mut self, entry: &Property) -> Result<Resolved, Error> {
         self.filled = 0;
         match self.expand(&entry.value, 0) {
             Ok(text) => Ok(match filled_elsewhere(&text) {
                 Some(why) => Err(why.into()),
                 None => Ok(text.trim().into()),
             }),
-            Err(Stop::Unresolved(why)) => Ok(Err(why)),
-            Err(Stop::Runaway) => {
+            Err(PlaceholderError::Unresolved(why)) => Ok(Err(why)),
+            Err(PlaceholderError::Runaway) => {
                 Err(entry.place.error("the placeholders here refer to themselves, or expand too far", None))
             }
         }
     }
 
-    fn expand(&mut self, mut rest: &str, depth: usize) -> Result<String, Stop> {
+    fn expand(&mut self, mut rest: &str, depth: usize) -> Result<String, PlaceholderError> {
         let mut text = String::new();
         while let Some((before, after)) = rest.split_once("${") {
             self.filled += 1;
             if depth == DEEPEST || self.filled > MOST_PLACEHOLDERS || text.len() + rest.len() > LONGEST_VALUE {
-                return Err(Stop::Runaway);
+                return Err(PlaceholderError::Runaway);
             }
-            let end =
-                outside_braces(after, '}').ok_or_else(|| Stop::Unresolved("a placeholder is not closed".into()))?;
+            let end = outside_braces(after, '}')
+                .ok_or_else(|| PlaceholderError::Unresolved("a placeholder is not closed".into()))?;
             text.push_str(before);
             text.push_str(&self.look_up(&after[..end], depth + 1)?);
             rest = &after[end + 1..];
@@ -63,7 +63,7 @@ impl<'a> Placeholders<'a> {
         Ok(text + rest)
     }
 
-    fn look_up(&mut self, placeholder: &str, depth: usize) -> Result<String, Stop> {
+    fn look_up(&mut self, placeholder: &str, depth: usize) -> Result<String, PlaceholderError> {
         let (written, default) = match outside_braces(placeholder, ':') {
             Some(colon) => (&placeholder[..colon], Some(&placeholder[colon + 1..])),
             None => (placeholder, None),
@@ -71,7 +71,7 @@ impl<'a> Placeholders<'a> {
         let name = self.expand(written, depth)?;
         // Kafka's config providers are written `${env:NAME}` and `${file:path:key}`: no default follows the colon.
         if default.is_some() && matches!(name.as_str(), "env" | "file" | "dir" | "directory" | "vault" | "secrets") {
-            return Err(Stop::Unresolved("a config provider fills it in".into()));
+            return Err(PlaceholderError::Unresolved("a config provider fills it in".into()));
         }
         self.asked.insert(name.clone());
         if let Some((_, given)) = self.vars.iter().rev().find(|(given, _)| *given == name) {
@@ -79,8 +79,8 @@ impl<'a> Placeholders<'a> {
         }
         match self.keys.get(&relaxed(&name)).copied().or(default) {
             Some(text) => self.expand(text, depth),
-            None if written == name => Err(Stop::Unresolved(format!("`{name}` has no value"))),
-            None => Err(Stop::Unresolved("a placeholder has no value".into())),
+            None if written == name => Err(PlaceholderError::Unresolved(format!("`{name}` has no value"))),
+            None => Err(PlaceholderError::Unresolved("a placeholder has no value".into())),
         }
     }
 }

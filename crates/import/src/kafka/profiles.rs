@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::placeholders::Placeholders;
-use super::{Document, Entry, documents, is_yaml, relaxed, stem};
+use super::{Properties, Property, documents, is_yaml, relaxed, stem};
 use crate::model::Model;
 use crate::{Error, File, Vars};
 
@@ -12,14 +12,14 @@ const MOST_PROFILES: usize = 64;
 const LONGEST_CONDITION: usize = 200;
 
 struct Layer {
-    entries: Document,
+    entries: Properties,
     /// From a name such as `application-prod.yml`.
     file_profile: Option<String>,
-    condition: Option<Entry>,
+    condition: Option<Property>,
 }
 
 /// The entries in force. Later ones override earlier ones.
-pub fn in_force(files: &[&File], vars: &Vars, model: &mut Model) -> Result<Document, Error> {
+pub fn in_force(files: &[&File], vars: &Vars, model: &mut Model) -> Result<Properties, Error> {
     let mut layers = layers(files)?;
     let active = active_profiles(&layers, vars, model)?;
     // The common files come first, and then each profile's in the order of activation.
@@ -36,7 +36,7 @@ pub fn in_force(files: &[&File], vars: &Vars, model: &mut Model) -> Result<Docum
             let profile = layer.condition.map(|condition| condition.value).or(layer.file_profile).unwrap_or_default();
             let text =
                 format!("the Kafka settings for profile `{profile}` are not applied, as `{ACTIVE}` does not select it");
-            model.gap(entry.place.clone(), text);
+            model.warn(entry.place.clone(), text);
         }
     }
     Ok(entries)
@@ -50,7 +50,7 @@ fn layers(files: &[&File]) -> Result<Vec<Layer>, Error> {
     let mut layers = Vec::new();
     for file in &files {
         for entries in documents(file)? {
-            let is_condition = |entry: &&Entry| {
+            let is_condition = |entry: &&Property| {
                 matches!(&*relaxed(&entry.key), "spring.config.activate.onprofile" | "spring.profiles")
             };
             let condition = entries.iter().find(is_condition).filter(|entry| !entry.value.is_empty()).cloned();
@@ -68,7 +68,7 @@ fn active_profiles(layers: &[Layer], vars: &Vars, model: &mut Model) -> Result<V
     let mut listed = |key: &str, model: &mut Model| -> Result<Vec<String>, Error> {
         let Some(entry) = by_key.get(&relaxed(key)) else { return Ok(Vec::new()) };
         Ok(placeholders.fill(entry)?.map(|text| names(&text)).unwrap_or_else(|why| {
-            model.gap(entry.place.clone(), format!("`{key}` is unresolved, so it selects no profile: {why}"));
+            model.warn(entry.place.clone(), format!("`{key}` is unresolved, so it selects no profile: {why}"));
             Vec::new()
         }))
     };
@@ -109,7 +109,7 @@ fn names(list: &str) -> Vec<String> {
 }
 
 /// A list of conditions such as `prod & !eu`, of which one must hold.
-fn matches(condition: &Entry, active: &[String]) -> Result<bool, Error> {
+fn matches(condition: &Property, active: &[String]) -> Result<bool, Error> {
     let spaced = ['!', '&', '|', '(', ')', ',']
         .iter()
         .fold(condition.value.clone(), |text, sign| text.replace(*sign, &format!(" {sign} ")));

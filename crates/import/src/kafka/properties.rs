@@ -1,12 +1,12 @@
 //! Java's `.properties` syntax, with Spring's `#---` between documents.
 
-use super::{Document, Entry};
+use super::{Properties, Property};
 use crate::File;
-use crate::model::Place;
+use crate::model::FileLine;
 
 const SPACE: [char; 3] = [' ', '\t', '\u{C}'];
 
-pub fn read(file: &File) -> Vec<Document> {
+pub fn read(file: &File) -> Vec<Properties> {
     let (mut documents, mut entries) = (Vec::new(), Vec::new());
     let mut lines = file.text.lines().zip(1..);
     while let Some((line, number)) = lines.next() {
@@ -25,7 +25,7 @@ pub fn read(file: &File) -> Vec<Document> {
         }
         whole.push_str(part);
         let (key, value) = split(&whole);
-        entries.push(Entry { key: unescape(key), value: unescape(value), place: Place::new(&file.name, number) });
+        entries.push(Property { key: unescape(key), value: unescape(value), place: FileLine::new(&file.name, number) });
     }
     documents.push(entries);
     documents

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::consumer::{CLIENT_KEYS, Client, Given, Library};
+use super::consumer::{CLIENT_KEYS, Client, ClientSetting, Library};
 use super::placeholders::Placeholders;
-use super::{Entry, profiles, relaxed};
+use super::{Property, profiles, relaxed};
 use crate::model::Model;
 use crate::{Error, File, Vars};
 
@@ -22,10 +22,10 @@ pub const ACK_MODE: &str = "spring.kafka.listener.ack-mode";
 
 pub fn read(files: &[&File], vars: &Vars, model: &mut Model) -> Result<(), Error> {
     let entries = profiles::in_force(files, vars, model)?;
-    let by_key: BTreeMap<String, &Entry> = entries.iter().map(|entry| (relaxed(&entry.key), entry)).collect();
+    let by_key: BTreeMap<String, &Property> = entries.iter().map(|entry| (relaxed(&entry.key), entry)).collect();
     let under = |prefix: &str| entries.iter().find(|entry| relaxed(&entry.key).starts_with(prefix));
     if let Some(entry) = under("spring.cloud.stream.") {
-        model.gap(entry.place.clone(), "Spring Cloud Stream's bindings are not read");
+        model.warn(entry.place.clone(), "Spring Cloud Stream's bindings are not read");
     }
     let consumes = under("spring.kafka.consumer.").or(under("spring.kafka.listener."));
     let Some(first) = consumes.or(under("spring.kafka.").filter(|_| under("spring.kafka.producer.").is_none())) else {
@@ -37,13 +37,13 @@ pub fn read(files: &[&File], vars: &Vars, model: &mut Model) -> Result<(), Error
     for name in CLIENT_KEYS.into_iter().chain([CONCURRENCY, ACK_MODE]) {
         let keys = spellings(name);
         if let Some((key, entry)) = keys.iter().find_map(|key| Some((key, by_key.get(&relaxed(key))?))) {
-            let mut given = Given::new(entry, &mut placeholders)?;
+            let mut given = ClientSetting::new(entry, &mut placeholders)?;
             given.is_duration = key.ends_with("-interval");
             client.give(name, given);
         }
         let misplaced = format!("spring.kafka.consumer.{name}");
         if let Some(entry) = by_key.get(&relaxed(&misplaced)) {
-            model.gap(entry.place.clone(), format!("Spring ignores `{misplaced}`: the key is `{}`", usual_key(name)));
+            model.warn(entry.place.clone(), format!("Spring ignores `{misplaced}`: the key is `{}`", usual_key(name)));
         }
     }
     model.variables.extend(placeholders.asked);

@@ -5,7 +5,7 @@ use queuescope_format::brokers::{BROKERS, BrokerKind, Subscriptions, sqs};
 use queuescope_format::words::printable;
 use queuescope_format::{Error, FileUnit, Provenance, ProvenanceKind, ProvenanceMap, to_toml};
 
-use crate::model::{Gap, Place};
+use crate::model::{FileLine, Warning};
 use crate::{Note, NoteKind};
 
 const LEGEND: &str = "\
@@ -20,12 +20,12 @@ const LEGEND: &str = "\
 pub struct Draft {
     pub title: String,
     pub tables: Vec<DraftTable>,
-    pub gaps: Vec<Gap>,
+    pub warnings: Vec<Warning>,
 }
 
 pub struct DraftTable {
     pub path: String,
-    pub place: Option<Place>,
+    pub place: Option<FileLine>,
     /// Why it is here, if no file defines it.
     pub assumed: Option<&'static str>,
     pub lines: Vec<DraftField>,
@@ -40,16 +40,16 @@ pub struct DraftField {
     pub in_force: bool,
     /// None for what is only presentation.
     pub provenance: Option<Provenance>,
-    pub place: Option<Place>,
+    pub place: Option<FileLine>,
 }
 
-pub fn provenance(standing: ProvenanceKind, key: &str, place: Option<&Place>, remark: &str) -> Provenance {
-    let place = place.map(Place::to_string).unwrap_or_default();
+pub fn provenance(standing: ProvenanceKind, key: &str, place: Option<&FileLine>, remark: &str) -> Provenance {
+    let place = place.map(FileLine::to_string).unwrap_or_default();
     Provenance { standing, key: key.into(), unit: FileUnit::Plain, place, remark: remark.into() }
 }
 
 impl DraftTable {
-    pub fn new(path: String, place: Option<&Place>) -> Self {
+    pub fn new(path: String, place: Option<&FileLine>) -> Self {
         Self { path, place: place.cloned(), assumed: None, lines: Vec::new() }
     }
 
@@ -62,7 +62,7 @@ impl DraftTable {
         field: &'static str,
         value: impl Into<Value>,
         provenance: Option<Provenance>,
-        place: Option<&Place>,
+        place: Option<&FileLine>,
     ) {
         self.lines.retain(|line| line.field != field);
         self.lines.push(DraftField { field, value: value.into(), in_force: true, provenance, place: place.cloned() });
@@ -160,14 +160,14 @@ impl Draft {
 
     pub fn toml(&self) -> String {
         let mut text = String::from(LEGEND);
-        if !self.gaps.is_empty() {
+        if !self.warnings.is_empty() {
             text += "#\n# Not understood, or not simulated:\n";
-            text.extend(self.gaps.iter().map(|gap| format!("#   {}\n", gap_words(gap))));
+            text.extend(self.warnings.iter().map(|warning| format!("#   {}\n", warning_text(warning))));
         }
         text += &format!("\n{}\n", pair("title", &self.title.as_str().into()));
         for table in &self.tables {
             let remark =
-                table.assumed.map(|why| format!("assumed: {why}")).or(table.place.as_ref().map(Place::to_string));
+                table.assumed.map(|why| format!("assumed: {why}")).or(table.place.as_ref().map(FileLine::to_string));
             let remark = remark.map(|remark| format!("  # {}", printable(&remark))).unwrap_or_default();
             text += &format!("\n[{}]{remark}\n", table.path);
             for DraftField { field, value, in_force, provenance, .. } in &table.lines {
@@ -185,13 +185,13 @@ impl Draft {
 
     /// Those that most need the user's attention come first.
     pub fn notes(&self) -> Vec<Note> {
-        let gap = |gap: &Gap| Note {
+        let warning = |warning: &Warning| Note {
             kind: NoteKind::NotUnderstood,
             path: String::new(),
-            place: Some(gap.place.clone()),
-            text: gap_words(gap),
+            place: Some(warning.place.clone()),
+            text: warning_text(warning),
         };
-        let mut notes: Vec<_> = self.gaps.iter().map(gap).collect();
+        let mut notes: Vec<_> = self.warnings.iter().map(warning).collect();
         for table in &self.tables {
             let path = table.path.clone();
             notes.extend(table.assumed.map(|why| Note {
@@ -251,6 +251,6 @@ impl Draft {
     }
 }
 
-fn gap_words(gap: &Gap) -> String {
-    printable(&format!("{}: {}", gap.place, gap.text))
+fn warning_text(warning: &Warning) -> String {
+    printable(&format!("{}: {}", warning.place, warning.text))
 }

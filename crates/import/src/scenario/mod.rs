@@ -4,8 +4,8 @@ mod draft;
 mod names;
 mod samples;
 mod sliders;
-mod tables;
 mod traffic;
+mod translate;
 mod unresolved;
 
 use queuescope_format::{Document, Error, Figure, limits};
@@ -13,10 +13,10 @@ use queuescope_format::{Document, Error, Figure, limits};
 use crate::model::Model;
 use crate::{File, Imported, ONLY_MESSAGING};
 use draft::Draft;
-use tables::Translator;
+use translate::Translator;
 
 pub fn write(mut model: Model, files: &[File]) -> Result<Imported, Error> {
-    tables::complete(&mut model);
+    translate::complete(&mut model);
     let mut translator = Translator::new(&model);
     if translator.draft.tables.is_empty() {
         return Err(nothing_found(&translator.draft));
@@ -57,6 +57,6 @@ fn load(draft: &Draft) -> Result<(Document, Figure), Error> {
 
 fn nothing_found(draft: &Draft) -> Error {
     let mut hint = String::from("The importer looks for SQS, SNS, Kinesis, Pub/Sub and Kafka consumers.");
-    hint.extend(draft.gaps.iter().take(5).map(|gap| format!(" {}: {}.", gap.place, gap.text)));
+    hint.extend(draft.warnings.iter().take(5).map(|warning| format!(" {}: {}.", warning.place, warning.text)));
     Error::new("no messaging resources were found", Some(hint))
 }

@@ -6,7 +6,7 @@ use queuescope_format::{Reads, words};
 
 use super::draft::DraftTable;
 use super::samples::{blank, samples};
-use super::tables::Translator;
+use super::translate::Translator;
 
 const MESSAGES: u64 = 12;
 const EVERY: &str = "200ms";

@@ -1,27 +1,27 @@
 //! SQS queues, SNS topics and subscriptions, and Kinesis streams.
 
-use queuescope_core::Value as Setting;
-
-use super::sections::{Found, Section, object_in};
-use super::settings::{Row, flag, nonzero, number, word};
-use super::value::{Outcome, Value};
-use super::{Reader, json, missing};
-use crate::Error;
-use crate::model::{End, Kind, Resource, Role, State, whole};
+use queuescope_core::Value;
 use queuescope_format::FileUnit::{Hours, Plain, Seconds};
 
-const QUEUE: [Row; 4] = [
-    Row::new("fifo", "fifo_queue", Plain, flag),
-    Row::new("visibility_timeout", "visibility_timeout_seconds", Seconds, number),
-    Row::new("retention", "message_retention_seconds", Seconds, number),
-    Row::new("delay", "delay_seconds", Seconds, number),
+use super::sections::{Lookup, Section, object_in};
+use super::settings::{Argument, flag, nonzero, number, word};
+use super::value::{EvalResult, HclValue};
+use super::{ModuleReader, json, missing};
+use crate::Error;
+use crate::model::{Endpoint, LinkRole, Resource, ResourceKind, SettingState, whole};
+
+const QUEUE: [Argument; 4] = [
+    Argument::new("fifo", "fifo_queue", Plain, flag),
+    Argument::new("visibility_timeout", "visibility_timeout_seconds", Seconds, number),
+    Argument::new("retention", "message_retention_seconds", Seconds, number),
+    Argument::new("delay", "delay_seconds", Seconds, number),
 ];
-const FILTER_SCOPE: Row = Row::new("filter_scope", "filter_policy_scope", Plain, |scope| {
+const FILTER_SCOPE: Argument = Argument::new("filter_scope", "filter_policy_scope", Plain, |scope| {
     word(scope, &[("MessageAttributes", "attributes"), ("MessageBody", "body")])
 });
 const ON_DEMAND_SHARDS: i64 = 4;
 
-impl<'a> Reader<'a> {
+impl<'a> ModuleReader<'a> {
     pub fn queue(&mut self, body: &Section<'a>, queue: &mut Resource) -> Result<(), Error> {
         self.evaluator.copy(body, &QUEUE, queue)?;
         self.redrive_policy(body, queue)
@@ -30,12 +30,12 @@ impl<'a> Reader<'a> {
     pub fn redrive_policy(&mut self, body: &Section<'a>, queue: &mut Resource) -> Result<(), Error> {
         let policy = self.evaluator.policy(body, "redrive_policy")?;
         queue.links.clear();
-        self.link(queue, Role::DeadLetter, &policy, "deadLetterTargetArn", Some(Kind::Queue))?;
-        self.evaluator.copy(&policy, &[Row::new("max_receives", "maxReceiveCount", Plain, number)], queue)
+        self.link(queue, LinkRole::DeadLetter, &policy, "deadLetterTargetArn", Some(ResourceKind::Queue))?;
+        self.evaluator.copy(&policy, &[Argument::new("max_receives", "maxReceiveCount", Plain, number)], queue)
     }
 
     pub fn sns_topic(&mut self, body: &Section<'a>, topic: &mut Resource) -> Result<(), Error> {
-        self.evaluator.copy(body, &[Row::new("fifo", "fifo_topic", Plain, flag)], topic)
+        self.evaluator.copy(body, &[Argument::new("fifo", "fifo_topic", Plain, flag)], topic)
     }
 
     /// Gives the reason if it is left out.
@@ -45,29 +45,31 @@ impl<'a> Reader<'a> {
         subscription: &mut Resource,
     ) -> Result<Option<String>, Error> {
         let kind = match self.evaluator.argument(body, "protocol", |text| Ok(Some(text.text()?.to_lowercase())))? {
-            Found::Known(protocol, _) if protocol == "sqs" => Kind::Queue,
-            Found::Known(protocol, _) if protocol == "lambda" => Kind::Function,
+            Lookup::Known(protocol, _) if protocol == "sqs" => ResourceKind::Queue,
+            Lookup::Known(protocol, _) if protocol == "lambda" => ResourceKind::Function,
             // The endpoint is never looked at: a URL can hold a password.
-            Found::Known(..) => return Ok(Some("only subscriptions of queues and functions are simulated".into())),
-            Found::Unresolved(_, why) => return Ok(Some(format!("its protocol is unresolved: {why}"))),
-            Found::Absent => return Err(missing(body, "protocol")),
+            Lookup::Known(..) => return Ok(Some("only subscriptions of queues and functions are simulated".into())),
+            Lookup::Unresolved(_, why) => return Ok(Some(format!("its protocol is unresolved: {why}"))),
+            Lookup::Absent => return Err(missing(body, "protocol")),
         };
-        for (role, key, kind) in [(Role::Source, "topic_arn", Kind::SnsTopic), (Role::Target, "endpoint", kind)] {
-            let pointer = self.link(subscription, role, body, key, Some(kind))?.ok_or_else(|| missing(body, key))?;
-            if matches!(pointer.end, End::Resource(found, _) if found != kind) {
+        for (role, key, kind) in
+            [(LinkRole::Source, "topic_arn", ResourceKind::SnsTopic), (LinkRole::Target, "endpoint", kind)]
+        {
+            let resolved = self.link(subscription, role, body, key, Some(kind))?.ok_or_else(|| missing(body, key))?;
+            if matches!(resolved.end, Endpoint::Resource(found, _) if found != kind) {
                 return Ok(Some(format!("its `{key}` is of the wrong kind")));
             }
         }
         self.evaluator.copy(
             body,
-            &[Row::new("filter", "filter_policy", Plain, filter_policy), FILTER_SCOPE],
+            &[Argument::new("filter", "filter_policy", Plain, filter_policy), FILTER_SCOPE],
             subscription,
         )?;
-        if subscription.setting("filter").is_some_and(|filter| filter.state == State::Absent) {
+        if subscription.setting("filter").is_some_and(|filter| filter.state == SettingState::Absent) {
             subscription.settings.retain(|setting| setting.field != "filter_scope");
         }
-        if kind == Kind::Queue {
-            self.evaluator.copy(body, &[Row::new("raw", "raw_message_delivery", Plain, flag)], subscription)?;
+        if kind == ResourceKind::Queue {
+            self.evaluator.copy(body, &[Argument::new("raw", "raw_message_delivery", Plain, flag)], subscription)?;
         }
         let redrive = self.evaluator.policy(body, "redrive_policy")?;
         self.not_simulated(redrive.place(), "the `redrive_policy`", subscription);
@@ -75,22 +77,22 @@ impl<'a> Reader<'a> {
     }
 
     pub fn stream(&mut self, body: &Section<'a>, stream: &mut Resource) -> Result<(), Error> {
-        let rows: [Row; 2] = [
-            Row::new("shards", "shard_count", Plain, nonzero),
-            Row::new("retention", "retention_period", Hours, number),
+        let arguments: [Argument; 2] = [
+            Argument::new("shards", "shard_count", Plain, nonzero),
+            Argument::new("retention", "retention_period", Hours, number),
         ];
-        self.evaluator.copy(body, &rows, stream)?;
+        self.evaluator.copy(body, &arguments, stream)?;
         let details = self.evaluator.block(body, "stream_mode_details")?;
         let on_demand =
             self.evaluator.argument(&details, "stream_mode", |mode| Ok(Some(&*mode.text()? == "ON_DEMAND")))?;
-        let counted = stream.setting("shards").is_some_and(|shards| shards.state != State::Absent);
+        let counted = stream.setting("shards").is_some_and(|shards| shards.state != SettingState::Absent);
         let shards = match on_demand {
-            Found::Known(true, _) => State::Assumed(
+            Lookup::Known(true, _) => SettingState::Assumed(
                 whole(ON_DEMAND_SHARDS),
                 "an on-demand stream starts with 4 shards, and its scaling is not simulated".into(),
             ),
             _ if counted => return Ok(()),
-            Found::Unresolved(place, why) => State::Unresolved(place, why),
+            Lookup::Unresolved(place, why) => SettingState::Unresolved(place, why),
             _ => return Err(missing(body, "shard_count")),
         };
         stream.set("shards", "shard_count", Plain, shards);
@@ -98,6 +100,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn filter_policy(text: &Value) -> Outcome<Option<Setting>> {
+fn filter_policy(text: &HclValue) -> EvalResult<Option<Value>> {
     object_in(text)?.map(|policy| json::tree(policy.known()?)).transpose()
 }

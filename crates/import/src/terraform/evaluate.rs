@@ -10,26 +10,26 @@ use super::budget::Budget;
 use super::functions;
 use super::instances::Instance;
 use super::module::Module;
-use super::value::{Hole, Outcome, Stop, Value, invalid};
+use super::value::{EvalError, EvalResult, HclValue, UnknownValue, invalid};
 
 /// The names that `for`, `dynamic`, `count` and `for_each` bind, innermost last.
 #[derive(Clone, Default)]
-pub struct Scope(Vec<(Rc<str>, Value)>);
+pub struct Scope(Vec<(Rc<str>, HclValue)>);
 
 impl Scope {
-    pub fn with(&self, name: &str, value: Value) -> Self {
+    pub fn with(&self, name: &str, value: HclValue) -> Self {
         let mut inner = self.clone();
         inner.0.push((name.into(), value));
         inner
     }
 
-    pub fn with_entry(&self, key_name: Option<&str>, value_name: &str, (key, value): (Value, Value)) -> Self {
+    pub fn with_entry(&self, key_name: Option<&str>, value_name: &str, (key, value): (HclValue, HclValue)) -> Self {
         let mut inner = self.with(value_name, value);
         inner.0.extend(key_name.map(|name| (name.into(), key)));
         inner
     }
 
-    pub fn get(&self, name: &str) -> Option<&Value> {
+    pub fn get(&self, name: &str) -> Option<&HclValue> {
         self.0.iter().rev().find(|(bound, _)| &**bound == name).map(|(_, value)| value)
     }
 }
@@ -37,62 +37,56 @@ impl Scope {
 pub struct Evaluator<'a> {
     pub module: &'a Module<'a>,
     pub budget: Budget,
-    pub holes: Vec<Hole>,
+    pub unknowns: Vec<UnknownValue>,
     pub instances: Vec<Instance<'a>>,
     /// By address. None while it is being evaluated, which is how a cycle shows.
-    pub remembered: BTreeMap<String, Option<Outcome>>,
+    pub memo: BTreeMap<String, Option<EvalResult>>,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(module: &'a Module<'a>) -> Self {
-        Self {
-            module,
-            budget: Budget::default(),
-            holes: Vec::new(),
-            instances: Vec::new(),
-            remembered: BTreeMap::new(),
-        }
+        Self { module, budget: Budget::default(), unknowns: Vec::new(), instances: Vec::new(), memo: BTreeMap::new() }
     }
 
-    pub fn unknown(&mut self, why: impl Into<Rc<str>>) -> Value {
-        self.holes.push(Hole { why: why.into(), names: None });
-        Value::Unknown(self.holes.len() - 1)
+    pub fn new_unknown(&mut self, why: impl Into<Rc<str>>) -> HclValue {
+        self.unknowns.push(UnknownValue { why: why.into(), names: None });
+        HclValue::Unknown(self.unknowns.len() - 1)
     }
 
-    pub fn why(&self, hole: usize) -> Rc<str> {
-        self.holes
-            .get(hole)
-            .map_or_else(|| "it holds a character that Unicode reserves".into(), |hole| hole.why.clone())
+    pub fn why(&self, unknown: usize) -> Rc<str> {
+        self.unknowns
+            .get(unknown)
+            .map_or_else(|| "it holds a character that Unicode reserves".into(), |unknown| unknown.why.clone())
     }
 
-    pub fn evaluate(&mut self, expression: &Expression, scope: &Scope) -> Outcome {
+    pub fn evaluate(&mut self, expression: &Expression, scope: &Scope) -> EvalResult {
         self.budget.enter()?;
-        let outcome = self.by_kind(expression, scope);
+        let result = self.by_kind(expression, scope);
         self.budget.leave();
-        match outcome {
+        match result {
             // What is computed from an unknown is a different unknown, so it gets a number of its own.
-            Err(Stop::Unknown(hole)) => Ok(self.unknown(self.why(hole))),
+            Err(EvalError::Unknown(unknown)) => Ok(self.new_unknown(self.why(unknown))),
             Ok(value) if !matches!(expression, Expression::Traversal(_) | Expression::Variable(_)) => {
-                self.budget.weigh(&value).map(|()| value)
+                self.budget.charge_for(&value).map(|()| value)
             }
             other => other,
         }
     }
 
     /// Evaluates something that is about to be walked over, and charges for the walk.
-    pub fn operand(&mut self, expression: &Expression, scope: &Scope) -> Outcome {
+    pub fn operand(&mut self, expression: &Expression, scope: &Scope) -> EvalResult {
         let value = self.evaluate(expression, scope)?;
-        self.budget.weigh(&value)?;
+        self.budget.charge_for(&value)?;
         Ok(value)
     }
 
-    fn by_kind(&mut self, expression: &Expression, scope: &Scope) -> Outcome {
+    fn by_kind(&mut self, expression: &Expression, scope: &Scope) -> EvalResult {
         match expression {
-            Expression::Null(_) => Ok(Value::Null),
-            Expression::Bool(flag) => Ok(Value::Bool(*flag.value())),
-            Expression::Number(number) => Value::finite(number.value().as_f64().unwrap_or(f64::NAN)),
-            Expression::String(text) => Ok(Value::Text(text.as_str().into())),
-            Expression::Array(items) => self.list(items.iter(), scope).map(Value::from_iter),
+            Expression::Null(_) => Ok(HclValue::Null),
+            Expression::Bool(flag) => Ok(HclValue::Bool(*flag.value())),
+            Expression::Number(number) => HclValue::finite(number.value().as_f64().unwrap_or(f64::NAN)),
+            Expression::String(text) => Ok(HclValue::Text(text.as_str().into())),
+            Expression::Array(items) => self.list(items.iter(), scope).map(HclValue::from_iter),
             Expression::Object(object) => self.object(object, scope),
             Expression::StringTemplate(template) => self.quoted_template(template, scope),
             Expression::HeredocTemplate(heredoc) => self.heredoc(&heredoc.template, scope),
@@ -107,11 +101,11 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn bound(&self, name: &str, scope: &Scope) -> Outcome {
-        scope.get(name).cloned().ok_or_else(|| Stop::Invalid("it has a bare word where a value is needed".into()))
+    fn bound(&self, name: &str, scope: &Scope) -> EvalResult {
+        scope.get(name).cloned().ok_or_else(|| EvalError::Invalid("it has a bare word where a value is needed".into()))
     }
 
-    fn list<'e>(&mut self, items: impl Iterator<Item = &'e Expression>, scope: &Scope) -> Outcome<Vec<Value>> {
+    fn list<'e>(&mut self, items: impl Iterator<Item = &'e Expression>, scope: &Scope) -> EvalResult<Vec<HclValue>> {
         let mut values = Vec::new();
         for item in items {
             values.push(self.operand(item, scope)?);
@@ -119,7 +113,7 @@ impl<'a> Evaluator<'a> {
         Ok(values)
     }
 
-    fn object(&mut self, object: &Object, scope: &Scope) -> Outcome {
+    fn object(&mut self, object: &Object, scope: &Scope) -> EvalResult {
         let mut entries = Vec::new();
         for (key, value) in object.iter() {
             let key = match key {
@@ -128,35 +122,35 @@ impl<'a> Evaluator<'a> {
             };
             entries.push((key, self.evaluate(value.expr(), scope)?));
         }
-        Ok(Value::map(entries))
+        Ok(HclValue::map(entries))
     }
 
-    fn conditional(&mut self, conditional: &Conditional, scope: &Scope) -> Outcome {
+    fn conditional(&mut self, conditional: &Conditional, scope: &Scope) -> EvalResult {
         let holds = self.operand(&conditional.cond_expr, scope)?.flag()?;
         self.evaluate(if holds { &conditional.true_expr } else { &conditional.false_expr }, scope)
     }
 
-    fn unary(&mut self, operation: &UnaryOp, scope: &Scope) -> Outcome {
+    fn unary(&mut self, operation: &UnaryOp, scope: &Scope) -> EvalResult {
         let operand = self.operand(&operation.expr, scope)?;
         Ok(match operation.operator.value() {
-            UnaryOperator::Neg => Value::Number(0.0 - operand.number()?),
-            UnaryOperator::Not => Value::Bool(!operand.flag()?),
+            UnaryOperator::Neg => HclValue::Number(0.0 - operand.number()?),
+            UnaryOperator::Not => HclValue::Bool(!operand.flag()?),
         })
     }
 
-    fn binary(&mut self, operation: &BinaryOp, scope: &Scope) -> Outcome {
+    fn binary(&mut self, operation: &BinaryOp, scope: &Scope) -> EvalResult {
         let operator = *operation.operator.value();
         let left = self.operand(&operation.lhs_expr, scope)?;
         if deciding(operator).is_some_and(|deciding| left.flag().is_ok_and(|flag| flag == deciding)) {
-            return left.flag().map(Value::Bool);
+            return left.flag().map(HclValue::Bool);
         }
         let right = self.operand(&operation.rhs_expr, scope)?;
         self.operate(operator, &left, &right)
     }
 
-    fn operate(&self, operator: BinaryOperator, left: &Value, right: &Value) -> Outcome {
+    fn operate(&self, operator: BinaryOperator, left: &HclValue, right: &HclValue) -> EvalResult {
         use BinaryOperator::*;
-        Ok(Value::Bool(match operator {
+        Ok(HclValue::Bool(match operator {
             // One side can decide it, even if the other is unknown.
             And | Or if deciding(operator) == Some(right.flag()?) => right.flag()?,
             And | Or => left.flag()?,
@@ -166,16 +160,16 @@ impl<'a> Evaluator<'a> {
             LessEq => left.number()? <= right.number()?,
             Greater => left.number()? > right.number()?,
             GreaterEq => left.number()? >= right.number()?,
-            Plus => return Value::finite(left.number()? + right.number()?),
-            Minus => return Value::finite(left.number()? - right.number()?),
-            Mul => return Value::finite(left.number()? * right.number()?),
-            Div => return Value::finite(left.number()? / right.number()?),
-            Mod => return Value::finite(left.number()? % right.number()?),
+            Plus => return HclValue::finite(left.number()? + right.number()?),
+            Minus => return HclValue::finite(left.number()? - right.number()?),
+            Mul => return HclValue::finite(left.number()? * right.number()?),
+            Div => return HclValue::finite(left.number()? / right.number()?),
+            Mod => return HclValue::finite(left.number()? % right.number()?),
         }))
     }
 
-    fn equal(&self, left: &Value, right: &Value) -> Outcome<bool> {
-        let blank = |value: &Value| *value == Value::Null || *value == "".into();
+    fn equal(&self, left: &HclValue, right: &HclValue) -> EvalResult<bool> {
+        let blank = |value: &HclValue| *value == HclValue::Null || *value == "".into();
         if (self.is_identifier(left) && blank(right)) || (self.is_identifier(right) && blank(left)) {
             return Ok(false);
         }
@@ -183,18 +177,18 @@ impl<'a> Evaluator<'a> {
     }
 
     /// An ARN is unknown until it is deployed, but it is never null or empty.
-    pub fn is_identifier(&self, value: &Value) -> bool {
-        matches!(value, Value::Unknown(hole) if self.holes.get(*hole).is_some_and(|hole| hole.names.is_some()))
+    pub fn is_identifier(&self, value: &HclValue) -> bool {
+        matches!(value, HclValue::Unknown(unknown) if self.unknowns.get(*unknown).is_some_and(|unknown| unknown.names.is_some()))
     }
 
     /// The entries of a collection that is to be looped over.
-    pub fn entries(&mut self, collection: &Expression, scope: &Scope) -> Outcome<Vec<(Value, Value)>> {
+    pub fn entries(&mut self, collection: &Expression, scope: &Scope) -> EvalResult<Vec<(HclValue, HclValue)>> {
         let collection = self.operand(collection, scope)?;
         self.counted(&collection)?.entries()
     }
 
-    fn comprehension(&mut self, each: &ForExpr, scope: &Scope) -> Outcome {
-        let (mut items, mut groups) = (Vec::new(), BTreeMap::<Rc<str>, Vec<Value>>::new());
+    fn comprehension(&mut self, each: &ForExpr, scope: &Scope) -> EvalResult {
+        let (mut items, mut groups) = (Vec::new(), BTreeMap::<Rc<str>, Vec<HclValue>>::new());
         let key_name = each.intro.key_var.as_ref().map(|name| name.as_str());
         for entry in self.entries(&each.intro.collection_expr, scope)? {
             let scope = scope.with_entry(key_name, each.intro.value_var.as_str(), entry);
@@ -209,10 +203,10 @@ impl<'a> Evaluator<'a> {
                 None => items.push(value),
             }
         }
-        if each.key_expr.is_some() { grouped(groups, each) } else { Ok(Value::from_iter(items)) }
+        if each.key_expr.is_some() { grouped(groups, each) } else { Ok(HclValue::from_iter(items)) }
     }
 
-    fn call(&mut self, call: &FuncCall, scope: &Scope) -> Outcome {
+    fn call(&mut self, call: &FuncCall, scope: &Scope) -> EvalResult {
         let name = call.name.name.as_str();
         if matches!(name, "try" | "can") {
             return self.attempt(call, scope);
@@ -226,18 +220,18 @@ impl<'a> Evaluator<'a> {
         self.apply(call, arguments)
     }
 
-    fn apply(&mut self, call: &FuncCall, mut arguments: Vec<Value>) -> Outcome {
+    fn apply(&mut self, call: &FuncCall, mut arguments: Vec<HclValue>) -> EvalResult {
         let name = call.name.name.as_str();
         match (name, arguments.as_slice()) {
-            ("element" | "one" | "values", [Value::Uncounted(instance), ..]) => {
+            ("element" | "one" | "values", [HclValue::Uncounted(instance), ..]) => {
                 arguments[0] = match name {
-                    "values" => return Ok(Value::Uncounted(*instance)),
-                    _ => Value::from_iter([Value::Instance(*instance)]),
+                    "values" => return Ok(HclValue::Uncounted(*instance)),
+                    _ => HclValue::from_iter([HclValue::Instance(*instance)]),
                 }
             }
-            ("lookup", [Value::Instance(instance), key, ..]) => return self.attribute_of(*instance, &key.text()?),
+            ("lookup", [HclValue::Instance(instance), key, ..]) => return self.attribute_of(*instance, &key.text()?),
             ("coalesce", _) => {
-                let first = arguments.iter().find(|value| **value != Value::Null && **value != "".into());
+                let first = arguments.iter().find(|value| **value != HclValue::Null && **value != "".into());
                 if let Some(first) = first.filter(|first| self.is_identifier(first)) {
                     return Ok(first.clone());
                 }
@@ -248,23 +242,23 @@ impl<'a> Evaluator<'a> {
             self.counted(argument)?;
         }
         match functions::call(name, &arguments).filter(|_| call.name.namespace.is_empty()) {
-            Some(outcome) => outcome,
-            None => Ok(self.unknown(format!("{name}() is not evaluated here"))),
+            Some(result) => result,
+            None => Ok(self.new_unknown(format!("{name}() is not evaluated here"))),
         }
     }
 
     /// `try` and `can`. An unknown is not a failure, so it never falls through to the fallback.
-    fn attempt(&mut self, call: &FuncCall, scope: &Scope) -> Outcome {
+    fn attempt(&mut self, call: &FuncCall, scope: &Scope) -> EvalResult {
         let is_can = call.name.name.as_str() == "can";
         for argument in call.args.iter() {
             match self.evaluate(argument, scope) {
-                Err(Stop::Invalid(_)) => {}
-                Ok(Value::Unknown(hole)) if is_can => return Err(Stop::Unknown(hole)),
-                Ok(_) if is_can => return Ok(Value::Bool(true)),
+                Err(EvalError::Invalid(_)) => {}
+                Ok(HclValue::Unknown(unknown)) if is_can => return Err(EvalError::Unknown(unknown)),
+                Ok(_) if is_can => return Ok(HclValue::Bool(true)),
                 other => return other,
             }
         }
-        if is_can { Ok(Value::Bool(false)) } else { invalid("every argument of try() fails") }
+        if is_can { Ok(HclValue::Bool(false)) } else { invalid("every argument of try() fails") }
     }
 }
 
@@ -277,11 +271,11 @@ fn deciding(operator: BinaryOperator) -> Option<bool> {
     }
 }
 
-fn grouped(groups: BTreeMap<Rc<str>, Vec<Value>>, each: &ForExpr) -> Outcome {
+fn grouped(groups: BTreeMap<Rc<str>, Vec<HclValue>>, each: &ForExpr) -> EvalResult {
     let entries = groups.into_iter().map(|(key, values)| match values.as_slice() {
-        _ if each.grouping => Ok((key, Value::from_iter(values))),
+        _ if each.grouping => Ok((key, HclValue::from_iter(values))),
         [only] => Ok((key, only.clone())),
         _ => invalid("a for expression gives one key twice"),
     });
-    entries.collect::<Outcome<Vec<_>>>().map(Value::map)
+    entries.collect::<EvalResult<Vec<_>>>().map(HclValue::map)
 }

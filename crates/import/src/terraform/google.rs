@@ -1,51 +1,57 @@
 //! Pub/Sub topics and subscriptions.
 
-use queuescope_core::Value as Setting;
-
-use super::sections::Section;
-use super::settings::{Row, flag, nonzero, seconds_text};
-use super::{Reader, missing};
-use crate::Error;
-use crate::model::{Kind, Resource, Role, State, whole};
+use queuescope_core::Value;
 use queuescope_format::FileUnit::{Plain, Seconds, SecondsText};
 
-const RETENTION: Row = Row::new("retention", "message_retention_duration", SecondsText, seconds_text);
-const SUBSCRIPTION: [Row; 6] = [
-    Row::new("ack_deadline", "ack_deadline_seconds", Seconds, nonzero),
+use super::sections::Section;
+use super::settings::{Argument, flag, nonzero, seconds_text};
+use super::{ModuleReader, missing};
+use crate::Error;
+use crate::model::{LinkRole, Resource, ResourceKind, SettingState, whole};
+
+const RETENTION: Argument = Argument::new("retention", "message_retention_duration", SecondsText, seconds_text);
+const SUBSCRIPTION: [Argument; 6] = [
+    Argument::new("ack_deadline", "ack_deadline_seconds", Seconds, nonzero),
     RETENTION,
-    Row::new("retain_acked", "retain_acked_messages", Plain, flag),
-    Row::new("ordering", "enable_message_ordering", Plain, flag),
-    Row::new("exactly_once", "enable_exactly_once_delivery", Plain, flag),
-    Row::new("filter", "filter", Plain, |filter| {
+    Argument::new("retain_acked", "retain_acked_messages", Plain, flag),
+    Argument::new("ordering", "enable_message_ordering", Plain, flag),
+    Argument::new("exactly_once", "enable_exactly_once_delivery", Plain, flag),
+    Argument::new("filter", "filter", Plain, |filter| {
         Ok(Some(filter.text()?).filter(|text| !text.is_empty()).map(|text| (*text).into()))
     }),
 ];
-const MAX_ATTEMPTS: Row = Row::new("max_attempts", "max_delivery_attempts", Plain, nonzero);
-const RETRY_POLICY: [Row; 2] = [
-    Row::new("min_backoff", "minimum_backoff", SecondsText, seconds_text),
-    Row::new("max_backoff", "maximum_backoff", SecondsText, seconds_text),
+const MAX_ATTEMPTS: Argument = Argument::new("max_attempts", "max_delivery_attempts", Plain, nonzero);
+const RETRY_POLICY: [Argument; 2] = [
+    Argument::new("min_backoff", "minimum_backoff", SecondsText, seconds_text),
+    Argument::new("max_backoff", "maximum_backoff", SecondsText, seconds_text),
 ];
-const EXPIRY: Row = Row::new("expiry", "ttl", SecondsText, |ttl| Ok(seconds_text(ttl)?.or(Some("never".into()))));
+const EXPIRY: Argument =
+    Argument::new("expiry", "ttl", SecondsText, |ttl| Ok(seconds_text(ttl)?.or(Some("never".into()))));
 
-impl<'a> Reader<'a> {
+impl<'a> ModuleReader<'a> {
     pub fn pubsub_topic(&mut self, body: &Section<'a>, topic: &mut Resource) -> Result<(), Error> {
         self.evaluator.copy(body, &[RETENTION], topic)?;
         self.unsimulated_blocks(body, &["message_transforms", "ingestion_data_source_settings"], topic)
     }
 
     pub fn pubsub_subscription(&mut self, body: &Section<'a>, subscription: &mut Resource) -> Result<(), Error> {
-        let topic = self.link(subscription, Role::Source, body, "topic", Some(Kind::PubsubTopic))?;
+        let topic = self.link(subscription, LinkRole::Source, body, "topic", Some(ResourceKind::PubsubTopic))?;
         topic.ok_or_else(|| missing(body, "topic"))?;
         self.evaluator.copy(body, &SUBSCRIPTION, subscription)?;
         let exactly_once = subscription.setting("exactly_once").map(|setting| &setting.state);
-        if matches!(exactly_once, Some(State::Read(Setting::Bool(true), _))) {
+        if matches!(exactly_once, Some(SettingState::Read(Value::Bool(true), _))) {
             // Google gives these subscriptions a longer deadline than the usual 10 s.
             subscription.default_to("ack_deadline", whole(60));
         }
 
         let dead_letter = self.evaluator.block(body, "dead_letter_policy")?;
-        let topic =
-            self.link(subscription, Role::DeadLetter, &dead_letter, "dead_letter_topic", Some(Kind::PubsubTopic))?;
+        let topic = self.link(
+            subscription,
+            LinkRole::DeadLetter,
+            &dead_letter,
+            "dead_letter_topic",
+            Some(ResourceKind::PubsubTopic),
+        )?;
         if topic.is_some() {
             self.evaluator.copy(&dead_letter, &[MAX_ATTEMPTS], subscription)?;
         }

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::evaluate::{Evaluator, Scope};
-use super::module::Resource;
+use super::module::ResourceBlock;
 use super::nesting::LONGEST_NAME;
-use super::value::{Hole, Named, Outcome, Stop, Value, invalid};
+use super::value::{EvalError, EvalResult, HclValue, Identifies, UnknownValue, invalid};
 
 /// More than a scenario can hold, with room for subscriptions and mappings.
 const MOST_INSTANCES: usize = 2_000;
@@ -14,7 +14,7 @@ pub const IDENTIFIERS: [&str; 7] = ["arn", "id", "url", "qualified_arn", "stream
 
 #[derive(Clone)]
 pub struct Instance<'a> {
-    pub resource: &'a Resource<'a>,
+    pub resource: &'a ResourceBlock<'a>,
     /// Its index or key, if the resource has several instances.
     pub key: Option<Rc<str>>,
     pub scope: Scope,
@@ -39,7 +39,7 @@ impl Instance<'_> {
     }
 
     pub fn address(&self) -> String {
-        let Resource { kind, name, .. } = self.resource;
+        let ResourceBlock { kind, name, .. } = self.resource;
         match &self.key {
             Some(key) => format!("{kind}.{name}[{key}]"),
             None => format!("{kind}.{name}"),
@@ -49,10 +49,10 @@ impl Instance<'_> {
 
 impl<'a> Evaluator<'a> {
     /// What a reference to the resource gives: one instance, a list of them or a map.
-    pub fn expand(&mut self, resource: &'a Resource<'a>) -> Outcome {
+    pub fn expand(&mut self, resource: &'a ResourceBlock<'a>) -> EvalResult {
         let body = &resource.block.body;
         let Some(repeat) = body.get_attribute("count").or(body.get_attribute("for_each")) else {
-            return self.instance(resource, None, Scope::default(), None).map(Value::Instance);
+            return self.instance(resource, None, Scope::default(), None).map(HclValue::Instance);
         };
         let by = if repeat.key.as_str() == "count" { Repeat::Count } else { Repeat::ForEach };
         let value = self.operand(&repeat.value, &Scope::default());
@@ -62,53 +62,58 @@ impl<'a> Evaluator<'a> {
         });
         let why: Rc<str> = match entries {
             Ok(entries) => return self.repeated(resource, by, entries),
-            Err(Stop::Unknown(hole)) => self.why(hole),
-            Err(Stop::Invalid(why)) => why.into(),
+            Err(EvalError::Unknown(unknown)) => self.why(unknown),
+            Err(EvalError::Invalid(why)) => why.into(),
             Err(refusal) => return Err(refusal),
         };
         let key = match by {
-            Repeat::Count => Value::Number(0.0),
-            Repeat::ForEach => self.unknown(why.clone()),
+            Repeat::Count => HclValue::Number(0.0),
+            Repeat::ForEach => self.new_unknown(why.clone()),
         };
         let item = match value {
-            Ok(Value::Uncounted(instance)) => Value::Instance(instance),
-            _ => self.unknown(why.clone()),
+            Ok(HclValue::Uncounted(instance)) => HclValue::Instance(instance),
+            _ => self.new_unknown(why.clone()),
         };
-        self.instance(resource, None, scope_of(by, key, item), Some(why)).map(Value::Uncounted)
+        self.instance(resource, None, scope_of(by, key, item), Some(why)).map(HclValue::Uncounted)
     }
 
-    fn keys(&mut self, collection: &Value) -> Outcome<Vec<(Value, Value)>> {
+    fn keys(&mut self, collection: &HclValue) -> EvalResult<Vec<(HclValue, HclValue)>> {
         match self.counted(collection)? {
-            Value::Map(_) => collection.entries(),
-            Value::Set(_) => collection.known()?.entries(),
+            HclValue::Map(_) => collection.entries(),
+            HclValue::Set(_) => collection.known()?.entries(),
             other => other.not_a("a map or set"),
         }
     }
 
-    fn repeated(&mut self, resource: &'a Resource<'a>, by: Repeat, entries: Vec<(Value, Value)>) -> Outcome {
+    fn repeated(
+        &mut self,
+        resource: &'a ResourceBlock<'a>,
+        by: Repeat,
+        entries: Vec<(HclValue, HclValue)>,
+    ) -> EvalResult {
         let several = entries.len() > 1;
         let mut made = Vec::new();
         for (key, item) in entries {
             let name = key.text()?;
             if name.len() > LONGEST_NAME {
-                return Err(Stop::Refused(format!("a key of for_each is longer than {LONGEST_NAME} bytes")));
+                return Err(EvalError::Refused(format!("a key of for_each is longer than {LONGEST_NAME} bytes")));
             }
             let instance = self.instance(resource, several.then(|| name.clone()), scope_of(by, key, item), None)?;
-            made.push((name, Value::Instance(instance)));
+            made.push((name, HclValue::Instance(instance)));
         }
         Ok(match by {
             Repeat::Count => made.into_iter().map(|(_, instance)| instance).collect(),
-            Repeat::ForEach => Value::map(made),
+            Repeat::ForEach => HclValue::map(made),
         })
     }
 
     fn instance(
         &mut self,
-        resource: &'a Resource<'a>,
+        resource: &'a ResourceBlock<'a>,
         key: Option<Rc<str>>,
         scope: Scope,
         uncounted: Option<Rc<str>>,
-    ) -> Outcome<usize> {
+    ) -> EvalResult<usize> {
         if self.instances.len() == MOST_INSTANCES {
             return Err(too_many());
         }
@@ -117,63 +122,63 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The value, unless it is a resource with an unknown number of instances.
-    pub fn counted<'v>(&mut self, value: &'v Value) -> Outcome<&'v Value> {
-        let Value::Uncounted(instance) = value else { return Ok(value) };
+    pub fn counted<'v>(&mut self, value: &'v HclValue) -> EvalResult<&'v HclValue> {
+        let HclValue::Uncounted(instance) = value else { return Ok(value) };
         let why = self.instances[*instance].uncounted.clone().unwrap_or_default();
-        self.unknown(why).not_a("a collection")
+        self.new_unknown(why).not_a("a collection")
     }
 
-    pub fn attribute_of(&mut self, index: usize, name: &str) -> Outcome {
+    pub fn attribute_of(&mut self, index: usize, name: &str) -> EvalResult {
         let instance = self.instances[index].clone();
         let address = format!("{}.{name}", instance.address());
-        self.once(address.clone(), |this| {
+        self.memoized(address.clone(), |this| {
             let value = match instance.resource.block.body.get_attribute(name) {
                 Some(attribute) => this.operand(&attribute.value, &instance.scope)?,
-                None => Value::Null,
+                None => HclValue::Null,
             };
             let identifies = IDENTIFIERS.contains(&name);
-            let why = match (&value, value.hole()) {
-                (Value::Null, _) => match provider_default(instance.resource.kind, name) {
+            let why = match (&value, value.first_unknown()) {
+                (HclValue::Null, _) => match provider_default(instance.resource.kind, name) {
                     Some(default) => return Ok(default),
                     None => format!("{address} is known only once it is deployed").into(),
                 },
-                (_, Some(hole)) if identifies => this.why(hole),
+                (_, Some(unknown)) if identifies => this.why(unknown),
                 _ => return Ok(value),
             };
-            this.holes.push(Hole { why, names: identifies.then_some(Named::Instance(index)) });
-            Ok(Value::Unknown(this.holes.len() - 1))
+            this.unknowns.push(UnknownValue { why, names: identifies.then_some(Identifies::Instance(index)) });
+            Ok(HclValue::Unknown(this.unknowns.len() - 1))
         })
     }
 }
 
 /// For `visibility_timeout_seconds = 6 * aws_lambda_function.f.timeout` and the like.
-fn provider_default(kind: &str, name: &str) -> Option<Value> {
+fn provider_default(kind: &str, name: &str) -> Option<HclValue> {
     Some(match (kind, name) {
-        ("aws_lambda_function", "timeout") => Value::Number(3.0),
-        ("aws_lambda_function", "memory_size") => Value::Number(128.0),
-        ("aws_sqs_queue", "visibility_timeout_seconds") => Value::Number(30.0),
-        ("aws_sqs_queue", "message_retention_seconds") => Value::Number(345_600.0),
-        ("aws_sqs_queue", "delay_seconds") => Value::Number(0.0),
-        ("aws_sqs_queue", "fifo_queue") | ("aws_sns_topic", "fifo_topic") => Value::Bool(false),
+        ("aws_lambda_function", "timeout") => HclValue::Number(3.0),
+        ("aws_lambda_function", "memory_size") => HclValue::Number(128.0),
+        ("aws_sqs_queue", "visibility_timeout_seconds") => HclValue::Number(30.0),
+        ("aws_sqs_queue", "message_retention_seconds") => HclValue::Number(345_600.0),
+        ("aws_sqs_queue", "delay_seconds") => HclValue::Number(0.0),
+        ("aws_sqs_queue", "fifo_queue") | ("aws_sns_topic", "fifo_topic") => HclValue::Bool(false),
         _ => return None,
     })
 }
 
-fn indices(count: &Value) -> Outcome<Vec<(Value, Value)>> {
+fn indices(count: &HclValue) -> EvalResult<Vec<(HclValue, HclValue)>> {
     match count.whole()? {
         ..0 => invalid("it is negative"),
         count if count > MOST_INSTANCES as i64 => Err(too_many()),
-        count => Ok((0..count as usize).map(|index| (index.into(), Value::Null)).collect()),
+        count => Ok((0..count as usize).map(|index| (index.into(), HclValue::Null)).collect()),
     }
 }
 
-fn scope_of(by: Repeat, key: Value, item: Value) -> Scope {
+fn scope_of(by: Repeat, key: HclValue, item: HclValue) -> Scope {
     match by {
-        Repeat::Count => Scope::default().with("count", Value::map([("index".into(), key)])),
-        Repeat::ForEach => Scope::default().with("each", Value::map([("key".into(), key), ("value".into(), item)])),
+        Repeat::Count => Scope::default().with("count", HclValue::map([("index".into(), key)])),
+        Repeat::ForEach => Scope::default().with("each", HclValue::map([("key".into(), key), ("value".into(), item)])),
     }
 }
 
-fn too_many() -> Stop {
-    Stop::Refused(format!("there are more than {MOST_INSTANCES} instances of resources"))
+fn too_many() -> EvalError {
+    EvalError::Refused(format!("there are more than {MOST_INSTANCES} instances of resources"))
 }

@@ -11,9 +11,9 @@ mod google;
 mod instances;
 mod json;
 mod lambda;
+mod links;
 mod module;
 mod nesting;
-mod pointers;
 mod references;
 mod sections;
 mod settings;
@@ -26,12 +26,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use self::evaluate::Evaluator;
+use self::links::kind_of;
 use self::module::Module;
-use self::pointers::kind_of;
-use self::sections::{Found, Section};
-use self::syntax::Source;
-use self::value::Value;
-use crate::model::{End, Kind, Model, Place, Resource};
+use self::sections::{Lookup, Section};
+use self::syntax::HclFile;
+use self::value::HclValue;
+use crate::model::{Endpoint, FileLine, Model, Resource, ResourceKind};
 use crate::{Error, File, Vars};
 
 const REDRIVE_POLICY: &str = "aws_sqs_queue_redrive_policy";
@@ -71,17 +71,18 @@ pub fn recognises(file: &File) -> bool {
 }
 
 pub fn read(files: &[&File], vars: &Vars, model: &mut Model) -> Result<(), Error> {
-    let sources = files.iter().map(|file| Source::parse(file)).collect::<Result<Vec<_>, _>>()?;
+    let sources = files.iter().map(|file| HclFile::parse(file)).collect::<Result<Vec<_>, _>>()?;
     let module = Module::gather(&sources, vars, model)?;
-    let mut reader = Reader { evaluator: Evaluator::new(&module), model, modelled: Vec::new(), names: BTreeMap::new() };
+    let mut reader =
+        ModuleReader { evaluator: Evaluator::new(&module), model, modelled: Vec::new(), names: BTreeMap::new() };
     reader.find_instances()?;
     reader.read_instances()?;
-    let used = reader.evaluator.remembered.keys().filter_map(|address| address.strip_prefix("var."));
+    let used = reader.evaluator.memo.keys().filter_map(|address| address.strip_prefix("var."));
     reader.model.variables.extend(module.variables.keys().copied().chain(used).map(String::from));
     Ok(())
 }
 
-struct Reader<'a> {
+struct ModuleReader<'a> {
     evaluator: Evaluator<'a>,
     model: &'a mut Model,
     /// The instances of the types that are read, in the order of declaration.
@@ -90,15 +91,15 @@ struct Reader<'a> {
     names: BTreeMap<usize, Option<Rc<str>>>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ModuleReader<'a> {
     fn find_instances(&mut self) -> Result<(), Error> {
         for resource in &self.evaluator.module.resources {
             let (kind, name, place) = (resource.kind, resource.name, resource.source.place(&resource.block.ident));
             if NOT_SIMULATED.contains(&kind) {
-                self.model.gap(place, format!("`{kind}.{name}` is not simulated"));
+                self.model.warn(place, format!("`{kind}.{name}` is not simulated"));
             } else if kind_of(kind).is_some() || matches!(kind, REDRIVE_POLICY | INVOKE_CONFIG) {
                 let expanded = self.evaluator.named(kind, name).map(Some);
-                if let Found::Known(instances, place) = self.evaluator.settle(expanded, place)? {
+                if let Lookup::Known(instances, place) = self.evaluator.lookup_from(expanded, place)? {
                     self.keep(&instances, &format!("`{kind}.{name}`"), place);
                 }
             }
@@ -106,16 +107,16 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn keep(&mut self, instances: &Value, address: &str, place: Place) {
+    fn keep(&mut self, instances: &HclValue, address: &str, place: FileLine) {
         match instances {
-            Value::Instance(index) => self.modelled.push(*index),
-            Value::Uncounted(index) => {
+            HclValue::Instance(index) => self.modelled.push(*index),
+            HclValue::Uncounted(index) => {
                 let why = self.evaluator.instances[*index].uncounted.clone().unwrap_or_default();
-                self.model.gap(place, format!("one {address} is assumed, as their number is unresolved: {why}"));
+                self.model.warn(place, format!("one {address} is assumed, as their number is unresolved: {why}"));
                 self.modelled.push(*index);
             }
             several => match several.entries().unwrap_or_default().as_slice() {
-                [] => self.model.gap(place, format!("{address} is left out, as these variables make none of it")),
+                [] => self.model.warn(place, format!("{address} is left out, as these variables make none of it")),
                 entries => entries.iter().for_each(|(_, instance)| self.keep(instance, address, place.clone())),
             },
         }
@@ -132,9 +133,9 @@ impl<'a> Reader<'a> {
             match kind_of(instance.resource.kind) {
                 Some(kind) => self.read_resource(&body, Resource::new(kind, instance.id(), place))?,
                 None if instance.resource.kind == REDRIVE_POLICY => {
-                    self.amend(&body, "queue_url", Kind::Queue, Self::redrive_policy)?;
+                    self.amend(&body, "queue_url", ResourceKind::Queue, Self::redrive_policy)?;
                 }
-                None => self.amend(&body, "function_name", Kind::Function, Self::invoke_config)?,
+                None => self.amend(&body, "function_name", ResourceKind::Function, Self::invoke_config)?,
             }
         }
         Ok(())
@@ -142,18 +143,18 @@ impl<'a> Reader<'a> {
 
     fn read_resource(&mut self, body: &Section<'a>, mut resource: Resource) -> Result<(), Error> {
         let left_out = match resource.kind {
-            Kind::Queue => self.queue(body, &mut resource).map(|()| None),
-            Kind::SnsTopic => self.sns_topic(body, &mut resource).map(|()| None),
-            Kind::SnsSubscription => self.sns_subscription(body, &mut resource),
-            Kind::Stream => self.stream(body, &mut resource).map(|()| None),
-            Kind::Function => self.function(body, &mut resource).map(|()| None),
-            Kind::Mapping => self.mapping(body, &mut resource),
-            Kind::PubsubTopic => self.pubsub_topic(body, &mut resource).map(|()| None),
-            Kind::PubsubSubscription => self.pubsub_subscription(body, &mut resource).map(|()| None),
-            Kind::KafkaTopic | Kind::Consumer => return Ok(()),
+            ResourceKind::Queue => self.queue(body, &mut resource).map(|()| None),
+            ResourceKind::SnsTopic => self.sns_topic(body, &mut resource).map(|()| None),
+            ResourceKind::SnsSubscription => self.sns_subscription(body, &mut resource),
+            ResourceKind::Stream => self.stream(body, &mut resource).map(|()| None),
+            ResourceKind::Function => self.function(body, &mut resource).map(|()| None),
+            ResourceKind::Mapping => self.mapping(body, &mut resource),
+            ResourceKind::PubsubTopic => self.pubsub_topic(body, &mut resource).map(|()| None),
+            ResourceKind::PubsubSubscription => self.pubsub_subscription(body, &mut resource).map(|()| None),
+            ResourceKind::KafkaTopic | ResourceKind::Consumer => return Ok(()),
         }?;
         match left_out {
-            Some(why) => self.model.gap(resource.place, format!("`{}` is left out: {why}", resource.id)),
+            Some(why) => self.model.warn(resource.place, format!("`{}` is left out: {why}", resource.id)),
             None => self.model.resources.push(resource),
         }
         Ok(())
@@ -164,31 +165,33 @@ impl<'a> Reader<'a> {
         &mut self,
         body: &Section<'a>,
         key: &str,
-        kind: Kind,
+        kind: ResourceKind,
         apply: fn(&mut Self, &Section<'a>, &mut Resource) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let Some((pointer, place)) = self.pointer(body, key, Some(kind))? else { return Err(missing(body, key)) };
-        let is_target = |it: &Resource| it.kind == kind && pointer.end == End::Resource(kind, it.id.clone());
-        match (self.model.resources.iter().position(is_target), &pointer.end) {
+        let Some((resolved, place)) = self.resolve_argument(body, key, Some(kind))? else {
+            return Err(missing(body, key));
+        };
+        let is_target = |it: &Resource| it.kind == kind && resolved.end == Endpoint::Resource(kind, it.id.clone());
+        match (self.model.resources.iter().position(is_target), &resolved.end) {
             (Some(at), _) => {
                 let mut resource = self.model.resources[at].clone();
                 apply(self, body, &mut resource)?;
                 self.model.resources[at] = resource;
             }
-            (None, End::Resource(_, id)) => {
-                self.model.gap(place, format!("settings for `{id}` are not applied, as it is not in these files"))
+            (None, Endpoint::Resource(_, id)) => {
+                self.model.warn(place, format!("settings for `{id}` are not applied, as it is not in these files"))
             }
-            (None, End::Unresolved(why)) => {
-                self.model.gap(place, format!("these settings are not applied, as `{key}` is unresolved: {why}"))
+            (None, Endpoint::Unresolved(why)) => {
+                self.model.warn(place, format!("these settings are not applied, as `{key}` is unresolved: {why}"))
             }
         }
         Ok(())
     }
 
     /// Says so if the section is there.
-    fn not_simulated(&mut self, place: Option<&Place>, what: &str, resource: &Resource) {
+    fn not_simulated(&mut self, place: Option<&FileLine>, what: &str, resource: &Resource) {
         if let Some(place) = place {
-            self.model.gap(place.clone(), format!("{what} of `{}` is not simulated", resource.id));
+            self.model.warn(place.clone(), format!("{what} of `{}` is not simulated", resource.id));
         }
     }
 }

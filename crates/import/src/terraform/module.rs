@@ -5,23 +5,23 @@ use std::collections::BTreeMap;
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::Block;
 
-use super::syntax::Source;
-use crate::model::{Model, Place};
+use super::syntax::HclFile;
+use crate::model::{FileLine, Model};
 use crate::{Error, Vars};
 
 const DATA_SOURCES_LISTED: usize = 8;
 
-pub struct Resource<'a> {
+pub struct ResourceBlock<'a> {
     pub kind: &'a str,
     pub name: &'a str,
     pub block: &'a Block,
-    pub source: &'a Source,
+    pub source: &'a HclFile,
 }
 
 #[derive(Default)]
 pub struct Module<'a> {
     /// In the order of declaration.
-    pub resources: Vec<Resource<'a>>,
+    pub resources: Vec<ResourceBlock<'a>>,
     positions: BTreeMap<String, usize>,
     pub variables: BTreeMap<&'a str, &'a Block>,
     pub locals: BTreeMap<&'a str, &'a Expression>,
@@ -29,8 +29,8 @@ pub struct Module<'a> {
     pub assigned: BTreeMap<&'a str, &'a Expression>,
     /// By `--var`.
     pub given: BTreeMap<&'a str, &'a str>,
-    declared_at: BTreeMap<String, Place>,
-    data_sources: Vec<(Place, String)>,
+    declared_at: BTreeMap<String, FileLine>,
+    data_sources: Vec<(FileLine, String)>,
 }
 
 /// The order in which Terraform reads variable files.
@@ -45,7 +45,7 @@ enum Precedence<'a> {
 }
 
 impl<'a> Precedence<'a> {
-    fn of(source: &'a Source) -> Self {
+    fn of(source: &'a HclFile) -> Self {
         match source.base_name() {
             "terraform.tfvars" => Self::Default,
             name if name.ends_with(".auto.tfvars") => Self::Automatic(name),
@@ -55,12 +55,12 @@ impl<'a> Precedence<'a> {
 }
 
 impl<'a> Module<'a> {
-    pub fn gather(sources: &'a [Source], vars: &'a Vars, model: &mut Model) -> Result<Self, Error> {
+    pub fn gather(sources: &'a [HclFile], vars: &'a Vars, model: &mut Model) -> Result<Self, Error> {
         let given = vars.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
         let mut module = Self { given, ..Self::default() };
         for source in sources {
             if source.base_name() == "override.tf" || source.name.ends_with("_override.tf") {
-                model.gap(Place::new(&source.name, 1), "override files are not applied");
+                model.warn(FileLine::new(&source.name, 1), "override files are not applied");
                 continue;
             }
             source.body.blocks().try_for_each(|block| module.declare(block, source, model))?;
@@ -70,18 +70,18 @@ impl<'a> Module<'a> {
         Ok(module)
     }
 
-    pub fn resource(&self, kind: &str, name: &str) -> Option<&Resource<'a>> {
+    pub fn resource(&self, kind: &str, name: &str) -> Option<&ResourceBlock<'a>> {
         self.positions.get(&format!("{kind}.{name}")).map(|at| &self.resources[*at])
     }
 
-    fn declare(&mut self, block: &'a Block, source: &'a Source, model: &mut Model) -> Result<(), Error> {
+    fn declare(&mut self, block: &'a Block, source: &'a HclFile, model: &mut Model) -> Result<(), Error> {
         let place = source.place(&block.ident);
         let labels: Vec<&str> = block.labels.iter().map(|label| label.as_str()).collect();
         match (block.ident.as_str(), labels.as_slice()) {
             ("resource", &[kind, name]) => {
                 self.claim(format!("{kind}.{name}"), place)?;
                 self.positions.insert(format!("{kind}.{name}"), self.resources.len());
-                self.resources.push(Resource { kind, name, block, source });
+                self.resources.push(ResourceBlock { kind, name, block, source });
             }
             ("resource", _) => return Err(place.error("a resource needs a type and a name", None)),
             ("variable", &[name]) => {
@@ -94,14 +94,14 @@ impl<'a> Module<'a> {
                     self.locals.insert(local.key.as_str(), &local.value);
                 }
             }
-            ("module", &[name]) => model.gap(place, format!("module `{name}` is not read")),
+            ("module", &[name]) => model.warn(place, format!("module `{name}` is not read")),
             ("data", &[kind, name]) => self.data_sources.push((place, format!("`{kind}.{name}`"))),
             _ => {}
         }
         Ok(())
     }
 
-    fn claim(&mut self, address: String, place: Place) -> Result<(), Error> {
+    fn claim(&mut self, address: String, place: FileLine) -> Result<(), Error> {
         match self.declared_at.insert(address.clone(), place.clone()) {
             Some(first) => Err(place.error(
                 format!("{address} is already declared at {first}"),
@@ -112,7 +112,7 @@ impl<'a> Module<'a> {
     }
 
     /// Later ones win.
-    fn assign(&mut self, sources: &'a [Source], model: &mut Model) {
+    fn assign(&mut self, sources: &'a [HclFile], model: &mut Model) {
         let mut sources: Vec<_> = sources.iter().collect();
         sources.sort_by_key(|source| Precedence::of(source));
         let mut chosen_by_hand = BTreeMap::new();
@@ -124,7 +124,7 @@ impl<'a> Module<'a> {
                 if Precedence::of(source) == Precedence::Explicit
                     && let Some(earlier) = chosen_by_hand.insert(name, &source.name)
                 {
-                    model.gap(source.place(&assignment.key), format!("`{name}` here replaces its value in {earlier}"));
+                    model.warn(source.place(&assignment.key), format!("`{name}` here replaces its value in {earlier}"));
                 }
             }
         }
@@ -137,6 +137,6 @@ impl<'a> Module<'a> {
             0 => String::new(),
             more => format!(" and {more} more"),
         };
-        model.gap(place.clone(), format!("data sources are not looked up: {}{more}", names.join(", ")));
+        model.warn(place.clone(), format!("data sources are not looked up: {}{more}", names.join(", ")));
     }
 }

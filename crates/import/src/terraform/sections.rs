@@ -5,21 +5,21 @@ use hcl_edit::structure::{Block, Body};
 use super::evaluate::{Evaluator, Scope};
 use super::instances::Instance;
 use super::json;
-use super::syntax::Source;
-use super::value::{Outcome, Stop, Value, invalid};
+use super::syntax::HclFile;
+use super::value::{EvalError, EvalResult, HclValue, invalid};
 use crate::Error;
-use crate::model::Place;
+use crate::model::FileLine;
 
 /// What a lookup gives. Null counts as absent, as in Terraform.
 #[derive(Clone)]
-pub enum Found<T> {
+pub enum Lookup<T> {
     Absent,
-    Known(T, Place),
-    Unresolved(Place, String),
+    Known(T, FileLine),
+    Unresolved(FileLine, String),
 }
 
-impl<T> Found<T> {
-    pub fn place(&self) -> Option<&Place> {
+impl<T> Lookup<T> {
+    pub fn place(&self) -> Option<&FileLine> {
         match self {
             Self::Absent => None,
             Self::Known(_, place) | Self::Unresolved(place, _) => Some(place),
@@ -30,26 +30,26 @@ impl<T> Found<T> {
 #[derive(Clone)]
 enum Contents<'a> {
     Block(&'a Body, Scope),
-    Map(Value),
+    Map(HclValue),
 }
 
 #[derive(Clone)]
 pub struct Section<'a> {
-    source: &'a Source,
+    source: &'a HclFile,
     /// Starts the keys within it: `retry_policy.`.
     prefix: String,
-    contents: Found<Contents<'a>>,
+    contents: Lookup<Contents<'a>>,
 }
 
 impl<'a> Section<'a> {
     pub fn of(instance: &Instance<'a>) -> Self {
         let (source, block) = (instance.resource.source, instance.resource.block);
-        let contents = Found::Known(Contents::Block(&block.body, instance.scope.clone()), source.place(&block.ident));
+        let contents = Lookup::Known(Contents::Block(&block.body, instance.scope.clone()), source.place(&block.ident));
         Self { source, prefix: String::new(), contents }
     }
 
     /// None if it is absent.
-    pub fn place(&self) -> Option<&Place> {
+    pub fn place(&self) -> Option<&FileLine> {
         self.contents.place()
     }
 
@@ -57,7 +57,7 @@ impl<'a> Section<'a> {
         format!("{}{key}", self.prefix)
     }
 
-    fn inner(&self, key: &str, contents: Found<Contents<'a>>) -> Self {
+    fn inner(&self, key: &str, contents: Lookup<Contents<'a>>) -> Self {
         Self { source: self.source, prefix: format!("{}{key}.", self.prefix), contents }
     }
 }
@@ -68,29 +68,32 @@ impl<'a> Evaluator<'a> {
         &mut self,
         section: &Section,
         key: &str,
-        convert: impl FnOnce(&Value) -> Outcome<Option<T>>,
-    ) -> Result<Found<T>, Error> {
+        convert: impl FnOnce(&HclValue) -> EvalResult<Option<T>>,
+    ) -> Result<Lookup<T>, Error> {
         let (value, place) = match &section.contents {
-            Found::Absent => return Ok(Found::Absent),
-            Found::Unresolved(place, why) => return Ok(Found::Unresolved(place.clone(), why.clone())),
-            Found::Known(Contents::Map(map), place) => {
-                (map.fields().map(|fields| fields.get(key).cloned().unwrap_or(Value::Null)), place.clone())
+            Lookup::Absent => return Ok(Lookup::Absent),
+            Lookup::Unresolved(place, why) => return Ok(Lookup::Unresolved(place.clone(), why.clone())),
+            Lookup::Known(Contents::Map(map), place) => {
+                (map.fields().map(|fields| fields.get(key).cloned().unwrap_or(HclValue::Null)), place.clone())
             }
-            Found::Known(Contents::Block(body, scope), _) => match body.get_attribute(key) {
+            Lookup::Known(Contents::Block(body, scope), _) => match body.get_attribute(key) {
                 Some(attribute) => (self.operand(&attribute.value, scope), section.source.place(&attribute.key)),
-                None => return Ok(Found::Absent),
+                None => return Ok(Lookup::Absent),
             },
         };
-        self.settle(value.and_then(|value| if value == Value::Null { Ok(None) } else { convert(&value) }), place)
+        self.lookup_from(
+            value.and_then(|value| if value == HclValue::Null { Ok(None) } else { convert(&value) }),
+            place,
+        )
     }
 
-    pub fn settle<T>(&self, outcome: Outcome<Option<T>>, place: Place) -> Result<Found<T>, Error> {
-        Ok(match outcome {
-            Ok(None) => Found::Absent,
-            Ok(Some(value)) => Found::Known(value, place),
-            Err(Stop::Unknown(hole)) => Found::Unresolved(place, self.why(hole).to_string()),
-            Err(Stop::Invalid(why)) => Found::Unresolved(place, why),
-            Err(Stop::Refused(cause)) => return Err(place.error(cause, None)),
+    pub fn lookup_from<T>(&self, result: EvalResult<Option<T>>, place: FileLine) -> Result<Lookup<T>, Error> {
+        Ok(match result {
+            Ok(None) => Lookup::Absent,
+            Ok(Some(value)) => Lookup::Known(value, place),
+            Err(EvalError::Unknown(unknown)) => Lookup::Unresolved(place, self.why(unknown).to_string()),
+            Err(EvalError::Invalid(why)) => Lookup::Unresolved(place, why),
+            Err(EvalError::Refused(cause)) => return Err(place.error(cause, None)),
         })
     }
 
@@ -102,9 +105,9 @@ impl<'a> Evaluator<'a> {
 
     /// A block of which there is at most one.
     pub fn block(&mut self, section: &Section<'a>, name: &str) -> Result<Section<'a>, Error> {
-        if let Found::Known(Contents::Block(body, scope), place) = &section.contents {
+        if let Lookup::Known(Contents::Block(body, scope), place) = &section.contents {
             let charged = self.budget.spend(body.len());
-            self.settle(charged.map(Some), place.clone())?;
+            self.lookup_from(charged.map(Some), place.clone())?;
             for block in body.blocks() {
                 let contents = if block.has_ident(name) {
                     Ok(Some(Contents::Block(&block.body, scope.clone())))
@@ -114,20 +117,20 @@ impl<'a> Evaluator<'a> {
                 } else {
                     continue;
                 };
-                match self.settle(contents, section.source.place(&block.ident))? {
-                    Found::Absent => {}
+                match self.lookup_from(contents, section.source.place(&block.ident))? {
+                    Lookup::Absent => {}
                     found => return Ok(section.inner(name, found)),
                 }
             }
         }
         // Terraform 0.11 also wrote a block as an argument.
         let contents = self.argument(section, name, |value| {
-            Ok(value.items().map_or(Some(value), <[Value]>::first).cloned().map(Contents::Map))
+            Ok(value.items().map_or(Some(value), <[HclValue]>::first).cloned().map(Contents::Map))
         })?;
         Ok(section.inner(name, contents))
     }
 
-    fn dynamic(&mut self, block: &'a Block, name: &str, scope: &Scope) -> Outcome<Option<Contents<'a>>> {
+    fn dynamic(&mut self, block: &'a Block, name: &str, scope: &Scope) -> EvalResult<Option<Contents<'a>>> {
         let (Some(each), Some(content)) =
             (block.body.get_attribute("for_each"), block.body.get_blocks("content").next())
         else {
@@ -135,17 +138,17 @@ impl<'a> Evaluator<'a> {
         };
         let iterator = block.body.get_attribute("iterator").and_then(|iterator| iterator.value.as_variable());
         Ok(self.entries(&each.value, scope)?.into_iter().next().map(|(key, value)| {
-            let entry = Value::map([("key".into(), key), ("value".into(), value)]);
+            let entry = HclValue::map([("key".into(), key), ("value".into(), value)]);
             Contents::Block(&content.body, scope.with(iterator.map_or(name, |name| name.as_str()), entry))
         }))
     }
 }
 
 /// None for an empty text or object, which is how a policy is switched off.
-pub fn object_in(text: &Value) -> Outcome<Option<Value>> {
+pub fn object_in(text: &HclValue) -> EvalResult<Option<HclValue>> {
     if *text == "".into() {
         return Ok(None);
     }
     let object = json::decode(text)?;
-    Ok((object != Value::Null && !object.fields()?.is_empty()).then_some(object))
+    Ok((object != HclValue::Null && !object.fields()?.is_empty()).then_some(object))
 }

@@ -6,16 +6,16 @@ use hcl_edit::parser::{parse_body, parse_expr};
 use hcl_edit::structure::Body;
 
 use super::nesting;
-use crate::model::Place;
+use crate::model::FileLine;
 use crate::{Error, File};
 
-pub struct Source {
+pub struct HclFile {
     pub name: String,
     pub body: Body,
     line_starts: Vec<usize>,
 }
 
-impl Source {
+impl HclFile {
     pub fn parse(file: &File) -> Result<Self, Error> {
         let line_starts = [0].into_iter().chain(file.text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         let mut source = Self { name: file.name.clone(), body: Body::new(), line_starts };
@@ -29,12 +29,12 @@ impl Source {
         Ok(source)
     }
 
-    pub fn place(&self, part: &impl Span) -> Place {
+    pub fn place(&self, part: &impl Span) -> FileLine {
         self.place_at(part.span().map_or(0, |span| span.start))
     }
 
-    fn place_at(&self, offset: usize) -> Place {
-        Place::new(&self.name, self.line_starts.partition_point(|start| *start <= offset))
+    fn place_at(&self, offset: usize) -> FileLine {
+        FileLine::new(&self.name, self.line_starts.partition_point(|start| *start <= offset))
     }
 
     pub fn base_name(&self) -> &str {

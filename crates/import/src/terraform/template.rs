@@ -4,7 +4,7 @@ use hcl_edit::template::{Directive, Element, ForDirective, IfDirective, Strip, T
 
 use super::budget::allow_bytes;
 use super::evaluate::{Evaluator, Scope};
-use super::value::{Outcome, Value};
+use super::value::{EvalResult, HclValue};
 
 /// On which sides space is stripped.
 #[derive(Clone, Copy, Default)]
@@ -15,24 +15,24 @@ struct Trim {
 
 impl Evaluator<'_> {
     /// A lone interpolation keeps its type, as in `count = "${var.n}"`.
-    pub fn quoted_template(&mut self, template: &Template, scope: &Scope) -> Outcome {
+    pub fn quoted_template(&mut self, template: &Template, scope: &Scope) -> EvalResult {
         match template.as_single_element() {
             Some(Element::Interpolation(only)) => self.evaluate(&only.expr, scope),
             _ => self.heredoc(template, scope),
         }
     }
 
-    pub fn heredoc(&mut self, template: &Template, scope: &Scope) -> Outcome {
+    pub fn heredoc(&mut self, template: &Template, scope: &Scope) -> EvalResult {
         let mut text = String::new();
         self.render(template, Trim::default(), scope, &mut text)?;
-        Ok(Value::from(text))
+        Ok(HclValue::from(text))
     }
 
-    fn render(&mut self, template: &Template, trim: Trim, scope: &Scope, text: &mut String) -> Outcome<()> {
+    fn render(&mut self, template: &Template, trim: Trim, scope: &Scope, text: &mut String) -> EvalResult<()> {
         self.budget.enter()?;
-        let outcome = (0..template.len()).try_for_each(|at| self.render_element(template, at, trim, scope, text));
+        let result = (0..template.len()).try_for_each(|at| self.render_element(template, at, trim, scope, text));
         self.budget.leave();
-        outcome
+        result
     }
 
     fn render_element(
@@ -42,7 +42,7 @@ impl Evaluator<'_> {
         trim: Trim,
         scope: &Scope,
         text: &mut String,
-    ) -> Outcome<()> {
+    ) -> EvalResult<()> {
         match template.get(at) {
             Some(Element::Literal(literal)) => {
                 self.budget.spend(literal.len() / 4)?;
@@ -66,7 +66,7 @@ impl Evaluator<'_> {
         allow_bytes(text.len())
     }
 
-    fn render_choice(&mut self, choice: &IfDirective, scope: &Scope, text: &mut String) -> Outcome<()> {
+    fn render_choice(&mut self, choice: &IfDirective, scope: &Scope, text: &mut String) -> EvalResult<()> {
         let (then, end) = (&choice.if_expr, choice.endif_expr.strip);
         if self.operand(&then.cond_expr, scope)?.flag()? {
             let next = choice.else_expr.as_ref().map_or(end, |otherwise| otherwise.strip);
@@ -78,7 +78,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn render_loop(&mut self, directive: &ForDirective, scope: &Scope, text: &mut String) -> Outcome<()> {
+    fn render_loop(&mut self, directive: &ForDirective, scope: &Scope, text: &mut String) -> EvalResult<()> {
         let each = &directive.for_expr;
         for entry in self.entries(&each.collection_expr, scope)? {
             let scope =

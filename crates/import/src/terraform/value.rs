@@ -3,20 +3,20 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// Unicode reserves these two for a program's own use. Between them, a text holds the number of a [`Hole`], so that
+/// Unicode reserves these two for a program's own use. Between them, a text holds the number of an [`UnknownValue`], so that
 /// `"{\"maxReceiveCount\": ${var.n}}"` keeps what is known of it.
-pub const HOLE_START: char = '\u{FDD0}';
-pub const HOLE_END: char = '\u{FDD1}';
+pub const UNKNOWN_START: char = '\u{FDD0}';
+pub const UNKNOWN_END: char = '\u{FDD1}';
 
-/// A value that the files do not give. Holes with one number have one value.
-pub struct Hole {
+/// A value that the files do not give. Unknowns with one number have one value.
+pub struct UnknownValue {
     pub why: Rc<str>,
     /// The resource whose ARN, URL or name this is.
-    pub names: Option<Named>,
+    pub names: Option<Identifies>,
 }
 
 #[derive(Clone)]
-pub enum Named {
+pub enum Identifies {
     Instance(usize),
     /// A data source, or a resource in a file that was not given.
     Elsewhere {
@@ -26,15 +26,15 @@ pub enum Named {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Value {
+pub enum HclValue {
     Null,
     Bool(bool),
     Number(f64),
     Text(Rc<str>),
-    List(Rc<[Value]>),
+    List(Rc<[HclValue]>),
     /// Sorted, with no repeats.
-    Set(Rc<[Value]>),
-    Map(Rc<BTreeMap<Rc<str>, Value>>),
+    Set(Rc<[HclValue]>),
+    Map(Rc<BTreeMap<Rc<str>, HclValue>>),
     Instance(usize),
     /// A resource whose `count` or `for_each` is unknown: this one instance stands for them all.
     Uncounted(usize),
@@ -43,8 +43,8 @@ pub enum Value {
 
 /// No reason quotes a value, which could be a secret.
 #[derive(Clone, Debug)]
-pub enum Stop {
-    /// It depends on this hole.
+pub enum EvalError {
+    /// It depends on this unknown.
     Unknown(usize),
     /// Terraform would fail too, so `try` and `can` catch it.
     Invalid(String),
@@ -52,51 +52,51 @@ pub enum Stop {
     Refused(String),
 }
 
-pub type Outcome<T = Value> = Result<T, Stop>;
+pub type EvalResult<T = HclValue> = Result<T, EvalError>;
 
-pub fn invalid<T>(why: impl Into<String>) -> Outcome<T> {
-    Err(Stop::Invalid(why.into()))
+pub fn invalid<T>(why: impl Into<String>) -> EvalResult<T> {
+    Err(EvalError::Invalid(why.into()))
 }
 
-pub fn first_hole(text: &str) -> Option<usize> {
-    holes(text).next()
+pub fn first_unknown(text: &str) -> Option<usize> {
+    unknowns(text).next()
 }
 
-pub fn holes(text: &str) -> impl Iterator<Item = usize> {
-    text.split(HOLE_START).skip(1).filter_map(|rest| rest.split_once(HOLE_END)?.0.parse().ok())
+pub fn unknowns(text: &str) -> impl Iterator<Item = usize> {
+    text.split(UNKNOWN_START).skip(1).filter_map(|rest| rest.split_once(UNKNOWN_END)?.0.parse().ok())
 }
 
-impl From<&str> for Value {
+impl From<&str> for HclValue {
     fn from(text: &str) -> Self {
-        let whole = text.strip_prefix(HOLE_START).and_then(|rest| rest.strip_suffix(HOLE_END)?.parse().ok());
+        let whole = text.strip_prefix(UNKNOWN_START).and_then(|rest| rest.strip_suffix(UNKNOWN_END)?.parse().ok());
         whole.map_or_else(|| Self::Text(text.into()), Self::Unknown)
     }
 }
 
-impl From<String> for Value {
+impl From<String> for HclValue {
     fn from(text: String) -> Self {
         text.as_str().into()
     }
 }
 
-impl From<usize> for Value {
+impl From<usize> for HclValue {
     fn from(number: usize) -> Self {
         Self::Number(number as f64)
     }
 }
 
-impl FromIterator<Value> for Value {
-    fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Self {
+impl FromIterator<HclValue> for HclValue {
+    fn from_iter<I: IntoIterator<Item = HclValue>>(items: I) -> Self {
         Self::List(items.into_iter().collect())
     }
 }
 
-impl Value {
-    pub fn map(entries: impl IntoIterator<Item = (Rc<str>, Value)>) -> Self {
+impl HclValue {
+    pub fn map(entries: impl IntoIterator<Item = (Rc<str>, HclValue)>) -> Self {
         Self::Map(Rc::new(entries.into_iter().collect()))
     }
 
-    pub fn set(items: &[Value]) -> Self {
+    pub fn set(items: &[HclValue]) -> Self {
         let mut items = items.to_vec();
         items.sort_by_cached_key(|item| match item {
             Self::Text(text) => (0, text.to_string()),
@@ -107,28 +107,28 @@ impl Value {
         Self::Set(items.into())
     }
 
-    pub fn finite(number: f64) -> Outcome {
+    pub fn finite(number: f64) -> EvalResult {
         if number.is_finite() { Ok(Self::Number(number)) } else { invalid("the result is not a finite number") }
     }
 
-    pub fn hole(&self) -> Option<usize> {
+    pub fn first_unknown(&self) -> Option<usize> {
         match self {
-            Self::Unknown(hole) => Some(*hole),
-            Self::Text(text) => first_hole(text),
-            Self::List(items) | Self::Set(items) => items.iter().find_map(Self::hole),
-            Self::Map(entries) => entries.values().find_map(Self::hole),
+            Self::Unknown(unknown) => Some(*unknown),
+            Self::Text(text) => first_unknown(text),
+            Self::List(items) | Self::Set(items) => items.iter().find_map(Self::first_unknown),
+            Self::Map(entries) => entries.values().find_map(Self::first_unknown),
             _ => None,
         }
     }
 
     /// Itself, if all of it is known.
-    pub fn known(&self) -> Outcome<&Self> {
-        self.hole().map_or(Ok(self), |hole| Err(Stop::Unknown(hole)))
+    pub fn known(&self) -> EvalResult<&Self> {
+        self.first_unknown().map_or(Ok(self), |unknown| Err(EvalError::Unknown(unknown)))
     }
 
-    pub fn not_a<T>(&self, wanted: &str) -> Outcome<T> {
+    pub fn not_a<T>(&self, wanted: &str) -> EvalResult<T> {
         let found = match self {
-            Self::Unknown(hole) => return Err(Stop::Unknown(*hole)),
+            Self::Unknown(unknown) => return Err(EvalError::Unknown(*unknown)),
             Self::Null => "null",
             Self::Bool(_) => "true or false",
             Self::Number(_) => "a number",
@@ -141,7 +141,7 @@ impl Value {
         invalid(format!("it has {found} where {wanted} is needed"))
     }
 
-    pub fn number(&self) -> Outcome<f64> {
+    pub fn number(&self) -> EvalResult<f64> {
         match self.known()? {
             Self::Number(number) => Ok(*number),
             Self::Text(text) => match text.parse::<f64>() {
@@ -152,7 +152,7 @@ impl Value {
         }
     }
 
-    pub fn whole(&self) -> Outcome<i64> {
+    pub fn whole(&self) -> EvalResult<i64> {
         let number = self.number()?;
         if number.fract() == 0.0 {
             Ok(number as i64)
@@ -161,7 +161,7 @@ impl Value {
         }
     }
 
-    pub fn flag(&self) -> Outcome<bool> {
+    pub fn flag(&self) -> EvalResult<bool> {
         match self.known()? {
             Self::Bool(flag) => Ok(*flag),
             Self::Text(text) if matches!(&**text, "true" | "false") => Ok(&**text == "true"),
@@ -169,29 +169,29 @@ impl Value {
         }
     }
 
-    /// As text, with its holes marked.
-    pub fn marked_text(&self) -> Outcome<Rc<str>> {
+    /// As text, with its unknowns marked.
+    pub fn marked_text(&self) -> EvalResult<Rc<str>> {
         match self {
             Self::Text(text) => Ok(text.clone()),
             Self::Number(number) => Ok(number.to_string().into()),
             Self::Bool(flag) => Ok(flag.to_string().into()),
-            Self::Unknown(hole) => Ok(format!("{HOLE_START}{hole}{HOLE_END}").into()),
+            Self::Unknown(unknown) => Ok(format!("{UNKNOWN_START}{unknown}{UNKNOWN_END}").into()),
             _ => self.not_a("a text"),
         }
     }
 
-    pub fn text(&self) -> Outcome<Rc<str>> {
+    pub fn text(&self) -> EvalResult<Rc<str>> {
         self.known()?.marked_text()
     }
 
-    pub fn items(&self) -> Outcome<&[Value]> {
+    pub fn items(&self) -> EvalResult<&[HclValue]> {
         match self {
             Self::List(items) | Self::Set(items) => Ok(items),
             _ => self.not_a("a list"),
         }
     }
 
-    pub fn fields(&self) -> Outcome<&BTreeMap<Rc<str>, Value>> {
+    pub fn fields(&self) -> EvalResult<&BTreeMap<Rc<str>, HclValue>> {
         match self {
             Self::Map(entries) => Ok(entries),
             _ => self.not_a("a map"),
@@ -199,7 +199,7 @@ impl Value {
     }
 
     /// The keys and values that `for` goes through.
-    pub fn entries(&self) -> Outcome<Vec<(Value, Value)>> {
+    pub fn entries(&self) -> EvalResult<Vec<(HclValue, HclValue)>> {
         match self {
             Self::List(items) => Ok(items.iter().enumerate().map(|(at, item)| (at.into(), item.clone())).collect()),
             Self::Set(items) => Ok(items.iter().map(|item| (item.clone(), item.clone())).collect()),
@@ -212,10 +212,10 @@ impl Value {
 
     /// Whether the two are equal. Something unknown can be told from null, or from an empty text, only if it is
     /// partly known.
-    pub fn equals(&self, other: &Self) -> Outcome<bool> {
+    pub fn equals(&self, other: &Self) -> EvalResult<bool> {
         for (one, another) in [(self, other), (other, self)] {
             let blank = matches!(another, Self::Null) || matches!(another, Self::Text(text) if text.is_empty());
-            let starts_known = matches!(one, Self::Text(text) if !text.is_empty() && !text.starts_with(HOLE_START));
+            let starts_known = matches!(one, Self::Text(text) if !text.is_empty() && !text.starts_with(UNKNOWN_START));
             if (blank && starts_known) || (*another == Self::Null && !matches!(one, Self::Null | Self::Unknown(_))) {
                 return Ok(false);
             }

@@ -4,10 +4,10 @@ use hcl_edit::expr::{Expression, FuncCall, Object, ObjectKey};
 
 use super::evaluate::{Evaluator, Scope};
 use super::syntax;
-use super::value::{Outcome, Stop, Value};
+use super::value::{EvalError, EvalResult, HclValue};
 
 impl Evaluator<'_> {
-    pub fn variable(&mut self, name: &str) -> Outcome {
+    pub fn variable(&mut self, name: &str) -> EvalResult {
         let module = self.module;
         let declared = |key| Some(&module.variables.get(name)?.body.get_attribute(key)?.value);
         let scope = Scope::default();
@@ -15,11 +15,11 @@ impl Evaluator<'_> {
         let value = match (module.given.get(name), written) {
             (Some(text), _) => self.given(text, declared("type")),
             (None, Some(expression)) => self.evaluate(expression, &scope),
-            (None, None) => return Ok(self.unknown(format!("var.{name} has no value"))),
+            (None, None) => return Ok(self.new_unknown(format!("var.{name} has no value"))),
         };
         let never_null = declared("nullable").and_then(Expression::as_bool) == Some(false);
         let value = match (value, declared("default")) {
-            (Ok(Value::Null), Some(default)) if never_null => self.evaluate(default, &scope),
+            (Ok(HclValue::Null), Some(default)) if never_null => self.evaluate(default, &scope),
             (value, _) => value,
         };
         let value = value.and_then(|value| match declared("type") {
@@ -27,50 +27,52 @@ impl Evaluator<'_> {
             None => Ok(value),
         });
         match value {
-            Err(Stop::Invalid(why)) => Err(Stop::Refused(format!("the value of var.{name} does not fit: {why}"))),
-            Err(Stop::Unknown(hole)) => Ok(Value::Unknown(hole)),
+            Err(EvalError::Invalid(why)) => {
+                Err(EvalError::Refused(format!("the value of var.{name} does not fit: {why}")))
+            }
+            Err(EvalError::Unknown(unknown)) => Ok(HclValue::Unknown(unknown)),
             other => other,
         }
     }
 
     /// As with `terraform -var`, a simple type takes the text as it is, and a collection is written in HCL. Where
     /// the declaration is in a file that was not given, the text decides.
-    fn given(&mut self, text: &str, kind: Option<&Expression>) -> Outcome {
+    fn given(&mut self, text: &str, kind: Option<&Expression>) -> EvalResult {
         let is_hcl = match kind {
             Some(kind) if kind.is_func_call() => true,
             Some(kind) if type_name(kind) == Some("string") => false,
             _ => text.starts_with(['[', '{']) || matches!(text, "true" | "false") || is_plain_number(text),
         };
         if !is_hcl {
-            return Ok(Value::Text(text.into()));
+            return Ok(HclValue::Text(text.into()));
         }
-        let expression = syntax::expression(text).map_err(Stop::Invalid)?;
+        let expression = syntax::expression(text).map_err(EvalError::Invalid)?;
         self.evaluate(&expression, &Scope::default())
     }
 
-    fn convert(&mut self, value: Value, kind: &Expression) -> Outcome {
+    fn convert(&mut self, value: HclValue, kind: &Expression) -> EvalResult {
         self.budget.spend(1)?;
         match (&value, kind, type_name(kind)) {
-            (Value::Null | Value::Unknown(_), ..) => Ok(value),
+            (HclValue::Null | HclValue::Unknown(_), ..) => Ok(value),
             (_, Expression::FuncCall(call), _) => self.convert_collection(value, call),
-            (.., Some("string")) => value.marked_text().map(Value::Text),
-            (.., Some("number")) => value.number().map(Value::Number),
-            (.., Some("bool")) => value.flag().map(Value::Bool),
+            (.., Some("string")) => value.marked_text().map(HclValue::Text),
+            (.., Some("number")) => value.number().map(HclValue::Number),
+            (.., Some("bool")) => value.flag().map(HclValue::Bool),
             _ => Ok(value),
         }
     }
 
-    fn convert_collection(&mut self, value: Value, kind: &FuncCall) -> Outcome {
+    fn convert_collection(&mut self, value: HclValue, kind: &FuncCall) -> EvalResult {
         match (kind.name.name.as_str(), kind.args.get(0)) {
             (name @ ("list" | "set"), Some(inner)) => {
                 let items = value.items()?.iter().map(|item| self.convert(item.clone(), inner));
-                let items = items.collect::<Outcome<Vec<_>>>()?;
-                Ok(if name == "set" { Value::set(&items) } else { Value::from_iter(items) })
+                let items = items.collect::<EvalResult<Vec<_>>>()?;
+                Ok(if name == "set" { HclValue::set(&items) } else { HclValue::from_iter(items) })
             }
             ("map", Some(inner)) => {
                 let entries =
                     value.fields()?.iter().map(|(key, item)| Ok((key.clone(), self.convert(item.clone(), inner)?)));
-                entries.collect::<Outcome<Vec<_>>>().map(Value::map)
+                entries.collect::<EvalResult<Vec<_>>>().map(HclValue::map)
             }
             ("object", Some(Expression::Object(fields))) => self.convert_object(&value, fields),
             ("optional", Some(inner)) => self.convert(value, inner),
@@ -79,7 +81,7 @@ impl Evaluator<'_> {
     }
 
     /// Fills in `optional(type, default)`, and drops what the type does not name.
-    fn convert_object(&mut self, value: &Value, fields: &Object) -> Outcome {
+    fn convert_object(&mut self, value: &HclValue, fields: &Object) -> EvalResult {
         let mut entries = Vec::new();
         for (key, kind) in fields.iter() {
             let name = match key {
@@ -88,16 +90,16 @@ impl Evaluator<'_> {
             };
             let optional = kind.expr().as_func_call().filter(|call| call.name.name.as_str() == "optional");
             let item = match (value.fields()?.get(name), optional) {
-                (None, None) => return Err(Stop::Invalid(format!("it lacks {name}"))),
-                (None | Some(Value::Null), Some(optional)) => match optional.args.get(1) {
+                (None, None) => return Err(EvalError::Invalid(format!("it lacks {name}"))),
+                (None | Some(HclValue::Null), Some(optional)) => match optional.args.get(1) {
                     Some(default) => self.evaluate(default, &Scope::default())?,
-                    None => Value::Null,
+                    None => HclValue::Null,
                 },
                 (Some(item), _) => item.clone(),
             };
             entries.push((name.into(), self.convert(item, kind.expr())?));
         }
-        Ok(Value::map(entries))
+        Ok(HclValue::map(entries))
     }
 }
 

@@ -1,8 +1,9 @@
 //! Runs one front end, and puts its model into words that a test can compare.
 
-use crate::model::{End, Kind, Model, State};
-use crate::{Error, File, Vars};
 use queuescope_format::to_json;
+
+use crate::model::{Endpoint, Model, ResourceKind, SettingState};
+use crate::{Error, File, Vars};
 
 type FrontEnd = fn(&[&File], &Vars, &mut Model) -> Result<(), Error>;
 
@@ -24,33 +25,33 @@ pub fn read(front_end: FrontEnd, files: Pairs, vars: Pairs) -> Result<Model, Str
     std::thread::Builder::new().stack_size(1 << 20).spawn(work).unwrap().join().unwrap()
 }
 
-pub fn setting(model: &Model, kind: Kind, id: &str, field: &str) -> String {
+pub fn setting(model: &Model, kind: ResourceKind, id: &str, field: &str) -> String {
     let resource = model.find(kind, id).unwrap_or_else(|| panic!("no {id} in {model:#?}"));
     match resource.setting(field).map(|setting| &setting.state) {
-        None | Some(State::Absent) => "absent".into(),
-        Some(State::Read(value, _)) => to_json(value, false),
-        Some(State::Default(value)) => format!("default {}", to_json(value, false)),
-        Some(State::Assumed(value, _)) => format!("assumed {}", to_json(value, false)),
-        Some(State::Unresolved(place, why)) => format!("unresolved at {place}: {why}"),
+        None | Some(SettingState::Absent) => "absent".into(),
+        Some(SettingState::Read(value, _)) => to_json(value, false),
+        Some(SettingState::Default(value)) => format!("default {}", to_json(value, false)),
+        Some(SettingState::Assumed(value, _)) => format!("assumed {}", to_json(value, false)),
+        Some(SettingState::Unresolved(place, why)) => format!("unresolved at {place}: {why}"),
     }
 }
 
 #[track_caller]
-pub fn assert_settings(model: &Model, kind: Kind, id: &str, expected: Pairs) {
+pub fn assert_settings(model: &Model, kind: ResourceKind, id: &str, expected: Pairs) {
     for (field, value) in expected {
         assert_eq!(setting(model, kind, id, field), *value, "{id}.{field}");
     }
 }
 
-pub fn links(model: &Model, kind: Kind, id: &str) -> Vec<String> {
+pub fn links(model: &Model, kind: ResourceKind, id: &str) -> Vec<String> {
     let links = model.find(kind, id).unwrap_or_else(|| panic!("no {id} in {model:#?}")).links.iter();
     let words = links.map(|link| match &link.to {
-        End::Resource(kind, id) => format!("{:?} {kind:?} {id}", link.role),
-        End::Unresolved(why) => format!("{:?} unresolved: {why}", link.role),
+        Endpoint::Resource(kind, id) => format!("{:?} {kind:?} {id}", link.role),
+        Endpoint::Unresolved(why) => format!("{:?} unresolved: {why}", link.role),
     });
     words.collect()
 }
 
-pub fn gaps(model: &Model) -> Vec<String> {
-    model.gaps.iter().map(|gap| format!("{}: {}", gap.place, gap.text)).collect()
+pub fn warnings(model: &Model) -> Vec<String> {
+    model.warnings.iter().map(|warning| format!("{}: {}", warning.place, warning.text)).collect()
 }

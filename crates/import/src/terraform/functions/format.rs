@@ -2,9 +2,9 @@
 
 use crate::terraform::budget::{allow_bytes, allow_items};
 use crate::terraform::json;
-use crate::terraform::value::{Outcome, Value, invalid};
+use crate::terraform::value::{EvalResult, HclValue, invalid};
 
-pub fn format(pattern: &str, values: &[Value]) -> Outcome<Option<Value>> {
+pub fn format(pattern: &str, values: &[HclValue]) -> EvalResult<Option<HclValue>> {
     let (mut text, mut rest, mut values) = (String::new(), pattern, values.iter());
     while let Some((before, after)) = rest.split_once('%') {
         text.push_str(before);
@@ -25,10 +25,10 @@ pub fn format(pattern: &str, values: &[Value]) -> Outcome<Option<Value>> {
     Ok(Some((text + rest).into()))
 }
 
-pub fn format_each(pattern: &str, values: &[Value]) -> Outcome<Option<Value>> {
+pub fn format_each(pattern: &str, values: &[HclValue]) -> EvalResult<Option<HclValue>> {
     let mut length = None;
     for value in values {
-        if matches!(value, Value::List(_) | Value::Set(_) | Value::Unknown(_)) {
+        if matches!(value, HclValue::List(_) | HclValue::Set(_) | HclValue::Unknown(_)) {
             let items = value.items()?.len();
             if *length.get_or_insert(items) != items {
                 return invalid("formatlist() is given lists of different lengths");
@@ -45,14 +45,14 @@ pub fn format_each(pattern: &str, values: &[Value]) -> Outcome<Option<Value>> {
         allow_bytes(bytes)?;
         texts.push(text);
     }
-    Ok(Some(Value::from_iter(texts)))
+    Ok(Some(HclValue::from_iter(texts)))
 }
 
 fn is_flag(character: char) -> bool {
     matches!(character, '0'..='9' | '.' | '-')
 }
 
-fn formatted(flags: &str, verb: char, value: &Value) -> Outcome<Option<String>> {
+fn formatted(flags: &str, verb: char, value: &HclValue) -> EvalResult<Option<String>> {
     let (width, precision) = flags.split_once('.').unzip();
     let width = width.unwrap_or(flags);
     let small = |digits: &str| if digits.is_empty() { Some(0) } else { digits.parse::<u8>().ok().map(usize::from) };
@@ -61,15 +61,19 @@ fn formatted(flags: &str, verb: char, value: &Value) -> Outcome<Option<String>> 
         return Ok(None);
     };
     let text = match (verb, value) {
-        ('s' | 'd' | 'v', Value::Unknown(_) | Value::Text(_)) if flags.is_empty() && value.hole().is_some() => {
+        ('s' | 'd' | 'v', HclValue::Unknown(_) | HclValue::Text(_))
+            if flags.is_empty() && value.first_unknown().is_some() =>
+        {
             value.marked_text()?.to_string()
         }
         ('f', _) => format!("{:.decimals$}", value.number()?),
         _ if precision.is_some() => return Ok(None),
         ('d', _) => value.whole()?.to_string(),
         ('t', _) => value.flag()?.to_string(),
-        ('q', _) => json::encode(&Value::Text(value.text()?))?,
-        ('v', Value::Null | Value::List(_) | Value::Set(_) | Value::Map(_)) => json::encode(value.known()?)?,
+        ('q', _) => json::encode(&HclValue::Text(value.text()?))?,
+        ('v', HclValue::Null | HclValue::List(_) | HclValue::Set(_) | HclValue::Map(_)) => {
+            json::encode(value.known()?)?
+        }
         _ => value.text()?.to_string(),
     };
     Ok(Some(match width.chars().next() {

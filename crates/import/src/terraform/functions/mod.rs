@@ -5,42 +5,42 @@ mod format;
 mod text;
 
 use super::json;
-use super::value::{Outcome, Value, invalid};
+use super::value::{EvalResult, HclValue, invalid};
 
 /// None if there is no such function here for these arguments.
-pub fn call(name: &str, arguments: &[Value]) -> Option<Outcome> {
+pub fn call(name: &str, arguments: &[HclValue]) -> Option<EvalResult> {
     [scalar, collections::list, collections::map, text::call]
         .iter()
         .find_map(|family| family(name, arguments).transpose())
 }
 
-fn scalar(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
+fn scalar(name: &str, arguments: &[HclValue]) -> EvalResult<Option<HclValue>> {
     Ok(Some(match (name, arguments) {
         ("min" | "max", [first, rest @ ..]) => {
             let pick = if name == "min" { f64::min } else { f64::max };
-            Value::Number(rest.iter().try_fold(first.number()?, |best, next| Ok(pick(best, next.number()?)))?)
+            HclValue::Number(rest.iter().try_fold(first.number()?, |best, next| Ok(pick(best, next.number()?)))?)
         }
-        ("abs", [number]) => Value::Number(number.number()?.abs()),
-        ("ceil", [number]) => Value::Number(number.number()?.ceil()),
-        ("floor", [number]) => Value::Number(number.number()?.floor()),
-        ("pow", [base, power]) => Value::finite(base.number()?.powf(power.number()?))?,
-        ("sum", [list]) => Value::finite(list.items()?.iter().map(Value::number).sum::<Outcome<f64>>()?)?,
+        ("abs", [number]) => HclValue::Number(number.number()?.abs()),
+        ("ceil", [number]) => HclValue::Number(number.number()?.ceil()),
+        ("floor", [number]) => HclValue::Number(number.number()?.floor()),
+        ("pow", [base, power]) => HclValue::finite(base.number()?.powf(power.number()?))?,
+        ("sum", [list]) => HclValue::finite(list.items()?.iter().map(HclValue::number).sum::<EvalResult<f64>>()?)?,
         ("parseint", [digits, base]) => {
             let base = u32::try_from(base.whole()?).ok().filter(|base| (2..=36).contains(base));
             let Some(base) = base else { return Ok(None) };
             match i64::from_str_radix(&digits.text()?, base) {
-                Ok(number) => Value::Number(number as f64),
+                Ok(number) => HclValue::Number(number as f64),
                 Err(_) => return invalid("parseint() is given no number"),
             }
         }
-        ("tonumber" | "tobool" | "tostring" | "tolist" | "toset" | "tomap", [Value::Null]) => Value::Null,
-        ("tonumber", [value]) => Value::Number(value.number()?),
-        ("tobool", [value]) => Value::Bool(value.flag()?),
+        ("tonumber" | "tobool" | "tostring" | "tolist" | "toset" | "tomap", [HclValue::Null]) => HclValue::Null,
+        ("tonumber", [value]) => HclValue::Number(value.number()?),
+        ("tobool", [value]) => HclValue::Bool(value.flag()?),
         ("tostring", [value]) => (*value.marked_text()?).into(),
         ("sensitive" | "nonsensitive", [value]) => value.clone(),
         ("coalesce", _) => {
             for value in arguments {
-                if !value.equals(&Value::Null)? && !value.equals(&"".into())? {
+                if !value.equals(&HclValue::Null)? && !value.equals(&"".into())? {
                     return Ok(Some(value.clone()));
                 }
             }

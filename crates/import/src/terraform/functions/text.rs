@@ -1,23 +1,26 @@
-//! Functions of text. Those that only join texts keep holes; those that look inside need them known.
+//! Functions of text. Those that only join texts keep unknowns; those that look inside need them known.
 
 use super::format::{format, format_each};
 use crate::terraform::budget::{allow_bytes, allow_items};
-use crate::terraform::value::{Outcome, Value};
+use crate::terraform::value::{EvalResult, HclValue};
 
-pub fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
+pub fn call(name: &str, arguments: &[HclValue]) -> EvalResult<Option<HclValue>> {
     Ok(Some(match (name, arguments) {
         ("format", [pattern, values @ ..]) => return format(&pattern.text()?, values),
         ("formatlist", [pattern, values @ ..]) => return format_each(&pattern.text()?, values),
         ("join", [separator, list]) => {
             let separator = separator.marked_text()?;
-            let parts = list.items()?.iter().map(Value::marked_text).collect::<Outcome<Vec<_>>>()?;
+            let parts = list.items()?.iter().map(HclValue::marked_text).collect::<EvalResult<Vec<_>>>()?;
             allow_bytes(separator.len().saturating_mul(parts.len()))?;
             parts.join(&separator).into()
         }
         ("split", [separator, text]) => {
             let (separator, text) = (separator.text()?, text.text()?);
             allow_items(text.matches(&*separator).count())?;
-            text.split(&*separator).filter(|part| !separator.is_empty() || !part.is_empty()).map(Value::from).collect()
+            text.split(&*separator)
+                .filter(|part| !separator.is_empty() || !part.is_empty())
+                .map(HclValue::from)
+                .collect()
         }
         ("replace", [text, old, new]) => {
             let (text, old, new) = (text.text()?, old.text()?, new.marked_text()?);
@@ -48,9 +51,9 @@ pub fn call(name: &str, arguments: &[Value]) -> Outcome<Option<Value>> {
             match name {
                 "trimprefix" => text.strip_prefix(part).unwrap_or(text).into(),
                 "trimsuffix" => text.strip_suffix(part).unwrap_or(text).into(),
-                "startswith" => Value::Bool(text.starts_with(part)),
-                "endswith" => Value::Bool(text.ends_with(part)),
-                _ => Value::Bool(text.contains(part)),
+                "startswith" => HclValue::Bool(text.starts_with(part)),
+                "endswith" => HclValue::Bool(text.ends_with(part)),
+                _ => HclValue::Bool(text.contains(part)),
             }
         }
         _ => return Ok(None),

@@ -1,7 +1,7 @@
 mod spring;
 
 use crate::kafka;
-use crate::model::{Kind, Model};
+use crate::model::{Model, ResourceKind};
 use crate::tests::front_end::{self, Pairs, assert_settings, links, setting};
 
 fn read(text: &str) -> Result<Model, String> {
@@ -10,7 +10,7 @@ fn read(text: &str) -> Result<Model, String> {
 
 #[track_caller]
 fn assert_job(text: &str, expected: Pairs) {
-    assert_settings(&read(text).unwrap(), Kind::Consumer, "consumer", expected);
+    assert_settings(&read(text).unwrap(), ResourceKind::Consumer, "consumer", expected);
 }
 
 #[test]
@@ -39,8 +39,8 @@ fn defaults_are_the_clients_and_the_topic_is_assumed() {
     assert_job("enable.auto.commit=FALSE", &[("ack", "assumed \"after-batch\"")]);
     assert_job("group.id=a\nsasl.username=me", &[("ack", "default \"background\""), ("batch", "absent")]);
     let model = read("group.id=a").unwrap();
-    assert_eq!(links(&model, Kind::Consumer, "consumer"), ["Source KafkaTopic topic"]);
-    assert_eq!(setting(&model, Kind::KafkaTopic, "topic", "partitions"), "assumed 3");
+    assert_eq!(links(&model, ResourceKind::Consumer, "consumer"), ["Source KafkaTopic topic"]);
+    assert_eq!(setting(&model, ResourceKind::KafkaTopic, "topic", "partitions"), "assumed 3");
 }
 
 #[test]

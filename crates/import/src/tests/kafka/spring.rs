@@ -1,8 +1,7 @@
-use crate::kafka;
-use crate::model::Kind;
-
 use super::{assert_job, read};
-use crate::tests::front_end::{self, Pairs, gaps, setting};
+use crate::kafka;
+use crate::model::ResourceKind;
+use crate::tests::front_end::{self, Pairs, setting, warnings};
 
 #[test]
 fn every_spelling_of_a_key_is_one_key() {
@@ -43,12 +42,12 @@ fn the_container_commits_unless_auto_commit_is_asked_for() {
 #[test]
 fn each_listener_thread_is_assumed_to_have_a_partition() {
     let model = read("spring.kafka.listener.concurrency=8").unwrap();
-    assert_eq!(setting(&model, Kind::Consumer, "consumer", "workers"), "8");
-    assert_eq!(setting(&model, Kind::KafkaTopic, "topic", "partitions"), "assumed 8");
+    assert_eq!(setting(&model, ResourceKind::Consumer, "consumer", "workers"), "8");
+    assert_eq!(setting(&model, ResourceKind::KafkaTopic, "topic", "partitions"), "assumed 8");
 }
 
 fn group(files: Pairs, vars: Pairs) -> String {
-    setting(&front_end::read(kafka::read, files, vars).unwrap(), Kind::Consumer, "consumer", "group")
+    setting(&front_end::read(kafka::read, files, vars).unwrap(), ResourceKind::Consumer, "consumer", "group")
 }
 
 #[test]
@@ -85,7 +84,7 @@ spring.kafka.consumer.group-id: prod";
     assert_eq!(group(&files[..1], &[]), "\"eu\"");
     let model = read("spring.kafka.consumer.group-id=a\n#---\nspring.config.activate.on-profile=prod\nspring.kafka.consumer.group-id=b").unwrap();
     assert_eq!(
-        gaps(&model),
+        warnings(&model),
         [
             "pasted:4: the Kafka settings for profile `prod` are not applied, as `spring.profiles.active` does not select it"
         ]
@@ -95,8 +94,8 @@ spring.kafka.consumer.group-id: prod";
 #[test]
 fn a_key_that_spring_ignores_is_pointed_out() {
     let model = read("spring.kafka.consumer.session.timeout.ms=9000").unwrap();
-    assert_eq!(setting(&model, Kind::Consumer, "consumer", "session_timeout"), "absent");
-    assert!(gaps(&model)[0].ends_with("the key is `spring.kafka.consumer.properties.session.timeout.ms`"));
+    assert_eq!(setting(&model, ResourceKind::Consumer, "consumer", "session_timeout"), "absent");
+    assert!(warnings(&model)[0].ends_with("the key is `spring.kafka.consumer.properties.session.timeout.ms`"));
 }
 
 #[test]

@@ -1,8 +1,7 @@
-use crate::model::Kind;
-use crate::terraform;
-
 use super::{delayed_by, read};
-use crate::tests::front_end::{self, Pairs, gaps, setting};
+use crate::model::ResourceKind;
+use crate::terraform;
+use crate::tests::front_end::{self, Pairs, setting, warnings};
 
 const CONTEXT: &str = r#"
 variable "unset" {}
@@ -28,7 +27,7 @@ resource "aws_lambda_function" "plain" {}
 "#;
 
 fn value(expression: &str) -> String {
-    setting(&read(&delayed_by(expression, CONTEXT)).unwrap(), Kind::Queue, "q", "delay")
+    setting(&read(&delayed_by(expression, CONTEXT)).unwrap(), ResourceKind::Queue, "q", "delay")
 }
 
 #[test]
@@ -113,19 +112,19 @@ fn variables_take_the_flag_then_tfvars_then_the_default() {
         let files = [("main.tf", main.as_str()), ("variables.tf", "variable \"wait\" { default = 1 }")];
         front_end::read(terraform::read, &[&files, more].concat(), vars).unwrap()
     };
-    let delay = |more: Pairs, vars: Pairs| setting(&model(more, vars), Kind::Queue, "q", "delay");
+    let delay = |more: Pairs, vars: Pairs| setting(&model(more, vars), ResourceKind::Queue, "q", "delay");
     let tfvars = [("a.auto.tfvars", "wait = 3"), ("terraform.tfvars", "wait = 2")];
     assert_eq!([delay(&[], &[]), delay(&tfvars[1..], &[]), delay(&tfvars, &[])], ["1", "2", "3"]);
     assert_eq!(delay(&tfvars, &[("wait", "4")]), "4");
     let rivals = model(&[("dev.tfvars", "wait = 5"), ("prod.tfvars", "wait = 6")], &[]);
-    assert_eq!(gaps(&rivals), ["prod.tfvars:1: `wait` here replaces its value in dev.tfvars"]);
+    assert_eq!(warnings(&rivals), ["prod.tfvars:1: `wait` here replaces its value in dev.tfvars"]);
 }
 
 #[test]
 fn a_given_variable_takes_its_declared_type() {
     let text = delayed_by("length(var.names)", "variable \"names\" { type = set(string) }");
     let given = |value| front_end::read(terraform::read, &[("main.tf", &text)], &[("names", value)]);
-    assert_eq!(setting(&given(r#"["a", "b", "a"]"#).unwrap(), Kind::Queue, "q", "delay"), "2");
+    assert_eq!(setting(&given(r#"["a", "b", "a"]"#).unwrap(), ResourceKind::Queue, "q", "delay"), "2");
     assert_eq!(
         given("3").unwrap_err(),
         "main.tf:2: the value of var.names does not fit: it has a number where a list is needed"

@@ -1,7 +1,6 @@
-use crate::model::Kind::*;
-
 use super::read;
-use crate::tests::front_end::{assert_settings, gaps, links};
+use crate::model::ResourceKind::*;
+use crate::tests::front_end::{assert_settings, links, warnings};
 
 #[test]
 fn count_and_for_each_make_instances_that_keep_their_own_references() {
@@ -32,7 +31,7 @@ fn count_and_for_each_make_instances_that_keep_their_own_references() {
     assert_eq!(links(&model, Queue, "work.fast"), ["DeadLetter Queue dead.fast"]);
     assert_settings(&model, Queue, "shard.1", &[("delay", "10")]);
     assert_eq!(model.resources.len(), 6);
-    assert_eq!(gaps(&model), ["main.tf:19: `aws_sqs_queue.off` is left out, as these variables make none of it"]);
+    assert_eq!(warnings(&model), ["main.tf:19: `aws_sqs_queue.off` is left out, as these variables make none of it"]);
 }
 
 #[test]
@@ -49,7 +48,7 @@ fn an_unknown_count_makes_one_instance_and_says_so() {
     assert_settings(&model, Queue, "work", &[("max_receives", "unresolved at main.tf:3: var.n has no value")]);
     assert_eq!(links(&model, Queue, "vague"), ["DeadLetter unresolved: var.policy has no value"]);
     assert_eq!(
-        gaps(&model),
+        warnings(&model),
         ["main.tf:1: one `aws_sqs_queue.dead` is assumed, as their number is unresolved: var.on has no value"]
     );
 }
@@ -208,7 +207,7 @@ fn pubsub_is_read_with_googles_defaults() {
         ("expiry", "\"never\""),
     ];
     assert_settings(&model, PubsubSubscription, "e", &expected);
-    assert_eq!(gaps(&model), ["main.tf:18: the `push_config` of `e` is not simulated"]);
+    assert_eq!(warnings(&model), ["main.tf:18: the `push_config` of `e` is not simulated"]);
 }
 
 #[test]
@@ -228,6 +227,6 @@ fn what_is_not_understood_is_listed() {
         "main.tf:4: `mail` is left out: only subscriptions of queues and functions are simulated",
         "main.tf:5: `off` is left out: the mapping is disabled",
     ];
-    assert_eq!(gaps(&model), expected);
+    assert_eq!(warnings(&model), expected);
     assert_eq!(model.resources, []);
 }

@@ -1,7 +1,7 @@
-use crate::{Imported, import};
 use queuescope_format::{Document, Setting};
 
 use crate::tests::front_end::file;
+use crate::{Imported, import};
 
 fn imported(name: &str, text: &str) -> Imported {
     import(&[file(name, text)], &[]).unwrap()

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 
 use queuescope_core::Value;
+use queuescope_format::FileUnit;
 use queuescope_format::brokers::{BrokerKind, all_kinds, kafka, kinesis, pubsub, sns, sqs};
 use queuescope_format::fields::{self, Only, Section};
 use queuescope_format::{Provenance, ProvenanceKind, from_json, to_json};
 
 use super::draft::{Draft, DraftField, DraftTable, provenance};
 use super::names::{Names, valid};
-use crate::model::{End, Gap, Kind, Link, Model, Place, Resource, Role, Setting, State, whole};
-use queuescope_format::FileUnit;
+use crate::model::{
+    Endpoint, FileLine, Link, LinkRole, Model, Resource, ResourceKind, ResourceSetting, SettingState, Warning, whole,
+};
 
 /// A kind of resource whose table has a name.
 struct Named {
-    kind: Kind,
+    kind: ResourceKind,
     /// Added to a name that is taken.
     suffix: &'static str,
     /// The fields to mark as unresolved in one that is defined elsewhere.
@@ -23,20 +25,20 @@ struct Named {
 
 /// In the order in which they get their names.
 const NAMED: [Named; 8] = [
-    Named { kind: Kind::Queue, suffix: "queue", essentials: &["fifo", "visibility_timeout", "dead_letter"] },
-    Named { kind: Kind::SnsTopic, suffix: "topic", essentials: &["fifo"] },
-    Named { kind: Kind::Stream, suffix: "stream", essentials: &["shards"] },
-    Named { kind: Kind::KafkaTopic, suffix: "topic", essentials: &["partitions"] },
-    Named { kind: Kind::PubsubTopic, suffix: "topic", essentials: &[] },
-    Named { kind: Kind::PubsubSubscription, suffix: "subscription", essentials: &["ack_deadline"] },
-    Named { kind: Kind::Function, suffix: "function", essentials: &["timeout"] },
-    Named { kind: Kind::Consumer, suffix: "job", essentials: &[] },
+    Named { kind: ResourceKind::Queue, suffix: "queue", essentials: &["fifo", "visibility_timeout", "dead_letter"] },
+    Named { kind: ResourceKind::SnsTopic, suffix: "topic", essentials: &["fifo"] },
+    Named { kind: ResourceKind::Stream, suffix: "stream", essentials: &["shards"] },
+    Named { kind: ResourceKind::KafkaTopic, suffix: "topic", essentials: &["partitions"] },
+    Named { kind: ResourceKind::PubsubTopic, suffix: "topic", essentials: &[] },
+    Named { kind: ResourceKind::PubsubSubscription, suffix: "subscription", essentials: &["ack_deadline"] },
+    Named { kind: ResourceKind::Function, suffix: "function", essentials: &["timeout"] },
+    Named { kind: ResourceKind::Consumer, suffix: "job", essentials: &[] },
 ];
 
 /// Writes a model into a draft.
 pub struct Translator<'a> {
     model: &'a Model,
-    named: BTreeMap<(Kind, &'a str), String>,
+    named: BTreeMap<(ResourceKind, &'a str), String>,
     pub names: Names,
     pub draft: Draft,
     /// The brokers that only take what failed elsewhere.
@@ -51,29 +53,29 @@ pub fn complete(model: &mut Model) {
 
 /// Drops each resource whose source or target is unresolved.
 fn drop_unconnected(model: &mut Model) {
-    let mut gaps = Vec::new();
+    let mut warnings = Vec::new();
     model.resources.retain(|resource| {
         let mut is_connected = true;
         for link in &resource.links {
-            let End::Unresolved(reason) = &link.to else { continue };
+            let Endpoint::Unresolved(reason) = &link.to else { continue };
             let what = match (link.role, resource.kind) {
-                (Role::DeadLetter | Role::OnFailure, _) => "a destination for failures".into(),
-                (_, Kind::Mapping) => "an event source".into(),
-                (_, Kind::SnsSubscription) => "a subscription".into(),
+                (LinkRole::DeadLetter | LinkRole::OnFailure, _) => "a destination for failures".into(),
+                (_, ResourceKind::Mapping) => "an event source".into(),
+                (_, ResourceKind::SnsSubscription) => "a subscription".into(),
                 _ => format!("`{}`", resource.id),
             };
-            gaps.push(Gap { place: link.place.clone(), text: format!("{what} is left out: {reason}") });
-            is_connected &= matches!(link.role, Role::DeadLetter | Role::OnFailure);
+            warnings.push(Warning { place: link.place.clone(), text: format!("{what} is left out: {reason}") });
+            is_connected &= matches!(link.role, LinkRole::DeadLetter | LinkRole::OnFailure);
         }
         is_connected
     });
-    model.gaps.extend(gaps);
+    model.warnings.extend(warnings);
 }
 
 /// Adds what the links name but the files do not define.
 fn add_undefined(model: &mut Model) {
     for link in model.resources.iter().flat_map(|resource| resource.links.clone()).collect::<Vec<_>>() {
-        let End::Resource(kind, id) = link.to else { continue };
+        let Endpoint::Resource(kind, id) = link.to else { continue };
         if model.find(kind, &id).is_none() {
             let mut outside = Resource::new(kind, id, link.place.clone());
             for field in NAMED.iter().filter(|named| named.kind == kind).flat_map(|named| named.essentials) {
@@ -81,10 +83,10 @@ fn add_undefined(model: &mut Model) {
                     field,
                     "",
                     FileUnit::Plain,
-                    State::Unresolved(link.place.clone(), "it is defined elsewhere".into()),
+                    SettingState::Unresolved(link.place.clone(), "it is defined elsewhere".into()),
                 );
             }
-            model.gap(link.place, format!("`{}` is not defined in these files, so a stand-in is run", outside.id));
+            model.warn(link.place, format!("`{}` is not defined in these files, so a stand-in is run", outside.id));
             model.resources.push(outside);
         }
     }
@@ -99,16 +101,20 @@ impl<'a> Translator<'a> {
             resources.sort_by_key(|it| valid(&it.id) != it.id);
             named.extend(resources.into_iter().map(|it| ((kind, it.id.as_str()), names.claim(&it.id, suffix))));
         }
-        let draft = Draft { gaps: model.gaps.clone(), ..Draft::default() };
+        let draft = Draft { warnings: model.warnings.clone(), ..Draft::default() };
         let mut translator = Self { model, named, names, draft, failure_destinations: Vec::new() };
         let failures = model
             .resources
             .iter()
-            .flat_map(|it| [Role::DeadLetter, Role::OnFailure].map(|role| translator.end(it, role)));
+            .flat_map(|it| [LinkRole::DeadLetter, LinkRole::OnFailure].map(|role| translator.endpoint(it, role)));
         translator.failure_destinations = failures.flatten().map(|destination| translator.name(destination)).collect();
         // In the order in which a message meets them.
-        let topics = [Kind::SnsTopic, Kind::PubsubTopic].as_slice();
-        for kinds in [topics, &[Kind::Queue, Kind::Stream, Kind::KafkaTopic], &[Kind::Function, Kind::Consumer]] {
+        let topics = [ResourceKind::SnsTopic, ResourceKind::PubsubTopic].as_slice();
+        for kinds in [
+            topics,
+            &[ResourceKind::Queue, ResourceKind::Stream, ResourceKind::KafkaTopic],
+            &[ResourceKind::Function, ResourceKind::Consumer],
+        ] {
             for resource in model.resources.iter().filter(|it| kinds.contains(&it.kind)) {
                 translator.add(resource);
             }
@@ -120,19 +126,19 @@ impl<'a> Translator<'a> {
         self.named.get(&(resource.kind, resource.id.as_str())).cloned().unwrap_or_default()
     }
 
-    fn end(&self, resource: &Resource, role: Role) -> Option<&'a Resource> {
-        let End::Resource(kind, id) = &resource.linked(role)?.to else { return None };
+    fn endpoint(&self, resource: &Resource, role: LinkRole) -> Option<&'a Resource> {
+        let Endpoint::Resource(kind, id) = &resource.linked(role)?.to else { return None };
         self.model.find(*kind, id)
     }
 
     /// The resources of a kind whose link in this role leads to `to`.
-    fn leading_to(&self, to: &Resource, kind: Kind, role: Role) -> Vec<&'a Resource> {
-        let leads = |link: &Link| matches!(&link.to, End::Resource(kind, id) if *kind == to.kind && *id == to.id);
+    fn leading_to(&self, to: &Resource, kind: ResourceKind, role: LinkRole) -> Vec<&'a Resource> {
+        let leads = |link: &Link| matches!(&link.to, Endpoint::Resource(kind, id) if *kind == to.kind && *id == to.id);
         self.model.resources.iter().filter(|it| it.kind == kind && it.linked(role).is_some_and(leads)).collect()
     }
 
-    fn gap(&mut self, place: &Place, text: String) {
-        self.draft.gaps.push(Gap { place: place.clone(), text });
+    fn warn(&mut self, place: &FileLine, text: String) {
+        self.draft.warnings.push(Warning { place: place.clone(), text });
     }
 
     fn table(&self, path: String, resource: &Resource, section: &Section) -> DraftTable {
@@ -147,7 +153,7 @@ impl<'a> Translator<'a> {
 
     fn fill(&self, table: &mut DraftTable, resource: &Resource, section: &Section) {
         for setting in &resource.settings {
-            if setting.state != State::Absent || table.line(setting.field).is_none() {
+            if setting.state != SettingState::Absent || table.line(setting.field).is_none() {
                 table.lines.retain(|line| line.field != setting.field);
                 table
                     .lines
@@ -157,14 +163,23 @@ impl<'a> Translator<'a> {
     }
 
     /// Writes the link in this role, if there is one, as the field that names its other end.
-    fn refer(&self, table: &mut DraftTable, field: &'static str, resource: &Resource, role: Role) {
+    fn refer(&self, table: &mut DraftTable, field: &'static str, resource: &Resource, role: LinkRole) {
         let Some(Link { key, place, to, .. }) = resource.linked(role) else { return };
-        if let Some(end) = self.end(resource, role) {
-            table.put(field, self.name(end), Some(provenance(ProvenanceKind::Read, key, Some(place), "")), Some(place));
-        } else if let End::Unresolved(reason) = to {
-            let state = State::Unresolved(place.clone(), reason.clone());
+        if let Some(endpoint) = self.endpoint(resource, role) {
+            table.put(
+                field,
+                self.name(endpoint),
+                Some(provenance(ProvenanceKind::Read, key, Some(place), "")),
+                Some(place),
+            );
+        } else if let Endpoint::Unresolved(reason) = to {
+            let state = SettingState::Unresolved(place.clone(), reason.clone());
             table.lines.retain(|line| line.field != field);
-            table.lines.push(line(&Setting { field, key: key.clone(), unit: FileUnit::Plain, state }, place, ""));
+            table.lines.push(line(
+                &ResourceSetting { field, key: key.clone(), unit: FileUnit::Plain, state },
+                place,
+                "",
+            ));
             // A limit on deliveries means nothing without somewhere to go.
             for limit in table.lines.iter_mut().filter(|line| is_delivery_limit(line.field)) {
                 limit.in_force = false;
@@ -175,38 +190,38 @@ impl<'a> Translator<'a> {
     fn add(&mut self, resource: &Resource) {
         let broker = |kind: &BrokerKind| (kind.key, kind.section);
         let (key, section) = match resource.kind {
-            Kind::Queue => broker(&sqs::KIND),
-            Kind::SnsTopic => broker(&sns::KIND),
-            Kind::Stream => broker(&kinesis::KIND),
-            Kind::KafkaTopic => broker(&kafka::KIND),
-            Kind::PubsubTopic => broker(&pubsub::KIND),
-            Kind::Consumer => ("job", &fields::JOB),
-            Kind::Function => return self.add_function(resource),
+            ResourceKind::Queue => broker(&sqs::KIND),
+            ResourceKind::SnsTopic => broker(&sns::KIND),
+            ResourceKind::Stream => broker(&kinesis::KIND),
+            ResourceKind::KafkaTopic => broker(&kafka::KIND),
+            ResourceKind::PubsubTopic => broker(&pubsub::KIND),
+            ResourceKind::Consumer => ("job", &fields::JOB),
+            ResourceKind::Function => return self.add_function(resource),
             // These are added with their topic or function.
-            Kind::PubsubSubscription | Kind::SnsSubscription | Kind::Mapping => return,
+            ResourceKind::PubsubSubscription | ResourceKind::SnsSubscription | ResourceKind::Mapping => return,
         };
         let name = self.name(resource);
         let mut table = self.table(format!("{key}.{name}"), resource, section);
-        self.refer(&mut table, "from", resource, Role::Source);
-        self.refer(&mut table, "dead_letter", resource, Role::DeadLetter);
-        self.refer(&mut table, "on_failure", resource, Role::OnFailure);
+        self.refer(&mut table, "from", resource, LinkRole::Source);
+        self.refer(&mut table, "dead_letter", resource, LinkRole::DeadLetter);
+        self.refer(&mut table, "on_failure", resource, LinkRole::OnFailure);
         self.draft.tables.push(table);
-        for subscription in self.leading_to(resource, Kind::PubsubSubscription, Role::Source) {
+        for subscription in self.leading_to(resource, ResourceKind::PubsubSubscription, LinkRole::Source) {
             let path = format!("pubsub.{name}.subscriptions.{}", self.name(subscription));
             let mut table = self.table(path, subscription, &pubsub::SUBSCRIPTION);
-            self.refer(&mut table, "dead_letter", subscription, Role::DeadLetter);
+            self.refer(&mut table, "dead_letter", subscription, LinkRole::DeadLetter);
             self.draft.tables.push(table);
         }
-        for subscription in self.leading_to(resource, Kind::SnsSubscription, Role::Source) {
+        for subscription in self.leading_to(resource, ResourceKind::SnsSubscription, LinkRole::Source) {
             self.add_sns_subscription(&name, subscription);
         }
     }
 
     fn add_sns_subscription(&mut self, topic: &str, subscription: &Resource) {
-        let Some(target) = self.end(subscription, Role::Target) else { return };
+        let Some(target) = self.endpoint(subscription, LinkRole::Target) else { return };
         let path = format!("sns.{topic}.subscriptions.{}", self.name(target));
         if self.draft.tables.iter().any(|table| table.path == path) {
-            return self.gap(
+            return self.warn(
                 &subscription.place,
                 format!("a second subscription of `{}` to `{topic}` is left out", target.id),
             );
@@ -214,12 +229,12 @@ impl<'a> Translator<'a> {
         let mut table = self.table(path, subscription, &sns::SUBSCRIPTION);
         let has_filter = table.value("filter").is_some();
         table.lines.retain(|line| match line.field {
-            "raw" => target.kind == Kind::Queue || line.value == true.into(),
+            "raw" => target.kind == ResourceKind::Queue || line.value == true.into(),
             "filter_scope" => has_filter,
             _ => true,
         });
-        if let Some(link) = subscription.linked(Role::DeadLetter) {
-            self.gap(
+        if let Some(link) = subscription.linked(LinkRole::DeadLetter) {
+            self.warn(
                 &link.place,
                 "a subscription's own dead-letter queue is not simulated: here SNS always delivers".into(),
             );
@@ -230,11 +245,11 @@ impl<'a> Translator<'a> {
     /// A job has one input, so a function becomes a job for each.
     fn add_function(&mut self, function: &Resource) {
         let name = self.name(function);
-        let is_subscribed = !self.leading_to(function, Kind::SnsSubscription, Role::Target).is_empty();
-        let mappings = self.leading_to(function, Kind::Mapping, Role::Target).into_iter().map(Some);
+        let is_subscribed = !self.leading_to(function, ResourceKind::SnsSubscription, LinkRole::Target).is_empty();
+        let mappings = self.leading_to(function, ResourceKind::Mapping, LinkRole::Target).into_iter().map(Some);
         // `None` stands for SNS, which invokes the function without a mapping.
         for (nth, mapping) in is_subscribed.then_some(None).into_iter().chain(mappings).enumerate() {
-            let read = mapping.and_then(|mapping| self.end(mapping, Role::Source));
+            let read = mapping.and_then(|mapping| self.endpoint(mapping, LinkRole::Source));
             let job_name = match read.filter(|_| nth > 0) {
                 Some(read) => self.names.claim(&format!("{name}-{}", self.name(read)), "function"),
                 None => name.clone(),
@@ -247,19 +262,19 @@ impl<'a> Translator<'a> {
             if let Some(mapping) = mapping {
                 // The function's own are for when it is invoked asynchronously.
                 table.lines.retain(|line| !["max_retries", "max_record_age", "on_failure"].contains(&line.field));
-                self.refer(&mut table, "from", mapping, Role::Source);
+                self.refer(&mut table, "from", mapping, LinkRole::Source);
                 self.fill(&mut table, mapping, &fields::JOB);
                 let filter = mapping.setting("filter").map(|setting| &setting.state);
-                if let Some(State::Read(_, place) | State::Unresolved(place, _)) = filter {
-                    self.gap(
+                if let Some(SettingState::Read(_, place) | SettingState::Unresolved(place, _)) = filter {
+                    self.warn(
                         place,
                         format!("the event filter of `{job_name}` is not simulated: here it gets every message"),
                     );
                 }
             }
-            self.refer(&mut table, "on_failure", mapping.unwrap_or(function), Role::OnFailure);
+            self.refer(&mut table, "on_failure", mapping.unwrap_or(function), LinkRole::OnFailure);
             if nth > 0 && table.value("reserved_concurrency").is_some() {
-                self.gap(
+                self.warn(
                     &function.place,
                     format!("the sources of `{name}` share its reserved concurrency; here each has it all"),
                 );
@@ -276,19 +291,19 @@ fn is_delivery_limit(field: &str) -> bool {
 }
 
 /// Shows Lambda's own defaults for this kind of source, and none that does not apply to it.
-fn tidy_defaults(job: &mut DraftTable, reads: Option<Kind>) {
+fn tidy_defaults(job: &mut DraftTable, reads: Option<ResourceKind>) {
     job.lines.retain(|line| {
         let applies = match fields::JOB.field(line.field).map_or(Only::All, |field| field.only) {
-            Only::QueueMappings => reads == Some(Kind::Queue),
-            Only::Logs | Only::Streams | Only::StreamMappings => reads == Some(Kind::Stream),
-            Only::LambdaRetries | Only::HasFailureDestination => reads != Some(Kind::Queue),
+            Only::QueueMappings => reads == Some(ResourceKind::Queue),
+            Only::Logs | Only::Streams | Only::StreamMappings => reads == Some(ResourceKind::Stream),
+            Only::LambdaRetries | Only::HasFailureDestination => reads != Some(ResourceKind::Queue),
             _ => line.field != "enabled" || line.in_force || line.is(ProvenanceKind::Unresolved),
         };
         applies || line.is(ProvenanceKind::Read)
     });
     for line in job.lines.iter_mut().filter(|line| !line.in_force && line.is(ProvenanceKind::Default)) {
         match (line.field, reads) {
-            ("batch", Some(Kind::Stream)) => line.value = whole(100),
+            ("batch", Some(ResourceKind::Stream)) => line.value = whole(100),
             ("batch", _) => line.value = whole(10),
             ("max_retries", None) => line.value = whole(2),
             ("max_record_age", None) => line.value = "6h".into(),
@@ -297,13 +312,13 @@ fn tidy_defaults(job: &mut DraftTable, reads: Option<Kind>) {
     }
 }
 
-fn line(setting: &Setting, resource: &Place, default: &str) -> DraftField {
+fn line(setting: &ResourceSetting, resource: &FileLine, default: &str) -> DraftField {
     let (kind, value, place, remark) = match &setting.state {
-        State::Read(value, place) => (ProvenanceKind::Read, Some(value), place, ""),
-        State::Absent => (ProvenanceKind::Default, None, resource, "not set"),
-        State::Default(value) => (ProvenanceKind::Default, Some(value), resource, "not set"),
-        State::Assumed(value, why) => (ProvenanceKind::Assumed, Some(value), resource, why.as_str()),
-        State::Unresolved(place, reason) => (ProvenanceKind::Unresolved, None, place, reason.as_str()),
+        SettingState::Read(value, place) => (ProvenanceKind::Read, Some(value), place, ""),
+        SettingState::Absent => (ProvenanceKind::Default, None, resource, "not set"),
+        SettingState::Default(value) => (ProvenanceKind::Default, Some(value), resource, "not set"),
+        SettingState::Assumed(value, why) => (ProvenanceKind::Assumed, Some(value), resource, why.as_str()),
+        SettingState::Unresolved(place, reason) => (ProvenanceKind::Unresolved, None, place, reason.as_str()),
     };
     let suffix = match setting.unit {
         FileUnit::Plain => "",

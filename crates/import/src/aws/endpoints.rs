@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::term::{Form, Piece, Term};
-use crate::model::{End, Kind, Model};
+use super::term::{Term, TermValue, TextPart};
+use crate::model::{Endpoint, Model, ResourceKind};
 
 /// The kind of each type of resource, and the property that holds its name in AWS.
-const TYPES: [(&str, Kind, &str); 5] = [
-    ("AWS::SQS::Queue", Kind::Queue, "QueueName"),
-    ("AWS::SNS::Topic", Kind::SnsTopic, "TopicName"),
-    ("AWS::Kinesis::Stream", Kind::Stream, "Name"),
-    ("AWS::Lambda::Function", Kind::Function, "FunctionName"),
-    ("AWS::Serverless::Function", Kind::Function, "FunctionName"),
+const TYPES: [(&str, ResourceKind, &str); 5] = [
+    ("AWS::SQS::Queue", ResourceKind::Queue, "QueueName"),
+    ("AWS::SNS::Topic", ResourceKind::SnsTopic, "TopicName"),
+    ("AWS::Kinesis::Stream", ResourceKind::Stream, "Name"),
+    ("AWS::Lambda::Function", ResourceKind::Function, "FunctionName"),
+    ("AWS::Serverless::Function", ResourceKind::Function, "FunctionName"),
 ];
 
 const STREAM_CONSUMER: &str = "AWS::Kinesis::StreamConsumer";
@@ -21,32 +21,31 @@ const PROXIES: [(&str, &str); 3] =
     [(STREAM_CONSUMER, "StreamARN"), ("AWS::Lambda::Alias", "FunctionName"), ("AWS::Lambda::Version", "FunctionName")];
 
 /// One template's resources.
-pub struct Directory<'a> {
+pub struct ResourceIndex<'a> {
     resources: BTreeMap<&'a str, &'a Term>,
     /// Ids in the model, by name in AWS.
-    names: BTreeMap<(Kind, String), String>,
+    names: BTreeMap<(ResourceKind, String), String>,
     /// What the Serverless Framework adds, by logical id.
-    generated: BTreeMap<String, End>,
+    generated: BTreeMap<String, Endpoint>,
     /// The ids of the templates before this one.
     taken: BTreeSet<String>,
     ordinal: usize,
 }
 
-impl<'a> Directory<'a> {
+impl<'a> ResourceIndex<'a> {
     pub fn new(resources: &[(&'a str, &'a Term)], model: &Model, ordinal: usize) -> Self {
         let taken = model.resources.iter().map(|resource| resource.id.clone()).collect();
         let by_id = resources.iter().copied().collect();
-        let mut directory =
-            Self { resources: by_id, names: BTreeMap::new(), generated: BTreeMap::new(), taken, ordinal };
+        let mut index = Self { resources: by_id, names: BTreeMap::new(), generated: BTreeMap::new(), taken, ordinal };
         for (id, resource) in resources {
             if let Some((_, kind, key)) = TYPES.iter().find(|(name, ..)| Some(*name) == resource.text_at("Type"))
                 && let Some(name) = resource.get("Properties").and_then(|properties| properties.get(key))
                 && !outline(&name.form).contains(UNNAMED)
             {
-                directory.names.insert((*kind, outline(&name.form)), directory.id(id));
+                index.names.insert((*kind, outline(&name.form)), index.id(id));
             }
         }
-        directory
+        index
     }
 
     /// Two templates may use one logical id.
@@ -54,9 +53,9 @@ impl<'a> Directory<'a> {
         if self.taken.contains(id) { format!("{id}-{}", self.ordinal) } else { id.into() }
     }
 
-    pub fn add_generated(&mut self, logical_id: String, kind: Kind, name: &str) {
+    pub fn add_generated(&mut self, logical_id: String, kind: ResourceKind, name: &str) {
         self.names.insert((kind, name.into()), self.id(name));
-        self.generated.insert(logical_id, End::Resource(kind, self.id(name)));
+        self.generated.insert(logical_id, Endpoint::Resource(kind, self.id(name)));
     }
 
     /// Whether it is a stream's registered consumer, which is how enhanced fan-out is asked for.
@@ -66,41 +65,45 @@ impl<'a> Directory<'a> {
     }
 
     /// Whether nothing is known of it, as of a parameter or an import.
-    pub fn is_open(&self, term: &Term) -> bool {
-        matches!(&term.form, Form::Text(pieces) if matches!(pieces[..], [Piece::Unknown { .. }]))
+    pub fn is_unknown(&self, term: &Term) -> bool {
+        matches!(&term.form, TermValue::Text(text_parts) if matches!(text_parts[..], [TextPart::Unknown { .. }]))
     }
 
     /// `expected` is the kind that the context calls for, if it calls for one.
-    pub fn end(&self, term: &Term, expected: Option<Kind>) -> End {
-        self.follow(term, expected, PROXIES.len())
+    pub fn endpoint(&self, term: &Term, expected: Option<ResourceKind>) -> Endpoint {
+        self.resolve(term, expected, PROXIES.len())
     }
 
     /// `hops` is how many more proxies may be followed.
-    fn follow(&self, term: &Term, expected: Option<Kind>, hops: usize) -> End {
+    fn resolve(&self, term: &Term, expected: Option<ResourceKind>, hops: usize) -> Endpoint {
         let mut foreign = None;
         for id in mentions(term) {
-            if let Some(end) = self.generated.get(id) {
-                return end.clone();
+            if let Some(endpoint) = self.generated.get(id) {
+                return endpoint.clone();
             }
             let Some(resource) = self.resources.get(id) else { continue };
             let type_name = resource.text_at("Type").unwrap_or_default();
             if let Some((_, kind, _)) = TYPES.iter().find(|(name, ..)| *name == type_name) {
-                return End::Resource(*kind, self.id(id));
+                return Endpoint::Resource(*kind, self.id(id));
             }
             let proxy = PROXIES.iter().find(|(name, _)| *name == type_name && hops > 0);
             if let Some(inner) = proxy.and_then(|(_, key)| resource.get("Properties")?.get(key)) {
-                return self.follow(inner, expected, hops - 1);
+                return self.resolve(inner, expected, hops - 1);
             }
             foreign = Some(format!("`{id}` is of type {type_name}, which is not simulated"));
         }
         let text = outline(&term.form);
         let is_whole = term.form.text().is_some();
-        let (kind, name) = match (End::from_arn(&text), expected) {
-            (Some(End::Resource(kind, name)), _) => (kind, name),
-            (_, Some(kind)) if !text.contains([':', '/']) && (!is_whole || kind == Kind::Function) => (kind, text),
+        let (kind, name) = match (Endpoint::from_arn(&text), expected) {
+            (Some(Endpoint::Resource(kind, name)), _) => (kind, name),
+            (_, Some(kind)) if !text.contains([':', '/']) && (!is_whole || kind == ResourceKind::Function) => {
+                (kind, text)
+            }
             _ => {
-                let reason = foreign.or_else(|| term.form.doubt().filter(|_| !text.starts_with("arn:")));
-                return End::Unresolved(reason.unwrap_or_else(|| "it is not a queue, topic or Kinesis stream".into()));
+                let reason = foreign.or_else(|| term.form.unknown_reason().filter(|_| !text.starts_with("arn:")));
+                return Endpoint::Unresolved(
+                    reason.unwrap_or_else(|| "it is not a queue, topic or Kinesis stream".into()),
+                );
             }
         };
         let id = match self.names.get(&(kind, name.clone())) {
@@ -109,7 +112,7 @@ impl<'a> Directory<'a> {
             None if self.resources.contains_key(name.as_str()) => format!("{name}-outside"),
             None => name,
         };
-        End::Resource(kind, id)
+        Endpoint::Resource(kind, id)
     }
 }
 
@@ -117,16 +120,18 @@ impl<'a> Directory<'a> {
 const UNNAMED: &str = "(unknown)";
 
 fn mentions(term: &Term) -> impl Iterator<Item = &str> {
-    let pieces = if let Form::Text(pieces) = &term.form { &pieces[..] } else { &[] };
-    pieces.iter().filter_map(|piece| if let Piece::Resource(id) = piece { Some(id.as_str()) } else { None })
+    let text_parts = if let TermValue::Text(text_parts) = &term.form { &text_parts[..] } else { &[] };
+    text_parts
+        .iter()
+        .filter_map(|text_part| if let TextPart::Resource(id) = text_part { Some(id.as_str()) } else { None })
 }
 
 /// A text with each unknown part replaced by its name, so that two texts built alike are seen to be equal.
-pub fn outline(form: &Form) -> String {
-    let word = |piece| match piece {
-        Piece::Literal(text) => text,
-        Piece::Unknown { name, .. } if name.is_empty() => UNNAMED.into(),
-        Piece::Resource(name) | Piece::Unknown { name, .. } => name.replace([':', '/'], "-"),
+pub fn outline(form: &TermValue) -> String {
+    let word = |text_part| match text_part {
+        TextPart::Literal(text) => text,
+        TextPart::Unknown { name, .. } if name.is_empty() => UNNAMED.into(),
+        TextPart::Resource(name) | TextPart::Unknown { name, .. } => name.replace([':', '/'], "-"),
     };
-    form.clone().into_pieces().into_iter().map(word).collect()
+    form.clone().into_parts().into_iter().map(word).collect()
 }

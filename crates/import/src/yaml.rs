@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use queuescope_format::Error;
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
-use crate::model::Place;
+use crate::model::FileLine;
 
 const MOST_DEPTH: usize = 64;
 /// What aliases may copy in all, in bytes, roughly.
@@ -67,7 +67,7 @@ impl Node {
 }
 
 /// A list or map whose end has yet to come.
-struct Open {
+struct OpenCollection {
     is_map: bool,
     line: usize,
     anchor: usize,
@@ -78,18 +78,18 @@ struct Open {
 /// Each of the text's documents, in order.
 pub fn read(file: &str, text: &str) -> Result<Vec<Node>, Error> {
     let mut documents = Vec::new();
-    let mut open = Vec::<Open>::new();
+    let mut open = Vec::<OpenCollection>::new();
     // The bytes that anchors and aliases have copied so far.
     let mut copied = 0;
     let mut anchors = BTreeMap::<usize, Node>::new();
     let joined = text.trim_start().starts_with('{').then(|| join_surrogates(text));
     for step in Parser::new_from_str(joined.as_deref().unwrap_or(text)) {
-        let (event, span) = step.map_err(|error| match (Place::new(file, error.marker().line()), error.info()) {
+        let (event, span) = step.map_err(|error| match (FileLine::new(file, error.marker().line()), error.info()) {
             (place, "recursion limit exceeded") => too_deep(&place),
             (place, cause) => place.error(format!("this is not valid YAML or JSON: {cause}"), None),
         })?;
         let line = span.start.line();
-        let place = || Place::new(file, line);
+        let place = || FileLine::new(file, line);
         let mut copy = |node: &Node, depth: usize| {
             copied += node.bytes();
             if copied > MOST_COPIED {
@@ -103,13 +103,19 @@ pub fn read(file: &str, text: &str) -> Result<Vec<Node>, Error> {
                 if open.len() >= MOST_DEPTH {
                     return Err(too_deep(&place()));
                 }
-                open.push(Open { is_map, line, anchor, tag: long_form(tag.as_deref()), children: Vec::new() });
+                open.push(OpenCollection {
+                    is_map,
+                    line,
+                    anchor,
+                    tag: long_form(tag.as_deref()),
+                    children: Vec::new(),
+                });
                 continue;
             }
             Event::SequenceEnd | Event::MappingEnd => {
-                let Some(Open { is_map, line, anchor, tag, children }) = open.pop() else { continue };
+                let Some(OpenCollection { is_map, line, anchor, tag, children }) = open.pop() else { continue };
                 if let Some(rest) = split_number(&children).filter(|_| is_map) {
-                    return Err(Place::new(file, rest.line).error("a comma splits a number in two here", None));
+                    return Err(FileLine::new(file, rest.line).error("a comma splits a number in two here", None));
                 }
                 let data = if is_map { Data::Map(pair_up(children)) } else { Data::List(children) };
                 (tagged(tag, Node { line, data }), anchor)
@@ -169,7 +175,7 @@ fn surrogate_pair(text: &str) -> Option<(char, &str)> {
     Some((char::decode_utf16([high, low]).next()?.ok()?, after))
 }
 
-fn too_deep(place: &Place) -> Error {
+fn too_deep(place: &FileLine) -> Error {
     place.error(format!("maps and lists are nested deeper than the limit of {MOST_DEPTH}"), None)
 }
 
