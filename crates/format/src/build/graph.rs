@@ -35,15 +35,21 @@ impl Builder<'_> {
     pub(super) fn refuse_excess_copies(&self, upstream_first: &[Node]) -> Result<()> {
         const HINT: &str = "Send fewer. A copy counts twice where order, dead letters or a share group's locks are kept, \
             and twice again with a `duplicate_rate`.";
-        let (mut arrivals, mut copies) = (vec![0; upstream_first.len()], 0);
+        // How many messages reach each node, by its place in the order.
+        let mut arrivals = vec![0; upstream_first.len()];
+        let mut copies = 0;
         for (at, node) in upstream_first.iter().enumerate() {
-            let sent =
-                if let Node::Producer(id) = node { self.scenario.producer(*id).total().into() } else { arrivals[at] };
+            let sent = match node {
+                Node::Producer(id) => self.scenario.producer(*id).total().into(),
+                Node::Broker(_) | Node::Job(_) => arrivals[at],
+            };
             for wire in self.wires.iter().filter(|wire| wire.from == *node) {
                 if let Some(to) = upstream_first.iter().position(|other| *other == wire.to) {
                     arrivals[to] += sent;
                 }
-                copies += if let Node::Broker(id) = wire.to { sent * self.memory_factor(id) } else { 0 };
+                if let Node::Broker(id) = wire.to {
+                    copies += sent * self.memory_factor(id);
+                }
                 within_limit(copies, limits::COPIES, "copies of messages", &wire.path)
                     .map_err(|error| error.hint(HINT))?;
             }

@@ -109,7 +109,7 @@ fn within_limit(total: u64, limit: u64, what: &str, path: &str) -> Result<()> {
     Err(Error::at(path, &predicate).hint("Scale the scenario down: a smaller one shows the same behaviour."))
 }
 
-fn within_copies(messages: u64, names: &Names<'_>, path: &str) -> Result<()> {
+fn check_message_count(messages: u64, names: &Names<'_>, path: &str) -> Result<()> {
     within_limit(messages, limits::MESSAGES, "messages", path)?;
     within_limit(messages * names.jobs.len() as u64, limits::COPIES, "messages times jobs", path)?;
     within_limit(messages * names.brokers.len() as u64, limits::COPIES, "messages times brokers", path)

@@ -3,7 +3,7 @@
 use queuescope_core::{Arrivals, Duration, Keys, MessageId, Node, Phase, Producer, ProducerId, Value};
 
 use super::graph::require_in_written;
-use super::{Builder, within_copies, within_limit};
+use super::{Builder, check_message_count, within_limit};
 use crate::entry::Entry;
 use crate::error::{Error, Result, quoted};
 use crate::{limits, words};
@@ -39,7 +39,11 @@ impl Builder<'_> {
                 database: entry.flag("database"),
             };
             messages += u64::from(producer.total());
-            within_copies(messages, &self.names, &entry.path_of(if entry.has("phases") { "phases" } else { "count" }))?;
+            check_message_count(
+                messages,
+                &self.names,
+                &entry.path_of(if entry.has("phases") { "phases" } else { "count" }),
+            )?;
             for &to in &producer.to {
                 self.names.kind(to).rules.check_producer(self.names.entry(Node::Broker(to)), entry, &producer)?;
             }

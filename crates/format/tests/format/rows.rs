@@ -7,8 +7,8 @@ use queuescope_format::brokers::{BROKERS, Subscriptions, all_kinds, kind_of};
 use queuescope_format::fields::{Field, JOB, Kind, Purpose, Reference, SECTIONS, Section, ShownIf, TOP, field_at};
 use queuescope_format::{Document, Error, Reads, Scale, Setting, broker_path, lookup, parse_duration};
 
-/// Every kind of broker, and a job for each way of reading.
-const EVERYTHING: &str = r#"
+/// A job for each way of reading.
+const READERS: &str = r#"
 producer.shop.to = ["queue", "topic", "log", "stream", "feed"]
 sqs.queue = {}
 sqs.inbox = {}
@@ -23,15 +23,17 @@ job.subscriber.from = "pull"
 job.function = { from = "stream", runtime = "lambda" }
 "#;
 
+/// [`READERS`], and one more broker of every kind.
 fn document() -> Document {
-    Document::parse("everything", EVERYTHING).unwrap()
+    let spares: String = BROKERS.iter().map(|kind| format!("{0}.spare-{0} = {{}}\n", kind.key)).collect();
+    Document::parse("everything", &(READERS.to_owned() + &spares)).unwrap()
 }
 
 fn rows() -> impl Iterator<Item = (&'static Section, &'static Field)> {
     SECTIONS.iter().flat_map(|&section| section.fields.iter().map(move |field| (section, field)))
 }
 
-/// The paths of a field in all the tables of [`EVERYTHING`] that have its section.
+/// The paths of a field in all the tables of [`document`] that have its section.
 fn paths(section: &'static Section, field: &Field) -> Vec<String> {
     let scenario = document().figure(&[]).unwrap().scenario;
     let brokers = scenario.broker_ids().map(|id| broker_path(&scenario, id));
@@ -180,7 +182,7 @@ fn each_kind_of_broker_agrees_with_its_rows_and_with_what_it_builds() {
     let scenario = document.figure(&[]).unwrap().scenario;
     for kind in all_kinds() {
         let id = scenario.broker_ids().find(|id| kind_of(&scenario.broker(*id).system) == kind);
-        let id = id.unwrap_or_else(|| panic!("EVERYTHING needs a {kind:?}"));
+        let id = id.unwrap_or_else(|| panic!("READERS needs a {kind:?}"));
         let capabilities = scenario.broker(id).capabilities();
         assert!(lookup(&document.tree, &broker_path(&scenario, id)).is_some(), "{kind:?}");
         assert_eq!(BROKERS.contains(&kind), TOP.field(kind.key).is_some(), "{kind:?}");

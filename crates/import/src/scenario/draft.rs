@@ -43,9 +43,9 @@ pub struct DraftField {
     pub place: Option<FileLine>,
 }
 
-pub fn provenance(standing: ProvenanceKind, key: &str, place: Option<&FileLine>, remark: &str) -> Provenance {
+pub fn provenance(kind: ProvenanceKind, key: &str, place: Option<&FileLine>, remark: &str) -> Provenance {
     let place = place.map(FileLine::to_string).unwrap_or_default();
-    Provenance { standing, key: key.into(), unit: FileUnit::Plain, place, remark: remark.into() }
+    Provenance { standing: kind, key: key.into(), unit: FileUnit::Plain, place, remark: remark.into() }
 }
 
 impl DraftTable {
@@ -57,23 +57,19 @@ impl DraftTable {
         Self { assumed: Some(why), ..Self::new(path, None) }
     }
 
-    pub fn put(
-        &mut self,
-        field: &'static str,
-        value: impl Into<Value>,
-        provenance: Option<Provenance>,
-        place: Option<&FileLine>,
-    ) {
-        self.lines.retain(|line| line.field != field);
-        self.lines.push(DraftField { field, value: value.into(), in_force: true, provenance, place: place.cloned() });
+    /// Replaces any earlier line for its field.
+    pub fn put(&mut self, line: DraftField) {
+        self.lines.retain(|earlier| earlier.field != line.field);
+        self.lines.push(line);
     }
 
     pub fn plain(&mut self, field: &'static str, value: impl Into<Value>) {
-        self.put(field, value, None, None);
+        self.put(DraftField::plain(field, value));
     }
 
     pub fn assume(&mut self, field: &'static str, value: impl Into<Value>, why: &str) {
-        self.put(field, value, Some(provenance(ProvenanceKind::Assumed, "", None, why)), None);
+        let provenance = provenance(ProvenanceKind::Assumed, "", None, why);
+        self.put(DraftField { provenance: Some(provenance), ..DraftField::plain(field, value) });
     }
 
     pub fn line(&self, field: &str) -> Option<&DraftField> {
@@ -136,12 +132,17 @@ impl DraftTable {
 }
 
 impl DraftField {
+    /// One with no comment.
+    pub fn plain(field: &'static str, value: impl Into<Value>) -> Self {
+        Self { field, value: value.into(), in_force: true, provenance: None, place: None }
+    }
+
     fn file_key(&self) -> Option<&str> {
         self.provenance.as_ref().map(|provenance| provenance.key.as_str()).filter(|key| !key.is_empty())
     }
 
-    pub fn is(&self, standing: ProvenanceKind) -> bool {
-        self.provenance.as_ref().is_some_and(|provenance| provenance.standing == standing)
+    pub fn is(&self, kind: ProvenanceKind) -> bool {
+        self.provenance.as_ref().is_some_and(|provenance| provenance.standing == kind)
     }
 }
 
@@ -193,22 +194,14 @@ impl Draft {
         };
         let mut notes: Vec<_> = self.warnings.iter().map(warning).collect();
         for table in &self.tables {
-            let path = table.path.clone();
-            notes.extend(table.assumed.map(|why| Note {
-                kind: NoteKind::Assumed,
-                path,
-                place: None,
-                text: why.into(),
-            }));
-            notes.extend(table.lines.iter().filter_map(|line| {
-                let (provenance, path) = (line.provenance.as_ref()?, table.path_of(line.field));
-                Some(Note {
-                    kind: provenance.standing.into(),
-                    path,
-                    place: line.place.clone(),
-                    text: provenance.description(),
-                })
-            }));
+            if let Some(why) = table.assumed {
+                notes.push(Note { kind: NoteKind::Assumed, path: table.path.clone(), place: None, text: why.into() });
+            }
+            for DraftField { field, provenance, place, .. } in &table.lines {
+                let Some(provenance) = provenance else { continue };
+                let (kind, text) = (provenance.standing.into(), provenance.description());
+                notes.push(Note { kind, path: table.path_of(field), place: place.clone(), text });
+            }
         }
         notes.sort_by_key(|note| note.kind);
         notes

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use queuescope_core::Value;
-use queuescope_format::FileUnit;
 use queuescope_format::brokers::{BrokerKind, all_kinds, kafka, kinesis, pubsub, sns, sqs};
 use queuescope_format::fields::{self, Only, Section};
-use queuescope_format::{Provenance, ProvenanceKind, from_json, to_json};
+use queuescope_format::{FileUnit, Provenance, ProvenanceKind, from_json, to_json};
 
 use super::draft::{Draft, DraftField, DraftTable, provenance};
 use super::names::{Names, valid};
@@ -79,12 +78,8 @@ fn add_undefined(model: &mut Model) {
         if model.find(kind, &id).is_none() {
             let mut outside = Resource::new(kind, id, link.place.clone());
             for field in NAMED.iter().filter(|named| named.kind == kind).flat_map(|named| named.essentials) {
-                outside.set(
-                    field,
-                    "",
-                    FileUnit::Plain,
-                    SettingState::Unresolved(link.place.clone(), "it is defined elsewhere".into()),
-                );
+                let state = SettingState::Unresolved(link.place.clone(), "it is defined elsewhere".into());
+                outside.set(field, "", FileUnit::Plain, state);
             }
             model.warn(link.place, format!("`{}` is not defined in these files, so a stand-in is run", outside.id));
             model.resources.push(outside);
@@ -151,13 +146,12 @@ impl<'a> Translator<'a> {
         table
     }
 
+    /// A setting that is absent does not replace what the table has already.
     fn fill(&self, table: &mut DraftTable, resource: &Resource, section: &Section) {
         for setting in &resource.settings {
+            let Some(field) = section.field(setting.field) else { continue };
             if setting.state != SettingState::Absent || table.line(setting.field).is_none() {
-                table.lines.retain(|line| line.field != setting.field);
-                table
-                    .lines
-                    .extend(section.field(setting.field).map(|field| line(setting, &resource.place, field.default)));
+                table.put(line(setting, &resource.place, field.default));
             }
         }
     }
@@ -165,21 +159,12 @@ impl<'a> Translator<'a> {
     /// Writes the link in this role, if there is one, as the field that names its other end.
     fn refer(&self, table: &mut DraftTable, field: &'static str, resource: &Resource, role: LinkRole) {
         let Some(Link { key, place, to, .. }) = resource.linked(role) else { return };
+        let line_for =
+            |state| line(&ResourceSetting { field, key: key.clone(), unit: FileUnit::Plain, state }, place, "");
         if let Some(endpoint) = self.endpoint(resource, role) {
-            table.put(
-                field,
-                self.name(endpoint),
-                Some(provenance(ProvenanceKind::Read, key, Some(place), "")),
-                Some(place),
-            );
+            table.put(line_for(SettingState::Read(self.name(endpoint).into(), place.clone())));
         } else if let Endpoint::Unresolved(reason) = to {
-            let state = SettingState::Unresolved(place.clone(), reason.clone());
-            table.lines.retain(|line| line.field != field);
-            table.lines.push(line(
-                &ResourceSetting { field, key: key.clone(), unit: FileUnit::Plain, state },
-                place,
-                "",
-            ));
+            table.put(line_for(SettingState::Unresolved(place.clone(), reason.clone())));
             // A limit on deliveries means nothing without somewhere to go.
             for limit in table.lines.iter_mut().filter(|line| is_delivery_limit(line.field)) {
                 limit.in_force = false;
@@ -255,10 +240,7 @@ impl<'a> Translator<'a> {
                 None => name.clone(),
             };
             let mut table = self.table(format!("job.{job_name}"), function, &fields::JOB);
-            table.lines.insert(
-                0,
-                DraftField { field: "runtime", value: "lambda".into(), in_force: true, provenance: None, place: None },
-            );
+            table.lines.insert(0, DraftField::plain("runtime", "lambda"));
             if let Some(mapping) = mapping {
                 // The function's own are for when it is invoked asynchronously.
                 table.lines.retain(|line| !["max_retries", "max_record_age", "on_failure"].contains(&line.field));
@@ -312,6 +294,7 @@ fn tidy_defaults(job: &mut DraftTable, reads: Option<ResourceKind>) {
     }
 }
 
+/// `resource` is where to point for a setting that has no line of its own, and `default` is the scenario's.
 fn line(setting: &ResourceSetting, resource: &FileLine, default: &str) -> DraftField {
     let (kind, value, place, remark) = match &setting.state {
         SettingState::Read(value, place) => (ProvenanceKind::Read, Some(value), place, ""),
