@@ -9,7 +9,7 @@ const MOST_FACTS: usize = 300;
 const MOST_MESSAGES: u32 = 1_000;
 
 /// Something of each system, for settings and links to change.
-pub const EVERY_SYSTEM: &str = include_str!("../../tests/fixtures/v1/every-table.toml");
+pub const EVERY_SYSTEM: &str = include_str!("../../fixtures/v1/every-table.toml");
 
 /// The result, unless it is an error, which must say something and be safe to print.
 pub fn or_refused<T>(result: Result<T, Error>) -> Option<T> {
