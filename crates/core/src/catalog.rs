@@ -6,9 +6,10 @@ use alloc::vec::Vec;
 
 use crate::collections::Map;
 use crate::rng::{KeyedRng, Purpose};
+use crate::scenario::number_after;
 use crate::{FilterScope, Keys, MessageId, Producer, ProducerId, Rate, Scenario, Value};
 
-/// Keys, deduplication ids and operation ids as numbers, equal where the texts are.
+/// Gives each message's key, deduplication id and operation id as numbers, which are equal where the texts are.
 #[derive(Clone)]
 pub(crate) struct Catalog {
     series: Arc<[Series]>,
@@ -16,53 +17,72 @@ pub(crate) struct Catalog {
 
 /// One producer's messages.
 struct Series {
+    /// The id of the first.
     first: u32,
     rng: KeyedRng,
+    /// How many keys are drawn from, and how often the hot one is taken instead.
     random_keys: Option<(u32, Rate)>,
+    /// These three are taken in turn. Where one is empty, a message's own id stands in.
     keys: Vec<u32>,
     dedup_ids: Vec<u32>,
     operation_ids: Vec<u32>,
-    /// The number of its first set of attributes or body, and how many of each it has.
+    /// See [`Catalog::variant`].
     first_variant: usize,
-    attributes: usize,
-    bodies: usize,
+    attribute_variants: usize,
+    body_variants: usize,
 }
 
-/// Key `kN` is this plus N. Message ids and listed texts stay below it.
+/// Key `kN` is this plus N. Message ids, and the numbers of other texts, stay below it.
 const RANDOM_KEYS: u32 = 1 << 31;
+
+/// Numbers texts, so that one that spells a message's name or a random key gets the same number as that does.
+struct Interner<'a> {
+    scenario: &'a Scenario,
+    others: Map<&'a str, u32>,
+}
+
+impl<'a> Interner<'a> {
+    fn number(&mut self, text: &'a str) -> u32 {
+        if let Some(message) = self.scenario.message_named(text) {
+            return message.0;
+        }
+        if let Some(key) = number_after("k", text).and_then(|number| number.checked_add(RANDOM_KEYS)) {
+            return key;
+        }
+        let next = self.scenario.message_count() + self.others.len() as u32;
+        *self.others.entry(text).or_insert(next)
+    }
+
+    fn numbers(&mut self, texts: &'a [String]) -> Vec<u32> {
+        texts.iter().map(|text| self.number(text)).collect()
+    }
+}
 
 impl Catalog {
     pub fn new(scenario: &Scenario) -> Self {
-        let (mut listed, messages) = (Map::default(), scenario.message_count());
-        let mut identify = |text: &String| {
-            let drawn = text.strip_prefix('k').filter(|digits| !digits.starts_with(['0', '+']));
-            let drawn = drawn.and_then(|digits| digits.parse::<u32>().ok()?.checked_add(RANDOM_KEYS));
-            scenario.message_named(text).map(|message| message.0).or(drawn).unwrap_or_else(|| {
-                let next = u64::from(messages) + listed.len() as u64;
-                *listed.entry(KeyedRng(0).with_text(text).0).or_insert(next) as u32
-            })
-        };
-        let mut identify_all = |texts: &[String]| texts.iter().map(&mut identify).collect();
-        let (mut series, mut first, mut first_variant) = (Vec::new(), 0, 0);
+        let mut interner = Interner { scenario, others: Map::default() };
+        let mut series = Vec::new();
+        let (mut first, mut first_variant) = (0, 0);
         for producer in &scenario.producers {
             let (keys, random_keys) = match &producer.keys {
-                Keys::MessageId => (&[][..], None),
-                Keys::InTurn(keys) => (&keys[..], None),
-                Keys::Random { count, hot_rate } => (&[][..], Some((*count, *hot_rate))),
+                Keys::MessageId => (Vec::new(), None),
+                Keys::InTurn(keys) => (interner.numbers(keys), None),
+                Keys::Random { count, hot_rate } => (Vec::new(), Some((*count, *hot_rate))),
             };
-            let (attributes, bodies) = (producer.attributes.len().max(1), producer.bodies.len().max(1));
+            let attribute_variants = producer.attributes.len().max(1);
+            let body_variants = producer.bodies.len().max(1);
             series.push(Series {
                 first,
                 rng: series_rng(scenario.seed, &producer.prefix),
                 random_keys,
-                keys: identify_all(keys),
-                dedup_ids: identify_all(&producer.dedup_ids),
-                operation_ids: identify_all(&producer.operation_ids),
+                keys,
+                dedup_ids: interner.numbers(&producer.dedup_ids),
+                operation_ids: interner.numbers(&producer.operation_ids),
                 first_variant,
-                attributes,
-                bodies,
+                attribute_variants,
+                body_variants,
             });
-            first_variant += attributes.max(bodies);
+            first_variant += attribute_variants.max(body_variants);
             first += producer.total();
         }
         Self { series: series.into() }
@@ -86,7 +106,7 @@ impl Catalog {
     }
 
     /// `None` when the message is its own key.
-    #[cfg_attr(for_speed, inline(always))]
+    #[inline]
     pub fn shared_key(&self, message: MessageId) -> Option<u32> {
         let (series, number) = self.locate(message);
         match series.random_keys {
@@ -119,11 +139,15 @@ impl Catalog {
     /// A small number that is equal only for messages that look alike in this scope.
     pub fn variant(&self, message: MessageId, scope: FilterScope) -> usize {
         let (series, number) = self.locate(message);
-        let variants = if scope == FilterScope::Body { series.bodies } else { series.attributes };
+        let variants = match scope {
+            FilterScope::Attributes => series.attribute_variants,
+            FilterScope::Body => series.body_variants,
+        };
         series.first_variant + (number as usize - 1) % variants
     }
 
-    #[cfg_attr(for_speed, inline(always))]
+    /// The message's series, and its number there from 1.
+    #[inline]
     fn locate(&self, message: MessageId) -> (&Series, u32) {
         let series = &self.series[self.producer(message).index()];
         (series, message.0 - series.first + 1)
@@ -134,7 +158,8 @@ impl Scenario {
     /// The message's partition key and FIFO group.
     pub fn key(&self, message: MessageId) -> String {
         let (producer, number) = self.origin(message);
-        let (producer, mut text) = (self.producer(producer), String::new());
+        let producer = self.producer(producer);
+        let mut text = String::new();
         write_key(producer, number, series_rng(self.seed, &producer.prefix), &mut text);
         text
     }
@@ -154,13 +179,13 @@ fn write_key(producer: &Producer, number: u32, rng: KeyedRng, text: &mut String)
     let (prefix, number) = match &producer.keys {
         Keys::InTurn(keys) if !keys.is_empty() => return text.push_str(&keys[(number as usize - 1) % keys.len()]),
         Keys::Random { count, hot_rate } => ("k", draw_key(rng.with(number.into()), *count, *hot_rate)),
-        _ => (producer.prefix.as_str(), number),
+        Keys::MessageId | Keys::InTurn(_) => (producer.prefix.as_str(), number),
     };
     text.push_str(prefix);
     push_digits(number, text);
 }
 
-/// Several times as fast as `write!`.
+/// Several times as fast as `write!`, and every write to a log needs its key as text.
 fn push_digits(number: u32, text: &mut String) {
     if number >= 10 {
         push_digits(number / 10, text);

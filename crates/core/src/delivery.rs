@@ -8,6 +8,7 @@ pub(crate) const SHORTEST_RETRY: Duration = Duration::millis(1);
 #[derive(Clone, Copy)]
 pub(crate) struct Delivery {
     pub copy: MessageCopy,
+    /// Counted from 1.
     pub attempt: u32,
     pub lease_until: Option<Time>,
     /// The partition or FIFO group within which order is promised.
@@ -15,11 +16,11 @@ pub(crate) struct Delivery {
     pub receipt: Receipt,
 }
 
-/// What the worker shows the broker when it comes back about a delivery.
+/// What a worker gives back to the broker to acknowledge or extend a delivery.
 #[derive(Clone, Copy)]
 pub(crate) struct Receipt {
-    /// Where the broker keeps the message.
-    pub place: u32,
-    /// Tells this receipt from one that has superseded it.
+    /// Where the broker keeps the message: a queue's slot, or a log's offset.
+    pub position: u32,
+    /// A later receive, or a rewind, starts a new epoch and so makes this receipt stale.
     pub epoch: u32,
 }

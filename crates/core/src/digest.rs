@@ -5,9 +5,10 @@ use core::hash::{Hash, Hasher};
 use crate::rng::KeyedRng;
 use crate::{Fact, MessageCopy, Place, Removal, Time, WorkerId, Writer};
 
+/// Also the hasher of this crate's maps, whose keys are small numbers.
 pub(crate) struct Digest(u64);
 
-/// From zero, leading zeros would count for nothing.
+/// It does not start at zero, or leading zeros would leave it unchanged.
 impl Default for Digest {
     fn default() -> Self {
         Self(u64::MAX)
@@ -15,40 +16,60 @@ impl Default for Digest {
 }
 
 impl Digest {
-    /// The facts that every message makes are packed into few words. The first has their kind in its top byte, where
-    /// no other fact has anything.
-    #[cfg_attr(for_speed, inline(always))]
+    /// The facts that every message makes are packed by hand, which is much quicker than their derived hashes. Each begins
+    /// with a word that has its kind in the top byte, where a derived hash has nothing. Any change here changes every digest.
+    ///
+    /// Inlined for [`Journal::record_inline`](crate::journal::Journal::record_inline).
+    #[inline(always)]
     pub fn add(&mut self, at: Time, fact: &Fact) {
-        let head = |kind: u64, high: u16, low: u32| kind << 56 | u64::from(high) << 32 | u64::from(low);
-        // Not in memory's order: one wide read of fields that were just written apart would stall the processor.
-        let who = |worker: WorkerId| u32::from(worker.job.0) << 16 | u32::from(worker.seat);
-        let what = |copy: MessageCopy| u64::from(copy.message.0) << 32 | u64::from(copy.id.0);
-        let (head, subject, time) = match *fact {
-            Fact::Sent { producer, message, resend } => {
-                (head(1 + u64::from(resend), producer.0, message.0), None, None)
-            }
-            Fact::Owed { job, message } => (head(3, job.0, message.0), None, None),
+        match *fact {
+            Fact::Sent { producer, message, resend } => self.write_head(1 + u64::from(resend), producer.0, message.0),
+            Fact::Owed { job, message } => self.write_head(3, job.0, message.0),
             Fact::Accepted { broker, copy, from: Writer::Producer(from), place: Place::Inbox { visible_at } } => {
-                (head(4, broker.0, from.0.into()), Some(copy), Some(visible_at))
+                self.write_head(4, broker.0, from.0.into());
+                self.write_copy(copy);
+                self.write_u64(visible_at.0);
             }
             Fact::Removed { broker, copy, why: Removal::Deleted(worker) } => {
-                (head(5, broker.0, who(worker)), Some(copy), None)
+                self.write_head(5, broker.0, pack(worker));
+                self.write_copy(copy);
             }
             Fact::Delivered { worker, copy, attempt: 1, lease_until } => {
-                (head(6, 0, who(worker)), Some(copy), lease_until)
+                self.write_head(6, 0, pack(worker));
+                self.write_copy(copy);
+                if let Some(until) = lease_until {
+                    self.write_u64(until.0);
+                }
             }
-            Fact::Started { worker, job, copy, until } => (head(7, job.0, who(worker)), Some(copy), Some(until)),
-            Fact::Released { worker, copy, why } => (head(8, why as u16, who(worker)), Some(copy), None),
+            Fact::Started { worker, job, copy, until } => {
+                self.write_head(7, job.0, pack(worker));
+                self.write_copy(copy);
+                self.write_u64(until.0);
+            }
+            Fact::Released { worker, copy, why } => {
+                self.write_head(8, why as u16, pack(worker));
+                self.write_copy(copy);
+            }
             Fact::Finished { worker, job, copy, outcome } => {
-                (head(9 + outcome as u64, job.0, who(worker)), Some(copy), None)
+                self.write_head(9 + outcome as u64, job.0, pack(worker));
+                self.write_copy(copy);
             }
-            _ => return (fact, at).hash(self),
-        };
-        self.write_u64(head);
-        subject.inspect(|copy| self.write_u64(what(*copy)));
-        time.inspect(|time| self.write_u64(time.0));
+            _ => fact.hash(self),
+        }
         self.write_u64(at.0);
     }
+
+    fn write_head(&mut self, kind: u64, high: u16, low: u32) {
+        self.write_u64(kind << 56 | u64::from(high) << 32 | u64::from(low));
+    }
+
+    fn write_copy(&mut self, copy: MessageCopy) {
+        self.write_u64(u64::from(copy.message.0) << 32 | u64::from(copy.id.0));
+    }
+}
+
+fn pack(worker: WorkerId) -> u32 {
+    u32::from(worker.job.0) << 16 | u32::from(worker.seat)
 }
 
 macro_rules! widen {

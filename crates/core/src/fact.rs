@@ -14,18 +14,25 @@ pub struct MessageCopy {
     pub id: CopyId,
 }
 
+/// One thing that happened, at a time that is given beside it.
+///
+/// The digest hashes these, so the order of variants and fields, here and in the types below, must not change. Add new
+/// ones at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact {
+    /// A producer is about to write the message to each of its brokers.
     Sent {
         producer: ProducerId,
         message: MessageId,
         resend: bool,
     },
+    /// From now on the ledger judges what becomes of this message for this job.
     Owed {
         job: JobId,
         message: MessageId,
     },
 
+    /// A broker took a write, and so made a copy.
     Accepted {
         broker: BrokerId,
         copy: MessageCopy,
@@ -50,8 +57,8 @@ pub enum Fact {
         copy: MessageCopy,
         holder: Option<WorkerId>,
     },
-    /// Heartbeats moved the end of a lease. One fact may stand for many of them, and a later one takes back
-    /// those that did not happen after all. It hides a message again whose lease had run out (SQS-7).
+    /// Heartbeats moved the end of a lease. One fact may stand for many that are still to come, and if those are cut
+    /// short, another moves the end back. A message whose lease had run out is hidden again (SQS-7).
     LeaseExtended {
         broker: BrokerId,
         copy: MessageCopy,
@@ -110,7 +117,7 @@ pub enum Fact {
         back_at: Option<Time>,
     },
 
-    /// The group has begun to deal its partitions again. Each member hears of it at its next heartbeat.
+    /// The group has begun to assign its partitions again. Each member hears of it at its next heartbeat.
     Rebalancing {
         group: GroupId,
     },
@@ -167,7 +174,7 @@ pub enum Fact {
         holder: WorkerId,
         expired: bool,
     },
-    /// The record at `offset`, just accepted, opened a segment (KAF-37). A partition's first record goes without saying.
+    /// The record at `offset`, just accepted, opened a segment (KAF-37). There is none for a partition's first record.
     Rolled {
         broker: BrokerId,
         partition: u32,
@@ -208,7 +215,8 @@ pub enum Fact {
         count: u32,
     },
 
-    /// Lambda's pollers have received it, to wait for its batch to fill or, if `throttled`, for nothing (LAM-15).
+    /// Lambda's pollers have received it, and it waits for its batch to fill. If `throttled`, there was no
+    /// environment to invoke, and it stays hidden until its lease ends (LAM-15).
     Polled {
         job: JobId,
         copy: MessageCopy,
@@ -254,11 +262,17 @@ pub enum Writer {
 
 impl Writer {
     /// Whether the broker made this copy out of one that it had, with no write.
-    pub const fn is_echo(self) -> bool {
+    pub const fn is_redelivery(self) -> bool {
         matches!(self, Writer::Duplicate(_) | Writer::Sought(_) | Writer::Follower(_))
+    }
+
+    #[deprecated(note = "use is_redelivery")]
+    pub const fn is_echo(self) -> bool {
+        self.is_redelivery()
     }
 }
 
+/// Why a producer heard nothing back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NoAckReason {
     /// The record never arrived.
@@ -272,17 +286,15 @@ pub enum NoAckReason {
 /// Where a broker put what it accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Place {
-    /// Copied onwards and not kept.
+    /// A topic copies it onwards.
     Passing,
-    Inbox {
-        visible_at: Time,
-    },
-    Record {
-        partition: u32,
-        offset: u64,
-    },
+    /// In a queue.
+    Inbox { visible_at: Time },
+    /// In a log.
+    Record { partition: u32, offset: u64 },
 }
 
+/// Why a broker did not take a write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Refusal {
     Filtered,
@@ -301,6 +313,7 @@ pub enum GiveUpReason {
     TooOld,
 }
 
+/// Why a broker no longer holds a copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Removal {
     Deleted(WorkerId),
@@ -315,8 +328,10 @@ pub enum Removal {
     Unsubscribed,
 }
 
+/// How a handler ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
+    /// It did its work.
     Effect,
     /// An idempotent job had done this already, and did nothing.
     Recognised,
@@ -345,6 +360,7 @@ pub enum DownReason {
     Retired,
 }
 
+/// Why a consumer group dropped a member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Eviction {
     SessionTimeout,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident($repr:ty);)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $name(pub $repr);
 
         impl $name {
@@ -33,6 +33,22 @@ pub struct WorkerId {
     pub job: JobId,
     /// Counted from 0; people read it from 1, as in `search/2`.
     pub seat: u16,
+}
+
+impl WorkerId {
+    pub(crate) const fn new(job: JobId, ordinal: u16) -> Self {
+        Self { job, seat: ordinal }
+    }
+
+    /// Also stands for the job as a whole, where a fact needs a worker and Lambda's pollers did the work.
+    pub(crate) const fn first(job: JobId) -> Self {
+        Self::new(job, 0)
+    }
+
+    /// Its place among its job's workers, as an index.
+    pub(crate) const fn ordinal(self) -> usize {
+        self.seat as usize
+    }
 }
 
 /// Anything that a scenario names.

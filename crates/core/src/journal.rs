@@ -1,4 +1,4 @@
-//! Where facts go: to the ledger, the digest, the bill, the brokers' totals and the history.
+//! Where the engine's facts go: to the ledger, the digest, the bill, the run's totals and its history.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -6,34 +6,42 @@ use alloc::vec::Vec;
 use crate::catalog::Catalog;
 use crate::digest::Digest;
 use crate::{
-    Bill, BrokerId, BrokerReport, CopyId, Fact, JobId, Ledger, MessageCopy, MessageId, Place, Refusal, Scenario,
+    Bill, BrokerId, BrokerReport, CopyId, Fact, JobId, Ledger, MessageCopy, MessageId, Place, Refusal, Scenario, Time,
+    Writer,
 };
-use crate::{Time, Writer};
 
-/// A copy is remembered to the end, so it counts for more: the budget bounds memory too.
+/// A copy is remembered to the end of the run, so it counts for more: the step budget bounds memory too.
 const EXTRA_STEPS_PER_COPY: u64 = 9;
-/// Finding the shard takes an MD5, which is as slow as this many steps.
+/// A rejected write has still found its shard, which takes an MD5: as slow as this many steps.
 const EXTRA_STEPS_PER_REJECTION: u64 = 4;
 
 pub(crate) type History = Vec<(Time, Fact)>;
 
 pub(crate) struct Journal<'a> {
     scenario: &'a Scenario,
+    /// The simulated clock.
     pub now: Time,
     pub ledger: Ledger,
     pub digest: Digest,
     pub bill: Bill,
     pub brokers: Vec<BrokerReport>,
-    /// What the run has cost so far, against its budget.
+    /// The work done so far, against [`Scenario::step_budget`].
     pub steps: u64,
     /// When something last happened.
     pub active_at: Time,
     /// The delivery with the highest attempt number so far.
-    pub most_repeated: Option<(u32, JobId, MessageId)>,
+    pub most_repeated: Option<Repeat>,
     pub rebalances: u64,
     copies: u32,
-    /// The facts that have not been taken away yet, if anyone wants them.
+    /// The facts that have not been taken yet, if the caller wants them.
     pub history: Option<History>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Repeat {
+    pub job: JobId,
+    pub message: MessageId,
+    pub attempt: u32,
 }
 
 impl<'a> Journal<'a> {
@@ -54,15 +62,20 @@ impl<'a> Journal<'a> {
         }
     }
 
-    /// Inlined where the kind of fact is known, each fold here shrinks to its one arm.
-    #[cfg_attr(for_speed, inline(always))]
     pub fn record(&mut self, fact: Fact) {
+        self.record_inline(fact);
+    }
+
+    /// [`Journal::record`], for the few facts that every message makes. Inlined where the kind of fact is known, each of
+    /// the four matches on it shrinks to one arm. They are too large for the compiler to do that unasked.
+    #[inline(always)]
+    pub fn record_inline(&mut self, fact: Fact) {
         self.steps += 1;
         self.active_at = self.now;
         self.digest.add(self.now, &fact);
-        self.count(&fact);
-        self.ledger.enter(&fact);
-        self.bill.enter(self.scenario, self.now, &fact);
+        self.add_to_totals(&fact);
+        self.ledger.apply(&fact);
+        self.bill.apply(self.scenario, self.now, &fact);
         if let Some(history) = &mut self.history {
             history.push((self.now, fact));
         }
@@ -72,30 +85,30 @@ impl<'a> Journal<'a> {
         self.history.as_ref().map_or(0, Vec::len)
     }
 
-    /// Notes that the job is owed the message, unless it already was.
-    #[cfg_attr(for_speed, inline(always))]
+    /// Records that the job is owed the message, unless it already was.
+    #[inline]
     pub fn owe(&mut self, job: JobId, message: MessageId) {
         if !self.ledger.was_owed(job, message) {
-            self.record(Fact::Owed { job, message });
+            self.record_inline(Fact::Owed { job, message });
         }
     }
 
-    /// Notes that a broker took a write, and names the new copy.
-    #[cfg_attr(for_speed, inline(always))]
+    /// Records that a broker took a write, and returns the new copy.
+    #[inline]
     pub fn accept(&mut self, broker: BrokerId, message: MessageId, from: Writer, place: Place) -> MessageCopy {
         let copy = MessageCopy { message, id: CopyId(self.copies) };
         self.copies += 1;
         self.steps += EXTRA_STEPS_PER_COPY;
-        self.record(Fact::Accepted { broker, copy, from, place });
+        self.record_inline(Fact::Accepted { broker, copy, from, place });
         copy
     }
 
-    #[cfg_attr(for_speed, inline(always))]
-    fn count(&mut self, fact: &Fact) {
+    #[inline(always)]
+    fn add_to_totals(&mut self, fact: &Fact) {
         match *fact {
             Fact::Accepted { broker, from, place, .. } => {
                 let totals = &mut self.brokers[broker.index()];
-                totals.accepted += u64::from(!from.is_echo());
+                totals.accepted += u64::from(!from.is_redelivery());
                 totals.stored += u64::from(place != Place::Passing);
             }
             Fact::Refused { broker, why: Refusal::TooLarge | Refusal::TooManyAttributes, .. }
@@ -106,9 +119,9 @@ impl<'a> Journal<'a> {
             Fact::Rebalancing { .. } => self.rebalances += 1,
             Fact::Removed { broker, .. } => self.brokers[broker.index()].stored -= 1,
             Fact::Delivered { worker, copy, attempt, .. }
-                if self.most_repeated.is_none_or(|(most, ..)| attempt > most) =>
+                if self.most_repeated.is_none_or(|most| attempt > most.attempt) =>
             {
-                self.most_repeated = Some((attempt, worker.job, copy.message));
+                self.most_repeated = Some(Repeat { job: worker.job, message: copy.message, attempt });
             }
             _ => {}
         }

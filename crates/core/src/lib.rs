@@ -1,9 +1,53 @@
-//! The simulation: a [`Scenario`] goes in, [`Fact`]s come out, and the ledger judges them.
+//! A deterministic simulation of message brokers and their consumers: a [`Scenario`] goes in, [`Fact`]s come out, and
+//! the [`Ledger`] judges them.
 //!
 //! There is no I/O, no clock and no floating point here, so a run is the same on every platform.
+//!
+//! ```
+//! use queuescope_core::{Cause, JobId, Ledger, run_into};
+//!
+//! // The work takes longer than the lease, so a second worker is given the same message.
+//! let text = r#"
+//!     producer.checkout.to = "orders"
+//!     sqs.orders.visibility_timeout = "30s"
+//!     job.billing = { from = "orders", workers = 2, work = "40s" }
+//! "#;
+//! let scenario = queuescope_format::figure_from_toml(text)?.scenario;
+//!
+//! let mut ledger = Ledger::new(&scenario);
+//! let report = run_into(&scenario, &mut ledger);
+//! assert_eq!(report.jobs[0].duplicated, 1);
+//!
+//! let order = scenario.message_named("o1").unwrap();
+//! assert_eq!(ledger.verdict(JobId(0), order).unwrap().cause, Some(Cause::LeaseExpired));
+//! # Ok::<(), queuescope_format::Error>(())
+//! ```
+//!
+//! [`run`] gives only the [`Report`], [`record`] keeps every fact, and a [`Run`] goes a slice at a time.
+//!
+//! # Terms
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | [`Producer`] | Sends numbered *messages*, such as `o1`, on a schedule |
+//! | [`Broker`] | A queue, a topic or a log. Its [`Capabilities`] describe it without naming its vendor |
+//! | [Copy](MessageCopy) | One message as one broker accepted it. A message can have many |
+//! | [`Job`] | A consumer's code. Its *workers* each handle one batch at a time |
+//! | Delivery | A copy in a worker's hands |
+//! | Lease | The time for which a queue hides a delivered copy: a visibility timeout, an ack deadline or a lock |
+//! | Cursor | Where a [`Group`] would resume in one partition of a log |
+//! | Effect | A job's handler running to its end on a message. Each job that is *owed* a message should have exactly one |
+//! | [`Fact`] | One thing that happened. The report, the [`Bill`] and every picture are computed from facts alone |
+//! | [`Fate`], [`Cause`] | What became of one message for one job, and why |
+//! | Lane | Brokers and jobs that share only their producers with the rest, so that two designs can be compared |
+//! | Digest | A hash of all of a run's facts |
+//!
+//! A label such as SQS-7 or KAF-25 in a comment is a vendor's rule, which `docs/fidelity.md` gives with its source.
 #![no_std]
 
 extern crate alloc;
+#[cfg(test)]
+extern crate std;
 
 mod bill;
 mod brokers;
@@ -13,7 +57,6 @@ mod delivery;
 mod digest;
 mod engine;
 mod fact;
-mod filter_cache;
 mod ids;
 mod journal;
 mod leases;

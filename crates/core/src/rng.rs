@@ -2,6 +2,7 @@
 
 use crate::{Duration, Rate};
 
+/// Mix in what the draw is about with [`KeyedRng::with`] and its like, and then draw. Drawing changes nothing.
 #[derive(Clone, Copy)]
 pub(crate) struct KeyedRng(pub u64);
 
@@ -51,25 +52,28 @@ impl KeyedRng {
         self.with(purpose as u64)
     }
 
+    /// Uniform from 0 up to, but not including, `limit`.
     pub fn below(self, limit: u32) -> u32 {
         (((self.0 >> 32) * u64::from(limit)) >> 32) as u32
     }
 
     /// Whatever happens at one rate also happens at every higher one.
     pub fn hits(self, rate: Rate) -> bool {
-        rate.0 > 0 && self.below(1_000_000) < rate.0
+        rate.is_possible() && self.below(1_000_000) < rate.0
     }
 
     pub fn exponential(self, mean: Duration) -> Duration {
-        scale(mean, self.halvings() * LN_2, 32)
+        scale(mean, self.negative_log2() * LN_2, 32)
     }
 
+    /// Draws the size of a normal deviate from [`DEVIATES`], and turns it into so many doublings or halvings of `p50`.
     pub fn log_normal(self, p50: Duration, p99: Duration) -> Duration {
-        let step = (self.halvings() * 4).min(64 * ONE - 1);
+        let step = (self.negative_log2() * 4).min(64 * ONE - 1);
         let [low, high] = [0, 1].map(|next| u64::from(DEVIATES[(step / ONE) as usize + next]));
         let deviate = low + (high - low) * (step % ONE) / ONE;
         let doublings = (log2(p99.0).saturating_sub(log2(p50.0)) * deviate / 16_384).min(40 * ONE - 1);
-        if self.0 & 1 == 0 {
+        let is_above_median = self.0 & 1 == 0;
+        if is_above_median {
             scale(p50, exp2(doublings), 16)
         } else {
             let whole = doublings.div_ceil(ONE);
@@ -77,17 +81,18 @@ impl KeyedRng {
         }
     }
 
-    /// `-log2(u)` for a uniform `u`.
-    fn halvings(self) -> u64 {
+    /// `-log2(u)` in fixed point, for a `u` that is uniform between 0 and 1.
+    fn negative_log2(self) -> u64 {
         32 * ONE - log2((self.0 >> 32) + 1)
     }
 }
 
+/// `factor` has so many binary `places`.
 fn scale(length: Duration, factor: u64, places: u32) -> Duration {
     Duration(u64::try_from((u128::from(length.0) * u128::from(factor)) >> places).unwrap_or(u64::MAX))
 }
 
-/// Squaring the mantissa yields one binary place at a time.
+/// In fixed point. Squaring the mantissa yields one binary place at a time.
 fn log2(number: u64) -> u64 {
     let whole = number.max(1).ilog2();
     let mut mantissa = (number << (63 - whole)) >> 32;
@@ -99,7 +104,7 @@ fn log2(number: u64) -> u64 {
     })
 }
 
-/// A cubic stands in for the fractional power, to about one part in 5,000.
+/// In fixed point. A cubic stands in for the fractional power, to about one part in 5,000.
 fn exp2(power: u64) -> u64 {
     let fraction = power % ONE;
     [14_824, 45_584, ONE].iter().fold(5_128, |sum, term| sum * fraction / ONE + term) << (power / ONE)

@@ -1,54 +1,72 @@
 //! The scenario as a graph: who reads what, and where a message can go from there.
 
+use alloc::collections::VecDeque;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::mem;
 
 use crate::{BrokerId, Input, JobId, Scenario};
 
-/// The jobs that read each broker, those inside them included.
-pub(crate) fn readers(scenario: &Scenario) -> Vec<Vec<JobId>> {
-    let mut readers = vec![Vec::new(); scenario.brokers.len()];
-    for job in scenario.job_ids() {
-        readers[scenario.source(job).index()].push(job);
-    }
-    readers
+pub(crate) struct Routes<'a> {
+    scenario: &'a Scenario,
+    /// These two are indexed by broker.
+    readers: Vec<Vec<JobId>>,
+    subscribers: Vec<Vec<BrokerId>>,
 }
 
-/// The job and all that run inside it, in the order in which they handle a message.
-pub(crate) fn hosted_jobs(scenario: &Scenario, host: JobId) -> Vec<JobId> {
-    let mut jobs = vec![host];
-    for guest in scenario.job_ids() {
-        if matches!(scenario.job(guest).input, Input::Inside(job) if job == host) {
-            jobs.extend(hosted_jobs(scenario, guest));
+impl<'a> Routes<'a> {
+    pub fn new(scenario: &'a Scenario) -> Self {
+        let mut readers = vec![Vec::new(); scenario.brokers.len()];
+        for job in scenario.job_ids() {
+            readers[scenario.source(job).index()].push(job);
         }
+        Self { scenario, readers, subscribers: scenario.brokers.iter().map(|broker| broker.subscribers()).collect() }
     }
-    jobs
-}
 
-/// The jobs that a message written to `start` can reach, dead-letter routes aside.
-/// `admits` says whether a topic's nth subscription lets it through.
-pub(crate) fn downstream(
-    scenario: &Scenario,
-    readers: &[Vec<JobId>],
-    start: &[BrokerId],
-    admits: &dyn Fn(BrokerId, usize) -> bool,
-) -> Vec<JobId> {
-    let (mut jobs, mut ahead, mut seen) = (Vec::new(), start.to_vec(), vec![false; scenario.brokers.len()]);
-    let mut next = 0;
-    while let Some(&broker) = ahead.get(next) {
-        next += 1;
-        if core::mem::replace(&mut seen[broker.index()], true) {
-            continue;
+    /// The jobs that read the broker, those that run inside them included.
+    pub fn readers(&self, broker: BrokerId) -> &[JobId] {
+        &self.readers[broker.index()]
+    }
+
+    /// The brokers that a topic copies to.
+    pub fn subscribers(&self, topic: BrokerId) -> &[BrokerId] {
+        &self.subscribers[topic.index()]
+    }
+
+    /// The job and all that run inside it, in the order in which they handle a message.
+    pub fn hosted_jobs(&self, host: JobId) -> Vec<JobId> {
+        let mut jobs = vec![host];
+        for job in self.scenario.job_ids().filter(|job| self.scenario.job(*job).input == Input::Inside(host)) {
+            jobs.extend(self.hosted_jobs(job));
         }
-        for (nth, subscriber) in scenario.broker(broker).subscribers().into_iter().enumerate() {
-            if admits(broker, nth) {
-                ahead.push(subscriber);
+        jobs
+    }
+
+    /// The jobs that a message written to `start` can reach, nearest first, if no filter stops it.
+    /// Dead-letter routes do not count.
+    pub fn downstream(&self, start: &[BrokerId]) -> Vec<JobId> {
+        self.downstream_past_filters(start, |_, _| true)
+    }
+
+    /// As [`Routes::downstream`], where `admits` says whether a topic's nth subscription lets the message through.
+    pub fn downstream_past_filters(&self, start: &[BrokerId], admits: impl Fn(BrokerId, usize) -> bool) -> Vec<JobId> {
+        let mut jobs = Vec::new();
+        let mut to_visit: VecDeque<_> = start.iter().copied().collect();
+        let mut visited = vec![false; self.scenario.brokers.len()];
+        while let Some(broker) = to_visit.pop_front() {
+            if mem::replace(&mut visited[broker.index()], true) {
+                continue;
+            }
+            for (nth, &subscriber) in self.subscribers(broker).iter().enumerate() {
+                if admits(broker, nth) {
+                    to_visit.push_back(subscriber);
+                }
+            }
+            for &job in self.readers(broker) {
+                jobs.push(job);
+                to_visit.extend(&self.scenario.job(job).to);
             }
         }
-        for &job in &readers[broker.index()] {
-            jobs.push(job);
-            ahead.extend_from_slice(&scenario.job(job).to);
-        }
+        jobs
     }
-    jobs
 }

@@ -23,6 +23,11 @@ impl Time {
         Duration(self.0)
     }
 
+    /// The earliest of those that are set.
+    pub(crate) fn earliest(times: impl IntoIterator<Item = Option<Time>>) -> Option<Time> {
+        times.into_iter().flatten().min()
+    }
+
     /// Of the ticks at `self + n × every`, the first that is later than `now`.
     pub(crate) fn tick_after(self, every: Duration, now: Time) -> Time {
         let every = every.max(Duration::INSTANT);

@@ -1,4 +1,4 @@
-//! The one tree behind TOML, JSON and JavaScript objects, and behind message bodies and reports.
+//! The one tree behind TOML, JSON and JavaScript objects, and behind messages' attributes and bodies.
 
 use alloc::string::String;
 use alloc::vec::Vec;

@@ -2,18 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
+/// What has become of one message, for one job that is owed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fate {
+    /// It had exactly one effect.
     Once,
+    /// It had more than one.
     Duplicated,
+    /// It had none, and no longer can.
     Missed,
+    /// It had none, and was set aside where it can be found.
     DeadLettered,
+    /// It has had none, but still can.
     Pending,
 }
 
 macro_rules! causes {
     ($($fate:ident: $($cause:ident $name:literal),+;)+) => {
+        /// Why a message did not have exactly one effect. Each belongs to one [`Fate`], and `docs/causes.md` explains it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub enum Cause {
             $($(#[serde(rename = $name)] $cause,)+)+
@@ -69,6 +76,7 @@ causes! {
         Retrying "retrying";
 }
 
+/// The ledger's answer about one message and one job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Verdict {
     pub effects: u32,

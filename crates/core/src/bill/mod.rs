@@ -1,35 +1,35 @@
-//! What a run would cost.
+//! What a run would cost: use is counted from the facts, and priced by each vendor's tariff.
 
+mod fold;
+mod prices;
+mod tariff;
 mod usage;
 
-use crate::{Duration, Node, Scenario, System, Time};
-pub use usage::Bill;
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::{Ack, BrokerId, Duration, JobId, Node, Scenario, Time};
+pub use prices::Prices;
+pub(crate) use tariff::{CountedWrites, FunctionTariff, PushTariff, RequestUnit, Tariff};
+use usage::{BrokerUsage, JobUsage};
 
 const MILLION: u64 = 1_000_000;
 const HOUR: u64 = Duration::hours(1).0;
-/// SQS-11: an idle worker's long poll comes back empty this often, and is a request.
-const LONG_POLL: Duration = Duration::seconds(20);
+const SECOND: u64 = Duration::seconds(1).0;
 
-/// In millionths of a US dollar.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Prices {
-    /// The date of the list that the scenario's own prices override.
-    pub as_of: &'static str,
-    pub sqs_million_requests: u64,
-    pub sqs_fifo_million_requests: u64,
-    pub sns_million_requests: u64,
-    pub sns_fifo_million_requests: u64,
-    pub kinesis_shard_hour: u64,
-    pub kinesis_million_put_units: u64,
-    pub fan_out_shard_hour: u64,
-    pub fan_out_gb: u64,
-    pub lambda_million_requests: u64,
-    pub lambda_million_gb_seconds: u64,
-    pub pubsub_tib: u64,
-    pub kafka_cluster_hour: u64,
+/// The running cost of one run.
+///
+/// Give [`Bill::record`] each of the run's facts in order, and ask for a [`Bill::charge`] at any point. Every call must
+/// be given the scenario that [`Bill::new`] was. A clone carries on by itself.
+#[derive(Clone)]
+pub struct Bill {
+    plan: Arc<Plan>,
+    brokers: Vec<BrokerUsage>,
+    jobs: Vec<JobUsage>,
 }
 
-/// One broker's or function's part of the bill.
+/// One broker's or job's part of the bill.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Charge {
     /// As the vendor counts them: for Kinesis, PUT units.
@@ -41,77 +41,127 @@ pub struct Charge {
     pub dollars: u64,
 }
 
+/// What the bill knows before any fact. Each list is parallel to one of the scenario's.
+struct Plan {
+    tariffs: Vec<Tariff>,
+    payloads: Vec<Payload>,
+    jobs: Vec<JobPlan>,
+}
+
+/// What each of one producer's messages carries.
+#[derive(Clone, Copy)]
+struct Payload {
+    /// The first message id past this producer's.
+    messages_end: u32,
+    bytes: u64,
+    records: u64,
+}
+
+struct JobPlan {
+    source: BrokerId,
+    /// The most messages in one call to receive, and in one to acknowledge.
+    receive_call: u32,
+    ack_call: u32,
+    function: Option<FunctionTariff>,
+    push: Option<PushTariff>,
+}
+
+impl Plan {
+    fn new(scenario: &Scenario) -> Self {
+        let tariffs: Vec<_> = scenario.brokers.iter().map(|broker| broker.vendor().tariff(scenario)).collect();
+        let mut messages_end = 0;
+        let payloads = scenario.producers.iter().map(|producer| {
+            messages_end += producer.total();
+            Payload { messages_end, bytes: producer.size, records: producer.weight.into() }
+        });
+        let jobs = scenario.job_ids().map(|id| {
+            let (job, source) = (scenario.job(id), scenario.source(id));
+            let is_pushed_to = scenario.host(id) == id && job.poll_every.is_none();
+            JobPlan {
+                source,
+                receive_call: job.batch,
+                ack_call: if matches!(job.ack, Ack::AfterBatch | Ack::Before) { job.batch } else { 1 },
+                function: job.lambda.as_ref().map(|lambda| lambda.tariff(&scenario.prices)),
+                push: tariffs[source.index()].push.filter(|_| is_pushed_to),
+            }
+        });
+        Self { payloads: payloads.collect(), jobs: jobs.collect(), tariffs }
+    }
+}
+
 impl Bill {
-    /// What the node has run up by `now`. Only brokers, Lambda functions and enhanced fan-out cost anything.
-    pub fn charge(&self, scenario: &Scenario, node: Node, now: Time) -> Option<Charge> {
-        let prices = &scenario.prices;
-        let cost = |price: u64, amount: u128, unit: u64| {
-            let exact = amount.saturating_mul(price.into());
-            saturate(exact.saturating_add((unit / 2).into()) / u128::from(unit))
-        };
-        let (mut charge, mut shard_time);
-        match node {
-            Node::Broker(id) if !scenario.broker(id).is_internal() => {
-                let (usage, system) = (self.brokers[id.index()], &scenario.broker(id).system);
-                charge = Charge { requests: usage.requests, bytes: usage.bytes, ..Charge::default() };
-                shard_time = usage.busy.total(now);
-                if let System::Sqs(_) = system {
-                    charge.requests += saturate(core::mem::take(&mut shard_time) / u128::from(LONG_POLL.0));
-                }
-                let by_request = |price| cost(price, charge.requests.into(), MILLION);
-                charge.dollars = match system {
-                    System::Sqs(queue) => by_request(if queue.fifo {
-                        prices.sqs_fifo_million_requests
-                    } else {
-                        prices.sqs_million_requests
-                    }),
-                    System::Sns(topic) => by_request(if topic.fifo {
-                        prices.sns_fifo_million_requests
-                    } else {
-                        prices.sns_million_requests
-                    }),
-                    System::Kinesis(_) => by_request(prices.kinesis_million_put_units).saturating_add(cost(
-                        prices.kinesis_shard_hour,
-                        shard_time,
-                        HOUR,
-                    )),
-                    // The topics are taken to share one cluster equally.
-                    System::Kafka(_) => {
-                        let topics = scenario.brokers.iter().filter(|it| matches!(it.system, System::Kafka(_))).count();
-                        cost(prices.kafka_cluster_hour, now.0.into(), HOUR * topics as u64)
-                    }
-                    _ => cost(prices.pubsub_tib, usage.bytes.into(), 1 << 40),
-                };
-            }
-            Node::Job(id) => {
-                let (job, usage, source) = (scenario.job(id), self.jobs[id.index()], scenario.source(id));
-                let streams = matches!(scenario.broker(source).system, System::Kinesis(_)) && scenario.host(id) == id;
-                let fans_out = streams && job.poll_every.is_none();
-                if !fans_out && job.lambda.is_none() {
-                    return None;
-                }
-                let since = usage.registered.filter(|_| fans_out);
-                shard_time = since.map_or(0, |before| self.brokers[source.index()].busy.total(now) - before);
-                let bytes = if fans_out { usage.bytes } else { 0 };
-                let memory = job.lambda.as_ref().map_or(0, |lambda| lambda.memory);
-                let parts = [
-                    cost(prices.fan_out_shard_hour, shard_time, HOUR),
-                    cost(prices.fan_out_gb, bytes.into(), 1 << 30),
-                    cost(prices.lambda_million_requests, usage.requests.into(), MILLION),
-                    cost(
-                        prices.lambda_million_gb_seconds,
-                        usage.busy.total(now) * u128::from(memory),
-                        1_024 * MILLION * MILLION,
-                    ),
-                ];
-                let dollars = parts.into_iter().fold(0, u64::saturating_add);
-                charge = Charge { requests: usage.requests, bytes, shard_hours: 0, dollars };
-            }
-            _ => return None,
+    pub fn new(scenario: &Scenario) -> Self {
+        let partitions = scenario.brokers.iter().map(|broker| broker.capabilities().partitions);
+        // Only shards have a quota, and it is the quota that is paid for by the hour.
+        let shards = partitions.map(|partitions| partitions.filter(|it| it.write_quota).map_or(0, |it| it.count));
+        Self {
+            plan: Arc::new(Plan::new(scenario)),
+            brokers: shards.map(BrokerUsage::new).collect(),
+            jobs: vec![JobUsage::default(); scenario.jobs.len()],
         }
-        charge.shard_hours = saturate(shard_time / u128::from(HOUR / MILLION));
+    }
+
+    /// What the node has run up by `now`. Only brokers, functions and jobs that are pushed to cost anything.
+    pub fn charge(&self, scenario: &Scenario, node: Node, now: Time) -> Option<Charge> {
+        match node {
+            Node::Producer(_) => None,
+            Node::Broker(id) => (!scenario.broker(id).is_internal()).then(|| self.broker_charge(id, now)),
+            Node::Job(id) => self.job_charge(id, now),
+        }
+    }
+
+    fn broker_charge(&self, id: BrokerId, now: Time) -> Charge {
+        let (tariff, usage) = (&self.plan.tariffs[id.index()], &self.brokers[id.index()]);
+        let empty_polls = tariff.long_poll.map_or(0, |every| usage.idle_workers.total(now) / u128::from(every.0));
+        let requests = usage.requests + saturate(empty_polls);
+        let shard_time = usage.open_shards.total(now);
+        let dollars = sum([
+            cost(requests.into(), tariff.per_million_requests, MILLION),
+            cost(usage.bytes.into(), tariff.per_tib, 1 << 40),
+            cost(shard_time, tariff.per_shard_hour, HOUR),
+            cost(now.0.into(), tariff.per_cluster_hour, HOUR * tariff.cluster_shared_by),
+        ]);
+        Charge { requests, bytes: usage.bytes, shard_hours: millionths_of_hours(shard_time), dollars }
+    }
+
+    fn job_charge(&self, id: JobId, now: Time) -> Option<Charge> {
+        let (job, usage) = (&self.plan.jobs[id.index()], &self.jobs[id.index()]);
+        if job.push.is_none() && job.function.is_none() {
+            return None;
+        }
+        let mut charge = Charge { requests: usage.invocations, ..Charge::default() };
+        if let Some(push) = job.push {
+            let stream_total = self.brokers[job.source.index()].open_shards.total(now);
+            let shard_time = usage.shard_time_at_start.map_or(0, |before| stream_total - before);
+            charge.bytes = usage.bytes_received;
+            charge.shard_hours = millionths_of_hours(shard_time);
+            charge.dollars =
+                sum([cost(shard_time, push.per_shard_hour, HOUR), cost(charge.bytes.into(), push.per_gb, 1 << 30)]);
+        }
+        if let Some(function) = job.function {
+            let megabyte_time = usage.busy_workers.total(now) * u128::from(function.megabytes);
+            charge.dollars = sum([
+                charge.dollars,
+                cost(usage.invocations.into(), function.per_million_invocations, MILLION),
+                cost(megabyte_time, function.per_million_gb_seconds, MILLION * 1_024 * SECOND),
+            ]);
+        }
         Some(charge)
     }
+}
+
+/// What `amount` costs at `price` for each `unit`, rounded to the nearest millionth of a dollar.
+fn cost(amount: u128, price: u64, unit: u64) -> u64 {
+    let exact = amount.saturating_mul(price.into());
+    saturate(exact.saturating_add((unit / 2).into()) / u128::from(unit))
+}
+
+fn sum(costs: impl IntoIterator<Item = u64>) -> u64 {
+    costs.into_iter().fold(0, u64::saturating_add)
+}
+
+fn millionths_of_hours(microseconds: u128) -> u64 {
+    saturate(microseconds / u128::from(HOUR / MILLION))
 }
 
 fn saturate(amount: u128) -> u64 {

@@ -1,66 +1,29 @@
-//! What each fact adds to the meters that the vendors charge by.
+//! The counters that vendors charge by.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::collections::get_or_grow;
-use crate::{Ack, BrokerId, Fact, MessageCopy, MessageId, Refusal, Removal, Scenario, System, Time, WorkerId, Writer};
-
-/// PRICE-1, PRICE-2: each started 64 KiB of a call is one request.
-const REQUEST_BYTES: u64 = 64 << 10;
-/// PRICE-3.
-const PUT_UNIT_BYTES: u64 = 25 << 10;
-/// PUB-20: 20 bytes for the time and about 16 for the id, and at least 1,000 for a request.
-const PUBSUB_OVERHEAD: u64 = 36;
-const PUBSUB_LEAST: u64 = 1_000;
-
-/// A fold over a run's facts, which can be asked for a [`Charge`](super::Charge) at any point.
-#[derive(Clone)]
-pub struct Bill {
-    pub(super) brokers: Vec<Usage>,
-    pub(super) jobs: Vec<Usage>,
-    tariffs: Vec<Tariff>,
-    /// For each producer: the first id past its own, and its messages' size and weight.
-    loads: Vec<(u32, u64, u64)>,
-    pools: Vec<WorkerPool>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Tariff {
-    Sqs,
-    Sns,
-    Kinesis,
-    Kafka,
-    PubsubTopic,
-    PubsubSubscription,
-}
+use super::{Payload, RequestUnit, Tariff};
+use crate::{Time, WorkerId, Writer};
 
 #[derive(Clone, Copy)]
-enum Paid {
-    Working,
-    Polling,
-}
-
-/// How a job calls its broker.
-#[derive(Clone)]
-struct WorkerPool {
-    source: BrokerId,
-    received_together: u32,
-    acknowledged_together: u32,
-    paid_while: Option<Paid>,
-    /// For each worker, how many messages it holds, if it is up.
-    hands: Vec<Option<u32>>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Usage {
+pub(super) struct BrokerUsage {
     pub requests: u64,
     pub bytes: u64,
-    /// A stream's open shards, a queue's idle workers, or a function's invocations under way.
-    pub busy: Gauge,
-    /// For a stream's consumer, the stream's shard time when it first came up.
-    pub registered: Option<u128>,
-    call: Option<Call>,
+    pub open_shards: Gauge,
+    pub idle_workers: Gauge,
+    /// Facts tell of single messages, so those of one caller in one instant are gathered back into calls.
+    latest_call: Option<Call>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct JobUsage {
+    pub invocations: u64,
+    pub bytes_received: u64,
+    pub busy_workers: Gauge,
+    /// Its stream's shard time when it first came up.
+    pub shard_time_at_start: Option<u128>,
+    /// For each worker that is up, how many messages it holds.
+    pub held: Vec<Option<u32>>,
 }
 
 /// A count, summed over time.
@@ -71,7 +34,6 @@ pub(super) struct Gauge {
     sum: u128,
 }
 
-/// The latest call to a broker, which more messages may yet join.
 #[derive(Clone, Copy)]
 struct Call {
     at: Time,
@@ -81,11 +43,11 @@ struct Call {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Caller {
+pub(super) enum Caller {
     Writer(Writer),
     Receiver(WorkerId),
     Acknowledger(WorkerId),
-    Extender,
+    LeaseExtender,
     Filter,
 }
 
@@ -95,162 +57,68 @@ impl Gauge {
         self.sum + u128::from(self.level) * u128::from((now - self.since).0)
     }
 
-    fn set(&mut self, now: Time, level: u32) {
+    pub fn set(&mut self, now: Time, level: u32) {
         *self = Self { level, since: now, sum: self.total(now) };
     }
+
+    /// One of the things that it might count has changed.
+    pub fn update(&mut self, now: Time, counted_before: bool, counts_now: bool) {
+        self.set(now, self.level + u32::from(counts_now) - u32::from(counted_before));
+    }
 }
 
-impl Bill {
-    pub fn new(scenario: &Scenario) -> Self {
-        let mut brokers = vec![Usage::default(); scenario.brokers.len()];
-        for (usage, broker) in brokers.iter_mut().zip(&scenario.brokers) {
-            if let System::Kinesis(stream) = &broker.system {
-                usage.busy.level = stream.shards;
-            }
-        }
-        let tariffs = scenario.brokers.iter().map(|broker| match broker.system {
-            System::Sqs(_) => Tariff::Sqs,
-            System::Sns(_) => Tariff::Sns,
-            System::Kinesis(_) => Tariff::Kinesis,
-            System::Kafka(_) => Tariff::Kafka,
-            System::Pubsub(_) => Tariff::PubsubTopic,
-            System::PubsubSubscription(_) => Tariff::PubsubSubscription,
-        });
-        let mut end = 0;
-        let loads = scenario.producers.iter().map(|producer| {
-            end += producer.total();
-            (end, producer.size, producer.weight.into())
-        });
-        let pools = scenario.job_ids().zip(&scenario.jobs).map(|(id, job)| WorkerPool {
-            source: scenario.source(id),
-            received_together: job.batch,
-            acknowledged_together: if matches!(job.ack, Ack::AfterBatch | Ack::Before) { job.batch } else { 1 },
-            paid_while: match scenario.broker(scenario.source(id)).system {
-                _ if job.lambda.is_some() => Some(Paid::Working),
-                System::Sqs(_) => Some(Paid::Polling),
-                _ => None,
-            },
-            hands: Vec::new(),
-        });
-        let jobs = vec![Usage::default(); scenario.jobs.len()];
-        Self { brokers, jobs, tariffs: tariffs.collect(), loads: loads.collect(), pools: pools.collect() }
+impl BrokerUsage {
+    pub fn new(open_shards: u32) -> Self {
+        let open_shards = Gauge { level: open_shards, ..Gauge::default() };
+        Self { requests: 0, bytes: 0, open_shards, idle_workers: Gauge::default(), latest_call: None }
     }
 
-    pub fn record(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
-        self.enter(scenario, at, fact);
-    }
-
-    #[cfg_attr(for_speed, inline(always))]
-    pub(crate) fn enter(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
-        match *fact {
-            Fact::Accepted { broker, copy: MessageCopy { message, .. }, from, .. }
-            | Fact::Refused { broker, message, from, why: Refusal::Deduplicated } => {
-                let together = match (from, self.tariffs[broker.index()]) {
-                    (_, Tariff::PubsubSubscription) | (Writer::DeadLetter(..) | Writer::Duplicate(_), Tariff::Sqs) => {
-                        return;
-                    }
-                    (Writer::Producer(producer), _) => scenario.producer(producer).batch,
-                    _ => 1,
-                };
-                self.call(at, broker, message, Caller::Writer(from), together);
-            }
-            // PUB-17: what a filter rejects is billed as if it had been delivered.
-            Fact::Refused { broker, message, why: Refusal::Filtered, .. }
-                if self.tariffs[broker.index()] == Tariff::PubsubSubscription =>
-            {
-                self.call(at, broker, message, Caller::Filter, u32::MAX);
-            }
-            Fact::Delivered { worker, copy, .. } => {
-                let WorkerPool { source, received_together, .. } = self.pools[worker.job.index()];
-                let bytes = self.call(at, source, copy.message, Caller::Receiver(worker), received_together);
-                let usage = &mut self.jobs[worker.job.index()];
-                usage.bytes = usage.bytes.saturating_add(bytes);
-                self.hold(at, worker, |held| held.map(|count| count + 1));
-            }
-            Fact::Polled { job, copy, throttled: true, .. } => {
-                let WorkerPool { source, received_together, .. } = self.pools[job.index()];
-                self.call(at, source, copy.message, Caller::Receiver(WorkerId { job, seat: 0 }), received_together);
-            }
-            Fact::Removed { broker, copy, why: Removal::Deleted(worker) } => {
-                let together = self.pools[worker.job.index()].acknowledged_together;
-                self.call(at, broker, copy.message, Caller::Acknowledger(worker), together);
-            }
-            Fact::LeaseExtended { broker, copy, .. } => _ = self.call(at, broker, copy.message, Caller::Extender, 10),
-            Fact::Released { worker, .. } => self.hold(at, worker, |held| held.map(|count| count - 1)),
-            Fact::Up { worker } => {
-                let shard_time = self.brokers[self.pools[worker.job.index()].source.index()].busy.total(at);
-                self.jobs[worker.job.index()].registered.get_or_insert(shard_time);
-                self.hold(at, worker, |_| Some(0));
-            }
-            Fact::Down { worker, .. } => self.hold(at, worker, |_| None),
-            Fact::Invoked { worker } => self.jobs[worker.job.index()].requests += 1,
-            Fact::Resharded { broker, count, .. } => self.brokers[broker.index()].busy.set(at, count),
-            _ => {}
-        }
-    }
-
-    /// Charges for one message of a call that holds at most so many `together`. Returns the bytes that it stands for.
-    #[cfg_attr(for_speed, inline(always))]
-    fn call(&mut self, at: Time, id: BrokerId, message: MessageId, caller: Caller, together: u32) -> u64 {
-        let (tariff, usage) = (self.tariffs[id.index()], &mut self.brokers[id.index()]);
-        let Some(&(_, size, weight)) = self.loads.iter().find(|(end, ..)| message.0 < *end) else { return 0 };
-        // The commonest call by far, to which all that follows gives the same.
-        if together == 1 && tariff == Tariff::Sqs && size <= REQUEST_BYTES {
-            let bytes = if matches!(caller, Caller::Acknowledger(_)) { 0 } else { weight * size };
-            (usage.call, usage.requests, usage.bytes) = (None, usage.requests + weight, usage.bytes + bytes);
-            return weight * size;
-        }
-        let pubsub = matches!(tariff, Tariff::PubsubTopic | Tariff::PubsubSubscription);
+    /// Counts one message of a call that can hold `call_size` of them.
+    #[inline]
+    pub fn count(&mut self, tariff: &Tariff, at: Time, caller: Caller, call_size: u32, payload: Payload) {
         let size = match caller {
-            Caller::Acknowledger(_) | Caller::Extender if pubsub => return 0,
-            Caller::Acknowledger(_) | Caller::Extender => 0,
-            _ => size,
+            Caller::Acknowledger(_) | Caller::LeaseExtender if !tariff.counts_acks => return,
+            Caller::Acknowledger(_) | Caller::LeaseExtender => 0,
+            Caller::Writer(_) | Caller::Receiver(_) | Caller::Filter => payload.bytes,
         };
-        // SQS-2, SQS-3.
-        let together = if tariff == Tariff::Sqs { together.min(10) } else { together };
-        let on_the_wire = size + if pubsub { PUBSUB_OVERHEAD } else { 0 };
-        let before = usage.join(at, caller, together, on_the_wire);
-        let added = |meter: fn(u64) -> u64| meter(before.unwrap_or(0) + on_the_wire) - before.map_or(0, meter);
-        let (bytes, requests) = match tariff {
-            Tariff::Sqs | Tariff::Sns => (size, added(|bytes| bytes.div_ceil(REQUEST_BYTES).max(1))),
-            Tariff::Kinesis if matches!(caller, Caller::Writer(_)) => (size, size.div_ceil(PUT_UNIT_BYTES)),
-            Tariff::Kinesis => (size, 0),
-            Tariff::Kafka => (size, added(|_| 1)),
-            _ => (added(|bytes| bytes.max(PUBSUB_LEAST)), added(|_| 1)),
-        };
-        usage.bytes = usage.bytes.saturating_add(weight * bytes);
-        usage.requests += weight * requests;
-        weight * size
-    }
+        let size_on_wire = size + tariff.overhead_bytes;
+        let bytes_before = self.join_call(at, caller, call_size.min(tariff.largest_call), size_on_wire);
+        let bytes_after = bytes_before.unwrap_or(0) + size_on_wire;
 
-    /// A function is charged for while it holds anything, and a queue for the long polls of those that hold nothing.
-    #[cfg_attr(for_speed, inline(always))]
-    fn hold(&mut self, at: Time, worker: WorkerId, change: fn(Option<u32>) -> Option<u32>) {
-        let pool = &mut self.pools[worker.job.index()];
-        let (gauge, counts): (_, fn(Option<u32>) -> bool) = match pool.paid_while {
-            Some(Paid::Working) => (&mut self.jobs[worker.job.index()].busy, |held| held > Some(0)),
-            Some(Paid::Polling) => (&mut self.brokers[pool.source.index()].busy, |held| held == Some(0)),
-            None => return,
-        };
-        let (held, counts) = (get_or_grow(&mut pool.hands, worker.seat.into()), |held| u32::from(counts(held)));
-        let before = counts(*held);
-        *held = change(*held);
-        gauge.set(at, gauge.level + counts(*held) - before);
-    }
-}
-
-impl Usage {
-    /// Adds a message to the latest call if it has room, and returns the bytes that it had. Otherwise a call begins.
-    #[cfg_attr(for_speed, inline(always))]
-    fn join(&mut self, at: Time, caller: Caller, together: u32, size: u64) -> Option<u64> {
-        match &mut self.call {
-            _ if together == 1 => self.call = None,
-            Some(call) if call.at == at && call.caller == caller && call.messages < together => {
-                (call.messages, call.bytes) = (call.messages + 1, call.bytes + size);
-                return Some(call.bytes - size);
+        // A call is measured as a whole, so the message is charged with what it adds to that.
+        let billed_bytes = |bytes: u64| bytes.max(tariff.least_call_bytes);
+        let bytes = billed_bytes(bytes_after) - bytes_before.map_or(0, billed_bytes);
+        let requests = match tariff.requests {
+            RequestUnit::Call => u64::from(bytes_before.is_none()),
+            RequestUnit::CallBytes(unit) => {
+                let blocks = |bytes: u64| if bytes <= unit { 1 } else { bytes.div_ceil(unit) };
+                blocks(bytes_after) - bytes_before.map_or(0, blocks)
             }
-            _ => self.call = Some(Call { at, caller, messages: 1, bytes: size }),
+            RequestUnit::WrittenBytes(unit) if matches!(caller, Caller::Writer(_)) => size.div_ceil(unit),
+            RequestUnit::WrittenBytes(_) => 0,
+        };
+        self.bytes = self.bytes.saturating_add(payload.records * bytes);
+        self.requests += payload.records * requests;
+    }
+
+    /// Adds a message to the latest call if that has room, and returns the bytes that it had. Otherwise a call begins.
+    #[inline]
+    fn join_call(&mut self, at: Time, caller: Caller, call_size: u32, bytes: u64) -> Option<u64> {
+        if call_size == 1 {
+            self.latest_call = None;
+            return None;
         }
-        None
+        match &mut self.latest_call {
+            Some(call) if call.at == at && call.caller == caller && call.messages < call_size => {
+                let bytes_before = call.bytes;
+                call.messages += 1;
+                call.bytes += bytes;
+                Some(bytes_before)
+            }
+            _ => {
+                self.latest_call = Some(Call { at, caller, messages: 1, bytes });
+                None
+            }
+        }
     }
 }

@@ -1,22 +1,31 @@
 //! One module for each vendor, and the one match that chooses between them.
+//!
+//! A vendor's folder holds its settings, which implement [`Vendor`], and its state during a run. To add a queue or a
+//! topic, write such a folder, name it in this file, and add its prices to [`Prices`]. Nothing else in the crate changes.
 
 mod capabilities;
+mod filter_cache;
 pub(crate) mod kafka;
 pub(crate) mod kinesis;
-pub(crate) mod pubsub;
-pub(crate) mod sns;
-pub(crate) mod sqs;
+pub(crate) mod lambda;
+mod pubsub;
+mod sns;
+mod sqs;
+mod state;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::bill::Tariff;
 use crate::{BrokerId, Prices, Scenario, Time};
 pub use capabilities::*;
-pub use kafka::{Kafka, Partitioner, Subscribed};
+pub use kafka::{Assignor, Kafka, Partitioner, Protocol, Share, Subscribed};
 pub use kinesis::{Kinesis, WriteQuota, shard_of};
+pub use lambda::Lambda;
 pub use pubsub::{AttributeFilter, AttributeTest, Pubsub, PubsubSubscription};
 pub use sns::{Condition, Filter, FilterScope, Sns, Subscription, Test};
 pub use sqs::Sqs;
+pub(crate) use state::{BrokerState, Context, Queue, Throttled, Topic, Write};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Broker {
@@ -39,6 +48,11 @@ pub enum System {
 /// What each vendor's settings must tell the rest of this crate.
 pub(crate) trait Vendor {
     fn capabilities(&self) -> Capabilities;
+
+    /// The broker as it is at time 0.
+    fn start<'a>(&'a self, context: Context<'a>) -> BrokerState<'a>;
+
+    fn tariff(&self, scenario: &Scenario) -> Tariff;
 
     /// For a topic, the brokers that it copies to.
     fn subscribers(&self) -> Vec<BrokerId> {

@@ -1,103 +1,97 @@
-//! The scenario's script.
+//! Carrying out the scenario's events.
 
 use alloc::vec::Vec;
 
+use super::Engine;
 use super::timers::Timer;
-use super::workers::Feed;
-use super::{BrokerState, Engine};
+use super::workers::{Feed, Outage};
+use crate::brokers::BrokerState;
 use crate::{BrokerId, Change, Consumer, DownReason, Duration, Fact, JobId, Move, Target, Time, Verb};
 
-impl<'a> Engine<'a> {
-    pub(super) fn next_event(&mut self) {
-        let Some((_, event)) = self.agenda.pop() else { return };
-        self.set_timer(Timer::Event, 0, self.agenda.next_time());
+impl Engine<'_> {
+    pub(super) fn run_next_event(&mut self) {
+        let Some((_, event)) = self.pending_events.pop() else { return };
+        self.set_timer(Timer::Event, 0, self.pending_events.next_time());
         self.journal.active_at = self.journal.now;
-        match &self.scenario.events[event as usize].verb {
+        match &self.scenario.events[event].verb {
             Verb::Crash { target, down_for } => self.take_all_down(target, DownReason::Crashed, *down_for),
             Verb::Stop { target, down_for } => self.take_all_down(target, DownReason::Stopped, *down_for),
-            Verb::Restart(target) => self.aim(target).into_iter().for_each(|worker| self.bring_up(worker)),
+            Verb::Restart(target) => self.workers_in(target).into_iter().for_each(|index| self.bring_up(index)),
             Verb::Publish(producer) => self.publish_extra(*producer),
             Verb::Resend(message) => self.send(*message),
             Verb::Rewind { jobs, to } => jobs.iter().for_each(|job| self.rewind(self.scenario.host(*job), *to)),
             Verb::Redrive(queue) => self.redrive(*queue),
             Verb::Set(changes) => {
-                self.journal.record(Fact::Changed { event });
-                changes.iter().for_each(|change| self.change(change));
+                self.journal.record(Fact::Changed { event: event as u32 });
+                changes.iter().for_each(|change| self.apply_change(change));
             }
         }
     }
 
-    /// The workers meant, among those that their job has at present.
-    fn aim(&self, target: &Target) -> Vec<usize> {
+    /// The workers meant, among those that their job is scaled to at present.
+    fn workers_in(&self, target: &Target) -> Vec<usize> {
         let mut workers = Vec::new();
-        for job in &target.jobs {
-            let pool = &self.pools[self.scenario.host(*job).index()];
-            let seats = target.seat.map_or(0..pool.wanted, |seat| seat.into()..pool.wanted.min(usize::from(seat) + 1));
-            workers.extend(seats.map(|seat| pool.seats.start + seat));
+        for &job in &target.jobs {
+            let mut in_use = self.pools[self.scenario.host(job).index()].in_use();
+            match target.seat {
+                Some(ordinal) => workers.extend(in_use.nth(ordinal.into())),
+                None => workers.extend(in_use),
+            }
         }
         workers
     }
 
     fn take_all_down(&mut self, target: &Target, why: DownReason, down_for: Option<Duration>) {
-        for worker in self.aim(target) {
-            self.take_down(worker, why, down_for.map(|length| self.journal.now + length));
+        let outage = Outage { why, back_at: down_for.map(|length| self.journal.now + length) };
+        for index in self.workers_in(target) {
+            self.take_down(index, outage);
         }
     }
 
     fn rewind(&mut self, job: JobId, to: Time) {
         let source = self.scenario.source(job);
-        match self.workers.get(self.pools[job.index()].seats.start).map(|worker| worker.feed) {
-            Some(Feed::Log { group, .. }) => {
-                self.with_group(group, |group, log, journal| group.rewind(job, to, log, journal))
+        let first_worker = self.workers[self.pools[job.index()].workers.clone()].first();
+        match (&mut self.brokers[source.index()], first_worker.map(|worker| worker.feed)) {
+            (BrokerState::Queue(queue), _) => {
+                queue.seek(to, &mut self.journal);
+                self.schedule_queue(source);
             }
-            Some(Feed::Queue(id)) if id != source => {
-                self.with_share(source, id, &|group, log, journal| group.seek(to, Move::Rewind, log, journal))
+            (BrokerState::Stream(_), _) => {
+                self.with_stream_consumer(job, |consumer, stream, journal| consumer.reader.rewind(to, stream, journal));
             }
-            _ => self.with_application(job, |it, stream, journal| it.reader.rewind(to, stream, journal)),
-        }
-        if let BrokerState::Subscription(subscription) = &mut self.brokers[source.index()] {
-            subscription.seek(to, &mut self.journal);
-            self.schedule_queue(source);
+            (BrokerState::Log(..), Some(Feed::Log { group, .. })) => {
+                self.with_group(group, |group, log, journal| group.rewind(job, to, log, journal));
+            }
+            (BrokerState::Log(..), Some(Feed::Queue(share_group))) => {
+                self.with_share_group(source, share_group, |group, log, journal| {
+                    group.seek(to, Move::Rewind, log, journal);
+                });
+            }
+            (BrokerState::Log(..) | BrokerState::Topic(_) | BrokerState::ShareGroup(_), _) => {}
         }
     }
 
     fn redrive(&mut self, from: BrokerId) {
         if let BrokerState::Queue(queue) = &mut self.brokers[from.index()] {
-            let letters = queue.redrive();
+            let dead_letters = queue.redrive();
             self.schedule_queue(from);
-            self.transfer(letters);
+            self.transfer(dead_letters);
         }
     }
 
-    fn change(&mut self, change: &'a Change) {
+    fn apply_change(&mut self, change: &Change) {
         match *change {
             Change::Workers(job, workers) => self.scale(job, workers),
-            Change::Timeout(job, length) => self.pools[job.index()].timeout = length,
+            Change::Timeout(job, length) => {
+                if let Some(function) = self.function(job) {
+                    function.timeout = length;
+                }
+            }
             Change::FailOn(job, ref messages) => self.handlers[job.index()].set_fail_on(messages),
-            Change::SessionTimeout(job, length) => self.configure(job, &|settings| settings.session_timeout = length),
-            Change::MaxPollInterval(job, length) => {
-                self.configure(job, &|settings| settings.max_poll_interval = length)
-            }
-            Change::VisibilityTimeout(id, length) => {
-                for worker in 0..self.workers.len() {
-                    if matches!(self.workers[worker].feed, Feed::Queue(queue) if queue == id) {
-                        self.settle_heartbeats(worker);
-                    }
-                }
-                self.with_queue(id, |queue, _| queue.leases().length = length);
-            }
-            Change::Partitions(id, partitions) => {
-                match &mut self.brokers[id.index()] {
-                    BrokerState::Log(log, _) => log.grow_to(partitions),
-                    BrokerState::Stream(stream) => stream.reshard(partitions, &mut self.journal),
-                    _ => {}
-                }
-                self.alert_readers(id, None);
-                self.schedule_log(id, None);
-                for group in self.log_groups[id.index()].clone() {
-                    self.with_group(group, |group, log, journal| group.expect_partitions(log, journal.now));
-                }
-            }
+            Change::SessionTimeout(job, length) => self.configure(job, |consumer| consumer.session_timeout = length),
+            Change::MaxPollInterval(job, length) => self.configure(job, |consumer| consumer.max_poll_interval = length),
+            Change::VisibilityTimeout(queue, length) => self.set_lease(queue, length),
+            Change::Partitions(log, partitions) => self.resize(log, partitions),
             Change::Filter { topic, queue, ref filter } => {
                 if let BrokerState::Topic(topic) = &mut self.brokers[topic.index()] {
                     topic.set_filter(queue, filter.as_ref());
@@ -106,11 +100,38 @@ impl<'a> Engine<'a> {
         }
     }
 
-    fn configure(&mut self, job: JobId, change: &dyn Fn(&mut Consumer)) {
-        for worker in &self.workers[self.pools[job.index()].seats.clone()] {
+    /// Changes the settings of each of the job's members in its consumer group.
+    fn configure(&mut self, job: JobId, change: impl Fn(&mut Consumer)) {
+        for worker in &self.workers[self.pools[job.index()].workers.clone()] {
             if let Feed::Log { group, member } = worker.feed {
                 change(self.groups[group.index()].settings(member));
             }
+        }
+    }
+
+    fn set_lease(&mut self, id: BrokerId, length: Duration) {
+        for index in 0..self.workers.len() {
+            if matches!(self.workers[index].feed, Feed::Queue(queue) if queue == id) {
+                self.undo_future_heartbeats(index);
+            }
+        }
+        self.with_queue(id, |queue, _| queue.leases().timeout = length);
+    }
+
+    fn resize(&mut self, id: BrokerId, partitions: u32) {
+        match &mut self.brokers[id.index()] {
+            BrokerState::Log(log, _) => {
+                log.grow_to(partitions);
+                self.schedule_log(id, None);
+                for group in self.plans[id.index()].consumer_groups.clone() {
+                    self.with_group(group, |group, log, journal| group.expect_partitions(log, journal.now));
+                }
+            }
+            BrokerState::Stream(stream) => {
+                stream.reshard(partitions, &mut self.journal);
+                self.notify_stream_readers(id, None);
+            }
+            BrokerState::Queue(_) | BrokerState::Topic(_) | BrokerState::ShareGroup(_) => {}
         }
     }
 }

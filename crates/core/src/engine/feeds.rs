@@ -1,4 +1,4 @@
-//! What a worker says to its broker, whichever kind that is: that it is free, done, failing or still at work.
+//! What a worker tells its broker, however it is fed: that it is free, done, failing, still at work or too late.
 
 use super::Engine;
 use super::timers::Timer;
@@ -6,66 +6,82 @@ use super::workers::Feed;
 use crate::delivery::{Delivery, SHORTEST_RETRY};
 
 impl Engine<'_> {
-    #[cfg_attr(for_speed, inline(always))]
+    #[inline]
     pub(super) fn await_work(&mut self, index: usize) {
         let now = self.journal.now;
-        self.workers[index].idle_since = now;
-        let id = self.workers[index].id;
-        if self.lambda(id.job).is_some() {
-            self.pools[id.job.index()].free.push(id.seat.into(), index as u32);
+        let worker = &mut self.workers[index];
+        worker.idle_since = now;
+        let (id, feed) = (worker.id, worker.feed);
+        if let Some(function) = self.function(id.job) {
+            function.idle_environments.push(index as u32);
         }
-        match self.workers[index].feed {
-            Feed::Stream => self.offer_seat(id),
-            Feed::Pollers(_) => self.schedule_pollers(id.job),
+        match feed {
             Feed::Queue(queue) => {
-                self.idle[queue.index()].push(now.0, index as u32);
+                self.join_line(queue, id);
                 self.schedule_queue(queue);
             }
+            Feed::Pollers(_) => self.schedule_pollers(id.job),
             Feed::Log { .. } => self.set_timer(Timer::Poll, index, Some(now)),
+            Feed::Stream => self.stream_worker_is_free(id),
         }
     }
 
-    #[cfg_attr(for_speed, inline(always))]
+    #[inline]
     pub(super) fn acknowledge(&mut self, index: usize, delivery: &Delivery) {
         let worker = self.workers[index].id;
         match self.workers[index].feed {
             Feed::Queue(queue) | Feed::Pollers(queue) => {
-                self.with_queue(queue, |queue, journal| queue.acknowledge(worker, delivery, journal))
+                self.with_queue(queue, |queue, journal| queue.acknowledge(worker, delivery, journal));
             }
-            Feed::Stream => self.with_application(worker.job, |it, stream, journal| {
-                it.reader.checkpoint(worker, delivery, stream, journal)
-            }),
             Feed::Log { group, member } => {
                 self.with_group(group, |group, log, journal| group.commit(member, delivery, log, journal));
+            }
+            Feed::Stream => {
+                self.with_stream_consumer(worker.job, |consumer, stream, journal| {
+                    consumer.reader.checkpoint(worker, delivery, stream, journal);
+                });
             }
         }
     }
 
-    /// A lease runs out, or is given back. On a log the application seeks back.
+    /// Does whatever brings a failed message back.
     pub(super) fn arrange_retry(&mut self, index: usize, delivery: &Delivery) {
         let worker = &mut self.workers[index];
-        if let Some(claim) = &mut worker.claim {
-            let offset = delivery.receipt.place;
-            claim.first_failure = Some(claim.first_failure.map_or(offset, |first| first.min(offset)));
-        } else if let Feed::Pollers(_) = worker.feed {
-            let id = worker.id;
-            self.retry_event(id, delivery);
-        } else if let Feed::Queue(_) = worker.feed {
-            self.nack(index, delivery);
-        } else if let Feed::Log { group, member } = worker.feed {
-            let at = (self.journal.now + self.scenario.job(worker.id.job).retry_after)
-                .max(worker.received_at + SHORTEST_RETRY);
-            self.with_group(group, |group, log, journal| group.seek_back(member, delivery, at, log, journal));
+        let id = worker.id;
+        match worker.feed {
+            Feed::Queue(_) => self.nack(index, delivery),
+            Feed::Pollers(_) => self.retry_invocation(id, delivery),
+            Feed::Log { group, member } => {
+                let wanted = self.journal.now + self.scenario.job(id.job).retry_after;
+                let at = wanted.max(worker.received_at + SHORTEST_RETRY);
+                self.with_group(group, |group, log, journal| group.seek_back(member, delivery, at, log, journal));
+            }
+            Feed::Stream => {
+                if let Some(batch) = &mut worker.shard_batch {
+                    batch.retry_from(delivery.receipt.position);
+                }
+            }
         }
     }
 
     pub(super) fn heartbeat(&mut self, index: usize) {
         match self.workers[index].feed {
-            Feed::Queue(id) => self.keep_leases(index, id),
+            Feed::Queue(id) => self.extend_leases(index, id),
             Feed::Log { group, member } => {
-                self.with_group(group, |group, log, journal| group.commit_positions(member, log, journal))
+                self.with_group(group, |group, log, journal| group.commit_positions(member, log, journal));
             }
-            Feed::Stream | Feed::Pollers(_) => {}
+            Feed::Pollers(_) | Feed::Stream => {}
+        }
+    }
+
+    pub(super) fn miss_deadline(&mut self, index: usize) {
+        match self.workers[index].feed {
+            Feed::Log { group, member } => {
+                self.with_group(group, |group, log, journal| group.poll_too_late(member, log, journal));
+            }
+            Feed::Pollers(_) | Feed::Stream => self.time_out(index),
+            // Its lease ends instead, which is the queue's timer.
+            Feed::Queue(_) => {}
         }
     }
 }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
-use crate::collections::{Map, get_or_grow, with_room};
+use crate::collections::{Map, Set, get_or_grow, with_capacity_for};
 use crate::rng::{KeyedRng, Purpose};
 use crate::{CrashPoint, Duration, Idempotency, Job, MessageId, Outcome, Work};
 
@@ -11,101 +11,103 @@ pub(super) struct Handler {
     role: KeyedRng,
     /// How often it has begun each message.
     attempts: Vec<u32>,
-    work_on: Map,
-    fail_on: Map,
-    /// How many crashes each message still has in store.
-    crash_on: Map,
-    /// The operations that an idempotent job has on record, as bits.
-    done: Map,
+    work_on: Map<MessageId, Duration>,
+    fail_on: Set<MessageId>,
+    /// How many more times each message will crash its worker.
+    crash_on: Map<MessageId, u32>,
+    /// The operations that an idempotent job has on record.
+    done: SparseBitSet,
 }
 
-/// One go at one message.
+/// One try at one message.
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {
     rng: KeyedRng,
-    /// What a check-first job found when it looked the id up.
-    seen_before: bool,
+    /// What a check-first job found when it looked the operation up.
+    was_done_before: bool,
+}
+
+pub(super) struct AttemptEnd {
+    /// `None` if a crash came first.
+    pub outcome: Option<Outcome>,
+    pub crashes: bool,
 }
 
 impl Handler {
     pub fn new(job: &Job, messages: u32) -> Self {
-        let mut handler = Self {
+        let mut crash_on = Map::default();
+        for &message in &job.crash_on {
+            *crash_on.entry(message).or_insert(0) += 1;
+        }
+        Self {
             role: KeyedRng(0).with_text(&job.role),
-            attempts: with_room(messages as usize),
-            work_on: Map::default(),
-            fail_on: Map::default(),
-            crash_on: Map::default(),
-            done: Map::default(),
-        };
-        handler.set_fail_on(&job.fail_on);
-        for (message, length) in &job.work_on {
-            handler.work_on.insert(message.0.into(), length.0);
+            attempts: with_capacity_for(messages as usize),
+            work_on: job.work_on.iter().copied().collect(),
+            fail_on: job.fail_on.iter().copied().collect(),
+            crash_on,
+            done: SparseBitSet::default(),
         }
-        for message in &job.crash_on {
-            *handler.crash_on.entry(message.0.into()).or_insert(0) += 1;
-        }
-        handler
     }
 
     pub fn set_fail_on(&mut self, messages: &[MessageId]) {
-        self.fail_on.clear();
-        for message in messages {
-            self.fail_on.insert(message.0.into(), 0);
-        }
+        self.fail_on = messages.iter().copied().collect();
     }
 
     /// Returns the attempt, and how long its work takes.
-    #[cfg_attr(for_speed, inline(always))]
+    #[inline]
     pub fn begin(&mut self, job: &Job, catalog: &Catalog, message: MessageId) -> (Attempt, Duration) {
         let attempts = get_or_grow(&mut self.attempts, message.index());
         *attempts += 1;
         let rng = catalog.rng(message).with(self.role.0).with((*attempts).into());
-        let seen_before = job.idempotency == Idempotency::CheckFirst && self.has_done(catalog, message);
-        let length = match (self.work_on.get(&u64::from(message.0)), job.work) {
-            (Some(length), _) => Duration(*length),
-            (None, Work::Fixed(length)) => length,
+        let was_done_before =
+            job.idempotency == Idempotency::CheckFirst && self.done.contains(catalog.operation_id(message));
+        let length = match (self.work_on.get(&message), job.work) {
+            (Some(&length), _) | (None, Work::Fixed(length)) => length,
             (None, Work::LogNormal { p50, p99 }) => rng.about(Purpose::Work).log_normal(p50, p99),
         };
-        (Attempt { rng, seen_before }, length)
+        (Attempt { rng, was_done_before }, length)
     }
 
-    /// Returns the outcome, unless a crash came first, and whether the worker dies.
-    pub fn end(
-        &mut self,
-        job: &Job,
-        catalog: &Catalog,
-        message: MessageId,
-        attempt: Attempt,
-    ) -> (Option<Outcome>, bool) {
-        let scripted = self.crash_on.get_mut(&u64::from(message.0)).filter(|left| **left > 0).map(|left| *left -= 1);
-        let crashes = scripted.is_some() || attempt.rng.about(Purpose::Crash).hits(job.crash_rate);
+    pub fn end(&mut self, job: &Job, catalog: &Catalog, message: MessageId, attempt: Attempt) -> AttemptEnd {
+        let crashes = self.take_scripted_crash(message) || attempt.rng.about(Purpose::Crash).hits(job.crash_rate);
         if crashes && job.crash_point == CrashPoint::BeforeEffect {
-            return (None, true);
+            return AttemptEnd { outcome: None, crashes };
         }
-        let outcome =
-            if attempt.seen_before || (job.idempotency == Idempotency::Atomic && self.has_done(catalog, message)) {
-                Outcome::Recognised
-            } else if self.fail_on.contains_key(&u64::from(message.0))
-                || attempt.rng.about(Purpose::Failure).hits(job.fail_rate)
-            {
-                Outcome::Threw
-            } else {
-                Outcome::Effect
-            };
+        let is_repeat = match job.idempotency {
+            Idempotency::None => false,
+            Idempotency::Atomic => self.done.contains(catalog.operation_id(message)),
+            Idempotency::CheckFirst => attempt.was_done_before,
+        };
+        let outcome = if is_repeat {
+            Outcome::Recognised
+        } else if self.fail_on.contains(&message) || attempt.rng.about(Purpose::Failure).hits(job.fail_rate) {
+            Outcome::Threw
+        } else {
+            Outcome::Effect
+        };
         if outcome == Outcome::Effect && job.idempotency != Idempotency::None {
-            let (word, bit) = place_on_record(catalog, message);
-            *self.done.entry(word).or_insert(0) |= bit;
+            self.done.insert(catalog.operation_id(message));
         }
-        (Some(outcome), crashes)
+        AttemptEnd { outcome: Some(outcome), crashes }
     }
 
-    fn has_done(&self, catalog: &Catalog, message: MessageId) -> bool {
-        let (word, bit) = place_on_record(catalog, message);
-        self.done.get(&word).is_some_and(|bits| bits & bit != 0)
+    fn take_scripted_crash(&mut self, message: MessageId) -> bool {
+        let Some(left @ 1..) = self.crash_on.get_mut(&message) else { return false };
+        *left -= 1;
+        true
     }
 }
 
-fn place_on_record(catalog: &Catalog, message: MessageId) -> (u64, u64) {
-    let operation = u64::from(catalog.operation_id(message));
-    (operation / 64, 1 << (operation % 64))
+/// Operation ids come in runs, so 64 of them share an entry.
+#[derive(Default)]
+struct SparseBitSet(Map<u32, u64>);
+
+impl SparseBitSet {
+    fn insert(&mut self, number: u32) {
+        *self.0.entry(number / 64).or_insert(0) |= 1 << (number % 64);
+    }
+
+    fn contains(&self, number: u32) -> bool {
+        self.0.get(&(number / 64)).is_some_and(|word| word & 1 << (number % 64) != 0)
+    }
 }

@@ -1,11 +1,14 @@
-//! Runs a scenario: rings the timers in order, and carries messages between producers, brokers and workers.
+//! The event loop: it fires timers in order, and carries messages between producers, brokers and workers.
+//!
+//! Each file here adds the methods for one concern to [`Engine`]. Brokers never set timers themselves. The `with_…`
+//! methods change one, and the `schedule_…` methods then ask it when it next needs attention.
 
 mod batch;
 mod budget;
 mod events;
 mod feeds;
+mod functions;
 mod handler;
-mod lambda;
 mod logs;
 #[cfg(feature = "probe")]
 pub mod probe;
@@ -13,96 +16,83 @@ mod producers;
 mod queues;
 mod run;
 mod setup;
+mod shard_leases;
 mod streams;
 mod timers;
 mod workers;
 mod writes;
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::hash::Hasher;
 
-use crate::brokers::kafka::{ConsumerGroup, Log, Producers, ShareGroup};
-use crate::brokers::kinesis::Stream;
-use crate::brokers::pubsub::Subscription;
-use crate::brokers::sns::Topic;
-use crate::brokers::sqs::Queue;
+use crate::brokers::BrokerState;
+use crate::brokers::kafka::ConsumerGroup;
 use crate::catalog::Catalog;
 use crate::collections::MinQueue;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::leases::LeasedQueue;
-use crate::{BrokerId, GroupId, JobId, JobReport, Node, Pubsub, Report, Scenario, Stopped, Time};
+use crate::leases::IdleWorker;
+use crate::routes::Routes;
+use crate::{BrokerId, GroupId, JobId, JobReport, Node, Report, Scenario, Stopped, Time};
 use handler::Handler;
-use producers::Outbox;
+use producers::{Outbox, SentCounts};
 pub use run::{Recording, Run, record, record_up_to, record_within, run, run_into};
-use streams::Application;
+use streams::StreamConsumer;
 use timers::{Timer, Timers};
 use workers::{Worker, WorkerPool};
 
 struct Engine<'a> {
     scenario: &'a Scenario,
     catalog: Catalog,
+    routes: Routes<'a>,
     journal: Journal<'a>,
     timers: Timers,
-    /// The scenario's events by time.
-    agenda: MinQueue,
-    /// For each producer, how many messages it has sent on its timetable and on request.
-    sent: Vec<(u32, u32)>,
+    /// The scenario's events that have yet to happen, by their places in its list.
+    pending_events: MinQueue<(Time, usize)>,
+
+    /// For each producer.
+    sent: Vec<SentCounts>,
     outboxes: Vec<Outbox>,
-    /// The scenario's brokers, and after them its share groups, which are read as queues are.
+
+    /// For each of the scenario's brokers.
+    plans: Vec<BrokerPlan>,
+    /// The scenario's brokers, and after them its share groups. Within the engine a [`BrokerId`] can name either.
     brokers: Vec<BrokerState<'a>>,
-    /// For each broker: the jobs that read it, those it leads to, its consumer groups and its share groups.
-    readers: Vec<Vec<JobId>>,
-    downstream: Vec<Vec<JobId>>,
-    log_groups: Vec<Vec<GroupId>>,
-    log_shares: Vec<Vec<BrokerId>>,
-    /// For each broker_state that leases, its waiting workers, longest idle first.
-    idle: Vec<MinQueue>,
+    /// For each of those, the workers that wait to receive from it.
+    idle_workers: Vec<MinQueue<IdleWorker>>,
+    /// For each of the scenario's groups.
     groups: Vec<ConsumerGroup>,
-    /// These three are parallel to the scenario's jobs.
-    applications: Vec<Option<Application<'a>>>,
+
+    /// These three are for each job.
+    stream_consumers: Vec<Option<StreamConsumer<'a>>>,
     handlers: Vec<Handler>,
-    pools: Vec<WorkerPool>,
+    pools: Vec<WorkerPool<'a>>,
+    /// Every worker that the run may ever have, job by job. A method's `index` is a place in this list.
     workers: Vec<Worker>,
-    /// The batch being received; kept here only for its capacity.
-    batch: Vec<Delivery>,
+    /// The batch on its way from a broker to a worker. It is empty between steps, and kept to save allocating.
+    received: Vec<Delivery>,
 }
 
-/// A broker at work. A plain tag is quicker to read than one folded into a field.
-#[repr(u8)]
-enum BrokerState<'a> {
-    Queue(Box<Queue<'a>>),
-    Topic(Topic<'a>),
-    Log(Log<'a>, Box<Producers>),
-    Stream(Stream),
-    /// With the times at which what it retains expires.
-    Pubsub(&'a Pubsub, MinQueue),
-    Subscription(Box<Subscription<'a>>),
-    Share(Box<ShareGroup>),
-}
-
-impl<'a> BrokerState<'a> {
-    fn leased_queue(&mut self) -> Option<&mut (dyn LeasedQueue + 'a)> {
-        match self {
-            BrokerState::Queue(queue) => Some(&mut **queue),
-            BrokerState::Subscription(subscription) => Some(&mut **subscription),
-            BrokerState::Share(group) => Some(&mut **group),
-            _ => None,
-        }
-    }
+/// What never changes about a broker.
+struct BrokerPlan {
+    max_message_size: u64,
+    /// The jobs that a message written to it can reach.
+    downstream: Vec<JobId>,
+    consumer_groups: Vec<GroupId>,
+    share_groups: Vec<BrokerId>,
 }
 
 impl Engine<'_> {
-    /// Rings timers until the run is over, or has taken so many steps or has more than so many facts on history.
-    fn run_until(&mut self, steps: u64, facts: usize) -> bool {
+    /// Fires timers until the run is over, and then returns true. It returns false sooner if the run has taken so many
+    /// steps in all, or has more than so many facts in its history.
+    fn run_until(&mut self, max_steps: u64, max_facts: usize) -> bool {
         let end = self.scenario.run_for.map(|length| Time::START + length);
-        while end.is_some() || self.timers.pressing > 0 || self.journal.ledger.waiting() > 0 {
+        while end.is_some() || self.timers.has_work() || self.journal.ledger.waiting() > 0 {
             let Some((at, timer, index)) = self.timers.take_next() else { break };
             if end.is_some_and(|end| at > end) {
                 break;
             }
-            if self.journal.steps >= steps || self.journal.history_len() > facts {
+            if self.journal.steps >= max_steps || self.journal.history_len() > max_facts {
                 self.timers.set(timer, index, Some(at));
                 return false;
             }
@@ -114,56 +104,50 @@ impl Engine<'_> {
         true
     }
 
-    #[cfg_attr(for_speed, inline(always))]
+    /// What `index` counts depends on the timer: see [`Timer`].
+    #[inline]
     fn fire(&mut self, timer: Timer, index: usize) {
+        let id = index as u16;
         match timer {
-            Timer::Event => self.next_event(),
+            Timer::Event => self.run_next_event(),
             Timer::WorkerUp => self.bring_up(index),
             Timer::WorkEnd => self.end_work(index),
             Timer::Heartbeat => self.heartbeat(index),
-            Timer::Publish => self.publish_on_time(index),
-            Timer::Retention => self.age(index),
-            Timer::LeaseExpiry => self.expire_leases(BrokerId(index as u16)),
-            Timer::Retry => self.retry_write(BrokerId(index as u16)),
-            Timer::PollDeadline => self.miss_poll(index),
-            Timer::Coordinate => self.coordinate(index),
-            Timer::Receive => self.serve(index),
-            Timer::Poll => self.poll(index),
+            Timer::Publish => self.publish_scheduled(index),
             Timer::Flush => self.flush(index),
-            Timer::Dispatch if self.applications[index].is_some() => self.read_stream(JobId(index as u16)),
-            Timer::Dispatch => self.run_pollers(JobId(index as u16)),
+            Timer::Retry => self.retry_write(BrokerId(id)),
+            Timer::Retention => self.apply_retention(BrokerId(id)),
+            Timer::LeaseExpiry => self.expire_leases(BrokerId(id)),
+            Timer::Deadline => self.miss_deadline(index),
+            Timer::Coordinate => self.with_group(GroupId(id), ConsumerGroup::coordinate),
+            Timer::Receive => self.serve_idle_worker(BrokerId(id)),
+            Timer::Poll => self.poll(index),
+            Timer::Dispatch if self.stream_consumers[index].is_some() => self.read_stream(JobId(id)),
+            Timer::Dispatch => self.run_pollers(JobId(id)),
         }
     }
 
-    /// A time in the past means now.
-    #[cfg_attr(for_speed, inline(always))]
+    /// `None` cancels the timer, and a time in the past means now.
+    #[inline]
     fn set_timer(&mut self, timer: Timer, index: usize, at: Option<Time>) {
         self.timers.set(timer, index, at.map(|at| at.max(self.journal.now)));
     }
 
-    fn report(mut self, stopped: Stopped) -> Report {
+    fn into_report(mut self, stopped: Stopped) -> Report {
         let Journal { ledger, digest, bill, mut brokers, active_at: end, .. } = self.journal;
         let scenario = self.scenario;
-        for ((id, totals), broker_state) in scenario.broker_ids().zip(&mut brokers).zip(&mut self.brokers) {
+        for (id, totals) in scenario.broker_ids().zip(&mut brokers) {
             totals.bill = bill.charge(scenario, Node::Broker(id), end);
-            match broker_state {
-                BrokerState::Log(log, _) => {
-                    totals.partitions =
-                        Some((0..log.partition_count()).map(|nth| log.offsets(nth).end.into()).collect())
-                }
-                BrokerState::Stream(it) => {
-                    totals.partitions = Some((0..it.shard_count()).map(|nth| it.offsets(nth).end.into()).collect())
-                }
-                BrokerState::Pubsub(_, retained) => {
-                    while retained.pop_due(end).is_some() {}
-                    totals.stored = retained.len() as u64;
-                }
-                BrokerState::Subscription(subscription) => totals.stored += subscription.retained(end),
-                _ => {}
+            match &mut self.brokers[id.index()] {
+                BrokerState::Queue(queue) => totals.stored += queue.retained(end),
+                BrokerState::Topic(topic) => totals.stored += topic.retained(end),
+                BrokerState::Log(log, _) => totals.partitions = Some(log.end_offsets()),
+                BrokerState::Stream(stream) => totals.partitions = Some(stream.end_offsets()),
+                BrokerState::ShareGroup(_) => {}
             }
         }
-        let tally = |job| JobReport { bill: bill.charge(scenario, Node::Job(job), end), ..ledger.tally(job) };
-        let jobs = scenario.job_ids().map(tally).collect();
+        let job_report = |job| JobReport { bill: bill.charge(scenario, Node::Job(job), end), ..ledger.tally(job) };
+        let jobs = scenario.job_ids().map(job_report).collect();
         Report { published: ledger.published(), ended_at: end, stopped, digest: digest.finish(), jobs, brokers }
     }
 }

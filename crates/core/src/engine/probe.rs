@@ -4,22 +4,23 @@
 
 use alloc::vec::Vec;
 
-use super::streams::Application;
-use super::{BrokerState, Engine};
+use super::Engine;
+use super::streams::StreamConsumer;
+use crate::brokers::BrokerState;
 use crate::brokers::kinesis::{self, Reader, Stream};
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::leases::LeasedQueue;
+use crate::leases::{LeasedQueue, ReceiveRequest};
 use crate::{BrokerId, Duration, Fact, JobId, MessageId, Place, Refusal, Scenario, Time, WorkerId, Writer};
 
 /// In whose name queues are read. The scenario must have a job.
-const CALLER: WorkerId = WorkerId { job: JobId(0), seat: 0 };
+const CALLER: WorkerId = WorkerId::first(JobId(0));
 
 /// Its methods panic when given a broker or job of the wrong kind.
 pub struct Probe<'a> {
     engine: Engine<'a>,
     /// Taken out of the engine, so that only the caller reads streams.
-    applications: Vec<Option<Application<'a>>>,
+    stream_consumers: Vec<Option<StreamConsumer<'a>>>,
 }
 
 /// A message that a queue has handed out.
@@ -41,8 +42,8 @@ pub enum Written {
 
 pub fn open<T>(scenario: &Scenario, act: impl FnOnce(&mut Probe) -> T) -> T {
     let mut engine = Engine::new(scenario, Some(Vec::new()));
-    let applications = engine.applications.iter_mut().map(Option::take).collect();
-    act(&mut Probe { engine, applications })
+    let stream_consumers = engine.stream_consumers.iter_mut().map(Option::take).collect();
+    act(&mut Probe { engine, stream_consumers })
 }
 
 impl Receipt {
@@ -94,9 +95,10 @@ impl<'a> Probe<'a> {
     }
 
     pub fn receive(&mut self, queue: BrokerId, most: u32, lease: Option<Duration>) -> Vec<Receipt> {
-        let (now, mut batch, mut dead) = (self.engine.journal.now, Vec::new(), Vec::new());
-        self.with_queue(queue, |queue, journal| queue.receive(CALLER, (most, lease), journal, &mut batch, &mut dead));
-        self.engine.transfer(dead);
+        let (now, mut batch) = (self.engine.journal.now, Vec::new());
+        let request = ReceiveRequest { worker: CALLER, max_messages: most, lease };
+        let dead_letters = self.with_queue(queue, |queue, journal| queue.receive(request, journal, &mut batch));
+        self.engine.transfer(dead_letters);
         batch.into_iter().map(|delivery| Receipt { queue, delivery, received_at: now }).collect()
     }
 
@@ -107,7 +109,9 @@ impl<'a> Probe<'a> {
     }
 
     pub fn hide(&mut self, receipt: &Receipt, length: Duration) -> bool {
-        self.with_queue(receipt.queue, |queue, journal| queue.hide(&receipt.delivery, journal.now + length, journal))
+        self.with_queue(receipt.queue, |queue, journal| {
+            queue.extend_lease(&receipt.delivery, journal.now + length, journal)
+        })
     }
 
     /// Hides the message for the queue's own visibility timeout.
@@ -116,7 +120,7 @@ impl<'a> Probe<'a> {
         self.with_queue(receipt.queue, |queue, journal| {
             let until = journal.now + queue.leases().lease_length();
             journal.now <= queue.last_heartbeat(job, receipt.received_at)
-                && queue.hide(&receipt.delivery, until, journal)
+                && queue.extend_lease(&receipt.delivery, until, journal)
         })
     }
 
@@ -131,38 +135,36 @@ impl<'a> Probe<'a> {
 
     /// The shards that the job has not read to their ends, and whose parents it has. It joins at the first call.
     pub fn readable_shards(&mut self, job: JobId) -> Vec<u32> {
-        let (reader, stream, _) = self.reading(job);
-        (0..reader.shard_count()).filter(|shard| reader.is_active(*shard, stream)).collect()
+        let (reader, stream, _) = self.stream_reader(job);
+        (0..reader.shard_count()).filter(|shard| reader.is_readable(*shard, stream)).collect()
     }
 
     /// Reads and checkpoints one batch. `None` means that the shard has ended.
     pub fn read(&mut self, job: JobId, shard: u32) -> Option<Vec<MessageId>> {
-        let ((reader, stream, journal), mut batch) = (self.reading(job), Vec::new());
+        let ((reader, stream, journal), mut batch) = (self.stream_reader(job), Vec::new());
         reader.read_now(shard, journal.now);
-        let Some(claim) = reader.prepare(shard, stream, journal) else {
-            return reader.is_active(shard, stream).then(Vec::new);
+        let Some(shard_batch) = reader.ready_batch(shard, stream, journal) else {
+            return reader.is_readable(shard, stream).then(Vec::new);
         };
-        reader.hand_out(claim, stream, &mut batch);
-        batch.iter().for_each(|delivery| reader.checkpoint(WorkerId { job, seat: 0 }, delivery, stream, journal));
-        reader.take_back(claim, stream, journal);
+        reader.start_batch(shard_batch, stream, &mut batch);
+        batch.iter().for_each(|delivery| reader.checkpoint(WorkerId::first(job), delivery, stream, journal));
+        reader.end_batch(shard_batch, stream, journal);
         Some(batch.iter().map(|delivery| delivery.copy.message).collect())
     }
 
     fn with_queue<T>(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn LeasedQueue, &mut Journal) -> T) -> T {
-        let mut outcome = None;
-        self.engine.with_queue(id, |queue, journal| outcome = Some(act(queue, journal)));
-        outcome.expect("the broker is a queue")
+        self.engine.with_queue(id, act).expect("the broker is a queue")
     }
 
-    fn reading(&mut self, job: JobId) -> (&mut Reader<'a>, &mut Stream, &mut Journal<'a>) {
-        let reader = &mut self.applications[job.index()].as_mut().expect("the job reads a stream").reader;
+    fn stream_reader(&mut self, job: JobId) -> (&mut Reader<'a>, &mut Stream<'a>, &mut Journal<'a>) {
+        let reader = &mut self.stream_consumers[job.index()].as_mut().expect("the job reads a stream").reader;
         let stream = stream_at(&mut self.engine.brokers, self.engine.scenario.source(job));
-        reader.join(stream, &mut self.engine.journal);
+        reader.discover_shards(stream, &mut self.engine.journal);
         (reader, stream, &mut self.engine.journal)
     }
 }
 
-fn stream_at<'s>(brokers: &'s mut [BrokerState], id: BrokerId) -> &'s mut Stream {
+fn stream_at<'s, 'a>(brokers: &'s mut [BrokerState<'a>], id: BrokerId) -> &'s mut Stream<'a> {
     let BrokerState::Stream(stream) = &mut brokers[id.index()] else { panic!("the broker is not a stream") };
     stream
 }

@@ -1,4 +1,4 @@
-//! Producers: their timetables, their write calls, and what they do about a write that is throttled.
+//! Producers: their schedules, their write calls, and what they do about a write that is throttled.
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
@@ -9,96 +9,116 @@ use crate::collections::enqueue;
 use crate::rng::Purpose;
 use crate::{Arrivals, BrokerId, Fact, MessageId, Producer, ProducerId, Time, Writer};
 
+/// How many messages one producer has sent.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SentCounts {
+    pub scheduled: u32,
+    /// For `publish` events.
+    extra: u32,
+}
+
 /// What one producer has yet to get into one broker. Each broker has its own, so lanes do not hold each other up.
 pub(super) struct Outbox {
     producer: ProducerId,
     broker: BrokerId,
-    fresh: VecDeque<MessageId>,
-    /// When each is due, and how many retries that will make.
-    rejected: VecDeque<(Time, MessageId, u32)>,
+    unsent: VecDeque<MessageId>,
+    throttled: VecDeque<PendingWrite>,
+}
+
+#[derive(Clone, Copy)]
+struct PendingWrite {
+    due: Time,
+    message: MessageId,
+    /// 0 for the first try.
+    retry: u32,
 }
 
 impl Outbox {
-    /// Only a producer that batches or retries needs any.
-    pub fn all(producers: &[Producer]) -> Vec<Outbox> {
-        let mut all = Vec::new();
+    /// In order of producer. Only one that batches or retries needs any.
+    pub fn for_producers(producers: &[Producer]) -> Vec<Outbox> {
+        let mut outboxes = Vec::new();
         for (id, producer) in (0..).map(ProducerId).zip(producers) {
-            for &broker in producer.to.iter().filter(|_| producer.batch > 1 || producer.retries > 0) {
-                all.push(Outbox { producer: id, broker, fresh: VecDeque::new(), rejected: VecDeque::new() });
+            if producer.batch > 1 || producer.retries > 0 {
+                let outbox =
+                    |&broker| Outbox { producer: id, broker, unsent: VecDeque::new(), throttled: VecDeque::new() };
+                outboxes.extend(producer.to.iter().map(outbox));
             }
         }
-        all
+        outboxes
+    }
+
+    /// Retries that are due go first. A producer that `waits` sends nothing new while any retry is pending.
+    fn take_next(&mut self, producer: &Producer, now: Time) -> Option<PendingWrite> {
+        match self.throttled.front() {
+            Some(retry) if retry.due <= now => self.throttled.pop_front(),
+            Some(_) if producer.waits => None,
+            _ => self.unsent.pop_front().map(|message| PendingWrite { due: now, message, retry: 0 }),
+        }
     }
 }
 
 impl Engine<'_> {
-    pub(super) fn publish_on_time(&mut self, index: usize) {
+    pub(super) fn publish_scheduled(&mut self, index: usize) {
         let producer = &self.scenario.producers[index];
-        self.sent[index].0 += 1;
-        let number = self.sent[index].0;
+        self.sent[index].scheduled += 1;
+        let number = self.sent[index].scheduled;
         let message = self.catalog.message(ProducerId(index as u16), number);
-        let next = producer.phase_of(number + 1).map(|(phase, nth)| match producer.arrivals {
-            Arrivals::Even => phase.start + phase.every.times(nth.into()),
-            Arrivals::Poisson if nth == 0 => phase.start,
+        let next_at = producer.phase_of(number + 1).map(|(phase, earlier)| match producer.arrivals {
+            Arrivals::Even => phase.start + phase.every.times(earlier.into()),
+            Arrivals::Poisson if earlier == 0 => phase.start,
             Arrivals::Poisson => {
                 self.journal.now + self.catalog.rng(message).about(Purpose::Arrival).exponential(phase.every)
             }
         });
-        self.set_timer(Timer::Publish, index, next);
+        self.set_timer(Timer::Publish, index, next_at);
         self.send(message);
     }
 
     pub(super) fn publish_extra(&mut self, id: ProducerId) {
-        let (producer, (_, extra)) = (self.scenario.producer(id), &mut self.sent[id.index()]);
-        if *extra < producer.extra {
-            *extra += 1;
-            let message = self.catalog.message(id, producer.count + *extra);
+        let (producer, sent) = (self.scenario.producer(id), &mut self.sent[id.index()]);
+        if sent.extra < producer.extra {
+            sent.extra += 1;
+            let message = self.catalog.message(id, producer.count + sent.extra);
             self.send(message);
         }
     }
 
     pub(super) fn send(&mut self, message: MessageId) {
         let producer = self.catalog.producer(message);
-        self.journal.record(Fact::Sent { producer, message, resend: self.journal.ledger.was_sent(message) });
+        let resend = self.journal.ledger.was_sent(message);
+        self.journal.record_inline(Fact::Sent { producer, message, resend });
         let first = self.outboxes.partition_point(|outbox| outbox.producer < producer);
         let end = self.outboxes.partition_point(|outbox| outbox.producer <= producer);
         if first == end {
             return self.write_all(&self.scenario.producer(producer).to, message, Writer::Producer(producer));
         }
         for index in first..end {
-            self.owe(self.outboxes[index].broker, message);
-            enqueue(&mut self.outboxes[index].fresh, message);
+            self.owe_downstream(self.outboxes[index].broker, message);
+            enqueue(&mut self.outboxes[index].unsent, message);
             self.set_timer(Timer::Flush, index, Some(self.journal.now));
         }
     }
 
-    /// KIN-5: every record of a call is tried, whatever became of those before it.
+    /// Makes calls until nothing is due. KIN-5: every record of a call is tried, whatever became of those before it.
     pub(super) fn flush(&mut self, index: usize) {
         let Outbox { producer: id, broker, .. } = self.outboxes[index];
-        let (now, producer, from) = (self.journal.now, self.scenario.producer(id), Writer::Producer(id));
+        let (now, producer) = (self.journal.now, self.scenario.producer(id));
         let mut call = Vec::new();
         loop {
-            let outbox = &mut self.outboxes[index];
-            while call.len() < producer.batch as usize {
-                let next = match outbox.rejected.front() {
-                    Some((due, ..)) if *due <= now => outbox.rejected.pop_front(),
-                    Some(_) if producer.waits => None,
-                    _ => outbox.fresh.pop_front().map(|message| (now, message, 0)),
-                };
-                let Some(next) = next else { break };
-                call.push(next);
-            }
+            call.extend((0..producer.batch).map_while(|_| self.outboxes[index].take_next(producer, now)));
             if call.is_empty() {
-                let due = outbox.rejected.front().map(|(due, ..)| *due);
-                return self.set_timer(Timer::Flush, index, due);
+                break;
             }
-            let together = call.len() as u32;
-            for (_, message, retries) in call.drain(..) {
-                let retry_at = (retries < producer.retries).then_some(now + producer.retry_after);
-                if let (false, Some(at)) = (self.try_write(broker, message, from, together, retry_at), retry_at) {
-                    enqueue(&mut self.outboxes[index].rejected, (at, message, retries + 1));
+            let call_size = call.len() as u32;
+            for PendingWrite { message, retry, .. } in call.drain(..) {
+                let retry_at = (retry < producer.retries).then_some(now + producer.retry_after);
+                let got_through = self.try_write(broker, message, Writer::Producer(id), call_size, retry_at);
+                if !got_through && let Some(due) = retry_at {
+                    enqueue(&mut self.outboxes[index].throttled, PendingWrite { due, message, retry: retry + 1 });
                 }
             }
         }
+        let next_retry = self.outboxes[index].throttled.front().map(|write| write.due);
+        self.set_timer(Timer::Flush, index, next_retry);
     }
 }

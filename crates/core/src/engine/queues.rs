@@ -1,121 +1,131 @@
-//! Serving workers from whatever leases, and keeping their leases alive.
+//! Serving workers from whatever leases messages, and keeping their leases alive.
 
 use alloc::vec::Vec;
 
+use super::Engine;
 use super::timers::Timer;
 use super::workers::Feed;
-use super::{BrokerState, Engine};
+use crate::brokers::BrokerState;
 use crate::delivery::{Delivery, SHORTEST_RETRY};
 use crate::journal::Journal;
-use crate::leases::{LeasedQueue, Transfer};
+use crate::leases::{IdleWorker, LeasedQueue, ReceiveRequest, Transfer};
 use crate::{BrokerId, Duration, Input, Time, WorkerId};
 
-/// So many heartbeats of one batch are noted one by one; later ones are counted by arithmetic.
-const HEARTBEATS_SHOWN: u64 = 32;
+/// So many heartbeats of one batch are recorded one by one. After that one fact stands for all that are still to come.
+const HEARTBEATS_RECORDED: u64 = 32;
 
-impl<'a> Engine<'a> {
-    /// Acts on a queue, a subscription or a share group, then sets the timers that follow from it.
-    #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn with_queue(&mut self, id: BrokerId, act: impl FnOnce(&mut dyn LeasedQueue, &mut Journal)) {
-        if let Some(queue) = self.brokers[id.index()].leased_queue() {
-            act(queue, &mut self.journal);
-            self.schedule_queue(id);
-        }
+impl Engine<'_> {
+    /// Acts on a queue or a share group, then sets the timers that follow from it. `None` for any other broker.
+    #[inline]
+    pub(super) fn with_queue<T>(
+        &mut self,
+        id: BrokerId,
+        act: impl FnOnce(&mut dyn LeasedQueue, &mut Journal) -> T,
+    ) -> Option<T> {
+        let outcome = act(self.brokers[id.index()].leased_queue()?, &mut self.journal);
+        self.schedule_queue(id);
+        Some(outcome)
     }
 
-    #[cfg_attr(for_speed, inline(always))]
+    #[inline]
     pub(super) fn schedule_queue(&mut self, id: BrokerId) {
-        let index = id.index();
-        let (idle, now) = (&mut self.idle[index], self.journal.now);
-        let (receive, timers_are_stale) = match &mut self.brokers[index] {
-            // The commonest kind is spared a call through the trait.
-            BrokerState::Queue(queue) => queue.outlook(idle, now),
-            other => other.leased_queue().map_or((None, false), |queue| queue.outlook(idle, now)),
-        };
-        self.set_timer(Timer::Receive, index, receive);
-        if timers_are_stale {
+        let Some(queue) = self.brokers[id.index()].leased_queue() else { return };
+        let schedule = queue.schedule(&mut self.idle_workers[id.index()], self.journal.now);
+        self.set_timer(Timer::Receive, id.index(), schedule.next_receive);
+        if schedule.expiries_changed {
             self.schedule_expiries(id);
         }
     }
 
-    /// Sets the timers for its next lease to end and its next message to expire.
+    /// Sets the timers for a queue's next lease to end and its next message to expire.
     pub(super) fn schedule_expiries(&mut self, id: BrokerId) {
         let Some(queue) = self.brokers[id.index()].leased_queue() else { return };
-        let expiry = queue.next_expiry();
-        let (expire_leases, expiry) = queue.leases().store.plan_timers(expiry);
-        self.set_timer(Timer::LeaseExpiry, id.index(), expire_leases);
-        self.set_timer(Timer::Retention, id.index(), expiry);
+        let retention = queue.next_message_expiry();
+        let timers = queue.leases().store.plan_timers(retention);
+        self.set_timer(Timer::LeaseExpiry, id.index(), timers.lease);
+        self.set_timer(Timer::Retention, id.index(), timers.retention);
     }
 
-    /// Tells the worker's broker_state that it has come `up`, or gone.
-    pub(super) fn announce(&mut self, worker: WorkerId, id: BrokerId, up: bool) {
-        let now = self.journal.now;
-        match (&mut self.brokers[id.index()], &self.scenario.job(worker.job).input) {
-            (BrokerState::Subscription(subscription), _) => {
-                subscription.attend(self.readers[id.index()].iter().any(|job| self.pools[job.index()].up > 0), now);
-                self.schedule_expiries(id);
+    /// Tells a queue or a share group that one of its workers has come up or gone down.
+    pub(super) fn announce_presence(&mut self, index: usize, id: BrokerId) {
+        let (now, worker) = (self.journal.now, &self.workers[index]);
+        let job = worker.id.job;
+        match (&mut self.brokers[id.index()], &self.scenario.job(job).input) {
+            (BrokerState::Queue(queue), _) => {
+                let has_consumers = self.routes.readers(id).iter().any(|job| self.pools[job.index()].up > 0);
+                queue.set_has_consumers(has_consumers, now);
                 self.schedule_queue(id);
             }
-            (BrokerState::Share(group), Input::Log(consumer)) => {
-                group.attend(worker, up, consumer.from_earliest, now);
-                self.schedule_log(self.scenario.source(worker.job), None);
+            (BrokerState::ShareGroup(group), Input::Log(consumer)) => {
+                if worker.is_down() {
+                    group.leave(worker.id);
+                } else {
+                    group.join(worker.id, consumer, now);
+                }
+                self.schedule_log(self.scenario.source(job), None);
             }
             _ => {}
         }
     }
 
     pub(super) fn expire_leases(&mut self, id: BrokerId) {
-        let mut dead = Vec::new();
-        self.with_queue(id, |queue, journal| queue.expire_leases(journal, &mut dead));
+        let dead_letters = self.with_queue(id, |queue, journal| queue.expire_leases(journal));
         self.schedule_expiries(id);
-        self.transfer(dead);
+        self.transfer(dead_letters.unwrap_or_default());
     }
 
     /// Hands the oldest visible messages to the worker that has been idle longest.
-    pub(super) fn serve(&mut self, index: usize) {
-        let waits = |since, worker| {
-            let worker = &self.workers[worker as usize];
-            match worker.feed {
-                Feed::Pollers(_) => self.pools[worker.id.job.index()].pollers.asking_since == Some(Time(since)),
-                _ => worker.is_idle() && worker.idle_since == Time(since),
+    pub(super) fn serve_idle_worker(&mut self, id: BrokerId) {
+        let Some(index) = self.next_idle_worker(id) else { return };
+        let Some(queue) = self.brokers[id.index()].leased_queue() else { return };
+        let worker = self.workers[index].id;
+        let function = self.pools[worker.job.index()].function.as_ref();
+        let is_function = function.is_some();
+        let request = match function {
+            Some(function) => function.receive_request(worker, queue.leases().timeout),
+            None => ReceiveRequest { worker, max_messages: self.scenario.job(worker.job).batch, lease: None },
+        };
+        let dead_letters = queue.receive(request, &mut self.journal, &mut self.received);
+        if !dead_letters.is_empty() {
+            self.transfer(dead_letters);
+        }
+        if !self.received.is_empty() {
+            self.idle_workers[id.index()].pop();
+            if is_function { self.gather(worker.job) } else { self.take_batch(index) }
+        }
+        self.schedule_queue(id);
+    }
+
+    /// The first worker in the queue's line that is still waiting, and that the queue may have something for.
+    #[inline]
+    fn next_idle_worker(&mut self, id: BrokerId) -> Option<usize> {
+        let is_still_waiting = |IdleWorker { since, index }| {
+            let worker = &self.workers[index as usize];
+            match &self.pools[worker.id.job.index()].function {
+                Some(function) => function.asking_since() == Some(since),
+                None => worker.is_idle() && worker.idle_since == since,
             }
         };
-        let (Some(queue), idle) = (self.brokers[index].leased_queue(), &mut self.idle[index]) else { return };
-        let (worker, id) = loop {
-            let Some(turn @ (_, worker)) = idle.first_valid(waits) else { return };
-            let id = self.workers[worker as usize].id;
-            if !queue.sets_aside(id, turn, &mut self.journal) {
-                break (worker, id);
+        let queue = self.brokers[id.index()].leased_queue()?;
+        let line = &mut self.idle_workers[id.index()];
+        loop {
+            let first = line.first_valid(is_still_waiting)?;
+            let index = first.index as usize;
+            if !queue.park(self.workers[index].id, first, &mut self.journal) {
+                return Some(index);
             }
-            idle.pop();
-        };
-        let (job, mut dead) = (self.scenario.job(id.job), Vec::new());
-        let request = match job.lambda {
-            Some(_) => self.pools[id.job.index()].request(self.scenario, id.job, queue.leases().length),
-            None => (job.batch, None),
-        };
-        queue.receive(id, request, &mut self.journal, &mut self.batch, &mut dead);
-        if !self.batch.is_empty() {
-            idle.pop();
+            line.pop();
         }
-        if !dead.is_empty() {
-            self.transfer(dead);
-        }
-        match job.lambda {
-            _ if self.batch.is_empty() => {}
-            Some(_) => self.gather(id.job),
-            None => self.take_batch(worker as usize),
-        }
-        self.schedule_queue(BrokerId(index as u16));
     }
 
     pub(super) fn transfer(&mut self, transfers: Vec<Transfer>) {
         for transfer in transfers {
-            let (to, message) = (transfer.to, transfer.letter.copy.message);
-            if let BrokerState::Queue(queue) = &mut self.brokers[to.index()] {
-                queue.take(&transfer, &mut self.journal);
+            let (to, message) = (transfer.to, transfer.stored.copy.message);
+            if let BrokerState::Queue(queue) = &mut self.brokers[to.index()]
+                && queue.take_over(&transfer, &mut self.journal)
+            {
                 self.schedule_queue(to);
-                self.owe(to, message);
+                self.owe_downstream(to, message);
             } else {
                 self.write_all(&[to], message, transfer.from);
             }
@@ -130,7 +140,8 @@ impl<'a> Engine<'a> {
         }
     }
 
-    pub(super) fn keep_leases(&mut self, index: usize, id: BrokerId) {
+    /// One heartbeat of a worker that holds leases.
+    pub(super) fn extend_leases(&mut self, index: usize, id: BrokerId) {
         let (now, worker) = (self.journal.now, &self.workers[index]);
         let job = self.scenario.job(worker.id.job);
         let (Some(queue), Some(every)) = (self.brokers[id.index()].leased_queue(), job.heartbeat) else { return };
@@ -139,32 +150,48 @@ impl<'a> Engine<'a> {
             return;
         }
         // While each heartbeat comes within the lease, only the last before the work ends makes a difference.
-        let skip = every <= queue.leases().length && now - worker.received_at > every.times(HEARTBEATS_SHOWN);
-        let horizon = worker.batch.running.next_time().filter(|_| skip).unwrap_or(now);
-        self.renew(index, now.tick_before(every, horizon.min(last_allowed + Duration::INSTANT)));
+        let skips_ahead =
+            every <= queue.leases().timeout && now - worker.received_at > every.times(HEARTBEATS_RECORDED);
+        let horizon = worker.batch.next_work_end().filter(|_| skips_ahead).unwrap_or(now);
+        self.extend_leases_as_of(index, now.tick_before(every, horizon.min(last_allowed + Duration::INSTANT)));
     }
 
     /// Takes back the heartbeats that were counted ahead, because something is about to interrupt them.
-    pub(super) fn settle_heartbeats(&mut self, index: usize) {
+    pub(super) fn undo_future_heartbeats(&mut self, index: usize) {
         let (now, worker) = (self.journal.now, &self.workers[index]);
         if let Some(every) = self.scenario.job(worker.id.job).heartbeat
-            && worker.batch.renewed_through.is_some_and(|beat| beat >= now)
+            && worker.batch.last_heartbeat.is_some_and(|at| at >= now)
         {
-            self.renew(index, worker.received_at.tick_before(every, now));
+            self.extend_leases_as_of(index, worker.received_at.tick_before(every, now));
         }
     }
 
-    fn renew(&mut self, index: usize, beat: Time) {
+    /// Sets the worker's leases to what a heartbeat at that time makes them.
+    fn extend_leases_as_of(&mut self, index: usize, heartbeat: Time) {
         let worker = &mut self.workers[index];
         let Feed::Queue(id) = worker.feed else { return };
         let Some(queue) = self.brokers[id.index()].leased_queue() else { return };
-        let (mut any_held, until) = (false, beat + queue.leases().lease_length());
+        let until = heartbeat + queue.leases().lease_length();
+        let mut holds_any = false;
         for delivery in worker.batch.held() {
-            any_held |= queue.hide(delivery, until, &mut self.journal);
+            holds_any |= queue.extend_lease(delivery, until, &mut self.journal);
         }
-        worker.batch.renewed_through = Some(beat);
-        let every = self.scenario.job(worker.id.job).heartbeat.filter(|_| any_held);
-        self.set_timer(Timer::Heartbeat, index, every.map(|every| beat.tick_after(every, beat)));
+        worker.batch.last_heartbeat = Some(heartbeat);
+        let every = self.scenario.job(worker.id.job).heartbeat.filter(|_| holds_any);
+        self.set_timer(Timer::Heartbeat, index, every.map(|every| heartbeat.tick_after(every, heartbeat)));
         self.schedule_queue(id);
+    }
+
+    /// Lets the worker's queue make a second copy of what it has just delivered.
+    #[inline]
+    pub(super) fn maybe_duplicate(&mut self, id: BrokerId, delivery: &Delivery) {
+        if let Some(queue) = self.brokers[id.index()].leased_queue() {
+            queue.maybe_duplicate(delivery, &mut self.journal);
+        }
+    }
+
+    pub(super) fn join_line(&mut self, id: BrokerId, worker: WorkerId) {
+        let waiting = IdleWorker { since: self.journal.now, index: self.index_of(worker) as u32 };
+        self.idle_workers[id.index()].push(waiting);
     }
 }

@@ -22,6 +22,7 @@ pub fn run(scenario: &Scenario) -> Report {
     Run::new(scenario).finish()
 }
 
+/// Runs the scenario, and gives each fact to `sink` without keeping it.
 pub fn run_into(scenario: &Scenario, sink: &mut dyn Sink) -> Report {
     let mut run = Run::recorded(scenario);
     loop {
@@ -35,23 +36,31 @@ pub fn run_into(scenario: &Scenario, sink: &mut dyn Sink) -> Report {
     }
 }
 
+/// Runs the scenario and keeps every fact. For one of unknown size, use [`record_up_to`].
 pub fn record(scenario: &Scenario) -> Recording {
     record_up_to(scenario, usize::MAX)
 }
 
-/// Gives up as soon as the history is longer than `max_facts`.
+/// `None` if the history would be longer than `max_facts`.
 pub fn record_within(scenario: &Scenario, max_facts: usize) -> Option<Recording> {
     Some(record_up_to(scenario, max_facts)).filter(|recording| recording.facts.len() <= max_facts)
 }
 
-/// Stops as `budget` once the history is longer than `max_facts`.
+/// Stops as [`Stopped::Budget`] once the history is longer than `max_facts`, which the last step may overshoot.
 pub fn record_up_to(scenario: &Scenario, max_facts: usize) -> Recording {
     let mut run = Run { max_facts, ..Run::recorded(scenario) };
     run.advance(u64::MAX);
     Recording { facts: run.take_facts(), report: run.finish() }
 }
 
-/// A run that its caller moves on. How it is sliced makes no difference to the result.
+/// A run that its caller moves on, a slice at a time.
+///
+/// 1. Make one with [`Run::new`], or with [`Run::recorded`] to be given its facts.
+/// 2. Call [`Run::advance`] until it returns true. A recorded run's facts pile up until [`Run::take_facts`] is called.
+/// 3. Take the last facts, then call [`Run::finish`] for the report.
+///
+/// How it is sliced makes no difference to the facts or the report. No call blocks or reads a clock, and every run ends:
+/// one that would not is stopped at its [`Scenario::step_budget`]. To change a setting, make a new run.
 pub struct Run<'a> {
     engine: Engine<'a>,
     budget: u64,
@@ -60,6 +69,7 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    /// Keeps only the totals.
     pub fn new(scenario: &'a Scenario) -> Self {
         Self::with_history(scenario, None)
     }
@@ -71,17 +81,18 @@ impl<'a> Run<'a> {
 
     fn with_history(scenario: &'a Scenario, history: Option<History>) -> Self {
         let mut engine = Engine::new(scenario, history);
-        engine.open();
+        engine.start();
         Self { engine, budget: scenario.step_budget(), max_facts: usize::MAX, stopped: None }
     }
 
     /// Goes on for about so many steps, and says whether the run is over.
     pub fn advance(&mut self, steps: u64) -> bool {
-        let engine = &mut self.engine;
         if self.stopped.is_some() {
             return true;
         }
-        if engine.run_until(engine.journal.steps.saturating_add(steps).min(self.budget), self.max_facts) {
+        let engine = &mut self.engine;
+        let max_steps = engine.journal.steps.saturating_add(steps).min(self.budget);
+        if engine.run_until(max_steps, self.max_facts) {
             self.stopped = Some(if engine.scenario.run_for.is_some() { Stopped::RunFor } else { Stopped::Idle });
         } else if engine.journal.steps >= self.budget || engine.journal.history_len() > self.max_facts {
             self.stopped = Some(Stopped::Budget { culprit: engine.culprit() });
@@ -94,20 +105,22 @@ impl<'a> Run<'a> {
         self.engine.journal.history.as_mut().map(mem::take).unwrap_or_default()
     }
 
-    /// A guess, in thousandths: by the clock, the budget, or the messages sent and dealt with. It can fall back.
+    /// A guess at how far it has got, in thousandths. It can go down as well as up.
     pub fn progress(&self) -> u32 {
         let (scenario, journal) = (self.engine.scenario, &self.engine.journal);
-        let share = |done: u64, all: u64| (done / all.div_ceil(1_000).max(1)).min(1_000) as u32;
-        let errands = 2 * scenario.jobs.len().max(1) as u64;
-        let dealt_with = (journal.ledger.published() * errands).saturating_sub(journal.ledger.waiting());
-        share(dealt_with, u64::from(scenario.message_count()) * errands)
-            .max(share(journal.steps, self.budget))
-            .max(scenario.run_for.map_or(0, |length| share(journal.now.0, length.0)))
+        let thousandths = |done: u64, all: u64| (done / all.div_ceil(1_000).max(1)).min(1_000) as u32;
+        // For each job, a message scores one point for being sent and another for no longer waiting.
+        let points_per_message = 2 * scenario.jobs.len().max(1) as u64;
+        let points = (journal.ledger.published() * points_per_message).saturating_sub(journal.ledger.waiting());
+        let by_messages = thousandths(points, u64::from(scenario.message_count()) * points_per_message);
+        let by_steps = thousandths(journal.steps, self.budget);
+        let by_clock = scenario.run_for.map_or(0, |length| thousandths(journal.now.0, length.0));
+        by_messages.max(by_steps).max(by_clock)
     }
 
-    /// Runs whatever is left.
+    /// Runs whatever is left. Facts that have not been taken are lost.
     pub fn finish(mut self) -> Report {
         self.advance(u64::MAX);
-        self.engine.report(self.stopped.unwrap_or(Stopped::Idle))
+        self.engine.into_report(self.stopped.unwrap_or(Stopped::Idle))
     }
 }

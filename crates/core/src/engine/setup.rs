@@ -5,141 +5,187 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 
 use super::handler::Handler;
-use super::producers::Outbox;
-use super::streams::Application;
+use super::producers::{Outbox, SentCounts};
+use super::streams::StreamConsumer;
 use super::timers::{Timer, Timers};
 use super::workers::{Feed, Worker, WorkerPool};
-use super::{BrokerState, Engine};
-use crate::brokers::kafka::{ConsumerGroup, Log, ShareGroup};
-use crate::brokers::kinesis::{Reader, Stream};
-use crate::brokers::pubsub::Subscription;
-use crate::brokers::sns::Topic;
-use crate::brokers::sqs::Queue;
+use super::{BrokerPlan, Engine};
+use crate::brokers::kafka::{ConsumerGroup, ShareGroup};
+use crate::brokers::kinesis::Reader;
+use crate::brokers::lambda::Function;
+use crate::brokers::{BrokerState, Context};
 use crate::catalog::Catalog;
 use crate::collections::MinQueue;
 use crate::journal::{History, Journal};
 use crate::rng::KeyedRng;
-use crate::{BrokerId, Change, Duration, GroupId, Input, Job, JobId, Scenario, System, Time, Verb, WorkerId, routes};
+use crate::routes::Routes;
+use crate::{BrokerId, Change, GroupId, Input, JobId, Scenario, Time, Verb, WorkerId};
 
 impl<'a> Engine<'a> {
+    /// Nothing has started, and no timer is set.
     pub(super) fn new(scenario: &'a Scenario, history: Option<History>) -> Self {
-        let catalog = &Catalog::new(scenario);
-        let readers = routes::readers(scenario);
-        let mut brokers: Vec<_> =
-            scenario.broker_ids().map(|id| broker_state(scenario, catalog, id, &readers[id.index()])).collect();
-        let (mut groups, mut share_ids) = (Vec::new(), Vec::new());
-        let (mut log_groups, mut log_shares) = (vec![Vec::new(); brokers.len()], vec![Vec::new(); brokers.len()]);
-        for (id, group) in (0..).map(GroupId).zip(&scenario.groups) {
-            let broker_state = BrokerId(brokers.len() as u16);
-            groups.push(ConsumerGroup::new(id, group));
-            share_ids.push(group.share().map(|_| broker_state));
-            if let Some(share) = group.share() {
-                brokers.push(BrokerState::Share(Box::new(ShareGroup::new(id, share, catalog))));
-                log_shares[group.log.index()].push(broker_state);
-            } else {
-                log_groups[group.log.index()].push(id);
-            }
-        }
-        let (pools, workers) = create_workers(scenario, &mut groups, &share_ids);
-        let outboxes = Outbox::all(&scenario.producers);
-        let timers = Timers::new(|timer| match timer {
-            Timer::Flush => outboxes.len(),
-            Timer::Dispatch => scenario.jobs.len(),
-            Timer::Event => 1,
-            Timer::Publish => scenario.producers.len(),
-            Timer::Retry | Timer::Retention | Timer::LeaseExpiry | Timer::Receive => brokers.len(),
-            Timer::Coordinate => groups.len(),
-            Timer::WorkerUp | Timer::WorkEnd | Timer::Heartbeat | Timer::PollDeadline | Timer::Poll => workers.len(),
-        });
-        let leads_to = |broker| routes::downstream(scenario, &readers, &[broker], &|_, _| true);
-        Self {
+        let catalog = Catalog::new(scenario);
+        let routes = Routes::new(scenario);
+        let mut engine = Self {
             scenario,
-            catalog: catalog.clone(),
-            journal: Journal::new(scenario, catalog, history),
-            timers,
-            agenda: MinQueue::default(),
-            sent: vec![(0, 0); scenario.producers.len()],
-            outboxes,
-            applications: scenario.job_ids().map(|id| application(scenario, catalog, id)).collect(),
-            downstream: scenario.broker_ids().map(leads_to).collect(),
-            readers,
-            log_groups,
-            log_shares,
-            idle: brokers.iter().map(|_| MinQueue::default()).collect(),
-            brokers,
-            groups,
+            journal: Journal::new(scenario, &catalog, history),
+            timers: Timers::new(|_| 0),
+            pending_events: MinQueue::default(),
+            sent: vec![SentCounts::default(); scenario.producers.len()],
+            outboxes: Outbox::for_producers(&scenario.producers),
+            plans: Vec::new(),
+            brokers: Vec::new(),
+            idle_workers: Vec::new(),
+            groups: Vec::new(),
+            stream_consumers: Vec::new(),
             handlers: scenario.jobs.iter().map(|job| Handler::new(job, scenario.message_count())).collect(),
-            pools,
-            workers,
-            batch: Vec::new(),
-        }
+            pools: Vec::new(),
+            workers: Vec::new(),
+            received: Vec::new(),
+            catalog,
+            routes,
+        };
+        engine.create_brokers();
+        let share_groups = engine.create_groups();
+        engine.create_workers(&share_groups);
+        engine.idle_workers = vec![MinQueue::default(); engine.brokers.len()];
+        engine.timers = Timers::new(|timer| engine.timer_count(timer));
+        engine
     }
 
-    pub(super) fn open(&mut self) {
+    /// Brings the workers up, and sets the first timers.
+    pub(super) fn start(&mut self) {
         let scenario = self.scenario;
-        let mut founders = vec![Vec::new(); self.groups.len()];
+        let mut initial_members = vec![Vec::new(); self.groups.len()];
         for (id, job) in scenario.job_ids().zip(&scenario.jobs) {
             self.scale(id, job.workers);
-            self.settle_shards(id);
-            for worker in &self.workers[self.pools[id.index()].seats.clone()][..job.workers.into()] {
-                if let (Feed::Log { group, member }, Time::START) = (worker.feed, job.start_at) {
-                    founders[group.index()].push(member);
+            self.assign_shards(id);
+            if job.start_at == Time::START {
+                for index in self.pools[id.index()].in_use() {
+                    if let Feed::Log { group, member } = self.workers[index].feed {
+                        initial_members[group.index()].push(member);
+                    }
                 }
             }
         }
-        for (group, founders) in (0..).map(GroupId).zip(&founders) {
-            self.with_group(group, |group, log, journal| group.start_with(founders, log, journal));
+        for (group, members) in (0..).map(GroupId).zip(&initial_members) {
+            self.with_group(group, |group, log, journal| group.start_with(members, log, journal));
         }
-        scenario.broker_ids().for_each(|id| self.schedule_expiries(id));
+        for broker in scenario.broker_ids() {
+            self.schedule_expiries(broker);
+        }
         for (index, producer) in scenario.producers.iter().enumerate() {
             self.set_timer(Timer::Publish, index, producer.phase_of(1).map(|(phase, _)| phase.start));
         }
-        for (index, event) in (0..).zip(&scenario.events) {
-            self.agenda.push(event.at.0, index);
+        for (index, event) in scenario.events.iter().enumerate() {
+            self.pending_events.push((event.at, index));
         }
-        self.set_timer(Timer::Event, 0, self.agenda.next_time());
+        self.set_timer(Timer::Event, 0, self.pending_events.next_time());
+    }
+
+    fn create_brokers(&mut self) {
+        let scenario = self.scenario;
+        for (id, broker) in scenario.broker_ids().zip(&scenario.brokers) {
+            let role = self.routes.readers(id).first().map_or(&broker.name, |job| &scenario.job(*job).role);
+            let context = Context { id, scenario, catalog: self.catalog.clone(), rng: KeyedRng(0).with_text(role) };
+            self.brokers.push(broker.vendor().start(context));
+            self.plans.push(BrokerPlan {
+                max_message_size: broker.capabilities().max_message_size,
+                downstream: self.routes.downstream(&[id]),
+                consumer_groups: Vec::new(),
+                share_groups: Vec::new(),
+            });
+        }
+    }
+
+    /// Returns, for each group that is a share group, its place among the engine's brokers.
+    fn create_groups(&mut self) -> Vec<Option<BrokerId>> {
+        let mut share_groups = vec![None; self.scenario.groups.len()];
+        for (id, group) in (0..).map(GroupId).zip(&self.scenario.groups) {
+            self.groups.push(ConsumerGroup::new(id, group));
+            let log = &mut self.plans[group.log.index()];
+            if let Some(share) = group.share() {
+                let queue = BrokerId(self.brokers.len() as u16);
+                self.brokers.push(BrokerState::ShareGroup(Box::new(ShareGroup::new(id, share))));
+                log.share_groups.push(queue);
+                share_groups[id.index()] = Some(queue);
+            } else {
+                log.consumer_groups.push(id);
+            }
+        }
+        share_groups
+    }
+
+    /// Makes every worker that the run may ever need, all of them down.
+    fn create_workers(&mut self, share_groups: &[Option<BrokerId>]) {
+        let scenario = self.scenario;
+        for (id, most) in scenario.job_ids().zip(most_workers(scenario)) {
+            let first = self.workers.len();
+            for worker in (0..most).map(|ordinal| WorkerId::new(id, ordinal)) {
+                let Some(feed) = self.connect(worker, share_groups) else { break };
+                self.workers.push(Worker::new(worker, feed));
+            }
+            let function = scenario.job(id).lambda.as_ref().map(|lambda| Function::new(scenario, id, lambda));
+            self.pools.push(WorkerPool::new(first..self.workers.len(), self.routes.hosted_jobs(id), function));
+            self.stream_consumers.push(self.stream_consumer(id));
+        }
+    }
+
+    /// Where the worker will get its messages, adding it to its consumer group if it has one.
+    /// `None` for a job that runs inside another.
+    fn connect(&mut self, worker: WorkerId, share_groups: &[Option<BrokerId>]) -> Option<Feed> {
+        let job = self.scenario.job(worker.job);
+        let consumer = match &job.input {
+            Input::Inside(_) => return None,
+            Input::Queue(queue) if job.lambda.is_some() => return Some(Feed::Pollers(*queue)),
+            Input::Queue(queue) => return Some(Feed::Queue(*queue)),
+            Input::Log(consumer) => consumer,
+        };
+        if self.reads_stream(worker.job) {
+            return Some(Feed::Stream);
+        }
+        if let Some(queue) = share_groups[consumer.group.index()] {
+            return Some(Feed::Queue(queue));
+        }
+        let name = format!("{}-{}", job.name, worker.ordinal() + 1);
+        let member = self.groups[consumer.group.index()].add_member(name, worker, consumer, job.ack);
+        Some(Feed::Log { group: consumer.group, member })
+    }
+
+    fn reads_stream(&self, job: JobId) -> bool {
+        matches!(self.brokers[self.scenario.source(job).index()], BrokerState::Stream(_))
+    }
+
+    fn stream_consumer(&self, job: JobId) -> Option<StreamConsumer<'a>> {
+        let Input::Log(consumer) = &self.scenario.job(job).input else { return None };
+        self.reads_stream(job).then(|| StreamConsumer::new(Reader::new(self.scenario, &self.catalog, job, consumer)))
+    }
+
+    fn timer_count(&self, timer: Timer) -> usize {
+        match timer {
+            Timer::Event => 1,
+            Timer::Publish => self.scenario.producers.len(),
+            Timer::Flush => self.outboxes.len(),
+            Timer::Retry | Timer::Retention | Timer::LeaseExpiry | Timer::Receive => self.brokers.len(),
+            Timer::Coordinate => self.groups.len(),
+            Timer::Dispatch => self.scenario.jobs.len(),
+            Timer::WorkerUp | Timer::WorkEnd | Timer::Heartbeat | Timer::Deadline | Timer::Poll => self.workers.len(),
+        }
     }
 }
 
-fn broker_state<'a>(scenario: &'a Scenario, catalog: &Catalog, id: BrokerId, readers: &[JobId]) -> BrokerState<'a> {
-    let broker = scenario.broker(id);
-    // Queues that serve one role in different lanes suffer the same rng.
-    let rng = KeyedRng(0).with_text(readers.first().map_or(&broker.name, |job| &scenario.job(*job).role));
-    match &broker.system {
-        System::Sqs(settings) => BrokerState::Queue(Box::new(Queue::new(id, settings, catalog, rng))),
-        System::Sns(settings) => BrokerState::Topic(Topic::new(settings, catalog)),
-        System::Kafka(settings) => BrokerState::Log(Log::new(id, settings), Box::default()),
-        System::Kinesis(settings) => BrokerState::Stream(Stream::new(id, settings)),
-        System::Pubsub(settings) => BrokerState::Pubsub(settings, MinQueue::default()),
-        System::PubsubSubscription(settings) => {
-            BrokerState::Subscription(Box::new(Subscription::new(id, settings, catalog, rng)))
-        }
-    }
-}
-
-fn reads_a_stream(scenario: &Scenario, job: JobId) -> bool {
-    matches!(scenario.broker(scenario.source(job)).system, System::Kinesis(_))
-}
-
-fn application<'a>(scenario: &'a Scenario, catalog: &Catalog, job: JobId) -> Option<Application<'a>> {
-    let Input::Log(consumer) = &scenario.job(job).input else { return None };
-    reads_a_stream(scenario, job).then(|| Application::new(Reader::new(scenario, catalog, job, consumer)))
-}
-
-/// Makes a seat for every worker that a job will ever have.
-fn create_workers(
-    scenario: &Scenario,
-    groups: &mut [ConsumerGroup],
-    shares: &[Option<BrokerId>],
-) -> (Vec<WorkerPool>, Vec<Worker>) {
+/// For each job, the most workers that it can have at once.
+fn most_workers(scenario: &Scenario) -> Vec<u16> {
     // Lambda cannot have more invocations at once than there are copies to invoke it with.
-    let copies = scenario
+    let most_copies = scenario
         .message_count()
         .saturating_mul(scenario.brokers.len() as u32 + 1)
         .saturating_add(scenario.events.len() as u32);
-    let seats =
-        |job: &Job| job.lambda.as_ref().map_or(job.workers, |lambda| lambda.concurrency().min(copies).max(1) as u16);
-    let mut most: Vec<u16> = scenario.jobs.iter().map(seats).collect();
+    let declared = scenario.jobs.iter().map(|job| match &job.lambda {
+        Some(lambda) => lambda.concurrency().min(most_copies).max(1) as u16,
+        None => job.workers,
+    });
+    let mut most: Vec<u16> = declared.collect();
     for event in &scenario.events {
         let Verb::Set(changes) = &event.verb else { continue };
         for change in changes {
@@ -148,34 +194,5 @@ fn create_workers(
             }
         }
     }
-    let (mut pools, mut workers) = (Vec::new(), Vec::new());
-    for (id, job) in scenario.job_ids().zip(&scenario.jobs) {
-        let first = workers.len();
-        for seat in 0..most[id.index()] {
-            let worker = WorkerId { job: id, seat };
-            let feed = match &job.input {
-                Input::Queue(queue) if job.lambda.is_some() => Feed::Pollers(*queue),
-                Input::Queue(queue) => Feed::Queue(*queue),
-                Input::Log(_) if reads_a_stream(scenario, id) => Feed::Stream,
-                Input::Log(consumer) => shares[consumer.group.index()].map_or_else(
-                    || {
-                        let name = format!("{}-{}", job.name, u32::from(seat) + 1);
-                        let member = groups[consumer.group.index()].add_member(name, worker, consumer, job.ack);
-                        Feed::Log { group: consumer.group, member }
-                    },
-                    Feed::Queue,
-                ),
-                Input::Inside(_) => break,
-            };
-            workers.push(Worker::new(worker, feed));
-        }
-        let timeout = job.lambda.as_ref().map_or(Duration::ZERO, |lambda| lambda.timeout);
-        pools.push(WorkerPool {
-            seats: first..workers.len(),
-            stages: routes::hosted_jobs(scenario, id),
-            timeout,
-            ..WorkerPool::default()
-        });
-    }
-    (pools, workers)
+    most
 }

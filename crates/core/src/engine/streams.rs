@@ -1,199 +1,193 @@
-//! Brings a stream's batches to a job's workers: those that hold its shards' leases, or Lambda's environments.
+//! Brings a stream's batches to a job's workers: those that hold its shards' leases, or its function's environments.
 
-use alloc::collections::VecDeque;
-use alloc::vec::Vec;
+use core::mem;
 
+use super::Engine;
+use super::shard_leases::ShardLeases;
 use super::timers::Timer;
-use super::{BrokerState, Engine};
-use crate::brokers::kinesis::{Reader, Stream};
-use crate::collections::get_or_grow;
+use crate::brokers::BrokerState;
+use crate::brokers::kinesis::{Reader, SHARD_LEASE, ShardBatch, Stream};
 use crate::journal::Journal;
-use crate::{BrokerId, DownReason, Duration, Fact, Input, JobId, Time, WorkerId};
+use crate::{BrokerId, DownReason, Fact, Input, JobId, Time, WorkerId};
 
-/// KIN-15.
-const SHARD_LEASE: Duration = Duration::seconds(10);
-
-pub(super) struct Application<'a> {
+/// One job's reading of a stream.
+pub(super) struct StreamConsumer<'a> {
     pub reader: Reader<'a>,
-    /// For each shard, the seat that holds its lease.
-    owners: Vec<Option<u16>>,
-    /// For each seat, until when it holds on to its leases. A living worker renews them for ever.
-    leased_until: Vec<Time>,
-    /// For each seat, the shards that wait for it. All of Lambda's wait at the first.
-    lines: Vec<VecDeque<u32>>,
-    in_line: Vec<bool>,
-    freed: Vec<u16>,
-    next_lapse: Option<Time>,
+    leases: ShardLeases,
 }
 
-impl<'a> Application<'a> {
+impl<'a> StreamConsumer<'a> {
     pub fn new(reader: Reader<'a>) -> Self {
-        let (owners, leased_until, lines, in_line, freed) = Default::default();
-        Self { reader, owners, leased_until, lines, in_line, freed, next_lapse: None }
+        Self { reader, leases: ShardLeases::default() }
+    }
+
+    fn next_step(&mut self, now: Time) -> Option<Time> {
+        let next_check = self.reader.next_check().map(|(at, _)| at);
+        let has_work_now =
+            self.reader.needs_assignment || !self.reader.failure_notices.is_empty() || self.leases.has_freed_holders();
+        if has_work_now { Some(now) } else { Time::earliest([next_check, self.leases.next_expiry]) }
     }
 }
 
 impl<'a> Engine<'a> {
-    /// Acts on a job's reading of its stream, then sets the timer that follows from it.
-    pub(super) fn with_application<T: Default>(
+    /// Acts on a job's reading of its stream, then sets the timer that follows from it. `None` for any other job.
+    pub(super) fn with_stream_consumer<T>(
         &mut self,
         job: JobId,
-        act: impl FnOnce(&mut Application<'a>, &mut Stream, &mut Journal) -> T,
-    ) -> T {
-        let (Some(application), BrokerState::Stream(stream)) =
-            (&mut self.applications[job.index()], &mut self.brokers[self.scenario.source(job).index()])
-        else {
-            return T::default();
-        };
-        let outcome = act(application, stream, &mut self.journal);
-        self.schedule_application(job);
-        outcome
+        act: impl FnOnce(&mut StreamConsumer<'a>, &mut Stream, &mut Journal) -> T,
+    ) -> Option<T> {
+        let consumer = self.stream_consumers[job.index()].as_mut()?;
+        let BrokerState::Stream(stream) = &mut self.brokers[self.scenario.source(job).index()] else { return None };
+        let outcome = act(consumer, stream, &mut self.journal);
+        self.schedule_stream_consumer(job);
+        Some(outcome)
     }
 
-    fn schedule_application(&mut self, job: JobId) {
-        let Some(application) = &mut self.applications[job.index()] else { return };
-        let reader = &mut application.reader;
-        let urgent = reader.needs_assignment || !reader.failure_notices.is_empty() || !application.freed.is_empty();
-        let check_by = reader.next_check().map(|(at, _)| at);
-        let due =
-            if urgent { Some(self.journal.now) } else { check_by.into_iter().chain(application.next_lapse).min() };
-        self.set_timer(Timer::Dispatch, job.index(), due);
+    fn schedule_stream_consumer(&mut self, job: JobId) {
+        if let Some(consumer) = &mut self.stream_consumers[job.index()] {
+            let next_step = consumer.next_step(self.journal.now);
+            self.set_timer(Timer::Dispatch, job.index(), next_step);
+        }
     }
 
     /// Something happened to a shard or, without one, to the whole stream.
-    pub(super) fn alert_readers(&mut self, stream: BrokerId, shard: Option<u32>) {
-        for nth in 0..self.readers[stream.index()].len() {
-            self.with_application(self.readers[stream.index()][nth], |application, _, journal| match shard {
-                Some(shard) => application.reader.check_by(shard, journal.now),
-                None => application.reader.needs_assignment = true,
+    pub(super) fn notify_stream_readers(&mut self, stream: BrokerId, shard: Option<u32>) {
+        for nth in 0..self.routes.readers(stream).len() {
+            self.with_stream_consumer(self.routes.readers(stream)[nth], |consumer, _, journal| match shard {
+                Some(shard) => consumer.reader.check_by(shard, journal.now),
+                None => consumer.reader.needs_assignment = true,
             });
         }
     }
 
-    pub(super) fn offer_seat(&mut self, worker: WorkerId) {
-        let lambda = self.scenario.job(worker.job).lambda.is_some();
-        let seat = if lambda { 0 } else { worker.seat };
-        self.with_application(worker.job, |application, _, _| {
-            let lease = core::mem::replace(get_or_grow(&mut application.leased_until, seat.into()), Time::NEVER);
-            application.reader.needs_assignment |= lease != Time::NEVER;
-            application.freed.push(seat);
+    /// Who the worker is to [`ShardLeases`].
+    fn lease_holder(&self, worker: WorkerId) -> u16 {
+        if self.is_function(worker.job) { 0 } else { worker.seat }
+    }
+
+    pub(super) fn stream_worker_is_free(&mut self, worker: WorkerId) {
+        let holder = self.lease_holder(worker);
+        self.with_stream_consumer(worker.job, |consumer, _, _| {
+            consumer.reader.needs_assignment |= consumer.leases.mark_free(holder);
         });
     }
 
-    pub(super) fn withdraw_seat(&mut self, worker: WorkerId, why: DownReason) {
-        let lambda = self.scenario.job(worker.job).lambda.is_some();
-        if lambda && self.pools[worker.job.index()].present > 0 {
+    pub(super) fn stream_worker_is_down(&mut self, worker: WorkerId, why: DownReason) {
+        let is_function = self.is_function(worker.job);
+        if is_function && self.pools[worker.job.index()].staying > 0 {
             return;
         }
-        let seat = if lambda { 0 } else { worker.seat };
-        self.with_application(worker.job, |application, _, journal| {
-            let lease = get_or_grow(&mut application.leased_until, seat.into());
-            let lingers = if why == DownReason::Crashed && !lambda { SHARD_LEASE } else { Duration::ZERO };
-            *lease = (*lease).min(journal.now + lingers);
-            application.reader.needs_assignment = true;
-            for shard in (0..application.owners.len()).filter(|shard| application.owners[*shard] == Some(seat)) {
-                application.reader.restart(shard as u32);
-            }
+        let (now, holder) = (self.journal.now, self.lease_holder(worker));
+        // A worker that stops hands its leases back, but nobody knows of a crash until they run out.
+        let leases_end = if why == DownReason::Crashed && !is_function { now + SHARD_LEASE } else { now };
+        self.with_stream_consumer(worker.job, |StreamConsumer { reader, leases }, _, _| {
+            leases.expire_by(holder, leases_end);
+            reader.needs_assignment = true;
+            leases.shards_of(holder).for_each(|shard| reader.restart(shard));
         });
     }
 
     pub(super) fn read_stream(&mut self, job: JobId) {
         loop {
-            self.settle_shards(job);
-            let notices = self
-                .with_application(job, |application, _, _| core::mem::take(&mut application.reader.failure_notices));
-            notices.into_iter().for_each(|copy| self.report_failure(job, copy));
-            match self.next_shard(job) {
-                Some(shard) => self.serve_shard(job, shard),
-                None => return,
+            self.assign_shards(job);
+            let notices =
+                self.with_stream_consumer(job, |consumer, _, _| mem::take(&mut consumer.reader.failure_notices));
+            for copy in notices.unwrap_or_default() {
+                self.report_failure(job, copy);
             }
+            let Some(shard) = self.next_shard(job) else { break };
+            self.serve_shard(job, shard);
         }
+        self.schedule_stream_consumer(job);
     }
 
     /// A shard that has been waiting for a worker goes before one that has just come due.
     fn next_shard(&mut self, job: JobId) -> Option<u32> {
-        let (now, first) = (self.journal.now, self.pools[job.index()].seats.start);
-        let lambda = self.scenario.job(job).lambda.is_some();
-        let (has_environment, application) =
-            (lambda && self.has_environment(job), self.applications[job.index()].as_mut()?);
-        while let Some(&seat) = application.freed.last() {
-            let is_free = if lambda { has_environment } else { self.workers[first + usize::from(seat)].is_idle() };
-            if let Some(shard) = is_free.then(|| get_or_grow(&mut application.lines, seat.into()).pop_front()).flatten()
-            {
-                application.in_line[shard as usize] = false;
-                application.reader.read_now(shard, now);
-                application.reader.mark_checked(shard);
-                return Some(shard);
-            }
-            application.freed.pop();
-        }
-        let due = application.reader.next_check().filter(|(at, _)| *at <= now).map(|(_, shard)| shard);
-        due.inspect(|shard| application.reader.mark_checked(*shard)).or_else(|| {
-            self.schedule_application(job);
-            None
-        })
+        let (now, is_function) = (self.journal.now, self.is_function(job));
+        let has_environment = is_function && self.has_environment(job);
+        let workers = &self.workers[self.pools[job.index()].workers.clone()];
+        let is_free = |holder: u16| if is_function { has_environment } else { workers[usize::from(holder)].is_idle() };
+        let StreamConsumer { reader, leases } = self.stream_consumers[job.index()].as_mut()?;
+        let shard = if let Some(shard) = leases.take_waiting(is_free) {
+            reader.read_now(shard, now);
+            shard
+        } else {
+            reader.next_check().filter(|(at, _)| *at <= now)?.1
+        };
+        reader.mark_checked(shard);
+        Some(shard)
     }
 
     fn serve_shard(&mut self, job: JobId, shard: u32) {
-        let (lambda, pool) = (self.scenario.job(job).lambda.is_some(), &self.pools[job.index()]);
-        let owner = self.applications[job.index()].as_ref().and_then(|application| application.owners[shard as usize]);
-        let Some(seat) = (if lambda { Some(0).filter(|_| pool.present > 0) } else { owner }) else { return };
-        let own = pool.seats.start + usize::from(seat);
-        while lambda || self.workers[own].is_idle() {
-            let Some(claim) =
-                self.with_application(job, |it, stream, journal| it.reader.prepare(shard, stream, journal))
-            else {
-                return;
-            };
-            let Some(index) = (if lambda { self.environment(job) } else { Some(own) }) else { break };
-            let mut batch = core::mem::take(&mut self.batch);
-            self.with_application(job, |it, stream, _| it.reader.hand_out(claim, stream, &mut batch));
-            self.batch = batch;
-            self.workers[index].claim = Some(claim);
-            self.take_batch(index);
-            if !lambda {
-                return;
-            }
+        if self.is_function(job) {
+            self.serve_shard_to_function(job, shard);
+        } else {
+            self.serve_shard_to_owner(job, shard);
         }
-        self.with_application(job, |application, _, _| {
-            if !core::mem::replace(&mut application.in_line[shard as usize], true) {
-                get_or_grow(&mut application.lines, seat.into()).push_back(shard);
-            }
-        });
     }
 
-    /// KIN-14: deals the shards that can be read among the workers that hold leases, one owner to a shard.
-    pub(super) fn settle_shards(&mut self, id: JobId) {
-        let (job, present) = (self.scenario.job(id), self.pools[id.index()].present > 0);
-        let Input::Log(consumer) = &job.input else { return };
-        self.with_application(id, |application, stream, journal| {
-            let (now, reader) = (journal.now, &mut application.reader);
-            if !reader.needs_assignment && application.next_lapse.is_none_or(|at| at > now) {
+    fn serve_shard_to_owner(&mut self, job: JobId, shard: u32) {
+        let consumer = self.stream_consumers[job.index()].as_ref();
+        let Some(owner) = consumer.and_then(|consumer| consumer.leases.owner(shard)) else { return };
+        let index = self.index_of(WorkerId::new(job, owner));
+        if !self.workers[index].is_idle() {
+            self.with_stream_consumer(job, |consumer, _, _| consumer.leases.wait_for(owner, shard));
+        } else if let Some(batch) = self.ready_batch(job, shard) {
+            self.deliver_shard_batch(index, batch);
+        }
+    }
+
+    /// LAM-5: one shard can keep several environments busy.
+    fn serve_shard_to_function(&mut self, job: JobId, shard: u32) {
+        if self.pools[job.index()].staying == 0 {
+            return;
+        }
+        while let Some(batch) = self.ready_batch(job, shard) {
+            let Some(index) = self.take_environment(job) else {
+                self.with_stream_consumer(job, |consumer, _, _| consumer.leases.wait_for(0, shard));
+                return;
+            };
+            self.deliver_shard_batch(index, batch);
+        }
+    }
+
+    fn ready_batch(&mut self, job: JobId, shard: u32) -> Option<ShardBatch> {
+        self.with_stream_consumer(job, |consumer, stream, journal| consumer.reader.ready_batch(shard, stream, journal))?
+    }
+
+    fn deliver_shard_batch(&mut self, index: usize, batch: ShardBatch) {
+        let job = self.workers[index].id.job;
+        let mut received = mem::take(&mut self.received);
+        self.with_stream_consumer(job, |consumer, stream, _| consumer.reader.start_batch(batch, stream, &mut received));
+        self.received = received;
+        self.workers[index].shard_batch = Some(batch);
+        self.take_batch(index);
+    }
+
+    /// KIN-14: if anything has changed, shares the readable shards out in turn among the workers that hold leases.
+    pub(super) fn assign_shards(&mut self, job: JobId) {
+        let Input::Log(settings) = &self.scenario.job(job).input else { return };
+        let (is_up, is_function) = (self.pools[job.index()].staying > 0, self.is_function(job));
+        self.with_stream_consumer(job, |StreamConsumer { reader, leases }, stream, journal| {
+            let now = journal.now;
+            if !reader.needs_assignment && leases.next_expiry.is_none_or(|at| at > now) {
                 return;
             }
-            if present || reader.shard_count() > 0 {
-                reader.join(stream, journal);
+            if is_up || reader.shard_count() > 0 {
+                reader.discover_shards(stream, journal);
             }
-            let shards = reader.shard_count();
-            application.owners.resize(shards as usize, None);
-            application.in_line = alloc::vec![false; shards as usize];
-            application.lines.iter_mut().for_each(VecDeque::clear);
-            let leases = application.leased_until.iter().copied();
-            application.next_lapse = leases.filter(|until| now < *until && *until != Time::NEVER).min();
-
-            let holders =
-                (0..).zip(&application.leased_until).filter(|(_, until)| now < **until && job.lambda.is_none());
-            let mut holders = holders.map(|(seat, _)| seat).cycle();
-            for shard in 0..shards {
-                let active = reader.is_active(shard, stream);
-                let owner = active.then(|| holders.next()).flatten();
-                if core::mem::replace(&mut application.owners[shard as usize], owner) != owner {
+            let holders = leases.begin_assignment(reader.shard_count(), now);
+            let mut turns = holders.into_iter().cycle();
+            for shard in 0..reader.shard_count() {
+                let is_readable = reader.is_readable(shard, stream);
+                let owner = if is_readable && !is_function { turns.next() } else { None };
+                if leases.set_owner(shard, owner) {
                     // A worker in the middle of a batch hands the shard over when it has finished.
-                    if active && !reader.is_busy(shard) {
+                    if is_readable && !reader.is_busy(shard) {
                         reader.restart(shard);
                     }
-                    let owner = owner.map(|seat| WorkerId { job: id, seat });
-                    journal.record(Fact::Assigned { group: consumer.group, partition: shard, owner });
+                    let owner = owner.map(|ordinal| WorkerId::new(job, ordinal));
+                    journal.record(Fact::Assigned { group: settings.group, partition: shard, owner });
                 }
                 reader.read_now(shard, now);
             }

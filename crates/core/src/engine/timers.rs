@@ -1,7 +1,7 @@
-//! The clock's timers. Each has a fixed seat, so it can be moved or cancelled.
+//! The clock's timers. There is one of each kind for each thing that can have it, so it can be moved or cancelled.
 //!
-//! Most are put off or cancelled many times before they could fire. That changes only their seat: the heap learns of it
-//! when their old time comes up.
+//! Most are put off or cancelled many times before they could fire. That only changes their slot. The entry in the
+//! priority queue stays, and is dropped or queued again when its old time comes up.
 
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
@@ -12,54 +12,70 @@ use crate::Time;
 
 macro_rules! timers {
     ($($(#[$doc:meta])* $kind:ident,)*) => {
-        /// Alarms for one instant fire in this order, and within a kind in order of declaration.
+        /// Timers for one instant fire in this order, and within a kind by index. Every digest depends on that.
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub(super) enum Timer {
             $($(#[$doc])* $kind,)*
         }
 
-        const KINDS: [Timer; [$(Timer::$kind),*].len()] = [$(Timer::$kind),*];
+        const KINDS: &[Timer] = &[$(Timer::$kind),*];
     };
 }
 
 timers! {
-    /// The scenario's next event.
+    /// The scenario's next event happens.
     Event,
     /// A worker starts, or comes back.
     WorkerUp,
+    /// A worker's handler finishes a message.
     WorkEnd,
-    /// A worker renews its leases or, on a log, commits in the background.
+    /// A worker extends its leases or, on a log, commits in the background.
     Heartbeat,
-    /// A producer's next message.
+    /// A producer sends its next message.
     Publish,
-    /// A producer makes its write calls to one broker.
+    /// An outbox makes its write calls.
     Flush,
-    /// Kafka's client sends again what got no answer, or a new share group starts.
+    /// A log's clients send again what got no answer, or a new share group on it starts.
     Retry,
-    /// A broker's retention. This is the one timer that does not keep a run going.
+    /// A broker deletes what is too old. This is the one timer that does not keep a run going.
     Retention,
     /// A queue's next lease or delay ends.
     LeaseExpiry,
-    /// A worker has gone too long without polling its log, or an invocation times out.
-    PollDeadline,
-    /// A group's session ends, or its rebalance moves on.
+    /// A worker has gone too long without polling its log, or its invocation times out.
+    Deadline,
+    /// A group ends a member's session, or moves its rebalance on.
     Coordinate,
     /// A queue serves an idle worker.
     Receive,
     /// A worker polls its log.
     Poll,
-    /// A job reads its stream, or Lambda's pollers act.
+    /// A job reads its stream, or its function's pollers act.
     Dispatch,
 }
 
-/// A time and a seat in one number, so the least is the next.
-type Key = u128;
-const UNSET: Key = Key::MAX;
-const AT_HAND: usize = 8;
+/// A time and a slot in one number, so that one comparison finds which fires first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Key(u128);
+
+impl Key {
+    const NONE: Self = Self(u128::MAX);
+
+    fn new(at: Time, slot: usize) -> Self {
+        Self(u128::from(at.0) << 64 | slot as u128)
+    }
+
+    fn time(self) -> Time {
+        Time((self.0 >> 64) as u64)
+    }
+
+    fn slot(self) -> usize {
+        self.0 as u64 as usize
+    }
+}
 
 #[derive(Clone, Copy)]
-struct Seat {
-    /// What stands for it in the heap or `at_hand`. No later than `due`.
+struct Slot {
+    /// Its earliest entry in the queue, which is no later than `due`.
     queued: Key,
     due: Option<Time>,
     kind: Timer,
@@ -67,94 +83,117 @@ struct Seat {
 }
 
 pub(super) struct Timers {
-    seats: Vec<Seat>,
-    first_seat: [usize; KINDS.len()],
-    heap: BinaryHeap<Reverse<Key>>,
-    /// A few keys, latest first, that are spared the heap. A small system never needs more.
-    at_hand: [Key; AT_HAND],
-    at_hand_count: usize,
-    /// How many timers are set, ageing aside.
-    pub pressing: usize,
-}
-
-fn key(at: Time, seat: usize) -> Key {
-    Key::from(at.0) << 64 | seat as Key
+    slots: Vec<Slot>,
+    /// For each kind, the slot of its timer with index 0.
+    first_slots: [usize; KINDS.len()],
+    queue: KeyQueue,
+    /// How many timers are set, those for retention aside.
+    pending_work: usize,
 }
 
 impl Timers {
     pub fn new(count: impl Fn(Timer) -> usize) -> Self {
-        let (mut seats, mut first_seat) = (Vec::new(), [0; KINDS.len()]);
-        for kind in KINDS {
-            first_seat[kind as usize] = seats.len();
-            seats.extend((0..count(kind) as u32).map(|index| Seat { queued: UNSET, due: None, kind, index }));
+        let mut slots = Vec::new();
+        let mut first_slots = [0; KINDS.len()];
+        for &kind in KINDS {
+            first_slots[kind as usize] = slots.len();
+            slots.extend((0..count(kind) as u32).map(|index| Slot { queued: Key::NONE, due: None, kind, index }));
         }
-        Self { seats, first_seat, heap: BinaryHeap::new(), at_hand: [UNSET; AT_HAND], at_hand_count: 0, pressing: 0 }
+        Self { slots, first_slots, queue: KeyQueue::new(), pending_work: 0 }
     }
 
-    #[cfg_attr(for_speed, inline(always))]
+    /// Whether any timer is set that should keep a run going.
+    pub fn has_work(&self) -> bool {
+        self.pending_work > 0
+    }
+
+    #[inline]
     pub fn set(&mut self, kind: Timer, index: usize, at: Option<Time>) {
-        let number = self.first_seat[kind as usize] + index;
-        let seat = &mut self.seats[number];
-        let was_set = mem::replace(&mut seat.due, at).is_some();
+        let number = self.first_slots[kind as usize] + index;
+        let slot = &mut self.slots[number];
+        let was_set = mem::replace(&mut slot.due, at).is_some();
         if kind != Timer::Retention {
-            self.pressing = self.pressing + usize::from(at.is_some()) - usize::from(was_set);
+            self.pending_work = self.pending_work + usize::from(at.is_some()) - usize::from(was_set);
         }
-        if let Some(key) = at.map(|at| key(at, number)).filter(|key| *key < seat.queued) {
-            seat.queued = key;
-            self.queue(key);
-        }
-    }
-
-    #[cfg_attr(for_speed, inline(always))]
-    fn queue(&mut self, key: Key) {
-        let mut place = self.at_hand_count;
-        if place >= AT_HAND {
-            return self.make_room_for(key);
-        }
-        while place > 0 && self.at_hand[place - 1] < key {
-            self.at_hand[place] = self.at_hand[place - 1];
-            place -= 1;
-        }
-        self.at_hand[place] = key;
-        self.at_hand_count += 1;
-    }
-
-    #[inline(never)]
-    fn make_room_for(&mut self, key: Key) {
-        self.heap.push(Reverse(self.at_hand[0].max(key)));
-        if key < self.at_hand[0] {
-            self.at_hand.copy_within(1.., 0);
-            self.at_hand_count -= 1;
-            self.queue(key);
+        if let Some(key) = at.map(|at| Key::new(at, number))
+            && key < slot.queued
+        {
+            slot.queued = key;
+            self.queue.push(key);
         }
     }
 
     /// Takes the next timer, which is then no longer set.
-    #[cfg_attr(for_speed, inline(always))]
+    #[inline]
     pub fn take_next(&mut self) -> Option<(Time, Timer, usize)> {
         loop {
-            let nearest = *self.at_hand.get(self.at_hand_count.wrapping_sub(1)).unwrap_or(&UNSET);
-            let least = match self.heap.peek() {
-                Some(Reverse(top)) if *top < nearest => self.heap.pop()?.0,
-                _ => {
-                    self.at_hand_count = self.at_hand_count.checked_sub(1)?;
-                    nearest
-                }
-            };
-            let seat = &mut self.seats[least as usize];
-            if seat.queued != least {
+            let key = self.queue.pop()?;
+            let slot = &mut self.slots[key.slot()];
+            if slot.queued != key {
+                // The timer was brought forward, and has had another entry since.
                 continue;
             }
-            seat.queued = UNSET;
-            let Some(at) = seat.due else { continue };
-            if at.0 == (least >> 64) as u64 {
-                seat.due = None;
-                self.pressing -= usize::from(seat.kind != Timer::Retention);
-                return Some((at, seat.kind, seat.index as usize));
+            slot.queued = Key::NONE;
+            let Some(due) = slot.due else { continue };
+            if due == key.time() {
+                slot.due = None;
+                self.pending_work -= usize::from(slot.kind != Timer::Retention);
+                return Some((due, slot.kind, slot.index as usize));
             }
-            let later = key(at, least as usize);
-            seat.queued = later;
-            self.heap.push(Reverse(later));
+            slot.queued = Key::new(due, key.slot());
+            self.queue.heap.push(Reverse(slot.queued));
         }
+    }
+}
+
+const NEAREST: usize = 8;
+
+/// A binary heap behind a short sorted array. A small system's timers all fit in the array, which is much quicker.
+struct KeyQueue {
+    /// Latest first.
+    nearest: [Key; NEAREST],
+    nearest_count: usize,
+    heap: BinaryHeap<Reverse<Key>>,
+}
+
+impl KeyQueue {
+    fn new() -> Self {
+        Self { nearest: [Key::NONE; NEAREST], nearest_count: 0, heap: BinaryHeap::new() }
+    }
+
+    #[inline]
+    fn push(&mut self, key: Key) {
+        let mut place = self.nearest_count;
+        if place >= NEAREST {
+            return self.push_when_full(key);
+        }
+        while place > 0 && self.nearest[place - 1] < key {
+            self.nearest[place] = self.nearest[place - 1];
+            place -= 1;
+        }
+        self.nearest[place] = key;
+        self.nearest_count += 1;
+    }
+
+    /// The later of the new key and the array's latest goes to the heap.
+    #[inline(never)]
+    fn push_when_full(&mut self, key: Key) {
+        let latest = self.nearest[0];
+        self.heap.push(Reverse(latest.max(key)));
+        if key < latest {
+            self.nearest.copy_within(1.., 0);
+            self.nearest_count -= 1;
+            self.push(key);
+        }
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<Key> {
+        let nearest = self.nearest[..self.nearest_count].last().copied().unwrap_or(Key::NONE);
+        if self.heap.peek().is_some_and(|Reverse(top)| *top < nearest) {
+            return self.heap.pop().map(|Reverse(top)| top);
+        }
+        self.nearest_count = self.nearest_count.checked_sub(1)?;
+        Some(nearest)
     }
 }

@@ -1,164 +1,199 @@
 //! Workers coming and going.
 
 use alloc::vec::Vec;
+use core::mem;
 use core::ops::Range;
 
 use super::Engine;
 use super::batch::Batch;
-use super::lambda::Pollers;
 use super::timers::Timer;
-use crate::brokers::kinesis::Claim;
-use crate::collections::MinQueue;
+use crate::brokers::kinesis::ShardBatch;
+use crate::brokers::lambda::Function;
 use crate::delivery::SHORTEST_RETRY;
-use crate::{BrokerId, DownReason, Duration, Fact, GroupId, JobId, Time, WorkerId};
+use crate::{BrokerId, DownReason, Fact, GroupId, JobId, Time, WorkerId};
 
-/// A job's workers.
-#[derive(Default)]
-pub(super) struct WorkerPool {
-    /// Its places in the engine's list of workers, of which the first `wanted` are in use.
-    pub seats: Range<usize>,
+/// One job's workers.
+pub(super) struct WorkerPool<'a> {
+    /// Their places in the engine's list. The job is scaled to the first `wanted` of them.
+    pub workers: Range<usize>,
     pub wanted: usize,
-    /// The jobs that these workers run, in turn, on each message.
+    /// The jobs that they run, in turn, on each message.
     pub stages: Vec<JobId>,
-    /// How many are up, and how many of those mean to stay.
+    /// How many are up, and how many of those have not been told to stop.
     pub up: u32,
-    pub present: u32,
-    /// The rest is Lambda's: its idle environments, its invocations under way, and how long one may take.
-    pub free: MinQueue,
-    pub running: u32,
-    pub timeout: Duration,
-    pub pollers: Pollers,
+    pub staying: u32,
+    /// For a job that runs as a function, whose workers are its execution environments.
+    pub function: Option<Function<'a>>,
 }
 
 pub(super) struct Worker {
     pub id: WorkerId,
     pub feed: Feed,
-    presence: Presence,
+    status: Status,
     pub idle_since: Time,
     pub received_at: Time,
     pub batch: Batch,
-    /// The part of a stream that its batch came from.
-    pub claim: Option<Claim>,
+    /// On a stream, where that batch came from.
+    pub shard_batch: Option<ShardBatch>,
 }
 
+/// How a worker gets its messages.
 #[derive(Clone, Copy)]
 pub(super) enum Feed {
-    /// The broker_state of a queue, a subscription or a share group.
+    /// It receives from this queue or share group.
     Queue(BrokerId),
-    Log {
-        group: GroupId,
-        member: usize,
-    },
-    Stream,
-    /// Lambda's pollers, on this queue.
+    /// Its function's pollers receive from this queue.
     Pollers(BrokerId),
+    /// It polls as a member of a consumer group.
+    Log { group: GroupId, member: usize },
+    /// Its job reads the shards of a stream.
+    Stream,
 }
 
-/// An absence comes with the time of return, if there is one.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Presence {
+enum Status {
     Up,
-    /// Finishing what it holds.
-    Leaving(DownReason, Option<Time>),
-    Down(DownReason, Option<Time>),
+    /// It is finishing what it holds.
+    Stopping(Outage),
+    Down(Outage),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Outage {
+    pub why: DownReason,
+    /// `None` if it is not planned to come back.
+    pub back_at: Option<Time>,
+}
+
+impl Outage {
+    const RETIRED: Self = Self { why: DownReason::Retired, back_at: None };
+}
+
+impl<'a> WorkerPool<'a> {
+    pub fn new(workers: Range<usize>, stages: Vec<JobId>, function: Option<Function<'a>>) -> Self {
+        Self { workers, wanted: 0, stages, up: 0, staying: 0, function }
+    }
+
+    /// The workers that the job is scaled to, whether or not they are up.
+    pub fn in_use(&self) -> Range<usize> {
+        self.workers.start..self.workers.start + self.wanted
+    }
 }
 
 impl Worker {
     pub fn new(id: WorkerId, feed: Feed) -> Self {
-        let presence = Presence::Down(DownReason::Retired, None);
         Self {
             id,
             feed,
-            presence,
+            status: Status::Down(Outage::RETIRED),
             idle_since: Time::START,
             received_at: Time::START,
             batch: Batch::default(),
-            claim: None,
+            shard_batch: None,
         }
     }
 
     pub fn is_idle(&self) -> bool {
-        self.presence == Presence::Up && self.batch.is_empty()
+        matches!(self.status, Status::Up) && self.batch.is_empty()
+    }
+
+    pub fn is_down(&self) -> bool {
+        matches!(self.status, Status::Down(_))
+    }
+}
+
+impl Feed {
+    /// Whether what it has dealt with is marked by an offset, where a queue would have a lease.
+    pub fn has_offsets(self) -> bool {
+        matches!(self, Feed::Log { .. } | Feed::Stream)
     }
 }
 
 impl Engine<'_> {
     pub(super) fn index_of(&self, worker: WorkerId) -> usize {
-        self.pools[worker.job.index()].seats.start + usize::from(worker.seat)
+        self.pools[worker.job.index()].workers.start + worker.ordinal()
     }
 
     pub(super) fn scale(&mut self, job: JobId, workers: u16) {
-        let (pool, start_at) = (&mut self.pools[job.index()], self.scenario.job(job).start_at);
-        let (first, before) = (pool.seats.start, pool.wanted);
-        pool.wanted = pool.seats.len().min(workers.into());
-        let wanted = pool.wanted;
-        for index in first + before..first + wanted {
-            if self.journal.now < start_at && self.workers[index].batch.is_empty() {
-                self.go_down(index, DownReason::NotStarted, Some(start_at));
+        let start_at = self.scenario.job(job).start_at;
+        let pool = &mut self.pools[job.index()];
+        let old_end = pool.in_use().end;
+        pool.wanted = pool.workers.len().min(workers.into());
+        let new_end = pool.in_use().end;
+        for added in old_end..new_end {
+            if self.journal.now < start_at && self.workers[added].batch.is_empty() {
+                self.go_down(added, Outage { why: DownReason::NotStarted, back_at: Some(start_at) });
             } else {
-                self.bring_up(index);
+                self.bring_up(added);
             }
         }
-        for index in first + wanted..first + before {
-            match self.workers[index].presence {
-                Presence::Down(..) => self.go_down(index, DownReason::Retired, None),
-                _ => self.stop(index, DownReason::Retired, None),
+        for removed in new_end..old_end {
+            if self.workers[removed].is_down() {
+                self.go_down(removed, Outage::RETIRED);
+            } else {
+                self.stop(removed, Outage::RETIRED);
             }
         }
     }
 
+    /// A worker that was only stopping just carries on.
     pub(super) fn bring_up(&mut self, index: usize) {
-        if let Presence::Down(..) = self.attend(index, Presence::Up) {
-            self.journal.record(Fact::Up { worker: self.workers[index].id });
-            self.set_timer(Timer::WorkerUp, index, None);
-            if let Worker { id, feed: Feed::Queue(broker_state), .. } = self.workers[index] {
-                self.announce(id, broker_state, true);
-            }
-            self.await_work(index);
+        let was_down = self.workers[index].is_down();
+        self.set_status(index, Status::Up);
+        if !was_down {
+            return;
         }
+        self.journal.record(Fact::Up { worker: self.workers[index].id });
+        self.set_timer(Timer::WorkerUp, index, None);
+        if let Feed::Queue(queue) = self.workers[index].feed {
+            self.announce_presence(index, queue);
+        }
+        self.await_work(index);
     }
 
-    /// A `crash` or `stop` event. It can lengthen an absence that has begun, but not cut one short.
-    pub(super) fn take_down(&mut self, index: usize, why: DownReason, back_at: Option<Time>) {
-        match self.workers[index].presence {
-            Presence::Down(earlier, planned) => {
-                let back_at = back_at.map(|at| planned.map_or(at, |planned| planned.max(at)));
-                if back_at != planned {
-                    self.go_down(index, if earlier == DownReason::NotStarted { earlier } else { why }, back_at);
+    /// A `crash` or `stop` event. It can lengthen an outage that has begun, but not cut one short.
+    pub(super) fn take_down(&mut self, index: usize, outage: Outage) {
+        match self.workers[index].status {
+            Status::Down(earlier) => {
+                let back_at = outage.back_at.map(|at| earlier.back_at.map_or(at, |planned| planned.max(at)));
+                let why = if earlier.why == DownReason::NotStarted { earlier.why } else { outage.why };
+                if back_at != earlier.back_at {
+                    self.go_down(index, Outage { why, back_at });
                 }
             }
-            _ if why == DownReason::Crashed => self.crash(index, back_at),
-            _ => self.stop(index, why, back_at),
+            Status::Up | Status::Stopping(_) if outage.why == DownReason::Crashed => self.crash(index, outage.back_at),
+            Status::Up | Status::Stopping(_) => self.stop(index, outage),
         }
     }
 
-    pub(super) fn crash_at_work(&mut self, index: usize) {
-        let worker = &self.workers[index];
+    pub(super) fn crash_in_handler(&mut self, index: usize) {
+        let (now, worker) = (self.journal.now, &self.workers[index]);
         let job = self.scenario.job(worker.id.job);
         // Lambda replaces a dead environment at once.
-        let mut back_at = self.journal.now + if job.lambda.is_some() { Duration::ZERO } else { job.restart_after };
-        if let Feed::Log { .. } | Feed::Stream = worker.feed {
+        let mut restart_at = if job.lambda.is_some() { now } else { now + job.restart_after };
+        if worker.feed.has_offsets() {
             // No lease holds the record back, so the worker's return is the retry.
-            back_at = back_at.max(worker.received_at + SHORTEST_RETRY);
+            restart_at = restart_at.max(worker.received_at + SHORTEST_RETRY);
         }
-        let back_at = match worker.presence {
-            Presence::Leaving(_, planned) => planned.map(|planned| planned.max(back_at)),
-            _ => Some(back_at),
+        let back_at = match worker.status {
+            Status::Stopping(planned) => planned.back_at.map(|at| at.max(restart_at)),
+            Status::Up | Status::Down(_) => Some(restart_at),
         };
         self.crash(index, back_at);
     }
 
-    #[cfg_attr(for_speed, inline(always))]
+    /// The worker holds nothing now, so it asks for more or, if it was told to, stops.
+    #[inline]
     pub(super) fn after_batch(&mut self, index: usize) {
-        let Presence::Leaving(why, back_at) = self.workers[index].presence else { return self.await_work(index) };
+        let Status::Stopping(outage) = self.workers[index].status else { return self.await_work(index) };
         if let Feed::Log { group, member } = self.workers[index].feed {
             self.with_group(group, |group, log, journal| group.close(member, log, journal));
         }
-        self.go_down(index, why, back_at);
+        self.go_down(index, outage);
     }
 
-    fn stop(&mut self, index: usize, why: DownReason, back_at: Option<Time>) {
-        self.attend(index, Presence::Leaving(why, back_at));
+    fn stop(&mut self, index: usize, outage: Outage) {
+        self.set_status(index, Status::Stopping(outage));
         if self.workers[index].batch.is_empty() {
             self.after_batch(index);
         }
@@ -166,36 +201,36 @@ impl Engine<'_> {
 
     fn crash(&mut self, index: usize, back_at: Option<Time>) {
         self.drop_batch(index);
-        self.go_down(index, DownReason::Crashed, back_at);
+        self.go_down(index, Outage { why: DownReason::Crashed, back_at });
         if let Feed::Log { group, member } = self.workers[index].feed {
             self.with_group(group, |group, _, journal| group.stop_heartbeats(member, journal));
         }
     }
 
-    fn go_down(&mut self, index: usize, why: DownReason, back_at: Option<Time>) {
+    fn go_down(&mut self, index: usize, Outage { why, back_at }: Outage) {
+        let Worker { id, feed, .. } = self.workers[index];
         let back_at = back_at.map(|at| at.max(self.journal.now));
-        self.attend(index, Presence::Down(why, back_at));
-        self.journal.record(Fact::Down { worker: self.workers[index].id, why, back_at });
+        self.set_status(index, Status::Down(Outage { why, back_at }));
+        self.journal.record(Fact::Down { worker: id, why, back_at });
         for timer in [Timer::WorkEnd, Timer::Heartbeat, Timer::Poll] {
             self.set_timer(timer, index, None);
         }
         self.set_timer(Timer::WorkerUp, index, back_at);
-        let Worker { id, feed, .. } = self.workers[index];
         match feed {
-            Feed::Stream => self.withdraw_seat(id, why),
+            Feed::Queue(queue) => self.announce_presence(index, queue),
             Feed::Pollers(_) => self.schedule_pollers(id.job),
-            Feed::Queue(broker_state) => self.announce(id, broker_state, false),
+            Feed::Stream => self.stream_worker_is_down(id, why),
             Feed::Log { .. } => {}
         }
     }
 
-    /// Returns the presence that it replaces.
-    fn attend(&mut self, index: usize, presence: Presence) -> Presence {
+    /// Keeps the pool's counts in step.
+    fn set_status(&mut self, index: usize, status: Status) {
         let worker = &mut self.workers[index];
-        let (was, pool) = (core::mem::replace(&mut worker.presence, presence), &mut self.pools[worker.id.job.index()]);
-        pool.present = pool.present + u32::from(presence == Presence::Up) - u32::from(was == Presence::Up);
-        let [was_up, is_up] = [was, presence].map(|it| u32::from(!matches!(it, Presence::Down(..))));
-        pool.up = pool.up + is_up - was_up;
-        was
+        let pool = &mut self.pools[worker.id.job.index()];
+        pool.up -= u32::from(!worker.is_down());
+        pool.staying -= u32::from(mem::replace(&mut worker.status, status) == Status::Up);
+        pool.up += u32::from(!worker.is_down());
+        pool.staying += u32::from(status == Status::Up);
     }
 }

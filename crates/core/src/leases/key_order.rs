@@ -1,55 +1,46 @@
-//! Order within a key: a chain of messages for each, which can be entered only at its head.
+//! Order within a key: each key's messages form a linked list through the store, and only its first can be received.
 
-use super::store::{MessageStore, State};
+use super::{MessageStore, State};
 use crate::collections::Map;
 
+/// For each key, the slots of its first outstanding message and of its last.
 #[derive(Default)]
 pub(super) struct KeyOrder {
-    /// The places of each key's first outstanding message, and of its last.
-    heads: Map,
-    tails: Map,
+    first: Map<u32, u32>,
+    last: Map<u32, u32>,
 }
 
 impl KeyOrder {
-    pub fn append(&mut self, store: &mut MessageStore, place: u32) {
-        let group = store.at(place).group.into();
-        store.at(place).next = None;
-        if let Some(tail) = self.tails.insert(group, place.into()) {
-            store.at(tail as u32).next = Some(place);
+    pub fn append(&mut self, store: &mut MessageStore, slot: u32) {
+        let key = store[slot].sequence;
+        store[slot].next_with_key = None;
+        if let Some(previous) = self.last.insert(key, slot) {
+            store[previous].next_with_key = Some(slot);
         } else {
-            self.heads.insert(group, place.into());
+            self.first.insert(key, slot);
         }
     }
 
-    pub fn is_head(&self, store: &mut MessageStore, place: u32) -> bool {
-        self.heads.get(&u64::from(store.at(place).group)) == Some(&place.into())
+    pub fn is_first(&self, store: &MessageStore, slot: u32) -> bool {
+        self.first.get(&store[slot].sequence) == Some(&slot)
     }
 
-    /// Takes a message that is about to be settled out of its chain, and returns the new head if that changes.
-    pub fn unlink(&mut self, store: &mut MessageStore, place: u32) -> Option<u32> {
-        if !self.is_head(store, place) {
+    /// Call this before a message is settled. Returns its key's new first message, if that changes.
+    pub fn remove(&mut self, store: &mut MessageStore, slot: u32) -> Option<u32> {
+        if !self.is_first(store, slot) {
             return None;
         }
-        let (group, mut next) = (store.at(place).group.into(), successor(store, place));
-        while let Some(settled) = next.filter(|next| store.state(*next) == State::Retained) {
-            next = successor(store, settled);
+        let key = store[slot].sequence;
+        let mut next = store.next_with_key(slot);
+        while let Some(acknowledged) = next.filter(|next| store.state(*next) == State::Retained) {
+            next = store.next_with_key(acknowledged);
         }
         if let Some(next) = next {
-            self.heads.insert(group, next.into());
+            self.first.insert(key, next);
         } else {
-            self.heads.remove(&group);
-            self.tails.remove(&group);
+            self.first.remove(&key);
+            self.last.remove(&key);
         }
         next
     }
-}
-
-/// The next message with the same key that is still kept.
-pub(crate) fn successor(store: &mut MessageStore, place: u32) -> Option<u32> {
-    let mut next = store.at(place).next?;
-    while store.state(next) == State::Gone {
-        next = store.at(next).next?;
-    }
-    store.at(place).next = Some(next);
-    Some(next)
 }

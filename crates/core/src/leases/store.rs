@@ -1,10 +1,10 @@
-//! The store behind every kind of lease: messages in order of arrival, each with its lease and its end of life.
+//! The store behind every kind of lease: messages in order of arrival, each with its state and its time of expiry.
 
 use alloc::collections::VecDeque;
-use core::ops::Range;
+use core::ops::{Index, IndexMut, Range};
 
 use crate::collections::{MinQueue, enqueue};
-use crate::{BrokerId, MessageCopy, Time, WorkerId};
+use crate::{BrokerId, CopyId, MessageCopy, Time, WorkerId};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Stored {
@@ -15,20 +15,21 @@ pub(crate) struct Stored {
     pub receives: u32,
     /// Who received it last.
     pub holder: Option<WorkerId>,
-    /// For a dead letter, the queue it came from.
+    /// For a dead letter, the queue that it came from.
     pub origin: Option<BrokerId>,
-    /// Its key where order is kept, and the place of the next message with that key. In a share group, its partition.
-    pub group: u32,
-    pub next: Option<u32>,
+    /// Its key where order is kept. In a share group, its partition.
+    pub sequence: u32,
+    /// The slot of the next message with that key.
+    pub next_with_key: Option<u32>,
     /// Whether the queue may yet repeat it, or let it be overtaken (SQS-20).
-    pub may_repeat: bool,
-    pub may_yield: bool,
-    /// Hidden, but under nobody's lease: it waits out a back-off, or has been given back.
-    pub resting: bool,
+    pub may_duplicate: bool,
+    pub may_reorder: bool,
+    /// Hidden, but under nobody's lease: it waits out a back-off, or has been nacked.
+    pub backing_off: bool,
 }
 
 impl Stored {
-    pub fn new(copy: MessageCopy, sent_at: Time, group: u32) -> Self {
+    pub fn new(copy: MessageCopy, sent_at: Time, sequence: u32) -> Self {
         Self {
             copy,
             sent_at,
@@ -37,11 +38,11 @@ impl Stored {
             receives: 0,
             holder: None,
             origin: None,
-            group,
-            next: None,
-            may_repeat: true,
-            may_yield: true,
-            resting: false,
+            sequence,
+            next_with_key: None,
+            may_duplicate: true,
+            may_reorder: true,
+            backing_off: false,
         }
     }
 }
@@ -62,93 +63,130 @@ impl State {
     }
 }
 
-/// A message's place is its number in order of arrival.
+/// When the engine's two timers for a store are to fire.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ExpiryTimers {
+    pub lease: Option<Time>,
+    pub retention: Option<Time>,
+}
+
+/// A message's *slot* is its number in order of arrival. A slot can be indexed until it and all before it are gone.
 #[derive(Default)]
 pub(crate) struct MessageStore {
     messages: VecDeque<Stored>,
-    first: u32,
-    hidden: MinQueue,
+    first_slot: u32,
+    hidden: MinQueue<(Time, u32)>,
     /// Messages mostly expire in order of arrival. These are the ones that expire before one ahead of them.
-    short_lived: MinQueue,
-    last_expiry: Time,
-    /// The engine's timers to show and to expire. One that rings too soon does no harm, so they are rarely moved.
-    timers: (Option<Time>, Option<Time>),
-    /// Whether one of them would fire too late, or keep the run going for nothing.
-    pub timers_are_stale: bool,
+    short_lived: MinQueue<(Time, u32)>,
+    latest_expiry: Time,
+    /// As they were last planned. A timer that fires too soon does no harm, so they are rarely moved.
+    timers: ExpiryTimers,
+    timers_are_stale: bool,
 }
 
 impl MessageStore {
-    pub fn places(&self) -> Range<u32> {
-        self.first..self.first + self.messages.len() as u32
+    pub fn slots(&self) -> Range<u32> {
+        self.first_slot..self.first_slot + self.messages.len() as u32
     }
 
-    #[cfg_attr(for_speed, inline(always))]
-    pub fn add(&mut self, message: Stored) -> u32 {
-        let place = self.places().end;
-        if message.expires_at < self.last_expiry {
-            self.short_lived.push(message.expires_at.0, place);
+    #[inline]
+    pub(super) fn add(&mut self, message: Stored) -> u32 {
+        let slot = self.slots().end;
+        if message.expires_at < self.latest_expiry {
+            self.short_lived.push((message.expires_at, slot));
         } else {
-            self.last_expiry = message.expires_at;
+            self.latest_expiry = message.expires_at;
         }
-        self.timers_are_stale |= message.expires_at < self.timers.1.unwrap_or(Time::NEVER);
+        self.timers_are_stale |= message.expires_at < self.timers.retention.unwrap_or(Time::NEVER);
         enqueue(&mut self.messages, message);
-        place
+        slot
     }
 
-    pub fn state(&self, place: u32) -> State {
-        state_in(&self.messages, self.first, place)
+    /// Unlike indexing, this takes any slot.
+    pub fn state(&self, slot: u32) -> State {
+        state_in(&self.messages, self.first_slot, slot)
     }
 
-    /// A place that is revived holds another copy than before.
-    pub fn is_visible_as(&self, place: u32, copy_id: u32) -> bool {
-        self.state(place) == State::Visible && self.messages[(place - self.first) as usize].copy.id.0 == copy_id
+    /// A slot holds a new copy once a seek has brought its message back.
+    pub(super) fn is_visible_as(&self, slot: u32, copy: CopyId) -> bool {
+        self.state(slot) == State::Visible && self[slot].copy.id == copy
     }
 
-    /// A place can be looked at until it and all before it are gone.
-    pub fn at(&mut self, place: u32) -> &mut Stored {
-        &mut self.messages[(place - self.first) as usize]
+    /// The next message with the same key that is still kept. Links past deleted ones are shortened on the way.
+    #[inline]
+    pub fn next_with_key(&mut self, slot: u32) -> Option<u32> {
+        let mut next = self[slot].next_with_key?;
+        while self.state(next) == State::Gone {
+            next = self[next].next_with_key?;
+        }
+        self[slot].next_with_key = Some(next);
+        Some(next)
     }
 
-    #[cfg_attr(for_speed, inline(always))]
-    pub fn hide(&mut self, place: u32, until: Time) {
-        self.at(place).state = State::HiddenUntil(until);
-        self.hidden.push(until.0, place);
-        self.timers_are_stale |= self.timers.0.is_none_or(|timer| until < timer);
+    #[inline]
+    pub fn hide(&mut self, slot: u32, until: Time) {
+        self[slot].state = State::HiddenUntil(until);
+        self.hidden.push((until, slot));
+        self.timers_are_stale |= self.timers.lease.is_none_or(|planned| until < planned);
     }
 
-    /// Takes a message out of circulation, for good unless it is `retained`.
-    #[cfg_attr(for_speed, inline(always))]
-    pub fn settle(&mut self, place: u32, retained: bool) {
-        self.at(place).state = if retained { State::Retained } else { State::Gone };
+    #[inline]
+    pub(super) fn settle(&mut self, slot: u32, state: State) {
+        self[slot].state = state;
         while self.messages.front().is_some_and(|message| message.state == State::Gone) {
             self.messages.pop_front();
-            self.first += 1;
+            self.first_slot += 1;
         }
-        self.timers_are_stale |= self.next_to_show().is_none();
+        self.timers_are_stale |= self.next_to_unhide().is_none();
     }
 
-    /// The times for the engine's timers, of which the one to expire is given.
-    pub fn plan_timers(&mut self, expiry: Option<Time>) -> (Option<Time>, Option<Time>) {
-        (self.timers, self.timers_are_stale) = ((self.next_to_show().map(|(at, _)| at), expiry), false);
+    /// Whether a timer would fire too late, or keep the run going for nothing.
+    pub(super) fn timers_are_stale(&self) -> bool {
+        self.timers_are_stale
+    }
+
+    pub fn mark_timers_stale(&mut self) {
+        self.timers_are_stale = true;
+    }
+
+    /// The times that the engine is about to set. The queue gives that for `retention`, as it may have its own rules.
+    pub fn plan_timers(&mut self, retention: Option<Time>) -> ExpiryTimers {
+        self.timers = ExpiryTimers { lease: self.next_to_unhide().map(|(at, _)| at), retention };
+        self.timers_are_stale = false;
         self.timers
     }
 
-    /// The hidden message that is the next to show, and when.
-    #[cfg_attr(for_speed, inline(always))]
-    pub fn next_to_show(&mut self) -> Option<(Time, u32)> {
-        let stands = |until, place| state_in(&self.messages, self.first, place) == State::HiddenUntil(Time(until));
-        self.hidden.first_valid(stands).map(|(until, place)| (Time(until), place))
+    /// When the next hidden message's time is up, and its slot.
+    #[inline]
+    pub(super) fn next_to_unhide(&mut self) -> Option<(Time, u32)> {
+        let is_current = |(until, slot)| state_in(&self.messages, self.first_slot, slot) == State::HiddenUntil(until);
+        self.hidden.first_valid(is_current)
     }
 
-    #[cfg_attr(for_speed, inline(always))]
+    /// When the next message outlives its retention, and its slot.
     pub fn next_to_expire(&mut self) -> Option<(Time, u32)> {
-        let stands = |_, place| state_in(&self.messages, self.first, place) != State::Gone;
-        let oldest = (self.messages.front()?.expires_at, self.first);
-        let next = self.short_lived.first_valid(stands).map_or(oldest, |(at, place)| oldest.min((Time(at), place)));
-        Some(next).filter(|(at, _)| *at != Time::NEVER)
+        let oldest = (self.messages.front()?.expires_at, self.first_slot);
+        let is_kept = |(_, slot)| state_in(&self.messages, self.first_slot, slot) != State::Gone;
+        let (at, slot) = self.short_lived.first_valid(is_kept).map_or(oldest, |short_lived| short_lived.min(oldest));
+        (at != Time::NEVER).then_some((at, slot))
     }
 }
 
-fn state_in(messages: &VecDeque<Stored>, first: u32, place: u32) -> State {
-    messages.get(place.wrapping_sub(first) as usize).map_or(State::Gone, |message| message.state)
+impl Index<u32> for MessageStore {
+    type Output = Stored;
+
+    fn index(&self, slot: u32) -> &Stored {
+        &self.messages[(slot - self.first_slot) as usize]
+    }
+}
+
+impl IndexMut<u32> for MessageStore {
+    fn index_mut(&mut self, slot: u32) -> &mut Stored {
+        &mut self.messages[(slot - self.first_slot) as usize]
+    }
+}
+
+/// Takes the fields one by one, so that a caller can borrow the store's queues meanwhile.
+fn state_in(messages: &VecDeque<Stored>, first_slot: u32, slot: u32) -> State {
+    messages.get(slot.wrapping_sub(first_slot) as usize).map_or(State::Gone, |message| message.state)
 }

@@ -1,26 +1,57 @@
-//! From the state to a fate and its cause.
+//! From the ledger's state to a fate and its cause.
 
 use core::ops::Range;
 
-use super::{Entry, Ledger, obstacle_key};
+use super::Ledger;
+use super::state::{Entry, Tick};
 use crate::{Cause, Fate, JobId, JobReport, MessageId, Verdict, WorkerId};
 
-/// Of the reasons to be pending, the first that fits counts.
-const WAITS: [Cause; 4] = [Cause::JobDown, Cause::Retrying, Cause::Blocked, Cause::Backlog];
+/// Why a message is still on its way. Where several apply, the first of these counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Wait {
+    JobDown,
+    Retrying,
+    Blocked,
+    Backlog,
+}
+
+impl Wait {
+    fn cause(self) -> Cause {
+        match self {
+            Self::JobDown => Cause::JobDown,
+            Self::Retrying => Cause::Retrying,
+            Self::Blocked => Cause::Blocked,
+            Self::Backlog => Cause::Backlog,
+        }
+    }
+}
+
+/// One place where a message stopped. Where there are several the greatest counts, so the order of the fields matters.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Loss {
+    is_dead_letter: bool,
+    /// Being taken by another job upstream is no loss if that job passed it on.
+    is_certain: bool,
+    at: Tick,
+    cause: Cause,
+}
 
 impl Ledger {
-    /// `None` when the job is not owed the message.
-    #[cfg_attr(for_speed, inline(always))]
+    /// What has become of the message so far, for this job. `None` when the job is not owed it.
+    #[inline]
     pub fn verdict(&self, job: JobId, message: MessageId) -> Option<Verdict> {
-        let entry = Some(self.state.entry(job, message)).filter(|entry| entry.owed)?;
+        let entry = self.state.entry(job, message);
+        if !entry.owed {
+            return None;
+        }
         let cause = match entry.effects {
             0 => Some(self.why_no_effect(job, message)),
             1 => None,
-            _ => entry.cause,
+            2.. => entry.cause,
         };
         // A filter may have changed while the message was on its way.
-        let unwanted = cause == Some(Cause::Filtered) && !self.plan.jobs[job.index()].wants_all;
-        (!unwanted).then_some(Verdict { effects: entry.effects, cause })
+        let is_unwanted = cause == Some(Cause::Filtered) && !self.plan.job(job).wants_all;
+        (!is_unwanted).then_some(Verdict { effects: entry.effects, cause })
     }
 
     /// Why `job` would miss the message if `by` acknowledged it now, before it has had its effect there.
@@ -28,69 +59,86 @@ impl Ledger {
         self.state.cause_if_acknowledged(&self.plan, job, message, by)
     }
 
+    /// The job's totals so far, without its bill. It takes time in proportion to the number of messages.
     pub fn tally(&self, job: JobId) -> JobReport {
         self.tally_of(job, 0..u32::MAX)
     }
 
     /// Fates and causes count only these messages. Deliveries, invocations and `out_of_order` are the job's whole.
     pub fn tally_of(&self, job: JobId, messages: Range<u32>) -> JobReport {
-        let account = &self.state.accounts[job.index()];
-        let mut report =
-            JobReport { deliveries: account.deliveries, out_of_order: account.out_of_order, ..JobReport::default() };
-        report.invocations = self.plan.jobs[job.index()].lambda.then_some(account.invocations);
-        let mut causes = [0; Cause::ALL.len()];
-        let messages = messages.start..messages.end.min(account.entries.len() as u32);
+        let state = &self.state.jobs[job.index()];
+        let mut report = JobReport {
+            deliveries: state.deliveries,
+            out_of_order: state.out_of_order,
+            invocations: self.plan.job(job).is_function.then_some(state.invocations),
+            ..JobReport::default()
+        };
+        let mut counts = [0; Cause::ALL.len()];
+        let messages = messages.start..messages.end.min(state.entries.len() as u32);
         for verdict in messages.filter_map(|message| self.verdict(job, MessageId(message))) {
             report.owed += 1;
             report.effects += u64::from(verdict.effects);
-            *match verdict.fate() {
-                Fate::Once => &mut report.once,
-                Fate::Duplicated => &mut report.duplicated,
-                Fate::Missed => &mut report.missed,
-                Fate::DeadLettered => &mut report.dead_lettered,
-                Fate::Pending => &mut report.pending,
-            } += 1;
+            match verdict.fate() {
+                Fate::Once => report.once += 1,
+                Fate::Duplicated => report.duplicated += 1,
+                Fate::Missed => report.missed += 1,
+                Fate::DeadLettered => report.dead_lettered += 1,
+                Fate::Pending => report.pending += 1,
+            }
             if let Some(cause) = verdict.cause {
-                causes[cause as usize] += 1;
+                counts[cause as usize] += 1;
             }
         }
-        report.causes = Cause::ALL.iter().copied().zip(causes).filter(|(_, count)| *count > 0).collect();
+        report.causes = Cause::ALL.iter().copied().zip(counts).filter(|(_, count)| *count > 0).collect();
         report
     }
 
     /// Looks at the job itself, and at every job upstream that has not passed the message on.
     fn why_no_effect(&self, job: JobId, message: MessageId) -> Cause {
         let (mut wait, mut loss) = (None, None);
-        for &holder in self.plan.jobs[job.index()].upstream.iter().chain([&job]) {
-            let entry = self.state.entry(holder, message);
+        for &stage in self.plan.job(job).upstream.iter().chain([&job]) {
+            let entry = self.state.entry(stage, message);
             if entry.effects > 0 {
                 continue;
             }
-            if entry.routes > 0 {
-                let fits = [self.is_down(job) || self.is_down(holder), entry.failed, self.is_blocked(holder, &entry)];
-                let rank = fits.iter().position(|fits| *fits).unwrap_or(fits.len());
-                wait = Some(rank.min(wait.unwrap_or(rank)));
-            } else if let Some(mut cause) = entry.cause {
-                let on_queue = !self.plan.jobs[holder.index()].on_log;
-                if cause == Cause::ReceivesUsedUp && on_queue && self.state.lineage(entry.copy_id).threw {
-                    cause = Cause::HandlerFailed;
-                }
-                // Being taken by another job upstream is no loss if that job passed it on.
-                let telling = holder == job || cause != Cause::TakenByOtherJob;
-                loss = loss.max(Some((cause.fate() == Fate::DeadLettered, telling, entry.stamp, cause)));
+            if entry.open_routes > 0 {
+                let here = self.wait_at(stage, &entry, job);
+                wait = Some(wait.map_or(here, |earlier| here.min(earlier)));
+            } else {
+                loss = loss.max(self.loss_at(stage, &entry, job));
             }
         }
-        wait.map(|rank| WAITS[rank]).or(loss.map(|(.., cause)| cause)).unwrap_or(Cause::Backlog)
+        wait.map(Wait::cause).or(loss.map(|loss| loss.cause)).unwrap_or(Cause::Backlog)
+    }
+
+    /// `entry` is that of `stage`, which is `job` or a job upstream of it.
+    fn wait_at(&self, stage: JobId, entry: &Entry, job: JobId) -> Wait {
+        let blockers = &self.state.blockers[self.plan.blockers_of_job(stage)];
+        if self.is_down(job) || self.is_down(stage) {
+            Wait::JobDown
+        } else if entry.failed {
+            Wait::Retrying
+        } else if blockers.holds_up(self.state.copy(entry.copy).sequence, entry.copy) {
+            Wait::Blocked
+        } else {
+            Wait::Backlog
+        }
+    }
+
+    fn loss_at(&self, stage: JobId, entry: &Entry, job: JobId) -> Option<Loss> {
+        let mut cause = entry.cause?;
+        if cause == Cause::ReceivesUsedUp && !self.plan.job(stage).reads_log && self.state.copy(entry.copy).threw {
+            cause = Cause::HandlerFailed;
+        }
+        Some(Loss {
+            is_dead_letter: cause.fate() == Fate::DeadLettered,
+            is_certain: stage == job || cause != Cause::TakenByOtherJob,
+            at: entry.tick,
+            cause,
+        })
     }
 
     fn is_down(&self, job: JobId) -> bool {
-        self.state.accounts[self.plan.jobs[job.index()].host.index()].workers_up == 0
-    }
-
-    fn is_blocked(&self, job: JobId, entry: &Entry) -> bool {
-        let sequence = self.state.lineage(entry.copy_id).sequence;
-        let obstacles = &self.state.obstacles[self.plan.tracker(job)];
-        let (Ok(first) | Err(first)) = obstacles.binary_search(&obstacle_key(sequence, 0));
-        obstacles.get(first).is_some_and(|key| *key < obstacle_key(sequence, entry.copy_id))
+        self.state.jobs[self.plan.job(job).host.index()].workers_up == 0
     }
 }

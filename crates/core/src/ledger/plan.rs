@@ -1,95 +1,127 @@
 //! What the ledger knows before any fact: how the scenario is wired.
+//!
+//! The *recipients* of a write are the jobs that will read it next, listed once for each route.
 
 use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::catalog::Catalog;
-use crate::{BrokerId, GroupId, JobId, Scenario, routes};
+use crate::routes::Routes;
+use crate::{BrokerId, GroupId, JobId, Scenario};
 
 pub(super) struct Plan {
     pub catalog: Catalog,
-    /// For each producer, the jobs that a send is on its way to, once for each route.
-    pub producers: Vec<Vec<JobId>>,
-    pub brokers: Vec<BrokerPlan>,
-    /// The jobs in each consumer group.
-    pub groups: Vec<Vec<JobId>>,
-    pub jobs: Vec<JobPlan>,
+    /// For each producer, the recipients of a send.
+    pub producer_recipients: Vec<Vec<JobId>>,
+    brokers: Vec<BrokerPlan>,
+    /// For each group, its jobs.
+    group_jobs: Vec<Vec<JobId>>,
+    jobs: Vec<JobPlan>,
 }
 
-#[derive(Clone, Default)]
 pub(super) struct BrokerPlan {
-    /// The jobs that read it or, for a topic, its subscribed queues.
-    pub audience: Vec<JobId>,
+    /// The jobs that read it or, for a topic, its subscribers.
+    pub recipients: Vec<JobId>,
     pub groups: Vec<GroupId>,
-    pub dead_letter: Option<BrokerId>,
-    pub fifo: bool,
+    pub dead_letter_queue: Option<BrokerId>,
+    pub keeps_key_order: bool,
 }
 
 pub(super) struct JobPlan {
     pub host: JobId,
     pub source: BrokerId,
-    /// A share group has leases and no cursor, so its jobs are judged as those of a queue are.
-    pub group: Option<GroupId>,
-    /// True of a share group too.
-    pub on_log: bool,
+    /// Its group, unless that is a share group. Those have leases and no cursor, so they are judged as queues are.
+    pub cursor_group: Option<GroupId>,
+    /// True in a share group too.
+    pub reads_log: bool,
     /// The job and those inside it.
     pub hosted_jobs: Vec<JobId>,
-    /// The jobs that its effect is on its way to, once for each route.
-    pub audience: Vec<JobId>,
+    /// Of what its effect writes.
+    pub recipients: Vec<JobId>,
     /// The jobs whose effects lead here, however far back.
     pub upstream: Vec<JobId>,
     pub wants_all: bool,
-    pub lambda: bool,
-    /// Whether what Lambda or its share group gives up on has a destination.
-    pub keeps_failures: bool,
+    pub is_function: bool,
+    /// Whether what it gives up on goes anywhere.
+    pub has_failure_destination: bool,
 }
 
 impl Plan {
     pub fn new(scenario: &Scenario, catalog: Catalog) -> Self {
-        let readers = routes::readers(scenario);
-        let mut brokers = vec![BrokerPlan::default(); scenario.brokers.len()];
-        for (id, plan) in scenario.broker_ids().zip(&mut brokers) {
-            plan.audience.extend_from_slice(&readers[id.index()]);
-            let broker = scenario.broker(id);
-            for subscriber in broker.subscribers() {
-                plan.audience.extend_from_slice(&readers[subscriber.index()]);
-            }
-            (plan.fifo, plan.dead_letter) = (broker.keeps_key_order(), broker.dead_letter().map(|policy| policy.queue));
-        }
+        let routes = Routes::new(scenario);
+        let mut brokers: Vec<_> = scenario.broker_ids().map(|id| BrokerPlan::new(scenario, &routes, id)).collect();
         for (id, group) in (0..).map(GroupId).zip(&scenario.groups) {
             brokers[group.log.index()].groups.push(id);
         }
-        let audience = |to: &[BrokerId]| {
-            let mut jobs = Vec::new();
-            to.iter().for_each(|broker| jobs.extend_from_slice(&brokers[broker.index()].audience));
-            jobs
+        let recipients = |to: &[BrokerId]| -> Vec<JobId> {
+            to.iter().flat_map(|broker| &brokers[broker.index()].recipients).copied().collect()
         };
-        let (mut jobs, mut groups) = (Vec::new(), vec![Vec::new(); scenario.groups.len()]);
+
+        let mut jobs = Vec::new();
+        let mut group_jobs = vec![Vec::new(); scenario.groups.len()];
         for (id, job) in scenario.job_ids().zip(&scenario.jobs) {
-            let host = scenario.host(id);
             let group = scenario.group_of(id);
             if let Some(group) = group {
-                groups[group.index()].push(id);
+                group_jobs[group.index()].push(id);
             }
             jobs.push(JobPlan {
-                host,
+                host: scenario.host(id),
                 source: scenario.source(id),
-                group: group.filter(|_| scenario.share_of(id).is_none()),
-                on_log: group.is_some(),
-                hosted_jobs: routes::hosted_jobs(scenario, id),
-                audience: audience(&job.to),
+                cursor_group: group.filter(|_| scenario.share_of(id).is_none()),
+                reads_log: group.is_some(),
+                hosted_jobs: routes.hosted_jobs(id),
+                recipients: recipients(&job.to),
                 upstream: Vec::new(),
                 wants_all: job.wants_all,
-                lambda: job.lambda.is_some(),
-                keeps_failures: scenario.on_failure(id).is_some(),
+                is_function: job.lambda.is_some(),
+                has_failure_destination: scenario.on_failure(id).is_some(),
             });
         }
         for (id, job) in scenario.job_ids().zip(&scenario.jobs) {
-            for later in routes::downstream(scenario, &readers, &job.to, &|_, _| true) {
+            for later in routes.downstream(&job.to) {
                 jobs[later.index()].upstream.push(id);
             }
         }
-        let producers = scenario.producers.iter().map(|producer| audience(&producer.to)).collect();
-        Self { catalog, producers, brokers, groups, jobs }
+        let producer_recipients = scenario.producers.iter().map(|producer| recipients(&producer.to)).collect();
+        Self { catalog, producer_recipients, brokers, group_jobs, jobs }
+    }
+
+    pub fn broker(&self, id: BrokerId) -> &BrokerPlan {
+        &self.brokers[id.index()]
+    }
+
+    pub fn job(&self, id: JobId) -> &JobPlan {
+        &self.jobs[id.index()]
+    }
+
+    pub fn jobs_in(&self, group: GroupId) -> &[JobId] {
+        &self.group_jobs[group.index()]
+    }
+
+    /// This and the next two give a place in the ledger's list of blockers.
+    pub fn blockers_of_queue(&self, queue: BrokerId) -> usize {
+        queue.index()
+    }
+
+    pub fn blockers_of_group(&self, group: GroupId) -> usize {
+        self.brokers.len() + group.index()
+    }
+
+    pub fn blockers_of_job(&self, job: JobId) -> usize {
+        let job = self.job(job);
+        job.cursor_group.map_or(self.blockers_of_queue(job.source), |group| self.blockers_of_group(group))
+    }
+}
+
+impl BrokerPlan {
+    fn new(scenario: &Scenario, routes: &Routes, id: BrokerId) -> Self {
+        let broker = scenario.broker(id);
+        let through_subscribers = routes.subscribers(id).iter().flat_map(|subscriber| routes.readers(*subscriber));
+        Self {
+            recipients: routes.readers(id).iter().chain(through_subscribers).copied().collect(),
+            groups: Vec::new(),
+            dead_letter_queue: broker.dead_letter().map(|policy| policy.queue),
+            keeps_key_order: broker.keeps_key_order(),
+        }
     }
 }

@@ -1,88 +1,114 @@
 //! Why a message had a second effect.
 
 use super::plan::Plan;
-use super::{Entry, LedgerState, Lineage};
+use super::state::{CopyState, Entry, LedgerState, Tick};
 use crate::rng::KeyedRng;
 use crate::{BrokerId, Cause, GroupId, JobId, MessageCopy, MessageId, Move, Release, WorkerId, Writer};
 
+fn hash_of_broker(broker: BrokerId) -> u32 {
+    KeyedRng(0).with(broker.0.into()).0 as u32
+}
+
+fn hash_of_job(job: JobId) -> u32 {
+    KeyedRng(1).with(job.0.into()).0 as u32
+}
+
 impl LedgerState {
-    /// The lineage of a new copy. A path is a sum over its steps, so that a redrive can take one back.
-    #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn descend(&self, broker: BrokerId, message: MessageId, from: Writer) -> Lineage {
-        let step = |kind: u64, index: u16| KeyedRng(kind).with(index.into()).0 as u32;
-        let here = step(0, broker.0);
-        let (parent, step) = match from {
-            Writer::Producer(_) => (None, here),
-            Writer::Topic(_, copy_id) | Writer::DeadLetter(_, copy_id) => (Some(copy_id), here),
-            Writer::Job(job, copy_id) => (Some(copy_id), here.wrapping_add(step(1, job.0))),
-            Writer::Redrive(queue, copy_id) => (Some(copy_id), step(0, queue.0).wrapping_neg()),
-            Writer::Duplicate(copy_id) | Writer::Sought(copy_id) | Writer::Follower(copy_id) => (Some(copy_id), 0),
+    /// A copy's path is its parent's, plus a hash of each job and broker in between. Because it is a sum, a redrive can
+    /// subtract the dead-letter queue again, and the redriven copy has the same path as the original.
+    #[inline]
+    pub fn new_copy(&self, broker: BrokerId, message: MessageId, from: Writer) -> CopyState {
+        let here = hash_of_broker(broker);
+        let (parent, added) = match from {
+            Writer::Producer(_) => (CopyState::default(), here),
+            Writer::Topic(_, parent) | Writer::DeadLetter(_, parent) => (self.copy(parent), here),
+            Writer::Job(job, parent) => (self.copy(parent), here.wrapping_add(hash_of_job(job))),
+            Writer::Redrive(queue, parent) => (self.copy(parent), hash_of_broker(queue).wrapping_neg()),
+            Writer::Duplicate(parent) | Writer::Sought(parent) | Writer::Follower(parent) => (self.copy(parent), 0),
         };
-        let taint = if let Writer::Job(job, _) = from {
+        let own_cause = if let Writer::Job(job, _) = from {
+            // A job's repeated effect makes an extra copy, for the same cause.
             let upstream = self.entry(job, message);
             upstream.cause.filter(|_| upstream.effects > 1)
         } else {
             from.repeat_cause()
         };
-        let parent = parent.map(|copy_id| self.lineage(copy_id.0)).unwrap_or_default();
-        Lineage { path: parent.path.wrapping_add(step), taint: taint.or(parent.taint), ..Lineage::default() }
+        let path = parent.path.wrapping_add(added);
+        CopyState { path, repeat_cause: own_cause.or(parent.repeat_cause), ..CopyState::default() }
     }
 
-    pub(super) fn cause_of_repeat(&mut self, plan: &Plan, worker: WorkerId, job: JobId, copy: MessageCopy) -> Cause {
+    /// `worker` is having the second effect, from `copy`.
+    pub fn cause_of_repeat(&mut self, plan: &Plan, worker: WorkerId, job: JobId, copy: MessageCopy) -> Cause {
         let entry = self.entry(job, copy.message);
-        if entry.copy_id != copy.id.0 {
-            let (first, second) = (self.lineage(entry.copy_id), self.lineage(copy.id.0));
-            let on_one_path = second.taint.or(first.taint).unwrap_or(Cause::ProducerResent);
-            return if first.path == second.path { on_one_path } else { Cause::MultiplePaths };
+        if entry.copy != copy.id {
+            let (first, second) = (self.copy(entry.copy), self.copy(copy.id));
+            if first.path != second.path {
+                return Cause::MultiplePaths;
+            }
+            return second.repeat_cause.or(first.repeat_cause).unwrap_or(Cause::ProducerResent);
         }
-        let otherwise = |cause| if entry.rewound { Cause::Replayed } else { cause };
-        let Some(group) = plan.jobs[job.index()].group else {
-            return entry.cause.unwrap_or(otherwise(Cause::LeaseExpired));
+        let (known, by_default) = match plan.job(job).cursor_group {
+            Some(group) => (self.cause_of_rereading(&entry, group, worker), Cause::Rebalance),
+            None => (entry.cause, Cause::LeaseExpired),
         };
-        // On a log an effect can stay uncommitted long after its release, so what befell its worker since counts too.
-        let (first, second) = (*self.seat(WorkerId { seat: entry.seat, ..worker }), *self.seat(worker));
-        let since = |moment: u32| moment > entry.stamp;
-        match entry.cause {
-            Some(cause @ (Cause::Replayed | Cause::CrashBeforeAck)) => cause,
-            _ if since(first.crashed) => Cause::CrashBeforeAck,
-            _ if since(self.groups[group.index()].rewound) => Cause::Replayed,
-            Some(cause) => cause,
-            None if since(first.polled_late) || second.polled_late > second.received => Cause::LeaseExpired,
-            None if since(first.sought_back) => Cause::BatchRetried,
-            None => otherwise(Cause::Rebalance),
+        known.unwrap_or(if entry.rewound { Cause::Replayed } else { by_default })
+    }
+
+    /// On a log an effect can stay uncommitted long after its release, so what has happened to its worker since counts too.
+    fn cause_of_rereading(&mut self, entry: &Entry, group: GroupId, worker: WorkerId) -> Option<Cause> {
+        let first = *self.worker(WorkerId::new(worker.job, entry.first_worker));
+        let second = *self.worker(worker);
+        let since_first_effect = |tick: Tick| tick > entry.tick;
+        if entry.cause == Some(Cause::Replayed) || entry.cause == Some(Cause::CrashBeforeAck) {
+            entry.cause
+        } else if since_first_effect(first.last_crash) {
+            Some(Cause::CrashBeforeAck)
+        } else if since_first_effect(self.groups[group.index()].last_rewind) {
+            Some(Cause::Replayed)
+        } else if entry.cause.is_some() {
+            entry.cause
+        } else if since_first_effect(first.last_late_poll) || second.last_late_poll > second.last_receive {
+            Some(Cause::LeaseExpired)
+        } else if since_first_effect(first.last_seek_back) {
+            Some(Cause::BatchRetried)
+        } else {
+            None
         }
     }
 
-    pub(super) fn blame_reopening(&mut self, plan: &Plan, group: GroupId, copy: MessageCopy) {
-        let cause = self.groups[group.index()].last_move.map_or(Cause::Replayed, Move::reopening_cause);
-        for job in &plan.groups[group.index()] {
-            let entry = self.entry_mut(*job, copy.message);
-            entry.rewound |= cause == Cause::Replayed && entry.routes > 1;
+    pub fn reopened(&mut self, plan: &Plan, group: GroupId, copy: MessageCopy) {
+        let state = &mut self.groups[group.index()];
+        state.set_finished(copy, false);
+        let cause = state.last_move.map_or(Cause::Replayed, Move::reopening_cause);
+        for &job in plan.jobs_in(group) {
+            let entry = self.open_route(job, copy.message);
+            entry.rewound |= cause == Cause::Replayed && entry.open_routes > 1;
             if entry.had_only_effect_from(copy) {
                 entry.cause = Some(cause);
-                entry.in_hand = false;
+                entry.still_held = false;
             }
         }
     }
 }
 
 impl Entry {
-    #[cfg_attr(for_speed, inline(always))]
-    pub(super) fn blame_release(&mut self, worker: WorkerId, copy: MessageCopy, why: Release) {
-        if self.in_hand && self.seat == worker.seat && self.had_only_effect_from(copy) {
-            self.in_hand = false;
+    /// If this was the delivery that had the effect, how it ended is to blame for any second one.
+    #[inline]
+    pub fn note_release(&mut self, worker: WorkerId, copy: MessageCopy, why: Release) {
+        if self.still_held && self.first_worker == worker.seat && self.had_only_effect_from(copy) {
+            self.still_held = false;
             self.cause = why.repeat_cause();
         }
     }
 
-    /// The effect is committed, so nothing that befalls its worker from now on is to blame for another.
-    pub(super) fn absolve(&mut self, copy: MessageCopy) {
+    /// Once the effect is committed, nothing that happens to its worker is to blame for another.
+    pub fn mark_committed(&mut self, copy: MessageCopy) {
         if self.had_only_effect_from(copy) {
-            self.stamp = u32::MAX;
+            self.tick = Tick::MAX;
         }
     }
 
     fn had_only_effect_from(&self, copy: MessageCopy) -> bool {
-        self.effects == 1 && self.copy_id == copy.id.0
+        self.effects == 1 && self.copy == copy.id
     }
 }

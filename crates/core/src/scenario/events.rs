@@ -1,4 +1,4 @@
-//! What a scenario's script can make happen.
+//! What a scenario's events can make happen.
 
 use alloc::vec::Vec;
 
@@ -36,6 +36,7 @@ pub enum Verb {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     pub jobs: Vec<JobId>,
+    /// One worker of each, counted from 0, or else all of them.
     pub seat: Option<u16>,
 }
 

@@ -3,66 +3,55 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::{BrokerId, Duration, GroupId, JobId, MessageId, Rate, Time};
+use crate::{Assignor, BrokerId, Duration, GroupId, JobId, Lambda, MessageId, Protocol, Rate, Share, Time};
 
 /// The jobs that read one log under one group id.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
     pub name: String,
     pub log: BrokerId,
-    /// These two mean nothing on a stream.
+    /// These two mean nothing on a log without [`consumer_groups`](crate::Partitions::consumer_groups).
     pub protocol: Protocol,
     pub assignor: Assignor,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Protocol {
-    Eager,
-    Cooperative,
-    /// KIP-848.
-    Consumer,
-    Share(Share),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Share {
-    pub lock: Duration,
-    pub max_attempts: u32,
-    pub on_failure: Option<BrokerId>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Assignor {
-    Range,
-    RoundRobin,
-    /// Also stands for cooperative-sticky and uniform, which promise the same (KAF-34).
-    Sticky,
-}
-
+/// A consumer's code, and the workers that run it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Job {
     pub name: String,
     pub label: String,
+    /// Jobs with one role are the same code in different lanes, and meet the same random faults.
     pub role: String,
+    /// What a picture calls one of its effects.
     pub unit: String,
     pub input: Input,
+    /// Where each effect writes the message on to.
     pub to: Vec<BrokerId>,
     /// 0 for a job that runs inside another. Lambda starts with 1, and adds more as it needs them.
     pub workers: u16,
     pub work: Work,
+    /// Messages that take their own time, in place of `work`.
     pub work_on: Vec<(MessageId, Duration)>,
+    /// The most messages in one receive.
     pub batch: u32,
+    /// Whether a batch's messages are handled at the same time.
     pub parallel: bool,
     pub ack: Ack,
+    /// How often a worker extends its leases.
     pub heartbeat: Option<Duration>,
     /// How long after a receive a Pub/Sub client stops extending it.
     pub max_extension: Duration,
     pub idempotency: Idempotency,
+    /// Whether it is owed even the messages that a filter keeps from it.
     pub wants_all: bool,
+    /// Messages on which the handler always throws.
     pub fail_on: Vec<MessageId>,
     pub fail_rate: Rate,
+    /// Whether a message is acknowledged even though its handler threw.
     pub skip_errors: bool,
+    /// On a log, the pause before a failed record is read again.
     pub retry_after: Duration,
+    /// A message crashes its worker once for each time that it is listed.
     pub crash_on: Vec<MessageId>,
     pub crash_rate: Rate,
     pub crash_point: CrashPoint,
@@ -73,34 +62,22 @@ pub struct Job {
     pub lambda: Option<Lambda>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Lambda {
-    pub timeout: Duration,
-    pub window: Duration,
-    pub parallelization: u32,
-    pub partial_batch: bool,
-    pub max_retries: Option<u32>,
-    pub bisect: bool,
-    pub max_age: Option<Duration>,
-    pub on_failure: Option<BrokerId>,
-    pub reserved_concurrency: Option<u32>,
-    pub max_concurrency: Option<u32>,
-    /// In megabytes. Only the bill depends on it.
-    pub memory: u32,
-}
-
+/// Where a job's messages come from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
-    /// An SQS queue or a Pub/Sub subscription.
+    /// A broker of [`Shape::Queue`](crate::Shape::Queue).
     Queue(BrokerId),
-    /// A Kafka topic or a Kinesis stream.
+    /// A broker of [`Shape::Log`](crate::Shape::Log), which the consumer's group names.
     Log(Consumer),
+    /// It is a further step in another job's handler, and shares that job's workers and acknowledgements.
     Inside(JobId),
 }
 
+/// How a job reads a log.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Consumer {
     pub group: GroupId,
+    /// Where it starts when its group has no usable offset: at the oldest record, or else at the end.
     pub from_earliest: bool,
     pub session_timeout: Duration,
     pub max_poll_interval: Duration,
@@ -108,26 +85,35 @@ pub struct Consumer {
     pub static_members: bool,
 }
 
+/// How long a handler takes over one message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Work {
     Fixed(Duration),
     LogNormal { p50: Duration, p99: Duration },
 }
 
+/// When a worker acknowledges a message, or commits its offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ack {
+    /// As each message is finished.
     After,
     AfterBatch,
+    /// On receipt.
     Before,
     Never,
+    /// Inside a later poll, as Kafka's Java client does.
     Auto,
+    /// On a timer, finished or not, as librdkafka does.
     Background,
 }
 
+/// How a handler avoids doing the same operation twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Idempotency {
     None,
+    /// It checks and records the operation in one step with its effect.
     Atomic,
+    /// It checks before it starts work, so two workers can both find nothing.
     CheckFirst,
 }
 
@@ -140,12 +126,5 @@ pub enum CrashPoint {
 impl Group {
     pub fn share(&self) -> Option<Share> {
         if let Protocol::Share(share) = self.protocol { Some(share) } else { None }
-    }
-}
-
-impl Lambda {
-    /// LAM-3: the most invocations at once.
-    pub fn concurrency(&self) -> u32 {
-        self.reserved_concurrency.unwrap_or(1_000)
     }
 }

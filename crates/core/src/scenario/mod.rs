@@ -8,13 +8,25 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::{Broker, BrokerId, Duration, GroupId, JobId, MessageId, Node, Prices, ProducerId, Time, Value};
+use crate::{Broker, BrokerId, Duration, GroupId, JobId, MessageId, Node, Prices, ProducerId, Share, Time, Value};
 pub use events::*;
 pub use jobs::*;
 
+/// Everything that decides a run. Two runs of equal scenarios have the same facts, on any platform.
+///
+/// `queuescope-format` makes one from TOML or JSON, and rejects what cannot run. This crate checks nothing again, so a
+/// scenario that is built or changed by hand must keep to these rules, or a run may panic:
+///
+/// - Each id is a place in the matching list here, and each [`MessageId`] is below [`Scenario::message_count`].
+/// - A job's [`Input`] fits the [`Shape`](crate::Shape) of its broker, and no job runs inside itself.
+/// - Topics' subscribers are queues, and no chain of writes leads back to where it began.
+/// - Batch sizes, weights and partition counts are at least 1.
+///
+/// Changing only the `seed` is always safe.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scenario {
     pub seed: u64,
+    /// Without it, a run ends when nothing more can happen to any job.
     pub run_for: Option<Duration>,
     pub producers: Vec<Producer>,
     pub brokers: Vec<Broker>,
@@ -35,14 +47,15 @@ impl Rate {
     }
 }
 
+/// A source of numbered messages.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Producer {
     pub name: String,
     pub label: String,
     pub to: Vec<BrokerId>,
-    /// Messages on the timetable.
+    /// Messages on its schedule.
     pub count: u32,
-    /// Messages from `publish` events. They are numbered after the timetable's, in order of time.
+    /// Messages from `publish` events. They are numbered after the scheduled ones, in order of time.
     pub extra: u32,
     /// Those that send anything. Without `phases`, a producer has one.
     pub phases: Vec<Phase>,
@@ -55,6 +68,7 @@ pub struct Producer {
     pub retry_after: Duration,
     /// Whether a rejected write holds later ones back.
     pub waits: bool,
+    /// A message's name is this and its number.
     pub prefix: String,
     pub keys: Keys,
     /// Kafka and Pub/Sub are given no key.
@@ -64,16 +78,19 @@ pub struct Producer {
     pub bodies: Vec<Value>,
     pub dedup_ids: Vec<String>,
     pub operation_ids: Vec<String>,
+    /// Of each record, in bytes.
     pub size: u64,
+    /// These two only add to the picture.
     pub caller: Option<String>,
     pub database: bool,
 }
 
+/// A stretch of a producer's schedule at one rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Phase {
     pub start: Time,
     pub every: Duration,
-    /// The messages of this phase and of all before it.
+    /// How many messages there are in this phase and all before it.
     pub through: u32,
 }
 
@@ -152,7 +169,7 @@ impl Scenario {
     pub fn host(&self, job: JobId) -> JobId {
         match self.job(job).input {
             Input::Inside(host) => self.host(host),
-            _ => job,
+            Input::Queue(_) | Input::Log(_) => job,
         }
     }
 
@@ -180,13 +197,6 @@ impl Scenario {
             Some(lambda) => lambda.on_failure,
             None => self.share_of(job).filter(|_| self.host(job) == job)?.on_failure,
         }
-    }
-
-    /// LAM-2: an invocation carries at most 6 MB, reckoned by the largest message that anyone sends.
-    pub(crate) fn largest_batch(&self, job: JobId) -> u32 {
-        let job = self.job(job);
-        let largest = self.producers.iter().filter(|_| job.lambda.is_some()).map(|producer| producer.size).max();
-        largest.map_or(job.batch, |size| ((6 << 20) / size.max(1)).clamp(1, job.batch.into()) as u32)
     }
 
     pub fn message_count(&self) -> u32 {
@@ -217,9 +227,13 @@ impl Scenario {
     pub fn message_named(&self, name: &str) -> Option<MessageId> {
         self.producer_ids().find_map(|id| {
             let producer = self.producer(id);
-            let digits = name.strip_prefix(&producer.prefix).filter(|digits| !digits.starts_with(['0', '+']))?;
-            let number = digits.parse().ok().filter(|number| *number <= producer.total())?;
+            let number = number_after(&producer.prefix, name).filter(|number| *number <= producer.total())?;
             Some(self.message(id, number))
         })
     }
+}
+
+/// The 12 in `o12`. Only the plain spelling of a positive number counts, so `o012` has none.
+pub(crate) fn number_after(prefix: &str, name: &str) -> Option<u32> {
+    name.strip_prefix(prefix).filter(|digits| !digits.starts_with(['0', '+']))?.parse().ok()
 }

@@ -2,12 +2,10 @@
 
 use alloc::vec::Vec;
 
-use crate::brokers::kafka::SHARE_GROUP;
 use crate::{
-    Arrivals, BrokerId, Capabilities, Input, JobId, Keys, Node, Product, Scenario, SubscriptionTerms, TimeLimit, Work,
+    Arrivals, BrokerId, Capabilities, Input, JobId, Keys, Lambda, Node, Product, Scenario, Share, SubscriptionTerms,
+    TimeLimit, Work,
 };
-
-const LAMBDA: Product = Product { rank: 50, name: "Lambda" };
 
 impl Scenario {
     pub fn capabilities(&self, broker: BrokerId) -> Capabilities {
@@ -48,8 +46,8 @@ impl Scenario {
     pub fn products(&self, brokers: &[BrokerId], jobs: &[JobId]) -> Vec<Product> {
         let mut products: Vec<_> = brokers.iter().filter_map(|broker| self.capabilities(*broker).product).collect();
         for &job in jobs {
-            products.extend(self.share_of(job).map(|_| SHARE_GROUP));
-            products.extend(self.job(job).lambda.as_ref().map(|_| LAMBDA));
+            products.extend(self.share_of(job).map(|_| Share::PRODUCT));
+            products.extend(self.job(job).lambda.as_ref().map(|_| Lambda::PRODUCT));
         }
         products.sort();
         products.dedup();

@@ -30,7 +30,8 @@ impl Assignor {
                 Assignor::RoundRobin => {
                     for owner in owners.iter_mut() {
                         let member = members[members.partition_point(|member| *member < turn) % members.len()];
-                        (*owner, turn) = (Some(member), member + 1);
+                        *owner = Some(member);
+                        turn = member + 1;
                     }
                 }
                 Assignor::Sticky => assign_sticky(members, owners, each, spare),
@@ -42,17 +43,20 @@ impl Assignor {
 /// KAF-34: everyone gets `each`, and `spare` of them one more. Within that, partitions stay where they are.
 fn assign_sticky(members: &[usize], owners: &mut [Option<usize>], each: usize, mut spare: usize) {
     let mut counts = vec![0; members.len()];
-    let mut takes = |nth: usize| {
-        let has_room = counts[nth] < each || (counts[nth] == each && spare > 0);
-        spare -= usize::from(has_room && counts[nth] == each);
-        counts[nth] += usize::from(has_room);
-        has_room
+    let mut try_give = |nth: usize| {
+        if counts[nth] == each && spare > 0 {
+            spare -= 1;
+        } else if counts[nth] >= each {
+            return false;
+        }
+        counts[nth] += 1;
+        true
     };
     for owner in owners.iter_mut() {
-        *owner = owner.filter(|owner| members.binary_search(owner).is_ok_and(&mut takes));
+        *owner = owner.filter(|owner| members.binary_search(owner).is_ok_and(&mut try_give));
     }
     let mut turns = (0..members.len()).cycle();
     for owner in owners.iter_mut().filter(|owner| owner.is_none()) {
-        *owner = turns.find(|nth| takes(*nth)).map(|nth| members[nth]);
+        *owner = turns.find(|nth| try_give(*nth)).map(|nth| members[nth]);
     }
 }

@@ -9,7 +9,7 @@ use super::{ConsumerGroup, Log};
 use crate::collections::MinQueue;
 use crate::delivery::Delivery;
 use crate::journal::Journal;
-use crate::{Ack, Consumer, Fact, JobId, Protocol, Time, WorkerId};
+use crate::{Ack, Consumer, CopyId, Fact, JobId, Protocol, Time, WorkerId};
 
 pub(super) struct Member {
     pub name: String,
@@ -17,13 +17,14 @@ pub(super) struct Member {
     pub settings: Consumer,
     ack: Ack,
     pub state: MemberState,
-    /// The members that stand for this worker's crashed processes, and whether this is such a one.
-    pub crashed_selves: Vec<usize>,
-    pub is_crashed: bool,
+    /// The members that stand for this worker's crashed processes.
+    pub stale_members: Vec<usize>,
+    /// Whether this is such a member.
+    pub is_stale: bool,
     /// Whether it has joined the round under way.
     pub joined: bool,
     /// Its last assignment, from which heartbeats and background commits are counted.
-    pub since: Time,
+    pub assigned_at: Time,
     /// What it owns, and what it is meant to own but has not been given yet.
     pub partitions: Vec<u32>,
     pub incoming: Vec<u32>,
@@ -31,8 +32,8 @@ pub(super) struct Member {
     pub rejoins_at: Option<Time>,
     pub hands_over_at: Option<Time>,
     /// Partitions with something to read, oldest record first, and those that wait for a retry.
-    ready: MinQueue,
-    paused: MinQueue,
+    ready: MinQueue<(CopyId, u32)>,
+    paused: MinQueue<(Time, u32)>,
     uncommitted: Vec<u32>,
     commit_due: Time,
     /// Whether its last poll was empty, so that it has been polling ever since.
@@ -47,10 +48,10 @@ impl Member {
             settings: settings.clone(),
             ack,
             state: MemberState::Outside,
-            crashed_selves: Vec::new(),
-            is_crashed: false,
+            stale_members: Vec::new(),
+            is_stale: false,
             joined: false,
-            since: Time::START,
+            assigned_at: Time::START,
             partitions: Vec::new(),
             incoming: Vec::new(),
             rejoins_at: None,
@@ -70,12 +71,14 @@ impl Member {
 
     /// KAF-13: heartbeats and the interval between commits start again with each assignment.
     pub fn begin_generation(&mut self, now: Time) {
-        (self.since, self.commit_due) = (now, now + self.settings.auto_commit_interval);
+        self.assigned_at = now;
+        self.commit_due = now + self.settings.auto_commit_interval;
     }
 
     pub fn start_reading(&mut self, now: Time) {
         self.begin_generation(now);
-        (self.state, self.rejoins_at) = (MemberState::Reading, None);
+        self.state = MemberState::Reading;
+        self.rejoins_at = None;
         self.ready.clear();
         self.paused.clear();
         self.uncommitted.clear();
@@ -95,8 +98,15 @@ impl Member {
 }
 
 impl ConsumerGroup {
-    /// One turn of the member's loop: it joins or commits if it must, then takes up to `most` records.
-    pub fn poll(&mut self, index: usize, most: u32, log: &Log, journal: &mut Journal, batch: &mut Vec<Delivery>) {
+    /// One turn of the member's loop: it joins or commits if it must, then takes up to `max_records` records.
+    pub fn poll(
+        &mut self,
+        index: usize,
+        max_records: u32,
+        log: &Log,
+        journal: &mut Journal,
+        batch: &mut Vec<Delivery>,
+    ) {
         let (now, state) = (journal.now, self.members[index].state);
         let is_due = |at: Option<Time>| state == MemberState::Reading && at.is_some_and(|at| at <= now);
         if is_due(self.members[index].hands_over_at) {
@@ -105,27 +115,32 @@ impl ConsumerGroup {
         if is_due(self.members[index].rejoins_at) {
             self.rejoin(index, log, journal);
         }
-        if matches!(state, MemberState::Outside | MemberState::Away(_)) {
+        if matches!(state, MemberState::Outside | MemberState::Silent(_) | MemberState::MissedRound) {
             self.join(index, log, journal);
         }
         if self.members[index].state == MemberState::Reading {
             self.commit_in_poll(index, log, journal);
-            self.fetch(index, most, log, journal, batch);
+            self.fetch(index, max_records, log, journal, batch);
             self.members[index].idle = batch.is_empty();
         }
     }
 
     /// After an empty poll, the next one that will do something even if no record comes.
     pub fn next_useful_poll(&self, member: usize) -> Option<Time> {
-        let member = Some(&self.members[member]).filter(|member| member.state == MemberState::Reading)?;
+        let member = &self.members[member];
+        if member.state != MemberState::Reading {
+            return None;
+        }
         let commit = member.owes_commit(Ack::Auto).then_some(member.commit_due);
-        [member.rejoins_at, member.hands_over_at, member.paused.next_time(), commit].into_iter().flatten().min()
+        Time::earliest([member.rejoins_at, member.hands_over_at, member.paused.next_time(), commit])
     }
 
     /// KAF-15: a timer commits whatever has been handed over, finished or not.
     pub fn next_background_commit(&self, member: usize, now: Time) -> Option<Time> {
         let member = &self.members[member];
-        member.owes_commit(Ack::Background).then(|| member.since.tick_after(member.settings.auto_commit_interval, now))
+        member
+            .owes_commit(Ack::Background)
+            .then(|| member.assigned_at.tick_after(member.settings.auto_commit_interval, now))
     }
 
     /// What the automatic styles commit: the position in each partition (KAF-13).
@@ -141,15 +156,17 @@ impl ConsumerGroup {
         }
     }
 
-    /// KAF-23: accepted while others are rejoining, but not once the member has itself, nor out of its generation.
+    /// KAF-23: a commit is accepted while others are rejoining. It is refused once this member has rejoined, or been dropped.
     pub fn commit(&mut self, member: usize, delivery: &Delivery, log: &Log, journal: &mut Journal) {
         let Member { worker, state, joined, .. } = self.members[member];
         let Some(cursor) = delivery.sequence.map(|partition| &mut self.cursors[partition as usize]) else { return };
         // A KIP-848 group with no members takes anyone's commit, as it would an administrator's.
         let is_open = self.protocol == Protocol::Consumer && self.member_count == 0;
-        let offset = Some(delivery.receipt.place + 1).filter(|_| cursor.honours(delivery.receipt));
+        let offset = cursor.accepts_receipt(delivery.receipt).then_some(delivery.receipt.position + 1);
+        if joined {
+            cursor.refused = cursor.refused.max(offset);
+        }
         if joined || !(is_open || state == MemberState::Reading) {
-            cursor.refused = cursor.refused.max(offset.filter(|_| joined));
             journal.record(Fact::AckRefused { worker, copy: delivery.copy });
         } else if let Some(offset) = offset {
             cursor.commit(offset, worker, log, journal);
@@ -158,12 +175,13 @@ impl ConsumerGroup {
 
     /// KAF-12: a failed record returns only because the application goes back for it.
     pub fn seek_back(&mut self, member: usize, delivery: &Delivery, retry_at: Time, log: &Log, journal: &mut Journal) {
-        let Some(partition) = self.claim(member, delivery) else { return };
+        let Some(partition) = delivery.sequence else { return };
         let cursor = &mut self.cursors[partition as usize];
-        if delivery.receipt.place < cursor.position {
+        let may_seek = self.members[member].state == MemberState::Reading && cursor.accepts_receipt(delivery.receipt);
+        if may_seek && delivery.receipt.position < cursor.position {
             cursor.paused_until = retry_at;
-            cursor.seek_back(delivery.receipt.place, self.members[member].worker, log, journal);
-            self.offer(partition, log);
+            cursor.seek_back(delivery.receipt.position, self.members[member].worker, log, journal);
+            self.mark_ready(partition, log);
         }
     }
 
@@ -174,19 +192,21 @@ impl ConsumerGroup {
             let cursor = &mut self.cursors[partition as usize];
             if cursor.owner.is_none_or(|owner| self.members[owner].worker.job == job) {
                 cursor.rewind(to, log, journal);
-                self.offer(partition, log);
+                self.mark_ready(partition, log);
             }
         }
     }
 
     /// Tells a partition's owner that there may be something to read.
-    pub fn offer(&mut self, partition: u32, log: &Log) {
+    pub fn mark_ready(&mut self, partition: u32, log: &Log) {
         let Some(cursor) = self.cursors.get_mut(partition as usize) else { return };
         let Some(owner) = cursor.owner else { return };
         let member = &mut self.members[owner];
         if member.state == MemberState::Reading && !cursor.queued && cursor.position < log.offsets(partition).end {
             cursor.queued = true;
-            member.ready.push(log.record(partition, cursor.position).map_or(0, |next| next.id.0.into()), partition);
+            // A position that retention has overtaken has no record, and goes first.
+            let oldest = log.record(partition, cursor.position).map_or(CopyId(0), |next| next.id);
+            member.ready.push((oldest, partition));
             if member.idle {
                 self.woken.push(owner);
             }
@@ -210,14 +230,16 @@ impl ConsumerGroup {
         }
     }
 
-    fn fetch(&mut self, index: usize, most: u32, log: &Log, journal: &mut Journal, batch: &mut Vec<Delivery>) {
+    fn fetch(&mut self, index: usize, max_records: u32, log: &Log, journal: &mut Journal, batch: &mut Vec<Delivery>) {
         self.members[index].idle = false;
         while let Some((_, partition)) = self.members[index].paused.pop_due(journal.now) {
             let cursor = &mut self.cursors[partition as usize];
-            cursor.queued &= cursor.owner != Some(index);
-            self.offer(partition, log);
+            if cursor.owner == Some(index) {
+                cursor.queued = false;
+            }
+            self.mark_ready(partition, log);
         }
-        while batch.len() < most as usize
+        while batch.len() < max_records as usize
             && let Some((_, partition)) = self.members[index].ready.pop()
         {
             let (member, cursor) = (&mut self.members[index], &mut self.cursors[partition as usize]);
@@ -225,16 +247,16 @@ impl ConsumerGroup {
                 continue;
             }
             if cursor.paused_until > journal.now {
-                member.paused.push(cursor.paused_until.0, partition);
+                member.paused.push((cursor.paused_until, partition));
                 continue;
             }
             if cursor.position < log.offsets(partition).start {
-                cursor.reset(member.settings.from_earliest, log, journal);
+                cursor.reset(&member.settings, log, journal);
             }
             batch.extend(cursor.fetch(log));
             cursor.queued = false;
             self.mark_uncommitted(index, partition);
-            self.offer(partition, log);
+            self.mark_ready(partition, log);
         }
     }
 
@@ -243,11 +265,5 @@ impl ConsumerGroup {
         if member.commits_by_itself() && !mem::replace(&mut self.cursors[partition as usize].uncommitted, true) {
             member.uncommitted.push(partition);
         }
-    }
-
-    /// The delivery's partition, if the member still has a say over that record.
-    fn claim(&self, member: usize, delivery: &Delivery) -> Option<u32> {
-        let reading = self.members[member].state == MemberState::Reading;
-        delivery.sequence.filter(|partition| reading && self.cursors[*partition as usize].honours(delivery.receipt))
     }
 }

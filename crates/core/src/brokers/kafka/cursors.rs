@@ -1,12 +1,13 @@
 //! One group's place in one partition: the committed offset, and the position of whoever reads it (KAF-11).
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::Log;
 use crate::collections::get_or_grow;
 use crate::delivery::{Delivery, Receipt};
 use crate::journal::Journal;
-use crate::{Fact, GroupId, Move, Time, WorkerId};
+use crate::{Consumer, Fact, GroupId, Move, Time, WorkerId};
 
 pub(super) struct Cursor {
     group: GroupId,
@@ -53,33 +54,36 @@ impl Cursor {
         }
     }
 
-    /// A new owner starts at the committed offset. Returns whether there was none to use.
-    pub fn resume(&mut self, from_earliest: bool, log: &Log, journal: &mut Journal) -> bool {
-        (self.paused_until, self.queued, self.uncommitted, self.refused) = (Time::START, false, false, None);
+    /// A new owner starts at the committed offset. Returns true if there was none to use, so that it was reset.
+    pub fn resume(&mut self, consumer: &Consumer, log: &Log, journal: &mut Journal) -> bool {
+        self.paused_until = Time::START;
+        self.queued = false;
+        self.uncommitted = false;
+        self.refused = None;
         let usable = self.committed.filter(|offset| *offset >= log.offsets(self.partition).start);
         match usable {
             Some(offset) => self.start_at(offset, log, journal),
-            None => self.reset(from_earliest, log, journal),
+            None => self.reset(consumer, log, journal),
         }
         usable.is_none()
     }
 
     /// KAF-16.
-    pub fn reset(&mut self, from_earliest: bool, log: &Log, journal: &mut Journal) {
+    pub fn reset(&mut self, consumer: &Consumer, log: &Log, journal: &mut Journal) {
         let offsets = log.offsets(self.partition);
-        self.start_at(if from_earliest { offsets.start } else { offsets.end }, log, journal);
+        self.start_at(if consumer.from_earliest { offsets.start } else { offsets.end }, log, journal);
     }
 
     pub fn fetch(&mut self, log: &Log) -> Option<Delivery> {
         let copy = log.record(self.partition, self.position)?;
-        let receipt = Receipt { place: self.position, epoch: self.epoch };
+        let receipt = Receipt { position: self.position, epoch: self.epoch };
         let attempt = get_or_grow(&mut self.attempts, self.position as usize);
         *attempt = attempt.saturating_add(1);
         self.position += 1;
         Some(Delivery { copy, attempt: *attempt, lease_until: None, sequence: Some(self.partition), receipt })
     }
 
-    pub fn honours(&self, receipt: Receipt) -> bool {
+    pub fn accepts_receipt(&self, receipt: Receipt) -> bool {
         receipt.epoch == self.epoch
     }
 
@@ -104,8 +108,10 @@ impl Cursor {
 
     pub fn rewind(&mut self, to: Time, log: &Log, journal: &mut Journal) {
         self.position = log.offset_at(self.partition, to);
-        (self.committed, self.committed_at) = (Some(self.position), journal.now);
-        (self.epoch, self.refused) = (self.epoch + 1, None);
+        self.committed = Some(self.position);
+        self.committed_at = journal.now;
+        self.epoch += 1;
+        self.refused = None;
         self.report_move(self.position, Move::Rewind, log, journal);
     }
 
@@ -119,14 +125,16 @@ impl Cursor {
     fn report_move(&mut self, offset: u32, why: Move, log: &Log, journal: &mut Journal) {
         let (group, partition) = (self.group, self.partition);
         let before = self.reported.replace(offset).unwrap_or(0);
-        journal.record(Fact::Cursor { group, partition, offset: offset.into(), why });
-        let crossed = before.min(offset).max(log.offsets(partition).start)..before.max(offset);
-        for copy in crossed.filter_map(|offset| log.record(partition, offset)) {
-            journal.record(if before < offset {
-                Fact::Passed { group, copy, why }
-            } else {
-                Fact::Reopened { group, copy }
-            });
+        journal.record_inline(Fact::Cursor { group, partition, offset: offset.into(), why });
+        let kept = |offsets: Range<u32>| {
+            let first = offsets.start.max(log.offsets(partition).start);
+            (first..offsets.end).filter_map(|offset| log.record(partition, offset))
+        };
+        for copy in kept(before..offset) {
+            journal.record_inline(Fact::Passed { group, copy, why });
+        }
+        for copy in kept(offset..before) {
+            journal.record(Fact::Reopened { group, copy });
         }
     }
 }

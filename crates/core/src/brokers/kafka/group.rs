@@ -12,31 +12,36 @@ use crate::collections::MinQueue;
 use crate::journal::Journal;
 use crate::{Ack, Assignor, Consumer, Duration, Eviction, Fact, Group, GroupId, Protocol, Time, WorkerId};
 
-/// KAF-18.
+/// KAF-18: how often the broker looks for expired offsets.
 const OFFSET_CHECK: Duration = Duration::minutes(10);
 
+/// The coordinator and all of its members' clients, as one state machine. A member is known by its index.
+///
+/// After any call that changes it, the engine makes each [woken](ConsumerGroup::take_woken) member poll, and calls
+/// [`ConsumerGroup::coordinate`] at [`ConsumerGroup::next_step`].
 pub(crate) struct ConsumerGroup {
     pub(super) id: GroupId,
     pub(super) protocol: Protocol,
     pub(super) assignor: Assignor,
-    /// Everyone who may ever join, and then the crashed_selves of those that crashed.
+    /// Everyone who may ever join, and then the stale members that crashes have left behind.
     pub(super) members: Vec<Member>,
     pub(super) cursors: Vec<Cursor>,
     /// Members in the assignor's order.
     pub(super) ranking: Vec<usize>,
     /// How many the coordinator believes to be in the group, and how many of them have joined the round under way.
     pub(super) member_count: u32,
-    pub(super) joined: u32,
+    pub(super) joined_count: u32,
     /// When the sessions of silent members end.
-    sessions: MinQueue,
+    sessions: MinQueue<(Time, usize)>,
     pub(super) round: Option<Round>,
-    /// During a rebalance, how many partitions have yet to reach the members that are meant to have them.
+    /// During a rebalance, how many partitions have yet to reach the members that are meant to have them. Until the
+    /// assignor has run that is not known, and is `usize::MAX`.
     pub(super) misplaced: Option<usize>,
     empty_since: Time,
     /// When the members will notice that partitions were added.
     refresh_at: Option<Time>,
     /// Members with a new reason to poll.
-    pub woken: Vec<usize>,
+    pub(super) woken: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,8 +50,10 @@ pub(super) enum MemberState {
     /// Waiting for a round to end, with nothing to read meanwhile.
     Joining,
     Reading,
-    /// It keeps its partitions without reading them, until its session ends if it is silent.
-    Away(Option<Time>),
+    /// It has stopped sending heartbeats, and keeps its partitions until its session ends at this time.
+    Silent(Time),
+    /// A static member that did not rejoin in time. It keeps its partitions, and reads again once it polls.
+    MissedRound,
 }
 
 impl ConsumerGroup {
@@ -59,7 +66,7 @@ impl ConsumerGroup {
             cursors: Vec::new(),
             ranking: Vec::new(),
             member_count: 0,
-            joined: 0,
+            joined_count: 0,
             sessions: MinQueue::default(),
             round: None,
             misplaced: None,
@@ -78,8 +85,9 @@ impl ConsumerGroup {
         index
     }
 
-    pub fn worker(&self, member: usize) -> WorkerId {
-        self.members[member].worker
+    /// The worker of a member that has a new reason to poll.
+    pub fn take_woken(&mut self) -> Option<WorkerId> {
+        self.woken.pop().map(|member| self.members[member].worker)
     }
 
     pub fn settings(&mut self, member: usize) -> &mut Consumer {
@@ -87,7 +95,7 @@ impl ConsumerGroup {
     }
 
     /// KAF-10, KAF-29.
-    pub(super) fn heartbeat(&self) -> Duration {
+    pub(super) fn heartbeat_interval(&self) -> Duration {
         Duration::seconds(if self.protocol == Protocol::Consumer { 5 } else { 3 })
     }
 
@@ -117,12 +125,12 @@ impl ConsumerGroup {
         !added.is_empty()
     }
 
-    /// A member that is outside the group, or away from it, polls.
+    /// A member that is not taking part in the group polls.
     pub(super) fn join(&mut self, index: usize, log: &Log, journal: &mut Journal) {
         let (now, was_empty) = (journal.now, self.member_count == 0);
         let before = mem::replace(&mut self.members[index].state, MemberState::Joining);
         if before != MemberState::Outside {
-            // KAF-35: back in time, a static member gets its partitions again with no rebalance.
+            // KAF-35: a static member that returns within its session gets its partitions again with no rebalance.
             return if self.round.is_some() { self.enter_round(index) } else { self.resume(index, log, journal) };
         }
         self.member_count += 1;
@@ -135,7 +143,11 @@ impl ConsumerGroup {
         }
         self.open_round(journal);
         self.enter_round(index);
-        self.await_newcomers(was_empty, now);
+        if was_empty {
+            self.start_initial_delay(now);
+        } else {
+            self.note_newcomer();
+        }
     }
 
     /// KAF-18: only an empty group's offsets expire, counting from when it emptied or, under KIP-848, last committed.
@@ -143,7 +155,9 @@ impl ConsumerGroup {
         for cursor in &mut self.cursors {
             let since = if self.protocol == Protocol::Consumer { cursor.committed_at } else { self.empty_since };
             let overdue_at = (since + log.settings.offset_retention).max(self.empty_since);
-            cursor.committed.take_if(|_| now >= Time::START.tick_from(OFFSET_CHECK, overdue_at));
+            if now >= Time::START.tick_from(OFFSET_CHECK, overdue_at) {
+                cursor.committed = None;
+            }
         }
     }
 
@@ -154,42 +168,53 @@ impl ConsumerGroup {
     }
 
     /// KAF-21: nobody knows of a crash until the session ends.
-    pub fn stop_heartbeats(&mut self, mut index: usize, journal: &mut Journal) {
+    pub fn stop_heartbeats(&mut self, index: usize, journal: &mut Journal) {
         let member = &self.members[index];
-        if matches!(member.state, MemberState::Outside | MemberState::Away(Some(_))) {
+        if matches!(member.state, MemberState::Outside | MemberState::Silent(_)) {
             return;
         }
-        let session_end = member.since.tick_before(self.heartbeat(), journal.now) + member.settings.session_timeout;
+        let last_heartbeat = member.assigned_at.tick_before(self.heartbeat_interval(), journal.now);
+        let session_end = last_heartbeat + member.settings.session_timeout;
+        let is_static = member.settings.static_members;
         self.stop_reading(index, MemberState::Outside, journal);
-        if !self.members[index].settings.static_members {
-            index = self.leave_crashed_self(index);
-        }
-        self.members[index].state = MemberState::Away(Some(session_end));
-        self.sessions.push(session_end.0, index as u32);
+        let silent = if is_static { index } else { self.split_off_stale_member(index) };
+        self.members[silent].state = MemberState::Silent(session_end);
+        self.sessions.push((session_end, silent));
     }
 
-    /// KAF-26: a dynamic member returns as a stranger, so its old self stays in the group as another member.
-    fn leave_crashed_self(&mut self, index: usize) -> usize {
-        let member = &self.members[index];
-        let spent = member
-            .crashed_selves
-            .iter()
-            .find(|crashed_self| self.members[**crashed_self].state == MemberState::Outside)
-            .copied();
-        let (name, worker, settings) = (member.name.clone(), member.worker, member.settings.clone());
-        let crashed_self = spent.unwrap_or_else(|| self.add_member(name, worker, &settings, Ack::Never));
+    /// KAF-26: a dynamic member comes back under a new id, while the coordinator still counts the old one. That becomes a
+    /// stale member of its own, which holds on to the partitions. Returns its index.
+    fn split_off_stale_member(&mut self, index: usize) -> usize {
+        let stale = self.unused_stale_member(index);
         let member = &mut self.members[index];
-        member.crashed_selves.extend(spent.is_none().then_some(crashed_self));
-        let (partitions, incoming) = (mem::take(&mut member.partitions), mem::take(&mut member.incoming));
-        for partition in partitions.iter().chain(&incoming) {
-            let cursor = &mut self.cursors[*partition as usize];
-            for claim in [&mut cursor.owner, &mut cursor.target] {
-                *claim = claim.map(|member| if member == index { crashed_self } else { member });
+        let settings = member.settings.clone();
+        let partitions = mem::take(&mut member.partitions);
+        let incoming = mem::take(&mut member.incoming);
+        for &partition in partitions.iter().chain(&incoming) {
+            let cursor = &mut self.cursors[partition as usize];
+            for holder in [&mut cursor.owner, &mut cursor.target] {
+                if *holder == Some(index) {
+                    *holder = Some(stale);
+                }
             }
         }
-        let member = &mut self.members[crashed_self];
-        (member.settings, member.partitions, member.is_crashed) = (settings, partitions, true);
-        crashed_self
+        self.members[stale].settings = settings;
+        self.members[stale].partitions = partitions;
+        stale
+    }
+
+    /// One whose session has ended is used again, so that repeated crashes do not grow the group.
+    fn unused_stale_member(&mut self, index: usize) -> usize {
+        let member = &self.members[index];
+        let has_left = |stale: &usize| self.members[*stale].state == MemberState::Outside;
+        if let Some(stale) = member.stale_members.iter().copied().find(has_left) {
+            return stale;
+        }
+        let settings = member.settings.clone();
+        let stale = self.add_member(member.name.clone(), member.worker, &settings, Ack::Never);
+        self.members[stale].is_stale = true;
+        self.members[index].stale_members.push(stale);
+        stale
     }
 
     /// KAF-22: the client leaves by itself, while its handler carries on.
@@ -201,29 +226,28 @@ impl ConsumerGroup {
     }
 
     /// When [`ConsumerGroup::coordinate`] next has something to do.
-    #[cfg_attr(for_speed, inline(always))]
+    #[inline]
     pub fn next_step(&mut self) -> Option<Time> {
         let session = self.next_session().map(|(end, _)| end);
-        [session, self.next_round_step(), self.refresh_at].into_iter().flatten().min()
+        Time::earliest([session, self.next_round_step(), self.refresh_at])
     }
 
     pub fn coordinate(&mut self, log: &Log, journal: &mut Journal) {
-        let (now, member_count) = (journal.now, self.member_count);
+        let (now, members_before) = (journal.now, self.member_count);
         while let Some((_, index)) = self.next_session().filter(|(end, _)| *end <= now) {
             self.note_eviction(index, Eviction::SessionTimeout, journal);
             self.remove_member(index, journal);
         }
         let grown = self.refresh_at.is_some_and(|at| at <= now) && self.learn_partitions(log);
-        if self.member_count < member_count || (grown && self.member_count > 0) {
+        if self.member_count < members_before || (grown && self.member_count > 0) {
             self.rebalance(log, journal);
         }
         self.advance_round(log, journal);
     }
 
-    #[cfg_attr(for_speed, inline(always))]
+    #[inline]
     fn next_session(&mut self) -> Option<(Time, usize)> {
-        let stands = |end, member| self.members[member as usize].state == MemberState::Away(Some(Time(end)));
-        self.sessions.first_valid(stands).map(|(end, member)| (Time(end), member as usize))
+        self.sessions.first_valid(|(end, member)| self.members[member].state == MemberState::Silent(end))
     }
 
     fn leave(&mut self, index: usize, log: &Log, journal: &mut Journal) {
@@ -256,7 +280,8 @@ impl ConsumerGroup {
     }
 
     pub(super) fn become_empty(&mut self, journal: &mut Journal) {
-        (self.round, self.empty_since) = (None, journal.now);
+        self.round = None;
+        self.empty_since = journal.now;
         for (partition, cursor) in (0..).zip(&mut self.cursors) {
             cursor.target = None;
             journal.record(Fact::Assigned { group: self.id, partition, owner: None });
@@ -280,6 +305,6 @@ impl ConsumerGroup {
     }
 
     pub(super) fn note_eviction(&self, member: usize, why: Eviction, journal: &mut Journal) {
-        journal.record(Fact::Evicted { group: self.id, worker: self.worker(member), why });
+        journal.record(Fact::Evicted { group: self.id, worker: self.members[member].worker, why });
     }
 }

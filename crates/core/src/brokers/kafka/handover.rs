@@ -10,56 +10,72 @@ use crate::journal::Journal;
 use crate::{Fact, Protocol, Time};
 
 impl ConsumerGroup {
-    /// Deals the partitions. A member that was waiting takes its own at once; one that is reading, when it learns.
+    /// Runs the assignor. A member that was waiting takes its partitions at once; one that is reading, when it learns.
     pub(super) fn assign(&mut self, log: &Log, journal: &mut Journal) {
-        let (now, classic, heartbeat) = (journal.now, self.protocol != Protocol::Consumer, self.heartbeat());
-        let mut order = self.ranking.clone();
-        order.retain(|member| self.members[*member].state != MemberState::Outside);
-        for &index in &order {
+        let (now, is_classic) = (journal.now, self.protocol != Protocol::Consumer);
+        let mut ranked = self.ranking.clone();
+        ranked.retain(|member| self.members[*member].state != MemberState::Outside);
+        for &index in &ranked {
             self.members[index].incoming.clear();
-            if classic && self.members[index].state != MemberState::Reading {
+            if is_classic && self.members[index].state != MemberState::Reading {
                 self.clear_ownership(index);
             }
         }
-        let mut misplaced = 0;
-        for (partition, target) in (0..).zip(self.target_owners(&order)) {
-            let cursor = &mut self.cursors[partition as usize];
-            let moves = cursor.owner != target;
-            // KAF-27: the first round only takes a partition away.
-            cursor.target = target.filter(|_| !(classic && moves && cursor.owner.is_some()));
-            cursor.free_at = Time::START;
-            if let Some(target) = cursor.target.filter(|_| moves) {
-                self.members[target].incoming.push(partition);
-            }
-            misplaced += usize::from(moves);
+        let to_move = self.set_targets(&ranked);
+        if let Some(misplaced) = &mut self.misplaced {
+            *misplaced = to_move;
         }
-        self.misplaced = self.misplaced.and(Some(misplaced));
-        for index in order {
+        let heartbeat = self.heartbeat_interval();
+        for index in ranked {
             let member = &mut self.members[index];
             match member.state {
                 MemberState::Joining => self.resume(index, log, journal),
                 MemberState::Reading => {
-                    if classic {
+                    if is_classic {
                         member.begin_generation(now);
+                        member.hands_over_at = Some(now);
+                    } else {
+                        member.hands_over_at = Some(member.assigned_at.tick_after(heartbeat, now));
                     }
-                    member.hands_over_at = Some(if classic { now } else { member.since.tick_after(heartbeat, now) });
                     self.woken.push(index);
                 }
-                _ => {}
+                MemberState::Outside | MemberState::Silent(_) | MemberState::MissedRound => {}
             }
         }
         self.count_arrivals(0, journal);
     }
 
-    /// For each partition, the member that is meant to have it.
-    fn target_owners(&self, order: &[usize]) -> Vec<Option<usize>> {
+    /// Gives each partition its target, and returns how many must move.
+    fn set_targets(&mut self, ranked: &[usize]) -> usize {
+        let mut to_move = 0;
+        for (partition, target) in (0..).zip(self.choose_owners(ranked)) {
+            let cursor = &mut self.cursors[partition as usize];
+            cursor.free_at = Time::START;
+            cursor.target = target;
+            if cursor.owner == target {
+                continue;
+            }
+            to_move += 1;
+            if self.protocol != Protocol::Consumer && cursor.owner.is_some() {
+                // KAF-27: the first round only takes a partition away.
+                cursor.target = None;
+            } else if let Some(target) = target {
+                self.members[target].incoming.push(partition);
+            }
+        }
+        to_move
+    }
+
+    /// For each partition, the member that the assignor chooses. It knows members by their places in `ranked`.
+    fn choose_owners(&self, ranked: &[usize]) -> Vec<Option<usize>> {
         let mut rank_of = vec![None; self.members.len()];
-        order.iter().enumerate().for_each(|(rank, member)| rank_of[*member] = Some(rank));
+        for (rank, &member) in ranked.iter().enumerate() {
+            rank_of[member] = Some(rank);
+        }
         let mut owners: Vec<_> = self.cursors.iter().map(|cursor| rank_of[cursor.target?]).collect();
-        let members: Vec<_> = (0..order.len()).collect();
-        self.assignor.assign(&mut [Subscribed { members: &members, owners: &mut owners }]);
-        owners.iter_mut().for_each(|owner| *owner = owner.map(|rank| order[rank]));
-        owners
+        let ranks: Vec<_> = (0..ranked.len()).collect();
+        self.assignor.assign(&mut [Subscribed { members: &ranks, owners: &mut owners }]);
+        owners.into_iter().map(|owner| owner.map(|rank| ranked[rank])).collect()
     }
 
     /// KAF-25: a member that was not reading starts from the committed offsets, even in partitions it had before.
@@ -74,8 +90,19 @@ impl ConsumerGroup {
 
     /// KAF-27, KAF-28: within a poll, a member commits and lets go of what must move, and takes what is free for it.
     pub(super) fn hand_over(&mut self, index: usize, log: &Log, journal: &mut Journal) {
-        let (now, mut released, mut arrivals) = (journal.now, false, 0);
         self.members[index].hands_over_at = None;
+        let released_any = self.release_outgoing(index, log, journal);
+        let arrivals = self.take_incoming(index, log, journal);
+        self.count_arrivals(arrivals, journal);
+        if released_any && self.protocol == Protocol::Cooperative {
+            self.open_round(journal);
+            self.enter_round(index);
+        }
+    }
+
+    /// Returns whether there were any.
+    fn release_outgoing(&mut self, index: usize, log: &Log, journal: &mut Journal) -> bool {
+        let mut released_any = false;
         for partition in mem::take(&mut self.members[index].partitions) {
             let cursor = &mut self.cursors[partition as usize];
             if let Some(offset) = cursor.refused.take() {
@@ -86,37 +113,41 @@ impl ConsumerGroup {
             } else {
                 self.commit_positions(index, log, journal);
                 self.release(index, partition, journal);
-                released = true;
+                released_any = true;
             }
         }
+        released_any
+    }
+
+    /// Returns how many were free to take. The rest stay incoming.
+    fn take_incoming(&mut self, index: usize, log: &Log, journal: &mut Journal) -> usize {
+        let mut arrivals = 0;
         for partition in mem::take(&mut self.members[index].incoming) {
             let (member, cursor) = (&mut self.members[index], &self.cursors[partition as usize]);
-            if cursor.owner.is_none() && cursor.free_at <= now {
+            if cursor.owner.is_some() {
+                member.incoming.push(partition);
+            } else if cursor.free_at > journal.now {
+                member.incoming.push(partition);
+                member.hand_over_by(cursor.free_at);
+            } else {
                 self.take(index, partition, log, journal);
                 arrivals += 1;
-                continue;
-            }
-            member.incoming.push(partition);
-            if cursor.owner.is_none() {
-                member.hand_over_by(cursor.free_at);
             }
         }
-        self.count_arrivals(arrivals, journal);
-        if released && self.protocol == Protocol::Cooperative {
-            self.open_round(journal);
-            self.enter_round(index);
-        }
+        arrivals
     }
 
     /// KAF-28: the next owner learns at its own next heartbeat that the partition is free.
     fn release(&mut self, index: usize, partition: u32, journal: &mut Journal) {
         self.pause(index, partition, journal);
-        let (heartbeat, cursor) = (self.heartbeat(), &mut self.cursors[partition as usize]);
+        let (heartbeat, cursor) = (self.heartbeat_interval(), &mut self.cursors[partition as usize]);
         cursor.owner = None;
         if let Some(target) = cursor.target {
-            cursor.free_at = self.members[target].since.tick_after(heartbeat, journal.now);
+            cursor.free_at = self.members[target].assigned_at.tick_after(heartbeat, journal.now);
             self.members[target].hand_over_by(cursor.free_at);
-            self.woken.extend((!self.members[target].is_crashed).then_some(target));
+            if !self.members[target].is_stale {
+                self.woken.push(target);
+            }
         }
     }
 
@@ -125,10 +156,11 @@ impl ConsumerGroup {
         member.partitions.push(partition);
         cursor.owner = Some(index);
         journal.record(Fact::Assigned { group: self.id, partition, owner: Some(member.worker) });
-        if cursor.resume(member.settings.from_earliest, log, journal) {
+        let was_reset = cursor.resume(&member.settings, log, journal);
+        if was_reset {
             self.mark_uncommitted(index, partition);
         }
-        self.offer(partition, log);
+        self.mark_ready(partition, log);
     }
 
     fn count_arrivals(&mut self, arrivals: usize, journal: &mut Journal) {
@@ -141,7 +173,9 @@ impl ConsumerGroup {
     /// The member stops reading, and takes no more part in the round. Its partitions are still its own.
     pub(super) fn stop_reading(&mut self, index: usize, state: MemberState, journal: &mut Journal) {
         let member = &mut self.members[index];
-        self.joined -= u32::from(mem::take(&mut member.joined));
+        if mem::take(&mut member.joined) {
+            self.joined_count -= 1;
+        }
         if mem::replace(&mut member.state, state) == MemberState::Reading {
             for partition in member.partitions.clone() {
                 self.pause(index, partition, journal);

@@ -4,21 +4,24 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::producer::Record;
 use crate::collections::{MinQueue, enqueue};
 use crate::journal::Journal;
-use crate::{BrokerId, Duration, Fact, Kafka, MessageCopy, MessageId, Place, Removal, Time, Writer};
+use crate::{BrokerId, Duration, Fact, Kafka, MessageCopy, Place, Removal, Time};
 
 pub(crate) struct Log<'a> {
     pub(super) id: BrokerId,
     pub(super) settings: &'a Kafka,
     partitions: Vec<Partition>,
     /// The retention checks that may find something to delete. The others are not run.
-    checks: MinQueue,
+    checks: MinQueue<(Time, u32)>,
 }
 
 #[derive(Default)]
 struct Partition {
+    /// Each with the time that it was written.
     records: VecDeque<(Time, MessageCopy)>,
+    /// The offset of the first of them.
     start: u32,
     segments: VecDeque<Segment>,
     bytes: u64,
@@ -54,6 +57,11 @@ impl<'a> Log<'a> {
         partition.start..partition.start + partition.records.len() as u32
     }
 
+    /// For each partition, how many records it has ever accepted.
+    pub fn end_offsets(&self) -> Vec<u64> {
+        (0..self.partition_count()).map(|partition| self.offsets(partition).end.into()).collect()
+    }
+
     pub fn record(&self, partition: u32, offset: u32) -> Option<MessageCopy> {
         let partition = &self.partitions[partition as usize];
         partition.records.get(offset.checked_sub(partition.start)? as usize).map(|(_, copy)| *copy)
@@ -65,25 +73,24 @@ impl<'a> Log<'a> {
         partition.start + partition.records.partition_point(|(written, _)| *written < time) as u32
     }
 
-    pub(super) fn append(&mut self, index: u32, message: MessageId, size: u64, from: Writer, journal: &mut Journal) {
+    pub(super) fn append(&mut self, Record { partition: index, message, size, from }: Record, journal: &mut Journal) {
         let (now, offset) = (journal.now, self.offsets(index).end.into());
-        let place = Place::Record { partition: index, offset };
+        let copy = journal.accept(self.id, message, from, Place::Record { partition: index, offset });
         let partition = &mut self.partitions[index as usize];
-        enqueue(&mut partition.records, (now, journal.accept(self.id, message, from, place)));
+        enqueue(&mut partition.records, (now, copy));
         partition.bytes += size;
-        match partition.segments.back_mut() {
+        if let Some(active) = partition.segments.back_mut()
+            && active.bytes + size <= self.settings.segment_bytes
+            && now - active.oldest <= self.settings.segment
+        {
+            active.records += 1;
+            active.bytes += size;
+            active.newest = now;
+        } else {
             // KAF-37: only an append opens a new segment.
-            Some(last)
-                if last.bytes + size <= self.settings.segment_bytes && now - last.oldest <= self.settings.segment =>
-            {
-                *last =
-                    Segment { records: last.records + 1, bytes: last.bytes + size, oldest: last.oldest, newest: now };
-            }
-            _ => {
-                partition.segments.push_back(Segment { records: 1, bytes: size, oldest: now, newest: now });
-                if offset > 0 {
-                    journal.record(Fact::Rolled { broker: self.id, partition: index, offset });
-                }
+            partition.segments.push_back(Segment { records: 1, bytes: size, oldest: now, newest: now });
+            if offset > 0 {
+                journal.record(Fact::Rolled { broker: self.id, partition: index, offset });
             }
         }
         self.plan_check(index, now);
@@ -121,7 +128,7 @@ impl<'a> Log<'a> {
         let due = Time::START.tick_from(self.settings.retention_check, deletable_at.max(now));
         if partition.check_at.is_none_or(|planned| due < planned) {
             partition.check_at = Some(due);
-            self.checks.push(due.0, index);
+            self.checks.push((due, index));
         }
     }
 }

@@ -17,9 +17,5 @@ pub use assignor::Subscribed;
 pub(crate) use group::ConsumerGroup;
 pub(crate) use log::Log;
 pub(crate) use producer::Producers;
-pub(crate) use settings::SHARE_GROUP;
-pub use settings::{Kafka, Partitioner};
+pub use settings::{Assignor, Kafka, Partitioner, Protocol, Share};
 pub(crate) use share::ShareGroup;
-
-/// KAF-1.
-pub(crate) const LARGEST_MESSAGE: u64 = 1_048_588;

@@ -7,13 +7,13 @@ impl Partitioner {
     pub fn partition(self, key: &str, partitions: u32) -> u32 {
         let hash = match self {
             Partitioner::Java => murmur2(key.as_bytes()) & 0x7fff_ffff,
-            Partitioner::Librdkafka => crc32(key.as_bytes()),
+            Partitioner::Librdkafka => crc32fast::hash(key.as_bytes()),
         };
         hash % partitions.max(1)
     }
 }
 
-/// KAF-5.
+/// KAF-5: MurmurHash2 with Kafka's seed, over little-endian words.
 fn murmur2(bytes: &[u8]) -> u32 {
     const M: u32 = 0x5bd1_e995;
     let mut hash = 0x9747_b28c ^ bytes.len() as u32;
@@ -28,10 +28,4 @@ fn murmur2(bytes: &[u8]) -> u32 {
     }
     hash = (hash ^ hash >> 13).wrapping_mul(M);
     hash ^ hash >> 15
-}
-
-/// As in zlib, but bit by bit: keys are short, and a table would add a kilobyte to the page.
-fn crc32(bytes: &[u8]) -> u32 {
-    let shift = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
-    !bytes.iter().fold(!0, |crc, byte| (0..8).fold(crc ^ u32::from(*byte), shift))
 }

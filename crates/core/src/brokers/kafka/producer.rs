@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Log;
+use crate::brokers::{Context, Write};
 use crate::catalog::Catalog;
 use crate::collections::{MinQueue, get_or_grow};
 use crate::journal::Journal;
@@ -17,15 +18,17 @@ const STICKY_TIME: Duration = Duration::millis(10);
 const RETRY_BACKOFF: Duration = Duration::millis(100);
 
 /// All that write to one topic.
-#[derive(Default)]
-pub(crate) struct Producers {
+pub(crate) struct Producers<'a> {
+    scenario: &'a Scenario,
+    catalog: Catalog,
     /// For each producer, where its keyless records are going.
     sticky_partitions: Vec<Option<StickyPartition>>,
-    retries: Vec<Write>,
-    due: MinQueue,
+    retries: Vec<Record>,
+    /// Places in `retries`.
+    retries_due: MinQueue<(Time, usize)>,
     /// For each partition, the retry that an idempotent producer's later records must not overtake.
     held_until: Vec<Option<Time>>,
-    /// Kept only for its capacity.
+    /// Kept between sends to save allocating.
     key: String,
 }
 
@@ -36,77 +39,100 @@ struct StickyPartition {
     bytes: u64,
 }
 
+/// A message whose partition has been chosen.
 #[derive(Clone, Copy)]
-struct Write {
-    partition: u32,
-    message: MessageId,
-    size: u64,
-    from: Writer,
+pub(super) struct Record {
+    pub partition: u32,
+    pub message: MessageId,
+    pub size: u64,
+    pub from: Writer,
 }
 
-impl Producers {
-    /// Returns the partition that took the record, unless it must wait for a retry.
-    pub fn send(
-        &mut self,
-        (scenario, catalog): (&Scenario, &Catalog),
-        (message, from): (MessageId, Writer),
-        log: &mut Log,
-        journal: &mut Journal,
-    ) -> Option<u32> {
-        let (now, settings, size) = (journal.now, log.settings, scenario.producer(catalog.producer(message)).size);
-        let partition = self.route(scenario, catalog, message, log, now);
-        let (write, retry_at) = (Write { partition, message, size, from }, now + RETRY_BACKOFF);
-        let happens = |purpose, rate: Rate| rate.0 > 0 && catalog.rng(message).about(purpose).hits(rate);
-        let held_until = get_or_grow(&mut self.held_until, partition as usize);
-        let why = if happens(Purpose::LostWrite, settings.lost_write_rate) {
-            *held_until = settings.idempotence.then_some(retry_at);
-            NoAckReason::WriteLost
-        } else if let Some(at) = held_until.filter(|at| *at >= now) {
-            self.defer(write, at);
-            return None;
-        } else {
-            log.append(partition, message, size, from, journal);
-            match happens(Purpose::LostAck, settings.lost_ack_rate) {
-                false => return Some(partition),
-                true if settings.idempotence => NoAckReason::AckLostHarmlessly,
-                true => NoAckReason::AckLost,
-            }
-        };
-        journal.record(Fact::Unanswered { broker: log.id, message, from, why, retry_at });
-        if why != NoAckReason::AckLostHarmlessly {
-            self.defer(write, retry_at);
+impl<'a> Producers<'a> {
+    pub(super) fn new(Context { scenario, catalog, .. }: Context<'a>) -> Self {
+        Self {
+            scenario,
+            catalog,
+            sticky_partitions: Vec::new(),
+            retries: Vec::new(),
+            retries_due: MinQueue::default(),
+            held_until: Vec::new(),
+            key: String::new(),
         }
-        (why != NoAckReason::WriteLost).then_some(partition)
+    }
+
+    /// KAF-9. Returns the partition that took the record, unless it must wait for a retry.
+    pub fn send(&mut self, Write { message, from, .. }: Write, log: &mut Log, journal: &mut Journal) -> Option<u32> {
+        let (now, broker, settings) = (journal.now, log.id, log.settings);
+        let partition = self.choose_partition(message, log, now);
+        let size = self.scenario.producer(self.catalog.producer(message)).size;
+        let record = Record { partition, message, size, from };
+        let retry_at = now + RETRY_BACKOFF;
+        let unanswered = |why| Fact::Unanswered { broker, message, from, why, retry_at };
+
+        if self.befalls(message, Purpose::LostWrite, settings.lost_write_rate) {
+            *get_or_grow(&mut self.held_until, partition as usize) = settings.idempotence.then_some(retry_at);
+            journal.record(unanswered(NoAckReason::WriteLost));
+            self.send_later(record, retry_at);
+            return None;
+        }
+        if let Some(&Some(until)) = self.held_until.get(partition as usize)
+            && until >= now
+        {
+            self.send_later(record, until);
+            return None;
+        }
+        log.append(record, journal);
+        if self.befalls(message, Purpose::LostAck, settings.lost_ack_rate) {
+            if settings.idempotence {
+                journal.record(unanswered(NoAckReason::AckLostHarmlessly));
+            } else {
+                journal.record(unanswered(NoAckReason::AckLost));
+                self.send_later(record, retry_at);
+            }
+        }
+        Some(partition)
     }
 
     pub fn next_retry(&self) -> Option<Time> {
-        self.due.next_time()
+        self.retries_due.next_time()
     }
 
     /// Makes one retry that is due, which always gets through, and returns its partition.
     pub fn retry(&mut self, log: &mut Log, journal: &mut Journal) -> Option<u32> {
-        let Write { partition, message, size, from } = self.retries[self.due.pop_due(journal.now)?.1 as usize];
-        log.append(partition, message, size, from, journal);
-        Some(partition)
+        let (_, index) = self.retries_due.pop_due(journal.now)?;
+        let record = self.retries[index];
+        log.append(record, journal);
+        Some(record.partition)
     }
 
-    fn defer(&mut self, write: Write, until: Time) {
-        self.due.push(until.0, self.retries.len() as u32);
-        self.retries.push(write);
+    fn befalls(&self, message: MessageId, purpose: Purpose, rate: Rate) -> bool {
+        rate.is_possible() && self.catalog.rng(message).about(purpose).hits(rate)
+    }
+
+    fn send_later(&mut self, record: Record, at: Time) {
+        self.retries_due.push((at, self.retries.len()));
+        self.retries.push(record);
     }
 
     /// KAF-4, KAF-6, KAF-7.
-    fn route(&mut self, scenario: &Scenario, catalog: &Catalog, message: MessageId, log: &Log, now: Time) -> u32 {
-        catalog.write_key(scenario, message, &mut self.key);
-        let (id, key, partitioner) = (catalog.producer(message), &self.key, log.settings.partitioner);
-        let (producer, java) = (scenario.producer(id), partitioner == Partitioner::Java);
-        if !producer.keyless && (java || !key.is_empty()) {
-            return partitioner.partition(key, log.partition_count());
+    fn choose_partition(&mut self, message: MessageId, log: &Log, now: Time) -> u32 {
+        let id = self.catalog.producer(message);
+        let (producer, partitioner) = (self.scenario.producer(id), log.settings.partitioner);
+        self.catalog.write_key(self.scenario, message, &mut self.key);
+        let is_keyless = producer.keyless || (partitioner == Partitioner::Librdkafka && self.key.is_empty());
+        if !is_keyless {
+            return partitioner.partition(&self.key, log.partition_count());
         }
         let sticky = get_or_grow(&mut self.sticky_partitions, id.index());
-        sticky.take_if(|sticky| if java { sticky.bytes >= STICKY_BYTES } else { now - sticky.since >= STICKY_TIME });
-        let partition = catalog.rng(message).about(Purpose::Partition).below(log.partition_count());
-        let sticky = sticky.get_or_insert(StickyPartition { partition, since: now, bytes: 0 });
+        sticky.take_if(|sticky| match partitioner {
+            Partitioner::Java => sticky.bytes >= STICKY_BYTES,
+            Partitioner::Librdkafka => now - sticky.since >= STICKY_TIME,
+        });
+        let sticky = sticky.get_or_insert_with(|| {
+            let partition = self.catalog.rng(message).about(Purpose::Partition).below(log.partition_count());
+            StickyPartition { partition, since: now, bytes: 0 }
+        });
         sticky.bytes += producer.size * u64::from(producer.weight);
         sticky.partition
     }

@@ -23,13 +23,13 @@ impl ConsumerGroup {
         if self.round.is_some() {
             return;
         }
-        let (mut rebalance_timeout, heartbeat) = (Duration::ZERO, self.heartbeat());
+        let (mut rebalance_timeout, heartbeat) = (Duration::ZERO, self.heartbeat_interval());
         for (index, member) in self.members.iter_mut().enumerate() {
             if member.state != MemberState::Outside {
                 rebalance_timeout = rebalance_timeout.max(member.settings.max_poll_interval);
             }
             if member.state == MemberState::Reading {
-                member.rejoins_at = Some(member.since.tick_after(heartbeat, journal.now));
+                member.rejoins_at = Some(member.assigned_at.tick_after(heartbeat, journal.now));
                 self.woken.push(index);
             }
         }
@@ -49,36 +49,48 @@ impl ConsumerGroup {
     pub(super) fn enter_round(&mut self, index: usize) {
         let member = &mut self.members[index];
         member.rejoins_at = None;
-        self.joined += u32::from(!mem::replace(&mut member.joined, true));
+        if !member.joined {
+            member.joined = true;
+            self.joined_count += 1;
+        }
     }
 
-    pub(super) fn await_newcomers(&mut self, was_empty: bool, now: Time) {
+    /// The first member of an empty group has joined.
+    pub(super) fn start_initial_delay(&mut self, now: Time) {
         if let Some(round) = &mut self.round {
-            round.newcomers = !was_empty;
-            if was_empty {
-                round.gather_until = Some(round.deadline.min(now + INITIAL_DELAY));
-            }
+            round.newcomers = false;
+            round.gather_until = Some(round.deadline.min(now + INITIAL_DELAY));
+        }
+    }
+
+    /// Another member has joined, which extends an initial delay that is running.
+    pub(super) fn note_newcomer(&mut self) {
+        if let Some(round) = &mut self.round {
+            round.newcomers = true;
         }
     }
 
     pub(super) fn next_round_step(&self) -> Option<Time> {
         self.round.as_ref().map(|round| match round.gather_until {
             Some(until) => until,
-            None if self.joined == self.member_count => Time::START,
+            // Everyone has joined, so it is due at once.
+            None if self.joined_count == self.member_count => Time::START,
             None => round.deadline,
         })
     }
 
     pub(super) fn advance_round(&mut self, log: &Log, journal: &mut Journal) {
-        let (now, Some(round)) = (journal.now, &mut self.round) else { return };
+        let Some(round) = &mut self.round else { return };
+        let now = journal.now;
         if round.gather_until.is_some_and(|until| until <= now) {
             round.gather_until = mem::take(&mut round.newcomers).then(|| round.deadline.min(now + INITIAL_DELAY));
         }
-        if now < round.deadline && (round.gather_until.is_some() || self.joined < self.member_count) {
+        if now < round.deadline && (round.gather_until.is_some() || self.joined_count < self.member_count) {
             return;
         }
         self.drop_late_members(journal);
-        (self.round, self.joined) = (None, 0);
+        self.round = None;
+        self.joined_count = 0;
         if self.member_count == 0 { self.become_empty(journal) } else { self.assign(log, journal) }
     }
 
@@ -86,13 +98,14 @@ impl ConsumerGroup {
     fn drop_late_members(&mut self, journal: &mut Journal) {
         for index in 0..self.members.len() {
             let member = &mut self.members[index];
-            let late = !mem::take(&mut member.joined) && member.state == MemberState::Reading;
+            let had_joined = mem::take(&mut member.joined);
+            let late = !had_joined && member.state == MemberState::Reading;
             if late {
                 self.woken.push(index);
             }
             if late && member.settings.static_members {
-                self.stop_reading(index, MemberState::Away(None), journal);
-            } else if late || (member.is_crashed && member.state != MemberState::Outside) {
+                self.stop_reading(index, MemberState::MissedRound, journal);
+            } else if late || (member.is_stale && member.state != MemberState::Outside) {
                 self.note_eviction(index, Eviction::RejoinTooLate, journal);
                 self.remove_member(index, journal);
             }

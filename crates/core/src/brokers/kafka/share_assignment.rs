@@ -1,129 +1,146 @@
 //! Which member of a share group can be given which record.
 //!
-//! KAF-46: members share a partition only where they outnumber the partitions. So both are dealt round as many *slices*
-//! as there are of the fewer, and a member takes the oldest record on its own slice.
+//! KAF-46: members share a partition only where they outnumber the partitions. So there are as many *slices* as the
+//! smaller of the two counts. Members and partitions each go to the slices in turn, and a member takes the oldest record
+//! in its own slice.
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::iter;
 
-use crate::WorkerId;
 use crate::collections::MinQueue;
-use crate::leases::{MessageStore, State};
+use crate::leases::{IdleWorker, MessageStore, State, Stored};
+use crate::{CopyId, WorkerId};
 
 #[derive(Default)]
 pub(super) struct ShareAssignment {
-    partitions: Vec<Offers>,
+    partitions: Vec<Partition>,
     /// The workers that are up, in order.
     members: Vec<WorkerId>,
     /// Empty from a change of members or partitions until they are next needed.
     slices: Vec<Slice>,
-    /// Waiting workers that may have something to take again.
-    called: Vec<(u64, u32)>,
+    /// Parked workers that may have something to take again.
+    unparked: Vec<IdleWorker>,
 }
 
-/// What one partition can hand out.
 #[derive(Clone, Default)]
-struct Offers {
-    places: MinQueue,
-    /// The rank that stands for it on its slice. No later than its oldest record's.
-    listed: Option<u64>,
+struct Partition {
+    /// The slots of the records that it can hand out, oldest first.
+    available: MinQueue<(CopyId, u32)>,
+    /// The key of its current entry in its slice, which is no later than its oldest record.
+    listed_as: Option<CopyId>,
 }
 
 #[derive(Clone, Default)]
 struct Slice {
-    partitions: MinQueue,
-    /// Its workers that found nothing, longest idle first.
-    waiting: MinQueue,
+    /// By their oldest records.
+    partitions: MinQueue<(CopyId, u32)>,
+    /// Its workers that found nothing.
+    parked: MinQueue<IdleWorker>,
 }
 
 impl ShareAssignment {
-    pub fn attend(&mut self, worker: WorkerId, up: bool) {
-        match (self.members.binary_search(&worker), up) {
-            (Err(rank), true) => self.members.insert(rank, worker),
-            (Ok(rank), false) => _ = self.members.remove(rank),
-            _ => return,
+    pub fn add_member(&mut self, worker: WorkerId) {
+        if let Err(place) = self.members.binary_search(&worker) {
+            self.members.insert(place, worker);
+            self.clear_slices();
         }
+    }
+
+    pub fn remove_member(&mut self, worker: WorkerId) {
+        if let Ok(place) = self.members.binary_search(&worker) {
+            self.members.remove(place);
+            self.clear_slices();
+        }
+    }
+
+    pub fn grow_to(&mut self, partitions: usize) {
+        self.partitions.resize(partitions, Partition::default());
         self.clear_slices();
     }
 
-    /// Makes room for so many partitions, keeping the offers of the first `kept`.
-    pub fn reset(&mut self, kept: usize, partitions: usize) {
-        self.partitions.truncate(kept);
-        self.partitions.resize(partitions, Offers::default());
+    /// Leaves no record available.
+    pub fn forget_records(&mut self) {
+        self.partitions.fill(Partition::default());
         self.clear_slices();
     }
 
     fn clear_slices(&mut self) {
         for mut slice in self.slices.drain(..) {
-            self.called.extend(core::iter::from_fn(|| slice.waiting.pop()));
+            self.unparked.extend(iter::from_fn(|| slice.parked.pop()));
         }
     }
 
-    /// Offers the record at this place, if it is visible.
-    pub fn offer(&mut self, place: u32, store: &mut MessageStore) {
-        if store.state(place) == State::Visible {
-            let (partition, rank) = (store.at(place).group, store.at(place).copy.id.0.into());
-            self.partitions[partition as usize].places.push(rank, place);
-            self.list(partition, rank);
+    /// Lets the record in this slot be handed out, if it is visible.
+    pub fn make_available(&mut self, slot: u32, store: &MessageStore) {
+        if store.state(slot) == State::Visible {
+            let Stored { sequence: partition, copy, .. } = store[slot];
+            self.partitions[partition as usize].available.push((copy.id, slot));
+            self.list_in_slice(partition, copy.id);
         }
     }
 
-    fn list(&mut self, partition: u32, rank: u64) {
+    fn list_in_slice(&mut self, partition: u32, oldest: CopyId) {
         let Some(slice) = (partition as usize).checked_rem(self.slices.len()) else { return };
-        let (slice, listed) = (&mut self.slices[slice], &mut self.partitions[partition as usize].listed);
-        if listed.is_none_or(|listed| rank < listed) {
-            *listed = Some(rank);
-            slice.partitions.push(rank, partition);
-            self.called.extend(slice.waiting.pop());
+        let (slice, listed_as) = (&mut self.slices[slice], &mut self.partitions[partition as usize].listed_as);
+        if listed_as.is_none_or(|listed_as| oldest < listed_as) {
+            *listed_as = Some(oldest);
+            slice.partitions.push((oldest, partition));
+            self.unparked.extend(slice.parked.pop());
         }
     }
 
-    /// The worker's slice. Laying the slices out looks at every member and partition, which adds to `steps`.
+    /// Making the slices afresh looks at every member and partition, which is added to `steps`.
     pub fn slice_of(&mut self, worker: WorkerId, steps: &mut u64) -> usize {
         if self.slices.is_empty() {
             *steps += (self.members.len() + self.partitions.len()) as u64;
             self.slices = vec![Slice::default(); self.members.len().min(self.partitions.len()).max(1)];
             for partition in 0..self.partitions.len() {
-                self.partitions[partition].listed = None;
-                if let Some((rank, _)) = self.partitions[partition].places.peek() {
-                    self.list(partition as u32, rank);
+                self.partitions[partition].listed_as = None;
+                if let Some((oldest, _)) = self.partitions[partition].available.peek() {
+                    self.list_in_slice(partition as u32, oldest);
                 }
             }
         }
         self.members.partition_point(|member| *member < worker) % self.slices.len()
     }
 
-    /// The place of the oldest record on the slice.
+    /// The slot of the oldest available record in the slice.
     pub fn oldest(&mut self, slice: usize, store: &MessageStore) -> Option<u32> {
-        let line = &mut self.slices[slice].partitions;
+        let listed = &mut self.slices[slice].partitions;
         loop {
-            let (rank, partition) = line.peek()?;
-            let offers = &mut self.partitions[partition as usize];
-            let oldest = offers.places.first_valid(|_, place| store.state(place) == State::Visible);
-            if let Some((_, place)) = oldest.filter(|(oldest, _)| *oldest == rank) {
-                return Some(place);
+            let (listed_as, index) = listed.peek()?;
+            let partition = &mut self.partitions[index as usize];
+            let oldest = partition.available.first_valid(|(_, slot)| store.state(slot) == State::Visible);
+            if let Some((copy, slot)) = oldest
+                && copy == listed_as
+            {
+                return Some(slot);
             }
-            line.pop();
-            if offers.listed == Some(rank) {
-                offers.listed = oldest.map(|(rank, _)| rank);
-                offers.listed.inspect(|rank| line.push(*rank, partition));
+            // The entry is out of date. If it was the partition's current one, the partition is listed anew.
+            listed.pop();
+            if partition.listed_as == Some(listed_as) {
+                partition.listed_as = oldest.map(|(copy, _)| copy);
+                if let Some(copy) = partition.listed_as {
+                    listed.push((copy, index));
+                }
             }
         }
     }
 
     /// Keeps a worker's place in line until its slice has a record.
-    pub fn seat(&mut self, slice: usize, (since, worker): (u64, u32)) {
-        self.slices[slice].waiting.push(since, worker);
+    pub fn park(&mut self, slice: usize, worker: IdleWorker) {
+        self.slices[slice].parked.push(worker);
     }
 
     /// A worker has had its turn, so the next may take whatever is left.
-    pub fn call_next(&mut self, slice: usize, store: &MessageStore) {
+    pub fn unpark_next(&mut self, slice: usize, store: &MessageStore) {
         if self.oldest(slice, store).is_some() {
-            self.called.extend(self.slices[slice].waiting.pop());
+            self.unparked.extend(self.slices[slice].parked.pop());
         }
     }
 
-    pub fn recall(&mut self, idle: &mut MinQueue) {
-        self.called.drain(..).for_each(|(since, worker)| idle.push(since, worker));
+    pub fn take_unparked(&mut self) -> impl Iterator<Item = IdleWorker> {
+        self.unparked.drain(..)
     }
 }

@@ -3,24 +3,26 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use crate::{Lambda, Time};
+use crate::{Duration, Lambda, Time};
 
 /// LAM-5: a shard has one batcher, or with a parallelization factor several, and a key keeps to one.
 #[derive(Default)]
 pub(super) struct Batcher {
-    /// Offsets that have been read and not yet dealt with, the batch in hand included.
+    /// Offsets that have been read and not yet dealt with, those of the running batch included.
     pub waiting: VecDeque<u32>,
-    /// Batches that are out or are to be tried again. They cover the front of `waiting`, the last of these first.
-    batches: Vec<Attempt>,
+    /// A stack of the batches that are running or are to be tried again. Its top covers the front of `waiting`, and
+    /// there is more than one only after bisecting.
+    batches: Vec<OpenBatch>,
+    /// Whether a worker has a batch.
     pub busy: bool,
     pub retry_at: Time,
     /// LAM-2: the batching window opens when the last invocation ends.
     pub window_opened: Time,
-    pub window_ends: Option<Time>,
+    window_ends: Option<Time>,
 }
 
 #[derive(Clone, Copy)]
-struct Attempt {
+struct OpenBatch {
     length: usize,
     deliveries: u32,
     retries: u32,
@@ -35,26 +37,47 @@ impl Batcher {
         !self.batches.is_empty()
     }
 
-    /// Forgets everything. A batch that is out stays out, but no longer stands for any record.
+    /// Whether it is free to take more records, and has fewer than `enough`.
+    pub fn has_room(&self, enough: usize) -> bool {
+        !self.busy && !self.is_retrying() && self.waiting.len() < enough
+    }
+
+    /// Forgets everything. A batch that is running goes on, but no longer stands for any record.
     pub fn clear(&mut self) {
         self.waiting.clear();
         self.batches.clear();
         self.window_ends = None;
     }
 
+    /// When its next batch can go out, if it has one. A batch that is not full waits for its `window` to end.
+    pub fn ready_at(&mut self, largest_batch: usize, window: Duration, now: Time) -> Option<Time> {
+        if self.busy || self.waiting.is_empty() {
+            None
+        } else if self.is_retrying() {
+            Some(self.retry_at)
+        } else if self.waiting.len() >= largest_batch || window == Duration::ZERO {
+            Some(now)
+        } else {
+            Some(*self.window_ends.get_or_insert(self.window_opened.tick_from(window, now)))
+        }
+    }
+
     /// How many records at the front make the next batch.
-    pub fn next_length(&self, most: usize) -> usize {
-        self.batches.last().map_or(self.waiting.len().min(most), |batch| batch.length)
+    pub fn next_length(&self, largest_batch: usize) -> usize {
+        self.batches.last().map_or(self.waiting.len().min(largest_batch), |batch| batch.length)
     }
 
-    /// Marks the next batch as out, and says which delivery of it this is.
-    pub fn hand_out(&mut self, length: usize) -> u32 {
-        let batch = self.batches.pop().unwrap_or(Attempt { length, deliveries: 0, retries: 0 });
-        self.batches.push(Attempt { deliveries: batch.deliveries + 1, ..batch });
-        (self.busy, self.window_ends) = (true, None);
-        batch.deliveries + 1
+    /// Returns which delivery of the batch this is, from 1.
+    pub fn start_batch(&mut self, length: usize) -> u32 {
+        let mut batch = self.batches.pop().unwrap_or(OpenBatch { length, deliveries: 0, retries: 0 });
+        batch.deliveries += 1;
+        self.batches.push(batch);
+        self.busy = true;
+        self.window_ends = None;
+        batch.deliveries
     }
 
+    /// Takes the oldest offset out, of its batch too.
     pub fn pop(&mut self) -> Option<u32> {
         if let Some(batch) = self.batches.last_mut() {
             batch.length -= 1;
@@ -63,32 +86,30 @@ impl Batcher {
         self.waiting.pop_front()
     }
 
-    /// Takes the batch back. LAM-10: all from its first failure on is tried again. Returns how many to give up on.
-    pub fn take_back(&mut self, first_failure: Option<u32>, lambda: Option<&Lambda>) -> usize {
+    /// LAM-10: all from the batch's first failure on is tried again. Returns how many records to give up on instead.
+    pub fn end_batch(&mut self, first_failure: Option<u32>, lambda: Option<&Lambda>) -> usize {
         self.busy = false;
         let length = self.batches.last().map_or(0, |batch| batch.length);
-        let succeeded = self
-            .waiting
-            .iter()
-            .take(length)
-            .take_while(|offset| first_failure.is_none_or(|first| **offset < first))
-            .count();
+        let has_succeeded = |offset: &&u32| first_failure.is_none_or(|first| **offset < first);
+        let succeeded = self.waiting.iter().take(length).take_while(has_succeeded).count();
         for _ in 0..succeeded {
             self.pop();
         }
-        let (Some(lambda), Some(batch)) = (lambda.filter(|_| succeeded < length), self.batches.last_mut()) else {
+        if succeeded == length {
             return 0;
-        };
+        }
+        // An application that is not a function retries for ever.
+        let (Some(lambda), Some(batch)) = (lambda, self.batches.last_mut()) else { return 0 };
         if lambda.bisect && batch.length > 1 {
             // LAM-8: splitting uses no retry. LAM-10: a reported failure has split the batch already.
             if succeeded == 0 {
-                let first_half = Attempt { length: batch.length.div_ceil(2), ..*batch };
+                let first_half = OpenBatch { length: batch.length.div_ceil(2), ..*batch };
                 batch.length -= first_half.length;
                 self.batches.push(first_half);
             }
             return 0;
         }
-        // LAM-7, LAM-9
+        // LAM-7, LAM-9.
         batch.retries += 1;
         if lambda.max_retries.is_some_and(|most| batch.retries > most) { batch.length } else { 0 }
     }

@@ -1,13 +1,18 @@
-//! A Kinesis stream, and the applications and Lambda mappings that read it.
+//! Amazon Kinesis: a stream of shards, and the progress of the applications and Lambda mappings that read it.
 
 mod batcher;
 mod reader;
+mod reads;
 mod settings;
 mod stream;
 
-pub(crate) use reader::{Claim, Reader};
+use crate::Duration;
+pub(crate) use reader::{Reader, ShardBatch};
 pub use settings::Kinesis;
+pub(crate) use stream::Stream;
 #[cfg(feature = "probe")]
 pub(crate) use stream::shard_holding;
-pub(crate) use stream::{LARGEST_MESSAGE, Stream};
 pub use stream::{WriteQuota, shard_of};
+
+/// KIN-15: how long a dead worker keeps its shards.
+pub(crate) const SHARD_LEASE: Duration = Duration::seconds(10);

@@ -1,8 +1,10 @@
-//! One application's progress through a stream: its checkpoints, its reads, and the order of parents and children.
+//! One job's progress through a stream: its checkpoints, its batches, and the order of parent and child shards.
 
 use alloc::vec::Vec;
+use core::mem;
 
 use super::batcher::Batcher;
+use super::reads::poll_interval;
 use super::stream::{ReadBytes, Stream};
 use crate::catalog::Catalog;
 use crate::collections::MinQueue;
@@ -10,23 +12,19 @@ use crate::delivery::{Delivery, Receipt, SHORTEST_RETRY};
 use crate::journal::Journal;
 use crate::{Consumer, Duration, Fact, GiveUpReason, Job, JobId, MessageCopy, Move, Scenario, Time, WorkerId};
 
-/// KIN-8.
-const MOST_RECORDS_IN_A_READ: u32 = 10_000;
-const MOST_BYTES_IN_A_READ: u64 = 10 * 1024 * 1024;
-const READ_CALL: Duration = Duration::millis(200);
-
+/// The engine checks a shard when [`Reader::next_check`] says. If that finds a [`Reader::ready_batch`], it calls
+/// [`Reader::start_batch`] once it has a worker, [`Reader::checkpoint`] for each record done, and [`Reader::end_batch`].
 pub(crate) struct Reader<'a> {
-    scenario: &'a Scenario,
-    catalog: Catalog,
+    pub(super) scenario: &'a Scenario,
+    pub(super) catalog: Catalog,
     id: JobId,
-    job: &'a Job,
-    consumer: &'a Consumer,
-    /// `None` for enhanced fan-out, which is pushed to (KIN-10).
-    poll_every: Option<Duration>,
-    most: usize,
-    /// Empty until it has joined.
-    shards: Vec<ShardProgress>,
-    checks: MinQueue,
+    pub(super) job: &'a Job,
+    pub(super) consumer: &'a Consumer,
+    pub(super) poll_every: Option<Duration>,
+    pub(super) largest_batch: usize,
+    /// Empty until the job first comes up.
+    pub(super) shards: Vec<ShardProgress>,
+    checks: MinQueue<(Time, u32)>,
     /// Counts rewinds, so that work from before one is not checkpointed after it.
     epoch: u32,
     /// A shard has begun or ended, or a worker has come or gone.
@@ -36,47 +34,62 @@ pub(crate) struct Reader<'a> {
 }
 
 #[derive(Default)]
-struct ShardProgress {
+pub(super) struct ShardProgress {
     checkpoint: u32,
     /// Offsets past the checkpoint that are done.
-    done: MinQueue,
+    done: MinQueue<u32>,
     /// The next offset to read.
-    position: u32,
-    /// A read that is waiting for its turn: when that comes, and where it ends.
-    reading: Option<(Time, u32)>,
-    /// When it last had a reason to read without waiting for the next poll.
-    eager_at: Time,
+    pub position: u32,
+    pub pending_read: Option<PendingRead>,
+    /// The latest instant at which it had a reason to read without waiting for its next poll.
+    pub read_at_once: Time,
     check_at: Option<Time>,
-    batchers: Vec<Batcher>,
-    pushed_bytes: ReadBytes,
+    pub batchers: Vec<Batcher>,
+    /// KIN-10: enhanced fan-out has a limit of its own.
+    pub pushed_bytes: ReadBytes,
     /// Closed, and read to its end.
     finished: bool,
 }
 
-/// A batch that is out.
+/// A read that is waiting for its turn.
 #[derive(Clone, Copy)]
-pub(crate) struct Claim {
-    pub shard: u32,
+pub(super) struct PendingRead {
+    pub arrives_at: Time,
+    /// The offset after its last record.
+    pub end: u32,
+}
+
+/// Where a worker's batch came from, and what has gone wrong with it so far.
+#[derive(Clone, Copy)]
+pub(crate) struct ShardBatch {
+    shard: u32,
     batcher: usize,
-    pub first_failure: Option<u32>,
+    /// The lowest offset that must be tried again.
+    first_failure: Option<u32>,
     /// The record whose handler threw first.
-    pub culprit: Option<MessageCopy>,
+    pub first_thrown: Option<MessageCopy>,
+}
+
+impl ShardBatch {
+    fn new(shard: u32, batcher: usize) -> Self {
+        Self { shard, batcher, first_failure: None, first_thrown: None }
+    }
+
+    pub fn retry_from(&mut self, offset: u32) {
+        self.first_failure = Some(self.first_failure.map_or(offset, |first| first.min(offset)));
+    }
 }
 
 impl<'a> Reader<'a> {
     pub fn new(scenario: &'a Scenario, catalog: &Catalog, id: JobId, consumer: &'a Consumer) -> Self {
-        let (job, stream) = (scenario.job(id), scenario.source(id));
-        // KIN-8: empty polls are not simulated one by one. The pollers split the five calls a second evenly.
-        let polls = |other: &JobId| scenario.source(*other) == stream && scenario.job(*other).poll_every.is_some();
-        let fair_share = READ_CALL.times(scenario.job_ids().filter(polls).count() as u64);
         Self {
             scenario,
             catalog: catalog.clone(),
             id,
-            job,
+            job: scenario.job(id),
             consumer,
-            poll_every: job.poll_every.map(|every| every.max(fair_share)),
-            most: scenario.largest_batch(id) as usize,
+            poll_every: poll_interval(scenario, id),
+            largest_batch: scenario.largest_batch(id) as usize,
             shards: Vec::new(),
             checks: MinQueue::default(),
             epoch: 0,
@@ -85,39 +98,39 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// How many it knows of.
     pub fn shard_count(&self) -> u32 {
         self.shards.len() as u32
     }
 
-    /// Takes up the shards that it does not know yet. KIN-9: only a newcomer may start at the end.
-    pub fn join(&mut self, stream: &Stream, journal: &mut Journal) {
+    /// KIN-9: only a job that is starting for the first time may begin at the end.
+    pub fn discover_shards(&mut self, stream: &Stream, journal: &mut Journal) {
         let skips_history = self.shards.is_empty() && !self.consumer.from_earliest;
+        let parallelization = self.job.lambda.as_ref().map_or(1, |lambda| lambda.parallelization);
         for shard in self.shard_count()..stream.shard_count() {
-            let mut progress = ShardProgress::default();
-            let batchers = self.job.lambda.as_ref().map_or(1, |lambda| lambda.parallelization);
-            progress.batchers.resize_with(batchers as usize, || Batcher::new(journal.now));
-            self.shards.push(progress);
+            let batchers = (0..parallelization).map(|_| Batcher::new(journal.now)).collect();
+            self.shards.push(ShardProgress { batchers, ..ShardProgress::default() });
             let offsets = stream.offsets(shard);
-            self.jump(shard, if skips_history { offsets.end } else { offsets.start }, Move::Joined, stream, journal);
+            let start = if skips_history { offsets.end } else { offsets.start };
+            self.move_checkpoint(shard, start, Move::Joined, stream, journal);
+            self.restart(shard);
         }
     }
 
     pub fn rewind(&mut self, to: Time, stream: &Stream, journal: &mut Journal) {
         self.epoch += 1;
         for shard in 0..self.shard_count() {
-            self.jump(shard, stream.offset_at(shard, to), Move::Rewind, stream, journal);
+            self.move_checkpoint(shard, stream.offset_at(shard, to), Move::Rewind, stream, journal);
+            self.restart(shard);
         }
-    }
-
-    fn jump(&mut self, shard: u32, to: u32, why: Move, stream: &Stream, journal: &mut Journal) {
-        self.move_checkpoint(shard, to, why, stream, journal);
-        self.restart(shard);
     }
 
     /// KIN-14: whoever reads the shard next replays everything after the checkpoint.
     pub fn restart(&mut self, shard: u32) {
         let progress = &mut self.shards[shard as usize];
-        (progress.position, progress.reading, progress.finished) = (progress.checkpoint, None, false);
+        progress.position = progress.checkpoint;
+        progress.pending_read = None;
+        progress.finished = false;
         progress.done.clear();
         progress.batchers.iter_mut().for_each(Batcher::clear);
         self.needs_assignment = true;
@@ -128,131 +141,60 @@ impl<'a> Reader<'a> {
     }
 
     /// KIN-12: a child waits until its parents have been read to their ends.
-    pub fn is_active(&self, shard: u32, stream: &mut Stream) -> bool {
-        let mut parents = stream.shard(shard).parents.clone();
-        !self.shards[shard as usize].finished && parents.all(|parent| self.shards[parent as usize].finished)
+    pub fn is_readable(&self, shard: u32, stream: &Stream) -> bool {
+        let is_finished = |shard: u32| self.shards[shard as usize].finished;
+        !is_finished(shard) && stream.parents(shard).all(is_finished)
     }
 
-    /// Asks for the shard to be mark_checked at by then.
+    /// Asks for the shard to be checked no later than that.
     pub fn check_by(&mut self, shard: u32, at: Time) {
         if let Some(progress) = self.shards.get_mut(shard as usize)
             && progress.check_at.is_none_or(|planned| at < planned)
         {
             progress.check_at = Some(at);
-            self.checks.push(at.0, shard);
+            self.checks.push((at, shard));
         }
     }
 
     /// LAM-4: a backlog is read at once, without waiting for the next poll.
     pub fn read_now(&mut self, shard: u32, now: Time) {
-        self.shards[shard as usize].eager_at = now;
+        self.shards[shard as usize].read_at_once = now;
         self.check_by(shard, now);
     }
 
-    #[cfg_attr(for_speed, inline(always))]
+    /// When a shard is next to be checked, and which.
+    #[inline]
     pub fn next_check(&mut self) -> Option<(Time, u32)> {
-        let stands = |at, shard| self.shards[shard as usize].check_at == Some(Time(at));
-        self.checks.first_valid(stands).map(|(at, shard)| (Time(at), shard))
+        self.checks.first_valid(|(at, shard)| self.shards[shard as usize].check_at == Some(at))
     }
 
     pub fn mark_checked(&mut self, shard: u32) {
         self.shards[shard as usize].check_at = None;
     }
 
-    /// Reads what is due, and finds a batch that could go out now. Otherwise it plans the next check_by.
-    pub fn prepare(&mut self, shard: u32, stream: &mut Stream, journal: &mut Journal) -> Option<Claim> {
-        if !self.is_active(shard, stream) {
+    /// Reads what is due, and finds a batch that could go out now. Otherwise it plans the next check.
+    pub fn ready_batch(&mut self, shard: u32, stream: &mut Stream, journal: &mut Journal) -> Option<ShardBatch> {
+        if !self.is_readable(shard, stream) {
             return None;
         }
         self.discard_old(shard, stream, journal);
         while self.read(shard, stream, journal) {
             self.discard_old(shard, stream, journal);
         }
-        let (now, window) = (journal.now, self.job.lambda.as_ref().map_or(Duration::ZERO, |lambda| lambda.window));
-        for index in 0..self.shards[shard as usize].batchers.len() {
-            let batcher = &mut self.shards[shard as usize].batchers[index];
-            let ready_at = match batcher.waiting.len() {
-                _ if batcher.busy || batcher.waiting.is_empty() => continue,
-                _ if batcher.is_retrying() => batcher.retry_at,
-                length if length >= self.most || window == Duration::ZERO => now,
-                _ => *batcher.window_ends.get_or_insert(batcher.window_opened.tick_from(window, now)),
-            };
-            if ready_at <= now {
-                return Some(Claim { shard, batcher: index, first_failure: None, culprit: None });
+        let now = journal.now;
+        let window = self.job.lambda.as_ref().map_or(Duration::ZERO, |lambda| lambda.window);
+        for batcher in 0..self.shards[shard as usize].batchers.len() {
+            match self.shards[shard as usize].batchers[batcher].ready_at(self.largest_batch, window, now) {
+                Some(at) if at <= now => return Some(ShardBatch::new(shard, batcher)),
+                Some(at) => self.check_by(shard, at),
+                None => {}
             }
-            self.check_by(shard, ready_at);
         }
         let progress = &mut self.shards[shard as usize];
-        let drained = progress.batchers.iter().all(|batcher| batcher.waiting.is_empty() && !batcher.busy);
-        progress.finished = drained && stream.is_closed(shard) && progress.position >= stream.offsets(shard).end;
+        let is_drained = progress.batchers.iter().all(|batcher| batcher.waiting.is_empty() && !batcher.busy);
+        progress.finished = is_drained && stream.is_closed(shard) && progress.position >= stream.offsets(shard).end;
         self.needs_assignment |= progress.finished;
         None
-    }
-
-    /// One GetRecords call, or one push. Returns whether any records came.
-    fn read(&mut self, shard: u32, stream: &mut Stream, journal: &mut Journal) -> bool {
-        let (now, offsets) = (journal.now, stream.offsets(shard));
-        let progress = &mut self.shards[shard as usize];
-        progress.position = progress.position.max(offsets.start);
-        let wanted = if self.job.lambda.is_some() { self.most } else { 1 };
-        let has_room = progress
-            .batchers
-            .iter()
-            .any(|batcher| !batcher.busy && !batcher.is_retrying() && batcher.waiting.len() < wanted);
-        let (at, end) = match progress.reading {
-            Some(reading) => reading,
-            None if !has_room || progress.position >= offsets.end => return false,
-            None => match self.poll_every.filter(|_| progress.eager_at < now) {
-                Some(every) if self.job.start_at.tick_from(every, now) > now => {
-                    self.check_by(shard, self.job.start_at.tick_from(every, now));
-                    return false;
-                }
-                _ => self.reserve(shard, stream, journal),
-            },
-        };
-        let progress = &mut self.shards[shard as usize];
-        progress.reading = Some((at, end)).filter(|_| at > now);
-        if at > now {
-            self.check_by(shard, at);
-            return false;
-        }
-        for offset in progress.position..end {
-            let key = stream.record(shard, offset).map_or(0, |record| self.catalog.key(record.copy.message));
-            let batchers = progress.batchers.len();
-            progress.batchers[key as usize % batchers].waiting.push_back(offset);
-        }
-        progress.position = progress.position.max(end);
-        true
-    }
-
-    /// Takes a turn at the shard's read limits. Returns when the records arrive, and where they end.
-    fn reserve(&mut self, shard: u32, stream: &mut Stream, journal: &mut Journal) -> (Time, u32) {
-        let (now, progress) = (journal.now, &mut self.shards[shard as usize]);
-        let most = if self.job.lambda.is_some() { MOST_RECORDS_IN_A_READ } else { self.job.batch };
-        let (mut end, mut bytes) = (progress.position, 0);
-        while let Some(record) = stream.record(shard, end).filter(|_| end - progress.position < most) {
-            let producer = self.scenario.producer(self.catalog.producer(record.copy.message));
-            let size = producer.size * u64::from(producer.weight);
-            if bytes > 0 && bytes + size > MOST_BYTES_IN_A_READ {
-                break;
-            }
-            (end, bytes) = (end + 1, bytes + size);
-        }
-        let shared = stream.shard(shard);
-        let (meter, mut at) = match self.poll_every {
-            Some(_) => (&mut shared.read_bytes, shared.read_calls.ready_at(now, 1)),
-            None => (&mut progress.pushed_bytes, now),
-        };
-        // A call goes through while any allowance is left, and what it takes is paid off afterwards.
-        at = meter.ready_at(at, 1);
-        meter.spend(at, bytes);
-        if self.poll_every.is_some() {
-            shared.read_calls.spend(at, 1);
-        }
-        if at > now {
-            journal.record(Fact::ReadDelayed { group: self.consumer.group, partition: shard, until: at });
-        }
-        (at, end)
     }
 
     /// Drops what retention has removed and, by LAM-6, what is older than the mapping allows.
@@ -262,57 +204,72 @@ impl<'a> Reader<'a> {
             loop {
                 let batcher = &mut self.shards[shard as usize].batchers[index];
                 let Some(&oldest) = batcher.waiting.front().filter(|_| !batcher.busy) else { break };
-                let Some(record) = stream.record(shard, oldest) else {
+                let Some(oldest) = stream.record(shard, oldest) else {
                     batcher.pop();
                     continue;
                 };
                 let Some(max_age) = max_age else { break };
-                let too_old = |offset: &&u32| {
-                    stream.record(shard, **offset).is_some_and(|it| journal.now - it.written_at > max_age)
+                let is_too_old = |offset: &&u32| {
+                    stream.record(shard, **offset).is_some_and(|record| journal.now - record.written_at > max_age)
                 };
-                let batch = batcher.next_length(self.most);
-                let count = match batcher.waiting.iter().take(batch).take_while(too_old).count() {
-                    0 => {
-                        self.check_by(shard, record.written_at + max_age + Duration::INSTANT);
-                        break;
-                    }
-                    _ if batcher.is_retrying() => batch,
-                    old => old,
-                };
-                let claim = Claim { shard, batcher: index, first_failure: None, culprit: None };
-                self.give_up(claim, count, GiveUpReason::TooOld, stream, journal);
+                let batch_length = batcher.next_length(self.largest_batch);
+                let too_old = batcher.waiting.iter().take(batch_length).take_while(is_too_old).count();
+                if too_old == 0 {
+                    self.check_by(shard, oldest.written_at + max_age + Duration::INSTANT);
+                    break;
+                }
+                // A batch that is being retried goes as a whole.
+                let count = if batcher.is_retrying() { batch_length } else { too_old };
+                self.give_up(ShardBatch::new(shard, index), count, GiveUpReason::TooOld, stream, journal);
             }
         }
     }
 
-    pub fn hand_out(&mut self, claim: Claim, stream: &Stream, batch: &mut Vec<Delivery>) {
-        let batcher = &mut self.shards[claim.shard as usize].batchers[claim.batcher];
-        let length = batcher.next_length(self.most);
-        let attempt = batcher.hand_out(length);
+    /// Adds the batch's records to `deliveries`.
+    pub fn start_batch(&mut self, batch: ShardBatch, stream: &Stream, deliveries: &mut Vec<Delivery>) {
+        let batcher = &mut self.shards[batch.shard as usize].batchers[batch.batcher];
+        let length = batcher.next_length(self.largest_batch);
+        let attempt = batcher.start_batch(length);
         for &offset in batcher.waiting.iter().take(length) {
-            batch.extend(stream.record(claim.shard, offset).map(|record| Delivery {
+            deliveries.extend(stream.record(batch.shard, offset).map(|record| Delivery {
                 copy: record.copy,
                 attempt,
                 lease_until: None,
-                sequence: Some(claim.shard),
-                receipt: Receipt { place: offset, epoch: self.epoch },
+                sequence: Some(batch.shard),
+                receipt: Receipt { position: offset, epoch: self.epoch },
             }));
         }
     }
 
     pub fn checkpoint(&mut self, worker: WorkerId, delivery: &Delivery, stream: &Stream, journal: &mut Journal) {
-        if let Some(shard) = delivery.sequence.filter(|_| delivery.receipt.epoch == self.epoch) {
-            self.shards[shard as usize].done.push(delivery.receipt.place.into(), 0);
-            self.advance(shard, worker, stream, journal);
+        if let Some(shard) = delivery.sequence
+            && delivery.receipt.epoch == self.epoch
+        {
+            self.shards[shard as usize].done.push(delivery.receipt.position);
+            self.advance_checkpoint(shard, worker, stream, journal);
         }
     }
 
+    pub fn end_batch(&mut self, batch: ShardBatch, stream: &Stream, journal: &mut Journal) {
+        let batcher = &mut self.shards[batch.shard as usize].batchers[batch.batcher];
+        batcher.window_opened = journal.now;
+        if batch.first_failure.is_some() {
+            batcher.retry_at = journal.now + self.job.retry_after.max(SHORTEST_RETRY);
+        }
+        let out_of_retries = batcher.end_batch(batch.first_failure, self.job.lambda.as_ref());
+        if out_of_retries > 0 {
+            batcher.retry_at = journal.now;
+            self.give_up(batch, out_of_retries, GiveUpReason::RetriesUsedUp, stream, journal);
+        }
+        self.read_now(batch.shard, journal.now);
+    }
+
     /// The checkpoint passes a record only when all before it are done too.
-    fn advance(&mut self, shard: u32, worker: WorkerId, stream: &Stream, journal: &mut Journal) {
+    fn advance_checkpoint(&mut self, shard: u32, worker: WorkerId, stream: &Stream, journal: &mut Journal) {
         let progress = &mut self.shards[shard as usize];
         let mut next = progress.checkpoint.max(stream.offsets(shard).start);
-        while let Some((offset, _)) = progress.done.peek().filter(|(offset, _)| *offset <= next.into()) {
-            next = next.max(offset as u32 + 1);
+        while let Some(offset) = progress.done.peek().filter(|offset| *offset <= next) {
+            next = next.max(offset + 1);
             progress.done.pop();
         }
         if next > progress.checkpoint {
@@ -321,40 +278,32 @@ impl<'a> Reader<'a> {
     }
 
     fn move_checkpoint(&mut self, shard: u32, to: u32, why: Move, stream: &Stream, journal: &mut Journal) {
-        let (group, from) = (self.consumer.group, core::mem::replace(&mut self.shards[shard as usize].checkpoint, to));
-        journal.record(Fact::Cursor { group, partition: shard, offset: to.into(), why });
-        for record in (from.min(to)..from.max(to)).filter_map(|offset| stream.record(shard, offset)) {
-            let copy = record.copy;
-            journal.record(if to > from { Fact::Passed { group, copy, why } } else { Fact::Reopened { group, copy } });
+        let group = self.consumer.group;
+        let from = mem::replace(&mut self.shards[shard as usize].checkpoint, to);
+        journal.record_inline(Fact::Cursor { group, partition: shard, offset: to.into(), why });
+        for record in (from..to).filter_map(|offset| stream.record(shard, offset)) {
+            journal.record_inline(Fact::Passed { group, copy: record.copy, why });
+        }
+        for record in (to..from).filter_map(|offset| stream.record(shard, offset)) {
+            journal.record(Fact::Reopened { group, copy: record.copy });
         }
     }
 
-    pub fn take_back(&mut self, claim: Claim, stream: &Stream, journal: &mut Journal) {
-        let batcher = &mut self.shards[claim.shard as usize].batchers[claim.batcher];
-        batcher.window_opened = journal.now;
-        if claim.first_failure.is_some() {
-            batcher.retry_at = journal.now + self.job.retry_after.max(SHORTEST_RETRY);
-        }
-        let lost = batcher.take_back(claim.first_failure, self.job.lambda.as_ref());
-        if lost > 0 {
-            batcher.retry_at = journal.now;
-            self.give_up(claim, lost, GiveUpReason::RetriesUsedUp, stream, journal);
-        }
-        self.read_now(claim.shard, journal.now);
-    }
-
-    /// LAM-9: the whole batch is dropped, and one notice stands for it.
-    fn give_up(&mut self, claim: Claim, count: usize, why: GiveUpReason, stream: &Stream, journal: &mut Journal) {
-        let (progress, mut notice) = (&mut self.shards[claim.shard as usize], None);
+    /// LAM-9: the batch's first `count` records are dropped, and one notice stands for them all. It names the record
+    /// that threw, or else the first.
+    fn give_up(&mut self, batch: ShardBatch, count: usize, why: GiveUpReason, stream: &Stream, journal: &mut Journal) {
+        let progress = &mut self.shards[batch.shard as usize];
+        let mut notice = None;
         for _ in 0..count {
-            let Some(offset) = progress.batchers[claim.batcher].pop() else { break };
-            progress.done.push(offset.into(), 0);
-            if let Some(record) = stream.record(claim.shard, offset) {
-                journal.record(Fact::GaveUp { job: self.id, copy: record.copy, why });
-                notice = notice.filter(|_| claim.culprit != Some(record.copy)).or(Some(record.copy));
+            let Some(offset) = progress.batchers[batch.batcher].pop() else { break };
+            progress.done.push(offset);
+            let Some(record) = stream.record(batch.shard, offset) else { continue };
+            journal.record(Fact::GaveUp { job: self.id, copy: record.copy, why });
+            if notice.is_none() || batch.first_thrown == Some(record.copy) {
+                notice = Some(record.copy);
             }
         }
         self.failure_notices.extend(notice);
-        self.advance(claim.shard, WorkerId { job: self.id, seat: 0 }, stream, journal);
+        self.advance_checkpoint(batch.shard, WorkerId::first(self.id), stream, journal);
     }
 }

@@ -1,7 +1,12 @@
 //! A Kinesis stream as a scenario declares it.
 
-use crate::brokers::Vendor;
-use crate::{Capabilities, Duration, Ordering, Partitions, Product, Resizing, Shape};
+use super::Stream;
+use crate::bill::{PushTariff, RequestUnit, Tariff};
+use crate::brokers::{BrokerState, Context, Vendor};
+use crate::{Capabilities, Duration, Ordering, Partitions, Product, Resizing, Scenario, Shape};
+
+/// KIN-4.
+pub(super) const LARGEST_MESSAGE: u64 = 1024 * 1024;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Kinesis {
@@ -25,7 +30,23 @@ impl Vendor for Kinesis {
                 segment: None,
                 consumer_groups: false,
             }),
-            ..Capabilities::of(Shape::Log, super::LARGEST_MESSAGE)
+            ..Capabilities::of(Shape::Log, LARGEST_MESSAGE)
+        }
+    }
+
+    fn start<'a>(&'a self, context: Context<'a>) -> BrokerState<'a> {
+        BrokerState::Stream(Stream::new(self, context))
+    }
+
+    fn tariff(&self, scenario: &Scenario) -> Tariff {
+        let prices = &scenario.prices;
+        Tariff {
+            // PRICE-3.
+            requests: RequestUnit::WrittenBytes(25 * 1024),
+            per_million_requests: prices.kinesis_million_put_units,
+            per_shard_hour: prices.kinesis_shard_hour,
+            push: Some(PushTariff { per_shard_hour: prices.fan_out_shard_hour, per_gb: prices.fan_out_gb }),
+            ..Tariff::FREE
         }
     }
 }

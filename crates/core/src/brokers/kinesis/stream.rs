@@ -7,36 +7,39 @@ use core::ops::Range;
 
 use md5::{Digest, Md5};
 
+use super::settings::LARGEST_MESSAGE;
+use crate::brokers::{Context, Throttled, Write};
 use crate::catalog::Catalog;
 use crate::collections::{MinQueue, enqueue};
 use crate::journal::Journal;
 use crate::token_bucket::TokenBucket;
-use crate::{BrokerId, Duration, Fact, Kinesis, MessageCopy, MessageId, Place, Removal, Scenario, Time, Writer};
+use crate::{BrokerId, Duration, Fact, Kinesis, MessageCopy, MessageId, Place, Removal, Scenario, Time};
 
 const MIB: u64 = 1024 * 1024;
-/// KIN-4.
-pub(crate) const LARGEST_MESSAGE: u64 = MIB;
 
 /// KIN-8, KIN-10.
 pub(super) type ReadBytes = TokenBucket<{ 2 * MIB }>;
 
-pub(crate) struct Stream {
+pub(crate) struct Stream<'a> {
     id: BrokerId,
+    scenario: &'a Scenario,
+    catalog: Catalog,
     retention: Duration,
     shards: Vec<Shard>,
     /// The shards from this one on are open.
     first_open: u32,
     /// The shard of each record, by when it expires.
-    expiries: MinQueue,
-    /// Kept only for its capacity.
+    expiries: MinQueue<(Time, u32)>,
+    /// Kept between writes to save allocating.
     key: String,
 }
 
 #[derive(Default)]
 pub(super) struct Shard {
     records: VecDeque<Record>,
+    /// The offset of the first of them.
     start: u32,
-    pub parents: Range<u32>,
+    parents: Range<u32>,
     writes: WriteQuota,
     /// KIN-8: all who poll share these.
     pub read_calls: TokenBucket<5>,
@@ -73,7 +76,8 @@ impl WriteQuota {
     }
 }
 
-/// KIN-2: floor(2^128 ÷ shards). For one shard that is one too many to hold, and one less does as well.
+/// KIN-2: how many hashes each shard covers, which is floor(2^128 ÷ shards). A lone shard's 2^128 does not fit, and is
+/// taken as one less.
 fn width(shards: u32) -> u128 {
     (u128::MAX / u128::from(shards)).saturating_add(shards.is_power_of_two().into())
 }
@@ -87,14 +91,14 @@ pub fn shard_of(key: &str, shards: u32) -> u32 {
     shard_holding(u128::from_be_bytes(Md5::digest(key).into()), shards)
 }
 
-impl Stream {
-    pub fn new(id: BrokerId, settings: &Kinesis) -> Self {
-        let mut shards = Vec::new();
-        shards.resize_with(settings.shards.max(1) as usize, Shard::default);
+impl<'a> Stream<'a> {
+    pub(super) fn new(settings: &Kinesis, Context { id, scenario, catalog, .. }: Context<'a>) -> Self {
         Self {
             id,
+            scenario,
+            catalog,
             retention: settings.retention,
-            shards,
+            shards: (0..settings.shards.max(1)).map(|_| Shard::default()).collect(),
             first_open: 0,
             expiries: MinQueue::default(),
             key: String::new(),
@@ -111,11 +115,20 @@ impl Stream {
         shard.start..shard.start + shard.records.len() as u32
     }
 
+    /// For each shard, how many records it has ever accepted.
+    pub fn end_offsets(&self) -> Vec<u64> {
+        (0..self.shard_count()).map(|shard| self.offsets(shard).end.into()).collect()
+    }
+
+    pub(super) fn parents(&self, shard: u32) -> Range<u32> {
+        self.shards[shard as usize].parents.clone()
+    }
+
     pub(super) fn is_closed(&self, shard: u32) -> bool {
         shard < self.first_open
     }
 
-    pub(super) fn shard(&mut self, shard: u32) -> &mut Shard {
+    pub(super) fn shard_mut(&mut self, shard: u32) -> &mut Shard {
         &mut self.shards[shard as usize]
     }
 
@@ -130,38 +143,34 @@ impl Stream {
         shard.start + shard.records.partition_point(|record| record.written_at < time) as u32
     }
 
-    /// The shard that took the record or, as an error, the one that had no room for it.
-    pub fn put(
-        &mut self,
-        (scenario, catalog): (&Scenario, &Catalog),
-        message: MessageId,
-        from: Writer,
-        journal: &mut Journal,
-    ) -> Result<u32, u32> {
-        catalog.write_key(scenario, message, &mut self.key);
-        let (now, key) = (journal.now, &self.key);
-        let index = self.first_open + shard_of(key, self.shard_count() - self.first_open);
-        let place = Place::Record { partition: index, offset: self.offsets(index).end.into() };
-        let shard = &mut self.shards[index as usize];
-        if !shard.writes.take(scenario, message, key, now) {
-            return Err(index);
+    /// Returns the shard that took the record.
+    pub fn put(&mut self, Write { message, from, .. }: Write, journal: &mut Journal) -> Result<u32, Throttled> {
+        let now = journal.now;
+        self.catalog.write_key(self.scenario, message, &mut self.key);
+        let partition = self.first_open + shard_of(&self.key, self.shard_count() - self.first_open);
+        let offset = self.offsets(partition).end.into();
+        let shard = &mut self.shards[partition as usize];
+        if !shard.writes.take(self.scenario, message, &self.key, now) {
+            return Err(Throttled { partition });
         }
-        enqueue(&mut shard.records, Record { written_at: now, copy: journal.accept(self.id, message, from, place) });
-        self.expiries.push((now + self.retention).0, index);
-        Ok(index)
+        let copy = journal.accept(self.id, message, from, Place::Record { partition, offset });
+        enqueue(&mut shard.records, Record { written_at: now, copy });
+        self.expiries.push((now + self.retention, partition));
+        Ok(partition)
     }
 
     /// KIN-11, KIN-12: closes every open shard, with its records, and opens so many even ones.
     pub fn reshard(&mut self, shards: u32, journal: &mut Journal) {
-        let (parent, before) = (self.first_open, self.shard_count() - self.first_open);
-        if shards == before {
+        let (first_parent, parent_count) = (self.first_open, self.shard_count() - self.first_open);
+        if shards == parent_count {
             return;
         }
         self.first_open = self.shard_count();
         for nth in 0..shards {
-            let first = u128::from(nth) * width(shards);
-            let last = if nth + 1 == shards { u128::MAX } else { first + (width(shards) - 1) };
-            let parents = parent + shard_holding(first, before)..parent + shard_holding(last, before) + 1;
+            let first_hash = u128::from(nth) * width(shards);
+            let last_hash = if nth + 1 == shards { u128::MAX } else { first_hash + (width(shards) - 1) };
+            let parent_holding = |hash| first_parent + shard_holding(hash, parent_count);
+            let parents = parent_holding(first_hash)..parent_holding(last_hash) + 1;
             self.shards.push(Shard { parents, ..Shard::default() });
         }
         journal.record(Fact::Resharded { broker: self.id, first: self.first_open, count: shards });

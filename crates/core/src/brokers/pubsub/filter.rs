@@ -1,8 +1,7 @@
 //! A subscription's filter, which sees a message's attributes and never its body (PUB-17, PUB-18).
 
 use alloc::boxed::Box;
-use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use crate::{MessageId, Scenario, Value};
@@ -33,7 +32,7 @@ impl AttributeFilter {
 
 impl AttributeTest {
     fn passes(&self, attributes: &Value) -> bool {
-        let text = |key: &str| attributes.get(key).and_then(spelling);
+        let text = |key: &str| attributes.get(key).and_then(attribute_text);
         match self {
             Self::Has(key) => attributes.get(key).is_some(),
             Self::Equals(key, wanted) => text(key).is_some_and(|text| text == *wanted),
@@ -46,13 +45,12 @@ impl AttributeTest {
 }
 
 /// Pub/Sub's attributes are text, so a publisher would have spelt a flag or a whole number out.
-fn spelling(value: &Value) -> Option<String> {
+fn attribute_text(value: &Value) -> Option<String> {
     match value {
         Value::Text(text) => Some(text.clone()),
-        Value::Bool(flag) => Some(if *flag { "true" } else { "false" }.into()),
+        Value::Bool(flag) => Some(flag.to_string()),
         Value::Number(number) if number.millionths % 1_000_000 == 0 => {
-            let whole = number.millionths / 1_000_000;
-            Some(format!("{}{}", if whole < 0 { "-" } else { "" }, u64::try_from(whole.unsigned_abs()).ok()?))
+            Some((number.millionths / 1_000_000).to_string())
         }
         _ => None,
     }

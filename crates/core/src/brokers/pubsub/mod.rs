@@ -1,12 +1,9 @@
-//! Google Cloud Pub/Sub. A topic only copies; each subscription leases its own copies.
+//! Google Cloud Pub/Sub. A topic only copies; each subscription filters, and leases its own copies.
 
 mod filter;
 mod settings;
 mod subscription;
+mod topic;
 
 pub use filter::{AttributeFilter, AttributeTest};
 pub use settings::{Pubsub, PubsubSubscription};
-pub(crate) use subscription::Subscription;
-
-/// PUB-22.
-pub(crate) const LARGEST_MESSAGE: u64 = 10_000_000;

@@ -1,12 +1,19 @@
 //! A Pub/Sub topic and its subscriptions as a scenario declares them.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use crate::brokers::Vendor;
+use super::subscription::SubscriptionQueue;
+use super::topic::PubsubTopic;
+use crate::bill::{CountedWrites, Tariff};
+use crate::brokers::{BrokerState, Context, Vendor};
 use crate::{
     AttributeFilter, BrokerId, Capabilities, DeadLetter, Duration, Ordering, Product, RandomFault, Rate, Scenario,
     Shape, SubscriptionFilter, SubscriptionTerms, System, Time, TimeLimit,
 };
+
+/// PUB-22.
+const LARGEST_MESSAGE: u64 = 10_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pubsub {
@@ -44,8 +51,16 @@ impl Vendor for Pubsub {
         Capabilities {
             product: Some(Product { rank: 30, name: "Pub/Sub" }),
             retains_for_seek: self.retention > Duration::ZERO,
-            ..Capabilities::of(Shape::Topic, super::LARGEST_MESSAGE)
+            ..Capabilities::of(Shape::Topic, LARGEST_MESSAGE)
         }
+    }
+
+    fn start<'a>(&'a self, context: Context<'a>) -> BrokerState<'a> {
+        BrokerState::Topic(Box::new(PubsubTopic::new(context.id, self.retention)))
+    }
+
+    fn tariff(&self, scenario: &Scenario) -> Tariff {
+        by_throughput(scenario)
     }
 
     fn subscribers(&self) -> Vec<BrokerId> {
@@ -76,7 +91,27 @@ impl Vendor for PubsubSubscription {
                 (true, false) => &[RandomFault::Reorder],
                 (true, true) => &[],
             },
-            ..Capabilities::of(Shape::Queue, super::LARGEST_MESSAGE)
+            ..Capabilities::of(Shape::Queue, LARGEST_MESSAGE)
         }
+    }
+
+    fn start<'a>(&'a self, context: Context<'a>) -> BrokerState<'a> {
+        BrokerState::Queue(Box::new(SubscriptionQueue::new(self, context)))
+    }
+
+    fn tariff(&self, scenario: &Scenario) -> Tariff {
+        // PUB-17: what a filter rejects is billed as if it had been delivered.
+        Tariff { counted_writes: CountedWrites::None, counts_filtered: true, ..by_throughput(scenario) }
+    }
+}
+
+/// PUB-20: a message also carries 20 bytes for its time and about 16 for its id, and a request is at least 1,000 bytes.
+fn by_throughput(scenario: &Scenario) -> Tariff {
+    Tariff {
+        overhead_bytes: 20 + 16,
+        least_call_bytes: 1_000,
+        counts_acks: false,
+        per_tib: scenario.prices.pubsub_tib,
+        ..Tariff::FREE
     }
 }

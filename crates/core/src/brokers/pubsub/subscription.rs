@@ -1,109 +1,69 @@
-//! A subscription: leases over its own copies, some of which it keeps after their acks.
+//! A Pub/Sub subscription during a run: leases over its own copies, some of which it keeps after their acks.
 
 use alloc::vec::Vec;
 
-use crate::catalog::Catalog;
+use super::PubsubSubscription;
+use crate::brokers::filter_cache::FilterCache;
+use crate::brokers::{Context, Queue, Throttled, Write};
 use crate::delivery::Delivery;
-use crate::filter_cache::FilterCache;
 use crate::journal::Journal;
-use crate::leases::{LeasedQueue, Leases, Request, State, Stored, Transfer, successor};
-use crate::rng::KeyedRng;
+use crate::leases::{LeasedQueue, Leases, RandomFaults, ReceiptRule, ReceiveRequest, State, Stored, Transfer};
 use crate::{
-    BrokerId, Duration, Fact, FilterScope, Job, MessageCopy, MessageId, Place, PubsubSubscription, Refusal, Removal,
+    Duration, Fact, FilterScope, Job, MessageCopy, MessageId, Place, Refusal, Removal, Time, WorkerId, Writer,
 };
-use crate::{Scenario, Time, WorkerId, Writer};
 
-pub(crate) struct Subscription<'a> {
-    id: BrokerId,
+pub(super) struct SubscriptionQueue<'a> {
     settings: &'a PubsubSubscription,
+    context: Context<'a>,
     leases: Leases,
     filter_cache: FilterCache,
     /// Since when it has had no subscriber.
-    deserted_since: Option<Time>,
+    inactive_since: Option<Time>,
     deleted: bool,
 }
 
-impl<'a> Subscription<'a> {
-    pub fn new(id: BrokerId, settings: &'a PubsubSubscription, catalog: &Catalog, rng: KeyedRng) -> Self {
-        let mut leases = Leases::new(settings.ack_deadline, settings.ordering, catalog, rng);
-        (leases.duplicate_rate, leases.reorder_rate) = (settings.duplicate_rate, settings.reorder_rate);
+impl<'a> SubscriptionQueue<'a> {
+    pub fn new(settings: &'a PubsubSubscription, context: Context<'a>) -> Self {
+        let PubsubSubscription { duplicate_rate, reorder_rate, .. } = *settings;
+        let mut leases = Leases::new(settings.ack_deadline);
+        leases.inject(RandomFaults {
+            duplicate_rate,
+            reorder_rate,
+            catalog: context.catalog.clone(),
+            rng: context.rng,
+        });
+        if settings.ordering {
+            leases.keep_key_order();
+        }
         Self {
-            id,
             settings,
+            context,
             leases,
             filter_cache: FilterCache::default(),
-            deserted_since: Some(Time::START),
+            inactive_since: Some(Time::START),
             deleted: false,
         }
     }
 
-    pub fn admits(&self, scenario: &Scenario, message: MessageId) -> bool {
-        let Some(filter) = &self.settings.filter else { return true };
-        self.filter_cache
-            .admits(&self.leases.catalog, message, FilterScope::Attributes, &|| filter.admits(scenario, message))
-    }
-
-    /// Takes a copy of what its topic has just accepted, or says why not (PUB-1, PUB-17).
-    pub fn copy(&mut self, scenario: &Scenario, original: MessageCopy, journal: &mut Journal) {
-        let (now, message) = (journal.now, original.message);
-        let (from, admitted) = (Writer::Topic(self.settings.topic, original.id), self.admits(scenario, message));
-        let why = if self.deleted {
-            Refusal::Unsubscribed
+    /// PUB-1, PUB-17, PUB-19.
+    fn refusal(&self, message: MessageId, now: Time) -> Option<Refusal> {
+        if self.deleted {
+            Some(Refusal::Unsubscribed)
         } else if now < self.settings.created_at {
-            // PUB-8: a seek can still reach it in the topic.
-            if admitted && self.settings.topic_retention > Duration::ZERO {
-                let stored = Stored { state: State::Retained, ..Stored::new(original, now, self.key(message)) };
-                self.leases.add(stored, now + self.settings.topic_retention);
-            }
-            Refusal::NotSubscribed
-        } else if admitted {
-            self.store(message, from, now, journal);
-            return;
+            Some(Refusal::NotSubscribed)
+        } else if !self.admits(message) {
+            Some(Refusal::Filtered)
         } else {
-            Refusal::Filtered
-        };
-        journal.record(Fact::Refused { broker: self.id, message, from, why });
-    }
-
-    /// PUB-19: only subscribers keep it alive.
-    pub fn attend(&mut self, anyone: bool, now: Time) {
-        self.deserted_since = self.deserted_since.or(Some(now)).filter(|_| !anyone);
-    }
-
-    /// PUB-9: what was published before `to` counts as acknowledged, and what is retained from then on does not.
-    pub fn seek(&mut self, to: Time, journal: &mut Journal) {
-        if journal.now < self.settings.created_at {
-            return;
-        }
-        self.leases.unlink_all();
-        journal.steps += self.leases.store.places().len() as u64;
-        for place in self.leases.store.places() {
-            let state = self.leases.store.state(place);
-            if state == State::Gone {
-                continue;
-            }
-            let Stored { copy, sent_at, .. } = *self.leases.store.at(place);
-            if sent_at < to && state.is_outstanding() {
-                self.remove(place, Removal::SoughtPast, journal);
-            } else if sent_at >= to && state == State::Retained && self.is_replayable(sent_at, journal.now) {
-                self.revive(place, Writer::Sought(copy.id), journal);
-            }
-            self.leases.link(place);
-            if self.leases.store.state(place) == State::Visible {
-                self.leases.offer(place);
-            }
+            None
         }
     }
 
-    /// How many acknowledged messages it keeps for a seek, beyond those that its topic does.
-    pub fn retained(&mut self, now: Time) -> u64 {
-        let kept = self.leases.store.places().filter(|place| {
-            self.leases.store.state(*place) == State::Retained && {
-                let sent_at = self.leases.store.at(*place).sent_at;
-                self.is_replayable(sent_at, now) && sent_at + self.settings.topic_retention <= now
-            }
-        });
-        kept.count() as u64
+    /// PUB-8: a seek can reach what the topic retains from before the subscription was created.
+    fn remember_topic_copy(&mut self, copy: MessageCopy, now: Time) {
+        if self.settings.topic_retention > Duration::ZERO && self.admits(copy.message) {
+            let stored = Stored { state: State::Retained, ..Stored::new(copy, now, self.ordering_key(copy.message)) };
+            self.leases.add(stored, now + self.settings.topic_retention);
+        }
     }
 
     fn is_replayable(&self, sent_at: Time, now: Time) -> bool {
@@ -111,156 +71,231 @@ impl<'a> Subscription<'a> {
     }
 
     /// PUB-11: a message with no key of its own is ordered against no other.
-    fn key(&self, message: MessageId) -> u32 {
-        if self.settings.ordering { self.leases.catalog.key(message) } else { 0 }
+    fn ordering_key(&self, message: MessageId) -> u32 {
+        if self.settings.ordering { self.context.catalog.key(message) } else { 0 }
     }
 
     fn store(&mut self, message: MessageId, from: Writer, sent_at: Time, journal: &mut Journal) -> &mut Stored {
-        let copy = journal.accept(self.id, message, from, Place::Inbox { visible_at: journal.now });
-        let stored = Stored::new(copy, sent_at, self.key(message));
-        let place = self.leases.add(stored, sent_at + self.settings.retention);
-        self.leases.offer(place);
-        self.leases.store.at(place)
+        let copy = journal.accept(self.context.id, message, from, Place::Inbox { visible_at: journal.now });
+        let stored = Stored::new(copy, sent_at, self.ordering_key(message));
+        let slot = self.leases.add(stored, sent_at + self.settings.retention);
+        self.leases.make_available(slot);
+        &mut self.leases.store[slot]
     }
 
-    /// Makes a retained message a new copy in its old place.
-    fn revive(&mut self, place: u32, from: Writer, journal: &mut Journal) {
-        let stored = self.leases.store.at(place);
-        stored.copy = journal.accept(self.id, stored.copy.message, from, Place::Inbox { visible_at: journal.now });
-        (stored.state, stored.holder) = (State::Visible, None);
-        if matches!(from, Writer::Sought(_)) {
-            stored.receives = 0;
-        }
+    /// Makes a retained message a new, visible copy in its old slot.
+    fn restore(&mut self, slot: u32, from: Writer, journal: &mut Journal) {
+        let stored = &mut self.leases.store[slot];
+        let place = Place::Inbox { visible_at: journal.now };
+        stored.copy = journal.accept(self.context.id, stored.copy.message, from, place);
+        stored.state = State::Visible;
+        stored.holder = None;
     }
 
     /// PUB-7: it is kept only for a seek, or because an earlier message with its key may yet bring it back.
-    fn remove(&mut self, place: u32, why: Removal, journal: &mut Journal) {
-        let follows = matches!(why, Removal::Deleted(_)) && !self.leases.is_head(place);
-        let copy = self.leases.settle(place, follows || self.settings.replayable_for > Duration::ZERO).copy;
-        journal.record(Fact::Removed { broker: self.id, copy, why });
+    fn remove(&mut self, slot: u32, why: Removal, journal: &mut Journal) {
+        let follows_outstanding = matches!(why, Removal::Deleted(_)) && !self.leases.is_first_of_key(slot);
+        let is_kept = follows_outstanding || self.settings.replayable_for > Duration::ZERO;
+        let stored = if is_kept { self.leases.retain(slot) } else { self.leases.delete(slot) };
+        journal.record(Fact::Removed { broker: self.context.id, copy: stored.copy, why });
     }
 
     /// PUB-13: a message that comes again brings every later one of its key with it, acknowledged or not.
-    fn recall_followers(&mut self, mut place: u32, journal: &mut Journal) {
-        while let Some(next) = successor(&mut self.leases.store, place) {
-            let Stored { copy, state, holder, receives, .. } = *self.leases.store.at(next);
+    fn redeliver_followers(&mut self, mut slot: u32, journal: &mut Journal) {
+        let broker = self.context.id;
+        while let Some(next) = self.leases.store.next_with_key(slot) {
+            let Stored { copy, state, holder, receives, .. } = self.leases.store[next];
+            if receives == 0 {
+                return;
+            }
             match state {
-                _ if receives == 0 => return,
-                State::Retained if holder.is_some() => self.revive(next, Writer::Follower(copy.id), journal),
+                State::Retained if holder.is_some() => self.restore(next, Writer::Follower(copy.id), journal),
                 State::HiddenUntil(until) => {
                     if until != journal.now {
-                        journal.record(Fact::LeaseExtended { broker: self.id, copy, until: journal.now });
+                        journal.record(Fact::LeaseExtended { broker, copy, until: journal.now });
                     }
-                    journal.record(Fact::Visible { broker: self.id, copy, holder });
-                    self.leases.store.at(next).state = State::Visible;
+                    journal.record(Fact::Visible { broker, copy, holder });
+                    self.leases.store[next].state = State::Visible;
                 }
-                _ => {}
+                State::Visible | State::Retained | State::Gone => {}
             }
-            place = next;
+            slot = next;
         }
     }
 
     /// PUB-6: it doubles with each attempt.
     fn backoff(&self, attempts: u32) -> Duration {
-        let wait = |(least, most): (Duration, Duration)| least.times(1 << (attempts.clamp(1, 32) - 1)).min(most);
-        self.settings.backoff.map_or(Duration::ZERO, wait)
+        let Some((least, most)) = self.settings.backoff else { return Duration::ZERO };
+        least.times(1 << (attempts.clamp(1, 32) - 1)).min(most)
     }
 
-    fn deleted_at(&self) -> Option<Time> {
-        let since = self.deserted_since.filter(|_| !self.deleted)?;
-        Some(since.max(self.settings.created_at) + self.settings.expiry?)
+    /// PUB-19: when it will be deleted if no subscriber comes.
+    fn expires_at(&self) -> Option<Time> {
+        let inactive_since = self.inactive_since.filter(|_| !self.deleted)?;
+        Some(inactive_since.max(self.settings.created_at) + self.settings.expiry?)
     }
 }
 
-impl LeasedQueue for Subscription<'_> {
+impl Queue for SubscriptionQueue<'_> {
+    fn send(&mut self, Write { message, from, .. }: Write, journal: &mut Journal) -> Result<(), Throttled> {
+        let Some(why) = self.refusal(message, journal.now) else {
+            self.store(message, from, journal.now, journal);
+            return Ok(());
+        };
+        if let (Refusal::NotSubscribed, Writer::Topic(_, id)) = (why, from) {
+            self.remember_topic_copy(MessageCopy { message, id }, journal.now);
+        }
+        journal.record(Fact::Refused { broker: self.context.id, message, from, why });
+        Ok(())
+    }
+
+    fn admits(&self, message: MessageId) -> bool {
+        let Some(filter) = &self.settings.filter else { return true };
+        let variant = self.context.catalog.variant(message, FilterScope::Attributes);
+        self.filter_cache.admits(variant, || filter.admits(self.context.scenario, message))
+    }
+
+    /// PUB-9.
+    fn seek(&mut self, to: Time, journal: &mut Journal) {
+        if journal.now < self.settings.created_at {
+            return;
+        }
+        self.leases.clear_order();
+        journal.steps += self.leases.store.slots().len() as u64;
+        for slot in self.leases.store.slots() {
+            if self.leases.store.state(slot) == State::Gone {
+                continue;
+            }
+            let Stored { copy, sent_at, state, .. } = self.leases.store[slot];
+            if sent_at < to && state.is_outstanding() {
+                self.remove(slot, Removal::SoughtPast, journal);
+            } else if sent_at >= to && state == State::Retained && self.is_replayable(sent_at, journal.now) {
+                self.restore(slot, Writer::Sought(copy.id), journal);
+                self.leases.store[slot].receives = 0;
+            }
+            self.leases.append_to_key(slot);
+            if self.leases.store.state(slot) == State::Visible {
+                self.leases.make_available(slot);
+            }
+        }
+    }
+
+    /// PUB-19: only subscribers keep it alive.
+    fn set_has_consumers(&mut self, has_consumers: bool, now: Time) {
+        if has_consumers {
+            self.inactive_since = None;
+        } else {
+            self.inactive_since.get_or_insert(now);
+        }
+        self.leases.store.mark_timers_stale();
+    }
+
+    /// Those that its topic keeps too are counted there.
+    fn retained(&self, now: Time) -> u64 {
+        let store = &self.leases.store;
+        let retained = store.slots().map(|slot| &store[slot]).filter(|stored| stored.state == State::Retained);
+        let is_only_here = |stored: &&Stored| {
+            self.is_replayable(stored.sent_at, now) && stored.sent_at + self.settings.topic_retention <= now
+        };
+        retained.filter(is_only_here).count() as u64
+    }
+}
+
+impl LeasedQueue for SubscriptionQueue<'_> {
     fn leases(&mut self) -> &mut Leases {
         &mut self.leases
     }
 
-    fn receive(
-        &mut self,
-        worker: WorkerId,
-        (most, _): Request,
-        journal: &mut Journal,
-        batch: &mut Vec<Delivery>,
-        _: &mut Vec<Transfer>,
-    ) {
-        let (mut follower, until) = (None, journal.now + self.leases.lease_length());
-        while batch.len() < most as usize
-            && let Some(place) = self.leases.next_for_batch(&mut follower)
+    fn receive(&mut self, request: ReceiveRequest, journal: &mut Journal, batch: &mut Vec<Delivery>) -> Vec<Transfer> {
+        let until = journal.now + self.leases.lease_length();
+        let mut same_key = None;
+        while batch.len() < request.max_messages as usize
+            && let Some(slot) = self.leases.next_for_batch(&mut same_key)
         {
-            batch.push(self.leases.lend(place, worker, until));
+            batch.push(self.leases.lease(slot, request.worker, until));
         }
-    }
-
-    fn maybe_repeat(&mut self, delivery: &Delivery, journal: &mut Journal) {
-        if let Some(sent_at) = self.leases.repeats(delivery) {
-            let from = Writer::Duplicate(delivery.copy.id);
-            self.store(delivery.copy.message, from, sent_at, journal).may_repeat = false;
-        }
+        Vec::new()
     }
 
     /// PUB-3: a late ack may succeed. PUB-14: under exactly-once delivery it never does.
     fn acknowledge(&mut self, worker: WorkerId, delivery: &Delivery, journal: &mut Journal) {
-        if !self.leases.has(delivery) {
+        if !self.leases.is_outstanding(delivery) {
             return;
         }
-        if self.settings.late_acks || self.leases.honours(delivery, true) {
-            self.remove(delivery.receipt.place, Removal::Deleted(worker), journal);
+        if self.settings.late_acks || self.leases.accepts_receipt(delivery, ReceiptRule::UntilLeaseEnds) {
+            self.remove(delivery.receipt.position, Removal::Deleted(worker), journal);
         } else {
             journal.record(Fact::AckRefused { worker, copy: delivery.copy });
         }
     }
 
     /// PUB-3: the new deadline counts from the call.
-    fn hide(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) -> bool {
-        let fact = Fact::LeaseExtended { broker: self.id, copy: delivery.copy, until };
-        self.leases.extend(delivery, true, until, fact, journal)
-    }
-
-    /// PUB-4.
-    fn last_heartbeat(&self, job: &Job, received_at: Time) -> Time {
-        received_at + job.max_extension
+    fn extend_lease(&mut self, delivery: &Delivery, until: Time, journal: &mut Journal) -> bool {
+        let extended = self.leases.extend(delivery, ReceiptRule::UntilLeaseEnds, until);
+        if extended {
+            journal.record(Fact::LeaseExtended { broker: self.context.id, copy: delivery.copy, until });
+        }
+        extended
     }
 
     /// PUB-6, PUB-15: a deadline that runs out is followed by a back-off, or by the dead-letter topic.
-    fn expire_leases(&mut self, journal: &mut Journal, dead: &mut Vec<Transfer>) {
-        while let Some(place) = self.leases.next_due(journal.now) {
-            let letter @ Stored { copy, receives, resting, .. } = *self.leases.store.at(place);
-            let (broker, holder, wait) = (self.id, letter.holder.filter(|_| !resting), self.backoff(receives));
+    fn expire_leases(&mut self, journal: &mut Journal) -> Vec<Transfer> {
+        let broker = self.context.id;
+        let mut dead_letters = Vec::new();
+        while let Some(slot) = self.leases.next_due(journal.now) {
+            let stored = self.leases.store[slot];
+            let Stored { copy, receives, .. } = stored;
+            let holder = if stored.backing_off { None } else { stored.holder };
+            let backoff = self.backoff(receives);
             if let Some(policy) = self.settings.dead_letter.filter(|policy| receives >= policy.max_receives) {
-                self.remove(place, Removal::DeadLettered, journal);
-                dead.push(Transfer { to: policy.queue, from: Writer::DeadLetter(broker, copy.id), letter });
-            } else if let Some(holder) = holder.filter(|_| wait > Duration::ZERO) {
-                let until = journal.now + wait;
-                self.leases.store.hide(place, until);
-                self.leases.store.at(place).resting = true;
+                self.remove(slot, Removal::DeadLettered, journal);
+                dead_letters.push(Transfer { to: policy.queue, from: Writer::DeadLetter(broker, copy.id), stored });
+            } else if let Some(holder) = holder
+                && backoff > Duration::ZERO
+            {
+                let until = journal.now + backoff;
+                self.leases.back_off(slot, until);
                 journal.record(Fact::BackedOff { broker, copy, holder, until });
             } else {
                 journal.record(Fact::Visible { broker, copy, holder });
-                self.leases.show(place);
-                self.recall_followers(place, journal);
+                self.leases.make_visible(slot);
+                self.redeliver_followers(slot, journal);
             }
         }
-    }
-
-    fn next_expiry(&mut self) -> Option<Time> {
-        self.leases.store.next_to_expire().map(|(at, _)| at).into_iter().chain(self.deleted_at()).min()
+        dead_letters
     }
 
     /// PUB-7, PUB-19.
-    fn expire(&mut self, journal: &mut Journal) {
-        let (now, broker) = (journal.now, self.id);
-        if self.deleted_at().is_some_and(|at| at <= now) {
+    fn expire_messages(&mut self, journal: &mut Journal) {
+        let (now, broker) = (journal.now, self.context.id);
+        if self.expires_at().is_some_and(|at| at <= now) {
             self.deleted = true;
             journal.record(Fact::Unsubscribed { broker });
         }
-        while let Some((at, place)) = self.leases.store.next_to_expire().filter(|(at, _)| self.deleted || *at <= now) {
-            let Stored { copy, state, .. } = self.leases.settle(place, false);
+        while let Some((at, slot)) = self.leases.store.next_to_expire().filter(|(at, _)| self.deleted || *at <= now) {
+            let Stored { copy, state, .. } = self.leases.delete(slot);
             if state.is_outstanding() {
                 let why = if at <= now { Removal::TooOld } else { Removal::Unsubscribed };
                 journal.record(Fact::Removed { broker, copy, why });
             }
         }
+    }
+
+    fn next_message_expiry(&mut self) -> Option<Time> {
+        let next_message = self.leases.store.next_to_expire().map(|(at, _)| at);
+        Time::earliest([next_message, self.expires_at()])
+    }
+
+    fn maybe_duplicate(&mut self, delivery: &Delivery, journal: &mut Journal) {
+        if self.leases.is_duplicated(delivery) {
+            let Stored { sent_at, .. } = self.leases.store[delivery.receipt.position];
+            let duplicate = self.store(delivery.copy.message, Writer::Duplicate(delivery.copy.id), sent_at, journal);
+            duplicate.may_duplicate = false;
+        }
+    }
+
+    /// PUB-4.
+    fn last_heartbeat(&self, job: &Job, received_at: Time) -> Time {
+        received_at + job.max_extension
     }
 }

@@ -70,19 +70,19 @@ impl Condition {
     /// The plain values at the end of the path.
     pub fn leaves<'a>(&self, subject: &'a Value) -> Vec<&'a Value> {
         let mut found = Vec::new();
-        gather(subject, &self.path, &mut found);
+        collect_leaves(subject, &self.path, &mut found);
         found
     }
 }
 
-fn gather<'a>(value: &'a Value, path: &[String], found: &mut Vec<&'a Value>) {
+fn collect_leaves<'a>(value: &'a Value, path: &[String], found: &mut Vec<&'a Value>) {
     match value {
         // SNS-14: arrays are looked through.
-        Value::List(elements) => elements.iter().for_each(|element| gather(element, path, found)),
+        Value::List(elements) => elements.iter().for_each(|element| collect_leaves(element, path, found)),
         Value::Table(entries) => {
             for (key, inner) in entries {
-                if let Some(rest) = beyond(key, path) {
-                    gather(inner, rest, found);
+                if let Some(rest) = path_after(key, path) {
+                    collect_leaves(inner, rest, found);
                 }
             }
         }
@@ -92,11 +92,11 @@ fn gather<'a>(value: &'a Value, path: &[String], found: &mut Vec<&'a Value>) {
 }
 
 /// What is left of the path after a message's key. SNS-14: `"a.b"` is the same as `a` containing `b`.
-fn beyond<'a>(key: &str, path: &'a [String]) -> Option<&'a [String]> {
+fn path_after<'a>(key: &str, path: &'a [String]) -> Option<&'a [String]> {
     let (step, rest) = path.split_first()?;
     match key.strip_prefix(step.as_str())? {
         "" => Some(rest),
-        more => beyond(more.strip_prefix('.')?, rest),
+        more => path_after(more.strip_prefix('.')?, rest),
     }
 }
 
@@ -105,10 +105,8 @@ impl Test {
         match (self, leaf) {
             (Test::Equals(wanted), _) => wanted == leaf,
             (Test::AnythingBut(tests), _) => !tests.iter().any(|test| test.passes(leaf)),
-            (Test::EqualsIgnoringCase(wanted), Value::Text(text)) => {
-                wanted.chars().map(fold).eq(text.chars().map(fold))
-            }
-            (Test::Pattern(parts), Value::Text(text)) => fits(parts, text).is_some(),
+            (Test::EqualsIgnoringCase(wanted), Value::Text(text)) => lowercase(wanted).eq(lowercase(text)),
+            (Test::Pattern(parts), Value::Text(text)) => matches_wildcard(parts, text),
             (Test::Between(low, high), Value::Number(number)) => (*low..=*high).contains(&number.millionths),
             (Test::Network(network, bits, _), Value::Text(text)) => text.parse().is_ok_and(|address: IpAddr| {
                 let prefix = |address| leading_bits(address).checked_shr(128 - u32::from(*bits));
@@ -126,23 +124,19 @@ fn leading_bits(address: IpAddr) -> u128 {
     }
 }
 
-fn fits(parts: &[String], text: &str) -> Option<()> {
-    let (first, rest) = parts.split_first()?;
-    let mut text = text.strip_prefix(first.as_str())?;
-    let Some((last, middle)) = rest.split_last() else { return text.is_empty().then_some(()) };
+/// `parts` are the texts between a wildcard's stars.
+fn matches_wildcard(parts: &[String], text: &str) -> bool {
+    let Some((first, rest)) = parts.split_first() else { return false };
+    let Some(mut text) = text.strip_prefix(first.as_str()) else { return false };
+    let Some((last, middle)) = rest.split_last() else { return text.is_empty() };
     for part in middle {
-        text = text.split_once(part.as_str())?.1;
+        let Some((_, after)) = text.split_once(part.as_str()) else { return false };
+        text = after;
     }
-    text.ends_with(last.as_str()).then_some(())
+    text.ends_with(last.as_str())
 }
 
-/// Lower case for the Latin, Greek and Cyrillic alphabets. Unicode's full tables would outweigh the whole filter.
-fn fold(character: char) -> u32 {
-    match u32::from(character) {
-        code @ (0x41..=0x5A | 0xC0..=0xD6 | 0xD8..=0xDE | 0x391..=0x3AB | 0x410..=0x42F) => code + 32,
-        code @ 0x400..=0x40F => code + 80,
-        code @ (0x100..=0x137 | 0x14A..=0x177) => code | 1,
-        code @ (0x139..=0x148 | 0x179..=0x17E) => code + (code & 1),
-        code => code,
-    }
+/// Letter by letter, since [`str::to_lowercase`] spells a Greek sigma differently at the end of a word.
+fn lowercase(text: &str) -> impl Iterator<Item = char> {
+    text.chars().flat_map(char::to_lowercase)
 }

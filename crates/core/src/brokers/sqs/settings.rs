@@ -1,10 +1,17 @@
 //! An SQS queue as a scenario declares it.
 
-use crate::brokers::Vendor;
-use crate::{Capabilities, DeadLetter, Duration, Ordering, Product, RandomFault, Rate, Shape, TimeLimit};
+use alloc::boxed::Box;
+
+use super::queue::SqsQueue;
+use crate::bill::{CountedWrites, RequestUnit, Tariff};
+use crate::brokers::{BrokerState, Context, Vendor};
+use crate::{Capabilities, DeadLetter, Duration, Ordering, Product, RandomFault, Rate, Scenario, Shape, TimeLimit};
 
 const STANDARD: Product = Product { rank: 70, name: "SQS" };
 const FIFO: Product = Product { rank: 71, name: "SQS FIFO" };
+
+/// SQS-1.
+const LARGEST_MESSAGE: u64 = 1024 * 1024;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sqs {
@@ -37,7 +44,30 @@ impl Vendor for Sqs {
             internal: self.internal,
             uses_chance: self.duplicate_rate.is_possible() || self.reorder_rate.is_possible(),
             random_faults: if at_least_once { &[RandomFault::Duplicate, RandomFault::Reorder] } else { &[] },
-            ..Capabilities::of(Shape::Queue, super::LARGEST_MESSAGE)
+            ..Capabilities::of(Shape::Queue, LARGEST_MESSAGE)
+        }
+    }
+
+    fn start<'a>(&'a self, context: Context<'a>) -> BrokerState<'a> {
+        BrokerState::Queue(Box::new(SqsQueue::new(self, context)))
+    }
+
+    fn tariff(&self, scenario: &Scenario) -> Tariff {
+        let prices = &scenario.prices;
+        Tariff {
+            // PRICE-1.
+            requests: RequestUnit::CallBytes(64 * 1024),
+            // SQS-2, SQS-3.
+            largest_call: 10,
+            counted_writes: CountedWrites::ByClients,
+            // SQS-11.
+            long_poll: Some(Duration::seconds(20)),
+            per_million_requests: if self.fifo {
+                prices.sqs_fifo_million_requests
+            } else {
+                prices.sqs_million_requests
+            },
+            ..Tariff::FREE
         }
     }
 }

@@ -1,0 +1,114 @@
+//! What each fact adds to the bill.
+
+use super::usage::Caller;
+use super::{Bill, CountedWrites, JobPlan, Payload};
+use crate::collections::get_or_grow;
+use crate::{BrokerId, Fact, MessageCopy, MessageId, Refusal, Removal, Scenario, Time, WorkerId, Writer};
+
+/// Clients extend up to this many leases in one call.
+const EXTENSIONS_IN_A_CALL: u32 = 10;
+
+impl Bill {
+    pub fn record(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
+        self.apply(scenario, at, fact);
+    }
+
+    /// Inlined for [`Journal::record_inline`](crate::journal::Journal::record_inline).
+    #[inline(always)]
+    pub(crate) fn apply(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
+        match *fact {
+            Fact::Accepted { broker, copy: MessageCopy { message, .. }, from, .. }
+            | Fact::Refused { broker, message, from, why: Refusal::Deduplicated } => {
+                self.written(scenario, at, broker, message, from);
+            }
+            Fact::Refused { broker, message, why: Refusal::Filtered, .. }
+                if self.plan.tariffs[broker.index()].counts_filtered =>
+            {
+                self.count(at, broker, message, Caller::Filter, u32::MAX);
+            }
+            Fact::Delivered { worker, copy, .. } => self.delivered(at, worker, copy.message),
+            Fact::Polled { job, copy, throttled: true, .. } => self.received(at, WorkerId::first(job), copy.message),
+            Fact::Removed { broker, copy, why: Removal::Deleted(worker) } => {
+                let call_size = self.plan.jobs[worker.job.index()].ack_call;
+                self.count(at, broker, copy.message, Caller::Acknowledger(worker), call_size);
+            }
+            Fact::LeaseExtended { broker, copy, .. } => {
+                self.count(at, broker, copy.message, Caller::LeaseExtender, EXTENSIONS_IN_A_CALL);
+            }
+            Fact::Released { worker, .. } => self.update_held(at, worker, |held| held.map(|count| count - 1)),
+            Fact::Up { worker } => self.came_up(at, worker),
+            Fact::Down { worker, .. } => self.update_held(at, worker, |_| None),
+            Fact::Invoked { worker } => self.jobs[worker.job.index()].invocations += 1,
+            Fact::Resharded { broker, count, .. } => self.brokers[broker.index()].open_shards.set(at, count),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn written(&mut self, scenario: &Scenario, at: Time, broker: BrokerId, message: MessageId, from: Writer) {
+        let is_counted = match self.plan.tariffs[broker.index()].counted_writes {
+            CountedWrites::All => true,
+            CountedWrites::ByClients => !matches!(from, Writer::DeadLetter(..) | Writer::Duplicate(_)),
+            CountedWrites::None => false,
+        };
+        if is_counted {
+            let call_size = if let Writer::Producer(producer) = from { scenario.producer(producer).batch } else { 1 };
+            self.count(at, broker, message, Caller::Writer(from), call_size);
+        }
+    }
+
+    #[inline]
+    fn received(&mut self, at: Time, worker: WorkerId, message: MessageId) {
+        let JobPlan { source, receive_call, .. } = self.plan.jobs[worker.job.index()];
+        self.count(at, source, message, Caller::Receiver(worker), receive_call);
+    }
+
+    #[inline]
+    fn delivered(&mut self, at: Time, worker: WorkerId, message: MessageId) {
+        self.received(at, worker, message);
+        if self.plan.jobs[worker.job.index()].push.is_some()
+            && let Some(payload) = self.payload(message)
+        {
+            let usage = &mut self.jobs[worker.job.index()];
+            usage.bytes_received = usage.bytes_received.saturating_add(payload.records * payload.bytes);
+        }
+        self.update_held(at, worker, |held| held.map(|count| count + 1));
+    }
+
+    fn came_up(&mut self, at: Time, worker: WorkerId) {
+        let source = self.plan.jobs[worker.job.index()].source;
+        let shard_time = self.brokers[source.index()].open_shards.total(at);
+        self.jobs[worker.job.index()].shard_time_at_start.get_or_insert(shard_time);
+        self.update_held(at, worker, |_| Some(0));
+    }
+
+    #[inline]
+    fn count(&mut self, at: Time, broker: BrokerId, message: MessageId, caller: Caller, call_size: u32) {
+        if let Some(payload) = self.payload(message) {
+            self.brokers[broker.index()].count(&self.plan.tariffs[broker.index()], at, caller, call_size, payload);
+        }
+    }
+
+    #[inline]
+    fn payload(&self, message: MessageId) -> Option<Payload> {
+        self.plan.payloads.iter().find(|payload| message.0 < payload.messages_end).copied()
+    }
+
+    /// A function is charged for while it holds anything, and a queue for the long polls of workers that hold nothing.
+    #[inline]
+    fn update_held(&mut self, at: Time, worker: WorkerId, change: impl FnOnce(Option<u32>) -> Option<u32>) {
+        let job = &self.plan.jobs[worker.job.index()];
+        if job.function.is_none() && self.plan.tariffs[job.source.index()].long_poll.is_none() {
+            return;
+        }
+        let usage = &mut self.jobs[worker.job.index()];
+        let held = get_or_grow(&mut usage.held, worker.ordinal());
+        let (before, after) = (*held, change(*held));
+        *held = after;
+        if job.function.is_some() {
+            usage.busy_workers.update(at, before > Some(0), after > Some(0));
+        } else {
+            self.brokers[job.source.index()].idle_workers.update(at, before == Some(0), after == Some(0));
+        }
+    }
+}
