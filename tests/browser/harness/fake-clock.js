@@ -1,10 +1,10 @@
 // A page whose time passes only when a journey says so.
 // Playwright's own clock cannot say what is waiting on it, which is what the tests of an idle page ask.
 
-import { installFakeClock } from "../../../web/element/src/tests/fake-clock.mjs";
+import { installFakeClock } from "../../../web/element/src/tests/fake-clock.js";
 
 /** @import { Page } from "@playwright/test" */
-/** @import { FakeClock as ClockInPage } from "../../../web/element/src/tests/fake-clock.mjs" */
+/** @import { FakeClock as ClockInPage } from "../../../web/element/src/tests/fake-clock.js" */
 
 export class FakeClock {
   #page;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-#[wasm_bindgen(module = "/src/tests/fake-clock.mjs")]
+#[wasm_bindgen(module = "/src/tests/fake-clock.js")]
 extern "C" {
     type FakeClock;
 

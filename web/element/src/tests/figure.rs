@@ -217,7 +217,7 @@ impl Figure {
     /// Every shape, in a form that does not depend on the order in which its attributes were set.
     pub fn picture(&self) -> Vec<String> {
         let describe = |shape: &Element| {
-            let names = shape.get_attribute_names().iter().filter_map(|name| name.as_string());
+            let names = shape.get_attribute_names().into_iter().filter_map(|name| name.as_string());
             let mut attributes: Vec<String> =
                 names.map(|name| format!("{name}={}", shape.get_attribute(&name).unwrap())).collect();
             attributes.sort();
