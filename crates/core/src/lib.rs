@@ -43,6 +43,9 @@
 //! | Digest | A hash of all of a run's facts |
 //!
 //! A label such as SQS-7 or KAF-25 in a comment is a vendor's rule, which `docs/fidelity.md` gives with its source.
+
+// `#[inline(always)]` marks only functions that run for every message, and that a profile of `tests/bench/workloads`
+// showed the compiler leaving as calls. Without it the queue workload takes about a fifth longer.
 #![no_std]
 
 extern crate alloc;

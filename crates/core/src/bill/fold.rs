@@ -44,7 +44,7 @@ impl Bill {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn written(&mut self, scenario: &Scenario, at: Time, broker: BrokerId, message: MessageId, from: Writer) {
         let is_counted = match self.plan.tariffs[broker.index()].counted_writes {
             CountedWrites::All => true,
@@ -57,13 +57,13 @@ impl Bill {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn received(&mut self, at: Time, worker: WorkerId, message: MessageId) {
         let JobPlan { source, receive_call, .. } = self.plan.jobs[worker.job.index()];
         self.count(at, source, message, Caller::Receiver(worker), receive_call);
     }
 
-    #[inline]
+    #[inline(always)]
     fn delivered(&mut self, at: Time, worker: WorkerId, message: MessageId) {
         self.received(at, worker, message);
         if self.plan.jobs[worker.job.index()].push.is_some()
@@ -82,7 +82,7 @@ impl Bill {
         self.update_held(at, worker, |_| Some(0));
     }
 
-    #[inline]
+    #[inline(always)]
     fn count(&mut self, at: Time, broker: BrokerId, message: MessageId, caller: Caller, call_size: u32) {
         if let Some(payload) = self.payload(message) {
             self.brokers[broker.index()].count(&self.plan.tariffs[broker.index()], at, caller, call_size, payload);
@@ -95,7 +95,7 @@ impl Bill {
     }
 
     /// A function is charged for while it holds anything, and a queue for the long polls of workers that hold nothing.
-    #[inline]
+    #[inline(always)]
     fn update_held(&mut self, at: Time, worker: WorkerId, change: impl FnOnce(Option<u32>) -> Option<u32>) {
         let job = &self.plan.jobs[worker.job.index()];
         if job.function.is_none() && self.plan.tariffs[job.source.index()].long_poll.is_none() {

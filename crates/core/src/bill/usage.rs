@@ -74,7 +74,7 @@ impl BrokerUsage {
     }
 
     /// Counts one message of a call that can hold `call_size` of them.
-    #[inline]
+    #[inline(always)]
     pub fn count(&mut self, tariff: &Tariff, at: Time, caller: Caller, call_size: u32, payload: Payload) {
         let size = match caller {
             Caller::Acknowledger(_) | Caller::LeaseExtender if !tariff.counts_acks => return,

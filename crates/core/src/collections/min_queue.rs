@@ -24,7 +24,7 @@ impl<T: Ord> Default for MinQueue<T> {
 }
 
 impl<T: Copy + Ord> MinQueue<T> {
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, entry: T) {
         match self.first {
             None => self.first = Some(entry),

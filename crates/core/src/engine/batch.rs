@@ -201,7 +201,7 @@ impl Engine<'_> {
     }
 
     /// Starts whatever may start, or closes the batch if nothing is left.
-    #[inline]
+    #[inline(always)]
     fn continue_batch(&mut self, index: usize) {
         let job = self.scenario.job(self.workers[index].id.job);
         let is_function = job.lambda.is_some();
@@ -231,7 +231,7 @@ impl Engine<'_> {
     }
 
     /// Starts the task's next job on it.
-    #[inline]
+    #[inline(always)]
     fn start_stage(&mut self, index: usize, task: usize) {
         let worker = &mut self.workers[index];
         let Task { stage, delivery: Delivery { copy, .. }, .. } = worker.batch.tasks[task];
@@ -263,7 +263,7 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, index: usize, task: usize, settlement: Settlement) {
         let worker = &self.workers[index];
         let Task { delivery, release: Some(planned), .. } = worker.batch.tasks[task] else { return };
@@ -282,7 +282,7 @@ impl Engine<'_> {
         self.release(index, task, why);
     }
 
-    #[inline]
+    #[inline(always)]
     fn release(&mut self, index: usize, task: usize, why: Release) {
         let worker = &mut self.workers[index];
         let task = &mut worker.batch.tasks[task];
@@ -304,7 +304,7 @@ impl Engine<'_> {
         self.after_batch(index);
     }
 
-    #[inline]
+    #[inline(always)]
     fn clear_batch(&mut self, index: usize) {
         let (now, worker) = (self.journal.now, &mut self.workers[index]);
         let (job, shard_batch) = (worker.id.job, worker.shard_batch.take());

@@ -6,7 +6,7 @@ use super::workers::Feed;
 use crate::delivery::{Delivery, SHORTEST_RETRY};
 
 impl Engine<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn await_work(&mut self, index: usize) {
         let now = self.journal.now;
         let worker = &mut self.workers[index];
@@ -26,7 +26,7 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn acknowledge(&mut self, index: usize, delivery: &Delivery) {
         let worker = self.workers[index].id;
         match self.workers[index].feed {

@@ -19,7 +19,7 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn schedule_group(&mut self, id: GroupId) {
         while let Some(worker) = self.groups[id.index()].take_woken() {
             let index = self.index_of(worker);

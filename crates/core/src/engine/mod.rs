@@ -105,7 +105,7 @@ impl Engine<'_> {
     }
 
     /// What `index` counts depends on the timer: see [`Timer`].
-    #[inline]
+    #[inline(always)]
     fn fire(&mut self, timer: Timer, index: usize) {
         let id = index as u16;
         match timer {
@@ -128,7 +128,7 @@ impl Engine<'_> {
     }
 
     /// `None` cancels the timer, and a time in the past means now.
-    #[inline]
+    #[inline(always)]
     fn set_timer(&mut self, timer: Timer, index: usize, at: Option<Time>) {
         self.timers.set(timer, index, at.map(|at| at.max(self.journal.now)));
     }

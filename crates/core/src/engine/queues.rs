@@ -27,7 +27,7 @@ impl Engine<'_> {
         Some(outcome)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn schedule_queue(&mut self, id: BrokerId) {
         let Some(queue) = self.brokers[id.index()].leased_queue() else { return };
         let schedule = queue.schedule(&mut self.idle_workers[id.index()], self.journal.now);

@@ -22,10 +22,10 @@ impl<'a> StreamConsumer<'a> {
     }
 
     fn next_step(&mut self, now: Time) -> Option<Time> {
-        let next_check = self.reader.next_check().map(|(at, _)| at);
-        let has_work_now =
-            self.reader.needs_assignment || !self.reader.failure_notices.is_empty() || self.leases.has_freed_holders();
-        if has_work_now { Some(now) } else { Time::earliest([next_check, self.leases.next_expiry]) }
+        if self.reader.needs_assignment || !self.reader.failure_notices.is_empty() || self.leases.has_freed_holders() {
+            return Some(now);
+        }
+        Time::earliest([self.reader.next_check().map(|(at, _)| at), self.leases.next_expiry])
     }
 }
 

@@ -107,7 +107,7 @@ impl Timers {
         self.pending_work > 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, kind: Timer, index: usize, at: Option<Time>) {
         let number = self.first_slots[kind as usize] + index;
         let slot = &mut self.slots[number];
@@ -161,7 +161,7 @@ impl KeyQueue {
         Self { nearest: [Key::NONE; NEAREST], nearest_count: 0, heap: BinaryHeap::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, key: Key) {
         let mut place = self.nearest_count;
         if place >= NEAREST {

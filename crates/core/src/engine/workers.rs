@@ -183,7 +183,7 @@ impl Engine<'_> {
     }
 
     /// The worker holds nothing now, so it asks for more or, if it was told to, stops.
-    #[inline]
+    #[inline(always)]
     pub(super) fn after_batch(&mut self, index: usize) {
         let Status::Stopping(outage) = self.workers[index].status else { return self.await_work(index) };
         if let Feed::Log { group, member } = self.workers[index].feed {

@@ -21,7 +21,7 @@ impl Engine<'_> {
 
     /// A message bound for `broker` is owed to every job that it leads to, unless a filter on the way keeps it from a
     /// job that wants only what its filters let through.
-    #[inline]
+    #[inline(always)]
     pub(super) fn owe_downstream(&mut self, broker: BrokerId, message: MessageId) {
         let mut past_filters = None;
         for &job in &self.plans[broker.index()].downstream {
@@ -50,7 +50,7 @@ impl Engine<'_> {
 
     /// Writes one of `call_size` messages in a call. Returns false if it is throttled, which the writer answers by trying
     /// again at `retry_at`, if at all.
-    #[inline]
+    #[inline(always)]
     pub(super) fn try_write(
         &mut self,
         broker: BrokerId,

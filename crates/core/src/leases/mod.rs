@@ -83,6 +83,7 @@ pub(crate) trait LeasedQueue {
     }
 
     /// Whether a receive might get anything.
+    #[inline(always)]
     fn has_available(&mut self) -> bool {
         self.leases().has_available()
     }

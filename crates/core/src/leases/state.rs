@@ -62,7 +62,7 @@ impl Leases {
     }
 
     /// Stores a message, last among those with its key, and returns its slot. It is not available yet.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, stored: Stored, expires_at: Time) -> u32 {
         let slot = self.store.add(Stored { expires_at, ..stored });
         self.append_to_key(slot);
@@ -105,14 +105,14 @@ impl Leases {
         self.key_order.as_ref().is_none_or(|key_order| key_order.is_first(&self.store, slot))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_available(&mut self) -> bool {
         self.available.first_valid(|(copy, slot)| self.store.is_visible_as(slot, copy)).is_some()
     }
 
     /// The next message for a batch, which takes as much of one key as is visible before it starts on another
     /// (FIFO-6, FIFO-7). The caller starts `same_key` at `None`, and keeps it from call to call.
-    #[inline]
+    #[inline(always)]
     pub fn next_for_batch(&mut self, same_key: &mut Option<u32>) -> Option<u32> {
         let slot = match *same_key {
             Some(slot) => slot,
@@ -135,7 +135,7 @@ impl Leases {
         Some(oldest)
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_oldest_available(&mut self) -> Option<u32> {
         if self.has_available() { self.available.pop().map(|(_, slot)| slot) } else { None }
     }
@@ -219,7 +219,7 @@ impl Leases {
         self.settle(slot, State::Retained)
     }
 
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, slot: u32, state: State) -> Stored {
         if let Some(key_order) = &mut self.key_order
             && let Some(new_first) = key_order.remove(&mut self.store, slot)

@@ -44,7 +44,7 @@ impl LedgerState {
     }
 
     /// `list` is from one of the plan's `blockers_of_…` methods.
-    #[inline]
+    #[inline(always)]
     pub fn remove_blocker(&mut self, list: usize, copy: MessageCopy) {
         if !self.blockers[list].0.is_empty() {
             let sequence = self.copy(copy.id).sequence;

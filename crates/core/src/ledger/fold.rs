@@ -87,7 +87,7 @@ impl LedgerState {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn sent(&mut self, plan: &Plan, producer: ProducerId, message: MessageId) {
         let place = get_or_grow(&mut self.send_order, message.index());
         if *place == 0 {
@@ -97,7 +97,7 @@ impl LedgerState {
         self.open_routes(&plan.producer_recipients[producer.index()], message);
     }
 
-    #[inline]
+    #[inline(always)]
     fn accepted(&mut self, plan: &Plan, id: BrokerId, copy: MessageCopy, from: Writer, place: Place) {
         let broker = plan.broker(id);
         let mut state = self.new_copy(id, copy.message, from);
@@ -133,7 +133,7 @@ impl LedgerState {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn removed(&mut self, plan: &Plan, id: BrokerId, copy: MessageCopy, why: Removal) {
         let (broker, message) = (plan.broker(id), copy.message);
         self.copy_mut(copy.id).removed = true;
@@ -177,7 +177,7 @@ impl LedgerState {
         group.last_move = Some(why);
     }
 
-    #[inline]
+    #[inline(always)]
     fn passed(&mut self, plan: &Plan, group: GroupId, copy: MessageCopy, why: Move) {
         self.remove_blocker(plan.blockers_of_group(group), copy);
         self.groups[group.index()].set_finished(copy, true);
@@ -191,7 +191,7 @@ impl LedgerState {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn delivered(&mut self, plan: &Plan, worker: WorkerId, copy: MessageCopy, attempt: u32) {
         let host = plan.job(worker.job);
         for &job in &host.hosted_jobs {
@@ -213,7 +213,7 @@ impl LedgerState {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn had_effect(&mut self, plan: &Plan, worker: WorkerId, job: JobId, copy: MessageCopy) {
         let message = copy.message;
         self.open_routes(&plan.job(job).recipients, message);
@@ -279,7 +279,7 @@ impl LedgerState {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn released(&mut self, plan: &Plan, worker: WorkerId, copy: MessageCopy, why: Release) {
         let host = plan.job(worker.job);
         for &job in &host.hosted_jobs {

@@ -9,7 +9,7 @@ use queuescope_core::{Assignor, Fact, Subscribed, record};
 use crate::harness::scenario;
 
 /// For each topic in order of name: its subscribers, then each partition's owner under range and under round-robin.
-const DEALS: &[(&str, &str, &str)] = &[
+const ASSIGNMENTS: &[(&str, &str, &str)] = &[
     ("c1", "c1 c1 c1", "c1 c1 c1"),
     ("c1 c2 c3", "c1 c1 c2 c2 c3 c3", "c1 c2 c3 c1 c2 c3"),
     ("c1 c2", "c1 c1 c2", "c1 c2 c1"),
@@ -39,8 +39,8 @@ fn assign(assignor: Assignor, subscribers: &str, shape: &str) -> String {
 }
 
 #[test]
-fn partitions_are_dealt_as_the_real_assignors_deal_them_kaf_32_33() {
-    for (subscribers, range, round_robin) in DEALS {
+fn partitions_are_assigned_as_the_real_assignors_deal_them_kaf_32_33() {
+    for (subscribers, range, round_robin) in ASSIGNMENTS {
         assert_eq!(assign(Assignor::Range, subscribers, range), *range);
         assert_eq!(assign(Assignor::RoundRobin, subscribers, round_robin), *round_robin);
     }
@@ -48,20 +48,20 @@ fn partitions_are_dealt_as_the_real_assignors_deal_them_kaf_32_33() {
 
 #[test]
 fn a_group_sorts_its_members_as_text_and_deals_likewise_kaf_31() {
-    for (members, range, round_robin) in DEALS.iter().filter(|(members, ..)| !members.contains('/')) {
+    for (members, range, round_robin) in ASSIGNMENTS.iter().filter(|(members, ..)| !members.contains('/')) {
         for (assignor, owners) in [("range", range), ("roundrobin", round_robin)] {
             let mut text = format!("producer.shop.to = 'log'\nkafka.log.partitions = {}\n", owners.split(' ').count());
             for name in members.split(' ') {
                 text += &format!("job.{name} = {{ from = 'log', group = 'all', assignor = '{assignor}' }}\n");
             }
             let scenario = scenario(&text);
-            let mut dealt = vec![""; owners.split(' ').count()];
+            let mut assigned = vec![""; owners.split(' ').count()];
             for (_, fact) in record(&scenario).facts {
                 if let Fact::Assigned { partition, owner: Some(owner), .. } = fact {
-                    dealt[partition as usize] = &scenario.job(owner.job).name;
+                    assigned[partition as usize] = &scenario.job(owner.job).name;
                 }
             }
-            assert_eq!(dealt.join(" "), *owners);
+            assert_eq!(assigned.join(" "), *owners);
         }
     }
 }

@@ -52,9 +52,14 @@ fn the_edges_that_those_cases_leave_open() {
 #[test]
 fn equals_ignore_case_knows_every_alphabet() {
     let outcome = |wanted: &str, sent: &str| {
-        outcome("body", &format!(r#"{{"a": [{{"equals-ignore-case": "{wanted}"}}]}}"#), &format!(r#"{{"a": "{sent}"}}"#))
+        outcome(
+            "body",
+            &format!(r#"{{"a": [{{"equals-ignore-case": "{wanted}"}}]}}"#),
+            &format!(r#"{{"a": "{sent}"}}"#),
+        )
     };
-    for (lower, upper) in [("hà nội", "HÀ NỘI"), ("phở thương", "PHỞ THƯƠNG"), ("երևան", "ԵՐևԱՆ"), ("αθήνα", "ΑΘΉΝΑ")] {
+    for (lower, upper) in [("hà nội", "HÀ NỘI"), ("phở thương", "PHỞ THƯƠNG"), ("երևան", "ԵՐևԱՆ"), ("αθήνα", "ΑΘΉΝΑ")]
+    {
         assert_eq!([outcome(lower, upper), outcome(upper, lower)], ["match"; 2], "{lower}");
     }
     assert_eq!(outcome("hà nội", "HA NOI"), "no-match", "accents are not case");

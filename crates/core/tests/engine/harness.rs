@@ -1,6 +1,7 @@
-//! A verify is a scenario with its expected outcome.
+//! Most tests here are a short scenario with its expected outcome, which [`verify`] runs.
 
 use queuescope_core::{Fact, Recording, Scenario, record};
+use queuescope_format::report::Report;
 use queuescope_format::{Figure, figure_from_toml, unmet};
 use queuescope_testkit::audit;
 
@@ -17,8 +18,8 @@ pub fn scenario(text: &str) -> Scenario {
 pub fn verify(text: &str) -> Recording {
     let figure = figure(text);
     let recording = record(&figure.scenario);
-    let unmet =
-        unmet(figure.expect.as_ref().expect("a verify needs an outcome"), &recording.report.to_value(&figure.scenario));
+    let report = Report::new(&figure.scenario, &recording.report);
+    let unmet = unmet(figure.expect.as_ref().expect("the scenario has an `expect` table"), &report.to_value());
     assert!(unmet.is_empty(), "{unmet:#?}\n{:?}", recording.report);
     audit(&figure.scenario, &recording);
     recording

@@ -58,7 +58,7 @@ fn a_crashed_member_keeps_its_partitions_until_its_session_ends_kaf_21_26() {
     let crash = "{ at = 10, crash = 'search/2', for = 1 }";
     assert_eq!(moves(&group("eager", "work = 1", crash, "once = 1")), "-2@10 -0@12 -1@12 0>1@54 1>1@54 2>2@54");
     assert_eq!(moves(&group("cooperative", "work = 1", crash, "once = 1")), "-1@10 1>2@54");
-    // For a while the group has three members: the survivor, the ghost and the newcomer.
+    // For a while the group has three members: the survivor, the crashed worker's stale member and the newcomer.
     assert_eq!(moves(&group("consumer", "work = 1", crash, "once = 1")), "-1@10 -2@15 2>2@16 1>1@55");
 }
 

@@ -1,4 +1,4 @@
-//! How a run ends, what it reports, and where its luck comes from.
+//! How a run ends, what it reports, and where its randomness comes from.
 
 use queuescope_core::{
     Fact, Fate, JobId, Ledger, MessageId, Run, Sink, Stopped, record, record_up_to, record_within, run, run_into,
@@ -146,7 +146,7 @@ fn repeated(text: &str, job: u16) -> Vec<u32> {
 }
 
 #[test]
-fn lanes_share_their_luck_and_a_higher_rate_only_adds_to_it() {
+fn lanes_share_their_random_faults_and_a_higher_rate_only_adds_to_it() {
     let lanes = |rate: f32| {
         format!(
             "producer.shop = {{ to = ['inbox', 'log'], count = 100 }}

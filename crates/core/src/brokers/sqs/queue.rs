@@ -53,7 +53,7 @@ impl<'a> SqsQueue<'a> {
         if self.settings.fifo { ReceiptRule::UntilLeaseEnds } else { ReceiptRule::UntilNextReceive }
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, message: MessageId, from: Writer, sent_at: Time, journal: &mut Journal) -> &mut Stored {
         let is_delayed = !matches!(from, Writer::DeadLetter(..) | Writer::Duplicate(_));
         let visible_at = if is_delayed { journal.now + self.settings.delay } else { journal.now };
