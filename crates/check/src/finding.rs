@@ -1,144 +1,198 @@
-//! From the runs that showed a harm to a finding: a witness, its explanation and its fixes.
+//! From the runs that showed a symptom to a finding: a witness, its explanation and its fixes.
 
-use queuescope_core::{Fate, JobId, MessageId, Recording};
-use queuescope_explain::{Fix, story};
-use queuescope_format::{Figure, to_toml, words};
+use queuescope_core::{Cause, JobId, MessageId};
+use queuescope_explain::{Fix, Harm, HarmCase, Overrun, Sentence, design_fixes, headline, say, story};
+use queuescope_format::{Setting, to_toml};
+use serde::{Deserialize, Serialize};
 
 use crate::design::{Design, set};
-use crate::faults::{Fault, Kind};
-use crate::fixes::{Case, fixes};
-use crate::judge::{Harm, Overtaking, Trial, overtaking};
-use crate::overrun::Overrun;
-use crate::provenance::Decider;
+use crate::faults::FaultKind;
+use crate::judge::{JudgedRun, Overtaking, Symptom, first_overtaking};
+use crate::provenance::{Decider, SourceFiles};
+use crate::search::Attempt;
 use crate::shrink::Witness;
 
 /// A witness with more messages than this is worth trying to better with another fault.
-const FEW: u32 = 4;
+const FEW_MESSAGES: u32 = 4;
 
-#[derive(Clone, Debug, PartialEq)]
+/// One way in which one job goes wrong. Its witness shows the harm when run, and no longer does with any of its fixes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
+    /// The job's name.
     pub job: String,
     pub harm: Harm,
-    /// Such as "Search handles o1 twice".
+    /// Such as "Search handles o1 more than once".
     pub title: String,
-    /// The kind of fault, and a sentence on what it did.
-    pub fault: &'static str,
+    pub fault: FaultKind,
+    /// A sentence on what the fault did.
     pub trigger: String,
-    /// The message in the witness that suffers, and why, with the arithmetic.
+    /// The name of the message in the witness that suffers.
     pub message: String,
+    /// Why it does, with the arithmetic.
     pub explanation: String,
-    /// A whole scenario, as TOML.
-    pub witness: String,
-    pub fixes: Vec<Fix>,
     /// If the scenario was imported: the settings in the user's files that decide it.
     pub deciders: Vec<Decider>,
-    /// The field whose limit a full batch passes, if the explanation starts with that sum.
-    pub(crate) overrun: Option<String>,
-    /// For each fix, its changes to those files.
-    pub edits: Vec<Vec<String>>,
+    /// A whole scenario, as TOML.
+    pub witness: String,
+    pub fixes: Vec<ProvenFix>,
 }
 
-/// One run: a fault and a seed.
-pub(crate) struct Attempt<'a> {
-    pub fault: &'a Fault,
-    pub design: &'a Design,
-    pub seed: u64,
-    pub most_facts: usize,
+/// A change that stopped the harm in the witness and in the run that it was cut from, and brought no new one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProvenFix {
+    /// Reads well after "Try ".
+    pub label: String,
+    pub settings: Vec<Setting>,
+    /// If the scenario was imported: the same change, in the words of the user's files.
+    pub edits: Vec<String>,
 }
 
-impl Attempt<'_> {
-    pub fn design(&self) -> Design {
-        let design = self.design.with(&self.fault.settings);
-        let is_default = self.seed == 1 && design.get("seed").is_none();
-        if is_default { design } else { design.with(&[set("seed", self.seed)]) }
-    }
-}
+/// `attempts` are the runs to cut a witness from, likeliest first. `all_symptoms` are those of the whole check.
+pub(crate) fn investigate(
+    symptom: Symptom,
+    attempts: &[&Attempt],
+    all_symptoms: &[Symptom],
+    files: &SourceFiles,
+) -> Option<Finding> {
+    let (mut witness, attempt) = smallest_witness(symptom, attempts)?;
+    let design = attempt.design();
+    let scenario = design.scenario()?;
+    let whole_run = JudgedRun::new(&scenario, attempt.most_facts);
+    let test = CureTest { symptom, all_symptoms, most_facts: attempt.most_facts };
 
-/// A job and a harm, with the runs to cut a witness from, likeliest first.
-pub(crate) struct Lead<'a> {
-    pub job: JobId,
-    pub harm: Harm,
-    pub attempts: Vec<&'a Attempt<'a>>,
-}
-
-fn smallest_witness<'a>(lead: &Lead<'a>) -> Option<(Witness, &'a Attempt<'a>)> {
-    let mut best: Option<(Witness, _)> = None;
-    for &attempt in &lead.attempts {
-        let size = best.as_ref().map_or(u32::MAX, |(witness, _)| witness.scenario.message_count());
-        if size <= FEW {
-            break;
-        }
-        let mut witness = Witness::new(attempt.design(), lead.job, lead.harm, attempt.most_facts)?;
-        witness.shrink();
-        if witness.scenario.message_count() < size {
-            best = Some((witness, attempt));
-        }
-    }
-    best
-}
-
-/// `all` is every lead of the search: a fix may uncover one of those, but may not bring a harm of its own.
-pub(crate) fn finding(lead: &Lead, all: &[Lead]) -> Option<Finding> {
-    let (job, harm, (mut witness, attempt)) = (lead.job, lead.harm, smallest_witness(lead)?);
-    let (design, most_facts) = (attempt.design(), attempt.most_facts);
-    let whole = Trial::run(&design.scenario()?, most_facts);
-    let others: Vec<_> = all.iter().map(|it| (it.job, it.harm)).filter(|other| *other != (job, harm)).collect();
-    let case = Case { design: &design, trial: &whole, job, harm, most_facts, others: &others };
     // A witness has few messages, so a limit that is fitted to it would not hold a full batch.
-    let overrun = Overrun::behind(&case);
-    let fixes = fixes(&witness, witness.trial.shows(job, harm)?, &case, overrun.as_ref().map(Overrun::fix));
+    let overrun = Overrun::of(&scenario, symptom.job).filter(|overrun| {
+        symptom.harm == Harm::Cause(overrun.direct_cause())
+            || test.cures(&design, &whole_run, &[overrun.quicker_work()])
+    });
+    let case = HarmCase {
+        document: &witness.design.document(),
+        scenario: &witness.scenario,
+        job: symptom.job,
+        message: witness.message()?,
+        harm: symptom.harm,
+        overrun: overrun.as_ref(),
+    };
+    let fixes = design_fixes(case, |settings| {
+        test.cures(&witness.design, &witness.run, settings) && test.cures(&design, &whole_run, settings)
+    });
     witness.end_early(|shorter| {
-        let is_clear = |scenario| Trial::run(&scenario, most_facts).shows(job, harm).is_none();
-        fixes.iter().all(|fix| shorter.with(&fix.settings).scenario().is_some_and(is_clear))
+        fixes.iter().all(|fix| test.run_with(shorter, &fix.settings).is_some_and(|run| !run.shows(symptom)))
     });
 
-    let (scenario, message) = (&witness.scenario, witness.trial.shows(job, harm)?);
-    let (title, explanation) =
-        explain(&witness.design.document().figure(&[]).ok()?, &witness.trial.recording, job, harm, message)?;
-    let sum = overrun.as_ref().map_or(String::new(), |it| it.sum() + ". ");
-    let trigger = match attempt.fault.kind {
-        Kind::AsWritten => "It happens in the scenario as written.".into(),
-        _ => format!("It happens when {}.", attempt.fault.words),
+    let message = witness.message()?;
+    let account = match symptom.harm {
+        Harm::Cause(cause) => account_of_cause(&witness, cause, symptom.job, message)?,
+        Harm::OutOfOrder => account_of_disorder(&witness, symptom.job)?,
     };
-    let titled = witness.design.with(&[set("title", title.as_str()), set("caption", trigger.as_str())]);
+    let title = account.title.plain(&witness.scenario);
+    let trigger = if attempt.fault.kind == FaultKind::AsWritten {
+        "It happens in the scenario as written.".into()
+    } else {
+        format!("It happens when {}.", attempt.fault.words)
+    };
+    let deciders = files.deciders(symptom, overrun.as_ref());
+    let proven = |Fix { label, settings }| ProvenFix { edits: files.edits(&settings), label, settings };
     Some(Finding {
-        job: scenario.job(job).name.clone(),
-        harm,
+        job: witness.scenario.job(symptom.job).name.clone(),
+        harm: symptom.harm,
+        fault: attempt.fault.kind,
+        message: witness.scenario.message_name(message),
+        explanation: explanation(&witness, &account, overrun.as_ref(), &deciders),
+        witness: to_toml(&witness.design.with(&[set("title", title.as_str()), set("caption", trigger.as_str())]).tree),
+        fixes: fixes.into_iter().map(proven).collect(),
         title,
-        fault: Kind::ALL[attempt.fault.kind as usize].1,
         trigger,
-        message: scenario.message_name(message),
-        explanation: sum + &explanation,
-        witness: to_toml(&titled.0),
-        deciders: Vec::new(),
-        overrun: overrun.map(|it| it.path),
-        edits: vec![Vec::new(); fixes.len()],
-        fixes,
+        deciders,
     })
 }
 
-/// A title, and the sentence that decides the matter.
-fn explain(figure: &Figure, run: &Recording, job: JobId, harm: Harm, message: MessageId) -> Option<(String, String)> {
-    let scenario = &figure.scenario;
-    let (label, name) = (&scenario.job(job).label, scenario.message_name(message));
-    let Harm::Fate(cause) = harm else {
-        let Overtaking { late, early } = overtaking(scenario, &run.facts, job)?;
-        let [late_sent, late_done, sent, done] =
-            [late.sent, late.done, early.sent, early.done].map(|at| words::duration(at.since_start()));
-        let (other, key) = (scenario.message_name(early.message), scenario.key(message));
-        let explanation = format!(
-            "{name} was sent first, at {late_sent}, and took effect at {late_done}. {other} has the same key, “{key}”, \
-             and was sent at {sent}, but had taken effect at {done}."
-        );
-        return Some((format!("{label} handles {other} before {name}"), explanation));
+fn smallest_witness<'a>(symptom: Symptom, attempts: &[&'a Attempt<'a>]) -> Option<(Witness, &'a Attempt<'a>)> {
+    let mut smallest = None;
+    let mut fewest_messages = u32::MAX;
+    for &attempt in attempts {
+        let mut witness = Witness::new(attempt.design(), symptom, attempt.most_facts)?;
+        witness.shrink();
+        if witness.scenario.message_count() < fewest_messages {
+            fewest_messages = witness.scenario.message_count();
+            smallest = Some((witness, attempt));
+        }
+        if fewest_messages <= FEW_MESSAGES {
+            break;
+        }
+    }
+    smallest
+}
+
+/// What a change must achieve to count as a fix.
+struct CureTest<'a> {
+    symptom: Symptom,
+    all_symptoms: &'a [Symptom],
+    most_facts: usize,
+}
+
+impl CureTest<'_> {
+    fn run_with(&self, design: &Design, settings: &[Setting]) -> Option<JudgedRun> {
+        Some(JudgedRun::new(&design.with(settings).scenario()?, self.most_facts))
+    }
+
+    /// The symptom is gone, and no fewer messages come right. The change may uncover another of the check's symptoms,
+    /// but may not bring one of its own.
+    fn cures(&self, design: &Design, before: &JudgedRun, settings: &[Setting]) -> bool {
+        let Some(after) = self.run_with(design, settings) else { return false };
+        let handled_once =
+            |run: &JudgedRun| run.recording.report.jobs.get(self.symptom.job.index()).map(|job| job.once);
+        !after.shows(self.symptom)
+            && after.symptoms.keys().all(|symptom| self.all_symptoms.contains(symptom))
+            && handled_once(&after) >= handled_once(before)
+    }
+}
+
+/// What happened to the message in the witness, and why.
+struct Account {
+    title: Sentence,
+    reason: Sentence,
+    lesson: Option<Sentence>,
+}
+
+fn account_of_cause(witness: &Witness, cause: Cause, job: JobId, message: MessageId) -> Option<Account> {
+    let (figure, run) = (witness.design.document().figure(&[]).ok()?, &witness.run.recording);
+    let story = story(&figure, &run.facts, run.report.ended_at, job, message)?;
+    let deciding = story.steps.into_iter().find(|step| step.deciding)?;
+    Some(Account { title: headline(cause, job, message), reason: deciding.sentence, lesson: Some(story.lesson) })
+}
+
+fn account_of_disorder(witness: &Witness, job: JobId) -> Option<Account> {
+    let Overtaking { overtaken, overtaker } = first_overtaking(&witness.scenario, &witness.run.recording.facts, job)?;
+    let first = say!(
+        "{} was sent first, at {}, and took effect at {}.",
+        overtaken.message,
+        overtaken.sent.since_start(),
+        overtaken.done.since_start()
+    );
+    let second = say!(
+        "{} has the same key, “{}”, and was sent at {}, but had taken effect at {}.",
+        overtaker.message,
+        witness.scenario.key(overtaken.message),
+        overtaker.sent.since_start(),
+        overtaker.done.since_start()
+    );
+    let title = say!("{} handles {} before {}", job, overtaker.message, overtaken.message);
+    Some(Account { title, reason: say!("{} {}", first, second), lesson: None })
+}
+
+/// The overrun's sum, the reason and the lesson. Where one gives a setting's value, it says where the files have that.
+fn explanation(witness: &Witness, account: &Account, overrun: Option<&Overrun>, deciders: &[Decider]) -> String {
+    let annotated = |sentence: &Sentence, deciders: &[&Decider]| {
+        sentence.annotated(&witness.scenario, |field| {
+            deciders.iter().filter(|decider| decider.field() == field).map(|decider| decider.note()).collect()
+        })
     };
-    let story = story(figure, &run.facts, run.report.ended_at, job, message)?;
-    let title = match cause.fate() {
-        Fate::Duplicated => format!("{label} handles {name} more than once"),
-        Fate::DeadLettered => format!("{name} becomes a dead letter without failing in {label}"),
-        Fate::Pending => format!("{name} stays blocked on its way to {label}"),
-        _ => format!("{label} misses {name}"),
-    };
-    let deciding = story.steps.iter().find(|step| step.deciding)?.sentence.plain(scenario);
-    Some((title, format!("{}. {}", deciding.trim_end_matches('.'), story.lesson.plain(scenario))))
+    let (in_sum, in_reason): (Vec<_>, Vec<_>) =
+        deciders.iter().partition(|decider| overrun.is_some_and(|overrun| overrun.path() == decider.path));
+    let sum = overrun.map(|overrun| annotated(&overrun.sum(), &in_sum));
+    let lesson = account.lesson.as_ref().map(|lesson| lesson.plain(&witness.scenario));
+    let sentences = [sum, Some(annotated(&account.reason, &in_reason)), lesson].into_iter().flatten();
+    // Each ends in one full stop, even if its last word is a label that has its own.
+    sentences.map(|sentence| format!("{}.", sentence.trim_end_matches('.'))).collect::<Vec<_>>().join(" ")
 }

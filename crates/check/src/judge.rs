@@ -1,148 +1,137 @@
 //! What went wrong in one run, apart from what a failing message did to itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use queuescope_core::{
-    BrokerId, Cause, Fact, Fate, JobId, JobReport, Ledger, MessageId, Outcome, Recording, Scenario, Sink, Time,
+    BrokerId, Fact, JobId, JobReport, Ledger, MessageId, Outcome, Recording, Scenario, Sink, Stopped, Time,
     record_up_to,
 };
+use queuescope_explain::{Harm, compete};
 
-/// One way in which a job can go wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Harm {
-    /// A miss, a duplicate, a dead letter or a block.
-    Fate(Cause),
-    OutOfOrder,
-}
-
-impl Harm {
-    pub fn all() -> impl Iterator<Item = Harm> {
-        Cause::ALL.iter().copied().filter(|cause| is_harm(*cause)).map(Harm::Fate).chain([Harm::OutOfOrder])
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Harm::Fate(cause) => cause.name(),
-            Harm::OutOfOrder => "out-of-order",
-        }
-    }
-}
-
-/// A message that merely waits, or whose own handler gave out, has not been wronged.
-fn is_harm(cause: Cause) -> bool {
-    cause == Cause::Blocked || (cause.fate() != Fate::Pending && cause != Cause::HandlerFailed)
-}
-
-/// The first message that suffered a harm with a job.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Evidence {
+/// A job, and a harm that it suffers. Check makes one finding of each.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Symptom {
     pub job: JobId,
     pub harm: Harm,
-    pub message: MessageId,
 }
 
-pub(crate) struct Trial {
+pub(crate) struct JudgedRun {
     pub recording: Recording,
-    pub evidence: Vec<Evidence>,
+    /// With the first message to suffer each.
+    pub symptoms: BTreeMap<Symptom, MessageId>,
 }
 
-impl Trial {
+impl JudgedRun {
     /// A run that outgrows `most_facts` is judged where it stops.
-    pub fn run(scenario: &Scenario, most_facts: usize) -> Self {
+    pub fn new(scenario: &Scenario, most_facts: usize) -> Self {
         let recording = record_up_to(scenario, most_facts);
-        let suspect = |job: &JobReport| job.causes.iter().any(|(cause, _)| is_harm(*cause));
-        let mut evidence = Vec::new();
-        if recording.report.jobs.iter().any(suspect) {
-            evidence = wrong_fates(scenario, &recording.facts);
+        let reports = &recording.report.jobs;
+        // The report is at hand, and spares most runs a second pass over their facts.
+        let has_harm = |job: &JobReport| job.causes.iter().any(|(cause, _)| Harm::of(*cause).is_some());
+        let mut symptoms =
+            if reports.iter().any(has_harm) { wrong_fates(scenario, &recording.facts) } else { BTreeMap::new() };
+        for job in scenario.job_ids().filter(|job| reports[job.index()].out_of_order > 0) {
+            if let Some(overtaking) = first_overtaking(scenario, &recording.facts, job) {
+                symptoms.insert(Symptom { job, harm: Harm::OutOfOrder }, overtaking.overtaken.message);
+            }
         }
-        for job in scenario.job_ids().filter(|job| recording.report.jobs[job.index()].out_of_order > 0) {
-            let late = overtaking(scenario, &recording.facts, job).map(|it| it.late.message);
-            evidence.extend(late.map(|message| Evidence { job, harm: Harm::OutOfOrder, message }));
-        }
-        Self { recording, evidence }
+        Self { recording, symptoms }
     }
 
-    pub fn shows(&self, job: JobId, harm: Harm) -> Option<MessageId> {
-        self.evidence.iter().find(|it| (it.job, it.harm) == (job, harm)).map(|it| it.message)
+    pub fn shows(&self, symptom: Symptom) -> bool {
+        self.symptoms.contains_key(&symptom)
+    }
+
+    pub fn was_cut_short(&self) -> bool {
+        matches!(self.recording.report.stopped, Stopped::Budget { .. })
     }
 }
 
-fn wrong_fates(scenario: &Scenario, facts: &[(Time, Fact)]) -> Vec<Evidence> {
-    let (mut ledger, mut evidence) = (Ledger::new(scenario), Vec::<Evidence>::new());
-    let mut threw = vec![Vec::new(); scenario.jobs.len()];
+fn wrong_fates(scenario: &Scenario, facts: &[(Time, Fact)]) -> BTreeMap<Symptom, MessageId> {
+    let mut ledger = Ledger::new(scenario);
+    let mut failures: BTreeMap<JobId, BTreeSet<MessageId>> = BTreeMap::new();
     for (at, fact) in facts {
         ledger.record(*at, fact);
         if let Fact::Finished { job, copy, outcome: Outcome::Threw, .. } = *fact {
-            threw[job.index()].push(copy.message);
+            failures.entry(job).or_default().insert(copy.message);
         }
     }
+    // For each job, the messages whose fate is their own doing.
     let mut excused = vec![Vec::new(); scenario.jobs.len()];
-    for (failing, messages) in scenario.job_ids().zip(&mut threw).filter(|(_, messages)| !messages.is_empty()) {
-        messages.sort_unstable();
-        messages.dedup();
-        sharers_of_fate(scenario, failing).iter().for_each(|job| excused[job.index()].push(&*messages));
+    for (failing, messages) in &failures {
+        for job in affected_by_failure(scenario, *failing) {
+            excused[job.index()].push(messages);
+        }
     }
+
+    let mut symptoms = BTreeMap::new();
     for job in scenario.job_ids() {
-        let first = evidence.len();
         for message in (0..scenario.message_count()).map(MessageId) {
-            let cause = ledger.verdict(job, message).and_then(|verdict| verdict.cause).filter(|it| is_harm(*it));
-            if let Some(harm) = cause.map(Harm::Fate)
-                && !evidence[first..].iter().any(|known| known.harm == harm)
-                && !excused[job.index()].iter().any(|failed| failed.binary_search(&message).is_ok())
+            if let Some(harm) = ledger.verdict(job, message).and_then(|verdict| Harm::of(verdict.cause?))
+                && !excused[job.index()].iter().any(|failed| failed.contains(&message))
             {
-                evidence.push(Evidence { job, harm, message });
+                symptoms.entry(Symptom { job, harm }).or_insert(message);
             }
         }
     }
-    evidence
+    symptoms
 }
 
-/// The jobs for which a message's fate follows from its failing in this one: those that read as one with it, and all
-/// that they, or their dead letters, lead to.
-fn sharers_of_fate(scenario: &Scenario, failing: JobId) -> Vec<JobId> {
-    let reading = |job| (scenario.source(job), scenario.group_of(job));
-    let mut jobs: Vec<_> = scenario.job_ids().filter(|job| reading(*job) == reading(failing)).collect();
-    let (mut brokers, mut next) = (Vec::<BrokerId>::new(), 0);
-    while let Some(&job) = jobs.get(next) {
-        next += 1;
+/// The jobs for which a message's fate follows from its failing in this one: those that compete with it, and all that
+/// they, or their dead letters, lead to.
+fn affected_by_failure(scenario: &Scenario, failing: JobId) -> Vec<JobId> {
+    let mut jobs: Vec<_> = scenario.job_ids().filter(|job| compete(scenario, *job, failing)).collect();
+    let mut brokers: Vec<BrokerId> = Vec::new();
+    let mut visited = 0;
+    while let Some(&job) = jobs.get(visited) {
+        visited += 1;
         let dead_letters = scenario.broker(scenario.source(job)).dead_letter().map(|policy| policy.queue);
-        for to in scenario.job(job).to.iter().copied().chain(scenario.on_failure(job)).chain(dead_letters) {
-            brokers.extend(scenario.broker(to).subscribers().into_iter().chain([to]));
+        for destination in scenario.job(job).to.iter().copied().chain(scenario.on_failure(job)).chain(dead_letters) {
+            brokers.push(destination);
+            brokers.extend(scenario.broker(destination).subscribers());
         }
-        let reached = scenario.job_ids().filter(|job| brokers.contains(&scenario.source(*job)) && !jobs.contains(job));
-        jobs.extend(reached.collect::<Vec<_>>());
+        for reader in scenario.job_ids() {
+            if brokers.contains(&scenario.source(reader)) && !jobs.contains(&reader) {
+                jobs.push(reader);
+            }
+        }
     }
     jobs
 }
 
+/// When a message was first sent, and when it first took effect in one job.
 #[derive(Clone, Copy)]
-pub(crate) struct Passage {
+pub(crate) struct Timing {
     pub message: MessageId,
     pub sent: Time,
     pub done: Time,
+    /// The index of the fact of its send, since many sends may share a time.
+    send_order: usize,
 }
 
-/// Two messages with one key, of which the `late` one was sent first.
+/// Two messages with one key. The `overtaken` one was sent first, and took effect second.
 pub(crate) struct Overtaking {
-    pub late: Passage,
-    pub early: Passage,
+    pub overtaken: Timing,
+    pub overtaker: Timing,
 }
 
-pub(crate) fn overtaking(scenario: &Scenario, facts: &[(Time, Fact)], job: JobId) -> Option<Overtaking> {
+pub(crate) fn first_overtaking(scenario: &Scenario, facts: &[(Time, Fact)], job: JobId) -> Option<Overtaking> {
     let count = scenario.message_count() as usize;
-    let (mut sends, mut done) = (vec![None; count], vec![false; count]);
-    let mut latest = BTreeMap::<String, (usize, Passage)>::new();
-    for (place, (at, fact)) in facts.iter().enumerate() {
-        match *fact {
-            Fact::Sent { message, resend: false, .. } => sends[message.index()] = Some((place, *at)),
+    let mut sends = vec![None; count];
+    let mut is_done = vec![false; count];
+    let mut latest_by_key = BTreeMap::<String, Timing>::new();
+    for (index, &(at, fact)) in facts.iter().enumerate() {
+        match fact {
+            Fact::Sent { message, resend: false, .. } => sends[message.index()] = Some((index, at)),
             Fact::Finished { job: by, copy, outcome: Outcome::Effect, .. }
-                if by == job && !std::mem::replace(&mut done[copy.message.index()], true) =>
+                if by == job && !is_done[copy.message.index()] =>
             {
-                let (place, sent) = sends[copy.message.index()]?;
-                let this = Passage { message: copy.message, sent, done: *at };
-                match latest.insert(scenario.key(copy.message), (place, this)) {
-                    Some((other, early)) if other > place => return Some(Overtaking { late: this, early }),
-                    _ => {}
+                is_done[copy.message.index()] = true;
+                let (send_order, sent) = sends[copy.message.index()]?;
+                let timing = Timing { message: copy.message, sent, done: at, send_order };
+                let previous = latest_by_key.insert(scenario.key(copy.message), timing);
+                if let Some(overtaker) = previous.filter(|previous| previous.send_order > send_order) {
+                    return Some(Overtaking { overtaken: timing, overtaker });
                 }
             }
             _ => {}

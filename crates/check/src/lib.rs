@@ -1,27 +1,35 @@
 //! Searches over many runs of one scenario: [`check`] for the ways in which it goes wrong, and [`sweep`] over one value.
 //!
-//! Each run is a pure function of its settings and results are gathered in order, so threads change nothing.
+//! Each run is a pure function of its settings and results are gathered in order, so threads change nothing. The crate
+//! names no vendor: it reads a broker's capabilities, and leaves words and fixes to `queuescope_explain`.
+//!
+//! ```
+//! use queuescope_check::{CheckOptions, check};
+//! use queuescope_format::Document;
+//!
+//! let text = "producer.shop.to = 'orders'\nsqs.orders.fifo = true\njob.search.from = 'orders'";
+//! let checked = check(&Document::parse("shop", text)?, &[], CheckOptions::default(), &|_, _, _| {})?;
+//! assert_eq!(checked.findings[0].title, "Search handles o1 more than once");
+//! assert_eq!(checked.findings[0].fixes[0].label, "making Search idempotent");
+//! # Ok::<(), queuescope_format::Error>(())
+//! ```
 
 mod design;
 mod faults;
 mod finding;
-mod fixes;
+mod json;
 mod judge;
-mod outcomes;
-mod overrun;
-mod points;
-mod pool;
+mod parallel;
 mod provenance;
-mod report;
 mod search;
 mod shrink;
 mod sweep;
+mod victims;
 
-pub use finding::Finding;
-pub use judge::Harm;
-pub use outcomes::{Outcomes, Spread};
-pub use pool::Progress;
+pub use faults::FaultKind;
+pub use finding::{Finding, ProvenFix};
+pub use parallel::Progress;
 pub use provenance::Decider;
-pub use report::CAVEAT;
-pub use search::{CheckOptions, Checked, Tried, check};
-pub use sweep::{Point, SafeRanges, Sweep, SweepOptions, sweep};
+pub use queuescope_explain::Harm;
+pub use search::{CAVEAT, CheckOptions, Checked, Tried, check};
+pub use sweep::{Delay, Outcomes, Point, SafeRanges, Spread, Sweep, SweepOptions, sweep};

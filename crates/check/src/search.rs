@@ -1,35 +1,48 @@
-//! `check`: tries each fault, and makes a finding of each job and harm that shows.
+//! `check`: tries each fault, and makes a finding of each symptom that shows.
 
-use queuescope_core::{Cause, Duration, Fact, Outcome, Recording, Scenario, Stopped, Time};
+use std::collections::{BTreeMap, BTreeSet};
+
+use queuescope_core::{Cause, Duration, Fact, Outcome, Scenario, Time};
+use queuescope_explain::Harm;
 use queuescope_format::{Document, Error, Setting, parse_duration, slip_in, words};
+use serde::{Deserialize, Serialize};
 
-use crate::design::{Design, instant, seeds, set};
-use crate::faults::{Arsenal, Fault, Kind};
-use crate::finding::{Attempt, Finding, Lead, finding};
-use crate::judge::{Evidence, Harm, Trial};
-use crate::pool::{Progress, each};
-use crate::provenance::point_home;
+use crate::design::{Design, instant, next_whole_second, seeds, set};
+use crate::faults::{self, Fault, FaultKind};
+use crate::finding::{Finding, investigate};
+use crate::judge::{JudgedRun, Symptom};
+use crate::parallel::{self, Progress};
+use crate::provenance::SourceFiles;
 
-/// Faults are tried on so many messages of each producer.
-const MOST_MESSAGES: u32 = 200;
-/// The facts after which a run is judged as it stands: the whole scenario, and those first messages.
+/// To be shown with every result, after its own limits.
+pub const CAVEAT: &str = "This is a search, not a proof: other faults, or several at once, may find more.";
+
+/// Faults are tried on a sample: so many of each producer's first messages.
+const SAMPLE_MESSAGES: u32 = 200;
+/// A run of the whole scenario is judged as it stands after so many facts.
 const MOST_FACTS: usize = 1_000_000;
+/// The same, for the sample without faults.
 const MOST_SAMPLE_FACTS: usize = 60_000;
-/// A run with a fault gets twice the facts of one without, and room for about 2,000 retries.
+/// A run with a fault gets twice the facts of one without, and this room for about 2,000 retries.
 const RETRY_FACTS: usize = 15_000;
 /// A run with a fault goes on this long after all else is over, so what is blocked then is blocked for good.
-const AFTERMATH: Duration = Duration::hours(1);
+const TIME_TO_SETTLE: Duration = Duration::hours(1);
 const LONGEST_OUTAGE: Duration = Duration::days(365);
 /// Of faults times seeds.
 const MOST_RUNS: usize = 20_000;
+/// How many kinds of fault a witness may be cut from.
+const MOST_ATTEMPTS_FOR_A_SYMPTOM: usize = 3;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CheckOptions {
+    /// How long each job is taken down for.
     pub outage: Duration,
+    /// How many seeds to try, where anything is left to chance.
     pub seeds: u32,
 }
 
 impl CheckOptions {
+    /// Reads an outage as a user typed it.
     pub fn read_outage(text: &str) -> Result<Duration, Error> {
         parse_duration(text).filter(|length| *length <= LONGEST_OUTAGE).ok_or_else(|| {
             let cause =
@@ -45,23 +58,47 @@ impl Default for CheckOptions {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// What [`check`] found, and what it tried.
+///
+/// Its serde form is for sending it whole, as to a page from its worker. [`Checked::to_json`] gives the public report.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checked {
     /// By job, then by harm.
     pub findings: Vec<Finding>,
+    /// One for each kind of fault.
     pub tried: Vec<Tried>,
-    /// Sentences on what the search did not cover.
+    /// Sentences on what the search did not cover, without the [`CAVEAT`].
     pub limits: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tried {
-    pub fault: &'static str,
+    pub fault: FaultKind,
     /// What was tried or, with no runs, why nothing was.
-    pub words: String,
+    pub description: String,
     pub runs: usize,
 }
 
+/// One run to make: a design, a fault and a seed.
+pub(crate) struct Attempt<'a> {
+    pub fault: &'a Fault,
+    pub most_facts: usize,
+    base: &'a Design,
+    seed: u64,
+    /// The author's own `run_for` may end a run in the middle of a block that would have cleared.
+    has_time_to_settle: bool,
+}
+
+struct AttemptResult {
+    symptoms: Vec<Symptom>,
+    was_cut_short: bool,
+}
+
+/// Tries one fault at a time on the document with these settings, and explains each way in which a job is wronged.
+///
+/// It blocks for up to 20,000 runs, on all cores, and gives the same result every time. If the document has
+/// provenance, the findings point at the files that it was imported from. It fails if the scenario is refused, or has
+/// no job or no message.
 pub fn check(
     document: &Document,
     settings: &[Setting],
@@ -73,95 +110,189 @@ pub fn check(
         let advice = "Add a producer that sends something, and a job that reads it.";
         return Err(Error::new("there is nothing to check", Some(advice.into())).in_file(document.name()));
     }
-    let cut = written.with_first(&scenario, MOST_MESSAGES);
-    let (cut, sample) = cut.scenario().map_or((written.clone(), scenario.clone()), |sample| (cut, sample));
-    let calm = Trial::run(&sample, MOST_SAMPLE_FACTS).recording;
-    let most_facts = 2 * calm.facts.len() + RETRY_FACTS;
-    let faults = Arsenal { design: &cut, scenario: &sample, facts: &calm.facts, outage: options.outage }.faults();
-    let end = last_news(&sample, &calm) + AFTERMATH;
-    let [plain, outage] = [end, end + options.outage].map(|end| cut.with(&[set("run_for", instant(end))]));
-
-    let as_written = Fault { kind: Kind::AsWritten, words: String::new(), settings: Vec::new(), depth: 0 };
-    let (seeds, mut attempts) = (seeds(&scenario, options.seeds), Vec::new());
-    for &seed in &seeds {
-        attempts.push(Attempt { fault: &as_written, design: &written, seed, most_facts: MOST_FACTS });
-        attempts.push(Attempt { fault: &as_written, design: &plain, seed, most_facts });
-    }
-    for nth in 0..options.seeds.max(1) {
-        // A broker's fault is itself left to chance.
-        for fault in faults.iter().filter(|fault| (nth as usize) < seeds.len() || fault.kind == Kind::Broker) {
-            let design = if fault.kind == Kind::Outage { &outage } else { &plain };
-            attempts.push(Attempt { fault, design, seed: scenario.seed.wrapping_add(nth.into()), most_facts });
-        }
-    }
+    let plan = Plan::new(written, &scenario, options);
+    let mut attempts = plan.attempts();
     let planned = attempts.len();
     attempts.truncate(MOST_RUNS);
-    let results = each("Trying faults", &attempts, progress, |attempt| {
-        let mut trial = Trial::run(&attempt.design().scenario()?, attempt.most_facts);
-        // The author's own `run_for` may end a run in the middle of a block that would have cleared.
-        trial.evidence.retain(|it| attempt.most_facts != MOST_FACTS || it.harm != Harm::Fate(Cause::Blocked));
-        Some((trial.evidence, matches!(trial.recording.report.stopped, Stopped::Budget { .. })))
-    });
+    let results = parallel::map(&attempts, |done| progress("Trying faults", done, attempts.len()), Attempt::run);
+    let ran: Vec<_> = attempts.iter().zip(results).filter_map(|(attempt, result)| Some((attempt, result?))).collect();
 
-    let ran = || attempts.iter().zip(&results).filter_map(|(attempt, result)| Some((attempt, result.as_ref()?)));
-    let leads =
-        leads(ran().flat_map(|(attempt, (evidence, _))| evidence.iter().map(move |it| (*it, attempt))).collect());
-    let findings = each("Shrinking and mending", &leads, progress, |lead| finding(lead, &leads));
-    let (mut findings, sources) = (findings.into_iter().flatten().collect::<Vec<_>>(), document.sources());
-    findings.iter_mut().for_each(|finding| point_home(finding, &scenario, &sources, settings));
+    let evidence = best_attempts(&ran);
+    let symptoms: Vec<_> = evidence.keys().copied().collect();
+    let files = SourceFiles { scenario: &scenario, provenance: &document.provenance(), overrides: settings };
+    let findings = parallel::map(
+        &symptoms,
+        |done| progress("Shrinking and mending", done, symptoms.len()),
+        |symptom| investigate(*symptom, &evidence[symptom], &symptoms, &files),
+    );
 
-    let tried = Kind::ALL.map(|(kind, fault, what, why_not)| {
-        let runs = ran().filter(|(attempt, _)| attempt.fault.kind == kind).count();
-        let length =
-            if kind == Kind::Outage { format!(" for {}", words::duration(options.outage)) } else { String::new() };
-        Tried { fault, words: if runs == 0 { format!("{what}: {why_not}") } else { format!("{what}{length}") }, runs }
-    });
-    let count = |number: usize| words::count(number as u64);
-    let (cut_short, refused) = (ran().filter(|(_, (_, cut))| *cut).count(), attempts.len() - ran().count());
-    let limits = [
-        (true, "Faults were tried one at a time, on top of the scenario's own.".into()),
-        (seeds.len() > 1, format!("Each was tried with {} seeds.", seeds.len())),
-        (
-            sample.message_count() < scenario.message_count(),
-            format!("Faults met only each producer's first {MOST_MESSAGES} messages."),
-        ),
-        (
-            scenario.message_count() == 1,
-            "With one message, nothing can be overtaken, batched or held up: send more.".into(),
-        ),
-        (cut_short > 0, format!("Runs that grew too long, and were judged where they stopped: {}.", count(cut_short))),
-        (refused > 0, format!("Runs that were left out, being past a limit of the format: {}.", count(refused))),
-        (planned > MOST_RUNS, format!("Only the first {} of {} runs were made.", count(MOST_RUNS), count(planned))),
-    ];
-    let limits = limits.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence)).collect();
-    Ok(Checked { findings, tried: tried.into(), limits })
-}
-
-/// One for each job and harm, with the earliest strike of each kind of fault that showed it.
-fn leads<'a>(mut sightings: Vec<(Evidence, &'a Attempt<'a>)>) -> Vec<Lead<'a>> {
-    sightings.sort_by_key(|(it, attempt)| (it.job, it.harm, attempt.fault.depth));
-    let lead = |same: &[(Evidence, &'a Attempt<'a>)]| {
-        let mut attempts: Vec<&Attempt> = Vec::new();
-        for (_, attempt) in same {
-            attempts.extend(Some(attempt).filter(|_| attempts.iter().all(|it| it.fault.kind != attempt.fault.kind)));
-        }
-        attempts.truncate(3);
-        Lead { job: same[0].0.job, harm: same[0].0.harm, attempts }
+    let runs_of = |kind| ran.iter().filter(|(attempt, _)| attempt.fault.kind == kind).count();
+    let runs = RunCounts {
+        planned,
+        refused: attempts.len() - ran.len(),
+        cut_short: ran.iter().filter(|(_, result)| result.was_cut_short).count(),
     };
-    sightings.chunk_by(|(a, _), (b, _)| (a.job, a.harm) == (b.job, b.harm)).map(lead).collect()
+    Ok(Checked {
+        findings: findings.into_iter().flatten().collect(),
+        tried: FaultKind::ALL.map(|kind| tried(kind, runs_of(kind), options)).into(),
+        limits: plan.limits(runs),
+    })
 }
 
-/// When the script and the traffic are over and, if the run came to rest, the work too. In whole seconds.
-fn last_news(scenario: &Scenario, calm: &Recording) -> Time {
-    let mut done = vec![false; scenario.message_count() as usize * scenario.jobs.len()];
-    let news = calm.facts.iter().filter(|(_, fact)| match *fact {
-        Fact::Sent { .. } => true,
-        Fact::Finished { job, copy, outcome: Outcome::Effect, .. } => {
-            !std::mem::replace(&mut done[copy.message.index() * scenario.jobs.len() + job.index()], true)
+/// The designs and faults from which all the attempts are made.
+struct Plan<'a> {
+    scenario: &'a Scenario,
+    options: CheckOptions,
+    written: Design,
+    /// The first messages, with time to settle. The second also has time for an outage.
+    sample: Design,
+    sample_for_outages: Design,
+    sample_messages: u32,
+    /// For a run of the sample.
+    most_facts: usize,
+    faults: Vec<Fault>,
+    seeds: Vec<u64>,
+}
+
+struct RunCounts {
+    planned: usize,
+    refused: usize,
+    cut_short: usize,
+}
+
+impl<'a> Plan<'a> {
+    fn new(written: Design, scenario: &'a Scenario, options: CheckOptions) -> Self {
+        let shortened = written.with_first_messages(scenario, SAMPLE_MESSAGES);
+        let (sample, sample_scenario) = match shortened.scenario() {
+            Some(sample_scenario) => (shortened, sample_scenario),
+            None => (written.clone(), scenario.clone()),
+        };
+        let facts = JudgedRun::new(&sample_scenario, MOST_SAMPLE_FACTS).recording.facts;
+        let end = end_of_activity(&sample_scenario, &facts) + TIME_TO_SETTLE;
+        let running_until = |end| sample.with(&[set("run_for", instant(end))]);
+        Self {
+            scenario,
+            options,
+            written,
+            sample: running_until(end),
+            sample_for_outages: running_until(end + options.outage),
+            sample_messages: sample_scenario.message_count(),
+            most_facts: 2 * facts.len() + RETRY_FACTS,
+            faults: faults::plan(&sample, &sample_scenario, &facts, options.outage),
+            seeds: seeds(scenario, options.seeds),
         }
-        _ => false,
-    });
-    let planned = scenario.events.iter().map(|event| event.at).chain(scenario.jobs.iter().map(|job| job.start_at));
-    let last = news.map(|(at, _)| *at).chain(planned).max().unwrap_or_default();
-    Time(last.0.next_multiple_of(Duration::seconds(1).0))
+    }
+
+    /// Every fault comes with the first seed before any comes with the second, in case the list must be cut.
+    fn attempts<'p>(&'p self) -> Vec<Attempt<'p>> {
+        static NO_FAULT: Fault = Fault::NONE;
+        let on_sample = |fault: &'p Fault, seed| {
+            let base = if fault.kind == FaultKind::Outage { &self.sample_for_outages } else { &self.sample };
+            Attempt { fault, base, seed, most_facts: self.most_facts, has_time_to_settle: true }
+        };
+        let mut attempts = Vec::new();
+        for &seed in &self.seeds {
+            let base = &self.written;
+            attempts.push(Attempt { fault: &NO_FAULT, base, seed, most_facts: MOST_FACTS, has_time_to_settle: false });
+            attempts.push(on_sample(&NO_FAULT, seed));
+        }
+        for round in 0..self.options.seeds.max(1) {
+            let seed = self.scenario.seed.wrapping_add(round.into());
+            let seed_matters = (round as usize) < self.seeds.len();
+            // A broker's fault is itself left to chance, even if nothing else is.
+            let faults = self.faults.iter().filter(|fault| seed_matters || fault.kind == FaultKind::Broker);
+            attempts.extend(faults.map(|fault| on_sample(fault, seed)));
+        }
+        attempts
+    }
+
+    fn limits(&self, runs: RunCounts) -> Vec<String> {
+        let count = |number: usize| words::count(number as u64);
+        let mut limits = vec!["Faults were tried one at a time, on top of the scenario's own.".into()];
+        if self.seeds.len() > 1 {
+            limits.push(format!("Each was tried with {} seeds.", self.seeds.len()));
+        }
+        if self.sample_messages < self.scenario.message_count() {
+            limits.push(format!("Faults met only each producer's first {SAMPLE_MESSAGES} messages."));
+        }
+        if self.scenario.message_count() == 1 {
+            limits.push("With one message, nothing can be overtaken, batched or held up: send more.".into());
+        }
+        if runs.cut_short > 0 {
+            limits.push(format!(
+                "Runs that grew too long, and were judged where they stopped: {}.",
+                count(runs.cut_short)
+            ));
+        }
+        if runs.refused > 0 {
+            limits.push(format!("Runs that were left out, being past a limit of the format: {}.", count(runs.refused)));
+        }
+        if runs.planned > MOST_RUNS {
+            limits.push(format!("Only the first {} of {} runs were made.", count(MOST_RUNS), count(runs.planned)));
+        }
+        limits
+    }
+}
+
+impl Attempt<'_> {
+    pub fn design(&self) -> Design {
+        let design = self.base.with(&self.fault.settings);
+        // The default seed is left unsaid, to keep the witness short.
+        let is_default = self.seed == 1 && design.get("seed").is_none();
+        if is_default { design } else { design.with(&[set("seed", self.seed)]) }
+    }
+
+    /// `None` if the format refuses the design with its fault.
+    fn run(&self) -> Option<AttemptResult> {
+        let run = JudgedRun::new(&self.design().scenario()?, self.most_facts);
+        let counts = |symptom: &Symptom| self.has_time_to_settle || symptom.harm != Harm::Cause(Cause::Blocked);
+        let symptoms = run.symptoms.keys().copied().filter(counts).collect();
+        Some(AttemptResult { symptoms, was_cut_short: run.was_cut_short() })
+    }
+}
+
+/// For each symptom, the earliest strike of each kind of fault that showed it, earliest first.
+fn best_attempts<'a>(ran: &[(&'a Attempt<'a>, AttemptResult)]) -> BTreeMap<Symptom, Vec<&'a Attempt<'a>>> {
+    let mut by_depth: Vec<_> = ran.iter().collect();
+    by_depth.sort_by_key(|(attempt, _)| attempt.fault.depth);
+    let mut best: BTreeMap<Symptom, Vec<&Attempt>> = BTreeMap::new();
+    for (attempt, result) in by_depth {
+        for symptom in &result.symptoms {
+            let attempts = best.entry(*symptom).or_default();
+            let is_new_kind = attempts.iter().all(|earlier| earlier.fault.kind != attempt.fault.kind);
+            if is_new_kind && attempts.len() < MOST_ATTEMPTS_FOR_A_SYMPTOM {
+                attempts.push(attempt);
+            }
+        }
+    }
+    best
+}
+
+fn tried(fault: FaultKind, runs: usize, options: CheckOptions) -> Tried {
+    let description = if runs == 0 {
+        format!("{}: {}", fault.description(), fault.why_not_tried())
+    } else if fault == FaultKind::Outage {
+        format!("{} for {}", fault.description(), words::duration(options.outage))
+    } else {
+        fault.description().into()
+    };
+    Tried { fault, description, runs }
+}
+
+/// The whole second by which the events, the traffic and every message's first effects are over.
+fn end_of_activity(scenario: &Scenario, facts: &[(Time, Fact)]) -> Time {
+    let scripted = scenario.events.iter().map(|event| event.at).chain(scenario.jobs.iter().map(|job| job.start_at));
+    let mut end = scripted.max().unwrap_or_default();
+    let mut effects = BTreeSet::new();
+    for &(at, fact) in facts {
+        let is_progress = match fact {
+            Fact::Sent { .. } => true,
+            Fact::Finished { job, copy, outcome: Outcome::Effect, .. } => effects.insert((job, copy.message)),
+            _ => false,
+        };
+        if is_progress {
+            end = end.max(at);
+        }
+    }
+    next_whole_second(end)
 }

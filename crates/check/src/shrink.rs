@@ -1,42 +1,47 @@
 //! Cuts a run that goes wrong down to one that a person can watch. The design stays whole: only traffic and faults go.
 
-use queuescope_core::{Duration, Fact, JobId, Scenario, Stopped, Time};
-use queuescope_format::broker_path;
+use queuescope_core::{Duration, Fact, MessageId, Scenario, Stopped, Time};
+use queuescope_format::brokers::kind_of;
+use queuescope_format::{Setting, broker_path, fields};
 
-use crate::design::{Design, instant, seeds, set, unset};
-use crate::judge::{Harm, Trial};
+use crate::design::{Design, instant, next_whole_second, seeds, set, unset};
+use crate::judge::{JudgedRun, Symptom};
 
 /// The numbers of messages that are tried, fewest first.
-const COUNTS: [u32; 14] = [1, 2, 3, 4, 5, 6, 8, 12, 20, 50, 200, 1_000, 5_000, 25_000];
-/// With few messages, chance may need another seed to strike.
+const MESSAGE_COUNTS: [u32; 14] = [1, 2, 3, 4, 5, 6, 8, 12, 20, 50, 200, 1_000, 5_000, 25_000];
+/// With up to this many messages, chance may need another seed to strike.
+const MOST_MESSAGES_TO_RESEED: u32 = 20;
 const SEEDS: u32 = 8;
-/// What shrinking one finding may cost, in facts. Loading a scenario costs about as much as this many.
-const ALLOWANCE: usize = 4_000_000;
-const LOADING: usize = 1_000;
+/// What shrinking one finding may cost, in facts.
+const BUDGET: usize = 4_000_000;
+/// Loading a scenario takes about as long as this many facts.
+const COST_OF_LOADING: usize = 1_000;
 /// A run of up to this many facts plays message by message.
-const WATCHABLE: usize = 2_500;
+const WATCHABLE_FACTS: usize = 2_500;
 /// How long a witness that would not end by itself may go on after its last send, in seconds.
-const AFTERMATHS: [u64; 6] = [10, 30, 60, 120, 300, 1_200];
+const SECONDS_AFTER_LAST_SEND: [u64; 6] = [10, 30, 60, 120, 300, 1_200];
 
-const JOB_FAULTS: [&str; 5] = ["crash_on", "crash_rate", "fail_on", "fail_rate", "work_on"];
-const BROKER_FAULTS: [&str; 4] = ["duplicate_rate", "reorder_rate", "lost_ack_rate", "lost_write_rate"];
-
-/// A design that shows a harm, with its run.
+/// A design that shows a symptom, with its run. Each change that it takes leaves the symptom showing.
 pub(crate) struct Witness {
     pub design: Design,
     pub scenario: Scenario,
-    pub trial: Trial,
-    job: JobId,
-    harm: Harm,
+    pub run: JudgedRun,
+    symptom: Symptom,
     most_facts: usize,
+    /// Of the budget.
     spent: usize,
 }
 
 impl Witness {
-    pub fn new(design: Design, job: JobId, harm: Harm, most_facts: usize) -> Option<Self> {
+    pub fn new(design: Design, symptom: Symptom, most_facts: usize) -> Option<Self> {
         let scenario = design.scenario()?;
-        let trial = Trial::run(&scenario, most_facts);
-        Some(Self { design, scenario, trial, job, harm, most_facts, spent: 0 })
+        let run = JudgedRun::new(&scenario, most_facts);
+        Some(Self { design, scenario, run, symptom, most_facts, spent: 0 })
+    }
+
+    /// The first message to suffer.
+    pub fn message(&self) -> Option<MessageId> {
+        self.run.symptoms.get(&self.symptom).copied()
     }
 
     pub fn shrink(&mut self) {
@@ -46,72 +51,89 @@ impl Witness {
         }
     }
 
-    /// Ends the run as soon as the harm shows, provided that `is_fair` to the fixes, which may need time to work.
+    /// Ends the run soon after the symptom shows, provided that this `is_fair` to the fixes, which may need time.
     pub fn end_early(&mut self, is_fair: impl Fn(&Design) -> bool) {
         self.spent = 0;
         let open_ended = self.design.with(&[unset("run_for")]);
-        let ends = |scenario: Scenario| Trial::run(&scenario, WATCHABLE).recording.report.stopped == Stopped::Idle;
-        if open_ended.scenario().is_some_and(ends) && is_fair(&open_ended) && self.adopt(open_ended) {
+        let comes_to_rest =
+            |scenario| JudgedRun::new(&scenario, WATCHABLE_FACTS).recording.report.stopped == Stopped::Idle;
+        if open_ended.scenario().is_some_and(comes_to_rest) && is_fair(&open_ended) && self.adopt(open_ended) {
             return;
         }
-        let is_cue = |fact: &Fact| matches!(fact, Fact::Sent { .. } | Fact::Changed { .. });
-        let last_send =
-            self.trial.recording.facts.iter().rfind(|(_, fact)| is_cue(fact)).map_or(Time::START, |it| it.0);
-        let last_send = Time(last_send.0.next_multiple_of(Duration::seconds(1).0));
-        for end in AFTERMATHS.map(|seconds| last_send + Duration::seconds(seconds)) {
+        let facts = &self.run.recording.facts;
+        let last_input = facts.iter().rfind(|(_, fact)| matches!(fact, Fact::Sent { .. } | Fact::Changed { .. }));
+        let last_input = next_whole_second(last_input.map_or(Time::START, |(at, _)| *at));
+        for seconds in SECONDS_AFTER_LAST_SEND {
+            let end = last_input + Duration::seconds(seconds);
             let shorter = self.design.with(&[set("run_for", instant(end))]);
-            if end < self.trial.recording.report.ended_at && is_fair(&shorter) && self.adopt(shorter) {
+            if end < self.run.recording.report.ended_at && is_fair(&shorter) && self.adopt(shorter) {
                 return;
             }
         }
     }
 
     fn send_fewer(&mut self) {
-        let most = self.scenario.producers.iter().map(|producer| producer.count).max().unwrap_or(0);
-        for count in COUNTS.into_iter().filter(|count| *count < most) {
-            let fewer = self.design.with_first(&self.scenario, count);
-            let others = seeds(&self.scenario, if count <= 20 { SEEDS } else { 1 }).into_iter().skip(1);
-            let reseeded: Vec<_> = others.map(|seed| fewer.with(&[set("seed", seed)])).collect();
-            if [fewer].into_iter().chain(reseeded).any(|design| self.adopt(design)) {
+        let present = self.scenario.producers.iter().map(|producer| producer.count).max().unwrap_or(0);
+        for count in MESSAGE_COUNTS.into_iter().filter(|count| *count < present) {
+            let fewer = self.design.with_first_messages(&self.scenario, count);
+            if self.adopt(fewer.clone()) {
                 return;
+            }
+            if count <= MOST_MESSAGES_TO_RESEED {
+                let mut other_seeds = seeds(&self.scenario, SEEDS).into_iter().skip(1);
+                if other_seeds.any(|seed| self.adopt(fewer.with(&[set("seed", seed)]))) {
+                    return;
+                }
             }
         }
     }
 
-    /// Returns whether anything went.
+    /// Takes out each event, phase, fault and producer that the symptom does not need. Returns whether anything went.
     fn drop_faults(&mut self) -> bool {
-        let (scenario, mut paths) = (&self.scenario, Vec::new());
-        let items = |list: String| (0..self.design.count(&list)).rev().map(move |nth| format!("{list}.{nth}"));
-        paths.extend(items("event".into()));
-        for producer in &scenario.producers {
-            paths.extend(items(format!("producer.{}.phases", producer.name)));
+        let mut has_changed = false;
+        for removal in self.removals() {
+            has_changed |= self.adopt(self.design.with(&[removal]));
         }
-        for job in &scenario.jobs {
-            paths.extend(JOB_FAULTS.map(|key| format!("job.{}.{key}", job.name)));
-        }
-        for broker in scenario.broker_ids() {
-            paths.extend(BROKER_FAULTS.map(|key| format!("{}.{key}", broker_path(scenario, broker))));
-        }
-        let mut changes: Vec<_> = paths.into_iter().filter(|path| self.design.get(path).is_some()).map(unset).collect();
-        if scenario.producers.len() > 1 {
-            changes.extend(scenario.producers.iter().map(|it| set(format!("producer.{}.count", it.name), 0)));
-        }
-        changes.into_iter().filter(|change| self.adopt(self.design.with(std::slice::from_ref(change)))).count() > 0
+        has_changed
     }
 
-    /// Takes the design in place of the present one, if it still shows the harm.
+    fn removals(&self) -> Vec<Setting> {
+        let scenario = &self.scenario;
+        let mut paths = self.design.item_paths("event");
+        for producer in &scenario.producers {
+            paths.extend(self.design.item_paths(&format!("producer.{}.phases", producer.name)));
+        }
+        for job in &scenario.jobs {
+            paths.extend(fields::JOB.faults().iter().map(|field| format!("job.{}.{}", job.name, field.name)));
+        }
+        for broker in scenario.broker_ids() {
+            let (table, section) = (broker_path(scenario, broker), kind_of(&scenario.broker(broker).system).section);
+            paths.extend(section.faults().iter().map(|field| format!("{table}.{}", field.name)));
+        }
+        let mut removals: Vec<_> =
+            paths.into_iter().filter(|path| self.design.get(path).is_some()).map(unset).collect();
+        if scenario.producers.len() > 1 {
+            removals
+                .extend(scenario.producers.iter().map(|producer| set(format!("producer.{}.count", producer.name), 0)));
+        }
+        removals
+    }
+
+    /// Takes the design in place of the present one, if it still shows the symptom. Returns whether it did.
     fn adopt(&mut self, design: Design) -> bool {
-        if self.spent > ALLOWANCE {
+        if self.spent > BUDGET {
             return false;
         }
-        self.spent += LOADING;
+        self.spent += COST_OF_LOADING;
         let Some(scenario) = design.scenario() else { return false };
-        let trial = Trial::run(&scenario, self.most_facts);
-        self.spent += trial.recording.facts.len();
-        let shows = trial.shows(self.job, self.harm).is_some();
-        if shows {
-            (self.design, self.scenario, self.trial) = (design, scenario, trial);
+        let run = JudgedRun::new(&scenario, self.most_facts);
+        self.spent += run.recording.facts.len();
+        if !run.shows(self.symptom) {
+            return false;
         }
-        shows
+        self.design = design;
+        self.scenario = scenario;
+        self.run = run;
+        true
     }
 }

@@ -1,8 +1,8 @@
 //! `queuescope sweep`
 
-use queuescope_check::{Outcomes, Spread, Sweep, SweepOptions, sweep};
-use queuescope_format::Error;
+use queuescope_check::{Outcomes, Point, Spread, Sweep, SweepOptions, sweep};
 use queuescope_format::words::{self, printable};
+use queuescope_format::{Error, to_value};
 
 use crate::Outcome;
 use crate::input::Input;
@@ -10,7 +10,9 @@ use crate::output::{BAD, FAINT, PLAIN, STRONG, WARY, print, print_json, styled};
 use crate::progress::with_bar;
 use crate::table::{Align, Cell, Table};
 
-const BAR: u64 = 12;
+const NUMBER_COLUMNS: [&str; 6] = ["Value", "Repeats", "Misses", "Pending", "Delay", "at p99"];
+/// In characters, at the worst value.
+const LONGEST_BAR: u64 = 12;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,37 +45,26 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
         job: arguments.job.clone(),
     };
     let swept = with_bar(|bar| sweep(&document, &settings, &options, bar))?;
-    if arguments.json { print_json(&swept.to_value()) } else { print(&tell(&swept)) }.map(|()| Outcome::Success)
+    if arguments.json {
+        print_json(&to_value(&swept.to_json())?)?;
+    } else {
+        print(&report(&swept))?;
+    }
+    Ok(Outcome::Success)
 }
 
-fn tell(swept: &Sweep) -> String {
-    let numbers = ["Value", "Repeats", "Misses", "Pending", "Delay", "at p99"].map(|name| (name, Align::Right));
-    let mut table = Table::new(numbers.into_iter().chain([("", Align::Left)]));
-    let wrong = |it: &Outcomes| it.duplicated.mean_millionths + it.missed.mean_millionths;
-    let worst = swept.points.iter().filter_map(|point| point.outcomes.as_ref().ok()).map(wrong).max().unwrap_or(0);
+fn report(swept: &Sweep) -> String {
+    let columns = NUMBER_COLUMNS.map(|name| (name, Align::Right));
+    let mut table = Table::new(columns.into_iter().chain([("", Align::Left)]));
+    let worst = swept.points.iter().flat_map(|point| &point.outcomes).map(mean_wrong).max().unwrap_or(0);
     for point in &swept.points {
-        let mut row = vec![(swept.unit.words(point.amount), PLAIN)];
-        match &point.outcomes {
-            Ok(it) => {
-                row.extend([it.duplicated, it.missed, it.pending].map(|spread| cell(spread, it.runs)));
-                let delays =
-                    it.delay.map_or(["–".into(), "–".into()], |(p50, p99)| [p50, p99].map(words::duration));
-                row.extend(delays.map(|delay| (delay, PLAIN)));
-                let bar = "█".repeat((wrong(it) * BAR).div_ceil(worst.max(1)) as usize);
-                row.push((if it.unfinished > 0 { format!("{bar} does not end") } else { bar }, BAD));
-            }
-            Err(cause) => {
-                row.resize(numbers.len(), ("–".into(), FAINT));
-                row.push((format!("refused: {}", printable(cause)), WARY));
-            }
-        }
-        table.push(row);
+        table.push(row(point, worst));
     }
     let seeds = match swept.seeds {
         1 => "One run at each value.".into(),
         count => format!("Means of {count} seeds, with the worst in brackets."),
     };
-    let verdict = format!("{}: {}; {}.", printable(&swept.path), swept.no_repeats.words, swept.no_misses.words);
+    let verdict = format!("{}: {}; {}.", printable(&swept.path), swept.no_repeats.summary, swept.no_misses.summary);
     format!(
         "{table}\n{}\n{}\n",
         styled(STRONG, &verdict),
@@ -81,11 +72,38 @@ fn tell(swept: &Sweep) -> String {
     )
 }
 
+/// Repeats and misses together, in millionths.
+fn mean_wrong(outcomes: &Outcomes) -> u64 {
+    outcomes.duplicated.mean_millionths + outcomes.missed.mean_millionths
+}
+
+fn row(point: &Point, worst: u64) -> Vec<Cell> {
+    let mut row = vec![(point.label.clone(), PLAIN)];
+    match &point.outcomes {
+        Ok(outcomes) => {
+            row.extend(
+                [outcomes.duplicated, outcomes.missed, outcomes.pending].map(|spread| cell(spread, outcomes.runs)),
+            );
+            match outcomes.delay {
+                Some(delay) => row.extend([delay.p50, delay.p99].map(|length| (words::duration(length), PLAIN))),
+                None => row.resize(NUMBER_COLUMNS.len(), ("–".into(), PLAIN)),
+            }
+            let bar = "█".repeat((mean_wrong(outcomes) * LONGEST_BAR).div_ceil(worst.max(1)) as usize);
+            row.push((if outcomes.unfinished > 0 { format!("{bar} does not end") } else { bar }, BAD));
+        }
+        Err(cause) => {
+            row.resize(NUMBER_COLUMNS.len(), ("–".into(), FAINT));
+            row.push((format!("refused: {}", printable(cause)), WARY));
+        }
+    }
+    row
+}
+
 fn cell(spread: Spread, runs: usize) -> Cell {
     let hundredths = spread.mean_millionths.div_ceil(10_000);
-    let text = match spread.most {
-        most if runs == 1 || most == 0 => words::count(most),
-        most => format!("{}.{:02} ({})", words::count(hundredths / 100), hundredths % 100, words::count(most)),
+    let text = match spread.max {
+        max if runs == 1 || max == 0 => words::count(max),
+        max => format!("{}.{:02} ({})", words::count(hundredths / 100), hundredths % 100, words::count(max)),
     };
-    (text, if spread.most == 0 { FAINT } else { PLAIN })
+    (text, if spread.max == 0 { FAINT } else { PLAIN })
 }

@@ -13,6 +13,7 @@ use crate::output::{BAD, FAINT, PLAIN, STRONG, complain, print, styled};
 const MOST_FACTS: usize = 10_000_000;
 /// Each story goes through that history again.
 const MOST_STORIES: usize = 20;
+const NOT_OWED: &str = "it was not sent before the run ended, has no path there, or is not wanted.";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,35 +35,35 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let message = find_message(scenario, &arguments.message).map_err(in_file)?;
     let jobs = find_jobs(scenario, arguments.job.as_deref()).map_err(in_file)?;
     let Recording { facts, report } = record_up_to(scenario, MOST_FACTS);
-    if let (true, Stopped::Budget { culprit }) = (facts.len() > MOST_FACTS, &report.stopped) {
+    if let Stopped::Budget { culprit } = &report.stopped
+        && facts.len() > MOST_FACTS
+    {
         let cause = format!("this run has more than {} steps, too many to retell", words::count(MOST_FACTS as u64));
         return Err(in_file(Error::new(cause, Some(format!("{culprit} Send fewer messages or set `run_for`.")))));
     }
 
-    let mut told = Vec::new();
-    for (nth, &job) in jobs.iter().enumerate() {
+    let mut stories = Vec::new();
+    for (index, &job) in jobs.iter().enumerate() {
         let name = &scenario.job(job).name;
-        if told.len() == MOST_STORIES {
-            told.push(format!("Jobs left out, from {name} on: {}. Ask about one with --job.\n", jobs.len() - nth));
+        if stories.len() == MOST_STORIES {
+            stories.push(format!("Jobs left out, from {name} on: {}. Ask about one with --job.\n", jobs.len() - index));
             break;
         }
         if let Some(story) = story(&figure, &facts, report.ended_at, job, message) {
             let fixes = story.verdict.cause.map(|cause| fixes(document, edits, scenario, job, message, cause));
-            told.push(retell(scenario, name, &story, &fixes.unwrap_or_default()));
+            stories.push(story_text(scenario, name, &story, &fixes.unwrap_or_default()));
         } else if arguments.job.is_some() {
-            told.push(format!("{name} is not owed {}: {NOT_OWED}\n", printable(&arguments.message)));
+            stories.push(format!("{name} is not owed {}: {NOT_OWED}\n", printable(&arguments.message)));
         }
     }
-    if told.is_empty() {
-        told.push(format!("No job is owed {}: {NOT_OWED}\n", printable(&arguments.message)));
+    if stories.is_empty() {
+        stories.push(format!("No job is owed {}: {NOT_OWED}\n", printable(&arguments.message)));
     }
-    print(&told.join("\n\n"))?;
+    print(&stories.join("\n\n"))?;
     let Stopped::Budget { culprit } = &report.stopped else { return Ok(Outcome::Success) };
     complain(&format!("{} {} The story stops where the run did.", styled(BAD, "Cannot end:"), printable(culprit)));
     Ok(Outcome::Finding)
 }
-
-const NOT_OWED: &str = "it was not sent before the run ended, has no path there, or is not wanted.";
 
 fn find_message(scenario: &Scenario, typed: &str) -> Result<MessageId, Error> {
     scenario.message_named(typed).ok_or_else(|| {
@@ -95,7 +96,7 @@ fn choices(list: &str) -> String {
     if list.is_empty() { "The scenario has none.".into() } else { format!("Choose from: {list}.") }
 }
 
-fn retell(scenario: &Scenario, job: &str, story: &Story, fixes: &[Fix]) -> String {
+fn story_text(scenario: &Scenario, job: &str, story: &Story, fixes: &[Fix]) -> String {
     let plain = |sentence: &Sentence| printable(&sentence.plain(scenario));
     let cause = story.verdict.cause.map(|cause| format!(" ({})", cause.name())).unwrap_or_default();
     let fate = format!("{job}: {}{cause}", fate_words(story.verdict));
@@ -107,23 +108,24 @@ fn retell(scenario: &Scenario, job: &str, story: &Story, fixes: &[Fix]) -> Strin
         lines.push(styled(style, &format!("{mark} {time:>width$}  {}", plain(&step.sentence))));
     }
     lines.push(format!("\n{}", plain(&story.lesson)));
-    lines.extend(fixes.iter().map(|fix| format!("\n{}", suggestion(fix))));
+    lines.extend(fixes.iter().map(|fix| format!("\n{}", suggestion(&fix.label, &fix.settings))));
     lines.join("\n") + "\n"
 }
 
 /// A fix, with the arguments that apply it.
-pub fn suggestion(fix: &Fix) -> String {
-    let arguments: Vec<_> = fix.settings.iter().map(argument).collect();
-    format!("Try {}:\n  {}", printable(&fix.label), arguments.join(" \\\n  "))
+pub fn suggestion(label: &str, settings: &[Setting]) -> String {
+    let arguments: Vec<_> = settings.iter().map(argument).collect();
+    format!("Try {}:\n  {}", printable(label), arguments.join(" \\\n  "))
 }
 
 /// Keeps the seconds however late it is, so that steps can be told apart.
 fn clock(at: Time) -> String {
-    let rest = at.0 % Duration::hours(1).0;
-    if rest == 0 || rest == at.0 {
+    let past_the_hour = Duration(at.0 % Duration::hours(1).0);
+    let whole_hours = Duration(at.0 - past_the_hour.0);
+    if whole_hours == Duration::ZERO || past_the_hour == Duration::ZERO {
         words::duration(at.since_start())
     } else {
-        format!("{} {}", words::duration(Duration(at.0 - rest)), words::duration(Duration(rest)))
+        format!("{} {}", words::duration(whole_hours), words::duration(past_the_hour))
     }
 }
 

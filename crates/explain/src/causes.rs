@@ -2,7 +2,7 @@
 
 use queuescope_core::Cause;
 
-use crate::story::fixes::Remedy::{self, *};
+use crate::fixes::Remedy::{self, *};
 
 pub(crate) struct Entry {
     pub lesson: &'static str,
@@ -69,7 +69,7 @@ impl Miss {
 }
 
 impl HarmEntry {
-    const fn decided_by(deciding_fields: &'static [&'static str]) -> Self {
+    pub const fn decided_by(deciding_fields: &'static [&'static str]) -> Self {
         Self { deciding_fields, tried_first: &[], tried_last: &[] }
     }
 }
@@ -304,6 +304,10 @@ pub(crate) const OUT_OF_ORDER: HarmEntry = HarmEntry {
     tried_first: &[SerialBatch, KeepOrder, BatchOfOne],
     tried_last: &[WaitWhenThrottled],
 };
+
+/// Replaces the lesson of a dead letter that goes to a topic, which keeps nothing by itself.
+pub(crate) const DEAD_LETTER_TOPIC_LESSON: &str = "Every delivery counts towards the limit, whoever is at fault, and a \
+    dead-letter topic helps only if someone reads it.";
 
 /// One sentence on what the cause means and what helps.
 pub fn lesson(cause: Cause) -> &'static str {

@@ -9,7 +9,8 @@ use crate::brokers::{reader_vocabulary, vendor, vocabulary};
 use crate::causes::{self, Telling};
 use crate::fact_scope::FactScope;
 use crate::lambda;
-use crate::sentence::{Sentence, counted, group_members, say, who};
+use crate::phrases::{counted, group_members, who};
+use crate::sentence::{Sentence, say};
 
 /// What a remark is about, from least to most worth saying.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -225,25 +226,10 @@ pub fn of_verdict(
     })
 }
 
-/// The products that these brokers and jobs use, such as "Lambda + SNS + SQS".
-pub fn systems(scenario: &Scenario, brokers: &[BrokerId], jobs: &[JobId]) -> String {
-    let mut products: Vec<_> = brokers.iter().filter_map(|broker| vocabulary(scenario, *broker).product).collect();
-    for &job in jobs {
-        products.extend(reader_vocabulary(scenario, job).product);
-        if scenario.job(job).lambda.is_some() {
-            products.push(lambda::PRODUCT);
-        }
-    }
-    products.sort_unstable();
-    products.dedup();
-    products.iter().map(|product| product.name).collect::<Vec<_>>().join(" + ")
-}
-
 /// What the filter in front of a queue lets through. Empty if it has none, or one that may change during the run.
 pub fn filter_caption(scenario: &Scenario, queue: BrokerId) -> String {
     scenario
-        .broker_ids()
-        .filter(|topic| scenario.broker(*topic).subscribers().contains(&queue))
-        .find_map(|topic| vendor(scenario, topic).filter_caption(scenario, queue))
+        .subscriptions_of(queue)
+        .find_map(|(topic, _)| vendor(scenario, topic).filter_caption(scenario, queue))
         .unwrap_or_default()
 }

@@ -1,10 +1,19 @@
-//! Prose in which jobs and messages keep their identity, so that they can wear their colours from the picture.
+//! Prose in which jobs, messages and settings keep their identity.
 
-use queuescope_core::{Duration, Fate, GroupId, JobId, MessageId, Scenario, Verdict, WorkerId};
+use queuescope_core::{Duration, JobId, MessageId, Scenario};
 use queuescope_format::words;
 
+pub use crate::phrases::{counted, fate_words, later, roughly, unit_of, who};
+
+/// Words about a run, made with [`say!`](crate::say).
+///
+/// It holds ids, so it has meaning only with the scenario that it was made for. Draw it from its [`spans`](Self::spans),
+/// where a job or a message can wear its colour from the picture, or get it as text with [`plain`](Self::plain).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Sentence(pub Vec<Span>);
+pub struct Sentence {
+    spans: (Vec<Span>,),
+    citations: Vec<Citation>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Span {
@@ -13,7 +22,19 @@ pub enum Span {
     Message(MessageId),
 }
 
-/// `say!("{} received {}.", job, message)`. Each argument is anything that converts into a [`Sentence`].
+/// The end of a clause that gives a setting's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Citation {
+    field: &'static str,
+    /// The index of the span that the clause ends in.
+    span: usize,
+    /// How many bytes of that span are in the clause, if it is text.
+    length: Option<usize>,
+}
+
+/// Fills in a template: `say!("{} received {}.", job, message)`.
+///
+/// Each argument is anything that converts into a [`Sentence`]. A `None` adds nothing.
 #[macro_export]
 macro_rules! say {
     ($template:expr $(, $part:expr)* $(,)?) => {
@@ -23,12 +44,13 @@ macro_rules! say {
 pub use say;
 
 impl Sentence {
-    pub fn fill(template: &str, parts: Vec<Sentence>) -> Self {
+    /// Puts the parts in place of the template's `{}`s. The template is static, so an author's text cannot be one.
+    pub fn fill(template: &'static str, parts: Vec<Sentence>) -> Self {
+        debug_assert_eq!(template.matches("{}").count(), parts.len(), "{template}");
         let mut sentence = Self::default();
         let mut parts = parts.into_iter();
-        // Splitting at a character keeps the standard library's substring search out of the element.
-        for text in template.split('{') {
-            sentence.push_text(text.strip_prefix('}').unwrap_or(text));
+        for text in template.split("{}") {
+            sentence.push_text(text);
             sentence.append(parts.next().unwrap_or_default());
         }
         sentence
@@ -36,21 +58,26 @@ impl Sentence {
 
     /// An author's text, with the jobs and messages that it mentions picked out.
     pub fn recognise(text: &str, scenario: &Scenario) -> Self {
+        let is_in_word = |character: char| character.is_ascii_alphanumeric();
         let mut sentence = Self::default();
         let mut rest = text;
-        let inside_word = |c: char| c.is_ascii_alphanumeric();
         while let Some(first) = rest.chars().next() {
-            let word = rest.find(|c| !inside_word(c)).unwrap_or(rest.len()).max(first.len_utf8());
-            let job = scenario.job_ids().find(|job| {
+            let starts_with_label = |job: &JobId| {
                 let label = scenario.job(*job).label.as_str();
-                !label.is_empty() && rest.strip_prefix(label).is_some_and(|after| !after.starts_with(inside_word))
-            });
-            let length = job.map_or(word, |job| scenario.job(job).label.len());
-            match job.map(Span::Job).or_else(|| scenario.message_named(&rest[..word]).map(Span::Message)) {
-                Some(span) => sentence.0.push(span),
-                None => sentence.push_text(&rest[..length]),
+                !label.is_empty() && rest.strip_prefix(label).is_some_and(|after| !after.starts_with(is_in_word))
+            };
+            if let Some(job) = scenario.job_ids().find(starts_with_label) {
+                sentence.spans.0.push(Span::Job(job));
+                rest = &rest[scenario.job(job).label.len()..];
+                continue;
             }
-            rest = &rest[length..];
+            let word_length = rest.find(|character| !is_in_word(character)).unwrap_or(rest.len());
+            let (word, after) = rest.split_at(word_length.max(first.len_utf8()));
+            match scenario.message_named(word) {
+                Some(message) => sentence.spans.0.push(Span::Message(message)),
+                None => sentence.push_text(word),
+            }
+            rest = after;
         }
         sentence
     }
@@ -60,39 +87,94 @@ impl Sentence {
         let mut sentence = Self::default();
         let count = items.len();
         for (index, item) in items.into_iter().enumerate() {
-            match index {
-                0 => {}
-                _ if index + 1 == count => sentence.push_text(" and "),
-                _ => sentence.push_text(", "),
+            if index > 0 {
+                sentence.push_text(if index + 1 == count { " and " } else { ", " });
             }
             sentence.append(item);
         }
         sentence
     }
 
+    pub(crate) fn list_of(items: impl IntoIterator<Item = impl Into<Sentence>>) -> Self {
+        Self::list(items.into_iter().map(Into::into).collect())
+    }
+
     pub fn spans(&self) -> &[Span] {
-        &self.0
+        &self.spans.0
     }
 
     pub fn append(&mut self, other: Sentence) {
-        for span in other.0 {
-            match span {
-                Span::Text(text) => self.push_text(&text),
-                named => self.0.push(named),
+        for (index, span) in other.spans.0.into_iter().enumerate() {
+            let mut joined_at = 0;
+            match (self.spans.0.last_mut(), span) {
+                (_, Span::Text(text)) if text.is_empty() => continue,
+                (Some(Span::Text(last)), Span::Text(text)) => {
+                    joined_at = last.len();
+                    last.push_str(&text);
+                }
+                (_, span) => self.spans.0.push(span),
+            }
+            for citation in other.citations.iter().filter(|citation| citation.span == index) {
+                let length = citation.length.map(|length| joined_at + length);
+                self.citations.push(Citation { span: self.spans.0.len() - 1, length, ..*citation });
             }
         }
     }
 
+    /// Marks the words so far as ending in a clause that gives the value of this field.
+    pub(crate) fn citing(mut self, field: &'static str) -> Self {
+        if let Some(last) = self.spans.0.last() {
+            let length = if let Span::Text(text) = last { Some(text.len()) } else { None };
+            self.citations.push(Citation { field, span: self.spans.0.len() - 1, length });
+        }
+        self
+    }
+
+    /// Adds the full stop, and a capital to a leading "the". Any other start is a name, which keeps its author's case.
+    pub(crate) fn into_full_sentence(mut self) -> Self {
+        if let Some(Span::Text(text)) = self.spans.0.first_mut()
+            && text.starts_with("the ")
+        {
+            text[..1].make_ascii_uppercase();
+        }
+        self.push_text(".");
+        self
+    }
+
     pub fn plain(&self, scenario: &Scenario) -> String {
-        self.0.iter().map(|span| span.plain(scenario)).collect()
+        self.spans.0.iter().map(|span| span.plain(scenario)).collect()
+    }
+
+    /// As [`plain`](Self::plain), with a note after each clause that gives a setting's value.
+    ///
+    /// `note` is given the setting's field, such as `visibility_timeout`. What it returns is inserted as it is.
+    pub fn annotated(&self, scenario: &Scenario, note: impl Fn(&str) -> String) -> String {
+        let mut result = String::new();
+        for (index, span) in self.spans.0.iter().enumerate() {
+            let text = span.plain(scenario);
+            let mut written = 0;
+            for citation in self.citations.iter().filter(|citation| citation.span == index) {
+                let end = citation.length.unwrap_or(text.len());
+                result += &text[written..end];
+                result += &note(citation.field);
+                written = end;
+            }
+            result += &text[written..];
+        }
+        result
     }
 
     fn push_text(&mut self, text: &str) {
-        match self.0.last_mut() {
-            _ if text.is_empty() => {}
-            Some(Span::Text(last)) => last.push_str(text),
-            _ => self.0.push(Span::Text(text.into())),
-        }
+        self.append(text.into());
+    }
+}
+
+/// Deprecated: use `spans()` in place of `.0`.
+impl std::ops::Deref for Sentence {
+    type Target = (Vec<Span>,);
+
+    fn deref(&self) -> &Self::Target {
+        &self.spans
     }
 }
 
@@ -106,27 +188,27 @@ impl Span {
     }
 }
 
-impl From<String> for Sentence {
-    fn from(text: String) -> Self {
-        Self(vec![Span::Text(text)])
+impl FromIterator<Span> for Sentence {
+    fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
+        Self { spans: (spans.into_iter().collect(),), citations: Vec::new() }
     }
 }
 
-impl From<&str> for Sentence {
-    fn from(text: &str) -> Self {
-        String::from(text).into()
+impl From<String> for Sentence {
+    fn from(text: String) -> Self {
+        Self::from_iter([Span::Text(text)])
     }
 }
 
 impl From<JobId> for Sentence {
     fn from(job: JobId) -> Self {
-        Self(vec![Span::Job(job)])
+        Self::from_iter([Span::Job(job)])
     }
 }
 
 impl From<MessageId> for Sentence {
     fn from(message: MessageId) -> Self {
-        Self(vec![Span::Message(message)])
+        Self::from_iter([Span::Message(message)])
     }
 }
 
@@ -136,91 +218,51 @@ impl From<Duration> for Sentence {
     }
 }
 
-impl From<u64> for Sentence {
-    fn from(count: u64) -> Self {
-        count.to_string().into()
-    }
-}
-
-/// "Search", or "Search 2" where it has several workers.
-pub fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
-    match scenario.job(worker.job).workers {
-        // Lambda's environments are all alike.
-        ..=1 if worker.seat == 0 || scenario.job(worker.job).lambda.is_some() => worker.job.into(),
-        _ => say!("{} {}", worker.job, u64::from(worker.seat) + 1),
-    }
-}
-
-impl From<u32> for Sentence {
-    fn from(count: u32) -> Self {
-        count.to_string().into()
-    }
-}
-
-impl From<&String> for Sentence {
-    fn from(text: &String) -> Self {
-        text.clone().into()
-    }
-}
-
 impl From<Option<Sentence>> for Sentence {
     fn from(words: Option<Sentence>) -> Self {
         words.unwrap_or_default()
     }
 }
 
-/// "Search and Counter".
-pub(crate) fn group_members(scenario: &Scenario, group: GroupId) -> Sentence {
-    Sentence::list(crate::topology::members(scenario, group).into_iter().map(Sentence::from).collect())
-}
-
-/// "1 copy", "3 copies".
-pub fn counted(count: u64, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
-/// A job's `unit` after this count. Only nouns known here lose their plural, since a guess could mangle an author's.
-pub fn unit_of(count: u64, unit: &str) -> String {
-    let noun = unit.split(' ').next().unwrap_or_default();
-    match "orders receipts updates messages records events tasks emails".split(' ').any(|known| known == noun) {
-        true if count == 1 => [&noun[..noun.len() - 1], &unit[noun.len()..]].concat(),
-        _ => unit.into(),
-    }
-}
-
-/// A length in one unit, with steady width, for clocks and countdowns.
-pub fn roughly(length: Duration) -> String {
-    const UNITS: [(Duration, Duration, &str); 3] = [
-        (Duration::days(2), Duration::days(1), "days"),
-        (Duration::minutes(100), Duration::hours(1), "h"),
-        (Duration::seconds(100), Duration::minutes(1), "min"),
-    ];
-    let larger = UNITS.iter().find(|(from, ..)| length >= *from).map(|(_, unit, name)| (*unit, *name));
-    let (unit, name) = larger.unwrap_or((Duration::seconds(1), "s"));
-    let tenths = length.0.saturating_add(unit.0 / 20) / (unit.0 / 10);
-    match tenths {
-        0 if length >= Duration::millis(1) => format!("{} ms", length.0 / 1000),
-        ..1000 if name == "s" || (tenths < 100 && !tenths.is_multiple_of(10)) => {
-            format!("{}.{} {name}", tenths / 10, tenths % 10)
+macro_rules! from_display {
+    ($($source:ty),+) => {$(
+        impl From<$source> for Sentence {
+            fn from(value: $source) -> Self {
+                value.to_string().into()
+            }
         }
-        _ => format!("{} {name}", (tenths + 5) / 10),
+    )+};
+}
+from_display!(&str, &String, u32, u64, usize);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shop() -> Scenario {
+        let text = "producer.checkout.to = 'orders'\nsqs.orders = {}\njob.search.from = 'orders'";
+        queuescope_format::figure_from_toml(text).unwrap().scenario
     }
-}
 
-/// The label of a squeezed wait. It is rounded to what a person would say: 59 min 17 s is "1 h later".
-pub fn later(wait: Duration) -> String {
-    let grains = [Duration::days(1), Duration::hours(1), Duration::minutes(1)];
-    let nearest = |grain: Duration| grain.times(wait.0.saturating_add(grain.0 / 2) / grain.0);
-    let round = grains.map(nearest).into_iter().find(|round| round.0.abs_diff(wait.0) <= wait.0 / 20);
-    format!("{} later", words::duration(round.unwrap_or(wait)))
-}
+    #[test]
+    fn a_citation_stays_at_the_end_of_its_clause_however_the_sentence_grows() {
+        let lease = say!("it was hidden for {}", Duration::seconds(5)).citing("lease");
+        let reader = say!("from {}", JobId(0)).citing("from");
+        let sentence = say!("the work was slow: {}; {}, too", lease, reader).into_full_sentence();
+        assert_eq!(sentence.plain(&shop()), "The work was slow: it was hidden for 5 s; from Search, too.");
+        assert_eq!(
+            sentence.annotated(&shop(), |field| format!(" [{field}]")),
+            "The work was slow: it was hidden for 5 s [lease]; from Search [from], too."
+        );
+        assert_eq!(sentence.spans().len(), 3);
+    }
 
-pub fn fate_words(verdict: Verdict) -> String {
-    match verdict.fate() {
-        Fate::Once => "handled once".into(),
-        Fate::Duplicated => format!("handled {} times", verdict.effects),
-        Fate::Missed => "missed".into(),
-        Fate::DeadLettered => "dead-lettered".into(),
-        Fate::Pending => "waiting".into(),
+    #[test]
+    fn an_authors_text_has_whole_names_picked_out() {
+        let text = |words: &str| Span::Text(words.into());
+        assert_eq!(
+            Sentence::recognise("Search — not Searcher — got o1, not o2 {}", &shop()).spans(),
+            [Span::Job(JobId(0)), text(" — not Searcher — got "), Span::Message(MessageId(0)), text(", not o2 {}")]
+        );
     }
 }

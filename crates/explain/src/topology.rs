@@ -139,6 +139,14 @@ fn partitions(scenario: &Scenario, log: BrokerId, end: &RunState) -> usize {
 }
 
 impl Topology {
+    pub fn of(figure: &Figure) -> Self {
+        Self::new(figure, &RunState::new(&figure.scenario))
+    }
+
+    pub fn lane_of_job(&self, scenario: &Scenario, job: JobId) -> &Lane {
+        &self.lanes[self.lane_of(scenario.source(job))]
+    }
+
     /// `end` is the world when the run is over.
     pub fn new(figure: &Figure, end: &RunState) -> Self {
         let scenario = &figure.scenario;

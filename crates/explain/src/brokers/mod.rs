@@ -1,22 +1,26 @@
 //! All that differs from one vendor to the next: words, story steps, inspector pages and remedies.
 //!
-//! To add a broker, implement [`Vendor`] for its settings in a module here, and add its arm to [`vendor`].
+//! To add a broker, implement [`Vendor`] and its three supertraits for its settings in a module here, and add its arm
+//! to [`vendor`]. What [`Capabilities`](queuescope_core::Capabilities) already say needs no code.
 
 mod kafka;
 mod kinesis;
-pub(crate) mod pubsub;
+mod pubsub;
 pub mod sns;
 mod sqs;
 mod vocabulary;
 
 use queuescope_core::{BrokerId, Fact, JobId, Scenario, System, Time};
 
+use crate::fixes::VendorRemedies;
+use crate::inspect::VendorPage;
 use crate::narration::Remark;
+use crate::story::VendorSteps;
 pub use vocabulary::Vocabulary;
-pub(crate) use vocabulary::{AckWords, LeaseWords, Product};
+use vocabulary::{AckWords, LeaseWords};
 
 /// One kind of broker, implemented on its settings. A method with a default adds nothing to the common wording.
-pub(crate) trait Vendor {
+pub(crate) trait Vendor: VendorSteps + VendorPage + VendorRemedies {
     fn vocabulary(&self) -> &'static Vocabulary;
 
     /// The words for what passes between this broker and one job that reads it.

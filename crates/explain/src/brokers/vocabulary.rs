@@ -9,14 +9,11 @@ pub struct Vocabulary {
     pub badge: &'static [&'static str],
     /// What a log is divided into.
     pub partition_noun: &'static str,
-    /// What comes before a partition's number where room is short.
-    pub partition_prefix: &'static str,
     /// What goes between a message and the time left on its lease, while a worker holds it.
     pub held_countdown: &'static str,
     /// The same, once the worker has let go without acknowledging.
     pub abandoned_countdown: &'static str,
 
-    pub(crate) product: Option<Product>,
     /// The broker in a story, with its article.
     pub(crate) noun: &'static str,
     /// One and many of these, when a topic's copies are counted.
@@ -31,14 +28,6 @@ pub struct Vocabulary {
     pub(crate) dead_lettered: &'static str,
     /// The field that sets that limit.
     pub(crate) attempts_field: &'static str,
-}
-
-/// A name in a lane's subtitle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Product {
-    /// Lower ranks are named first.
-    pub rank: u8,
-    pub name: &'static str,
 }
 
 /// How a worker tells the broker that it is done with a message.
@@ -82,10 +71,8 @@ impl Vocabulary {
     pub(crate) const NEUTRAL: Self = Self {
         badge: &["Topic"],
         partition_noun: "partition",
-        partition_prefix: "P",
         held_countdown: "leased for",
         abandoned_countdown: "returns in",
-        product: None,
         noun: "the broker",
         counted_as: ("subscriber", "subscribers"),
         duplicator: "The broker",

@@ -1,21 +1,19 @@
 //! One producer, broker or job, opened up: the settings in force, and what it holds at the playhead.
 
-mod aws;
-mod bill;
 mod job;
 mod log;
+mod page;
 mod producer;
-mod pubsub;
 
-use queuescope_core::{BrokerId, Fact, Keys, MessageId, Node, Rate, Scenario, System, Time, Value};
+use queuescope_core::{BrokerId, Charge, Consumer, Fact, Job, JobId, Node, Scenario, Time, WorkerId};
 use queuescope_format::words;
 
-use crate::run_state::RunState;
-use crate::sentence::{Sentence, counted, say};
-use crate::story::{filter, in_force::InForce, standing::Standing};
+use crate::brokers::{source_vendor, vendor};
+use crate::run_state::{LiveSettings, RunState, Waits};
+use crate::sentence::{Sentence, say};
+pub(crate) use page::{MOST_NAMED, Page};
 
-const MOST_LINES: u64 = 12;
-
+/// What the inspector shows of one node. [`inspect`] makes it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Inspection {
     pub title: String,
@@ -29,100 +27,86 @@ pub struct Inspection {
     pub contents: Vec<Sentence>,
 }
 
-struct Page<'a> {
-    scenario: &'a Scenario,
-    in_force: InForce<'a>,
-    standing: Standing,
-    world: &'a RunState,
-    now: Time,
-    found: Inspection,
-    lines: u64,
+/// A vendor's part in the inspector. A method with a default adds nothing.
+pub(crate) trait VendorPage {
+    /// "SQS queue".
+    fn kind(&self) -> &'static str;
+
+    /// Gives the broker's page its settings, heading and contents.
+    fn fill(&self, page: &mut Page, id: BrokerId);
+
+    /// What the broker's charge is for, such as "3 requests".
+    fn billed_for(&self, charge: Charge, now: Time) -> Vec<Sentence>;
+
+    /// Adds to the page of a job that reads this log.
+    fn reader_settings(&self, page: &mut Page, _job: JobId, consumer: &Consumer) {
+        page.set_starting_point(consumer);
+    }
+
+    /// Adds to the page of a reader that has a heartbeat.
+    fn heartbeat_settings(&self, _page: &mut Page, _job: &Job) {}
+
+    /// The partitions that a reader's worker has been given.
+    fn assignment(&self, _page: &Page, _worker: WorkerId) -> Option<Sentence> {
+        None
+    }
+
+    /// What this broker bills a reader for.
+    fn reader_billed_for(&self, _charge: Charge) -> Vec<Sentence> {
+        Vec::new()
+    }
 }
 
-/// `facts` is the run up to `now`.
+/// A node as it stands at `now`.
+///
+/// `facts` must be the start of the scenario's run, up to `now`. Each call goes through all of it, and runs nothing.
 pub fn inspect(scenario: &Scenario, facts: &[(Time, Fact)], now: Time, node: Node) -> Inspection {
-    let (mut in_force, mut standing) = (InForce::default(), Standing::default());
+    let state = RunState::after(scenario, facts);
+    let mut settings = LiveSettings::new(scenario);
+    let mut waits = Waits::default();
     for (at, fact) in facts {
-        in_force.update(scenario, fact);
-        standing.update(scenario, *at, fact);
+        settings.apply(fact);
+        waits.apply(scenario, *at, fact);
     }
-    let world = &RunState::after(scenario, facts);
-    let mut page = Page { scenario, in_force, standing, world, now, found: Inspection::default(), lines: 0 };
+    let mut page = Page::new(scenario, facts, now, &state, &settings, &waits);
     let kind = match node {
-        Node::Producer(id) => page.producer(id, facts),
-        Node::Job(id) => page.job(id),
-        Node::Broker(id) => match &scenario.broker(id).system {
-            System::Sqs(queue) => page.queue(id, queue, facts),
-            System::Kinesis(stream) => page.stream(id, stream),
-            System::Sns(topic) => page.topic(id, topic),
-            System::Kafka(log) => page.log(id, log),
-            System::Pubsub(topic) => page.pubsub_topic(topic),
-            System::PubsubSubscription(subscription) => page.subscription(id, subscription),
-        },
+        Node::Producer(id) => {
+            producer::fill(&mut page, id);
+            "Producer"
+        }
+        Node::Broker(id) => {
+            vendor(scenario, id).fill(&mut page, id);
+            vendor(scenario, id).kind()
+        }
+        Node::Job(id) => {
+            job::fill(&mut page, id);
+            if scenario.job(id).lambda.is_some() { "Lambda function" } else { "Job" }
+        }
     };
-    page.bill(node, facts);
-    if page.lines > MOST_LINES {
-        page.found.contents.push(say!("and {} more", words::count(page.lines - MOST_LINES)));
-    }
-    Inspection { title: scenario.label(node).into(), kind: kind.into(), ..page.found }
+    page.set_if_some("Bill so far", bill(&page, node));
+    page.finish(scenario.label(node), kind)
 }
 
-/// Each method that fills in the page gives the node's kind.
-impl Page<'_> {
-    fn set(&mut self, name: &str, value: Sentence) {
-        self.found.settings.push((name.into(), value.plain(self.scenario)));
-    }
-
-    fn set_chance(&mut self, name: &str, chance: Rate) {
-        if chance.0 > 0 {
-            self.set(name, words::rate(chance).into());
+fn bill(page: &Page, node: Node) -> Option<Sentence> {
+    let scenario = page.scenario;
+    let charge = page.state.bill.charge(scenario, node, page.now)?;
+    let items = match node {
+        Node::Producer(_) => Vec::new(),
+        Node::Broker(id) if !scenario.broker(id).is_priced(&scenario.prices) => {
+            let product = scenario.capabilities(id).product.map_or("it", |product| product.name);
+            return Some(say!("unknown: {} has no list price", product));
         }
-    }
-
-    fn set_list(&mut self, name: &str, mut items: Vec<Sentence>) {
-        if items.len() > 6 {
-            let rest = say!("{} more", items.len() as u64 - 5);
-            items.truncate(5);
-            items.push(rest);
+        Node::Broker(id) => vendor(scenario, id).billed_for(charge, page.now),
+        Node::Job(id) => {
+            let invocations = scenario.job(id).lambda.as_ref().map(|_| billed_units(charge, "invocation"));
+            invocations.into_iter().chain(source_vendor(scenario, id).reader_billed_for(charge)).collect()
         }
-        if !items.is_empty() {
-            self.set(name, Sentence::list(items));
-        }
-    }
+    };
+    let basis = (!items.is_empty()).then(|| say!(" for {}", Sentence::list(items)));
+    Some(say!("{}{}", words::dollars(charge.dollars), basis))
+}
 
-    fn set_targets(&mut self, name: &str, brokers: &[BrokerId]) {
-        self.set_list(name, brokers.iter().map(|id| self.label(*id)).collect());
-    }
-
-    fn head(&mut self, verb: &str, count: u64, one: &str, many: &str) {
-        self.found.heading = format!("{verb} {}", counted(count, one, many));
-    }
-
-    /// Counts a line, and says whether there is room for it.
-    fn has_room(&mut self) -> bool {
-        self.lines += 1;
-        self.lines <= MOST_LINES
-    }
-
-    fn line(&mut self, line: Sentence) {
-        if self.has_room() {
-            self.found.contents.push(line);
-        }
-    }
-
-    fn label(&self, broker: BrokerId) -> Sentence {
-        self.scenario.broker(broker).label.as_str().into()
-    }
-
-    /// "o1 (key: a, item: phone)".
-    fn message(&self, message: MessageId) -> Sentence {
-        let mut details = Vec::new();
-        if self.scenario.producer(self.scenario.origin(message).0).keys != Keys::MessageId {
-            details.push(format!("key: {}", self.scenario.key(message)));
-        }
-        if let Some(Value::Table(attributes)) = self.scenario.attributes(message) {
-            attributes.iter().for_each(|(key, value)| details.push(format!("{key}: {}", filter::spell(value))));
-        }
-        if details.is_empty() { message.into() } else { say!("{} ({})", message, details.join(", ")) }
-    }
+/// A charge's requests, by the vendor's name for one: "3 PUT units".
+pub(crate) fn billed_units(charge: Charge, unit: &str) -> Sentence {
+    say!("{} {}{}", words::count(charge.requests), unit, if charge.requests == 1 { "" } else { "s" })
 }

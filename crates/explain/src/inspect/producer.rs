@@ -1,33 +1,30 @@
 //! A producer's page.
 
-use queuescope_core::{Fact, ProducerId, Time};
+use queuescope_core::{Fact, ProducerId};
 use queuescope_format::words;
 
 use super::Page;
 use crate::sentence::say;
 
-impl Page<'_> {
-    pub fn producer(&mut self, id: ProducerId, facts: &[(Time, Fact)]) -> &'static str {
-        let producer = self.scenario.producer(id);
-        self.set_targets("Sends to", &producer.to);
-        self.set("Messages", words::count(producer.total().into()).into());
-        if producer.count > 1 {
-            self.set_list("Time between them", producer.phases.iter().map(|phase| phase.every.into()).collect());
+pub(super) fn fill(page: &mut Page, id: ProducerId) {
+    let producer = page.scenario.producer(id);
+    page.set_brokers("Sends to", &producer.to);
+    page.set("Messages", words::count(producer.total().into()));
+    if producer.count > 1 {
+        page.set_list("Time between them", producer.phases.iter().map(|phase| phase.every));
+    }
+    if producer.weight > 1 {
+        page.set("Each stands for", say!("{} records", producer.weight));
+    }
+    page.set("Size of each", words::size(producer.size));
+
+    page.set_heading("Has sent", page.state.producers[id.index()].sent, "message", "messages");
+    for (at, fact) in page.facts.iter().rev() {
+        if let Fact::Sent { producer, message, resend } = *fact
+            && producer == id
+        {
+            let again = if resend { " again" } else { "" };
+            page.add_line_with(|page| say!("{}, sent{} at {}", page.describe(message), again, at.since_start()));
         }
-        if producer.weight > 1 {
-            self.set("Each stands for", say!("{} records", u64::from(producer.weight)));
-        }
-        self.set("Size of each", words::size(producer.size).into());
-        self.head("Has sent", self.world.producers[id.index()].sent, "message", "messages");
-        for (at, fact) in facts.iter().rev() {
-            if let Fact::Sent { producer, message, resend } = *fact
-                && producer == id
-                && self.has_room()
-            {
-                let again = if resend { " again" } else { "" };
-                self.found.contents.push(say!("{}, sent{} at {}", self.message(message), again, at.since_start()));
-            }
-        }
-        "Producer"
     }
 }

@@ -1,12 +1,15 @@
 //! AWS Lambda. It is no broker, but a runtime for jobs, with pollers and limits of its own.
 
-use queuescope_core::Fact;
+mod story;
 
-use crate::brokers::Product;
+use queuescope_core::{Duration, Fact, JobId, Lambda};
+
+use crate::fixes::{Proposal, Remedy, TIMEOUTS};
+use crate::inspect::Page;
 use crate::narration::{Remark, Subject, deliveries_to};
-use crate::sentence::{counted, say};
-
-pub(crate) const PRODUCT: Product = Product { rank: 50, name: "Lambda" };
+use crate::phrases::counted;
+use crate::sentence::{Sentence, say};
+pub(crate) use story::{tell, timeout_words};
 
 /// The remark on a fact that only Lambda has.
 pub(crate) fn narrate(fact: &Fact, beat: &[Fact]) -> Option<Remark> {
@@ -26,4 +29,43 @@ pub(crate) fn narrate(fact: &Fact, beat: &[Fact]) -> Option<Remark> {
         }
         _ => return None,
     })
+}
+
+/// Adds a function's settings to its job's page.
+pub(crate) fn show_settings(page: &mut Page, job: JobId, function: &Lambda) {
+    page.set("Timeout", page.settings.function_timeout(job, function));
+    if function.window > Duration::ZERO {
+        page.set("Batch window", function.window);
+    }
+    if function.parallelization > 1 {
+        page.set("Batches for each shard", function.parallelization);
+    }
+    if function.partial_batch {
+        page.set("Failures are reported", "one by one");
+    }
+    if function.bisect {
+        page.set("A failed batch is", "halved");
+    }
+    page.set_if_some("Most retries", function.max_retries);
+    page.set_if_some("Oldest record", function.max_age);
+    page.set_if_some("Reports failures to", function.on_failure.map(|destination| page.label(destination)));
+    page.set_if_some("Reserved concurrency", function.reserved_concurrency);
+    page.set_if_some("Maximum concurrency", function.max_concurrency);
+}
+
+/// The remedies that any function has. Those of one kind of event source are with that source's vendor.
+pub(crate) fn apply_remedy(proposal: &mut Proposal, remedy: Remedy) -> Option<Sentence> {
+    let function = proposal.host_job().lambda.as_ref()?;
+    let host = &proposal.host_path();
+    match remedy {
+        Remedy::PartialBatch => proposal.set(host, "partial_batch", true),
+        Remedy::LongerInvocation => {
+            let timeout = proposal.outlast_work(host, "timeout", function.timeout, TIMEOUTS)?;
+            return Some(say!("a function timeout of {}", timeout));
+        }
+        // Unlike a plain job's, a function's default batch is more than one.
+        Remedy::NoBatch if proposal.host_job().batch > 1 => proposal.set(host, "batch", 1),
+        _ => return None,
+    }
+    Some(remedy.label())
 }

@@ -1,7 +1,9 @@
 //! What every place holds after some of a run's facts.
 
 mod readers;
+mod settings;
 mod thinned;
+mod waits;
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -13,7 +15,9 @@ use queuescope_core::{
 };
 
 pub use readers::{GroupState, RecordState};
+pub(crate) use settings::{LiveSettings, changes_made};
 pub use thinned::Precomputed;
+pub(crate) use waits::{Pause, Waits};
 
 pub struct RunState {
     /// Thinned worlds share one that is blank.
@@ -127,7 +131,7 @@ pub enum ProducerStage {
 }
 
 /// The item at `index`, growing the list to reach it.
-fn reach<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+fn grow_to<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
     if list.len() <= index {
         list.resize_with(index + 1, T::default);
     }
@@ -221,8 +225,12 @@ impl RunState {
         self.jobs[worker.job.index()].seats.get(usize::from(worker.seat))
     }
 
+    pub fn workers_of(&self, job: JobId) -> impl Iterator<Item = (WorkerId, &WorkerState)> {
+        (0..).zip(&self.jobs[job.index()].seats).map(move |(seat, state)| (WorkerId { job, seat }, state))
+    }
+
     fn seat_mut(&mut self, worker: WorkerId) -> &mut WorkerState {
-        reach(&mut self.jobs[worker.job.index()].seats, usize::from(worker.seat))
+        grow_to(&mut self.jobs[worker.job.index()].seats, usize::from(worker.seat))
     }
 
     pub fn apply_producer_step(&mut self, errand: ProducerStep) {
@@ -300,7 +308,7 @@ impl RunState {
                 self.brokers[broker.index()].open = first as usize..(first + count) as usize
             }
             Fact::Rolled { broker, partition, offset } => {
-                reach(&mut self.brokers[broker.index()].partitions, partition as usize).segments.push(offset as usize)
+                grow_to(&mut self.brokers[broker.index()].partitions, partition as usize).segments.push(offset as usize)
             }
             Fact::Unsubscribed { broker } => self.brokers[broker.index()].unsubscribed = true,
             Fact::BackedOff { broker, copy, until, .. } => {
@@ -322,7 +330,7 @@ impl RunState {
             }
             Place::Record { partition, offset } => {
                 store.places.push((copy.id, (partition as usize, offset as usize)));
-                let partition = reach(&mut store.partitions, partition as usize);
+                let partition = grow_to(&mut store.partitions, partition as usize);
                 partition.records.push((copy, at));
                 if let System::Kinesis(_) = scenario.broker(broker).system {
                     partition.quota.take(scenario, copy.message, &scenario.key(copy.message), at);

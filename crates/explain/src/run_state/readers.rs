@@ -2,7 +2,7 @@
 
 use queuescope_core::{Fact, GroupId, MessageCopy, Move, Release, Scenario, Time, WorkerId};
 
-use super::{Hidden, RunState, reach};
+use super::{Hidden, RunState, grow_to};
 
 #[derive(Default)]
 pub struct GroupState {
@@ -53,7 +53,7 @@ impl RunState {
     }
 
     fn cursor_mut(&mut self, group: GroupId, partition: u32) -> &mut Cursor {
-        reach(&mut self.groups[group.index()].cursors, partition as usize)
+        grow_to(&mut self.groups[group.index()].cursors, partition as usize)
     }
 
     pub(super) fn follow_readers(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
@@ -104,7 +104,7 @@ impl RunState {
             };
             return;
         }
-        let claim = reach(reach(&mut self.groups[group.index()].claims, partition), offset);
+        let claim = grow_to(grow_to(&mut self.groups[group.index()].claims, partition), offset);
         *claim = match (*fact, *claim) {
             (Fact::Delivered { worker, lease_until: Some(until), .. }, _)
             | (Fact::LockRenewed { until, .. }, RecordState::Locked(worker, _)) => {

@@ -1,38 +1,39 @@
 //! Why one message met its fate with one job: the facts that touched it, in words, with the deciding one marked.
+//!
+//! The verdict is the ledger's. A story only finds the step at which its cause came about.
 
-mod causes;
+mod builder;
 mod cursors;
-pub(crate) mod dialect;
-pub(crate) use crate::brokers::sns::filter;
-pub(crate) mod fixes;
+mod draft;
 mod fold;
-pub(crate) mod in_force;
-mod limits;
-mod pubsub;
+mod history;
+mod outages;
 mod reads;
-mod rebalances;
-mod retries;
-mod route;
-mod share;
-pub(crate) mod standing;
-mod teller;
+mod vendor;
 mod waiting;
 mod writes;
 
 use queuescope_core::{Cause, Fact, Fate, JobId, MessageId, Time, Verdict};
 use queuescope_format::Figure;
 
-use crate::causes::lesson;
-use crate::run_state::RunState;
+use crate::brokers::source_vendor;
+use crate::causes::{self, Telling};
 use crate::sentence::{Sentence, say};
 use crate::topology::Topology;
-pub use fixes::{Fix, fixes};
-use teller::{Kind, Line, StoryBuilder};
+pub(crate) use builder::StoryBuilder;
+pub(crate) use draft::{DraftStep, StepKind};
+pub(crate) use history::Delivery;
+pub(crate) use vendor::{CursorMove, VendorSteps};
 
+const NOTHING_TO_FIX: &str = "The work was done exactly once, so there is nothing to fix.";
+
+/// What became of one message for one job, and why. [`story`] makes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Story {
+    /// The question that the story answers.
     pub title: Sentence,
     pub verdict: Verdict,
+    /// In order of time. There are at most 12, since a longer history is folded.
     pub steps: Vec<Step>,
     pub lesson: Sentence,
 }
@@ -45,66 +46,65 @@ pub struct Step {
     pub deciding: bool,
 }
 
-/// `facts` is the run up to `now`. `None` if the job is not owed the message by then.
+/// The story of a message for a job, as it stands at `now`. `None` if the job is not owed the message by then.
+///
+/// `facts` must be the start of the run of `figure`'s scenario, up to `now`. It may stop within an instant. Each call
+/// goes through all of it, and runs nothing.
 pub fn story(figure: &Figure, facts: &[(Time, Fact)], now: Time, job: JobId, message: MessageId) -> Option<Story> {
-    let mut teller = StoryBuilder::new(&figure.scenario, facts, job, message);
-    teller.imagined = is_imagined(figure, job);
-    teller.tell_all();
-    let verdict = teller.world.ledger.verdict(job, message)?;
-    match verdict.cause {
-        Some(cause) if cause.fate() == Fate::Pending => teller.tell_wait(cause, now),
-        _ => while teller.lines.pop_if(|line| line.kind == Kind::Outage).is_some() {},
+    let scenario = &figure.scenario;
+    let mut builder = StoryBuilder::new(scenario, facts, job, message);
+    builder.imagined = is_imagined(figure, job);
+    builder.tell_all();
+    let verdict = builder.state.ledger.verdict(job, message)?;
+    let telling = verdict.cause.map(|cause| causes::entry(cause).telling);
+
+    if let Some(Telling::Wait(wait)) = telling {
+        builder.tell_wait(wait, now).blame(verdict.cause);
+    } else {
+        builder.drop_trailing_outages();
     }
-    let deciding = verdict.cause.map(|cause| deciding(&teller.lines, cause));
-    if let Some(Cause::JoinedLate | Cause::AckedBeforeWork | Cause::SkippedAfterError | Cause::SkippedByReset) =
-        verdict.cause
-    {
-        teller.tell_vain_seek(now);
+    let deciding = verdict.cause.map(|cause| deciding_step(&builder.steps, cause));
+    if matches!(telling, Some(Telling::Miss(miss)) if miss.rewind_may_recover) {
+        source_vendor(scenario, job).tell_vain_rewind(&mut builder, now);
     }
-    let special = deciding.and_then(|index| teller.lines.get(index)?.lesson);
-    let lesson = special.or(verdict.cause.map(lesson));
-    let lesson = lesson.unwrap_or("The work was done exactly once, so there is nothing to fix.").into();
-    Some(Story { title: title(job, message, verdict), verdict, steps: fold::steps(teller.lines, deciding), lesson })
+
+    let own_lesson = deciding.and_then(|index| builder.steps.get(index)?.lesson);
+    let lesson = own_lesson.or(verdict.cause.map(causes::lesson)).unwrap_or(NOTHING_TO_FIX);
+    Some(Story {
+        title: title(job, message, verdict, telling),
+        verdict,
+        steps: fold::finish(builder.steps, deciding),
+        lesson: lesson.into(),
+    })
 }
 
 fn is_imagined(figure: &Figure, job: JobId) -> bool {
-    figure.lanes.iter().any(|lane| lane.imagined) && {
-        let topology = Topology::new(figure, &RunState::new(&figure.scenario));
-        topology.lanes[topology.lane_of(figure.scenario.source(job))].imagined
+    figure.lanes.iter().any(|lane| lane.imagined) && Topology::of(figure).lane_of_job(&figure.scenario, job).imagined
+}
+
+fn title(job: JobId, message: MessageId, verdict: Verdict, telling: Option<Telling>) -> Sentence {
+    match telling {
+        None => say!("How did {} get {}?", job, message),
+        Some(Telling::Repeat) if verdict.effects == 2 => say!("Why did {} handle {} twice?", job, message),
+        Some(Telling::Repeat) => say!("Why did {} handle {} {} times?", job, message, verdict.effects),
+        Some(Telling::Miss(miss)) => say!(miss.question, job, message),
+        Some(Telling::DeadLetter) => say!("Why did {} become a dead letter for {}?", message, job),
+        Some(Telling::Wait(_)) => say!("Why has {} not handled {} yet?", job, message),
     }
 }
 
-fn title(job: JobId, message: MessageId, verdict: Verdict) -> Sentence {
-    match verdict.fate() {
-        Fate::Once => say!("How did {} get {}?", job, message),
-        Fate::Duplicated if verdict.effects == 2 => say!("Why did {} handle {} twice?", job, message),
-        Fate::Duplicated => say!("Why did {} handle {} {} times?", job, message, u64::from(verdict.effects)),
-        Fate::Missed => match verdict.cause {
-            Some(Cause::AckedBeforeWork | Cause::SkippedAfterError) => say!("Why did {} lose {}?", job, message),
-            _ => say!("Why did {} never get {}?", job, message),
-        },
-        Fate::DeadLettered => say!("Why did {} become a dead letter for {}?", message, job),
-        Fate::Pending => say!("Why has {} not handled {} yet?", job, message),
-    }
-}
+/// The index of the step at which the cause came about. If no step shows it, the last one that counts.
+fn deciding_step(steps: &[DraftStep], cause: Cause) -> usize {
+    let is_repeat = cause.fate() == Fate::Duplicated;
+    let position = |kind| steps.iter().position(|step| step.kind == kind).filter(|_| is_repeat);
+    // Nothing after a second effect can have led to it.
+    let steps_that_count = position(StepKind::SecondEffect).map_or(steps, |second| &steps[..=second]);
+    let first_effects_delivery = position(StepKind::FirstEffect).and_then(|effect| {
+        steps[..effect].iter().rposition(|step| step.kind == StepKind::Delivery && step.by == steps[effect].by)
+    });
 
-/// A loss is decided by the last line to blame, and a repeat by the first since the delivery that had the first effect.
-fn deciding(lines: &[Line], cause: Cause) -> usize {
-    let (mut since, mut end) = (None, lines.len());
-    if cause.fate() == Fate::Duplicated {
-        end = lines.iter().position(|line| line.kind == Kind::SecondEffect).map_or(end, |at| at + 1);
-        since = lines.iter().position(|line| line.kind == Kind::FirstEffect).and_then(|first| {
-            lines[..first].iter().rposition(|line| line.kind == Kind::Delivery && line.by == lines[first].by)
-        });
-    }
-    let mut found = None;
-    for (at, line) in lines[..end].iter().enumerate() {
-        if line.explains(cause) {
-            found = Some(at);
-            if since.is_some_and(|since| at > since) {
-                break;
-            }
-        }
-    }
-    found.unwrap_or(end.saturating_sub(1))
+    let blamed: Vec<_> = (0..steps_that_count.len()).filter(|index| steps[*index].shows(cause)).collect();
+    // A repeat is decided by the first thing to go wrong since that delivery, and a loss by the last.
+    let first_since = first_effects_delivery.and_then(|delivery| blamed.iter().find(|index| **index > delivery));
+    first_since.or(blamed.last()).copied().unwrap_or(steps_that_count.len().saturating_sub(1))
 }

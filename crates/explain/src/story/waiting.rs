@@ -1,183 +1,148 @@
 //! The last step of a pending message's story: what it is waiting for now.
 
-use queuescope_core::{Cause, DownReason, Fact, GroupId, JobId, MessageCopy, Outcome, System, Time, WorkerId};
+use queuescope_core::{Fact, JobId, MessageCopy, Outcome, Time};
 
-use super::dialect::Dialect;
-use super::teller::StoryBuilder;
-use crate::sentence::{Sentence, counted, say, who};
+use super::{Delivery, DraftStep, StoryBuilder};
+use crate::brokers::source_vendor;
+use crate::causes::Wait;
+use crate::phrases::counted;
+use crate::sentence::{Sentence, say};
 
 impl StoryBuilder<'_> {
-    pub fn tell_wait(&mut self, cause: Cause, now: Time) {
+    pub(super) fn tell_wait(&mut self, wait: Wait, now: Time) -> &mut DraftStep {
         self.at = self.at.max(now);
-        let words = if cause == Cause::JobDown { self.absence() } else { None };
-        let words = words.or_else(|| {
-            let mut jobs = self.route.jobs.iter().filter(|job| self.effects(**job) == 0);
-            jobs.find_map(|job| {
-                let mut copies = self.copies.iter().filter(|(broker, _)| *broker == self.scenario.source(*job));
-                copies.find_map(|(_, copy)| self.wait(*job, *copy, cause))
-            })
-        });
-        self.say(words.unwrap_or_else(|| say!("It is on its way to {}", self.job))).blame(cause);
+        let words = match wait {
+            Wait::ForWorkers => self.present_outage().or_else(|| self.first_wait(Self::whereabouts)),
+            Wait::InLine => self.first_wait(Self::whereabouts),
+            Wait::BehindFailure => self.first_wait(|story, job, copy| {
+                let ahead = story.same_key_ahead(job, copy).or_else(|| story.copies_ahead(job, copy));
+                let blocker = ahead.as_deref().and_then(|ahead| story.blocker(job, copy, ahead));
+                blocker.or_else(|| story.whereabouts_behind(job, copy, ahead))
+            }),
+            Wait::ForRetry => self.first_wait(|story, job, copy| {
+                let whereabouts = story.whereabouts(job, copy)?;
+                Some(say!("It has been handed out {}, so far in vain. {}", story.tries_by(copy, job), whereabouts))
+            }),
+        };
+        self.add_step(words.unwrap_or_else(|| say!("It is on its way to {}", self.job)))
     }
 
-    /// The copies that the job must get through before this one. `None` if it has this one no longer to come.
-    pub fn ahead(&self, job: JobId, copy: MessageCopy) -> Option<Vec<MessageCopy>> {
-        let (scenario, source) = (self.scenario, self.scenario.source(job));
-        let store = self.world.store(source);
-        let mut ahead = Vec::new();
-        if let Some(group) = scenario.group_of(job) {
-            if scenario.share_of(job).is_some() {
-                return self.unfinished_before(group, copy);
-            }
-            let (index, offset) = store.record(copy.id)?;
-            let partition = &store.partitions[index];
-            let cursor = self.world.cursor(group, index).offset.unwrap_or(0).max(partition.start);
-            ahead.extend(partition.records.get(cursor..offset)?.iter().map(|(copy, _)| *copy));
-        } else {
-            ahead.extend(store.inbox.iter().take(store.slot(copy.id)?).map(|letter| letter.copy));
+    /// Asks about each copy that a job on the route has yet to handle, nearest job first, until there is an answer.
+    fn first_wait(&self, describe: impl Fn(&Self, JobId, MessageCopy) -> Option<Sentence>) -> Option<Sentence> {
+        let mut waiting_jobs = self.route.jobs.iter().copied().filter(|job| self.effects(*job) == 0);
+        waiting_jobs.find_map(|job| {
+            let mut copies = self.copies.iter().filter(|(broker, _)| *broker == self.scenario.source(job));
+            copies.find_map(|(_, copy)| describe(self, job, *copy))
+        })
+    }
+
+    /// The copies that the job must get through before this one. `None` if this one is no longer to come.
+    pub fn copies_ahead(&self, job: JobId, copy: MessageCopy) -> Option<Vec<MessageCopy>> {
+        let source = self.state.store(self.scenario.source(job));
+        let Some(group) = self.scenario.group_of(job) else {
+            return Some(source.inbox.iter().take(source.slot(copy.id)?).map(|queued| queued.copy).collect());
+        };
+        let (index, offset) = source.record(copy.id)?;
+        let partition = &source.partitions[index];
+        let records_from = |first: usize| Some(partition.records.get(first..offset)?.iter().map(|(copy, _)| *copy));
+        if self.has_cursor(job) {
+            let cursor = self.state.cursor(group, index).offset.unwrap_or(0);
+            return Some(records_from(cursor.max(partition.start))?.collect());
         }
+        let is_unfinished = |record: &MessageCopy| !self.waits.shared_record(group, *record).finished;
+        let older = records_from(partition.start)?;
+        is_unfinished(&copy).then(|| older.filter(is_unfinished).collect())
+    }
+
+    /// Those of them that have its key. `None` unless the job's queue keeps each key in order (FIFO-5, PUB-12).
+    fn same_key_ahead(&self, job: JobId, copy: MessageCopy) -> Option<Vec<MessageCopy>> {
+        if !self.scenario.broker(self.scenario.source(job)).keeps_key_order() {
+            return None;
+        }
+        let key = self.scenario.key(copy.message);
+        let mut ahead = self.copies_ahead(job, copy)?;
+        ahead.retain(|other| self.scenario.key(other.message) == key);
         Some(ahead)
     }
 
-    fn absence(&self) -> Option<Sentence> {
-        let mut hosts = self.route.jobs.iter().map(|job| self.scenario.host(*job));
-        let host = hosts.find(|host| self.is_down(*host) && self.is_wanted_by(*host))?;
-        let (mut back, mut started) = (None::<Time>, true);
-        for seat in &self.world.jobs[host.index()].seats {
-            let (why, at) = seat.away?;
-            started &= why != DownReason::NotStarted;
-            back = at.map(|at| at.min(back.unwrap_or(at))).or(back);
-        }
-        let length = self.at - self.down_since[host.index()].unwrap_or(self.at);
-        Some(match back {
-            Some(back) if !started => say!("{} does not start for another {}", host, back - self.at),
-            Some(back) => say!("{} has been down for {}, and is due back in {}", host, length, back - self.at),
-            None => say!("{} has been down for {}, with no time set for its return", host, length),
-        })
+    /// The failing one of the copies `ahead`, which this copy is stuck behind.
+    fn blocker(&self, job: JobId, copy: MessageCopy, ahead: &[MessageCopy]) -> Option<Sentence> {
+        let first = *ahead.first()?;
+        // A cursor that is committed late can lag behind the record that fails.
+        let failed = self.past().find_map(|(_, fact)| match fact {
+            Fact::Finished { copy, worker, outcome: Outcome::Threw, .. }
+                if self.reads_from_route(worker.job) && ahead.contains(&copy) =>
+            {
+                Some(copy)
+            }
+            _ => None,
+        });
+        let blocker = failed.unwrap_or(first);
+        let stuck = match self.words_for(job).ordering_key {
+            Some(noun) => say!("Its {} “{}” is", noun, self.scenario.key(copy.message)),
+            None => "Order is kept, so it is".into(),
+        };
+        Some(say!("{} stuck behind {}, which has been tried {}", stuck, blocker.message, self.tries_by(blocker, job)))
     }
 
-    /// `None` if the job is not waiting for this copy.
-    fn wait(&self, job: JobId, copy: MessageCopy, cause: Cause) -> Option<Sentence> {
-        let mut ahead = self.ahead(job, copy);
-        let (key, dialect) = (self.scenario.key(copy.message), self.dialect(job));
-        let by_key = self.scenario.broker(self.scenario.source(job)).keeps_key_order();
-        let mut of_key = ahead.clone().filter(|_| by_key).unwrap_or_default();
-        of_key.retain(|other| self.scenario.key(other.message) == key);
-        let waits_for_key = dialect == Dialect::Subscription && !of_key.is_empty();
-        let queued = counted(of_key.len() as u64, "message", "messages");
-        if cause == Cause::Blocked && by_key {
-            // FIFO-5, PUB-12: only its own key holds it up.
-            ahead = ahead.and(Some(of_key));
+    /// Where the copy is. `None` if the job is not waiting for it.
+    fn whereabouts(&self, job: JobId, copy: MessageCopy) -> Option<Sentence> {
+        self.whereabouts_behind(job, copy, self.copies_ahead(job, copy))
+    }
+
+    fn whereabouts_behind(&self, job: JobId, copy: MessageCopy, ahead: Option<Vec<MessageCopy>>) -> Option<Sentence> {
+        if let Some(words) = self.in_hand(copy) {
+            return Some(words);
         }
-        if let (Cause::Blocked, Some(ahead @ [first, ..])) = (cause, ahead.as_deref()) {
-            // A cursor that is committed late can lag behind the record that fails.
-            let threw = |fact: &Fact| matches!(*fact, Fact::Finished { copy, worker, outcome: Outcome::Threw, .. } if self.touches(worker.job) && ahead.contains(&copy));
-            let blocker = match self.last(&threw) {
-                Some((_, Fact::Finished { copy, .. })) => copy,
-                _ => *first,
-            };
-            let tries = self.tries(blocker, Some(job));
-            let stuck = if waits_for_key {
-                say!("Its ordering key “{}” is", key)
-            } else {
-                "Order is kept, so it is".into()
-            };
-            return Some(say!("{} stuck behind {}, which has been tried {}", stuck, blocker.message, tries));
-        }
-        let state = match self.in_hand(copy).or_else(|| ahead.as_ref().and_then(|_| self.withheld(job, copy))) {
-            Some(state) => state,
-            None if waits_for_key => {
-                say!("It has {} ahead of it under the ordering key “{}”, which one worker has at a time", queued, key)
-            }
-            None => self.in_line(job, ahead?.len() as u64),
-        };
-        Some(match cause {
-            Cause::Retrying => {
-                say!("It has been handed out {}, so far in vain. {}", self.tries(copy, Some(job)), state)
-            }
-            _ => state,
-        })
+        let ahead = ahead?;
+        let withheld = source_vendor(self.scenario, job).why_withheld(self, job, copy);
+        let reason = withheld.or_else(|| self.under_lease(job, copy)).or_else(|| self.behind_its_key(job, copy));
+        Some(reason.unwrap_or_else(|| self.in_line(job, ahead.len())))
     }
 
     fn in_hand(&self, copy: MessageCopy) -> Option<Sentence> {
-        for job in self.scenario.job_ids().filter(|job| self.touches(*job)) {
-            for (seat, state) in (0..).zip(&self.world.jobs[job.index()].seats) {
-                if !state.hands.contains(&copy) {
-                    continue;
-                }
-                let worker = WorkerId { job, seat };
-                let name = who(self.scenario, worker);
-                let latest = |fact: &Fact| matches!(*fact, Fact::Started { worker: by, copy: same, .. } | Fact::Delivered { worker: by, copy: same, .. } if by == worker && same == copy);
-                return Some(match self.last(&latest) {
-                    Some((_, Fact::Started { job: doer, until, .. })) if until > self.at => {
-                        let name = if doer == job { name } else { doer.into() };
-                        say!("{} is working on it, with {} to go", name, until - self.at)
-                    }
-                    _ => say!("{} has it in hand", name),
-                });
+        let readers = self.scenario.job_ids().filter(|job| self.reads_from_route(*job));
+        let mut workers = readers.flat_map(|job| self.state.workers_of(job));
+        let (worker, _) = workers.find(|(_, state)| state.hands.contains(&copy))?;
+        let mut past = self.past_of(Delivery { worker, copy });
+        Some(match past.find(|(_, fact)| matches!(fact, Fact::Started { .. } | Fact::Delivered { .. })) {
+            Some((_, Fact::Started { job, until, .. })) if until > self.at => {
+                let name = if job == worker.job { self.who(worker) } else { job.into() };
+                say!("{} is working on it, with {} to go", name, until - self.at)
             }
-        }
-        None
+            _ => say!("{} has it in hand", self.who(worker)),
+        })
     }
 
-    /// What would keep the copy even from an idle worker.
-    fn withheld(&self, job: JobId, copy: MessageCopy) -> Option<Sentence> {
-        let (store, dialect) = (self.world.store(self.scenario.source(job)), self.dialect(job));
-        if let Some(end) = self.standing.backoff_end(copy, self.at) {
-            return Some(say!("The subscription will back off for another {}", end - self.at));
-        }
-        let Some(group) = self.scenario.group_of(job) else {
-            let left = store.inbox[store.slot(copy.id)?].hidden?.until - self.at;
-            return Some(match dialect {
-                Dialect::Subscription => say!("Its ack deadline runs out in {}", left),
-                _ => say!("The queue will hide it for another {}", left),
-            });
-        };
-        let (partition, _) = store.record(copy.id)?;
-        match (dialect, &self.scenario.broker(self.scenario.source(job)).system) {
-            (Dialect::Share, _) => self.share_wait(group, copy),
-            (_, System::Kinesis(_)) => self.shard_wait(self.scenario.host(job), group, partition),
-            (Dialect::Sketch, _) => {
-                self.stoppage(group, partition).map(|_| say!("The broker is not ready to hand it to {} yet", job))
-            }
-            _ => self.stoppage(group, partition),
-        }
+    fn under_lease(&self, job: JobId, copy: MessageCopy) -> Option<Sentence> {
+        let queue = self.state.store(self.scenario.source(job));
+        let hidden = queue.inbox[queue.slot(copy.id)?].hidden?;
+        Some(say!(self.words_for(job).lease.remaining, hidden.until - self.at))
     }
 
-    fn shard_wait(&self, host: JobId, group: GroupId, shard: usize) -> Option<Sentence> {
-        let cursor = self.world.cursor(group, shard);
-        match cursor.owner {
-            _ if cursor.delayed_until > self.at => {
-                Some(say!("The shard’s read limit holds {} back for another {}", host, cursor.delayed_until - self.at))
-            }
-            Some(owner) if self.world.seat(owner).is_some_and(|seat| seat.away.is_some()) => {
-                Some(say!("Its shard still belongs to {}, which is down", who(self.scenario, owner)))
-            }
-            None if self.scenario.job(host).lambda.is_none() => {
-                Some("Its shard cannot be read until its parents have been".into())
-            }
-            _ => None,
-        }
+    fn behind_its_key(&self, job: JobId, copy: MessageCopy) -> Option<Sentence> {
+        let noun = self.words_for(job).ordering_key?;
+        let ahead = self.same_key_ahead(job, copy).filter(|ahead| !ahead.is_empty())?;
+        let template = "It has {} ahead of it under the {} “{}”, which one worker has at a time";
+        Some(say!(template, counted(ahead.len() as u64, "message", "messages"), noun, self.scenario.key(copy.message)))
     }
 
-    fn in_line(&self, job: JobId, ahead: u64) -> Sentence {
-        let (host, queued) = (self.scenario.host(job), counted(ahead, "message", "messages"));
-        let workers = self.world.jobs[host.index()].seats.iter().filter(|seat| seat.away.is_none()).count() as u64;
-        let source = self.scenario.source(job);
-        let partitions = match &self.scenario.broker(source).system {
-            System::Kafka(log) => u64::from(self.in_force.partitions(source, log.partitions)),
-            _ => 1,
-        };
-        match self.dialect(job) {
-            _ if ahead == 0 => say!("It is next in line for {}", host),
-            Dialect::Share if partitions > 1 => {
-                let template = "It has {} ahead of it in its partition, and {} has {} for {} partitions";
-                say!(template, queued, host, counted(workers, "worker", "workers"), partitions)
-            }
-            Dialect::Log => {
-                say!("It has {} ahead of it in its partition, for which {} can use only 1 worker", queued, host)
-            }
-            _ => say!("It has {} ahead of it, and {} has {}", queued, host, counted(workers, "worker", "workers")),
+    fn in_line(&self, job: JobId, ahead: usize) -> Sentence {
+        let host = self.scenario.host(job);
+        if ahead == 0 {
+            return say!("It is next in line for {}", host);
+        }
+        let ahead = counted(ahead as u64, "message", "messages");
+        let workers_up = self.state.workers_of(host).filter(|(_, state)| state.away.is_none()).count();
+        let workers = counted(workers_up as u64, "worker", "workers");
+        let partitions = self.settings.partitions(self.scenario.source(job));
+        if self.has_cursor(job) && !self.imagined {
+            say!("It has {} ahead of it in its partition, for which {} can use only 1 worker", ahead, host)
+        } else if !self.has_cursor(job) && partitions > 1 {
+            let template = "It has {} ahead of it in its partition, and {} has {} for {} partitions";
+            say!(template, ahead, host, workers, partitions)
+        } else {
+            say!("It has {} ahead of it, and {} has {}", ahead, host, workers)
         }
     }
 }

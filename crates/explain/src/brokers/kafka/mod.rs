@@ -1,20 +1,24 @@
 //! Apache Kafka: topics, producers' retries, consumer groups and share groups.
 
+mod offsets;
+mod page;
+mod partitions;
+mod rebalances;
+mod remedies;
+mod retries;
+mod share;
+mod story;
+
 use queuescope_core::{Eviction, Fact, JobId, Kafka, NoAckReason, Scenario, Time};
 
-use super::{AckWords, LeaseWords, Product, Vendor, Vocabulary};
+use super::{AckWords, LeaseWords, Vendor, Vocabulary};
 use crate::narration::{Remark, Subject};
-use crate::sentence::{group_members, say, who};
+use crate::phrases::{group_members, who};
+use crate::sentence::say;
 
-const CONSUMER_GROUP: Vocabulary = Vocabulary {
-    product: Some(Product { rank: 10, name: "Kafka" }),
-    noun: "the log",
-    ack: AckWords::CURSOR,
-    ..Vocabulary::NEUTRAL
-};
+const CONSUMER_GROUP: Vocabulary = Vocabulary { noun: "the log", ack: AckWords::CURSOR, ..Vocabulary::NEUTRAL };
 
 const SHARE_GROUP: Vocabulary = Vocabulary {
-    product: Some(Product { rank: 11, name: "share group" }),
     ack: AckWords {
         infinitive: "accept it",
         past: "accepted it",

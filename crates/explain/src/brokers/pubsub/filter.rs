@@ -2,14 +2,15 @@
 
 use queuescope_core::{AttributeFilter, AttributeTest, MessageId, Scenario};
 
-use crate::brokers::sns::filter::spell;
+use crate::phrases::attribute_words;
 use crate::sentence::{Sentence, say};
 
 /// `item was phone; the filter wants attributes.item = "laptop"`.
-pub(crate) fn mismatch(scenario: &Scenario, filter: &AttributeFilter, message: MessageId) -> Sentence {
+pub(super) fn mismatch(scenario: &Scenario, filter: &AttributeFilter, message: MessageId) -> Sentence {
     let fails = |test: &&AttributeTest| {
         !AttributeFilter { text: String::new(), test: (*test).clone() }.admits(scenario, message)
     };
+    // Of terms that must all hold, only the first that fails is worth naming.
     let mut term = &filter.test;
     while let AttributeTest::All(terms) = term
         && let Some(failed) = terms.iter().find(fails)
@@ -19,10 +20,10 @@ pub(crate) fn mismatch(scenario: &Scenario, filter: &AttributeFilter, message: M
     let mut keys = Vec::new();
     collect_keys(term, &mut keys);
     let found = |key: &str| match scenario.attributes(message).and_then(|attributes| attributes.get(key)) {
-        Some(value) => say!("{} was {}", key, spell(value)),
+        Some(value) => say!("{} was {}", key, attribute_words(value)),
         None => say!("it had no {}", key),
     };
-    say!("{}; the filter wants {}", Sentence::list(keys.into_iter().map(found).collect()), written(term))
+    say!("{}; the filter wants {}", Sentence::list_of(keys.into_iter().map(found)), written(term))
 }
 
 fn collect_keys<'a>(test: &'a AttributeTest, keys: &mut Vec<&'a str>) {
@@ -61,7 +62,11 @@ fn operand(test: &AttributeTest) -> String {
 }
 
 fn name(key: &str) -> String {
-    if key.chars().all(|it| it.is_ascii_alphanumeric() || it == '-' || it == '_') { key.into() } else { quoted(key) }
+    if key.chars().all(|character| character.is_ascii_alphanumeric() || matches!(character, '-' | '_')) {
+        key.into()
+    } else {
+        quoted(key)
+    }
 }
 
 fn quoted(text: &str) -> String {

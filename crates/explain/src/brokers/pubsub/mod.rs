@@ -1,19 +1,18 @@
 //! Google Cloud Pub/Sub: topics, and the subscriptions that hold their messages.
 
-pub(crate) mod filter;
+mod filter;
+mod page;
+mod remedies;
+mod seeks;
+mod story;
 
 use queuescope_core::{BrokerId, Fact, Pubsub, PubsubSubscription, Removal, Scenario, System, Time, Writer};
 
-use super::{LeaseWords, Product, Vendor, Vocabulary};
+use super::{LeaseWords, Vendor, Vocabulary};
 use crate::narration::{Remark, Subject};
 use crate::sentence::say;
 
-const TOPIC: Vocabulary = Vocabulary {
-    badge: &["Pub", "Sub"],
-    product: Some(Product { rank: 30, name: "Pub/Sub" }),
-    noun: "the topic",
-    ..Vocabulary::NEUTRAL
-};
+const TOPIC: Vocabulary = Vocabulary { badge: &["Pub", "Sub"], noun: "the topic", ..Vocabulary::NEUTRAL };
 
 const SUBSCRIPTION: Vocabulary = Vocabulary {
     held_countdown: "ack deadline in",

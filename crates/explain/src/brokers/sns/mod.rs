@@ -1,18 +1,17 @@
 //! Amazon SNS: topics, their filter policies and their envelopes.
 
+mod envelope;
 pub mod filter;
 
-use queuescope_core::{BrokerId, Scenario, Sns, Subscription, Verb};
+use queuescope_core::{BrokerId, Charge, Fact, Refusal, Scenario, Sns, Subscription, System, Time, Verb, Writer};
 
-use super::{Product, Vendor, Vocabulary};
-use crate::sentence::say;
+use super::{Vendor, Vocabulary, sqs};
+use crate::fixes::{Proposal, Remedy, VendorRemedies};
+use crate::inspect::{Page, VendorPage, billed_units};
+use crate::sentence::{Sentence, say};
+use crate::story::{StoryBuilder, VendorSteps};
 
-const VOCABULARY: Vocabulary = Vocabulary {
-    badge: &["SNS"],
-    product: Some(Product { rank: 60, name: "SNS" }),
-    noun: "the topic",
-    ..Vocabulary::NEUTRAL
-};
+const VOCABULARY: Vocabulary = Vocabulary { badge: &["SNS"], noun: "the topic", ..Vocabulary::NEUTRAL };
 
 impl Vendor for Sns {
     fn vocabulary(&self) -> &'static Vocabulary {
@@ -23,6 +22,89 @@ impl Vendor for Sns {
         let policy = subscription(self, subscriber)?.filter.as_ref()?;
         let may_change = scenario.events.iter().any(|event| matches!(event.verb, Verb::Set(_)));
         (!may_change).then(|| say!("only if {}", filter::wants(policy)).plain(scenario))
+    }
+}
+
+impl VendorSteps for Sns {
+    fn tell(&self, story: &mut StoryBuilder, id: BrokerId, fact: &Fact) -> bool {
+        let Fact::Refused { broker, from, why, .. } = *fact else { return false };
+        if why == Refusal::Deduplicated {
+            sqs::tell_deduplicated(story, broker, from);
+            return true;
+        }
+        let Some(subscription) = subscription(self, broker) else { return false };
+        let queue = story.label(broker);
+        let words = match why {
+            Refusal::Filtered => {
+                let policy = story.settings.filter(id, subscription);
+                let reason = policy.map(|policy| filter::mismatch(story.scenario, policy, story.message));
+                say!("The filter kept it out of {}: {}", queue, reason)
+            }
+            Refusal::NotSubscribed => {
+                say!("{} got no copy: its subscription came {} too late", queue, subscription.created_at - story.at)
+            }
+            // SNS-5
+            Refusal::TooManyAttributes => say!("{} got no copy: raw delivery carries at most 10 attributes", queue),
+            Refusal::Deduplicated | Refusal::TooLarge | Refusal::Unsubscribed => return false,
+        };
+        story.add_step(words).blame(why.cause());
+        true
+    }
+
+    fn copy_note(&self, story: &StoryBuilder, subscriber: BrokerId) -> Option<Sentence> {
+        let subscription = subscription(self, subscriber)?;
+        story.scenario.body(story.message)?;
+        let wrapping = if subscription.raw { "raw" } else { "inside an envelope" };
+        Some(say!(", {}: {}", wrapping, envelope::delivered_body(story.scenario, story.message, subscription)))
+    }
+
+    /// SNS-8.
+    fn exhausted_quota(&self, _partition: u32) -> Sentence {
+        "it had used up its 3,000 messages a second".into()
+    }
+}
+
+impl VendorPage for Sns {
+    fn kind(&self) -> &'static str {
+        if self.fifo { "SNS FIFO topic" } else { "SNS topic" }
+    }
+
+    fn fill(&self, page: &mut Page, id: BrokerId) {
+        page.set("Retention", "none: it copies and forgets");
+        page.set_heading("Has", self.subscriptions.len() as u64, "subscription", "subscriptions");
+        for subscription in &self.subscriptions {
+            let condition =
+                page.settings.filter(id, subscription).map(|policy| say!(" whose {}", filter::wants(policy)));
+            page.add_subscriber(subscription.queue, condition, subscription.created_at);
+        }
+    }
+
+    fn billed_for(&self, charge: Charge, _now: Time) -> Vec<Sentence> {
+        vec![billed_units(charge, "request")]
+    }
+}
+
+impl VendorRemedies for Sns {
+    /// No job reads a topic itself.
+    fn apply(&self, _: &mut Proposal, _: Remedy) -> Option<Sentence> {
+        None
+    }
+}
+
+/// SNS-4: adds to a queue's page what the last message from a topic looked like on arrival.
+pub(super) fn show_latest_body(page: &mut Page, queue: BrokerId) {
+    let scenario = page.scenario;
+    for (_, fact) in page.facts.iter().rev() {
+        if let Fact::Accepted { broker, copy, from: Writer::Topic(topic, _), .. } = *fact
+            && broker == queue
+            && let System::Sns(topic) = &scenario.broker(topic).system
+            && let Some(subscription) = subscription(topic, queue)
+        {
+            page.set("Delivery", if subscription.raw { "raw" } else { "in an SNS envelope" });
+            let name = format!("Body of {}", scenario.message_name(copy.message));
+            page.set(&name, envelope::delivered_body(scenario, copy.message, subscription));
+            return;
+        }
     }
 }
 

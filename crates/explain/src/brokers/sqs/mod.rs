@@ -1,13 +1,17 @@
 //! Amazon SQS: standard and FIFO queues.
 
+mod page;
+mod remedies;
+mod story;
+
 use queuescope_core::Sqs;
 
-use super::{AckWords, LeaseWords, Product, Vendor, Vocabulary};
+use super::{AckWords, LeaseWords, Vendor, Vocabulary};
+pub(super) use story::tell_deduplicated;
 
-const STANDARD: Vocabulary = Vocabulary {
+const VOCABULARY: Vocabulary = Vocabulary {
     held_countdown: "hidden for",
     abandoned_countdown: "returns in",
-    product: Some(Product { rank: 70, name: "SQS" }),
     noun: "the queue",
     counted_as: ("queue", "queues"),
     duplicator: "The queue",
@@ -33,19 +37,8 @@ const STANDARD: Vocabulary = Vocabulary {
     ..Vocabulary::NEUTRAL
 };
 
-const FIFO: Vocabulary = Vocabulary { product: Some(Product { rank: 71, name: "SQS FIFO" }), ..STANDARD };
-
-/// Lambda's own queue of events, which nobody declared.
-const INTERNAL: Vocabulary = Vocabulary { product: None, ..STANDARD };
-
 impl Vendor for Sqs {
     fn vocabulary(&self) -> &'static Vocabulary {
-        if self.fifo {
-            &FIFO
-        } else if self.internal {
-            &INTERNAL
-        } else {
-            &STANDARD
-        }
+        &VOCABULARY
     }
 }

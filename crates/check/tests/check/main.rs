@@ -1,0 +1,4 @@
+//! Checks and sweeps of short scenarios.
+
+mod findings;
+mod sweep;

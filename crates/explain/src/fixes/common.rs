@@ -1,0 +1,109 @@
+//! The remedies that are the same for every vendor.
+
+use queuescope_core::{Ack, Duration, Verb};
+
+use super::{Proposal, RETENTIONS, Remedy};
+use crate::brokers::reader_vocabulary;
+use crate::sentence::{Sentence, say};
+
+/// How long an outage lasts once a fix has cut it short.
+const SHORT_OUTAGE: Duration = Duration::minutes(1);
+
+/// Adds a remedy's settings and gives its label. `None` if it does not fit here, or is a vendor's own.
+pub(super) fn apply(proposal: &mut Proposal, remedy: Remedy) -> Option<Sentence> {
+    let scenario = proposal.scenario;
+    let (job, host) = (proposal.host_job(), &proposal.host_path());
+    let reads_log = scenario.group_of(proposal.host).is_some();
+    let (sender, _) = scenario.origin(proposal.message);
+    let producer = &format!("producer.{}", scenario.producer(sender).name);
+    match remedy {
+        Remedy::NoFilter => {
+            for subscription in proposal.subscription_paths() {
+                proposal.unset(&subscription, "filter");
+                proposal.unset(&subscription, "filter_scope");
+            }
+        }
+        Remedy::WantMatching => proposal.set_for(&[proposal.job], "wants", "matching"),
+        Remedy::SubscribeFirst => {
+            for subscription in proposal.subscription_paths() {
+                proposal.unset(&subscription, "created_at");
+            }
+        }
+        Remedy::FromEarliest if reads_log => {
+            // KAF-47: in a share group it is the group's setting.
+            let is_shared = scenario.share_of(proposal.host).is_some();
+            let jobs = if is_shared { proposal.competing_hosts() } else { vec![proposal.host] };
+            proposal.set_for(&jobs, "start_from", "earliest");
+        }
+        Remedy::LongerRetention => {
+            let present = scenario.capabilities(proposal.source).retention?;
+            let retention = proposal.lengthen(&proposal.source_path(), "retention", present, RETENTIONS)?;
+            return Some(say!("a retention of {}", retention));
+        }
+
+        Remedy::Smaller => {
+            proposal.set(producer, "size", "1KiB");
+            return Some("a 1 KiB message that points to the payload".into());
+        }
+        Remedy::OwnDedupIds => proposal.unset(producer, "dedup_ids"),
+        Remedy::OwnOperationIds => proposal.unset(producer, "operation_ids"),
+        Remedy::WaitAndRetry => {
+            proposal.set(producer, "on_reject", "wait");
+            proposal.unset(producer, "retries");
+        }
+
+        Remedy::AckAfter if job.ack != Ack::After && job.lambda.is_none() => {
+            proposal.unset_for(&proposal.competing_hosts(), "ack");
+            return Some(say!("{} each message after its work", reader_vocabulary(scenario, proposal.host).ack.gerund));
+        }
+        Remedy::Idempotent => {
+            proposal.set_for(&proposal.hosted_jobs(), "idempotent", true);
+            return Some(say!("making {} idempotent", Sentence::list_of(proposal.hosted_jobs())));
+        }
+
+        Remedy::RetryErrors => proposal.unset_for(&proposal.hosted_jobs(), "on_error"),
+        Remedy::SkipErrors => proposal.set(host, "on_error", "skip"),
+        Remedy::MendHandler => {
+            proposal.unset_for(&proposal.hosted_jobs(), "fail_on");
+            proposal.unset_for(&proposal.hosted_jobs(), "fail_rate");
+        }
+        Remedy::NoBatch if job.batch > 1 => proposal.unset(host, "batch"),
+
+        Remedy::MoreWorkers => return Some(say!("{} workers", proposal.add_workers()?)),
+        Remedy::Restart => return restart_early(proposal),
+        Remedy::StartAtOnce => proposal.unset(host, "start_at"),
+
+        Remedy::SerialBatch => proposal.require_serial_batch(),
+        Remedy::BatchOfOne if job.batch > 1 => proposal.require(host, "batch", 1),
+        Remedy::WaitWhenThrottled => {
+            for producer in scenario.producers.iter().filter(|producer| producer.retries > 0 && !producer.waits) {
+                proposal.require(&format!("producer.{}", producer.name), "on_reject", "wait");
+            }
+        }
+        // The failing message would otherwise take its batch with it.
+        Remedy::DeadLettersUnbatched => {
+            let dead_letters = proposal.apply(Remedy::DeadLetters)?;
+            proposal.require(host, "batch", 1);
+            return Some(say!("{}, and one message at a time", dead_letters));
+        }
+        // On a log the usual way out is to go on, though the message that failed is then lost.
+        Remedy::SkipErrorsOnLog if reads_log => proposal.require(host, "on_error", "skip"),
+        _ => return None,
+    }
+    Some(remedy.label())
+}
+
+/// Brings the host back early from one of its long outages.
+fn restart_early(proposal: &mut Proposal) -> Option<Sentence> {
+    let (scenario, host) = (proposal.scenario, proposal.host);
+    let outages = scenario.events.iter().filter(|event| match &event.verb {
+        Verb::Crash { target, down_for } | Verb::Stop { target, down_for } => {
+            target.jobs.iter().any(|job| scenario.host(*job) == host)
+                && down_for.is_none_or(|length| length > SHORT_OUTAGE)
+        }
+        _ => false,
+    });
+    let outage = proposal.choose(outages)?;
+    proposal.add_event(outage.at + SHORT_OUTAGE, "restart");
+    Some(say!("restarting {} after {}", host, SHORT_OUTAGE))
+}

@@ -1,0 +1,205 @@
+//! Tries the usual remedies for one message's cause, and offers those that are seen to save it.
+
+use queuescope_core::{
+    Cause, Fact, Fate, JobId, JobReport, Ledger, MessageId, Outcome, Recording, Scenario, Sink, Stopped, Time, Value,
+    Verdict, record_within,
+};
+use queuescope_format::{ControlKind, Document, Edits, Figure, apply};
+
+use super::{Fix, MOST_FIXES, Proposal, Remedy};
+use crate::causes::{self, Telling};
+use crate::route::Route;
+use crate::topology::Topology;
+
+// These three keep the search quick enough for a click.
+const MOST_TRIALS: usize = 24;
+const MOST_FACTS_IN_A_TRIAL: usize = 40_000;
+const MOST_FACTS_IN_ALL: usize = 150_000;
+/// It is sent, owed, accepted and delivered.
+const FEWEST_FACTS_PER_MESSAGE: usize = 4;
+/// How many ever larger values a remedy may try.
+const STRENGTHS: usize = 4;
+
+/// Up to three changes that, on top of `edits`, leave the job with exactly one effect of the message, or no longer
+/// owed it. The best comes first.
+///
+/// `scenario` must be what the document and `edits` come to, and `cause` the message's at the playhead. Each fix is
+/// tested by running the scenario again, up to 24 times in all, so keep the result. A very large scenario gets none.
+pub fn fixes(
+    document: &Document,
+    edits: &Edits,
+    scenario: &Scenario,
+    job: JobId,
+    message: MessageId,
+    cause: Cause,
+) -> Vec<Fix> {
+    let mut found: Vec<Fix> = Vec::new();
+    let Some(mut search) = Search::new(document, edits, scenario, job, message, cause) else { return found };
+    for remedies in causes::entry(cause).remedies {
+        let Some(fix) = search.weakest_that_works(remedies) else { continue };
+        let only_adds_to = |known: &Fix| known.settings.iter().all(|setting| fix.settings.contains(setting));
+        if !found.iter().any(only_adds_to) {
+            found.push(fix);
+        }
+        if found.len() == MOST_FIXES {
+            break;
+        }
+    }
+    found
+}
+
+struct Search<'a> {
+    document: &'a Document,
+    edits: &'a Edits,
+    scenario: &'a Scenario,
+    /// The document's, with the edits' settings.
+    tree: Value,
+    job: JobId,
+    message: MessageId,
+    /// Whether it is a fix for the job to stop wanting the message.
+    may_be_unwanted: bool,
+    /// The jobs whose results a fix may change.
+    lane: Vec<JobId>,
+    /// `None` if the run is too long to try as it is.
+    unfixed: Option<Ending>,
+    trials_left: usize,
+    facts_left: usize,
+}
+
+/// How one run ends for the message.
+struct Ending {
+    /// For each job.
+    verdicts: Vec<Option<Verdict>>,
+    reports: Vec<JobReport>,
+    /// When the job in question first did its work.
+    done_at: Option<Time>,
+}
+
+impl<'a> Search<'a> {
+    fn new(
+        document: &'a Document,
+        edits: &'a Edits,
+        scenario: &'a Scenario,
+        job: JobId,
+        message: MessageId,
+        cause: Cause,
+    ) -> Option<Self> {
+        if scenario.message_count() as usize > MOST_FACTS_IN_A_TRIAL / FEWEST_FACTS_PER_MESSAGE {
+            return None;
+        }
+        let figure = document.figure(&edits.flatten(&document.tree)).ok()?;
+        let mut tree = document.tree.clone();
+        for setting in &edits.settings {
+            apply(&mut tree, setting).ok()?;
+        }
+        let mut search = Self {
+            document,
+            edits,
+            scenario,
+            tree,
+            job,
+            message,
+            may_be_unwanted: matches!(causes::entry(cause).telling, Telling::Miss(miss) if miss.may_be_unwanted),
+            lane: Topology::of(&figure).lane_of_job(scenario, job).jobs.clone(),
+            unfixed: None,
+            trials_left: MOST_TRIALS,
+            facts_left: MOST_FACTS_IN_ALL,
+        };
+        search.unfixed = search.run(scenario);
+        Some(search)
+    }
+
+    /// Tries the remedies on the job, then on each job that forwards to it, each time with ever larger values.
+    fn weakest_that_works(&mut self, remedies: &[Remedy]) -> Option<Fix> {
+        for target in Route::to(self.scenario, self.job).jobs {
+            for strength in 0..STRENGTHS {
+                let proposal = Proposal::new(self.scenario, &self.tree, target, self.message, strength);
+                let Some(candidate) = proposal.propose(remedies) else { break };
+                if self.trials_left == 0 || self.facts_left == 0 {
+                    return None;
+                }
+                self.trials_left -= 1;
+                let mut fix = candidate.fix;
+                let Some(fixed) = self.figure_with(&fix) else { break };
+                if self.is_mended(&fixed.scenario) {
+                    if target != self.job {
+                        fix.label.push_str(", upstream");
+                    }
+                    return Some(fix);
+                }
+                if !candidate.can_be_stronger {
+                    break;
+                }
+            }
+        }
+        None
+    }
+
+    /// `None` if the format refuses it, or would once a reader had moved one of its controls to the end.
+    fn figure_with(&self, fix: &Fix) -> Option<Figure> {
+        let mut edits = self.edits.clone();
+        for setting in &fix.settings {
+            edits.set(setting.clone());
+        }
+        let settings = edits.flatten(&self.document.tree);
+        let figure = self.document.figure(&settings).ok()?;
+        for control in &figure.controls {
+            if let ControlKind::Slider { stops: choices, .. } | ControlKind::Options { options: choices, .. } =
+                &control.kind
+            {
+                self.document.figure(&[&settings[..], &choices.last()?.settings].concat()).ok()?;
+            }
+        }
+        Some(figure)
+    }
+
+    fn is_mended(&mut self, fixed: &Scenario) -> bool {
+        let Some(after) = self.run(fixed) else { return false };
+        // Cutting the job off would also leave it owed nothing.
+        let stopped_wanting = self.may_be_unwanted && !fixed.job(self.job).wants_all;
+        let is_right = after.verdicts[self.job.index()].map_or(stopped_wanting, |verdict| verdict.fate() == Fate::Once);
+        is_right && self.unfixed.as_ref().is_none_or(|before| self.is_improvement(before, &after))
+    }
+
+    /// A fix may not take the message from another job, nor change another lane. If the message would have come right
+    /// anyway, the fix must bring that about sooner.
+    fn is_improvement(&self, before: &Ending, after: &Ending) -> bool {
+        let was_right = before.verdicts[self.job.index()].is_none_or(|verdict| verdict.fate() == Fate::Once);
+        let is_harmed = |other: JobId| {
+            let had_effect = |ending: &Ending| ending.verdicts[other.index()].map(|verdict| verdict.effects > 0);
+            let lost_message = had_effect(before) == Some(true) && had_effect(after) == Some(false);
+            let has_changed = before.reports[other.index()] != after.reports[other.index()];
+            lost_message || (has_changed && !self.lane.contains(&other))
+        };
+        (!was_right || after.done_at < before.done_at) && !self.scenario.job_ids().any(is_harmed)
+    }
+
+    /// `None` for a run that is too long to try, or that never sends the message.
+    fn run(&mut self, scenario: &Scenario) -> Option<Ending> {
+        let allowed = MOST_FACTS_IN_A_TRIAL.min(self.facts_left);
+        let recording = record_within(scenario, allowed);
+        self.facts_left -= recording.as_ref().map_or(allowed, |recording| recording.facts.len());
+        let Recording { facts, report } = recording?;
+
+        let mut ledger = Ledger::new(scenario);
+        let mut was_sent = false;
+        let mut done_at = None;
+        for (at, fact) in &facts {
+            ledger.record(*at, fact);
+            match *fact {
+                Fact::Sent { message, .. } if message == self.message => was_sent = true,
+                Fact::Finished { job, copy, outcome: Outcome::Effect, .. }
+                    if job == self.job && copy.message == self.message =>
+                {
+                    done_at.get_or_insert(*at);
+                }
+                _ => {}
+            }
+        }
+        if !was_sent || matches!(report.stopped, Stopped::Budget { .. }) {
+            return None;
+        }
+        let verdicts = scenario.job_ids().map(|job| ledger.verdict(job, self.message)).collect();
+        Some(Ending { verdicts, reports: report.jobs, done_at })
+    }
+}

@@ -1,0 +1,43 @@
+//! Every fix that queuescope offers.
+//!
+//! A cause's entry lists [`Remedy`]s, a [`Proposal`] turns them into settings for one job, and a fix is offered only
+//! once a run has shown it to work. [`fixes`] looks for those that save one message, and [`design_fixes`] for those that
+//! rid a whole design of a harm.
+
+mod common;
+mod file_edit;
+mod for_design;
+mod for_message;
+mod overrun;
+mod proposal;
+mod remedy;
+mod rewire;
+
+use queuescope_format::Setting;
+
+use crate::sentence::Sentence;
+pub use file_edit::file_edit;
+pub use for_design::{HarmCase, design_fixes};
+pub use for_message::fixes;
+pub use overrun::Overrun;
+pub(crate) use proposal::{Proposal, compact};
+pub(crate) use remedy::{COUNTS, RETENTIONS, Remedy, TIMEOUTS};
+
+/// How many fixes are offered at once.
+const MOST_FIXES: usize = 3;
+
+/// A change to a scenario. Apply all of its settings, in order, on top of those that it was found with.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    /// Reads well after "Try: ".
+    pub label: String,
+    pub settings: Vec<Setting>,
+}
+
+/// A vendor's part in making fixes.
+pub(crate) trait VendorRemedies {
+    /// Adds a remedy's settings for a job that reads this broker, and gives its label.
+    ///
+    /// `None` for a remedy that does not fit, or that needs nothing from the vendor.
+    fn apply(&self, proposal: &mut Proposal, remedy: Remedy) -> Option<Sentence>;
+}

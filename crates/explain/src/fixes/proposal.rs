@@ -1,0 +1,260 @@
+//! A fix in the making.
+
+use queuescope_core::{BrokerId, Duration, Job, JobId, MessageId, Scenario, Time, Value, Work};
+use queuescope_format::{Setting, broker_path, lookup};
+
+use super::{COUNTS, Fix, Remedy, common};
+use crate::brokers::vendor;
+use crate::lambda;
+use crate::route::competing_hosts;
+use crate::sentence::{Sentence, say};
+use crate::topology::hosted_jobs;
+
+/// The settings that remedies have asked for so far, for one job.
+///
+/// A remedy that has a choice of values takes the one at `strength`, so a search can try ever larger ones.
+pub(crate) struct Proposal<'a> {
+    pub scenario: &'a Scenario,
+    /// The job to mend.
+    pub job: JobId,
+    /// The job whose workers run it, and the broker that those read.
+    pub host: JobId,
+    pub source: BrokerId,
+    pub message: MessageId,
+    /// The scenario as written, with the reader's settings.
+    tree: &'a Value,
+    strength: usize,
+    had_choice: bool,
+    settings: Vec<Setting>,
+}
+
+pub(super) struct Candidate {
+    pub fix: Fix,
+    /// Whether a greater strength could give another fix.
+    pub can_be_stronger: bool,
+}
+
+impl<'a> Proposal<'a> {
+    pub(super) fn new(
+        scenario: &'a Scenario,
+        tree: &'a Value,
+        job: JobId,
+        message: MessageId,
+        strength: usize,
+    ) -> Self {
+        let (host, source) = (scenario.host(job), scenario.source(job));
+        Self { scenario, job, host, source, message, tree, strength, had_choice: false, settings: Vec::new() }
+    }
+
+    /// `None` unless every remedy fits and changes something.
+    pub(super) fn propose(mut self, remedies: &[Remedy]) -> Option<Candidate> {
+        let mut labels = Vec::new();
+        for &remedy in remedies {
+            let settings_before = self.settings.len();
+            labels.push(self.apply(remedy)?);
+            if self.settings.len() == settings_before {
+                return None;
+            }
+        }
+        let fix = Fix { label: Sentence::list(labels).plain(self.scenario), settings: self.settings };
+        Some(Candidate { fix, can_be_stronger: self.had_choice })
+    }
+
+    /// Adds a remedy's settings and gives its label: the vendor's version if it has one, Lambda's, or the common one.
+    pub(super) fn apply(&mut self, remedy: Remedy) -> Option<Sentence> {
+        vendor(self.scenario, self.source)
+            .apply(self, remedy)
+            .or_else(|| lambda::apply_remedy(self, remedy))
+            .or_else(|| common::apply(self, remedy))
+    }
+
+    pub fn host_job(&self) -> &'a Job {
+        self.scenario.job(self.host)
+    }
+
+    /// The host and the jobs that run inside it.
+    pub fn hosted_jobs(&self) -> Vec<JobId> {
+        hosted_jobs(self.scenario, self.host)
+    }
+
+    /// The hosts that read the same queue or are in the same group, this one among them.
+    pub fn competing_hosts(&self) -> Vec<JobId> {
+        competing_hosts(self.scenario, self.job)
+    }
+
+    pub fn job_path(&self, job: JobId) -> String {
+        format!("job.{}", self.scenario.job(job).name)
+    }
+
+    pub fn broker_path(&self, broker: BrokerId) -> String {
+        broker_path(self.scenario, broker)
+    }
+
+    pub fn host_path(&self) -> String {
+        self.job_path(self.host)
+    }
+
+    pub fn source_path(&self) -> String {
+        self.broker_path(self.source)
+    }
+
+    /// What the scenario has at a path, before this fix.
+    pub fn written(&self, path: &str) -> Option<&'a Value> {
+        lookup(self.tree, path)
+    }
+
+    /// The list at a path, where one bare value stands for a list of one.
+    pub(super) fn written_list(&self, path: &str) -> &'a [Value] {
+        match self.written(path) {
+            Some(Value::List(items)) => items,
+            Some(bare) => std::slice::from_ref(bare),
+            None => &[],
+        }
+    }
+
+    /// Sets one path, unless it has that value already. The empty text unsets it.
+    pub fn put(&mut self, path: String, value: impl Into<Value>) {
+        let value = value.into();
+        if *self.written(&path).unwrap_or(&"".into()) != value {
+            self.settings.push(Setting { path, value });
+        }
+    }
+
+    /// Sets a field wherever it is given: in its table, and in any `set` event that would undo that.
+    pub fn set(&mut self, table: &str, field: &str, value: impl Into<Value>) {
+        let (path, value) = (format!("{table}.{field}"), value.into());
+        for event in 0..self.written_list("event").len() {
+            let in_event = format!("event.{event}.set.{path}");
+            if self.written(&in_event).is_some() {
+                self.put(in_event, value.clone());
+            }
+        }
+        self.put(path, value);
+    }
+
+    pub fn unset(&mut self, table: &str, field: &str) {
+        self.set(table, field, "");
+    }
+
+    pub fn set_for(&mut self, jobs: &[JobId], field: &str, value: impl Into<Value>) {
+        let value = value.into();
+        for &job in jobs {
+            self.set(&self.job_path(job), field, value.clone());
+        }
+    }
+
+    pub fn unset_for(&mut self, jobs: &[JobId], field: &str) {
+        self.set_for(jobs, field, "");
+    }
+
+    /// Sets a field whatever the scenario has there. A fix for a design is found on a witness, and must also hold for
+    /// the fuller scenario that the witness was cut from.
+    pub fn require(&mut self, table: &str, field: &str, value: impl Into<Value>) {
+        self.settings.push(Setting { path: format!("{table}.{field}"), value: value.into() });
+    }
+
+    pub fn require_unset(&mut self, table: &str, field: &str) {
+        self.require(table, field, "");
+    }
+
+    /// Has the host work through a batch in order, if it does not.
+    pub fn require_serial_batch(&mut self) {
+        if self.host_job().parallel {
+            self.require_unset(&self.host_path(), "in_batch");
+        }
+    }
+
+    /// Adds an event that does `verb` to the host.
+    pub fn add_event(&mut self, at: Time, verb: &str) {
+        let event = vec![("at".into(), compact(at.since_start())), (verb.into(), self.host_job().name.as_str().into())];
+        self.put(format!("event.{}", self.written_list("event").len()), Value::Table(event));
+    }
+
+    /// The one of these that the proposal's strength picks.
+    pub(super) fn choose<T>(&mut self, values: impl IntoIterator<Item = T>) -> Option<T> {
+        self.had_choice = true;
+        values.into_iter().nth(self.strength)
+    }
+
+    /// One of the round counts that are larger than `present`.
+    pub fn next_above(&mut self, present: u64, round_counts: &[u32]) -> Option<u64> {
+        self.choose(round_counts.iter().map(|count| u64::from(*count)).filter(|count| *count > present))
+    }
+
+    /// One of the round lengths that are longer than `too_short`.
+    pub fn next_longer(&mut self, too_short: Duration, round_lengths: &[Duration]) -> Option<Duration> {
+        self.choose(round_lengths.iter().copied().filter(|length| *length > too_short))
+    }
+
+    /// Sets a field to such a length.
+    pub fn lengthen(
+        &mut self,
+        table: &str,
+        field: &str,
+        too_short: Duration,
+        round_lengths: &[Duration],
+    ) -> Option<Duration> {
+        let length = self.next_longer(too_short, round_lengths)?;
+        self.set(table, field, compact(length));
+        Some(length)
+    }
+
+    /// Sets a time limit to a round length that is longer than it is at `present`, and than the host's work.
+    pub fn outlast_work(
+        &mut self,
+        table: &str,
+        field: &str,
+        present: Duration,
+        round_lengths: &[Duration],
+    ) -> Option<Duration> {
+        self.lengthen(table, field, self.longest_hold().max(present), round_lengths)
+    }
+
+    /// How long a worker may need for a batch, rare outliers aside.
+    pub fn longest_hold(&self) -> Duration {
+        let longest_work = |job: JobId| {
+            let job = self.scenario.job(job);
+            let (Work::Fixed(usual) | Work::LogNormal { p99: usual, .. }) = job.work;
+            job.work_on.iter().map(|(_, length)| *length).fold(usual, Duration::max)
+        };
+        let for_one_message =
+            self.hosted_jobs().into_iter().map(longest_work).fold(Duration::ZERO, |sum, work| sum + work);
+        let host = self.host_job();
+        let one_after_another = if host.parallel { 1 } else { host.batch.min(self.scenario.message_count()) };
+        for_one_message.times(one_after_another.into())
+    }
+
+    /// Gives the host a heartbeat that comes twice in each lease, and returns the label.
+    pub fn add_heartbeat(&mut self, lease: Duration) -> Sentence {
+        let half_in_millis = lease.0 / 2_000;
+        let interval = if half_in_millis > 1_000 {
+            Duration::seconds(half_in_millis / 1_000)
+        } else {
+            Duration::millis(half_in_millis)
+        };
+        self.set(&self.host_path(), "heartbeat", compact(interval));
+        say!("a heartbeat every {}", interval)
+    }
+
+    /// Gives the host more workers, and returns how many it then has. `None` for a function, which scales by itself.
+    pub fn add_workers(&mut self) -> Option<u64> {
+        let host = Some(self.host_job()).filter(|host| host.lambda.is_none())?;
+        let workers = self.next_above(host.workers.into(), COUNTS)?;
+        self.set(&self.host_path(), "workers", workers);
+        Some(workers)
+    }
+}
+
+/// A length as one would type it after `--set`, in the largest unit that is exact: "90s", "2h".
+pub(crate) fn compact(length: Duration) -> Value {
+    let units = [
+        (Duration::days(1), "d"),
+        (Duration::hours(1), "h"),
+        (Duration::minutes(1), "m"),
+        (Duration::seconds(1), "s"),
+        (Duration::millis(1), "ms"),
+    ];
+    let exact = units.into_iter().find(|(unit, _)| length.0.is_multiple_of(unit.0));
+    let (unit, name) = exact.unwrap_or((Duration(1), "us"));
+    format!("{}{name}", length.0 / unit.0).into()
+}

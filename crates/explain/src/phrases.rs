@@ -1,0 +1,92 @@
+//! Names, counts and lengths of time, as a reader would say them.
+
+use queuescope_core::{Duration, Fate, GroupId, Scenario, Value, Verdict, WorkerId};
+use queuescope_format::{to_json, words};
+
+use crate::sentence::{Sentence, say};
+use crate::topology::members;
+
+/// Units whose singular is known. A guess at any other could mangle an author's word.
+const PLURAL_UNITS: [&str; 8] = ["orders", "receipts", "updates", "messages", "records", "events", "tasks", "emails"];
+
+/// "Search", or "Search 2" where it has several workers.
+pub fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
+    let job = scenario.job(worker.job);
+    // A function's instances are all alike.
+    let needs_no_number = job.workers <= 1 && (worker.seat == 0 || job.lambda.is_some());
+    if needs_no_number { worker.job.into() } else { say!("{} {}", worker.job, u64::from(worker.seat) + 1) }
+}
+
+/// "Search and Counter".
+pub(crate) fn group_members(scenario: &Scenario, group: GroupId) -> Sentence {
+    Sentence::list_of(members(scenario, group))
+}
+
+/// "1 copy", "3 copies".
+pub fn counted(count: u64, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// A job's `unit`, as it reads after this count: "orders shipped", or "order shipped" after 1.
+pub fn unit_of(count: u64, unit: &str) -> String {
+    let (noun, rest) = unit.split_at(unit.find(' ').unwrap_or(unit.len()));
+    match noun.strip_suffix('s') {
+        Some(singular) if count == 1 && PLURAL_UNITS.contains(&noun) => format!("{singular}{rest}"),
+        _ => unit.into(),
+    }
+}
+
+/// A length in one unit, with steady width, for clocks and countdowns.
+pub fn roughly(length: Duration) -> String {
+    let (unit, name) = if length >= Duration::days(2) {
+        (Duration::days(1), "days")
+    } else if length >= Duration::minutes(100) {
+        (Duration::hours(1), "h")
+    } else if length >= Duration::seconds(100) {
+        (Duration::minutes(1), "min")
+    } else {
+        (Duration::seconds(1), "s")
+    };
+    let tenths = length.0.saturating_add(unit.0 / 20) / (unit.0 / 10);
+    // Seconds keep their tenths even at zero, so that a running clock does not jump.
+    let shows_tenths = if name == "s" { tenths < 1000 } else { tenths < 100 && !tenths.is_multiple_of(10) };
+    if tenths == 0 && length >= Duration::millis(1) {
+        format!("{} ms", length.0 / 1000)
+    } else if shows_tenths {
+        format!("{}.{} {name}", tenths / 10, tenths % 10)
+    } else {
+        format!("{} {name}", (tenths + 5) / 10)
+    }
+}
+
+/// The label of a squeezed wait. It is rounded to what a person would say: 59 min 17 s is "1 h later".
+pub fn later(wait: Duration) -> String {
+    let units = [Duration::days(1), Duration::hours(1), Duration::minutes(1)];
+    let nearest_multiple = |unit: Duration| unit.times(wait.0.saturating_add(unit.0 / 2) / unit.0);
+    let is_close = |rounded: &Duration| rounded.0.abs_diff(wait.0) <= wait.0 / 20;
+    let rounded = units.into_iter().map(nearest_multiple).find(is_close);
+    format!("{} later", words::duration(rounded.unwrap_or(wait)))
+}
+
+/// "handled 2 times", "missed".
+pub fn fate_words(verdict: Verdict) -> String {
+    match verdict.fate() {
+        Fate::Once => "handled once".into(),
+        Fate::Duplicated => format!("handled {} times", verdict.effects),
+        Fate::Missed => "missed".into(),
+        Fate::DeadLettered => "dead-lettered".into(),
+        Fate::Pending => "waiting".into(),
+    }
+}
+
+/// An attribute's value. Text goes bare unless it could be taken for another type, which a filter would not match.
+pub(crate) fn attribute_words(value: &Value) -> String {
+    match value {
+        Value::Text(text)
+            if text.starts_with(|first: char| first >= 'A') && !matches!(text.as_str(), "true" | "false" | "null") =>
+        {
+            text.clone()
+        }
+        _ => to_json(value, false),
+    }
+}

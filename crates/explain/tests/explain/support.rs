@@ -1,0 +1,115 @@
+//! A run that can be asked about by name.
+
+use queuescope_core::{Duration, Fact, Fate, JobId, MessageId, Node, Recording, Time, record};
+use queuescope_explain::{Fix, Inspection, Story, fixes, inspect, story};
+use queuescope_format::{Document, Edits, Figure, Setting};
+
+/// One order from Checkout to `orders`, unless the text says more.
+pub const SHOP: &str = "producer.checkout.to = 'orders'\n";
+
+pub struct Run {
+    pub document: Document,
+    pub edits: Edits,
+    pub figure: Figure,
+    pub facts: Vec<(Time, Fact)>,
+    pub now: Time,
+}
+
+impl Run {
+    pub fn of(text: &str) -> Self {
+        Self::edited(Document::parse("test", text).unwrap(), Edits::default())
+    }
+
+    pub fn shop(text: &str) -> Self {
+        Self::of(&format!("{SHOP}{text}"))
+    }
+
+    pub fn figure(name: &str) -> Self {
+        Self::of(queuescope_figures::json(name).unwrap())
+    }
+
+    pub fn edited(document: Document, edits: Edits) -> Self {
+        let figure = document.figure(&edits.flatten(&document.tree)).unwrap_or_else(|error| panic!("{error}"));
+        let Recording { facts, report } = record(&figure.scenario);
+        Self { document, edits, figure, facts, now: report.ended_at }
+    }
+
+    pub fn with(&self, settings: &[Setting]) -> Self {
+        let mut edits = self.edits.clone();
+        settings.iter().for_each(|setting| edits.set(setting.clone()));
+        Self::edited(self.document.clone(), edits)
+    }
+
+    pub fn at_second(mut self, second: u64) -> Self {
+        self.now = Time::START + Duration::seconds(second);
+        self.facts.retain(|(at, _)| *at <= self.now);
+        self
+    }
+
+    pub fn cell(&self, job: &str, message: &str) -> (JobId, MessageId) {
+        let scenario = &self.figure.scenario;
+        (scenario.job_ids().find(|id| scenario.job(*id).name == job).unwrap(), scenario.message_named(message).unwrap())
+    }
+
+    pub fn story(&self, job: &str, message: &str) -> Option<Story> {
+        let (job, message) = self.cell(job, message);
+        story(&self.figure, &self.facts, self.now, job, message)
+    }
+
+    /// The title, then each step with its second. `>` marks the deciding one.
+    pub fn told(&self, job: &str, message: &str) -> Vec<String> {
+        let (story, scenario) = (self.story(job, message).unwrap(), &self.figure.scenario);
+        let steps = story.steps.iter().map(|step| {
+            let mark = if step.deciding { ">" } else { "" };
+            format!("{mark}{} {}", step.at.millis() / 1000, step.sentence.plain(scenario))
+        });
+        [story.title.plain(scenario)].into_iter().chain(steps).collect()
+    }
+
+    pub fn deciding(&self, job: &str, message: &str) -> String {
+        let mut marked = self.told(job, message);
+        marked.retain(|line| line.starts_with('>'));
+        assert_eq!(marked.len(), 1);
+        marked[0][1..].into()
+    }
+
+    pub fn assert_tells(&self, job: &str, message: &str, step: &str) {
+        let told = self.told(job, message);
+        assert!(told.iter().any(|line| line == step), "{told:#?}");
+    }
+
+    pub fn lesson(&self, job: &str, message: &str) -> String {
+        self.story(job, message).unwrap().lesson.plain(&self.figure.scenario)
+    }
+
+    /// The fixes on offer, each of which is checked by running it.
+    pub fn fixes(&self, job: &str, message: &str) -> Vec<Fix> {
+        let cause = self.story(job, message).unwrap().verdict.cause.unwrap();
+        let cell = self.cell(job, message);
+        let found = fixes(&self.document, &self.edits, &self.figure.scenario, cell.0, cell.1, cause);
+        assert!(found.len() <= 3);
+        for fix in &found {
+            let fate = self.with(&fix.settings).story(job, message).map(|story| story.verdict.fate());
+            let unwanted = fix.settings.iter().any(|setting| setting.path.ends_with(".wants"));
+            assert_eq!(fate, (!unwanted).then_some(Fate::Once), "{}", fix.label);
+        }
+        found
+    }
+
+    pub fn labels(&self, job: &str, message: &str) -> Vec<String> {
+        self.fixes(job, message).into_iter().map(|fix| fix.label).collect()
+    }
+
+    pub fn nodes(&self) -> Vec<(&str, Node)> {
+        let scenario = &self.figure.scenario;
+        let producers = scenario.producer_ids().map(|id| (scenario.producer(id).name.as_str(), Node::Producer(id)));
+        let brokers = scenario.broker_ids().map(|id| (scenario.broker(id).name.as_str(), Node::Broker(id)));
+        let jobs = scenario.job_ids().map(|id| (scenario.job(id).name.as_str(), Node::Job(id)));
+        producers.chain(brokers).chain(jobs).collect()
+    }
+
+    pub fn inspect(&self, name: &str) -> Inspection {
+        let (_, node) = self.nodes().into_iter().find(|(known, _)| *known == name).unwrap();
+        inspect(&self.figure.scenario, &self.facts, self.now, node)
+    }
+}
