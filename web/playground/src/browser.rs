@@ -8,7 +8,7 @@ use web_sys::{DataTransfer, Element, Storage, window};
 use yew::Callback;
 
 use crate::model::import::Import;
-use crate::model::shelf::{KEY, Shelf};
+use crate::model::store::{DraftStore, KEY};
 use crate::model::{Action, open};
 
 #[wasm_bindgen(raw_module = "./browser.js")]
@@ -57,15 +57,15 @@ fn storage() -> Option<Storage> {
     window()?.local_storage().ok()?
 }
 
-pub fn shelf() -> Shelf {
-    Shelf::read(&storage().and_then(|storage| storage.get_item(KEY).ok()?).unwrap_or_default())
+pub fn store() -> DraftStore {
+    DraftStore::read(&storage().and_then(|storage| storage.get_item(KEY).ok()?).unwrap_or_default())
 }
 
 /// Reads afresh, since another tab may have saved. False if the browser keeps nothing, or has no room.
-pub fn change_shelf(change: impl FnOnce(&mut Shelf)) -> bool {
-    let mut shelf = shelf();
-    change(&mut shelf);
-    storage().is_some_and(|storage| storage.set_item(KEY, &shelf.write()).is_ok())
+pub fn update_store(change: impl FnOnce(&mut DraftStore)) -> bool {
+    let mut store = store();
+    change(&mut store);
+    storage().is_some_and(|storage| storage.set_item(KEY, &store.write()).is_ok())
 }
 
 /// The address's fragment with its `#`, if it has one.

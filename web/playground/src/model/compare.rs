@@ -26,14 +26,14 @@ pub struct Comparison {
     /// The pinned scenario on that seed.
     pub pinned: String,
     /// Each path that differs, with its pinned and its present value.
-    pub changes: Vec<(String, Shift)>,
+    pub changes: Vec<(String, Difference)>,
     /// Each job of either run, with its [`MEASURES`].
-    pub jobs: Vec<(String, Vec<Shift>)>,
-    pub totals: Vec<(&'static str, Shift)>,
+    pub jobs: Vec<(String, Vec<Difference>)>,
+    pub totals: Vec<(&'static str, Difference)>,
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Shift {
+pub struct Difference {
     /// `None` where that run has no such thing.
     pub was: Option<String>,
     pub now: Option<String>,
@@ -58,12 +58,12 @@ impl Pair {
                 let [was, now] = [was, now].map(|report| jobs(report).get(name).map(|job| count(job, key)));
                 // More handled once may only mean that more were sent, so the other measures give the verdict.
                 let merit = was.zip(now).filter(|_| at > 0).map_or(Ordering::Equal, |(was, now)| was.cmp(&now));
-                Shift { was: was.map(words::count), now: now.map(words::count), merit }
+                Difference { was: was.map(words::count), now: now.map(words::count), merit }
             };
             (name.clone(), KEYS.into_iter().enumerate().map(shift).collect())
         });
         let total =
-            |say: fn(&Value) -> String| Shift { was: Some(say(was)), now: Some(say(now)), merit: Ordering::Equal };
+            |say: fn(&Value) -> String| Difference { was: Some(say(was)), now: Some(say(now)), merit: Ordering::Equal };
         let totals = vec![
             ("Sent", total(|report| words::count(count(report, "published")))),
             ("Ends after", total(ending)),
@@ -92,7 +92,7 @@ fn millionths(table: &Value, key: &str) -> u64 {
     if let Some(Value::Number(number)) = table.get(key) { number.millionths as u64 } else { 0 }
 }
 
-fn differences(path: &str, was: Option<&Value>, now: Option<&Value>, found: &mut Vec<(String, Shift)>) {
+fn differences(path: &str, was: Option<&Value>, now: Option<&Value>, found: &mut Vec<(String, Difference)>) {
     let mut inner = |key: &str, was, now| differences(format!("{path}.{key}").trim_start_matches('.'), was, now, found);
     let is_events = |side: Option<&Value>| side.is_some_and(|it| matches!(it.items().first(), Some(Value::Table(_))));
     match (was, now) {
@@ -108,6 +108,6 @@ fn differences(path: &str, was: Option<&Value>, now: Option<&Value>, found: &mut
             let [was, now] = [was, now].map(|side| side.map_or(&[][..], Value::items));
             (0..was.len().max(now.len())).for_each(|at| inner(&at.to_string(), was.get(at), now.get(at)));
         }
-        _ => found.push((path.into(), Shift { was: was.map(plain), now: now.map(plain), merit: Ordering::Equal })),
+        _ => found.push((path.into(), Difference { was: was.map(plain), now: now.map(plain), merit: Ordering::Equal })),
     }
 }

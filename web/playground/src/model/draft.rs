@@ -5,11 +5,11 @@ use std::rc::Rc;
 use queuescope_core::Value;
 use queuescope_format::{Document, Error, limits, looks_like_json, to_toml};
 
+use super::diagram::Diagram;
 use super::rewrite::rewrite;
-use super::system::System;
 use super::tree::table;
 
-const MOST_UNDOS: usize = 200;
+const MAX_UNDOS: usize = 200;
 /// Typing that pauses for less is one step to undo.
 const PAUSE_MS: f64 = 1_000.0;
 
@@ -17,13 +17,13 @@ const PAUSE_MS: f64 = 1_000.0;
 pub struct Draft {
     pub text: Rc<str>,
     /// The last text that was a whole scenario, as TOML.
-    pub good: Option<Rc<str>>,
+    pub last_valid: Option<Rc<str>>,
     /// Of the last text that could be parsed.
     pub tree: Rc<Value>,
-    pub system: Rc<System>,
+    pub diagram: Rc<Diagram>,
     pub state: State,
     /// The text that the shelf has for this draft. What was only opened has none.
-    pub shelved: Option<Rc<str>>,
+    pub saved_text: Option<Rc<str>>,
     pub edited: bool,
     past: Vec<Rc<str>>,
     future: Vec<Rc<str>>,
@@ -50,11 +50,11 @@ impl Draft {
     pub fn new(text: &str) -> Self {
         let mut draft = Self {
             text: "".into(),
-            good: None,
+            last_valid: None,
             tree: Rc::new(table([])),
-            system: Rc::default(),
+            diagram: Rc::default(),
             state: State::Unfinished,
-            shelved: None,
+            saved_text: None,
             edited: false,
             past: Vec::new(),
             future: Vec::new(),
@@ -75,12 +75,12 @@ impl Draft {
     }
 
     /// One step to undo. If `change` fails, nothing changes.
-    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Value, &System) -> Result<T, Error>) -> Result<T, Error> {
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Value, &Diagram) -> Result<T, Error>) -> Result<T, Error> {
         if matches!(self.state, State::Unreadable(_)) {
             return Err(Error::new("the text cannot be read", Some("Mend its marked line first, or undo.".into())));
         }
         let mut tree = Value::clone(&self.tree);
-        let outcome = change(&mut tree, &self.system)?;
+        let outcome = change(&mut tree, &self.diagram)?;
         if tree != *self.tree {
             let text =
                 if looks_like_json(&self.text) { to_toml(&tree) } else { rewrite(&self.text, &self.tree, &tree)? };
@@ -114,7 +114,7 @@ impl Draft {
     fn replace(&mut self, text: &str) {
         if *self.text != *text {
             self.past.push(self.text.clone());
-            self.past.drain(..self.past.len().saturating_sub(MOST_UNDOS));
+            self.past.drain(..self.past.len().saturating_sub(MAX_UNDOS));
             self.future.clear();
             self.edited = true;
             self.read(text.into());
@@ -131,19 +131,21 @@ impl Draft {
 
     fn judge(&mut self, document: Document, text: &Rc<str>) -> State {
         let outcome = document.figure(&[]);
-        let system = System::new(&document.tree);
+        let diagram = Diagram::new(&document.tree);
         // A board far past what may run would only slow the typing.
-        self.system = Rc::new(if system.parts.len() > 2 * limits::NODES { System::default() } else { system });
+        self.diagram = Rc::new(if diagram.parts.len() > 2 * limits::NODES { Diagram::default() } else { diagram });
         self.tree = Rc::new(document.tree);
         let Err(error) = outcome else {
-            self.good = Some(if looks_like_json(text) { to_toml(&self.tree).into() } else { text.clone() });
+            self.last_valid = Some(if looks_like_json(text) { to_toml(&self.tree).into() } else { text.clone() });
             return State::Runs;
         };
-        let is_loose = |part: usize| self.system.parts[part].path == error.path;
-        if error.path.is_empty() && self.system.parts.is_empty() && matches!(*self.tree, Value::Table(_)) {
-            self.good = None;
+        let is_loose = |part: usize| self.diagram.parts[part].path == error.path;
+        if error.path.is_empty() && self.diagram.parts.is_empty() && matches!(*self.tree, Value::Table(_)) {
+            self.last_valid = None;
             State::Unfinished
-        } else if self.system.loose_ends().iter().any(|end| is_loose(end.part)) && error.cause.contains("has no `") {
+        } else if self.diagram.missing_connections().iter().any(|end| is_loose(end.part))
+            && error.cause.contains("has no `")
+        {
             State::Unfinished
         } else {
             State::Invalid(error)

@@ -3,8 +3,8 @@
 use queuescope_core::Value;
 use queuescope_format::Error;
 
+use super::diagram::{Diagram, WireKind};
 use super::kind::PartKind;
-use super::system::{Bond, System};
 use super::tree::{set, table};
 
 /// Each verb, and what to call an event that has it.
@@ -20,33 +20,33 @@ pub const VERBS: [(&str, &str); 8] = [
 ];
 
 /// More single workers than this would only lengthen the list.
-const MOST_WORKERS_LISTED: u64 = 8;
+const MAX_WORKERS_LISTED: u64 = 8;
 
 /// The names that a verb can take. For `resend` and `set`, which take free text, they are examples.
-pub fn targets(system: &System, verb: &str) -> Vec<String> {
-    let names = |kind| system.of_kind(kind).map(|part| part.name.clone());
-    let ends = |bond, kinds: &'static [PartKind]| {
+pub fn targets(diagram: &Diagram, verb: &str) -> Vec<String> {
+    let names = |kind| diagram.of_kind(kind).map(|part| part.name.clone());
+    let ends = |kind, kinds: &'static [PartKind]| {
         let wires =
-            system.wires.iter().filter(move |it| it.bond == bond && kinds.contains(&system.parts[it.from].kind));
-        wires.map(|wire| system.parts[wire.to].name.clone())
+            diagram.wires.iter().filter(move |it| it.kind == kind && kinds.contains(&diagram.parts[it.from].kind));
+        wires.map(|wire| diagram.parts[wire.to].name.clone())
     };
     let mut targets: Vec<_> = match verb {
         "publish" => names(PartKind::Producer).collect(),
         "resend" => {
-            let prefix = system.of_kind(PartKind::Producer).next().map(|producer| producer.text("prefix"));
+            let prefix = diagram.of_kind(PartKind::Producer).next().map(|producer| producer.text("prefix"));
             prefix.map(|prefix| format!("{}1", if prefix.is_empty() { "o" } else { prefix })).into_iter().collect()
         }
-        "rewind" => ends(Bond::From, &[PartKind::Kafka, PartKind::Kinesis, PartKind::Subscription]).collect(),
-        "redrive" => ends(Bond::DeadLetter, &[PartKind::Sqs]).collect(),
+        "rewind" => ends(WireKind::From, &[PartKind::Kafka, PartKind::Kinesis, PartKind::Subscription]).collect(),
+        "redrive" => ends(WireKind::DeadLetter, &[PartKind::Sqs]).collect(),
         "set" => {
-            let hosts = system.of_kind(PartKind::Job).filter(|job| job.text("inside").is_empty());
+            let hosts = diagram.of_kind(PartKind::Job).filter(|job| job.text("inside").is_empty());
             let key = |lambda: bool| if lambda { "timeout" } else { "workers" };
             hosts.map(|job| format!("{}.{}", job.path, key(job.text("runtime") == "lambda"))).collect()
         }
-        _ => (system.of_kind(PartKind::Job))
+        _ => (diagram.of_kind(PartKind::Job))
             .flat_map(|job| {
                 let workers = job.table.get("workers").and_then(Value::as_whole).filter(|count| *count > 1);
-                let seats = 1..=workers.unwrap_or(0).min(MOST_WORKERS_LISTED);
+                let seats = 1..=workers.unwrap_or(0).min(MAX_WORKERS_LISTED);
                 std::iter::once(job.name.clone()).chain(seats.map(|seat| format!("{}/{seat}", job.name)))
             })
             .collect(),
@@ -56,8 +56,8 @@ pub fn targets(system: &System, verb: &str) -> Vec<String> {
 }
 
 /// Aims the event at the `chosen` part if it can.
-pub fn add(tree: &mut Value, system: &System, verb: &str, chosen: Option<&str>) -> Result<(), Error> {
-    let targets = targets(system, verb);
+pub fn add(tree: &mut Value, diagram: &Diagram, verb: &str, chosen: Option<&str>) -> Result<(), Error> {
+    let targets = targets(diagram, verb);
     let Some(target) = targets.iter().find(|target| Some(target.as_str()) == chosen).or(targets.first()) else {
         return Err(Error::new(format!("no part of this system can take a `{verb}`"), None));
     };

@@ -4,16 +4,16 @@ use queuescope_core::Value;
 use queuescope_format::fields::{self, Field, Kind, Section, Unit, spaced};
 use queuescope_format::{Reads, Setting, limits, lookup, misfit};
 
+use super::diagram::{Diagram, WireKind};
 use super::entry;
 use super::events::{VERBS, targets};
 use super::kind::PartKind;
-use super::system::{Bond, System};
 use super::tree::{plain, table};
 
 /// Wires stand for these.
 const WIRED: &str = "to from inside dead_letter subscriptions";
 /// What most often decides a message's fate. The other fields wait behind a button.
-const FOREMOST: &str = "count every keys fifo visibility_timeout max_receives partitions shards retention ack_deadline \
+const PROMINENT: &str = "count every keys fifo visibility_timeout max_receives partitions shards retention ack_deadline \
     ordering exactly_once max_attempts work workers batch ack idempotent runtime timeout group filter title seed run_for";
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub struct Row {
     /// The unit and the range, in words.
     pub range: String,
     pub help: &'static str,
-    pub foremost: bool,
+    pub prominent: bool,
     kind: Kind,
     /// For `work` and its `p99`, which share a value: the other's text.
     partner: Option<String>,
@@ -65,7 +65,7 @@ impl Row {
             default: field.default,
             example: entry::example(field.name, field.kind),
             range: range(field.kind),
-            foremost: spaced(FOREMOST).any(|name| name == field.name),
+            prominent: spaced(PROMINENT).any(|name| name == field.name),
             kind: field.kind,
             partner: None,
             path,
@@ -104,11 +104,11 @@ pub fn of_run(tree: &Value) -> Vec<Row> {
     rows
 }
 
-pub fn of_part(tree: &Value, system: &System, at: usize) -> Vec<Row> {
-    let part = &system.parts[at];
+pub fn of_part(tree: &Value, diagram: &Diagram, at: usize) -> Vec<Row> {
+    let part = &diagram.parts[at];
     let is_on = |key| part.table.get(key).is_some_and(|flag| plain(flag) == "true");
     let has = |key| part.table.get(key).is_some();
-    let (reads, lambda) = (reads(system, at), part.text("runtime") == "lambda");
+    let (reads, lambda) = (reads(diagram, at), part.text("runtime") == "lambda");
     let applies = |field: &Field| match (part.kind, field.name) {
         (PartKind::Sqs | PartKind::Subscription, "max_receives" | "max_attempts") => has("dead_letter"),
         (PartKind::Sqs, "duplicate_rate" | "reorder_rate" | "stale_delete") => !is_on("fifo"),
@@ -141,17 +141,17 @@ fn split_work(tree: &Value, work: &mut Row) -> Row {
     if let Some(spread @ Value::Table(_)) = lookup(tree, &work.path) {
         work.value = spread.get("p50").map(plain).unwrap_or_default();
     }
-    (work.partner, p99.partner, p99.foremost) = (Some(p99.value.clone()), Some(work.value.clone()), true);
+    (work.partner, p99.partner, p99.prominent) = (Some(p99.value.clone()), Some(work.value.clone()), true);
     p99
 }
 
 pub fn of_sns_subscription(tree: &Value, topic: &str, target: &str) -> Vec<Row> {
     let rows = rows(tree, &format!("{topic}.subscriptions.{target}"), &fields::SUBSCRIPTION, |_| true);
-    rows.into_iter().map(|row| Row { foremost: false, ..row }).collect()
+    rows.into_iter().map(|row| Row { prominent: false, ..row }).collect()
 }
 
 /// What to call the event, and its rows.
-pub fn of_event(tree: &Value, system: &System, index: usize) -> (&'static str, Vec<Row>) {
+pub fn of_event(tree: &Value, diagram: &Diagram, index: usize) -> (&'static str, Vec<Row>) {
     let path = format!("event.{index}");
     let has = |verb: &str| lookup(tree, &format!("{path}.{verb}")).is_some();
     let (verb, title) = VERBS.into_iter().find(|(verb, _)| has(verb)).unwrap_or(("", "Event"));
@@ -162,20 +162,20 @@ pub fn of_event(tree: &Value, system: &System, index: usize) -> (&'static str, V
         name => name == verb,
     });
     for row in &mut rows {
-        row.foremost = true;
+        row.prominent = true;
         if row.name == verb && !matches!(verb, "resend" | "set") {
-            row.input = Input::Choice(targets(system, verb));
+            row.input = Input::Choice(targets(diagram, verb));
         }
     }
     (title, rows)
 }
 
 /// A job with no source yet is shown as if it read a queue.
-fn reads(system: &System, job: usize) -> Reads {
-    match system.input(job).map(|wire| (wire.bond, system.parts[wire.from].kind)) {
-        Some((Bond::Inside, _)) => Reads::Host,
-        Some((Bond::SnsSubscription, _)) => Reads::Events,
-        Some((_, PartKind::Kafka)) if system.parts[job].text("protocol") == "share" => Reads::Shared,
+fn reads(diagram: &Diagram, job: usize) -> Reads {
+    match diagram.input(job).map(|wire| (wire.kind, diagram.parts[wire.from].kind)) {
+        Some((WireKind::Inside, _)) => Reads::Host,
+        Some((WireKind::SnsSubscription, _)) => Reads::Events,
+        Some((_, PartKind::Kafka)) if diagram.parts[job].text("protocol") == "share" => Reads::Shared,
         Some((_, PartKind::Kafka)) => Reads::Topic,
         Some((_, PartKind::Kinesis)) => Reads::Stream,
         Some((_, PartKind::Subscription)) => Reads::Subscription,

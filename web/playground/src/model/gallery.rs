@@ -3,8 +3,8 @@
 use queuescope_core::{Value, run};
 use queuescope_format::{Document, Error, to_toml, words};
 
+use super::diagram::Diagram;
 use super::open::Opened;
-use super::system::System;
 use super::tree::unset;
 
 macro_rules! incidents {
@@ -56,10 +56,10 @@ fn incident(text: &str) -> Result<Incident, Error> {
         ];
         counts.map(|(count, harm)| (count, format!("{} of {} {harm}", words::count(count), words::count(job.owed))))
     });
-    let system = System::new(&tree);
+    let diagram = Diagram::new(&tree);
     Ok(Incident {
         title: figure.title,
-        broker: system.parts.iter().find(|part| part.kind.takes_writes()).map_or("", |part| part.kind.title()),
+        broker: diagram.parts.iter().find(|part| part.kind.takes_writes()).map_or("", |part| part.kind.title()),
         harm: harms.filter(|(count, _)| *count > 0).map(|(_, harm)| harm).next().unwrap_or_default(),
         opened: Opened {
             caveats: None,

@@ -1,24 +1,24 @@
 //! Splits a line of TOML into pieces to colour. It takes each line alone, and never drops a character.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ink {
+pub enum Token {
     Plain,
     Header,
     Text,
     Comment,
 }
 
-pub fn pieces(line: &str) -> Vec<(Ink, &str)> {
-    let base = if header(line).is_some() { Ink::Header } else { Ink::Plain };
+pub fn pieces(line: &str) -> Vec<(Token, &str)> {
+    let base = if header(line).is_some() { Token::Header } else { Token::Plain };
     let (mut pieces, mut rest) = (Vec::new(), line);
     while let Some(first) = rest.chars().next() {
-        let (ink, length) = match first {
-            '#' => (Ink::Comment, rest.len()),
-            '"' | '\'' => (Ink::Text, quoted_length(rest, first)),
+        let (token, length) = match first {
+            '#' => (Token::Comment, rest.len()),
+            '"' | '\'' => (Token::Text, quoted_length(rest, first)),
             _ => (base, rest.find(['#', '"', '\'']).unwrap_or(rest.len())),
         };
         let (piece, after) = rest.split_at(length);
-        pieces.push((ink, piece));
+        pieces.push((token, piece));
         rest = after;
     }
     pieces

@@ -40,7 +40,7 @@ pub struct Import {
 pub struct Caveats {
     pub summary: String,
     /// Each with its heading.
-    pub doubts: Vec<(&'static str, String)>,
+    pub warnings: Vec<(&'static str, String)>,
 }
 
 impl Import {
@@ -67,14 +67,14 @@ impl Import {
         let reason = |note| text(note, "text").replace("with --var ", "under Set variables, as ");
         let unresolved =
             of_kind("unresolved").map(|it| ("Unresolved", format!("`{}`: {}", text(it, "path"), reason(it))));
-        let doubts = unresolved.chain(of_kind("not-understood").map(|it| ("Not understood", text(it, "text"))));
+        let warnings = unresolved.chain(of_kind("not-understood").map(|it| ("Not understood", text(it, "text"))));
         let summary = format!("Values read: {read}. The vendor's defaults: {default}. Assumed: {assumed}.");
         let source = match &*self.files {
             [only] if only.name == PASTED => "what you pasted".into(),
             [only] => format!("`{}`", only.name),
             files => format!("{} files", files.len()),
         };
-        let caveats = Some(Caveats { summary, doubts: doubts.collect() });
+        let caveats = Some(Caveats { summary, warnings: warnings.collect() });
         Ok(Opened { source, text: text(&answer, "toml"), caveats, ..Opened::default() })
     }
 }

@@ -1,14 +1,14 @@
 //! Where the parts stand on the board: in rows, with messages flowing down. The style sheet has the same lengths.
 
+use super::diagram::{Diagram, Wire};
 use super::kind::PartKind;
-use super::system::{System, Wire};
 
 /// From one part's centre to the next one's: across, across in a tight layout, and down.
 const ACROSS: usize = 116;
 const ACROSS_TIGHT: usize = 84;
 const DOWN: usize = 94;
 /// As many as fit side by side on a phone.
-const MOST_AT_EASE: usize = 3;
+const MAX_WIDE_COLUMNS: usize = 3;
 /// A part and the dot under it, to that dot's centre.
 const TO_PORT: usize = 58;
 
@@ -22,19 +22,19 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(system: &System) -> Self {
-        let depths = depths(system);
+    pub fn new(diagram: &Diagram) -> Self {
+        let depths = depths(diagram);
         let mut rows = vec![Vec::new(); depths.iter().max().map_or(0, |deepest| deepest + 1)];
         depths.iter().enumerate().for_each(|(part, depth)| rows[*depth].push(part));
         rows.retain(|row| !row.is_empty());
         let widest = rows.iter().map(Vec::len).max().unwrap_or(0);
-        let tight = widest > MOST_AT_EASE;
+        let tight = widest > MAX_WIDE_COLUMNS;
         let across = if tight { ACROSS_TIGHT } else { ACROSS };
         let width = widest * across;
         let mut tops = vec![(width, 0); depths.len()];
         for (level, row) in rows.iter_mut().enumerate() {
             // Standing under what feeds them keeps wires from crossing.
-            row.sort_by_key(|part| system.input(*part).map_or(width, |wire| tops[wire.from].0));
+            row.sort_by_key(|part| diagram.input(*part).map_or(width, |wire| tops[wire.from].0));
             let first = (width - row.len() * across + across) / 2;
             row.iter().enumerate().for_each(|(place, part)| tops[*part] = (first + place * across, level * DOWN));
         }
@@ -50,20 +50,20 @@ impl Layout {
 }
 
 /// A part that nothing feeds yet waits in the row where it will most likely end up.
-fn depths(system: &System) -> Vec<usize> {
-    let topics = usize::from(system.parts.iter().any(|part| part.kind.is_topic()));
-    let waiting = |at: usize| match system.parts[at].kind {
-        _ if system.input(at).is_some() => 0,
+fn depths(diagram: &Diagram) -> Vec<usize> {
+    let topics = usize::from(diagram.parts.iter().any(|part| part.kind.is_topic()));
+    let waiting = |at: usize| match diagram.parts[at].kind {
+        _ if diagram.input(at).is_some() => 0,
         PartKind::Producer => 0,
         PartKind::Sqs => 1 + topics,
         PartKind::Job => 2 + topics,
         _ => 1,
     };
-    let mut depths: Vec<_> = (0..system.parts.len()).map(waiting).collect();
+    let mut depths: Vec<_> = (0..diagram.parts.len()).map(waiting).collect();
     // Typed text may hold a cycle, which would deepen for ever.
-    for _ in 0..system.parts.len() {
+    for _ in 0..diagram.parts.len() {
         let before = depths.clone();
-        system.wires.iter().for_each(|wire| depths[wire.to] = depths[wire.to].max(before[wire.from] + 1));
+        diagram.wires.iter().for_each(|wire| depths[wire.to] = depths[wire.to].max(before[wire.from] + 1));
         if depths == before {
             break;
         }

@@ -1,6 +1,7 @@
 //! Everything that a person can do in the playground, with no browser in sight.
 
 pub mod compare;
+pub mod diagram;
 pub mod draft;
 mod entry;
 pub mod events;
@@ -13,8 +14,7 @@ pub mod layout;
 pub mod open;
 mod references;
 mod rewrite;
-pub mod shelf;
-pub mod system;
+pub mod store;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -25,12 +25,12 @@ use std::rc::Rc;
 use queuescope_core::Time;
 use queuescope_format::{Error, Setting, apply, looks_like_infrastructure};
 
+use diagram::{Part, Wire};
 use draft::Draft;
 use import::{File, Import};
 use kind::PartKind;
 use open::Opened;
-use shelf::{Saved, Shelf};
-use system::{Part, Wire};
+use store::{DraftStore, SavedDraft};
 
 const STARTER: &str = include_str!("starter.toml");
 
@@ -42,7 +42,7 @@ pub enum Action {
     Set(Vec<Setting>),
     Add(PartKind),
     /// A click on the part at this path. It selects, unless a connection is being made.
-    Point(String),
+    ClickPart(String),
     /// Starts one connection from the part at this path.
     ConnectFrom(String),
     /// Turns on or off the mode in which any two clicks connect.
@@ -65,26 +65,26 @@ pub enum Action {
     /// Shows or hides the form for importing.
     AskImport(bool),
     ImportVariables(String),
-    Resume(Saved),
+    Resume(SavedDraft),
     /// Returns to the draft that opening something put aside.
     Back,
     Pin,
     Unpin,
     /// Puts another scenario on the stage, or with `None` the draft again.
-    PreparedRun(Option<Guest>),
+    Preview(Option<Preview>),
     Dismiss,
 }
 
 /// A scenario that has the stage for a while, and leaves the draft alone.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Guest {
+pub enum Preview {
     Witness(Rc<str>),
     Pinned(Rc<str>),
 }
 
 /// Where the stage is to start. While it stays the same, the stage keeps its playhead.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Cue {
+pub struct StageStart {
     pub number: u32,
     pub at: Option<Time>,
 }
@@ -93,34 +93,34 @@ pub struct Cue {
 pub struct Model {
     pub draft: Draft,
     /// The person's own draft, while they look at something else.
-    pub aside: Option<Draft>,
+    pub own_draft: Option<Draft>,
     /// What was opened last, until that notice is dismissed.
-    pub visit: Option<Opened>,
+    pub opened: Option<Opened>,
     /// The selected part's path.
     pub selected: Option<String>,
     pub connecting: bool,
     /// The path of the first part of a connection.
     pub source: Option<String>,
     pub pinned: Option<Rc<str>>,
-    pub guest: Option<Guest>,
-    pub cue: Cue,
+    pub preview: Option<Preview>,
+    pub stage_start: StageStart,
     pub import: Import,
     /// Why the last action was not carried out.
     pub refusal: Option<Error>,
 }
 
 impl Model {
-    pub fn new(shelf: &Shelf) -> Self {
+    pub fn new(store: &DraftStore) -> Self {
         Self {
-            draft: shelf.drafts.first().map_or_else(|| Draft::new(STARTER), Saved::open),
-            aside: None,
-            visit: None,
+            draft: store.drafts.first().map_or_else(|| Draft::new(STARTER), SavedDraft::open),
+            own_draft: None,
+            opened: None,
             selected: None,
             connecting: false,
             source: None,
             pinned: None,
-            guest: None,
-            cue: Cue::default(),
+            preview: None,
+            stage_start: StageStart::default(),
             import: Import::default(),
             refusal: None,
         }
@@ -128,71 +128,71 @@ impl Model {
 
     pub fn reduce(&mut self, action: Action) {
         let before = self.draft.text.clone();
-        self.refusal = self.obey(action).err();
+        self.refusal = self.apply_action(action).err();
         if self.draft.text != before {
             self.show(None);
         }
-        self.source.take_if(|path| self.draft.system.at(path).is_none());
+        self.source.take_if(|path| self.draft.diagram.at(path).is_none());
     }
 
     /// The selected part's position.
     pub fn chosen(&self) -> Option<usize> {
-        self.draft.system.at(self.selected.as_deref()?)
+        self.draft.diagram.at(self.selected.as_deref()?)
     }
 
     /// What the stage plays.
     pub fn on_stage(&self) -> Option<&Rc<str>> {
-        match &self.guest {
-            Some(Guest::Witness(text) | Guest::Pinned(text)) => Some(text),
-            None => self.draft.good.as_ref(),
+        match &self.preview {
+            Some(Preview::Witness(text) | Preview::Pinned(text)) => Some(text),
+            None => self.draft.last_valid.as_ref(),
         }
     }
 
     /// What was only opened and never changed is not worth keeping.
     pub fn needs_saving(&self) -> bool {
-        self.draft.edited && self.draft.shelved.as_ref() != Some(&self.draft.text)
+        self.draft.edited && self.draft.saved_text.as_ref() != Some(&self.draft.text)
     }
 
-    fn obey(&mut self, action: Action) -> Result<(), Error> {
+    fn apply_action(&mut self, action: Action) -> Result<(), Error> {
         match action {
             Action::Type(text, _) if self.is_pasted_infrastructure(&text) => {
-                self.obey(Action::Import([File::pasted(&text)].into()))?;
+                self.apply_action(Action::Import([File::pasted(&text)].into()))?;
             }
             Action::Type(text, now_ms) => self.draft.typed(&text, now_ms),
             Action::Set(settings) => self.draft.edit(|tree, _| settings.iter().try_for_each(|it| apply(tree, it)))?,
             Action::Add(kind) => {
-                self.selected = Some(self.draft.edit(|tree, system| wiring::add(tree, system, kind))?);
+                self.selected = Some(self.draft.edit(|tree, diagram| wiring::add(tree, diagram, kind))?);
             }
-            Action::Point(path) => self.point(path)?,
+            Action::ClickPart(path) => self.click_part(path)?,
             Action::ConnectFrom(path) => self.source = Some(path).filter(|path| self.source.as_ref() != Some(path)),
             Action::ToggleConnecting => (self.connecting, self.source) = (!self.connecting, None),
             Action::Escape if self.source.is_some() => self.source = None,
             Action::Escape if self.connecting => self.connecting = false,
             Action::Escape | Action::Deselect => self.selected = None,
-            Action::Disconnect(wire) if self.draft.system.wires.contains(&wire) => {
-                self.draft.edit(|tree, system| wiring::disconnect(tree, system, wire))?;
+            Action::Disconnect(wire) if self.draft.diagram.wires.contains(&wire) => {
+                self.draft.edit(|tree, diagram| wiring::disconnect(tree, diagram, wire))?;
             }
             Action::Disconnect(_) => {}
             Action::Rename(path, name) => {
                 let part = self.part(&path)?.1.clone();
-                let renamed = self.draft.edit(|tree, system| references::rename(tree, system, &part, name.trim()))?;
+                let renamed = self.draft.edit(|tree, diagram| references::rename(tree, diagram, &part, name.trim()))?;
                 self.selected = Some(renamed);
             }
             Action::Remove(path) => {
                 let (part, _) = self.part(&path)?;
-                self.draft.edit(|tree, system| references::remove(tree, system, part))?;
+                self.draft.edit(|tree, diagram| references::remove(tree, diagram, part))?;
             }
             Action::AddEvent(verb) => {
-                let chosen = self.chosen().map(|part| self.draft.system.parts[part].name.clone());
-                self.draft.edit(|tree, system| events::add(tree, system, verb, chosen.as_deref()))?;
+                let chosen = self.chosen().map(|part| self.draft.diagram.parts[part].name.clone());
+                self.draft.edit(|tree, diagram| events::add(tree, diagram, verb, chosen.as_deref()))?;
             }
             Action::RemoveEvent(index) => self.draft.edit(|tree, _| references::remove_event(tree, index))?,
             Action::Undo => self.draft.undo(),
             Action::Redo => self.draft.redo(),
             Action::Open(opened) => {
                 let opened = opened?;
-                self.turn_to(Draft::new(&opened.text), opened.playhead);
-                (self.visit, self.import.asking) = (Some(opened), false);
+                self.switch_to(Draft::new(&opened.text), opened.playhead);
+                (self.opened, self.import.asking) = (Some(opened), false);
             }
             Action::Import(files) => {
                 (self.import.files, self.import.refusal) = (files, None);
@@ -202,18 +202,18 @@ impl Model {
             Action::Imported(_, answer) => {
                 let opened = answer.and_then(|answer| self.import.opened(&answer));
                 (self.import.asking, self.import.refusal) = (opened.is_err(), opened.as_ref().err().cloned());
-                opened.map_or(Ok(()), |opened| self.obey(Action::Open(Ok(opened))))?;
+                opened.map_or(Ok(()), |opened| self.apply_action(Action::Open(Ok(opened))))?;
             }
             Action::AskImport(asking) => self.import.asking = asking,
             Action::ImportVariables(text) => self.import.variables = text,
             Action::Resume(saved) if *saved.text == *self.draft.text => {}
-            Action::Resume(saved) => self.turn_to(saved.open(), None),
-            Action::Back => self.aside.take().into_iter().for_each(|own| self.turn_to(own, None)),
-            Action::Pin => self.pinned.clone_from(&self.draft.good),
-            Action::Unpin => (self.pinned, self.guest) = (None, None),
-            Action::PreparedRun(guest) => self.show(guest),
+            Action::Resume(saved) => self.switch_to(saved.open(), None),
+            Action::Back => self.own_draft.take().into_iter().for_each(|own| self.switch_to(own, None)),
+            Action::Pin => self.pinned.clone_from(&self.draft.last_valid),
+            Action::Unpin => (self.pinned, self.preview) = (None, None),
+            Action::Preview(preview) => self.show(preview),
             Action::Dismiss if self.refusal.is_some() => {}
-            Action::Dismiss => self.visit = None,
+            Action::Dismiss => self.opened = None,
         }
         Ok(())
     }
@@ -225,16 +225,16 @@ impl Model {
     }
 
     fn part(&self, path: &str) -> Result<(usize, &Part), Error> {
-        let at = self.draft.system.at(path).ok_or_else(|| Error::new(format!("there is no `{path}` now"), None))?;
-        Ok((at, &self.draft.system.parts[at]))
+        let at = self.draft.diagram.at(path).ok_or_else(|| Error::new(format!("there is no `{path}` now"), None))?;
+        Ok((at, &self.draft.diagram.parts[at]))
     }
 
-    fn point(&mut self, path: String) -> Result<(), Error> {
+    fn click_part(&mut self, path: String) -> Result<(), Error> {
         match self.source.clone() {
             Some(source) if source == path => self.source = None,
             Some(source) => {
-                let wire = wiring::plan(&self.draft.system, self.part(&source)?.0, self.part(&path)?.0)?;
-                self.draft.edit(|tree, system| wiring::connect(tree, system, wire))?;
+                let wire = wiring::plan(&self.draft.diagram, self.part(&source)?.0, self.part(&path)?.0)?;
+                self.draft.edit(|tree, diagram| wiring::connect(tree, diagram, wire))?;
                 self.source = None;
             }
             None if self.connecting => self.source = Some(path),
@@ -243,20 +243,20 @@ impl Model {
         Ok(())
     }
 
-    fn turn_to(&mut self, draft: Draft, at: Option<Time>) {
+    fn switch_to(&mut self, draft: Draft, at: Option<Time>) {
         let left = std::mem::replace(&mut self.draft, draft);
-        if left.edited || left.shelved.is_some() {
-            self.aside = Some(left);
+        if left.edited || left.saved_text.is_some() {
+            self.own_draft = Some(left);
         }
-        (self.visit, self.selected, self.source, self.guest, self.connecting) = (None, None, None, None, false);
-        self.cue = Cue { number: self.cue.number + 1, at };
+        (self.opened, self.selected, self.source, self.preview, self.connecting) = (None, None, None, None, false);
+        self.stage_start = StageStart { number: self.stage_start.number + 1, at };
     }
 
     /// A witness is another story, told from its start. A pinned run is best seen at the same moment.
-    fn show(&mut self, guest: Option<Guest>) {
-        if [&self.guest, &guest].iter().any(|guest| matches!(guest, Some(Guest::Witness(_)))) {
-            self.cue = Cue { number: self.cue.number + 1, at: None };
+    fn show(&mut self, preview: Option<Preview>) {
+        if [&self.preview, &preview].iter().any(|preview| matches!(preview, Some(Preview::Witness(_)))) {
+            self.stage_start = StageStart { number: self.stage_start.number + 1, at: None };
         }
-        self.guest = guest;
+        self.preview = preview;
     }
 }

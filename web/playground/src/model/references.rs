@@ -4,14 +4,14 @@ use queuescope_core::{Table, Value};
 use queuescope_format::fields::{self, Kind, Section};
 use queuescope_format::{Document, Error, lookup};
 
+use super::diagram::{Diagram, Part, WireKind};
 use super::kind::PartKind;
-use super::system::{Bond, Part, System};
 use super::tree::{entries, is_within, set, table, unset};
 use super::wiring::disconnect;
 
 /// Gives the part's new path.
-pub fn rename(tree: &mut Value, system: &System, part: &Part, name: &str) -> Result<String, Error> {
-    if name != part.name && system.called(name).is_some() {
+pub fn rename(tree: &mut Value, diagram: &Diagram, part: &Part, name: &str) -> Result<String, Error> {
+    if name != part.name && diagram.called(name).is_some() {
         return Err(Error::new(format!("another part is called `{name}`"), Some("They may share a `label`.".into())));
     }
     if let Err(error) = Document::from_tree("", table([("sqs", table([(name, table([]))]))])).figure(&[]) {
@@ -21,20 +21,20 @@ pub fn rename(tree: &mut Value, system: &System, part: &Part, name: &str) -> Res
     let siblings = lookup(tree, parent).map_or(&[][..], entries).iter().cloned();
     let siblings = siblings.map(|(key, value)| (if key == part.name { name.into() } else { key }, value)).collect();
     set(tree, parent, Value::Table(siblings))?;
-    Change::of_part(system, part, Some(name)).follow(tree);
+    Change::of_part(diagram, part, Some(name)).follow(tree);
     Ok(format!("{parent}.{name}"))
 }
 
 /// A Pub/Sub topic takes its subscriptions along.
-pub fn remove(tree: &mut Value, system: &System, part: usize) -> Result<(), Error> {
-    let path = &system.parts[part].path;
-    for (at, part) in system.parts.iter().enumerate().rev().filter(|(_, part)| is_within(&part.path, path)) {
+pub fn remove(tree: &mut Value, diagram: &Diagram, part: usize) -> Result<(), Error> {
+    let path = &diagram.parts[part].path;
+    for (at, part) in diagram.parts.iter().enumerate().rev().filter(|(_, part)| is_within(&part.path, path)) {
         // The limit on receives has to go with its queue.
-        for wire in system.wires.iter().filter(|wire| wire.to == at && wire.bond == Bond::DeadLetter) {
-            disconnect(tree, system, *wire)?;
+        for wire in diagram.wires.iter().filter(|wire| wire.to == at && wire.kind == WireKind::DeadLetter) {
+            disconnect(tree, diagram, *wire)?;
         }
         unset(tree, &part.path)?;
-        let change = Change::of_part(system, part, None);
+        let change = Change::of_part(diagram, part, None);
         let events = tree.get("event").map_or(&[][..], Value::items).to_vec();
         for (index, mut event) in events.into_iter().enumerate().rev() {
             if !change.table(&fields::EVENT, &mut event) {
@@ -61,8 +61,8 @@ enum Change<'a> {
 
 /// Each method mends a value in place, and says whether anything is left of it.
 impl<'a> Change<'a> {
-    fn of_part(system: &System, part: &'a Part, name: Option<&'a str>) -> Self {
-        let others = || system.parts.iter().filter(|other| other.kind == PartKind::Job && other.path != part.path);
+    fn of_part(diagram: &Diagram, part: &'a Part, name: Option<&'a str>) -> Self {
+        let others = || diagram.parts.iter().filter(|other| other.kind == PartKind::Job && other.path != part.path);
         let role_stays = others().any(|other| other.role() == part.name) || part.text("role") == part.name;
         let role_goes = name.is_none() && others().all(|other| other.role() != part.role());
         Self::Part { part, name, role_stays, role_goes }

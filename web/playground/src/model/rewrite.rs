@@ -20,7 +20,7 @@ pub fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String, Error> {
     if began_with_table && !document.get_values().is_empty() {
         first_table_after(document.as_table_mut(), 0).into_iter().for_each(|(_, decor)| prepend(decor, "\n"));
     }
-    for (position, comments) in patch.adrift.into_iter().rev() {
+    for (position, comments) in patch.detached_comments.into_iter().rev() {
         match first_table_after(document.as_table_mut(), position) {
             Some((_, decor)) => prepend(decor, &comments),
             None => document.set_trailing(comments + raw(Some(document.trailing()))),
@@ -34,7 +34,7 @@ pub fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String, Error> {
 struct Patch {
     path: Vec<String>,
     /// Comments that stood apart above a table that is gone, and that table's position.
-    adrift: Vec<(isize, String)>,
+    detached_comments: Vec<(isize, String)>,
 }
 
 impl Patch {
@@ -43,8 +43,8 @@ impl Patch {
             _ if old == new => {}
             (Item::Table(table), Value::Table(old), Value::Table(new)) => {
                 let headed = !table.is_dotted();
-                let stranded = self.table(table, old, new, headed);
-                strand(table, &stranded);
+                let orphaned = self.table(table, old, new, headed);
+                append_comments(table, &orphaned);
                 // A table that only its children mentioned would vanish with the last of them.
                 if !self.is_container() && table.iter().all(|(_, child)| is_unwritten(child)) {
                     table.set_implicit(false);
@@ -90,12 +90,12 @@ impl Patch {
         headed: bool,
     ) -> String {
         let find = |side: &'_ [(String, Value)], key: &str| side.iter().position(|(name, _)| name == key);
-        let (mut stranded, mut renamed) = (String::new(), Vec::new());
+        let (mut orphaned, mut renamed) = (String::new(), Vec::new());
         for (at, (key, was)) in old.iter().enumerate() {
             // A new name in the place of a lost one is the same thing, renamed.
-            let heir = new.get(at).filter(|(name, _)| old.len() == new.len() && find(old, name).is_none());
-            let Some((name, value)) = find(new, key).map(|at| &new[at]).or(heir) else {
-                stranded += &self.remove(table, key);
+            let successor = new.get(at).filter(|(name, _)| old.len() == new.len() && find(old, name).is_none());
+            let Some((name, value)) = find(new, key).map(|at| &new[at]).or(successor) else {
+                orphaned += &self.remove(table, key);
                 continue;
             };
             if name != key {
@@ -103,9 +103,9 @@ impl Patch {
                 renamed.push(name);
             }
             if table.get(name).is_some_and(Item::is_value)
-                && let Some(mut key) = table.key_mut(name).filter(|_| !stranded.is_empty())
+                && let Some(mut key) = table.key_mut(name).filter(|_| !orphaned.is_empty())
             {
-                prepend(key.leaf_decor_mut(), &std::mem::take(&mut stranded));
+                prepend(key.leaf_decor_mut(), &std::mem::take(&mut orphaned));
             }
             self.path.push(name.clone());
             table.get_mut(name).into_iter().for_each(|item| self.item(item, was, value));
@@ -114,14 +114,14 @@ impl Patch {
         for (key, value) in new.iter().filter(|(key, _)| find(old, key).is_none() && !renamed.contains(&key)) {
             table.insert(key, if headed { self.fresh(key, value) } else { Item::Value(inline(value)) });
         }
-        stranded
+        orphaned
     }
 
     fn list(&mut self, items: &mut Vec<Item>, old: &[Value], new: &[Value], fresh: impl Fn(&Value) -> Item) {
         let mut at = 0;
         for was in old {
             if items.len() > new.len() && new.get(at) != Some(was) {
-                self.set_adrift(&items.remove(at));
+                self.detach_comments(&items.remove(at));
             } else if let Some((item, value)) = items.get_mut(at).zip(new.get(at)) {
                 self.path.push(at.to_string());
                 self.item(item, was, value);
@@ -136,19 +136,19 @@ impl Patch {
     fn remove(&mut self, table: &mut dyn TableLike, key: &str) -> String {
         let above = table.key(key).map_or("", |key| raw(key.leaf_decor().prefix())).to_owned();
         let Some(item) = table.remove(key) else { return String::new() };
-        self.set_adrift(&item);
+        self.detach_comments(&item);
         let beside = item.as_value().map_or("", |value| raw(value.decor().suffix()));
         let comments = above.lines().chain(beside.lines()).map(str::trim).filter(|line| line.starts_with('#'));
         comments.flat_map(|line| [line, "\n"]).collect()
     }
 
     /// A removed table takes its own comments along, but not those that a blank line parts from it.
-    fn set_adrift(&mut self, item: &Item) {
+    fn detach_comments(&mut self, item: &Item) {
         let tables = item.as_array_of_tables().into_iter().flatten().chain(item.as_table());
         for table in tables {
             let apart = raw(table.decor().prefix()).rsplit_once("\n\n").filter(|(apart, _)| apart.contains('#'));
-            self.adrift.extend(table.position().zip(apart.map(|(apart, _)| format!("{apart}\n"))));
-            table.iter().for_each(|(_, child)| self.set_adrift(child));
+            self.detached_comments.extend(table.position().zip(apart.map(|(apart, _)| format!("{apart}\n"))));
+            table.iter().for_each(|(_, child)| self.detach_comments(child));
         }
     }
 
@@ -213,7 +213,7 @@ fn rename(table: &mut dyn TableLike, from: &str, to: &str) {
 }
 
 /// Puts comments after a table's last value.
-fn strand(table: &mut Table, comments: &str) {
+fn append_comments(table: &mut Table, comments: &str) {
     if comments.is_empty() {
         return;
     }

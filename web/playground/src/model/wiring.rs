@@ -3,13 +3,13 @@
 use queuescope_core::Value;
 use queuescope_format::Error;
 
+use super::diagram::{Diagram, Wire, WireKind};
 use super::kind::PartKind::{self, *};
-use super::system::{Bond, System, Wire};
 use super::tree::{from_texts, set, table, texts, unset};
 
 /// Gives the new part's path.
-pub fn add(tree: &mut Value, system: &System, kind: PartKind) -> Result<String, Error> {
-    let path = format!("{}.{}", kind.key(), system.free_name(kind.first_name()));
+pub fn add(tree: &mut Value, diagram: &Diagram, kind: PartKind) -> Result<String, Error> {
+    let path = format!("{}.{}", kind.key(), diagram.free_name(kind.first_name()));
     // One message, the default, shows too little of what a broker does.
     let fields = if kind == Producer { table([("count", 5.into()), ("every", "2s".into())]) } else { table([]) };
     set(tree, &path, fields)?;
@@ -17,23 +17,23 @@ pub fn add(tree: &mut Value, system: &System, kind: PartKind) -> Result<String, 
 }
 
 /// The wire that clicking `first` and then `second` asks for. If only the other way round can work, that is meant.
-pub fn plan(system: &System, first: usize, second: usize) -> Result<Wire, Error> {
+pub fn plan(diagram: &Diagram, first: usize, second: usize) -> Result<Wire, Error> {
     let wire = |from: usize, to: usize| {
-        let bond = match (system.parts[from].kind, system.parts[to].kind) {
-            (Producer | Job, broker) if broker.takes_writes() => Bond::To,
-            (Sqs | Kafka | Kinesis | Subscription, Job) => Bond::From,
-            (Sns, Sqs | Job) => Bond::SnsSubscription,
-            (Pubsub, Job) => Bond::PubsubSubscription,
-            (Sqs, Sqs) | (Subscription, Pubsub) => Bond::DeadLetter,
-            (Job, Job) => Bond::Inside,
+        let kind = match (diagram.parts[from].kind, diagram.parts[to].kind) {
+            (Producer | Job, broker) if broker.takes_writes() => WireKind::To,
+            (Sqs | Kafka | Kinesis | Subscription, Job) => WireKind::From,
+            (Sns, Sqs | Job) => WireKind::SnsSubscription,
+            (Pubsub, Job) => WireKind::PubsubSubscription,
+            (Sqs, Sqs) | (Subscription, Pubsub) => WireKind::DeadLetter,
+            (Job, Job) => WireKind::Inside,
             _ => return None,
         };
-        Some(Wire { from, to, bond })
+        Some(Wire { from, to, kind })
     };
     // A job must read before it can forward.
-    let idle = system.parts[first].kind == Job && system.input(first).is_none();
+    let idle = diagram.parts[first].kind == Job && diagram.input(first).is_none();
     let (ahead, back) = (wire(first, second), wire(second, first));
-    let [one, other] = [first, second].map(|at| &system.parts[at]);
+    let [one, other] = [first, second].map(|at| &diagram.parts[at]);
     let refuse = |why: &str, hint: Option<&str>| {
         Err(Error::new(format!("`{}` and `{}` {why}", one.name, other.name), hint.map(String::from)))
     };
@@ -42,57 +42,57 @@ pub fn plan(system: &System, first: usize, second: usize) -> Result<Wire, Error>
             refuse("cannot be connected", Some("A producer sends to a queue, a topic or a stream."))
         }
         None => refuse("cannot be connected", Some("Put a job between them, to read one and send to the other.")),
-        Some(wire) if system.wires.contains(&wire) => refuse("are connected already", None),
-        Some(wire) if system.reaches(wire.to, wire.from) => {
+        Some(wire) if diagram.wires.contains(&wire) => refuse("are connected already", None),
+        Some(wire) if diagram.reaches(wire.to, wire.from) => {
             refuse("would form a loop", Some("A message cannot return to where it has been."))
         }
         Some(wire) => Ok(wire),
     }
 }
 
-pub fn connect(tree: &mut Value, system: &System, wire: Wire) -> Result<(), Error> {
-    let (from, to) = (&system.parts[wire.from], &system.parts[wire.to]);
+pub fn connect(tree: &mut Value, diagram: &Diagram, wire: Wire) -> Result<(), Error> {
+    let (from, to) = (&diagram.parts[wire.from], &diagram.parts[wire.to]);
     if to.kind == Job {
         // A job has one input, though several topics may invoke one function.
-        let replaced = |old: &&Wire| old.to == wire.to && old.bond != wire.bond;
-        system.wires.iter().filter(replaced).try_for_each(|old| disconnect(tree, system, *old))?;
+        let replaced = |old: &&Wire| old.to == wire.to && old.kind != wire.kind;
+        diagram.wires.iter().filter(replaced).try_for_each(|old| disconnect(tree, diagram, *old))?;
     }
-    match wire.bond {
-        Bond::To => {
+    match wire.kind {
+        WireKind::To => {
             set(tree, format!("{}.to", from.path), from_texts(&[texts(&from.table, "to"), vec![&to.name]].concat()))
         }
-        Bond::From => set(tree, format!("{}.from", to.path), &*from.name),
-        Bond::Inside => set(tree, format!("{}.inside", to.path), &*from.name),
-        Bond::DeadLetter => set(tree, format!("{}.dead_letter", from.path), &*to.name),
-        Bond::OnFailure => set(tree, format!("{}.on_failure", from.path), &*to.name),
-        Bond::SnsSubscription => {
+        WireKind::From => set(tree, format!("{}.from", to.path), &*from.name),
+        WireKind::Inside => set(tree, format!("{}.inside", to.path), &*from.name),
+        WireKind::DeadLetter => set(tree, format!("{}.dead_letter", from.path), &*to.name),
+        WireKind::OnFailure => set(tree, format!("{}.on_failure", from.path), &*to.name),
+        WireKind::SnsSubscription => {
             if to.kind == Job {
                 set(tree, format!("{}.runtime", to.path), "lambda")?;
             }
             set(tree, format!("{}.subscriptions.{}", from.path, to.name), table([]))
         }
-        Bond::PubsubSubscription => {
-            let name = system.free_name(&format!("{}-sub", to.name));
+        WireKind::PubsubSubscription => {
+            let name = diagram.free_name(&format!("{}-sub", to.name));
             set(tree, format!("{}.subscriptions.{name}", from.path), table([]))?;
             set(tree, format!("{}.from", to.path), name)
         }
     }
 }
 
-pub fn disconnect(tree: &mut Value, system: &System, wire: Wire) -> Result<(), Error> {
-    let (from, to) = (&system.parts[wire.from], &system.parts[wire.to]);
-    match wire.bond {
-        Bond::To => {
+pub fn disconnect(tree: &mut Value, diagram: &Diagram, wire: Wire) -> Result<(), Error> {
+    let (from, to) = (&diagram.parts[wire.from], &diagram.parts[wire.to]);
+    match wire.kind {
+        WireKind::To => {
             let others: Vec<_> = texts(&from.table, "to").into_iter().filter(|name| *name != to.name).collect();
             set(tree, format!("{}.to", from.path), from_texts(&others))
         }
-        Bond::From => unset(tree, format!("{}.from", to.path)),
-        Bond::Inside => unset(tree, format!("{}.inside", to.path)),
-        Bond::OnFailure => unset(tree, format!("{}.on_failure", from.path)),
-        Bond::DeadLetter => ["dead_letter", "max_receives", "max_attempts"]
+        WireKind::From => unset(tree, format!("{}.from", to.path)),
+        WireKind::Inside => unset(tree, format!("{}.inside", to.path)),
+        WireKind::OnFailure => unset(tree, format!("{}.on_failure", from.path)),
+        WireKind::DeadLetter => ["dead_letter", "max_receives", "max_attempts"]
             .iter()
             .try_for_each(|key| unset(tree, format!("{}.{key}", from.path))),
-        Bond::SnsSubscription | Bond::PubsubSubscription => {
+        WireKind::SnsSubscription | WireKind::PubsubSubscription => {
             unset(tree, format!("{}.subscriptions.{}", from.path, to.name))
         }
     }

@@ -9,8 +9,8 @@ use yew::prelude::*;
 use super::Props;
 use super::prose::explain;
 use crate::browser;
-use crate::model::compare::{Comparison, MEASURES, Pair, Shift};
-use crate::model::{Action, Guest};
+use crate::model::compare::{Comparison, Difference, MEASURES, Pair};
+use crate::model::{Action, Preview};
 
 #[derive(PartialEq)]
 enum Status {
@@ -23,7 +23,7 @@ enum Status {
 #[component]
 pub fn Compare(props: &Props) -> Html {
     let model = &props.model;
-    let texts = model.pinned.clone().zip(model.draft.good.clone());
+    let texts = model.pinned.clone().zip(model.draft.last_valid.clone());
     let (status, given_up) = (use_state_eq(|| Status::Unpinned), use_state_eq(|| None));
     let (pinned, cancelled) = (texts.is_some(), texts.is_some() && *given_up == texts);
     use_effect_with(texts.clone().filter(|_| !cancelled), {
@@ -65,7 +65,7 @@ pub fn Compare(props: &Props) -> Html {
                     {if pinned { "Pin this run instead" } else { "Pin this run" }}
                 </button>
                 if let Status::Done(Ok(Comparison { pinned, .. })) = &*status {
-                    <button class="chip" onclick={props.on(Action::PreparedRun(Some(Guest::Pinned(pinned.as_str().into()))))}>
+                    <button class="chip" onclick={props.on(Action::Preview(Some(Preview::Pinned(pinned.as_str().into()))))}>
                         {"Play pinned run"}
                     </button>
                 }
@@ -93,9 +93,9 @@ fn run(pair: Pair, status: UseStateSetter<Status>) -> impl FnOnce() {
 }
 
 fn results(Comparison { seed, changes, jobs, totals, .. }: &Comparison) -> Html {
-    let change = |(path, it): &(String, Shift)| html! { <li><code>{path}</code>{" "}{shift(it, "not set")}</li> };
-    let measure = |(name, it): (&str, &Shift)| html! { <div><dt>{name}</dt><dd>{shift(it, "–")}</dd></div> };
-    let job = |(name, shifts): &(String, Vec<Shift>)| {
+    let change = |(path, it): &(String, Difference)| html! { <li><code>{path}</code>{" "}{shift(it, "not set")}</li> };
+    let measure = |(name, it): (&str, &Difference)| html! { <div><dt>{name}</dt><dd>{shift(it, "–")}</dd></div> };
+    let job = |(name, shifts): &(String, Vec<Difference>)| {
         html! {
             <div role="group" aria-label={format!("Outcome for {name}")}>
                 <h3>{name}</h3>
@@ -115,7 +115,7 @@ fn results(Comparison { seed, changes, jobs, totals, .. }: &Comparison) -> Html 
     }
 }
 
-fn shift(Shift { was, now, merit }: &Shift, absent: &str) -> Html {
+fn shift(Difference { was, now, merit }: &Difference, absent: &str) -> Html {
     let [before, after] = [was, now].map(|side| side.as_deref().unwrap_or(absent));
     let verdict = match merit {
         _ if was == now => return html! { <span class="same">{after}</span> },

@@ -8,11 +8,11 @@ use super::prose::explain;
 use crate::browser;
 use crate::model::Action;
 use crate::model::draft::State;
-use crate::model::highlight::{Ink, header, pieces};
+use crate::model::highlight::{Token, header, pieces};
 use crate::model::tree::is_within;
 
 /// Past this many, colours and numbers would make each keystroke slow.
-const MOST_LINES: usize = 3_000;
+const MAX_HIGHLIGHTED_LINES: usize = 3_000;
 
 #[component]
 pub fn Editor(props: &Props) -> Html {
@@ -23,7 +23,7 @@ pub fn Editor(props: &Props) -> Html {
 
     let lines: Vec<_> = draft.text.split('\n').collect();
     let faulty = at_fault.map(|line| line.number.clamp(1, lines.len()) - 1);
-    let copy: Html = if lines.len() <= MOST_LINES {
+    let copy: Html = if lines.len() <= MAX_HIGHLIGHTED_LINES {
         let mut chosen = false;
         let line = |(at, text): (usize, &&str)| {
             chosen = header(text).map_or(chosen, |path| selected.as_ref().is_some_and(|it| is_within(path, it)));
@@ -65,11 +65,11 @@ pub fn Editor(props: &Props) -> Html {
     }
 }
 
-fn piece((ink, text): (Ink, &str)) -> Html {
-    match ink {
-        Ink::Plain => html! { {text} },
-        Ink::Header => html! { <span class="header">{text}</span> },
-        Ink::Text => html! { <span class="text">{text}</span> },
-        Ink::Comment => html! { <span class="comment">{text}</span> },
+fn piece((token, text): (Token, &str)) -> Html {
+    match token {
+        Token::Plain => html! { {text} },
+        Token::Header => html! { <span class="header">{text}</span> },
+        Token::Text => html! { <span class="text">{text}</span> },
+        Token::Comment => html! { <span class="comment">{text}</span> },
     }
 }

@@ -12,14 +12,14 @@ use crate::model::events::{VERBS, targets};
 use crate::model::{Action, form};
 
 /// A scenario may have thousands, which are for the text to show.
-const MOST_SHOWN: usize = 50;
+const MAX_SHOWN: usize = 50;
 
 #[component]
 pub fn Events(props: &Props) -> Html {
     let draft = &props.model.draft;
     let count = draft.tree.get("event").map_or(&[][..], Value::items).len();
     let event = |index: usize| {
-        let (title, rows) = form::of_event(&draft.tree, &draft.system, index);
+        let (title, rows) = form::of_event(&draft.tree, &draft.diagram, index);
         let remove = props.on(Action::RemoveEvent(index)).reform(|event: MouseEvent| {
             browser::focus(".events h2");
             event
@@ -34,7 +34,7 @@ pub fn Events(props: &Props) -> Html {
             </div>
         }
     };
-    let possible: Vec<_> = VERBS.into_iter().filter(|(verb, _)| !targets(&draft.system, verb).is_empty()).collect();
+    let possible: Vec<_> = VERBS.into_iter().filter(|(verb, _)| !targets(&draft.diagram, verb).is_empty()).collect();
     let add = |(verb, title): (&'static str, &'static str)| {
         let onclick = props.on(Action::AddEvent(verb));
         html! { <button class="chip add" aria-label={format!("Add event: {title}")} {onclick}>{title}</button> }
@@ -43,10 +43,10 @@ pub fn Events(props: &Props) -> Html {
         <fieldset class="events" aria-label="Events" hidden={possible.is_empty() && count == 0}
             disabled={matches!(draft.state, State::Unreadable(_))}>
             <div class="heading"><h2 tabindex="-1">{"Events"}</h2></div>
-            if count > MOST_SHOWN {
+            if count > MAX_SHOWN {
                 <p class="aside">{format!("These are the last {MOST_SHOWN} of {count}. The TOML has them all.")}</p>
             }
-            <div>{(count.saturating_sub(MOST_SHOWN)..count).map(event).collect::<Html>()}</div>
+            <div>{(count.saturating_sub(MAX_SHOWN)..count).map(event).collect::<Html>()}</div>
             <div class="chips">{possible.iter().copied().map(add).collect::<Html>()}</div>
         </fieldset>
     }

@@ -19,7 +19,7 @@ pub fn Form(Props { rows, shared, more }: &Props) -> Html {
     let wanted = use_state_eq(|| false);
     let error = |row: &Row| shared.model.draft.state.error().filter(|error| is_within(&error.path, &row.path)).cloned();
     let field = |row: &Row| html! { <Field key={row.name} row={row.clone()} error={error(row)} send={&shared.send} /> };
-    let (foremost, rest): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.foremost);
+    let (prominent, rest): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.prominent);
     let hides_error = rest.iter().any(|row| error(row).is_some());
     use_effect_with(hides_error, {
         let wanted = wanted.setter();
@@ -29,7 +29,7 @@ pub fn Form(Props { rows, shared, more }: &Props) -> Html {
     let (open, toggle) = (*wanted, wanted.setter());
     html! {
         <>
-            <div>{foremost.into_iter().map(field).collect::<Html>()}</div>
+            <div>{prominent.into_iter().map(field).collect::<Html>()}</div>
             if !rest.is_empty() {
                 <button class="more" aria-expanded={open.to_string()} onclick={move |_| toggle.set(!open)}>
                     {more}

@@ -26,7 +26,7 @@ pub fn chooser(label: &'static str, folder: bool, send: &Callback<Action>) -> Ht
     html! {
         <label class="chip">
             {label}
-            <input class="unseen" type="file" multiple=true webkitdirectory={folder} {onchange} />
+            <input class="visually-hidden" type="file" multiple=true webkitdirectory={folder} {onchange} />
         </label>
     }
 }

@@ -23,7 +23,7 @@ pub fn Inspector(props: &Props) -> Html {
             </fieldset>
         };
     };
-    let part = &draft.system.parts[at];
+    let part = &draft.diagram.parts[at];
     let path = part.path.clone();
     let rename = props.send.reform(move |event: Event| {
         Action::Rename(path.clone(), event.target_unchecked_into::<HtmlInputElement>().value())
@@ -45,7 +45,7 @@ pub fn Inspector(props: &Props) -> Html {
             </div>
             <Name name={part.name.clone()} path={part.path.clone()} {rename} />
             <Connections ..props.clone() />
-            <Form rows={form::of_part(&draft.tree, &draft.system, at)} {shared} />
+            <Form rows={form::of_part(&draft.tree, &draft.diagram, at)} {shared} />
         </fieldset>
     }
 }

@@ -7,13 +7,13 @@ use super::Props;
 use super::import::chooser;
 use super::prose::explain;
 use crate::browser;
-use crate::model::shelf::Saved;
+use crate::model::store::SavedDraft;
 use crate::model::{Action, open};
 
 #[component]
 pub fn Library(props: &Props) -> Html {
     let (link, refusal) = (use_node_ref(), use_state(|| None));
-    let (shelf, doomed) = (use_state(browser::shelf), use_state(|| None::<String>));
+    let (store, to_confirm) = (use_state(browser::store), use_state(|| None::<String>));
     let figures = use_memo((), |()| open::figures());
 
     let (send, field, refuse) = (props.send.clone(), link.clone(), refusal.setter());
@@ -24,16 +24,16 @@ pub fn Library(props: &Props) -> Html {
             Err(error) => refuse.set(Some(error)),
         }
     };
-    let draft = |saved: &Saved| {
+    let draft = |saved: &SavedDraft| {
         let (title, parts) = saved.summary();
-        let (in_use, asked) = (*saved.text == *props.model.draft.text, doomed.as_ref() == Some(&saved.text));
-        let (text, shelf, doomed) = (saved.text.clone(), shelf.setter(), doomed.setter());
+        let (in_use, asked) = (*saved.text == *props.model.draft.text, to_confirm.as_ref() == Some(&saved.text));
+        let (text, store, to_confirm) = (saved.text.clone(), store.setter(), to_confirm.setter());
         // Undo cannot bring a draft back, so deleting takes two clicks.
         let delete = move |_| {
-            if asked && browser::change_shelf(|shelf| shelf.discard(&text)) {
-                shelf.set(browser::shelf());
+            if asked && browser::update_store(|store| store.discard(&text)) {
+                store.set(browser::store());
             }
-            doomed.set((!asked).then(|| text.clone()));
+            to_confirm.set((!asked).then(|| text.clone()));
         };
         let verb = if asked { "Delete for good" } else { "Delete" };
         html! {
@@ -62,9 +62,9 @@ pub fn Library(props: &Props) -> Html {
                 <button class="chip">{"Open link"}</button>
             </form>
             <p class="problem" role="alert">{refusal.as_ref().map(explain)}</p>
-            if !shelf.drafts.is_empty() {
+            if !store.drafts.is_empty() {
                 <h3>{"Your drafts"}</h3>
-                <ul class="drafts">{shelf.drafts.iter().map(draft).collect::<Html>()}</ul>
+                <ul class="drafts">{store.drafts.iter().map(draft).collect::<Html>()}</ul>
             }
             <h3>{"Figures from the essay"}</h3>
             <ul class="figures">{figures.iter().map(figure).collect::<Html>()}</ul>

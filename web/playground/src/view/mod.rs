@@ -1,5 +1,6 @@
 //! The page as a whole: it owns the model, hands actions to its reducer, and saves the draft.
 
+mod analysis;
 mod board;
 mod compare;
 mod connections;
@@ -20,7 +21,6 @@ mod prose;
 mod share;
 mod stage;
 mod toolbar;
-mod trials;
 mod window;
 
 use std::rc::Rc;
@@ -65,7 +65,7 @@ impl Component for App {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let mut model = Model::new(&browser::shelf());
+        let mut model = Model::new(&browser::store());
         if let Some(link) = browser::fragment() {
             model.reduce(Action::Open(open::link(&link)));
         }
@@ -117,7 +117,7 @@ impl Component for App {
                 <import::ImportForm ..shared() />
                 {place("#editing", editing)}
                 {place("#above-stage", html! { <stage::Stage ..shared() /> })}
-                {place("#below-stage", html! { <trials::Trials ..shared() /> })}
+                {place("#below-stage", html! { <analysis::Analysis ..shared() /> })}
             </>
         }
     }
@@ -143,9 +143,9 @@ impl App {
         }
         let saves = model.needs_saving();
         if saves {
-            self.unsaved = !browser::change_shelf(|shelf| shelf.keep(&model.draft));
+            self.unsaved = !browser::update_store(|store| store.save(&model.draft));
             if !self.unsaved {
-                model.draft.shelved = Some(model.draft.text.clone());
+                model.draft.saved_text = Some(model.draft.text.clone());
             }
         }
         if saves || leaves_link {

@@ -19,7 +19,7 @@ pub struct Props {
 pub fn Notices(Props { shared, unsaved }: &Props) -> Html {
     let model = &shared.model;
     let dismiss = || icon_button("Dismiss", CLOSE, shared.on(Action::Dismiss));
-    let visit = |opened: &Opened| {
+    let opened = |opened: &Opened| {
         html! {
             <div class="notice" key={opened.answer.as_deref().unwrap_or_default()}>
                 if let Some(answer) = &opened.answer {
@@ -28,20 +28,20 @@ pub fn Notices(Props { shared, unsaved }: &Props) -> Html {
                         {"Watch the run, click a red cell to ask why, and change a setting to test your idea."}
                         <details><summary>{"Show the answer"}</summary><p>{answer}</p></details>
                     </div>
-                } else if let Some(Caveats { summary, doubts }) = &opened.caveats {
+                } else if let Some(Caveats { summary, warnings }) = &opened.caveats {
                     <div>
                         <b>{prose(&format!("Imported {}. ", opened.source))}</b>
                         {summary}{" No file gives traffic or handler time: set yours on the sliders, keep them in the draft and check again. "}
                         {"The TOML says where each value came from."}
-                        <ul class="doubts" tabindex={(!doubts.is_empty()).then_some("0")}>
-                            {for doubts.iter().map(|(kind, text)| html! { <li><b>{*kind}{": "}</b>{prose(text)}</li> })}
+                        <ul class="warnings" tabindex={(!warnings.is_empty()).then_some("0")}>
+                            {for warnings.iter().map(|(kind, text)| html! { <li><b>{*kind}{": "}</b>{prose(text)}</li> })}
                         </ul>
                     </div>
                     <button class="chip" onclick={shared.on(Action::AskImport(true))}>{"Set variables"}</button>
                 } else {
                     <p>{prose(&format!("You opened {}. Your own draft is kept.", opened.source))}</p>
                 }
-                if model.aside.is_some() {
+                if model.own_draft.is_some() {
                     <button class="chip" onclick={shared.on(Action::Back)}>{"Back to my draft"}</button>
                 }
                 {dismiss()}
@@ -53,10 +53,11 @@ pub fn Notices(Props { shared, unsaved }: &Props) -> Html {
         let place = (!error.place.file.is_empty()).then(|| format!("{}{line}: ", printable(&error.place.file)));
         html! { <div class="toast"><p><b>{place}</b>{explain(error)}</p>{dismiss()}</div> }
     });
-    let worth_saying = |opened: &&Opened| opened.answer.is_some() || opened.caveats.is_some() || model.aside.is_some();
+    let worth_saying =
+        |opened: &&Opened| opened.answer.is_some() || opened.caveats.is_some() || model.own_draft.is_some();
     html! {
         <div class="notices">
-            <div role="status">{model.visit.iter().filter(worth_saying).map(visit).collect::<Html>()}</div>
+            <div role="status">{model.opened.iter().filter(worth_saying).map(opened).collect::<Html>()}</div>
             <div role="alert">
                 if *unsaved {
                     <p class="notice problem">

@@ -13,7 +13,7 @@ use crate::model::open;
 #[component]
 pub fn Share(Props { model, .. }: &Props) -> Html {
     let (status, nodes) = (use_state(String::new), use_memo((), |()| [NodeRef::default(), NodeRef::default()]));
-    let Some(good) = &model.draft.good else {
+    let Some(good) = &model.draft.last_valid else {
         return html! { <p class="aside">{"Nothing runs yet, so there is no link. Download keeps the text as it is."}</p> };
     };
     let fragment = match open::fragment(good) {

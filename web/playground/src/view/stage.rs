@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::Props;
 use crate::browser;
 use crate::model::draft::State;
-use crate::model::{Action, Guest};
+use crate::model::{Action, Preview};
 
 /// Typing a number passes through other numbers, which need not be run.
 const SETTLE_MS: u32 = 150;
@@ -18,34 +18,34 @@ const STAGE: &str = "queue-scope";
 #[component]
 pub fn Stage(props: &Props) -> Html {
     let model = &props.model;
-    let (shown_cue, tweaks) = (use_mut_ref(|| None), use_state_eq(Vec::new));
+    let (shown_start, stage_changes) = (use_mut_ref(|| None), use_state_eq(Vec::new));
     let text = model.on_stage().cloned();
 
-    use_effect_with((text.clone(), model.cue), {
-        let tweaks = tweaks.setter();
-        move |(text, cue)| {
-            tweaks.set(Vec::new());
-            let (cue, afresh) = (*cue, *shown_cue.borrow() != Some(*cue));
+    use_effect_with((text.clone(), model.stage_start), {
+        let stage_changes = stage_changes.setter();
+        move |(text, stage_start)| {
+            stage_changes.set(Vec::new());
+            let (stage_start, afresh) = (*stage_start, *shown_start.borrow() != Some(*stage_start));
             let pending = browser::find(STAGE).zip(text.clone()).map(|(stage, text)| {
                 Timeout::new(if afresh { 0 } else { SETTLE_MS }, move || {
-                    shown_cue.replace(Some(cue));
-                    browser::show(&stage, &text, afresh, cue.at.map(|at| at.0 as f64 / 1_000.0));
+                    shown_start.replace(Some(stage_start));
+                    browser::show(&stage, &text, afresh, stage_start.at.map(|at| at.0 as f64 / 1_000.0));
                 })
             });
             move || drop(pending)
         }
     });
-    use_effect_with(model.guest.clone(), |guest| guest.iter().for_each(|_| browser::reveal(".stage .banner")));
+    use_effect_with(model.preview.clone(), |preview| preview.iter().for_each(|_| browser::reveal(".stage .banner")));
 
-    use_effect_with(tweaks.setter(), |tweaks| {
+    use_effect_with(stage_changes.setter(), |stage_changes| {
         let listen = |name| {
-            let tweaks = tweaks.clone();
+            let stage_changes = stage_changes.clone();
             let stage = browser::find(STAGE)?;
             Some(EventListener::new(&stage.clone(), name, move |_| {
-                let (tweaks, stage) = (tweaks.clone(), stage.clone());
+                let (stage_changes, stage) = (stage_changes.clone(), stage.clone());
                 spawn_local(async move {
                     browser::settled(&stage).await;
-                    tweaks.set(changes_on_stage().unwrap_or_default());
+                    stage_changes.set(changes_on_stage().unwrap_or_default());
                 });
             }))
         };
@@ -57,17 +57,17 @@ pub fn Stage(props: &Props) -> Html {
             button.map(|(label, action)| html! { <button class="chip" onclick={props.on(action)}>{label}</button> });
         html! { <div class="banner"><p>{words}</p>{button}</div> }
     };
-    let back = Some(("Back to my system", Action::PreparedRun(None)));
-    let banner = match (&model.guest, &model.draft.state) {
+    let back = Some(("Back to my system", Action::Preview(None)));
+    let banner = match (&model.preview, &model.draft.state) {
         _ if text.is_none() => Html::default(),
-        (Some(Guest::Witness(_)), _) => banner("This is a witness from the check. Your draft is unchanged.", back),
-        (Some(Guest::Pinned(_)), _) => banner("This is the pinned run. Your draft is unchanged.", back),
+        (Some(Preview::Witness(_)), _) => banner("This is a witness from the check. Your draft is unchanged.", back),
+        (Some(Preview::Pinned(_)), _) => banner("This is the pinned run. Your draft is unchanged.", back),
         // The line keeps its room, so that the stage does not jump at each slip in the typing.
-        (None, State::Runs) if tweaks.is_empty() => {
+        (None, State::Runs) if stage_changes.is_empty() => {
             html! { <p class="banner live">{"Live. Each edit runs at once."}</p> }
         }
         (None, State::Runs) => {
-            let keep = ("Keep in the draft", Action::Set((*tweaks).clone()));
+            let keep = ("Keep in the draft", Action::Set((*stage_changes).clone()));
             banner("What you did on the stage is not in the draft.", Some(keep))
         }
         (None, _) => banner("This is the last version that ran.", None),
@@ -76,7 +76,7 @@ pub fn Stage(props: &Props) -> Html {
         <>
             <div role="status">{banner}</div>
             if text.is_none() {
-                <div class="vacant">
+                <div class="empty-stage">
                     <div aria-hidden="true"><i>{"o1"}</i><i>{"o2"}</i><i /></div>
                     <b>{"Nothing runs yet"}</b>
                     <p>{"Connect a producer to a broker, and the broker to a job. It plays here as you build."}</p>

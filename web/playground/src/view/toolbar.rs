@@ -12,7 +12,7 @@ use crate::browser;
 use crate::model::{Action, open};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Sheet {
+enum OpenDialog {
     Library,
     Gallery,
     Share,
@@ -21,14 +21,14 @@ enum Sheet {
 #[component]
 pub fn Toolbar(props: &Props) -> Html {
     let sheet = use_state_eq(|| None);
-    let turn_to = |wanted: Option<Sheet>| {
+    let switch_to = |wanted: Option<OpenDialog>| {
         let sheet = sheet.setter();
         Callback::from(move |()| sheet.set(wanted))
     };
     let opener = |class: &'static str, label: &'static str, wanted| {
-        html! { <button {class} aria-haspopup="dialog" onclick={turn_to(Some(wanted)).reform(drop)}>{label}</button> }
+        html! { <button {class} aria-haspopup="dialog" onclick={switch_to(Some(wanted)).reform(drop)}>{label}</button> }
     };
-    let close = turn_to(None);
+    let close = switch_to(None);
     let closing = props.send.reform({
         let close = close.clone();
         move |action| {
@@ -47,9 +47,9 @@ pub fn Toolbar(props: &Props) -> Html {
     let download = move |_| browser::download(&open::file_name(&tree), &text);
     let (title, content) = match *sheet {
         None => ("", Html::default()),
-        Some(Sheet::Library) => ("Open", html! { <Library model={props.model.clone()} send={closing} /> }),
-        Some(Sheet::Gallery) => ("Ten incidents to diagnose", html! { <Gallery send={closing} /> }),
-        Some(Sheet::Share) => ("Share this system", html! { <Share ..props.clone() /> }),
+        Some(OpenDialog::Library) => ("Open", html! { <Library model={props.model.clone()} send={closing} /> }),
+        Some(OpenDialog::Gallery) => ("Ten incidents to diagnose", html! { <Gallery send={closing} /> }),
+        Some(OpenDialog::Share) => ("Share this system", html! { <Share ..props.clone() /> }),
     };
     html! {
         <header>
@@ -61,12 +61,12 @@ pub fn Toolbar(props: &Props) -> Html {
             </div>
             <div class="actions">
                 <button class="quiet" onclick={props.on(Action::Open(Ok(open::nothing())))}>{"New"}</button>
-                {opener("quiet", "Open", Sheet::Library)}
+                {opener("quiet", "Open", OpenDialog::Library)}
                 <button class="quiet" aria-haspopup="dialog" onclick={props.on(Action::AskImport(true))}>{"Import"}</button>
-                {opener("quiet", "Incidents", Sheet::Gallery)}
+                {opener("quiet", "Incidents", OpenDialog::Gallery)}
                 <button class="quiet" onclick={download}>{"Download"}</button>
             </div>
-            {opener("chip solid", "Share link", Sheet::Share)}
+            {opener("chip solid", "Share link", OpenDialog::Share)}
             <Dialog open={sheet.is_some()} {title} {close}>{content}</Dialog>
         </header>
     }

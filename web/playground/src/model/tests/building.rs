@@ -24,14 +24,14 @@ fn a_topic_with_two_queues_is_built_by_pointing() {
         "producer.producer sns.topic sns.topic sqs.queue sns.topic sqs.queue-2 sqs.queue job.job job.job-2 sqs.queue-2";
     for path in clicks.split(' ') {
         assert_eq!(model.draft.state, State::Unfinished);
-        model.must(Action::Point(path.into()));
+        model.must(Action::ClickPart(path.into()));
     }
     assert_eq!(model.report().jobs.iter().map(|job| job.once).collect::<Vec<_>>(), [5, 5]);
     let expected = "[producer.producer]\ncount = 5\nevery = \"2s\"\nto = \"topic\"\n\n[sns.topic]\n\n\
         [sns.topic.subscriptions.queue]\n\n[sns.topic.subscriptions.queue-2]\n\n[sqs.queue]\n\n[sqs.queue-2]\n\n\
         [job.job]\nfrom = \"queue\"\n\n[job.job-2]\nfrom = \"queue-2\"\n";
     assert_eq!(model.text(), expected);
-    assert_eq!(Layout::new(&model.draft.system).rows.iter().map(Vec::len).collect::<Vec<_>>(), [1, 1, 2, 2]);
+    assert_eq!(Layout::new(&model.draft.diagram).rows.iter().map(Vec::len).collect::<Vec<_>>(), [1, 1, 2, 2]);
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn every_broker_carries_messages_after_two_connections() {
         let (mut model, broker) = (with(&[Producer, kind, Job]), format!("{}.{}", kind.key(), kind.first_name()));
         model.connect("producer.producer", &broker).connect(&broker, "job.job");
         assert_eq!(model.report().jobs[0].once, 5, "{kind:?}");
-        assert_eq!(model.draft.system.loose_ends(), []);
+        assert_eq!(model.draft.diagram.missing_connections(), []);
     }
 }
 
@@ -49,7 +49,10 @@ fn a_job_with_no_source_gets_advice_and_the_last_run_stays() {
     let mut model = Model::of(SHOP);
     model.must(Action::Add(Job));
     assert_eq!((&model.draft.state, model.on_stage().map(|text| &**text)), (&State::Unfinished, Some(SHOP)));
-    assert_eq!(model.draft.system.loose_ends()[0].advice, "`job` has nothing to read yet. Connect a broker to it.");
+    assert_eq!(
+        model.draft.diagram.missing_connections()[0].advice,
+        "`job` has nothing to read yet. Connect a broker to it."
+    );
 }
 
 #[test]
@@ -60,7 +63,7 @@ fn a_connection_that_cannot_work_is_refused_with_its_reason() {
         ("job.search", "sqs.orders", "would form a loop"),
     ] {
         let mut model = Model::of(SHOP);
-        model.must(Action::ConnectFrom(from.into())).reduce(Action::Point(to.into()));
+        model.must(Action::ConnectFrom(from.into())).reduce(Action::ClickPart(to.into()));
         assert!(model.refusal.as_ref().unwrap().cause.contains(reason));
         assert_eq!(model.text(), SHOP);
     }
@@ -77,7 +80,7 @@ fn a_dead_letter_queue_takes_its_limit_along_when_it_goes() {
 #[test]
 fn a_topic_that_only_its_subscription_mentions_outlives_it() {
     let mut model = Model::of("[sns.topic.subscriptions.queue]\n\n[sqs.queue]\n");
-    model.must(Action::Disconnect(model.draft.system.wires[0]));
+    model.must(Action::Disconnect(model.draft.diagram.wires[0]));
     assert_eq!(model.text(), "[sns.topic]\n\n[sqs.queue]\n");
 }
 
@@ -85,11 +88,11 @@ fn a_topic_that_only_its_subscription_mentions_outlives_it() {
 fn any_part_of_any_figure_can_be_renamed_and_renamed_back() {
     for text in figures() {
         let original = Model::of(text);
-        for part in &original.draft.system.parts {
+        for part in &original.draft.diagram.parts {
             let mut model = original.clone();
             model.must(Action::Rename(part.path.clone(), "zebra".into()));
             assert_eq!(model.draft.state, State::Runs, "{} in\n{}", part.path, model.text());
-            assert_eq!(model.draft.system.wires, original.draft.system.wires);
+            assert_eq!(model.draft.diagram.wires, original.draft.diagram.wires);
             model.must(Action::Rename(model.selected.clone().unwrap(), part.name.clone()));
             assert_eq!(model.text(), text);
         }
@@ -100,10 +103,10 @@ fn any_part_of_any_figure_can_be_renamed_and_renamed_back() {
 fn removing_any_part_of_any_figure_leaves_no_name_dangling() {
     for text in figures() {
         let original = Model::of(text);
-        for part in &original.draft.system.parts {
+        for part in &original.draft.diagram.parts {
             let mut model = original.clone();
             model.must(Action::Remove(part.path.clone()));
-            assert_eq!(model.draft.system.at(&part.path), None);
+            assert_eq!(model.draft.diagram.at(&part.path), None);
             // What the figure says of a producer's messages, or of a job's kind of source, may be wrong now.
             let error = model.draft.state.error().filter(|error| error.cause.contains(&format!("`{}`", part.name)));
             assert_eq!(error, None, "{} in\n{}", part.path, model.text());
@@ -135,7 +138,7 @@ fn every_event_that_is_offered_runs() {
     let mut offered = Vec::new();
     for name in queuescope_figures::names() {
         let original = Model::of(&open::figure(name).unwrap().text);
-        for (verb, _) in VERBS.into_iter().filter(|(verb, _)| !targets(&original.draft.system, verb).is_empty()) {
+        for (verb, _) in VERBS.into_iter().filter(|(verb, _)| !targets(&original.draft.diagram, verb).is_empty()) {
             assert_eq!(original.clone().must(Action::AddEvent(verb)).draft.state, State::Runs, "{verb} in {name}");
             offered.push(verb);
         }
@@ -146,5 +149,5 @@ fn every_event_that_is_offered_runs() {
 #[test]
 fn a_typed_cycle_is_still_laid_out() {
     let model = Model::of("[job.a]\ninside = \"b\"\n[job.b]\ninside = \"a\"\n");
-    assert_eq!(Layout::new(&model.draft.system).rows.concat().len(), 2);
+    assert_eq!(Layout::new(&model.draft.diagram).rows.concat().len(), 2);
 }

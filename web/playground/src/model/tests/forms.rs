@@ -3,7 +3,7 @@ use crate::model::form::{self, Row};
 
 impl Model {
     fn rows(&self, path: &str) -> Vec<Row> {
-        form::of_part(&self.draft.tree, &self.draft.system, self.draft.system.at(path).unwrap())
+        form::of_part(&self.draft.tree, &self.draft.diagram, self.draft.diagram.at(path).unwrap())
     }
 
     fn row(&self, path: &str, name: &str) -> Option<Row> {
@@ -71,7 +71,7 @@ fn entering_what_a_form_shows_changes_no_figure() {
     for name in queuescope_figures::names() {
         let mut model = Model::of(queuescope_figures::toml(name).unwrap());
         let before = figure_from_toml(model.text()).unwrap().scenario;
-        let rows: Vec<_> = model.draft.system.parts.iter().flat_map(|part| model.rows(&part.path)).collect();
+        let rows: Vec<_> = model.draft.diagram.parts.iter().flat_map(|part| model.rows(&part.path)).collect();
         model.must(Action::Set(rows.iter().map(|row| row.setting(&row.value)).collect()));
         assert_eq!(figure_from_toml(model.text()).unwrap().scenario, before, "{name}");
     }

@@ -13,7 +13,7 @@ fn a_template_in_the_text_box_goes_to_the_importer_and_never_into_the_draft() {
     let answer = r#"{"toml": "[sqs.Orders]", "notes": [{"kind": "not-understood", "text": "a module"}]}"#;
     model.must(Action::Imported(1, Ok(answer.into())));
     assert_eq!(model.text(), "[sqs.Orders]");
-    assert_eq!(model.visit.unwrap().caveats.unwrap().doubts, [("Not understood", "a module".into())]);
+    assert_eq!(model.opened.unwrap().caveats.unwrap().warnings, [("Not understood", "a module".into())]);
 }
 
 #[test]

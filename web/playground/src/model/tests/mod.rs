@@ -3,14 +3,14 @@
 mod building;
 mod forms;
 mod importing;
-mod keeping;
+mod storing;
 mod text;
 
 use queuescope_core::{Report, run};
 use queuescope_format::{Setting, figure_from_toml};
 
 use super::draft::{Draft, State};
-use super::shelf::Shelf;
+use super::store::DraftStore;
 use super::{Action, Model};
 
 const SHOP: &str = r#"# The shop.
@@ -31,7 +31,7 @@ from = "orders"
 
 impl Model {
     fn of(text: &str) -> Self {
-        Self { draft: Draft::new(text), ..Self::new(&Shelf::default()) }
+        Self { draft: Draft::new(text), ..Self::new(&DraftStore::default()) }
     }
 
     #[track_caller]
@@ -48,7 +48,7 @@ impl Model {
 
     #[track_caller]
     fn connect(&mut self, from: &str, to: &str) -> &mut Self {
-        self.must(Action::ConnectFrom(from.into())).must(Action::Point(to.into()))
+        self.must(Action::ConnectFrom(from.into())).must(Action::ClickPart(to.into()))
     }
 
     fn text(&self) -> &str {

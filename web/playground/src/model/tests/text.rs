@@ -1,5 +1,5 @@
 use super::*;
-use crate::model::highlight::{Ink, pieces};
+use crate::model::highlight::{Token, pieces};
 use crate::model::kind::PartKind;
 
 #[test]
@@ -60,7 +60,7 @@ fn whole_tables_are_one_step_to_undo() {
 #[test]
 fn json_becomes_toml_at_the_first_form_edit() {
     let mut model = Model::of(r#"{"sqs": {"orders": {}}}"#);
-    assert_eq!(model.draft.good.as_deref(), Some("[sqs.orders]\n"));
+    assert_eq!(model.draft.last_valid.as_deref(), Some("[sqs.orders]\n"));
     assert_eq!(model.set("sqs.orders.fifo=true").text(), "[sqs.orders]\nfifo = true\n");
 }
 
@@ -69,7 +69,7 @@ fn broken_text_keeps_the_last_run_and_shuts_the_forms() {
     let (mut model, broken) = (Model::of(SHOP), SHOP.replace("count = 3", "count ="));
     model.must(Action::Type(broken.clone(), 0.0));
     assert_eq!(model.draft.state.error().unwrap().place.line.as_ref().unwrap().number, 5);
-    assert_eq!((model.draft.good.as_deref(), model.draft.system.parts.len()), (Some(SHOP), 3));
+    assert_eq!((model.draft.last_valid.as_deref(), model.draft.diagram.parts.len()), (Some(SHOP), 3));
     model.reduce(Action::Add(PartKind::Job));
     assert!(model.refusal.is_some());
     assert_eq!(model.text(), broken);
@@ -88,7 +88,8 @@ fn typing_is_undone_a_burst_at_a_time() {
 
 #[test]
 fn a_hash_in_a_text_starts_no_comment() {
-    let expected = [(Ink::Plain, "a = "), (Ink::Text, r##""é\"#""##), (Ink::Plain, " "), (Ink::Comment, "# it's")];
+    let expected =
+        [(Token::Plain, "a = "), (Token::Text, r##""é\"#""##), (Token::Plain, " "), (Token::Comment, "# it's")];
     assert_eq!(pieces(r##"a = "é\"#" # it's"##), expected);
-    assert_eq!(pieces("'open"), [(Ink::Text, "'open")]);
+    assert_eq!(pieces("'open"), [(Token::Text, "'open")]);
 }

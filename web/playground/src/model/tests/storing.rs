@@ -5,57 +5,57 @@ use std::cmp::Ordering;
 use super::*;
 use crate::model::compare::Pair;
 use crate::model::gallery::incidents;
-use crate::model::{Guest, open};
+use crate::model::{Preview, open};
 
 impl Model {
-    fn save(&mut self, shelf: &mut Shelf) {
+    fn save(&mut self, store: &mut DraftStore) {
         if self.needs_saving() {
-            shelf.keep(&self.draft);
-            self.draft.shelved = Some(self.draft.text.clone());
+            store.save(&self.draft);
+            self.draft.saved_text = Some(self.draft.text.clone());
         }
-        *shelf = Shelf::read(&shelf.write());
+        *store = DraftStore::read(&store.write());
     }
 }
 
 #[test]
 fn drafts_saved_by_version_1_still_open() {
-    let shelf = Shelf::read(include_str!("../../../../../tests/fixtures/v1/storage/drafts.json"));
-    let mut model = Model::new(&shelf);
+    let store = DraftStore::read(include_str!("../../../../../tests/fixtures/v1/storage/drafts.json"));
+    let mut model = Model::new(&store);
     assert!(model.text().starts_with("# Mine, with “quotes”\n"));
     assert_eq!(model.report().jobs[0].once, 3);
-    model.must(Action::Resume(shelf.drafts[1].clone()));
-    assert_eq!((model.text(), model.draft.good.as_deref()), ("[kafka.log", Some("[kafka.log]\n")));
-    assert_eq!(crate::model::shelf::KEY, "queuescope:drafts:v1");
+    model.must(Action::Resume(store.drafts[1].clone()));
+    assert_eq!((model.text(), model.draft.last_valid.as_deref()), ("[kafka.log", Some("[kafka.log]\n")));
+    assert_eq!(crate::model::store::KEY, "queuescope:drafts:v1");
 }
 
 #[test]
 fn what_is_opened_never_replaces_the_draft() {
-    let (mut shelf, mut model) = (Shelf::default(), Model::of(SHOP));
-    model.set("title=Mine").set("seed=2").save(&mut shelf);
-    model.set("seed=3").save(&mut shelf);
+    let (mut store, mut model) = (DraftStore::default(), Model::of(SHOP));
+    model.set("title=Mine").set("seed=2").save(&mut store);
+    model.set("seed=3").save(&mut store);
     let mine = model.text().to_owned();
-    model.must(Action::Open(open::figure("fan-out"))).must(Action::Open(open::figure("replay"))).save(&mut shelf);
-    assert_eq!(Model::new(&shelf).text(), mine);
-    model.set("seed=9").save(&mut shelf);
-    assert_eq!(shelf.drafts.iter().map(|saved| &*saved.text).collect::<Vec<_>>(), [model.text(), &mine]);
+    model.must(Action::Open(open::figure("fan-out"))).must(Action::Open(open::figure("replay"))).save(&mut store);
+    assert_eq!(Model::new(&store).text(), mine);
+    model.set("seed=9").save(&mut store);
+    assert_eq!(store.drafts.iter().map(|saved| &*saved.text).collect::<Vec<_>>(), [model.text(), &mine]);
     assert_eq!(model.must(Action::Back).text(), mine);
     assert!(model.draft.can_undo());
 }
 
 #[test]
 fn two_tabs_that_edit_one_draft_both_keep_their_work() {
-    let mut shelf = Shelf::default();
-    Model::of(SHOP).set("seed=2").save(&mut shelf);
-    let (mut one, mut other) = (Model::new(&shelf), Model::new(&shelf));
-    one.set("seed=3").save(&mut shelf);
-    other.set("seed=4").save(&mut shelf);
-    one.set("seed=5").save(&mut shelf);
-    assert_eq!(shelf.drafts.iter().map(|saved| &*saved.text).collect::<Vec<_>>(), [one.text(), other.text()]);
+    let mut store = DraftStore::default();
+    Model::of(SHOP).set("seed=2").save(&mut store);
+    let (mut one, mut other) = (Model::new(&store), Model::new(&store));
+    one.set("seed=3").save(&mut store);
+    other.set("seed=4").save(&mut store);
+    one.set("seed=5").save(&mut store);
+    assert_eq!(store.drafts.iter().map(|saved| &*saved.text).collect::<Vec<_>>(), [one.text(), other.text()]);
 }
 
 #[test]
 fn a_damaged_store_is_kept_as_a_draft() {
-    assert_eq!(Model::new(&Shelf::read("{\"drafts\": [{\"te")).text(), "{\"drafts\": [{\"te");
+    assert_eq!(Model::new(&DraftStore::read("{\"drafts\": [{\"te")).text(), "{\"drafts\": [{\"te");
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_file_opens_in_any_encoding_that_a_scenario_may_have() {
 #[test]
 fn a_witness_has_the_stage_until_the_next_edit() {
     let mut model = Model::of(SHOP);
-    model.must(Action::PreparedRun(Some(Guest::Witness("[sqs.a]".into()))));
+    model.must(Action::Preview(Some(Preview::Witness("[sqs.a]".into()))));
     assert_eq!((model.on_stage().map(|text| &**text), model.text()), (Some("[sqs.a]"), SHOP));
     model.set("seed=2");
     assert_eq!(model.on_stage(), Some(&model.draft.text));

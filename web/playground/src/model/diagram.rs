@@ -19,12 +19,12 @@ pub struct Part {
 pub struct Wire {
     pub from: usize,
     pub to: usize,
-    pub bond: Bond,
+    pub kind: WireKind,
 }
 
 /// What declares a wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bond {
+pub enum WireKind {
     To,
     From,
     Inside,
@@ -35,14 +35,14 @@ pub enum Bond {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct System {
+pub struct Diagram {
     pub parts: Vec<Part>,
     pub wires: Vec<Wire>,
 }
 
 /// A part that still lacks a connection.
 #[derive(Clone, Debug, PartialEq)]
-pub struct LooseEnd {
+pub struct MissingConnection {
     pub part: usize,
     pub advice: String,
 }
@@ -62,54 +62,54 @@ impl Part {
     }
 }
 
-impl Bond {
+impl WireKind {
     /// How the wire reads from its start, and from its end.
     pub fn words(self) -> (&'static str, &'static str) {
         match self {
-            Bond::To => ("Sends to", "Gets messages from"),
-            Bond::From => ("Is read by", "Reads"),
-            Bond::Inside => ("Also runs", "Runs inside"),
-            Bond::SnsSubscription | Bond::PubsubSubscription => ("Copies to", "Subscribes to"),
-            Bond::DeadLetter | Bond::OnFailure => ("Sends dead letters to", "Takes dead letters from"),
+            WireKind::To => ("Sends to", "Gets messages from"),
+            WireKind::From => ("Is read by", "Reads"),
+            WireKind::Inside => ("Also runs", "Runs inside"),
+            WireKind::SnsSubscription | WireKind::PubsubSubscription => ("Copies to", "Subscribes to"),
+            WireKind::DeadLetter | WireKind::OnFailure => ("Sends dead letters to", "Takes dead letters from"),
         }
     }
 }
 
-impl System {
+impl Diagram {
     pub fn new(tree: &Value) -> Self {
-        let mut system = Self::default();
+        let mut diagram = Self::default();
         for kind in PartKind::PALETTE {
             for (name, table) in named(tree, kind.key()) {
-                let (from, parent) = (system.parts.len(), format!("pubsub.{name}.subscriptions"));
-                system.parts.push(Part::new(kind, kind.key(), name, table));
+                let (from, parent) = (diagram.parts.len(), format!("pubsub.{name}.subscriptions"));
+                diagram.parts.push(Part::new(kind, kind.key(), name, table));
                 for (name, table) in named(table, "subscriptions").filter(|_| kind == PartKind::Pubsub) {
-                    system.wires.push(Wire { from, to: system.parts.len(), bond: Bond::PubsubSubscription });
-                    system.parts.push(Part::new(PartKind::Subscription, &parent, name, table));
+                    diagram.wires.push(Wire { from, to: diagram.parts.len(), kind: WireKind::PubsubSubscription });
+                    diagram.parts.push(Part::new(PartKind::Subscription, &parent, name, table));
                 }
             }
         }
-        let declared: Vec<_> = (0..system.parts.len()).flat_map(|part| system.declared_by(part)).collect();
-        system.wires.extend(declared);
-        system
+        let declared: Vec<_> = (0..diagram.parts.len()).flat_map(|part| diagram.declared_by(part)).collect();
+        diagram.wires.extend(declared);
+        diagram
     }
 
     fn declared_by(&self, own: usize) -> Vec<Wire> {
         let Part { kind, table, .. } = &self.parts[own];
         let subscribers = named(table, "subscriptions").filter(|_| *kind == PartKind::Sns).map(|(name, _)| name);
         let references = [
-            (Bond::To, texts(table, "to")),
-            (Bond::From, texts(table, "from")),
-            (Bond::Inside, texts(table, "inside")),
-            (Bond::SnsSubscription, subscribers.collect()),
-            (Bond::DeadLetter, texts(table, "dead_letter")),
-            (Bond::OnFailure, texts(table, "on_failure")),
+            (WireKind::To, texts(table, "to")),
+            (WireKind::From, texts(table, "from")),
+            (WireKind::Inside, texts(table, "inside")),
+            (WireKind::SnsSubscription, subscribers.collect()),
+            (WireKind::DeadLetter, texts(table, "dead_letter")),
+            (WireKind::OnFailure, texts(table, "on_failure")),
         ];
-        let wire = |bond, other| match bond {
-            Bond::From | Bond::Inside => Wire { from: other, to: own, bond },
-            _ => Wire { from: own, to: other, bond },
+        let wire = |kind, other| match kind {
+            WireKind::From | WireKind::Inside => Wire { from: other, to: own, kind },
+            _ => Wire { from: own, to: other, kind },
         };
-        let ends = references.into_iter().flat_map(|(bond, names)| names.into_iter().map(move |name| (bond, name)));
-        ends.filter_map(|(bond, name)| Some(wire(bond, self.called(name)?))).collect()
+        let ends = references.into_iter().flat_map(|(kind, names)| names.into_iter().map(move |name| (kind, name)));
+        ends.filter_map(|(kind, name)| Some(wire(kind, self.called(name)?))).collect()
     }
 
     /// Disabled parts may share a name with an enabled one, which then has it.
@@ -154,12 +154,13 @@ impl System {
     }
 
     /// In the order in which messages would meet them.
-    pub fn loose_ends(&self) -> Vec<LooseEnd> {
+    pub fn missing_connections(&self) -> Vec<MissingConnection> {
         let has_broker = self.parts.iter().any(|part| part.kind.takes_writes());
         let has_job = self.of_kind(PartKind::Job).next().is_some();
         let advice = |at: usize, part: &Part| {
             let (input, output) = (self.input(at), self.wires.iter().any(|wire| wire.from == at));
-            let holds_dead_letters = input.is_some_and(|wire| matches!(wire.bond, Bond::DeadLetter | Bond::OnFailure));
+            let holds_dead_letters =
+                input.is_some_and(|wire| matches!(wire.kind, WireKind::DeadLetter | WireKind::OnFailure));
             let (lack, cure) = match part.kind {
                 PartKind::Producer if output => return None,
                 PartKind::Job if input.is_some() => return None,
@@ -173,7 +174,7 @@ impl System {
                 _ if has_job => ("has no reader", "Connect it to a job"),
                 _ => ("has no reader", "Add a job"),
             };
-            Some(LooseEnd { part: at, advice: format!("`{}` {lack} yet. {cure}.", part.name) })
+            Some(MissingConnection { part: at, advice: format!("`{}` {lack} yet. {cure}.", part.name) })
         };
         self.parts.iter().enumerate().filter(|(_, part)| part.enabled).filter_map(|(at, it)| advice(at, it)).collect()
     }

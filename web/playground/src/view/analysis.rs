@@ -6,16 +6,16 @@ use yew::prelude::*;
 use super::Props;
 use super::compare::Compare;
 use crate::browser;
-use crate::model::{Action, Guest};
+use crate::model::{Action, Preview};
 
 #[component]
-pub fn Trials(props: &Props) -> Html {
+pub fn Analysis(props: &Props) -> Html {
     let chosen = use_state_eq(|| 0);
-    let text = props.model.draft.good.clone().map(AttrValue::from).unwrap_or_default();
-    let on_play = props.send.reform(|witness: String| Action::PreparedRun(Some(Guest::Witness(witness.into()))));
+    let text = props.model.draft.last_valid.clone().map(AttrValue::from).unwrap_or_default();
+    let on_play = props.send.reform(|witness: String| Action::Preview(Some(Preview::Witness(witness.into()))));
     let on_apply = props.send.reform(Action::Set);
     // An import comes with its verdict.
-    let imported = props.model.visit.as_ref().filter(|opened| opened.caveats.is_some());
+    let imported = props.model.opened.as_ref().filter(|opened| opened.caveats.is_some());
     let prompt = imported.map(|opened| AttrValue::from(opened.text.clone()));
     let panels = [
         ("Check", html! { <CheckPanel text={&text} {prompt} {on_play} on_apply={&on_apply} /> }),
@@ -51,9 +51,9 @@ pub fn Trials(props: &Props) -> Html {
         }
     });
     html! {
-        <section class="trials" aria-labelledby="trials" hidden={props.model.draft.good.is_none()}>
-            <h2 id="trials" class="unseen">{"Put it to the test"}</h2>
-            <div role="tablist" aria-labelledby="trials" {onkeydown}>{tabs.collect::<Html>()}</div>
+        <section class="analysis" aria-labelledby="analysis" hidden={props.model.draft.last_valid.is_none()}>
+            <h2 id="analysis" class="visually-hidden">{"Put it to the test"}</h2>
+            <div role="tablist" aria-labelledby="analysis" {onkeydown}>{tabs.collect::<Html>()}</div>
             {bodies.collect::<Html>()}
         </section>
     }

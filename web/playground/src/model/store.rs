@@ -5,49 +5,50 @@
 use queuescope_core::Value;
 use queuescope_format::{Document, from_json, to_json};
 
+use super::diagram::Diagram;
 use super::draft::Draft;
-use super::system::System;
 use super::tree::table;
 
 pub const KEY: &str = "queuescope:drafts:v1";
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Shelf {
-    pub drafts: Vec<Saved>,
+pub struct DraftStore {
+    pub drafts: Vec<SavedDraft>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Saved {
+pub struct SavedDraft {
     pub text: String,
     /// If the text does not run, the last one that did.
     good: String,
 }
 
-impl Shelf {
+impl DraftStore {
     /// What cannot be read becomes a draft itself, so that saving does not destroy it.
     pub fn read(stored: &str) -> Self {
         let text = |draft: &Value, key| draft.get(key).map_or("", Value::as_text).to_owned();
-        let drafts = match from_json(stored).ok().as_ref().and_then(|shelf| shelf.get("drafts")) {
+        let drafts = match from_json(stored).ok().as_ref().and_then(|store| store.get("drafts")) {
             _ if stored.is_empty() => Vec::new(),
             Some(Value::List(drafts)) => {
-                drafts.iter().map(|draft| Saved { text: text(draft, "text"), good: text(draft, "good") }).collect()
+                drafts.iter().map(|draft| SavedDraft { text: text(draft, "text"), good: text(draft, "good") }).collect()
             }
-            _ => vec![Saved { text: stored.into(), good: String::new() }],
+            _ => vec![SavedDraft { text: stored.into(), good: String::new() }],
         };
         Self { drafts }
     }
 
     pub fn write(&self) -> String {
-        let draft = |saved: &Saved| table([("text", saved.text.as_str().into()), ("good", saved.good.as_str().into())]);
+        let draft =
+            |saved: &SavedDraft| table([("text", saved.text.as_str().into()), ("good", saved.good.as_str().into())]);
         to_json(&table([("drafts", Value::List(self.drafts.iter().map(draft).collect()))]), false)
     }
 
     /// Replaces only the very text that this draft last saved. What another tab has made of it since is kept too.
-    pub fn keep(&mut self, draft: &Draft) {
-        draft.shelved.iter().chain([&draft.text]).for_each(|text| self.discard(text));
+    pub fn save(&mut self, draft: &Draft) {
+        draft.saved_text.iter().chain([&draft.text]).for_each(|text| self.discard(text));
         if !draft.text.trim().is_empty() {
-            let good = draft.good.as_deref().filter(|good| **good != *draft.text).unwrap_or_default();
-            self.drafts.insert(0, Saved { text: draft.text.to_string(), good: good.into() });
+            let good = draft.last_valid.as_deref().filter(|good| **good != *draft.text).unwrap_or_default();
+            self.drafts.insert(0, SavedDraft { text: draft.text.to_string(), good: good.into() });
         }
     }
 
@@ -56,17 +57,17 @@ impl Shelf {
     }
 }
 
-impl Saved {
+impl SavedDraft {
     pub fn open(&self) -> Draft {
         let mut draft = Draft::new(&self.text);
-        if !self.good.is_empty() && draft.good.is_none() {
+        if !self.good.is_empty() && draft.last_valid.is_none() {
             let last = Draft::new(&self.good);
-            if draft.system.parts.is_empty() {
-                (draft.tree, draft.system) = (last.tree, last.system);
+            if draft.diagram.parts.is_empty() {
+                (draft.tree, draft.diagram) = (last.tree, last.diagram);
             }
-            draft.good = last.good;
+            draft.last_valid = last.last_valid;
         }
-        draft.shelved = Some(draft.text.clone());
+        draft.saved_text = Some(draft.text.clone());
         draft
     }
 
@@ -74,7 +75,7 @@ impl Saved {
     pub fn summary(&self) -> (String, String) {
         let document = [&self.text, &self.good].into_iter().find_map(|text| Document::parse("", text).ok());
         let tree = document.map_or(Value::Null, |document| document.tree);
-        let names: Vec<_> = System::new(&tree).parts.into_iter().take(8).map(|part| part.name).collect();
+        let names: Vec<_> = Diagram::new(&tree).parts.into_iter().take(8).map(|part| part.name).collect();
         (tree.get("title").map_or("Untitled", Value::as_text).into(), names.join(", "))
     }
 }
