@@ -1,113 +1,163 @@
-//! A pinned run beside the draft's, both on the draft's seed, so that only the changes differ and not the luck.
+//! A pinned run beside the draft's. Both are on the draft's seed, so that chance makes no difference between them.
 
 use std::cmp::Ordering;
 
-use queuescope_core::{Duration, Value};
+use queuescope_core::{Duration, JobReport, Report, Scenario, Stopped, Value};
 use queuescope_format::{Document, Error, to_toml, words};
+use serde::{Deserialize, Serialize};
 
-use super::tree::{entries, plain, set};
-
-/// A job's measures. For all but the first, less is better.
-pub const MEASURES: [&str; 6] = ["Once", "Twice or more", "Missed", "Dead letters", "Pending", "Out of order"];
-
-/// Their keys in a report.
-const KEYS: [&str; 6] = ["once", "duplicated", "missed", "dead_lettered", "pending", "out_of_order"];
+use super::tree::{plain_text, set};
 
 /// The two scenarios to run.
 pub struct Pair {
-    /// The pinned one, and the draft.
-    pub trees: [Value; 2],
-    seed: u64,
+    pub pinned: Side,
+    pub draft: Side,
 }
 
-#[derive(Debug, PartialEq)]
+pub struct Side {
+    tree: Value,
+    pub scenario: Scenario,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub seed: u64,
-    /// The pinned scenario on that seed.
+    /// The pinned scenario on that seed, as TOML.
     pub pinned: String,
-    /// Each path that differs, with its pinned and its present value.
-    pub changes: Vec<(String, Difference)>,
-    /// Each job of either run, with its [`MEASURES`].
-    pub jobs: Vec<(String, Vec<Difference>)>,
-    pub totals: Vec<(&'static str, Difference)>,
+    /// The values that differ, labelled by their paths.
+    pub changes: Vec<Difference>,
+    /// Each job of either run.
+    pub jobs: Vec<JobComparison>,
+    pub totals: Vec<Difference>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct JobComparison {
+    pub name: String,
+    pub measures: Vec<Difference>,
+}
+
+/// One thing in both runs, in words. The two may be equal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Difference {
+    pub label: String,
     /// `None` where that run has no such thing.
-    pub was: Option<String>,
-    pub now: Option<String>,
-    /// `Greater` is better.
-    pub merit: Ordering,
+    pub pinned: Option<String>,
+    pub draft: Option<String>,
+    pub verdict: Option<Verdict>,
+}
+
+/// On the draft.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    Better,
+    Worse,
+}
+
+struct Measure {
+    label: &'static str,
+    count: fn(&JobReport) -> u64,
+    less_is_better: bool,
+}
+
+const MEASURES: [Measure; 6] = [
+    // More handled once may only mean that more were sent.
+    Measure { label: "Once", count: |job| job.once, less_is_better: false },
+    Measure { label: "Twice or more", count: |job| job.duplicated, less_is_better: true },
+    Measure { label: "Missed", count: |job| job.missed, less_is_better: true },
+    Measure { label: "Dead letters", count: |job| job.dead_lettered, less_is_better: true },
+    Measure { label: "Pending", count: |job| job.pending, less_is_better: true },
+    Measure { label: "Out of order", count: |job| job.out_of_order, less_is_better: true },
+];
+
+impl Measure {
+    fn compare(&self, pinned: Option<&JobReport>, draft: Option<&JobReport>) -> Difference {
+        let (pinned, draft) = (pinned.map(self.count), draft.map(self.count));
+        let verdict = match pinned.zip(draft).map(|(pinned, draft)| draft.cmp(&pinned)) {
+            Some(Ordering::Less) if self.less_is_better => Some(Verdict::Better),
+            Some(Ordering::Greater) if self.less_is_better => Some(Verdict::Worse),
+            _ => None,
+        };
+        Difference { label: self.label.into(), pinned: pinned.map(words::count), draft: draft.map(words::count), verdict }
+    }
+}
+
+impl Side {
+    fn new(document: Document) -> Result<Self, Error> {
+        Ok(Self { scenario: document.figure(&[])?.scenario, tree: document.tree })
+    }
+
+    fn job_names(&self) -> impl Iterator<Item = &str> {
+        self.scenario.jobs.iter().map(|job| job.name.as_str())
+    }
+
+    fn job<'a>(&self, report: &'a Report, name: &str) -> Option<&'a JobReport> {
+        report.jobs.get(self.job_names().position(|job| job == name)?)
+    }
 }
 
 impl Pair {
-    pub fn new(pinned: &str, present: &str) -> Result<Self, Error> {
-        let (mut old, new) = (Document::parse("the pinned run", pinned)?, Document::parse("the draft", present)?);
-        let seed = new.figure(&[])?.scenario.seed;
-        set(&mut old.tree, "seed", new.tree.get("seed").cloned().unwrap_or(Value::Null))?;
-        Ok(Self { trees: [old.tree, new.tree], seed })
+    pub fn new(pinned: &str, draft: &str) -> Result<Self, Error> {
+        let draft = Side::new(Document::parse("the draft", draft)?)?;
+        let mut pinned = Document::parse("the pinned run", pinned)?;
+        set(&mut pinned.tree, "seed", draft.tree.get("seed").cloned().unwrap_or(Value::Null))?;
+        Ok(Self { pinned: Side::new(pinned)?, draft })
     }
 
-    /// Takes the two reports.
-    pub fn compare(&self, was: &Value, now: &Value) -> Comparison {
-        let names = |report| entries(jobs(report)).iter().map(|(name, _)| name);
-        let names = names(now).chain(names(was).filter(|name| jobs(now).get(name).is_none()));
-        let outcomes = names.map(|name| {
-            let shift = |(at, key): (usize, &str)| {
-                let [was, now] = [was, now].map(|report| jobs(report).get(name).map(|job| count(job, key)));
-                // More handled once may only mean that more were sent, so the other measures give the verdict.
-                let merit = was.zip(now).filter(|_| at > 0).map_or(Ordering::Equal, |(was, now)| was.cmp(&now));
-                Difference { was: was.map(words::count), now: now.map(words::count), merit }
-            };
-            (name.clone(), KEYS.into_iter().enumerate().map(shift).collect())
+    /// Takes the reports of the two scenarios.
+    pub fn compare(&self, pinned: &Report, draft: &Report) -> Comparison {
+        let removed_jobs = self.pinned.job_names().filter(|name| self.draft.job(draft, name).is_none());
+        let jobs = self.draft.job_names().chain(removed_jobs).map(|name| {
+            let (pinned, draft) = (self.pinned.job(pinned, name), self.draft.job(draft, name));
+            let measures = MEASURES.iter().map(|measure| measure.compare(pinned, draft)).collect();
+            JobComparison { name: name.into(), measures }
         });
-        let total =
-            |say: fn(&Value) -> String| Difference { was: Some(say(was)), now: Some(say(now)), merit: Ordering::Equal };
+        let total = |label: &str, describe: fn(&Report) -> String| Difference {
+            label: label.into(),
+            pinned: Some(describe(pinned)),
+            draft: Some(describe(draft)),
+            verdict: None,
+        };
         let totals = vec![
-            ("Sent", total(|report| words::count(count(report, "published")))),
-            ("Ends after", total(ending)),
-            ("Bill", total(|report| words::dollars(millionths(report, "cost_usd")))),
+            total("Sent", |report| words::count(report.published)),
+            total("Ends after", ending),
+            total("Bill", |report| words::dollars(report.cost())),
         ];
-        let ([old, new], mut changes) = (&self.trees, Vec::new());
-        differences("", Some(old), Some(new), &mut changes);
-        Comparison { seed: self.seed, pinned: to_toml(old), changes, jobs: outcomes.collect(), totals }
+        let mut changes = Vec::new();
+        collect_changes("", Some(&self.pinned.tree), Some(&self.draft.tree), &mut changes);
+        let seed = self.draft.scenario.seed;
+        Comparison { seed, pinned: to_toml(&self.pinned.tree), changes, jobs: jobs.collect(), totals }
     }
 }
 
-fn ending(report: &Value) -> String {
-    let after = words::duration(Duration::millis(count(report, "ended_at_ms")));
-    if report.get("stopped") == Some(&"budget".into()) { format!("never; stopped at {after}") } else { after }
+fn ending(report: &Report) -> String {
+    let after = words::duration(Duration::millis(report.ended_at.millis()));
+    match report.stopped {
+        Stopped::Idle | Stopped::RunFor => after,
+        Stopped::Budget { .. } => format!("never; stopped at {after}"),
+    }
 }
 
-fn jobs(report: &Value) -> &Value {
-    report.get("jobs").unwrap_or(&Value::Null)
-}
+/// Goes into tables that both sides have, and into lists of tables such as the events.
+fn collect_changes(path: &str, pinned: Option<&Value>, draft: Option<&Value>, changes: &mut Vec<Difference>) {
+    if pinned == draft {
+        return;
+    }
+    let path_of = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+    let (pinned_items, draft_items) = (pinned.map_or(&[][..], Value::items), draft.map_or(&[][..], Value::items));
+    let lists_tables = |items: &[Value]| matches!(items.first(), Some(Value::Table(_)));
 
-fn count(table: &Value, key: &str) -> u64 {
-    table.get(key).and_then(Value::as_whole).unwrap_or(0)
-}
-
-fn millionths(table: &Value, key: &str) -> u64 {
-    if let Some(Value::Number(number)) = table.get(key) { number.millionths as u64 } else { 0 }
-}
-
-fn differences(path: &str, was: Option<&Value>, now: Option<&Value>, found: &mut Vec<(String, Difference)>) {
-    let mut inner = |key: &str, was, now| differences(format!("{path}.{key}").trim_start_matches('.'), was, now, found);
-    let is_events = |side: Option<&Value>| side.is_some_and(|it| matches!(it.items().first(), Some(Value::Table(_))));
-    match (was, now) {
-        _ if was == now => {}
-        (Some(was @ Value::Table(_)), Some(now @ Value::Table(_))) => {
-            entries(was).iter().for_each(|(key, value)| inner(key, Some(value), now.get(key)));
-            entries(now)
-                .iter()
-                .filter(|(key, _)| was.get(key).is_none())
-                .for_each(|(key, it)| inner(key, None, Some(it)));
+    if let (Some(pinned @ Value::Table(_)), Some(draft @ Value::Table(_))) = (pinned, draft) {
+        let added = draft.entries().iter().filter(|(key, _)| pinned.get(key).is_none());
+        for (key, _) in pinned.entries().iter().chain(added) {
+            collect_changes(&path_of(key), pinned.get(key), draft.get(key), changes);
         }
-        _ if is_events(was) || is_events(now) => {
-            let [was, now] = [was, now].map(|side| side.map_or(&[][..], Value::items));
-            (0..was.len().max(now.len())).for_each(|at| inner(&at.to_string(), was.get(at), now.get(at)));
+    } else if lists_tables(pinned_items) || lists_tables(draft_items) {
+        for index in 0..pinned_items.len().max(draft_items.len()) {
+            collect_changes(&path_of(&index.to_string()), pinned_items.get(index), draft_items.get(index), changes);
         }
-        _ => found.push((path.into(), Difference { was: was.map(plain), now: now.map(plain), merit: Ordering::Equal })),
+    } else {
+        let (pinned, draft) = (pinned.map(plain_text), draft.map(plain_text));
+        changes.push(Difference { label: path.into(), pinned, draft, verdict: None });
     }
 }

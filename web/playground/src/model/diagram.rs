@@ -1,20 +1,32 @@
 //! The parts and wires that a tree declares. Unlike a scenario, it may be half built.
 
 use queuescope_core::Value;
+use queuescope_format::Reads;
 
-use super::kind::PartKind;
-use super::tree::{named, plain, texts};
+use super::kind::{PartKind, SUBSCRIPTIONS};
+use super::tree::{named_tables, plain_text, texts};
+
+/// The `runtime` of a job that runs as a function, which a topic can invoke.
+pub const FUNCTION_RUNTIME: &str = "lambda";
+const JOB_COLOURS: usize = 6;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Diagram {
+    pub parts: Vec<Part>,
+    pub wires: Vec<Wire>,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Part {
     pub kind: PartKind,
     pub name: String,
+    /// Of its table in the tree.
     pub path: String,
     pub table: Value,
     pub enabled: bool,
 }
 
-/// The ends are positions among the parts.
+/// Messages flow `from` one part `to` another. Both are indices into [`Diagram::parts`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wire {
     pub from: usize,
@@ -22,22 +34,18 @@ pub struct Wire {
     pub kind: WireKind,
 }
 
-/// What declares a wire.
+/// What declares a wire. Most are a field of that name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WireKind {
     To,
     From,
     Inside,
-    SnsSubscription,
-    PubsubSubscription,
+    /// A topic's subscription that names a queue or a job as its target.
+    Subscription,
+    /// From a topic to a subscription that is a broker itself, and whose table lies within the topic's.
+    Child,
     DeadLetter,
     OnFailure,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Diagram {
-    pub parts: Vec<Part>,
-    pub wires: Vec<Wire>,
 }
 
 /// A part that still lacks a connection.
@@ -49,28 +57,57 @@ pub struct MissingConnection {
 
 impl Part {
     fn new(kind: PartKind, parent: &str, name: &str, table: &Value) -> Self {
-        let enabled = table.get("enabled").is_none_or(|flag| plain(flag) != "false");
+        let enabled = table.get("enabled").is_none_or(|flag| plain_text(flag) != "false");
         Self { kind, name: name.into(), path: format!("{parent}.{name}"), table: table.clone(), enabled }
     }
 
+    /// Empty if the field is not set.
     pub fn text(&self, key: &str) -> &str {
         texts(&self.table, key).first().copied().unwrap_or_default()
     }
 
     pub fn role(&self) -> &str {
-        Some(self.text("role")).filter(|role| !role.is_empty()).unwrap_or(&self.name)
+        match self.text("role") {
+            "" => &self.name,
+            role => role,
+        }
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.text("runtime") == FUNCTION_RUNTIME
+    }
+}
+
+impl Wire {
+    pub fn touches(&self, part: usize) -> bool {
+        self.from == part || self.to == part
     }
 }
 
 impl WireKind {
-    /// How the wire reads from its start, and from its end.
-    pub fn words(self) -> (&'static str, &'static str) {
+    pub fn carries_dead_letters(self) -> bool {
+        matches!(self, Self::DeadLetter | Self::OnFailure)
+    }
+
+    /// What the part at its start does.
+    pub fn outgoing_phrase(self) -> &'static str {
         match self {
-            WireKind::To => ("Sends to", "Gets messages from"),
-            WireKind::From => ("Is read by", "Reads"),
-            WireKind::Inside => ("Also runs", "Runs inside"),
-            WireKind::SnsSubscription | WireKind::PubsubSubscription => ("Copies to", "Subscribes to"),
-            WireKind::DeadLetter | WireKind::OnFailure => ("Sends dead letters to", "Takes dead letters from"),
+            Self::To => "Sends to",
+            Self::From => "Is read by",
+            Self::Inside => "Also runs",
+            Self::Subscription | Self::Child => "Copies to",
+            Self::DeadLetter | Self::OnFailure => "Sends dead letters to",
+        }
+    }
+
+    /// What the part at its end does.
+    pub fn incoming_phrase(self) -> &'static str {
+        match self {
+            Self::To => "Gets messages from",
+            Self::From => "Reads",
+            Self::Inside => "Runs inside",
+            Self::Subscription | Self::Child => "Subscribes to",
+            Self::DeadLetter | Self::OnFailure => "Takes dead letters from",
         }
     }
 }
@@ -78,111 +115,147 @@ impl WireKind {
 impl Diagram {
     pub fn new(tree: &Value) -> Self {
         let mut diagram = Self::default();
-        for kind in PartKind::PALETTE {
-            for (name, table) in named(tree, kind.key()) {
-                let (from, parent) = (diagram.parts.len(), format!("pubsub.{name}.subscriptions"));
-                diagram.parts.push(Part::new(kind, kind.key(), name, table));
-                for (name, table) in named(table, "subscriptions").filter(|_| kind == PartKind::Pubsub) {
-                    diagram.wires.push(Wire { from, to: diagram.parts.len(), kind: WireKind::PubsubSubscription });
-                    diagram.parts.push(Part::new(PartKind::Subscription, &parent, name, table));
-                }
+        for kind in PartKind::palette() {
+            for (name, table) in named_tables(tree, kind.key()) {
+                diagram.add_with_children(Part::new(kind, kind.key(), name, table));
             }
         }
-        let declared: Vec<_> = (0..diagram.parts.len()).flat_map(|part| diagram.declared_by(part)).collect();
+        let declared: Vec<_> = (0..diagram.parts.len()).flat_map(|part| diagram.wires_declared_by(part)).collect();
         diagram.wires.extend(declared);
         diagram
     }
 
-    fn declared_by(&self, own: usize) -> Vec<Wire> {
+    fn add_with_children(&mut self, part: Part) {
+        let parent = format!("{}.{SUBSCRIPTIONS}", part.path);
+        let children: Vec<_> = match part.kind.child_kind() {
+            Some(kind) => named_tables(&part.table, SUBSCRIPTIONS)
+                .map(|(name, table)| Part::new(kind, &parent, name, table))
+                .collect(),
+            None => Vec::new(),
+        };
+        let from = self.parts.len();
+        self.parts.push(part);
+        for child in children {
+            self.wires.push(Wire { from, to: self.parts.len(), kind: WireKind::Child });
+            self.parts.push(child);
+        }
+    }
+
+    fn wires_declared_by(&self, own: usize) -> Vec<Wire> {
         let Part { kind, table, .. } = &self.parts[own];
-        let subscribers = named(table, "subscriptions").filter(|_| *kind == PartKind::Sns).map(|(name, _)| name);
+        let targets = match kind.subscription_section() {
+            Some(_) => named_tables(table, SUBSCRIPTIONS).map(|(name, _)| name).collect(),
+            None => Vec::new(),
+        };
         let references = [
             (WireKind::To, texts(table, "to")),
             (WireKind::From, texts(table, "from")),
             (WireKind::Inside, texts(table, "inside")),
-            (WireKind::SnsSubscription, subscribers.collect()),
+            (WireKind::Subscription, targets),
             (WireKind::DeadLetter, texts(table, "dead_letter")),
             (WireKind::OnFailure, texts(table, "on_failure")),
         ];
-        let wire = |kind, other| match kind {
-            WireKind::From | WireKind::Inside => Wire { from: other, to: own, kind },
-            _ => Wire { from: own, to: other, kind },
-        };
-        let ends = references.into_iter().flat_map(|(kind, names)| names.into_iter().map(move |name| (kind, name)));
-        ends.filter_map(|(kind, name)| Some(wire(kind, self.called(name)?))).collect()
+        let mut wires = Vec::new();
+        for (kind, names) in references {
+            for other in names.into_iter().filter_map(|name| self.find_name(name)) {
+                let names_its_source = matches!(kind, WireKind::From | WireKind::Inside);
+                let (from, to) = if names_its_source { (other, own) } else { (own, other) };
+                wires.push(Wire { from, to, kind });
+            }
+        }
+        wires
     }
 
-    /// Disabled parts may share a name with an enabled one, which then has it.
-    pub fn called(&self, name: &str) -> Option<usize> {
-        (0..self.parts.len()).filter(|at| self.parts[*at].name == name).min_by_key(|at| !self.parts[*at].enabled)
+    /// Disabled parts may share a name with an enabled one, which is then the one that is meant.
+    pub fn find_name(&self, name: &str) -> Option<usize> {
+        let namesakes = (0..self.parts.len()).filter(|index| self.parts[*index].name == name);
+        namesakes.min_by_key(|index| !self.parts[*index].enabled)
     }
 
-    pub fn at(&self, path: &str) -> Option<usize> {
+    pub fn find_path(&self, path: &str) -> Option<usize> {
         self.parts.iter().position(|part| part.path == path)
     }
 
-    pub fn of_kind(&self, kind: PartKind) -> impl Iterator<Item = &Part> {
+    pub fn enabled_parts(&self, kind: PartKind) -> impl Iterator<Item = &Part> {
         self.parts.iter().filter(move |part| part.kind == kind && part.enabled)
     }
 
+    /// The first wire into a part.
     pub fn input(&self, part: usize) -> Option<&Wire> {
         self.wires.iter().find(|wire| wire.to == part)
     }
 
-    pub fn reaches(&self, start: usize, goal: usize) -> bool {
-        let (mut seen, mut next) = (vec![start], 0);
-        while let Some(&here) = seen.get(next) {
-            for wire in self.wires.iter().filter(|wire| wire.from == here) {
-                if !seen.contains(&wire.to) {
-                    seen.push(wire.to);
-                }
-            }
-            next += 1;
+    /// Where a job's messages come from. One with no source yet counts as reading a queue.
+    pub fn reads(&self, job: usize) -> Reads {
+        let Some(wire) = self.input(job) else { return Reads::Queue };
+        let source = self.parts[wire.from].kind.broker();
+        match wire.kind {
+            WireKind::Inside => Reads::Host,
+            WireKind::Subscription => Reads::SnsEvents,
+            _ => source.and_then(|broker| broker.reads(&self.parts[job].table)).unwrap_or(Reads::Queue),
         }
-        seen.contains(&goal)
     }
 
-    /// Which of the six colours a job has on the stage, counted from 0.
-    pub fn colour(&self, job: &Part) -> usize {
-        let mut roles: Vec<_> = Vec::new();
-        for role in self.of_kind(PartKind::Job).map(Part::role).take_while(|role| *role != job.role()) {
-            if !roles.contains(&role) {
-                roles.push(role);
+    /// Whether wires lead from `start` to `goal`.
+    pub fn reaches(&self, start: usize, goal: usize) -> bool {
+        let mut seen = vec![false; self.parts.len()];
+        let mut to_visit = vec![start];
+        while let Some(part) = to_visit.pop() {
+            if !seen[part] {
+                seen[part] = true;
+                to_visit.extend(self.wires.iter().filter(|wire| wire.from == part).map(|wire| wire.to));
             }
         }
-        roles.len() % 6
+        seen[goal]
+    }
+
+    /// Which colour a job has on the stage, counted from 0. Each new role takes the next.
+    pub fn colour(&self, job: &Part) -> usize {
+        let roles = self.enabled_parts(PartKind::Job).map(Part::role);
+        let earlier: std::collections::BTreeSet<_> = roles.take_while(|role| *role != job.role()).collect();
+        earlier.len() % JOB_COLOURS
     }
 
     /// In the order in which messages would meet them.
     pub fn missing_connections(&self) -> Vec<MissingConnection> {
-        let has_broker = self.parts.iter().any(|part| part.kind.takes_writes());
-        let has_job = self.of_kind(PartKind::Job).next().is_some();
-        let advice = |at: usize, part: &Part| {
-            let (input, output) = (self.input(at), self.wires.iter().any(|wire| wire.from == at));
-            let holds_dead_letters =
-                input.is_some_and(|wire| matches!(wire.kind, WireKind::DeadLetter | WireKind::OnFailure));
-            let (lack, cure) = match part.kind {
-                PartKind::Producer if output => return None,
-                PartKind::Job if input.is_some() => return None,
-                PartKind::Producer if has_broker => ("has nowhere to send", "Connect it to a broker"),
-                PartKind::Producer => ("has nowhere to send", "Add a queue, a topic or a stream"),
-                PartKind::Job if has_broker => ("has nothing to read", "Connect a broker to it"),
-                PartKind::Job => ("has nothing to read", "Add a queue, a topic or a stream"),
-                _ if input.is_none() => ("gets no messages", "Connect a producer or a topic to it"),
-                _ if output || holds_dead_letters => return None,
-                PartKind::Sns => ("has no subscriber", "Connect it to a queue"),
-                _ if has_job => ("has no reader", "Connect it to a job"),
-                _ => ("has no reader", "Add a job"),
-            };
-            Some(MissingConnection { part: at, advice: format!("`{}` {lack} yet. {cure}.", part.name) })
-        };
-        self.parts.iter().enumerate().filter(|(_, part)| part.enabled).filter_map(|(at, it)| advice(at, it)).collect()
+        let enabled = (0..self.parts.len()).filter(|part| self.parts[*part].enabled);
+        enabled.filter_map(|part| Some(MissingConnection { part, advice: self.advice(part)? })).collect()
     }
 
-    /// `wish`, or `wish-2` and so on if that is taken.
-    pub fn free_name(&self, wish: &str) -> String {
-        let candidates = std::iter::once(wish.to_owned()).chain((2..).map(|number| format!("{wish}-{number}")));
-        let mut free = candidates.filter(|name| self.parts.iter().all(|it| it.name != *name && it.role() != name));
-        free.next().unwrap_or_default()
+    /// What a part lacks and what to do about it, if it lacks a connection.
+    fn advice(&self, index: usize) -> Option<String> {
+        const ADD_BROKER: &str = "Add a queue, a topic or a stream";
+        let part = &self.parts[index];
+        let input = self.input(index);
+        let has_output = self.wires.iter().any(|wire| wire.from == index);
+        let holds_dead_letters = input.is_some_and(|wire| wire.kind.carries_dead_letters());
+        let any_broker = || self.parts.iter().any(|part| part.kind.takes_writes());
+        let any_job = || self.enabled_parts(PartKind::Job).next().is_some();
+        let (lack, remedy) = match part.kind {
+            PartKind::Producer if has_output => return None,
+            PartKind::Producer if any_broker() => ("has nowhere to send", "Connect it to a broker"),
+            PartKind::Producer => ("has nowhere to send", ADD_BROKER),
+            PartKind::Job if input.is_some() => return None,
+            PartKind::Job if any_broker() => ("has nothing to read", "Connect a broker to it"),
+            PartKind::Job => ("has nothing to read", ADD_BROKER),
+            PartKind::Broker(_) if input.is_none() => ("gets no messages", "Connect a producer or a topic to it"),
+            PartKind::Broker(_) if has_output || holds_dead_letters => return None,
+            topic if topic.subscription_section().is_some() => ("has no subscriber", "Connect it to a queue"),
+            PartKind::Broker(_) if any_job() => ("has no reader", "Connect it to a job"),
+            PartKind::Broker(_) => ("has no reader", "Add a job"),
+        };
+        Some(format!("`{}` {lack} yet. {remedy}.", part.name))
+    }
+
+    /// `wanted`, or `wanted-2` and so on if that is taken.
+    pub fn free_name(&self, wanted: &str) -> String {
+        let is_taken = |name: &str| self.parts.iter().any(|part| part.name == name || part.role() == name);
+        let mut name = wanted.to_owned();
+        let mut number = 1;
+        while is_taken(&name) {
+            number += 1;
+            name = format!("{wanted}-{number}");
+        }
+        name
     }
 }

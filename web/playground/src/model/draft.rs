@@ -5,7 +5,7 @@ use std::rc::Rc;
 use queuescope_core::Value;
 use queuescope_format::{Document, Error, limits, looks_like_json, to_toml};
 
-use super::diagram::Diagram;
+use super::diagram::{Diagram, MissingConnection};
 use super::rewrite::rewrite;
 use super::tree::table;
 
@@ -22,12 +22,13 @@ pub struct Draft {
     pub tree: Rc<Value>,
     pub diagram: Rc<Diagram>,
     pub state: State,
-    /// The text that the shelf has for this draft. What was only opened has none.
+    /// The text that the store has for this draft. What was only opened has none.
     pub saved_text: Option<Rc<str>>,
+    /// Whether it was changed since it was opened.
     pub edited: bool,
-    past: Vec<Rc<str>>,
-    future: Vec<Rc<str>>,
-    typed_at: Option<f64>,
+    undo_stack: Vec<Rc<str>>,
+    redo_stack: Vec<Rc<str>>,
+    last_typed_ms: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,13 +37,20 @@ pub enum State {
     /// Nothing is wrong but that a part is missing, or not connected yet.
     Unfinished,
     Invalid(Error),
-    /// The forms cannot edit it.
+    /// It is not even TOML or JSON, so the forms cannot edit it.
     Unreadable(Error),
 }
 
 impl State {
     pub fn error(&self) -> Option<&Error> {
-        if let State::Invalid(error) | State::Unreadable(error) = self { Some(error) } else { None }
+        match self {
+            Self::Runs | Self::Unfinished => None,
+            Self::Invalid(error) | Self::Unreadable(error) => Some(error),
+        }
+    }
+
+    pub fn is_unreadable(&self) -> bool {
+        matches!(self, Self::Unreadable(_))
     }
 }
 
@@ -56,27 +64,27 @@ impl Draft {
             state: State::Unfinished,
             saved_text: None,
             edited: false,
-            past: Vec::new(),
-            future: Vec::new(),
-            typed_at: None,
+            undo_stack: Vec::new(),
+            redo_stack: Vec::new(),
+            last_typed_ms: None,
         };
         draft.read(text.into());
         draft
     }
 
     pub fn typed(&mut self, text: &str, now_ms: f64) {
-        let goes_on = self.typed_at.is_some_and(|last| now_ms - last < PAUSE_MS) && self.can_undo();
-        if goes_on {
-            self.read(text.into())
+        let same_burst = self.last_typed_ms.is_some_and(|last| now_ms - last < PAUSE_MS) && self.can_undo();
+        if same_burst {
+            self.read(text.into());
         } else {
-            self.replace(text)
+            self.replace(text);
         }
-        self.typed_at = Some(now_ms);
+        self.last_typed_ms = Some(now_ms);
     }
 
     /// One step to undo. If `change` fails, nothing changes.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Value, &Diagram) -> Result<T, Error>) -> Result<T, Error> {
-        if matches!(self.state, State::Unreadable(_)) {
+        if self.state.is_unreadable() {
             return Err(Error::new("the text cannot be read", Some("Mend its marked line first, or undo.".into())));
         }
         let mut tree = Value::clone(&self.tree);
@@ -89,33 +97,37 @@ impl Draft {
         Ok(outcome)
     }
 
+    pub fn mark_saved(&mut self) {
+        self.saved_text = Some(self.text.clone());
+    }
+
     pub fn can_undo(&self) -> bool {
-        !self.past.is_empty()
+        !self.undo_stack.is_empty()
     }
 
     pub fn can_redo(&self) -> bool {
-        !self.future.is_empty()
+        !self.redo_stack.is_empty()
     }
 
     pub fn undo(&mut self) {
-        if let Some(text) = self.past.pop() {
-            self.future.push(self.text.clone());
+        if let Some(text) = self.undo_stack.pop() {
+            self.redo_stack.push(self.text.clone());
             self.read(text);
         }
     }
 
     pub fn redo(&mut self) {
-        if let Some(text) = self.future.pop() {
-            self.past.push(self.text.clone());
+        if let Some(text) = self.redo_stack.pop() {
+            self.undo_stack.push(self.text.clone());
             self.read(text);
         }
     }
 
     fn replace(&mut self, text: &str) {
         if *self.text != *text {
-            self.past.push(self.text.clone());
-            self.past.drain(..self.past.len().saturating_sub(MAX_UNDOS));
-            self.future.clear();
+            self.undo_stack.push(self.text.clone());
+            self.undo_stack.drain(..self.undo_stack.len().saturating_sub(MAX_UNDOS));
+            self.redo_stack.clear();
             self.edited = true;
             self.read(text.into());
         }
@@ -124,12 +136,13 @@ impl Draft {
     fn read(&mut self, text: Rc<str>) {
         self.state = match Document::parse("", &text) {
             Err(error) => State::Unreadable(error),
-            Ok(document) => self.judge(document, &text),
+            Ok(document) => self.validate(document, &text),
         };
-        (self.text, self.typed_at) = (text, None);
+        self.text = text;
+        self.last_typed_ms = None;
     }
 
-    fn judge(&mut self, document: Document, text: &Rc<str>) -> State {
+    fn validate(&mut self, document: Document, text: &Rc<str>) -> State {
         let outcome = document.figure(&[]);
         let diagram = Diagram::new(&document.tree);
         // A board far past what may run would only slow the typing.
@@ -139,13 +152,14 @@ impl Draft {
             self.last_valid = Some(if looks_like_json(text) { to_toml(&self.tree).into() } else { text.clone() });
             return State::Runs;
         };
-        let is_loose = |part: usize| self.diagram.parts[part].path == error.path;
-        if error.path.is_empty() && self.diagram.parts.is_empty() && matches!(*self.tree, Value::Table(_)) {
+        let is_empty = error.path.is_empty() && self.diagram.parts.is_empty() && matches!(*self.tree, Value::Table(_));
+        let is_unconnected = |missing: &MissingConnection| self.diagram.parts[missing.part].path == error.path;
+        // An unconnected part can have other errors too, such as a name that is taken.
+        let lacks_a_field = error.cause.contains("has no `");
+        if is_empty {
             self.last_valid = None;
             State::Unfinished
-        } else if self.diagram.missing_connections().iter().any(|end| is_loose(end.part))
-            && error.cause.contains("has no `")
-        {
+        } else if lacks_a_field && self.diagram.missing_connections().iter().any(is_unconnected) {
             State::Unfinished
         } else {
             State::Invalid(error)

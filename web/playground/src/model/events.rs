@@ -2,67 +2,120 @@
 
 use queuescope_core::Value;
 use queuescope_format::Error;
+use queuescope_format::brokers::BrokerKind;
 
-use super::diagram::{Diagram, WireKind};
+use super::diagram::{Diagram, Part, WireKind};
 use super::kind::PartKind;
-use super::tree::{set, table};
-
-/// Each verb, and what to call an event that has it.
-pub const VERBS: [(&str, &str); 8] = [
-    ("crash", "Crash"),
-    ("stop", "Stop"),
-    ("restart", "Restart"),
-    ("publish", "Publish"),
-    ("resend", "Resend"),
-    ("rewind", "Rewind"),
-    ("redrive", "Redrive"),
-    ("set", "Live change"),
-];
+use super::tree::{events, set, table};
 
 /// More single workers than this would only lengthen the list.
 const MAX_WORKERS_LISTED: u64 = 8;
 
-/// The names that a verb can take. For `resend` and `set`, which take free text, they are examples.
-pub fn targets(diagram: &Diagram, verb: &str) -> Vec<String> {
-    let names = |kind| diagram.of_kind(kind).map(|part| part.name.clone());
-    let ends = |kind, kinds: &'static [PartKind]| {
-        let wires =
-            diagram.wires.iter().filter(move |it| it.kind == kind && kinds.contains(&diagram.parts[it.from].kind));
-        wires.map(|wire| diagram.parts[wire.to].name.clone())
-    };
-    let mut targets: Vec<_> = match verb {
-        "publish" => names(PartKind::Producer).collect(),
-        "resend" => {
-            let prefix = diagram.of_kind(PartKind::Producer).next().map(|producer| producer.text("prefix"));
-            prefix.map(|prefix| format!("{}1", if prefix.is_empty() { "o" } else { prefix })).into_iter().collect()
-        }
-        "rewind" => ends(WireKind::From, &[PartKind::Kafka, PartKind::Kinesis, PartKind::Subscription]).collect(),
-        "redrive" => ends(WireKind::DeadLetter, &[PartKind::Sqs]).collect(),
-        "set" => {
-            let hosts = diagram.of_kind(PartKind::Job).filter(|job| job.text("inside").is_empty());
-            let key = |lambda: bool| if lambda { "timeout" } else { "workers" };
-            hosts.map(|job| format!("{}.{}", job.path, key(job.text("runtime") == "lambda"))).collect()
-        }
-        _ => (diagram.of_kind(PartKind::Job))
-            .flat_map(|job| {
-                let workers = job.table.get("workers").and_then(Value::as_whole).filter(|count| *count > 1);
-                let seats = 1..=workers.unwrap_or(0).min(MAX_WORKERS_LISTED);
-                std::iter::once(job.name.clone()).chain(seats.map(|seat| format!("{}/{seat}", job.name)))
-            })
-            .collect(),
-    };
-    targets.dedup();
-    targets
+/// What an event does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Crash,
+    Stop,
+    Restart,
+    Publish,
+    Resend,
+    Rewind,
+    Redrive,
+    Set,
 }
 
-/// Aims the event at the `chosen` part if it can.
-pub fn add(tree: &mut Value, diagram: &Diagram, verb: &str, chosen: Option<&str>) -> Result<(), Error> {
-    let targets = targets(diagram, verb);
-    let Some(target) = targets.iter().find(|target| Some(target.as_str()) == chosen).or(targets.first()) else {
-        return Err(Error::new(format!("no part of this system can take a `{verb}`"), None));
+impl Verb {
+    pub const ALL: [Self; 8] =
+        [Self::Crash, Self::Stop, Self::Restart, Self::Publish, Self::Resend, Self::Rewind, Self::Redrive, Self::Set];
+
+    /// Its field in an event's table.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Crash => "crash",
+            Self::Stop => "stop",
+            Self::Restart => "restart",
+            Self::Publish => "publish",
+            Self::Resend => "resend",
+            Self::Rewind => "rewind",
+            Self::Redrive => "redrive",
+            Self::Set => "set",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Crash => "Crash",
+            Self::Stop => "Stop",
+            Self::Restart => "Restart",
+            Self::Publish => "Publish",
+            Self::Resend => "Resend",
+            Self::Rewind => "Rewind",
+            Self::Redrive => "Redrive",
+            Self::Set => "Live change",
+        }
+    }
+
+    /// Whether it takes free text, of which its [`targets`](Self::targets) are only examples.
+    pub fn takes_free_text(self) -> bool {
+        matches!(self, Self::Resend | Self::Set)
+    }
+
+    /// What it can be aimed at. With none, this system cannot have such an event.
+    pub fn targets(self, diagram: &Diagram) -> Vec<String> {
+        let mut producers = diagram.enabled_parts(PartKind::Producer);
+        let jobs = diagram.enabled_parts(PartKind::Job);
+        let mut targets: Vec<_> = match self {
+            Self::Crash | Self::Stop | Self::Restart => jobs.flat_map(job_and_its_workers).collect(),
+            Self::Publish => producers.map(|producer| producer.name.clone()).collect(),
+            Self::Resend => producers.next().map(first_message).into_iter().collect(),
+            Self::Rewind => fed_by(diagram, WireKind::From, |broker| broker.can_rewind),
+            Self::Redrive => fed_by(diagram, WireKind::DeadLetter, |broker| broker.can_redrive),
+            Self::Set => jobs.filter(|job| job.text("inside").is_empty()).map(live_setting).collect(),
+        };
+        targets.dedup();
+        targets
+    }
+}
+
+fn job_and_its_workers(job: &Part) -> Vec<String> {
+    let workers = job.table.get("workers").and_then(Value::as_whole).unwrap_or(1);
+    let mut names = vec![job.name.clone()];
+    if workers > 1 {
+        names.extend((1..=workers.min(MAX_WORKERS_LISTED)).map(|worker| format!("{}/{worker}", job.name)));
+    }
+    names
+}
+
+fn first_message(first_producer: &Part) -> String {
+    match first_producer.text("prefix") {
+        "" => "o1".into(),
+        prefix => format!("{prefix}1"),
+    }
+}
+
+/// The path of a value that can be changed while the job runs.
+fn live_setting(job: &Part) -> String {
+    format!("{}.{}", job.path, if job.is_function() { "timeout" } else { "workers" })
+}
+
+/// The names of the parts to which such a wire leads from a broker that is `able`.
+fn fed_by(diagram: &Diagram, kind: WireKind, able: fn(&BrokerKind) -> bool) -> Vec<String> {
+    let wires = diagram.wires.iter().filter(|wire| wire.kind == kind);
+    let wires = wires.filter(|wire| diagram.parts[wire.from].kind.broker().is_some_and(able));
+    wires.map(|wire| diagram.parts[wire.to].name.clone()).collect()
+}
+
+/// Aims the event at the `preferred` target if it can.
+pub fn add(tree: &mut Value, diagram: &Diagram, verb: Verb, preferred: Option<&str>) -> Result<(), Error> {
+    let targets = verb.targets(diagram);
+    let Some(target) = targets.iter().find(|target| Some(target.as_str()) == preferred).or(targets.first()) else {
+        return Err(Error::new(format!("no part of this system can take a `{}`", verb.key()), None));
     };
-    let path = format!("event.{}", tree.get("event").map_or(0, |events| events.items().len()));
-    let aim = if verb == "set" { table([(target, 2.into())]) } else { target.as_str().into() };
-    set(tree, &path, table([("at", "5s".into()), (verb, aim)]))?;
-    if matches!(verb, "crash" | "stop") { set(tree, format!("{path}.for"), "10s") } else { Ok(()) }
+    let path = format!("event.{}", events(tree).len());
+    let value = if verb == Verb::Set { table([(target, 2.into())]) } else { target.as_str().into() };
+    set(tree, &path, table([("at", "5s".into()), (verb.key(), value)]))?;
+    if matches!(verb, Verb::Crash | Verb::Stop) {
+        set(tree, format!("{path}.for"), "10s")?;
+    }
+    Ok(())
 }

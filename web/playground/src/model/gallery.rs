@@ -29,7 +29,7 @@ const FILES: [&str; 10] = incidents![
 #[derive(Clone, Debug, PartialEq)]
 pub struct Incident {
     pub title: String,
-    /// What it runs on, such as "SQS queue".
+    /// The title of the kind of broker that it runs on.
     pub broker: &'static str,
     /// What its run shows, such as "3 of 10 handled twice".
     pub harm: String,
@@ -45,8 +45,10 @@ fn incident(text: &str) -> Result<Incident, Error> {
     let figure = document.figure(&[])?;
     let mut tree: Value = document.tree;
     // These, and the file's comments, give the answer away.
-    ["caption", "expect", "note"].into_iter().try_for_each(|key| unset(&mut tree, key))?;
-    let harms = run(&figure.scenario).jobs.into_iter().flat_map(|job| {
+    for key in ["caption", "expect", "note"] {
+        unset(&mut tree, key)?;
+    }
+    let first_harm = run(&figure.scenario).jobs.iter().find_map(|job| {
         let counts = [
             (job.missed, "lost"),
             (job.duplicated, "handled twice"),
@@ -54,13 +56,14 @@ fn incident(text: &str) -> Result<Incident, Error> {
             (job.pending, "stuck"),
             (job.out_of_order, "out of order"),
         ];
-        counts.map(|(count, harm)| (count, format!("{} of {} {harm}", words::count(count), words::count(job.owed))))
+        let (count, harm) = counts.into_iter().find(|(count, _)| *count > 0)?;
+        Some(format!("{} of {} {harm}", words::count(count), words::count(job.owed)))
     });
     let diagram = Diagram::new(&tree);
     Ok(Incident {
         title: figure.title,
         broker: diagram.parts.iter().find(|part| part.kind.takes_writes()).map_or("", |part| part.kind.title()),
-        harm: harms.filter(|(count, _)| *count > 0).map(|(_, harm)| harm).next().unwrap_or_default(),
+        harm: first_harm.unwrap_or_default(),
         opened: Opened {
             caveats: None,
             source: "an incident".into(),

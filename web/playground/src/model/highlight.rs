@@ -1,4 +1,4 @@
-//! Splits a line of TOML into pieces to colour. It takes each line alone, and never drops a character.
+//! Splits a line of TOML into tokens to colour. It takes each line alone, and never drops a character.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
@@ -8,33 +8,37 @@ pub enum Token {
     Comment,
 }
 
-pub fn pieces(line: &str) -> Vec<(Token, &str)> {
+pub fn tokens(line: &str) -> Vec<(Token, &str)> {
     let base = if header(line).is_some() { Token::Header } else { Token::Plain };
-    let (mut pieces, mut rest) = (Vec::new(), line);
+    let (mut tokens, mut rest) = (Vec::new(), line);
     while let Some(first) = rest.chars().next() {
         let (token, length) = match first {
             '#' => (Token::Comment, rest.len()),
             '"' | '\'' => (Token::Text, quoted_length(rest, first)),
             _ => (base, rest.find(['#', '"', '\'']).unwrap_or(rest.len())),
         };
-        let (piece, after) = rest.split_at(length);
-        pieces.push((token, piece));
+        let (text, after) = rest.split_at(length);
+        tokens.push((token, text));
         rest = after;
     }
-    pieces
+    tokens
 }
 
 /// The path in a line such as `[sqs.orders]`.
 pub fn header(line: &str) -> Option<&str> {
-    Some(line.trim_start().strip_prefix('[')?.trim_start_matches('[').split_once(']')?.0.trim())
+    let inside = line.trim_start().strip_prefix('[')?.trim_start_matches('[');
+    let (path, _) = inside.split_once(']')?;
+    Some(path.trim())
 }
 
+/// In bytes, of the string that `text` starts with, quotes included. One that is not closed takes the rest.
 fn quoted_length(text: &str, quote: char) -> usize {
     let mut escaped = false;
-    let end = text.char_indices().skip(1).find(|(_, character)| {
-        let closes = *character == quote && !escaped;
-        escaped = *character == '\\' && quote == '"' && !escaped;
-        closes
-    });
-    end.map_or(text.len(), |(at, _)| at + 1)
+    for (offset, character) in text.char_indices().skip(1) {
+        if character == quote && !escaped {
+            return offset + 1;
+        }
+        escaped = character == '\' && quote == '"' && !escaped;
+    }
+    text.len()
 }

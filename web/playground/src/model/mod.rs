@@ -1,20 +1,22 @@
-//! Everything that a person can do in the playground, with no browser in sight.
+//! The playground's state, and the reducer that changes it. Nothing here knows a browser.
 
+mod action;
+pub mod board_layout;
 pub mod compare;
 pub mod diagram;
 pub mod draft;
-mod entry;
 pub mod events;
+pub mod field_text;
 pub mod form;
 pub mod gallery;
 pub mod highlight;
 pub mod import;
 pub mod kind;
-pub mod layout;
 pub mod open;
 mod references;
 mod rewrite;
 pub mod store;
+pub mod sweep_ranges;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -23,72 +25,34 @@ pub mod wiring;
 use std::rc::Rc;
 
 use queuescope_core::Time;
-use queuescope_format::{Error, Setting, apply, looks_like_infrastructure};
+use queuescope_format::{Error, looks_like_infrastructure};
 
-use diagram::{Part, Wire};
+pub use action::Action;
 use draft::Draft;
-use import::{File, Import};
-use kind::PartKind;
+use import::{Import, ImportedScenario};
 use open::Opened;
 use store::{DraftStore, SavedDraft};
 
 const STARTER: &str = include_str!("starter.toml");
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Action {
-    /// The whole text, and the time in milliseconds.
-    Type(String, f64),
-    /// All of them as one step to undo.
-    Set(Vec<Setting>),
-    Add(PartKind),
-    /// A click on the part at this path. It selects, unless a connection is being made.
-    ClickPart(String),
-    /// Starts one connection from the part at this path.
-    ConnectFrom(String),
-    /// Turns on or off the mode in which any two clicks connect.
-    ToggleConnecting,
-    /// Ends any connecting, or else the selection.
-    Escape,
-    Deselect,
-    Disconnect(Wire),
-    Rename(String, String),
-    Remove(String),
-    AddEvent(&'static str),
-    RemoveEvent(usize),
-    Undo,
-    Redo,
-    Open(Result<Opened, Error>),
-    /// Asks for these files to be imported, with the variables last given.
-    Import(Rc<[File]>),
-    /// The importer's answer to the attempt with this number.
-    Imported(u32, Result<String, String>),
-    /// Shows or hides the form for importing.
-    AskImport(bool),
-    ImportVariables(String),
-    Resume(SavedDraft),
-    /// Returns to the draft that opening something put aside.
-    Back,
-    Pin,
-    Unpin,
-    /// Puts another scenario on the stage, or with `None` the draft again.
-    Preview(Option<Preview>),
-    Dismiss,
-}
-
-/// A scenario that has the stage for a while, and leaves the draft alone.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Preview {
-    Witness(Rc<str>),
-    Pinned(Rc<str>),
-}
-
-/// Where the stage is to start. While it stays the same, the stage keeps its playhead.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct StageStart {
-    pub number: u32,
-    pub at: Option<Time>,
-}
-
+/// All that the playground shows.
+///
+/// It does no I/O. Change it only through [`reduce`](Self::reduce), and after each action:
+///
+/// 1. if `import.attempt` has changed, run the importer and answer with [`Action::Imported`];
+/// 2. if it [`needs_saving`](Self::needs_saving), give `draft` to [`DraftStore::save`], and once that is stored call
+///    [`Draft::mark_saved`];
+/// 3. play [`on_stage`](Self::on_stage), from a new start if `stage_start` has changed.
+///
+/// ```
+/// use queuescope_format::Setting;
+/// use queuescope_playground::model::{Action, Model, store::DraftStore};
+///
+/// let mut model = Model::new(&DraftStore::default());
+/// model.reduce(Action::Set(Setting::parse_all("job.receipts.workers=5")?));
+/// assert!(model.draft.text.contains("workers = 5") && model.needs_saving());
+/// # Ok::<(), queuescope_format::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     pub draft: Draft,
@@ -98,9 +62,11 @@ pub struct Model {
     pub opened: Option<Opened>,
     /// The selected part's path.
     pub selected: Option<String>,
+    /// Whether any two clicks connect.
     pub connecting: bool,
-    /// The path of the first part of a connection.
-    pub source: Option<String>,
+    /// The path of the first part of the connection that is being made.
+    pub connecting_from: Option<String>,
+    /// The scenario that Compare holds the draft against.
     pub pinned: Option<Rc<str>>,
     pub preview: Option<Preview>,
     pub stage_start: StageStart,
@@ -109,7 +75,23 @@ pub struct Model {
     pub refusal: Option<Error>,
 }
 
+/// A scenario that has the stage for a while, and leaves the draft alone.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Preview {
+    Witness(Rc<str>),
+    Pinned(Rc<str>),
+}
+
+/// Where the stage is to start. While this stays the same, the stage keeps its playhead from one text to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct StageStart {
+    /// Tells two starts from the same time apart.
+    generation: u32,
+    pub at: Option<Time>,
+}
+
 impl Model {
+    /// With the latest saved draft, or else a small system to start from.
     pub fn new(store: &DraftStore) -> Self {
         Self {
             draft: store.drafts.first().map_or_else(|| Draft::new(STARTER), SavedDraft::open),
@@ -117,7 +99,7 @@ impl Model {
             opened: None,
             selected: None,
             connecting: false,
-            source: None,
+            connecting_from: None,
             pinned: None,
             preview: None,
             stage_start: StageStart::default(),
@@ -126,21 +108,29 @@ impl Model {
         }
     }
 
+    /// An action that cannot be carried out leaves the draft as it is, and its reason in `refusal`.
     pub fn reduce(&mut self, action: Action) {
-        let before = self.draft.text.clone();
-        self.refusal = self.apply_action(action).err();
-        if self.draft.text != before {
-            self.show(None);
+        let text_before = self.draft.text.clone();
+        self.refusal = self.apply(action).err();
+        if self.draft.text != text_before {
+            self.set_preview(None);
         }
-        self.source.take_if(|path| self.draft.diagram.at(path).is_none());
+        if self.connecting_part().is_none() {
+            self.connecting_from = None;
+        }
     }
 
-    /// The selected part's position.
-    pub fn chosen(&self) -> Option<usize> {
-        self.draft.diagram.at(self.selected.as_deref()?)
+    /// An index into the diagram's parts.
+    pub fn selected_part(&self) -> Option<usize> {
+        self.draft.diagram.find_path(self.selected.as_deref()?)
     }
 
-    /// What the stage plays.
+    /// The index of the first part of the connection that is being made.
+    pub fn connecting_part(&self) -> Option<usize> {
+        self.draft.diagram.find_path(self.connecting_from.as_deref()?)
+    }
+
+    /// The text that the stage plays.
     pub fn on_stage(&self) -> Option<&Rc<str>> {
         match &self.preview {
             Some(Preview::Witness(text) | Preview::Pinned(text)) => Some(text),
@@ -153,65 +143,82 @@ impl Model {
         self.draft.edited && self.draft.saved_text.as_ref() != Some(&self.draft.text)
     }
 
-    fn apply_action(&mut self, action: Action) -> Result<(), Error> {
+    fn apply(&mut self, action: Action) -> Result<(), Error> {
         match action {
-            Action::Type(text, _) if self.is_pasted_infrastructure(&text) => {
-                self.apply_action(Action::Import([File::pasted(&text)].into()))?;
+            Action::Type { text, .. } if self.is_pasted_infrastructure(&text) => {
+                self.apply(Action::Import(import::pasted(&text)))?;
             }
-            Action::Type(text, now_ms) => self.draft.typed(&text, now_ms),
-            Action::Set(settings) => self.draft.edit(|tree, _| settings.iter().try_for_each(|it| apply(tree, it)))?,
+            Action::Type { text, now_ms } => self.draft.typed(&text, now_ms),
+            Action::Set(settings) => {
+                let apply_all = |tree: &mut _| settings.iter().try_for_each(|it| queuescope_format::apply(tree, it));
+                self.draft.edit(|tree, _| apply_all(tree))?;
+            }
             Action::Add(kind) => {
                 self.selected = Some(self.draft.edit(|tree, diagram| wiring::add(tree, diagram, kind))?);
             }
             Action::ClickPart(path) => self.click_part(path)?,
-            Action::ConnectFrom(path) => self.source = Some(path).filter(|path| self.source.as_ref() != Some(path)),
-            Action::ToggleConnecting => (self.connecting, self.source) = (!self.connecting, None),
-            Action::Escape if self.source.is_some() => self.source = None,
+            Action::ConnectFrom(path) if self.connecting_from.as_ref() == Some(&path) => self.connecting_from = None,
+            Action::ConnectFrom(path) => self.connecting_from = Some(path),
+            Action::ToggleConnecting => {
+                self.connecting = !self.connecting;
+                self.connecting_from = None;
+            }
+            Action::Escape if self.connecting_from.is_some() => self.connecting_from = None,
             Action::Escape if self.connecting => self.connecting = false,
             Action::Escape | Action::Deselect => self.selected = None,
-            Action::Disconnect(wire) if self.draft.diagram.wires.contains(&wire) => {
-                self.draft.edit(|tree, diagram| wiring::disconnect(tree, diagram, wire))?;
+            Action::Disconnect(wire) => {
+                // A second click can arrive before the first one's button has gone.
+                if self.draft.diagram.wires.contains(&wire) {
+                    self.draft.edit(|tree, diagram| wiring::disconnect(tree, diagram, wire))?;
+                }
             }
-            Action::Disconnect(_) => {}
-            Action::Rename(path, name) => {
-                let part = self.part(&path)?.1.clone();
-                let renamed = self.draft.edit(|tree, diagram| references::rename(tree, diagram, &part, name.trim()))?;
-                self.selected = Some(renamed);
+            Action::Rename { path, name } => {
+                let (index, name) = (self.part_at(&path)?, name.trim());
+                let path = self.draft.edit(|tree, diagram| references::rename(tree, diagram, &diagram.parts[index], name))?;
+                self.selected = Some(path);
             }
             Action::Remove(path) => {
-                let (part, _) = self.part(&path)?;
-                self.draft.edit(|tree, diagram| references::remove(tree, diagram, part))?;
+                let index = self.part_at(&path)?;
+                self.draft.edit(|tree, diagram| references::remove(tree, diagram, index))?;
             }
             Action::AddEvent(verb) => {
-                let chosen = self.chosen().map(|part| self.draft.diagram.parts[part].name.clone());
-                self.draft.edit(|tree, diagram| events::add(tree, diagram, verb, chosen.as_deref()))?;
+                let selected = self.selected_part().map(|index| self.draft.diagram.parts[index].name.clone());
+                self.draft.edit(|tree, diagram| events::add(tree, diagram, verb, selected.as_deref()))?;
             }
             Action::RemoveEvent(index) => self.draft.edit(|tree, _| references::remove_event(tree, index))?,
             Action::Undo => self.draft.undo(),
             Action::Redo => self.draft.redo(),
-            Action::Open(opened) => {
-                let opened = opened?;
-                self.switch_to(Draft::new(&opened.text), opened.playhead);
-                (self.opened, self.import.asking) = (Some(opened), false);
-            }
+            Action::Open(opened) => self.open(opened?),
             Action::Import(files) => {
-                (self.import.files, self.import.refusal) = (files, None);
+                self.import.files = files;
+                self.import.error = None;
                 self.import.attempt += 1;
             }
-            Action::Imported(attempt, _) if attempt != self.import.attempt => {}
-            Action::Imported(_, answer) => {
-                let opened = answer.and_then(|answer| self.import.opened(&answer));
-                (self.import.asking, self.import.refusal) = (opened.is_err(), opened.as_ref().err().cloned());
-                opened.map_or(Ok(()), |opened| self.apply_action(Action::Open(Ok(opened))))?;
+            Action::Imported { attempt, outcome } => {
+                if attempt == self.import.attempt {
+                    self.finish_import(outcome);
+                }
             }
-            Action::AskImport(asking) => self.import.asking = asking,
-            Action::ImportVariables(text) => self.import.variables = text,
-            Action::Resume(saved) if *saved.text == *self.draft.text => {}
-            Action::Resume(saved) => self.switch_to(saved.open(), None),
-            Action::Back => self.own_draft.take().into_iter().for_each(|own| self.switch_to(own, None)),
+            Action::OpenImportDialog => self.import.dialog_open = true,
+            Action::CloseImportDialog => self.import.dialog_open = false,
+            Action::SetImportVariables(text) => self.import.variables = text,
+            Action::Resume(saved) => {
+                if *saved.text != *self.draft.text {
+                    self.switch_to(saved.open(), None);
+                }
+            }
+            Action::BackToOwnDraft => {
+                if let Some(own) = self.own_draft.take() {
+                    self.switch_to(own, None);
+                }
+            }
             Action::Pin => self.pinned.clone_from(&self.draft.last_valid),
-            Action::Unpin => (self.pinned, self.preview) = (None, None),
-            Action::Preview(preview) => self.show(preview),
+            Action::Unpin => {
+                self.pinned = None;
+                self.preview = None;
+            }
+            Action::Preview(preview) => self.set_preview(preview),
+            // `reduce` clears the refusal, as it does after any action.
             Action::Dismiss if self.refusal.is_some() => {}
             Action::Dismiss => self.opened = None,
         }
@@ -224,39 +231,64 @@ impl Model {
         !is_keystroke && looks_like_infrastructure(text) && !looks_like_infrastructure(&self.draft.text)
     }
 
-    fn part(&self, path: &str) -> Result<(usize, &Part), Error> {
-        let at = self.draft.diagram.at(path).ok_or_else(|| Error::new(format!("there is no `{path}` now"), None))?;
-        Ok((at, &self.draft.diagram.parts[at]))
+    fn part_at(&self, path: &str) -> Result<usize, Error> {
+        self.draft.diagram.find_path(path).ok_or_else(|| Error::new(format!("there is no `{path}` now"), None))
     }
 
     fn click_part(&mut self, path: String) -> Result<(), Error> {
-        match self.source.clone() {
-            Some(source) if source == path => self.source = None,
-            Some(source) => {
-                let wire = wiring::plan(&self.draft.diagram, self.part(&source)?.0, self.part(&path)?.0)?;
+        match &self.connecting_from {
+            Some(first) if *first == path => self.connecting_from = None,
+            Some(first) => {
+                let wire = wiring::plan(&self.draft.diagram, self.part_at(first)?, self.part_at(&path)?)?;
                 self.draft.edit(|tree, diagram| wiring::connect(tree, diagram, wire))?;
-                self.source = None;
+                self.connecting_from = None;
             }
-            None if self.connecting => self.source = Some(path),
+            None if self.connecting => self.connecting_from = Some(path),
             None => self.selected = Some(path),
         }
         Ok(())
     }
 
-    fn switch_to(&mut self, draft: Draft, at: Option<Time>) {
-        let left = std::mem::replace(&mut self.draft, draft);
-        if left.edited || left.saved_text.is_some() {
-            self.own_draft = Some(left);
-        }
-        (self.opened, self.selected, self.source, self.preview, self.connecting) = (None, None, None, None, false);
-        self.stage_start = StageStart { number: self.stage_start.number + 1, at };
+    fn open(&mut self, opened: Opened) {
+        self.switch_to(Draft::new(&opened.text), opened.playhead);
+        self.opened = Some(opened);
+        self.import.dialog_open = false;
     }
 
-    /// A witness is another story, told from its start. A pinned run is best seen at the same moment.
-    fn show(&mut self, preview: Option<Preview>) {
-        if [&self.preview, &preview].iter().any(|preview| matches!(preview, Some(Preview::Witness(_)))) {
-            self.stage_start = StageStart { number: self.stage_start.number + 1, at: None };
+    fn finish_import(&mut self, outcome: Result<ImportedScenario, String>) {
+        match outcome {
+            Ok(imported) => self.open(self.import.opened(imported)),
+            Err(error) => {
+                self.import.error = Some(error);
+                self.import.dialog_open = true;
+            }
+        }
+    }
+
+    fn switch_to(&mut self, draft: Draft, playhead: Option<Time>) {
+        let previous = std::mem::replace(&mut self.draft, draft);
+        if previous.edited || previous.saved_text.is_some() {
+            self.own_draft = Some(previous);
+        }
+        self.opened = None;
+        self.selected = None;
+        self.connecting = false;
+        self.connecting_from = None;
+        self.preview = None;
+        self.restart_stage(playhead);
+    }
+
+    /// A witness has nothing in common with the draft's run, so going to or from one starts the stage afresh. A pinned
+    /// run is best seen at the same moment as the draft's.
+    fn set_preview(&mut self, preview: Option<Preview>) {
+        let is_witness = |preview: &Option<Preview>| matches!(preview, Some(Preview::Witness(_)));
+        if is_witness(&self.preview) || is_witness(&preview) {
+            self.restart_stage(None);
         }
         self.preview = preview;
+    }
+
+    fn restart_stage(&mut self, at: Option<Time>) {
+        self.stage_start = StageStart { generation: self.stage_start.generation + 1, at };
     }
 }

@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 use queuescope_core::{Time, Value};
 use queuescope_format::{
-    Document, Edits, Error, Origin, Shared, apply, closest, decode, looks_like_infrastructure, looks_like_json, to_toml,
+    Document, Edits, Error, INFRASTRUCTURE_EXTENSIONS, Origin, Shared, apply, closest, decode, looks_like_infrastructure, looks_like_json, to_toml,
 };
 
 use super::Action;
@@ -23,7 +23,20 @@ pub struct Opened {
     pub caveats: Option<Caveats>,
 }
 
-pub fn nothing() -> Opened {
+/// A file as it was read, in whatever encoding.
+pub struct RawFile {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// A built-in figure, as a list shows it.
+#[derive(PartialEq)]
+pub struct FigureTitle {
+    pub name: &'static str,
+    pub title: String,
+}
+
+pub fn empty() -> Opened {
     Opened { source: "an empty system".into(), ..Opened::default() }
 }
 
@@ -42,8 +55,8 @@ pub fn link(link: &str) -> Result<Opened, Error> {
 }
 
 /// Files that were dropped or chosen: one scenario opens, and anything else goes to the importer.
-pub fn files(files: &[(String, Vec<u8>)]) -> Action {
-    let decoded = files.iter().map(|(name, bytes)| {
+pub fn files(files: &[RawFile]) -> Action {
+    let decoded = files.iter().map(|RawFile { name, bytes }| {
         let text = decode(bytes).map_err(|error| error.in_file(name))?;
         // A text box knows only `\n`.
         Ok(File { name: name.clone(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
@@ -59,6 +72,11 @@ pub fn files(files: &[(String, Vec<u8>)]) -> Action {
 }
 
 const IMPORTABLE: &str = "A folder needs .tf, .yaml, .json or .properties files of its own.";
+
+/// Whether a file in a folder is for the importer.
+pub fn is_importable(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| INFRASTRUCTURE_EXTENSIONS.split(' ').any(|it| it == extension))
+}
 
 /// A file that is named as configuration is kept out of the draft even if the importer will not know it.
 fn is_scenario(File { name, text }: &File) -> bool {
@@ -86,7 +104,8 @@ fn shared(Shared { origin, edits, playhead }: Shared) -> Result<Opened, Error> {
     settings.iter().try_for_each(|setting| apply(&mut tree, setting))?;
     // The narration and the expected report describe one run, and would be false of a changed one.
     if matches!(origin, Origin::Figure(_)) || !settings.is_empty() {
-        ["note", "expect"].into_iter().try_for_each(|key| unset(&mut tree, key))?;
+        unset(&mut tree, "note")?;
+        unset(&mut tree, "expect")?;
     }
     Ok(Opened {
         source,
@@ -103,11 +122,10 @@ fn built_in(name: &str) -> Result<&'static str, Error> {
     })
 }
 
-/// Each built-in figure's name and title.
-pub fn figures() -> Vec<(&'static str, String)> {
+pub fn figures() -> Vec<FigureTitle> {
     let title = |name| {
         let document = Document::parse(name, queuescope_figures::toml(name)?).ok()?;
-        Some((name, document.tree.get("title").map_or(name, Value::as_text).to_owned()))
+        Some(FigureTitle { name, title: document.tree.get("title").map_or(name, Value::as_text).into() })
     };
     queuescope_figures::names().iter().copied().filter_map(title).collect()
 }
@@ -121,7 +139,7 @@ pub fn fragment(text: &str) -> Result<String, Error> {
 /// What to call the file that holds this tree.
 pub fn file_name(tree: &Value) -> String {
     let title = tree.get("title").map_or("", Value::as_text).to_lowercase();
-    let words: Vec<_> = title.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem: String = if words.is_empty() { "scenario".into() } else { words.join("-").chars().take(60).collect() };
     format!("{stem}.toml")
 }

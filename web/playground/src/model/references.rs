@@ -1,157 +1,189 @@
-//! Renaming and removing, with everything that refers to the part or event following suit.
+//! Renaming and removing a part or an event, along with everything that refers to it.
 
 use queuescope_core::{Table, Value};
-use queuescope_format::fields::{self, Kind, Section};
-use queuescope_format::{Document, Error, lookup};
+use queuescope_format::fields::{self, Field, Kind, Reference, Section};
+use queuescope_format::{Error, lookup};
 
 use super::diagram::{Diagram, Part, WireKind};
-use super::kind::PartKind;
-use super::tree::{entries, is_within, set, table, unset};
+use super::kind::{PartKind, SUBSCRIPTIONS};
+use super::tree::{events, is_within, set, unset};
 use super::wiring::disconnect;
 
 /// Gives the part's new path.
 pub fn rename(tree: &mut Value, diagram: &Diagram, part: &Part, name: &str) -> Result<String, Error> {
-    if name != part.name && diagram.called(name).is_some() {
+    if name != part.name && diagram.find_name(name).is_some() {
         return Err(Error::new(format!("another part is called `{name}`"), Some("They may share a `label`.".into())));
     }
-    if let Err(error) = Document::from_tree("", table([("sqs", table([(name, table([]))]))])).figure(&[]) {
-        return Err(Error::new(format!("`{name}` is not a valid name"), error.suggestion));
-    }
+    fields::validate_name(name).map_err(|error| Error::new(format!("`{name}` is not a valid name"), error.suggestion))?;
     let parent = part.path.strip_suffix(&format!(".{}", part.name)).unwrap_or_default();
-    let siblings = lookup(tree, parent).map_or(&[][..], entries).iter().cloned();
-    let siblings = siblings.map(|(key, value)| (if key == part.name { name.into() } else { key }, value)).collect();
+    let mut siblings = lookup(tree, parent).map_or(&[][..], Value::entries).to_vec();
+    // The key changes where it stands, because the order of the parts breaks ties.
+    for (key, _) in siblings.iter_mut().filter(|(key, _)| *key == part.name) {
+        *key = name.into();
+    }
     set(tree, parent, Value::Table(siblings))?;
-    Change::of_part(diagram, part, Some(name)).follow(tree);
+    Change::of_part(diagram, part, Some(name)).update_tree(tree);
     Ok(format!("{parent}.{name}"))
 }
 
-/// A Pub/Sub topic takes its subscriptions along.
-pub fn remove(tree: &mut Value, diagram: &Diagram, part: usize) -> Result<(), Error> {
-    let path = &diagram.parts[part].path;
-    for (at, part) in diagram.parts.iter().enumerate().rev().filter(|(_, part)| is_within(&part.path, path)) {
-        // The limit on receives has to go with its queue.
-        for wire in diagram.wires.iter().filter(|wire| wire.to == at && wire.kind == WireKind::DeadLetter) {
+/// A topic takes along the subscriptions within its table.
+pub fn remove(tree: &mut Value, diagram: &Diagram, index: usize) -> Result<(), Error> {
+    let path = &diagram.parts[index].path;
+    for (index, part) in diagram.parts.iter().enumerate().rev().filter(|(_, part)| is_within(&part.path, path)) {
+        // The limit on receives has to go with its dead-letter queue.
+        for wire in diagram.wires.iter().filter(|wire| wire.to == index && wire.kind == WireKind::DeadLetter) {
             disconnect(tree, diagram, *wire)?;
         }
         unset(tree, &part.path)?;
         let change = Change::of_part(diagram, part, None);
-        let events = tree.get("event").map_or(&[][..], Value::items).to_vec();
-        for (index, mut event) in events.into_iter().enumerate().rev() {
-            if !change.table(&fields::EVENT, &mut event) {
-                remove_event(tree, index)?;
+        // Events go one by one, since others refer to them by their number.
+        for number in (0..events(tree).len()).rev() {
+            let Some(mut event) = events(tree).get(number).cloned() else { continue };
+            if !change.update_table(&fields::EVENT, &mut event) {
+                remove_event(tree, number)?;
             }
         }
-        change.follow(tree);
+        change.update_tree(tree);
     }
     Ok(())
 }
 
 pub fn remove_event(tree: &mut Value, index: usize) -> Result<(), Error> {
     unset(tree, format!("event.{index}"))?;
-    Change::Event(index).follow(tree);
+    Change::EventRemoved(index).update_tree(tree);
     Ok(())
 }
 
+/// What has happened to something that other values may refer to.
 enum Change<'a> {
-    /// With no `name` it is gone. Events stay as they are if the old name lives on as a role.
-    Part { part: &'a Part, name: Option<&'a str>, role_stays: bool, role_goes: bool },
-    /// The event with this index is gone.
-    Event(usize),
+    Part {
+        part: &'a Part,
+        /// `None` if the part was removed.
+        new_name: Option<&'a str>,
+        /// Its old name still is some job's role, so events that are aimed at that name stay as they are.
+        name_remains_a_role: bool,
+        /// It was removed, and no other job has its role.
+        role_is_gone: bool,
+    },
+    EventRemoved(usize),
 }
 
-/// Each method mends a value in place, and says whether anything is left of it.
+/// Each `update_…` method corrects a value in place, and returns whether the value should be kept.
 impl<'a> Change<'a> {
-    fn of_part(diagram: &Diagram, part: &'a Part, name: Option<&'a str>) -> Self {
-        let others = || diagram.parts.iter().filter(|other| other.kind == PartKind::Job && other.path != part.path);
-        let role_stays = others().any(|other| other.role() == part.name) || part.text("role") == part.name;
-        let role_goes = name.is_none() && others().all(|other| other.role() != part.role());
-        Self::Part { part, name, role_stays, role_goes }
+    fn of_part(diagram: &Diagram, part: &'a Part, new_name: Option<&'a str>) -> Self {
+        let other_jobs = diagram.parts.iter().filter(|other| other.kind == PartKind::Job && other.path != part.path);
+        let other_roles: Vec<_> = other_jobs.map(Part::role).collect();
+        Self::Part {
+            part,
+            new_name,
+            name_remains_a_role: other_roles.contains(&part.name.as_str()) || part.text("role") == part.name,
+            role_is_gone: new_name.is_none() && !other_roles.contains(&part.role()),
+        }
     }
 
-    fn follow(&self, tree: &mut Value) {
-        self.table(&fields::TOP, tree);
+    fn update_tree(&self, tree: &mut Value) {
+        self.update_table(&fields::TOP, tree);
     }
 
-    fn table(&self, section: &'static Section, table: &mut Value) -> bool {
+    fn update_table(&self, section: &'static Section, table: &mut Value) -> bool {
         let Value::Table(entries) = table else { return true };
-        let before = entries.len();
-        entries.retain_mut(|(key, value)| section.field(key).is_none_or(|field| self.field(key, field.kind, value)));
+        let count = entries.len();
+        entries.retain_mut(|(key, value)| section.field(key).is_none_or(|field| self.update_field(field, value)));
+        let lost_a_field = entries.len() < count;
         // These exist only for what they refer to.
         let dependants = [&fields::EVENT, &fields::CONTROL, &fields::OPTION, &fields::LANE, &fields::CHART];
-        entries.len() == before || !dependants.iter().any(|dependant| std::ptr::eq(*dependant, section))
+        !(lost_a_field && dependants.contains(&section))
     }
 
-    fn field(&self, key: &str, kind: Kind, value: &mut Value) -> bool {
-        match (kind, value) {
-            (Kind::Table(section), value) => self.table(section, value),
-            (Kind::Listed(section, _), Value::List(items)) => retain(items, |item| self.table(section, item)),
+    fn update_field(&self, field: &Field, value: &mut Value) -> bool {
+        match (field.kind, value) {
+            (Kind::Table(section), value) => self.update_table(section, value),
+            (Kind::Listed(section, _), Value::List(items)) => retain(items, |item| self.update_table(section, item)),
             (Kind::Named(section, _), Value::Table(tables)) => {
-                let keyed_by_part = [&fields::SUBSCRIPTION, &fields::EXPECT_JOB, &fields::EXPECT_BROKER];
-                let keyed_by_part = keyed_by_part.iter().any(|it| std::ptr::eq(*it, section));
-                retain(tables, |(name, table)| (!keyed_by_part || self.name(name, ' ')) && self.table(section, table))
+                let keys_are_parts = field.refers_to == Some(Reference::NodesByKey);
+                retain(tables, |(key, table)| {
+                    (!keys_are_parts || self.update_name(key, None)) && self.update_table(section, table)
+                })
             }
-            (Kind::Settings, Value::Table(settings)) => self.settings(settings),
-            (Kind::Name | Kind::Texts, value) => self.reference(key, value),
+            (Kind::Settings, Value::Table(settings)) => self.update_settings(settings),
+            (_, value) => self.update_reference(field, value),
+        }
+    }
+
+    fn update_settings(&self, settings: &mut Table) -> bool {
+        retain(settings, |(path, value)| {
+            self.update_path(path) && fields::field_at(path).is_none_or(|field| self.update_reference(field, value))
+        })
+    }
+
+    fn update_reference(&self, field: &Field, value: &mut Value) -> bool {
+        let Some(reference) = field.refers_to else { return true };
+        match value {
+            Value::List(items) => retain(items, |item| self.update_reference(field, item)),
+            Value::Text(text) => match reference {
+                Reference::Node => self.update_name(text, None),
+                Reference::Workers => self.update_workers(text),
+                Reference::Path => self.update_path(text),
+                // A series without a dot is of the whole run.
+                Reference::Series => !text.contains('.') || self.update_name(text, Some('.')),
+                Reference::NodesByKey => true,
+            },
             _ => true,
         }
     }
 
-    fn settings(&self, settings: &mut Table) -> bool {
-        retain(settings, |(path, value)| {
-            self.path(path) && self.reference(path.rsplit('.').next().unwrap_or_default(), value)
-        })
-    }
-
-    fn reference(&self, key: &str, value: &mut Value) -> bool {
-        match (key, value) {
-            (_, Value::List(items)) => retain(items, |item| self.reference(key, item)),
-            ("sets", Value::Text(path)) => self.path(path),
-            ("series", Value::Text(series)) => !series.contains('.') || self.name(series, '.'),
-            ("crash" | "stop" | "restart" | "rewind", Value::Text(aim)) => match self {
-                Change::Part { part, role_goes: true, .. } if aim.split('/').next() == Some(part.role()) => false,
-                Change::Part { role_stays: true, .. } => true,
-                _ => self.name(aim, '/'),
-            },
-            (
-                "to" | "from" | "inside" | "dead_letter" | "on_failure" | "members" | "publish" | "redrive",
-                Value::Text(name),
-            ) => self.name(name, ' '),
-            _ => true,
+    /// The text is a job's name or role, perhaps with a worker's number after a slash.
+    fn update_workers(&self, text: &mut String) -> bool {
+        match self {
+            Self::Part { part, role_is_gone: true, .. } if text.split('/').next() == Some(part.role()) => false,
+            Self::Part { name_remains_a_role: true, .. } => true,
+            _ => self.update_name(text, Some('/')),
         }
     }
 
     /// The text is a name, up to any `separator`.
-    fn name(&self, text: &mut String, separator: char) -> bool {
-        match self {
-            Change::Part { part, name, .. } if text.split(separator).next() == Some(&part.name) => {
-                name.map(|name| text.replace_range(..part.name.len(), name)).is_some()
-            }
-            _ => true,
+    fn update_name(&self, text: &mut String, separator: Option<char>) -> bool {
+        let Self::Part { part, new_name, .. } = self else { return true };
+        if text.split(|character| Some(character) == separator).next() != Some(&part.name) {
+            return true;
         }
+        let Some(new_name) = new_name else { return false };
+        text.replace_range(..part.name.len(), new_name);
+        true
     }
 
-    fn path(&self, path: &mut String) -> bool {
+    fn update_path(&self, path: &mut String) -> bool {
         let mut keys: Vec<_> = path.split('.').map(String::from).collect();
-        let kept = match (self, keys.as_mut_slice()) {
-            (Change::Event(gone), [list, index, ..]) if list == "event" => match index.parse::<usize>() {
-                Ok(at) if at > *gone => {
-                    *index = (at - 1).to_string();
-                    true
-                }
-                at => at != Ok(*gone),
-            },
-            (Change::Part { part, .. }, keys) if is_within(path, &part.path) => {
-                self.name(&mut keys[part.path.matches('.').count()], ' ')
+        let keep = match (self, keys.as_mut_slice()) {
+            (Self::EventRemoved(removed), [list, index, ..]) if list == "event" => renumber(index, *removed),
+            (Self::Part { part, .. }, keys) if is_within(path, &part.path) => {
+                let name_position = part.path.matches('.').count();
+                self.update_name(&mut keys[name_position], None)
             }
-            (_, [sns, _, list, target, ..]) if sns == "sns" && list == "subscriptions" => self.name(target, ' '),
+            (_, [kind, _topic, list, target, ..]) if list == SUBSCRIPTIONS && subscriptions_name_targets(kind) => {
+                self.update_name(target, None)
+            }
             _ => true,
         };
         *path = keys.join(".");
-        kept
+        keep
     }
 }
 
-/// Whether the list still has items, or never had any.
+fn subscriptions_name_targets(key: &str) -> bool {
+    PartKind::palette().any(|kind| kind.key() == key && kind.subscription_section().is_some())
+}
+
+/// Corrects an index into a list that has lost an item. False if it was that item's.
+fn renumber(index: &mut String, removed: usize) -> bool {
+    let Ok(number) = index.parse::<usize>() else { return true };
+    if number > removed {
+        *index = (number - 1).to_string();
+    }
+    number != removed
+}
+
+/// False if this empties the list.
 fn retain<T>(items: &mut Vec<T>, keep: impl FnMut(&mut T) -> bool) -> bool {
     let was_empty = items.is_empty();
     items.retain_mut(keep);

@@ -4,21 +4,27 @@ use queuescope_core::Value;
 use queuescope_format::{Error, to_json};
 use toml_edit::{Array, ArrayOfTables, Decor, DocumentMut, InlineTable, Item, Key, RawString, Table, TableLike};
 
-use super::tree::entries;
+use super::kind::SUBSCRIPTIONS;
 
 /// `old` is the tree that `text` holds.
 pub fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String, Error> {
-    if entries(old).is_empty() && !text.trim().is_empty() {
+    if old.entries().is_empty() && !text.trim().is_empty() {
         // To toml_edit, comments with nothing after them belong at the end.
         return Ok(format!("{}\n\n{}", text.trim_end(), rewrite("", old, new)?));
     }
     let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
         Error::new(format!("the forms cannot edit this text: {}", error.message()), Some("Edit the TOML.".into()))
     })?;
-    let (mut patch, began_with_table) = (Patch::default(), document.get_values().is_empty());
+    let began_with_table = document.get_values().is_empty();
+    let mut patch = Patch::default();
     patch.item(document.as_item_mut(), old, new);
-    if began_with_table && !document.get_values().is_empty() {
-        first_table_after(document.as_table_mut(), 0).into_iter().for_each(|(_, decor)| prepend(decor, "\n"));
+    // A first top-level value needs a blank line between it and the first table.
+    if began_with_table
+        && !document.get_values().is_empty()
+        && let Some((_, decor)) = first_table_after(document.as_table_mut(), 0)
+    {
+        prepend(decor, "
+");
     }
     for (position, comments) in patch.detached_comments.into_iter().rev() {
         match first_table_after(document.as_table_mut(), position) {
@@ -26,15 +32,26 @@ pub fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String, Error> {
             None => document.set_trailing(comments + raw(Some(document.trailing()))),
         }
     }
-    let blank_start = if text.starts_with('\n') { &[][..] } else { &['\n'] };
-    Ok(document.to_string().trim_start_matches(blank_start).into())
+    let rewritten = document.to_string();
+    Ok(if text.starts_with('
+') { rewritten } else { rewritten.trim_start_matches('
+').into() })
 }
 
+/// Walks the old tree, the new tree and the TOML document together.
 #[derive(Default)]
 struct Patch {
+    /// The keys that lead to the item at hand.
     path: Vec<String>,
-    /// Comments that stood apart above a table that is gone, and that table's position.
+    /// The position of each removed table, with the comments that a blank line parted from it.
     detached_comments: Vec<(isize, String)>,
+}
+
+/// How tables that are added within a table are written.
+#[derive(Clone, Copy)]
+enum NewTables {
+    WithHeaders,
+    Inline,
 }
 
 impl Patch {
@@ -42,8 +59,8 @@ impl Patch {
         match (item, old, new) {
             _ if old == new => {}
             (Item::Table(table), Value::Table(old), Value::Table(new)) => {
-                let headed = !table.is_dotted();
-                let orphaned = self.table(table, old, new, headed);
+                let style = if table.is_dotted() { NewTables::Inline } else { NewTables::WithHeaders };
+                let orphaned = self.table(table, old, new, style);
                 append_comments(table, &orphaned);
                 // A table that only its children mentioned would vanish with the last of them.
                 if !self.is_container() && table.iter().all(|(_, child)| is_unwritten(child)) {
@@ -57,7 +74,7 @@ impl Patch {
                 tables.extend(items.into_iter().filter_map(|item| item.into_table().ok()));
             }
             (Item::Value(toml_edit::Value::InlineTable(table)), Value::Table(old), Value::Table(new)) => {
-                self.table(table, old, new, false);
+                self.table(table, old, new, NewTables::Inline);
                 if old.len() != new.len() && !table.to_string().contains('\n') {
                     table.fmt();
                 }
@@ -66,7 +83,9 @@ impl Patch {
                 let mut items: Vec<_> = array.iter().cloned().map(Item::Value).collect();
                 self.list(&mut items, old, new, |value| Item::Value(inline(value)));
                 array.clear();
-                items.into_iter().filter_map(|item| item.into_value().ok()).for_each(|it| array.push_formatted(it));
+                for value in items.into_iter().filter_map(|item| item.into_value().ok()) {
+ array.push_formatted(value);
+}
                 if old.len() != new.len() && !array.to_string().contains('\n') {
                     array.fmt();
                 }
@@ -87,7 +106,7 @@ impl Patch {
         table: &mut dyn TableLike,
         old: &[(String, Value)],
         new: &[(String, Value)],
-        headed: bool,
+        style: NewTables,
     ) -> String {
         let find = |side: &'_ [(String, Value)], key: &str| side.iter().position(|(name, _)| name == key);
         let (mut orphaned, mut renamed) = (String::new(), Vec::new());
@@ -108,16 +127,23 @@ impl Patch {
                 prepend(key.leaf_decor_mut(), &std::mem::take(&mut orphaned));
             }
             self.path.push(name.clone());
-            table.get_mut(name).into_iter().for_each(|item| self.item(item, was, value));
+            if let Some(item) = table.get_mut(name) {
+ self.item(item, was, value);
+}
             self.path.pop();
         }
         for (key, value) in new.iter().filter(|(key, _)| find(old, key).is_none() && !renamed.contains(&key)) {
-            table.insert(key, if headed { self.fresh(key, value) } else { Item::Value(inline(value)) });
+            let item = match style {
+                NewTables::WithHeaders => self.new_item(key, value),
+                NewTables::Inline => Item::Value(inline(value)),
+            };
+            table.insert(key, item);
         }
         orphaned
     }
 
-    fn list(&mut self, items: &mut Vec<Item>, old: &[Value], new: &[Value], fresh: impl Fn(&Value) -> Item) {
+    /// While the list is too long, an item that differs from its new counterpart is taken to be one that was removed.
+    fn list(&mut self, items: &mut Vec<Item>, old: &[Value], new: &[Value], new_item: impl Fn(&Value) -> Item) {
         let mut at = 0;
         for was in old {
             if items.len() > new.len() && new.get(at) != Some(was) {
@@ -129,7 +155,7 @@ impl Patch {
                 at += 1;
             }
         }
-        items.extend(new.iter().skip(at).map(fresh));
+        items.extend(new.iter().skip(at).map(new_item));
     }
 
     /// Gives the comments above and beside a plain key, as whole lines.
@@ -146,21 +172,32 @@ impl Patch {
     fn detach_comments(&mut self, item: &Item) {
         let tables = item.as_array_of_tables().into_iter().flatten().chain(item.as_table());
         for table in tables {
-            let apart = raw(table.decor().prefix()).rsplit_once("\n\n").filter(|(apart, _)| apart.contains('#'));
-            self.detached_comments.extend(table.position().zip(apart.map(|(apart, _)| format!("{apart}\n"))));
-            table.iter().for_each(|(_, child)| self.detach_comments(child));
+            if let Some(position) = table.position()
+                && let Some((apart, _own)) = raw(table.decor().prefix()).rsplit_once("
+
+")
+                && apart.contains('#')
+            {
+                self.detached_comments.push((position, format!("{apart}
+")));
+            }
+            for (_, child) in table.iter() {
+                self.detach_comments(child);
+            }
         }
     }
 
     /// Parts and events get headers, as in the manual. What lies within them goes on one line.
-    fn fresh(&mut self, key: &str, value: &Value) -> Item {
+    fn new_item(&mut self, key: &str, value: &Value) -> Item {
         self.path.push(key.into());
-        let is_subscription = self.path.len() <= 4 && self.path.get(2).is_some_and(|key| key == "subscriptions");
+        let is_subscription = self.path.len() <= 4 && self.path.get(2).is_some_and(|key| key == SUBSCRIPTIONS);
         let item = match value {
             Value::Table(children) if self.path.len() <= 2 || is_subscription => {
                 let mut table = Table::new();
                 table.set_implicit(self.is_container());
-                children.iter().for_each(|(key, child)| drop(table.insert(key, self.fresh(key, child))));
+                for (key, child) in children {
+ table.insert(key, self.new_item(key, child));
+}
                 Item::Table(table)
             }
             Value::List(items) if self.path.len() == 1 && items.iter().all(is_table) => {
@@ -172,9 +209,9 @@ impl Patch {
         item
     }
 
-    /// Whether the table at hand, like `sqs`, needs no header of its own while it holds only tables.
+    /// Whether the table at hand, like `job`, needs no header of its own while it holds only tables.
     fn is_container(&self) -> bool {
-        self.path.len() == 1 || self.path.len() == 3 && self.path[2] == "subscriptions"
+        self.path.len() == 1 || self.path.len() == 3 && self.path[2] == SUBSCRIPTIONS
     }
 }
 
@@ -191,13 +228,14 @@ pub fn inline(value: &Value) -> toml_edit::Value {
 }
 
 fn headed_table(value: &Value) -> Table {
-    entries(value).iter().map(|(key, value)| (key, inline(value))).collect()
+    value.entries().iter().map(|(key, value)| (key, inline(value))).collect()
 }
 
 fn is_table(value: &Value) -> bool {
     matches!(value, Value::Table(_))
 }
 
+/// Whether it is a table that leaves no trace in the text.
 fn is_unwritten(item: &Item) -> bool {
     item.as_table().is_some_and(|table| table.is_implicit() && table.is_empty())
 }
@@ -224,6 +262,7 @@ fn append_comments(table: &mut Table, comments: &str) {
     }
 }
 
+/// The position of the first header after this one, and the comments around it.
 fn first_table_after(table: &mut Table, position: isize) -> Option<(isize, &mut Decor)> {
     if let Some(own) = table.position().filter(|own| *own > position && !table.is_implicit()) {
         return Some((own, table.decor_mut()));

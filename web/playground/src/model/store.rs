@@ -1,54 +1,62 @@
-//! The drafts that the browser keeps, latest first.
+//! The drafts that the browser keeps.
 //!
-//! A saved draft must open in every later release, so this form never changes: another form needs another key.
+//! A saved draft must open in every later release, so this JSON never changes: another form needs another key.
 
 use queuescope_core::Value;
-use queuescope_format::{Document, from_json, to_json};
+use queuescope_format::Document;
+use serde::{Deserialize, Serialize};
 
 use super::diagram::Diagram;
 use super::draft::Draft;
-use super::tree::table;
 
-pub const KEY: &str = "queuescope:drafts:v1";
+pub const STORAGE_KEY: &str = "queuescope:drafts:v1";
+const MAX_PARTS_IN_SUMMARY: usize = 8;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DraftStore {
+    /// The latest first.
     pub drafts: Vec<SavedDraft>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct SavedDraft {
     pub text: String,
-    /// If the text does not run, the last one that did.
-    good: String,
+    /// If the text does not run, the last one that did. Otherwise empty.
+    #[serde(rename = "good")]
+    last_valid: String,
+}
+
+/// How a list tells drafts apart.
+pub struct Summary {
+    pub title: String,
+    /// The names of its first parts.
+    pub parts: String,
 }
 
 impl DraftStore {
     /// What cannot be read becomes a draft itself, so that saving does not destroy it.
-    pub fn read(stored: &str) -> Self {
-        let text = |draft: &Value, key| draft.get(key).map_or("", Value::as_text).to_owned();
-        let drafts = match from_json(stored).ok().as_ref().and_then(|store| store.get("drafts")) {
-            _ if stored.is_empty() => Vec::new(),
-            Some(Value::List(drafts)) => {
-                drafts.iter().map(|draft| SavedDraft { text: text(draft, "text"), good: text(draft, "good") }).collect()
-            }
-            _ => vec![SavedDraft { text: stored.into(), good: String::new() }],
-        };
-        Self { drafts }
+    pub fn from_json(stored: &str) -> Self {
+        if stored.is_empty() {
+            return Self::default();
+        }
+        let as_draft = |_| Self { drafts: vec![SavedDraft { text: stored.into(), ..SavedDraft::default() }] };
+        serde_json::from_str(stored).unwrap_or_else(as_draft)
     }
 
-    pub fn write(&self) -> String {
-        let draft =
-            |saved: &SavedDraft| table([("text", saved.text.as_str().into()), ("good", saved.good.as_str().into())]);
-        to_json(&table([("drafts", Value::List(self.drafts.iter().map(draft).collect()))]), false)
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a list of texts is valid JSON")
     }
 
-    /// Replaces only the very text that this draft last saved. What another tab has made of it since is kept too.
+    /// Replaces only the very text that this draft last saved, so what another tab has made of it since is kept too.
     pub fn save(&mut self, draft: &Draft) {
-        draft.saved_text.iter().chain([&draft.text]).for_each(|text| self.discard(text));
+        if let Some(previous) = &draft.saved_text {
+            self.discard(previous);
+        }
+        self.discard(&draft.text);
         if !draft.text.trim().is_empty() {
-            let good = draft.last_valid.as_deref().filter(|good| **good != *draft.text).unwrap_or_default();
-            self.drafts.insert(0, SavedDraft { text: draft.text.to_string(), good: good.into() });
+            let last_valid = draft.last_valid.as_deref().filter(|valid| **valid != *draft.text).unwrap_or_default();
+            self.drafts.insert(0, SavedDraft { text: draft.text.to_string(), last_valid: last_valid.into() });
         }
     }
 
@@ -60,22 +68,25 @@ impl DraftStore {
 impl SavedDraft {
     pub fn open(&self) -> Draft {
         let mut draft = Draft::new(&self.text);
-        if !self.good.is_empty() && draft.last_valid.is_none() {
-            let last = Draft::new(&self.good);
+        if !self.last_valid.is_empty() && draft.last_valid.is_none() {
+            let earlier = Draft::new(&self.last_valid);
             if draft.diagram.parts.is_empty() {
-                (draft.tree, draft.diagram) = (last.tree, last.diagram);
+                draft.tree = earlier.tree;
+                draft.diagram = earlier.diagram;
             }
-            draft.last_valid = last.last_valid;
+            draft.last_valid = earlier.last_valid;
         }
-        draft.saved_text = Some(draft.text.clone());
+        draft.mark_saved();
         draft
     }
 
-    /// Its title, and the names of its first parts.
-    pub fn summary(&self) -> (String, String) {
-        let document = [&self.text, &self.good].into_iter().find_map(|text| Document::parse("", text).ok());
+    pub fn summary(&self) -> Summary {
+        let document = [&self.text, &self.last_valid].into_iter().find_map(|text| Document::parse("", text).ok());
         let tree = document.map_or(Value::Null, |document| document.tree);
-        let names: Vec<_> = Diagram::new(&tree).parts.into_iter().take(8).map(|part| part.name).collect();
-        (tree.get("title").map_or("Untitled", Value::as_text).into(), names.join(", "))
+        let parts = Diagram::new(&tree).parts.into_iter().take(MAX_PARTS_IN_SUMMARY);
+        Summary {
+            title: tree.get("title").map_or("Untitled", Value::as_text).into(),
+            parts: parts.map(|part| part.name).collect::<Vec<_>>().join(", "),
+        }
     }
 }

@@ -3,13 +3,13 @@
 use queuescope_core::Value;
 use queuescope_format::{Error, Setting, apply, to_json};
 
-pub fn entries(value: &Value) -> &[(String, Value)] {
-    if let Value::Table(entries) = value { entries } else { &[] }
+pub fn events(tree: &Value) -> &[Value] {
+    tree.get("event").map_or(&[], Value::items)
 }
 
 /// The tables under `key`, such as all the queues.
-pub fn named<'a>(parent: &'a Value, key: &str) -> impl Iterator<Item = (&'a str, &'a Value)> {
-    let all = parent.get(key).map_or(&[][..], entries).iter();
+pub fn named_tables<'a>(parent: &'a Value, key: &str) -> impl Iterator<Item = (&'a str, &'a Value)> {
+    let all = parent.get(key).map_or(&[][..], Value::entries).iter();
     all.filter(|(_, table)| matches!(table, Value::Table(_))).map(|(name, table)| (name.as_str(), table))
 }
 
@@ -22,7 +22,7 @@ pub fn texts<'a>(table: &'a Value, key: &str) -> Vec<&'a str> {
     items.iter().map(Value::as_text).filter(|text| !text.is_empty()).collect()
 }
 
-/// The reverse of [`texts`]. No texts make the value that unsets.
+/// The reverse of [`texts`]. With no texts it is the empty text, which unsets a field.
 pub fn from_texts(texts: &[&str]) -> Value {
     match texts {
         [] => "".into(),
@@ -36,7 +36,7 @@ pub fn table<const N: usize>(entries: [(&str, Value); N]) -> Value {
 }
 
 /// Text without its quotes, and anything else as JSON.
-pub fn plain(value: &Value) -> String {
+pub fn plain_text(value: &Value) -> String {
     if let Value::Text(text) = value { text.clone() } else { to_json(value, false) }
 }
 

@@ -1,44 +1,37 @@
-//! Adding parts, and joining and parting them.
+//! Adding parts, and connecting and disconnecting them.
 
 use queuescope_core::Value;
 use queuescope_format::Error;
 
-use super::diagram::{Diagram, Wire, WireKind};
-use super::kind::PartKind::{self, *};
+use super::diagram::{Diagram, FUNCTION_RUNTIME, Wire, WireKind};
+use super::kind::{PartKind, SUBSCRIPTIONS};
 use super::tree::{from_texts, set, table, texts, unset};
 
 /// Gives the new part's path.
 pub fn add(tree: &mut Value, diagram: &Diagram, kind: PartKind) -> Result<String, Error> {
-    let path = format!("{}.{}", kind.key(), diagram.free_name(kind.first_name()));
-    // One message, the default, shows too little of what a broker does.
-    let fields = if kind == Producer { table([("count", 5.into()), ("every", "2s".into())]) } else { table([]) };
+    let path = format!("{}.{}", kind.key(), diagram.free_name(kind.new_name()));
+    let fields = match kind {
+        // One message, the default, shows too little of what a broker does.
+        PartKind::Producer => table([("count", 5.into()), ("every", "2s".into())]),
+        PartKind::Broker(_) | PartKind::Job => table([]),
+    };
     set(tree, &path, fields)?;
     Ok(path)
 }
 
 /// The wire that clicking `first` and then `second` asks for. If only the other way round can work, that is meant.
 pub fn plan(diagram: &Diagram, first: usize, second: usize) -> Result<Wire, Error> {
-    let wire = |from: usize, to: usize| {
-        let kind = match (diagram.parts[from].kind, diagram.parts[to].kind) {
-            (Producer | Job, broker) if broker.takes_writes() => WireKind::To,
-            (Sqs | Kafka | Kinesis | Subscription, Job) => WireKind::From,
-            (Sns, Sqs | Job) => WireKind::SnsSubscription,
-            (Pubsub, Job) => WireKind::PubsubSubscription,
-            (Sqs, Sqs) | (Subscription, Pubsub) => WireKind::DeadLetter,
-            (Job, Job) => WireKind::Inside,
-            _ => return None,
-        };
-        Some(Wire { from, to, kind })
-    };
-    // A job must read before it can forward.
-    let idle = diagram.parts[first].kind == Job && diagram.input(first).is_none();
-    let (ahead, back) = (wire(first, second), wire(second, first));
-    let [one, other] = [first, second].map(|at| &diagram.parts[at]);
+    let (one, other) = (&diagram.parts[first], &diagram.parts[second]);
     let refuse = |why: &str, hint: Option<&str>| {
         Err(Error::new(format!("`{}` and `{}` {why}", one.name, other.name), hint.map(String::from)))
     };
-    match if idle { back.or(ahead) } else { ahead.or(back) } {
-        None if [one.kind, other.kind].contains(&Producer) => {
+    let forward = wire_kind(one.kind, other.kind).map(|kind| Wire { from: first, to: second, kind });
+    let backward = wire_kind(other.kind, one.kind).map(|kind| Wire { from: second, to: first, kind });
+    // A job must read before it can forward.
+    let needs_source = one.kind == PartKind::Job && diagram.input(first).is_none();
+    let wire = if needs_source { backward.or(forward) } else { forward.or(backward) };
+    match wire {
+        None if [one.kind, other.kind].contains(&PartKind::Producer) => {
             refuse("cannot be connected", Some("A producer sends to a queue, a topic or a stream."))
         }
         None => refuse("cannot be connected", Some("Put a job between them, to read one and send to the other.")),
@@ -50,30 +43,48 @@ pub fn plan(diagram: &Diagram, first: usize, second: usize) -> Result<Wire, Erro
     }
 }
 
+/// How messages can get from one kind of part to another, if they can.
+fn wire_kind(from: PartKind, to: PartKind) -> Option<WireKind> {
+    use PartKind::{Broker, Job, Producer};
+    match (from, to) {
+        (_, Producer) | (Producer, Job) => None,
+        (Producer | Job, Broker(_)) => to.takes_writes().then_some(WireKind::To),
+        (Job, Job) => Some(WireKind::Inside),
+        (Broker(_), _) if from.can_copy_to(to) => Some(WireKind::Subscription),
+        (Broker(broker), Job) if broker.is_readable() => Some(WireKind::From),
+        // `connect` puts a new subscription between the two.
+        (Broker(_), Job) => from.child_kind().map(|_| WireKind::Child),
+        (Broker(_), Broker(_)) => from.can_dead_letter_to(to).then_some(WireKind::DeadLetter),
+    }
+}
+
 pub fn connect(tree: &mut Value, diagram: &Diagram, wire: Wire) -> Result<(), Error> {
     let (from, to) = (&diagram.parts[wire.from], &diagram.parts[wire.to]);
-    if to.kind == Job {
+    if to.kind == PartKind::Job {
         // A job has one input, though several topics may invoke one function.
-        let replaced = |old: &&Wire| old.to == wire.to && old.kind != wire.kind;
-        diagram.wires.iter().filter(replaced).try_for_each(|old| disconnect(tree, diagram, *old))?;
+        for replaced in diagram.wires.iter().filter(|old| old.to == wire.to && old.kind != wire.kind) {
+            disconnect(tree, diagram, *replaced)?;
+        }
     }
     match wire.kind {
         WireKind::To => {
-            set(tree, format!("{}.to", from.path), from_texts(&[texts(&from.table, "to"), vec![&to.name]].concat()))
+            let mut targets = texts(&from.table, "to");
+            targets.push(&to.name);
+            set(tree, format!("{}.to", from.path), from_texts(&targets))
         }
         WireKind::From => set(tree, format!("{}.from", to.path), &*from.name),
         WireKind::Inside => set(tree, format!("{}.inside", to.path), &*from.name),
         WireKind::DeadLetter => set(tree, format!("{}.dead_letter", from.path), &*to.name),
         WireKind::OnFailure => set(tree, format!("{}.on_failure", from.path), &*to.name),
-        WireKind::SnsSubscription => {
-            if to.kind == Job {
-                set(tree, format!("{}.runtime", to.path), "lambda")?;
+        WireKind::Subscription => {
+            if to.kind == PartKind::Job {
+                set(tree, format!("{}.runtime", to.path), FUNCTION_RUNTIME)?;
             }
-            set(tree, format!("{}.subscriptions.{}", from.path, to.name), table([]))
+            set(tree, format!("{}.{SUBSCRIPTIONS}.{}", from.path, to.name), table([]))
         }
-        WireKind::PubsubSubscription => {
+        WireKind::Child => {
             let name = diagram.free_name(&format!("{}-sub", to.name));
-            set(tree, format!("{}.subscriptions.{name}", from.path), table([]))?;
+            set(tree, format!("{}.{SUBSCRIPTIONS}.{name}", from.path), table([]))?;
             set(tree, format!("{}.from", to.path), name)
         }
     }
@@ -83,17 +94,21 @@ pub fn disconnect(tree: &mut Value, diagram: &Diagram, wire: Wire) -> Result<(),
     let (from, to) = (&diagram.parts[wire.from], &diagram.parts[wire.to]);
     match wire.kind {
         WireKind::To => {
-            let others: Vec<_> = texts(&from.table, "to").into_iter().filter(|name| *name != to.name).collect();
-            set(tree, format!("{}.to", from.path), from_texts(&others))
+            let mut targets = texts(&from.table, "to");
+            targets.retain(|name| *name != to.name);
+            set(tree, format!("{}.to", from.path), from_texts(&targets))
         }
         WireKind::From => unset(tree, format!("{}.from", to.path)),
         WireKind::Inside => unset(tree, format!("{}.inside", to.path)),
         WireKind::OnFailure => unset(tree, format!("{}.on_failure", from.path)),
-        WireKind::DeadLetter => ["dead_letter", "max_receives", "max_attempts"]
-            .iter()
-            .try_for_each(|key| unset(tree, format!("{}.{key}", from.path))),
-        WireKind::SnsSubscription | WireKind::PubsubSubscription => {
-            unset(tree, format!("{}.subscriptions.{}", from.path, to.name))
+        WireKind::DeadLetter => {
+            unset(tree, format!("{}.dead_letter", from.path))?;
+            // The limit on deliveries means nothing without somewhere to send what exceeds it.
+            match from.kind.broker().and_then(|broker| broker.dead_letters.as_ref()) {
+                Some(dead_letters) => unset(tree, format!("{}.{}", from.path, dead_letters.limit)),
+                None => Ok(()),
+            }
         }
+        WireKind::Subscription | WireKind::Child => unset(tree, format!("{}.{SUBSCRIPTIONS}.{}", from.path, to.name)),
     }
 }

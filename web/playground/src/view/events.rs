@@ -1,29 +1,25 @@
 //! What happens along the way, and a button for each kind of event that this system can have.
 
-use queuescope_core::Value;
 use yew::prelude::*;
 
-use super::Props;
+use super::ModelProps;
 use super::form::Form;
 use super::icons::{CLOSE, icon_button};
-use crate::browser;
-use crate::model::draft::State;
-use crate::model::events::{VERBS, targets};
-use crate::model::{Action, form};
+use crate::model::Action;
+use crate::model::events::Verb;
+use crate::model::form::{self, EventForm};
+use crate::model::tree::events;
 
 /// A scenario may have thousands, which are for the text to show.
 const MAX_SHOWN: usize = 50;
 
 #[component]
-pub fn Events(props: &Props) -> Html {
+pub fn Events(props: &ModelProps) -> Html {
     let draft = &props.model.draft;
-    let count = draft.tree.get("event").map_or(&[][..], Value::items).len();
+    let count = events(&draft.tree).len();
     let event = |index: usize| {
-        let (title, rows) = form::of_event(&draft.tree, &draft.diagram, index);
-        let remove = props.on(Action::RemoveEvent(index)).reform(|event: MouseEvent| {
-            browser::focus(".events h2");
-            event
-        });
+        let EventForm { title, rows } = form::of_event(&draft.tree, &draft.diagram, index);
+        let remove = props.on_click_then_focus(Action::RemoveEvent(index), ".events h2");
         html! {
             <div class="event" role="group" aria-label={format!("Event {}", index + 1)}>
                 <div class="heading">
@@ -34,20 +30,20 @@ pub fn Events(props: &Props) -> Html {
             </div>
         }
     };
-    let possible: Vec<_> = VERBS.into_iter().filter(|(verb, _)| !targets(&draft.diagram, verb).is_empty()).collect();
-    let add = |(verb, title): (&'static str, &'static str)| {
-        let onclick = props.on(Action::AddEvent(verb));
-        html! { <button class="chip add" aria-label={format!("Add event: {title}")} {onclick}>{title}</button> }
+    let possible: Vec<_> = Verb::ALL.into_iter().filter(|verb| !verb.targets(&draft.diagram).is_empty()).collect();
+    let add_button = |verb: &Verb| {
+        let onclick = props.on(Action::AddEvent(*verb));
+        html! { <button class="chip add" aria-label={format!("Add event: {}", verb.title())} {onclick}>{verb.title()}</button> }
     };
     html! {
         <fieldset class="events" aria-label="Events" hidden={possible.is_empty() && count == 0}
-            disabled={matches!(draft.state, State::Unreadable(_))}>
+            disabled={draft.state.is_unreadable()}>
             <div class="heading"><h2 tabindex="-1">{"Events"}</h2></div>
             if count > MAX_SHOWN {
-                <p class="aside">{format!("These are the last {MOST_SHOWN} of {count}. The TOML has them all.")}</p>
+                <p class="aside">{format!("These are the last {MAX_SHOWN} of {count}. The TOML has them all.")}</p>
             }
-            <div>{(count.saturating_sub(MAX_SHOWN)..count).map(event).collect::<Html>()}</div>
-            <div class="chips">{possible.iter().copied().map(add).collect::<Html>()}</div>
+            <div>{for (count.saturating_sub(MAX_SHOWN)..count).map(event)}</div>
+            <div class="chips">{for possible.iter().map(add_button)}</div>
         </fieldset>
     }
 }

@@ -5,61 +5,67 @@ use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::prose::{explain, prose};
-use crate::model::Action;
 use crate::model::form::{Input, Row};
+use crate::model::{Action, field_text};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub row: Row,
     pub error: Option<Error>,
-    pub send: Callback<Action>,
+    pub dispatch: Callback<Action>,
 }
 
 #[component]
-pub fn Field(Props { row, error, send }: &Props) -> Html {
+pub fn Field(Props { row, error, dispatch }: &Props) -> Html {
     let (id, about) = (format!("field-{}", row.path), format!("about-{}", row.path));
-    let in_force = if row.value.is_empty() { row.default } else { &row.value }.to_owned();
-    let list = use_node_ref();
+    let effective = if row.is_set() { &row.value } else { row.field.default }.to_owned();
+    let select = use_node_ref();
     // Once a list has been used, its options' attributes no longer say which is chosen.
     use_effect({
-        let (list, in_force) = (list.clone(), in_force.clone());
-        move || list.cast::<HtmlSelectElement>().into_iter().for_each(|list| list.set_value(&in_force))
+        let (select, effective) = (select.clone(), effective.clone());
+        move || {
+            if let Some(select) = select.cast::<HtmlSelectElement>() {
+                select.set_value(&effective);
+            }
+        }
     });
-    let enter = |typed: fn(&Event) -> String| {
+    let on_change = |read: fn(&Event) -> String| {
         let row = row.clone();
-        send.reform(move |event| Action::Set(vec![row.setting(&typed(&event))]))
+        dispatch.reform(move |event| Action::Set(vec![row.setting(&read(&event))]))
     };
     let invalid = error.is_some().then_some("true");
     let input = match &row.input {
         Input::Switch => html! {
-            <input id={id.clone()} type="checkbox" role="switch" checked={in_force == "true"} aria-describedby={about.clone()}
-                onchange={enter(|event| event.target_unchecked_into::<HtmlInputElement>().checked().to_string())} />
+            <input id={id.clone()} type="checkbox" role="switch" checked={effective == "true"} aria-describedby={about.clone()}
+                onchange={on_change(|event| event.target_unchecked_into::<HtmlInputElement>().checked().to_string())} />
         },
         Input::Choice(words) => {
-            let unlisted = (!words.contains(&in_force) && !in_force.is_empty()).then_some(&in_force);
+            // A value that the list lacks still has to show, beside its error.
+            let unlisted = (!words.contains(&effective) && !effective.is_empty()).then_some(&effective);
             html! {
-                <select ref={list} id={id.clone()} aria-describedby={about.clone()} aria-invalid={invalid}
-                    onchange={enter(|event| event.target_unchecked_into::<HtmlSelectElement>().value())}>
-                    if row.default.is_empty() && !row.path.starts_with("event.") { <option value="">{"not set"}</option> }
-                    {words.iter().chain(unlisted).map(|word| html! { <option>{word}</option> }).collect::<Html>()}
+                <select ref={select} id={id.clone()} aria-describedby={about.clone()} aria-invalid={invalid}
+                    onchange={on_change(|event| event.target_unchecked_into::<HtmlSelectElement>().value())}>
+                    if row.field.default.is_empty() && !row.path.starts_with("event.") { <option value="">{"not set"}</option> }
+                    {for words.iter().chain(unlisted).map(|word| html! { <option>{word}</option> })}
                 </select>
             }
         }
-        Input::Line => html! {
+        Input::Text => html! {
             <input id={id.clone()} type="text" spellcheck="false" autocomplete="off" autocapitalize="off"
-                value={row.value.clone()} placeholder={row.default} aria-describedby={about.clone()} aria-invalid={invalid}
-                onchange={enter(|event| event.target_unchecked_into::<HtmlInputElement>().value())} />
+                value={row.value.clone()} placeholder={row.field.default} aria-describedby={about.clone()} aria-invalid={invalid}
+                onchange={on_change(|event| event.target_unchecked_into::<HtmlInputElement>().value())} />
         },
     };
+    let (range, example) = (row.range(), field_text::example(row.field));
     html! {
-        <div class={classes!("field", (!row.value.is_empty()).then_some("set"))}>
-            <label for={id}>{row.name}</label>
+        <div class={classes!("field", row.is_set().then_some("set"))}>
+            <label for={id}>{row.field.name}</label>
             {input}
             <div id={about} class="about">
                 if let Some(error) = error { <p class="problem">{explain(error)}</p> }
                 {prose(row.help)}
-                if !row.range.is_empty() { {" "}<span class="range">{&row.range}{"."}</span> }
-                if !row.example.is_empty() { {" Type, say, "}<code>{row.example}</code> }
+                if !range.is_empty() { {" "}<span class="range">{range}{"."}</span> }
+                if !example.is_empty() { {" Type, say, "}<code>{example}</code> }
             </div>
         </div>
     }

@@ -1,7 +1,8 @@
-//! A table's fields: the foremost, and the rest on request.
+//! A table's fields: the prominent ones, and the rest on request.
 
 use yew::prelude::*;
 
+use super::ModelProps;
 use super::field::Field;
 use crate::model::form::Row;
 use crate::model::tree::is_within;
@@ -9,34 +10,43 @@ use crate::model::tree::is_within;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub rows: Vec<Row>,
-    pub shared: super::Props,
+    pub shared: ModelProps,
+    /// Of the button that shows the rest.
     #[prop_or("More settings".into())]
-    pub more: AttrValue,
+    pub more_label: AttrValue,
 }
 
 #[component]
-pub fn Form(Props { rows, shared, more }: &Props) -> Html {
-    let wanted = use_state_eq(|| false);
-    let error = |row: &Row| shared.model.draft.state.error().filter(|error| is_within(&error.path, &row.path)).cloned();
-    let field = |row: &Row| html! { <Field key={row.name} row={row.clone()} error={error(row)} send={&shared.send} /> };
+pub fn Form(Props { rows, shared, more_label }: &Props) -> Html {
+    let error_in = |row: &Row| shared.model.draft.state.error().filter(|error| is_within(&error.path, &row.path));
     let (prominent, rest): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.prominent);
-    let hides_error = rest.iter().any(|row| error(row).is_some());
-    use_effect_with(hides_error, {
-        let wanted = wanted.setter();
-        move |hides_error| hides_error.then(|| wanted.set(true)).unwrap_or_default()
+
+    let expanded = use_state_eq(|| false);
+    let error_in_rest = rest.iter().any(|row| error_in(row).is_some());
+    use_effect_with((error_in_rest, expanded.setter()), |(error_in_rest, expanded)| {
+        if *error_in_rest {
+            expanded.set(true);
+        }
     });
-    let set: Vec<_> = rest.iter().filter(|row| !row.value.is_empty()).map(|row| row.name).collect();
-    let (open, toggle) = (*wanted, wanted.setter());
+    let toggle = {
+        let expanded = expanded.clone();
+        move |_| expanded.set(!*expanded)
+    };
+
+    let field = |row: &&Row| {
+        html! { <Field key={row.field.name} row={(*row).clone()} error={error_in(row).cloned()} dispatch={&shared.dispatch} /> }
+    };
+    let set_in_rest: Vec<_> = rest.iter().filter(|row| row.is_set()).map(|row| row.field.name).collect();
     html! {
         <>
-            <div>{prominent.into_iter().map(field).collect::<Html>()}</div>
+            <div>{for prominent.iter().map(field)}</div>
             if !rest.is_empty() {
-                <button class="more" aria-expanded={open.to_string()} onclick={move |_| toggle.set(!open)}>
-                    {more}
-                    if !set.is_empty() && !open { {" "}<span class="tag">{set.join(", ")}</span> }
+                <button class="more" aria-expanded={expanded.to_string()} onclick={toggle}>
+                    {more_label}
+                    if !set_in_rest.is_empty() && !*expanded { {" "}<span class="tag">{set_in_rest.join(", ")}</span> }
                 </button>
             }
-            <div>{rest.into_iter().filter(|_| open).map(field).collect::<Html>()}</div>
+            <div>{for rest.iter().filter(|_| *expanded).map(field)}</div>
         </>
     }
 }

@@ -7,17 +7,17 @@ use crate::model::gallery::{Incident, incidents};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub send: Callback<Action>,
+    pub dispatch: Callback<Action>,
 }
 
 #[component]
-pub fn Gallery(Props { send }: &Props) -> Html {
+pub fn Gallery(Props { dispatch }: &Props) -> Html {
     let incidents = use_memo((), |()| incidents());
     let card = |incident: &Incident| {
         let opened = incident.opened.clone();
         html! {
             <li>
-                <button onclick={send.reform(move |_| Action::Open(Ok(opened.clone())))}>
+                <button onclick={dispatch.reform(move |_| Action::Open(Ok(opened.clone())))}>
                     <b>{&incident.title}</b>{" "}
                     <span class="tag">{incident.broker}</span>{" "}
                     <span class="harm">{&incident.harm}</span>
@@ -28,7 +28,7 @@ pub fn Gallery(Props { send }: &Props) -> Html {
     html! {
         <>
             <p class="aside">{"Each is rebuilt from a public bug report. Watch it, find the cause, and mend it."}</p>
-            <ul class="gallery">{incidents.iter().map(card).collect::<Html>()}</ul>
+            <ul class="gallery">{for incidents.iter().map(card)}</ul>
         </>
     }
 }

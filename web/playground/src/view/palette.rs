@@ -2,24 +2,24 @@
 
 use yew::prelude::*;
 
-use super::Props;
-use super::icons::{WIRE, glyph, icon};
+use super::ModelProps;
+use super::icons::{WIRE, icon, part_class, part_icon};
 use crate::model::Action;
 use crate::model::kind::PartKind;
 
 #[component]
-pub fn Palette(props: &Props) -> Html {
-    let add = |kind: PartKind| {
+pub fn Palette(props: &ModelProps) -> Html {
+    let add_button = |kind: PartKind| {
         let label = format!("Add {}", kind.title());
         html! {
-            <button class={kind.key()} aria-label={label.clone()} title={label} onclick={props.on(Action::Add(kind))}>
-                {glyph(kind)}{kind.short_title()}
+            <button class={part_class(kind)} aria-label={label.clone()} title={label} onclick={props.on(Action::Add(kind))}>
+                {part_icon(kind)}{kind.short_title()}
             </button>
         }
     };
     html! {
         <div class="palette" role="group" aria-label="Palette">
-            {PartKind::PALETTE.into_iter().map(add).collect::<Html>()}
+            {for PartKind::palette().map(add_button)}
             <button class="connect" aria-pressed={props.model.connecting.to_string()}
                 onclick={props.on(Action::ToggleConnecting)}>{icon(WIRE)}{"Connect"}</button>
         </div>

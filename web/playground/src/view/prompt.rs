@@ -1,44 +1,52 @@
 //! One sentence under the board: what to do next, or what is wrong.
 
+use queuescope_format::Error;
 use yew::prelude::*;
 
-use super::Props;
+use super::ModelProps;
 use super::prose::{explain, prose};
 use crate::model::draft::State;
-use crate::model::form;
 use crate::model::tree::is_within;
+use crate::model::{Model, form};
 
 #[component]
-pub fn Prompt(Props { model, .. }: &Props) -> Html {
-    let (draft, diagram) = (&model.draft, &model.draft.diagram);
-    let source = model.source.as_deref().and_then(|path| diagram.at(path)).map(|at| &diagram.parts[at].name);
-    let loose = diagram.missing_connections();
-    // What stops the run comes before what only looks forgotten.
-    let next = loose.iter().find(|end| !diagram.parts[end.part].kind.takes_writes()).or(loose.first());
-    let (class, words) = match (&draft.state, source, next) {
-        (State::Unreadable(error), ..) => {
+pub fn Prompt(ModelProps { model, .. }: &ModelProps) -> Html {
+    let (class, words) = match (&model.draft.state, model.connecting_part()) {
+        (State::Unreadable(error), _) => {
             let line = error.place.line.as_ref().map_or(1, |line| line.number);
             ("wrong", prose(&format!("Line {line} of the TOML cannot be read. Mend it or undo, and carry on here.")))
         }
-        (_, Some(source), _) => ("next", prose(&format!("Now click the part that `{source}` leads to."))),
-        (State::Invalid(error), ..) => {
-            let rows = model.chosen().map(|part| form::of_part(&draft.tree, diagram, part)).unwrap_or_default();
-            let is_beside_field = rows.iter().any(|row| is_within(&error.path, &row.path));
-            (
-                "wrong",
-                if is_beside_field {
-                    prose(&format!("`{}` needs mending, below.", error.path))
-                } else {
-                    explain(error)
-                },
-            )
+        (_, Some(from)) => {
+            let name = &model.draft.diagram.parts[from].name;
+            ("next", prose(&format!("Now click the part that `{name}` leads to.")))
         }
-        _ if model.connecting => {
-            ("next", prose("Click one part, then the next. Press Connect again when you are done."))
+        (State::Invalid(error), None) if is_shown_in_form(model, error) => {
+            ("wrong", prose(&format!("`{}` needs mending, below.", error.path)))
         }
-        (.., Some(end)) => ("next", prose(&end.advice)),
-        _ if diagram.parts.is_empty() => ("next", prose("Start with a producer, then a broker and a job.")),
-        _ => ("", prose("Click a part to edit it, or the dot under it to connect it to another.")),
+        (State::Invalid(error), None) => ("wrong", explain(error)),
+        (State::Runs | State::Unfinished, None) => match next_step(model) {
+            Some(step) => ("next", prose(&step)),
+            None => ("", prose("Click a part to edit it, or the dot under it to connect it to another.")),
+        },
     };
     html! { <p class={classes!("prompt", class)} role="status">{words}</p> }
+}
+
+fn is_shown_in_form(model: &Model, error: &Error) -> bool {
+    let Some(part) = model.selected_part() else { return false };
+    form::of_part(&model.draft.tree, &model.draft.diagram, part).iter().any(|row| is_within(&error.path, &row.path))
+}
+
+fn next_step(model: &Model) -> Option<String> {
+    let diagram = &model.draft.diagram;
+    if model.connecting {
+        return Some("Click one part, then the next. Press Connect again when you are done.".into());
+    }
+    if diagram.parts.is_empty() {
+        return Some("Start with a producer, then a broker and a job.".into());
+    }
+    // A system runs with an unconnected broker, so the other parts are more urgent.
+    let missing = diagram.missing_connections();
+    let urgent = missing.iter().find(|missing| !diagram.parts[missing.part].kind.takes_writes());
+    urgent.or(missing.first()).map(|missing| missing.advice.clone())
 }

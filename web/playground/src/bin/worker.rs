@@ -1,0 +1,5 @@
+//! Runs in the Web Worker that `page/worker.js` starts.
+
+fn main() {
+    queuescope_playground::worker::serve();
+}

@@ -1,0 +1,57 @@
+//! Everything that a person can do in the playground.
+
+use std::rc::Rc;
+
+use queuescope_format::{Error, Setting};
+
+use super::Preview;
+use super::diagram::Wire;
+use super::events::Verb;
+use super::import::{File, ImportedScenario};
+use super::kind::PartKind;
+use super::open::Opened;
+use super::store::SavedDraft;
+
+/// Parts are named by their paths.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Replaces the whole text.
+    Type { text: String, now_ms: f64 },
+    /// All of them, as one step to undo.
+    Set(Vec<Setting>),
+    Add(PartKind),
+    /// Selects the part, unless a connection is being made.
+    ClickPart(String),
+    /// Starts one connection from the part.
+    ConnectFrom(String),
+    /// Turns on or off the mode in which any two clicks connect.
+    ToggleConnecting,
+    /// Ends any connecting, or else the selection.
+    Escape,
+    Deselect,
+    Disconnect(Wire),
+    Rename { path: String, name: String },
+    Remove(String),
+    AddEvent(Verb),
+    RemoveEvent(usize),
+    Undo,
+    Redo,
+    /// Makes a new draft of what was opened, or says why it could not be.
+    Open(Result<Opened, Error>),
+    /// Asks for these files to be imported, with the variables last given.
+    Import(Rc<[File]>),
+    /// The importer's answer to the request with this [`attempt`](super::import::Import::attempt).
+    Imported { attempt: u32, outcome: Result<ImportedScenario, String> },
+    OpenImportDialog,
+    CloseImportDialog,
+    SetImportVariables(String),
+    Resume(SavedDraft),
+    /// Returns to the draft that opening something put aside.
+    BackToOwnDraft,
+    Pin,
+    Unpin,
+    /// Puts another scenario on the stage, or with `None` the draft again.
+    Preview(Option<Preview>),
+    /// Closes the error if there is one, and otherwise the notice of what was opened.
+    Dismiss,
+}

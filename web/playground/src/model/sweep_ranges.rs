@@ -1,0 +1,36 @@
+//! The values of a scenario that are most worth sweeping, each with a range to start from.
+
+use queuescope_format::{Document, Error, broker_path};
+
+use super::diagram::Diagram;
+use super::form::applies;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SweepRange {
+    pub path: String,
+    pub from: String,
+    pub to: String,
+}
+
+/// Timeouts come first, since they most often decide a message's fate.
+pub fn suggestions(text: &str) -> Result<Vec<SweepRange>, Error> {
+    let document = Document::parse("", text)?;
+    let scenario = document.figure(&[])?.scenario;
+    let diagram = Diagram::new(&document.tree);
+    let brokers = scenario.broker_ids().filter(|id| !scenario.broker(*id).is_internal());
+    let brokers = brokers.map(|id| broker_path(&scenario, id));
+    let jobs = scenario.jobs.iter().map(|job| format!("job.{}", job.name));
+
+    let (mut timeouts, mut others) = (Vec::new(), Vec::new());
+    for index in brokers.chain(jobs).filter_map(|path| diagram.find_path(&path)) {
+        let part = &diagram.parts[index];
+        for field in part.kind.section().fields.iter().filter(|field| applies(field, &diagram, index)) {
+            let Some(sweep) = &field.sweep else { continue };
+            let list = if sweep.is_timeout { &mut timeouts } else { &mut others };
+            let path = format!("{}.{}", part.path, field.name);
+            list.push(SweepRange { path, from: sweep.from.into(), to: sweep.to.into() });
+        }
+    }
+    timeouts.append(&mut others);
+    Ok(timeouts)
+}
