@@ -9,22 +9,28 @@ const PAGES = ["index.html", "twice.html", "fifo.html"];
 const RUNS = 5;
 
 /**
+ * As much of web/playground/src/worker/messages.rs as is read here.
+ * @typedef {{ Ok: { findings: unknown[] } } | { Err: { cause: string } }} Outcome
+ * @typedef {"ready" | { finished?: Outcome, panicked?: string }} Response
+ */
+
+/**
  * Runs in the page.
  * @param {string} text
  * @returns {Promise<{ ms: number, findings: number }>}
  */
 function timeCheck(text) {
   const start = performance.now();
-  const worker = new Worker("playground/search-worker.js", { type: "module" });
-  worker.postMessage(JSON.stringify({ text, outage: "1h" }));
+  const worker = new Worker("playground/worker.js", { type: "module" });
   return new Promise((resolve, reject) => {
     worker.onerror = () => reject(new Error("the worker did not start"));
-    worker.onmessage = ({ data }) => {
-      const { result, error } = JSON.parse(data);
-      if (error) reject(new Error(error));
-      if (!result) return;
+    worker.onmessage = (/** @type {MessageEvent<Response>} */ { data }) => {
+      if (data === "ready") return worker.postMessage({ check: { scenario: text, outage: "1h" } });
+      if (data.panicked) return reject(new Error(data.panicked));
+      if (!data.finished) return;
       worker.terminate();
-      resolve({ ms: Math.round(performance.now() - start), findings: result.findings.length });
+      if ("Err" in data.finished) reject(new Error(data.finished.Err.cause));
+      else resolve({ ms: Math.round(performance.now() - start), findings: data.finished.Ok.findings.length });
     };
   });
 }

@@ -1,9 +1,13 @@
-// The playground, under the strict policy. What needs no browser is tested in web/playground/src/model/tests.
+// Journeys through the playground as it is built, with the real element, under the strict policy.
+// Its components are tested in web/playground/tests, and its model in web/playground/src/model/tests.
 
+import { mkdirSync, writeFileSync } from "node:fs";
 import { accessibilityViolations, expect } from "./fixtures.js";
 import { savedBy } from "./harness/downloads.js";
 import { reportIn, SHOP_TOML } from "./harness/embedding.js";
 import { Playground, test } from "./harness/playground.js";
+
+/** @import { QueueScopeElement } from "../../web/package/queuescope.js" */
 
 test("a system is built by pointing, checked, mended and shared", async ({ page, playground }) => {
   await playground.open();
@@ -40,66 +44,26 @@ test("a system is built by pointing, checked, mended and shared", async ({ page,
   await playground.expectRun({ digest });
 });
 
-test("forms and text follow each other, keep comments and the playhead, and can be undone", async ({ page, playground }) => {
-  const mine = SHOP_TOML.replace('"2s"', '"2s"   # too short?');
+test("an edit keeps the stage's playhead, and a stage that was playing plays on", async ({ page, playground }) => {
   await playground.open();
-  await playground.text.fill(mine);
+  await playground.text.fill(SHOP_TOML);
   await playground.expectRun({ published: 3 });
-  await playground.stage.evaluate((/** @type {any} */ stage) => [stage.pause(), stage.seek(1500)]);
+  await playground.stage.evaluate((/** @type {QueueScopeElement} */ stage) => {
+    stage.pause();
+    stage.seek(1500);
+  });
   await playground.part("orders").click();
-  await expect(page.getByLabel("visibility_timeout")).toHaveValue("2s");
-  await expect(page.getByLabel("visibility_timeout")).toHaveAccessibleDescription(/stays hidden\. 0 s to 12 h/);
-
-  await playground.enter("visibility_timeout", "1m");
   await playground.enter("name", "sales");
-  const changed = mine.replace('"2s"', '"1m"').replaceAll("orders", "sales");
-  await expect(playground.text).toHaveValue(changed);
   await playground.expectRun({ brokers: { sales: { accepted: 3 } } });
   await expect(playground.stage.locator(".clock")).toHaveText("1.5 s");
 
-  await playground.press("Undo edit");
-  await playground.text.press("Control+z");
-  await expect(playground.text).toHaveValue(mine);
-  await playground.press("Redo edit", "Redo edit");
-  await expect(playground.text).toHaveValue(changed);
-});
-
-test("broken text is marked on its line, and the last good run stays, even after a reload", async ({ page, playground }) => {
-  const broken = SHOP_TOML.replace("count = 3", "count = <b>3");
-  await playground.open();
-  await playground.text.fill(SHOP_TOML);
-  await playground.text.fill(broken);
-  await page.reload();
-  await expect(playground.text).toHaveValue(broken);
-  await expect(page.locator(".copy .faulty")).toHaveText("count = <b>3");
-  await expect(playground.text).toHaveAccessibleDescription(/^Line 4 Invalid TOML/);
-  await expect(page.getByText("This is the last version that ran.")).toBeVisible();
-  await playground.expectRun({ published: 3 });
-});
-
-test("a link or a dropped file never costs the draft", async ({ page, playground }) => {
-  await playground.open();
-  await playground.enter("title", "Mine");
-  await playground.open("#figure=fan-out");
-  await expect(playground.part("search-queue")).toBeVisible();
-  await playground.press("Back to my draft");
-  await expect(playground.text).toHaveValue(/^title = "Mine"/);
-
-  await page.evaluate((text) => {
-    const dataTransfer = new DataTransfer();
-    const utf16 = Uint16Array.from(`\uFEFF${text}`, (character) => character.charCodeAt(0));
-    dataTransfer.items.add(new File([utf16], "shop.toml"));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, SHOP_TOML);
-  await expect(playground.text).toHaveValue(SHOP_TOML);
-  await playground.enter("seed", "7");
-
-  await page.reload();
-  await expect(playground.text).toHaveValue(/^title = "A shop"\nseed = 7/);
-  await playground.press("Open", /^Mine/);
-  await playground.open("#v1.cut");
-  await expect(page.getByText("This link is cut short or damaged")).toBeVisible();
-  await expect(playground.text).toHaveValue(/^title = "Mine"/);
+  // Enough messages that it is still playing when the next edit arrives.
+  await playground.text.fill(SHOP_TOML.replace("count = 3", "count = 90"));
+  await playground.expectRun({ published: 90 });
+  await playground.press("Play");
+  await playground.text.fill(SHOP_TOML.replace("count = 3", "count = 91"));
+  await playground.expectRun({ published: 91 });
+  await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
 });
 
 test("a chosen file opens, and Download gives it back with its comments", async ({ page, playground }) => {
@@ -110,24 +74,6 @@ test("a chosen file opens, and Download gives it back with its comments", async 
   await expect(playground.text).toHaveValue(mine);
   const { name, bytes } = await savedBy(playground.button("Download"));
   expect([name, bytes.toString()]).toEqual(["a-shop.toml", mine]);
-});
-
-test("an incident keeps its answer back, and a pinned run shows what the cure did", async ({ page, playground }) => {
-  await playground.open();
-  await playground.press("Incidents");
-  await expect(page.getByRole("dialog").getByRole("listitem")).toHaveCount(10);
-  await playground.press(/^Webhooks go out twice/);
-  await playground.expectRun({ jobs: { sender: { duplicated: 3 } } });
-  await expect(page.getByText("A batch of ten does not.")).toBeHidden();
-  await page.getByText("Show the answer").click();
-  await expect(page.getByText("A batch of ten does not.")).toBeVisible();
-
-  await page.getByRole("tab", { name: "Check" }).press("End");
-  await playground.press("Pin this run");
-  await playground.part("sender").click();
-  await playground.enter("batch", "1");
-  await expect(page.getByRole("tabpanel")).toContainText("job.sender.batch 10 → 1");
-  await expect(page.getByRole("group", { name: "Outcome for sender" })).toContainText("Twice or more3 → 0 better");
 });
 
 test("Open in playground brings the reader's changes, and the stage can add more", async ({ page, context, playground }) => {
@@ -189,7 +135,7 @@ test("a pasted template runs and reaches a finding, and its secret goes nowhere"
   const fetched = [];
   page.on("request", (request) => fetched.push(request.url()));
   await playground.open();
-  expect(fetched.filter((url) => url.includes("importer"))).toEqual([]);
+  expect(fetched.filter((url) => url.includes("worker"))).toEqual([]);
   await playground.text.fill(TEMPLATE);
   await expect(playground.text).toHaveValue(/visibility_timeout = "45s" +# read: VisibilityTimeout.*\(pasted text:9\)/);
   await expect(page.getByRole("listitem").filter({ hasText: "Unresolved: job.Search.batch" })).toBeVisible();
@@ -212,26 +158,41 @@ test("a pasted template runs and reaches a finding, and its secret goes nowhere"
   expect(await page.evaluate(() => JSON.stringify({ ...localStorage }))).toMatch(/^(?!.*hunter2).*Mine/);
 });
 
-test("several Terraform files are dropped as one module", async ({ page, playground }) => {
+test("a folder is imported without the folders below it, whether it is chosen or dropped", async ({ page, context, playground }) => {
+  const folder = test.info().outputPath("module");
+  const queue = (/** @type {string} */ name) => `resource "aws_sqs_queue" "${name}" {\n  delay_seconds = var.wait\n}`;
+  mkdirSync(`${folder}/nested`, { recursive: true });
+  writeFileSync(`${folder}/main.tf`, queue("orders"));
+  writeFileSync(`${folder}/variables.tf`, 'variable "wait" {\n  default = 4\n}');
+  writeFileSync(`${folder}/notes.txt`, "Not for the importer.");
+  writeFileSync(`${folder}/nested/other.tf`, queue("other"));
+  async function expectModule() {
+    await expect(page.getByText("Imported 2 files.")).toBeVisible();
+    await expect(playground.text).toHaveValue(/delay = "4s" +# read: delay_seconds.*\(main\.tf:2\)/);
+    await expect(playground.part("other")).toBeHidden();
+  }
+
   await playground.open();
-  await page.evaluate(() => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File(['resource "aws_sqs_queue" "orders" {\n  delay_seconds = var.wait\n}'], "main.tf"));
-    dataTransfer.items.add(new File(['variable "wait" {\n  default = 4\n}'], "variables.tf"));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  });
-  await expect(playground.text).toHaveValue(/delay = "4s" +# read: delay_seconds.*\(main\.tf:2\)/);
-  await expect(page.getByText("Imported 2 files.")).toBeVisible();
+  await playground.press("Import");
+  await page.getByLabel("Choose a folder").setInputFiles(folder);
+  await expectModule();
+
+  await playground.press("New");
+  // A script cannot put a folder in a DataTransfer, so the browser has to do the dragging.
+  const browser = await context.newCDPSession(page);
+  const drag = { x: 700, y: 30, data: { items: [], files: [folder], dragOperationsMask: 1 } };
+  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+    await browser.send("Input.dispatchDragEvent", { type, ...drag });
+  }
+  await expectModule();
 });
 
-test("a sweep marks the safe range, and a value from it can be used", async ({ page, playground }) => {
+test("a worker whose wasm cannot be fetched says so, and the next try works", async ({ page, context, playground, problems }) => {
+  problems.allow(/Failed to load resource|Failed to fetch/);
+  await context.route("**/queuescope-worker_bg.wasm", (route) => route.abort(), { times: 1 });
   await playground.open();
-  await playground.text.fill('[producer.p]\nto = "q"\ncount = 1\n[sqs.q]\n[job.j]\nfrom = "q"\nworkers = 2\nwork = "40s"\n');
-  await playground.expectRun({ jobs: { j: { duplicated: 1 } } });
-  await page.getByRole("tab", { name: "Sweep" }).click();
-  await playground.press("Run sweep");
-  await expect(page.getByRole("status").filter({ hasText: "sqs.q.visibility_timeout" })).toContainText(/no repeats from 4[01] s up/);
-  await page.getByText("The numbers").click();
-  await playground.press("Use 5 min");
-  await playground.expectRun({ jobs: { j: { once: 1 } } });
+  await playground.press("Run check");
+  await expect(page.getByRole("tabpanel").getByRole("alert")).toContainText(/could not be run: .*Failed to fetch/);
+  await playground.press("Run check");
+  await expect(playground.button("Play witness").first()).toBeVisible();
 });

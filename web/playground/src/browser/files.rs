@@ -105,7 +105,8 @@ async fn files_in(folder: &FileSystemDirectoryEntry) -> Result<Vec<File>, JsValu
         for entry in batch.into_iter().map(FileSystemEntry::unchecked_from_js) {
             if entry.is_file() && is_importable(&entry.name()) {
                 let entry: FileSystemFileEntry = entry.unchecked_into();
-                let file = Promise::new(&mut |resolve, reject| entry.file_with_callback_and_callback(&resolve, &reject));
+                let file =
+                    Promise::new(&mut |resolve, reject| entry.file_with_callback_and_callback(&resolve, &reject));
                 files.push(JsFuture::from(file).await?.unchecked_into());
             }
         }

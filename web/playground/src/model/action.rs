@@ -16,7 +16,10 @@ use super::store::SavedDraft;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// Replaces the whole text.
-    Type { text: String, now_ms: f64 },
+    Type {
+        text: String,
+        now_ms: f64,
+    },
     /// All of them, as one step to undo.
     Set(Vec<Setting>),
     Add(PartKind),
@@ -30,7 +33,10 @@ pub enum Action {
     Escape,
     Deselect,
     Disconnect(Wire),
-    Rename { path: String, name: String },
+    Rename {
+        path: String,
+        name: String,
+    },
     Remove(String),
     AddEvent(Verb),
     RemoveEvent(usize),
@@ -41,7 +47,10 @@ pub enum Action {
     /// Asks for these files to be imported, with the variables last given.
     Import(Rc<[File]>),
     /// The importer's answer to the request with this [`attempt`](super::import::Import::attempt).
-    Imported { attempt: u32, outcome: Result<ImportedScenario, String> },
+    Imported {
+        attempt: u32,
+        outcome: Result<ImportedScenario, String>,
+    },
     OpenImportDialog,
     CloseImportDialog,
     SetImportVariables(String),

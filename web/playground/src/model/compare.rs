@@ -78,7 +78,12 @@ impl Measure {
             Some(Ordering::Greater) if self.less_is_better => Some(Verdict::Worse),
             _ => None,
         };
-        Difference { label: self.label.into(), pinned: pinned.map(words::count), draft: draft.map(words::count), verdict }
+        Difference {
+            label: self.label.into(),
+            pinned: pinned.map(words::count),
+            draft: draft.map(words::count),
+            verdict,
+        }
     }
 }
 

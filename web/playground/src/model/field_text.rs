@@ -24,7 +24,9 @@ pub fn read(kind: Kind, typed: &str) -> Value {
             let tables: Option<_> = split(typed, ';').map(|table| pairs(table, scalar)).collect();
             tables.map_or_else(|| typed.into(), Value::List)
         }
-        Kind::Policy => pairs(typed, |choices| Value::List(split(choices, '|').map(scalar).collect())).unwrap_or(typed.into()),
+        Kind::Policy => {
+            pairs(typed, |choices| Value::List(split(choices, '|').map(scalar).collect())).unwrap_or(typed.into())
+        }
         Kind::Map(_) | Kind::Settings => pairs(typed, scalar).unwrap_or_else(|| typed.into()),
         _ => scalar(typed),
     }

@@ -38,7 +38,7 @@ fn quoted_length(text: &str, quote: char) -> usize {
         if character == quote && !escaped {
             return offset + 1;
         }
-        escaped = character == '\' && quote == '"' && !escaped;
+        escaped = character == '\\' && quote == '"' && !escaped;
     }
     text.len()
 }

@@ -174,7 +174,8 @@ impl Model {
             }
             Action::Rename { path, name } => {
                 let (index, name) = (self.part_at(&path)?, name.trim());
-                let path = self.draft.edit(|tree, diagram| references::rename(tree, diagram, &diagram.parts[index], name))?;
+                let path =
+                    self.draft.edit(|tree, diagram| references::rename(tree, diagram, &diagram.parts[index], name))?;
                 self.selected = Some(path);
             }
             Action::Remove(path) => {

@@ -3,7 +3,8 @@
 use percent_encoding::percent_decode_str;
 use queuescope_core::{Time, Value};
 use queuescope_format::{
-    Document, Edits, Error, INFRASTRUCTURE_EXTENSIONS, Origin, Shared, apply, closest, decode, looks_like_infrastructure, looks_like_json, to_toml,
+    Document, Edits, Error, INFRASTRUCTURE_FILE_EXTENSIONS, Origin, Shared, apply, closest, decode,
+    looks_like_infrastructure, looks_like_json, to_toml,
 };
 
 use super::Action;
@@ -75,7 +76,7 @@ const IMPORTABLE: &str = "A folder needs .tf, .yaml, .json or .properties files 
 
 /// Whether a file in a folder is for the importer.
 pub fn is_importable(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| INFRASTRUCTURE_EXTENSIONS.split(' ').any(|it| it == extension))
+    name.rsplit_once('.').is_some_and(|(_, extension)| INFRASTRUCTURE_FILE_EXTENSIONS.contains(&extension))
 }
 
 /// A file that is named as configuration is kept out of the draft even if the importer will not know it.
@@ -139,7 +140,8 @@ pub fn fragment(text: &str) -> Result<String, Error> {
 /// What to call the file that holds this tree.
 pub fn file_name(tree: &Value) -> String {
     let title = tree.get("title").map_or("", Value::as_text).to_lowercase();
-    let words: Vec<_> = title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> =
+        title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem: String = if words.is_empty() { "scenario".into() } else { words.join("-").chars().take(60).collect() };
     format!("{stem}.toml")
 }

@@ -14,7 +14,8 @@ pub fn rename(tree: &mut Value, diagram: &Diagram, part: &Part, name: &str) -> R
     if name != part.name && diagram.find_name(name).is_some() {
         return Err(Error::new(format!("another part is called `{name}`"), Some("They may share a `label`.".into())));
     }
-    fields::validate_name(name).map_err(|error| Error::new(format!("`{name}` is not a valid name"), error.suggestion))?;
+    fields::validate_name(name)
+        .map_err(|error| Error::new(format!("`{name}` is not a valid name"), error.suggestion))?;
     let parent = part.path.strip_suffix(&format!(".{}", part.name)).unwrap_or_default();
     let mut siblings = lookup(tree, parent).map_or(&[][..], Value::entries).to_vec();
     // The key changes where it stands, because the order of the parts breaks ties.

@@ -23,8 +23,7 @@ pub fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String, Error> {
         && !document.get_values().is_empty()
         && let Some((_, decor)) = first_table_after(document.as_table_mut(), 0)
     {
-        prepend(decor, "
-");
+        prepend(decor, "\n");
     }
     for (position, comments) in patch.detached_comments.into_iter().rev() {
         match first_table_after(document.as_table_mut(), position) {
@@ -33,9 +32,7 @@ pub fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String, Error> {
         }
     }
     let rewritten = document.to_string();
-    Ok(if text.starts_with('
-') { rewritten } else { rewritten.trim_start_matches('
-').into() })
+    Ok(if text.starts_with('\n') { rewritten } else { rewritten.trim_start_matches('\n').into() })
 }
 
 /// Walks the old tree, the new tree and the TOML document together.
@@ -84,8 +81,8 @@ impl Patch {
                 self.list(&mut items, old, new, |value| Item::Value(inline(value)));
                 array.clear();
                 for value in items.into_iter().filter_map(|item| item.into_value().ok()) {
- array.push_formatted(value);
-}
+                    array.push_formatted(value);
+                }
                 if old.len() != new.len() && !array.to_string().contains('\n') {
                     array.fmt();
                 }
@@ -128,8 +125,8 @@ impl Patch {
             }
             self.path.push(name.clone());
             if let Some(item) = table.get_mut(name) {
- self.item(item, was, value);
-}
+                self.item(item, was, value);
+            }
             self.path.pop();
         }
         for (key, value) in new.iter().filter(|(key, _)| find(old, key).is_none() && !renamed.contains(&key)) {
@@ -173,13 +170,10 @@ impl Patch {
         let tables = item.as_array_of_tables().into_iter().flatten().chain(item.as_table());
         for table in tables {
             if let Some(position) = table.position()
-                && let Some((apart, _own)) = raw(table.decor().prefix()).rsplit_once("
-
-")
+                && let Some((apart, _own)) = raw(table.decor().prefix()).rsplit_once("\n\n")
                 && apart.contains('#')
             {
-                self.detached_comments.push((position, format!("{apart}
-")));
+                self.detached_comments.push((position, format!("{apart}\n")));
             }
             for (_, child) in table.iter() {
                 self.detach_comments(child);
@@ -196,8 +190,8 @@ impl Patch {
                 let mut table = Table::new();
                 table.set_implicit(self.is_container());
                 for (key, child) in children {
- table.insert(key, self.new_item(key, child));
-}
+                    table.insert(key, self.new_item(key, child));
+                }
                 Item::Table(table)
             }
             Value::List(items) if self.path.len() == 1 && items.iter().all(is_table) => {

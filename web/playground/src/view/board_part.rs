@@ -30,7 +30,8 @@ pub fn BoardPart(&Props { ref shared, index, unconnected, tight }: &Props) -> Ht
     let is_connecting = model.connecting || connecting_from.is_some();
     let pressed = if is_connecting { connecting_from } else { model.selected_part() };
 
-    let can_connect = connecting_from.filter(|from| *from != index).map(|from| wiring::plan(diagram, from, index).is_ok());
+    let can_connect =
+        connecting_from.filter(|from| *from != index).map(|from| wiring::plan(diagram, from, index).is_ok());
     let class = classes!(
         "part",
         part_class(part.kind),

@@ -1,6 +1,6 @@
 //! The TOML: a transparent text box, over a coloured copy that numbers its lines and marks the one at fault.
 
-use queuescope_format::Line;
+use queuescope_format::Excerpt;
 use web_sys::{FocusOptions, HtmlTextAreaElement};
 use yew::prelude::*;
 
@@ -43,7 +43,9 @@ pub fn Editor(props: &ModelProps) -> Html {
     let verdict = match &draft.state {
         State::Runs => html! { <p class="runs">{"This runs."}</p> },
         State::Unfinished => html! { <p>{"Not finished: every producer needs a broker, and every job a source."}</p> },
-        State::Invalid(error) | State::Unreadable(error) => html! { <p class="problem">{line_button}{explain(error)}</p> },
+        State::Invalid(error) | State::Unreadable(error) => {
+            html! { <p class="problem">{line_button}{explain(error)}</p> }
+        }
     };
     html! {
         <section class="editor" aria-label="Text">
@@ -92,7 +94,7 @@ fn plain_copy(lines: &[&str], faulty: Option<usize>) -> Html {
     blocks.map(|(class, lines)| html! { <div {class}>{lines.join("\n") + "\n"}</div> }).collect()
 }
 
-fn put_caret_at(text_box: &NodeRef, place: &Line) {
+fn put_caret_at(text_box: &NodeRef, place: &Excerpt) {
     let Some(text_box) = text_box.cast::<HtmlTextAreaElement>() else { return };
     let text = text_box.value();
     let mut lines = text.split_inclusive('\n');

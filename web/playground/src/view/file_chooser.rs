@@ -17,7 +17,8 @@ pub struct Props {
 #[component]
 pub fn FileChooser(Props { label, folder, dispatch }: &Props) -> Html {
     let dispatch = dispatch.clone();
-    let onchange = move |event: Event| open_selection(Selection::take_from(&event.target_unchecked_into()), dispatch.clone());
+    let onchange =
+        move |event: Event| open_selection(Selection::take_from(&event.target_unchecked_into()), dispatch.clone());
     html! {
         <label class="chip">
             {*label}

@@ -24,12 +24,12 @@ pub fn part_icon(kind: PartKind) -> Html {
     icon(match kind {
         PartKind::Producer => "M2 10a4 4 0 1 0 8 0a4 4 0 1 0-8 0M13 10h5M15.5 7.5L18 10l-2.5 2.5",
         PartKind::Broker(broker) => match broker.icon {
- Icon::Tray => "M6 5.5h8a4.5 4.5 0 0 1 0 9H6a4.5 4.5 0 0 1 0-9M14 10h.1M10 10h.1",
-        Icon::FanOut => "M2 10a3 3 0 1 0 6 0a3 3 0 1 0-6 0M8 10h10M8 10c5 0 4-6 10-6M8 10c5 0 4 6 10 6",
-        Icon::Segments => "M2 8h16v7H2zM7.3 8v7M12.7 8v7M8 3l2 2.5L12 3",
-        Icon::Waves => "M2 5q4-3 8 0t8 0M2 10q4-3 8 0t8 0M2 15q4-3 8 0t8 0",
-        Icon::Hexagon => "M10 2l7 4v8l-7 4-7-4V6zM10 10V6.5M10 10l3 2M10 10l-3 2",
-},
+            Icon::Tray => "M6 5.5h8a4.5 4.5 0 0 1 0 9H6a4.5 4.5 0 0 1 0-9M14 10h.1M10 10h.1",
+            Icon::FanOut => "M2 10a3 3 0 1 0 6 0a3 3 0 1 0-6 0M8 10h10M8 10c5 0 4-6 10-6M8 10c5 0 4 6 10 6",
+            Icon::Segments => "M2 8h16v7H2zM7.3 8v7M12.7 8v7M8 3l2 2.5L12 3",
+            Icon::Waves => "M2 5q4-3 8 0t8 0M2 10q4-3 8 0t8 0M2 15q4-3 8 0t8 0",
+            Icon::Hexagon => "M10 2l7 4v8l-7 4-7-4V6zM10 10V6.5M10 10l3 2M10 10l-3 2",
+        },
         PartKind::Job => "M6 3h8a3 3 0 0 1 3 3v8a3 3 0 0 1-3 3H6a3 3 0 0 1-3-3V6a3 3 0 0 1 3-3M7 10l2 2.5 4-5",
     })
 }

@@ -40,7 +40,7 @@ use crate::model::{Action, Model};
 
 /// What most components take: the model to draw, and the way to change it.
 #[derive(Clone, PartialEq, Properties)]
-struct ModelProps {
+pub struct ModelProps {
     model: Rc<Model>,
     dispatch: Callback<Action>,
 }

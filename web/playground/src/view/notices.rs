@@ -1,7 +1,7 @@
 //! What was opened, a draft that is not being saved, and anything that was refused.
 
 use queuescope_format::words::printable;
-use queuescope_format::{Error, Place};
+use queuescope_format::{Error, Location};
 use yew::prelude::*;
 
 use super::ModelProps;
@@ -41,7 +41,7 @@ pub fn Notices(Props { shared, save_failed }: &Props) -> Html {
     }
 }
 
-fn file_and_line(place: &Place) -> Option<String> {
+fn file_and_line(place: &Location) -> Option<String> {
     let line = place.line.as_ref().map(|line| format!(", line {}", line.number)).unwrap_or_default();
     (!place.file.is_empty()).then(|| format!("{}{line}: ", printable(&place.file)))
 }

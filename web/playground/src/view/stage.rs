@@ -28,7 +28,8 @@ pub fn Stage(props: &ModelProps) -> Html {
     });
 
     let banner = |words: &'static str, button: Html| html! { <div class="banner"><p>{words}</p>{button}</div> };
-    let button = |label: &'static str, action| html! { <button class="chip" onclick={props.on(action)}>{label}</button> };
+    let button =
+        |label: &'static str, action| html! { <button class="chip" onclick={props.on(action)}>{label}</button> };
     let back = || button("Back to my system", Action::Preview(None));
     let is_empty = model.on_stage().is_none();
     let banner = match &model.preview {

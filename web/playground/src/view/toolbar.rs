@@ -35,7 +35,9 @@ pub fn Toolbar(props: &ModelProps) -> Html {
     });
     let (title, content) = match *dialog {
         None => ("", Html::default()),
-        Some(DialogKind::Library) => ("Open", html! { <Library model={props.model.clone()} dispatch={close_and_dispatch} /> }),
+        Some(DialogKind::Library) => {
+            ("Open", html! { <Library model={props.model.clone()} dispatch={close_and_dispatch} /> })
+        }
         Some(DialogKind::Gallery) => ("Ten incidents to diagnose", html! { <Gallery dispatch={close_and_dispatch} /> }),
         Some(DialogKind::Share) => ("Share this system", html! { <Share ..props.clone() /> }),
     };

@@ -46,9 +46,8 @@ impl fmt::Display for Failure {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Refused(error) => error.fmt(out),
-            Self::NotStarted => {
-                out.write_str("This could not be started. Check the connection, and that the page may run a Web Worker.")
-            }
+            Self::NotStarted => out
+                .write_str("This could not be started. Check the connection, and that the page may run a Web Worker."),
             Self::Crashed(cause) => write!(out, "This could not be run: {cause}"),
         }
     }
@@ -91,7 +90,8 @@ impl<Output: DeserializeOwned + 'static> Connection<Output> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         let worker = Worker::new_with_options(script_url, &options).ok()?;
-        let session = Rc::new(Session { worker, phase: RefCell::new(Phase::Loading(None)), on_update: RefCell::default() });
+        let session =
+            Rc::new(Session { worker, phase: RefCell::new(Phase::Loading(None)), on_update: RefCell::default() });
         let listen = |name, handle: fn(&Session<Output>, &Event)| {
             let (handler, options) = (session.clone(), EventListenerOptions::enable_prevent_default());
             EventListener::new_with_options(&session.worker, name, options, move |event| handle(&handler, event))

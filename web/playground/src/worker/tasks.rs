@@ -1,6 +1,6 @@
 //! What the worker can be asked to do. A task knows no browser, so it can be run directly too.
 
-use queuescope_check::{CheckOptions, Checked, Progress, SweepOptions, Sweep, check, sweep};
+use queuescope_check::{CheckOptions, Checked, Progress, Sweep, SweepOptions, check, sweep};
 use queuescope_core::{Report, Run, Scenario};
 use queuescope_format::{Document, Error};
 use queuescope_import::{File, import};

@@ -1,13 +1,15 @@
+use queuescope_format::brokers::BROKERS;
+use queuescope_format::fields::{self, Purpose};
+
 use super::*;
-use crate::model::events::{VERBS, targets};
-use crate::model::kind::PartKind::{self, *};
-use crate::model::layout::Layout;
+use crate::model::board_layout::BoardLayout;
+use crate::model::events::Verb;
 use crate::model::open;
 
-fn with(kinds: &[PartKind]) -> Model {
+fn with(keys: &[&str]) -> Model {
     let mut model = Model::of("");
-    for kind in kinds {
-        model.must(Action::Add(*kind));
+    for key in keys {
+        model.must(Action::Add(kind(key)));
     }
     model
 }
@@ -18,7 +20,7 @@ fn figures() -> impl Iterator<Item = &'static str> {
 
 #[test]
 fn a_topic_with_two_queues_is_built_by_pointing() {
-    let mut model = with(&[Producer, Sns, Sqs, Sqs, Job, Job]);
+    let mut model = with(&["producer", "sns", "sqs", "sqs", "job", "job"]);
     model.must(Action::ToggleConnecting);
     let clicks =
         "producer.producer sns.topic sns.topic sqs.queue sns.topic sqs.queue-2 sqs.queue job.job job.job-2 sqs.queue-2";
@@ -31,15 +33,16 @@ fn a_topic_with_two_queues_is_built_by_pointing() {
         [sns.topic.subscriptions.queue]\n\n[sns.topic.subscriptions.queue-2]\n\n[sqs.queue]\n\n[sqs.queue-2]\n\n\
         [job.job]\nfrom = \"queue\"\n\n[job.job-2]\nfrom = \"queue-2\"\n";
     assert_eq!(model.text(), expected);
-    assert_eq!(Layout::new(&model.draft.diagram).rows.iter().map(Vec::len).collect::<Vec<_>>(), [1, 1, 2, 2]);
+    assert_eq!(BoardLayout::new(&model.draft.diagram).rows.iter().map(Vec::len).collect::<Vec<_>>(), [1, 1, 2, 2]);
 }
 
 #[test]
 fn every_broker_carries_messages_after_two_connections() {
-    for kind in [Sqs, Sns, Kafka, Kinesis, Pubsub] {
-        let (mut model, broker) = (with(&[Producer, kind, Job]), format!("{}.{}", kind.key(), kind.first_name()));
+    for kind in BROKERS {
+        let mut model = with(&["producer", kind.key, "job"]);
+        let broker = format!("{}.{}", kind.key, kind.new_name);
         model.connect("producer.producer", &broker).connect(&broker, "job.job");
-        assert_eq!(model.report().jobs[0].once, 5, "{kind:?}");
+        assert_eq!(model.report().jobs[0].once, 5, "{broker}");
         assert_eq!(model.draft.diagram.missing_connections(), []);
     }
 }
@@ -47,7 +50,7 @@ fn every_broker_carries_messages_after_two_connections() {
 #[test]
 fn a_job_with_no_source_gets_advice_and_the_last_run_stays() {
     let mut model = Model::of(SHOP);
-    model.must(Action::Add(Job));
+    model.must(Action::Add(PartKind::Job));
     assert_eq!((&model.draft.state, model.on_stage().map(|text| &**text)), (&State::Unfinished, Some(SHOP)));
     assert_eq!(
         model.draft.diagram.missing_connections()[0].advice,
@@ -72,7 +75,7 @@ fn a_connection_that_cannot_work_is_refused_with_its_reason() {
 #[test]
 fn a_dead_letter_queue_takes_its_limit_along_when_it_goes() {
     let mut model = Model::of(SHOP);
-    model.must(Action::Add(Sqs)).connect("sqs.orders", "sqs.queue").set("sqs.orders.max_receives=2");
+    model.must(Action::Add(kind("sqs"))).connect("sqs.orders", "sqs.queue").set("sqs.orders.max_receives=2");
     assert_eq!(model.set("job.search.fail_on=o1").report().jobs[0].dead_lettered, 1);
     assert_eq!(model.set("job.search.fail_on=").must(Action::Remove("sqs.queue".into())).text(), SHOP);
 }
@@ -90,10 +93,10 @@ fn any_part_of_any_figure_can_be_renamed_and_renamed_back() {
         let original = Model::of(text);
         for part in &original.draft.diagram.parts {
             let mut model = original.clone();
-            model.must(Action::Rename(part.path.clone(), "zebra".into()));
+            model.must(rename(&part.path, "zebra"));
             assert_eq!(model.draft.state, State::Runs, "{} in\n{}", part.path, model.text());
             assert_eq!(model.draft.diagram.wires, original.draft.diagram.wires);
-            model.must(Action::Rename(model.selected.clone().unwrap(), part.name.clone()));
+            model.must(rename(&model.selected.clone().unwrap(), &part.name));
             assert_eq!(model.text(), text);
         }
     }
@@ -106,7 +109,7 @@ fn removing_any_part_of_any_figure_leaves_no_name_dangling() {
         for part in &original.draft.diagram.parts {
             let mut model = original.clone();
             model.must(Action::Remove(part.path.clone()));
-            assert_eq!(model.draft.diagram.at(&part.path), None);
+            assert_eq!(model.draft.diagram.find_path(&part.path), None);
             // What the figure says of a producer's messages, or of a job's kind of source, may be wrong now.
             let error = model.draft.state.error().filter(|error| error.cause.contains(&format!("`{}`", part.name)));
             assert_eq!(error, None, "{} in\n{}", part.path, model.text());
@@ -118,7 +121,7 @@ fn removing_any_part_of_any_figure_leaves_no_name_dangling() {
 fn a_bad_name_changes_nothing() {
     for (name, cause) in [("search", "another part is called"), ("a.b", "not a valid name"), ("", "not a valid name")] {
         let mut model = Model::of(SHOP);
-        model.reduce(Action::Rename("sqs.orders".into(), name.into()));
+        model.reduce(rename("sqs.orders", name));
         assert!(model.refusal.as_ref().unwrap().cause.contains(cause));
         assert_eq!(model.text(), SHOP);
     }
@@ -127,7 +130,7 @@ fn a_bad_name_changes_nothing() {
 #[test]
 fn a_control_follows_its_event_down_the_list_and_goes_with_it() {
     let mut model = Model::of(SHOP);
-    model.must(Action::AddEvent("publish")).must(Action::AddEvent("crash"));
+    model.must(Action::AddEvent(Verb::Publish)).must(Action::AddEvent(Verb::Crash));
     model.set(r#"control.outage={"sets":"event.1.for","min":"1s","max":"1m"}"#).must(Action::RemoveEvent(0));
     assert!(model.text().contains("sets = \"event.0.for\""));
     assert_eq!(model.must(Action::RemoveEvent(0)).text(), SHOP);
@@ -138,16 +141,26 @@ fn every_event_that_is_offered_runs() {
     let mut offered = Vec::new();
     for name in queuescope_figures::names() {
         let original = Model::of(&open::figure(name).unwrap().text);
-        for (verb, _) in VERBS.into_iter().filter(|(verb, _)| !targets(&original.draft.diagram, verb).is_empty()) {
-            assert_eq!(original.clone().must(Action::AddEvent(verb)).draft.state, State::Runs, "{verb} in {name}");
+        for verb in Verb::ALL.into_iter().filter(|verb| !verb.targets(&original.draft.diagram).is_empty()) {
+            assert_eq!(original.clone().must(Action::AddEvent(verb)).draft.state, State::Runs, "{verb:?} in {name}");
             offered.push(verb);
         }
     }
-    assert!(VERBS.iter().all(|(verb, _)| offered.contains(verb)));
+    assert!(Verb::ALL.iter().all(|verb| offered.contains(verb)));
+}
+
+#[test]
+fn every_verb_of_the_format_is_known() {
+    let in_format = fields::EVENT.fields.iter().filter(|field| field.purpose == Purpose::Verb);
+    let mut in_format: Vec<_> = in_format.map(|field| field.name).collect();
+    let mut known = Verb::ALL.map(Verb::key);
+    in_format.sort_unstable();
+    known.sort_unstable();
+    assert_eq!(in_format, known);
 }
 
 #[test]
 fn a_typed_cycle_is_still_laid_out() {
     let model = Model::of("[job.a]\ninside = \"b\"\n[job.b]\ninside = \"a\"\n");
-    assert_eq!(Layout::new(&model.draft.diagram).rows.concat().len(), 2);
+    assert_eq!(BoardLayout::new(&model.draft.diagram).rows.concat().len(), 2);
 }

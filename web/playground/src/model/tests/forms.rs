@@ -1,13 +1,16 @@
+use queuescope_format::{Document, Scale};
+
 use super::*;
 use crate::model::form::{self, Row};
+use crate::model::sweep_ranges::{SweepRange, suggestions};
 
 impl Model {
     fn rows(&self, path: &str) -> Vec<Row> {
-        form::of_part(&self.draft.tree, &self.draft.diagram, self.draft.diagram.at(path).unwrap())
+        form::of_part(&self.draft.tree, &self.draft.diagram, self.draft.diagram.find_path(path).unwrap())
     }
 
     fn row(&self, path: &str, name: &str) -> Option<Row> {
-        self.rows(path).into_iter().find(|row| row.name == name)
+        self.rows(path).into_iter().find(|row| row.field.name == name)
     }
 
     fn enter(&mut self, path: &str, name: &str, typed: &str) -> &mut Self {
@@ -18,7 +21,7 @@ impl Model {
 #[test]
 fn a_field_shows_its_range_default_and_help() {
     let row = Model::of(SHOP).row("sqs.orders", "visibility_timeout").unwrap();
-    let shown = (&*row.value, &*row.range, row.default, row.help);
+    let shown = (&*row.value, &*row.range(), row.field.default, row.help);
     assert_eq!(shown, ("10s", "0 s to 12 h", "30s", "How long a received message stays hidden."));
 }
 
@@ -74,5 +77,36 @@ fn entering_what_a_form_shows_changes_no_figure() {
         let rows: Vec<_> = model.draft.diagram.parts.iter().flat_map(|part| model.rows(&part.path)).collect();
         model.must(Action::Set(rows.iter().map(|row| row.setting(&row.value)).collect()));
         assert_eq!(figure_from_toml(model.text()).unwrap().scenario, before, "{name}");
+    }
+}
+
+#[test]
+fn every_suggestion_is_a_range_that_a_sweep_takes() {
+    let text = "producer.p.to = ['q', 'log', 'roads', 't']
+        sqs.q = {}
+        kafka.log = {}
+        kinesis.roads = {}
+        pubsub.t.subscriptions.s = {}
+        job.a.from = 'q'
+        job.b.from = 'log'
+        job.c = { from = 'log', protocol = 'share' }
+        job.d.inside = 'a'
+        job.e.from = 's'
+        job.f = { from = 'roads', runtime = 'lambda' }";
+    let document = Document::parse("test", text).unwrap();
+    let ranges = suggestions(text).unwrap();
+    let first: Vec<_> = ranges.iter().take(6).map(|range| &range.path).collect();
+    let expected = [
+        "sqs.q.visibility_timeout",
+        "pubsub.t.subscriptions.s.ack_deadline",
+        "job.b.max_poll_interval",
+        "job.c.lock_duration",
+        "job.f.timeout",
+        "sqs.q.retention",
+    ];
+    assert_eq!(first, expected);
+    for SweepRange { path, from, to } in ranges {
+        Scale::new(&document.tree, &path, &from.into(), &to.as_str().into()).unwrap();
+        document.figure(&[Setting { path, value: to.into() }]).unwrap();
     }
 }

@@ -10,6 +10,7 @@ use queuescope_core::{Report, run};
 use queuescope_format::{Setting, figure_from_toml};
 
 use super::draft::{Draft, State};
+use super::kind::PartKind;
 use super::store::DraftStore;
 use super::{Action, Model};
 
@@ -29,11 +30,25 @@ delay = "1s"
 from = "orders"
 "#;
 
+/// The kind of part whose tables stand under this key.
+fn kind(key: &str) -> PartKind {
+    PartKind::palette().find(|kind| kind.key() == key).unwrap()
+}
+
+fn rename(path: &str, name: &str) -> Action {
+    Action::Rename { path: path.into(), name: name.into() }
+}
+
+fn typing(text: &str, now_ms: f64) -> Action {
+    Action::Type { text: text.into(), now_ms }
+}
+
 impl Model {
     fn of(text: &str) -> Self {
         Self { draft: Draft::new(text), ..Self::new(&DraftStore::default()) }
     }
 
+    /// Carries out an action that must not be refused.
     #[track_caller]
     fn must(&mut self, action: Action) -> &mut Self {
         self.reduce(action);

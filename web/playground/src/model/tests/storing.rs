@@ -1,31 +1,33 @@
 //! Saving, opening, pinning, and the gallery.
 
-use std::cmp::Ordering;
-
 use super::*;
-use crate::model::compare::Pair;
+use crate::model::compare::Verdict;
 use crate::model::gallery::incidents;
+use crate::model::open::RawFile;
 use crate::model::{Preview, open};
+use crate::worker::{CompareTask, Task};
 
 impl Model {
     fn save(&mut self, store: &mut DraftStore) {
         if self.needs_saving() {
             store.save(&self.draft);
-            self.draft.saved_text = Some(self.draft.text.clone());
+            self.draft.mark_saved();
         }
-        *store = DraftStore::read(&store.write());
+        *store = DraftStore::from_json(&store.to_json());
     }
 }
 
 #[test]
 fn drafts_saved_by_version_1_still_open() {
-    let store = DraftStore::read(include_str!("../../../../../tests/fixtures/v1/storage/drafts.json"));
+    let stored = include_str!("../../../../../tests/fixtures/v1/storage/drafts.json");
+    let store = DraftStore::from_json(stored);
+    assert_eq!(store.to_json(), stored.trim_end());
     let mut model = Model::new(&store);
     assert!(model.text().starts_with("# Mine, with “quotes”\n"));
     assert_eq!(model.report().jobs[0].once, 3);
     model.must(Action::Resume(store.drafts[1].clone()));
     assert_eq!((model.text(), model.draft.last_valid.as_deref()), ("[kafka.log", Some("[kafka.log]\n")));
-    assert_eq!(crate::model::store::KEY, "queuescope:drafts:v1");
+    assert_eq!(crate::model::store::STORAGE_KEY, "queuescope:drafts:v1");
 }
 
 #[test]
@@ -38,7 +40,7 @@ fn what_is_opened_never_replaces_the_draft() {
     assert_eq!(Model::new(&store).text(), mine);
     model.set("seed=9").save(&mut store);
     assert_eq!(store.drafts.iter().map(|saved| &*saved.text).collect::<Vec<_>>(), [model.text(), &mine]);
-    assert_eq!(model.must(Action::Back).text(), mine);
+    assert_eq!(model.must(Action::BackToOwnDraft).text(), mine);
     assert!(model.draft.can_undo());
 }
 
@@ -55,7 +57,7 @@ fn two_tabs_that_edit_one_draft_both_keep_their_work() {
 
 #[test]
 fn a_damaged_store_is_kept_as_a_draft() {
-    assert_eq!(Model::new(&DraftStore::read("{\"drafts\": [{\"te")).text(), "{\"drafts\": [{\"te");
+    assert_eq!(Model::new(&DraftStore::from_json("{\"drafts\": [{\"te")).text(), "{\"drafts\": [{\"te");
 }
 
 #[test]
@@ -81,7 +83,7 @@ fn a_figure_comes_with_its_comments_and_the_readers_changes_but_no_narration() {
 fn a_file_opens_in_any_encoding_that_a_scenario_may_have() {
     let utf16: Vec<_> =
         format!("\u{FEFF}{}", SHOP.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let opened = |name: &str, bytes: &[u8]| match open::files(&[(name.into(), bytes.into())]) {
+    let opened = |name: &str, bytes: &[u8]| match open::files(&[RawFile { name: name.into(), bytes: bytes.into() }]) {
         Action::Open(opened) => opened,
         other => panic!("{other:?}"),
     };
@@ -100,23 +102,20 @@ fn a_witness_has_the_stage_until_the_next_edit() {
 }
 
 #[test]
-fn a_comparison_gives_both_runs_the_same_luck() {
+fn a_comparison_gives_both_runs_the_same_seed() {
     let mut model = Model::of(SHOP);
     model.set("producer.checkout.count=60; job.search.crash_rate=0.3").must(Action::Pin).set("seed=7");
     let against_pin = |model: &Model| {
-        let pair = Pair::new(model.pinned.as_ref().unwrap(), model.text()).unwrap();
-        let [was, now] = pair.trees.clone().map(|tree| {
-            let scenario = queuescope_format::Document::from_tree("", tree).figure(&[]).unwrap().scenario;
-            queuescope_core::run(&scenario).to_value(&scenario)
-        });
-        pair.compare(&was, &now)
+        let task = CompareTask { pinned: model.pinned.as_deref().unwrap().into(), draft: model.text().into() };
+        task.run(&|_, _, _| {}).unwrap()
     };
     let reseeded = against_pin(&model);
-    assert!(reseeded.changes.is_empty() && reseeded.jobs[0].1.iter().all(|shift| shift.was == shift.now));
+    assert!(reseeded.changes.is_empty() && reseeded.jobs[0].measures.iter().all(|it| it.pinned == it.draft));
 
     let mended = against_pin(model.set("job.search.idempotent=true"));
-    assert_eq!(mended.changes.iter().map(|(path, _)| path).collect::<Vec<_>>(), ["job.search.idempotent"]);
-    assert_eq!((mended.jobs[0].1[1].now.as_deref(), mended.jobs[0].1[1].merit), (Some("0"), Ordering::Greater));
+    assert_eq!(mended.changes.iter().map(|change| &change.label).collect::<Vec<_>>(), ["job.search.idempotent"]);
+    let repeats = &mended.jobs[0].measures[1];
+    assert_eq!((repeats.draft.as_deref(), repeats.verdict), (Some("0"), Some(Verdict::Better)));
 }
 
 #[test]

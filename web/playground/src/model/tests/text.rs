@@ -1,6 +1,5 @@
 use super::*;
-use crate::model::highlight::{Token, pieces};
-use crate::model::kind::PartKind;
+use crate::model::highlight::{Token, tokens};
 
 #[test]
 fn a_form_edit_changes_its_value_and_nothing_else() {
@@ -10,7 +9,7 @@ fn a_form_edit_changes_its_value_and_nothing_else() {
 #[test]
 fn a_rename_keeps_every_comment_in_place() {
     let mut model = Model::of(SHOP);
-    assert_eq!(model.must(Action::Rename("sqs.orders".into(), "sales".into())).text(), SHOP.replace("orders", "sales"));
+    assert_eq!(model.must(rename("sqs.orders", "sales")).text(), SHOP.replace("orders", "sales"));
 }
 
 #[test]
@@ -36,13 +35,13 @@ fn a_first_title_stands_apart_from_the_first_table() {
 
 #[test]
 fn a_lone_comment_stays_on_top() {
-    assert_eq!(Model::of("# Mine\n").must(Action::Add(PartKind::Sqs)).text(), "# Mine\n\n[sqs.queue]\n");
+    assert_eq!(Model::of("# Mine\n").must(Action::Add(kind("sqs"))).text(), "# Mine\n\n[sqs.queue]\n");
 }
 
 #[test]
 fn inline_and_dotted_tables_keep_their_style() {
     let mut model = Model::of("sqs = { a = { delay = 1 } } # one\njob.b.from = \"a\" # two\n");
-    model.set("sqs.a.fifo=true; job.b.work=2s").must(Action::Rename("sqs.a".into(), "c".into()));
+    model.set("sqs.a.fifo=true; job.b.work=2s").must(rename("sqs.a", "c"));
     let expected = "sqs = { c = { delay = 1, fifo = true } } # one\njob.b.from = \"c\" # two\njob.b.work = \"2s\"\n";
     assert_eq!(model.text(), expected);
 }
@@ -67,7 +66,7 @@ fn json_becomes_toml_at_the_first_form_edit() {
 #[test]
 fn broken_text_keeps_the_last_run_and_shuts_the_forms() {
     let (mut model, broken) = (Model::of(SHOP), SHOP.replace("count = 3", "count ="));
-    model.must(Action::Type(broken.clone(), 0.0));
+    model.must(typing(&broken, 0.0));
     assert_eq!(model.draft.state.error().unwrap().place.line.as_ref().unwrap().number, 5);
     assert_eq!((model.draft.last_valid.as_deref(), model.draft.diagram.parts.len()), (Some(SHOP), 3));
     model.reduce(Action::Add(PartKind::Job));
@@ -79,10 +78,10 @@ fn broken_text_keeps_the_last_run_and_shuts_the_forms() {
 fn typing_is_undone_a_burst_at_a_time() {
     let mut model = Model::of("");
     for (text, at) in [("#", 0.0), ("#a", 300.0), ("#ab", 5_000.0), ("#abc", 5_200.0)] {
-        model.must(Action::Type(text.into(), at));
+        model.must(typing(text, at));
     }
     assert_eq!(model.must(Action::Undo).text(), "#a");
-    assert!(!model.must(Action::Type("#z".into(), 5_300.0)).draft.can_redo());
+    assert!(!model.must(typing("#z", 5_300.0)).draft.can_redo());
     assert_eq!(model.must(Action::Undo).must(Action::Undo).text(), "");
 }
 
@@ -90,6 +89,6 @@ fn typing_is_undone_a_burst_at_a_time() {
 fn a_hash_in_a_text_starts_no_comment() {
     let expected =
         [(Token::Plain, "a = "), (Token::Text, r##""é\"#""##), (Token::Plain, " "), (Token::Comment, "# it's")];
-    assert_eq!(pieces(r##"a = "é\"#" # it's"##), expected);
-    assert_eq!(pieces("'open"), [(Token::Text, "'open")]);
+    assert_eq!(tokens(r##"a = "é\"#" # it's"##), expected);
+    assert_eq!(tokens("'open"), [(Token::Text, "'open")]);
 }

@@ -28,7 +28,8 @@ pub fn CheckPanel(Props { scenario, imported, on_play, on_apply }: &Props) -> Ht
     let checked_scenario = use_state(AttrValue::default);
 
     let start = {
-        let (task, scenario, outage, checked) = (task.clone(), scenario.clone(), outage.clone(), checked_scenario.setter());
+        let (task, scenario, outage, checked) =
+            (task.clone(), scenario.clone(), outage.clone(), checked_scenario.setter());
         Callback::from(move |()| {
             checked.set(scenario.clone());
             task.start(CheckTask { scenario: scenario.to_string(), outage: outage.to_string() });
