@@ -51,7 +51,7 @@ def compare_with_peers() -> None:
 
 
 def check_same_model(name: str, theirs: dict[str, int], job: dict[str, int]) -> None:
-    """Each has its own dice, so the duplicates agree only within five standard deviations."""
+    """Each has its own random numbers, so the duplicates agree only within five standard deviations."""
     handled = theirs["once"] + theirs["duplicated"]
     if handled != job["owed"] or abs(theirs["duplicated"] - job["duplicated"]) > 5 * math.sqrt(2 * job["duplicated"]):
         raise SystemExit(f"error: {name} does not run the same model: it reports {theirs}")

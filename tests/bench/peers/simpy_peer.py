@@ -22,7 +22,7 @@ Process = Generator[simpy.Event, Any, None]
 def main() -> None:
     clock = simpy.Environment()
     visible = simpy.Store(clock)
-    dice = random.Random(1)
+    rng = random.Random(1)
     effects = [0] * MESSAGES
     deleted = [False] * MESSAGES
 
@@ -42,7 +42,7 @@ def main() -> None:
             clock.timeout(VISIBILITY_TIMEOUT, message).callbacks.append(end_lease)
             yield clock.timeout(WORK)
             effects[message] += 1
-            if dice.random() < CRASH_RATE:
+            if rng.random() < CRASH_RATE:
                 yield clock.timeout(RESTART_AFTER)
             else:
                 deleted[message] = True

@@ -1,1 +1,1 @@
-"""Plays the same calls against moto or kinesalite, through boto3, and against our brokers, and compares the answers."""
+"""Makes the same calls on moto or kinesalite, through boto3, and on our brokers, and compares the answers."""

@@ -46,8 +46,8 @@ def first_failure(case: Case, steps: list[Step], answers: list[Answer]) -> list[
     for number, (step, ours) in enumerate(zip(steps, answers, strict=True)):
         if problem := fault(step, ours):
             before = steps[max(0, number - CALLS_SHOWN_BEFORE) : number]
-            story = [f"{describe(each)}: {shorten(str(each.theirs), 100)}" for each in before]
-            return ["\n    ".join([f"{case.row}: {case.name}", *story, f"{describe(step)}: {problem}"])]
+            context = [f"{describe(each)}: {shorten(str(each.theirs), 100)}" for each in before]
+            return ["\n    ".join([f"{case.row}: {case.name}", *context, f"{describe(step)}: {problem}"])]
     return []
 
 
@@ -57,7 +57,7 @@ def compare(probe: Path, kinesalite: Path) -> dict[str, Row]:
         for case in CASES:
             session = Session(running)
             try:
-                case.play(session)
+                case.script(session)
                 answers = our_side.answers(probe, session.scenario, [step.call for step in session.steps])
             except Exception as error:
                 error.add_note(f"in {case.row}: {case.name}")

@@ -16,11 +16,11 @@ class Case:
     # A rule's number or, for a random case, its subject.
     row: str
     name: str
-    play: Script
+    script: Script
 
 
 CASES: list[Case] = []
-# For each subject, what some random case must run into for their agreement to mean anything.
+# For each subject, the situations that some random case must reach. Otherwise their agreement proves little.
 SITUATIONS: dict[str, set[str]] = {}
 
 

@@ -25,7 +25,7 @@ class Emulators:
         self.now_ms = START_MS
         self.sqs = _client("sqs", moto_port)
         self.sns = _client("sns", moto_port)
-        self.kinesis = _client("kinesis", self._hear())
+        self.kinesis = _client("kinesis", self._read_number())
         self.kinesis.meta.events.register("before-send", self._set_kinesalite_clock)
 
     def utcnow(self) -> datetime:
@@ -33,9 +33,9 @@ class Emulators:
 
     def _set_kinesalite_clock(self, **_: object) -> None:
         print(self.now_ms, file=self._kinesalite.stdin, flush=True)
-        self._hear()
+        self._read_number()
 
-    def _hear(self) -> int:
+    def _read_number(self) -> int:
         line = self._kinesalite.stdout.readline() if self._kinesalite.stdout else ""
         if not line:
             raise RuntimeError("kinesalite has stopped")

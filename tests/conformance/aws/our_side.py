@@ -1,4 +1,4 @@
-"""Plays recorded calls against our brokers, through the probe."""
+"""Repeats recorded calls on our brokers, through the probe."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Plays the scenarios at once and prints a table. `cargo xtask conformance kafka` sets it up and starts it."""
+"""Runs the scenarios at once and prints a table. `cargo xtask conformance kafka` sets it up and starts it."""
 
 import argparse
 import asyncio
@@ -14,18 +14,18 @@ from confluent_kafka import libversion
 
 from . import our_side
 from .broker import Broker
-from .fields import Unplayable
+from .environment import Environment
+from .fields import Unsupported
 from .jvm import Jvm
 from .outcome import FATES, Outcome, claims, differences
-from .player import Player
 from .processes import Children
+from .runner import ScenarioRunner
 from .scenario import Scenario, load
-from .stage import Stage
 
 SCENARIOS = Path(__file__).with_name("scenarios")
 # Beyond the longest scenario. It is there to end a hang.
-PATIENCE_SECONDS = 300
-# A run this far behind its script was not the scenario that the model was asked about.
+GRACE_SECONDS = 300
+# A run this far behind its schedule was not the scenario that the model was asked about.
 LATE_SECONDS = 1.5
 STAGGER_SECONDS = 0.5
 
@@ -38,41 +38,42 @@ class Result:
     verdict: str
 
 
-async def play(scenarios: list[Scenario], jars: Path, directory: Path) -> list[tuple[Player, Outcome]]:
+async def run_on_kafka(scenarios: list[Scenario], jars: Path, directory: Path) -> list[tuple[ScenarioRunner, Outcome]]:
     began = time.monotonic()
 
     def say(news: str) -> None:
         print(f"{time.monotonic() - began:4.0f} s  {news}", flush=True)
 
     longest = max(scenario.run_for for scenario in scenarios)
-    async with aclosing(Children()) as children, asyncio.timeout(longest + PATIENCE_SECONDS):
+    async with aclosing(Children()) as children, asyncio.timeout(longest + GRACE_SECONDS):
         jvm = Jvm(jars, directory, children)
         await jvm.compile()
-        stage = Stage(directory, children, jvm, await Broker.start(jvm, directory, children))
-        players = [Player(scenario, stage) for scenario in scenarios]
-        recruited, settled = (asyncio.Barrier(len(players) + 1) for _ in range(2))
+        environment = Environment(directory, children, jvm, await Broker.start(jvm, directory, children))
+        runners = [ScenarioRunner(scenario, environment) for scenario in scenarios]
+        prestarted, formed = (asyncio.Barrier(len(runners) + 1) for _ in range(2))
         async with asyncio.TaskGroup() as tasks:
-            serving = tasks.create_task(stage.broker.serve())
-            await stage.rehearse()
+            serving = tasks.create_task(environment.broker.serve())
+            await environment.warm_up()
             [jar] = jars.glob("kafka-clients-*.jar")
-            say(f"Kafka {jar.stem.rpartition('-')[2]} is up at {stage.broker.address}; librdkafka is {libversion()[0]}")
+            version = jar.stem.rpartition("-")[2]
+            say(f"Kafka {version} is up at {environment.broker.address}; librdkafka is {libversion()[0]}")
             # Shorter scenarios start later, so that the first records do not all meet a cold broker together.
             delays = [min(longest - each.run_for, STAGGER_SECONDS * n) for n, each in enumerate(scenarios)]
             runs = [
-                tasks.create_task(player.play(recruited, settled, delay))
-                for player, delay in zip(players, delays, strict=True)
+                tasks.create_task(runner.run(prestarted, formed, delay))
+                for runner, delay in zip(runners, delays, strict=True)
             ]
-            await recruited.wait()
-            say("every worker is at its gate")
-            await settled.wait()
-            say(f"every group has formed; playing for {longest:.0f} s")
+            await prestarted.wait()
+            say("every worker is standing by")
+            await formed.wait()
+            say(f"every group has formed; running for {longest:.0f} s")
             outcomes = [await run for run in runs]
             serving.cancel()
-    say("played")
-    return list(zip(players, outcomes, strict=True))
+    say("finished")
+    return list(zip(runners, outcomes, strict=True))
 
 
-def faults(program: Path, scenario: Scenario, theirs: Outcome) -> list[str]:
+def disagreements(program: Path, scenario: Scenario, theirs: Outcome) -> list[str]:
     try:
         found = differences(scenario, our_side.answer(program, scenario, []), theirs)
         if known := scenario.known_difference:
@@ -88,12 +89,15 @@ def faults(program: Path, scenario: Scenario, theirs: Outcome) -> list[str]:
 def compare(program: Path, scenarios: list[Scenario], jars: Path, directory: Path) -> dict[str, Result]:
     directory.mkdir(parents=True)
     results = {}
-    for player, theirs in asyncio.run(play(scenarios, jars, directory)):
-        scenario = player.scenario
-        if found := faults(program, scenario, theirs):
-            print("\n    ".join([f"\n{scenario.name} (see {player.directory / 'history.txt'})", *found]))
-        verdict = "NO" if found else "known" if scenario.known_difference else "yes"
-        results[scenario.name] = Result(scenario, theirs, player.lateness, verdict)
+    for runner, theirs in asyncio.run(run_on_kafka(scenarios, jars, directory)):
+        scenario = runner.scenario
+        found = disagreements(program, scenario, theirs)
+        if found:
+            print("\n    ".join([f"\n{scenario.name} (see {runner.directory / 'history.txt'})", *found]))
+            verdict = "NO"
+        else:
+            verdict = "known" if scenario.known_difference else "yes"
+        results[scenario.name] = Result(scenario, theirs, runner.lateness, verdict)
     return results
 
 
@@ -117,24 +121,25 @@ def main() -> int:
     parser.add_argument("program", type=Path, help="the queuescope command line")
     parser.add_argument("jars", type=Path, help="a directory that holds Kafka and what it needs")
     parser.add_argument("output", type=Path, help="where to make the directory `kafka`, for logs")
-    parser.add_argument("files", type=Path, nargs="*", help="scenarios to play in place of those in scenarios/")
+    parser.add_argument("files", type=Path, nargs="*", help="scenarios to run in place of those in scenarios/")
     arguments = parser.parse_args()
     scenarios: dict[str, Scenario] = {}
     for path in arguments.files or sorted(SCENARIOS.glob("*.toml")):
         try:
             if path.stem in scenarios:
-                raise Unplayable("another scenario has this name")
+                raise Unsupported("another scenario has this name")
             scenarios[path.stem] = load(path)
-        except (OSError, Unplayable, ValueError) as error:
+        except (OSError, Unsupported, ValueError) as error:
             print(f"error: {path}: {error}", file=sys.stderr)
             return 2
     directory = arguments.output.absolute() / "kafka"
     if directory.exists():
         shutil.rmtree(directory)
     results = compare(arguments.program, list(scenarios.values()), arguments.jars, directory)
-    if spoilt := [each.scenario for each in results.values() if each.verdict == "NO" and each.lateness > LATE_SECONDS]:
-        print(f"\nThe machine was too busy to keep to the script of {len(spoilt)} of these. Playing them once more.")
-        results |= compare(arguments.program, spoilt, arguments.jars, directory / "again")
+    disturbed = [each.scenario for each in results.values() if each.verdict == "NO" and each.lateness > LATE_SECONDS]
+    if disturbed:
+        print(f"\nThe machine was too busy to keep time in {len(disturbed)} of these. Running them once more.")
+        results |= compare(arguments.program, disturbed, arguments.jars, directory / "again")
     return 0 if report(list(results.values())) else 1
 
 

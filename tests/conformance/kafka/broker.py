@@ -1,4 +1,4 @@
-"""One KRaft node on loopback, and the clients that write to it and ask about it."""
+"""One KRaft node on loopback, and the clients that write to it and query it."""
 
 import asyncio
 import itertools
@@ -41,27 +41,27 @@ class Broker:
         """Passes on the operator's replies until cancelled, and fails if either process does."""
         await asyncio.gather(self._node.ended(), self._pass_replies())
 
-    async def ask(self, verb: str, **arguments: object) -> Any:
+    async def request(self, verb: str, **arguments: object) -> Any:
         """Operator.java lists the verbs."""
         number = next(self._numbers)
         reply = self._waiting[number] = asyncio.get_running_loop().create_future()
-        self._operator.tell(f"{number} {json.dumps({'do': verb, **arguments})}")
+        self._operator.write_line(f"{number} {json.dumps({'do': verb, **arguments})}")
         return await reply
 
     async def offsets(self, verb: str, **arguments: object) -> dict[int, int]:
-        return {int(partition): offset for partition, offset in (await self.ask(verb, **arguments)).items()}
+        return {int(partition): offset for partition, offset in (await self.request(verb, **arguments)).items()}
 
     async def send(self, client: str, topic: str, key: str | None, value: str) -> tuple[int, int]:
         """Gives the record's partition and offset."""
         if client == "java":
-            partition, offset = await self.ask("send", topic=topic, key=key, value=value)
+            partition, offset = await self.request("send", topic=topic, key=key, value=value)
             return partition, offset
         # A producer for each record, so that it sees added partitions and its report is this record's.
         return await asyncio.to_thread(_send_by_librdkafka, self.address, topic, key, value)
 
     async def _pass_replies(self) -> None:
         while True:
-            number, outcome, text = (await self._operator.hear()).split(" ", 2)
+            number, outcome, text = (await self._operator.read_line()).split(" ", 2)
             reply = self._waiting.pop(int(number))
             if reply.cancelled():
                 continue

@@ -1,4 +1,4 @@
-"""Reads a scenario's tables so that a field which the player would ignore is refused."""
+"""Reads a scenario's tables so that a field which the runner would ignore is refused."""
 
 import re
 from typing import Any
@@ -7,7 +7,7 @@ SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
 BYTES = {"B": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 
 
-class Unplayable(Exception):
+class Unsupported(Exception):
     pass
 
 
@@ -21,7 +21,7 @@ class Fields:
 
     def take(self, name: str, default: Any = None) -> Any:
         if default is None and not self.has(name):
-            raise Unplayable(f"{self._path}{name} is needed")
+            raise Unsupported(f"{self._path}{name} is needed")
         return self._unread.pop(name, default)
 
     def choice(self, name: str, *allowed: str) -> str:
@@ -54,11 +54,11 @@ class Fields:
 
     def require(self, holds: bool, name: str, condition: str) -> None:
         if not holds:
-            raise Unplayable(f"{self._path}{name} can be played {condition}")
+            raise Unsupported(f"{self._path}{name} is supported {condition}")
 
     def finish(self) -> None:
         if self._unread:
-            raise Unplayable(", ".join(self._path + name for name in self._unread) + " cannot be played here")
+            raise Unsupported(", ".join(self._path + name for name in self._unread) + ": not supported here")
 
     def _amount(self, name: str, text: object, units: dict[str, Any]) -> float:
         part = rf"(\d+(?:\.\d+)?)({'|'.join(units)})"

@@ -8,7 +8,7 @@ from .processes import Children, Command
 
 SOURCES = Path(__file__).with_name("java")
 # Dozens of JVMs share the machine, and none runs long enough to gain from the optimising compiler.
-FRUGAL = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
+LOW_OVERHEAD = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 # Standard output is for talking to the driver.
 LOGGING = ["-Xlog:disable", "-Xlog:all=warning:stderr", "-Dorg.slf4j.simpleLogger.showDateTime=true"]
 
@@ -23,7 +23,7 @@ class Jvm:
 
     async def compile(self) -> None:
         classes = self._directory / "classes"
-        options = [f"-J{option}" for option in FRUGAL] + ["-proc:none", "-cp", _joined(self._libraries)]
+        options = [f"-J{option}" for option in LOW_OVERHEAD] + ["-proc:none", "-cp", _joined(self._libraries)]
         await self._children.run(["javac", *options, "-d", classes, *SOURCES.glob("*.java")], self._log())
         # Only classes in a jar can go in a shared archive.
         with ZipFile(self._own_jar, "w") as jar:
@@ -32,13 +32,13 @@ class Jvm:
 
     def server(self, program: str, argument: str | Path) -> Command:
         class_path = _joined([self._own_jar, *self._libraries])
-        return ["java", *FRUGAL, *LOGGING, "-Xms256m", "-Xmx1g", "-cp", class_path, program, argument]
+        return ["java", *LOW_OVERHEAD, *LOGGING, "-Xms256m", "-Xmx1g", "-cp", class_path, program, argument]
 
-    def rehearsal(self, jobs: list[Path]) -> Command:
-        return [*self._client(), f"-XX:DumpLoadedClassList={self._class_list}", "Rehearsal", *jobs]
+    def warm_up(self, jobs: list[Path]) -> Command:
+        return [*self._client(), f"-XX:DumpLoadedClassList={self._class_list}", "WarmUp", *jobs]
 
     async def share_classes(self) -> None:
-        """Archives what the rehearsal loaded, so that each worker need not parse and verify it again."""
+        """Archives what the warm-up loaded, so that each worker need not parse and verify it again."""
         files = [f"-XX:SharedClassListFile={self._class_list}", f"-XX:SharedArchiveFile={self._archive}"]
         await self._children.run([*self._client(), "-Xshare:dump", *files], self._log())
 
@@ -47,7 +47,7 @@ class Jvm:
 
     def _client(self) -> Command:
         needed = [jar for jar in self._libraries if jar.name.startswith(("kafka-clients", "slf4j"))]
-        return ["java", *FRUGAL, *LOGGING, "-cp", _joined([self._own_jar, *needed])]
+        return ["java", *LOW_OVERHEAD, *LOGGING, "-cp", _joined([self._own_jar, *needed])]
 
     def _log(self) -> Path:
         return self._directory / "java.log"

@@ -1,4 +1,4 @@
-"""One life of a worker that leaves its commits to librdkafka. It takes the same file and orders as Worker.java."""
+"""One worker process that leaves its commits to librdkafka. It takes the same file and commands as Worker.java."""
 
 import os
 import sys
@@ -12,24 +12,24 @@ from confluent_kafka import Consumer, KafkaException
 POLL_SECONDS = 0.4
 
 
-def listen(orders: SimpleQueue[str]) -> None:
+def listen(commands: SimpleQueue[str]) -> None:
     for line in iter(sys.stdin.readline, ""):
-        orders.put(line.strip())
+        commands.put(line.strip())
     os._exit(1)
 
 
 def work(job: dict[str, str]) -> None:
-    orders: SimpleQueue[str] = SimpleQueue()
-    Thread(target=listen, args=[orders], daemon=True).start()
+    commands: SimpleQueue[str] = SimpleQueue()
+    Thread(target=listen, args=[commands], daemon=True).start()
     print("ready", flush=True)
-    member = orders.get()
+    member = commands.get()
     settings = {name.removeprefix("client."): value for name, value in job.items() if name.startswith("client.")}
     settings["client.id"] = member
     if "static_members" in job:
         settings["group.instance.id"] = member
     consumer = Consumer(settings)
     consumer.subscribe([job["topic"]])
-    while orders.empty():
+    while commands.empty():
         record = consumer.poll(POLL_SECONDS)
         if record is None:
             continue
@@ -39,8 +39,8 @@ def work(job: dict[str, str]) -> None:
         print("delivery", id, flush=True)
         time.sleep(int(job.get(f"work_on.{id}", job["work"])) / 1000)
         print("effect", id, flush=True)
-    if (order := orders.get()) != "stop":
-        raise ValueError(f"this worker cannot {order}")
+    if (command := commands.get()) != "stop":
+        raise ValueError(f"this worker cannot {command}")
     consumer.close()
 
 

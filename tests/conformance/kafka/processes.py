@@ -14,11 +14,11 @@ class Child:
         self.log = log
         self.killed = False
 
-    def tell(self, line: str) -> None:
+    def write_line(self, line: str) -> None:
         assert self._process.stdin
         self._process.stdin.write(f"{line}\n".encode())
 
-    async def hear(self) -> str:
+    async def read_line(self) -> str:
         async for line in self.lines():
             return line
         raise RuntimeError(f"a process ended early: see {self.log}")

@@ -1,11 +1,11 @@
-"""The part of the scenario format that can be played. It is read here, and not by the model that it is to check."""
+"""The part of the scenario format that Kafka can run. It is read here, and not by the model that it is to check."""
 
 import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from .fields import Fields, Unplayable
+from .fields import Fields, Unsupported
 from .job import Job, millis, read_job
 
 # The broker has one setting for all its topics.
@@ -33,7 +33,7 @@ class Topic:
 class Outage:
     at: float
     job: str
-    seat: int | None
+    worker: int | None
     crash: bool
     length: float | None
 
@@ -108,7 +108,7 @@ def load(path: Path) -> Scenario:
     rules = re.search(r"\((KAF-.*)\)$", top.take("title"))
     wrong_answers = re.findall(r"^# Wrong with: (.*)$", text, re.MULTILINE)
     if not rules or not wrong_answers:
-        raise Unplayable("it needs a title that ends in its rules, as in (KAF-3), and a `# Wrong with:` line")
+        raise Unsupported("it needs a title that ends in its rules, as in (KAF-3), and a `# Wrong with:` line")
     known = re.search(r"^# Known difference: (.*)$", text, re.MULTILINE)
     run_for = top.seconds("run_for")
     topics = {name: _topic(fields) for name, fields in top.tables("kafka").items()}
@@ -136,12 +136,12 @@ def load(path: Path) -> Scenario:
 
 def _check(scenario: Scenario) -> None:
     if not scenario.sends or any(each.at >= scenario.run_for for each in (*scenario.sends, *scenario.events)):
-        raise Unplayable("it must send something, and every send and event must come before run_for")
+        raise Unsupported("it must send something, and every send and event must come before run_for")
     for message in scenario.sends:
         if message.key is None and any(scenario.topics[name].partitioner != "java" for name in message.topics):
-            raise Unplayable("keyless records can be played only with the Java partitioner")
+            raise Unsupported("keyless records are supported only with the Java partitioner")
     if any(job.topic in scenario.dead_letter_topics() for job in scenario.jobs.values()):
-        raise Unplayable("a job that reads dead letters cannot be played")
+        raise Unsupported("a job that reads dead letters is not supported")
 
 
 def _topic(fields: Fields) -> Topic:
@@ -173,9 +173,9 @@ def _messages(nth: int, fields: Fields) -> list[Message]:
 def _events(at: float, fields: Fields) -> list[Event]:
     for verb in "crash", "stop":
         if fields.has(verb):
-            job, _, seat = fields.take(verb).partition("/")
+            job, _, worker = fields.take(verb).partition("/")
             length = fields.seconds("for") if fields.has("for") else None
-            return [Outage(at, job, int(seat) if seat else None, verb == "crash", length)]
+            return [Outage(at, job, int(worker) if worker else None, crash=verb == "crash", length=length)]
     if fields.has("rewind"):
         to = fields.take("to", "earliest")
         return [Rewind(at, fields.take("rewind"), 0 if to == "earliest" else Fields("", {"to": to}).seconds("to"))]

@@ -74,7 +74,7 @@ async def _dead_letters(scenario: Scenario, broker: Broker, job: Job) -> set[str
     if not job.on_failure:
         return set()
     partitions = scenario.topics[job.on_failure].partitions
-    values = await broker.ask("read", topic=scenario.on_broker(job.on_failure), partitions=partitions)
+    values = await broker.request("read", topic=scenario.on_broker(job.on_failure), partitions=partitions)
     return {value.strip() for value in values}
 
 

@@ -15,15 +15,15 @@ enum Event {
 
 fn main() {
     let (mut effects, mut deleted) = (vec![0; MESSAGES as usize], vec![false; MESSAGES as usize]);
-    let (mut visible, mut idle, mut dice) = (VecDeque::new(), WORKERS, fastrand::Rng::with_seed(1));
-    let mut agenda = BinaryHeap::from([Reverse((0, Event::Publish(0)))]);
-    while let Some(Reverse((now, event))) = agenda.pop() {
-        let mut after = |delay: u64, event| agenda.push(Reverse((now + delay, event)));
+    let (mut visible, mut idle, mut rng) = (VecDeque::new(), WORKERS, fastrand::Rng::with_seed(1));
+    let mut events = BinaryHeap::from([Reverse((0, Event::Publish(0)))]);
+    while let Some(Reverse((now, event))) = events.pop() {
+        let mut after = |delay: u64, event| events.push(Reverse((now + delay, event)));
         match event {
             Event::Restart => idle += 1,
             Event::WorkEnd(message) => {
                 effects[message as usize] += 1;
-                if dice.u32(..CRASH_ONE_IN) == 0 {
+                if rng.u32(..CRASH_ONE_IN) == 0 {
                     after(RESTART_AFTER, Event::Restart);
                 } else {
                     deleted[message as usize] = true;

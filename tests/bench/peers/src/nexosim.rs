@@ -51,11 +51,11 @@ impl Queue {
     }
 
     /// A worker asks for more, having deleted a message unless it crashed.
-    async fn receive(&mut self, (seat, done): (usize, Option<u32>), context: &Context<Self>) {
+    async fn receive(&mut self, (index, done): (usize, Option<u32>), context: &Context<Self>) {
         if let Some(message) = done {
             self.deleted[message as usize] = true;
         }
-        self.idle.push_back(seat);
+        self.idle.push_back(index);
         self.serve(context).await;
     }
 
@@ -68,20 +68,20 @@ impl Queue {
     }
 
     async fn serve(&mut self, context: &Context<Self>) {
-        if let (Some(&seat), Some(&message)) = (self.idle.front(), self.visible.front()) {
+        if let (Some(&index), Some(&message)) = (self.idle.front(), self.visible.front()) {
             self.idle.pop_front();
             self.visible.pop_front();
             let lease = Duration::from_millis(VISIBILITY_TIMEOUT);
             context.schedule_event(lease, schedulable!(Self::end_lease), message).expect(AHEAD);
-            self.workers[seat].send(message).await;
+            self.workers[index].send(message).await;
         }
     }
 }
 
 #[derive(Default, Serialize, Deserialize)]
 struct Worker {
-    seat: usize,
-    dice: u64,
+    index: usize,
+    rng: u64,
     queue: Output<(usize, Option<u32>)>,
     effects: Output<u32>,
 }
@@ -95,19 +95,19 @@ impl Worker {
     #[nexosim(schedulable)]
     async fn finish(&mut self, message: u32, context: &Context<Self>) {
         self.effects.send(message).await;
-        let mut dice = fastrand::Rng::with_seed(self.dice);
-        let crashes = dice.u32(..CRASH_ONE_IN) == 0;
-        self.dice = dice.get_seed();
+        let mut rng = fastrand::Rng::with_seed(self.rng);
+        let crashes = rng.u32(..CRASH_ONE_IN) == 0;
+        self.rng = rng.get_seed();
         if crashes {
             context.schedule_event(Duration::from_millis(RESTART_AFTER), schedulable!(Self::restart), ()).expect(AHEAD);
         } else {
-            self.queue.send((self.seat, Some(message))).await;
+            self.queue.send((self.index, Some(message))).await;
         }
     }
 
     #[nexosim(schedulable)]
     async fn restart(&mut self) {
-        self.queue.send((self.seat, None)).await;
+        self.queue.send((self.index, None)).await;
     }
 }
 
@@ -117,14 +117,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut queue = Queue { workers: Vec::new(), idle, visible: VecDeque::new(), deleted };
     // So small a model runs fastest on one thread.
     let mut bench = SimInit::with_num_threads(1);
-    for seat in 0..WORKERS {
+    for index in 0..WORKERS {
         let (mut worker, mailbox, mut output) =
-            (Worker { seat, dice: seat as u64, ..Worker::default() }, Mailbox::new(), Output::default());
+            (Worker { index, rng: index as u64, ..Worker::default() }, Mailbox::new(), Output::default());
         worker.queue.connect(Queue::receive, &queue_box);
         worker.effects.connect_sink(sink.clone());
         output.connect(Worker::begin, &mailbox);
         queue.workers.push(output);
-        bench = bench.add_model(worker, mailbox, &format!("worker {seat}"));
+        bench = bench.add_model(worker, mailbox, &format!("worker {index}"));
     }
     let mut producer = Producer::default();
     producer.queue.connect(Queue::send, &queue_box);

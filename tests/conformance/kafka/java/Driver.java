@@ -20,7 +20,7 @@ final class Driver {
         thread.start();
     }
 
-    static void tell(String... words) {
+    static void send(String... words) {
         System.out.println(String.join(" ", words));
     }
 }

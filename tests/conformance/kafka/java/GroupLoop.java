@@ -30,7 +30,7 @@ final class GroupLoop implements Worker.Loop, ConsumerRebalanceListener {
     }
 
     @Override
-    public void turn() throws IOException, InterruptedException {
+    public void pollOnce() throws IOException, InterruptedException {
         if (consumer.subscription().isEmpty()) {
             consumer.subscribe(List.of(job.text("topic")), this);
         }
@@ -115,10 +115,10 @@ final class GroupLoop implements Worker.Loop, ConsumerRebalanceListener {
             consumer.commitSync(offsets);
             deferred.keySet().removeAll(offsets.keySet());
         } catch (RebalanceInProgressException refusal) {
-            Driver.tell("ack-deferred", refusal.getClass().getSimpleName());
+            Driver.send("ack-deferred", refusal.getClass().getSimpleName());
             deferred.putAll(offsets);
         } catch (CommitFailedException refusal) {
-            Driver.tell("ack-refused", refusal.getClass().getSimpleName());
+            Driver.send("ack-refused", refusal.getClass().getSimpleName());
         }
     }
 

@@ -11,7 +11,7 @@ final class Handler {
     }
 
     void receive(ConsumerRecord<String, String> record) {
-        Driver.tell("delivery", id(record));
+        Driver.send("delivery", id(record));
     }
 
     long workMillis(ConsumerRecord<String, String> record) {
@@ -26,10 +26,10 @@ final class Handler {
         // The file tells the job's other processes, and later ones, that this crash has happened.
         boolean dies = job.has("crash_on." + id) && new File(job.text("crash_on." + id)).createNewFile();
         if (!fails && !(dies && "before-effect".equals(job.text("crash_point")))) {
-            Driver.tell("effect", id);
+            Driver.send("effect", id);
         }
         if (dies) {
-            Driver.tell("kill-me");
+            Driver.send("kill-me");
             Thread.sleep(Long.MAX_VALUE);
         }
         return !fails;

@@ -33,7 +33,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** Lends the driver the Java producer and admin client. Each request is a line of JSON, and they may overlap. */
+/** Gives the driver the Java producer and admin client. Each request is a line of JSON, and they may overlap. */
 final class Operator {
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -51,7 +51,7 @@ final class Operator {
     public static void main(String[] arguments) throws InterruptedException {
         Operator operator = new Operator(arguments[0]);
         ExecutorService threads = Executors.newCachedThreadPool();
-        Driver.listen(line -> threads.execute(() -> Driver.tell(operator.reply(line))));
+        Driver.listen(line -> threads.execute(() -> Driver.send(operator.reply(line))));
         new CountDownLatch(1).await();
     }
 
@@ -78,8 +78,8 @@ final class Operator {
             case "configure-group" -> configure(group, settings);
             case "commit-start" ->
                 admin.alterConsumerGroupOffsets(group, each(topic, partitions, new OffsetAndMetadata(0))).all().get();
-            case "holdings" -> holdings(group);
-            case "share-holdings" -> shareHoldings(group);
+            case "assignment-sizes" -> assignmentSizes(group);
+            case "share-assignment-sizes" -> shareAssignmentSizes(group);
             case "log-starts" -> offsets(each(topic, partitions, OffsetSpec.earliest()));
             case "log-ends" -> offsets(each(topic, partitions, OffsetSpec.latest()));
             case "committed" -> byNumber(
@@ -114,13 +114,13 @@ final class Operator {
     }
 
     /** How many partitions each member has, or nothing while the group is rebalancing. */
-    private List<Integer> holdings(String group) throws ExecutionException, InterruptedException {
+    private List<Integer> assignmentSizes(String group) throws ExecutionException, InterruptedException {
         ConsumerGroupDescription found = admin.describeConsumerGroups(List.of(group)).all().get().get(group);
         return found.groupState() != GroupState.STABLE ? List.of()
                 : found.members().stream().map(member -> member.assignment().topicPartitions().size()).toList();
     }
 
-    private List<Integer> shareHoldings(String group) throws ExecutionException, InterruptedException {
+    private List<Integer> shareAssignmentSizes(String group) throws ExecutionException, InterruptedException {
         ShareGroupDescription found = admin.describeShareGroups(List.of(group)).all().get().get(group);
         return found.members().stream().map(member -> member.assignment().topicPartitions().size()).toList();
     }

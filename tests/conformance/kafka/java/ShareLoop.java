@@ -20,7 +20,7 @@ final class ShareLoop implements Worker.Loop {
     }
 
     @Override
-    public void turn() throws IOException, InterruptedException {
+    public void pollOnce() throws IOException, InterruptedException {
         if (consumer.subscription().isEmpty()) {
             consumer.subscribe(List.of(job.text("topic")));
         }
@@ -60,6 +60,6 @@ final class ShareLoop implements Worker.Loop {
     private void answer(ConsumerRecord<String, String> record, AcknowledgeType type) {
         consumer.acknowledge(record, type);
         consumer.commitSync().values().stream().flatMap(Optional::stream)
-                .forEach(refusal -> Driver.tell("ack-refused", refusal.getClass().getSimpleName()));
+                .forEach(refusal -> Driver.send("ack-refused", refusal.getClass().getSimpleName()));
     }
 }

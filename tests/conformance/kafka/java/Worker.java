@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** One life of one worker. It waits at a gate until the driver names it, so that starting a JVM is off the clock. */
+/** One worker process. It stands by until the driver names it, so that the time to start a JVM is not measured. */
 final class Worker {
-    /** How long an idle worker may take to notice an order. */
+    /** How long an idle worker may take to notice a command. */
     static final Duration POLL = Duration.ofMillis(400);
 
     private Worker() {}
@@ -14,7 +14,7 @@ final class Worker {
     /** A Kafka client, and the way that the job uses it. */
     interface Loop {
         /** Polls once, and handles what comes. */
-        void turn() throws IOException, InterruptedException;
+        void pollOnce() throws IOException, InterruptedException;
 
         void rewind(long timestamp);
 
@@ -22,19 +22,19 @@ final class Worker {
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        BlockingQueue<String> orders = new LinkedBlockingQueue<>();
-        Driver.listen(orders::add);
+        BlockingQueue<String> commands = new LinkedBlockingQueue<>();
+        Driver.listen(commands::add);
         Job job = new Job(Path.of(arguments[0]));
         // Most of the time to make a first client goes on loading classes. One that never polls joins nothing.
         open(job, "warm-up").close();
-        Driver.tell("ready");
+        Driver.send("ready");
 
-        Loop loop = open(job, orders.take());
-        for (String order = orders.poll(); !"stop".equals(order); order = orders.poll()) {
-            if (order == null) {
-                loop.turn();
+        Loop loop = open(job, commands.take());
+        for (String command = commands.poll(); !"stop".equals(command); command = commands.poll()) {
+            if (command == null) {
+                loop.pollOnce();
             } else {
-                loop.rewind(Long.parseLong(order.substring("rewind ".length())));
+                loop.rewind(Long.parseLong(command.substring("rewind ".length())));
             }
         }
         loop.close();

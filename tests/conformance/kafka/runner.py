@@ -1,63 +1,65 @@
-"""Plays one scenario against the broker, in real time."""
+"""Runs one scenario against the broker, in real time."""
 
 import asyncio
 import time
 from dataclasses import replace
 
 from .broker import Refused
-from .crew import Crew
+from .environment import Environment
 from .job import Job, millis
 from .outcome import Outcome
 from .scenario import AddPartitions, AddWorkers, Event, Outage, Rewind, Scenario
-from .stage import Stage
 from .their_side import Record, judge
+from .worker_pool import WorkerPool
 
 # What stands for a `metadata_refresh` of 0.
 FASTEST_REFRESH = 0.5
-SETTLED_CHECK = 1
+FORMED_CHECK_SECONDS = 1
 
 
-class Player:
-    def __init__(self, scenario: Scenario, stage: Stage) -> None:
+class ScenarioRunner:
+    def __init__(self, scenario: Scenario, environment: Environment) -> None:
         self.scenario = scenario
-        self.directory = stage.directory / scenario.name
-        # The most by which a send, an event or the final reading ran behind the script.
+        self.directory = environment.directory / scenario.name
+        # The most by which a send, an event or the final reading ran behind its schedule.
         self.lateness = 0.0
-        self._stage, self._broker = stage, stage.broker
-        self._crews: dict[str, Crew] = {}
+        self._environment, self._broker = environment, environment.broker
+        self._pools: dict[str, WorkerPool] = {}
         self._records: list[Record] = []
         self._history: list[tuple[float, str, str]] = []
         self._start = time.monotonic()
 
-    async def play(self, recruited: asyncio.Barrier, settled: asyncio.Barrier, delay: float) -> Outcome:
-        """All players pass each barrier together, so that no clock runs while others still need the processor."""
+    async def run(self, prestarted: asyncio.Barrier, formed: asyncio.Barrier, delay: float) -> Outcome:
+        """All runners pass each barrier together, so that no clock runs while others still need the processor."""
         self.directory.mkdir()
         try:
             async with asyncio.TaskGroup() as tasks:
-                self._crews = {name: Crew(job, tasks, self._note) for name, job in self.scenario.jobs.items()}
+                self._pools = {
+                    name: WorkerPool(job, tasks, self._log_event) for name, job in self.scenario.jobs.items()
+                }
                 await self._create_topics()
-                await asyncio.gather(*map(self._recruit, self._crews.values()))
-                await recruited.wait()
-                await asyncio.gather(*(self._found(jobs) for jobs in self.scenario.groups().values()))
-                await settled.wait()
+                await asyncio.gather(*map(self._prestart_workers, self._pools.values()))
+                await prestarted.wait()
+                await asyncio.gather(*(self._form_group(jobs) for jobs in self.scenario.groups().values()))
+                await formed.wait()
                 await asyncio.sleep(delay)
                 self._start = time.monotonic()
-                script = [self._send_all(topic) for topic in self.scenario.topics]
-                script += [self._start_late(crew) for crew in self._crews.values() if crew.job.start_at]
-                await asyncio.gather(*script, self._play_events(), self._until(self.scenario.run_for))
-                return await self._conclude()
+                schedule = [self._send_all(topic) for topic in self.scenario.topics]
+                schedule += [self._start_late(pool) for pool in self._pools.values() if pool.job.start_at]
+                await asyncio.gather(*schedule, self._run_events(), self._until(self.scenario.run_for))
+                return await self._finish()
         finally:
             lines = [f"{at - self._start:7.2f}  {who:<12} {what}\n" for at, who, what in self._history]
             (self.directory / "history.txt").write_text("".join(lines))
 
-    async def _conclude(self) -> Outcome:
-        self._note("driver", "the run ends")
-        done = {name: (crew.deliveries, list(crew.effects)) for name, crew in self._crews.items()}
+    async def _finish(self) -> Outcome:
+        self._log_event("driver", "the run ends")
+        done = {name: (pool.deliveries, list(pool.effects)) for name, pool in self._pools.items()}
         # Killing comes second, since it releases a share group's records.
         outcome = await judge(self.scenario, self._broker, self._records, done)
         self._done(self.scenario.run_for, "the offsets have been read")
-        for crew in self._crews.values():
-            crew.dismiss()
+        for pool in self._pools.values():
+            pool.kill_all()
         return outcome
 
     async def _create_topics(self) -> None:
@@ -65,46 +67,47 @@ class Player:
             takes_dead_letters = name in self.scenario.dead_letter_topics()
             settings = topic.settings | ({"errors.deadletterqueue.group.enable": True} if takes_dead_letters else {})
             on_broker = self.scenario.on_broker(name)
-            await self._broker.ask("create-topic", topic=on_broker, partitions=topic.partitions, settings=settings)
+            await self._broker.request("create-topic", topic=on_broker, partitions=topic.partitions, settings=settings)
 
-    async def _recruit(self, crew: Crew) -> None:
-        scenario, job = self.scenario, crew.job
+    async def _prestart_workers(self, pool: WorkerPool) -> None:
+        scenario, job = self.scenario, pool.job
         topic, group = scenario.on_broker(job.topic), scenario.on_broker(job.group)
         settings = dict(job.group_settings)
         if job.on_failure:
             settings["errors.deadletterqueue.topic.name"] = scenario.on_broker(job.on_failure)
             settings["errors.deadletterqueue.copy.record.enable"] = "true"
         if settings:
-            await self._broker.ask("configure-group", group=group, settings=settings)
+            await self._broker.request("configure-group", group=group, settings=settings)
         if scenario.partitions_at(job.topic, scenario.run_for) > scenario.topics[job.topic].partitions:
             refresh = millis(scenario.topics[job.topic].metadata_refresh or FASTEST_REFRESH)
             setting = "topic.metadata.refresh.interval.ms" if job.librdkafka else "metadata.max.age.ms"
             job = replace(job, client=job.client | {setting: refresh})
-        file = self._stage.write_job(self.directory / f"{job.name}.properties", job, topic, group)
+        file = self._environment.write_job(self.directory / f"{job.name}.properties", job, topic, group)
         workers = scenario.most_workers(job)
         outages = [event for event in scenario.events if isinstance(event, Outage) and event.job == job.name]
-        returns = sum(1 if outage.seat else workers for outage in outages if outage.length is not None)
-        lives = workers + returns + len(job.crash_on)
-        await asyncio.gather(*(crew.recruit(self._stage, file, life + 1) for life in range(lives)))
+        restarts = sum(1 if outage.worker else workers for outage in outages if outage.length is not None)
+        processes = workers + restarts + len(job.crash_on)
+        await asyncio.gather(*(pool.prestart(self._environment, file, number + 1) for number in range(processes)))
 
-    async def _found(self, jobs: list[Job]) -> None:
+    async def _form_group(self, jobs: list[Job]) -> None:
         """A job that starts at 0 has joined already, holds its partitions and has committed the log's start."""
-        founders = [job for job in jobs if not job.start_at]
-        if not founders:
+        initial_jobs = [job for job in jobs if not job.start_at]
+        if not initial_jobs:
             return
-        first = founders[0]
+        first = initial_jobs[0]
         topic, group = self.scenario.on_broker(first.topic), self.scenario.on_broker(first.group)
-        partitions, members = self.scenario.topics[first.topic].partitions, sum(job.workers for job in founders)
+        partitions, members = self.scenario.topics[first.topic].partitions, sum(job.workers for job in initial_jobs)
         if first.protocol != "share":
-            await self._broker.ask("commit-start", group=group, topic=topic, partitions=partitions)
-        for job in founders:
-            self._crews[job.name].grow_to(job.workers)
-        while not await self._is_settled(group, first.protocol == "share", members, partitions):
-            await asyncio.sleep(SETTLED_CHECK)
+            await self._broker.request("commit-start", group=group, topic=topic, partitions=partitions)
+        for job in initial_jobs:
+            self._pools[job.name].grow_to(job.workers)
+        while not await self._is_formed(group, first.protocol == "share", members, partitions):
+            await asyncio.sleep(FORMED_CHECK_SECONDS)
 
-    async def _is_settled(self, group: str, share: bool, members: int, partitions: int) -> bool:
+    async def _is_formed(self, group: str, share: bool, members: int, partitions: int) -> bool:
         try:
-            held: list[int] = await self._broker.ask("share-holdings" if share else "holdings", group=group)
+            verb = "share-assignment-sizes" if share else "assignment-sizes"
+            held: list[int] = await self._broker.request(verb, group=group)
         except Refused as refusal:
             if "GroupIdNotFoundException" not in str(refusal):
                 raise
@@ -124,11 +127,11 @@ class Player:
                 self._records.append(Record(message, topic, partition, offset))
                 self._done(message.at, f"{message.id} is in {topic}, partition {partition}, offset {offset}")
 
-    async def _start_late(self, crew: Crew) -> None:
-        await self._until(crew.job.start_at)
-        crew.grow_to(crew.job.workers)
+    async def _start_late(self, pool: WorkerPool) -> None:
+        await self._until(pool.job.start_at)
+        pool.grow_to(pool.job.workers)
 
-    async def _play_events(self) -> None:
+    async def _run_events(self) -> None:
         for event in self.scenario.events:
             await self._until(event.at)
             await self._perform(event)
@@ -137,14 +140,14 @@ class Player:
     async def _perform(self, event: Event) -> None:
         match event:
             case Outage():
-                self._crews[event.job].take_down(event.seat, event.crash, event.length)
+                self._pools[event.job].take_down(event.worker, crash=event.crash, length=event.length)
             case Rewind():
-                self._crews[event.job].rewind(millis(time.time() - self._now() + event.to))
+                self._pools[event.job].rewind(millis(time.time() - self._now() + event.to))
             case AddWorkers():
-                self._crews[event.job].grow_to(event.workers)
+                self._pools[event.job].grow_to(event.workers)
             case AddPartitions():
                 topic = self.scenario.on_broker(event.topic)
-                await self._broker.ask("add-partitions", topic=topic, partitions=event.partitions)
+                await self._broker.request("add-partitions", topic=topic, partitions=event.partitions)
 
     def _now(self) -> float:
         return time.monotonic() - self._start
@@ -154,7 +157,7 @@ class Player:
 
     def _done(self, due: float, what: str) -> None:
         self.lateness = max(self.lateness, self._now() - due)
-        self._note("driver", what)
+        self._log_event("driver", what)
 
-    def _note(self, who: str, what: str) -> None:
+    def _log_event(self, who: str, what: str) -> None:
         self._history.append((time.monotonic(), who, what))

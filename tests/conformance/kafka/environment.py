@@ -1,4 +1,4 @@
-"""What all scenarios share: the broker, the JVM's class archive, and the right to start a process."""
+"""What all scenarios share: the broker, the JVM's class archive, and a limit on processes starting at once."""
 
 import asyncio
 import os
@@ -11,11 +11,11 @@ from .job import Job, read_job
 from .jvm import Jvm
 from .processes import Children, write_properties
 
-REHEARSAL = "rehearsal"
+WARM_UP = "warm-up"
 
 
 @dataclass
-class Stage:
+class Environment:
     directory: Path
     children: Children
     jvm: Jvm
@@ -30,22 +30,20 @@ class Stage:
         settings = {"topic": topic, **job.handling, **crashes, **{f"client.{name}": client[name] for name in client}}
         return write_properties(path, settings)
 
-    async def rehearse(self) -> None:
+    async def warm_up(self) -> None:
         """Has one consumer of each kind read a record, which also starts the broker's coordinators."""
-        await self.broker.ask("create-topic", topic=REHEARSAL, partitions=1)
-        await self.broker.send("java", REHEARSAL, "key", "value")
+        await self.broker.request("create-topic", topic=WARM_UP, partitions=1)
+        await self.broker.send("java", WARM_UP, "key", "value")
         files = []
         for protocol in "eager", "consumer", "share":
-            table = {"from": REHEARSAL, "protocol": protocol, "start_from": "earliest", "work": 0}
+            table = {"from": WARM_UP, "protocol": protocol, "start_from": "earliest", "work": 0}
             job = read_job(protocol, Fields("", table))
-            await self.broker.ask("configure-group", group=protocol, settings=job.group_settings)
-            files.append(
-                self.write_job(self.directory / f"{REHEARSAL}-{protocol}.properties", job, REHEARSAL, protocol)
-            )
-        child = await self.children.start(self.jvm.rehearsal(files), self.directory / f"{REHEARSAL}.log")
+            await self.broker.request("configure-group", group=protocol, settings=job.group_settings)
+            files.append(self.write_job(self.directory / f"{WARM_UP}-{protocol}.properties", job, WARM_UP, protocol))
+        child = await self.children.start(self.jvm.warm_up(files), self.directory / f"{WARM_UP}.log")
         for _ in files:
-            while not (await child.hear()).startswith("effect"):
+            while not (await child.read_line()).startswith("effect"):
                 pass
-        child.tell("stop")
+        child.write_line("stop")
         await child.ended()
         await self.jvm.share_classes()
