@@ -9,7 +9,7 @@ use queuescope_format::{Document, from_json, to_json};
 type Result<T> = std::result::Result<T, String>;
 
 fn main() -> ExitCode {
-    match play() {
+    match answer_all() {
         Ok(answers) => println!("{}", to_json(&answers, false)),
         Err(error) => {
             eprintln!("{error}");
@@ -19,7 +19,7 @@ fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn play() -> Result<Value> {
+fn answer_all() -> Result<Value> {
     let input = std::io::read_to_string(std::io::stdin()).map_err(|error| error.to_string())?;
     let input = from_json(&input).map_err(|error| error.to_string())?;
     let document = Document::from_tree("scenario", field(&input, "scenario")?.clone());

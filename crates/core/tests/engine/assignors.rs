@@ -39,7 +39,7 @@ fn assign(assignor: Assignor, subscribers: &str, shape: &str) -> String {
 }
 
 #[test]
-fn partitions_are_assigned_as_the_real_assignors_deal_them_kaf_32_33() {
+fn partitions_are_assigned_as_the_real_assignors_do_kaf_32_33() {
     for (subscribers, range, round_robin) in ASSIGNMENTS {
         assert_eq!(assign(Assignor::Range, subscribers, range), *range);
         assert_eq!(assign(Assignor::RoundRobin, subscribers, round_robin), *round_robin);
@@ -47,7 +47,7 @@ fn partitions_are_assigned_as_the_real_assignors_deal_them_kaf_32_33() {
 }
 
 #[test]
-fn a_group_sorts_its_members_as_text_and_deals_likewise_kaf_31() {
+fn a_group_sorts_its_members_as_text_and_assigns_likewise_kaf_31() {
     for (members, range, round_robin) in ASSIGNMENTS.iter().filter(|(members, ..)| !members.contains('/')) {
         for (assignor, owners) in [("range", range), ("roundrobin", round_robin)] {
             let mut text = format!("producer.shop.to = 'log'\nkafka.log.partitions = {}\n", owners.split(' ').count());

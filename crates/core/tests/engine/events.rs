@@ -1,4 +1,4 @@
-//! The verbs of a script.
+//! What events do.
 
 use queuescope_core::Fact;
 

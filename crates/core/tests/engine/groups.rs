@@ -140,7 +140,7 @@ fn a_static_member_returns_with_no_rebalance_kaf_35() {
          expect.jobs.search.causes.crash-before-ack = 1",
     );
     assert_eq!(deliveries(&run), "1@0 1@6");
-    assert_eq!(times(&run, |fact| matches!(fact, Fact::Rebalancing { .. })), []);
+    assert_eq!(times(&run, |fact| matches!(fact, Fact::Rebalancing { .. })), [0_u64; 0]);
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn two_jobs_in_one_process_repeat_together() {
 }
 
 #[test]
-fn a_guest_that_throws_makes_its_host_repeat() {
+fn a_job_inside_another_that_throws_makes_its_host_repeat() {
     verify(
         "producer.shop.to = 'orders'
          sqs = { orders = { max_receives = 3, dead_letter = 'dlq' }, dlq = {} }
