@@ -21,16 +21,17 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let figure = arguments.input.figure()?;
     let report = queuescope_core::run(&figure.scenario);
-    let values = Report::new(&figure.scenario, &report).to_value();
+    let public = Report::new(&figure.scenario, &report).to_value();
     let mut findings = Vec::new();
     if let Stopped::Budget { culprit } = &report.stopped {
         findings.push(("Cannot end:", format!("{culprit} Set `run_for` to look at part of the run.")));
     }
-    findings
-        .extend(figure.expect.iter().flat_map(|expect| unmet(expect, &values)).map(|line| ("Not as expected:", line)));
+    if let Some(expect) = &figure.expect {
+        findings.extend(unmet(expect, &public).into_iter().map(|line| ("Not as expected:", line)));
+    }
 
     if arguments.json {
-        print_json(&values)?;
+        print_json(&public)?;
     } else {
         print(&summary(&figure, &report))?;
         if !findings.is_empty() {

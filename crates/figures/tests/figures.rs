@@ -2,10 +2,9 @@
 
 use queuescope_core::{Duration, Stopped, Value};
 use queuescope_figures::{json, names, toml};
-use queuescope_format::report::Report;
-use queuescope_format::{
-    Control, ControlKind, Document, Figure, Setting, apply, fields::Unit, figure_from_toml, lookup, to_toml, unmet,
-};
+use queuescope_format::fields::Unit;
+use queuescope_format::report::{self, Report};
+use queuescope_format::{Control, ControlKind, Document, Figure, Setting, figure_from_toml, lookup, to_toml, unmet};
 
 struct Built {
     name: &'static str,
@@ -31,9 +30,8 @@ enum Move {
 
 impl Built {
     /// The report after these moves, which must load and come to an end.
-    fn report(&self, moves: &[Move]) -> Value {
-        let mut events =
-            if let Some(Value::List(events)) = lookup(&self.document.tree, "event") { events.len() } else { 0 };
+    fn report(&self, moves: &[Move]) -> Report {
+        let mut events = lookup(&self.document.tree, "event").map_or(0, |events| events.items().len());
         let mut settings = Vec::new();
         for made in moves {
             match made {
@@ -49,14 +47,12 @@ impl Built {
         let scenario = self.document.figure(&settings).unwrap_or_else(|error| panic!("{said:?}: {error}")).scenario;
         let report = queuescope_core::run(&scenario);
         assert!(!matches!(report.stopped, Stopped::Budget { .. }), "{} cannot end with {said:?}", self.name);
-        Report::new(&scenario, &report).to_value()
+        Report::new(&scenario, &report)
     }
 
     /// The report without its digest. It holds the bill, which is all that a price changes.
-    fn outcome(&self, moves: &[Move]) -> Value {
-        let mut report = self.report(moves);
-        apply(&mut report, &Setting::parse("digest=").unwrap()).unwrap();
-        report
+    fn outcome(&self, moves: &[Move]) -> Report {
+        Report { digest: String::new(), ..self.report(moves) }
     }
 
     /// Every stop or option; for a button, presses from the start to just after the end.
@@ -66,8 +62,7 @@ impl Built {
                 choices.iter().map(|choice| Move::Set(choice.settings.clone())).collect()
             }
             ControlKind::Button { event } => {
-                let Some(Value::Number(end)) = self.report(&[]).get("ended_at_ms").cloned() else { panic!("no end") };
-                let end = (end.millionths / 1_000) as u64;
+                let end = Duration::millis(self.report(&[]).ended_at_ms).0;
                 let times = (0..=16).map(|sixteenth| Duration(end * sixteenth / 16 + 1));
                 times.map(|at| Move::Press { event: event.clone(), at }).collect()
             }
@@ -91,17 +86,17 @@ fn each_has_a_title_and_meets_its_expectations() {
         assert!(!built.figure.title.is_empty(), "{} has no title", built.name);
         let expect = built.figure.expect.as_ref().unwrap_or_else(|| panic!("{} has no [expect]", built.name));
         assert!(!unmet(expect, &Value::Null).is_empty(), "{} expects nothing", built.name);
-        assert_eq!(unmet(expect, &built.report(&[])), [""; 0], "{}", built.name);
+        assert_eq!(unmet(expect, &built.report(&[]).to_value()), [""; 0], "{}", built.name);
     }
 }
 
 #[test]
-fn the_precompiled_json_is_the_same_figure_without_its_expectations() {
+fn the_published_json_is_the_same_figure_without_its_expectations() {
     for built in figures() {
-        let compiled = Document::parse(built.name, json(built.name).unwrap()).unwrap().figure(&[]).unwrap();
-        let report = Report::new(&compiled.scenario, &queuescope_core::run(&compiled.scenario)).to_value();
-        assert_eq!(report.get("digest").unwrap(), built.report(&[]).get("digest").unwrap(), "{}", built.name);
-        assert_eq!(compiled, Figure { expect: None, ..built.figure });
+        let published = Document::parse(built.name, json(built.name).unwrap()).unwrap().figure(&[]).unwrap();
+        let report = Report::new(&published.scenario, &queuescope_core::run(&published.scenario));
+        assert_eq!(report.digest, built.report(&[]).digest, "{}", built.name);
+        assert_eq!(published, Figure { expect: None, ..built.figure });
     }
 }
 
@@ -132,7 +127,7 @@ fn every_combination_of_extremes_runs_to_an_end() {
             combinations = combinations.iter().flat_map(extend).collect();
         }
         for moves in combinations {
-            assert_ne!(built.report(&moves).get("stopped"), Some(&"budget".into()));
+            assert_ne!(built.report(&moves).stopped, report::Stopped::Budget);
         }
     }
 }

@@ -86,16 +86,6 @@ impl Document {
         self.provenance().iter().map(|(path, provenance)| (path.into(), provenance.clone())).collect()
     }
 
-    #[deprecated(note = "Document is Serialize")]
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).unwrap_or_default()
-    }
-
-    #[deprecated(note = "Document is Deserialize")]
-    pub fn from_json(json: &str) -> Result<Self> {
-        serde_json::from_str(json).map_err(|error| Error::new(error.to_string(), None))
-    }
-
     /// Applies the settings in order, and checks the result.
     pub fn figure(&self, settings: &[Setting]) -> Result<Figure> {
         self.load(settings).map_err(|error| self.locate(error, settings))

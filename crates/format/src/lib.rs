@@ -51,8 +51,8 @@ pub use schema::schema;
 pub use setting::{Setting, apply};
 pub use suggest::closest;
 pub use text::{
-    INFRASTRUCTURE_EXTENSIONS, INFRASTRUCTURE_FILE_EXTENSIONS, as_json, decode, from_json, looks_like_infrastructure,
-    looks_like_json, normalize, slip_in, to_json, to_toml, to_value,
+    INFRASTRUCTURE_FILE_EXTENSIONS, as_json, decode, from_json, looks_like_infrastructure, looks_like_json, normalize,
+    slip_in, to_json, to_toml, to_value,
 };
 
 #[deprecated(note = "use ProvenanceKind")]

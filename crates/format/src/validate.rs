@@ -57,7 +57,7 @@ pub(crate) fn validate(kind: Kind, value: &Value, path: &str) -> Result<Value> {
             let hint = format!("{} Or write \"{instead}\".", error.suggestion.as_deref().unwrap_or_default());
             error.hint(&hint)
         }),
-        (Kind::OneOf(_), _) => one_of(&kind.choices(), value, path),
+        (Kind::OneOf(choices), _) => one_of(choices, value, path),
         (Kind::Work, Value::Table(_)) => validate(Kind::Table(&PERCENTILES), value, path),
         (Kind::Work, _) => validate(ANY_TIME, value, path),
         (Kind::Keys, Value::Number(_)) => validate(KEY_COUNT, value, path),

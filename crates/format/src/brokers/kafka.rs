@@ -63,7 +63,7 @@ pub static SECTION: Section = Section {
         Field::new("segment_bytes", Kind::Amount(Unit::Size, 1 << 20, 2 << 30), "Or once it would grow past this.")
             .default("1GiB"),
         Field::new("retention_check", INTERVAL, "Retention runs at every multiple of this.").default("5m"),
-        Field::new("partitioner", Kind::OneOf("java librdkafka"), "Whose hash turns a key into a partition.")
+        Field::new("partitioner", Kind::OneOf(&["java", "librdkafka"]), "Whose hash turns a key into a partition.")
             .default("java"),
         Field::new(
             "idempotence",

@@ -68,7 +68,7 @@ pub static SECTION: Section = Section {
             .shown_if(ShownIf::Off("fifo")),
         Field::new(
             "stale_delete",
-            Kind::OneOf("deletes ignored"),
+            Kind::OneOf(&["deletes", "ignored"]),
             "What a standard queue does with a delete whose receipt a later receive has replaced.",
         )
         .default("deletes")

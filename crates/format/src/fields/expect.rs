@@ -9,7 +9,7 @@ pub static EXPECT: Section = Section {
         Field::new("version", Kind::Bound, "The version of the report."),
         Field::new("published", Kind::Bound, "Distinct messages sent."),
         Field::new("ended_at_ms", Kind::Bound, "When the run ended."),
-        Field::new("stopped", Kind::OneOf("idle run_for budget"), "Why it ended."),
+        Field::new("stopped", Kind::OneOf(&["idle", "run_for", "budget"]), "Why it ended."),
         Field::new("digest", Kind::Text, "A hash of the whole history, equal on every platform."),
         Field::new("cost_usd", Kind::Bound, "The whole bill."),
         Field::new("prices_as_of", Kind::Text, "The date of the list prices."),

@@ -40,12 +40,12 @@ pub static JOB: Section = Section {
             .purpose(Purpose::Fault),
         Field::new(
             "idempotent",
-            Kind::OneOf("false true check-first"),
+            Kind::OneOf(&["false", "true", "check-first"]),
             "`true` records the id with the effect, in one step; `check-first` looks it up as work starts.",
         )
         .default("false")
         .foremost(),
-        Field::new("wants", Kind::OneOf("all matching"), "With `matching`, what a filter rejects is not owed.")
+        Field::new("wants", Kind::OneOf(&["all", "matching"]), "With `matching`, what a filter rejects is not owed.")
             .default("all"),
         Field::new("fail_on", Kind::Texts, "Messages on which the handler always throws, without an effect.")
             .purpose(Purpose::Fault)
@@ -62,7 +62,7 @@ pub static JOB: Section = Section {
             .default("0")
             .purpose(Purpose::Fault)
             .sweep("0", "0.5"),
-        Field::new("crash_point", Kind::OneOf("after-effect before-effect"), "Either way there is no ack.")
+        Field::new("crash_point", Kind::OneOf(&["after-effect", "before-effect"]), "Either way there is no ack.")
             .default("after-effect"),
         Field::new("workers", Kind::count(1, limits::WORKERS), "They share the job's messages.")
             .default("1")
@@ -82,19 +82,19 @@ pub static JOB: Section = Section {
         .foremost()
         .sweep("1", "10")
         .slider(1..=1_000),
-        Field::new("in_batch", Kind::OneOf("serial parallel"), "Handles a batch one by one, or together.")
+        Field::new("in_batch", Kind::OneOf(&["serial", "parallel"]), "Handles a batch one by one, or together.")
             .default("serial")
             .only(Only::Hosts),
         Field::new(
             "ack",
-            Kind::OneOf("after after-batch before never auto background"),
+            Kind::OneOf(&["after", "after-batch", "before", "never", "auto", "background"]),
             "When it deletes or commits. `auto` (Java) and `background` (librdkafka) are Kafka's auto-commits.",
         )
         .default("after")
         .only(Only::Workers)
         .vendor_names(&["enable.auto.commit"])
         .foremost(),
-        Field::new("on_error", Kind::OneOf("retry skip"), "After a throw: no ack, or ack and move on.")
+        Field::new("on_error", Kind::OneOf(&["retry", "skip"]), "After a throw: no ack, or ack and move on.")
             .default("retry")
             .only(Only::Hosts),
         Field::new("restart_after", ANY_TIME, "How long a worker is down after `crash_on` or `crash_rate`.")
@@ -117,7 +117,7 @@ pub static JOB: Section = Section {
         Field::new("group", Kind::Text, "Jobs in one group split the partitions. Without it, the job's name.")
             .only(Only::Kafka)
             .foremost(),
-        Field::new("start_from", Kind::OneOf("latest earliest"), "Where it reads without a usable cursor.")
+        Field::new("start_from", Kind::OneOf(&["latest", "earliest"]), "Where it reads without a usable cursor.")
             .default("latest")
             .only(Only::Logs)
             .vendor_names(&["StartingPosition", "offset.reset"]),
@@ -126,14 +126,14 @@ pub static JOB: Section = Section {
             .only(Only::Cursors),
         Field::new(
             "protocol",
-            Kind::OneOf("eager cooperative consumer share"),
+            Kind::OneOf(&["eager", "cooperative", "consumer", "share"]),
             "How the group rebalances; `consumer` is KIP-848. A `share` group locks single records instead.",
         )
         .default("eager")
         .only(Only::Kafka),
         Field::new(
             "assignor",
-            Kind::OneOf("range roundrobin round-robin sticky cooperative-sticky uniform"),
+            Kind::OneOf(&["range", "roundrobin", "round-robin", "sticky", "cooperative-sticky", "uniform"]),
             "How partitions are dealt. Without it: `range`, `cooperative-sticky` or `uniform`, by protocol.",
         )
         .only(Only::ConsumerGroups)
@@ -175,7 +175,7 @@ pub static JOB: Section = Section {
             .default("1s")
             .only(Only::Streams)
             .shown_if(ShownIf::Off("enhanced_fan_out")),
-        Field::new("runtime", Kind::OneOf("workers lambda"), "Lambda starts environments as it needs them.")
+        Field::new("runtime", Kind::OneOf(&["workers", "lambda"]), "Lambda starts environments as it needs them.")
             .default("workers")
             .only(Only::Hosts)
             .foremost(),

@@ -17,7 +17,7 @@ pub enum Kind {
     /// An amount, or this word in place of one.
     AmountOr(Unit, u64, u64, &'static str),
     /// The words that are accepted.
-    OneOf(&'static str),
+    OneOf(&'static [&'static str]),
     /// A duration, or a table of percentiles.
     Work,
     /// Texts, or how many keys to draw from.
@@ -81,7 +81,7 @@ impl Kind {
 
     /// Empty unless it is [`Kind::OneOf`].
     pub fn choices(self) -> Vec<&'static str> {
-        if let Kind::OneOf(words) = self { words.split_whitespace().collect() } else { Vec::new() }
+        if let Kind::OneOf(words) = self { words.to_vec() } else { Vec::new() }
     }
 
     /// What describes the table or tables that it may hold.

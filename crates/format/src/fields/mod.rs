@@ -30,12 +30,6 @@ pub use crate::prices::PRICE;
 pub use crate::quantity::Unit;
 pub use crate::validate::validate_name;
 
-pub use crate::brokers::kafka::SECTION as KAFKA;
-pub use crate::brokers::kinesis::SECTION as KINESIS;
-pub use crate::brokers::pubsub::{SECTION as PUBSUB, SUBSCRIPTION as PUBSUB_SUBSCRIPTION};
-pub use crate::brokers::sns::{SECTION as SNS, SUBSCRIPTION};
-pub use crate::brokers::sqs::SECTION as SQS;
-
 /// One kind of table.
 #[derive(Debug)]
 pub struct Section {
@@ -76,11 +70,6 @@ impl Section {
         *self != TOP && *self != PERCENTILES
     }
 
-    #[deprecated(note = "use Field::help")]
-    pub fn help(&self) -> Vec<&'static str> {
-        self.fields.iter().map(|field| field.help).collect()
-    }
-
     fn collect_into(&'static self, sections: &mut Vec<&'static Section>) {
         if sections.contains(&self) {
             return;
@@ -100,8 +89,3 @@ impl PartialEq for Section {
 }
 
 impl Eq for Section {}
-
-#[deprecated(note = "use Kind::choices")]
-pub fn spaced(words: &'static str) -> impl Iterator<Item = &'static str> {
-    words.split_whitespace()
-}

@@ -10,7 +10,7 @@ pub static CONTROL: Section = Section {
         Field::new("sets", Kind::Texts, "Makes a slider, which sets all of these paths.").refers_to(Reference::Path),
         Field::new("min", Kind::Any, "The slider's first stop.").shown_if(ShownIf::AnySet(&["sets"])),
         Field::new("max", Kind::Any, "The slider's last stop.").shown_if(ShownIf::AnySet(&["sets"])),
-        Field::new("scale", Kind::OneOf("linear log"), "How the stops between are spaced.")
+        Field::new("scale", Kind::OneOf(&["linear", "log"]), "How the stops between are spaced.")
             .default("linear")
             .shown_if(ShownIf::AnySet(&["sets"])),
         Field::new("options", Kind::Listed(&OPTION, limits::CONTROLS), "Makes a choice."),

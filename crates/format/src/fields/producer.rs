@@ -26,7 +26,8 @@ pub static PRODUCER: Section = Section {
             Kind::Listed(&PHASE, limits::EVENTS),
             "Instead of `count` and `every`: one pace after another.",
         ),
-        Field::new("arrivals", Kind::OneOf("even poisson"), "Equal gaps, or random ones of that mean.").default("even"),
+        Field::new("arrivals", Kind::OneOf(&["even", "poisson"]), "Equal gaps, or random ones of that mean.")
+            .default("even"),
         Field::new(
             "prefix",
             Kind::Text,
@@ -80,7 +81,7 @@ pub static PRODUCER: Section = Section {
             .vendor_names(&["retry.backoff"]),
         Field::new(
             "on_reject",
-            Kind::OneOf("continue wait"),
+            Kind::OneOf(&["continue", "wait"]),
             "`wait` holds later messages back until the write succeeds, or its `retries`, if given, run out.",
         )
         .default("continue"),

@@ -4,8 +4,6 @@ use crate::fields::{Purpose, TOP};
 
 /// Those of the files that are taken from a folder.
 pub const INFRASTRUCTURE_FILE_EXTENSIONS: &[&str] = &["tf", "tfvars", "yaml", "yml", "json", "template", "properties"];
-/// Use [`INFRASTRUCTURE_FILE_EXTENSIONS`].
-pub const INFRASTRUCTURE_EXTENSIONS: &str = "tf tfvars yaml yml json template properties";
 
 // How lines start in each format.
 const CLOUDFORMATION: &[&str] =

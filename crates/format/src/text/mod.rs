@@ -14,7 +14,7 @@ use queuescope_core::Value;
 use serde::{Deserialize, Serialize};
 
 pub use encoding::decode;
-pub use infrastructure::{INFRASTRUCTURE_EXTENSIONS, INFRASTRUCTURE_FILE_EXTENSIONS, looks_like_infrastructure};
+pub use infrastructure::{INFRASTRUCTURE_FILE_EXTENSIONS, looks_like_infrastructure};
 pub use json::from_json;
 pub use json_writer::to_json;
 pub use serialize::{as_json, to_value};

@@ -20,7 +20,7 @@ fn slider(path: &str, range: &str, settings: &str) -> (String, String, String) {
 }
 
 #[test]
-fn a_log_slider_climbs_through_round_times_and_starts_at_the_default() {
+fn a_log_slider_steps_through_round_times_and_starts_at_the_default() {
     let (stops, nearest, reading) = slider("sqs.orders.visibility_timeout", "min = 1, max = '5m', scale = 'log'", "");
     assert_eq!(stops, "1 s, 2 s, 3 s, 5 s, 10 s, 15 s, 20 s, 30 s, 45 s, 1 min, 2 min, 3 min, 5 min");
     assert_eq!([nearest, reading], ["30 s", "30 s"]);
@@ -151,7 +151,7 @@ fn expectations_are_numbers_or_bounds_and_an_absent_cause_is_zero() {
 }
 
 #[test]
-fn a_slip_in_an_expectation_is_refused() {
+fn a_mistake_in_an_expectation_is_refused() {
     let cases = [
         ("expect.jobs.serch.once=1", "Did you mean `search`?"),
         ("expect.jobs.search.mised=1", "Did you mean `missed`?"),

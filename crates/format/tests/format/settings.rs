@@ -48,7 +48,7 @@ fn settings_may_pass_through_a_state_that_would_be_refused() {
 }
 
 #[test]
-fn a_slip_in_a_path_is_never_silent() {
+fn a_mistake_in_a_path_is_never_silent() {
     let cases = [
         ("sqs.ordres.delay=5s", "Did you mean `orders`?"),
         ("job.serch.work=5s", "Did you mean `search`?"),

@@ -40,9 +40,9 @@ impl<'a> ResourceIndex<'a> {
         for (id, resource) in resources {
             if let Some((_, kind, key)) = TYPES.iter().find(|(name, ..)| Some(*name) == resource.text_at("Type"))
                 && let Some(name) = resource.get("Properties").and_then(|properties| properties.get(key))
-                && !outline(&name.form).contains(UNNAMED)
+                && !outline(&name.value).contains(UNNAMED)
             {
-                index.names.insert((*kind, outline(&name.form)), index.id(id));
+                index.names.insert((*kind, outline(&name.value)), index.id(id));
             }
         }
         index
@@ -61,12 +61,12 @@ impl<'a> ResourceIndex<'a> {
     /// Whether it is a stream's registered consumer, which is how enhanced fan-out is asked for.
     pub fn is_stream_consumer(&self, term: &Term) -> bool {
         let is_consumer = |id| self.resources.get(id).and_then(|it| it.text_at("Type")) == Some(STREAM_CONSUMER);
-        mentions(term).any(is_consumer) || outline(&term.form).contains("/consumer/")
+        mentions(term).any(is_consumer) || outline(&term.value).contains("/consumer/")
     }
 
     /// Whether nothing is known of it, as of a parameter or an import.
     pub fn is_unknown(&self, term: &Term) -> bool {
-        matches!(&term.form, TermValue::Text(text_parts) if matches!(text_parts[..], [TextPart::Unknown { .. }]))
+        matches!(&term.value, TermValue::Text(text_parts) if matches!(text_parts[..], [TextPart::Unknown { .. }]))
     }
 
     /// `expected` is the kind that the context calls for, if it calls for one.
@@ -92,15 +92,15 @@ impl<'a> ResourceIndex<'a> {
             }
             foreign = Some(format!("`{id}` is of type {type_name}, which is not simulated"));
         }
-        let text = outline(&term.form);
-        let is_whole = term.form.text().is_some();
+        let text = outline(&term.value);
+        let is_whole = term.value.text().is_some();
         let (kind, name) = match (Endpoint::from_arn(&text), expected) {
             (Some(Endpoint::Resource(kind, name)), _) => (kind, name),
             (_, Some(kind)) if !text.contains([':', '/']) && (!is_whole || kind == ResourceKind::Function) => {
                 (kind, text)
             }
             _ => {
-                let reason = foreign.or_else(|| term.form.unknown_reason().filter(|_| !text.starts_with("arn:")));
+                let reason = foreign.or_else(|| term.value.unknown_reason().filter(|_| !text.starts_with("arn:")));
                 return Endpoint::Unresolved(
                     reason.unwrap_or_else(|| "it is not a queue, topic or Kinesis stream".into()),
                 );
@@ -120,18 +120,18 @@ impl<'a> ResourceIndex<'a> {
 const UNNAMED: &str = "(unknown)";
 
 fn mentions(term: &Term) -> impl Iterator<Item = &str> {
-    let text_parts = if let TermValue::Text(text_parts) = &term.form { &text_parts[..] } else { &[] };
+    let text_parts = if let TermValue::Text(text_parts) = &term.value { &text_parts[..] } else { &[] };
     text_parts
         .iter()
         .filter_map(|text_part| if let TextPart::Resource(id) = text_part { Some(id.as_str()) } else { None })
 }
 
 /// A text with each unknown part replaced by its name, so that two texts built alike are seen to be equal.
-pub fn outline(form: &TermValue) -> String {
+pub fn outline(value: &TermValue) -> String {
     let word = |text_part| match text_part {
         TextPart::Literal(text) => text,
         TextPart::Unknown { name, .. } if name.is_empty() => UNNAMED.into(),
         TextPart::Resource(name) | TextPart::Unknown { name, .. } => name.replace([':', '/'], "-"),
     };
-    form.clone().into_parts().into_iter().map(word).collect()
+    value.clone().into_parts().into_iter().map(word).collect()
 }

@@ -69,11 +69,11 @@ impl<'a> TemplateEvaluator<'a> {
             return self.fail(place, "references expand to more than the limit of 128 MiB");
         }
         self.depth.set(depth + 1);
-        let form = step();
+        let value = step();
         self.depth.set(depth);
         // The parts of a list or map have been charged for already.
-        self.spend(if matches!(form, TermValue::List(_) | TermValue::Map(_)) { 64 } else { form.bytes() });
-        form
+        self.spend(if matches!(value, TermValue::List(_) | TermValue::Map(_)) { 64 } else { value.bytes() });
+        value
     }
 
     fn fail(&self, place: &FileLine, cause: &str) -> TermValue {
@@ -84,7 +84,7 @@ impl<'a> TemplateEvaluator<'a> {
     pub fn term(&self, file: &str, node: &Node) -> Term {
         let place = FileLine::new(file, node.line);
         self.spend(file.len());
-        let form = self.within_limits(&place, || match &node.data {
+        let value = self.within_limits(&place, || match &node.data {
             Data::Null => TermValue::Nothing,
             Data::Plain(text) | Data::Quoted(text) if text.contains("{{resolve:") => {
                 TermValue::unknown("", "it is looked up at deployment")
@@ -96,7 +96,7 @@ impl<'a> TemplateEvaluator<'a> {
             Data::Quoted(text) => TermValue::literal(text),
             Data::List(items) => {
                 let terms = items.iter().map(|item| (item, self.term(file, item)));
-                let kept = terms.filter(|(item, term)| term.form != TermValue::Nothing || item.data == Data::Null);
+                let kept = terms.filter(|(item, term)| term.value != TermValue::Nothing || item.data == Data::Null);
                 TermValue::List(kept.map(|(_, term)| term).collect())
             }
             Data::Map(entries) => match &entries[..] {
@@ -110,13 +110,13 @@ impl<'a> TemplateEvaluator<'a> {
                 ),
             },
         });
-        Term { place, form }
+        Term { place, value }
     }
 
     fn entry(&self, file: &str, key: &str, node: &Node) -> Term {
         self.spend(key.len());
         if is_function(key) {
-            Term { place: FileLine::new(file, node.line), form: not_evaluated(key) }
+            Term { place: FileLine::new(file, node.line), value: not_evaluated(key) }
         } else {
             self.term(file, node)
         }
@@ -125,24 +125,25 @@ impl<'a> TemplateEvaluator<'a> {
     /// Whether the condition of this name holds, or why that is not known.
     pub fn condition(&self, name: &str) -> Result<bool, String> {
         let node = self.declared.get(&("Conditions", name)).ok_or(format!("the condition `{name}` is not defined"))?;
-        truth(&self.term(self.file, node).form)
+        truth(&self.term(self.file, node).value)
     }
 
     fn call(&self, file: &str, name: &str, argument: &Node) -> TermValue {
         // Only the branch that is taken is looked at.
         if let ("Fn::If", [condition, yes, no]) = (name, argument.items()) {
             return match self.condition(condition.text().unwrap_or_default()) {
-                Ok(holds) => self.term(file, if holds { yes } else { no }).form,
+                Ok(holds) => self.term(file, if holds { yes } else { no }).value,
                 Err(reason) => {
-                    let (yes, no) = (self.term(file, yes).form, self.term(file, no).form);
+                    let (yes, no) = (self.term(file, yes).value, self.term(file, no).value);
                     if yes == no { yes } else { TermValue::unknown("", reason) }
                 }
             };
         }
         let argument = self.term(file, argument);
-        let unknown_reason = || argument.items().iter().find_map(|item| item.form.unknown_reason());
-        let form = self.apply(name, &argument);
-        form.or_else(|| unknown_reason().map(|reason| TermValue::unknown("", reason)))
+        let unknown_reason = || argument.items().iter().find_map(|item| item.value.unknown_reason());
+        let value = self.apply(name, &argument);
+        value
+            .or_else(|| unknown_reason().map(|reason| TermValue::unknown("", reason)))
             .unwrap_or_else(|| not_evaluated(name))
     }
 
@@ -150,49 +151,49 @@ impl<'a> TemplateEvaluator<'a> {
         let flag = |truth: Result<bool, String>| {
             truth.map_or_else(|why| TermValue::unknown("", why), |it| TermValue::Plain(it.to_string()))
         };
-        let list = |term: &'_ Term| if let TermValue::List(items) = &term.form { Some(items.clone()) } else { None };
+        let list = |term: &'_ Term| if let TermValue::List(items) = &term.value { Some(items.clone()) } else { None };
         Some(match (name, argument.items()) {
-            ("Ref", [name]) => self.reference(name.form.text()?),
+            ("Ref", [name]) => self.reference(name.value.text()?),
             ("Fn::GetAtt", [name, ..]) => {
-                TermValue::Text(vec![TextPart::Resource(name.form.text()?.split('.').next()?.into())])
+                TermValue::Text(vec![TextPart::Resource(name.value.text()?.split('.').next()?.into())])
             }
-            ("Fn::Sub", [text, rest @ ..]) => self.substitute(&text.form, rest.first()),
+            ("Fn::Sub", [text, rest @ ..]) => self.substitute(&text.value, rest.first()),
             ("Fn::Join", [separator, parts]) => {
-                let (separator, parts) = (separator.form.text()?, list(parts)?);
+                let (separator, parts) = (separator.value.text()?, list(parts)?);
                 self.spend(separator.len().saturating_mul(parts.len()));
                 let parts = parts.into_iter().take_while(|_| self.effort.get() < MOST_EFFORT);
-                TermValue::joined(parts.flat_map(|part| [TermValue::literal(separator), part.form]).skip(1))
+                TermValue::joined(parts.flat_map(|part| [TermValue::literal(separator), part.value]).skip(1))
             }
-            ("Fn::Select", [at, items]) => list(items)?.get(at.form.text()?.parse::<usize>().ok()?)?.form.clone(),
-            ("Fn::Split", [separator, text]) => self.split(text.form.text()?, separator.form.text()?, &text.place),
+            ("Fn::Select", [at, items]) => list(items)?.get(at.value.text()?.parse::<usize>().ok()?)?.value.clone(),
+            ("Fn::Split", [separator, text]) => self.split(text.value.text()?, separator.value.text()?, &text.place),
             ("Fn::FindInMap", [map, top, second, rest @ ..]) => {
-                let mut node = self.declared.get(&("Mappings", map.form.text()?)).copied();
-                for key in [top.form.text()?, second.form.text()?] {
+                let mut node = self.declared.get(&("Mappings", map.value.text()?)).copied();
+                for key in [top.value.text()?, second.value.text()?] {
                     self.spend(node.map_or(0, |node| node.entries().len()));
                     node = node.and_then(|node| node.get(key));
                 }
                 match node {
-                    Some(node) => self.term(self.file, node).form,
-                    None => rest.first()?.get("DefaultValue")?.form.clone(),
+                    Some(node) => self.term(self.file, node).value,
+                    None => rest.first()?.get("DefaultValue")?.value.clone(),
                 }
             }
             ("Fn::ImportValue", [export]) => {
-                TermValue::unknown(&super::endpoints::outline(&export.form), "it is imported from another stack")
+                TermValue::unknown(&super::endpoints::outline(&export.value), "it is imported from another stack")
             }
             // Every key that takes JSON text also takes the data itself.
-            ("Fn::ToJsonString", _) => argument.form.clone(),
-            ("Condition", [name]) => flag(self.condition(name.form.text()?)),
+            ("Fn::ToJsonString", _) => argument.value.clone(),
+            ("Condition", [name]) => flag(self.condition(name.value.text()?)),
             ("Fn::Equals", [left, right]) => {
                 let same = |left: &str, right: &str| {
                     left == right || (left.eq_ignore_ascii_case(right) && truth(&TermValue::literal(left)).is_ok())
                 };
-                flag(Ok(same(left.form.text()?, right.form.text()?)))
+                flag(Ok(same(left.value.text()?, right.value.text()?)))
             }
-            ("Fn::Not", [inner]) => flag(truth(&inner.form).map(|holds| !holds)),
+            ("Fn::Not", [inner]) => flag(truth(&inner.value).map(|holds| !holds)),
             ("Fn::And" | "Fn::Or", all) => {
                 // One true operand decides an Or, and one false operand an And, even if others are unknown.
                 let decisive = name == "Fn::Or";
-                let truths: Vec<_> = all.iter().map(|it| truth(&it.form)).collect();
+                let truths: Vec<_> = all.iter().map(|it| truth(&it.value)).collect();
                 let undecided = || truths.iter().find(|it| it.is_err()).cloned().unwrap_or(Ok(!decisive));
                 flag(if truths.contains(&Ok(decisive)) { Ok(decisive) } else { undecided() })
             }
@@ -203,7 +204,7 @@ impl<'a> TemplateEvaluator<'a> {
     fn split(&self, text: &str, separator: &str, place: &FileLine) -> TermValue {
         let item = |part: &str| Term {
             place: place.clone(),
-            form: self.within_limits(place, || TermValue::literal(part.trim())),
+            value: self.within_limits(place, || TermValue::literal(part.trim())),
         };
         TermValue::List(text.split(separator).map(item).collect())
     }
@@ -226,18 +227,18 @@ impl<'a> TemplateEvaluator<'a> {
         };
         let (kind, place) =
             (parameter.get("Type").and_then(Node::text).unwrap_or(""), FileLine::new(self.file, parameter.line));
-        let form = match (self.given(name), parameter.get("Default")) {
+        let value = match (self.given(name), parameter.get("Default")) {
             (Some(value), _) => TermValue::literal(value),
             _ if kind.starts_with("AWS::SSM::Parameter::Value") => no_value("is looked up at deployment"),
             _ if parameter.get("NoEcho").and_then(Node::text).is_some_and(|it| it.eq_ignore_ascii_case("true")) => {
                 no_value("is marked NoEcho")
             }
-            (None, Some(default)) => TermValue::joined([self.term(self.file, default).form]),
+            (None, Some(default)) => TermValue::joined([self.term(self.file, default).value]),
             (None, None) => no_value("has no default"),
         };
-        match form.text() {
+        match value.text() {
             Some(text) if kind == "CommaDelimitedList" || kind.starts_with("List<") => self.split(text, ",", &place),
-            _ => form,
+            _ => value,
         }
     }
 
@@ -257,7 +258,7 @@ impl<'a> TemplateEvaluator<'a> {
                 let value = self.within_limits(&FileLine::new(self.file, 1), || {
                     match (name.strip_prefix('!'), own.and_then(|own| own.get(name))) {
                         (Some(escaped), _) => TermValue::literal(&format!("${{{escaped}}}")),
-                        (None, Some(term)) => TermValue::joined([term.form.clone()]),
+                        (None, Some(term)) => TermValue::joined([term.value.clone()]),
                         (None, None) => self.reference(name.trim()),
                     }
                 });
@@ -278,7 +279,7 @@ fn not_evaluated(function: &str) -> TermValue {
     TermValue::unknown("", format!("`{function}` could not be worked out"))
 }
 
-fn truth(form: &TermValue) -> Result<bool, String> {
-    let truth = form.text().and_then(|text| text.to_ascii_lowercase().parse().ok());
-    truth.ok_or_else(|| form.unknown_reason().unwrap_or_else(|| "a condition is neither true nor false".into()))
+fn truth(value: &TermValue) -> Result<bool, String> {
+    let truth = value.text().and_then(|text| text.to_ascii_lowercase().parse().ok());
+    truth.ok_or_else(|| value.unknown_reason().unwrap_or_else(|| "a condition is neither true nor false".into()))
 }

@@ -1,8 +1,7 @@
 //! Which keys hold the settings that are modelled, and how each is read. No other key is ever copied.
 
 use queuescope_core::Value;
-use queuescope_format::Error;
-use queuescope_format::FileUnit;
+use queuescope_format::{Error, FileUnit};
 
 use super::term::{Term, TermValue, scalar};
 use crate::model::{FileLine, Resource, SettingState};
@@ -128,12 +127,12 @@ impl Dialect {
 
 fn state(key: &str, term: &Term, value_format: ValueFormat) -> Result<SettingState, Error> {
     let place = term.place.clone();
-    let value = match term.value() {
+    let value = match term.to_plain() {
         _ if matches!(value_format, ValueFormat::Present) => true.into(),
         Ok(value) => value,
         Err(reason) => return Ok(SettingState::Unresolved(place, reason)),
     };
-    let text = term.form.text().unwrap_or_default();
+    let text = term.value.text().unwrap_or_default();
     let value = match value_format {
         ValueFormat::Number(_) => {
             scalar(text).filter(|it| matches!(it, Value::Number(it) if it.millionths % 1_000_000 == 0))
@@ -146,10 +145,10 @@ fn state(key: &str, term: &Term, value_format: ValueFormat) -> Result<SettingSta
         },
         ValueFormat::Words(words) => words.iter().find(|(word, _)| *word == text).map(|(_, ours)| (*ours).into()),
         ValueFormat::Responses => {
-            let all_known = term.items().iter().all(|it| it.form.text() == Some("ReportBatchItemFailures"));
+            let all_known = term.items().iter().all(|it| it.value.text() == Some("ReportBatchItemFailures"));
             all_known.then(|| (!term.items().is_empty()).into())
         }
-        ValueFormat::Policy if term.form == TermValue::Map(Vec::new()) => return Ok(SettingState::Absent),
+        ValueFormat::Policy if term.value == TermValue::Map(Vec::new()) => return Ok(SettingState::Absent),
         ValueFormat::Policy | ValueFormat::Present => Some(value),
     };
     value.map(|value| SettingState::Read(value, place.clone())).ok_or_else(|| malformed(key, value_format, &place))

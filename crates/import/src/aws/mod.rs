@@ -87,14 +87,14 @@ fn read_service(serverless: ServerlessFile<'_>, vars: &Vars, model: &mut Model, 
     let [templates, functions, provider] =
         ["resources", "functions", "provider"].map(|key| Some(evaluator.term(file, root.get(key)?)));
     if let Some(name) =
-        provider.as_ref().and_then(|it| it.get("name")).filter(|it| it.form.text().is_some_and(|name| name != "aws"))
+        provider.as_ref().and_then(|it| it.get("name")).filter(|it| it.value.text().is_some_and(|name| name != "aws"))
     {
         return Err(name.place.error("only the `aws` provider of a serverless.yml can be imported", None));
     }
     let (mut resources, mut all_functions) = (Vec::new(), Vec::new());
     for template in templates.iter().flat_map(Term::items) {
         resources.extend(members(template.get("Resources"), "some resources", model)?);
-        if let Some(extensions) = template.get("extensions").filter(|it| it.form.unknown_reason().is_none()) {
+        if let Some(extensions) = template.get("extensions").filter(|it| it.value.unknown_reason().is_none()) {
             model.warn(extensions.place.clone(), "`resources.extensions` is not applied");
         }
     }
@@ -121,7 +121,7 @@ fn read_service(serverless: ServerlessFile<'_>, vars: &Vars, model: &mut Model, 
 /// A map's entries, with a warning if it cannot be known.
 fn members<'a>(map: Option<&'a Term>, what: &str, model: &mut Model) -> Result<Vec<(&'a str, &'a Term)>, Error> {
     let Some(map) = map else { return Ok(Vec::new()) };
-    if let Some(reason) = map.form.unknown_reason() {
+    if let Some(reason) = map.value.unknown_reason() {
         model.warn(map.place.clone(), format!("{what} are not read: {reason}"));
     }
     let mut seen = std::collections::BTreeSet::new();
@@ -134,7 +134,7 @@ fn members<'a>(map: Option<&'a Term>, what: &str, model: &mut Model) -> Result<V
     Ok(map
         .entries()
         .iter()
-        .filter(|(_, term)| term.form != TermValue::Nothing)
+        .filter(|(_, term)| term.value != TermValue::Nothing)
         .map(|(id, term)| (id.as_str(), term))
         .collect())
 }

@@ -1,7 +1,6 @@
 //! The functions and events of a `serverless.yml`, with the Framework's own defaults.
 
-use queuescope_format::Error;
-use queuescope_format::FileUnit;
+use queuescope_format::{Error, FileUnit};
 
 use super::endpoints::outline;
 use super::keys;
@@ -19,7 +18,7 @@ impl TemplateReader<'_> {
             let id = capitalised(&name.replace('-', "Dash").replace('_', "Underscore"));
             self.index.add_generated(format!("{id}LambdaFunction"), ResourceKind::Function, name);
             for topic in events(function).iter().filter_map(|event| own_topic(event.get("sns")?)) {
-                let name = outline(&topic.form);
+                let name = outline(&topic.value);
                 let id = capitalised(&name.replace(|it: char| !it.is_ascii_alphanumeric(), ""));
                 self.index.add_generated(format!("SNSTopic{id}"), ResourceKind::SnsTopic, &name);
             }
@@ -27,7 +26,7 @@ impl TemplateReader<'_> {
     }
 
     pub fn serverless_function(&mut self, name: &str, term: &Term, provider: Option<&Term>) -> Result<(), Error> {
-        if let Some(reason) = term.get("events").and_then(|events| events.form.unknown_reason()) {
+        if let Some(reason) = term.get("events").and_then(|events| events.value.unknown_reason()) {
             self.model.warn(term.place.clone(), format!("the events of `{name}` are not read: {reason}"));
             return Ok(());
         }
@@ -41,7 +40,7 @@ impl TemplateReader<'_> {
         let endpoint = Endpoint::Resource(ResourceKind::Function, function.id.clone());
         self.model.resources.push(function);
         for event in events(term) {
-            if let Some(reason) = event.form.unknown_reason() {
+            if let Some(reason) = event.value.unknown_reason() {
                 self.model.warn(event.place.clone(), format!("an event of `{name}` is not read: {reason}"));
             }
             for (kind, event) in event.entries() {
@@ -87,7 +86,7 @@ impl TemplateReader<'_> {
             mapping.set("on_failure", "destinations.onFailure", FileUnit::Plain, SettingState::Absent);
             self.destination(&mut mapping, &settings);
             if let Some(consumer) = settings.get("consumer") {
-                let is_on = consumer.form.text() != Some("false");
+                let is_on = consumer.value.text() != Some("false");
                 mapping.set(
                     "enhanced_fan_out",
                     "consumer",
@@ -111,7 +110,7 @@ impl TemplateReader<'_> {
         let (arn, settings) = split(event);
         let topic = match own_topic(event) {
             Some(name) => {
-                let id = self.index.id(&outline(&name.form));
+                let id = self.index.id(&outline(&name.value));
                 if self.model.find(ResourceKind::SnsTopic, &id).is_none() {
                     self.model.resources.push(Resource::new(ResourceKind::SnsTopic, id.clone(), name.place.clone()));
                 }
@@ -142,17 +141,17 @@ fn events(function: &Term) -> &[Term] {
 
 /// An event's ARN and its settings. It may be just the ARN.
 fn split(event: &Term) -> (&Term, Term) {
-    match &event.form {
+    match &event.value {
         TermValue::Map(_) => (event.get("arn").unwrap_or(event), event.clone()),
-        _ => (event, Term { place: event.place.clone(), form: TermValue::Nothing }),
+        _ => (event, Term { place: event.place.clone(), value: TermValue::Nothing }),
     }
 }
 
 /// The name of the topic that an `sns` event has the Framework create.
 fn own_topic(event: &Term) -> Option<&Term> {
-    match &event.form {
+    match &event.value {
         TermValue::Map(_) => event.get("topicName").filter(|_| event.get("arn").is_none()),
-        form => form.text().filter(|text| !text.starts_with("arn:")).map(|_| event),
+        value => value.text().filter(|text| !text.starts_with("arn:")).map(|_| event),
     }
 }
 

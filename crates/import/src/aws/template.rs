@@ -1,7 +1,6 @@
 //! The resources of a CloudFormation template, whether written by hand, for SAM, or by the CDK.
 
-use queuescope_format::Error;
-use queuescope_format::FileUnit;
+use queuescope_format::{Error, FileUnit};
 
 use super::endpoints::ResourceIndex;
 use super::keys;
@@ -51,12 +50,12 @@ impl TemplateReader<'_> {
     }
 
     fn resource(&mut self, id: &str, term: &Term) -> Result<(), Error> {
-        let none = Term { place: term.place.clone(), form: TermValue::Nothing };
+        let none = Term { place: term.place.clone(), value: TermValue::Nothing };
         let properties = term.get("Properties").unwrap_or(&none);
         let new =
             |kind| Resource { label: label(id, term), ..Resource::new(kind, self.index.id(id), term.place.clone()) };
         let Some(type_name) = term.text_at("Type") else {
-            let reason = term.form.unknown_reason().unwrap_or_else(|| "it has no Type".into());
+            let reason = term.value.unknown_reason().unwrap_or_else(|| "it has no Type".into());
             self.model.warn(term.place.clone(), format!("`{id}` is not read: {reason}"));
             return Ok(());
         };
@@ -162,7 +161,7 @@ impl TemplateReader<'_> {
             Some(ResourceKind::Queue),
         );
         if let (Some(reason), Some(link)) =
-            (policy.as_ref().and_then(|it| it.form.unknown_reason()), queue.links.last_mut())
+            (policy.as_ref().and_then(|it| it.value.unknown_reason()), queue.links.last_mut())
         {
             // There may be no policy at all.
             link.to = Endpoint::Unresolved(reason);
@@ -174,13 +173,13 @@ impl TemplateReader<'_> {
 
     fn subscription(&mut self, id: &str, topic: Endpoint, properties: &Term) -> Result<(), Error> {
         let (protocol, endpoint) = (self.required(id, properties, "Protocol")?, properties.get("Endpoint"));
-        let kind = match protocol.form.text().map(str::to_ascii_lowercase).as_deref() {
+        let kind = match protocol.value.text().map(str::to_ascii_lowercase).as_deref() {
             Some("sqs") => ResourceKind::Queue,
             Some("lambda") => ResourceKind::Function,
             // The endpoint is an address, a telephone number or a URL with a token in it.
             _ => {
                 let why =
-                    protocol.form.unknown_reason().unwrap_or_else(|| "it is to neither a queue nor a function".into());
+                    protocol.value.unknown_reason().unwrap_or_else(|| "it is to neither a queue nor a function".into());
                 self.model.warn(protocol.place.clone(), format!("a subscription in `{id}` is left out: {why}"));
                 return Ok(());
             }
@@ -278,7 +277,7 @@ impl TemplateReader<'_> {
         let id = function.id.clone();
         self.model.resources.push(function);
         let Some(events) = properties.get("Events") else { return Ok(()) };
-        if let Some(reason) = events.form.unknown_reason() {
+        if let Some(reason) = events.value.unknown_reason() {
             self.model.warn(events.place.clone(), format!("the events of `{id}` are not read: {reason}"));
         }
         events.entries().iter().try_for_each(|(name, event)| self.event(&id, name, event))
@@ -297,7 +296,7 @@ impl TemplateReader<'_> {
                 return Ok(());
             }
             _ => {
-                if let Some(reason) = event.form.unknown_reason() {
+                if let Some(reason) = event.value.unknown_reason() {
                     self.model.warn(event.place.clone(), format!("the event `{name}` of `{id}` is not read: {reason}"));
                 }
                 return Ok(());
@@ -311,7 +310,7 @@ impl TemplateReader<'_> {
             self.model.resources.push(mapping);
             return Ok(());
         }
-        let is_off = |it: &Term| it.form.text().is_some_and(|text| text.eq_ignore_ascii_case("false"));
+        let is_off = |it: &Term| it.value.text().is_some_and(|text| text.eq_ignore_ascii_case("false"));
         let target = match properties.get("SqsSubscription").filter(|it| !is_off(it)) {
             Some(settings) => self.sqs_subscription(function, format!("{id}{name}Queue"), settings)?,
             None => function,
@@ -324,7 +323,7 @@ impl TemplateReader<'_> {
 
     /// Puts a queue in front of the function, and gives it. Unless the settings name one, SAM makes it, as `queue_id`.
     fn sqs_subscription(&mut self, function: Endpoint, queue_id: String, settings: &Term) -> Result<Endpoint, Error> {
-        let generated = Term { place: settings.place.clone(), form: TermValue::unknown(&queue_id, "") };
+        let generated = Term { place: settings.place.clone(), value: TermValue::unknown(&queue_id, "") };
         if settings.get("QueueArn").is_none() {
             let mut queue = Resource::new(ResourceKind::Queue, queue_id, settings.place.clone());
             queue.set("visibility_timeout", "", FileUnit::Seconds, SettingState::Absent);
@@ -340,13 +339,13 @@ impl TemplateReader<'_> {
 
 fn redrive_policy(properties: &Term) -> Result<Option<Term>, Error> {
     let refuse = |policy: &Term| policy.place.error("`RedrivePolicy` must be a map, or JSON text of one", None);
-    let policy = properties.get("RedrivePolicy").filter(|it| it.form != TermValue::Map(Vec::new()));
+    let policy = properties.get("RedrivePolicy").filter(|it| it.value != TermValue::Map(Vec::new()));
     policy.map(|policy| policy.parsed_as_json().ok_or_else(|| refuse(policy))).transpose()
 }
 
 /// The CDK's own name for it: its construct's path, or else its id without the hash.
 fn label(id: &str, resource: &Term) -> Option<String> {
-    if let Some(path) = resource.get("Metadata").and_then(|it| it.get("aws:cdk:path")?.form.text()) {
+    if let Some(path) = resource.get("Metadata").and_then(|it| it.get("aws:cdk:path")?.value.text()) {
         let parts: Vec<_> = path.split('/').skip(1).filter(|part| !["Resource", "Default"].contains(part)).collect();
         return Some(parts.join("/")).filter(|label| !label.is_empty());
     }

@@ -8,7 +8,7 @@ use crate::model::FileLine;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Term {
     pub place: FileLine,
-    pub form: TermValue,
+    pub value: TermValue,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,8 +98,8 @@ impl TermValue {
             Self::Nothing => 0,
             Self::Plain(text) => text.len(),
             Self::Text(text_parts) => text_parts.iter().map(text_part).sum(),
-            Self::List(items) => items.iter().map(|item| item.form.bytes()).sum(),
-            Self::Map(entries) => entries.iter().map(|(key, term)| key.len() + term.form.bytes()).sum(),
+            Self::List(items) => items.iter().map(|item| item.value.bytes()).sum(),
+            Self::Map(entries) => entries.iter().map(|(key, term)| key.len() + term.value.bytes()).sum(),
         }
     }
 }
@@ -107,11 +107,11 @@ impl TermValue {
 impl Term {
     /// Whatever is asked of an unknown value is unknown too, so that it never passes for absent.
     pub fn get(&self, key: &str) -> Option<&Term> {
-        if self.form.unknown_reason().is_some() {
+        if self.value.unknown_reason().is_some() {
             return Some(self);
         }
         let find = |key: &str| self.entries().iter().rev().find(|(name, _)| name == key).map(|(_, term)| term);
-        find(key).or_else(|| find("Fn::Transform")).filter(|term| term.form != TermValue::Nothing)
+        find(key).or_else(|| find("Fn::Transform")).filter(|term| term.value != TermValue::Nothing)
     }
 
     /// `path` is keys joined by dots.
@@ -120,29 +120,29 @@ impl Term {
     }
 
     pub fn text_at(&self, path: &str) -> Option<&str> {
-        self.at(path)?.form.text()
+        self.at(path)?.value.text()
     }
 
     pub fn entries(&self) -> &[(String, Term)] {
-        if let TermValue::Map(entries) = &self.form { entries } else { &[] }
+        if let TermValue::Map(entries) = &self.value { entries } else { &[] }
     }
 
     /// A lone value counts as a list of one.
     pub fn items(&self) -> &[Term] {
-        if let TermValue::List(items) = &self.form { items } else { std::slice::from_ref(self) }
+        if let TermValue::List(items) = &self.value { items } else { std::slice::from_ref(self) }
     }
 
     /// As plain data, or the reason why it is not known.
-    pub fn value(&self) -> Result<Value, String> {
-        Ok(match &self.form {
+    pub fn to_plain(&self) -> Result<Value, String> {
+        Ok(match &self.value {
             TermValue::Nothing => Value::Null,
             TermValue::Plain(text) => scalar(text).unwrap_or_else(|| text.as_str().into()),
             TermValue::Text(_) => {
-                self.form.text().ok_or_else(|| self.form.unknown_reason().unwrap_or_default())?.into()
+                self.value.text().ok_or_else(|| self.value.unknown_reason().unwrap_or_default())?.into()
             }
-            TermValue::List(items) => Value::List(items.iter().map(Term::value).collect::<Result<_, _>>()?),
+            TermValue::List(items) => Value::List(items.iter().map(Term::to_plain).collect::<Result<_, _>>()?),
             TermValue::Map(entries) => {
-                let entries = entries.iter().map(|(key, term)| Ok((key.clone(), term.value()?)));
+                let entries = entries.iter().map(|(key, term)| Ok((key.clone(), term.to_plain()?)));
                 Value::Table(entries.collect::<Result<_, String>>()?)
             }
         })
@@ -150,7 +150,7 @@ impl Term {
 
     /// The same, or if it is JSON text, what that holds. Parts of the text may be unknown.
     pub fn parsed_as_json(&self) -> Option<Term> {
-        let TermValue::Text(text_parts) = &self.form else { return Some(self.clone()) };
+        let TermValue::Text(text_parts) = &self.value else { return Some(self.clone()) };
         // Each unknown piece goes through the parser as a word, which may stand inside quotes or not.
         let word = |(at, text_part): (usize, &TextPart)| match text_part {
             TextPart::Literal(text) => text.replace(UNKNOWN_MARK, ""),
@@ -158,7 +158,7 @@ impl Term {
         };
         let text: String = text_parts.iter().enumerate().map(word).collect();
         if !text.trim_start().starts_with('{') {
-            return self.form.unknown_reason().map(|_| self.clone());
+            return self.value.unknown_reason().map(|_| self.clone());
         }
         let documents = crate::yaml::read("", &text).ok()?;
         let fill = |text: &str| {
@@ -169,12 +169,12 @@ impl Term {
                 };
             Term {
                 place: self.place.clone(),
-                form: TermValue::joined(text.split(UNKNOWN_MARK).enumerate().map(text_part)),
+                value: TermValue::joined(text.split(UNKNOWN_MARK).enumerate().map(text_part)),
             }
         };
         let entries = documents.first()?.entries().iter();
         let entries = entries.filter_map(|(key, node)| Some((key.clone(), fill(node.text()?))));
-        Some(Term { place: self.place.clone(), form: TermValue::Map(entries.collect()) })
+        Some(Term { place: self.place.clone(), value: TermValue::Map(entries.collect()) })
     }
 }
 

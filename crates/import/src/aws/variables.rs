@@ -51,7 +51,7 @@ impl TemplateEvaluator<'_> {
             let comma = outside_braces(choices, ',');
             match (self.choice(place, choices[..comma.unwrap_or(choices.len())].trim()), comma) {
                 (Lookup::Missing(_), Some(comma)) => choices = &choices[comma + 1..],
-                (Lookup::Value(form) | Lookup::Missing(form), _) => return form,
+                (Lookup::Value(value) | Lookup::Missing(value), _) => return value,
             }
         }
     }
@@ -128,8 +128,8 @@ impl TemplateEvaluator<'_> {
             node = inner;
         }
         let term = self.term(file, node);
-        let found = keys.try_fold(&term, Term::get).filter(|term| term.form != TermValue::Nothing);
-        found.map_or_else(missing, |term| Lookup::Value(term.form.clone()))
+        let found = keys.try_fold(&term, Term::get).filter(|term| term.value != TermValue::Nothing);
+        found.map_or_else(missing, |term| Lookup::Value(term.value.clone()))
     }
 }
 
@@ -141,16 +141,18 @@ impl Lookup {
 
 /// The first `wanted` that is in no inner variable, quotes or brackets.
 fn outside_braces(text: &str, wanted: char) -> Option<usize> {
-    let (mut depth, mut quote) = (0usize, None);
-    text.find(|character| {
-        match (character, quote) {
-            (_, Some(open)) => quote = (character != open).then_some(open),
-            _ if character == wanted && depth == 0 => return true,
-            ('\'' | '"', _) => quote = Some(character),
-            ('{' | '(', _) => depth += 1,
-            ('}' | ')', _) => depth = depth.saturating_sub(1),
+    let mut depth = 0usize;
+    let mut open_quote = None;
+    for (at, character) in text.char_indices() {
+        match character {
+            _ if open_quote == Some(character) => open_quote = None,
+            _ if open_quote.is_some() => {}
+            _ if character == wanted && depth == 0 => return Some(at),
+            '\'' | '"' => open_quote = Some(character),
+            '{' | '(' => depth += 1,
+            '}' | ')' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        false
-    })
+    }
+    None
 }

@@ -75,7 +75,7 @@ pub static SUBSCRIPTION: Section = Section {
         .foremost()
         .sweep_timeout("10s", "10m")
         .slider(10 * SECOND..=10 * MINUTE),
-        Field::new("late_ack", Kind::OneOf("succeeds ignored"), "What an ack after the deadline does.")
+        Field::new("late_ack", Kind::OneOf(&["succeeds", "ignored"]), "What an ack after the deadline does.")
             .default("succeeds")
             .shown_if(ShownIf::Off("exactly_once")),
         Field::new("retention", Kind::time(10 * MINUTE, 31 * DAY), "How long after its publish a message is dropped.")

@@ -57,7 +57,7 @@ pub static SUBSCRIPTION: Section = Section {
     fields: &[
         Field::new("filter", Kind::Policy, "Lets through only messages that match, such as `{ item = [\"laptop\"] }`.")
             .live(),
-        Field::new("filter_scope", Kind::OneOf("attributes body"), "What the filter looks at.")
+        Field::new("filter_scope", Kind::OneOf(&["attributes", "body"]), "What the filter looks at.")
             .default("attributes")
             .vendor_names(&["PolicyScope"]),
         Field::new("created_at", ANY_TIME, "The target gets nothing that was published before this.").default("0s"),

@@ -54,7 +54,7 @@ fn an_unknown_count_makes_one_instance_and_says_so() {
 }
 
 #[test]
-fn a_mapping_finds_its_ends_however_they_are_spelt() {
+fn a_mapping_finds_its_endpoints_however_they_are_written() {
     let ends = |source: &str, function: &str| {
         let text = format!(
             r#"resource "aws_sqs_queue" "this" {{ name = "${{var.env}}-jobs" }}
