@@ -265,11 +265,6 @@ impl Writer {
     pub const fn is_redelivery(self) -> bool {
         matches!(self, Writer::Duplicate(_) | Writer::Sought(_) | Writer::Follower(_))
     }
-
-    #[deprecated(note = "use is_redelivery")]
-    pub const fn is_echo(self) -> bool {
-        self.is_redelivery()
-    }
 }
 
 /// Why a producer heard nothing back.

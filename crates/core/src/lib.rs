@@ -33,7 +33,7 @@
 //! | [`Broker`] | A queue, a topic or a log. Its [`Capabilities`] describe it without naming its vendor |
 //! | [Copy](MessageCopy) | One message as one broker accepted it. A message can have many |
 //! | [`Job`] | A consumer's code. Its *workers* each handle one batch at a time |
-//! | Delivery | A copy in a worker's hands |
+//! | Delivery | A copy that a worker has been given |
 //! | Lease | The time for which a queue hides a delivered copy: a visibility timeout, an ack deadline or a lock |
 //! | Cursor | Where a [`Group`] would resume in one partition of a log |
 //! | Effect | A job's handler running to its end on a message. Each job that is *owed* a message should have exactly one |

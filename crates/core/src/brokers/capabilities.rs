@@ -12,7 +12,7 @@ pub struct Capabilities {
     pub shape: Shape,
     /// In bytes. A larger message is refused.
     pub max_message_size: u64,
-    /// How long a receive hides a message. Only a queue has one; see also [`Scenario::time_limit`](crate::Scenario).
+    /// How long a receive hides a message. Only a queue has one; see also [`Scenario::time_limit`](crate::Scenario::time_limit).
     pub lease: Option<TimeLimit>,
     /// How long an unread message is kept. `None` for a topic, and for a log that keeps records for ever.
     pub retention: Option<Duration>,
@@ -96,7 +96,7 @@ pub struct Partitions {
     pub write_quota: bool,
     /// Where retention deletes whole segments, the longest time that one segment spans.
     pub segment: Option<Duration>,
-    /// Whether workers join a group that deals the partitions out, and commit separately from reading.
+    /// Whether workers join a group that assigns them partitions, and commit separately from reading.
     pub consumer_groups: bool,
 }
 
@@ -105,7 +105,7 @@ pub struct Partitions {
 pub enum Resizing {
     /// New partitions join the old ones.
     Adds,
-    /// The old ones close and a new set opens, as [`Fact::Resharded`](crate::Fact) tells.
+    /// The old ones close and a new set opens, as [`Fact::Resharded`](crate::Fact::Resharded) tells.
     Replaces,
 }
 

@@ -37,7 +37,6 @@ impl<'a> BrokerState<'a> {
 }
 
 /// What a vendor is given to make a broker's state.
-#[derive(Clone)]
 pub(crate) struct Context<'a> {
     pub id: BrokerId,
     pub scenario: &'a Scenario,

@@ -17,7 +17,7 @@ impl Engine<'_> {
         }
         match feed {
             Feed::Queue(queue) => {
-                self.join_line(queue, id);
+                self.add_idle_worker(queue, id);
                 self.schedule_queue(queue);
             }
             Feed::Pollers(_) => self.schedule_pollers(id.job),

@@ -49,7 +49,7 @@ impl<'a> Engine<'a> {
         };
         let Some(plan) = self.function(job).map(|function| function.plan_pollers(inputs, now)) else { return };
         if plan.starts_asking {
-            self.join_line(queue, WorkerId::first(job));
+            self.add_idle_worker(queue, WorkerId::first(job));
         }
         self.set_timer(Timer::Dispatch, job.index(), plan.next_step);
         self.schedule_queue(queue);

@@ -104,7 +104,7 @@ impl Engine<'_> {
         true
     }
 
-    /// What `index` counts depends on the timer: see [`Timer`].
+    /// What `index` counts depends on the timer: see [`Engine::timer_count`].
     #[inline(always)]
     fn fire(&mut self, timer: Timer, index: usize) {
         let id = index as u16;

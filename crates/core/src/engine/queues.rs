@@ -96,7 +96,7 @@ impl Engine<'_> {
         self.schedule_queue(id);
     }
 
-    /// The first worker in the queue's line that is still waiting, and that the queue may have something for.
+    /// The worker that has been idle longest, of those that the queue may have something for.
     #[inline]
     fn next_idle_worker(&mut self, id: BrokerId) -> Option<usize> {
         let is_still_waiting = |IdleWorker { since, index }| {
@@ -107,14 +107,14 @@ impl Engine<'_> {
             }
         };
         let queue = self.brokers[id.index()].leased_queue()?;
-        let line = &mut self.idle_workers[id.index()];
+        let idle = &mut self.idle_workers[id.index()];
         loop {
-            let first = line.first_valid(is_still_waiting)?;
+            let first = idle.first_valid(is_still_waiting)?;
             let index = first.index as usize;
             if !queue.park(self.workers[index].id, first, &mut self.journal) {
                 return Some(index);
             }
-            line.pop();
+            idle.pop();
         }
     }
 
@@ -190,7 +190,7 @@ impl Engine<'_> {
         }
     }
 
-    pub(super) fn join_line(&mut self, id: BrokerId, worker: WorkerId) {
+    pub(super) fn add_idle_worker(&mut self, id: BrokerId, worker: WorkerId) {
         let waiting = IdleWorker { since: self.journal.now, index: self.index_of(worker) as u32 };
         self.idle_workers[id.index()].push(waiting);
     }

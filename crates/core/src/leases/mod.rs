@@ -93,13 +93,13 @@ pub(crate) trait LeasedQueue {
         now
     }
 
-    /// For a queue that gives each worker only part of its messages. If none is for this one, it takes the worker
-    /// out of the line and returns true.
+    /// For a queue that gives each worker only part of its messages. If none is for this one, it keeps the worker
+    /// and returns true, and the engine no longer counts it as idle.
     fn park(&mut self, _: WorkerId, _: IdleWorker, _: &mut Journal) -> bool {
         false
     }
 
-    /// Puts back in line the parked workers that may now have something to receive.
+    /// Gives back the parked workers that may now have something to receive.
     fn unpark(&mut self, _idle: &mut MinQueue<IdleWorker>) {}
 
     fn schedule(&mut self, idle: &mut MinQueue<IdleWorker>, now: Time) -> Schedule {

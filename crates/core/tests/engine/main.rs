@@ -2,6 +2,7 @@
 
 mod assignors;
 mod bill;
+mod capabilities;
 mod clients;
 mod events;
 mod fifo;

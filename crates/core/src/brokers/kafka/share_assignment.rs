@@ -128,7 +128,7 @@ impl ShareAssignment {
         }
     }
 
-    /// Keeps a worker's place in line until its slice has a record.
+    /// Keeps an idle worker until its slice has a record.
     pub fn park(&mut self, slice: usize, worker: IdleWorker) {
         self.slices[slice].parked.push(worker);
     }

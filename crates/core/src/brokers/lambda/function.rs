@@ -46,7 +46,7 @@ pub(crate) struct PollerInputs {
 }
 
 pub(crate) struct PollerPlan {
-    /// Whether the pollers must now join their queue's line of idle workers.
+    /// Whether the pollers must now be added to their queue's idle workers.
     pub starts_asking: bool,
     /// When a batching window ends, or another poller is added.
     pub next_step: Option<Time>,
