@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::setting::is_unset;
 use crate::text::{self, KeyPosition, curly_quotes_hint, find_position};
 use crate::validate::validate_scenario;
-use crate::{Figure, Provenance, ProvenanceMap, Setting, apply, limits, present};
+use crate::{Figure, ProvenanceMap, Setting, apply, limits, present};
 
 /// A scenario as it was written: its tree of values and, if it came from text, where each of them is.
 ///
@@ -79,11 +79,6 @@ impl Document {
     /// Where its values were imported from: as the importer said or, for a saved file, as its comments say.
     pub fn provenance(&self) -> ProvenanceMap {
         self.imported.clone().unwrap_or_else(|| ProvenanceMap::from_comments(&self.text))
-    }
-
-    #[deprecated(note = "use Document::provenance")]
-    pub fn sources(&self) -> Vec<(String, Provenance)> {
-        self.provenance().iter().map(|(path, provenance)| (path.into(), provenance.clone())).collect()
     }
 
     /// Applies the settings in order, and checks the result.

@@ -55,9 +55,6 @@ pub use text::{
     slip_in, to_json, to_toml, to_value,
 };
 
-#[deprecated(note = "use ProvenanceKind")]
-pub type Standing = ProvenanceKind;
-
 /// Reads a scenario that needs no name and no settings.
 pub fn figure_from_toml(text: &str) -> Result<Figure, Error> {
     Document::parse("scenario", text)?.figure(&[])

@@ -85,11 +85,6 @@ impl FileUnit {
             Self::Mebibytes => "MiB",
         }
     }
-
-    #[deprecated(note = "match on the variants")]
-    pub fn as_str(&self) -> &'static str {
-        self.name()
-    }
 }
 
 impl Provenance {
