@@ -89,12 +89,13 @@ export const reportOf = async (file, input) => JSON.parse(await queuescope(["run
 export const reportIn = (figure) =>
   figure.evaluate((/** @type {QueueScopeElement} */ element) => element.ready.then(() => element.report()));
 
-/** Presses Play if need be, and sees time move. @param {Locator} figure */
+/** Plays it from the start, sees time move, and pauses it. @param {Locator} figure */
 export async function expectToPlay(figure) {
-  await figure.getByRole("button", { name: "Restart", exact: true }).click();
   const time = figure.getByRole("slider", { name: "Time", exact: true });
-  const before = await time.inputValue();
-  await expect.poll(async () => Number(await time.inputValue())).toBeGreaterThan(Number(before));
+  // Measured from a standstill, since a figure that is playing may reach a question and wait there at any moment.
+  await time.fill("0");
+  await figure.getByRole("button", { name: "Restart", exact: true }).click();
+  await expect(time).not.toHaveValue("0");
   await figure.evaluate((/** @type {QueueScopeElement} */ element) => element.pause());
 }
 

@@ -1,4 +1,6 @@
 //! The page's fake clock: no frame or timer comes until a test lets time pass.
+//!
+//! The test runner reads this clock too, so the duration that it prints is not a real one.
 
 use js_sys::Promise;
 use serde::Deserialize;

@@ -131,8 +131,9 @@ async fn a_chart_follows_the_playhead() {
     for (minutes, behind) in [(30.0, 1), (65.0, 3), (50.0, 2), (5.0, 0)] {
         figure.seek(minutes * 60.0).await;
         let labels = figure.texts(".picture text");
-        let lag = labels.iter().filter(|label| label.starts_with("Search")).find_map(|label| label.rsplit_once(": "));
-        assert_eq!(lag.map(|(_, count)| count.parse()), Some(Ok(behind)), "after {minutes} minutes");
+        let of_search = labels.iter().filter(|label| label.starts_with("Search"));
+        let lag = of_search.filter_map(|label| label.rsplit_once(": ")).find_map(|(_, count)| count.parse().ok());
+        assert_eq!(lag, Some(behind), "after {minutes} minutes");
     }
 }
 
