@@ -2,6 +2,9 @@
 
 use std::fmt::{self, Display};
 
+/// Added to a room that something may fill exactly, so that a rounding error does not push it out.
+pub(crate) const ROUNDING_SLACK: f32 = 0.1;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     pub x: f32,

@@ -1,23 +1,40 @@
-//! Turns a run into pictures and sentences: a playback clock, a layout, and the shapes at any moment.
+//! Turns a run into pictures: a playback clock, a layout, and the shapes at any moment.
 //!
-//! Nothing here knows of a browser or a file, so the page and the exporters show the same thing.
+//! A [`PreparedRun`] is a figure that has been run. Its [`Timeline`] says which simulated [`Moment`] is on screen after
+//! so many milliseconds of playing. A [`Stage`] lays the run out for one width, and draws any moment as a [`Scene`] of
+//! plain [`Shape`]s.
+//!
+//! ```
+//! use std::rc::Rc;
+//!
+//! use queuescope_format::Document;
+//! use queuescope_scene::{PreparedRun, Stage};
+//!
+//! let document = Document::parse("example", queuescope_figures::toml("three-ways").unwrap())?;
+//! let run = Rc::new(PreparedRun::load(&document, &[])?);
+//! let halfway = run.timeline.length() / 2;
+//! let scene = Stage::new(run.clone(), 900.0).scene(halfway, run.timeline.moment(halfway));
+//! assert!(scene.targets.iter().any(|target| target.label == "Inspect Checkout"));
+//! # Ok::<(), queuescope_format::Error>(())
+//! ```
+//!
+//! Nothing here knows of a browser or a file, so the page and the exporters show the same thing. Nor does anything
+//! know a vendor: a broker is drawn from its capabilities, and its words come from `queuescope_explain`.
 
 mod chart;
-mod deprecated;
 mod draw;
-mod explain;
 pub mod export;
 mod geometry;
 mod layout;
 mod palette;
 mod run;
+mod score;
 mod shape;
 mod stage;
 mod svg_element;
 mod text;
 mod timeline;
 
-pub use explain::{Explainer, Question};
 pub use geometry::{Point, Px, Rect, rect};
 pub use palette::{PALETTE, Paint, Swatch, Theme};
 pub use run::{History, PreparedRun, RunLoader};
@@ -26,6 +43,3 @@ pub use stage::{LedgerRow, NARROWEST, Stage};
 pub use svg_element::{Attribute, Element};
 pub use text::Font;
 pub use timeline::{Mark, MarkKind, Moment, Narration, Playhead, Position, SqueezedWait, Timeline};
-
-#[allow(deprecated)]
-pub use deprecated::{Line, Loading};

@@ -1,34 +1,48 @@
-//! A show, laid out for one width, from which any moment can be drawn.
+//! A run, laid out for one width, from which any moment can be drawn.
 
 use std::rc::Rc;
 
 use queuescope_core::JobId;
+use queuescope_explain::sentence::{fate_words, unit_of};
 
 use crate::draw::Frame;
 use crate::layout::Layout;
-use crate::run::PreparedRun;
-use crate::run::Replayer;
+use crate::run::{PreparedRun, Replayer};
 use crate::shape::Scene;
 use crate::timeline::{Moment, Position};
-use queuescope_explain::sentence::{fate_words, unit_of};
 
-/// A narrower stage is laid out at this width and scaled.
+/// A narrower stage is laid out at this width, and its caller scales it down.
 pub const NARROWEST: f32 = 240.0;
 
+/// A [`PreparedRun`] laid out for one width.
+///
+/// # Calling contract
+///
+/// - Make a new one when the run or the width changes. The layout is done then, once, so nothing shifts during play.
+/// - It keeps no playhead. Ask for any moments in any order: one moment always gives one scene.
+/// - Its methods take `&mut self` only to keep the state that they last replayed. A later moment costs the facts in
+///   between, and an earlier one a replay from the start; in a sampled run either is a look-up.
+/// - A [`Moment`] must come from this run's timeline. One from another run may panic.
 pub struct Stage {
     run: Rc<PreparedRun>,
     layout: Layout,
-    /// The worlds on either side of the beat in progress.
+    /// The states on either side of the beat in progress.
     before: Replayer,
     after: Replayer,
-    /// The last ledger asked for, and how many beats were over then.
-    ledger: (usize, Rc<Vec<LedgerRow>>),
+    last_ledger: Option<CachedLedger>,
+}
+
+struct CachedLedger {
+    beats_done: usize,
+    most_named: usize,
+    rows: Rc<Vec<LedgerRow>>,
 }
 
 impl Stage {
+    /// `width` is in CSS pixels.
     pub fn new(run: Rc<PreparedRun>, width: f32) -> Self {
         let layout = Layout::new(&run, width.max(NARROWEST));
-        Self { before: Replayer::new(&run), after: Replayer::new(&run), ledger: Default::default(), layout, run }
+        Self { before: Replayer::new(&run), after: Replayer::new(&run), last_ledger: None, layout, run }
     }
 
     pub fn run(&self) -> &PreparedRun {
@@ -39,63 +53,70 @@ impl Stage {
         self.layout.height
     }
 
-    /// `moment` is the timeline's `moment` or `still` for this position.
+    /// `moment` is the timeline's `moment` or `moment_without_motion` for this position.
     pub fn scene(&mut self, position: Position, moment: Moment) -> Scene {
         let run = &*self.run;
-        let moving = moment.progress.map(|_| moment.done);
-        self.before.wind(run, moment.done);
-        if let Some(beat) = moving {
-            self.after.wind(run, beat + 1);
-        }
-        Frame {
+        self.before.seek(run, moment.beats_done);
+        let mut frame = Frame {
             run,
-            scenario: &run.figure.scenario,
+            scenario: run.scenario(),
             layout: &self.layout,
             before: &self.before,
-            after: if moving.is_some() { &self.after } else { &self.before },
-            facts: moving.map_or(&[], |beat| run.facts_of(beat)),
-            errand: moving.and_then(|beat| run.timeline.beats[beat].errand),
-            progress: moment.progress.unwrap_or(1.0),
+            after: &self.before,
+            facts: &[],
+            producer_step: None,
+            progress: 1.0,
             time: moment.time,
             position,
+        };
+        if let Some(progress) = moment.progress {
+            let beat = moment.beats_done;
+            self.after.seek(run, beat + 1);
+            frame.after = &self.after;
+            frame.facts = run.facts_of_beat(beat);
+            frame.producer_step = run.timeline.beats[beat].producer_step;
+            frame.progress = progress;
         }
-        .draw()
+        frame.draw()
     }
 
-    /// The ledger in words, naming at most `most` messages for each job.
-    pub fn ledger(&mut self, moment: Moment, most: usize) -> Rc<Vec<LedgerRow>> {
-        if self.ledger.0 != moment.done {
-            self.before.wind(&self.run, moment.done);
-            let rows = self.run.figure.scenario.job_ids().map(|job| self.ledger_row(job, most));
-            self.ledger = (moment.done, Rc::new(rows.collect()));
+    /// A row for each job, naming the fates of at most `most_named` messages. The same `Rc` comes back until a beat ends.
+    pub fn ledger(&mut self, moment: Moment, most_named: usize) -> Rc<Vec<LedgerRow>> {
+        let beats_done = moment.beats_done;
+        if let Some(cached) = &self.last_ledger
+            && (cached.beats_done, cached.most_named) == (beats_done, most_named)
+        {
+            return cached.rows.clone();
         }
-        self.ledger.1.clone()
+        self.before.seek(&self.run, beats_done);
+        let rows: Rc<Vec<_>> = Rc::new(self.run.scenario().job_ids().map(|job| self.ledger_row(job, most_named)).collect());
+        self.last_ledger = Some(CachedLedger { beats_done, most_named, rows: rows.clone() });
+        rows
     }
 
-    fn ledger_row(&self, id: JobId, most: usize) -> LedgerRow {
-        let (scenario, state, score) = (&self.run.figure.scenario, &self.before.state, self.before.scores[id.index()]);
-        let (job, owed) = (scenario.job(id), &state.jobs[id.index()].owed);
-        let fates = owed.iter().take(most).filter_map(|message| {
-            Some(format!("{} {}", scenario.message_name(*message), fate_words(state.verdict(id, *message)?)))
-        });
-        let all = owed.len().max(score.owed as usize);
-        let more = (all > most).then(|| format!("{} more", all - most));
-        let effects = format!("{} {}", score.effects, unit_of(score.effects, &job.unit));
-        let fates = fates.chain(more).collect::<Vec<_>>().join(", ");
-        let counts = [score.owed, score.once, score.repeated, score.missed, score.dead, score.waiting];
-        let cells = [vec![effects.clone()], counts.map(|count| count.to_string()).to_vec(), vec![fates.clone()]];
-        #[allow(deprecated)]
+    fn ledger_row(&self, id: JobId, most_named: usize) -> LedgerRow {
+        let scenario = self.run.scenario();
+        let job = scenario.job(id);
+        let state = &self.before.state;
+        let score = self.before.scores[id.index()];
+        let listed = &state.jobs[id.index()].owed;
+        let fate = |message| Some(format!("{} {}", scenario.message_name(message), fate_words(state.verdict(id, message)?)));
+        let mut fates: Vec<String> = listed.iter().copied().take(most_named).filter_map(fate).collect();
+        // A snapshot lists only the first few messages.
+        let all = listed.len().max(score.owed as usize);
+        if all > most_named {
+            fates.push(format!("{} more", all - most_named));
+        }
         LedgerRow {
             job: format!("{}{}", job.label, self.run.topology.aside(scenario.source(id))),
-            effects,
+            effects: format!("{} {}", score.effects, unit_of(score.effects, &job.unit)),
             owed: score.owed,
             once: score.once,
-            duplicated: score.repeated,
+            duplicated: score.duplicated,
             missed: score.missed,
-            dead_lettered: score.dead,
-            pending: score.waiting,
-            fates,
-            cells: cells.concat(),
+            dead_lettered: score.dead_lettered,
+            pending: score.pending,
+            fates: fates.join(", "),
         }
     }
 }
@@ -115,6 +136,4 @@ pub struct LedgerRow {
     pub pending: u64,
     /// "o1 handled once, o2 missed, 4 more".
     pub fates: String,
-    #[deprecated(note = "use the named fields")]
-    pub cells: Vec<String>,
 }

@@ -26,7 +26,7 @@ const BOLD_WIDTHS: [u8; 95] = [
 /// How much wider than the table DejaVu Sans Bold is, for systems that lack even its condensed face.
 const WIDEST_FACE: f32 = 1.17;
 /// The space after a heading, in the usual faces and in the widest.
-const HEADING_GAP: f32 = 9.0;
+pub(crate) const HEADING_GAP: f32 = 9.0;
 const HEADING_GAP_IN_WIDEST_FACE: f32 = 3.0;
 /// A bold face may be a little wider than the table. Padding absorbs that up to this width, and past it a line keeps
 /// [`BOLD_RESERVE`] of its room free.

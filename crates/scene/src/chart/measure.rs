@@ -1,10 +1,10 @@
-//! Reads a chart's series off a world.
+//! Reads a chart's series from the state of a run.
 
 use queuescope_core::{BrokerId, Duration, GroupId, MessageId, Node, Scenario, Time};
 use queuescope_format::{Figure, Measure, Series};
 
-use queuescope_explain::run_state::{Claim, RunState, weight};
-use queuescope_explain::topology::{groups_on, is_subscription};
+use queuescope_explain::run_state::{RecordState, RunState, weight};
+use queuescope_explain::topology::groups_on;
 
 pub fn name(measure: Measure) -> &'static str {
     match measure {
@@ -19,85 +19,119 @@ pub fn name(measure: Measure) -> &'static str {
     }
 }
 
+/// Whether the measure is charted as a change in its reading over time.
+pub fn is_rate(measure: Measure) -> bool {
+    matches!(measure, Measure::PublishRate | Measure::AckRate | Measure::Throttles)
+}
+
 /// A count, an age in microseconds, millionths of a dollar, or for a rate the total so far.
 pub fn read(scenario: &Scenario, state: &RunState, now: Time, series: Series) -> u64 {
-    let charge = |node| state.bill.charge(scenario, node, now).map_or(0, |charge| charge.dollars);
     match (series.of, series.measure) {
-        (Node::Broker(broker), Measure::Cost) => {
-            let parts = scenario.broker(broker).subscribers().into_iter().filter(|to| is_subscription(scenario, *to));
-            parts.map(|to| charge(Node::Broker(to))).fold(charge(series.of), u64::saturating_add)
-        }
-        (node, Measure::Cost) => charge(node),
+        (node, Measure::Cost) => cost(scenario, state, now, node),
         (Node::Producer(id), _) => state.producers[id.index()].sent * u64::from(scenario.producer(id).weight),
         (Node::Job(job), Measure::AckRate) => state.jobs[scenario.host(job).index()].acks,
         (Node::Job(job), Measure::Throttles) => state.store(scenario.source(job)).throttled,
         (Node::Broker(broker), Measure::Throttles) => state.store(broker).throttled,
-        (_, Measure::OldestAge) => backlog(scenario, state, series).1.map_or(0, |since| (now - since).0),
-        _ => backlog(scenario, state, series).0,
+        (_, Measure::OldestAge) => backlog(scenario, state, series).oldest.map_or(0, |since| (now - since).0),
+        _ => backlog(scenario, state, series).records,
     }
 }
 
-/// What a thinned copy of the world must keep for the figure's charts.
-pub fn backlogs(figure: &Figure, state: &RunState) -> Vec<(Series, (u64, Option<Time>))> {
-    let all = figure.charts.iter().flat_map(super::shown);
-    all.map(|series| (*series, backlog(&figure.scenario, state, *series))).collect()
+/// A topic's cost includes that of the queues which exist only as its subscriptions.
+fn cost(scenario: &Scenario, state: &RunState, now: Time, node: Node) -> u64 {
+    let charge = |node| state.bill.charge(scenario, node, now).map_or(0, |charge| charge.dollars);
+    let Node::Broker(broker) = node else { return charge(node) };
+    let subscribers = scenario.broker(broker).subscribers().into_iter();
+    let own = subscribers.filter(|queue| scenario.capabilities(*queue).parent_topic == Some(broker));
+    own.map(|queue| charge(Node::Broker(queue))).fold(charge(node), u64::saturating_add)
 }
 
-fn backlog(scenario: &Scenario, state: &RunState, series: Series) -> (u64, Option<Time>) {
-    if let Some((_, kept)) = state.kept.backlogs.iter().find(|(of, _)| *of == series) {
-        return *kept;
+#[derive(Default)]
+struct Backlog {
+    records: u64,
+    /// When the oldest of them arrived.
+    oldest: Option<Time>,
+}
+
+/// The backlogs of the figure's charts, for a snapshot to keep, since it drops the messages that they count.
+pub fn backlogs(figure: &Figure, state: &RunState) -> Vec<(Series, (u64, Option<Time>))> {
+    let entry = |series: &Series| {
+        let Backlog { records, oldest } = backlog(&figure.scenario, state, *series);
+        (*series, (records, oldest))
+    };
+    figure.charts.iter().flat_map(super::drawn_series).map(entry).collect()
+}
+
+fn backlog(scenario: &Scenario, state: &RunState, series: Series) -> Backlog {
+    if let Some(&(_, (records, oldest))) = state.kept.backlogs.iter().find(|(kept, _)| *kept == series) {
+        return Backlog { records, oldest };
     }
     let (broker, groups) = match series.of {
-        Node::Producer(_) => return (0, None),
+        Node::Producer(_) => return Backlog::default(),
         Node::Job(job) => (scenario.source(job), scenario.group_of(job).into_iter().collect()),
         Node::Broker(broker) => (broker, groups_on(scenario, broker)),
     };
     unacknowledged(scenario, state, broker, if series.measure == Measure::Stored { &[] } else { &groups })
 }
 
-/// How many records one of these readers has yet to acknowledge, and when the oldest of them arrived.
-fn unacknowledged(scenario: &Scenario, state: &RunState, broker: BrokerId, groups: &[GroupId]) -> (u64, Option<Time>) {
-    let store = state.store(broker);
-    // Where all weigh the same, a long backlog need not be walked.
-    let common = scenario.producers.iter().map(|producer| producer.weight).reduce(|a, b| if a == b { a } else { 0 });
-    let weigh = |messages: &mut dyn ExactSizeIterator<Item = MessageId>| match common {
-        Some(each @ 1..) => messages.len() as u64 * u64::from(each),
-        _ => messages.map(|message| weight(scenario, message)).sum(),
-    };
-    let mut count = weigh(&mut store.inbox.iter().map(|letter| letter.copy.message));
-    let mut oldest = store.inbox.front().map(|letter| letter.since);
-    for (index, partition) in store.partitions.iter().enumerate() {
+/// What a queue holds, or what any of these groups has yet to acknowledge in a log. With no groups, all that it stores.
+fn unacknowledged(scenario: &Scenario, state: &RunState, broker: BrokerId, groups: &[GroupId]) -> Backlog {
+    let stored = state.store(broker);
+    let mut records = total_weight(scenario, stored.inbox.iter().map(|queued| queued.copy.message));
+    let mut oldest = stored.inbox.front().map(|queued| queued.since);
+    for (index, partition) in stored.partitions.iter().enumerate() {
         let slowest = groups.iter().map(|group| state.cursor(*group, index).offset.unwrap_or(0)).min().unwrap_or(0);
-        let unread = partition.records.get(slowest.max(partition.start)..).unwrap_or_default();
-        count += weigh(&mut unread.iter().map(|(copy, _)| copy.message));
+        let first_unread = slowest.max(partition.start);
+        let unread = partition.records.get(first_unread..).unwrap_or_default();
+        records += total_weight(scenario, unread.iter().map(|(copy, _)| copy.message));
+        oldest = oldest.into_iter().chain(unread.first().map(|(_, since)| *since)).min();
+
         // A share group finishes records beyond its cursor.
         let touched = groups.iter().map(|group| state.claims(*group, index).len()).max().unwrap_or(0);
-        for offset in slowest.max(partition.start)..touched {
-            let done = |group: &GroupId| {
+        for offset in first_unread..touched {
+            let is_done = |group: &GroupId| {
                 state.cursor(*group, index).offset > Some(offset)
-                    || matches!(state.claim(*group, index, offset), Claim::Finished | Claim::GivenUp)
+                    || matches!(state.claim(*group, index, offset), RecordState::Finished | RecordState::GivenUp)
             };
-            if groups.iter().all(done) {
-                count -= weight(scenario, partition.records[offset].0.message);
+            if groups.iter().all(is_done) {
+                let (copy, _) = partition.records[offset];
+                records -= weight(scenario, copy.message);
             }
         }
-        oldest = oldest.into_iter().chain(unread.first().map(|(_, since)| *since)).min();
     }
-    (count, oldest)
+    Backlog { records, oldest }
 }
 
-/// Messages per microsecond over a trailing window, from 1 s to a third of the run.
+/// Where all producers' messages weigh the same, a long backlog need not be walked.
+fn total_weight(scenario: &Scenario, messages: impl ExactSizeIterator<Item = MessageId>) -> u64 {
+    match scenario.producers.split_first() {
+        Some((first, others)) if others.iter().all(|other| other.weight == first.weight) => {
+            messages.len() as u64 * u64::from(first.weight)
+        }
+        _ => messages.map(|message| weight(scenario, message)).sum(),
+    }
+}
+
+/// Messages per microsecond at each sample, from running totals, over a trailing window.
 ///
-/// The window is the stretch of playback that about five of the run's `messages` take, so a busy run shows its spikes.
+/// The window is the stretch of playback that a few of the run's `messages` take, so a busy run shows its spikes.
 pub fn rates(times: &[Time], totals: &[u64], messages: u32) -> Vec<f32> {
+    const MESSAGES_PER_WINDOW: usize = 5;
+    const MOST_WINDOWS_PER_RUN: usize = 24;
+    const FEWEST_WINDOWS_PER_RUN: u64 = 3;
+    const SHORTEST_WINDOW: Duration = Duration::seconds(1);
+
     let last = times.len() - 1;
-    let samples = (last * 5 / messages.max(5) as usize).max(last / 24);
-    let rate = |(index, total): (usize, &u64)| {
-        let (now, end) = (times[index], index.max(samples));
-        let window = (times[end] - times[end - samples]).min(Duration(times[last].0 / 3)).max(Duration::seconds(1));
-        let before = times.partition_point(|then| *then + window <= now).checked_sub(1);
-        let (counted, span) = before.map_or((0, window), |sample| (totals[sample], now - times[sample]));
-        (total - counted) as f32 / span.0 as f32
+    let for_a_few_messages = last * MESSAGES_PER_WINDOW / (messages as usize).max(MESSAGES_PER_WINDOW);
+    let window_samples = for_a_few_messages.max(last / MOST_WINDOWS_PER_RUN);
+    let longest_window = Duration(times[last].0 / FEWEST_WINDOWS_PER_RUN);
+    let rate = |sample: usize| {
+        let now = times[sample];
+        let window_end = sample.max(window_samples);
+        let window = (times[window_end] - times[window_end - window_samples]).min(longest_window).max(SHORTEST_WINDOW);
+        let before_window = times.partition_point(|then| *then + window <= now).checked_sub(1);
+        let (counted, span) = before_window.map_or((0, window), |then| (totals[then], now - times[then]));
+        (totals[sample] - counted) as f32 / span.0 as f32
     };
-    totals.iter().enumerate().map(rate).collect()
+    (0..totals.len()).map(rate).collect()
 }

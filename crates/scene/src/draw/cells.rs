@@ -1,89 +1,124 @@
 //! A job's ledger: one cell for each message that it is owed, or a bar when there are too many.
 
-use queuescope_core::{Fate, JobId, Verdict};
-
-use super::glyphs::{CROSS, DEAD_END, TICK, short_id};
-use super::{Frame, Pen};
-use crate::geometry::{Point, Rect, lerp, point, rect};
-use crate::layout::CELL;
-use crate::palette::Paint;
-use crate::shape::{Action, Anchor, Shape};
-use crate::text::{SMALL, SMALL_BOLD};
+use queuescope_core::{Fate, JobId, MessageId, Verdict};
 use queuescope_explain::sentence::fate_words;
 
-pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
+use super::glyphs::{CROSS, DEAD_END, TICK, short_id};
+use super::{Canvas, Frame};
+use crate::geometry::{Point, Rect, lerp, point, rect};
+use crate::layout::CELL_PITCH;
+use crate::palette::Paint;
+use crate::shape::{Action, Anchor, Shape, Target};
+use crate::text::{SMALL, SMALL_BOLD};
+
+const TILE_SIZE: f32 = CELL_PITCH - 3.0;
+const TILE_RADIUS: f32 = 5.5;
+const ID_WIDTH: f32 = 17.0;
+const TINT_OPACITY: f32 = 0.17;
+/// An icon lands on its cell from this many times its size.
+const LANDING_SCALE: f32 = 1.7;
+const MOST_EFFECTS_WRITTEN: u32 = 99;
+
+/// As much of a verdict as a cell shows.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Outcome {
+    pub fate: Fate,
+    pub effects: u32,
+}
+
+impl From<Verdict> for Outcome {
+    fn from(verdict: Verdict) -> Self {
+        Self { fate: verdict.fate(), effects: verdict.effects }
+    }
+}
+
+pub fn draw(frame: &Frame, canvas: &mut Canvas, job: JobId) {
     let grid = frame.layout.cards[job.index()].cells;
     if grid.places == 0 {
-        return bar(frame, pen, job, grid.area());
-    }
-    let (turned, host) = (frame.phase(0.45, 0.95), frame.scenario.host(job));
-    let in_hand = |message| {
-        frame.state().jobs[host.index()].seats.iter().flat_map(|seat| &seat.hands).any(|held| held.message == message)
-    };
-    for (index, &message) in frame.after.state.jobs[job.index()].owed.iter().enumerate() {
-        let [before, after] = [frame.before, frame.after].map(|reel| reel.state.verdict(job, message));
-        let (at, id) = (grid.centre(index), frame.scenario.message_name(message));
-        let look = |verdict: Verdict| (verdict.fate(), verdict.effects);
-        let changed = before.map(look) != after.map(look);
-        if let Some(verdict) = before.filter(|_| changed) {
-            cell(pen, at, look(verdict), &id, 1.0 - frame.phase(0.2, 0.5));
-        }
-        let Some(verdict) = after else { continue };
-        // A batch shows as the cells of all that is in hand.
-        if frame.scenario.job(host).batch > 1 && verdict.fate() == Fate::Pending && in_hand(message) {
-            pen.add(Shape::rounded(at.square(CELL - 3.0), 5.5).fill(Paint::Message));
-            pen.add(Shape::text(short_id(&id, 17.0), at, SMALL, Anchor::Middle, Paint::OnMessage));
-        } else {
-            cell(pen, at, look(verdict), &id, if changed { turned } else { 1.0 });
-        }
-        let (owner, place) = (frame.scenario.job(job), frame.run.topology.aside(frame.scenario.source(job)));
-        let label = format!("{}{place}, {id}: {}. Ask why", owner.label, fate_words(verdict));
-        pen.target(format!("cell:{}:{id}", owner.name), at.square(CELL), 6.0, label, Action::Ask(job, message));
-    }
-}
-
-/// `shown` runs from 0 to 1 as the cell takes this look.
-pub fn cell(pen: &mut Pen, at: Point, (fate, effects): (Fate, u32), id: &str, shown: f32) {
-    let tile = Shape::rounded(at.square(CELL - 3.0), 5.5).faded(shown);
-    let icon = |data, paint| Shape::icon(data, at, lerp(1.7, 1.0, shown)).stroke(paint, 2.0).faded(shown);
-    match fate {
-        Fate::Pending => {
-            pen.add(Shape::rounded(at.square(CELL - 4.0), 5.0).stroke(Paint::Line, 1.0).faded(shown));
-            pen.add(Shape::text(short_id(id, 17.0), at, SMALL, Anchor::Middle, Paint::Dim).faded(shown));
-        }
-        Fate::Once => {
-            pen.add(tile.fill(Paint::Good).faded(0.17));
-            pen.add(icon(TICK, Paint::Good));
-        }
-        Fate::Missed | Fate::DeadLettered => {
-            pen.add(tile.fill(Paint::Bad).faded(0.17));
-            pen.add(icon(if fate == Fate::Missed { CROSS } else { DEAD_END }, Paint::Bad));
-        }
-        Fate::Duplicated => {
-            pen.add(tile.fill(Paint::Bad));
-            let times = if effects < 100 { effects.to_string() } else { "…".into() };
-            pen.add(Shape::text(times, at, SMALL_BOLD, Anchor::Middle, Paint::Page).faded(shown));
-        }
-    }
-}
-
-fn bar(frame: &Frame, pen: &mut Pen, job: JobId, area: Rect) {
-    let (score, total) = (frame.shown().scores[job.index()], frame.run.topology.jobs[job.index()].cells);
-    if total == 0 {
+        draw_bar(frame, canvas, job, grid.area());
         return;
     }
-    let track = rect(area.x + 1.0, area.y + 18.0, area.w - 2.0, 5.0);
-    pen.add(Shape::pill(track).fill(Paint::Tray));
-    let mut filled = score.once + score.wrong() + score.waiting;
-    for (count, paint) in [(score.waiting, Paint::Line), (score.wrong(), Paint::Bad), (score.once, Paint::Good)] {
-        if count > 0 {
-            pen.add(Shape::pill(Rect { w: track.w * filled as f32 / total as f32, ..track }).fill(paint));
+    let (name, label) = (&frame.scenario.job(job).name, &frame.scenario.job(job).label);
+    let aside = frame.lane_aside(job);
+    for (index, &message) in frame.after.state.jobs[job.index()].owed.iter().enumerate() {
+        let at = grid.centre(index);
+        let id = frame.scenario.message_name(message);
+        let [before, after] = frame.before_and_after(|state| state.verdict(job, message));
+        let changed = before.map(Outcome::from) != after.map(Outcome::from);
+        if changed && let Some(old) = before {
+            draw_cell(canvas, at, old.into(), &id, 1.0 - frame.phase(0.2, 0.5));
         }
-        filled -= count;
+        let Some(verdict) = after else { continue };
+        if verdict.fate() == Fate::Pending && is_held_in_batch(frame, job, message) {
+            canvas.add(Shape::rounded(at.square(TILE_SIZE), TILE_RADIUS).fill(Paint::Message));
+            canvas.add(Shape::text(short_id(&id, ID_WIDTH), at, SMALL, Anchor::Middle, Paint::OnMessage));
+        } else {
+            draw_cell(canvas, at, verdict.into(), &id, if changed { frame.phase(0.45, 0.95) } else { 1.0 });
+        }
+        canvas.add_target(Target {
+            key: format!("cell:{name}:{id}"),
+            area: at.square(CELL_PITCH),
+            radius: 6.0,
+            label: format!("{label}{aside}, {id}: {}. Ask why", fate_words(verdict)),
+            action: Action::Ask(job, message),
+        });
+    }
+}
+
+/// A worker has room to show only one message, so the cells show the whole batch.
+fn is_held_in_batch(frame: &Frame, job: JobId, message: MessageId) -> bool {
+    let host = frame.scenario.host(job);
+    let mut held = frame.state().jobs[host.index()].seats.iter().flat_map(|worker| &worker.hands);
+    frame.scenario.job(host).batch > 1 && held.any(|copy| copy.message == message)
+}
+
+/// `shown` runs from 0 to 1 as the cell takes this outcome.
+pub fn draw_cell(canvas: &mut Canvas, at: Point, outcome: Outcome, id: &str, shown: f32) {
+    let tile = Shape::rounded(at.square(TILE_SIZE), TILE_RADIUS).faded(shown);
+    let (icon, paint) = match outcome.fate {
+        Fate::Once => (TICK, Paint::Good),
+        Fate::Missed => (CROSS, Paint::Bad),
+        Fate::DeadLettered => (DEAD_END, Paint::Bad),
+        Fate::Pending => {
+            // Inset by half its stroke, to be as large as a tile.
+            let outline = Shape::rounded(at.square(TILE_SIZE - 1.0), TILE_RADIUS - 0.5).stroke(Paint::Line, 1.0);
+            canvas.add(outline.faded(shown));
+            canvas.add(Shape::text(short_id(id, ID_WIDTH), at, SMALL, Anchor::Middle, Paint::Dim).faded(shown));
+            return;
+        }
+        Fate::Duplicated => {
+            let times = if outcome.effects <= MOST_EFFECTS_WRITTEN { outcome.effects.to_string() } else { "…".into() };
+            canvas.add(tile.fill(Paint::Bad));
+            canvas.add(Shape::text(times, at, SMALL_BOLD, Anchor::Middle, Paint::Page).faded(shown));
+            return;
+        }
+    };
+    canvas.add(tile.fill(paint).faded(TINT_OPACITY));
+    canvas.add(Shape::icon(icon, at, lerp(LANDING_SCALE, 1.0, shown)).stroke(paint, 2.0).faded(shown));
+}
+
+fn draw_bar(frame: &Frame, canvas: &mut Canvas, job: JobId, area: Rect) {
+    const TEXT_MIDDLE: f32 = 8.0;
+    const TRACK_TOP: f32 = 18.0;
+    const TRACK_HEIGHT: f32 = 5.0;
+    let owed_by_the_end = frame.run.sizes.job(job).owed;
+    if owed_by_the_end == 0 {
+        return;
+    }
+    let score = frame.score(job);
+    let track = rect(area.x + 1.0, area.y + TRACK_TOP, area.w - 2.0, TRACK_HEIGHT);
+    canvas.add(Shape::pill(track).fill(Paint::Tray));
+    // Every bar starts at the left, and covers the start of the longer one before it.
+    let mut end = score.once + score.wrong() + score.pending;
+    for (count, paint) in [(score.pending, Paint::Line), (score.wrong(), Paint::Bad), (score.once, Paint::Good)] {
+        if count > 0 {
+            canvas.add(Shape::pill(Rect { w: track.w * end as f32 / owed_by_the_end as f32, ..track }).fill(paint));
+        }
+        end -= count;
     }
     let mut parts = score.troubles();
-    parts.push(format!("{} waiting", score.waiting));
+    parts.push(format!("{} waiting", score.pending));
     let text = SMALL.first_fitting(&[&parts.join(" · "), &parts[0]], track.w);
     let paint = if score.wrong() > 0 { Paint::Bad } else { Paint::Dim };
-    pen.add(Shape::text(text, point(track.x, area.y + 8.0), SMALL, Anchor::Start, paint));
+    canvas.add(Shape::text(text, point(track.x, area.y + TEXT_MIDDLE), SMALL, Anchor::Start, paint));
 }

@@ -1,89 +1,125 @@
 //! A group's flag on one partition: whose it is, where the group would resume, and how far its owner has read.
 
-use queuescope_core::{GroupId, JobId, System, WorkerId};
-
-use super::glyphs::DOT;
-use super::log::partition;
-use super::{Frame, Pen};
-use crate::geometry::{Px, clamped, lerp, point, rect};
-use crate::layout::{FLAG, LogLayout, ROW};
-use crate::palette::Paint;
-use crate::shape::{Anchor, Shape};
-use crate::text::SMALL_BOLD;
+use queuescope_core::{GroupId, JobId};
+use queuescope_explain::run_state::Cursor;
 use queuescope_explain::sentence::roughly;
 use queuescope_explain::topology::members;
 
-/// The job whose name and colour a partition wears.
-pub fn bearer(frame: &Frame, group: GroupId, owner: Option<WorkerId>) -> Option<JobId> {
-    owner.map(|owner| owner.job).or_else(|| members(frame.scenario, group).first().copied())
+use super::log::Row;
+use super::{Canvas, Frame};
+use crate::geometry::{Point, Px, clamped, lerp, point, rect};
+use crate::layout::{FLAG_ROOM, ROW_HEIGHT};
+use crate::palette::Paint;
+use crate::shape::{Anchor, Shape};
+use crate::text::SMALL_BOLD;
+
+const MOST_NAME_WIDTH: f32 = 90.0;
+const FLAG_HEIGHT: f32 = 20.0;
+const FLAG_RADIUS: f32 = 6.0;
+/// On both sides of its text together.
+const FLAG_PADDING: f32 = 16.0;
+const POINTER_HEIGHT: f32 = 6.0;
+const POINTER_HALF_WIDTH: f32 = 6.5;
+const READ_DOT_RADIUS: f32 = 4.0;
+/// Between the bars of groups whose flags are on one side of the row.
+const READ_BAR_PITCH: f32 = 3.0;
+
+/// The job whose name and colour a group's cursor takes: its owner's or, if it has none, the group's first.
+pub fn job_of(frame: &Frame, group: GroupId, cursor: Cursor) -> Option<JobId> {
+    cursor.owner.map(|owner| owner.job).or_else(|| members(frame.scenario, group).first().copied())
 }
 
-/// `first` is the offset in the row's first column.
-pub fn draw(frame: &Frame, pen: &mut Pen, rack: &LogLayout, group: GroupId, rank: usize, index: usize, first: f32) {
-    let [before, after] = [frame.before, frame.after].map(|reel| reel.state.cursor(group, index).offset);
-    let Some(offset) = before.or(after) else { return };
-    let opacity = lerp(f32::from(before.is_some()), f32::from(after.is_some()), frame.phase(0.0, 1.0));
-    let column = lerp(offset as f32, after.unwrap_or(offset) as f32, frame.phase(0.3, 1.0)) - first;
-    let tip = rack.cell(index, column.min(rack.columns as f32 - 1.0));
+/// `rank` is the group's place among the log's flags. The first is above the row, and the others below it in turn.
+pub fn draw(frame: &Frame, canvas: &mut Canvas, row: Row, group: GroupId, rank: usize) {
+    let log = row.log;
+    let [before, after] = frame.before_and_after(|state| state.cursor(group, row.partition));
+    let Some(first_offset) = before.offset.or(after.offset) else { return };
+    let cursor = frame.state().cursor(group, row.partition);
+    let Some(job) = job_of(frame, group, cursor) else { return };
 
-    let cursor = frame.state().cursor(group, index);
-    let Some(job) = bearer(frame, group, cursor.owner) else { return };
-    let mut name = SMALL_BOLD.fit(&frame.scenario.job(job).label, 90.0);
-    if let Some(owner) =
-        cursor.owner.filter(|_| cursor.paused_since.is_none() && frame.run.topology.jobs[job.index()].seats > 1)
-    {
-        name += &format!(" {}", owner.seat + 1);
+    let opacity = lerp(before.offset.is_some().into(), after.offset.is_some().into(), frame.phase(0.0, 1.0));
+    let offset = lerp(first_offset as f32, after.offset.unwrap_or(first_offset) as f32, frame.phase(0.3, 1.0));
+    let away_from_row = if rank == 0 { -1.0 } else { 1.0 };
+    let flags_between = rank.saturating_sub(1) as f32;
+    let row_edge = row.cell_centre(offset).shifted(0.0, away_from_row * (ROW_HEIGHT / 2.0 + 1.0));
+    let pointer_base = row_edge.shifted(0.0, away_from_row * (POINTER_HEIGHT + flags_between * FLAG_ROOM));
+    let paint = frame.run.job_paint(job);
+
+    // A bar runs from the committed offset to where the owner has read, and ends in a dot.
+    let read_to = lerp(before.position as f32, after.position as f32, frame.phase(0.0, 0.6));
+    let [from, to] = [offset, read_to].map(|offset| row.left_edge_of(offset));
+    if to > from + 2.0 * READ_DOT_RADIUS && frame.scenario.groups[group.index()].share().is_none() {
+        let end = point(to - READ_DOT_RADIUS, row_edge.y + away_from_row * flags_between * READ_BAR_PITCH);
+        canvas.add(Shape::path(format!("M{end}H{}", Px(from + READ_DOT_RADIUS))).stroke(paint, 2.5).faded(opacity));
+        canvas.add(Shape::dot(end, 2.0 * READ_DOT_RADIUS, paint).faded(opacity));
     }
-    let settings = &frame.scenario.groups[group.index()];
-    let partition = partition(frame.state(), settings.log, index);
-    let word = if settings.share().is_some() { "oldest open" } else { "next" };
-    let next = match partition.from(cursor.offset.unwrap_or(offset)).next() {
+    if flags_between > 0.0 {
+        let pole = format!("M{}L{pointer_base}", row_edge.shifted(0.0, 1.0));
+        canvas.add(Shape::path(pole).stroke(paint, 1.5).faded(opacity));
+    }
+
+    // A job that is wholly down says so on its card, and its flag still tells where it will resume.
+    let is_stalled = cursor.paused_since.is_some() && frame.has_worker_up(job);
+    let accent = if is_stalled { Paint::Bad } else { paint };
+    canvas.add(pointer(pointer_base, away_from_row).fill(accent).faded(opacity));
+
+    let right = log.area.right() - log.padding;
+    let name = owner_name(frame, job, cursor);
+    let [full, brief] = match cursor.paused_since {
+        Some(since) if is_stalled => [format!("paused {}", roughly(frame.time - since)), "paused".into()],
+        _ => progress_words(frame, row, group, cursor, cursor.offset.unwrap_or(first_offset)),
+    };
+    let wordings: [&str; 4] = [&format!("{name} · {full}"), &format!("{name} · {brief}"), &brief, &name];
+    let text = SMALL_BOLD.first_fitting(&wordings, right - log.cells_left - FLAG_PADDING);
+    let width = SMALL_BOLD.width(&text) + FLAG_PADDING;
+    let centre = point(
+        clamped(row_edge.x, log.cells_left + width / 2.0, right - width / 2.0),
+        pointer_base.y + away_from_row * FLAG_HEIGHT / 2.0,
+    );
+    let area = rect(centre.x - width / 2.0, centre.y - FLAG_HEIGHT / 2.0, width, FLAG_HEIGHT);
+    let flag = Shape::rounded(area, FLAG_RADIUS).faded(opacity);
+    let (flag, ink) = match cursor.paused_since {
+        Some(_) => (flag.fill(Paint::Card).stroke(accent, 1.2).dashed(), accent),
+        None => (flag.fill(paint), Paint::Page),
+    };
+    canvas.add(flag);
+    canvas.add(Shape::text(text, centre, SMALL_BOLD, Anchor::Middle, ink).faded(opacity));
+}
+
+/// A triangle that points at the row. It reaches a pixel into its flag, so that no seam shows.
+fn pointer(base: Point, away_from_row: f32) -> Shape {
+    let tip = base.shifted(0.0, -away_from_row * POINTER_HEIGHT);
+    let [left, right] = [-POINTER_HALF_WIDTH, POINTER_HALF_WIDTH].map(|x| base.shifted(x, away_from_row));
+    Shape::path(format!("M{tip}L{left}L{right}z"))
+}
+
+/// "Search", or "Search 2" while one of its several workers is reading.
+fn owner_name(frame: &Frame, job: JobId, cursor: Cursor) -> String {
+    let name = SMALL_BOLD.fit(&frame.scenario.job(job).label, MOST_NAME_WIDTH);
+    match cursor.owner {
+        Some(owner) if cursor.paused_since.is_none() && frame.run.sizes.job(job).workers > 1 => {
+            format!("{name} {}", owner.seat + 1)
+        }
+        _ => name,
+    }
+}
+
+/// What the group will read next, in full and in brief.
+fn progress_words(frame: &Frame, row: Row, group: GroupId, cursor: Cursor, offset: usize) -> [String; 2] {
+    let partition = row.records(frame.state());
+    let brief = match partition.from(offset).next() {
         Some(_) if cursor.delayed_until > frame.time => "throttled".into(),
         Some(_) if cursor.offset < Some(partition.start) => "overtaken".into(),
-        Some((_, (copy, _))) => format!("{word}: {}", frame.scenario.message_name(copy.message)),
+        Some((_, (copy, _))) => {
+            let word = if frame.scenario.groups[group.index()].share().is_some() { "oldest open" } else { "next" };
+            format!("{word}: {}", frame.scenario.message_name(copy.message))
+        }
         None => "caught up".into(),
     };
-    let right = rack.frame.right() - rack.margin;
-    let room = right - rack.cells_left;
-    let kafka = matches!(frame.scenario.broker(settings.log).system, System::Kafka(_));
-    // A job that is wholly down says so on its card, and its flag still tells where it will resume.
-    let up = frame.state().jobs[job.index()].seats.iter().any(|seat| seat.away.is_none());
-    let stalled = cursor.paused_since.filter(|_| up);
-    let (state, brief) = match (stalled, cursor.position.saturating_sub(cursor.offset.unwrap_or(offset))) {
-        (Some(since), _) => (format!("paused {}", roughly(frame.time - since)), "paused"),
-        (_, read @ 2..) if kafka => (format!("{next} · {read} uncommitted"), &*next),
-        _ => (next.clone(), &*next),
-    };
-    let text = SMALL_BOLD
-        .first_fitting(&[&format!("{name} · {state}"), &format!("{name} · {brief}"), brief, &name], room - 16.0);
-
-    let width = SMALL_BOLD.width(&text) + 16.0;
-    let side = if rank == 0 { -1.0 } else { 1.0 };
-    let edge = tip.shifted(0.0, side * (ROW / 2.0 + 1.0));
-    let base = edge.shifted(0.0, side * (6.0 + rank.saturating_sub(1) as f32 * FLAG));
-    let middle = point(clamped(tip.x, rack.cells_left + width / 2.0, right - width / 2.0), base.y + side * 10.0);
-    let paint = frame.run.job_paint(job);
-    let alarm = if stalled.is_some() { Paint::Bad } else { paint };
-    // A bar runs from the committed cursor to the position, and ends in a dot.
-    let [was, now] = [frame.before, frame.after].map(|reel| reel.state.cursor(group, index).position as f32);
-    let read = lerp(was, now, frame.phase(0.0, 0.6)) - first;
-    let [from, to] = [column, read].map(|column| rack.cells_left + column.max(0.0) * rack.pitch);
-    if to > from + 8.0 && settings.share().is_none() {
-        let end = point(to - 4.0, edge.y + side * rank.saturating_sub(1) as f32 * 3.0);
-        pen.add(Shape::path(format!("M{end}H{}", Px(from + 4.0))).stroke(paint, 2.5).faded(opacity));
-        pen.add(Shape::icon(DOT, end, 1.0).stroke(paint, 8.0).faded(opacity));
+    let uncommitted = cursor.position.saturating_sub(offset);
+    if uncommitted > 1 && row.log.partitions.consumer_groups {
+        [format!("{brief} · {uncommitted} uncommitted"), brief]
+    } else {
+        [brief.clone(), brief]
     }
-    if rank > 1 {
-        pen.add(Shape::path(format!("M{}L{base}", edge.shifted(0.0, 1.0))).stroke(paint, 1.5).faded(opacity));
-    }
-    let pointer =
-        format!("M{}L{}L{}z", base.shifted(0.0, -side * 6.0), base.shifted(-6.5, side), base.shifted(6.5, side));
-    pen.add(Shape::path(pointer).fill(alarm).faded(opacity));
-    let plate = Shape::rounded(rect(middle.x - width / 2.0, middle.y - 10.0, width, 20.0), 6.0).faded(opacity);
-    let (plate, ink) = match cursor.paused_since {
-        Some(_) => (plate.fill(Paint::Card).stroke(alarm, 1.2).dashed(), alarm),
-        None => (plate.fill(paint), Paint::Page),
-    };
-    pen.add(plate);
-    pen.add(Shape::text(text, middle, SMALL_BOLD, Anchor::Middle, ink).faded(opacity));
 }

@@ -1,40 +1,74 @@
 //! A lane: its backdrop, its title, and how it is doing.
 
-use queuescope_core::{Scenario, System};
+use queuescope_core::Shape as BrokerShape;
+use queuescope_explain::sentence::counted;
+use queuescope_explain::topology::Lane;
 
-use super::{Frame, Pen};
+use super::{Canvas, Frame, PANEL_RADIUS};
 use crate::geometry::{Rect, point, rect};
-use crate::layout::{Flow, ROOF};
+use crate::layout::{Flow, PROCESS_HEADER};
 use crate::palette::Paint;
 use crate::run::PreparedRun;
+use crate::score::Score;
 use crate::shape::{Anchor, Shape};
-use crate::text::{NAME, SMALL, SMALL_BOLD};
-use crate::timeline::Score;
-use queuescope_explain::sentence::counted;
-use queuescope_explain::topology::{Lane, Look};
+use crate::text::{HEADING_GAP, NAME, SMALL, SMALL_BESIDE_NAME, SMALL_BOLD};
 
-pub fn backdrops(frame: &Frame, pen: &mut Pen) {
+/// From the top of the header.
+const TITLE_MIDDLE: f32 = 11.0;
+const LINE_PITCH: f32 = 19.0;
+const GAP_BEFORE_STATUS: f32 = 10.0;
+/// Of the header's width.
+const MOST_STATUS_FRACTION: f32 = 0.6;
+
+/// What a lane says beside or under its title, all through the run.
+pub struct Subtitle {
+    products: String,
+    /// Copies are worth counting where there is another lane that needs more or fewer.
+    counts_copies: bool,
+}
+
+pub fn subtitles(run: &PreparedRun) -> Vec<Subtitle> {
+    let lanes = &run.topology.lanes;
+    let copies_by_the_end = |lane: &Lane| -> u64 {
+        let stores = lane.brokers.iter().filter(|id| run.drawn_as(**id) != BrokerShape::Topic);
+        stores.map(|id| run.report.brokers[id.index()].accepted).sum()
+    };
+    let copies: Vec<u64> = lanes.iter().filter(|lane| !lane.imagined).map(copies_by_the_end).collect();
+    let lanes_differ = copies.iter().any(|count| *count != copies[0]);
+    let subtitle = |lane: &Lane| {
+        if lane.imagined {
+            return Subtitle { products: "imagined".into(), counts_copies: false };
+        }
+        let names: Vec<_> = run.scenario().products(&lane.brokers, &lane.jobs).iter().map(|product| product.name).collect();
+        Subtitle { products: names.join(" + "), counts_copies: lanes_differ }
+    };
+    lanes.iter().map(subtitle).collect()
+}
+
+/// Those of the lanes, and of the processes that hold several jobs.
+pub fn draw_backdrops(frame: &Frame, canvas: &mut Canvas) {
+    const CAPTION_INSET: f32 = 14.0;
+    const CAPTION_END_MARGIN: f32 = 10.0;
     for (lane, area) in frame.run.topology.lanes.iter().zip(&frame.layout.lanes) {
-        pen.add(match lane.imagined {
-            true => Shape::rounded(area.inset(0.75), 14.0).stroke(Paint::Line, 1.5).dashed(),
-            false => Shape::rounded(*area, 14.0).fill(Paint::Lane),
+        canvas.add(if lane.imagined {
+            Shape::rounded(area.inset(0.75), PANEL_RADIUS).stroke(Paint::Line, 1.5).dashed()
+        } else {
+            Shape::rounded(*area, PANEL_RADIUS).fill(Paint::Lane)
         });
     }
-    let roofed = frame.layout.homes.iter().zip(&frame.layout.cards).filter(|(home, card)| home.h > card.frame.h);
-    for (&home, _) in roofed {
-        pen.add(Shape::rounded(home, 15.0).fill(Paint::Tray));
-        let caption = SMALL.first_fitting(&["One process, one delivery", "One process"], home.w - 24.0);
-        pen.add(Shape::text(
-            caption,
-            point(home.x + 14.0, home.y + ROOF / 2.0 + 1.0),
-            SMALL,
-            Anchor::Start,
-            Paint::Dim,
-        ));
+    for (&process, host_card) in frame.layout.processes.iter().zip(&frame.layout.cards) {
+        if process.h > host_card.area.h {
+            let room = process.w - (CAPTION_INSET + CAPTION_END_MARGIN);
+            let caption = SMALL.first_fitting(&["One process, one delivery", "One process"], room);
+            let at = point(process.x + CAPTION_INSET, process.y + PROCESS_HEADER / 2.0 + 1.0);
+            canvas.add(Shape::rounded(process, 15.0).fill(Paint::Tray));
+            canvas.add(Shape::text(caption, at, SMALL, Anchor::Start, Paint::Dim));
+        }
     }
 }
 
-pub fn header(frame: &Frame, index: usize) -> Rect {
+/// One line in a wide lane. Two in a narrow one, clear of the wire that runs down its left.
+pub fn header_area(frame: &Frame, index: usize) -> Rect {
     let lane = frame.layout.lanes[index];
     match frame.layout.flow {
         Flow::Across => rect(lane.x + 16.0, lane.y + 8.0, lane.w - 32.0, 22.0),
@@ -42,82 +76,48 @@ pub fn header(frame: &Frame, index: usize) -> Rect {
     }
 }
 
-/// What a lane's second line says all through the run.
-pub struct Subtitle {
-    systems: String,
-    /// Copies are worth counting where there is another lane that needs more or fewer.
-    counts_copies: bool,
-}
+pub fn draw_header(frame: &Frame, canvas: &mut Canvas, index: usize) {
+    let lane = &frame.run.topology.lanes[index];
+    let area = header_area(frame, index);
+    let (status, status_paint) = status(frame, lane, area.w * MOST_STATUS_FRACTION);
+    let before_status = area.right() - SMALL_BOLD.width(&status) - GAP_BEFORE_STATUS;
 
-pub fn subtitles(run: &PreparedRun) -> Vec<Subtitle> {
-    let (scenario, lanes) = (&run.figure.scenario, &run.topology.lanes);
-    let written_by_the_end = |lane: &Lane| {
-        let stores = lane.brokers.iter().filter(|id| run.topology.look(scenario, **id) != Look::Hub);
-        stores.map(|id| run.report.brokers[id.index()].accepted).sum::<u64>()
-    };
-    let mut totals = lanes.iter().filter(|lane| !lane.imagined).map(written_by_the_end);
-    let first = totals.next();
-    let differ = totals.any(|total| Some(total) != first);
-    lanes
-        .iter()
-        .map(|lane| Subtitle { systems: systems(scenario, lane), counts_copies: differ && !lane.imagined })
-        .collect()
-}
-
-fn systems(scenario: &Scenario, lane: &Lane) -> String {
-    if lane.imagined {
-        return "imagined".into();
-    }
-    let has = |test: fn(&System) -> bool| lane.brokers.iter().any(|id| test(&scenario.broker(*id).system));
-    let names = [
-        (has(|system| matches!(system, System::Kafka(_))), "Kafka"),
-        (lane.jobs.iter().any(|job| scenario.share_of(*job).is_some()), "share group"),
-        (has(|system| matches!(system, System::Pubsub(_))), "Pub/Sub"),
-        (has(|system| matches!(system, System::Kinesis(_))), "Kinesis"),
-        (lane.jobs.iter().any(|job| scenario.job(*job).lambda.is_some()), "Lambda"),
-        (has(|system| matches!(system, System::Sns(_))), "SNS"),
-        (has(|system| matches!(system, System::Sqs(queue) if !queue.fifo && !queue.internal)), "SQS"),
-        (has(|system| matches!(system, System::Sqs(queue) if queue.fifo)), "SQS FIFO"),
-    ];
-    names.iter().filter(|(present, _)| *present).map(|(_, name)| *name).collect::<Vec<_>>().join(" + ")
-}
-
-pub fn draw(frame: &Frame, pen: &mut Pen, index: usize) {
-    let (lane, area) = (&frame.run.topology.lanes[index], header(frame, index));
-    let score = lane.jobs.iter().fold(Score::default(), |sum, job| sum.plus(frame.shown().scores[job.index()]));
-    let (status, paint) = match score.wrong() + score.out_of_order {
-        0 if score.waiting > 0 && frame.position >= frame.run.timeline.length() => {
-            (format!("{} still waiting", score.waiting), Paint::Ink)
+    let title_at = point(area.x, area.y + TITLE_MIDDLE);
+    let (title, subtitle_at) = match frame.layout.flow {
+        Flow::Across => {
+            // A long title may take all of the subtitle's room, and the gap before it too.
+            let title = NAME.fit_heading(&lane.title, before_status + HEADING_GAP - area.x);
+            let beside = title_at.shifted(NAME.clearance(&title), SMALL_BESIDE_NAME);
+            (title, beside)
         }
-        0 if score.once == 0 => (String::new(), Paint::Dim),
-        0 => ("nothing missed".into(), Paint::Good),
-        wrong => (
-            SMALL_BOLD.first_fitting(&[&score.troubles().join(" · "), &format!("{wrong} wrong")], area.w * 0.6),
-            Paint::Bad,
-        ),
+        Flow::Down => (NAME.fit(&lane.title, area.w), title_at.shifted(0.0, LINE_PITCH)),
     };
-    let before_status = area.right() - SMALL_BOLD.width(&status) - 10.0;
-
-    let first = point(area.x, area.y + 11.0);
-    let title = match frame.layout.flow {
-        Flow::Across => NAME.fit_heading(&lane.title, before_status + 9.0 - area.x),
-        Flow::Down => NAME.fit(&lane.title, area.w),
-    };
-    let second = match frame.layout.flow {
-        Flow::Across => first.shifted(NAME.clearance(&title), 0.7),
-        Flow::Down => first.shifted(0.0, 19.0),
-    };
-    let Subtitle { systems, counts_copies } = &frame.layout.subtitles[index];
-    let (written, room) =
-        (lane.brokers.iter().map(|id| frame.state().store(*id).written).sum(), before_status - second.x);
-    let detail = if *counts_copies && written > 0 {
-        let brief = format!("{systems} · {}", counted(written, "copy", "copies"));
-        SMALL.first_fitting(&[&format!("{brief} written"), &brief, systems], room)
+    let Subtitle { products, counts_copies } = &frame.layout.subtitles[index];
+    let copies: u64 = lane.brokers.iter().map(|id| frame.state().store(*id).written).sum();
+    let room = before_status - subtitle_at.x;
+    let subtitle = if *counts_copies && copies > 0 {
+        let brief = format!("{products} · {}", counted(copies, "copy", "copies"));
+        SMALL.first_fitting(&[&format!("{brief} written"), &brief, products], room)
     } else {
-        SMALL.first_fitting(&[systems], room)
+        SMALL.first_fitting(&[products], room)
     };
 
-    pen.add(Shape::text(title, first, NAME, Anchor::Start, Paint::Ink));
-    pen.add(Shape::text(detail, second, SMALL, Anchor::Start, Paint::Dim));
-    pen.add(Shape::text(status, point(area.right(), second.y), SMALL_BOLD, Anchor::End, paint));
+    canvas.add(Shape::text(title, title_at, NAME, Anchor::Start, Paint::Ink));
+    canvas.add(Shape::text(subtitle, subtitle_at, SMALL, Anchor::Start, Paint::Dim));
+    canvas.add(Shape::text(status, point(area.right(), subtitle_at.y), SMALL_BOLD, Anchor::End, status_paint));
+}
+
+fn status(frame: &Frame, lane: &Lane, room: f32) -> (String, Paint) {
+    let score: Score = lane.jobs.iter().map(|job| frame.score(*job)).sum();
+    let wrong = score.wrong() + score.out_of_order;
+    let run_is_over = frame.position >= frame.run.timeline.length();
+    if wrong > 0 {
+        (SMALL_BOLD.first_fitting(&[&score.troubles().join(" · "), &format!("{wrong} wrong")], room), Paint::Bad)
+    } else if run_is_over && score.pending > 0 {
+        (format!("{} still waiting", score.pending), Paint::Ink)
+    } else if score.once > 0 {
+        ("nothing missed".into(), Paint::Good)
+    } else {
+        (String::new(), Paint::Dim)
+    }
 }

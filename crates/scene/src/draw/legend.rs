@@ -1,114 +1,154 @@
 //! The lines under the stage that say what its cells and a log's marks mean. They name only what the figure can show.
 
-use queuescope_core::{Fate, Group, System};
+use queuescope_core::Fate;
+use queuescope_explain::topology::takes_failures;
 
-use super::glyphs::{DOT, TICK};
-use super::{Pen, cells};
-use crate::geometry::{Point, Rect, point};
-use crate::layout::{CELL, Layout};
+use super::cells::{self, Outcome};
+use super::glyphs::{self, TICK};
+use super::record_marks::READ_TINT_OPACITY;
+use super::Canvas;
+use crate::geometry::{Point, ROUNDING_SLACK, Rect, point, rect};
+use crate::layout::{CELL_PITCH, Layout};
 use crate::palette::Paint;
 use crate::run::PreparedRun;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL;
-use queuescope_explain::topology::{Look, takes_failures};
 
-const SAMPLE: f32 = CELL + 2.0;
+const ROW_HEIGHT: f32 = CELL_PITCH;
+const HEADING_ROW_HEIGHT: f32 = 21.0;
+const SAMPLE_ROOM: f32 = CELL_PITCH + 2.0;
+const LEAST_GAP: f32 = 8.0;
+const MOST_GAP: f32 = 14.0;
 
+/// It is the same at every moment, so it is drawn once, with the layout.
 #[derive(Default)]
 pub struct Legend {
-    pub frame: Rect,
+    pub area: Rect,
     pub shapes: Vec<Shape>,
 }
 
 #[derive(Clone, Copy)]
-enum Sample {
+enum Entry {
     Cell(Fate),
-    Flag,
-    Read,
-    Lock,
+    Cursor,
+    Uncommitted,
+    Locked,
     Finished,
-    Segment,
+    NewSegment,
 }
 
-/// Whether the figure can show it, a sample, and its meaning.
-type Entry = (bool, Sample, &'static str);
+struct Section {
+    heading: &'static str,
+    /// With no room beside the entries, an essential heading gets a row of its own, and another is left out.
+    heading_is_essential: bool,
+    entries: Vec<Entry>,
+}
 
 impl Legend {
-    /// `frame` has no height yet.
-    pub fn new(run: &PreparedRun, layout: &Layout, mut frame: Rect) -> Self {
-        let scenario = &run.figure.scenario;
-        let cells = layout.cards.iter().any(|card| card.cells.places > 0);
-        let dead_letters = scenario.broker_ids().any(|id| takes_failures(scenario, id));
-        let drawn = |group: &&Group| run.topology.look(scenario, group.log) == Look::Log;
-        let [cursors, shares] = [false, true]
-            .map(|share| scenario.groups.iter().filter(drawn).any(|group| group.share().is_some() == share));
-        let segments = scenario.brokers.iter().any(
-            |broker| matches!(&broker.system, System::Kafka(log) if log.segment < run.report.ended_at.since_start()),
-        );
-        let fates = [
-            (cells, Sample::Cell(Fate::Pending), "waiting"),
-            (cells, Sample::Cell(Fate::Once), "once"),
-            (cells, Sample::Cell(Fate::Duplicated), "twice"),
-            (cells, Sample::Cell(Fate::Missed), "missed"),
-            (cells && dead_letters, Sample::Cell(Fate::DeadLettered), "dead letter"),
+    pub fn new(run: &PreparedRun, layout: &Layout, corner: Point, width: f32) -> Self {
+        let sections = [
+            Section { heading: "A cell for each message:", heading_is_essential: true, entries: cell_entries(run, layout) },
+            Section { heading: "In a log:", heading_is_essential: false, entries: log_entries(run, layout) },
         ];
-        let marks = [
-            (cursors || shares, Sample::Flag, "cursor"),
-            (cursors, Sample::Read, "read, uncommitted"),
-            (shares, Sample::Lock, "locked"),
-            (shares, Sample::Finished, "done"),
-            (segments, Sample::Segment, "new segment"),
-        ];
-        let mut pen = Pen { shapes: Vec::new(), targets: &mut Vec::new() };
-        for (heading, entries) in [(("A cell for each message:", true), &fates), (("In a log:", false), &marks)] {
-            frame.h += section(&mut pen, heading, entries, point(frame.x, frame.bottom()), frame.w);
+        let mut canvas = Canvas::default();
+        let mut area = rect(corner.x, corner.y, width, 0.0);
+        for section in sections.iter().filter(|section| !section.entries.is_empty()) {
+            area.h += section.draw(&mut canvas, point(area.x, area.bottom()), width);
         }
-        Self { frame, shapes: pen.shapes }
+        Self { area, shapes: canvas.shapes }
     }
 }
 
-/// Returns its height. A heading with no room beside the entries gets a line of its own, if it is needed.
-fn section(pen: &mut Pen, (heading, needed): (&str, bool), entries: &[Entry], corner: Point, width: f32) -> f32 {
-    let shown = entries.iter().filter(|(shown, ..)| *shown);
-    let (count, spans) =
-        shown.clone().fold((0.0, 0.0), |(count, sum), (.., text)| (count + 1.0, sum + SAMPLE + SMALL.width(text)));
-    if count == 0.0 {
-        return 0.0;
+fn cell_entries(run: &PreparedRun, layout: &Layout) -> Vec<Entry> {
+    if layout.cards.iter().all(|card| card.cells.places == 0) {
+        return Vec::new();
     }
-    let words = |text, at| Shape::text(text, at, SMALL, Anchor::Start, Paint::Dim);
-    let mut at = corner.shifted(0.0, CELL / 2.0);
-    let gap = ((width - SMALL.width(heading) - spans) / count).min(14.0);
-    if gap >= 8.0 || needed {
-        pen.add(words(heading, at));
-        at = if gap >= 8.0 { at.shifted(SMALL.width(heading) + gap, 0.0) } else { at.shifted(0.0, 21.0) };
+    let mut fates = vec![Fate::Pending, Fate::Once, Fate::Duplicated, Fate::Missed];
+    if run.scenario().broker_ids().any(|id| takes_failures(run.scenario(), id)) {
+        fates.push(Fate::DeadLettered);
     }
-    for &(_, sample, text) in shown {
-        let span = SAMPLE + SMALL.width(text);
-        if at.x + span > corner.x + width + 0.1 {
-            at = point(corner.x, at.y + CELL);
-        }
-        draw(pen, sample, at.shifted(CELL / 2.0 - 1.0, 0.0));
-        pen.add(words(text, at.shifted(SAMPLE, 0.0)));
-        at.x += span + gap.max(8.0);
-    }
-    at.y + CELL / 2.0 - corner.y
+    fates.into_iter().map(Entry::Cell).collect()
 }
 
-fn draw(pen: &mut Pen, sample: Sample, at: Point) {
-    let icon = |data| Shape::icon(data, at, 1.0);
-    let tile = Shape::rounded(at.square(CELL - 6.0), 4.0).fill(Paint::Dim).faded(0.28);
-    match sample {
-        Sample::Cell(fate) => cells::cell(pen, at, (fate, 2), "", 1.0),
-        Sample::Flag => pen.add(icon("M-8-5h16v7h-5l-3 4-3-4h-5z").fill(Paint::Dim).stroke(Paint::Dim, 2.0)),
-        Sample::Read => {
-            pen.add(tile);
-            pen.add(icon("M-8-8h13a1.5 1.5 0 1 1 0 .1").stroke(Paint::Dim, 2.5));
+fn log_entries(run: &PreparedRun, layout: &Layout) -> Vec<Entry> {
+    let scenario = run.scenario();
+    let groups = || scenario.groups.iter().filter(|group| layout.log(group.log).is_some());
+    let mut segment_spans = scenario.brokers.iter().filter_map(|broker| broker.capabilities().partitions?.segment);
+    let mut entries = Vec::new();
+    if groups().next().is_some() {
+        entries.push(Entry::Cursor);
+    }
+    if groups().any(|group| group.share().is_none()) {
+        entries.push(Entry::Uncommitted);
+    }
+    if groups().any(|group| group.share().is_some()) {
+        entries.extend([Entry::Locked, Entry::Finished]);
+    }
+    if segment_spans.any(|span| span < run.report.ended_at.since_start()) {
+        entries.push(Entry::NewSegment);
+    }
+    entries
+}
+
+impl Section {
+    /// Returns its height.
+    fn draw(&self, canvas: &mut Canvas, corner: Point, width: f32) -> f32 {
+        let words = |text, at| Shape::text(text, at, SMALL, Anchor::Start, Paint::Dim);
+        let heading_width = SMALL.width(self.heading);
+        let entries_width: f32 = self.entries.iter().map(|entry| entry.width()).sum();
+        let gap = ((width - heading_width - entries_width) / self.entries.len() as f32).min(MOST_GAP);
+        let mut at = corner.shifted(0.0, ROW_HEIGHT / 2.0);
+        if gap >= LEAST_GAP {
+            canvas.add(words(self.heading, at));
+            at.x += heading_width + gap;
+        } else if self.heading_is_essential {
+            canvas.add(words(self.heading, at));
+            at.y += HEADING_ROW_HEIGHT;
         }
-        Sample::Lock => pen.add(icon("M0-8a8 8 0 1 1-8 8").stroke(Paint::Dim, 2.5)),
-        Sample::Finished => {
-            pen.add(icon(DOT).stroke(Paint::Good, 14.0));
-            pen.add(Shape::icon(TICK, at, 0.75).stroke(Paint::Page, 2.2));
+        for entry in &self.entries {
+            if at.x + entry.width() > corner.x + width + ROUNDING_SLACK {
+                at = point(corner.x, at.y + ROW_HEIGHT);
+            }
+            entry.draw_sample(canvas, at.shifted(CELL_PITCH / 2.0 - 1.0, 0.0));
+            canvas.add(words(entry.meaning(), at.shifted(SAMPLE_ROOM, 0.0)));
+            at.x += entry.width() + gap.max(LEAST_GAP);
         }
-        Sample::Segment => pen.add(icon("M4-9v18").stroke(Paint::Dim, 1.5)),
+        at.y + ROW_HEIGHT / 2.0 - corner.y
+    }
+}
+
+impl Entry {
+    fn meaning(self) -> &'static str {
+        match self {
+            Entry::Cell(Fate::Pending) => "waiting",
+            Entry::Cell(Fate::Once) => "once",
+            Entry::Cell(Fate::Duplicated) => "twice",
+            Entry::Cell(Fate::Missed) => "missed",
+            Entry::Cell(Fate::DeadLettered) => "dead letter",
+            Entry::Cursor => "cursor",
+            Entry::Uncommitted => "read, uncommitted",
+            Entry::Locked => "locked",
+            Entry::Finished => "done",
+            Entry::NewSegment => "new segment",
+        }
+    }
+
+    fn width(self) -> f32 {
+        SAMPLE_ROOM + SMALL.width(self.meaning())
+    }
+
+    fn draw_sample(self, canvas: &mut Canvas, at: Point) {
+        let icon = |data, stroke_width| Shape::icon(data, at, 1.0).stroke(Paint::Dim, stroke_width);
+        match self {
+            Entry::Cell(fate) => cells::draw_cell(canvas, at, Outcome { fate, effects: 2 }, "", 1.0),
+            Entry::Cursor => canvas.add(icon("M-8-5h16v7h-5l-3 4-3-4h-5z", 2.0).fill(Paint::Dim)),
+            Entry::Uncommitted => {
+                canvas.add(Shape::rounded(at.square(18.0), 4.0).fill(Paint::Dim).faded(READ_TINT_OPACITY));
+                canvas.add(icon("M-8-8h13a1.5 1.5 0 1 1 0 .1", 2.5));
+            }
+            Entry::Locked => canvas.add(icon("M0-8a8 8 0 1 1-8 8", 2.5)),
+            Entry::Finished => glyphs::badge(canvas, TICK, at, Paint::Good, 1.0),
+            Entry::NewSegment => canvas.add(icon("M4-9v18", 1.5)),
+        }
     }
 }

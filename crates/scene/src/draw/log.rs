@@ -1,136 +1,205 @@
-//! A log: records stay in their cells until retention takes their segment.
+//! A log: records stay in their cells until retention removes them.
 
-use queuescope_core::{BrokerId, CopyId, Fact, Node};
+use queuescope_core::{CopyId, MessageCopy, Node, Resizing};
+use queuescope_explain::run_state::{Partition, RunState};
+use queuescope_explain::sentence::counted;
+use queuescope_explain::vocabulary;
 
-use super::{Frame, Pen, cursors, glyphs, record_marks, row_head};
-use crate::geometry::{Point, Wire, clamped, lerp, point, rect};
-use crate::layout::{FOOTNOTE, LogLayout, ROW};
+use super::in_flight::Spot;
+use super::{Canvas, Frame, cursors, glyphs, record_marks, row_head};
+use crate::geometry::{Point, Rect, Wire, clamped, lerp, point, rect};
+use crate::layout::{FOOTNOTE_HEIGHT, LogLayout, ROW_HEIGHT};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
-use queuescope_explain::run_state::{Partition, RunState};
-use queuescope_explain::sentence::counted;
 
-pub fn partition(state: &RunState, log: BrokerId, index: usize) -> &Partition {
-    state.store(log).partitions.get(index).unwrap_or(Partition::EMPTY)
+const CELL_RADIUS: f32 = 7.0;
+const GAP_BETWEEN_CELLS: f32 = 2.0;
+const FORK_LENGTH: f32 = 16.0;
+/// The cells still to be written are faint, and lead the eye on to the wires.
+const UNWRITTEN_OPACITY: f32 = 0.4;
+const EXPIRED_OPACITY: f32 = 0.45;
+/// How far a record falls as it expires.
+const EXPIRY_DROP: f32 = 22.0;
+/// The line between two segments, which is 3 px longer than the row at each end.
+const SEGMENT_LINE: &str = "M0 0v44";
+const SEGMENT_OVERHANG: f32 = 3.0;
+
+/// One partition of a log, as it stands in this frame.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub log: &'a LogLayout,
+    pub partition: usize,
+    /// The offset in the first column, which is fractional while the row slides.
+    first_offset: f32,
 }
 
-/// The partition of a record, where it is, and whether it shows there.
-pub fn spot(rack: &LogLayout, state: &RunState, log: BrokerId, copy_id: CopyId) -> (usize, Point, bool) {
-    let (index, offset) = state.store(log).record(copy_id).unwrap_or_default();
-    let first = rack.first_shown(partition(state, log, index).end());
-    (index, rack.cell(index, offset as f32 - first as f32), index < rack.rows && (first == 0 || offset > first))
+impl<'a> Row<'a> {
+    fn new(frame: &Frame, log: &'a LogLayout, partition: usize) -> Self {
+        let [before, after] = frame.before_and_after(|state| log.first_shown(records(state, log, partition).end()) as f32);
+        Self { log, partition, first_offset: lerp(before, after, frame.phase(0.0, 0.6)) }
+    }
+
+    pub fn records(self, state: &RunState) -> &Partition {
+        records(state, self.log, self.partition)
+    }
+
+    /// Whether a resize has replaced it.
+    pub fn is_closed(self, state: &RunState) -> bool {
+        self.partition < state.store(self.log.broker).open.start
+    }
+
+    /// An offset that is out of view gets the nearer end of the row.
+    pub fn cell_centre(self, offset: f32) -> Point {
+        self.log.cell(self.partition, (offset - self.first_offset).min(self.log.columns as f32 - 1.0))
+    }
+
+    pub fn left_edge_of(self, offset: f32) -> f32 {
+        self.log.cells_left + (offset - self.first_offset).max(0.0) * self.log.pitch
+    }
+
+    pub fn cell_area(self, offset: usize) -> Rect {
+        let centre = self.cell_centre(offset as f32);
+        let left = centre.x - self.log.pitch / 2.0 + GAP_BETWEEN_CELLS / 2.0;
+        rect(left, centre.y - ROW_HEIGHT / 2.0, self.log.pitch - GAP_BETWEEN_CELLS, ROW_HEIGHT)
+    }
+
+    pub fn cell(self, offset: usize) -> Shape {
+        Shape::rounded(self.cell_area(offset), CELL_RADIUS)
+    }
+}
+
+fn records<'a>(state: &'a RunState, log: &LogLayout, partition: usize) -> &'a Partition {
+    state.store(log.broker).partitions.get(partition).unwrap_or(Partition::EMPTY)
+}
+
+/// Partitions that a resize will add are drawn from the start, but those that will replace others are not.
+pub fn is_drawn_yet(frame: &Frame, log: &LogLayout, partition: usize) -> bool {
+    match log.partitions.resizing {
+        Resizing::Adds => true,
+        Resizing::Replaces => partition < frame.after.state.store(log.broker).open.end.max(log.partitions.count as usize),
+    }
+}
+
+/// Where a record is.
+pub fn spot(log: &LogLayout, state: &RunState, copy: CopyId) -> Spot {
+    let (partition, offset) = state.store(log.broker).record(copy).unwrap_or_default();
+    let first = log.first_shown(records(state, log, partition).end());
+    let is_visible = partition < log.rows && (first == 0 || offset > first);
+    Spot { at: log.cell(partition, offset as f32 - first as f32), is_visible }
 }
 
 /// The way from the log's entrance to the start of a partition's row.
-pub fn fork(rack: &LogLayout, partition: usize) -> Wire {
-    let rail = rack.rail(partition);
-    Wire::starting_at(rack.entrance()).across(point(rack.cells_left.min(rack.frame.x + 16.0), rail))
+pub fn fork(log: &LogLayout, partition: usize) -> Wire {
+    Wire::starting_at(log.entrance()).across(point(log.cells_left.min(log.area.x + FORK_LENGTH), log.row_y(partition)))
 }
 
-pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId) {
-    let rack = frame.layout.rack(id);
-    frame.inspectable(pen, Node::Broker(id), rack.frame, 10.0);
-    if rack.margin > 0.0 {
-        pen.add(Shape::rounded(rack.frame.inset(0.5), 12.0).stroke(Paint::Line, 1.0));
+pub fn draw(frame: &Frame, canvas: &mut Canvas, log: &LogLayout) {
+    frame.add_inspect_target(canvas, Node::Broker(log.broker), log.area, 10.0);
+    if log.padding > 0.0 {
+        canvas.add(Shape::rounded(log.area.inset(0.5), 12.0).stroke(Paint::Line, 1.0));
     }
-    for index in (0..rack.rows).filter(|index| row_head::exists(frame, id, *index)) {
-        if rack.rows > 1 {
-            let closed = index < frame.state().store(id).open.start;
-            pen.add(Shape::path(fork(rack, index).path_data()).stroke(Paint::Line, 2.0).dashed_if(closed));
+    for partition in (0..log.rows).filter(|partition| is_drawn_yet(frame, log, *partition)) {
+        let row = Row::new(frame, log, partition);
+        if log.rows > 1 {
+            let wire = Shape::path(fork(log, partition).path_data()).stroke(Paint::Line, 2.0);
+            canvas.add(wire.dashed_if(row.is_closed(frame.state())));
         }
-        if rack.rows > 1 || rack.metered {
-            row_head::draw(frame, pen, rack, id, index);
+        if log.rows > 1 || log.partitions.write_quota {
+            row_head::draw(frame, canvas, row);
         }
-        let (before, after) = (partition(&frame.before.state, id, index), partition(&frame.after.state, id, index));
-        let [was, now] = [before, after].map(|partition| rack.first_shown(partition.end()));
-        let first = lerp(was as f32, now as f32, frame.phase(0.0, 0.6));
-        row(frame, pen, rack, id, index, first, (before, after));
-        for (rank, group) in rack.groups.iter().enumerate().rev() {
-            cursors::draw(frame, pen, rack, *group, rank, index, first);
+        draw_row(frame, canvas, row);
+        // The nearest flag is drawn last, over the poles of the others.
+        for (rank, group) in log.groups.iter().enumerate().rev() {
+            cursors::draw(frame, canvas, row, *group, rank);
         }
     }
-    let (mut foot, room) =
-        (point(rack.frame.x + rack.margin, rack.frame.bottom() - rack.margin - 7.0), rack.frame.w - 2.0 * rack.margin);
-    if rack.unflagged > 0 {
-        let more = counted(rack.unflagged as u64, "more cursor", "more cursors");
-        pen.add(Shape::text(SMALL.first_fitting(&[&more], room), foot, SMALL, Anchor::Start, Paint::Dim));
-        foot.y -= FOOTNOTE;
+    draw_footnotes(frame, canvas, log);
+}
+
+/// Counts what has no room, from the foot of the log upwards.
+fn draw_footnotes(frame: &Frame, canvas: &mut Canvas, log: &LogLayout) {
+    const LAST_LINE_RISE: f32 = 7.0;
+    let room = log.area.w - 2.0 * log.padding;
+    let mut at = point(log.area.x + log.padding, log.area.bottom() - log.padding - LAST_LINE_RISE);
+    if log.hidden_groups > 0 {
+        let more = counted(log.hidden_groups as u64, "more cursor", "more cursors");
+        canvas.add(Shape::text(SMALL.first_fitting(&[&more], room), at, SMALL, Anchor::Start, Paint::Dim));
+        at.y -= FOOTNOTE_HEIGHT;
     }
-    if rack.unlisted > 0 {
-        let held = frame.state().store(id).partitions.iter().skip(rack.rows).map(|part| part.end() - part.start);
-        let noun = if rack.metered { "more shard" } else { "more partition" };
-        let more = counted(rack.unlisted as u64, noun, &format!("{noun}s"));
-        let text = SMALL.first_fitting(&[&format!("{more}, holding {}", held.sum::<usize>()), &more], room);
-        pen.add(Shape::text(text, foot, SMALL, Anchor::Start, Paint::Dim));
+    if log.hidden_partitions > 0 {
+        let hidden = frame.state().store(log.broker).partitions.iter().skip(log.rows);
+        let stored: usize = hidden.map(|partition| partition.end() - partition.start).sum();
+        let noun = vocabulary(frame.scenario, log.broker).partition_noun;
+        let more = counted(log.hidden_partitions as u64, &format!("more {noun}"), &format!("more {noun}s"));
+        let text = SMALL.first_fitting(&[&format!("{more}, holding {stored}"), &more], room);
+        canvas.add(Shape::text(text, at, SMALL, Anchor::Start, Paint::Dim));
     }
 }
 
-/// `first` is the offset in the first column, which is fractional while the row slides.
-fn row(
-    frame: &Frame,
-    pen: &mut Pen,
-    rack: &LogLayout,
-    log: BrokerId,
-    index: usize,
-    first: f32,
-    (before, after): (&Partition, &Partition),
-) {
-    let centre = |offset: usize| rack.cell(index, (offset as f32 - first).min(rack.columns as f32 - 1.0));
-    let cell = |offset| {
-        let at = centre(offset);
-        Shape::rounded(rect(at.x - rack.pitch / 2.0 + 1.0, at.y - ROW / 2.0, rack.pitch - 2.0, ROW), 7.0)
-    };
-    let outline = |offset| cell(offset).stroke(Paint::Line, 1.2).dashed();
+fn draw_row(frame: &Frame, canvas: &mut Canvas, row: Row) {
+    let [before, after] = frame.before_and_after(|state| row.records(state));
     let end = after.end();
     let grown = if end > before.end() { frame.phase(0.6, 1.0) } else { 1.0 };
+    let next_to_be_written = |offset| row.cell(offset).stroke(Paint::Line, 1.2).dashed();
 
-    // The cells still to come are faint, and lead the eye on to the wires.
-    for column in end + 1..rack.columns {
-        pen.add(cell(column).fill(Paint::Tray).faded(0.4));
+    for offset in end + 1..row.log.columns {
+        canvas.add(row.cell(offset).fill(Paint::Tray).faded(UNWRITTEN_OPACITY));
     }
-    pen.add(cell(end).fill(Paint::Tray).faded(0.4 * (1.0 - grown)));
-    pen.add(outline(end).faded(grown));
-    for (offset, (copy, _)) in after.from(first as usize) {
-        // Once the row slides, its first column counts the records that have left the view.
-        let in_view = if first > 0.0 { clamped(offset as f32 - first, 0.0, 1.0) } else { 1.0 };
-        let expired = match offset {
-            _ if offset < before.start => 1.0,
-            _ if offset < after.start => frame.phase(0.0, 0.9),
-            _ => 0.0,
-        };
-        let arriving = frame.happening().any(|fact| matches!(fact, Fact::Accepted { copy: new, .. } if new == copy));
-        if arriving {
-            pen.add(outline(offset).faded(1.0 - grown));
-            pen.add(cell(offset).fill(Paint::Tray).faded(grown));
+    canvas.add(row.cell(end).fill(Paint::Tray).faded(UNWRITTEN_OPACITY * (1.0 - grown)));
+    canvas.add(next_to_be_written(end).faded(grown));
+    for (offset, (copy, _)) in after.from(row.first_offset as usize) {
+        if frame.is_arriving(copy) {
+            canvas.add(next_to_be_written(offset).faded(1.0 - grown));
+            canvas.add(row.cell(offset).fill(Paint::Tray).faded(grown));
             continue;
         }
-        let at = centre(offset);
-        pen.add(cell(offset).fill(Paint::Tray).faded(in_view * lerp(1.0, 0.45, expired)));
-        let kept = in_view * (1.0 - expired);
-        record_marks::under(frame, pen, rack, (index, offset), &cell(offset), kept);
-        frame.disc(pen, copy.message, at.shifted(0.0, 22.0 * expired), 1.0 - 0.3 * expired, kept);
-        record_marks::over(frame, pen, rack, (index, offset), at, kept);
-        let id = glyphs::short_id(&frame.scenario.message_name(copy.message), 26.0);
-        let strike = format!("M{}L{}", at.shifted(-11.0, 8.0), at.shifted(11.0, -8.0));
-        pen.add(Shape::text(id, at, SMALL, Anchor::Middle, Paint::Dim).faded(in_view * expired));
-        pen.add(Shape::path(strike).stroke(Paint::Dim, 1.2).faded(in_view * expired));
-        if in_view == 1.0 {
-            frame.askable(pen, log, copy, at);
-        }
+        let expired = if offset < before.start {
+            1.0
+        } else if offset < after.start {
+            frame.phase(0.0, 0.9)
+        } else {
+            0.0
+        };
+        draw_record(frame, canvas, row, offset, copy, expired);
     }
-    for &offset in after.segments.iter().rev().take_while(|offset| **offset as f32 > first) {
-        let top = centre(offset).shifted(-rack.pitch / 2.0, -ROW / 2.0 - 3.0);
+    for &offset in after.segments.iter().rev().take_while(|offset| **offset as f32 > row.first_offset) {
+        let top = row.cell_centre(offset as f32).shifted(-row.log.pitch / 2.0, -ROW_HEIGHT / 2.0 - SEGMENT_OVERHANG);
         let shown = if offset < before.end() { 1.0 } else { grown };
         let paint = if offset < after.start { Paint::Line } else { Paint::Dim };
-        pen.add(Shape::icon("M0 0v44", top, 1.0).stroke(paint, 1.5).faded(0.55 * shown));
+        canvas.add(Shape::icon(SEGMENT_LINE, top, 1.0).stroke(paint, 1.5).faded(0.55 * shown));
     }
-    if first > 0.0 {
-        let kept = (first.ceil() as usize + 1).saturating_sub(after.start);
-        let count = SMALL_BOLD.first_fitting(&[&format!("+{kept}"), &format!("{}k", kept / 1_000)], rack.pitch - 2.0);
-        let count = if kept == 0 { "…".into() } else { count };
-        pen.add(
-            Shape::text(count, rack.cell(index, 0.0), SMALL_BOLD, Anchor::Middle, Paint::Dim).faded(first.min(1.0)),
-        );
+    if row.first_offset > 0.0 {
+        draw_count_out_of_view(canvas, row, after);
     }
+}
+
+/// `expired` runs from 0 to 1 as the disc gives way to its id, struck out.
+fn draw_record(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, copy: MessageCopy, expired: f32) {
+    let at = row.cell_centre(offset as f32);
+    // Once the row slides, a record fades as it enters the first column, which holds a count.
+    let in_view = if row.first_offset > 0.0 { clamped(offset as f32 - row.first_offset, 0.0, 1.0) } else { 1.0 };
+    let opacity = in_view * (1.0 - expired);
+    canvas.add(row.cell(offset).fill(Paint::Tray).faded(in_view * lerp(1.0, EXPIRED_OPACITY, expired)));
+    record_marks::draw_under(frame, canvas, row, offset, opacity);
+    frame.draw_message(canvas, copy.message, at.shifted(0.0, EXPIRY_DROP * expired), 1.0 - 0.3 * expired, opacity);
+    record_marks::draw_over(frame, canvas, row, offset, opacity);
+    if expired > 0.0 {
+        glyphs::expired_message(canvas, &frame.scenario.message_name(copy.message), at, in_view * expired);
+    }
+    if in_view == 1.0 {
+        frame.add_ask_target(canvas, row.log.broker, copy, at);
+    }
+}
+
+/// In the first column: how many stored records have slid out of view.
+fn draw_count_out_of_view(canvas: &mut Canvas, row: Row, records: &Partition) {
+    let count = (row.first_offset.ceil() as usize + 1).saturating_sub(records.start);
+    let room = row.log.pitch - GAP_BETWEEN_CELLS;
+    let text = match count {
+        0 => "…".into(),
+        _ => SMALL_BOLD.first_fitting(&[&format!("+{count}"), &format!("{}k", count / 1_000)], room),
+    };
+    let at = row.log.cell(row.partition, 0.0);
+    canvas.add(Shape::text(text, at, SMALL_BOLD, Anchor::Middle, Paint::Dim).faded(row.first_offset.min(1.0)));
 }

@@ -1,158 +1,213 @@
-//! Draws one moment. Every part is drawn from the worlds before and after the beat in progress, so nothing jumps.
+//! Draws one moment. Every part is blended from the states before and after the beat in progress, so nothing jumps.
+//!
+//! A pair of numbers given to [`Frame::phase`] is the part of the beat, from 0 to 1, in which something happens.
 
 mod cells;
 mod cursors;
 mod glyphs;
 mod in_flight;
 mod job;
-pub(crate) mod lane;
-pub(crate) mod legend;
+mod lane;
+mod legend;
 mod log;
 mod producer;
-pub(crate) mod queue;
-pub(crate) mod queue_tags;
+mod queue;
+mod queue_tags;
 mod record_marks;
 mod row_head;
 mod topic;
 mod wires;
 mod workers;
 
-use queuescope_core::{BrokerId, Fact, MessageCopy, MessageId, Node, Scenario, Time};
+use queuescope_core::{BrokerId, Fact, JobId, MessageCopy, MessageId, Node, Scenario, Shape as BrokerShape, Time};
+use queuescope_explain::run_state::{ProducerStep, RunState};
 
 use crate::chart;
 use crate::geometry::{Point, Rect, rect, smoothstep};
 use crate::layout::Layout;
-use crate::run::PreparedRun;
-use crate::run::Replayer;
+use crate::run::{PreparedRun, Replayer};
+use crate::score::Score;
 use crate::shape::{Action, Form, Layer, Part, Scene, Shape, Target};
 use crate::timeline::Position;
-use queuescope_explain::run_state::{Errand, RunState};
-use queuescope_explain::topology::Look;
 
+pub(crate) use lane::{Subtitle, subtitles};
+pub(crate) use legend::Legend;
+
+/// Of the corners of lanes and charts.
+pub(crate) const PANEL_RADIUS: f32 = 14.0;
+/// What cannot be blended, such as words, changes this far into a beat.
+const SWITCH_OVER: f32 = 0.6;
+/// Anything fainter is left out.
+const LEAST_OPACITY: f32 = 0.01;
+
+/// All that one moment is drawn from.
 pub(crate) struct Frame<'a> {
     pub run: &'a PreparedRun,
     pub scenario: &'a Scenario,
     pub layout: &'a Layout,
     pub before: &'a Replayer,
     pub after: &'a Replayer,
-    /// The beat in progress. At rest it is empty, `progress` is 1, and the two worlds are the same.
+    /// Of the beat in progress. Between beats there are none, `progress` is 1, and `before` and `after` are the same.
     pub facts: &'a [(Time, Fact)],
-    pub errand: Option<Errand>,
+    pub producer_step: Option<ProducerStep>,
     pub progress: f32,
     pub time: Time,
     pub position: Position,
 }
 
-/// The part being drawn, and the targets of the whole scene.
-pub(crate) struct Pen<'a> {
+/// Collects the shapes and targets of one part.
+#[derive(Default)]
+pub(crate) struct Canvas {
     shapes: Vec<Shape>,
-    targets: &'a mut Vec<Target>,
+    targets: Vec<Target>,
 }
 
-impl Pen<'_> {
+impl Canvas {
+    /// Leaves out what cannot be seen, so callers need not check.
     pub fn add(&mut self, shape: Shape) {
-        let blank = matches!(&shape.form, Form::Text { text, .. } if text.is_empty());
-        if shape.opacity > 0.01 && !blank {
+        let is_blank = matches!(&shape.form, Form::Text { text, .. } if text.is_empty());
+        if shape.opacity > LEAST_OPACITY && !is_blank {
             self.shapes.push(shape);
         }
     }
 
-    fn target(&mut self, key: String, area: Rect, radius: f32, label: String, action: Action) {
-        self.targets.push(Target { key, area, radius, label, action });
+    fn add_target(&mut self, target: Target) {
+        self.targets.push(target);
+    }
+}
+
+impl Scene {
+    fn add_part(&mut self, layer: Layer, frame: Rect, draw: impl FnOnce(&mut Canvas)) {
+        let mut canvas = Canvas::default();
+        draw(&mut canvas);
+        self.parts.push(Part { layer, frame, shapes: canvas.shapes });
+        self.targets.append(&mut canvas.targets);
     }
 }
 
 impl Frame<'_> {
     pub fn draw(&self) -> Scene {
         let layout = self.layout;
-        let (mut parts, mut targets) = (Vec::new(), Vec::new());
-        let mut part = |layer, frame, draw: &dyn Fn(&mut Pen)| {
-            let mut pen = Pen { shapes: Vec::new(), targets: &mut targets };
-            draw(&mut pen);
-            parts.push(Part { layer, frame, shapes: pen.shapes });
-        };
         let whole = rect(0.0, 0.0, layout.width, layout.height);
-        part(Layer::Backdrop, whole, &|pen| lane::backdrops(self, pen));
-        part(Layer::Wires, whole, &|pen| wires::draw(self, pen));
+        let mut scene = Scene { width: layout.width, height: layout.height, ..Scene::default() };
+        scene.add_part(Layer::Backdrop, whole, |canvas| lane::draw_backdrops(self, canvas));
+        scene.add_part(Layer::Wires, whole, |canvas| wires::draw(self, canvas));
         for id in self.scenario.producer_ids() {
-            part(Layer::Solid, producer::frame(layout.desks[id.index()]), &|pen| producer::draw(self, pen, id));
+            scene.add_part(Layer::Solid, layout.producers[id.index()].area(), |canvas| producer::draw(self, canvas, id));
         }
-        for (index, members) in self.run.topology.lanes.iter().enumerate() {
-            part(Layer::Solid, lane::header(self, index), &|pen| lane::draw(self, pen, index));
-            for &id in &members.brokers {
-                let frame = layout.brokers[id.index()];
-                match self.look(id) {
-                    Look::Hub => part(Layer::Solid, frame, &|pen| topic::draw(self, pen, id)),
-                    Look::Tray => part(Layer::Solid, queue::frame(self, id), &|pen| queue::draw(self, pen, id)),
-                    Look::Log => part(Layer::Solid, frame, &|pen| log::draw(self, pen, id)),
-                }
+        for (index, lane) in self.run.topology.lanes.iter().enumerate() {
+            scene.add_part(Layer::Solid, lane::header_area(self, index), |canvas| lane::draw_header(self, canvas, index));
+            for &broker in &lane.brokers {
+                self.draw_broker(&mut scene, broker);
             }
-            for &id in &members.jobs {
-                part(Layer::Solid, layout.cards[id.index()].frame, &|pen| job::draw(self, pen, id));
+            for &id in &lane.jobs {
+                scene.add_part(Layer::Solid, layout.cards[id.index()].area, |canvas| job::draw(self, canvas, id));
             }
         }
-        part(Layer::Solid, layout.legend.frame, &|pen| pen.shapes.clone_from(&layout.legend.shapes));
-        for (plot, frame) in self.run.plots.iter().zip(&layout.charts) {
-            part(Layer::Solid, *frame, &|pen| chart::draw(self, pen, plot, *frame));
+        scene.add_part(Layer::Solid, layout.legend.area, |canvas| canvas.shapes.clone_from(&layout.legend.shapes));
+        for (plot, &panel) in self.run.plots.iter().zip(&layout.charts) {
+            scene.add_part(Layer::Solid, panel, |canvas| chart::draw(self, canvas, plot, panel));
         }
-        part(Layer::Moving, whole, &|pen| in_flight::draw(self, pen));
-        Scene { width: layout.width, height: layout.height, parts, targets }
+        scene.add_part(Layer::Moving, whole, |canvas| in_flight::draw(self, canvas));
+        scene
     }
 
-    fn look(&self, broker: BrokerId) -> Look {
-        self.run.topology.look(self.scenario, broker)
+    fn draw_broker(&self, scene: &mut Scene, id: BrokerId) {
+        let area = self.layout.brokers[id.index()];
+        match self.run.drawn_as(id) {
+            BrokerShape::Topic => scene.add_part(Layer::Solid, area, |canvas| topic::draw(self, canvas, id)),
+            BrokerShape::Queue => {
+                scene.add_part(Layer::Solid, queue::area_with_caption(self, id), |canvas| queue::draw(self, canvas, id));
+            }
+            BrokerShape::Log => {
+                let log = self.layout.log(id).expect("every log has partitions, and so a layout");
+                scene.add_part(Layer::Solid, area, |canvas| log::draw(self, canvas, log));
+            }
+        }
     }
 
-    /// The reel for whatever cannot be blended, such as words.
-    fn shown(&self) -> &Replayer {
-        if self.progress < 0.6 { self.before } else { self.after }
+    fn unblended(&self) -> &Replayer {
+        if self.progress < SWITCH_OVER { self.before } else { self.after }
     }
 
+    /// For whatever cannot be blended.
     pub fn state(&self) -> &RunState {
-        &self.shown().state
+        &self.unblended().state
     }
 
+    fn score(&self, job: JobId) -> Score {
+        self.unblended().scores[job.index()]
+    }
+
+    /// Something about the state, before and after the beat in progress.
+    fn before_and_after<'a, T>(&'a self, read: impl Fn(&'a RunState) -> T) -> [T; 2] {
+        [read(&self.before.state), read(&self.after.state)]
+    }
+
+    /// Eases from 0 to 1 during this part of the beat.
     fn phase(&self, from: f32, to: f32) -> f32 {
         smoothstep(self.progress, from, to)
     }
 
+    /// The facts of the beat in progress.
     fn happening(&self) -> impl Iterator<Item = Fact> {
         self.facts.iter().map(|(_, fact)| *fact)
     }
 
-    fn disc(&self, pen: &mut Pen, message: MessageId, at: Point, size: f32, opacity: f32) {
-        glyphs::disc(pen, &self.scenario.message_name(message), at, size, opacity);
+    /// Whether a broker is accepting this copy, which is then drawn in flight and not in its place.
+    fn is_arriving(&self, copy: MessageCopy) -> bool {
+        self.happening().any(|fact| matches!(fact, Fact::Accepted { copy: accepted, .. } if accepted == copy))
     }
 
-    fn inspectable(&self, pen: &mut Pen, node: Node, area: Rect, radius: f32) {
-        let (name, lane) = match node {
-            Node::Producer(id) => (&self.scenario.producer(id).name, None),
-            Node::Broker(id) => (&self.scenario.broker(id).name, Some(id)),
-            Node::Job(id) => (&self.scenario.job(id).name, Some(self.scenario.source(id))),
+    fn has_worker_up(&self, job: JobId) -> bool {
+        self.state().jobs[job.index()].seats.iter().any(|worker| worker.away.is_none())
+    }
+
+    /// Whether the job's workers are instances of a function, which a platform starts and feeds.
+    fn is_function(&self, job: JobId) -> bool {
+        self.scenario.job(job).lambda.is_some()
+    }
+
+    fn draw_message(&self, canvas: &mut Canvas, message: MessageId, at: Point, scale: f32, opacity: f32) {
+        glyphs::message(canvas, &self.scenario.message_name(message), at, scale, opacity);
+    }
+
+    /// " (One queue)", to tell the job from its namesakes in other lanes.
+    fn lane_aside(&self, job: JobId) -> String {
+        self.run.topology.aside(self.scenario.source(job))
+    }
+
+    fn add_inspect_target(&self, canvas: &mut Canvas, node: Node, area: Rect, radius: f32) {
+        let aside = match node {
+            Node::Producer(_) => String::new(),
+            Node::Broker(broker) => self.run.topology.aside(broker),
+            Node::Job(job) => self.lane_aside(job),
         };
-        let label = format!(
-            "Inspect {}{}",
-            self.scenario.label(node),
-            lane.map(|id| self.run.topology.aside(id)).unwrap_or_default()
-        );
-        pen.target(format!("inspect:{name}"), area, radius, label, Action::Inspect(node));
+        canvas.add_target(Target {
+            key: format!("inspect:{}", self.scenario.name(node)),
+            area,
+            radius,
+            label: format!("Inspect {}{aside}", self.scenario.label(node)),
+            action: Action::Inspect(node),
+        });
     }
 
-    /// Makes a stored message ask why, for the nearest job that has most to say about it.
-    fn askable(&self, pen: &mut Pen, broker: BrokerId, copy: MessageCopy, at: Point) {
+    /// Lets a reader ask why about a stored message. It asks a job that reads this broker if there is one, and among
+    /// those prefers one for which the message is not simply handled.
+    fn add_ask_target(&self, canvas: &mut Canvas, broker: BrokerId, copy: MessageCopy, at: Point) {
+        const RADIUS: f32 = 16.0;
         let topology = &self.run.topology;
-        let judged = topology.lanes[topology.lane_of(broker)].jobs.iter().filter_map(|job| {
-            let verdict = self.state().ledger.verdict(*job, copy.message)?;
-            Some((*job, (self.scenario.source(*job) != broker, verdict.cause.is_none())))
+        let jobs = topology.lanes[topology.lane_of(broker)].jobs.iter();
+        let owed = jobs.filter_map(|job| Some((*job, self.state().ledger.verdict(*job, copy.message)?)));
+        let best = owed.min_by_key(|(job, verdict)| (self.scenario.source(*job) != broker, verdict.cause.is_none()));
+        let Some((job, _)) = best else { return };
+        let name = self.scenario.message_name(copy.message);
+        canvas.add_target(Target {
+            key: format!("message:{}", copy.id.0),
+            area: at.square(2.0 * RADIUS),
+            radius: RADIUS,
+            label: format!("Ask about {name} in {}{}", self.scenario.broker(broker).label, topology.aside(broker)),
+            action: Action::Ask(job, copy.message),
         });
-        if let Some((job, _)) = judged.min_by_key(|(_, rank)| *rank) {
-            let name = self.scenario.message_name(copy.message);
-            let label = format!(
-                "Ask about {name} in {}{}",
-                self.scenario.broker(broker).label,
-                self.run.topology.aside(broker)
-            );
-            pen.target(format!("message:{}", copy.id.0), at.square(32.0), 16.0, label, Action::Ask(job, copy.message));
-        }
     }
 }

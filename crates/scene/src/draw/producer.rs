@@ -1,96 +1,131 @@
 //! A producer, with its button, its caller and its database.
 
 use queuescope_core::{Node, ProducerId};
-
-use super::glyphs::{DRUM, PERSON};
-use super::{Frame, Pen};
-use crate::geometry::{Point, Rect, clamped, point, rect};
-use crate::layout::{Flow, ProducerLayout};
-use crate::palette::Paint;
-use crate::shape::{Action, Anchor, Shape};
-use crate::text::{Font, NAME, SMALL, SMALL_BOLD};
 use queuescope_explain::sentence::counted;
 
-const BUTTON: Font = Font { size: 13.0, bold: true };
+use super::glyphs::{DATABASE, PERSON};
+use super::{Canvas, Frame};
+use crate::geometry::{Point, Rect, clamped, point, rect};
+use crate::layout::Flow;
+use crate::palette::Paint;
+use crate::shape::{Action, Anchor, Shape, Target};
+use crate::text::{Font, NAME, SMALL, SMALL_BESIDE_NAME, SMALL_BOLD};
 
-pub fn frame(desk: ProducerLayout) -> Rect {
-    let boxes = || [desk.caller, desk.database].into_iter().flatten();
-    let top = boxes().fold(desk.card.y, |top, side| top.min(side.y));
-    let bottom = boxes().fold(desk.card.bottom(), |bottom, side| bottom.max(side.bottom()));
-    rect(desk.card.x, top, desk.card.w, bottom - top)
+const RADIUS: f32 = 12.0;
+const BUTTON_FONT: Font = Font::bold(13.0);
+/// The least room around a centred label, on both sides together.
+const TEXT_MARGIN: f32 = 14.0;
+const SIDE_ICON_SCALE: f32 = 0.95;
+
+/// The box for a caller or a database.
+struct SideBox<'a> {
+    area: Rect,
+    icon: fn(Point) -> Shape,
+    name: &'a str,
+    status: &'a str,
+    status_paint: Paint,
 }
 
-/// The ends of the short wire from the card to one of its side boxes.
-pub fn errand_wire(card: Rect, side: Rect) -> (Point, Point) {
-    let x = side.centre().x;
-    if side.y < card.y {
-        (point(x, card.y), point(x, side.bottom()))
+/// The ends of the short wire between the card and one of its side boxes, the card's first.
+pub fn side_wire(card: Rect, side_box: Rect) -> (Point, Point) {
+    let x = side_box.centre().x;
+    if side_box.y < card.y {
+        (point(x, card.y), point(x, side_box.bottom()))
     } else {
-        (point(x, card.bottom()), point(x, side.y))
+        (point(x, card.bottom()), point(x, side_box.y))
     }
 }
 
-pub fn draw(frame: &Frame, pen: &mut Pen, id: ProducerId) {
-    let (producer, desk) = (frame.scenario.producer(id), frame.layout.desks[id.index()]);
-    let (card, outbox) = (desk.card, &frame.state().producers[id.index()]);
-    if let Some((side, caller)) = desk.caller.zip(producer.caller.as_ref()) {
-        let status = match (outbox.answered, outbox.sent > 0 || outbox.in_hand.is_some()) {
-            (true, _) => ("200 OK", Paint::Good),
-            (false, true) => ("waiting", Paint::Dim),
-            (false, false) => ("", Paint::Dim),
+pub fn draw(frame: &Frame, canvas: &mut Canvas, id: ProducerId) {
+    let producer = frame.scenario.producer(id);
+    let layout = frame.layout.producers[id.index()];
+    let state = &frame.state().producers[id.index()];
+    if let (Some(area), Some(name)) = (layout.caller, &producer.caller) {
+        let (status, status_paint) = if state.answered {
+            ("200 OK", Paint::Good)
+        } else if state.sent > 0 || state.in_hand.is_some() {
+            ("waiting", Paint::Dim)
+        } else {
+            ("", Paint::Dim)
         };
-        side_box(pen, card, side, |at| Shape::icon(PERSON, at, 0.95).fill(Paint::Dim), caller, status);
+        let icon = |at| Shape::icon(PERSON, at, SIDE_ICON_SCALE).fill(Paint::Dim);
+        draw_side_box(canvas, layout.card, SideBox { area, icon, name, status, status_paint });
     }
-    if let Some(side) = desk.database {
-        let drum = |at| Shape::icon(DRUM, at, 0.95).stroke(Paint::Dim, 1.6);
-        side_box(pen, card, side, drum, "Database", (&counted(outbox.rows, "row", "rows"), Paint::Dim));
+    if let Some(area) = layout.database {
+        let icon = |at| Shape::icon(DATABASE, at, SIDE_ICON_SCALE).stroke(Paint::Dim, 1.6);
+        let status = &counted(state.rows, "row", "rows");
+        draw_side_box(canvas, layout.card, SideBox { area, icon, name: "Database", status, status_paint: Paint::Dim });
     }
 
-    pen.add(Shape::rounded(card, 12.0).fill(Paint::Card).stroke(Paint::Line, 1.0));
-    frame.inspectable(pen, Node::Producer(id), card, 12.0);
-    let control = frame.run.topology.buttons[id.index()].map(|index| (index, &frame.run.figure.controls[index].label));
-    let sent = format!("{} sent", outbox.sent);
-    let button = if frame.layout.flow == Flow::Across {
-        let top = point(card.centre().x, card.y + 20.0);
-        pen.add(Shape::text(NAME.fit(&producer.label, card.w - 14.0), top, NAME, Anchor::Middle, Paint::Ink));
-        pen.add(Shape::text(sent, top.shifted(0.0, 19.0), SMALL, Anchor::Middle, Paint::Dim));
-        rect(card.x + 10.0, card.bottom() - 40.0, card.w - 20.0, 30.0)
-    } else {
-        let width = control.map_or(0.0, |(_, label)| clamped(BUTTON.width(label) + 36.0, 60.0, card.w * 0.4));
-        let left = point(card.x + 14.0, card.centre().y);
-        let label = NAME.fit_heading(&producer.label, card.w - width - SMALL.width(&sent) - 32.0);
-        pen.add(Shape::text(sent, left.shifted(NAME.clearance(&label), 0.7), SMALL, Anchor::Start, Paint::Dim));
-        pen.add(Shape::text(label, left, NAME, Anchor::Start, Paint::Ink));
-        rect(card.right() - 8.0 - width, card.y + 8.0, width, card.h - 16.0)
+    canvas.add(Shape::rounded(layout.card, RADIUS).fill(Paint::Card).stroke(Paint::Line, 1.0));
+    frame.add_inspect_target(canvas, Node::Producer(id), layout.card, RADIUS);
+    let control = frame.run.publish_button(id).map(|index| (index, frame.run.figure.controls[index].label.as_str()));
+    let sent = format!("{} sent", state.sent);
+    let button = match frame.layout.flow {
+        Flow::Across => draw_as_column(canvas, layout.card, &producer.label, sent),
+        Flow::Down => draw_as_row(canvas, layout.card, &producer.label, sent, control.map(|(_, label)| label)),
     };
     if let Some((index, label)) = control {
-        pen.add(Shape::pill(button).fill(Paint::Message));
-        pen.add(Shape::text(
-            BUTTON.fit(label, button.w - 14.0),
-            button.centre(),
-            BUTTON,
-            Anchor::Middle,
-            Paint::OnMessage,
-        ));
-        pen.target(format!("press:{index}"), button, button.h / 2.0, label.clone(), Action::Press(index));
+        let text = BUTTON_FONT.fit(label, button.w - TEXT_MARGIN);
+        canvas.add(Shape::pill(button).fill(Paint::Message));
+        canvas.add(Shape::text(text, button.centre(), BUTTON_FONT, Anchor::Middle, Paint::OnMessage));
+        canvas.add_target(Target {
+            key: format!("press:{index}"),
+            area: button,
+            radius: button.h / 2.0,
+            label: label.into(),
+            action: Action::Press(index),
+        });
     }
 }
 
-fn side_box(
-    pen: &mut Pen,
-    card: Rect,
-    side: Rect,
-    icon: fn(Point) -> Shape,
-    name: &str,
-    (status, paint): (&str, Paint),
-) {
-    let (from, to) = errand_wire(card, side);
-    pen.add(Shape::path(format!("M{from}L{to}")).stroke(Paint::Line, 2.0));
-    pen.add(Shape::rounded(side, 12.0).fill(Paint::Lane));
-    let left = point(side.x + (side.w - 80.0).max(0.0) / 3.0 + 25.0, side.centre().y);
-    pen.add(icon(left.shifted(-14.0, 0.0)));
-    let room = side.right() - left.x - 4.0;
-    let rise = if status.is_empty() { 0.0 } else { 8.0 };
-    pen.add(Shape::text(SMALL_BOLD.fit(name, room), left.shifted(0.0, -rise), SMALL_BOLD, Anchor::Start, Paint::Ink));
-    pen.add(Shape::text(SMALL.fit(status, room), left.shifted(0.0, rise), SMALL, Anchor::Start, paint));
+/// Draws the name over the count, and returns the place for a button under them.
+fn draw_as_column(canvas: &mut Canvas, card: Rect, name: &str, sent: String) -> Rect {
+    const NAME_MIDDLE: f32 = 20.0;
+    const LINE_PITCH: f32 = 19.0;
+    const BUTTON_HEIGHT: f32 = 30.0;
+    const BUTTON_MARGIN: f32 = 10.0;
+    let at = point(card.centre().x, card.y + NAME_MIDDLE);
+    canvas.add(Shape::text(NAME.fit(name, card.w - TEXT_MARGIN), at, NAME, Anchor::Middle, Paint::Ink));
+    canvas.add(Shape::text(sent, at.shifted(0.0, LINE_PITCH), SMALL, Anchor::Middle, Paint::Dim));
+    let inside = card.inset(BUTTON_MARGIN);
+    rect(inside.x, inside.bottom() - BUTTON_HEIGHT, inside.w, BUTTON_HEIGHT)
+}
+
+/// Draws the name beside the count, and returns the place for a button to their right.
+fn draw_as_row(canvas: &mut Canvas, card: Rect, name: &str, sent: String, button: Option<&str>) -> Rect {
+    const NAME_INSET: f32 = 14.0;
+    const GAP_BEFORE_BUTTON: f32 = 10.0;
+    const BUTTON_MARGIN: f32 = 8.0;
+    const BUTTON_PADDING: f32 = 36.0;
+    const LEAST_BUTTON_WIDTH: f32 = 60.0;
+    const MOST_BUTTON_FRACTION: f32 = 0.4;
+    let button_width = button.map_or(0.0, |label| {
+        clamped(BUTTON_FONT.width(label) + BUTTON_PADDING, LEAST_BUTTON_WIDTH, card.w * MOST_BUTTON_FRACTION)
+    });
+    let at = point(card.x + NAME_INSET, card.centre().y);
+    let room = card.w - button_width - SMALL.width(&sent) - (NAME_INSET + GAP_BEFORE_BUTTON + BUTTON_MARGIN);
+    let name = NAME.fit_heading(name, room);
+    canvas.add(Shape::text(sent, at.shifted(NAME.clearance(&name), SMALL_BESIDE_NAME), SMALL, Anchor::Start, Paint::Dim));
+    canvas.add(Shape::text(name, at, NAME, Anchor::Start, Paint::Ink));
+    let inside = card.inset(BUTTON_MARGIN);
+    rect(inside.right() - button_width, inside.y, button_width, inside.h)
+}
+
+fn draw_side_box(canvas: &mut Canvas, card: Rect, SideBox { area, icon, name, status, status_paint }: SideBox) {
+    /// In a wider box, a third of the extra width goes before the icon.
+    const SNUG_WIDTH: f32 = 80.0;
+    const TEXT_INSET: f32 = 25.0;
+    const ICON_TO_TEXT: f32 = 14.0;
+    const END_MARGIN: f32 = 4.0;
+    const LINE_PITCH: f32 = 16.0;
+    let (from, to) = side_wire(card, area);
+    canvas.add(Shape::path(format!("M{from}L{to}")).stroke(Paint::Line, 2.0));
+    canvas.add(Shape::rounded(area, RADIUS).fill(Paint::Lane));
+    let at = point(area.x + (area.w - SNUG_WIDTH).max(0.0) / 3.0 + TEXT_INSET, area.centre().y);
+    canvas.add(icon(at.shifted(-ICON_TO_TEXT, 0.0)));
+    let room = area.right() - at.x - END_MARGIN;
+    let rise = if status.is_empty() { 0.0 } else { LINE_PITCH / 2.0 };
+    canvas.add(Shape::text(SMALL_BOLD.fit(name, room), at.shifted(0.0, -rise), SMALL_BOLD, Anchor::Start, Paint::Ink));
+    canvas.add(Shape::text(SMALL.fit(status, room), at.shifted(0.0, rise), SMALL, Anchor::Start, status_paint));
 }

@@ -1,55 +1,60 @@
-//! The line under each message in a tray that keeps order or counts receives: its key, a lock, its tries.
+//! The line under each message in a queue that keeps order or counts receives: its key, a padlock, its receives.
 
-use queuescope_core::{BrokerId, Scenario};
+use queuescope_core::{BrokerId, MessageId, Ordering, Scenario};
+use queuescope_explain::run_state::QueuedMessage;
 
-use super::glyphs::{LOCK, SHACKLE};
-use super::{Frame, Pen};
+use super::{Canvas, Frame, glyphs};
 use crate::geometry::Point;
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL_BOLD;
-use queuescope_explain::run_state::Letter;
-use queuescope_explain::topology::is_subscription;
 
-/// How much taller tags make a tray.
-pub fn height(scenario: &Scenario, queue: BrokerId) -> f32 {
-    let broker = scenario.broker(queue);
-    if broker.keeps_key_order() || broker.dead_letter().is_some() { 16.0 } else { 0.0 }
+/// From the centre of the message.
+const DROP: f32 = 27.5;
+const WIDTH: f32 = 38.0;
+const PADLOCK_ROOM: f32 = 12.0;
+/// From the start of the text back to the padlock's centre.
+const PADLOCK_OFFSET: f32 = 7.5;
+
+fn is_ordered_by_key(scenario: &Scenario, queue: BrokerId, message: MessageId) -> bool {
+    match scenario.capabilities(queue).ordering {
+        Ordering::ByKey { key_is_optional } => {
+            let (producer, _) = scenario.origin(message);
+            !(key_is_optional && scenario.producer(producer).keyless)
+        }
+        Ordering::None | Ordering::ByPartition { .. } => false,
+    }
 }
 
-fn is_keyless(scenario: &Scenario, id: BrokerId, letter: &Letter) -> bool {
-    is_subscription(scenario, id) && scenario.producer(scenario.origin(letter.copy.message).0).keyless
-}
-
-/// FIFO-5, PUB-12: whether an earlier message with its key is in flight.
-pub fn is_locked(frame: &Frame, id: BrokerId, letter: &Letter) -> bool {
+/// Whether it must wait, because an earlier message with its key is in flight (FIFO-5, PUB-12).
+pub fn is_blocked(frame: &Frame, queue: BrokerId, queued: &QueuedMessage) -> bool {
     let scenario = frame.scenario;
-    if letter.hidden.is_some() || !scenario.broker(id).keeps_key_order() || is_keyless(scenario, id, letter) {
+    if queued.hidden.is_some() || !is_ordered_by_key(scenario, queue, queued.copy.message) {
         return false;
     }
-    let key = scenario.key(letter.copy.message);
-    let mut earlier = frame.state().store(id).inbox.iter().take_while(|other| other.copy.id < letter.copy.id);
+    let key = scenario.key(queued.copy.message);
+    let mut earlier = frame.state().store(queue).inbox.iter().take_while(|other| other.copy.id < queued.copy.id);
     earlier.any(|other| other.hidden.is_some() && scenario.key(other.copy.message) == key)
 }
 
-pub fn draw(frame: &Frame, pen: &mut Pen, id: BrokerId, letter: &Letter, under: Point, opacity: f32) {
-    let broker = frame.scenario.broker(id);
-    let (mut at, locked) = (under.shifted(0.0, 27.5), is_locked(frame, id, letter));
-    let tries = broker.dead_letter().filter(|_| letter.receives > 0);
-    let text = match tries.map(|policy| format!("{}/{}", letter.receives, policy.max_receives)) {
-        Some(tries) => SMALL_BOLD.first_fitting(&[&tries, &letter.receives.to_string()], 38.0),
-        None if broker.keeps_key_order() && !is_keyless(frame.scenario, id, letter) => {
-            SMALL_BOLD.fit(&frame.scenario.key(letter.copy.message), if locked { 26.0 } else { 38.0 })
+pub fn draw(frame: &Frame, canvas: &mut Canvas, queue: BrokerId, queued: &QueuedMessage, centre: Point, opacity: f32) {
+    let is_blocked = is_blocked(frame, queue, queued);
+    let receives = queued.receives;
+    let (text, paint) = match frame.scenario.broker(queue).dead_letter() {
+        Some(policy) if receives > 0 => (
+            SMALL_BOLD.first_fitting(&[&format!("{receives}/{}", policy.max_receives), &receives.to_string()], WIDTH),
+            if receives >= policy.max_receives { Paint::Bad } else { Paint::Ink },
+        ),
+        _ if is_ordered_by_key(frame.scenario, queue, queued.copy.message) => {
+            let room = if is_blocked { WIDTH - PADLOCK_ROOM } else { WIDTH };
+            (SMALL_BOLD.fit(&frame.scenario.key(queued.copy.message), room), Paint::Ink)
         }
-        None => return,
+        _ => return,
     };
-    if locked {
-        at.x += 6.0;
-        let lock = at.shifted(-SMALL_BOLD.width(&text) / 2.0 - 7.5, 0.0);
-        pen.add(Shape::icon(LOCK, lock, 1.0).fill(Paint::Ink).faded(opacity));
-        pen.add(Shape::icon(SHACKLE, lock, 1.0).stroke(Paint::Ink, 1.4).faded(opacity));
+    let mut at = centre.shifted(0.0, DROP);
+    if is_blocked {
+        at.x += PADLOCK_ROOM / 2.0;
+        glyphs::padlock(canvas, at.shifted(-SMALL_BOLD.width(&text) / 2.0 - PADLOCK_OFFSET, 0.0), Paint::Ink, opacity);
     }
-    let paint =
-        if tries.is_some_and(|policy| letter.receives >= policy.max_receives) { Paint::Bad } else { Paint::Ink };
-    pen.add(Shape::text(text, at, SMALL_BOLD, Anchor::Middle, paint).faded(opacity));
+    canvas.add(Shape::text(text, at, SMALL_BOLD, Anchor::Middle, paint).faded(opacity));
 }

@@ -1,45 +1,44 @@
 //! What groups have made of one record of a log: read but not committed or, in a share group, locked or finished.
 
-use super::glyphs::{self, DEAD_END, DOT, TICK};
-use super::{Frame, Pen, cursors};
-use crate::geometry::Point;
-use crate::layout::LogLayout;
+use queuescope_explain::run_state::RecordState;
+
+use super::glyphs::{self, DEAD_END, TICK};
+use super::log::Row;
+use super::{Canvas, Frame, cursors};
 use crate::palette::Paint;
-use crate::shape::Shape;
-use queuescope_explain::run_state::Claim;
 
-/// A partition and an offset.
-type Record = (usize, usize);
+pub const READ_TINT_OPACITY: f32 = 0.28;
+/// From the centre of a record, for each of the first four share groups.
+const BADGE_OFFSETS: [(f32, f32); 4] = [(11.5, 11.5), (-11.5, 11.5), (11.5, -11.5), (-11.5, -11.5)];
 
-/// The cell's tint and the lock's ring, which lie under the record.
-pub fn under(frame: &Frame, pen: &mut Pen, rack: &LogLayout, (partition, offset): Record, cell: &Shape, opacity: f32) {
+/// A tint for each group that has read it and not committed, and a ring for each that has it locked.
+pub fn draw_under(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, opacity: f32) {
     let state = frame.state();
-    for &group in &rack.groups {
-        let cursor = state.cursor(group, partition);
+    for &group in &row.log.groups {
+        let cursor = state.cursor(group, row.partition);
         if (cursor.offset.unwrap_or(0)..cursor.position).contains(&offset)
-            && let Some(job) = cursors::bearer(frame, group, cursor.owner)
+            && let Some(job) = cursors::job_of(frame, group, cursor)
         {
-            pen.add(cell.clone().fill(frame.run.job_paint(job)).faded(0.28 * opacity));
+            canvas.add(row.cell(offset).fill(frame.run.job_paint(job)).faded(READ_TINT_OPACITY * opacity));
         }
     }
-    for &group in &rack.groups {
-        if let (Claim::Locked(holder, lock), Some(area)) = (state.claim(group, partition, offset), cell.bounds()) {
-            glyphs::ring(pen, area.centre(), lock.left(frame.time), frame.run.job_paint(holder.job), opacity);
+    for &group in &row.log.groups {
+        if let RecordState::Locked(holder, lock) = state.claim(group, row.partition, offset) {
+            let centre = row.cell_area(offset).centre();
+            glyphs::lease_ring(canvas, centre, lock.left(frame.time), frame.run.job_paint(holder.job), opacity);
         }
     }
 }
 
-/// A badge for each share group that is done with the record.
-pub fn over(frame: &Frame, pen: &mut Pen, rack: &LogLayout, (partition, offset): Record, centre: Point, opacity: f32) {
-    let shares = rack.groups.iter().filter(|group| frame.scenario.groups[group.index()].share().is_some());
-    for (&group, (x, y)) in shares.zip([(11.5, 11.5), (-11.5, 11.5), (11.5, -11.5), (-11.5, -11.5)]) {
-        let (icon, paint) = match frame.state().claim(group, partition, offset) {
-            Claim::Finished => (TICK, Paint::Good),
-            Claim::GivenUp => (DEAD_END, Paint::Bad),
-            _ => continue,
+/// A badge for each share group that is done with it.
+pub fn draw_over(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, opacity: f32) {
+    let share_groups = row.log.groups.iter().filter(|group| frame.scenario.groups[group.index()].share().is_some());
+    for (&group, (x, y)) in share_groups.zip(BADGE_OFFSETS) {
+        let (icon, paint) = match frame.state().claim(group, row.partition, offset) {
+            RecordState::Finished => (TICK, Paint::Good),
+            RecordState::GivenUp => (DEAD_END, Paint::Bad),
+            RecordState::Open | RecordState::Locked(..) => continue,
         };
-        let at = centre.shifted(x, y);
-        pen.add(Shape::icon(DOT, at, 1.0).stroke(paint, 14.0).faded(opacity));
-        pen.add(Shape::icon(icon, at, 0.75).stroke(Paint::Page, 2.2).faded(opacity));
+        glyphs::badge(canvas, icon, row.cell_centre(offset as f32).shifted(x, y), paint, opacity);
     }
 }

@@ -1,46 +1,44 @@
-//! The head of a log's row: its name and, for a shard, how much of its write quota is in use.
+//! The head of a log's row: the partition's name and, if it has a write quota, how much of that is in use.
 
-use queuescope_core::{BrokerId, Duration, System};
+use queuescope_core::Duration;
 
-use super::glyphs::{LOCK, SHACKLE};
-use super::{Frame, Pen};
+use super::log::Row;
+use super::{Canvas, Frame, glyphs};
 use crate::geometry::{Rect, lerp, point, rect};
-use crate::layout::LogLayout;
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL;
-use queuescope_explain::run_state::RunState;
 
-/// Whether the row's shard has been created yet.
-pub fn exists(frame: &Frame, log: BrokerId, index: usize) -> bool {
-    let System::Kinesis(stream) = &frame.scenario.broker(log).system else { return true };
-    index < frame.after.state.store(log).open.end.max(stream.shards as usize)
-}
+const GAP_BEFORE_CELLS: f32 = 4.0;
+const GAUGE_WIDTH: f32 = 26.0;
+const GAUGE_HEIGHT: f32 = 7.0;
+/// With a gauge, the name is this far above the middle of the row, and the gauge's top this far below it.
+const NAME_RISE: f32 = 7.0;
+const GAUGE_DROP: f32 = 3.0;
+/// Fractions of the quota.
+const LEAST_USE_SHOWN: f32 = 0.02;
+const ALARMING_USE: f32 = 0.8;
 
-pub fn draw(frame: &Frame, pen: &mut Pen, rack: &LogLayout, log: BrokerId, index: usize) {
-    let at = point(rack.cells_left - 4.0, rack.rail(index));
-    if !rack.metered {
-        return pen.add(Shape::text(format!("P{index}"), at, SMALL, Anchor::End, Paint::Dim));
+pub fn draw(frame: &Frame, canvas: &mut Canvas, row: Row) {
+    let name = format!("{}{}", row.log.partitions.initial, row.partition);
+    let end = point(row.log.cells_left - GAP_BEFORE_CELLS, row.log.row_y(row.partition));
+    if !row.log.partitions.write_quota {
+        canvas.add(Shape::text(name, end, SMALL, Anchor::End, Paint::Dim));
+        return;
     }
-    let gauge = rect(at.x - 28.0, at.y + 3.0, 26.0, 7.0);
-    pen.add(Shape::text(format!("S{index}"), point(gauge.centre().x, at.y - 7.0), SMALL, Anchor::Middle, Paint::Dim));
-    if index < frame.state().store(log).open.start {
-        let at = gauge.centre().shifted(0.0, 1.5);
-        pen.add(Shape::icon(LOCK, at, 1.0).fill(Paint::Dim));
-        return pen.add(Shape::icon(SHACKLE, at, 1.0).stroke(Paint::Dim, 1.4));
+    let gauge = rect(end.x - (GAUGE_WIDTH + 2.0), end.y + GAUGE_DROP, GAUGE_WIDTH, GAUGE_HEIGHT);
+    canvas.add(Shape::text(name, point(gauge.centre().x, end.y - NAME_RISE), SMALL, Anchor::Middle, Paint::Dim));
+    if row.is_closed(frame.state()) {
+        glyphs::padlock(canvas, gauge.centre().shifted(0.0, 1.5), Paint::Dim, 1.0);
+        return;
     }
-    let used = |state: &RunState| {
-        let refill =
-            state.store(log).partitions.get(index).map_or(Duration::ZERO, |shard| shard.quota.refill(frame.time));
-        refill.0 as f32 / Duration::seconds(1).0 as f32
-    };
-    let used = lerp(used(&frame.before.state), used(&frame.after.state), frame.phase(0.6, 1.0)).min(1.0);
-    pen.add(Shape::pill(gauge).fill(Paint::Line));
-    if used > 0.02 {
-        pen.add(Shape::rounded(Rect { w: gauge.w * used, ..gauge }, 3.5).fill(if used > 0.8 {
-            Paint::Bad
-        } else {
-            Paint::Ink
-        }));
+    // A quota is one second's worth, so the time that it needs to refill is the fraction in use.
+    let [before, after] = frame
+        .before_and_after(|state| row.records(state).quota.refill(frame.time).0 as f32 / Duration::seconds(1).0 as f32);
+    let used = lerp(before, after, frame.phase(0.6, 1.0)).min(1.0);
+    canvas.add(Shape::pill(gauge).fill(Paint::Line));
+    if used > LEAST_USE_SHOWN {
+        let paint = if used > ALARMING_USE { Paint::Bad } else { Paint::Ink };
+        canvas.add(Shape::pill(Rect { w: gauge.w * used, ..gauge }).fill(paint));
     }
 }

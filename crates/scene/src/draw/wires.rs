@@ -1,14 +1,14 @@
-//! The wires between places. One to a job wears its colour, and breaks into dashes while nobody is reading.
+//! The wires between places. One to a job takes its colour, and breaks into dashes while nobody is reading.
 
 use queuescope_core::{BrokerId, JobId, Node};
+use queuescope_explain::topology::takes_failures;
 
 use super::glyphs::FUNNEL;
-use super::{Frame, Pen, row_head};
+use super::{Canvas, Frame, log};
 use crate::geometry::{Wire, point};
-use crate::layout::{Flow, GATE};
+use crate::layout::{FILTER_SIZE, Flow, LONGEST_BEND};
 use crate::palette::Paint;
 use crate::shape::Shape;
-use queuescope_explain::topology::{Look, feed, takes_failures};
 
 impl Frame<'_> {
     pub(super) fn wire(&self, from: Node, to: Node) -> Option<&Wire> {
@@ -16,77 +16,79 @@ impl Frame<'_> {
     }
 
     /// In the wide layout each partition has its own wire to its reader.
-    pub(super) fn wire_to(&self, job: JobId, partition: usize) -> Option<Wire> {
+    pub(super) fn wire_to_job(&self, job: JobId, partition: usize) -> Option<Wire> {
         let source = self.scenario.source(job);
         let wire = self.wire(Node::Broker(source), Node::Job(job))?;
-        if self.look(source) != Look::Log || self.layout.flow == Flow::Down {
-            return Some(wire.clone());
-        }
-        let start = point(wire.start().x, self.layout.rack(source).rail(partition));
-        Some(
-            Wire::starting_at(start)
-                .across(point(wire.end().x.min(start.x + 150.0), wire.end().y))
-                .straight(wire.end()),
-        )
+        let (Some(log), Flow::Across) = (self.layout.log(source), self.layout.flow) else { return Some(wire.clone()) };
+        let start = point(wire.start().x, log.row_y(partition));
+        let end = wire.end();
+        Some(Wire::starting_at(start).across(point(end.x.min(start.x + LONGEST_BEND), end.y)).straight(end))
     }
 
-    /// Whether the topic is copying into `to` by now.
-    pub(super) fn feeds(&self, topic: BrokerId, to: BrokerId) -> bool {
-        feed(self.scenario, topic, to).is_some_and(|(since, _)| since <= self.time)
-            && !self.state().store(to).unsubscribed
+    /// Whether `subscriber` has a subscription to the topic that has begun and not expired.
+    pub(super) fn is_subscribed(&self, topic: BrokerId, subscriber: BrokerId) -> bool {
+        self.scenario.subscription(topic, subscriber).is_some_and(|terms| terms.created_at <= self.time)
+            && !self.state().store(subscriber).unsubscribed
     }
 }
 
-fn line(pen: &mut Pen, wire: &Wire, paint: Paint, live: bool) {
-    pen.add(Shape::path(wire.path_data()).stroke(if live { paint } else { Paint::Line }, 2.0).dashed_if(!live));
+fn line(wire: &Wire, paint: Paint) -> Shape {
+    Shape::path(wire.path_data()).stroke(paint, 2.0)
 }
 
-pub fn draw(frame: &Frame, pen: &mut Pen) {
+pub fn draw(frame: &Frame, canvas: &mut Canvas) {
     for (edge, wire) in frame.run.topology.edges.iter().zip(&frame.layout.wires) {
-        match *edge {
-            (Node::Broker(source), Node::Job(job)) => to_job(frame, pen, source, job),
-            (Node::Broker(from), Node::Broker(to)) => line(pen, wire, Paint::Line, frame.feeds(from, to)),
-            (Node::Job(job), Node::Broker(to)) => line(
-                pen,
-                wire,
-                Paint::Line,
-                !takes_failures(frame.scenario, to) || frame.scenario.job(job).to.contains(&to),
-            ),
-            _ => line(pen, wire, Paint::Line, true),
-        }
+        // The wires that only failures take are dashed, and so are those of subscriptions that are not in force.
+        let is_dashed = match *edge {
+            (Node::Broker(source), Node::Job(job)) => {
+                draw_wires_to_job(frame, canvas, source, job);
+                continue;
+            }
+            (Node::Broker(from), Node::Broker(to)) => !frame.is_subscribed(from, to),
+            (Node::Job(job), Node::Broker(to)) => takes_failures(frame.scenario, to) && !frame.scenario.job(job).to.contains(&to),
+            _ => false,
+        };
+        canvas.add(line(wire, Paint::Line).dashed_if(is_dashed));
     }
-    for &at in &frame.layout.gates {
-        pen.add(Shape::circle(at, GATE / 2.0).fill(Paint::Card).stroke(Paint::Ink, 1.5));
-        pen.add(Shape::icon(FUNNEL, at.shifted(0.0, 0.8), 1.0).fill(Paint::Ink));
+    for &at in &frame.layout.filters {
+        canvas.add(Shape::circle(at, FILTER_SIZE / 2.0).fill(Paint::Card).stroke(Paint::Ink, 1.5));
+        canvas.add(Shape::icon(FUNNEL, at.shifted(0.0, 0.8), 1.0).fill(Paint::Ink));
     }
 }
 
-fn to_job(frame: &Frame, pen: &mut Pen, source: BrokerId, job: JobId) {
-    let state = frame.state();
-    let up = state.jobs[job.index()].seats.iter().any(|seat| seat.away.is_none());
-    let (mut partitions, mut reading) = (vec![0], up && !state.store(source).unsubscribed);
-    let group = frame.scenario.group_of(job).filter(|_| frame.look(source) == Look::Log);
-    let paused = |partition: usize| group.is_some_and(|group| state.cursor(group, partition).paused_since.is_some());
-    let across = frame.layout.flow == Flow::Across;
-    if let Some(group) = group {
-        let rack = frame.layout.rack(source);
-        let reads_all = frame.scenario.job(job).lambda.is_some() || frame.scenario.share_of(job).is_some();
-        let owns = |partition: &usize| {
-            state.cursor(group, *partition).owner.map_or(reads_all, |owner| owner.job == job)
-                && row_head::exists(frame, source, *partition)
-        };
-        let owned: Vec<usize> = (0..rack.rows + rack.unlisted).filter(owns).take(rack.rows).collect();
-        reading &= !owned.iter().all(|partition| paused(*partition));
-        if across {
-            partitions = if owned.is_empty() { vec![rack.rows / 2] } else { owned };
+struct Reading {
+    partition: usize,
+    is_active: bool,
+}
+
+fn draw_wires_to_job(frame: &Frame, canvas: &mut Canvas, source: BrokerId, job: JobId) {
+    let mut readings = readings(frame, source, job);
+    // Wires merge at the card, where an active one must lie over a paused one.
+    readings.sort_by_key(|reading| reading.is_active);
+    for Reading { partition, is_active } in readings {
+        if let Some(wire) = frame.wire_to_job(job, partition) {
+            canvas.add(if is_active { line(&wire, frame.run.job_paint(job)) } else { line(&wire, Paint::Line).dashed() });
         }
     }
-    // Wires merge at the card, where a live one must lie over a paused one.
-    for live in [false, true] {
-        for &partition in partitions.iter().filter(|partition| live == (reading && !(across && paused(**partition)))) {
-            if let Some(wire) = frame.wire_to(job, partition) {
-                line(pen, &wire, frame.run.job_paint(job), live);
-            }
-        }
+}
+
+/// One for each wire to the job.
+fn readings(frame: &Frame, source: BrokerId, job: JobId) -> Vec<Reading> {
+    let state = frame.state();
+    let can_read = frame.has_worker_up(job) && !state.store(source).unsubscribed;
+    let (Some(log), Some(group)) = (frame.layout.log(source), frame.scenario.group_of(job)) else {
+        return vec![Reading { partition: 0, is_active: can_read }];
+    };
+    let needs_no_assignment = frame.is_function(job) || frame.scenario.share_of(job).is_some();
+    let is_own = |partition: &usize| {
+        let owner = state.cursor(group, *partition).owner;
+        owner.map_or(needs_no_assignment, |owner| owner.job == job) && log::is_drawn_yet(frame, log, *partition)
+    };
+    let reading = |partition| Reading { partition, is_active: can_read && state.cursor(group, partition).paused_since.is_none() };
+    let own: Vec<Reading> = (0..log.rows + log.hidden_partitions).filter(is_own).take(log.rows).map(reading).collect();
+    match frame.layout.flow {
+        Flow::Down => vec![Reading { partition: 0, is_active: own.iter().any(|reading| reading.is_active) }],
+        Flow::Across if own.is_empty() => vec![Reading { partition: log.rows / 2, is_active: false }],
+        Flow::Across => own,
     }
 }

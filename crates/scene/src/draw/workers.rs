@@ -1,151 +1,184 @@
-//! A seat for each worker. It fills as the work goes on, and pressing it crashes or restarts the worker.
+//! A square for each worker. It fills as the work goes on, and pressing it crashes or restarts the worker.
 
 use queuescope_core::{DownReason, Fact, JobId, MessageCopy, WorkerId};
+use queuescope_explain::run_state::RunState;
 
-use super::glyphs::{BOLT, LAMBDA, PAUSE, PERSON};
-use super::{Frame, Pen};
+use super::glyphs::{BOLT, FUNCTION, PAUSE, PERSON};
+use super::in_flight::Spot;
+use super::{Canvas, Frame};
 use crate::geometry::{Point, Px, Rect, point};
-use crate::layout::SEAT;
+use crate::layout::WORKER_SIZE;
 use crate::palette::Paint;
-use crate::shape::{Action, Anchor, Shape};
+use crate::shape::{Action, Anchor, Shape, Target};
 use crate::text::{SMALL, SMALL_BOLD};
-use queuescope_explain::run_state::{RunState, Seat};
 
-const CORNER: f32 = 10.0;
+const RADIUS: f32 = 10.0;
+/// The edge of a message that lies under another, how far each sticks out, and how many are drawn.
+const STACKED_EDGE: &str = "M6-13.7a15 15 0 0 1 0 27.4";
+const STACK_PITCH: f32 = 2.6;
+const MOST_STACKED: usize = 2;
 
-/// The seat of a worker on a job's card, and whether it has one of its own.
-pub fn spot(frame: &Frame, job: JobId, seat: u16) -> (Point, bool) {
-    let (grid, wanted) = (frame.layout.cards[job.index()].seats, frame.run.topology.jobs[job.index()].seats);
-    (grid.centre(seat.into()), wanted <= grid.places || usize::from(seat) + 1 < grid.places)
+/// The message that a worker shows, and the job on whose card it shows.
+#[derive(Clone, Copy, PartialEq)]
+pub struct TopMessage {
+    pub job: JobId,
+    pub copy: MessageCopy,
 }
 
-/// What a worker has in front of it, and the job on whose card that shows.
-pub fn holding(state: &RunState, worker: WorkerId) -> Option<(JobId, MessageCopy)> {
-    let seat = state.seat(worker)?;
-    seat.task.map(|task| (task.job, task.copy)).or(seat.hands.front().map(|copy| (worker.job, *copy)))
+/// The one that it is working on, or else the first that it holds.
+pub fn top_message(state: &RunState, id: WorkerId) -> Option<TopMessage> {
+    let worker = state.seat(id)?;
+    match worker.task {
+        Some(task) => Some(TopMessage { job: task.job, copy: task.copy }),
+        None => Some(TopMessage { job: id.job, copy: *worker.hands.front()? }),
+    }
 }
 
-pub fn draw(frame: &Frame, pen: &mut Pen, job: JobId) {
-    let (host, wanted) = (frame.scenario.host(job), frame.run.topology.jobs[job.index()].seats);
-    for seat in 0..wanted as u16 {
-        let (at, own) = spot(frame, job, seat);
-        if !own {
-            let rest = format!("+{}", wanted - usize::from(seat));
-            return pen.add(Shape::text(rest, at, SMALL_BOLD, Anchor::Middle, Paint::Dim));
+/// Where a worker is on this job's card. If there is no room for them all, the last place counts the rest.
+pub fn spot(frame: &Frame, job: JobId, worker: WorkerId) -> Spot {
+    let grid = frame.layout.cards[job.index()].workers;
+    let index = usize::from(worker.seat);
+    Spot { at: grid.centre(index), is_visible: frame.run.sizes.job(job).workers <= grid.places || index + 1 < grid.places }
+}
+
+/// A worker that does not exist yet counts as not started.
+fn down_reason(state: &RunState, id: WorkerId) -> Option<DownReason> {
+    state.seat(id).map_or(Some(DownReason::NotStarted), |worker| worker.away.map(|(why, _)| why))
+}
+
+pub fn draw(frame: &Frame, canvas: &mut Canvas, job: JobId) {
+    let count = frame.run.sizes.job(job).workers;
+    for index in 0..count {
+        let worker = WorkerId { job: frame.scenario.host(job), seat: index as u16 };
+        let Spot { at, is_visible } = spot(frame, job, worker);
+        if !is_visible {
+            canvas.add(Shape::text(format!("+{}", count - index), at, SMALL_BOLD, Anchor::Middle, Paint::Dim));
+            return;
         }
-        let worker = WorkerId { job: host, seat };
-        let away = |state: &RunState| {
-            state.seat(worker).map_or(Some(DownReason::NotStarted), |seat| seat.away.map(|(why, _)| why))
-        };
-        let (was, now) = (away(&frame.before.state), away(&frame.after.state));
-        let turned = if was == now { 1.0 } else { frame.phase(0.0, 0.6) };
-        chair(frame, pen, worker, at, was, 1.0 - turned);
-        chair(frame, pen, worker, at, now, turned);
-        work(frame, pen, job, worker, at);
+        let [before, after] = frame.before_and_after(|state| down_reason(state, worker));
+        if before == after {
+            draw_square(frame, canvas, worker, at, after, 1.0);
+        } else {
+            let changed = frame.phase(0.0, 0.6);
+            draw_square(frame, canvas, worker, at, before, 1.0 - changed);
+            draw_square(frame, canvas, worker, at, after, changed);
+        }
+        draw_work(frame, canvas, job, worker, at);
 
-        let (verb, action) = match away(frame.state()) {
+        let (verb, action) = match down_reason(frame.state(), worker) {
             None => ("Crash", Action::Crash(worker)),
             Some(DownReason::Crashed | DownReason::Stopped) => ("Restart", Action::Restart(worker)),
             Some(_) => continue,
         };
-        let (name, place) = (&frame.scenario.job(job), frame.run.topology.aside(frame.scenario.source(job)));
-        let label = format!("{verb} {} worker {}{place}", name.label, seat + 1);
-        pen.target(format!("worker:{}/{}", name.name, seat + 1), at.square(SEAT), CORNER, label, action);
+        let settings = frame.scenario.job(job);
+        canvas.add_target(Target {
+            key: format!("worker:{}/{}", settings.name, index + 1),
+            area: at.square(WORKER_SIZE),
+            radius: RADIUS,
+            label: format!("{verb} {} worker {}{}", settings.label, index + 1, frame.lane_aside(job)),
+            action,
+        });
     }
 }
 
-fn chair(frame: &Frame, pen: &mut Pen, worker: WorkerId, at: Point, away: Option<DownReason>, opacity: f32) {
-    let base = Shape::rounded(at.square(SEAT), CORNER).faded(opacity);
-    match away {
-        None => {
-            pen.add(base.fill(Paint::Lane));
-            let state = frame.state();
-            let readers = frame.scenario.group_of(worker.job).filter(|_| frame.scenario.share_of(worker.job).is_none());
-            let readers =
-                readers.map(|group| &state.groups[group.index()]).filter(|_| holding(state, worker).is_none());
-            let own =
-                || readers.iter().flat_map(|readers| &readers.cursors).filter(|cursor| cursor.owner == Some(worker));
-            let spare = readers.is_some_and(|readers| !readers.rebalancing) && own().next().is_none();
-            let paused = own().next().is_some() && own().all(|cursor| cursor.paused_since.is_some());
-            let paint = frame.run.job_paint(worker.job);
-            if frame.scenario.job(worker.job).lambda.is_some() {
-                pen.add(Shape::icon(LAMBDA, at, 1.0).stroke(paint, 2.4).faded(opacity * 0.7));
-            } else if paused {
-                pen.add(Shape::icon(PAUSE, at, 1.0).stroke(paint, 3.5).faded(opacity));
-            } else if spare {
-                pen.add(Shape::text("idle", at, SMALL, Anchor::Middle, Paint::Dim).faded(opacity));
-            } else {
-                pen.add(Shape::icon(PERSON, at, 1.0).fill(paint).faded(opacity * 0.55));
-            }
+fn draw_square(frame: &Frame, canvas: &mut Canvas, worker: WorkerId, at: Point, down: Option<DownReason>, opacity: f32) {
+    const DOWN_TINT_OPACITY: f32 = 0.15;
+    let square = Shape::rounded(at.square(WORKER_SIZE), RADIUS).faded(opacity);
+    let (square, icon) = match down {
+        None => (square.fill(Paint::Lane), icon_when_up(frame, worker, at)),
+        Some(DownReason::Crashed) => {
+            (square.fill(Paint::Bad).faded(DOWN_TINT_OPACITY), Shape::icon(BOLT, at, 0.6 + 0.5 * opacity).fill(Paint::Bad))
         }
-        Some(why @ (DownReason::Crashed | DownReason::Stopped)) => {
-            pen.add(base.fill(Paint::Bad).faded(0.15));
-            let icon = match why {
-                DownReason::Crashed => Shape::icon(BOLT, at, 0.6 + 0.5 * opacity).fill(Paint::Bad),
-                _ => Shape::icon(PAUSE, at, 1.0).stroke(Paint::Bad, 3.5),
-            };
-            pen.add(icon.faded(opacity));
+        Some(DownReason::Stopped) => (square.fill(Paint::Bad).faded(DOWN_TINT_OPACITY), pause_icon(at, Paint::Bad)),
+        Some(_) => {
+            canvas.add(square.stroke(Paint::Line, 1.2).dashed());
+            return;
         }
-        Some(_) => pen.add(base.stroke(Paint::Line, 1.2).dashed()),
-    }
-}
-
-fn work(frame: &Frame, pen: &mut Pen, job: JobId, worker: WorkerId, at: Point) {
-    let (before, after) = (holding(&frame.before.state, worker), holding(&frame.after.state, worker));
-    let leaving = if before == after { 0.0 } else { frame.phase(0.0, 0.8) };
-    let seat = frame.before.state.seat(worker);
-    if let Some(task) = seat.and_then(|seat| seat.task).filter(|task| task.job == job) {
-        let done = if task.until <= frame.time {
-            1.0
-        } else {
-            (frame.time - task.from).0 as f32 / (task.until - task.from).0 as f32
-        };
-        pen.add(level(at.square(SEAT), done).fill(frame.run.job_paint(job)).faded(0.85 * (1.0 - leaving)));
-    }
-    if let Some(Seat { hands, .. }) = seat.filter(|seat| seat.hands.len() > 1 && job == worker.job) {
-        batch(pen, at, hands.len() - 1);
-    }
-    // A copy that passes from one card to another, or has just been handed over, is drawn in flight.
-    let passed_on = before.zip(after).is_some_and(|(from, to)| from.1 == to.1 && from.0 != to.0);
-    let arriving = |copy| {
-        frame
-            .happening()
-            .any(|fact| matches!(fact, Fact::Delivered { worker: to, copy: new, .. } if (to, new) == (worker, copy)))
     };
-    if let Some((_, copy)) = before.filter(|(card, _)| *card == job && !passed_on) {
-        frame.disc(pen, copy.message, at, 1.0 - leaving, 1.0 - leaving);
+    canvas.add(square);
+    canvas.add(icon.faded(opacity));
+}
+
+fn pause_icon(at: Point, paint: Paint) -> Shape {
+    Shape::icon(PAUSE, at, 1.0).stroke(paint, 3.5)
+}
+
+fn icon_when_up(frame: &Frame, worker: WorkerId, at: Point) -> Shape {
+    let paint = frame.run.job_paint(worker.job);
+    if frame.is_function(worker.job) {
+        return Shape::icon(FUNCTION, at, 1.0).stroke(paint, 2.4).faded(0.7);
     }
-    if let Some((_, copy)) =
-        after.filter(|(card, copy)| *card == job && before != after && !passed_on && !arriving(*copy))
+    let state = frame.state();
+    // A member of a group that assigns partitions may have nothing to read.
+    if let Some(group) = frame.scenario.group_of(worker.job)
+        && frame.scenario.share_of(worker.job).is_none()
+        && top_message(state, worker).is_none()
     {
-        frame.disc(pen, copy.message, at, frame.phase(0.3, 1.0), 1.0);
+        let group = &state.groups[group.index()];
+        let mut own = group.cursors.iter().filter(|cursor| cursor.owner == Some(worker)).peekable();
+        let has_partitions = own.peek().is_some();
+        if has_partitions && own.all(|cursor| cursor.paused_since.is_some()) {
+            return pause_icon(at, paint);
+        }
+        if !has_partitions && !group.rebalancing {
+            return Shape::text("idle", at, SMALL, Anchor::Middle, Paint::Dim);
+        }
+    }
+    Shape::icon(PERSON, at, 1.0).fill(paint).faded(0.55)
+}
+
+/// How far the work has got, the rest of the batch, and the message on top.
+fn draw_work(frame: &Frame, canvas: &mut Canvas, job: JobId, id: WorkerId, at: Point) {
+    let [before, after] = frame.before_and_after(|state| top_message(state, id));
+    let remaining = if before == after { 1.0 } else { 1.0 - frame.phase(0.0, 0.8) };
+    if let Some(worker) = frame.before.state.seat(id) {
+        if let Some(task) = worker.task.filter(|task| task.job == job) {
+            let (spent, needed) = (frame.time - task.from, task.until - task.from);
+            let done = if spent >= needed { 1.0 } else { spent.0 as f32 / needed.0 as f32 };
+            canvas.add(fill_level(at.square(WORKER_SIZE), done).fill(frame.run.job_paint(job)).faded(0.85 * remaining));
+        }
+        let stacked = if job == id.job { worker.hands.len().saturating_sub(1) } else { 0 };
+        for depth in 1..=stacked.min(MOST_STACKED) {
+            let edge = Shape::icon(STACKED_EDGE, at.shifted(STACK_PITCH * depth as f32, 0.0), 1.0);
+            canvas.add(edge.stroke(Paint::Message, 1.6));
+        }
+    }
+
+    // A message that passes from one card to another, or is being delivered, is drawn in flight.
+    if before.zip(after).is_some_and(|(before, after)| before.copy == after.copy && before.job != after.job) {
+        return;
+    }
+    let is_being_delivered = |top: MessageCopy| {
+        frame.happening().any(|fact| matches!(fact, Fact::Delivered { worker, copy, .. } if worker == id && copy == top))
+    };
+    if let Some(old) = before.filter(|old| old.job == job) {
+        frame.draw_message(canvas, old.copy.message, at, remaining, remaining);
+    }
+    if let Some(new) = after.filter(|new| new.job == job && before != after && !is_being_delivered(new.copy)) {
+        frame.draw_message(canvas, new.copy.message, at, frame.phase(0.3, 1.0), 1.0);
     }
 }
 
-/// The edges of the messages that wait under the one on top.
-fn batch(pen: &mut Pen, seat: Point, waiting: usize) {
-    for depth in 1..=waiting.min(2) {
-        let edge = Shape::icon("M6-13.7a15 15 0 0 1 0 27.4", seat.shifted(2.6 * depth as f32, 0.0), 1.0);
-        pen.add(edge.stroke(Paint::Message, 1.6));
-    }
-}
+/// The bottom `fraction` of a rounded square, traced anticlockwise from the left end of its level top.
+fn fill_level(square: Rect, fraction: f32) -> Shape {
+    let height = square.h * fraction;
+    let surface = square.bottom() - height;
+    // Within a corner's height of either end, the surface is narrower than the square.
+    let into_corner = RADIUS - height.min(square.h - height).min(RADIUS);
+    let inset = RADIUS - (RADIUS * RADIUS - into_corner * into_corner).sqrt();
+    let (left, right, bottom) = (square.x, square.right(), square.bottom());
+    let side_top = surface.max(square.y + RADIUS);
+    let side_bottom = surface.max(bottom - RADIUS);
+    let has_straight_sides = surface < side_bottom;
+    let arc_to = |x, y| format!("A{0} {0} 0 0 0 {1}", Px(RADIUS), point(x, y));
 
-/// A rounded square, filled to `share` of its height.
-fn level(seat: Rect, share: f32) -> Shape {
-    let height = seat.h * share;
-    let y = seat.bottom() - height;
-    let from_end = height.min(seat.h - height).min(CORNER);
-    let inset = CORNER - (CORNER * CORNER - (CORNER - from_end) * (CORNER - from_end)).sqrt();
-    let arc = |to: Point| format!("A{0} {0} 0 0 0 {to}", Px(CORNER));
-    let (upper, lower) = (y.max(seat.y + CORNER), y.max(seat.bottom() - CORNER));
-    let [(left, right), (inner_left, inner_right)] = [(seat.x, seat.right()), (seat.x + inset, seat.right() - inset)];
-    let mut data = format!("M{}", point(inner_left, y));
-    if y < lower {
-        data += &format!("{}L{}", arc(point(left, upper)), point(left, lower));
+    let mut data = format!("M{}", point(left + inset, surface));
+    if has_straight_sides {
+        data += &format!("{}L{}", arc_to(left, side_top), point(left, side_bottom));
     }
-    data += &format!("{}L{}", arc(point(left + CORNER, seat.bottom())), point(right - CORNER, seat.bottom()));
-    if y < lower {
-        data += &format!("{}L{}", arc(point(right, lower)), point(right, upper));
+    data += &format!("{}L{}", arc_to(left + RADIUS, bottom), point(right - RADIUS, bottom));
+    if has_straight_sides {
+        data += &format!("{}L{}", arc_to(right, side_bottom), point(right, side_top));
     }
-    Shape::path(data + &arc(point(inner_right, y)) + "z")
+    Shape::path(data + &arc_to(right - inset, surface) + "z")
 }

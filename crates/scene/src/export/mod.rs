@@ -35,11 +35,6 @@ pub fn svg_document(stage: &mut Stage, position: Position, theme: Theme) -> Stri
     magnified_svg_document(stage, position, theme, 1.0)
 }
 
-#[deprecated(note = "use svg_document")]
-pub fn svg(stage: &mut Stage, position: Position, dark: bool) -> String {
-    svg_document(stage, position, if dark { Theme::Dark } else { Theme::Light })
-}
-
 /// The same drawing, in a document `zoom` times as wide and high.
 pub fn magnified_svg_document(stage: &mut Stage, position: Position, theme: Theme, zoom: f32) -> String {
     let moment = stage.run().timeline.moment(position);
@@ -96,7 +91,7 @@ fn remove_buttons(scene: &mut Scene) {
 
 fn narration_rows(run: &PreparedRun, sentence: &Sentence, width: f32) -> Vec<Row> {
     let mut prose = Prose::default();
-    for span in &sentence.0 {
+    for span in sentence.spans() {
         let text = span.plain(&run.figure.scenario);
         match span {
             Span::Text(_) => prose.push(&text, Style::Plain(Paint::Ink)),

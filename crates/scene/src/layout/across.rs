@@ -1,190 +1,230 @@
-//! The wide layout: producers on the left, and each lane flowing from left to right.
+//! The wide layout: producers on the left, and each lane flowing from left to right in columns.
 
-use queuescope_core::Node;
+use queuescope_core::{Node, Shape as BrokerShape};
+use queuescope_explain::topology::hosted_jobs;
 
-use super::{Branch, Card, Flow, GAP, HUB, Plan, ProducerLayout};
+use super::tree::Tree;
+use super::{Card, Flow, GAP, LayoutBuilder, OUTLINE_ROOM, PROCESS_PADDING, ProducerLayout, SIDE_BOX_HEIGHT, TOPIC_SIZE};
 use crate::geometry::{Wire, clamped, lerp, point, rect};
-use queuescope_explain::topology::{Look, hosted_jobs};
 
-const HEADER: f32 = 33.0;
-const PADDING: f32 = 12.0;
-const CAPTION: f32 = 18.0;
-const LEAST_BAND: f32 = 62.0;
-const LEAST_CARD: f32 = 236.0;
-const LEAST_WIRE: f32 = 34.0;
-const DESK: f32 = 96.0;
-const ERRAND: f32 = 34.0;
-const SIDECAR: f32 = 44.0;
+pub(super) const LANE_PADDING: f32 = 12.0;
+const LANE_HEADER: f32 = 33.0;
+const LANE_FOOTER: f32 = 14.0;
+const QUEUE_CAPTION_HEIGHT: f32 = 18.0;
+const LEAST_BAND_HEIGHT: f32 = 62.0;
+
+const LEAST_CARD_WIDTH: f32 = 236.0;
+/// A card is wider only if that lets it have a single row.
+const PREFERRED_CARD_WIDTH: f32 = 330.0;
+const LEAST_QUEUE_WIDTH: f32 = 130.0;
+const MOST_QUEUE_WIDTH: f32 = 330.0;
+/// The wires from a topic fan out, and may carry a filter.
+const FAN_OUT_ROOM: f32 = 60.0;
+const LEAST_WIRE_LENGTH: f32 = 34.0;
+/// A longer wire finishes its bend within this distance, and goes straight from there.
+pub(crate) const LONGEST_BEND: f32 = 150.0;
+/// Of a lane's spare width, cards may take this much. Brokers may take this much of what remains, and wires the rest.
+const SPARE_FOR_CARDS: f32 = 0.62;
+const SPARE_FOR_BROKERS: f32 = 0.8;
+
+const PRODUCER_HEIGHT: f32 = 58.0;
+const PRODUCER_HEIGHT_WITH_BUTTON: f32 = 96.0;
+const SIDE_WIRE_LENGTH: f32 = 34.0;
+const SIDE_BOX_INSET: f32 = 6.0;
 
 #[derive(Clone, Copy, Default)]
 struct Column {
     x: f32,
     width: f32,
-    /// The widths that its brokers need, and that they could use.
+    /// The width that its brokers need, and the most that they have a use for.
     least: f32,
     most: f32,
-    cards: bool,
+    has_cards: bool,
 }
 
-/// The bottom of the last lane, or `None` if some lane does not fit.
-pub(super) fn arrange(plan: &mut Plan, trees: &[Vec<Branch>]) -> Option<f32> {
-    let width = plan.layout.width;
-    let roominess = clamped((width - 640.0) / 300.0, 0.0, 1.0);
-    let desk = lerp(104.0, 124.0, roominess).round();
-    let left = desk + lerp(30.0, 48.0, roominess).round();
-    let room = width - left - 2.0 * PADDING;
+/// Returns the bottom of the last lane, or places nothing and returns `None` if some lane does not fit.
+pub(super) fn arrange(builder: &mut LayoutBuilder, lanes: &[Vec<Tree>]) -> Option<f32> {
+    let width = builder.layout.width;
+    let (producer_width, lanes_left) = producer_column(width);
+    let room = width - lanes_left - 2.0 * LANE_PADDING;
+    let mut columns: Vec<Vec<Column>> = lanes.iter().map(|roots| measure_columns(builder, roots)).collect();
+    let card_width = card_width(builder, &columns, room)?;
 
-    let mut columns: Vec<Vec<Column>> = trees.iter().map(|roots| measure(plan, roots)).collect();
-    let card = card_width(plan, &columns, room)?;
-    let mut y = 0.0;
-    for (roots, columns) in trees.iter().zip(&mut columns) {
-        spread(columns, left + PADDING, room, card);
-        let mut bottom = y + HEADER;
-        if let ([root], [_], [producer]) = (&roots[..], trees, &plan.scenario.producers[..]) {
+    builder.layout.flow = Flow::Across;
+    let mut top = 0.0;
+    for (roots, columns) in lanes.iter().zip(&mut columns) {
+        spread(columns, lanes_left + LANE_PADDING, room, card_width);
+        let mut bottom = top + LANE_HEADER;
+        if let ([_], [root], [producer]) = (lanes, &roots[..], &builder.scenario.producers[..])
+            && producer.caller.is_some()
+        {
             // A lone lane drops to stay level with a producer that has a caller above it.
-            let level = if producer.caller.is_some() { SIDECAR + ERRAND + DESK / 2.0 + 1.0 } else { 0.0 };
-            bottom = bottom.max(level - heights(plan, root, columns).2 / 2.0);
+            let producer_middle = SIDE_BOX_HEIGHT + SIDE_WIRE_LENGTH + PRODUCER_HEIGHT_WITH_BUTTON / 2.0 + OUTLINE_ROOM;
+            bottom = bottom.max(producer_middle - measure_band(builder, root, columns).height / 2.0);
         }
         for root in roots {
-            bottom += place(plan, root, columns, bottom) + GAP;
+            bottom += place_band(builder, root, columns, bottom) + GAP;
         }
-        bottom += PADDING + 2.0 - GAP;
-        plan.layout.lanes.push(rect(left, y, width - left, bottom - y));
-        y = bottom + GAP;
+        bottom += LANE_FOOTER - GAP;
+        builder.layout.lanes.push(rect(lanes_left, top, width - lanes_left, bottom - top));
+        top = bottom + GAP;
     }
-    let bottom = desks(plan, desk, (y - GAP).max(0.0));
-    plan.layout.flow = Flow::Across;
-    plan.layout.wires = plan.topology.edges.iter().map(|(from, to)| wire(plan, *from, *to, left)).collect();
+    let lanes_bottom = (top - GAP).max(0.0);
+    let bottom = lanes_bottom.max(place_producers(builder, producer_width));
+    // The last lane grows to match taller producers, so that the stage stays a rectangle.
+    if let Some(last) = builder.layout.lanes.last_mut() {
+        last.h = bottom - last.y;
+    }
+    builder.layout.wires = builder.run.topology.edges.iter().map(|&(from, to)| wire(builder, from, to, lanes_left)).collect();
     Some(bottom)
 }
 
-/// Jobs that end a path line up in the last column.
-fn column_of(branch: &Branch, columns: usize) -> usize {
-    if matches!(branch.node, Node::Job(_)) && branch.children.is_empty() { columns - 1 } else { branch.depth }
+/// The width of the producers, and the x at which the lanes begin. Both grow with the stage, between two widths of it.
+fn producer_column(stage_width: f32) -> (f32, f32) {
+    const CRAMPED: f32 = 640.0;
+    const ROOMY: f32 = 940.0;
+    let roominess = clamped((stage_width - CRAMPED) / (ROOMY - CRAMPED), 0.0, 1.0);
+    let producer_width = lerp(104.0, 124.0, roominess).round();
+    let wire_length = lerp(30.0, 48.0, roominess).round();
+    (producer_width, producer_width + wire_length)
 }
 
-fn measure(plan: &Plan, roots: &[Branch]) -> Vec<Column> {
-    let mut all: Vec<&Branch> = roots.iter().collect();
-    let mut next = 0;
-    while let Some(branch) = all.get(next) {
-        all.extend(&branch.children);
-        next += 1;
-    }
-    let count = all.iter().map(|branch| branch.depth + 1).max().unwrap_or(0);
+/// Jobs that end a path line up in the last column.
+fn column_of(tree: &Tree, columns: usize) -> usize {
+    if matches!(tree.node, Node::Job(_)) && tree.children.is_empty() { columns - 1 } else { tree.depth }
+}
+
+fn measure_columns(builder: &LayoutBuilder, roots: &[Tree]) -> Vec<Column> {
+    let trees: Vec<&Tree> = roots.iter().flat_map(Tree::subtrees).collect();
+    let count = trees.iter().map(|tree| tree.depth + 1).max().unwrap_or(0);
     let mut columns = vec![Column::default(); count];
-    for branch in all {
-        let column = &mut columns[column_of(branch, count)];
-        let (least, most) = match (branch.node, plan.look(branch.node)) {
-            (Node::Broker(log), Some(Look::Log)) => plan.rack(log).widths(),
-            (_, Some(Look::Tray)) => (130.0, 330.0),
-            // The wires from a topic fan out, and may carry a filter.
-            (_, Some(_)) => (HUB, HUB + 60.0),
-            _ => (0.0, 0.0),
+    for tree in trees {
+        let column = &mut columns[column_of(tree, count)];
+        let Some(shape) = builder.shape(tree.node) else {
+            column.has_cards = true;
+            continue;
+        };
+        let (least, most) = match shape {
+            BrokerShape::Queue => (LEAST_QUEUE_WIDTH, MOST_QUEUE_WIDTH),
+            BrokerShape::Topic => (TOPIC_SIZE, TOPIC_SIZE + FAN_OUT_ROOM),
+            BrokerShape::Log => builder.log(tree.node).map_or((0.0, 0.0), |log| (log.least_width(), log.most_width())),
         };
         column.least = column.least.max(least);
         column.most = column.most.max(most);
-        column.cards |= matches!(branch.node, Node::Job(_));
     }
     columns
 }
 
-fn spare(columns: &[Column], room: f32, card: f32) -> f32 {
-    let used: f32 = columns.iter().map(|column| LEAST_WIRE + if column.cards { card } else { column.least }).sum();
-    room + LEAST_WIRE - used
+/// What is left of `room` when brokers and wires have only what they need.
+fn spare_width(columns: &[Column], room: f32, card_width: f32) -> f32 {
+    let with_wire = |column: &Column| LEAST_WIRE_LENGTH + if column.has_cards { card_width } else { column.least };
+    room + LEAST_WIRE_LENGTH - columns.iter().map(with_wire).sum::<f32>()
 }
 
-/// One width for every card, so that lanes can be compared down the page.
-fn card_width(plan: &Plan, lanes: &[Vec<Column>], room: f32) -> Option<f32> {
-    let wish = |host| {
-        let jobs = hosted_jobs(plan.scenario, host);
-        let walls = if jobs.len() > 1 { 2.0 * super::WALL } else { 0.0 };
-        jobs.iter().map(|job| Card::one_row_width(plan.scenario, plan.topology, *job) + walls).fold(0.0, f32::max)
-    };
-    let wanted = plan.scenario.job_ids().map(wish).fold(LEAST_CARD, f32::max).ceil();
+/// One width for every card, so that lanes can be compared down the page. `None` if some lane has no room for any.
+fn card_width(builder: &LayoutBuilder, lanes: &[Vec<Column>], room: f32) -> Option<f32> {
     let mut affordable = f32::MAX;
     for columns in lanes {
-        let spare = spare(columns, room, LEAST_CARD);
+        let spare = spare_width(columns, room, LEAST_CARD_WIDTH);
         if spare < 0.0 {
             return None;
         }
-        let sharing = columns.iter().filter(|column| column.cards).count().max(1);
-        affordable = affordable.min(LEAST_CARD + spare * 0.62 / sharing as f32);
+        let card_columns = columns.iter().filter(|column| column.has_cards).count().max(1);
+        affordable = affordable.min(LEAST_CARD_WIDTH + spare * SPARE_FOR_CARDS / card_columns as f32);
     }
-    // Cards that cannot have their single row leave the room to the brokers.
-    Some(if wanted <= affordable { wanted.max(affordable.min(330.0)) } else { affordable.min(330.0) }.floor())
+    let one_row_width = |host| {
+        let jobs = hosted_jobs(builder.scenario, host);
+        let padding = if jobs.len() > 1 { 2.0 * PROCESS_PADDING } else { 0.0 };
+        jobs.iter().map(|job| Card::one_row_width(builder.run, *job) + padding).fold(0.0, f32::max)
+    };
+    let one_row = builder.scenario.job_ids().map(one_row_width).fold(LEAST_CARD_WIDTH, f32::max).ceil();
+    let preferred = affordable.min(PREFERRED_CARD_WIDTH);
+    let width = if one_row <= affordable { one_row.max(preferred) } else { preferred };
+    Some(width.floor())
 }
 
-/// Shares what is spare between the brokers, up to what they can use, and the wires.
-fn spread(columns: &mut [Column], left: f32, room: f32, card: f32) {
-    let mut spare = spare(columns, room, card);
-    let wish = |column: &Column| if column.cards { 0.0 } else { column.most - column.least };
-    let granted = (spare * 0.8 / columns.iter().map(wish).sum::<f32>().max(1.0)).min(1.0);
+/// Divides the spare width between the brokers, up to what they have a use for, and the wires.
+fn spread(columns: &mut [Column], left: f32, room: f32, card_width: f32) {
+    let mut spare = spare_width(columns, room, card_width);
+    let wanted = |column: &Column| if column.has_cards { 0.0 } else { column.most - column.least };
+    let all_wanted = columns.iter().map(wanted).sum::<f32>().max(1.0);
+    let granted = (spare * SPARE_FOR_BROKERS / all_wanted).min(1.0);
     for column in columns.iter_mut() {
-        spare -= wish(column) * granted;
-        column.width = if column.cards { card } else { column.least + wish(column) * granted };
+        let growth = wanted(column) * granted;
+        spare -= growth;
+        column.width = if column.has_cards { card_width } else { column.least + growth };
     }
-    let extra = spare / (columns.len() as f32 - 0.5);
-    let mut x = left + extra / 2.0;
+    // The wire into the lane gets half as much as those between columns.
+    let extra_per_wire = spare / (columns.len() as f32 - 0.5);
+    let mut x = left + extra_per_wire / 2.0;
     for column in columns {
         column.x = x;
-        x += column.width + LEAST_WIRE + extra;
+        x += column.width + LEAST_WIRE_LENGTH + extra_per_wire;
     }
 }
 
-fn place_node(plan: &mut Plan, branch: &Branch, columns: &[Column], y: f32) -> f32 {
-    let column = columns[column_of(branch, columns.len())];
-    let width = if plan.look(branch.node) == Some(Look::Hub) { HUB } else { column.width };
-    plan.place(branch.node, point(column.x.round(), y.round()), width.floor())
+/// Returns the node's height.
+fn place_node(builder: &mut LayoutBuilder, tree: &Tree, columns: &[Column], top: f32) -> f32 {
+    let column = columns[column_of(tree, columns.len())];
+    let width = if builder.shape(tree.node) == Some(BrokerShape::Topic) { TOPIC_SIZE } else { column.width };
+    builder.place(tree.node, point(column.x.round(), top.round()), width.floor())
 }
 
-/// The heights of a node, of its children together, and of the band that holds both.
-fn heights(plan: &mut Plan, branch: &Branch, columns: &[Column]) -> (f32, f32, f32) {
-    let own = place_node(plan, branch, columns, 0.0);
-    let children = branch.children.iter().map(|child| heights(plan, child, columns).2 + GAP).sum::<f32>() - GAP;
-    // A tray has a caption under it.
-    let caption = if plan.look(branch.node) == Some(Look::Tray) { CAPTION } else { 0.0 };
-    (own, children, (own + caption).max(children).max(LEAST_BAND))
+/// The horizontal strip that holds a node and, to its right, its children one above another.
+struct Band {
+    height: f32,
+    node_height: f32,
+    children_height: f32,
 }
 
-/// Centres a node and its children in one band, and returns the band's height.
-fn place(plan: &mut Plan, branch: &Branch, columns: &[Column], top: f32) -> f32 {
-    let (own, children, band) = heights(plan, branch, columns);
-    place_node(plan, branch, columns, top + (band - own) / 2.0);
-    let mut y = top + (band - children) / 2.0;
-    for child in &branch.children {
-        y += place(plan, child, columns, y) + GAP;
+/// A node's height is found by placing it, so the tree must be placed again afterwards.
+fn measure_band(builder: &mut LayoutBuilder, tree: &Tree, columns: &[Column]) -> Band {
+    let node_height = place_node(builder, tree, columns, 0.0);
+    let children = tree.children.iter().map(|child| measure_band(builder, child, columns).height + GAP);
+    let children_height = children.sum::<f32>() - GAP;
+    let caption = if builder.shape(tree.node) == Some(BrokerShape::Queue) { QUEUE_CAPTION_HEIGHT } else { 0.0 };
+    let height = (node_height + caption).max(children_height).max(LEAST_BAND_HEIGHT);
+    Band { height, node_height, children_height }
+}
+
+/// Centres a node and its children in their band, and returns the band's height.
+fn place_band(builder: &mut LayoutBuilder, tree: &Tree, columns: &[Column], top: f32) -> f32 {
+    let band = measure_band(builder, tree, columns);
+    place_node(builder, tree, columns, top + (band.height - band.node_height) / 2.0);
+    let mut child_top = top + (band.height - band.children_height) / 2.0;
+    for child in &tree.children {
+        child_top += place_band(builder, child, columns, child_top) + GAP;
     }
-    band
+    band.height
 }
 
-/// Stacks the producers, level with the brokers they feed, and returns the bottom of the stage.
-fn desks(plan: &mut Plan, width: f32, lanes_bottom: f32) -> f32 {
-    let mut free = 0.0;
-    for id in plan.scenario.producer_ids() {
-        let producer = plan.scenario.producer(id);
-        let height = if plan.has_button(id) { DESK } else { 58.0 };
-        let levels = producer.to.iter().map(|to| plan.entrance(Node::Broker(*to)).y);
-        let level = levels.sum::<f32>() / producer.to.len().max(1) as f32;
-        let above = if producer.caller.is_some() { SIDECAR + ERRAND } else { 0.0 };
-        let card = rect(1.0, (level - height / 2.0).max(free + above + 1.0).round(), width - 1.0, height);
-        let beside = |y| rect(card.x + 6.0, y, card.w - 12.0, SIDECAR);
-        let caller = producer.caller.as_ref().map(|_| beside(card.y - above));
-        let database = producer.database.then(|| beside(card.bottom() + ERRAND));
-        free = database.unwrap_or(card).bottom() + GAP;
-        plan.layout.desks.push(ProducerLayout { card, caller, database });
+/// Stacks the producers, each as level as it can be with the brokers that it writes to. Returns their bottom.
+fn place_producers(builder: &mut LayoutBuilder, width: f32) -> f32 {
+    let mut free_from = 0.0;
+    for id in builder.scenario.producer_ids() {
+        let producer = builder.scenario.producer(id);
+        let height = if builder.run.publish_button(id).is_some() { PRODUCER_HEIGHT_WITH_BUTTON } else { PRODUCER_HEIGHT };
+        let entrances = producer.to.iter().map(|to| builder.entrance(Node::Broker(*to)).y);
+        let middle = entrances.sum::<f32>() / producer.to.len().max(1) as f32;
+        let room_above = if producer.caller.is_some() { SIDE_BOX_HEIGHT + SIDE_WIRE_LENGTH } else { 0.0 };
+        let top = (middle - height / 2.0).max(free_from + room_above + OUTLINE_ROOM).round();
+        let card = rect(OUTLINE_ROOM, top, width - OUTLINE_ROOM, height);
+        let side_box = |y| rect(card.x + SIDE_BOX_INSET, y, card.w - 2.0 * SIDE_BOX_INSET, SIDE_BOX_HEIGHT);
+        let caller = producer.caller.as_ref().map(|_| side_box(card.y - room_above));
+        let database = producer.database.then(|| side_box(card.bottom() + SIDE_WIRE_LENGTH));
+        free_from = database.unwrap_or(card).bottom() + GAP;
+        builder.layout.producers.push(ProducerLayout { card, caller, database });
     }
-    // A lone lane grows to match a taller producer, so that the stage stays a rectangle.
-    let bottom = lanes_bottom.max(free - GAP + 1.0);
-    if let Some(last) = plan.layout.lanes.last_mut() {
-        last.h = bottom - last.y;
-    }
-    bottom
+    free_from - GAP + OUTLINE_ROOM
 }
 
-fn wire(plan: &Plan, from: Node, to: Node, lanes_left: f32) -> Wire {
-    let (frame, end) = (plan.frame(from), plan.entrance(to));
-    let start = point(frame.right(), plan.entrance(from).y);
-    // A producer's wire finishes its bend outside the lanes, clear of their titles.
-    let bend = if matches!(from, Node::Producer(_)) { lanes_left + 6.0 } else { start.x + 150.0 };
-    Wire::starting_at(start).across(point(bend.min(end.x), end.y)).straight(end)
+fn wire(builder: &LayoutBuilder, from: Node, to: Node, lanes_left: f32) -> Wire {
+    let start = point(builder.area(from).right(), builder.entrance(from).y);
+    let end = builder.entrance(to);
+    let bend_end = match from {
+        // It is straight before it reaches the lanes' titles.
+        Node::Producer(_) => lanes_left + LANE_PADDING / 2.0,
+        Node::Broker(_) | Node::Job(_) => start.x + LONGEST_BEND,
+    };
+    Wire::starting_at(start).across(point(bend_end.min(end.x), end.y)).straight(end)
 }

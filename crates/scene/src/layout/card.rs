@@ -1,35 +1,61 @@
-//! The inside of a job's card, in the flattest of three arrangements that its width allows.
+//! The inside of a job's card, in the flattest of four arrangements that its width allows.
 
-use queuescope_core::{JobId, Scenario};
+use queuescope_core::JobId;
 
-use crate::geometry::{Point, Rect, point, rect};
+use crate::geometry::{Point, ROUNDING_SLACK, Rect, point, rect};
+use crate::run::{JobSize, PreparedRun};
 use crate::text::{NAME, NUMBER, SMALL};
-use queuescope_explain::topology::Topology;
 
-pub(crate) const SEAT: f32 = 42.0;
-/// The pitch of ledger cells, which is also the least that a finger can hit.
-pub(crate) const CELL: f32 = 24.0;
-const SEAT_PITCH: f32 = SEAT + 4.0;
-const EDGE: f32 = 10.0;
-const BADGE: f32 = 23.0;
-const STATUS: f32 = 92.0;
-const MOST_CELL_ROWS: usize = 3;
+pub(crate) const WORKER_SIZE: f32 = 42.0;
+/// Of ledger cells. It is also the least that a finger can hit.
+pub(crate) const CELL_PITCH: f32 = 24.0;
+/// For the badge with a job's initial, and the space after it.
+pub(crate) const BADGE_ROOM: f32 = 23.0;
+const SMALL_GAP: f32 = 4.0;
+const TEXT_GAP: f32 = 6.0;
+const UNIT_GAP: f32 = 8.0;
+const WORKER_PITCH: f32 = WORKER_SIZE + SMALL_GAP;
+/// How much smaller on each side a cell is drawn than its place in the grid.
+const CELL_INSET: f32 = 1.0;
+const LEFT_PADDING: f32 = 10.0;
+const RIGHT_PADDING: f32 = 12.0;
+const BOTTOM_PADDING: f32 = 7.0;
+const LINE_HEIGHT: f32 = 14.0;
+const ONE_ROW_HEIGHT: f32 = 62.0;
+/// Keeps text that fits exactly from being cut short by a rounding error.
+const TEXT_SLACK: f32 = 0.5;
+const MOST_GRID_ROWS: usize = 3;
 
-/// Lines of text are boxes one line high.
+const STATUS_WIDTH: f32 = 92.0;
+const LEAST_STATUS_WIDTH_BESIDE_UNIT: f32 = 64.0;
+const LEAST_STATUS_WIDTH_UNDER_UNIT: f32 = 50.0;
+/// Longer text is cut short, unless the card happens to have room.
+const MOST_NAME_WIDTH: f32 = 130.0;
+const MOST_UNIT_WIDTH: f32 = 120.0;
+/// Of a line that the unit shares with the status.
+const MOST_UNIT_FRACTION: f32 = 0.62;
+
+/// The middles of the lines of text, from the top of the card.
+const FIRST_LINE: f32 = 20.0;
+const SECOND_LINE: f32 = 44.0;
+const THIRD_LINE: f32 = 66.0;
+
+/// Each piece of text has a box one line high.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Card {
-    pub frame: Rect,
-    pub seats: Grid,
-    /// When it has fewer places than the job is owed messages, it holds a bar instead.
+    pub area: Rect,
+    pub workers: Grid,
+    /// It has no places when the job is owed more messages than fit, and holds a bar instead.
     pub cells: Grid,
     pub name: Rect,
     pub status: Rect,
-    /// Whether the status is set against the right edge.
-    pub status_trails: bool,
+    pub status_is_right_aligned: bool,
+    /// The count of effects, and what they are called.
     pub number: Rect,
     pub unit: Rect,
 }
 
+/// Square places, filled row by row.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Grid {
     corner: Point,
@@ -57,96 +83,113 @@ impl Grid {
     }
 }
 
-/// The widths of what a card holds.
-struct Needs {
-    seats: usize,
-    cells: usize,
-    name: f32,
-    number: f32,
-    unit: f32,
+/// What a card must hold by the end of the run.
+struct Contents {
+    size: JobSize,
+    name_width: f32,
+    number_width: f32,
+    unit_width: f32,
 }
 
-impl Needs {
-    fn of(scenario: &Scenario, topology: &Topology, id: JobId) -> Self {
-        let (job, role) = (scenario.job(id), &topology.jobs[id.index()]);
-        let number = NUMBER.width(&role.effects.to_string());
+impl Contents {
+    fn of(run: &PreparedRun, id: JobId) -> Self {
+        let job = run.scenario().job(id);
+        let size = run.sizes.job(id);
+        let number_width = NUMBER.width(&size.effects.to_string());
         Self {
-            seats: role.seats,
-            cells: role.cells,
-            name: BADGE + NAME.width(&job.label).min(130.0) + 0.5,
-            number,
-            unit: (SMALL.width(&job.unit).min(120.0) + 0.5).max(number),
+            size,
+            name_width: BADGE_ROOM + NAME.width(&job.label).min(MOST_NAME_WIDTH) + TEXT_SLACK,
+            number_width,
+            unit_width: (SMALL.width(&job.unit).min(MOST_UNIT_WIDTH) + TEXT_SLACK).max(number_width),
         }
     }
 
-    /// The width of a card with `middle` between its seats and its number.
-    fn around(&self, middle: f32) -> f32 {
-        EDGE + self.seats as f32 * SEAT_PITCH + 4.0 + middle + 8.0 + self.unit + EDGE + 2.0
+    fn workers_width(&self) -> f32 {
+        self.size.workers as f32 * WORKER_PITCH + SMALL_GAP
     }
 
-    fn one_row(&self) -> f32 {
-        self.around((self.name + 6.0 + STATUS + self.number - self.unit).max(self.name).max(self.cells as f32 * CELL))
+    fn cells_width(&self) -> f32 {
+        self.size.owed as f32 * CELL_PITCH
     }
-}
 
-fn line(left: f32, right: f32, middle: f32) -> Rect {
-    rect(left, middle - 7.0, right - left, 14.0)
+    /// The width of a card that has `middle` between its workers and its unit.
+    fn width_around(&self, middle: f32) -> f32 {
+        LEFT_PADDING + self.workers_width() + middle + UNIT_GAP + self.unit_width + RIGHT_PADDING
+    }
+
+    fn one_row_width(&self) -> f32 {
+        // The status may run on above the unit, as far as the number.
+        let name_and_status = self.name_width + TEXT_GAP + STATUS_WIDTH + self.number_width - self.unit_width;
+        self.width_around(name_and_status.max(self.name_width).max(self.cells_width()))
+    }
+
+    fn cell_grid(&self, corner: Point, room: f32) -> Grid {
+        let grid = Grid::new(corner, CELL_PITCH, room, self.size.owed, MOST_GRID_ROWS);
+        if grid.places < self.size.owed { Grid { places: 0, ..grid } } else { grid }
+    }
 }
 
 impl Card {
-    pub fn one_row_width(scenario: &Scenario, topology: &Topology, job: JobId) -> f32 {
-        Needs::of(scenario, topology, job).one_row()
+    pub fn one_row_width(run: &PreparedRun, job: JobId) -> f32 {
+        Contents::of(run, job).one_row_width()
     }
 
-    pub fn new(scenario: &Scenario, topology: &Topology, job: JobId, corner: Point, width: f32) -> Self {
-        let needs = Needs::of(scenario, topology, job);
-        let (top, left, right) = (corner.y, corner.x + EDGE, corner.x + width - EDGE - 2.0);
-        let seats_at = |y, room, rows| Grid::new(point(left - 2.0, top + y), SEAT_PITCH, room, needs.seats, rows);
-        let cells_at = |x, y, room| {
-            let grid = Grid::new(point(x - 1.0, y), CELL, room, needs.cells, MOST_CELL_ROWS);
-            if grid.places < needs.cells { Grid { places: 0, ..grid } } else { grid }
+    pub fn new(run: &PreparedRun, job: JobId, corner: Point, width: f32) -> Self {
+        let contents = Contents::of(run, job);
+        let top = corner.y;
+        let left = corner.x + LEFT_PADDING;
+        let right = corner.x + width - RIGHT_PADDING;
+        let after_workers = left + contents.workers_width();
+        let before_unit = right - contents.unit_width - UNIT_GAP;
+        let before_number = right - contents.number_width - TEXT_GAP;
+        let line = |from: f32, to: f32, middle: f32| rect(from, top + middle - LINE_HEIGHT / 2.0, to - from, LINE_HEIGHT);
+        let workers_below = |y: f32, room: f32, rows: usize| {
+            Grid::new(point(left - SMALL_GAP / 2.0, top + y), WORKER_PITCH, room, contents.size.workers, rows)
         };
-        let beside_seats = left + needs.seats as f32 * SEAT_PITCH + 4.0;
-        let before_unit = right - needs.unit - 8.0;
-        let before_number = right - needs.number - 6.0;
+        // Text of different sizes is nudged by up to a pixel, to look level.
         let mut card = Card {
-            seats: seats_at(8.0, width, 1),
-            name: line(beside_seats, before_number, top + 20.0),
-            number: line(before_number, right, top + 21.0),
-            unit: line(before_unit + 8.0, right, top + 44.0),
+            workers: workers_below(8.0, width, 1),
+            name: line(after_workers, before_number, FIRST_LINE),
+            number: line(before_number, right, FIRST_LINE + 1.0),
+            unit: line(before_unit + UNIT_GAP, right, SECOND_LINE),
             ..Card::default()
         };
 
-        if width >= needs.one_row() {
-            card.name.w = needs.name;
-            card.status = line(card.name.right() + 6.0, before_number, top + 20.5);
-            card.cells = cells_at(beside_seats, top + 32.0, before_unit - beside_seats + 1.0);
-            card.frame = rect(corner.x, top, width, 62.0);
+        if width >= contents.one_row_width() {
+            // The workers on the left; beside them the name and the status, over the cells.
+            card.name.w = contents.name_width;
+            card.status = line(card.name.right() + TEXT_GAP, before_number, FIRST_LINE + 0.5);
+            let cells_corner = point(after_workers - CELL_INSET, top + SECOND_LINE - CELL_PITCH / 2.0);
+            card.cells = contents.cell_grid(cells_corner, before_unit - after_workers + CELL_INSET);
+            card.area = rect(corner.x, top, width, ONE_ROW_HEIGHT);
             return card;
         }
-        let mut bottom = top + 56.0;
-        if width >= needs.around(needs.name.max(64.0)) {
-            card.status = line(beside_seats, before_unit, top + 43.0);
+        if width >= contents.width_around(contents.name_width.max(LEAST_STATUS_WIDTH_BESIDE_UNIT)) {
+            // The workers on the left; beside them the name, over the status.
+            card.status = line(after_workers, before_unit, SECOND_LINE - 1.0);
+        } else if right - after_workers >= LEAST_STATUS_WIDTH_UNDER_UNIT {
+            // The name on top; under it the workers, beside the unit and the status.
+            card.name = line(left, before_number, FIRST_LINE);
+            card.workers = workers_below(33.0, width, 1);
+            card.unit = line(after_workers - SMALL_GAP, right, SECOND_LINE);
+            card.status = line(after_workers - SMALL_GAP, right, THIRD_LINE);
+            card.status_is_right_aligned = true;
         } else {
-            card.name = line(left, before_number, top + 20.0);
-            if right - beside_seats >= 50.0 {
-                card.seats = seats_at(33.0, width, 1);
-                card.unit = line(beside_seats - 4.0, right, top + 44.0);
-                card.status = line(beside_seats - 4.0, right, top + 66.0);
-                card.status_trails = true;
-            } else {
-                let unit = needs.unit.min((right - left) * 0.62);
-                card.seats = seats_at(54.0, width - 2.0 * EDGE + 4.0, 3);
-                card.unit = line(right - unit, right, top + 44.0);
-                card.status = line(left, right - unit - 4.0, top + 44.0);
-            }
-            bottom = card.seats.area().bottom() + 2.0;
+            // The name on top; then the status and the unit; then rows of workers.
+            let unit_left = right - contents.unit_width.min((right - left) * MOST_UNIT_FRACTION);
+            card.name = line(left, before_number, FIRST_LINE);
+            card.unit = line(unit_left, right, SECOND_LINE);
+            card.status = line(left, unit_left - SMALL_GAP, SECOND_LINE);
+            card.workers = workers_below(54.0, width - 2.0 * LEFT_PADDING + SMALL_GAP, MOST_GRID_ROWS);
         }
-        // Cells give up some of the card's margin before they take another row.
-        let row = needs.cells as f32 * CELL;
-        let margin = if row <= width - 8.0 { ((width - row) / 2.0).min(EDGE - 1.0) } else { EDGE - 1.0 };
-        card.cells = cells_at(corner.x + margin + 1.0, bottom, width - 2.0 * margin + 0.1);
-        card.frame = rect(corner.x, top, width, card.cells.area().bottom() + 7.0 - top);
+
+        // The cells go under all that, and give up some of the padding before they take another row.
+        let usual_margin = LEFT_PADDING - CELL_INSET;
+        let margin_in_one_row = (width - contents.cells_width()) / 2.0;
+        let margin = if margin_in_one_row >= SMALL_GAP { margin_in_one_row.min(usual_margin) } else { usual_margin };
+        let cells_corner = point(corner.x + margin, card.workers.area().bottom() + SMALL_GAP / 2.0);
+        card.cells = contents.cell_grid(cells_corner, width - 2.0 * margin + ROUNDING_SLACK);
+        card.area = rect(corner.x, top, width, card.cells.area().bottom() + BOTTOM_PADDING - top);
         card
     }
 }

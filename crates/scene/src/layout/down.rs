@@ -1,146 +1,179 @@
-//! The narrow layout: producers on top, a trunk down the left, and each lane flowing downwards.
+//! The narrow layout: producers on top, a trunk wire down the left, and each lane flowing downwards.
 //!
-//! Siblings sit side by side while they fit. Otherwise they stack, indented, like an outline.
+//! Siblings sit side by side while they fit. Otherwise they stack, indented like an outline, and hang from a spine.
 
-use queuescope_core::Node;
+use std::collections::HashMap;
 
-use super::{Branch, Flow, GAP, HUB, Plan, ProducerLayout};
-use crate::geometry::{Wire, point, rect};
-use queuescope_explain::topology::{Look, feed};
+use queuescope_core::{Node, Shape as BrokerShape};
 
-const TRUNK: f32 = 10.0;
-const INDENT: f32 = 21.0;
-const PADDING: f32 = 7.0;
-const HEADER: f32 = 56.0;
-const DROP: f32 = 24.0;
-const LEAST_CARD: f32 = 124.0;
-/// With less room than this, an outline indents as little as it can.
-const TIGHT: f32 = 250.0;
-const WIDEST_CARD: f32 = 440.0;
-const WIDEST_STORE: f32 = 520.0;
-const BAR: f32 = 50.0;
-const SIDECAR: f32 = 44.0;
+use super::filters::is_filtered;
+use super::tree::Tree;
+use super::{Flow, GAP, LayoutBuilder, OUTLINE_ROOM, ProducerLayout, SIDE_BOX_HEIGHT, TOPIC_SIZE};
+use crate::geometry::{Point, Wire, point, rect};
+
+const TRUNK_X: f32 = 10.0;
+/// The trunk starts this far behind its producer, whose corner is rounded.
+const TRUNK_OVERLAP: f32 = 2.0;
+const LANE_LEFT_PADDING: f32 = 21.0;
+const LANE_RIGHT_PADDING: f32 = 7.0;
+const LANE_HEADER: f32 = 56.0;
+
+const LEAST_NODE_WIDTH: f32 = 124.0;
+const MOST_NODE_WIDTH: f32 = 520.0;
+const MOST_QUEUE_WIDTH_UNDER_PARENT: f32 = 330.0;
+const MOST_CARD_WIDTH_UNDER_PARENT: f32 = 440.0;
+
+/// From a node down to children that sit side by side.
+const LEAST_DROP: f32 = 24.0;
+const DROP_FOR_FILTER: f32 = 22.0;
+/// Wires that fan out over more than this width drop a pixel further for each `FAN_WIDTH_PER_PIXEL`.
+const FLAT_FAN_WIDTH: f32 = 240.0;
+const FAN_WIDTH_PER_PIXEL: f32 = 40.0;
+
+/// With less room than this, a spine runs close to its node's left edge.
+const TIGHT_WIDTH: f32 = 250.0;
+const TIGHT_SPINE_INSET: f32 = 9.0;
+const LOG_SPINE_INSET: f32 = 8.0;
+/// From a spine to the children that hang from it.
+const BRANCH_LENGTH: f32 = 14.0;
+const BRANCH_LENGTH_WITH_FILTER: f32 = 36.0;
+const STACK_GAP: f32 = 12.0;
+
+const PRODUCER_HEIGHT: f32 = 50.0;
+const MOST_SIDE_BOX_WIDTH: f32 = 140.0;
+const SIDE_WIRE_LENGTH: f32 = 30.0;
+
+/// Where a node's wire comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Entry {
+    Left,
+    Above,
+}
+
+/// The x of the spine under each node whose children are stacked.
+type Spines = HashMap<Node, f32>;
 
 /// Returns the bottom of the last lane.
-pub(super) fn arrange(plan: &mut Plan, trees: &[Vec<Branch>]) -> f32 {
-    plan.layout.flow = Flow::Down;
-    let width = plan.layout.width;
-    let mut y = desks(plan);
-    let mut outlined = Vec::new();
-    for roots in trees {
-        let mut bottom = y + HEADER;
+pub(super) fn arrange(builder: &mut LayoutBuilder, lanes: &[Vec<Tree>]) -> f32 {
+    builder.layout.flow = Flow::Down;
+    let width = builder.layout.width;
+    let room = width - LANE_LEFT_PADDING - LANE_RIGHT_PADDING;
+    let mut spines = Spines::new();
+    let mut top = place_producers(builder);
+    for roots in lanes {
+        let mut bottom = top + LANE_HEADER;
         for root in roots {
-            bottom = place(plan, root, INDENT, width - INDENT - PADDING, bottom, true, &mut outlined) + GAP;
+            bottom = place_tree(builder, root, point(LANE_LEFT_PADDING, bottom), room, Entry::Left, &mut spines) + GAP;
         }
-        plan.layout.lanes.push(rect(0.0, y, width, bottom - y));
-        y = bottom + GAP;
+        builder.layout.lanes.push(rect(0.0, top, width, bottom - top));
+        top = bottom + GAP;
     }
-    plan.layout.wires = plan.topology.edges.iter().map(|(from, to)| wire(plan, *from, *to, &outlined)).collect();
-    y - GAP
+    builder.layout.wires = builder.run.topology.edges.iter().map(|&(from, to)| wire(builder, from, to, &spines)).collect();
+    top - GAP
 }
 
-fn desks(plan: &mut Plan) -> f32 {
-    let width = plan.layout.width;
-    let mut y = 1.0;
-    for producer in &plan.scenario.producers {
-        let side = (width / 2.0 - 2.0 * GAP).min(140.0);
-        let caller = producer.caller.as_ref().map(|_| rect(width * 0.25 - side / 2.0, y, side, SIDECAR));
-        let database = producer.database.then(|| rect(width * 0.75 - side / 2.0, y, side, SIDECAR));
-        if caller.or(database).is_some() {
-            y += SIDECAR + 30.0;
+/// Returns where the lanes can begin.
+fn place_producers(builder: &mut LayoutBuilder) -> f32 {
+    let width = builder.layout.width;
+    let side_width = (width / 2.0 - 2.0 * GAP).min(MOST_SIDE_BOX_WIDTH);
+    let mut top = OUTLINE_ROOM;
+    for producer in &builder.scenario.producers {
+        let side_box = |centre: f32| rect(centre - side_width / 2.0, top, side_width, SIDE_BOX_HEIGHT);
+        let caller = producer.caller.as_ref().map(|_| side_box(width * 0.25));
+        let database = producer.database.then(|| side_box(width * 0.75));
+        if caller.is_some() || database.is_some() {
+            top += SIDE_BOX_HEIGHT + SIDE_WIRE_LENGTH;
         }
-        plan.layout.desks.push(ProducerLayout { card: rect(1.0, y, width - 2.0, BAR), caller, database });
-        y += BAR + GAP;
+        let card = rect(OUTLINE_ROOM, top, width - 2.0 * OUTLINE_ROOM, PRODUCER_HEIGHT);
+        builder.layout.producers.push(ProducerLayout { card, caller, database });
+        top += PRODUCER_HEIGHT + GAP;
     }
-    y
+    top
 }
 
-/// The width that a node needs with all its descendants side by side.
-fn breadth(plan: &Plan, branch: &Branch) -> f32 {
-    let own = match (branch.node, plan.look(branch.node)) {
-        (Node::Broker(log), Some(Look::Log)) => plan.rack(log).widths().0,
-        _ => LEAST_CARD,
+/// The width that a tree needs with all siblings side by side.
+fn breadth(builder: &LayoutBuilder, tree: &Tree) -> f32 {
+    let own = builder.log(tree.node).map_or(LEAST_NODE_WIDTH, |log| log.least_width());
+    own.max(children_breadth(builder, tree))
+}
+
+fn children_breadth(builder: &LayoutBuilder, tree: &Tree) -> f32 {
+    tree.children.iter().map(|child| breadth(builder, child) + GAP).sum::<f32>() - GAP
+}
+
+/// Places a node and all below it, within `room` to the right of `corner`, and returns their bottom.
+fn place_tree(builder: &mut LayoutBuilder, tree: &Tree, corner: Point, room: f32, entry: Entry, spines: &mut Spines) -> f32 {
+    let is_stacked = tree.children.len() > 1 && children_breadth(builder, tree) > room;
+    let width = match builder.shape(tree.node) {
+        Some(BrokerShape::Topic) => TOPIC_SIZE,
+        Some(BrokerShape::Queue) if entry == Entry::Above => room.min(MOST_QUEUE_WIDTH_UNDER_PARENT),
+        _ if is_stacked => room,
+        None if entry == Entry::Above => room.min(MOST_CARD_WIDTH_UNDER_PARENT),
+        _ => room.min(MOST_NODE_WIDTH),
     };
-    own.max(children_breadth(plan, branch))
-}
-
-fn children_breadth(plan: &Plan, branch: &Branch) -> f32 {
-    branch.children.iter().map(|child| breadth(plan, child) + GAP).sum::<f32>() - GAP
-}
-
-/// Places a node and all below it, and returns their bottom. `from_left` says that its wire comes from the side.
-fn place(
-    plan: &mut Plan,
-    branch: &Branch,
-    x: f32,
-    room: f32,
-    y: f32,
-    from_left: bool,
-    outlined: &mut Vec<(Node, f32)>,
-) -> f32 {
-    let needed = children_breadth(plan, branch);
-    let outline = branch.children.len() > 1 && needed > room;
-    let width = match plan.look(branch.node) {
-        Some(Look::Hub) => HUB,
-        Some(Look::Tray) if !from_left => room.min(330.0),
-        _ if outline => room,
-        None if !from_left => room.min(WIDEST_CARD),
-        _ => room.min(WIDEST_STORE),
-    };
-    let left = if outline { x } else { x + (room - width) / 2.0 };
-    let mut bottom = y + plan.place(branch.node, point(left.round(), y), width.floor());
-
-    if outline {
-        let spine = if room < TIGHT { x + 9.0 } else { spine(plan, branch.node) };
-        outlined.push((branch.node, spine));
-        let indent = spine - x + if has_filter(plan, branch.node) { 36.0 } else { 14.0 };
-        // An outline that is very deep stops indenting before its cards are too narrow to read.
-        let indent = if room - indent < LEAST_CARD { 0.0 } else { indent };
-        for child in &branch.children {
-            bottom = place(plan, child, x + indent, room - indent, bottom + GAP + 4.0, true, outlined);
-        }
-        return bottom;
+    let left = if is_stacked { corner.x } else { corner.x + (room - width) / 2.0 };
+    let height = builder.place(tree.node, point(left.round(), corner.y), width.floor());
+    let below = corner.shifted(0.0, height);
+    if is_stacked {
+        stack_children(builder, tree, below, room, spines)
+    } else {
+        spread_children(builder, tree, below, room, spines)
     }
-    // Wires that fan out far need more depth, and so does one with a filter on it.
-    let fan = if branch.children.len() > 1 { room / 40.0 - 6.0 } else { 0.0 };
-    let top = (bottom + DROP + fan.max(0.0) + if has_filter(plan, branch.node) { 22.0 } else { 0.0 }).round();
-    let extra = (room - needed) / branch.children.len().max(1) as f32;
-    let mut x = x;
-    for child in &branch.children {
-        let share = breadth(plan, child) + extra;
-        bottom = bottom.max(place(plan, child, x, share, top, false, outlined));
-        x += share + GAP;
+}
+
+/// One above another. Returns their bottom.
+fn stack_children(builder: &mut LayoutBuilder, tree: &Tree, corner: Point, room: f32, spines: &mut Spines) -> f32 {
+    let spine = match builder.log(tree.node) {
+        _ if room < TIGHT_WIDTH => corner.x + TIGHT_SPINE_INSET,
+        Some(log) => log.cells_left + LOG_SPINE_INSET,
+        None => builder.area(tree.node).x + TOPIC_SIZE / 2.0,
+    };
+    spines.insert(tree.node, spine);
+    let branch = if has_filter(builder, tree.node) { BRANCH_LENGTH_WITH_FILTER } else { BRANCH_LENGTH };
+    let indent = spine - corner.x + branch;
+    // A deep outline stops indenting before its cards are too narrow to read.
+    let indent = if room - indent < LEAST_NODE_WIDTH { 0.0 } else { indent };
+    let mut bottom = corner.y;
+    for child in &tree.children {
+        bottom = place_tree(builder, child, point(corner.x + indent, bottom + STACK_GAP), room - indent, Entry::Left, spines);
     }
     bottom
 }
 
-fn has_filter(plan: &Plan, node: Node) -> bool {
-    let Node::Broker(id) = node else { return false };
-    plan.scenario.broker_ids().any(|to| feed(plan.scenario, id, to).is_some_and(|(_, filtered)| filtered))
-}
-
-/// The x of the wire that an outline's entries hang from.
-fn spine(plan: &Plan, node: Node) -> f32 {
-    match (node, plan.look(node)) {
-        (Node::Broker(log), Some(Look::Log)) => plan.rack(log).cells_left + 8.0,
-        _ => plan.frame(node).x + HUB / 2.0,
+/// Side by side. Returns their bottom.
+fn spread_children(builder: &mut LayoutBuilder, tree: &Tree, corner: Point, room: f32, spines: &mut Spines) -> f32 {
+    let for_fan = if tree.children.len() > 1 { (room - FLAT_FAN_WIDTH).max(0.0) / FAN_WIDTH_PER_PIXEL } else { 0.0 };
+    let for_filter = if has_filter(builder, tree.node) { DROP_FOR_FILTER } else { 0.0 };
+    let mut child_corner = point(corner.x, (corner.y + LEAST_DROP + for_fan + for_filter).round());
+    let spare_per_child = (room - children_breadth(builder, tree)) / tree.children.len().max(1) as f32;
+    let mut bottom = corner.y;
+    for child in &tree.children {
+        let child_room = breadth(builder, child) + spare_per_child;
+        bottom = bottom.max(place_tree(builder, child, child_corner, child_room, Entry::Above, spines));
+        child_corner.x += child_room + GAP;
     }
+    bottom
 }
 
-fn wire(plan: &Plan, from: Node, to: Node, outlined: &[(Node, f32)]) -> Wire {
-    let (source, target) = (plan.frame(from), plan.frame(to));
-    let exit = match (from, plan.look(from)) {
-        (Node::Producer(_), _) => {
-            return Wire::starting_at(point(TRUNK, source.bottom() - 2.0)).elbow(plan.entrance(to));
-        }
-        (Node::Broker(log), Some(Look::Log)) => plan.rack(log).exit(),
-        _ => source.bottom(),
-    };
-    if let Some((_, spine)) = outlined.iter().find(|(node, _)| *node == from) {
-        // It starts behind a rounded corner.
-        let behind = if plan.look(from) == Some(Look::Log) { 0.0 } else { HUB / 2.0 };
-        return Wire::starting_at(point(*spine, exit - behind)).elbow(plan.entrance(to));
+/// On any wire that leaves the node.
+fn has_filter(builder: &LayoutBuilder, node: Node) -> bool {
+    builder.scenario.broker_ids().any(|to| is_filtered(builder.run, node, Node::Broker(to)))
+}
+
+fn wire(builder: &LayoutBuilder, from: Node, to: Node, spines: &Spines) -> Wire {
+    let source = builder.area(from);
+    if let Node::Producer(_) = from {
+        return Wire::starting_at(point(TRUNK_X, source.bottom() - TRUNK_OVERLAP)).elbow(builder.entrance(to));
+    }
+    let log_exit = builder.log(from).map(|log| log.exit());
+    if let Some(&spine) = spines.get(&from) {
+        // Other shapes than a log have a rounded corner there, so the spine starts behind them.
+        let top = log_exit.unwrap_or(source.bottom() - TOPIC_SIZE / 2.0);
+        return Wire::starting_at(point(spine, top)).elbow(builder.entrance(to));
     }
     let x = source.centre().x;
-    Wire::starting_at(point(x, exit)).straight(point(x, source.bottom())).down(point(target.centre().x, target.y))
+    let target = builder.area(to);
+    Wire::starting_at(point(x, log_exit.unwrap_or(source.bottom())))
+        .straight(point(x, source.bottom()))
+        .down(point(target.centre().x, target.y))
 }

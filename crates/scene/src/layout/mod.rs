@@ -1,32 +1,38 @@
-//! Where everything goes. It comes from the graph and the width alone, and holds still while a run plays.
+//! Where everything goes. It comes from the graph, the final sizes and the width, and holds still while a run plays.
 
 mod across;
 mod card;
 mod down;
 mod filters;
 mod log;
+mod queue;
+mod tree;
 
-use queuescope_core::{BrokerId, JobId, Node, ProducerId, Report, Scenario};
+use queuescope_core::{BrokerId, JobId, Node, Scenario, Shape as BrokerShape};
+use queuescope_explain::topology::hosted_jobs;
 
 use crate::chart;
-use crate::draw::lane::{self, Subtitle};
-use crate::draw::{legend::Legend, queue, queue_tags};
+use crate::draw::{Legend, Subtitle, subtitles};
 use crate::geometry::{Point, Rect, Wire, point, rect};
 use crate::run::PreparedRun;
-use queuescope_explain::topology::{Look, Topology, hosted_jobs};
 
-pub(crate) use card::{CELL, Card, SEAT};
-pub(crate) use filters::GATE;
-pub(crate) use log::{FLAG, FOOTNOTE, LogLayout, ROW};
+pub(crate) use across::LONGEST_BEND;
+pub(crate) use card::{BADGE_ROOM, CELL_PITCH, Card, WORKER_SIZE};
+pub(crate) use filters::FILTER_SIZE;
+pub(crate) use log::{FLAG_ROOM, FOOTNOTE_HEIGHT, LogLayout, ROW_HEIGHT};
+pub(crate) use queue::{QUEUE_HEIGHT, SLOT_PITCH, has_room_for_name, slots_height};
 
-pub(crate) const HUB: f32 = 48.0;
-pub(crate) const TRAY: f32 = 44.0;
+const TOPIC_SIZE: f32 = 48.0;
 /// The room above the cards of jobs that share a process, for its caption.
-pub(crate) const ROOF: f32 = 24.0;
-const NAME_ROW: f32 = 17.0;
-const WALL: f32 = 5.0;
+pub(crate) const PROCESS_HEADER: f32 = 24.0;
+const PROCESS_PADDING: f32 = 5.0;
+/// Of the box for a producer's caller or database.
+const SIDE_BOX_HEIGHT: f32 = 44.0;
+/// Keeps an outline from being cut off at the edge of the stage.
+const OUTLINE_ROOM: f32 = 1.0;
 const GAP: f32 = 8.0;
 
+/// The direction in which messages move through a lane.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Flow {
     #[default]
@@ -34,6 +40,7 @@ pub(crate) enum Flow {
     Down,
 }
 
+/// Each list is indexed like the scenario's or the topology's.
 #[derive(Default)]
 pub(crate) struct Layout {
     pub width: f32,
@@ -41,16 +48,16 @@ pub(crate) struct Layout {
     pub flow: Flow,
     pub lanes: Vec<Rect>,
     pub subtitles: Vec<Subtitle>,
-    pub desks: Vec<ProducerLayout>,
+    pub producers: Vec<ProducerLayout>,
     pub brokers: Vec<Rect>,
-    racks: Vec<LogLayout>,
-    /// For each job, the box around its card and its guests' cards.
-    pub homes: Vec<Rect>,
+    logs: Vec<Option<LogLayout>>,
+    /// For each job, the box around its card and those of the jobs that run inside it.
+    pub processes: Vec<Rect>,
     pub cards: Vec<Card>,
-    /// One for each of the topology's edges.
+    /// For each edge.
     pub wires: Vec<Wire>,
-    /// The funnels that stand for filters.
-    pub gates: Vec<Point>,
+    /// The centres of the funnels that stand for filters.
+    pub filters: Vec<Point>,
     pub legend: Legend,
     pub charts: Vec<Rect>,
 }
@@ -63,158 +70,117 @@ pub(crate) struct ProducerLayout {
     pub database: Option<Rect>,
 }
 
-/// A lane's graph as a tree: a node with several sources hangs under the one furthest downstream.
-struct Branch {
-    node: Node,
-    depth: usize,
-    children: Vec<Branch>,
-}
-
-/// A layout being made, with what both flows need to know about nodes.
-struct Plan<'a> {
-    scenario: &'a Scenario,
-    topology: &'a Topology,
-    report: &'a Report,
-    layout: Layout,
+impl ProducerLayout {
+    /// The box around all three.
+    pub fn area(self) -> Rect {
+        let side_boxes = || [self.caller, self.database].into_iter().flatten();
+        let top = side_boxes().fold(self.card.y, |top, side| top.min(side.y));
+        let bottom = side_boxes().fold(self.card.bottom(), |bottom, side| bottom.max(side.bottom()));
+        rect(self.card.x, top, self.card.w, bottom - top)
+    }
 }
 
 impl Layout {
     pub fn new(run: &PreparedRun, width: f32) -> Self {
-        let (scenario, topology) = (&run.figure.scenario, &run.topology);
+        let scenario = run.scenario();
         let layout = Layout {
             width,
             brokers: vec![Rect::default(); scenario.brokers.len()],
-            homes: vec![Rect::default(); scenario.jobs.len()],
+            processes: vec![Rect::default(); scenario.jobs.len()],
             cards: vec![Card::default(); scenario.jobs.len()],
             ..Layout::default()
         };
-        let mut plan = Plan { scenario, topology, report: &run.report, layout };
-        let trees = plan.trees();
-        let bottom = across::arrange(&mut plan, &trees).unwrap_or_else(|| down::arrange(&mut plan, &trees));
-        plan.layout.racks = scenario.broker_ids().map(|id| plan.rack(id)).collect();
-        let mut layout = plan.layout;
-        layout.place_gates(run);
-        layout.subtitles = lane::subtitles(run);
-        let left = layout.lanes.first().filter(|_| layout.flow == Flow::Across).map_or(0.0, |lane| lane.x + 12.0);
-        layout.legend = Legend::new(run, &layout, rect(left, bottom + GAP, width - left, 0.0));
-        layout.charts = chart::arrange(&run.plots, width, layout.legend.frame.bottom() + GAP);
-        layout.height = layout.charts.iter().fold(layout.legend.frame.bottom(), |low, chart| low.max(chart.bottom()));
+        let mut builder = LayoutBuilder { run, scenario, layout };
+        let lanes = tree::lanes(run);
+        let bottom = across::arrange(&mut builder, &lanes).unwrap_or_else(|| down::arrange(&mut builder, &lanes));
+        builder.layout.logs = scenario.broker_ids().map(|id| builder.log(Node::Broker(id))).collect();
+
+        let mut layout = builder.layout;
+        layout.filters = filters::place(run, &layout);
+        layout.subtitles = subtitles(run);
+        let legend_left = match (layout.flow, layout.lanes.first()) {
+            (Flow::Across, Some(lane)) => lane.x + across::LANE_PADDING,
+            _ => 0.0,
+        };
+        layout.legend = Legend::new(run, &layout, point(legend_left, bottom + GAP), width - legend_left);
+        let legend_bottom = layout.legend.area.bottom();
+        layout.charts = chart::arrange(&run.plots, width, legend_bottom + GAP);
+        layout.height = layout.charts.last().map_or(legend_bottom, |chart| chart.bottom());
         layout
     }
 
-    /// Of a broker that is drawn as a log.
-    pub fn rack(&self, log: BrokerId) -> &LogLayout {
-        &self.racks[log.index()]
+    /// `None` unless the broker is drawn as a log.
+    pub fn log(&self, broker: BrokerId) -> Option<&LogLayout> {
+        self.logs[broker.index()].as_ref()
     }
 }
 
-impl Plan<'_> {
-    fn trees(&self) -> Vec<Vec<Branch>> {
-        let inner = |(from, _): &&(Node, Node)| !matches!(from, Node::Producer(_));
-        let slot = |node: Node| match node {
-            Node::Job(job) => self.scenario.brokers.len() + job.index(),
-            Node::Broker(broker) => broker.index(),
-            Node::Producer(_) => 0,
-        };
-        // Scenarios have no cycles, so this settles.
-        let mut under: Vec<(usize, Option<Node>)> =
-            vec![(0, None); self.scenario.brokers.len() + self.scenario.jobs.len()];
-        let mut settled = false;
-        while !std::mem::replace(&mut settled, true) {
-            for (from, to) in self.topology.edges.iter().filter(inner) {
-                if under[slot(*to)].0 <= under[slot(*from)].0 {
-                    under[slot(*to)] = (under[slot(*from)].0 + 1, Some(*from));
-                    settled = false;
-                }
-            }
-        }
-        fn grow(node: Node, depth: usize, topology: &Topology, parent: &dyn Fn(Node) -> Option<Node>) -> Branch {
-            let mut children: Vec<Branch> = Vec::new();
-            for (_, to) in topology.edges.iter().filter(|(from, to)| *from == node && parent(*to) == Some(node)) {
-                if children.iter().all(|child| child.node != *to) {
-                    children.push(grow(*to, depth + 1, topology, parent));
-                }
-            }
-            Branch { node, depth, children }
-        }
-        let parent = |node| under[slot(node)].1;
-        let roots = |brokers: &[BrokerId]| {
-            let nodes = brokers.iter().map(|id| Node::Broker(*id)).filter(|node| parent(*node).is_none());
-            nodes.map(|node| grow(node, 0, self.topology, &parent)).collect()
-        };
-        self.topology.lanes.iter().map(|lane| roots(&lane.brokers)).collect()
-    }
+/// A layout in the making, with the steps that both flows share.
+struct LayoutBuilder<'a> {
+    run: &'a PreparedRun,
+    scenario: &'a Scenario,
+    layout: Layout,
+}
 
-    /// `None` for a job.
-    fn look(&self, node: Node) -> Option<Look> {
+impl LayoutBuilder<'_> {
+    /// `None` unless the node is a broker.
+    fn shape(&self, node: Node) -> Option<BrokerShape> {
         match node {
-            Node::Broker(broker) => Some(self.topology.look(self.scenario, broker)),
-            _ => None,
+            Node::Broker(broker) => Some(self.run.drawn_as(broker)),
+            Node::Producer(_) | Node::Job(_) => None,
         }
     }
 
-    fn frame(&self, node: Node) -> Rect {
+    /// The inside of the node where it now stands, if it is drawn as a log.
+    fn log(&self, node: Node) -> Option<LogLayout> {
+        let Node::Broker(broker) = node else { return None };
+        LogLayout::new(self.run, broker, self.area(node), self.layout.flow)
+    }
+
+    fn area(&self, node: Node) -> Rect {
         match node {
-            Node::Producer(id) => self.layout.desks[id.index()].card,
+            Node::Producer(id) => self.layout.producers[id.index()].card,
             Node::Broker(id) => self.layout.brokers[id.index()],
-            Node::Job(id) => self.layout.homes[id.index()],
+            Node::Job(id) => self.layout.processes[id.index()],
         }
-    }
-
-    fn rack(&self, log: BrokerId) -> LogLayout {
-        LogLayout::new(self.scenario, self.topology, log, self.layout.brokers[log.index()], self.layout.flow)
-    }
-
-    /// Puts a node's top left corner at `corner`, and returns its height.
-    fn place(&mut self, node: Node, corner: Point, width: f32) -> f32 {
-        let mut frame = rect(corner.x, corner.y, width, 0.0);
-        match node {
-            Node::Job(host) => frame.h = self.house(host, frame),
-            Node::Broker(id) => {
-                self.layout.brokers[id.index()] = frame;
-                frame.h = match self.topology.look(self.scenario, id) {
-                    Look::Hub => HUB,
-                    Look::Tray => self.name_row(id, width) + TRAY + queue_tags::height(self.scenario, id),
-                    Look::Log => self.rack(id).height(),
-                };
-                self.layout.brokers[id.index()] = frame;
-            }
-            Node::Producer(_) => {}
-        }
-        frame.h
-    }
-
-    /// A tray that flows downwards has no caption, so if its messages may come to cover its name, that gets a row.
-    fn name_row(&self, id: BrokerId, width: f32) -> f32 {
-        let most = self.report.brokers[id.index()].accepted as usize;
-        let covered = !queue::has_room_for_name(&self.scenario.broker(id).label, most, width);
-        if covered && self.layout.flow == Flow::Down { NAME_ROW } else { 0.0 }
-    }
-
-    fn house(&mut self, host: JobId, mut home: Rect) -> f32 {
-        let jobs = hosted_jobs(self.scenario, host);
-        let (roof, wall) = if jobs.len() > 1 { (ROOF, WALL) } else { (0.0, 0.0) };
-        home.h = roof;
-        for job in jobs {
-            let card =
-                Card::new(self.scenario, self.topology, job, point(home.x + wall, home.bottom()), home.w - 2.0 * wall);
-            home.h += card.frame.h + wall;
-            self.layout.cards[job.index()] = card;
-        }
-        self.layout.homes[host.index()] = home;
-        home.h
     }
 
     /// Where a wire comes in from the left.
     fn entrance(&self, node: Node) -> Point {
-        let frame = self.frame(node);
-        match (node, self.look(node)) {
-            (Node::Broker(log), Some(Look::Log)) => self.rack(log).entrance(),
-            _ => point(frame.x, frame.centre().y),
-        }
+        let area = self.area(node);
+        self.log(node).map_or(point(area.x, area.centre().y), |log| log.entrance())
     }
 
-    fn has_button(&self, producer: ProducerId) -> bool {
-        self.topology.buttons[producer.index()].is_some()
+    /// Puts a broker's or a job's top left corner at `corner`, and returns its height.
+    fn place(&mut self, node: Node, corner: Point, width: f32) -> f32 {
+        let top_edge = rect(corner.x, corner.y, width, 0.0);
+        match node {
+            Node::Broker(broker) => self.place_broker(broker, top_edge),
+            Node::Job(host) => self.place_process(host, top_edge),
+            Node::Producer(_) => unreachable!("producers stand outside the lanes"),
+        }
+        self.area(node).h
+    }
+
+    fn place_broker(&mut self, broker: BrokerId, top_edge: Rect) {
+        let flow = self.layout.flow;
+        let h = match self.run.drawn_as(broker) {
+            BrokerShape::Topic => TOPIC_SIZE,
+            BrokerShape::Queue => queue::height(self.run, broker, top_edge.w, flow),
+            BrokerShape::Log => LogLayout::new(self.run, broker, top_edge, flow).map_or(0.0, |log| log.height()),
+        };
+        self.layout.brokers[broker.index()] = Rect { h, ..top_edge };
+    }
+
+    fn place_process(&mut self, host: JobId, top_edge: Rect) {
+        let jobs = hosted_jobs(self.scenario, host);
+        let (header, padding) = if jobs.len() > 1 { (PROCESS_HEADER, PROCESS_PADDING) } else { (0.0, 0.0) };
+        let mut process = Rect { h: header, ..top_edge };
+        for job in jobs {
+            let card = Card::new(self.run, job, point(process.x + padding, process.bottom()), process.w - 2.0 * padding);
+            process.h += card.area.h + padding;
+            self.layout.cards[job.index()] = card;
+        }
+        self.layout.processes[host.index()] = process;
     }
 }

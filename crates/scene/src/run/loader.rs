@@ -1,61 +1,70 @@
-//! Makes a show a slice at a time, so that a page stays alive however large the run.
+//! Prepares a run a slice at a time, so that a page stays responsive however large the run.
 
 use std::cell::Cell;
 use std::future::poll_fn;
-use std::mem;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use queuescope_core::{Fact, Recording, Run, Scenario, Time, record_up_to};
-use queuescope_format::{Document, Error, Figure, Setting};
-
-use super::PreparedRun;
-use super::sampler::Sampler;
-use crate::{chart, timeline};
+use queuescope_core::{Fact, Run, Scenario, Time};
 use queuescope_explain::run_state::RunState;
 use queuescope_explain::topology::Topology;
+use queuescope_format::{Document, Error, Figure, Setting};
 
-/// A run with more facts than this keeps stills. Up to it, a show or a story is quick enough to make in one go.
+use super::sampler::Sampler;
+use super::{FinalSizes, PreparedRun, Record, Snapshot, job_paints, publish_buttons};
+use crate::{chart, timeline};
+
+/// A run with more facts than this is sampled. Up to it, a timeline or a story is quick enough to make in one go.
 const MOST_FACTS: usize = 20_000;
-/// Well under a millisecond's work.
-const SLICE_STEPS: u64 = 2_000;
-/// A run may take steps in which nothing happens, so facts alone do not bound its time.
+/// Steps of the engine, or facts to sample, in one slice: well under a millisecond's work.
+const SLICE: usize = 2_000;
+/// A run may take steps in which nothing happens, so the number of facts alone does not bound its time.
 const MOST_SLICES_AT_ONCE: usize = 60;
 
-/// A show in the making. Dropping it gives the run up.
+/// A [`PreparedRun`] in the making.
+///
+/// Call [`advance`](Self::advance) until it returns the run, and not again after that. Drop it to give up.
 pub struct RunLoader {
     pub figure: Rc<Figure>,
-    thousandths: Rc<Cell<u32>>,
-    /// A run borrows its scenario, and only a future can hold both.
+    progress_thousandths: Rc<Cell<u32>>,
+    /// The engine borrows the scenario, and a future can hold both. Nothing wakes it: each poll does one slice.
     work: Pin<Box<dyn Future<Output = PreparedRun>>>,
 }
 
+/// Which run the author's notes describe. Of any other they could be false, so they are left out.
+#[derive(Clone, Copy)]
+enum NotesDescribe {
+    ThisRun,
+    RunWithDigest(u64),
+    /// The figure as written is invalid, or too large to run just for this.
+    Unknown,
+}
+
 impl RunLoader {
-    /// Checks the document with these settings.
+    /// Fails if the document is not valid with these settings.
     pub fn new(document: &Document, settings: &[Setting]) -> Result<Self, Error> {
-        Self::knowing(None, document, settings)
+        Self::with_notes_digest(None, document, settings)
     }
 
-    /// The same, but quicker, given an `earlier` show of the same document.
+    /// The same, but quicker, given an `earlier` run of the same document.
     pub fn after(earlier: &PreparedRun, document: &Document, settings: &[Setting]) -> Result<Self, Error> {
-        Self::knowing(earlier.noted, document, settings)
+        Self::with_notes_digest(earlier.notes_digest, document, settings)
     }
 
-    fn knowing(noted: Option<u64>, document: &Document, settings: &[Setting]) -> Result<Self, Error> {
+    fn with_notes_digest(known: Option<u64>, document: &Document, settings: &[Setting]) -> Result<Self, Error> {
         let figure = Rc::new(document.figure(settings)?);
-        let as_written = settings.is_empty() || figure.notes.is_empty();
-        let noted = noted.or_else(|| {
-            let written = (!as_written).then(|| document.figure(&[]))?.ok()?;
-            let (run, _, over) = begin(&written.scenario);
-            over.then(|| run.finish().digest)
-        });
-        let thousandths = Rc::new(Cell::new(0));
-        let work = Box::pin(make(figure.clone(), as_written, noted, thousandths.clone()));
-        Ok(Self { figure, thousandths, work })
+        let notes = if settings.is_empty() || figure.notes.is_empty() {
+            NotesDescribe::ThisRun
+        } else {
+            known.or_else(|| digest_as_written(document)).map_or(NotesDescribe::Unknown, NotesDescribe::RunWithDigest)
+        };
+        let progress_thousandths = Rc::new(Cell::new(0));
+        let work = Box::pin(prepare(figure.clone(), notes, progress_thousandths.clone()));
+        Ok(Self { figure, progress_thousandths, work })
     }
 
-    /// Does one slice, and gives the show after the last. A run that is not sampled has only one.
+    /// Does one slice, and returns the run after the last. A run that is not sampled takes only one.
     pub fn advance(&mut self) -> Option<PreparedRun> {
         match self.work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(run) => Some(run),
@@ -63,101 +72,126 @@ impl RunLoader {
         }
     }
 
-    /// Gives the run up, for a show of only as many of its first facts as can be kept.
-    pub(crate) fn start_only(self) -> PreparedRun {
-        let figure = self.figure;
-        let Recording { facts, mut report } = record_up_to(&figure.scenario, MOST_FACTS);
-        let facts = &facts[..facts.len().min(MOST_FACTS)];
-        report.ended_at = facts.last().map_or(Time::START, |(at, _)| *at);
-        let topology = Topology::new(&figure, &RunState::new(&figure.scenario));
-        let (timeline, facts, _) = timeline::arrange(&figure, &topology, facts, &report, &[]);
-        PreparedRun {
-            figure,
-            report,
-            topology,
-            timeline,
-            facts,
-            stills: Vec::new(),
-            opening_facts: Vec::new(),
-            plots: Vec::new(),
-            noted: None,
-        }
-    }
-
     /// An estimate from 0 to 1, which never falls.
     pub fn progress(&self) -> f32 {
-        self.thousandths.get() as f32 / 1_000.0
+        self.progress_thousandths.get() as f32 / 1_000.0
     }
 }
 
-/// `noted` is the digest of the run as written, if that is known.
-async fn make(figure: Rc<Figure>, as_written: bool, noted: Option<u64>, thousandths: Rc<Cell<u32>>) -> PreparedRun {
-    let scenario = &figure.scenario;
-    let (mut run, mut facts, mut over) = begin(scenario);
-    let mut sampler = (!over).then(|| Sampler::new(&figure, &facts));
-    let mut opening_facts = Vec::new();
-    while let Some(sampler) = &mut sampler {
-        // One step can make any number of facts, as when a whole backlog expires.
-        for some in mem::take(&mut facts).chunks(SLICE_STEPS as usize) {
-            end_slice().await;
-            sampler.record(some);
-            opening_facts.extend(some.iter().take(MOST_FACTS - opening_facts.len()));
-        }
-        if over {
-            break;
-        }
-        end_slice().await;
-        over = run.advance(SLICE_STEPS);
-        facts = run.take_facts();
-        thousandths.set(thousandths.get().max(run.progress()));
-    }
-    let report = run.finish();
+fn digest_as_written(document: &Document) -> Option<u64> {
+    let figure = document.figure(&[]).ok()?;
+    let start = Start::of(&figure.scenario);
+    start.is_whole_run.then(|| start.engine.finish().digest)
+}
 
-    // The author's notes describe the run as written. Of any other they could be false.
-    let noted = if as_written { Some(report.digest) } else { noted };
-    let notes = if noted == Some(report.digest) { figure.notes.as_slice() } else { &[] };
-    // Telling the run needs only the lanes, which do not depend on how it ends.
-    let (topology, mut stills) = (Topology::new(&figure, &RunState::new(scenario)), Vec::new());
-    let (timeline, end);
-    if let Some(sampler) = sampler {
-        end_slice().await;
-        (stills, end) = sampler.finish();
-        timeline = timeline::arrange_stills(&figure, &topology, &stills, &report, notes);
-    } else {
-        (timeline, facts, end) = timeline::arrange(&figure, &topology, &facts, &report, notes);
+/// As much of a run as can be done in one go and kept.
+struct Start<'a> {
+    engine: Run<'a>,
+    facts: Vec<(Time, Fact)>,
+    is_whole_run: bool,
+}
+
+impl<'a> Start<'a> {
+    fn of(scenario: &'a Scenario) -> Self {
+        let mut engine = Run::recorded(scenario);
+        let mut facts = Vec::new();
+        for _ in 0..MOST_SLICES_AT_ONCE {
+            let over = engine.advance(SLICE as u64);
+            facts.append(&mut engine.take_facts());
+            if facts.len() > MOST_FACTS {
+                break;
+            }
+            if over {
+                return Self { engine, facts, is_whole_run: true };
+            }
+        }
+        Self { engine, facts, is_whole_run: false }
     }
-    let topology = Topology::new(&figure, &end);
-    let mut prepared = PreparedRun {
+}
+
+enum Kept {
+    AllFacts(Vec<(Time, Fact)>),
+    Samples { snapshots: Vec<Snapshot>, opening_facts: Vec<(Time, Fact)>, end: RunState },
+}
+
+async fn prepare(figure: Rc<Figure>, notes: NotesDescribe, progress_thousandths: Rc<Cell<u32>>) -> PreparedRun {
+    let scenario = &figure.scenario;
+    let Start { mut engine, facts, is_whole_run } = Start::of(scenario);
+    let kept = if is_whole_run {
+        Kept::AllFacts(facts)
+    } else {
+        sample_to_the_end(&figure, &mut engine, facts, &progress_thousandths).await
+    };
+    let report = engine.finish();
+
+    let notes_digest = match notes {
+        NotesDescribe::ThisRun => Some(report.digest),
+        NotesDescribe::RunWithDigest(digest) => Some(digest),
+        NotesDescribe::Unknown => None,
+    };
+    let notes = if notes_digest == Some(report.digest) { figure.notes.as_slice() } else { &[] };
+    let topology = Topology::of(&figure);
+    let input = timeline::Input { scenario, topology: &topology, report: &report, notes };
+    let (timeline, record, end) = match kept {
+        Kept::AllFacts(facts) => {
+            let played = timeline::from_facts(input, &facts);
+            (played.timeline, Record::Facts(played.facts), played.end)
+        }
+        Kept::Samples { snapshots, opening_facts, end } => {
+            (timeline::from_snapshots(input, &snapshots), Record::Sampled { snapshots, opening_facts }, end)
+        }
+    };
+    let mut run = PreparedRun {
+        sizes: FinalSizes::new(scenario, &end),
+        job_paints: job_paints(scenario),
+        publish_buttons: publish_buttons(&figure),
         figure: figure.clone(),
         report,
         topology,
         timeline,
-        facts,
-        stills,
-        opening_facts,
+        record,
         plots: Vec::new(),
-        noted,
+        notes_digest,
     };
-    prepared.plots = chart::plots(&prepared);
-    prepared
+    run.plots = chart::plots(&run);
+    run
 }
 
-/// Runs for as long as the facts are few enough to keep, and says whether those are all.
-fn begin(scenario: &Scenario) -> (Run<'_>, Vec<(Time, Fact)>, bool) {
-    let (mut run, mut facts) = (Run::recorded(scenario), Vec::new());
-    for _ in 0..MOST_SLICES_AT_ONCE {
-        let over = run.advance(SLICE_STEPS);
-        facts.append(&mut run.take_facts());
-        if facts.len() > MOST_FACTS {
-            break;
-        } else if over {
-            return (run, facts, true);
+/// Runs the engine on from the `facts` that it has made so far.
+async fn sample_to_the_end(
+    figure: &Figure,
+    engine: &mut Run<'_>,
+    mut facts: Vec<(Time, Fact)>,
+    progress_thousandths: &Cell<u32>,
+) -> Kept {
+    let mut sampler = Sampler::new(figure, &facts);
+    let mut opening_facts = Vec::new();
+    let mut over = false;
+    loop {
+        // One step can make any number of facts, as when a whole backlog expires.
+        for slice in facts.chunks(SLICE) {
+            end_slice().await;
+            sampler.record(slice);
+            opening_facts.extend(slice.iter().take(MOST_FACTS - opening_facts.len()));
         }
+        end_slice().await;
+        if over {
+            let (snapshots, end) = sampler.finish();
+            return Kept::Samples { snapshots, opening_facts, end };
+        }
+        over = engine.advance(SLICE as u64);
+        facts = engine.take_facts();
+        progress_thousandths.set(progress_thousandths.get().max(engine.progress()));
     }
-    (run, facts, false)
 }
 
+/// Returns control to the caller of [`RunLoader::advance`], once.
 async fn end_slice() {
-    let mut resumed = false;
-    poll_fn(|_| if mem::replace(&mut resumed, true) { Poll::Ready(()) } else { Poll::Pending }).await;
+    let mut yielded = false;
+    poll_fn(|_| {
+        let poll = if yielded { Poll::Ready(()) } else { Poll::Pending };
+        yielded = true;
+        poll
+    })
+    .await;
 }

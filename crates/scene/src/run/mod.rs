@@ -4,35 +4,56 @@ mod loader;
 mod replayer;
 mod sampler;
 mod scoreboard;
+mod sizes;
 
 use std::rc::Rc;
 
-use queuescope_core::{Fact, JobId, Report, Time};
-use queuescope_format::{Document, Error, Figure, Setting};
+use queuescope_core::{BrokerId, Fact, JobId, ProducerId, Report, Scenario, Shape as BrokerShape, Time};
+use queuescope_explain::topology::Topology;
+use queuescope_format::{ControlKind, Document, Error, Figure, Setting};
 
 use crate::chart::Plot;
-use crate::palette::Paint;
+use crate::palette::{JOB_COLOURS, Paint};
 use crate::timeline::{Moment, Timeline};
-use queuescope_explain::topology::Topology;
 
 pub use loader::RunLoader;
 pub(crate) use replayer::Replayer;
 pub(crate) use sampler::Snapshot;
+pub(crate) use sizes::{FinalSizes, JobSize};
 
+/// A figure, the run that it makes, and the timeline on which that run plays.
+///
+/// # Calling contract
+///
+/// - Make one with [`load`](Self::load), which blocks, or with a [`RunLoader`], which works in slices.
+/// - It never changes, and knows no width and no playhead. Put it in an `Rc` and share it among [`Stage`](crate::Stage)s.
+///   To change a setting, load another, and carry the reader's place over as a [`Playhead`](crate::Playhead).
+/// - A [`Moment`] that is passed to it must come from its own `timeline`.
+/// - A large run is [sampled](Self::is_sampled). Its report and every count on screen are still exact, but its history
+///   is kept only for its start.
 pub struct PreparedRun {
     pub figure: Rc<Figure>,
     pub report: Report,
     pub topology: Topology,
     pub timeline: Timeline,
-    /// In the order they play, which differs from the run's only between lanes within an instant.
-    pub(crate) facts: Vec<(Time, Fact)>,
-    /// What a large run keeps in place of its facts.
-    pub(crate) stills: Vec<Snapshot>,
-    /// The first facts of a sampled run, unless they are all of them.
-    opening_facts: Vec<(Time, Fact)>,
+    pub(crate) record: Record,
+    pub(crate) sizes: FinalSizes,
     pub(crate) plots: Vec<Plot>,
+    job_paints: Vec<Paint>,
+    /// For each producer, the index of the control that makes it publish.
+    publish_buttons: Vec<Option<usize>>,
     /// The digest of the run that the author's notes describe, if that is known.
-    noted: Option<u64>,
+    notes_digest: Option<u64>,
+}
+
+/// What is kept of a run.
+pub(crate) enum Record {
+    /// In the order in which they play, which differs from the engine's only between lanes within an instant.
+    Facts(Vec<(Time, Fact)>),
+    Sampled {
+        snapshots: Vec<Snapshot>,
+        opening_facts: Vec<(Time, Fact)>,
+    },
 }
 
 /// The facts behind a moment, as `queuescope_explain` takes them.
@@ -56,24 +77,25 @@ impl PreparedRun {
         }
     }
 
-    /// Whether the run was too large to keep its facts, and plays from stills.
+    /// Whether the run was too large to keep its facts, and plays from snapshots.
     pub fn is_sampled(&self) -> bool {
-        !self.stills.is_empty()
+        matches!(self.record, Record::Sampled { .. })
     }
 
-    /// All that has happened by this moment, without the beat in progress. A sampled show has none to give.
+    /// All that has happened by this moment, without the beat in progress. It is empty for a sampled run.
     pub fn facts_by(&self, moment: Moment) -> &[(Time, Fact)] {
-        self.first_facts(self.timeline.beats[moment.done - 1].facts)
+        &self.played_facts()[..self.timeline.beats[moment.beats_done - 1].facts_done]
     }
 
     /// All that has happened by this moment, or as much of it as a sampled run has kept.
     pub fn history_at(&self, moment: Moment) -> History<'_> {
-        let Some(&(last_kept, _)) = self.opening_facts.last() else {
+        let Record::Sampled { opening_facts, .. } = &self.record else {
             return History { facts: self.facts_by(moment), now: moment.time, truncated_at: None };
         };
-        let count = self.opening_facts.partition_point(|(at, _)| *at <= moment.time);
+        let last_kept = opening_facts.last().map_or(Time::START, |(at, _)| *at);
+        let count = opening_facts.partition_point(|(at, _)| *at <= moment.time);
         History {
-            facts: &self.opening_facts[..count],
+            facts: &opening_facts[..count],
             now: moment.time.min(last_kept),
             truncated_at: (moment.time >= last_kept).then_some(last_kept),
         }
@@ -81,25 +103,71 @@ impl PreparedRun {
 
     /// The job's colour, in the picture and in prose.
     pub fn job_paint(&self, job: JobId) -> Paint {
-        Paint::Job(self.topology.colour(job))
+        self.job_paints[job.index()]
     }
 
     /// Whether the stage draws the figure's control with this index, so that the page need not.
     pub fn draws_control(&self, index: usize) -> bool {
-        self.topology.draws_control(index)
+        self.publish_buttons.contains(&Some(index))
     }
 
-    /// What a sampled show displays when `done` beats are over.
-    pub(crate) fn still(&self, done: usize) -> Option<&Snapshot> {
-        self.stills.get(self.timeline.beats[done - 1].still)
+    pub(crate) fn scenario(&self) -> &Scenario {
+        &self.figure.scenario
     }
 
-    pub(crate) fn first_facts(&self, count: usize) -> &[(Time, Fact)] {
-        &self.facts[..count]
+    pub(crate) fn publish_button(&self, producer: ProducerId) -> Option<usize> {
+        self.publish_buttons[producer.index()]
     }
 
-    pub(crate) fn facts_of(&self, beat: usize) -> &[(Time, Fact)] {
-        let from = beat.checked_sub(1).map_or(0, |before| self.timeline.beats[before].facts);
-        &self.facts[from..self.timeline.beats[beat].facts]
+    /// A broker's own shape, except that an imagined lane shows what a reader expects of a queue, whatever simulates it.
+    pub(crate) fn drawn_as(&self, broker: BrokerId) -> BrokerShape {
+        match self.scenario().broker(broker).shape() {
+            BrokerShape::Log if self.topology.lanes[self.topology.lane_of(broker)].imagined => BrokerShape::Queue,
+            shape => shape,
+        }
     }
+
+    /// What a sampled run shows once this many beats are over.
+    pub(crate) fn snapshot(&self, beats_done: usize) -> Option<&Snapshot> {
+        match &self.record {
+            Record::Facts(_) => None,
+            Record::Sampled { snapshots, .. } => snapshots.get(self.timeline.beats[beats_done - 1].snapshot),
+        }
+    }
+
+    pub(crate) fn facts_of_beat(&self, beat: usize) -> &[(Time, Fact)] {
+        let beats = &self.timeline.beats;
+        let first = beat.checked_sub(1).map_or(0, |previous| beats[previous].facts_done);
+        &self.played_facts()[first..beats[beat].facts_done]
+    }
+
+    fn played_facts(&self) -> &[(Time, Fact)] {
+        match &self.record {
+            Record::Facts(facts) => facts,
+            Record::Sampled { .. } => &[],
+        }
+    }
+}
+
+/// Jobs with one role share a colour, so that they can be compared from lane to lane.
+fn job_paints(scenario: &Scenario) -> Vec<Paint> {
+    let mut roles: Vec<&str> = Vec::new();
+    let mut paints = Vec::new();
+    for job in &scenario.jobs {
+        let turn = roles.iter().position(|role| *role == job.role).unwrap_or(roles.len());
+        if turn == roles.len() {
+            roles.push(&job.role);
+        }
+        paints.push(Paint::Job((turn % usize::from(JOB_COLOURS)) as u8));
+    }
+    paints
+}
+
+fn publish_buttons(figure: &Figure) -> Vec<Option<usize>> {
+    let button_of = |producer: &str| {
+        figure.controls.iter().position(|control| {
+            matches!(&control.kind, ControlKind::Button { event } if event.get("publish") == Some(&producer.into()))
+        })
+    };
+    figure.scenario.producers.iter().map(|producer| button_of(&producer.name)).collect()
 }

@@ -1,47 +1,48 @@
-//! Winds a world to any beat of a show: forwards by applying facts, and backwards by starting again, as a show keeps
-//! few enough of them. A sampled show has a still ready for each beat.
+//! Brings a run's state to any beat: forwards by applying facts, and backwards by starting again, which is quick
+//! because a run keeps few facts. A sampled run has a snapshot ready for each beat.
 
 use std::rc::Rc;
 
-use crate::run::PreparedRun;
-use crate::timeline::Score;
 use queuescope_explain::run_state::RunState;
+
+use crate::run::PreparedRun;
+use crate::score::Score;
 
 pub(crate) struct Replayer {
     pub state: Rc<RunState>,
     /// For each job.
     pub scores: Vec<Score>,
-    done: usize,
+    beats_done: usize,
 }
 
 impl Replayer {
     pub fn new(run: &PreparedRun) -> Self {
-        Self { state: Rc::new(RunState::new(&run.figure.scenario)), scores: Vec::new(), done: 0 }
+        Self { state: Rc::new(RunState::new(run.scenario())), scores: Vec::new(), beats_done: 0 }
     }
 
-    /// Leaves the world as it is when `done` beats are over.
-    pub fn wind(&mut self, run: &PreparedRun, done: usize) {
-        if done == self.done {
+    /// Leaves the state as it is once this many beats are over.
+    pub fn seek(&mut self, run: &PreparedRun, beats_done: usize) {
+        if beats_done == self.beats_done {
             return;
         }
-        if let Some(still) = run.still(done) {
-            *self = Self { state: still.state.clone(), scores: still.scores.clone(), done };
+        if let Some(snapshot) = run.snapshot(beats_done) {
+            *self = Self { state: snapshot.state.clone(), scores: snapshot.scores.clone(), beats_done };
             return;
         }
-        if done < self.done {
+        if beats_done < self.beats_done {
             *self = Self::new(run);
         }
-        let scenario = &run.figure.scenario;
-        let state = Rc::get_mut(&mut self.state).expect("only a still's state is shared");
-        for beat in self.done..done {
-            if let Some(errand) = run.timeline.beats[beat].errand {
-                state.run_errand(errand);
+        let scenario = run.scenario();
+        let state = Rc::get_mut(&mut self.state).expect("only a snapshot's state is shared");
+        for beat in self.beats_done..beats_done {
+            if let Some(step) = run.timeline.beats[beat].producer_step {
+                state.apply_producer_step(step);
             }
-            for (at, fact) in run.facts_of(beat) {
+            for (at, fact) in run.facts_of_beat(beat) {
                 state.apply(scenario, *at, fact);
             }
         }
-        self.done = done;
-        self.scores = scenario.job_ids().map(|job| Score::of(state, job)).collect();
+        self.beats_done = beats_done;
+        self.scores = scenario.job_ids().map(|job| Score::from(&state.ledger.tally(job))).collect();
     }
 }

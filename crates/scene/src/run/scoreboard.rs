@@ -4,57 +4,62 @@ use std::ops::Range;
 
 use queuescope_core::{Cause, Fact, JobId, MessageId};
 
-use crate::timeline::Score;
+use crate::score::Score;
 use queuescope_explain::run_state::RunState;
 
-/// Messages are judged in blocks of this many, and a block only once a fact has named one of them.
-const BLOCK: u32 = 128;
+/// Messages are judged in blocks of this many, and a block again only when a fact has named one of them.
+const BLOCK_SIZE: u32 = 128;
 
 pub(super) struct Scoreboard {
+    /// For each job.
     totals: Vec<Score>,
-    /// For each block, each job's part of its total.
-    blocks: Vec<Vec<Score>>,
-    touched: Vec<bool>,
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Default)]
+struct Block {
+    /// For each job, what these messages add to its total.
+    scores: Vec<Score>,
+    stale: bool,
 }
 
 impl Scoreboard {
     pub fn new(jobs: usize) -> Self {
-        Self { totals: vec![Score::default(); jobs], blocks: Vec::new(), touched: Vec::new() }
+        Self { totals: vec![Score::default(); jobs], blocks: Vec::new() }
     }
 
     pub fn note(&mut self, fact: &Fact) {
-        if let Some(MessageId(message)) = named(fact) {
-            let block = (message / BLOCK) as usize;
-            if block >= self.touched.len() {
-                self.touched.resize(block + 1, false);
-            }
-            self.touched[block] = true;
+        let Some(MessageId(message)) = message_of(fact) else { return };
+        let block = (message / BLOCK_SIZE) as usize;
+        if block >= self.blocks.len() {
+            self.blocks.resize(block + 1, Block::default());
         }
+        self.blocks[block].stale = true;
     }
 
-    /// `found` hears of each cause that holds for a job among some messages that were touched.
-    pub fn scores(&mut self, state: &RunState, found: &mut dyn FnMut(JobId, Range<u32>, Cause)) -> Vec<Score> {
-        self.blocks.resize(self.touched.len(), Vec::new());
-        for (block, (touched, parts)) in self.touched.iter_mut().zip(&mut self.blocks).enumerate() {
-            if !std::mem::take(touched) {
-                continue;
-            }
-            parts.resize(self.totals.len(), Score::default());
-            for (job, (total, part)) in self.totals.iter_mut().zip(parts).enumerate() {
-                let (job, messages) = (JobId(job as u16), block as u32 * BLOCK..(block as u32 + 1) * BLOCK);
+    /// Each job's score. `on_cause` is told of each cause that holds for a job within a block that was judged again.
+    pub fn scores(&mut self, state: &RunState, on_cause: &mut dyn FnMut(JobId, Range<u32>, Cause)) -> Vec<Score> {
+        for (index, block) in (0..).zip(&mut self.blocks).filter(|(_, block)| block.stale) {
+            let messages = index * BLOCK_SIZE..(index + 1) * BLOCK_SIZE;
+            block.stale = false;
+            block.scores.resize(self.totals.len(), Score::default());
+            for (job, (total, part)) in (0..).map(JobId).zip(self.totals.iter_mut().zip(&mut block.scores)) {
                 let tally = state.ledger.tally_of(job, messages.clone());
-                tally.causes.iter().for_each(|(cause, _)| found(job, messages.clone(), *cause));
+                for (cause, _) in &tally.causes {
+                    on_cause(job, messages.clone(), *cause);
+                }
                 let fresh = Score::from(&tally);
-                // These two are the whole job's, and not the block's.
-                let was = Score { out_of_order: total.out_of_order, invocations: total.invocations, ..*part };
-                (*total, *part) = (total.plus(fresh).minus(was), fresh);
+                // The ledger gives these two for the whole job, whichever messages are asked about.
+                *total = Score { out_of_order: fresh.out_of_order, invocations: fresh.invocations, ..*total + fresh - *part };
+                *part = Score { out_of_order: 0, invocations: 0, ..fresh };
             }
         }
         self.totals.clone()
     }
 }
 
-fn named(fact: &Fact) -> Option<MessageId> {
+/// The message whose verdict a fact may change.
+fn message_of(fact: &Fact) -> Option<MessageId> {
     match *fact {
         Fact::Sent { message, .. }
         | Fact::Owed { message, .. }

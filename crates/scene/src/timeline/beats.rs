@@ -4,10 +4,10 @@
 //! own, while things that do not wait for each other, in other lanes above all, should move together.
 
 use queuescope_core::{
-    CopyId, DownReason, Fact, GroupId, MessageId, Move, ProducerId, Refusal, Removal, Scenario, Time, WorkerId, Writer,
+    CopyId, DownReason, Fact, GroupId, Move, ProducerId, Refusal, Removal, Scenario, Time, WorkerId, Writer,
 };
 
-use queuescope_explain::run_state::{Errand, Leg};
+use queuescope_explain::run_state::{ProducerStage, ProducerStep};
 use queuescope_explain::topology::Topology;
 
 /// Something that is busy until the beat that moves it is over.
@@ -21,15 +21,16 @@ enum Busy {
     Releasing(WorkerId),
 }
 
+/// What happens in one beat: some facts, or one step of a producer.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct BeatContent {
     pub facts: Vec<Fact>,
-    pub errand: Option<Errand>,
+    pub producer_step: Option<ProducerStep>,
 }
 
-/// How many of the first facts only set the stage.
-pub(crate) fn prelude(facts: &[(Time, Fact)]) -> usize {
-    let sets_the_stage = |fact: &Fact| {
+/// How many of the first facts only start the workers, and so are over before anything plays.
+pub(crate) fn setup_length(facts: &[(Time, Fact)]) -> usize {
+    let is_setup = |fact: &Fact| {
         matches!(
             fact,
             Fact::Up { .. }
@@ -38,11 +39,11 @@ pub(crate) fn prelude(facts: &[(Time, Fact)]) -> usize {
                 | Fact::Cursor { why: Move::Joined, .. }
         )
     };
-    facts.iter().take_while(|(at, fact)| *at == Time::START && sets_the_stage(fact)).count()
+    facts.iter().take_while(|(at, fact)| *at == Time::START && is_setup(fact)).count()
 }
 
 /// The lane in which a fact happens; a send or a change belongs to them all.
-pub(super) fn lane(scenario: &Scenario, topology: &Topology, fact: &Fact) -> Option<usize> {
+pub(super) fn lane_of(scenario: &Scenario, topology: &Topology, fact: &Fact) -> Option<usize> {
     let broker = match *fact {
         Fact::Sent { .. } | Fact::Changed { .. } => return None,
         Fact::Owed { job, .. } | Fact::Polled { job, .. } | Fact::GaveUp { job, .. } | Fact::Reported { job, .. } => {
@@ -83,89 +84,125 @@ pub(super) fn lane(scenario: &Scenario, topology: &Topology, fact: &Fact) -> Opt
     Some(topology.lane_of(broker))
 }
 
-/// What a fact must wait for, and what it then keeps busy.
-fn claims(scenario: &Scenario, fact: &Fact) -> (Vec<Busy>, Option<Busy>) {
-    let hands = |worker| vec![Busy::Working(worker), Busy::Receiving(worker)];
-    let origin = |from| match from {
-        Writer::Topic(_, copy_id) | Writer::Duplicate(copy_id) | Writer::Follower(copy_id) => vec![Busy::Copy(copy_id)],
-        _ => Vec::new(),
-    };
-    match *fact {
-        Fact::Sent { producer, .. } => (vec![Busy::Producer(producer)], Some(Busy::Producer(producer))),
-        Fact::Accepted { copy, from, .. } => (origin(from), Some(Busy::Copy(copy.id))),
-        Fact::Refused { from, .. } => (origin(from), None),
-        Fact::Polled { copy, .. } => (vec![Busy::Copy(copy.id)], None),
-        Fact::Removed { why: Removal::Deleted(worker), .. }
-        | Fact::Cursor { why: Move::Commit(worker), .. }
-        | Fact::Passed { why: Move::Commit(worker), .. }
-        | Fact::AckRefused { worker, .. } => (hands(worker), None),
-        Fact::Removed { copy, .. } | Fact::Visible { copy, .. } | Fact::Unlocked { copy, .. } => {
-            (vec![Busy::Copy(copy.id)], Some(Busy::Copy(copy.id)))
+/// How a fact depends on others of its instant.
+#[derive(Default)]
+struct Dependency {
+    /// It comes after every earlier beat that occupies one of these.
+    waits_for: Vec<Busy>,
+    occupies: Option<Busy>,
+}
+
+impl Dependency {
+    fn of(scenario: &Scenario, fact: &Fact) -> Self {
+        let after = |waits_for: Vec<Busy>| Self { waits_for, occupies: None };
+        let after_worker = |worker| after(vec![Busy::Working(worker), Busy::Receiving(worker)]);
+        let after_original = |writer| match writer {
+            Writer::Topic(_, copy) | Writer::Duplicate(copy) | Writer::Follower(copy) => after(vec![Busy::Copy(copy)]),
+            _ => Self::default(),
+        };
+        let in_turn = |busy| after(vec![busy]).occupying(busy);
+        match *fact {
+            Fact::Sent { producer, .. } => in_turn(Busy::Producer(producer)),
+            Fact::Accepted { copy, from, .. } => after_original(from).occupying(Busy::Copy(copy.id)),
+            Fact::Refused { from, .. } => after_original(from),
+            Fact::Polled { copy, .. } => after(vec![Busy::Copy(copy.id)]),
+            Fact::Removed { why: Removal::Deleted(worker), .. }
+            | Fact::Cursor { why: Move::Commit(worker), .. }
+            | Fact::Passed { why: Move::Commit(worker), .. }
+            | Fact::AckRefused { worker, .. } => after_worker(worker),
+            Fact::Removed { copy, .. } | Fact::Visible { copy, .. } | Fact::Unlocked { copy, .. } => {
+                in_turn(Busy::Copy(copy.id))
+            }
+            Fact::Cursor { group, .. } => Self::default().occupying(Busy::Cursor(group)),
+            Fact::Delivered { worker, copy, .. } => {
+                let mut waits_for = vec![Busy::Copy(copy.id), Busy::Working(worker), Busy::Releasing(worker)];
+                waits_for.extend(scenario.group_of(worker.job).map(Busy::Cursor));
+                after(waits_for).occupying(Busy::Receiving(worker))
+            }
+            Fact::Finished { worker, .. } | Fact::Up { worker } | Fact::Down { worker, .. } => {
+                after_worker(worker).occupying(Busy::Working(worker))
+            }
+            Fact::Released { worker, .. } => after_worker(worker).occupying(Busy::Releasing(worker)),
+            _ => Self::default(),
         }
-        Fact::Cursor { group, .. } => (Vec::new(), Some(Busy::Cursor(group))),
-        Fact::Delivered { worker, copy, .. } => {
-            let mut waits = vec![Busy::Copy(copy.id), Busy::Working(worker), Busy::Releasing(worker)];
-            waits.extend(scenario.group_of(worker.job).map(Busy::Cursor));
-            (waits, Some(Busy::Receiving(worker)))
-        }
-        Fact::Finished { worker, .. } | Fact::Up { worker } | Fact::Down { worker, .. } => {
-            (hands(worker), Some(Busy::Working(worker)))
-        }
-        Fact::Released { worker, .. } => (hands(worker), Some(Busy::Releasing(worker))),
-        _ => (Vec::new(), None),
+    }
+
+    fn occupying(self, busy: Busy) -> Self {
+        Self { occupies: Some(busy), ..self }
     }
 }
 
+/// Puts each fact of an instant in the earliest beat that its dependencies allow.
+///
 /// Facts keep their order within each lane, so a fold over the beats ends where one over the facts would.
-pub(super) fn split(scenario: &Scenario, topology: &Topology, facts: &[(Time, Fact)]) -> Vec<Draft> {
-    let mut drafts: Vec<Draft> = Vec::new();
-    let mut reached = vec![0; topology.lanes.len()];
-    let mut free_from: Vec<(Busy, usize)> = Vec::new();
-    for (_, fact) in facts {
-        let lanes = lane(scenario, topology, fact).map_or(0..reached.len(), |lane| lane..lane + 1);
-        let (waits, holds) = claims(scenario, fact);
-        let waiting = free_from.iter().filter(|(busy, _)| waits.contains(busy)).map(|(_, beat)| *beat);
-        let beat = waiting.chain(reached[lanes.clone()].iter().copied()).max().unwrap_or(0);
-        reached[lanes].fill(beat);
-        free_from.extend(holds.map(|busy| (busy, beat + 1)));
-        if drafts.len() <= beat {
-            drafts.resize_with(beat + 1, Draft::default);
+pub(super) fn split(scenario: &Scenario, topology: &Topology, instant: &[(Time, Fact)]) -> Vec<BeatContent> {
+    let mut beats: Vec<Vec<Fact>> = Vec::new();
+    let mut latest_in_lane = vec![0; topology.lanes.len()];
+    let mut free_from_beat: Vec<(Busy, usize)> = Vec::new();
+    for (_, fact) in instant {
+        let lanes = lane_of(scenario, topology, fact).map_or(0..topology.lanes.len(), |lane| lane..lane + 1);
+        let Dependency { waits_for, occupies } = Dependency::of(scenario, fact);
+        let awaited = free_from_beat.iter().filter(|(busy, _)| waits_for.contains(busy)).map(|(_, beat)| beat);
+        let beat = awaited.chain(&latest_in_lane[lanes.clone()]).copied().max().unwrap_or(0);
+        latest_in_lane[lanes].fill(beat);
+        free_from_beat.extend(occupies.map(|busy| (busy, beat + 1)));
+        if beats.len() <= beat {
+            beats.resize_with(beat + 1, Vec::new);
         }
-        drafts[beat].facts.push(*fact);
+        beats[beat].push(*fact);
     }
-    with_errands(scenario, drafts)
+
+    let mut contents = Vec::new();
+    for facts in beats {
+        let replies = producer_steps(scenario, &facts, &[ProducerStage::Reply]);
+        contents.extend(producer_steps(scenario, &facts, &[ProducerStage::Call, ProducerStage::Write]));
+        contents.push(BeatContent { facts, producer_step: None });
+        contents.extend(replies);
+    }
+    contents
 }
 
-/// Surrounds each first send with the call, the row and the reply that its producer draws.
-fn with_errands(scenario: &Scenario, drafts: Vec<Draft>) -> Vec<Draft> {
-    let mut all = Vec::new();
-    for draft in drafts {
-        let before = errands(scenario, &draft.facts, &[Leg::Call, Leg::Write]);
-        let after = errands(scenario, &draft.facts, &[Leg::Reply]);
-        let alone = |errand| Draft { facts: Vec::new(), errand: Some(errand) };
-        all.extend(before.into_iter().map(alone).chain([draft]).chain(after.into_iter().map(alone)));
-    }
-    all
+/// One beat for all the facts of an instant, after those that count the producers' database rows.
+pub(super) fn all_at_once(scenario: &Scenario, instant: &[(Time, Fact)]) -> Vec<BeatContent> {
+    let facts: Vec<Fact> = instant.iter().map(|(_, fact)| *fact).collect();
+    let mut contents = producer_steps(scenario, &facts, &[ProducerStage::Write]);
+    contents.push(BeatContent { facts, producer_step: None });
+    contents
 }
 
-pub(super) fn errands(scenario: &Scenario, facts: &[Fact], legs: &[Leg]) -> Vec<Errand> {
-    let mut errands = Vec::new();
-    let mut add = |producer: ProducerId, message: MessageId| {
-        let sender = scenario.producer(producer);
-        let drawn = |leg: &&Leg| if **leg == Leg::Write { sender.database } else { sender.caller.is_some() };
-        errands.extend(legs.iter().filter(drawn).map(|leg| Errand { producer, message, leg: *leg }));
-    };
+/// For each first send among the facts, a beat for each of these stages that its producer has.
+fn producer_steps(scenario: &Scenario, facts: &[Fact], stages: &[ProducerStage]) -> Vec<BeatContent> {
+    let mut contents = Vec::new();
     for fact in facts {
-        if let Fact::Sent { producer, message, resend: false } = *fact {
-            add(producer, message);
+        let Fact::Sent { producer, message, resend: false } = *fact else { continue };
+        for &stage in stages {
+            let has_stage = match stage {
+                ProducerStage::Call | ProducerStage::Reply => scenario.producer(producer).caller.is_some(),
+                ProducerStage::Write => scenario.producer(producer).database,
+            };
+            if has_stage {
+                let step = ProducerStep { producer, message, leg: stage };
+                contents.push(BeatContent { facts: Vec::new(), producer_step: Some(step) });
+            }
         }
     }
-    errands
+    contents
 }
 
-/// Milliseconds on screen.
-pub(super) fn length(draft: &Draft) -> u32 {
-    let needs = |fact: &Fact| match fact {
+impl BeatContent {
+    /// On screen.
+    pub fn length_ms(&self) -> u32 {
+        const PRODUCER_STEP_MS: u32 = 480;
+        match self.producer_step {
+            Some(_) => PRODUCER_STEP_MS,
+            None => self.facts.iter().map(animation_ms).max().unwrap_or(0),
+        }
+    }
+}
+
+/// The further something travels, the longer it takes.
+fn animation_ms(fact: &Fact) -> u32 {
+    match fact {
         Fact::Refused { why: Refusal::NotSubscribed | Refusal::Unsubscribed, .. } => 280,
         Fact::Refused { .. } | Fact::Throttled { .. } | Fact::Unanswered { .. } => 1_100,
         Fact::Accepted { from: Writer::Topic(..), .. } => 520,
@@ -179,6 +216,5 @@ pub(super) fn length(draft: &Draft) -> u32 {
         Fact::Visible { .. } | Fact::Unlocked { .. } | Fact::Released { .. } | Fact::Started { .. } => 380,
         Fact::Owed { .. } | Fact::Invoked { .. } | Fact::Reported { .. } => 0,
         _ => 240,
-    };
-    draft.facts.iter().map(needs).max().unwrap_or(if draft.errand.is_some() { 480 } else { 0 })
+    }
 }

@@ -1,274 +1,271 @@
-//! Gives every beat and every wait its time on screen, and holds playback where a sentence needs reading.
+//! Puts beats on the playback clock one after another, and holds playback where a sentence needs reading.
 
 use std::iter::Peekable;
 
-use queuescope_core::{Duration, Fact, Report, Time};
-use queuescope_format::{Figure, Note};
-
-use super::beats::{self, Draft};
-use super::narration::{self, Remark, Topic};
-use super::{Beat, Mark, MarkKind, Narration, Position, Timeline, marks, mul_div, summary};
-use crate::run::Snapshot;
-use queuescope_explain::run_state::{Errand, Leg, RunState};
+use queuescope_core::{Fact, Time};
+use queuescope_explain::narration::{Remark, Subject};
+use queuescope_explain::run_state::RunState;
 use queuescope_explain::sentence::Sentence;
-use queuescope_explain::topology::Topology;
+use queuescope_format::Note;
 
-/// A run with more facts than this has too many hops to show: it plays as counts and levels.
+use super::beats::{self, BeatContent};
+use super::pace::Pace;
+use super::{Beat, Detail, Input, Mark, MarkKind, Narration, Position, Timeline, marks, remarks, summary};
+use crate::run::Snapshot;
+
+/// A run with more facts than this has too many hops to show.
 const MOST_FACTS_TO_ANIMATE: usize = 2_500;
-const LONG_RUN_MS: u64 = 30_000;
+/// With no more messages than this, playback waits for each new kind of sentence, and not only for trouble.
+const MOST_MESSAGES_TO_DWELL_ON: u32 = 2;
 const SQUEEZED_WAIT_MS: u32 = 2_400;
+/// The time to think about a question, once it has been read.
 const THINKING_MS: u32 = 2_500;
 /// The stage rests for this long before anything moves.
 const OPENING_MS: u32 = 400;
 
-/// How waits map to the screen: `per` of simulated time takes `ms`, up to `longest`.
-struct Pace {
-    ms: u64,
-    per: Duration,
-    longest: Duration,
+/// A run whose facts have all been put on a timeline.
+pub(crate) struct Played {
+    pub timeline: Timeline,
+    /// In the order in which they play.
+    pub facts: Vec<(Time, Fact)>,
+    pub end: RunState,
 }
 
-impl Pace {
-    /// A fixed pace for work of ordinary length, so that a slider on that length is felt.
-    fn following_the_work(facts: &[(Time, Fact)]) -> Self {
-        let work = facts.iter().find_map(|(at, fact)| match fact {
-            Fact::Started { until, .. } if until > at => Some(*until - *at),
-            _ => None,
-        });
-        let per = match work {
-            Some(work) if work < Duration::millis(100) => work,
-            Some(work) if work > Duration::seconds(30) => Duration(work.0 / 5),
-            _ => Duration::seconds(1),
+pub(crate) fn from_facts(input: Input, facts: &[(Time, Fact)]) -> Played {
+    let (detail, pace) = if facts.len() <= MOST_FACTS_TO_ANIMATE {
+        (Detail::EveryHop, Pace::following_the_work(facts))
+    } else {
+        (Detail::Counts, Pace::fitting_the_run(facts.iter().map(|(at, _)| *at), input.report.ended_at))
+    };
+    let (setup, mut rest) = facts.split_at(beats::setup_length(facts));
+    let mut state = RunState::after(input.scenario, setup);
+    let mut builder = TimelineBuilder::new(input, detail, pace, setup);
+    let mut notes = timed_notes(input);
+
+    loop {
+        let next_fact = rest.first().map(|(at, _)| *at);
+        let next_note = notes.peek().map(|(at, _)| *at);
+        let Some(at) = next_fact.into_iter().chain(next_note).min() else { break };
+        let (instant, later) = rest.split_at(rest.partition_point(|(time, _)| *time <= at));
+        rest = later;
+        let mut contents = match detail {
+            Detail::EveryHop => beats::split(input.scenario, input.topology, instant).into_iter(),
+            Detail::Counts => beats::all_at_once(input.scenario, instant).into_iter(),
         };
-        Self { ms: 420, per, longest: per.times(10) }
+        // An instant's notes go with its beats, in order. A question gets a beat of its own, before what answers it.
+        while let Some((_, note)) = notes.next_if(|(time, _)| *time == at) {
+            let content = if note.pause { None } else { contents.next() };
+            builder.play(&mut state, at, &content.unwrap_or_default(), Some(note));
+        }
+        for content in contents {
+            builder.play(&mut state, at, &content, None);
+        }
+    }
+    builder.conclude(&state);
+    Played { timeline: builder.timeline, facts: builder.facts, end: state }
+}
+
+/// The timeline of a sampled run. Its beats take no time, as nothing is drawn between two snapshots.
+pub(crate) fn from_snapshots(input: Input, snapshots: &[Snapshot]) -> Timeline {
+    let pace = Pace::fitting_the_run(snapshots.iter().map(|snapshot| snapshot.at), input.report.ended_at);
+    let mut builder = TimelineBuilder::new(input, Detail::Counts, pace, &[]);
+    let mut notes = timed_notes(input);
+    for (index, snapshot) in snapshots.iter().enumerate().skip(1) {
+        builder.snapshot = index;
+        let cue = snapshot.highlights.remark.clone().map(|remark| Cue {
+            waits_its_turn: remarks::is_trouble(remark.subject),
+            ..Cue::essential(remark.sentence)
+        });
+        let beat = builder.add_beat(snapshot.at, 0, cue);
+        beat.skips_facts = !snapshot.follows_directly;
+        builder.mark_last_beat(snapshot.highlights.marks.iter().copied());
+
+        // A note goes with the first snapshot that shows the state at its time. That is this one for a later note too,
+        // if nothing happens before then.
+        let belongs_here = |at: Time| match snapshots.get(index + 1) {
+            Some(next) => at <= snapshot.at || (next.follows_directly && at < next.at),
+            None => true,
+        };
+        while let Some((at, note)) = notes.next_if(|(at, _)| belongs_here(*at)) {
+            builder.add_beat(at.max(snapshot.at), 0, Some(Cue::of_note(input, note)));
+        }
+    }
+    builder.conclude(&snapshots[builder.snapshot].state);
+    builder.timeline
+}
+
+/// The notes that have a time within the run.
+fn timed_notes(input: Input<'_>) -> Peekable<impl Iterator<Item = (Time, &Note)>> {
+    let end = input.report.ended_at;
+    input.notes.iter().filter_map(move |note| Some((note.at.filter(|at| *at <= end)?, note))).peekable()
+}
+
+/// A sentence that is to go with a beat.
+struct Cue {
+    sentence: Sentence,
+    question: bool,
+    /// If the previous sentence is still being read, playback waits for it. Otherwise it skips this one.
+    waits_its_turn: bool,
+}
+
+impl Cue {
+    fn essential(sentence: Sentence) -> Self {
+        Self { sentence, question: false, waits_its_turn: true }
     }
 
-    /// `times` are those at which something is shown.
-    fn fitting_the_run(times: &mut dyn Iterator<Item = Time>, end: Time) -> Self {
-        let (longest, mut per, mut from) = (Duration(end.0 / 10), Duration::ZERO, Time::START);
-        for to in times.chain([end]) {
-            if to - from <= longest {
-                per = per + (to - from);
-            }
-            from = to;
-        }
-        Self { ms: LONG_RUN_MS, per, longest }
+    fn of_note(input: Input, note: &Note) -> Self {
+        Self { question: note.pause, ..Self::essential(Sentence::recognise(&note.text, input.scenario)) }
     }
 }
 
 struct TimelineBuilder<'a> {
-    figure: &'a Figure,
-    topology: &'a Topology,
+    input: Input<'a>,
+    detail: Detail,
     pace: Pace,
-    /// The facts so far, or the still that has been reached.
-    facts: Vec<(Time, Fact)>,
-    still: usize,
     timeline: Timeline,
-    /// Simulated time that has passed at the ordinary pace. Summing it first keeps rounding from adding up.
-    paced: Duration,
+    /// Those of the beats so far.
+    facts: Vec<(Time, Fact)>,
+    /// In a sampled run, the one that has been reached.
+    snapshot: usize,
+    /// When the reader will have read the sentence on screen.
     read_by: Position,
-    thinking_until: Position,
-    told: Vec<Topic>,
-    /// With notes the author chooses what to dwell on.
-    authored: bool,
-}
-
-/// The notes that have a time within the run.
-fn timed(notes: &[Note], end: Time) -> Peekable<impl Iterator<Item = (Time, &Note)>> {
-    notes.iter().filter_map(move |note| Some((note.at.filter(|at| *at <= end)?, note))).peekable()
-}
-
-/// The timeline, the facts in the order that it plays them, and the world after them.
-/// `notes` are those that still hold for this run.
-pub(crate) fn arrange(
-    figure: &Figure,
-    topology: &Topology,
-    facts: &[(Time, Fact)],
-    report: &Report,
-    notes: &[Note],
-) -> (Timeline, Vec<(Time, Fact)>, RunState) {
-    let (scenario, end) = (&figure.scenario, report.ended_at);
-    let animated = facts.len() <= MOST_FACTS_TO_ANIMATE;
-    let (stage, mut rest) = facts.split_at(beats::prelude(facts));
-    let (mut timed, mut state) = (timed(notes, end), RunState::after(scenario, stage));
-    let pace = match animated {
-        true => Pace::following_the_work(facts),
-        false => Pace::fitting_the_run(&mut facts.iter().map(|(at, _)| *at), end),
-    };
-    let mut builder = TimelineBuilder::new(figure, topology, pace, stage);
-    builder.authored = timed.peek().is_some();
-
-    while let Some(at) = rest.first().map(|(at, _)| *at).into_iter().chain(timed.peek().map(|(at, _)| *at)).min() {
-        let (now, later) = rest.split_at(rest.partition_point(|(time, _)| *time <= at));
-        rest = later;
-        let mut drafts =
-            if animated { beats::split(scenario, topology, now) } else { all_at_once(figure, now) }.into_iter();
-        // Notes at one instant go with its beats, in order; a question comes before what answers it.
-        while let Some((_, note)) = timed.next_if(|(time, _)| *time == at) {
-            let draft = if note.pause { None } else { drafts.next() };
-            builder.play(&mut state, at, draft.unwrap_or_default(), Some(note), animated);
-        }
-        drafts.for_each(|draft| builder.play(&mut state, at, draft, None, animated));
-    }
-    builder.conclude(&state, report, notes);
-    (builder.timeline, builder.facts, state)
-}
-
-/// The timeline of a sampled run. Its beats take no time, as nothing is drawn between two stills.
-pub(crate) fn arrange_stills(
-    figure: &Figure,
-    topology: &Topology,
-    stills: &[Snapshot],
-    report: &Report,
-    notes: &[Note],
-) -> Timeline {
-    let pace = Pace::fitting_the_run(&mut stills.iter().map(|still| still.at), report.ended_at);
-    let (mut builder, mut timed) = (TimelineBuilder::new(figure, topology, pace, &[]), timed(notes, report.ended_at));
-    for (index, still) in stills.iter().enumerate().skip(1) {
-        let last = index + 1 == stills.len();
-        builder.still = index;
-        let line =
-            still.news.remark.as_ref().map(|(topic, sentence)| (Narration::of(sentence.clone()), topic.is_trouble()));
-        let start = builder.add(still.at, 0, None, line);
-        builder.timeline.beats.last_mut().into_iter().for_each(|beat| beat.leaps = !still.after_a_lull);
-        builder.mark(start, still.news.marks(), false);
-        // A note is said over the first still that shows what it tells of, unless nothing happens after the one before.
-        let lull = stills.get(index + 1).filter(|next| next.after_a_lull).map_or(still.at, |next| next.at);
-        while let Some((at, note)) = timed.next_if(|(at, _)| last || *at <= still.at || *at < lull) {
-            builder.add(at.max(still.at), 0, None, Some(builder.quote(note)));
-        }
-    }
-    builder.conclude(&stills[builder.still].state, report, notes);
-    builder.timeline
-}
-
-fn all_at_once(figure: &Figure, facts: &[(Time, Fact)]) -> Vec<Draft> {
-    let facts: Vec<Fact> = facts.iter().map(|(_, fact)| *fact).collect();
-    let rows = beats::errands(&figure.scenario, &facts, &[Leg::Write]);
-    let rows = rows.into_iter().map(|errand| Draft { facts: Vec::new(), errand: Some(errand) });
-    rows.chain([Draft { facts, errand: None }]).collect()
-}
-
-impl Narration {
-    fn of(sentence: Sentence) -> Self {
-        Self { sentence, spoken: true, question: false }
-    }
+    /// No simulated time passes before this.
+    held_until: Position,
+    already_told: Vec<Subject>,
+    /// An author who writes timed notes chooses what to dwell on.
+    has_timed_notes: bool,
 }
 
 impl<'a> TimelineBuilder<'a> {
-    /// The facts of `stage` have happened before anything plays.
-    fn new(figure: &'a Figure, topology: &'a Topology, pace: Pace, stage: &[(Time, Fact)]) -> Self {
-        let opening = Beat {
-            at: Time::START,
-            facts: stage.len(),
-            still: 0,
-            leaps: false,
-            errand: None,
-            approach: 0,
-            start: 0,
-            end: 0,
-            squeezed: false,
-            line: Some(Box::new(Narration::of(summary::opening(&figure.scenario)))),
-        };
+    /// The facts of `setup` have happened before anything plays.
+    fn new(input: Input<'a>, detail: Detail, pace: Pace, setup: &[(Time, Fact)]) -> Self {
+        let opening = Narration { sentence: summary::opening(input), shown_while_playing: true, question: false };
+        let first = Beat { facts_done: setup.len(), narration: Some(Box::new(opening)), ..Beat::default() };
         Self {
-            figure,
-            topology,
+            input,
+            detail,
             pace,
-            facts: stage.to_vec(),
-            still: 0,
-            timeline: Timeline { beats: vec![opening], marks: Vec::new(), longest_line: String::new() },
-            paced: Duration::ZERO,
+            timeline: Timeline { beats: vec![first], marks: Vec::new(), longest_narration: String::new() },
+            facts: setup.to_vec(),
+            snapshot: 0,
             read_by: 0,
-            thinking_until: OPENING_MS,
-            told: Vec::new(),
-            authored: false,
+            held_until: OPENING_MS,
+            already_told: Vec::new(),
+            has_timed_notes: timed_notes(input).next().is_some(),
         }
     }
 
-    fn quote(&self, note: &Note) -> (Narration, bool) {
-        (
-            Narration { question: note.pause, ..Narration::of(Sentence::recognise(&note.text, &self.figure.scenario)) },
-            true,
-        )
-    }
-
-    fn conclude(&mut self, state: &RunState, report: &Report, notes: &[Note]) {
-        let scenario = &self.figure.scenario;
-        let last_word =
-            notes.iter().rfind(|note| note.at.is_none()).map(|note| Sentence::recognise(&note.text, scenario));
-        let sentence = last_word.unwrap_or_else(|| summary::conclusion(scenario, self.topology, state, report));
-        self.add(report.ended_at, 1, None, Some((Narration::of(sentence), true)));
-    }
-
-    fn play(&mut self, state: &mut RunState, at: Time, draft: Draft, note: Option<&Note>, animated: bool) {
-        let scenario = &self.figure.scenario;
-        let remarks = narration::watch(scenario, self.topology, state, at, &draft, animated);
-        self.facts.extend(draft.facts.iter().map(|fact| (at, *fact)));
-        let kinds: Vec<MarkKind> = remarks.iter().filter_map(|remark| remark.topic.mark()).collect();
-
-        // In a long run only what has not been told before is worth a line.
-        let worth_a_line = |remark: &Remark| animated || !self.told.contains(&remark.topic);
-        let line = match (note, narration::chief(self.topology, remarks).filter(worth_a_line)) {
-            (Some(note), _) => Some(self.quote(note)),
-            (None, Some(remark)) => {
-                let news = !self.told.contains(&remark.topic);
-                self.told.extend(news.then_some(remark.topic));
-                let dwell = remark.topic.is_trouble() || scenario.message_count() <= 2;
-                Some((Narration::of(remark.sentence), news && dwell && animated && !self.authored))
-            }
-            (None, None) => None,
+    /// Applies a beat's content to `state`, and adds the beat with the note or else with a remark of its own.
+    fn play(&mut self, state: &mut RunState, at: Time, content: &BeatContent, note: Option<&Note>) {
+        let remarks = remarks::apply_and_remark(self.input, state, at, content, self.detail);
+        self.facts.extend(content.facts.iter().map(|fact| (at, *fact)));
+        let marks: Vec<MarkKind> = remarks.iter().filter_map(|each| MarkKind::of(each.remark.subject)).collect();
+        let cue = match note {
+            Some(note) => Some(Cue::of_note(self.input, note)),
+            None => remarks::choose(self.input.topology, remarks).and_then(|remark| self.cue_for(remark)),
         };
-        let length = if animated { beats::length(&draft) } else { 0 };
-        let start = self.add(at, length.max(line.is_some().into()), draft.errand, line);
-        self.mark(start, kinds, animated);
+        let motion_ms = match self.detail {
+            Detail::EveryHop => content.length_ms(),
+            Detail::Counts => 0,
+        };
+        // A step must be able to land between one narrated beat and the next.
+        let length_ms = if cue.is_some() { motion_ms.max(1) } else { motion_ms };
+        self.add_beat(at, length_ms, cue).producer_step = content.producer_step;
+        self.mark_last_beat(marks);
     }
 
-    fn mark(&mut self, start: Position, kinds: Vec<MarkKind>, animated: bool) {
+    fn cue_for(&mut self, Remark { subject, sentence }: Remark) -> Option<Cue> {
+        let is_new = !self.already_told.contains(&subject);
+        if is_new {
+            self.already_told.push(subject);
+        }
+        let waits_its_turn = match self.detail {
+            Detail::Counts if !is_new => return None,
+            Detail::Counts => false,
+            Detail::EveryHop => {
+                let is_short = self.input.scenario.message_count() <= MOST_MESSAGES_TO_DWELL_ON;
+                is_new && !self.has_timed_notes && (is_short || remarks::is_trouble(subject))
+            }
+        };
+        Some(Cue { sentence, question: false, waits_its_turn })
+    }
+
+    fn conclude(&mut self, end: &RunState) {
+        let sentence = match self.input.notes.iter().rfind(|note| note.at.is_none()) {
+            Some(note) => Sentence::recognise(&note.text, self.input.scenario),
+            None => summary::conclusion(self.input, end),
+        };
+        self.add_beat(self.input.report.ended_at, 1, Some(Cue::essential(sentence)));
+    }
+
+    fn last_beat(&mut self) -> &mut Beat {
+        self.timeline.beats.last_mut().expect("a timeline is made with its first beat")
+    }
+
+    fn mark_last_beat(&mut self, kinds: impl IntoIterator<Item = MarkKind>) {
+        let position = self.last_beat().start;
         for kind in kinds {
-            marks::add(&mut self.timeline.marks, Mark { position: start, kind }, !animated);
+            match self.detail {
+                Detail::EveryHop => marks::add(&mut self.timeline.marks, Mark { position, kind }),
+                Detail::Counts => marks::add_spaced(&mut self.timeline.marks, Mark { position, kind }),
+            }
         }
     }
 
-    /// Appends a beat and returns its start. A line that insists waits until the one before it has been read.
-    fn add(&mut self, at: Time, length: u32, errand: Option<Errand>, line: Option<(Narration, bool)>) -> Position {
-        let (before, free) = self.timeline.beats.last().map_or((Time::START, 0), |beat| (beat.at, beat.end));
-        let squeezed = at - before > self.pace.longest;
-        let wait = if squeezed {
-            SQUEEZED_WAIT_MS
-        } else {
-            let on_screen = |paced: Duration| mul_div(paced.0, self.pace.ms, self.pace.per.0);
-            let was = on_screen(self.paced);
-            self.paced = self.paced + (at - before);
-            (on_screen(self.paced) - was) as u32
-        };
-        let mut approach = free.max(self.thinking_until);
-        let line = line.map(|(mut line, insists)| {
-            let text = line.sentence.plain(&self.figure.scenario);
-            if insists {
-                approach = approach.max(self.read_by.saturating_sub(wait));
-            }
-            line.spoken = approach + wait >= self.read_by;
-            if line.spoken {
-                self.read_by = approach + wait + reading_time(&text);
-            }
-            if line.question {
-                self.thinking_until = self.read_by + THINKING_MS;
-            }
-            // Bold names, message chips and a question's button all take more room than plain text.
-            let padded = text + &" n".repeat(line.sentence.0.len() / 2 + 8 * usize::from(line.question));
-            if padded.len() > self.timeline.longest_line.len() {
-                self.timeline.longest_line = padded;
-            }
-            Box::new(line)
+    fn add_beat(&mut self, at: Time, length_ms: u32, cue: Option<Cue>) -> &mut Beat {
+        let Beat { at: previous_at, end: previous_end, .. } = *self.last_beat();
+        let paced_ms = self.pace.play(at - previous_at);
+        let wait_ms = paced_ms.unwrap_or(SQUEEZED_WAIT_MS);
+        let mut approach = previous_end.max(self.held_until);
+        if cue.as_ref().is_some_and(|cue| cue.waits_its_turn) {
+            approach = approach.max(self.read_by.saturating_sub(wait_ms));
+        }
+        let start = approach + wait_ms;
+        let narration = cue.map(|cue| Box::new(self.narrate(cue, start)));
+        self.timeline.beats.push(Beat {
+            at,
+            facts_done: self.facts.len(),
+            snapshot: self.snapshot,
+            approach,
+            start,
+            end: start + length_ms,
+            squeezed: paced_ms.is_none(),
+            narration,
+            ..Beat::default()
         });
-        let start = approach + wait;
-        let (facts, still, end) = (self.facts.len(), self.still, start + length);
-        self.timeline.beats.push(Beat { at, facts, still, leaps: false, errand, approach, start, end, squeezed, line });
-        start
+        self.last_beat()
+    }
+
+    /// Sets aside the reader's time for a sentence that comes at `start`, unless they are still reading another.
+    fn narrate(&mut self, Cue { sentence, question, .. }: Cue, start: Position) -> Narration {
+        let text = sentence.plain(self.input.scenario);
+        let narration = Narration { sentence, shown_while_playing: start >= self.read_by, question };
+        if narration.shown_while_playing {
+            self.read_by = start + reading_time_ms(&text);
+        }
+        if question {
+            self.held_until = self.read_by + THINKING_MS;
+        }
+        let padded = text + &padding(&narration);
+        if padded.len() > self.timeline.longest_narration.len() {
+            self.timeline.longest_narration = padded;
+        }
+        narration
     }
 }
 
-/// About 250 words a minute, and a moment to look across.
-fn reading_time(text: &str) -> u32 {
-    700 + 42 * text.chars().count().min(500) as u32
+/// Filler for the room that bold names, message chips and a question's button take beyond their plain text.
+fn padding(narration: &Narration) -> String {
+    const FILLERS_FOR_BUTTON: usize = 8;
+    // Names and plain text alternate.
+    let names = narration.sentence.spans().len() / 2;
+    " n".repeat(names + if narration.question { FILLERS_FOR_BUTTON } else { 0 })
+}
+
+fn reading_time_ms(text: &str) -> u32 {
+    const GLANCE_MS: u32 = 700;
+    /// About 250 words a minute.
+    const MS_PER_CHARACTER: u32 = 42;
+    const MOST_CHARACTERS: usize = 500;
+    GLANCE_MS + MS_PER_CHARACTER * text.chars().count().min(MOST_CHARACTERS) as u32
 }

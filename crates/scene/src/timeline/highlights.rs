@@ -1,96 +1,93 @@
-//! What a sampled run has to tell at each still: marks for the scrubber, and each kind of trouble the first time.
+//! What a sampled run has to tell at each snapshot: marks for the scrubber, and each kind of trouble the first time.
 
+use std::collections::BTreeSet;
+use std::mem;
 use std::ops::Range;
 
 use queuescope_core::{Cause, DownReason, Fact, Fate, JobId, MessageId, Scenario, Time};
-
-use super::narration::{Topic, of_verdict};
-use super::wording::of_fact;
-use super::{MarkKind, Score};
+use queuescope_explain::narration::{Remark, Subject, of_fact, of_verdict};
 use queuescope_explain::run_state::RunState;
-use queuescope_explain::sentence::{Sentence, say};
+use queuescope_explain::sentence::say;
 
-const KINDS: [MarkKind; 4] = [MarkKind::Publish, MarkKind::Crash, MarkKind::Loss, MarkKind::Repeat];
+use super::MarkKind;
+use crate::score::Score;
 
-/// All that is new since the still before.
+/// What is new since the previous snapshot.
 #[derive(Default)]
 pub(crate) struct Highlights {
-    /// A bit for each kind.
-    marks: u8,
-    pub(super) remark: Option<(Topic, Sentence)>,
+    pub marks: BTreeSet<MarkKind>,
+    pub remark: Option<Remark>,
 }
 
 impl Highlights {
-    pub fn has_remark(&self) -> bool {
-        self.remark.is_some()
-    }
-
-    /// Takes over the marks of a still that is dropped.
-    pub fn absorb(&mut self, earlier: &Highlights) {
-        self.marks |= earlier.marks;
-    }
-
-    pub(super) fn marks(&self) -> Vec<MarkKind> {
-        KINDS.into_iter().filter(|kind| self.marks >> *kind as u8 & 1 == 1).collect()
-    }
-
-    fn mark(&mut self, kind: MarkKind, happened: bool) {
-        self.marks |= u8::from(happened) << kind as u8;
+    /// From a snapshot that is dropped.
+    pub fn inherit_marks(&mut self, dropped: &Highlights) {
+        self.marks.extend(&dropped.marks);
     }
 }
 
+/// Gathers the highlights for the next snapshot.
 #[derive(Default)]
 pub(crate) struct HighlightTracker {
-    news: Highlights,
-    told: Vec<Topic>,
+    next: Highlights,
+    already_told: Vec<Subject>,
 }
 
 impl HighlightTracker {
     pub fn has_remark(&self) -> bool {
-        self.news.has_remark()
+        self.next.remark.is_some()
     }
 
-    pub fn hear(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
-        let (topic, kind) = match fact {
-            Fact::Sent { .. } => (Topic::Publish, MarkKind::Publish),
-            Fact::Down { why: DownReason::Crashed, .. } => (Topic::Crash, MarkKind::Crash),
-            Fact::Down { why: DownReason::Stopped, .. } => (Topic::Outage, MarkKind::Crash),
+    pub fn note_fact(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
+        let subject = match fact {
+            Fact::Sent { .. } => Subject::Publish,
+            Fact::Down { why: DownReason::Crashed, .. } => Subject::Crash,
+            Fact::Down { why: DownReason::Stopped, .. } => Subject::Outage,
             _ => return,
         };
-        self.news.mark(kind, true);
-        if self.would_tell(topic) {
-            self.news.remark = match fact {
-                // It may stay on show for thousands of messages more.
-                Fact::Sent { producer, .. } => {
-                    Some((topic, say!("{} has begun to publish.", scenario.producer(*producer).label.as_str())))
-                }
-                _ => of_fact(scenario, at, fact, &[]),
-            };
+        self.next.marks.extend(MarkKind::of(subject));
+        if !self.is_worth_telling(subject) {
+            return;
         }
+        self.next.remark = match fact {
+            // This names no message, since it may stay on screen for thousands more.
+            Fact::Sent { producer, .. } => {
+                Some(subject.remark(say!("{} has begun to publish.", scenario.producer(*producer).label.as_str())))
+            }
+            _ => of_fact(scenario, at, fact, &[]),
+        };
     }
 
-    /// `cause` holds for the job and one of these messages.
-    pub fn look_into(&mut self, scenario: &Scenario, state: &RunState, job: JobId, messages: Range<u32>, cause: Cause) {
-        let topic = if cause.fate() == Fate::Duplicated { Topic::Repeat(cause) } else { Topic::Loss(cause) };
-        if cause.fate() != Fate::Pending && self.would_tell(topic) {
-            self.news.remark = messages.map(MessageId).find_map(|message| {
+    /// `cause` holds for the job and at least one of these messages.
+    pub fn note_cause(&mut self, scenario: &Scenario, state: &RunState, job: JobId, messages: Range<u32>, cause: Cause) {
+        let subject = match cause.fate() {
+            Fate::Once | Fate::Pending => return,
+            Fate::Duplicated => Subject::Repeat(cause),
+            Fate::Missed | Fate::DeadLettered => Subject::Loss(cause),
+        };
+        if self.is_worth_telling(subject) {
+            self.next.remark = messages.map(MessageId).find_map(|message| {
                 let verdict = state.ledger.verdict(job, message).filter(|verdict| verdict.cause == Some(cause))?;
                 of_verdict(scenario, job, message, verdict, &[])
             });
         }
     }
 
-    /// Closes the stretch between two stills with these scores.
-    pub fn news(&mut self, before: &[Score], after: &[Score]) -> Highlights {
-        for (was, now) in before.iter().zip(after) {
-            self.news.mark(MarkKind::Loss, now.missed + now.dead > was.missed + was.dead);
-            self.news.mark(MarkKind::Repeat, now.repeats() > was.repeats());
+    /// The highlights between two snapshots, given each job's score at both.
+    pub fn take(&mut self, before: &[Score], after: &[Score]) -> Highlights {
+        for (before, after) in before.iter().zip(after) {
+            if after.lost() > before.lost() {
+                self.next.marks.insert(MarkKind::Loss);
+            }
+            if after.repeats() > before.repeats() {
+                self.next.marks.insert(MarkKind::Repeat);
+            }
         }
-        self.told.extend(self.news.remark.as_ref().map(|(topic, _)| *topic));
-        std::mem::take(&mut self.news)
+        self.already_told.extend(self.next.remark.as_ref().map(|remark| remark.subject));
+        mem::take(&mut self.next)
     }
 
-    fn would_tell(&self, topic: Topic) -> bool {
-        !self.told.contains(&topic) && self.news.remark.as_ref().is_none_or(|(other, _)| topic > *other)
+    fn is_worth_telling(&self, subject: Subject) -> bool {
+        !self.already_told.contains(&subject) && self.next.remark.as_ref().is_none_or(|other| subject > other.subject)
     }
 }

@@ -1,23 +1,59 @@
 //! Chooses the marks on the scrubber.
 
-use super::{Mark, MarkKind, Position};
+use queuescope_explain::narration::Subject;
+
+use super::Position;
 
 /// About a mark's width on a phone, in a run that plays as counts.
-const ROOM: Position = 1200;
+const SPACING: Position = 1200;
 
-/// Marks must come in order. Where a `crowded` run has room for only one, the kind that has waited longest gets it, so
-/// a rare loss is not hidden by a stream of publishes.
-pub(super) fn add(marks: &mut Vec<Mark>, new: Mark, crowded: bool) {
-    if let Some((last, earlier)) = marks.split_last_mut()
-        && crowded
-        && last.position + ROOM > new.position
-    {
-        let turn = |kind| (earlier.iter().rposition(|mark| mark.kind == kind), kind == MarkKind::Publish);
-        if turn(new.kind) < turn(last.kind) {
-            *last = new;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark {
+    pub position: Position,
+    pub kind: MarkKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MarkKind {
+    Publish,
+    Crash,
+    Loss,
+    Repeat,
+}
+
+impl MarkKind {
+    pub(super) fn of(subject: Subject) -> Option<Self> {
+        match subject {
+            Subject::Publish => Some(Self::Publish),
+            Subject::Crash | Subject::Outage => Some(Self::Crash),
+            Subject::Repeat(_) => Some(Self::Repeat),
+            Subject::Loss(_) => Some(Self::Loss),
+            _ => None,
         }
-    } else if !marks.iter().rev().take_while(|mark| mark.position == new.position).any(|mark| mark.kind == new.kind) {
+    }
+}
+
+/// Adds a mark unless the same is there already. Marks must come in order.
+pub(super) fn add(marks: &mut Vec<Mark>, new: Mark) {
+    let mut at_same_position = marks.iter().rev().take_while(|mark| mark.position == new.position);
+    if !at_same_position.any(|mark| mark.kind == new.kind) {
         marks.push(new);
+    }
+}
+
+/// Where there is room for only one of two marks, the kind that has gone longest without one stays, so that a rare loss
+/// is not hidden by a stream of publishes. Marks must come in order.
+pub(super) fn add_spaced(marks: &mut Vec<Mark>, new: Mark) {
+    match marks.split_last_mut() {
+        Some((last, earlier)) if new.position < last.position + SPACING => {
+            let last_seen = |kind| earlier.iter().rposition(|mark| mark.kind == kind);
+            // Between two kinds that are both new, a publish gives way.
+            let turn = |kind| (last_seen(kind), kind == MarkKind::Publish);
+            if turn(new.kind) < turn(last.kind) {
+                *last = new;
+            }
+        }
+        _ => marks.push(new),
     }
 }
 
@@ -31,11 +67,11 @@ mod tests {
         let mut marks = Vec::new();
         for position in (0..30_000).step_by(100) {
             for kind in [Publish, Crash, Repeat].into_iter().chain((position == 17_300).then_some(Loss)) {
-                add(&mut marks, Mark { position, kind }, true);
+                add_spaced(&mut marks, Mark { position, kind });
             }
         }
 
-        assert!(marks.windows(2).all(|pair| pair[1].position - pair[0].position >= ROOM));
+        assert!(marks.windows(2).all(|pair| pair[1].position - pair[0].position >= SPACING));
         assert!(marks.contains(&Mark { position: 17_300, kind: Loss }));
         for kind in [Publish, Crash, Repeat] {
             assert!(marks.iter().filter(|mark| mark.kind == kind).count() >= 7, "{kind:?} in {marks:?}");

@@ -4,73 +4,93 @@ mod beats;
 mod builder;
 mod highlights;
 mod marks;
-mod narration;
+mod pace;
+mod remarks;
 mod summary;
-mod wording;
 
 use std::ops::Range;
 
-use queuescope_core::{Duration, Time};
-
-use queuescope_explain::run_state::Errand;
+use queuescope_core::{Duration, Report, Scenario, Time};
+use queuescope_explain::run_state::ProducerStep;
 use queuescope_explain::sentence::Sentence;
+use queuescope_explain::topology::Topology;
+use queuescope_format::Note;
 
-pub(crate) use beats::prelude;
-pub(crate) use builder::{arrange, arrange_stills};
+pub(crate) use beats::setup_length;
+pub(crate) use builder::{from_facts, from_snapshots};
 pub(crate) use highlights::{HighlightTracker, Highlights};
-pub(crate) use summary::Score;
+pub use marks::{Mark, MarkKind};
 
 /// A place on the playback clock, in milliseconds at normal speed.
 pub type Position = u32;
 
+/// Maps the playback clock to simulated time.
+///
+/// A hop takes no simulated time, so the facts of one instant are split into *beats* of one hop each. Simulated time
+/// stands still during a beat and runs between beats.
+///
+/// # Calling contract
+///
+/// - It holds no playhead and reads no clock. The caller keeps a [`Position`], adds the milliseconds that pass, and asks
+///   for the [`moment`](Self::moment) there.
+/// - Positions run from 0 to [`length`](Self::length). Any greater one means the end.
+/// - A `Position` or a [`Moment`] belongs to one timeline. To keep a place in a link, or across a change to the run,
+///   turn it into a [`playhead`](Self::playhead), and ask the other timeline for its [`position`](Self::position).
+/// - It stops for nothing. A player that waits for an answer finds where in [`question_pauses`](Self::question_pauses).
 pub struct Timeline {
-    /// The first sets the stage and the last concludes; neither takes any time.
+    /// Never empty: the first holds the setup and is over at position 0, and the last holds the conclusion.
     pub(crate) beats: Vec<Beat>,
+    /// For the scrubber, in order.
     pub marks: Vec<Mark>,
-    /// Plain text at least as long as any line, for keeping room for them.
-    #[deprecated(note = "use longest_narration()")]
-    pub longest_line: String,
+    longest_narration: String,
 }
 
-/// Things that move together. Simulated time stands still from `start` to `end`.
+/// What a timeline is made from, besides the facts.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub scenario: &'a Scenario,
+    pub topology: &'a Topology,
+    pub report: &'a Report,
+    /// Those of the author's notes that hold for this run.
+    pub notes: &'a [Note],
+}
+
+/// How much of a run its timeline shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Detail {
+    EveryHop,
+    /// Nothing travels, and only publishes and trouble are narrated, each kind once.
+    Counts,
+}
+
+/// Things that move together, from `start` to `end`.
+#[derive(Default)]
 pub(crate) struct Beat {
     pub at: Time,
     /// How many facts have happened once it is over.
-    pub facts: usize,
-    /// In a sampled show, the still that shows once it is over.
-    pub still: usize,
-    /// Things that no still shows happened on the way to it, so the clock waits at the still before.
-    pub leaps: bool,
-    pub errand: Option<Errand>,
+    pub facts_done: usize,
+    /// In a sampled run, the index of the snapshot that shows once it is over.
+    pub snapshot: usize,
+    pub producer_step: Option<ProducerStep>,
+    /// Things that no snapshot shows happened on the way to it, so until then the clock stays at the previous beat.
+    skips_facts: bool,
     /// From here to `start`, simulated time runs from the previous beat's to this one's.
-    pub approach: Position,
-    pub start: Position,
-    pub end: Position,
-    pub squeezed: bool,
-    pub line: Option<Box<Narration>>,
+    approach: Position,
+    start: Position,
+    end: Position,
+    /// Whether the wait before it is.
+    squeezed: bool,
+    narration: Option<Box<Narration>>,
 }
 
+/// What is said with a beat.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Narration {
     pub sentence: Sentence,
-    /// Whether playing shows it. Stepping shows every line.
-    pub(crate) spoken: bool,
+    /// False if it comes while the previous sentence is still being read.
+    shown_while_playing: bool,
     /// It asks the reader to predict, and playback waits.
     pub question: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mark {
-    pub position: Position,
-    pub kind: MarkKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MarkKind {
-    Publish,
-    Crash,
-    Loss,
-    Repeat,
 }
 
 /// A wait that is too long to play at the run's pace, and is shown for a fixed time with a label.
@@ -81,19 +101,19 @@ pub struct SqueezedWait {
     pub length: Duration,
 }
 
-/// What a position means.
+/// What is on screen at a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moment {
     pub time: Time,
-    /// How many beats are over.
-    pub(crate) done: usize,
+    /// At least 1.
+    pub(crate) beats_done: usize,
     /// How far the next beat has got, if it has begun.
     pub(crate) progress: Option<f32>,
     /// The length of the wait that is being squeezed.
     pub skipping: Option<Duration>,
 }
 
-/// A playhead that means the same in another run of the figure.
+/// A place in a run that means the same in another run of the figure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Playhead {
     pub time: Time,
@@ -102,10 +122,12 @@ pub struct Playhead {
 }
 
 impl Playhead {
+    const AFTER_ALL: u32 = u32::MAX;
     pub const END: Self = Self::after(Time(u64::MAX));
 
+    /// After all that happens at this time.
     pub const fn after(time: Time) -> Self {
-        Self { time, into: u32::MAX }
+        Self { time, into: Self::AFTER_ALL }
     }
 }
 
@@ -114,22 +136,19 @@ impl Timeline {
         self.beats.last().map_or(0, |beat| beat.end)
     }
 
-    fn done(&self, position: Position) -> usize {
-        self.beats.partition_point(|beat| beat.end <= position).max(1)
-    }
-
     pub fn moment(&self, position: Position) -> Moment {
-        let moment = self.unrounded(position);
-        match self.beats.get(moment.done) {
-            Some(next) if next.leaps => Moment { time: self.beats[moment.done - 1].at, ..moment },
+        let moment = self.interpolated_moment(position);
+        match self.beats.get(moment.beats_done) {
+            Some(next) if next.skips_facts => Moment { time: self.beats[moment.beats_done - 1].at, ..moment },
             _ => moment,
         }
     }
 
-    fn unrounded(&self, position: Position) -> Moment {
-        let done = self.done(position);
-        let mut moment = Moment { time: self.beats[done - 1].at, done, progress: None, skipping: None };
-        match self.beats.get(done) {
+    /// The moment as if the clock ran smoothly between all beats, even those of a sampled run.
+    fn interpolated_moment(&self, position: Position) -> Moment {
+        let beats_done = self.beats.partition_point(|beat| beat.end <= position).max(1);
+        let mut moment = Moment { time: self.beats[beats_done - 1].at, beats_done, progress: None, skipping: None };
+        match self.beats.get(beats_done) {
             Some(next) if position >= next.start => {
                 moment.time = next.at;
                 moment.progress = Some((position - next.start) as f32 / (next.end - next.start) as f32);
@@ -148,39 +167,44 @@ impl Timeline {
     /// The moment for readers who ask for reduced motion: a beat is over as soon as it begins.
     pub fn moment_without_motion(&self, position: Position) -> Moment {
         let moment = self.moment(position);
-        let done = moment.done + usize::from(moment.progress.is_some());
-        Moment { time: self.beats[done - 1].at, done, progress: None, ..moment }
+        let beats_done = moment.beats_done + usize::from(moment.progress.is_some());
+        Moment { time: self.beats[beats_done - 1].at, beats_done, progress: None, ..moment }
     }
 
     pub fn playhead(&self, position: Position) -> Playhead {
-        let time = self.unrounded(position).time;
-        let reached = self.beats.get(self.beats.partition_point(|beat| beat.at < time));
-        match reached.filter(|beat| beat.at == time) {
-            Some(beat) if position < self.length() => Playhead { time, into: position.saturating_sub(beat.start) },
+        let time = self.interpolated_moment(position).time;
+        match self.beats[self.beats_at(time)].first() {
+            Some(first) if position < self.length() => Playhead { time, into: position.saturating_sub(first.start) },
             _ => Playhead::after(time),
         }
     }
 
+    /// The inverse of [`playhead`](Self::playhead). A playhead beyond the run gives its end.
     pub fn position(&self, playhead: Playhead) -> Position {
-        let first = self.beats.partition_point(|beat| beat.at < playhead.time);
-        let later = self.beats.partition_point(|beat| beat.at <= playhead.time);
-        let Some(next) = self.beats.get(first) else { return self.length() };
-        if first < later {
-            let last = self.beats.get(later).map_or(self.length(), |beat| beat.approach);
-            let over = if playhead.into == u32::MAX { self.beats[later - 1].end } else { last };
-            return next.start.saturating_add(playhead.into).min(over);
+        let instant = self.beats_at(playhead.time);
+        let Some(next) = self.beats.get(instant.start) else { return self.length() };
+        if !instant.is_empty() {
+            if playhead.into == Playhead::AFTER_ALL {
+                return self.beats[instant.end - 1].end;
+            }
+            let clock_moves_on = self.beats.get(instant.end).map_or(self.length(), |beat| beat.approach);
+            return next.start.saturating_add(playhead.into).min(clock_moves_on);
         }
-        let from = self.beats[first - 1].at;
-        let (passed, wait) = ((playhead.time - from).0, (next.at - from).0);
-        let span = next.start - next.approach;
-        // Rounding up undoes the rounding down in `moment`.
-        let offset = span - mul_div(span.into(), wait - passed, wait) as u32;
-        next.approach + offset.min(span.saturating_sub(1))
+        let wait = next.at - self.beats[instant.start - 1].at;
+        let wait_ms = next.start - next.approach;
+        // Counting back from the next beat rounds up, which undoes the rounding down in `interpolated_moment`.
+        let remaining_ms = mul_div(wait_ms.into(), (next.at - playhead.time).0, wait.0) as u32;
+        next.approach + wait_ms.saturating_sub(remaining_ms.max(1))
+    }
+
+    /// The indices of the beats at this time. If there are none, the range starts at the next beat.
+    fn beats_at(&self, time: Time) -> Range<usize> {
+        self.beats.partition_point(|beat| beat.at < time)..self.beats.partition_point(|beat| beat.at <= time)
     }
 
     /// The sentence on screen during playback, which leaves out those that there is no time to read.
     pub fn narration_while_playing(&self, position: Position) -> Option<&Narration> {
-        self.narration_so_far(position).rfind(|narration| narration.spoken)
+        self.narration_so_far(position).rfind(|narration| narration.shown_while_playing)
     }
 
     /// The sentence on screen after a step, which leaves out none.
@@ -190,23 +214,22 @@ impl Timeline {
 
     fn narration_so_far(&self, position: Position) -> impl DoubleEndedIterator<Item = &Narration> {
         let begun = self.beats.partition_point(|beat| beat.start < position || beat.end <= position);
-        self.beats[..begun].iter().filter_map(|beat| beat.line.as_deref())
+        self.beats[..begun].iter().filter_map(|beat| beat.narration.as_deref())
     }
 
     /// Every sentence that playback shows.
     pub(crate) fn played_sentences(&self) -> impl Iterator<Item = &Sentence> {
-        let played = self.narration_so_far(self.length()).filter(|narration| narration.spoken);
+        let played = self.narration_so_far(self.length()).filter(|narration| narration.shown_while_playing);
         played.map(|narration| &narration.sentence)
     }
 
     /// Plain text that needs at least as much room as any narration, so that a page can reserve it.
-    #[allow(deprecated)]
     pub fn longest_narration(&self) -> &str {
-        &self.longest_line
+        &self.longest_narration
     }
 
     fn narrated_beats(&self) -> impl DoubleEndedIterator<Item = Range<Position>> {
-        self.beats.iter().filter(|beat| beat.line.is_some()).map(|beat| beat.start..beat.end)
+        self.beats.iter().filter(|beat| beat.narration.is_some()).map(|beat| beat.start..beat.end)
     }
 
     /// The beat that a step forward plays: the next with something to say. It is empty at the end of the run.
@@ -221,7 +244,7 @@ impl Timeline {
 
     /// From where each question is asked to where its answer begins to play.
     pub fn question_pauses(&self) -> impl Iterator<Item = Range<Position>> {
-        let asks = |beat: &Beat| beat.line.as_ref().is_some_and(|narration| narration.question);
+        let asks = |beat: &Beat| beat.narration.as_ref().is_some_and(|narration| narration.question);
         self.beats.windows(2).filter(move |pair| asks(&pair[0])).map(|pair| pair[0].end..pair[1].approach)
     }
 
@@ -231,7 +254,7 @@ impl Timeline {
     }
 }
 
-/// `whole × part ÷ of`, rounded down.
-pub(crate) fn mul_div(whole: u64, part: u64, of: u64) -> u64 {
-    (u128::from(whole) * u128::from(part) / u128::from(of.max(1))) as u64
+/// `value × numerator ÷ denominator`, rounded down, without overflow on the way. A denominator of 0 counts as 1.
+pub(crate) fn mul_div(value: u64, numerator: u64, denominator: u64) -> u64 {
+    (u128::from(value) * u128::from(numerator) / u128::from(denominator.max(1))) as u64
 }

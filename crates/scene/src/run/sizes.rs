@@ -1,0 +1,64 @@
+//! How much each part holds by the end of a run. The layout makes room for that from the start, so nothing shifts.
+
+use queuescope_core::{BrokerId, Change, JobId, Resizing, Scenario, Verb};
+use queuescope_explain::run_state::RunState;
+
+pub(crate) struct FinalSizes {
+    jobs: Vec<JobSize>,
+    partition_lengths: Vec<Vec<usize>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct JobSize {
+    /// At least 1.
+    pub workers: usize,
+    /// Messages.
+    pub owed: usize,
+    pub effects: u64,
+}
+
+impl FinalSizes {
+    pub fn new(scenario: &Scenario, end: &RunState) -> Self {
+        let job_size = |job: JobId| JobSize {
+            workers: end.jobs[scenario.host(job).index()].seats.len().max(1),
+            owed: end.jobs[job.index()].owed.len(),
+            effects: end.ledger.tally(job).effects,
+        };
+        let partition_lengths = |broker: BrokerId| {
+            let length = |index: usize| end.store(broker).partitions.get(index).map_or(0, |partition| partition.end());
+            (0..most_partitions(scenario, broker, end)).map(length).collect()
+        };
+        Self {
+            jobs: scenario.job_ids().map(job_size).collect(),
+            partition_lengths: scenario.broker_ids().map(partition_lengths).collect(),
+        }
+    }
+
+    pub fn job(&self, job: JobId) -> JobSize {
+        self.jobs[job.index()]
+    }
+
+    /// The number of records ever written to each partition. It is empty unless the broker is a log.
+    pub fn partition_lengths(&self, broker: BrokerId) -> &[usize] {
+        &self.partition_lengths[broker.index()]
+    }
+}
+
+fn most_partitions(scenario: &Scenario, broker: BrokerId, end: &RunState) -> usize {
+    let Some(partitions) = scenario.capabilities(broker).partitions else { return 0 };
+    let after_resizing = match partitions.resizing {
+        Resizing::Replaces => end.store(broker).open.end,
+        Resizing::Adds => {
+            let changes = scenario.events.iter().flat_map(|event| match &event.verb {
+                Verb::Set(changes) => changes.as_slice(),
+                _ => &[],
+            });
+            let counts = changes.filter_map(|change| match change {
+                Change::Partitions(log, count) if *log == broker => Some(*count as usize),
+                _ => None,
+            });
+            counts.max().unwrap_or(0)
+        }
+    };
+    after_resizing.max(partitions.count as usize)
+}

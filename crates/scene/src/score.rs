@@ -1,0 +1,100 @@
+//! The counts that the picture and its narration give for a job, or for several together.
+
+use std::iter::Sum;
+use std::ops::{Add, Sub};
+
+use queuescope_core::JobReport;
+
+/// The numbers of a [`JobReport`] that are shown, in a form that can be copied and added up.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Score {
+    pub owed: u64,
+    pub effects: u64,
+    pub once: u64,
+    pub duplicated: u64,
+    pub missed: u64,
+    pub dead_lettered: u64,
+    pub pending: u64,
+    pub out_of_order: u64,
+    pub invocations: u64,
+}
+
+impl From<&JobReport> for Score {
+    fn from(report: &JobReport) -> Self {
+        Self {
+            owed: report.owed,
+            effects: report.effects,
+            once: report.once,
+            duplicated: report.duplicated,
+            missed: report.missed,
+            dead_lettered: report.dead_lettered,
+            pending: report.pending,
+            out_of_order: report.out_of_order,
+            invocations: report.invocations.unwrap_or(0),
+        }
+    }
+}
+
+impl Score {
+    /// Effects beyond each message's first.
+    pub fn repeats(self) -> u64 {
+        self.effects - self.once - self.duplicated
+    }
+
+    /// Messages that will never be handled.
+    pub fn lost(self) -> u64 {
+        self.missed + self.dead_lettered
+    }
+
+    /// Messages that were lost or duplicated.
+    pub fn wrong(self) -> u64 {
+        self.lost() + self.duplicated
+    }
+
+    /// "3 missed", "1 repeated", for each way in which something went wrong.
+    pub fn troubles(self) -> Vec<String> {
+        let kinds = [
+            (self.missed, "missed"),
+            (self.duplicated, "repeated"),
+            (self.dead_lettered, "dead-lettered"),
+            (self.out_of_order, "out of order"),
+        ];
+        kinds.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect()
+    }
+
+    fn combine(self, other: Self, by: fn(u64, u64) -> u64) -> Self {
+        Self {
+            owed: by(self.owed, other.owed),
+            effects: by(self.effects, other.effects),
+            once: by(self.once, other.once),
+            duplicated: by(self.duplicated, other.duplicated),
+            missed: by(self.missed, other.missed),
+            dead_lettered: by(self.dead_lettered, other.dead_lettered),
+            pending: by(self.pending, other.pending),
+            out_of_order: by(self.out_of_order, other.out_of_order),
+            invocations: by(self.invocations, other.invocations),
+        }
+    }
+}
+
+impl Add for Score {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.combine(other, u64::add)
+    }
+}
+
+impl Sub for Score {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.combine(other, u64::sub)
+    }
+}
+
+impl Sum for Score {
+    fn sum<I: Iterator<Item = Self>>(scores: I) -> Self {
+        scores.fold(Self::default(), Self::add)
+    }
+}

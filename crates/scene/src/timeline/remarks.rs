@@ -1,0 +1,109 @@
+//! Gathers what could be said about a beat, from its facts and the verdicts that they changed, and chooses among it.
+
+use queuescope_core::{Fact, JobId, MessageId, Scenario, Time, Verdict, Writer};
+use queuescope_explain::narration::{Remark, Subject, of_fact, of_verdict};
+use queuescope_explain::run_state::{ProducerStage, ProducerStep, RunState};
+use queuescope_explain::sentence::say;
+use queuescope_explain::topology::Topology;
+
+use super::beats::{BeatContent, lane_of};
+use super::{Detail, Input};
+
+/// A remark, and the lane that it is about, unless it is about them all.
+pub(super) struct LaneRemark {
+    pub remark: Remark,
+    lane: Option<usize>,
+}
+
+pub(super) fn is_trouble(subject: Subject) -> bool {
+    subject >= Subject::Rebalance
+}
+
+/// Applies a beat to `state`, and returns all that could be said about it.
+pub(super) fn apply_and_remark(
+    input: Input,
+    state: &mut RunState,
+    at: Time,
+    beat: &BeatContent,
+    detail: Detail,
+) -> Vec<LaneRemark> {
+    let Input { scenario, topology, .. } = input;
+    let mut remarks = Vec::new();
+    if let Some(step) = beat.producer_step {
+        state.apply_producer_step(step);
+        if detail == Detail::EveryHop {
+            remarks.push(LaneRemark { remark: of_producer_step(scenario, step), lane: None });
+        }
+    }
+    for fact in &beat.facts {
+        let lane = lane_of(scenario, topology, fact);
+        if detail == Detail::EveryHop || matches!(fact, Fact::Sent { .. } | Fact::Down { .. }) {
+            remarks.extend(of_fact(scenario, at, fact, &beat.facts).map(|remark| LaneRemark { remark, lane }));
+        }
+        let jobs = lane.map_or(&[][..], |lane| &topology.lanes[lane].jobs);
+        for (job, message, verdict) in apply_and_judge(scenario, state, at, fact, jobs) {
+            let remark = of_verdict(scenario, job, message, verdict, &beat.facts);
+            remarks.extend(remark.map(|remark| LaneRemark { remark, lane }));
+        }
+    }
+    remarks
+}
+
+/// Applies a fact to `state`, and returns the verdicts that it changed for these jobs.
+fn apply_and_judge(
+    scenario: &Scenario,
+    state: &mut RunState,
+    at: Time,
+    fact: &Fact,
+    jobs: &[JobId],
+) -> Vec<(JobId, MessageId, Verdict)> {
+    let Some(message) = message_at_stake(fact) else {
+        state.apply(scenario, at, fact);
+        return Vec::new();
+    };
+    let before: Vec<Option<Verdict>> = jobs.iter().map(|job| state.ledger.verdict(*job, message)).collect();
+    state.apply(scenario, at, fact);
+    let changed = |(&job, before): (&JobId, Option<Verdict>)| {
+        let after = state.ledger.verdict(job, message)?;
+        (Some(after) != before).then_some((job, message, after))
+    };
+    jobs.iter().zip(before).filter_map(changed).collect()
+}
+
+/// The message whose fate a fact may decide.
+fn message_at_stake(fact: &Fact) -> Option<MessageId> {
+    match *fact {
+        Fact::Refused { message, .. } | Fact::Throttled { message, .. } => Some(message),
+        Fact::Accepted { copy, from: Writer::DeadLetter(..), .. }
+        | Fact::Removed { copy, .. }
+        | Fact::Finished { copy, .. }
+        | Fact::Released { copy, .. }
+        | Fact::GaveUp { copy, .. }
+        | Fact::Passed { copy, .. } => Some(copy.message),
+        _ => None,
+    }
+}
+
+fn of_producer_step(scenario: &Scenario, step: ProducerStep) -> Remark {
+    let producer = scenario.producer(step.producer);
+    let name = producer.label.as_str();
+    let caller = producer.caller.as_deref().unwrap_or_default();
+    match step.leg {
+        ProducerStage::Call => Subject::Call.remark(say!("{} called {}.", caller, name)),
+        ProducerStage::Write => Subject::Row.remark(say!("{} wrote the row for {}.", name, step.message)),
+        ProducerStage::Reply => Subject::Reply.remark(say!("{} got 200 OK, without waiting for any job.", caller)),
+    }
+}
+
+/// The first of the remarks that are most worth making. It names its lane when no other lane has the same to tell.
+pub(super) fn choose(topology: &Topology, remarks: Vec<LaneRemark>) -> Option<Remark> {
+    let subject = remarks.iter().map(|each| each.remark.subject).max()?;
+    let mut alike = remarks.into_iter().filter(|each| each.remark.subject == subject);
+    let LaneRemark { remark, lane } = alike.next()?;
+    match lane {
+        Some(lane) if topology.lanes.len() > 1 && alike.all(|other| other.lane == Some(lane)) => {
+            Some(subject.remark(say!("{} — {}", topology.lanes[lane].title.as_str(), remark.sentence)))
+        }
+        _ => Some(remark),
+    }
+}
