@@ -89,7 +89,8 @@ impl Stage {
             return cached.rows.clone();
         }
         self.before.seek(&self.run, beats_done);
-        let rows: Rc<Vec<_>> = Rc::new(self.run.scenario().job_ids().map(|job| self.ledger_row(job, most_named)).collect());
+        let rows: Rc<Vec<_>> =
+            Rc::new(self.run.scenario().job_ids().map(|job| self.ledger_row(job, most_named)).collect());
         self.last_ledger = Some(CachedLedger { beats_done, most_named, rows: rows.clone() });
         rows
     }
@@ -100,7 +101,8 @@ impl Stage {
         let state = &self.before.state;
         let score = self.before.scores[id.index()];
         let listed = &state.jobs[id.index()].owed;
-        let fate = |message| Some(format!("{} {}", scenario.message_name(message), fate_words(state.verdict(id, message)?)));
+        let fate =
+            |message| Some(format!("{} {}", scenario.message_name(message), fate_words(state.verdict(id, message)?)));
         let mut fates: Vec<String> = listed.iter().copied().take(most_named).filter_map(fate).collect();
         // A snapshot lists only the first few messages.
         let all = listed.len().max(score.owed as usize);

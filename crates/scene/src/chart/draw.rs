@@ -32,7 +32,8 @@ pub fn arrange(plots: &[Plot], width: f32, mut top: f32) -> Vec<Rect> {
     let mut panels = Vec::new();
     for row in plots.chunks(if width >= LEAST_WIDTH_FOR_TWO { 2 } else { 1 }) {
         let panel_width = (width + GAP) / row.len() as f32 - GAP;
-        let last_key_row = row.iter().flat_map(|plot| key(plot, panel_width)).map(|entry| entry.offset.y).fold(0.0, f32::max);
+        let last_key_row =
+            row.iter().flat_map(|plot| key(plot, panel_width)).map(|entry| entry.offset.y).fold(0.0, f32::max);
         let height = HEADER_HEIGHT + last_key_row + KEY_ROW_HEIGHT + GAP_UNDER_KEY + PLOT_HEIGHT + TIME_AXIS_HEIGHT;
         panels.extend((0..row.len()).map(|index| rect(index as f32 * (panel_width + GAP), top, panel_width, height)));
         top += height + GAP;

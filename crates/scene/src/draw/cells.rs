@@ -87,7 +87,8 @@ pub fn draw_cell(canvas: &mut Canvas, at: Point, outcome: Outcome, id: &str, sho
             return;
         }
         Fate::Duplicated => {
-            let times = if outcome.effects <= MOST_EFFECTS_WRITTEN { outcome.effects.to_string() } else { "…".into() };
+            let times =
+                if outcome.effects <= MOST_EFFECTS_WRITTEN { outcome.effects.to_string() } else { "…".into() };
             canvas.add(tile.fill(Paint::Bad));
             canvas.add(Shape::text(times, at, SMALL_BOLD, Anchor::Middle, Paint::Page).faded(shown));
             return;

@@ -1,7 +1,6 @@
 //! A group's flag on one partition: whose it is, where the group would resume, and how far its owner has read.
 
 use queuescope_core::{GroupId, JobId};
-use queuescope_explain::run_state::Cursor;
 use queuescope_explain::sentence::roughly;
 use queuescope_explain::topology::members;
 
@@ -25,7 +24,8 @@ const READ_DOT_RADIUS: f32 = 4.0;
 const READ_BAR_PITCH: f32 = 3.0;
 
 /// The job whose name and colour a group's cursor takes: its owner's or, if it has none, the group's first.
-pub fn job_of(frame: &Frame, group: GroupId, cursor: Cursor) -> Option<JobId> {
+pub fn job_of(frame: &Frame, row: Row, group: GroupId) -> Option<JobId> {
+    let cursor = frame.state().cursor(group, row.partition);
     cursor.owner.map(|owner| owner.job).or_else(|| members(frame.scenario, group).first().copied())
 }
 
@@ -35,7 +35,7 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, row: Row, group: GroupId, rank: 
     let [before, after] = frame.before_and_after(|state| state.cursor(group, row.partition));
     let Some(first_offset) = before.offset.or(after.offset) else { return };
     let cursor = frame.state().cursor(group, row.partition);
-    let Some(job) = job_of(frame, group, cursor) else { return };
+    let Some(job) = job_of(frame, row, group) else { return };
 
     let opacity = lerp(before.offset.is_some().into(), after.offset.is_some().into(), frame.phase(0.0, 1.0));
     let offset = lerp(first_offset as f32, after.offset.unwrap_or(first_offset) as f32, frame.phase(0.3, 1.0));
@@ -64,10 +64,10 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, row: Row, group: GroupId, rank: 
     canvas.add(pointer(pointer_base, away_from_row).fill(accent).faded(opacity));
 
     let right = log.area.right() - log.padding;
-    let name = owner_name(frame, job, cursor);
+    let name = owner_name(frame, row, group, job);
     let [full, brief] = match cursor.paused_since {
         Some(since) if is_stalled => [format!("paused {}", roughly(frame.time - since)), "paused".into()],
-        _ => progress_words(frame, row, group, cursor, cursor.offset.unwrap_or(first_offset)),
+        _ => progress_words(frame, row, group, cursor.offset.unwrap_or(first_offset)),
     };
     let wordings: [&str; 4] = [&format!("{name} · {full}"), &format!("{name} · {brief}"), &brief, &name];
     let text = SMALL_BOLD.first_fitting(&wordings, right - log.cells_left - FLAG_PADDING);
@@ -94,7 +94,8 @@ fn pointer(base: Point, away_from_row: f32) -> Shape {
 }
 
 /// "Search", or "Search 2" while one of its several workers is reading.
-fn owner_name(frame: &Frame, job: JobId, cursor: Cursor) -> String {
+fn owner_name(frame: &Frame, row: Row, group: GroupId, job: JobId) -> String {
+    let cursor = frame.state().cursor(group, row.partition);
     let name = SMALL_BOLD.fit(&frame.scenario.job(job).label, MOST_NAME_WIDTH);
     match cursor.owner {
         Some(owner) if cursor.paused_since.is_none() && frame.run.sizes.job(job).workers > 1 => {
@@ -105,7 +106,8 @@ fn owner_name(frame: &Frame, job: JobId, cursor: Cursor) -> String {
 }
 
 /// What the group will read next, in full and in brief.
-fn progress_words(frame: &Frame, row: Row, group: GroupId, cursor: Cursor, offset: usize) -> [String; 2] {
+fn progress_words(frame: &Frame, row: Row, group: GroupId, offset: usize) -> [String; 2] {
+    let cursor = frame.state().cursor(group, row.partition);
     let partition = row.records(frame.state());
     let brief = match partition.from(offset).next() {
         Some(_) if cursor.delayed_until > frame.time => "throttled".into(),

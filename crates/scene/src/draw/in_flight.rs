@@ -106,7 +106,9 @@ fn spot_in_broker(frame: &Frame, state: &RunState, broker: BrokerId, copy: CopyI
 fn start_of_write(frame: &Frame, writer: Writer, to: BrokerId) -> Option<Spot> {
     let (broker, copy) = match writer {
         Writer::Producer(_) | Writer::Job(..) => return None,
-        Writer::Topic(broker, copy) | Writer::DeadLetter(broker, copy) | Writer::Redrive(broker, copy) => (broker, copy),
+        Writer::Topic(broker, copy) | Writer::DeadLetter(broker, copy) | Writer::Redrive(broker, copy) => {
+            (broker, copy)
+        }
         Writer::Duplicate(copy) | Writer::Sought(copy) | Writer::Follower(copy) => (to, copy),
     };
     spot_in_broker(frame, &frame.before.state, broker, copy)

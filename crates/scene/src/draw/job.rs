@@ -115,7 +115,10 @@ fn working_status(frame: &Frame, id: JobId, workers: &[WorkerState]) -> Option<S
     }
     let invocations = frame.score(id).invocations;
     if invocations > 0 {
-        return Some(Status::new(counted(invocations, "invocation", "invocations"), counted(invocations, "run", "runs")));
+        return Some(Status::new(
+            counted(invocations, "invocation", "invocations"),
+            counted(invocations, "run", "runs"),
+        ));
     }
     let some_are_not_drawn = workers.len() > frame.layout.cards[id.index()].workers.places;
     if some_are_not_drawn {

@@ -39,7 +39,8 @@ pub fn subtitles(run: &PreparedRun) -> Vec<Subtitle> {
         if lane.imagined {
             return Subtitle { products: "imagined".into(), counts_copies: false };
         }
-        let names: Vec<_> = run.scenario().products(&lane.brokers, &lane.jobs).iter().map(|product| product.name).collect();
+        let names: Vec<_> =
+            run.scenario().products(&lane.brokers, &lane.jobs).iter().map(|product| product.name).collect();
         Subtitle { products: names.join(" + "), counts_copies: lanes_differ }
     };
     lanes.iter().map(subtitle).collect()

@@ -3,10 +3,10 @@
 use queuescope_core::Fate;
 use queuescope_explain::topology::takes_failures;
 
+use super::Canvas;
 use super::cells::{self, Outcome};
 use super::glyphs::{self, TICK};
 use super::record_marks::READ_TINT_OPACITY;
-use super::Canvas;
 use crate::geometry::{Point, ROUNDING_SLACK, Rect, point, rect};
 use crate::layout::{CELL_PITCH, Layout};
 use crate::palette::Paint;
@@ -47,7 +47,11 @@ struct Section {
 impl Legend {
     pub fn new(run: &PreparedRun, layout: &Layout, corner: Point, width: f32) -> Self {
         let sections = [
-            Section { heading: "A cell for each message:", heading_is_essential: true, entries: cell_entries(run, layout) },
+            Section {
+                heading: "A cell for each message:",
+                heading_is_essential: true,
+                entries: cell_entries(run, layout),
+            },
             Section { heading: "In a log:", heading_is_essential: false, entries: log_entries(run, layout) },
         ];
         let mut canvas = Canvas::default();

@@ -36,7 +36,8 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     fn new(frame: &Frame, log: &'a LogLayout, partition: usize) -> Self {
-        let [before, after] = frame.before_and_after(|state| log.first_shown(records(state, log, partition).end()) as f32);
+        let [before, after] =
+            frame.before_and_after(|state| log.first_shown(records(state, log, partition).end()) as f32);
         Self { log, partition, first_offset: lerp(before, after, frame.phase(0.0, 0.6)) }
     }
 
@@ -77,7 +78,9 @@ fn records<'a>(state: &'a RunState, log: &LogLayout, partition: usize) -> &'a Pa
 pub fn is_drawn_yet(frame: &Frame, log: &LogLayout, partition: usize) -> bool {
     match log.partitions.resizing {
         Resizing::Adds => true,
-        Resizing::Replaces => partition < frame.after.state.store(log.broker).open.end.max(log.partitions.count as usize),
+        Resizing::Replaces => {
+            partition < frame.after.state.store(log.broker).open.end.max(log.partitions.count as usize)
+        }
     }
 }
 

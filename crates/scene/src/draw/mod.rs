@@ -93,10 +93,13 @@ impl Frame<'_> {
         scene.add_part(Layer::Backdrop, whole, |canvas| lane::draw_backdrops(self, canvas));
         scene.add_part(Layer::Wires, whole, |canvas| wires::draw(self, canvas));
         for id in self.scenario.producer_ids() {
-            scene.add_part(Layer::Solid, layout.producers[id.index()].area(), |canvas| producer::draw(self, canvas, id));
+            scene
+                .add_part(Layer::Solid, layout.producers[id.index()].area(), |canvas| producer::draw(self, canvas, id));
         }
         for (index, lane) in self.run.topology.lanes.iter().enumerate() {
-            scene.add_part(Layer::Solid, lane::header_area(self, index), |canvas| lane::draw_header(self, canvas, index));
+            scene.add_part(Layer::Solid, lane::header_area(self, index), |canvas| {
+                lane::draw_header(self, canvas, index)
+            });
             for &broker in &lane.brokers {
                 self.draw_broker(&mut scene, broker);
             }
@@ -117,7 +120,8 @@ impl Frame<'_> {
         match self.run.drawn_as(id) {
             BrokerShape::Topic => scene.add_part(Layer::Solid, area, |canvas| topic::draw(self, canvas, id)),
             BrokerShape::Queue => {
-                scene.add_part(Layer::Solid, queue::area_with_caption(self, id), |canvas| queue::draw(self, canvas, id));
+                scene
+                    .add_part(Layer::Solid, queue::area_with_caption(self, id), |canvas| queue::draw(self, canvas, id));
             }
             BrokerShape::Log => {
                 let log = self.layout.log(id).expect("every log has partitions, and so a layout");

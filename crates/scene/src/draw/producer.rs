@@ -106,7 +106,13 @@ fn draw_as_row(canvas: &mut Canvas, card: Rect, name: &str, sent: String, button
     let at = point(card.x + NAME_INSET, card.centre().y);
     let room = card.w - button_width - SMALL.width(&sent) - (NAME_INSET + GAP_BEFORE_BUTTON + BUTTON_MARGIN);
     let name = NAME.fit_heading(name, room);
-    canvas.add(Shape::text(sent, at.shifted(NAME.clearance(&name), SMALL_BESIDE_NAME), SMALL, Anchor::Start, Paint::Dim));
+    canvas.add(Shape::text(
+        sent,
+        at.shifted(NAME.clearance(&name), SMALL_BESIDE_NAME),
+        SMALL,
+        Anchor::Start,
+        Paint::Dim,
+    ));
     canvas.add(Shape::text(name, at, NAME, Anchor::Start, Paint::Ink));
     let inside = card.inset(BUTTON_MARGIN);
     rect(inside.right() - button_width, inside.y, button_width, inside.h)

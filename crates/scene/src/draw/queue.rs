@@ -45,10 +45,13 @@ impl Contents {
         let mut count = broker.queued();
         // A log in an imagined lane passes for a queue that keeps each message until every job has had it.
         for (index, partition) in broker.partitions.iter().enumerate() {
-            let offsets = groups_on(frame.scenario, id).into_iter().filter_map(|group| state.cursor(group, index).offset);
+            let offsets =
+                groups_on(frame.scenario, id).into_iter().filter_map(|group| state.cursor(group, index).offset);
             let first_unread = offsets.min().unwrap_or(0).max(partition.start);
             count += partition.end().saturating_sub(first_unread);
-            shown.extend(partition.from(first_unread).take(slots).map(|(_, (copy, since))| QueuedMessage::new(copy, since)));
+            shown.extend(
+                partition.from(first_unread).take(slots).map(|(_, (copy, since))| QueuedMessage::new(copy, since)),
+            );
         }
         // When they do not all fit, the last slot holds the count.
         shown.truncate(if count > slots { slots - 1 } else { slots });
@@ -125,7 +128,8 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, id: BrokerId) {
     let name = SMALL.fit(name, area.w - (NAME_INSET + NAME_END_MARGIN));
     let name_at = |y: f32| Shape::text(&name, point(area.x + NAME_INSET, y), SMALL, Anchor::Start, Paint::Dim);
     let has_name_row = slots.y > area.y + 1.0;
-    let [fitted, fits] = [&before, &after].map(|contents| has_name_row || has_room_for_name(&name, contents.slots_used(), area.w));
+    let [fitted, fits] =
+        [&before, &after].map(|contents| has_name_row || has_room_for_name(&name, contents.slots_used(), area.w));
     // The name goes before a message covers it, and comes back after the message has left.
     let fade = if fits { frame.phase(0.8, 1.0) } else { frame.phase(0.0, 0.3) };
     let name_opacity = lerp(fitted.into(), fits.into(), fade);
@@ -165,7 +169,8 @@ fn draw_overflow(frame: &Frame, canvas: &mut Canvas, id: BrokerId, at: Point, co
         more => format!("{}M", more / 1_000_000),
     };
     canvas.add(Shape::text(count, at.shifted(0.0, -COUNT_RISE), SMALL_BOLD, Anchor::Middle, Paint::Ink).faded(opacity));
-    let level = (contents.more + contents.shown.len()) as f32 / frame.run.report.brokers[id.index()].accepted.max(1) as f32;
+    let level =
+        (contents.more + contents.shown.len()) as f32 / frame.run.report.brokers[id.index()].accepted.max(1) as f32;
     let gauge = rect(at.x - GAUGE_WIDTH / 2.0, at.y + GAUGE_DROP, GAUGE_WIDTH, GAUGE_HEIGHT);
     let filled = Rect { w: lerp(GAUGE_HEIGHT, GAUGE_WIDTH, level.min(1.0)), ..gauge };
     canvas.add(Shape::pill(gauge).fill(Paint::Line).faded(opacity));
@@ -174,7 +179,8 @@ fn draw_overflow(frame: &Frame, canvas: &mut Canvas, id: BrokerId, at: Point, co
 
 /// The messages that are shown before this beat and not after it.
 fn draw_leaving(frame: &Frame, canvas: &mut Canvas, id: BrokerId, before: &Contents, after: &Contents) {
-    for (slot, queued) in before.shown.iter().enumerate().filter(|(_, queued)| after.slot_of(queued.copy.id).is_none()) {
+    for (slot, queued) in before.shown.iter().enumerate().filter(|(_, queued)| after.slot_of(queued.copy.id).is_none())
+    {
         let at = slot_centre(slots_area(frame, id), slot);
         let removal = frame.happening().find_map(|fact| match fact {
             Fact::Removed { copy, why, .. } if copy == queued.copy => Some(why),
@@ -229,7 +235,8 @@ fn draw_queued(frame: &Frame, canvas: &mut Canvas, id: BrokerId, queued: &Queued
 fn countdown(frame: &Frame, id: BrokerId, contents: &Contents) -> Option<String> {
     let hidden = contents.shown.iter().filter_map(|queued| Some((queued, queued.hidden?)));
     let (queued, hidden) = hidden.min_by_key(|(_, hidden)| hidden.until)?;
-    let still_holds = |holder| frame.before.state.seat(holder).is_some_and(|worker| worker.hands.contains(&queued.copy));
+    let still_holds =
+        |holder| frame.before.state.seat(holder).is_some_and(|worker| worker.hands.contains(&queued.copy));
     let words = vocabulary(frame.scenario, id);
     let verb = match queued.holder {
         _ if queued.backing_off => "backs off for",

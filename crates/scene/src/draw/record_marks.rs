@@ -17,7 +17,7 @@ pub fn draw_under(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, o
     for &group in &row.log.groups {
         let cursor = state.cursor(group, row.partition);
         if (cursor.offset.unwrap_or(0)..cursor.position).contains(&offset)
-            && let Some(job) = cursors::job_of(frame, group, cursor)
+            && let Some(job) = cursors::job_of(frame, row, group)
         {
             canvas.add(row.cell(offset).fill(frame.run.job_paint(job)).faded(READ_TINT_OPACITY * opacity));
         }

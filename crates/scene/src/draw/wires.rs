@@ -45,7 +45,9 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas) {
                 continue;
             }
             (Node::Broker(from), Node::Broker(to)) => !frame.is_subscribed(from, to),
-            (Node::Job(job), Node::Broker(to)) => takes_failures(frame.scenario, to) && !frame.scenario.job(job).to.contains(&to),
+            (Node::Job(job), Node::Broker(to)) => {
+                takes_failures(frame.scenario, to) && !frame.scenario.job(job).to.contains(&to)
+            }
             _ => false,
         };
         canvas.add(line(wire, Paint::Line).dashed_if(is_dashed));
@@ -67,7 +69,11 @@ fn draw_wires_to_job(frame: &Frame, canvas: &mut Canvas, source: BrokerId, job: 
     readings.sort_by_key(|reading| reading.is_active);
     for Reading { partition, is_active } in readings {
         if let Some(wire) = frame.wire_to_job(job, partition) {
-            canvas.add(if is_active { line(&wire, frame.run.job_paint(job)) } else { line(&wire, Paint::Line).dashed() });
+            canvas.add(if is_active {
+                line(&wire, frame.run.job_paint(job))
+            } else {
+                line(&wire, Paint::Line).dashed()
+            });
         }
     }
 }
@@ -84,7 +90,8 @@ fn readings(frame: &Frame, source: BrokerId, job: JobId) -> Vec<Reading> {
         let owner = state.cursor(group, *partition).owner;
         owner.map_or(needs_no_assignment, |owner| owner.job == job) && log::is_drawn_yet(frame, log, *partition)
     };
-    let reading = |partition| Reading { partition, is_active: can_read && state.cursor(group, partition).paused_since.is_none() };
+    let reading =
+        |partition| Reading { partition, is_active: can_read && state.cursor(group, partition).paused_since.is_none() };
     let own: Vec<Reading> = (0..log.rows + log.hidden_partitions).filter(is_own).take(log.rows).map(reading).collect();
     match frame.layout.flow {
         Flow::Down => vec![Reading { partition: 0, is_active: own.iter().any(|reading| reading.is_active) }],

@@ -38,7 +38,10 @@ pub fn top_message(state: &RunState, id: WorkerId) -> Option<TopMessage> {
 pub fn spot(frame: &Frame, job: JobId, worker: WorkerId) -> Spot {
     let grid = frame.layout.cards[job.index()].workers;
     let index = usize::from(worker.seat);
-    Spot { at: grid.centre(index), is_visible: frame.run.sizes.job(job).workers <= grid.places || index + 1 < grid.places }
+    Spot {
+        at: grid.centre(index),
+        is_visible: frame.run.sizes.job(job).workers <= grid.places || index + 1 < grid.places,
+    }
 }
 
 /// A worker that does not exist yet counts as not started.
@@ -81,14 +84,22 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, job: JobId) {
     }
 }
 
-fn draw_square(frame: &Frame, canvas: &mut Canvas, worker: WorkerId, at: Point, down: Option<DownReason>, opacity: f32) {
+fn draw_square(
+    frame: &Frame,
+    canvas: &mut Canvas,
+    worker: WorkerId,
+    at: Point,
+    down: Option<DownReason>,
+    opacity: f32,
+) {
     const DOWN_TINT_OPACITY: f32 = 0.15;
     let square = Shape::rounded(at.square(WORKER_SIZE), RADIUS).faded(opacity);
     let (square, icon) = match down {
         None => (square.fill(Paint::Lane), icon_when_up(frame, worker, at)),
-        Some(DownReason::Crashed) => {
-            (square.fill(Paint::Bad).faded(DOWN_TINT_OPACITY), Shape::icon(BOLT, at, 0.6 + 0.5 * opacity).fill(Paint::Bad))
-        }
+        Some(DownReason::Crashed) => (
+            square.fill(Paint::Bad).faded(DOWN_TINT_OPACITY),
+            Shape::icon(BOLT, at, 0.6 + 0.5 * opacity).fill(Paint::Bad),
+        ),
         Some(DownReason::Stopped) => (square.fill(Paint::Bad).faded(DOWN_TINT_OPACITY), pause_icon(at, Paint::Bad)),
         Some(_) => {
             canvas.add(square.stroke(Paint::Line, 1.2).dashed());
@@ -149,7 +160,9 @@ fn draw_work(frame: &Frame, canvas: &mut Canvas, job: JobId, id: WorkerId, at: P
         return;
     }
     let is_being_delivered = |top: MessageCopy| {
-        frame.happening().any(|fact| matches!(fact, Fact::Delivered { worker, copy, .. } if worker == id && copy == top))
+        frame
+            .happening()
+            .any(|fact| matches!(fact, Fact::Delivered { worker, copy, .. } if worker == id && copy == top))
     };
     if let Some(old) = before.filter(|old| old.job == job) {
         frame.draw_message(canvas, old.copy.message, at, remaining, remaining);

@@ -4,7 +4,9 @@ use queuescope_core::{Node, Shape as BrokerShape};
 use queuescope_explain::topology::hosted_jobs;
 
 use super::tree::Tree;
-use super::{Card, Flow, GAP, LayoutBuilder, OUTLINE_ROOM, PROCESS_PADDING, ProducerLayout, SIDE_BOX_HEIGHT, TOPIC_SIZE};
+use super::{
+    Card, Flow, GAP, LayoutBuilder, OUTLINE_ROOM, PROCESS_PADDING, ProducerLayout, SIDE_BOX_HEIGHT, TOPIC_SIZE,
+};
 use crate::geometry::{Wire, clamped, lerp, point, rect};
 
 pub(super) const LANE_PADDING: f32 = 12.0;
@@ -75,7 +77,8 @@ pub(super) fn arrange(builder: &mut LayoutBuilder, lanes: &[Vec<Tree>]) -> Optio
     if let Some(last) = builder.layout.lanes.last_mut() {
         last.h = bottom - last.y;
     }
-    builder.layout.wires = builder.run.topology.edges.iter().map(|&(from, to)| wire(builder, from, to, lanes_left)).collect();
+    builder.layout.wires =
+        builder.run.topology.edges.iter().map(|&(from, to)| wire(builder, from, to, lanes_left)).collect();
     Some(bottom)
 }
 
@@ -203,7 +206,8 @@ fn place_producers(builder: &mut LayoutBuilder, width: f32) -> f32 {
     let mut free_from = 0.0;
     for id in builder.scenario.producer_ids() {
         let producer = builder.scenario.producer(id);
-        let height = if builder.run.publish_button(id).is_some() { PRODUCER_HEIGHT_WITH_BUTTON } else { PRODUCER_HEIGHT };
+        let height =
+            if builder.run.publish_button(id).is_some() { PRODUCER_HEIGHT_WITH_BUTTON } else { PRODUCER_HEIGHT };
         let entrances = producer.to.iter().map(|to| builder.entrance(Node::Broker(*to)).y);
         let middle = entrances.sum::<f32>() / producer.to.len().max(1) as f32;
         let room_above = if producer.caller.is_some() { SIDE_BOX_HEIGHT + SIDE_WIRE_LENGTH } else { 0.0 };

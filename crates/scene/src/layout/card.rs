@@ -142,7 +142,8 @@ impl Card {
         let after_workers = left + contents.workers_width();
         let before_unit = right - contents.unit_width - UNIT_GAP;
         let before_number = right - contents.number_width - TEXT_GAP;
-        let line = |from: f32, to: f32, middle: f32| rect(from, top + middle - LINE_HEIGHT / 2.0, to - from, LINE_HEIGHT);
+        let line =
+            |from: f32, to: f32, middle: f32| rect(from, top + middle - LINE_HEIGHT / 2.0, to - from, LINE_HEIGHT);
         let workers_below = |y: f32, room: f32, rows: usize| {
             Grid::new(point(left - SMALL_GAP / 2.0, top + y), WORKER_PITCH, room, contents.size.workers, rows)
         };

@@ -68,7 +68,8 @@ pub(super) fn arrange(builder: &mut LayoutBuilder, lanes: &[Vec<Tree>]) -> f32 {
         builder.layout.lanes.push(rect(0.0, top, width, bottom - top));
         top = bottom + GAP;
     }
-    builder.layout.wires = builder.run.topology.edges.iter().map(|&(from, to)| wire(builder, from, to, &spines)).collect();
+    builder.layout.wires =
+        builder.run.topology.edges.iter().map(|&(from, to)| wire(builder, from, to, &spines)).collect();
     top - GAP
 }
 
@@ -102,7 +103,14 @@ fn children_breadth(builder: &LayoutBuilder, tree: &Tree) -> f32 {
 }
 
 /// Places a node and all below it, within `room` to the right of `corner`, and returns their bottom.
-fn place_tree(builder: &mut LayoutBuilder, tree: &Tree, corner: Point, room: f32, entry: Entry, spines: &mut Spines) -> f32 {
+fn place_tree(
+    builder: &mut LayoutBuilder,
+    tree: &Tree,
+    corner: Point,
+    room: f32,
+    entry: Entry,
+    spines: &mut Spines,
+) -> f32 {
     let is_stacked = tree.children.len() > 1 && children_breadth(builder, tree) > room;
     let width = match builder.shape(tree.node) {
         Some(BrokerShape::Topic) => TOPIC_SIZE,
@@ -135,7 +143,14 @@ fn stack_children(builder: &mut LayoutBuilder, tree: &Tree, corner: Point, room:
     let indent = if room - indent < LEAST_NODE_WIDTH { 0.0 } else { indent };
     let mut bottom = corner.y;
     for child in &tree.children {
-        bottom = place_tree(builder, child, point(corner.x + indent, bottom + STACK_GAP), room - indent, Entry::Left, spines);
+        bottom = place_tree(
+            builder,
+            child,
+            point(corner.x + indent, bottom + STACK_GAP),
+            room - indent,
+            Entry::Left,
+            spines,
+        );
     }
     bottom
 }

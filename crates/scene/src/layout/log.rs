@@ -54,7 +54,8 @@ impl LogLayout {
     /// `None` unless the broker is drawn as a log. Only `exit` needs `area` to have its height.
     pub fn new(run: &PreparedRun, broker: BrokerId, area: Rect, flow: Flow) -> Option<Self> {
         let scenario = run.scenario();
-        let partitions = scenario.capabilities(broker).partitions.filter(|_| run.drawn_as(broker) == BrokerShape::Log)?;
+        let partitions =
+            scenario.capabilities(broker).partitions.filter(|_| run.drawn_as(broker) == BrokerShape::Log)?;
         let lengths = run.sizes.partition_lengths(broker);
         let is_forked = lengths.len() > 1;
         let rows = lengths.len().min(MOST_ROWS);

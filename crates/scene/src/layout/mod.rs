@@ -177,7 +177,8 @@ impl LayoutBuilder<'_> {
         let (header, padding) = if jobs.len() > 1 { (PROCESS_HEADER, PROCESS_PADDING) } else { (0.0, 0.0) };
         let mut process = Rect { h: header, ..top_edge };
         for job in jobs {
-            let card = Card::new(self.run, job, point(process.x + padding, process.bottom()), process.w - 2.0 * padding);
+            let card =
+                Card::new(self.run, job, point(process.x + padding, process.bottom()), process.w - 2.0 * padding);
             process.h += card.area.h + padding;
             self.layout.cards[job.index()] = card;
         }

@@ -50,7 +50,11 @@ impl Scoreboard {
                 }
                 let fresh = Score::from(&tally);
                 // The ledger gives these two for the whole job, whichever messages are asked about.
-                *total = Score { out_of_order: fresh.out_of_order, invocations: fresh.invocations, ..*total + fresh - *part };
+                *total = Score {
+                    out_of_order: fresh.out_of_order,
+                    invocations: fresh.invocations,
+                    ..*total + fresh - *part
+                };
                 *part = Score { out_of_order: 0, invocations: 0, ..fresh };
             }
         }

@@ -59,7 +59,14 @@ impl HighlightTracker {
     }
 
     /// `cause` holds for the job and at least one of these messages.
-    pub fn note_cause(&mut self, scenario: &Scenario, state: &RunState, job: JobId, messages: Range<u32>, cause: Cause) {
+    pub fn note_cause(
+        &mut self,
+        scenario: &Scenario,
+        state: &RunState,
+        job: JobId,
+        messages: Range<u32>,
+        cause: Cause,
+    ) {
         let subject = match cause.fate() {
             Fate::Once | Fate::Pending => return,
             Fate::Duplicated => Subject::Repeat(cause),

@@ -39,7 +39,12 @@ impl Pace {
             Some(work) if work > LONGEST_ORDINARY_WORK => Duration(work.0 / LONG_WORK_FACTOR),
             _ => Duration::seconds(1),
         };
-        Self { screen_ms: WORK_MS, simulated, longest_wait: simulated.times(LONGEST_WAIT_FACTOR), played: Duration::ZERO }
+        Self {
+            screen_ms: WORK_MS,
+            simulated,
+            longest_wait: simulated.times(LONGEST_WAIT_FACTOR),
+            played: Duration::ZERO,
+        }
     }
 
     /// `times` are those at which something is shown.

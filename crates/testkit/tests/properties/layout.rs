@@ -74,7 +74,9 @@ fn no_random_scenario_overlaps_or_clips() {
         for width in [288.0, 343.0, 668.0, 1100.0, rng.u16(240..1400).into()] {
             let (mut stage, length) = (Stage::new(run.clone(), width), run.timeline.length());
             for position in [rng.u32(..=length / 2), rng.u32(length / 2..=length), length] {
-                for (moment, still) in [(run.timeline.moment(position), false), (run.timeline.moment_without_motion(position), true)] {
+                for (moment, still) in
+                    [(run.timeline.moment(position), false), (run.timeline.moment_without_motion(position), true)]
+                {
                     let scene = stage.scene(position, moment);
                     if let Some(defect) = defects(&scene, still, true).first() {
                         panic!("{defect}, at {width} px and {position} ms");

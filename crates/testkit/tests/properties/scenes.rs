@@ -6,7 +6,7 @@ use fastrand::Rng;
 use queuescope_core::{Fact, Node, Producer, record_within};
 use queuescope_explain::{fixes, inspect, story};
 use queuescope_format::{Edits, Setting};
-use queuescope_scene::{Layer, PreparedRun, Stage, export};
+use queuescope_scene::{Layer, PreparedRun, Stage, Theme, export};
 use queuescope_testkit::Faults;
 
 use crate::defects::defects;
@@ -40,7 +40,8 @@ fn wander(run: &Rc<PreparedRun>, coverage: &mut Coverage) {
     let end = timeline.moment(timeline.length());
     for (row, job) in wandering.ledger(end, 0).iter().zip(&run.report.jobs) {
         let counts = [job.owed, job.once, job.duplicated, job.missed, job.dead_lettered, job.pending];
-        assert_eq!(row.cells[1..7], counts.map(|count| count.to_string()), "the picture ends as the report does");
+        let shown = [row.owed, row.once, row.duplicated, row.missed, row.dead_lettered, row.pending];
+        assert_eq!(shown, counts, "the picture ends as the report does");
     }
 }
 
@@ -108,7 +109,8 @@ fn every_part_can_be_inspected_and_every_fate_explained() {
                 }
             }
         }
-        let picture = export::svg(&mut Stage::new(run.clone(), 343.0), rng.u32(..=timeline.length()), false);
+        let picture =
+            export::svg_document(&mut Stage::new(run.clone(), 343.0), rng.u32(..=timeline.length()), Theme::Light);
         assert!(picture.ends_with("</svg>\n"));
     });
 }

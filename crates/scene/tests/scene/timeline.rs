@@ -1,47 +1,16 @@
-//! The playback clock, and what is drawn and said along it.
+//! The playback clock, and what is drawn along it.
 
 use std::rc::Rc;
 
 use queuescope_core::{Duration, Time};
 use queuescope_explain::later;
-use queuescope_format::Document;
-use queuescope_scene::{Form, Layer, MarkKind, Paint, Playhead, Point, PreparedRun, Scene, Stage};
+use queuescope_scene::{Form, Layer, MarkKind, Paint, Playhead, Point, PreparedRun, Scene, SqueezedWait, Stage};
 
-fn built_in(name: &str) -> Rc<PreparedRun> {
-    written(queuescope_figures::toml(name).unwrap())
-}
-
-fn written(text: &str) -> Rc<PreparedRun> {
-    Rc::new(PreparedRun::load(&Document::parse("scenario", text).unwrap(), &[]).unwrap())
-}
-
-fn all() -> impl Iterator<Item = (&'static str, Rc<PreparedRun>)> {
-    queuescope_figures::names().iter().map(|name| (*name, built_in(name)))
-}
-
-/// Each sentence that playing shows, with how long it stays.
-fn spoken(run: &PreparedRun) -> Vec<(String, u32)> {
-    let mut lines: Vec<(String, u32)> = Vec::new();
-    for position in 0..=run.timeline.length() {
-        let text = run.timeline.narration_while_playing(position).unwrap().sentence.plain(&run.figure.scenario);
-        match lines.last_mut() {
-            Some((last, shown)) if *last == text => *shown += 1,
-            _ => lines.push((text, 1)),
-        }
-    }
-    lines
-}
-
-fn texts(scene: &Scene) -> Vec<&str> {
-    let shapes = scene.parts.iter().flat_map(|part| &part.shapes);
-    shapes
-        .filter_map(|shape| if let Form::Text { text, .. } = &shape.form { Some(text.as_str()) } else { None })
-        .collect()
-}
+use crate::{all_built_in, assert_same_counts, built_in, prepare, texts};
 
 #[test]
 fn rewinding_gives_the_picture_that_playing_gave() {
-    for (name, run) in all().chain([("crowded", written(include_str!("crowded.toml")))]) {
+    for (name, run) in all_built_in().chain([("crowded", prepare(include_str!("../crowded.toml")))]) {
         let positions: Vec<_> = (0..=12).map(|twelfth| run.timeline.length() * twelfth / 12).collect();
         let mut stage = Stage::new(run.clone(), 900.0);
         let played: Vec<_> = positions.iter().map(|at| stage.scene(*at, run.timeline.moment(*at))).collect();
@@ -53,18 +22,17 @@ fn rewinding_gives_the_picture_that_playing_gave() {
 
 #[test]
 fn the_ledger_on_screen_ends_as_the_report_does() {
-    for (name, run) in all().chain([("crowded", written(include_str!("crowded.toml")))]) {
+    for (name, run) in all_built_in().chain([("crowded", prepare(include_str!("../crowded.toml")))]) {
         let rows = Stage::new(run.clone(), 900.0).ledger(run.timeline.moment(run.timeline.length()), 0);
         for (row, job) in rows.iter().zip(&run.report.jobs) {
-            let counts = [job.owed, job.once, job.duplicated, job.missed, job.dead_lettered, job.pending];
-            assert_eq!(row.cells[1..7], counts.map(|count| count.to_string()), "{name}: {}", row.job);
+            assert_same_counts(row, job, name);
         }
     }
 }
 
 #[test]
 fn a_playhead_leads_back_to_the_same_moment() {
-    for (name, run) in all() {
+    for (name, run) in all_built_in() {
         let timeline = &run.timeline;
         for position in (0..=timeline.length()).step_by(7) {
             let found = timeline.position(timeline.playhead(position));
@@ -78,53 +46,18 @@ fn seeking_to_a_time_shows_all_that_happened_then() {
     let run = built_in("dashboard-zero");
     let position = run.timeline.position(Playhead::after(Time(4_000_000)));
     let rows = Stage::new(run.clone(), 900.0).ledger(run.timeline.moment(position), 1);
-    assert_eq!([&rows[0].cells[7], &rows[1].cells[7]], ["o1 handled once", "o1 missed"]);
+    assert_eq!([&rows[0].fates, &rows[1].fates], ["o1 handled once", "o1 missed"]);
 }
 
 #[test]
 fn a_month_of_waiting_is_labelled_and_plays_in_seconds() {
     let run = built_in("replay");
-    let (from, to, wait) = run.timeline.squeezes().next().unwrap();
-    assert!(wait > Duration::days(29) && to - from < 3_000);
-    assert_eq!(run.timeline.moment((from + to) / 2).skipping, Some(wait));
+    let SqueezedWait { span, length: wait } = run.timeline.squeezed_waits().next().unwrap();
+    assert!(wait > Duration::days(29) && span.len() < 3_000);
+    assert_eq!(run.timeline.moment(span.start.midpoint(span.end)).skipping, Some(wait));
     assert_eq!(
         [wait, Duration::seconds(3_557), Duration::seconds(90)].map(later),
         ["30 days later", "1 h later", "1 min 30 s later"]
-    );
-}
-
-#[test]
-fn every_figure_is_over_in_a_minute_and_rests_on_its_own_conclusion() {
-    for (name, run) in all() {
-        assert!(run.timeline.length() <= 60_000, "{name} plays for {} ms", run.timeline.length());
-        assert_eq!(spoken(&run).pop().unwrap().0, run.figure.notes.last().unwrap().text, "{name}");
-    }
-}
-
-#[test]
-fn every_note_is_shown_and_every_sentence_stays_long_enough_to_read() {
-    for (name, run) in all() {
-        let lines = spoken(&run);
-        for note in &run.figure.notes {
-            assert!(lines.iter().any(|(text, _)| *text == note.text), "{name} never says: {}", note.text);
-        }
-        for (text, shown) in &lines[1..lines.len() - 1] {
-            assert!(*shown as usize >= 40 * text.chars().count(), "{name} shows for {shown} ms: {text}");
-        }
-    }
-}
-
-#[test]
-fn one_order_is_told_step_by_step() {
-    let lines: Vec<_> = spoken(&built_in("dashboard-zero")).into_iter().map(|(text, _)| text).collect();
-    assert_eq!(
-        lines[1..5],
-        [
-            "Checkout published o1.",
-            "Search received o1, and the queue hid it for 10 s.",
-            "Search finished its work on o1.",
-            "Search deleted the only copy of o1, so Counter will not get it.",
-        ]
     );
 }
 
@@ -159,7 +92,7 @@ fn discs(scene: &Scene, least_radius: f32, least_opacity: f32) -> Vec<Point> {
 #[test]
 fn a_message_never_jumps() {
     // A day of traffic has too many hops to show, and plays as counts and levels.
-    for (name, run) in all().filter(|(name, _)| *name != "three-clouds") {
+    for (name, run) in all_built_in().filter(|(name, _)| *name != "three-clouds") {
         for width in [343.0, 1000.0] {
             let mut stage = Stage::new(run.clone(), width);
             let mut before = Vec::new();
@@ -224,16 +157,8 @@ fn a_cost_chart_ends_on_the_bill() {
 }
 
 #[test]
-fn subscriptions_and_share_groups_are_told_in_their_own_words() {
-    let run = written(include_str!("subscriptions.toml"));
-    let mut told = String::new();
-    for position in (0..run.timeline.length()).step_by(50) {
-        told += &run.timeline.narration_while_stepping(position).unwrap().sentence.plain(&run.figure.scenario);
-    }
-    for words in ["into 2 subscriptions", "backs off for 10 s", "is locked to it", "lost its lock", "and expired"] {
-        assert!(told.contains(words), "never says `{words}`");
-    }
-    assert!(!told.contains("queue") && !told.contains("visible"));
+fn a_subscription_shows_its_back_off_its_attempts_and_its_expiry() {
+    let run = prepare(include_str!("../subscriptions.toml"));
     assert_shows(&run, 10, &["o1 backs off for 10.0 s", "1/5"]);
     assert_shows(&run, 90_000, &["expired"]);
 }

@@ -2,16 +2,18 @@
 
 use std::rc::Rc;
 
-use queuescope_core::{Ledger, Sink, Stopped, record};
+use queuescope_core::{Ledger, Sink, Stopped, Time, record};
 use queuescope_format::{Document, Setting};
-use queuescope_scene::{Form, Playhead, PreparedRun, RunLoader, Scene, Stage};
+use queuescope_scene::{Playhead, PreparedRun, RunLoader, Stage};
+
+use crate::{assert_same_counts, prepare, texts};
 
 /// Between them: every system, repeats, losses, dead letters, a share group, a log drawn as a queue, and charts.
 const FIGURES: [&str; 8] =
     ["three-ways", "dead-letters", "filter-drops", "stream-poison", "pubsub", "share-group", "retention", "replay"];
 
 fn enlarged(name: &str) -> Rc<PreparedRun> {
-    let document = Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap();
+    let document = Document::parse(name, queuescope_figures::toml(name).unwrap()).unwrap();
     let producer = document.figure(&[]).unwrap().scenario.producers.remove(0).name;
     let settings = format!("producer.{producer}.count=4000; producer.{producer}.every=300ms; run_for=");
     let run = PreparedRun::load(&document, &Setting::parse_all(&settings).unwrap()).unwrap();
@@ -19,17 +21,8 @@ fn enlarged(name: &str) -> Rc<PreparedRun> {
     Rc::new(run)
 }
 
-fn written(text: &str) -> Document {
-    Document::parse("scenario", text).unwrap()
-}
-
-fn texts(scene: Scene) -> Vec<String> {
-    let shapes = scene.parts.into_iter().flat_map(|part| part.shapes);
-    shapes.filter_map(|shape| if let Form::Text { text, .. } = shape.form { Some(text) } else { None }).collect()
-}
-
 #[test]
-fn the_counts_on_show_are_those_of_the_time_on_the_clock() {
+fn the_counts_on_screen_are_those_of_the_time_on_the_clock() {
     for name in FIGURES {
         let run = enlarged(name);
         let (scenario, timeline) = (&run.figure.scenario, &run.timeline);
@@ -43,10 +36,9 @@ fn the_counts_on_show_are_those_of_the_time_on_the_clock() {
                 ledger.record(*at, fact);
             }
             for (row, job) in stage.ledger(moment, 0).iter().zip(scenario.job_ids().map(|job| ledger.tally(job))) {
-                let counts = [job.owed, job.once, job.duplicated, job.missed, job.dead_lettered, job.pending];
-                assert_eq!(row.cells[1..7], counts.map(|count| count.to_string()), "{name} at {position}: {}", row.job);
+                assert_same_counts(row, &job, &format!("{name} at {position}"));
             }
-            assert!(!texts(stage.scene(position, moment)).is_empty());
+            assert!(!texts(&stage.scene(position, moment)).is_empty());
         }
     }
 }
@@ -61,14 +53,15 @@ chart.lag.series = ["lag"]
 
 #[test]
 fn a_log_shows_its_newest_records_and_a_cursor_far_behind_them() {
-    let run = Rc::new(PreparedRun::load(&written(OUTAGE), &[]).unwrap());
-    let day = Playhead::after(queuescope_core::Time(86_400_000_000));
+    let run = prepare(OUTAGE);
+    let day = Playhead::after(Time(86_400_000_000));
     let position = run.timeline.position(day);
-    let shown = texts(Stage::new(run.clone(), 1100.0).scene(position, run.timeline.moment(position)));
+    let scene = Stage::new(run.clone(), 1100.0).scene(position, run.timeline.moment(position));
+    let shown = texts(&scene);
     for wanted in ["6000 sent", "next: o1001", ": 5000"] {
         assert!(shown.iter().any(|text| text.contains(wanted)), "no `{wanted}` in {shown:?}");
     }
-    assert_eq!(run.timeline.squeezes().count(), 1);
+    assert_eq!(run.timeline.squeezed_waits().count(), 1);
     assert!(
         run.timeline
             .narration_while_stepping(position)
@@ -80,8 +73,24 @@ fn a_log_shows_its_newest_records_and_a_cursor_far_behind_them() {
 }
 
 #[test]
+fn history_is_kept_for_the_start_and_says_where_it_stops() {
+    let run = prepare(OUTAGE);
+    let whole = record(&run.figure.scenario).facts;
+    let history_at = |playhead| run.history_at(run.timeline.moment(run.timeline.position(playhead)));
+
+    let early = history_at(Playhead::after(Time(500_000_000)));
+    assert_eq!(early.truncated_at, None);
+    assert!(early.now > Time::START && early.facts == &whole[..whole.partition_point(|(at, _)| *at <= early.now)]);
+
+    let late = history_at(Playhead::END);
+    assert!(late.facts == &whole[..20_000]);
+    assert_eq!((late.truncated_at, late.now), (Some(whole[19_999].0), whole[19_999].0));
+}
+
+#[test]
 fn progress_rises_to_the_end() {
-    let (mut loader, mut seen) = (RunLoader::new(&written(OUTAGE), &[]).unwrap(), Vec::new());
+    let mut loader = RunLoader::new(&Document::parse("outage", OUTAGE).unwrap(), &[]).unwrap();
+    let mut seen = Vec::new();
     while loader.advance().is_none() {
         seen.push(loader.progress());
     }
@@ -91,7 +100,7 @@ fn progress_rises_to_the_end() {
 #[test]
 fn one_message_that_loops_keeps_its_cell() {
     let text = "producer.shop.to = 'q'\nsqs.q.visibility_timeout = 1\njob.search = { from = 'q', ack = 'never' }\nrun_for = '3h'";
-    let run = Rc::new(PreparedRun::load(&written(text), &[]).unwrap());
+    let run = prepare(text);
     assert!(run.is_sampled() && run.report.stopped == Stopped::RunFor);
     let end = run.timeline.length();
     let scene = Stage::new(run.clone(), 900.0).scene(end, run.timeline.moment(end));
@@ -101,7 +110,7 @@ fn one_message_that_loops_keeps_its_cell() {
 #[test]
 fn no_built_in_figure_is_sampled_at_either_end_of_a_slider() {
     for name in queuescope_figures::names() {
-        let document = Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap();
+        let document = Document::parse(name, queuescope_figures::toml(name).unwrap()).unwrap();
         for control in document.figure(&[]).unwrap().controls {
             let queuescope_format::ControlKind::Slider { stops, .. } = control.kind else { continue };
             for stop in [&stops[0], &stops[stops.len() - 1]] {
