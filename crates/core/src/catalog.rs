@@ -106,7 +106,7 @@ impl Catalog {
     }
 
     /// `None` when the message is its own key.
-    #[inline]
+    #[inline(always)]
     pub fn shared_key(&self, message: MessageId) -> Option<u32> {
         let (series, number) = self.locate(message);
         match series.random_keys {

@@ -102,7 +102,7 @@ impl BrokerUsage {
     }
 
     /// Adds a message to the latest call if that has room, and returns the bytes that it had. Otherwise a call begins.
-    #[inline]
+    #[inline(always)]
     fn join_call(&mut self, at: Time, caller: Caller, call_size: u32, bytes: u64) -> Option<u64> {
         if call_size == 1 {
             self.latest_call = None;

@@ -45,7 +45,7 @@ fn with_spare_chunk(length: usize) -> usize {
 }
 
 /// [`VecDeque::push_back`], growing by [`extra_capacity`].
-#[inline]
+#[inline(always)]
 pub(crate) fn enqueue<T>(queue: &mut VecDeque<T>, item: T) {
     if queue.len() == queue.capacity() {
         queue.reserve_exact(extra_capacity(queue.len()));

@@ -54,7 +54,7 @@ impl Handler {
     }
 
     /// Returns the attempt, and how long its work takes.
-    #[inline]
+    #[inline(always)]
     pub fn begin(&mut self, job: &Job, catalog: &Catalog, message: MessageId) -> (Attempt, Duration) {
         let attempts = get_or_grow(&mut self.attempts, message.index());
         *attempts += 1;

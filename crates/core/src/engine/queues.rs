@@ -16,7 +16,7 @@ const HEARTBEATS_RECORDED: u64 = 32;
 
 impl Engine<'_> {
     /// Acts on a queue or a share group, then sets the timers that follow from it. `None` for any other broker.
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_queue<T>(
         &mut self,
         id: BrokerId,
@@ -190,6 +190,7 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn add_idle_worker(&mut self, id: BrokerId, worker: WorkerId) {
         let waiting = IdleWorker { since: self.journal.now, index: self.index_of(worker) as u32 };
         self.idle_workers[id.index()].push(waiting);

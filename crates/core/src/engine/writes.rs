@@ -9,7 +9,7 @@ use crate::{BrokerId, Fact, JobId, MessageCopy, MessageId, Refusal, Time, Writer
 
 impl Engine<'_> {
     /// Writes the message to each broker in a call of its own, with no retry.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_all(&mut self, brokers: &[BrokerId], message: MessageId, from: Writer) {
         for &broker in brokers {
             self.owe_downstream(broker, message);
@@ -43,7 +43,7 @@ impl Engine<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_once(&mut self, broker: BrokerId, message: MessageId, from: Writer) {
         self.try_write(broker, message, from, 1, None);
     }

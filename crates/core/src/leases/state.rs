@@ -87,7 +87,7 @@ impl Leases {
     }
 
     /// Lets a receive start with this message, unless an earlier one has its key (FIFO-5, PUB-12).
-    #[inline]
+    #[inline(always)]
     pub fn make_available(&mut self, slot: u32) {
         if self.is_first_of_key(slot) {
             self.available.push((self.store[slot].copy.id, slot));
@@ -123,7 +123,7 @@ impl Leases {
     }
 
     /// SQS-20, PUB-2: the oldest message may, once, let the one behind it go first.
-    #[inline]
+    #[inline(always)]
     fn take_next_available(&mut self) -> Option<u32> {
         let oldest = self.take_oldest_available()?;
         if self.is_overtaken(oldest)

@@ -89,7 +89,7 @@ impl MessageStore {
         self.first_slot..self.first_slot + self.messages.len() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, message: Stored) -> u32 {
         let slot = self.slots().end;
         if message.expires_at < self.latest_expiry {
@@ -123,14 +123,14 @@ impl MessageStore {
         Some(next)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hide(&mut self, slot: u32, until: Time) {
         self[slot].state = State::HiddenUntil(until);
         self.hidden.push((until, slot));
         self.timers_are_stale |= self.timers.lease.is_none_or(|planned| until < planned);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle(&mut self, slot: u32, state: State) {
         self[slot].state = state;
         while self.messages.front().is_some_and(|message| message.state == State::Gone) {

@@ -78,7 +78,7 @@ impl Ledger {
 }
 
 impl LedgerState {
-    #[inline]
+    #[inline(always)]
     pub fn cause_if_acknowledged(&self, plan: &Plan, job: JobId, message: MessageId, by: WorkerId) -> Cause {
         if plan.job(job).host == by.job {
             self.entry(job, message).skipped_because.unwrap_or(Cause::AckedBeforeWork)
@@ -225,7 +225,7 @@ impl LedgerState {
         self.entry_mut(job, message).effects += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     fn had_first_effect(&mut self, plan: &Plan, worker: WorkerId, job: JobId, copy: MessageCopy) {
         let received = self.worker(worker).last_receive;
         let entry = self.entry_mut(job, copy.message);

@@ -16,7 +16,7 @@ fn hash_of_job(job: JobId) -> u32 {
 impl LedgerState {
     /// A copy's path is its parent's, plus a hash of each job and broker in between. Because it is a sum, a redrive can
     /// subtract the dead-letter queue again, and the redriven copy has the same path as the original.
-    #[inline]
+    #[inline(always)]
     pub fn new_copy(&self, broker: BrokerId, message: MessageId, from: Writer) -> CopyState {
         let here = hash_of_broker(broker);
         let (parent, added) = match from {

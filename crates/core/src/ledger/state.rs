@@ -164,7 +164,7 @@ impl LedgerState {
         group.cursors.get(partition as usize).is_none_or(|cursor| *cursor <= offset.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn open_routes(&mut self, jobs: &[JobId], message: MessageId) {
         for &job in jobs {
             self.open_route(job, message);
@@ -187,7 +187,7 @@ impl LedgerState {
 
     /// `cause` is why the message is missed, if this was its last chance. A delivery that ends has none, as what becomes
     /// of its copy decides.
-    #[inline]
+    #[inline(always)]
     pub fn close_route(&mut self, job: JobId, message: MessageId, cause: Option<Cause>) -> &mut Entry {
         let now = self.tick();
         let entry = get_or_grow(&mut self.jobs[job.index()].entries, message.index());
