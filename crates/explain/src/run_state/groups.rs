@@ -6,17 +6,19 @@ use super::{Hidden, RunState, grow_to};
 
 #[derive(Default)]
 pub struct GroupState {
-    /// The group is dealing its partitions. Only the cursors say which of them wait meanwhile.
+    /// Whether a rebalance is under way. Only the cursors say which partitions it has paused.
     pub rebalancing: bool,
+    /// By partition.
     pub cursors: Vec<Cursor>,
-    /// A share group's, by partition and offset.
+    /// For a share group, the state of each record, by partition and offset.
     pub claims: Vec<Vec<RecordState>>,
-    /// In a thinned world, the offset of each partition's first claim.
-    pub(super) claims_from: Vec<usize>,
+    /// In a snapshot, the offset of the first of those in each partition.
+    pub(super) first_offsets: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Cursor {
+    /// The committed offset or, in a share group, that of the oldest unfinished record.
     pub offset: Option<usize>,
     /// The offset after the last record handed out (KAF-11). A share group has none.
     pub position: usize,
@@ -48,7 +50,7 @@ impl RunState {
     }
 
     pub fn claim(&self, group: GroupId, partition: usize, offset: usize) -> RecordState {
-        let first = self.groups[group.index()].claims_from.get(partition).copied().unwrap_or(0);
+        let first = self.groups[group.index()].first_offsets.get(partition).copied().unwrap_or(0);
         self.claims(group, partition).get(offset.wrapping_sub(first)).copied().unwrap_or_default()
     }
 
@@ -56,7 +58,7 @@ impl RunState {
         grow_to(&mut self.groups[group.index()].cursors, partition as usize)
     }
 
-    pub(super) fn follow_readers(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
+    pub(super) fn update_groups(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
         match *fact {
             Fact::Rebalancing { group } => self.groups[group.index()].rebalancing = true,
             Fact::Rebalanced { group } => self.groups[group.index()].rebalancing = false,
@@ -65,13 +67,18 @@ impl RunState {
             }
             Fact::Assigned { group, partition, owner } => {
                 let cursor = self.cursor_mut(group, partition);
-                (cursor.owner, cursor.position) = (owner, cursor.offset.unwrap_or(0));
-                cursor.paused_since.take_if(|_| owner.is_some());
+                cursor.owner = owner;
+                cursor.position = cursor.offset.unwrap_or(0);
+                if owner.is_some() {
+                    cursor.paused_since = None;
+                }
             }
             Fact::Cursor { group, partition, offset, why } => {
                 let cursor = self.cursor_mut(group, partition);
-                let read = if let Move::Commit(_) = why { cursor.position } else { 0 };
-                (cursor.offset, cursor.position) = (Some(offset as usize), read.max(offset as usize));
+                let offset = offset as usize;
+                cursor.offset = Some(offset);
+                // A commit may lag behind the reading. Any other move takes the reading with it.
+                cursor.position = if matches!(why, Move::Commit(_)) { cursor.position.max(offset) } else { offset };
             }
             Fact::ReadDelayed { group, partition, until } => self.cursor_mut(group, partition).delayed_until = until,
             Fact::Delivered { worker: WorkerId { job, .. }, copy, .. }
@@ -89,31 +96,41 @@ impl RunState {
         }
     }
 
-    fn follow_record(&mut self, scenario: &Scenario, from: Time, fact: &Fact, group: GroupId, copy: MessageCopy) {
+    fn follow_record(&mut self, scenario: &Scenario, at: Time, fact: &Fact, group: GroupId, copy: MessageCopy) {
         let settings = &scenario.groups[group.index()];
         let Some((partition, offset)) = self.store(settings.log).record(copy.id) else { return };
-        if settings.share().is_none() {
-            let cursor = self.cursor_mut(group, partition as u32);
-            cursor.position = match *fact {
-                Fact::Delivered { .. } => cursor.position.max(offset + 1),
-                // The job seeks back to what failed, unless the partition is no longer its own.
-                Fact::Released { worker, .. } if cursor.owner.is_none_or(|owner| owner == worker) => {
-                    cursor.position.min(offset)
-                }
-                _ => return,
-            };
-            return;
+        if settings.share().is_some() {
+            grow_to(grow_to(&mut self.groups[group.index()].claims, partition), offset).update(at, fact);
+        } else {
+            self.cursor_mut(group, partition as u32).follow(offset, fact);
         }
-        let claim = grow_to(grow_to(&mut self.groups[group.index()].claims, partition), offset);
-        *claim = match (*fact, *claim) {
-            (Fact::Delivered { worker, lease_until: Some(until), .. }, _)
-            | (Fact::LockRenewed { until, .. }, RecordState::Locked(worker, _)) => {
-                RecordState::Locked(worker, Hidden { from, until })
+    }
+}
+
+impl Cursor {
+    /// The fact is about the record at `offset`.
+    fn follow(&mut self, offset: usize, fact: &Fact) {
+        match *fact {
+            Fact::Delivered { .. } => self.position = self.position.max(offset + 1),
+            // The job seeks back to what failed, unless the partition is no longer its own.
+            Fact::Released { worker, .. } if self.owner.is_none_or(|owner| owner == worker) => {
+                self.position = self.position.min(offset);
             }
-            (Fact::Unlocked { .. } | Fact::Reopened { .. }, _) => RecordState::Open,
-            (Fact::GaveUp { .. }, _) | (Fact::Passed { .. }, RecordState::GivenUp) => RecordState::GivenUp,
-            (Fact::Passed { why: Move::Commit(_), .. }, _) => RecordState::Finished,
-            (Fact::Passed { .. }, _) => RecordState::Open,
+            _ => {}
+        }
+    }
+}
+
+impl RecordState {
+    fn update(&mut self, at: Time, fact: &Fact) {
+        *self = match (*fact, *self) {
+            (Fact::Delivered { worker, lease_until: Some(until), .. }, _)
+            | (Fact::LockRenewed { until, .. }, Self::Locked(worker, _)) => {
+                Self::Locked(worker, Hidden { from: at, until })
+            }
+            (Fact::GaveUp { .. }, _) | (Fact::Passed { .. }, Self::GivenUp) => Self::GivenUp,
+            (Fact::Passed { why: Move::Commit(_), .. }, _) => Self::Finished,
+            (Fact::Unlocked { .. } | Fact::Reopened { .. } | Fact::Passed { .. }, _) => Self::Open,
             _ => return,
         };
     }

@@ -1,0 +1,215 @@
+//! What each queue and log holds.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use queuescope_core::{BrokerId, CopyId, Fact, MessageCopy, Place, Scenario, Time, WorkerId, WriteQuota};
+
+use super::{RunState, grow_to, weight};
+
+#[derive(Default)]
+pub struct BrokerState {
+    /// Copies that were ever kept here.
+    pub written: u64,
+    /// A queue's messages, oldest first. A snapshot has only the first few; see [`Self::queued`].
+    pub inbox: VecDeque<QueuedMessage>,
+    /// A log's, as far as the last that has been written to.
+    pub partitions: Vec<Partition>,
+    /// The partitions that take writes, once a resharding has closed others. Until then it is empty.
+    pub open: Range<usize>,
+    /// Records that its quotas turned away.
+    pub throttled: u64,
+    /// Whether it is a subscription that has expired.
+    pub unsubscribed: bool,
+    /// How many of the queue's messages a snapshot leaves out.
+    pub(super) left_out: usize,
+    /// Each record's partition and offset, in order of id, so that finding one need not visit every partition.
+    pub(super) places: Vec<(CopyId, (usize, usize))>,
+}
+
+#[derive(Clone, Copy)]
+pub struct QueuedMessage {
+    pub copy: MessageCopy,
+    /// When it arrived.
+    pub since: Time,
+    pub hidden: Option<Hidden>,
+    /// The last worker to receive it.
+    pub holder: Option<WorkerId>,
+    pub receives: u32,
+    /// It is hidden by a retry policy, and not by a lease.
+    pub backing_off: bool,
+}
+
+/// A time for which a message cannot be received: a lease, a lock, a delay or a back-off.
+#[derive(Clone, Copy)]
+pub struct Hidden {
+    pub from: Time,
+    pub until: Time,
+}
+
+#[derive(Default)]
+pub struct Partition {
+    /// Records before this offset have expired.
+    pub start: usize,
+    /// Each with when it arrived. They are indexed by offset, except in a snapshot, which has only some.
+    pub records: Vec<(MessageCopy, Time)>,
+    /// The offsets that opened a segment, apart from 0.
+    pub segments: Vec<usize>,
+    pub quota: WriteQuota,
+    /// In a snapshot: the offset of each of the records, and then the next offset.
+    pub(super) offsets: Vec<usize>,
+}
+
+impl QueuedMessage {
+    /// One that is visible, and has never been received.
+    pub fn new(copy: MessageCopy, since: Time) -> Self {
+        Self { copy, since, hidden: None, holder: None, receives: 0, backing_off: false }
+    }
+
+    fn hide(&mut self, hidden: Option<Hidden>) {
+        self.hidden = hidden;
+        self.backing_off = false;
+    }
+
+    fn receive(&mut self, holder: WorkerId, lease: Hidden) {
+        // Lambda's pollers may have received it already, under the same lease.
+        if self.hidden.is_none_or(|earlier| earlier.until != lease.until) {
+            self.hide(Some(lease));
+            self.holder = Some(holder);
+            self.receives += 1;
+        }
+    }
+}
+
+impl Hidden {
+    /// The share of it that has yet to run.
+    pub fn left(self, now: Time) -> f32 {
+        (self.until - now).0 as f32 / (self.until - self.from).0.max(1) as f32
+    }
+}
+
+impl Partition {
+    /// Stands for one that has not been written to.
+    pub const EMPTY: &Self =
+        &Self { start: 0, records: Vec::new(), segments: Vec::new(), quota: WriteQuota::UNUSED, offsets: Vec::new() };
+
+    /// The offset that the next record will have.
+    pub fn end(&self) -> usize {
+        self.offsets.last().copied().unwrap_or(self.records.len())
+    }
+
+    /// The records from this offset on, each after its own offset. It works on a snapshot too.
+    pub fn from(&self, offset: usize) -> impl Iterator<Item = (usize, (MessageCopy, Time))> {
+        let first = if self.offsets.is_empty() { offset } else { self.offsets.partition_point(|kept| *kept < offset) };
+        (first..self.records.len())
+            .map(|index| (self.offsets.get(index).copied().unwrap_or(index), self.records[index]))
+    }
+}
+
+impl BrokerState {
+    /// A copy's index in the queue.
+    pub fn slot(&self, id: CopyId) -> Option<usize> {
+        self.inbox.binary_search_by_key(&id, |queued| queued.copy.id).ok()
+    }
+
+    /// A record's partition and offset. `None` in a snapshot.
+    pub fn record(&self, id: CopyId) -> Option<(usize, usize)> {
+        let index = self.places.binary_search_by_key(&id, |(id, _)| *id).ok()?;
+        let (_, place) = self.places[index];
+        Some(place)
+    }
+
+    /// How many messages its queue has.
+    pub fn queued(&self) -> usize {
+        self.inbox.len() + self.left_out
+    }
+
+    /// How many messages or records it has.
+    pub fn stored(&self) -> usize {
+        self.queued() + self.partitions.iter().map(|partition| partition.end() - partition.start).sum::<usize>()
+    }
+
+    fn accept(&mut self, copy: MessageCopy, place: Place, at: Time) {
+        match place {
+            Place::Passing => return,
+            Place::Inbox { visible_at } => {
+                let hidden = (visible_at > at).then_some(Hidden { from: at, until: visible_at });
+                self.inbox.push_back(QueuedMessage { hidden, ..QueuedMessage::new(copy, at) });
+            }
+            Place::Record { partition, offset } => {
+                self.places.push((copy.id, (partition as usize, offset as usize)));
+                grow_to(&mut self.partitions, partition as usize).records.push((copy, at));
+            }
+        }
+        self.written += 1;
+    }
+
+    fn remove(&mut self, copy: MessageCopy) {
+        if let Some(index) = self.slot(copy.id) {
+            self.inbox.remove(index);
+        } else if let Some((partition, offset)) = self.record(copy.id) {
+            self.partitions[partition].start = offset + 1;
+        }
+    }
+}
+
+impl RunState {
+    pub fn store(&self, broker: BrokerId) -> &BrokerState {
+        &self.brokers[broker.index()]
+    }
+
+    pub(super) fn update_brokers(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
+        let from_now = |until| Hidden { from: at, until };
+        match *fact {
+            Fact::Accepted { broker, copy, place, .. } => {
+                let state = &mut self.brokers[broker.index()];
+                state.accept(copy, place, at);
+                if let Place::Record { partition, .. } = place
+                    && scenario.capabilities(broker).partitions.is_some_and(|partitions| partitions.write_quota)
+                {
+                    let quota = &mut state.partitions[partition as usize].quota;
+                    quota.take(scenario, copy.message, &scenario.key(copy.message), at);
+                }
+            }
+            Fact::Removed { broker, copy, .. } => self.brokers[broker.index()].remove(copy),
+            Fact::Throttled { broker, message, .. } => {
+                self.brokers[broker.index()].throttled += weight(scenario, message)
+            }
+            Fact::Unsubscribed { broker } => self.brokers[broker.index()].unsubscribed = true,
+            Fact::Resharded { broker, first, count } => {
+                self.brokers[broker.index()].open = first as usize..(first + count) as usize;
+            }
+            Fact::Rolled { broker, partition, offset } => {
+                grow_to(&mut self.brokers[broker.index()].partitions, partition as usize)
+                    .segments
+                    .push(offset as usize);
+            }
+
+            Fact::Delivered { worker, copy, lease_until: Some(until), .. } => {
+                self.update_queued(scenario.source(worker.job), copy, |queued| queued.receive(worker, from_now(until)));
+            }
+            // The pollers have no worker of their own, so the function's first stands for them.
+            Fact::Polled { job, copy, lease_until, .. } => {
+                let pollers = WorkerId { job, seat: 0 };
+                self.update_queued(scenario.source(job), copy, |queued| queued.receive(pollers, from_now(lease_until)));
+            }
+            Fact::LeaseExtended { broker, copy, until } => {
+                self.update_queued(broker, copy, |queued| queued.hide(Some(from_now(until))));
+            }
+            Fact::BackedOff { broker, copy, until, .. } => self.update_queued(broker, copy, |queued| {
+                queued.hide(Some(from_now(until)));
+                queued.backing_off = true;
+            }),
+            Fact::Visible { broker, copy, .. } => self.update_queued(broker, copy, |queued| queued.hide(None)),
+            _ => {}
+        }
+    }
+
+    /// Does nothing if the copy has left the queue, or is in a log.
+    fn update_queued(&mut self, queue: BrokerId, copy: MessageCopy, update: impl FnOnce(&mut QueuedMessage)) {
+        let queue = &mut self.brokers[queue.index()];
+        if let Some(index) = queue.slot(copy.id) {
+            update(&mut queue.inbox[index]);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! A small copy of a run's state, with every count but only as many messages as a picture can show.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use queuescope_core::{BrokerId, JobId, Ledger, MessageId, Scenario, Time, Verdict};
+use queuescope_format::Series;
+
+use super::{BrokerState, GroupState, JobState, Partition, RunState, WorkerState};
+use crate::topology::groups_on;
+
+/// How many neighbouring messages are kept: more than a drawn queue or partition has room for.
+const WINDOW: usize = 64;
+/// How many of a log's partitions keep any records: at least as many as are drawn.
+const PARTITIONS_KEPT: usize = 8;
+/// A job that is owed more than this keeps only its first few.
+const MOST_OWED: usize = 256;
+
+/// What a snapshot can no longer work out.
+#[derive(Default)]
+pub struct Precomputed {
+    /// For each job, of the messages that it still lists as owed.
+    verdicts: Vec<Vec<Option<Verdict>>>,
+    /// For each series, the records that it counts and when the oldest arrived. Whoever takes the snapshot fills it in.
+    pub backlogs: Vec<(Series, (u64, Option<Time>))>,
+}
+
+impl RunState {
+    /// The ledger's verdict. A snapshot has one only for the messages that it lists as owed.
+    pub fn verdict(&self, job: JobId, message: MessageId) -> Option<Verdict> {
+        match self.kept.verdicts.get(job.index()) {
+            Some(verdicts) => verdicts[self.jobs[job.index()].owed.iter().position(|owed| *owed == message)?],
+            None => self.ledger.verdict(job, message),
+        }
+    }
+
+    /// A snapshot, and a rough measure of its size in memory. `blank` is a ledger with no facts, for all to share.
+    pub fn thinned(&self, scenario: &Scenario, blank: &Rc<Ledger>) -> (RunState, usize) {
+        let mut size = 0;
+        let brokers = scenario.broker_ids().map(|id| self.broker_snapshot(scenario, id, &mut size)).collect();
+        let logs = scenario.groups.iter().map(|group| self.store(group.log));
+        let groups: Vec<_> = self.groups.iter().zip(logs).map(|(group, log)| group.snapshot(log)).collect();
+        size += groups.iter().map(|group| group.cursors.len() + group.claims.len() * WINDOW / 2).sum::<usize>();
+        let jobs: Vec<_> = self.jobs.iter().map(JobState::snapshot).collect();
+        size += jobs.iter().map(JobState::size).sum::<usize>();
+
+        let verdicts_of =
+            |(id, job): (JobId, &JobState)| job.owed.iter().map(|owed| self.ledger.verdict(id, *owed)).collect();
+        let verdicts = scenario.job_ids().zip(&jobs).map(verdicts_of).collect();
+        let snapshot = RunState {
+            ledger: blank.clone(),
+            bill: self.bill.clone(),
+            producers: self.producers.clone(),
+            brokers,
+            groups,
+            jobs,
+            kept: Precomputed { verdicts, backlogs: Vec::new() },
+        };
+        (snapshot, size)
+    }
+
+    fn broker_snapshot(&self, scenario: &Scenario, id: BrokerId, size: &mut usize) -> BrokerState {
+        let broker = self.store(id);
+        let groups = groups_on(scenario, id);
+        let mut partitions = Vec::new();
+        for (index, partition) in broker.partitions.iter().enumerate() {
+            // The oldest records, the newest, and those at each group's cursor.
+            let mut windows = Vec::new();
+            if index < PARTITIONS_KEPT {
+                windows.extend([partition.start, partition.end().saturating_sub(WINDOW)]);
+                windows.extend(groups.iter().map(|group| self.cursor(*group, index).offset.unwrap_or(0)));
+            }
+            *size += 2 + windows.len() * WINDOW / 4;
+            partitions.push(partition.snapshot(windows));
+        }
+        let inbox: VecDeque<_> = broker.inbox.iter().take(WINDOW).copied().collect();
+        *size += 8 + inbox.len();
+        let left_out = broker.inbox.len() - inbox.len();
+        BrokerState { inbox, left_out, partitions, open: broker.open.clone(), places: Vec::new(), ..*broker }
+    }
+}
+
+impl Partition {
+    /// Keeps a window of records from each of these offsets.
+    fn snapshot(&self, mut windows: Vec<usize>) -> Self {
+        let mut snapshot = Self { start: self.start, quota: self.quota, ..Self::default() };
+        if !windows.is_empty() {
+            snapshot.segments = self.segments[self.segments.len().saturating_sub(WINDOW)..].to_vec();
+        }
+        windows.sort_unstable();
+        let mut kept_until = 0;
+        for first in windows {
+            for offset in first.max(kept_until)..self.end().min(first + WINDOW) {
+                snapshot.offsets.push(offset);
+                snapshot.records.push(self.records[offset]);
+            }
+            kept_until = first + WINDOW;
+        }
+        snapshot.offsets.push(self.end());
+        snapshot
+    }
+}
+
+impl GroupState {
+    /// Keeps the states of the newest records only.
+    fn snapshot(&self, log: &BrokerState) -> Self {
+        let mut snapshot = Self { rebalancing: self.rebalancing, cursors: self.cursors.clone(), ..Self::default() };
+        for (states, partition) in self.claims.iter().zip(&log.partitions).take(PARTITIONS_KEPT) {
+            let first = partition.end().saturating_sub(WINDOW);
+            snapshot.first_offsets.push(first);
+            snapshot.claims.push(states.get(first..).unwrap_or_default().to_vec());
+        }
+        snapshot
+    }
+}
+
+impl JobState {
+    fn snapshot(&self) -> Self {
+        let kept = if self.owed.len() > MOST_OWED { WINDOW } else { self.owed.len() };
+        // The size of the largest batch is shown, so the first worker to have it keeps it whole.
+        let largest_batch = self.seats.iter().map(|worker| worker.hands.len()).max();
+        let busiest = self.seats.iter().position(|worker| Some(worker.hands.len()) == largest_batch);
+        let workers = self.seats.iter().enumerate().map(|(index, worker)| {
+            let count = if Some(index) == busiest { worker.hands.len() } else { kept };
+            WorkerState { hands: worker.hands.iter().take(count).copied().collect(), ..*worker }
+        });
+        Self { seats: workers.collect(), owed: self.owed[..kept].to_vec(), acks: self.acks }
+    }
+
+    fn size(&self) -> usize {
+        8 + self.seats.iter().map(|worker| 2 + worker.hands.len() / 8).sum::<usize>() + self.owed.len() / 4
+    }
+}
