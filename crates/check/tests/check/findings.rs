@@ -1,5 +1,6 @@
 //! What check finds, and that what it says can be repeated.
 
+use insta::assert_snapshot;
 use queuescope_check::{CheckOptions, Checked, Finding, Harm, check};
 use queuescope_core::{Duration, run};
 use queuescope_format::{Document, Setting};
@@ -81,7 +82,9 @@ fn a_block_that_clears_is_no_finding_even_if_the_run_ends_in_it() {
 #[test]
 fn a_slow_outlier_comes_from_the_job_s_own_percentiles_and_is_explained_with_its_arithmetic() {
     let slow = finding(&queue("", "", "workers = 2, work = { p50 = 1, p99 = 20 }"), "lease-expired");
-    assert!(slow.explanation.contains("the work took 54.2 s; the queue hid it for 30 s"), "{}", slow.explanation);
+    assert_snapshot!(slow.explanation, @r"
+    The timeout ran out while Search 1 still had it: the work took 54.2 s; the queue hid it for 30 s. A broker cannot tell a slow worker from a dead one, so the timeout must outlast the work.
+    ");
     assert!(!found(&queue("", "", "workers = 2, work = 29")).contains(&"search:lease-expired".into()));
 }
 

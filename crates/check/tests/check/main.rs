@@ -1,4 +1,6 @@
 //! Checks and sweeps of short scenarios.
 
 mod findings;
+mod imported;
+mod json;
 mod sweep;

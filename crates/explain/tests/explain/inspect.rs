@@ -1,5 +1,7 @@
 //! What a producer, broker or job shows when it is opened.
 
+use insta::assert_snapshot;
+
 use crate::support::Run;
 
 /// Its title and kind, its settings, its heading and its contents.
@@ -22,35 +24,29 @@ const BUSY_QUEUE: &str = "
 #[test]
 fn a_queue_shows_who_hides_what_and_the_timeout_in_force() {
     assert_eq!(page(&Run::shop(BUSY_QUEUE).at_second(1), "orders")[1], "Visibility timeout: 30 s");
-    assert_eq!(
-        page(&Run::shop(BUSY_QUEUE).at_second(3), "orders"),
-        [
-            "Orders, SQS queue",
-            "Visibility timeout: 1 min 30 s",
-            "Retention: 4 days",
-            "Bill so far: $0.000001 for 3 requests",
-            "Holds 2 messages",
-            "o1 (item: phone) was received by Search, and is hidden for another 27 s",
-            "o2 (item: laptop) is visible, and arrived 2 s ago",
-        ]
-    );
+    assert_snapshot!(page(&Run::shop(BUSY_QUEUE).at_second(3), "orders").join("\n"), @r"
+    Orders, SQS queue
+    Visibility timeout: 1 min 30 s
+    Retention: 4 days
+    Bill so far: $0.000001 for 3 requests
+    Holds 2 messages
+    o1 (item: phone) was received by Search, and is hidden for another 27 s
+    o2 (item: laptop) is visible, and arrived 2 s ago
+    ");
 }
 
 #[test]
 fn a_job_shows_what_each_worker_is_doing() {
-    assert_eq!(
-        page(&Run::shop(BUSY_QUEUE).at_second(3), "search"),
-        [
-            "Search, Job",
-            "Reads: Orders",
-            "Work: 8 s",
-            "Deletes: after the work",
-            "Idempotent: no",
-            "Crashes: 1 in 1,000",
-            "Has 1 worker",
-            "Search is working on o1, with 5 s to go",
-        ]
-    );
+    assert_snapshot!(page(&Run::shop(BUSY_QUEUE).at_second(3), "search").join("\n"), @r"
+    Search, Job
+    Reads: Orders
+    Work: 8 s
+    Deletes: after the work
+    Idempotent: no
+    Crashes: 1 in 1,000
+    Has 1 worker
+    Search is working on o1, with 5 s to go
+    ");
 }
 
 #[test]
@@ -60,22 +56,19 @@ fn a_log_shows_its_partitions_cursors_and_owners() {
         kafka.orders = {}
         job = { search.from = 'orders', counter = { from = 'orders', work = 3 }, late = { from = 'orders', start_at = 60 } }",
     );
-    assert_eq!(
-        page(&run.at_second(4), "orders"),
-        [
-            "Orders, Kafka topic",
-            "Partitions: 1",
-            "Retention: 7 days",
-            "Idempotent producers: yes",
-            "Offset retention: 7 days",
-            "Bill so far: unknown: Kafka has no list price",
-            "Holds 3 records",
-            "Partition 0 holds o1, o2 and o3",
-            "Group “search” (Search) is up to date",
-            "Group “counter” (Counter) has its cursor at o2, 2 behind",
-            "Group “late” (Late) has no cursor yet",
-        ]
-    );
+    assert_snapshot!(page(&run.at_second(4), "orders").join("\n"), @r"
+    Orders, Kafka topic
+    Partitions: 1
+    Retention: 7 days
+    Idempotent producers: yes
+    Offset retention: 7 days
+    Bill so far: unknown: Kafka has no list price
+    Holds 3 records
+    Partition 0 holds o1, o2 and o3
+    Group “search” (Search) is up to date
+    Group “counter” (Counter) has its cursor at o2, 2 behind
+    Group “late” (Late) has no cursor yet
+    ");
 }
 
 #[test]
@@ -84,14 +77,14 @@ fn a_topic_shows_who_gets_what() {
         "sns.orders.subscriptions = { all.created_at = 7, some.filter = { item = ['laptop', 'tablet'] } }
         sqs = { all = {}, some = {} }",
     );
-    assert_eq!(
-        page(&run, "orders")[3..],
-        [
-            "Has 2 subscriptions",
-            "All gets every message, from 7 s on",
-            "Some gets every message whose item is laptop or tablet"
-        ]
-    );
+    assert_snapshot!(page(&run, "orders").join("\n"), @r"
+    Orders, SNS topic
+    Retention: none: it copies and forgets
+    Bill so far: $0.000001 for 1 request
+    Has 2 subscriptions
+    All gets every message, from 7 s on
+    Some gets every message whose item is laptop or tablet
+    ");
 }
 
 #[test]
@@ -106,24 +99,21 @@ fn a_subscription_shows_its_deadlines_and_back_offs_and_its_topic_who_gets_what(
         job.search = { from = 'inbox', fail_on = 'o1', work_on.o2 = 30, heartbeat = 5 }",
     )
     .at_second(12);
-    assert_eq!(
-        page(&run, "inbox"),
-        [
-            "Inbox, Pub/Sub subscription",
-            "Topic: Orders",
-            "Ack deadline: 10 s",
-            "Ordering: by key",
-            "Back-off: from 20 s to 10 min",
-            "Dead letters: to Dead after 5 attempts",
-            "Retention: 7 days",
-            "Expires: after 31 days without a subscriber",
-            "Bill so far: $0.000002 for 2 kB",
-            "Holds 3 unacknowledged messages",
-            "o1 (key: a) is backing off for another 18 s",
-            "o2 (key: b) was received by Search, and its ack deadline runs out in 9 s",
-            "o3 (key: b) is waiting, and arrived 10 s ago",
-        ]
-    );
+    assert_snapshot!(page(&run, "inbox").join("\n"), @r"
+    Inbox, Pub/Sub subscription
+    Topic: Orders
+    Ack deadline: 10 s
+    Ordering: by key
+    Back-off: from 20 s to 10 min
+    Dead letters: to Dead after 5 attempts
+    Retention: 7 days
+    Expires: after 31 days without a subscriber
+    Bill so far: $0.000002 for 2 kB
+    Holds 3 unacknowledged messages
+    o1 (key: a) is backing off for another 18 s
+    o2 (key: b) was received by Search, and its ack deadline runs out in 9 s
+    o3 (key: b) is waiting, and arrived 10 s ago
+    ");
     let subscribers = ["Inbox gets every message", "Gifts gets every message with attributes:gift, from 1 min on"];
     assert_eq!(page(&run, "orders")[4..], subscribers);
     assert_eq!(run.inspect("gifts").heading, "Will be created in 48 s");

@@ -1,5 +1,7 @@
 //! Stories and fixes where a share group, a rebalance, an offset or a producer's retry decides a record's fate.
 
+use insta::assert_snapshot;
+
 use crate::support::Run;
 
 #[test]
@@ -9,11 +11,19 @@ fn a_lock_that_runs_out_refuses_the_late_acceptance() {
         kafka.orders = {}
         job.search = { from = 'orders', protocol = 'share', work = 40, workers = 2 }",
     );
-    let deciding = "30 The lock ran out while Search 1 still had it: the work took 40 s; the lock lasts 30 s.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "40 Search 1 finished its work and tried to accept it, but was 10 s too late: it had lost the lock.";
-    run.assert_tells("search", "o1", step);
-    assert_eq!(run.labels("search", "o1"), ["a lock of 45 s", "a heartbeat every 15 s", "making Search idempotent"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout appended it to the log.
+    0 Search 1 received it, and the share group locked it for 30 s.
+    >30 The lock ran out while Search 1 still had it: the work took 40 s; the lock lasts 30 s.
+    30 Search 2 received it, and the share group locked it for 30 s.
+    40 Search 1 finished its work and tried to accept it, but was 10 s too late: it had lost the lock.
+    60 The lock ran out while Search 2 still had it: the work took 40 s; the lock lasts 30 s.
+    60 Search 1 received it again, and the share group locked it for 30 s.
+    70 Search 2 did the work a second time and tried to accept it, but was 10 s too late: it had lost the lock.
+    A broker cannot tell a slow worker from a dead one, so the timeout must outlast the work.
+    Fixes: [a lock of 45 s; a heartbeat every 15 s; making Search idempotent]
+    ");
 }
 
 #[test]
@@ -22,12 +32,17 @@ fn a_record_is_released_until_the_delivery_limit_archives_it() {
         "kafka.orders = {}
         job.search = { from = 'orders', protocol = 'share', fail_on = 'o1', max_attempts = 2 }",
     );
-    let deciding = "2 The share group gave up and archived it: it had been delivered 2 times; the limit is 2.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "1 Search failed on it and released it.";
-    run.assert_tells("search", "o1", step);
-    assert!(run.lesson("search", "o1").contains("name a dead-letter topic"));
-    assert_eq!(run.labels("search", "o1"), ["a handler that does not fail"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search lose o1?
+    0 Checkout appended it to the log.
+    0 Search received it, and the share group locked it for 30 s.
+    1 Search failed on it and released it.
+    1 Search received it again, and the share group locked it for 30 s.
+    2 Search failed on it and released it.
+    >2 The share group gave up and archived it: it had been delivered 2 times; the limit is 2.
+    A share group skips a record that reaches its delivery limit, whoever is at fault, so name a dead-letter topic to keep it.
+    Fixes: [a handler that does not fail]
+    ");
 }
 
 #[test]
@@ -37,9 +52,17 @@ fn a_share_group_copies_what_it_gives_up_on_to_its_dead_letter_topic() {
         kafka.dead = {}
         job.search = { from = 'orders', protocol = 'share', fail_on = 'o1', max_attempts = 2, on_failure = 'dead' }",
     );
-    let deciding = "2 The share group gave up and copied it to Dead: it had been delivered 2 times; the limit is 2.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert_eq!(run.labels("search", "o1"), ["a handler that does not fail"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did o1 become a dead letter for Search?
+    0 Checkout appended it to the log.
+    0 Search received it, and the share group locked it for 30 s.
+    1 Search failed on it and released it.
+    1 Search received it again, and the share group locked it for 30 s.
+    2 Search failed on it and released it.
+    >2 The share group gave up and copied it to Dead: it had been delivered 2 times; the limit is 2.
+    Every delivery counts towards the limit, whoever is at fault, and a dead-letter topic helps only if someone reads it.
+    Fixes: [a handler that does not fail]
+    ");
 
     let run = Run::shop(
         "kafka.orders = {}
@@ -47,8 +70,18 @@ fn a_share_group_copies_what_it_gives_up_on_to_its_dead_letter_topic() {
         job.search.from = 'dead'
         job.first = { from = 'orders', protocol = 'share', fail_on = 'o1', max_attempts = 2, on_failure = 'dead' }",
     );
-    let step = "2 The share group gave up and copied it to Dead: it had been delivered 2 times; the limit is 2.";
-    run.assert_tells("search", "o1", step);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    How did Search get o1?
+    0 Checkout appended it to Orders.
+    0 First received it, and the share group locked it for 30 s.
+    1 First failed on it and released it.
+    1 First received it again, and the share group locked it for 30 s.
+    2 First failed on it and released it.
+    2 The share group gave up and copied it to Dead: it had been delivered 2 times; the limit is 2.
+    2 Search read it.
+    3 Search finished its work and moved the cursor past it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 }
 
 #[test]
@@ -57,19 +90,36 @@ fn a_crash_releases_a_lock_at_once_and_counts_as_a_delivery() {
         "kafka.orders = {}
         job.search = { from = 'orders', protocol = 'share', crash_on = 'o1', workers = 2 }",
     );
-    let deciding = "1 Search 1 finished its work and crashed before it could accept it.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "1 The broker saw Search 1’s connection drop, and released it without waiting for the lock.";
-    run.assert_tells("search", "o1", step);
-    assert_eq!(run.labels("search", "o1"), ["making Search idempotent"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout appended it to the log.
+    0 Search 1 received it, and the share group locked it for 30 s.
+    >1 Search 1 finished its work and crashed before it could accept it.
+    1 The broker saw Search 1’s connection drop, and released it without waiting for the lock.
+    1 Search 2 received it, and the share group locked it for 30 s.
+    2 Search 2 did the work a second time and accepted it.
+    A crash between the work and its acknowledgement brings the message back, so the work must be safe to repeat.
+    Fixes: [making Search idempotent]
+    ");
 
     let run = Run::shop(
         "kafka.orders = {}
         job.search = { from = 'orders', protocol = 'share', crash_on = ['o1', 'o1'], crash_point = 'before-effect', max_attempts = 2 }",
     );
-    let deciding = "7 The share group gave up and archived it: it had been delivered 2 times; the limit is 2.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert_eq!(run.labels("search", "o1"), ["a delivery limit of 5"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search lose o1?
+    0 Checkout appended it to the log.
+    0 Search received it, and the share group locked it for 30 s.
+    1 Search crashed after holding it for 1 s.
+    1 The broker saw Search’s connection drop, and released it without waiting for the lock.
+    6 Search came back after 5 s.
+    6 Search received it again, and the share group locked it for 30 s.
+    7 Search crashed after holding it for 1 s.
+    7 The broker saw Search’s connection drop, and released it without waiting for the lock.
+    >7 The share group gave up and archived it: it had been delivered 2 times; the limit is 2.
+    A share group skips a record that reaches its delivery limit, whoever is at fault, so name a dead-letter topic to keep it.
+    Fixes: [a delivery limit of 5]
+    ");
 }
 
 #[test]
@@ -78,12 +128,23 @@ fn a_new_share_group_starts_at_the_end() {
         "kafka.orders = {}
         job.search = { from = 'orders', protocol = 'share', start_at = 20 }",
     );
-    let deciding = "25 Search’s share group was new, so it began at the end of the log. The record was 25 s old by \
-        then.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert_eq!(run.labels("search", "o1"), ["starting from the earliest record"]);
-    let waiting = "22 The share group is new, and has yet to be assigned its partitions.";
-    assert_eq!(run.at_second(22).deciding("search", "o1"), waiting);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search never get o1?
+    0 Search was not running yet.
+    0 Checkout appended it to the log.
+    20 Search started.
+    >25 Search’s share group was new, so it began at the end of the log. The record was 25 s old by then.
+    A topic has no past and a new group skips a log’s unless told otherwise, so subscribe first or start from the earliest record.
+    Fixes: [starting from the earliest record]
+    ");
+    assert_snapshot!(run.at_second(22).told("search", "o1"), @r"
+    Why has Search not handled o1 yet?
+    0 Search was not running yet.
+    0 Checkout appended it to the log.
+    20 Search started.
+    >22 The share group is new, and has yet to be assigned its partitions.
+    Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.
+    ");
 }
 
 #[test]
@@ -94,8 +155,12 @@ fn a_share_groups_backlog_leaves_out_what_was_finished_out_of_turn() {
         kafka.orders = {}
         job.search = { from = 'orders', protocol = 'share', workers = 2, work_on.o1 = 20, work = 3 }",
     );
-    let deciding = "5 It has 2 messages ahead of it, and Search has 2 workers.";
-    assert_eq!(run.deciding("search", "o4"), deciding);
+    assert_snapshot!(run.told("search", "o4"), @r"
+    Why has Search not handled o4 yet?
+    3 Checkout appended it to the log.
+    >5 It has 2 messages ahead of it, and Search has 2 workers.
+    Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.
+    ");
 }
 
 #[test]
@@ -105,12 +170,14 @@ fn jobs_in_one_share_group_split_its_records() {
         job.counter = { from = 'orders', protocol = 'share', group = 'shop' }
         job.search = { from = 'orders', protocol = 'share', group = 'shop' }",
     );
-    let deciding = "1 Counter finished its work and accepted it. Counter and Search have the same group id, “shop”, so \
-        it was done for them all.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "0 Counter asked first. The share group handed it over and locked it for 30 s.";
-    run.assert_tells("search", "o1", step);
-    assert_eq!(run.labels("search", "o1"), ["a group id for each job"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search never get o1?
+    0 Checkout appended it to the log.
+    0 Counter asked first. The share group handed it over and locked it for 30 s.
+    >1 Counter finished its work and accepted it. Counter and Search have the same group id, “shop”, so it was done for them all.
+    Readers of one queue, subscription or consumer group split the messages between them, so a job that needs them all needs one of its own.
+    Fixes: [a group id for each job]
+    ");
 }
 
 #[test]
@@ -122,10 +189,13 @@ fn a_crashed_member_keeps_its_partition_paused_unless_it_is_static() {
         job.search.from = 'orders'
         event = [{ at = 1, crash = 'search', for = 2 }]",
     );
-    let deciding = "20 Partition 0 has been paused for 19 s: Search crashed, and stays its owner for a session timeout \
-        of 45 s.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert_eq!(run.labels("search", "o1"), ["static members", "a session timeout of 10 s"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why has Search not handled o1 yet?
+    5 Checkout appended it to the log.
+    >20 Partition 0 has been paused for 19 s: Search crashed, and stays its owner for a session timeout of 45 s.
+    Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.
+    Fixes: [static members; a session timeout of 10 s]
+    ");
 
     let run = Run::shop(
         "producer.checkout.start = 5
@@ -133,8 +203,14 @@ fn a_crashed_member_keeps_its_partition_paused_unless_it_is_static() {
         job.search.from = 'orders'
         event = [{ at = 1, crash = 'search', for = 2 }]",
     );
-    let step = "45 An eager rebalance gave partition 0 to Search, after a pause of 44 s.";
-    run.assert_tells("search", "o1", step);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    How did Search get o1?
+    5 Checkout appended it to the log.
+    45 An eager rebalance gave partition 0 to Search, after a pause of 44 s.
+    45 Search read it.
+    46 Search finished its work and moved the cursor past it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 
     let run = Run::shop(
         "producer.checkout.start = 2
@@ -142,8 +218,16 @@ fn a_crashed_member_keeps_its_partition_paused_unless_it_is_static() {
         job.search = { from = 'orders', static_members = true }
         event = [{ at = 1, crash = 'search', for = 4 }]",
     );
-    let step = "5 Search, a static member, got partition 0 back with no rebalance, after a pause of 4 s.";
-    run.assert_tells("search", "o1", step);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    How did Search get o1?
+    1 Search crashed.
+    2 Checkout appended it to the log.
+    5 Search came back after 4 s.
+    5 Search, a static member, got partition 0 back with no rebalance, after a pause of 4 s.
+    5 Search read it.
+    6 Search finished its work and moved the cursor past it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 }
 
 #[test]
@@ -157,13 +241,13 @@ fn a_busy_member_stalls_an_eager_rebalance() {
         job.search = { from = 'orders', workers = 2, work_on.o1 = 60 }
         event = [{ at = 1, set = { 'job.search.workers' = 3 } }]",
     );
-    let deciding = "20 Partition 1 has been paused for 17 s: an eager rebalance hands out no partition until every \
-        member has rejoined, and Search 1 is still busy with o1.";
-    assert_eq!(run.deciding("search", "o2"), deciding);
-    assert_eq!(
-        run.labels("search", "o2"),
-        ["4 workers and 4 partitions", "cooperative rebalancing", "KIP-848 rebalancing"]
-    );
+    assert_snapshot!(run.told_with_fixes("search", "o2"), @r"
+    Why has Search not handled o2 yet?
+    10 Checkout appended it to partition 1 of the log.
+    >20 Partition 1 has been paused for 17 s: an eager rebalance hands out no partition until every member has rejoined, and Search 1 is still busy with o1.
+    Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.
+    Fixes: [4 workers and 4 partitions; cooperative rebalancing; KIP-848 rebalancing]
+    ");
 }
 
 #[test]
@@ -176,9 +260,12 @@ fn a_cooperative_rebalance_pauses_the_partition_that_moves() {
         job.search = { from = 'orders', protocol = 'cooperative' }
         event = [{ at = 9.5, set = { 'job.search.workers' = 2 } }]",
     );
-    let deciding = "14 Partition 1 has been paused for 2 s: a cooperative rebalance pauses only what moves, until \
-        every member has rejoined.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    Why has Search not handled o1 yet?
+    13 Checkout appended it to partition 1 of the log.
+    >14 Partition 1 has been paused for 2 s: a cooperative rebalance pauses only what moves, until every member has rejoined.
+    Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.
+    ");
 
     let run = Run::shop(
         "producer.checkout.start = 13
@@ -187,8 +274,14 @@ fn a_cooperative_rebalance_pauses_the_partition_that_moves() {
         job.search = { from = 'orders', protocol = 'cooperative' }
         event = [{ at = 9.5, set = { 'job.search.workers' = 2 } }]",
     );
-    let step = "15 A cooperative rebalance gave partition 1 to Search 2, after a pause of 3 s.";
-    run.assert_tells("search", "o1", step);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    How did Search get o1?
+    13 Checkout appended it to partition 1 of the log.
+    15 A cooperative rebalance gave partition 1 to Search 2, after a pause of 3 s.
+    15 Search 2 read it.
+    16 Search 2 finished its work and moved the cursor past it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 }
 
 #[test]
@@ -201,9 +294,12 @@ fn under_kip_848_a_partition_waits_for_its_next_owners_heartbeat() {
         job.search = { from = 'orders', protocol = 'consumer' }
         event = [{ at = 9.5, set = { 'job.search.workers' = 2 } }]",
     );
-    let deciding = "12 Partition 1 has been paused for 2 s: under KIP-848 its next owner hears of it at a heartbeat, \
-        and takes it at the next poll.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    Why has Search not handled o1 yet?
+    10 Checkout appended it to partition 1 of the log.
+    >12 Partition 1 has been paused for 2 s: under KIP-848 its next owner hears of it at a heartbeat, and takes it at the next poll.
+    Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.
+    ");
 
     let run = Run::shop(
         "producer.checkout.start = 10.5
@@ -212,8 +308,14 @@ fn under_kip_848_a_partition_waits_for_its_next_owners_heartbeat() {
         job.search = { from = 'orders', protocol = 'consumer' }
         event = [{ at = 9.5, set = { 'job.search.workers' = 2 } }]",
     );
-    let step = "14 A KIP-848 rebalance gave partition 1 to Search 2, after a pause of 4.5 s.";
-    run.assert_tells("search", "o1", step);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    How did Search get o1?
+    10 Checkout appended it to partition 1 of the log.
+    14 A KIP-848 rebalance gave partition 1 to Search 2, after a pause of 4.5 s.
+    14 Search 2 read it.
+    15 Search 2 finished its work and moved the cursor past it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 }
 
 #[test]
@@ -227,11 +329,12 @@ fn an_added_partition_goes_unnoticed_and_then_loses_its_first_records() {
         job.search.from = 'orders'
         event = [{ at = 10, set = { 'kafka.orders.partitions' = 2 } }]",
     );
-    let deciding = "60 Partition 1 was added 50 s ago, and the group takes 5 min to refresh its metadata.";
-    assert_eq!(run.deciding("search", "o2"), deciding);
-    let step = "20 Checkout appended it to partition 1 of the log (before partitions were added, its key “d” went \
-        to partition 0).";
-    run.assert_tells("search", "o2", step);
+    assert_snapshot!(run.told("search", "o2"), @r"
+    Why has Search not handled o2 yet?
+    20 Checkout appended it to partition 1 of the log (before partitions were added, its key “d” went to partition 0).
+    >60 Partition 1 was added 50 s ago, and the group takes 5 min to refresh its metadata.
+    Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.
+    ");
 
     let run = Run::shop(
         "producer.checkout.start = 20
@@ -240,11 +343,13 @@ fn an_added_partition_goes_unnoticed_and_then_loses_its_first_records() {
         job.search.from = 'orders'
         event = [{ at = 10, set = { 'kafka.orders.partitions' = 2 } }]",
     );
-    let deciding = "312 Partition 1 had been added 5 min 2 s earlier and Search had no cursor there, so it began at \
-        the end, past this record.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert!(run.lesson("search", "o1").contains("new partition"));
-    assert_eq!(run.labels("search", "o1"), ["starting from the earliest record"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search never get o1?
+    20 Checkout appended it to partition 1 of the log.
+    >312 Partition 1 had been added 5 min 2 s earlier and Search had no cursor there, so it began at the end, past this record.
+    A group has no cursor in a new partition, so a job that must not miss anything should start from the earliest record.
+    Fixes: [starting from the earliest record]
+    ");
 }
 
 #[test]
@@ -255,11 +360,16 @@ fn expired_offsets_skip_what_came_meanwhile() {
         job.search.from = 'orders'
         event = [{ at = 0, stop = 'search', for = '2d' }]",
     );
-    let deciding = "172803 Search’s cursor had expired, so it jumped to the end of the log, past this record: the \
-        group had been empty for 2 days; offsets are kept for 1 day.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert!(run.lesson("search", "o1").contains("offsets expire"));
-    assert_eq!(run.labels("search", "o1"), ["starting from the earliest record", "keeping offsets for 7 days"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search never get o1?
+    0 Search went down.
+    3600 Checkout appended it to the log.
+    172800 Search came back after 2 days.
+    172803 An eager rebalance gave partition 0 to Search, after a pause of 2 days.
+    >172803 Search’s cursor had expired, so it jumped to the end of the log, past this record: the group had been empty for 2 days; offsets are kept for 1 day.
+    An empty group’s offsets expire even while the records remain, so they must be kept for longer than the longest outage.
+    Fixes: [starting from the earliest record; keeping offsets for 7 days]
+    ");
 }
 
 #[test]
@@ -268,45 +378,78 @@ fn a_lost_ack_repeats_the_record_only_without_idempotence() {
         "kafka.orders = { lost_ack_rate = 1, idempotence = false }
         job.search.from = 'orders'",
     );
-    let deciding = "0 The broker’s ack never reached Checkout, so a retry was due in 100 ms; without idempotence, the \
-        broker takes a retry for a new record.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "0 Checkout appended it to the log again, on the retry.";
-    run.assert_tells("search", "o1", step);
-    assert!(run.lesson("search", "o1").contains("lost ack"));
-    assert_eq!(run.labels("search", "o1"), ["an idempotent producer", "making Search idempotent"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout appended it to the log.
+    >0 The broker’s ack never reached Checkout, so a retry was due in 100 ms; without idempotence, the broker takes a retry for a new record.
+    0 Search read it.
+    0 Checkout appended it to the log again, on the retry.
+    1 Search finished its work and moved the cursor past it.
+    1 Search read it.
+    2 Search did the work a second time and moved the cursor past it.
+    A producer cannot tell a lost write from a lost ack, so its retries repeat records unless it is idempotent.
+    Fixes: [an idempotent producer; making Search idempotent]
+    ");
 
     let run = Run::shop(
         "kafka.orders.lost_ack_rate = 1
         job.search.from = 'orders'",
     );
-    let step = "0 The broker’s ack never reached Checkout, so a retry was due in 100 ms; with idempotence, the \
-        broker knows a retry by its sequence number and drops it.";
-    run.assert_tells("search", "o1", step);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    How did Search get o1?
+    0 Checkout appended it to the log.
+    0 The broker’s ack never reached Checkout, so a retry was due in 100 ms; with idempotence, the broker knows a retry by its sequence number and drops it.
+    0 Search read it.
+    1 Search finished its work and moved the cursor past it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 }
 
 #[test]
 fn expired_offsets_replay_the_log_from_its_start() {
     let run = Run::of(include_str!("../../../../examples/incidents/offsets-expire.toml"));
-    let deciding = "176403 Mailer’s cursor had expired, so it went back to the start of the log: the group had been \
-        empty for 2 days; offsets are kept for 1 day.";
-    assert_eq!(run.deciding("mailer", "o1"), deciding);
-    assert_eq!(run.labels("mailer", "o1"), ["keeping offsets for 7 days", "making Mailer idempotent"]);
+    assert_snapshot!(run.told_with_fixes("mailer", "o1"), @r"
+    Why did Mailer handle o1 twice?
+    0 App appended it to the log.
+    0 Mailer read it.
+    1 Mailer finished its work and moved the cursor past it.
+    >176403 Mailer’s cursor had expired, so it went back to the start of the log: the group had been empty for 2 days; offsets are kept for 1 day.
+    176403 Mailer read it again.
+    176404 Mailer did the work a second time and moved the cursor past it.
+    An empty group’s offsets expire even while the records remain, so they must be kept for longer than the longest outage.
+    Fixes: [keeping offsets for 7 days; making Mailer idempotent]
+    ");
 }
 
 #[test]
 fn a_lost_write_is_overtaken_unless_idempotence_holds_the_rest_back() {
     let text = include_str!("../../../../examples/incidents/retries-reorder.toml");
     let run = Run::of(text);
-    let lost = "0 App sent it, but the write was lost. A retry was due in 100 ms; without idempotence, later records \
-        do not wait for it.";
-    run.assert_tells("replica", "o11", lost);
-    run.assert_tells("replica", "o11", "0 App appended it to the log on the retry, behind o20, which was sent later.");
+    assert_snapshot!(run.told("replica", "o11"), @r"
+    How did Replica get o11?
+    0 App sent it, but the write was lost. A retry was due in 100 ms; without idempotence, later records do not wait for it.
+    0 App appended it to the log on the retry, behind o20, which was sent later.
+    0 Replica read it.
+    0 Replica finished its work and moved the cursor past it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 
     let run = Run::of(&text.replace("idempotence = false", ""));
-    run.assert_tells("replica", "o11", "0 App appended it to the log on the retry.");
-    let held = "0 App appended it to the log, after waiting 90 ms for the retry of an earlier record.";
-    run.assert_tells("replica", "o12", held);
+    assert_snapshot!(run.told("replica", "o11"), @r"
+    How did Replica get o11?
+    0 App sent it, but the write was lost. A retry was due in 100 ms; with idempotence, later records wait for it.
+    0 App appended it to the log on the retry.
+    0 Replica read it.
+    0 Replica finished its work and moved the cursor past it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
+    assert_snapshot!(run.told("replica", "o12"), @r"
+    How did Replica get o12?
+    0 App appended it to the log, after waiting 90 ms for the retry of an earlier record.
+    0 Replica read it.
+    0 Replica finished its work and moved the cursor past it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 }
 
 #[test]
@@ -318,9 +461,12 @@ fn a_lone_member_that_was_dropped_leaves_its_partition_paused() {
         kafka.orders.partitions = 2
         job.search = { from = 'orders', work = 20, max_poll_interval = 10 }",
     );
-    let deciding = "15 Partition 1 has been paused for 5 s: Search was dropped from the group, and rejoins only when its \
-        work is done.";
-    assert_eq!(run.deciding("search", "o2"), deciding);
+    assert_snapshot!(run.told("search", "o2"), @r"
+    Why has Search not handled o2 yet?
+    1 Checkout appended it to partition 1 of the log.
+    >15 Partition 1 has been paused for 5 s: Search was dropped from the group, and rejoins only when its work is done.
+    Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.
+    ");
 }
 
 #[test]
@@ -332,8 +478,12 @@ fn a_share_groups_backlog_is_counted_by_partition() {
         kafka.orders.partitions = 2
         job.search = { from = 'orders', protocol = 'share', workers = 2, work = 9 }",
     );
-    let deciding = "5 It has 1 message ahead of it in its partition, and Search has 2 workers for 2 partitions.";
-    assert_eq!(run.deciding("search", "o4"), deciding);
+    assert_snapshot!(run.told("search", "o4"), @r"
+    Why has Search not handled o4 yet?
+    3 Checkout appended it to partition 1 of the log.
+    >5 It has 1 message ahead of it in its partition, and Search has 2 workers for 2 partitions.
+    Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.
+    ");
 }
 
 #[test]
@@ -346,10 +496,14 @@ fn a_cooperative_member_reads_on_during_a_round_but_cannot_commit() {
         job.search = { from = 'orders', protocol = 'cooperative', workers = 2, work_on.o1 = 60 }
         event = [{ at = 1, set = { 'job.search.workers' = 3 } }]",
     );
-    let refused = "11 Search 2 finished its work and tried to move the cursor past it, but could not until the \
-        rebalance round was over.";
-    run.assert_tells("search", "o2", refused);
-    run.assert_tells("search", "o2", "60 Search 2 moved the cursor past it.");
+    assert_snapshot!(run.told("search", "o2"), @r"
+    How did Search get o2?
+    10 Checkout appended it to partition 1 of the log.
+    10 Search 2 read it.
+    11 Search 2 finished its work and tried to move the cursor past it, but could not until the rebalance round was over.
+    60 Search 2 moved the cursor past it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 }
 
 #[test]
@@ -361,8 +515,12 @@ fn one_stuck_record_fills_a_share_groups_window() {
         kafka.orders = {}
         job.search = { from = 'orders', protocol = 'share', workers = 2, work = '1ms', work_on.o1 = 25 }",
     );
-    let deciding = "20 It is 2,000 offsets past o1, the oldest unfinished record; a share group hands out only 2,000.";
-    assert_eq!(run.deciding("search", "o2001"), deciding);
+    assert_snapshot!(run.told("search", "o2001"), @r"
+    Why has Search not handled o2001 yet?
+    0 Checkout appended it to the log.
+    >20 It is 2,000 offsets past o1, the oldest unfinished record; a share group hands out only 2,000.
+    Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.
+    ");
 }
 
 #[test]
@@ -374,7 +532,7 @@ fn an_imagined_lane_keeps_its_log_to_itself() {
     );
     assert_eq!(run.deciding("search", "o1"), "1 Search finished its work and crashed before it could acknowledge it.");
     for second in [0, 3, 10, 60] {
-        let told = run.with(&[]).at_second(second).told("search", "o1").join(" ");
+        let told = run.with(&[]).at_second(second).steps("search", "o1").join(" ");
         assert!(["log", "cursor", "partition", "rebalance"].iter().all(|word| !told.contains(word)), "{told}");
     }
 }

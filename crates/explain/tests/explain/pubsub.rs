@@ -1,5 +1,7 @@
 //! Stories and fixes where a Pub/Sub subscription decides a message's fate.
 
+use insta::assert_snapshot;
+
 use crate::support::Run;
 
 #[test]
@@ -8,15 +10,18 @@ fn a_missed_deadline_gives_the_sums_and_the_late_ack() {
         "pubsub.orders.subscriptions.inbox = {}
         job.search = { from = 'inbox', work = 15, workers = 2 }",
     );
-    let deciding = "10 The ack deadline ran out while Search 1 still had it: the work took 15 s; the deadline was 10 \
-        s.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "15 Search 1 finished its work and acknowledged it 5 s late, which the subscription allowed.";
-    run.assert_tells("search", "o1", step);
-    assert_eq!(
-        run.labels("search", "o1"),
-        ["an ack deadline of 30 s", "a heartbeat every 5 s", "making Search idempotent"]
-    );
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search 1 received it, with an ack deadline of 10 s.
+    >10 The ack deadline ran out while Search 1 still had it: the work took 15 s; the deadline was 10 s.
+    10 Search 2 received it, with an ack deadline of 10 s.
+    15 Search 1 finished its work and acknowledged it 5 s late, which the subscription allowed.
+    25 Search 2 did the work a second time.
+    A broker cannot tell a slow worker from a dead one, so the timeout must outlast the work.
+    Fixes: [an ack deadline of 30 s; a heartbeat every 5 s; making Search idempotent]
+    ");
 }
 
 #[test]
@@ -27,13 +32,18 @@ fn the_deadline_runs_while_a_message_waits_in_its_batch() {
         pubsub.orders.subscriptions.inbox = {}
         job.search = { from = 'inbox', work = 4, batch = 3, workers = 2 }",
     );
-    let deciding = "10 The ack deadline ran out while Search 1 still had it: it waited 8 s in the batch, and the work \
-        took 4 s; the deadline was 10 s.";
-    assert_eq!(run.deciding("search", "o3"), deciding);
-    assert_eq!(
-        run.labels("search", "o3"),
-        ["an ack deadline of 30 s", "a heartbeat every 5 s", "making Search idempotent"]
-    );
+    assert_snapshot!(run.told_with_fixes("search", "o3"), @r"
+    Why did Search handle o3 twice?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search 1 received it, with an ack deadline of 10 s.
+    >10 The ack deadline ran out while Search 1 still had it: it waited 8 s in the batch, and the work took 4 s; the deadline was 10 s.
+    10 Search 2 received it, with an ack deadline of 10 s.
+    12 Search 1 finished its work and acknowledged it 2 s late, which the subscription allowed.
+    14 Search 2 did the work a second time.
+    A broker cannot tell a slow worker from a dead one, so the timeout must outlast the work.
+    Fixes: [an ack deadline of 30 s; a heartbeat every 5 s; making Search idempotent]
+    ");
 }
 
 #[test]
@@ -42,26 +52,35 @@ fn extensions_that_end_are_told_from_those_that_come_too_seldom() {
         "pubsub.orders.subscriptions.inbox = {}
         job.search = { from = 'inbox', work = 90, workers = 2, heartbeat = 5, max_extension = 60 }",
     );
-    let deciding = "70 The ack deadline ran out while Search 1 still had it: the work took 1 min 30 s; its client \
-        stops extending the deadline after 1 min.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert!(run.lesson("search", "o1").contains("extends a deadline only for so long"));
-    assert_eq!(
-        run.labels("search", "o1"),
-        ["an ack deadline of 2 min", "extending deadlines for up to 10 min", "making Search idempotent"]
-    );
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search 1 received it, with an ack deadline of 10 s.
+    >70 The ack deadline ran out while Search 1 still had it: the work took 1 min 30 s; its client stops extending the deadline after 1 min.
+    70 Search 2 received it, with an ack deadline of 10 s.
+    90 Search 1 finished its work and acknowledged it 20 s late, which the subscription allowed.
+    160 Search 2 did the work a second time.
+    A client library extends a deadline only for so long, so that limit must outlast the slowest work.
+    Fixes: [an ack deadline of 2 min; extending deadlines for up to 10 min; making Search idempotent]
+    ");
 
     let run = Run::shop(
         "pubsub.orders.subscriptions.inbox = {}
         job.search = { from = 'inbox', work = 15, workers = 2, heartbeat = 20 }",
     );
-    let deciding = "10 The ack deadline ran out while Search 1 still had it: the work took 15 s; the deadline was 10 \
-        s, and is extended only every 20 s.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert_eq!(
-        run.labels("search", "o1"),
-        ["an ack deadline of 30 s", "a heartbeat every 5 s", "making Search idempotent"]
-    );
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search 1 received it, with an ack deadline of 10 s.
+    >10 The ack deadline ran out while Search 1 still had it: the work took 15 s; the deadline was 10 s, and is extended only every 20 s.
+    10 Search 2 received it, with an ack deadline of 10 s.
+    15 Search 1 finished its work and acknowledged it 5 s late, which the subscription allowed.
+    25 Search 2 did the work a second time.
+    A broker cannot tell a slow worker from a dead one, so the timeout must outlast the work.
+    Fixes: [an ack deadline of 30 s; a heartbeat every 5 s; making Search idempotent]
+    ");
 }
 
 #[test]
@@ -71,15 +90,20 @@ fn exactly_once_delivery_refuses_a_late_ack_and_the_work_repeats() {
         pubsub.orders.subscriptions.inbox.exactly_once = true
         job.search = { from = 'inbox', work = 15 }",
     );
-    let deciding = "10 The ack deadline ran out while Search still had it: the work took 15 s; the deadline was 10 s.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "15 Search finished its work and tried to acknowledge it, but was 5 s too late: exactly-once \
-        delivery refuses a late ack.";
-    run.assert_tells("search", "o1", step);
-    assert_eq!(
-        run.labels("search", "o1"),
-        ["an ack deadline of 30 s", "a heartbeat every 5 s", "making Search idempotent"]
-    );
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search received it, with an ack deadline of 10 s.
+    >10 The ack deadline ran out while Search still had it: the work took 15 s; the deadline was 10 s.
+    15 Search finished its work and tried to acknowledge it, but was 5 s too late: exactly-once delivery refuses a late ack.
+    15 Search received it again, with an ack deadline of 10 s.
+    25 The ack deadline ran out while Search still had it: the work took 15 s; the deadline was 10 s.
+    30 Search did the work a second time and tried to acknowledge it, but was 5 s too late: exactly-once delivery refuses a late ack.
+    30 Search received it again, with an ack deadline of 10 s.
+    A broker cannot tell a slow worker from a dead one, so the timeout must outlast the work.
+    Fixes: [an ack deadline of 30 s; a heartbeat every 5 s; making Search idempotent]
+    ");
 }
 
 #[test]
@@ -89,16 +113,19 @@ fn an_ignored_ack_is_followed_by_a_back_off() {
         pubsub.orders.subscriptions.inbox = { late_ack = 'ignored', min_backoff = 20 }
         job.search = { from = 'inbox', work = 15 }",
     );
-    let deciding = "10 The ack deadline ran out while Search still had it: the work took 15 s; the deadline was 10 s. \
-        The subscription backed off for 20 s.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "15 Search finished its work and tried to acknowledge it, but was 5 s too late: the subscription \
-        ignored the ack.";
-    run.assert_tells("search", "o1", step);
-    assert_eq!(
-        run.labels("search", "o1"),
-        ["an ack deadline of 30 s", "a heartbeat every 5 s", "making Search idempotent"]
-    );
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search received it, with an ack deadline of 10 s.
+    >10 The ack deadline ran out while Search still had it: the work took 15 s; the deadline was 10 s. The subscription backed off for 20 s.
+    15 Search finished its work and tried to acknowledge it, but was 5 s too late: the subscription ignored the ack.
+    30 Search received it again, with an ack deadline of 10 s.
+    40 The ack deadline ran out while Search still had it: the work took 15 s; the deadline was 10 s. The subscription backed off for 40 s.
+    45 Search did the work a second time and tried to acknowledge it, but was 5 s too late: the subscription ignored the ack.
+    A broker cannot tell a slow worker from a dead one, so the timeout must outlast the work.
+    Fixes: [an ack deadline of 30 s; a heartbeat every 5 s; making Search idempotent]
+    ");
 }
 
 #[test]
@@ -108,15 +135,20 @@ fn a_back_off_doubles_and_counts_down() {
         pubsub.orders.subscriptions.inbox.min_backoff = 20
         job.search = { from = 'inbox', fail_on = 'o1' }",
     );
-    assert_eq!(run.told("search", "o1")[0], "Why has Search not handled o1 yet?");
-    let deciding = "45 It has been handed out 2 times, so far in vain. The subscription will back off for another 35 \
-        s.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "10 Nobody had acknowledged it after 10 s, so the subscription backed off for 20 s.";
-    run.assert_tells("search", "o1", step);
-    let step = "40 Nobody had acknowledged it after 10 s, so the subscription backed off for 40 s.";
-    run.assert_tells("search", "o1", step);
-    assert_eq!(run.labels("search", "o1"), ["a handler that does not fail"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why has Search not handled o1 yet?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search received it, with an ack deadline of 10 s.
+    1 Search failed on it and left it to come again.
+    10 Nobody had acknowledged it after 10 s, so the subscription backed off for 20 s.
+    30 Search received it again, with an ack deadline of 10 s.
+    31 Search failed on it and left it to come again.
+    40 Nobody had acknowledged it after 10 s, so the subscription backed off for 40 s.
+    >45 It has been handed out 2 times, so far in vain. The subscription will back off for another 35 s.
+    Retries cure a passing fault, but a lasting one needs a fixed handler or a dead-letter queue.
+    Fixes: [a handler that does not fail]
+    ");
 }
 
 #[test]
@@ -128,9 +160,14 @@ fn an_ordering_key_waits_for_its_head_however_many_workers_there_are() {
         pubsub.orders.subscriptions.inbox.ordering = true
         job.search = { from = 'inbox', fail_on = 'o1', workers = 2 }",
     );
-    let deciding = "25 Its ordering key “ann” is stuck behind o1, which has been tried 3 times.";
-    assert_eq!(run.deciding("search", "o2"), deciding);
-    assert_eq!(run.labels("search", "o2"), ["a handler that does not fail", "skipping a message that fails"]);
+    assert_snapshot!(run.told_with_fixes("search", "o2"), @r"
+    Why has Search not handled o2 yet?
+    1 Checkout published it to the topic.
+    1 The topic copied it into Inbox.
+    >25 Its ordering key “ann” is stuck behind o1, which has been tried 3 times.
+    Where order is kept, one message that keeps coming back holds up all behind it, until it is mended or set aside.
+    Fixes: [a handler that does not fail; skipping a message that fails]
+    ");
 
     let run = Run::shop(
         "run_for = 3
@@ -139,9 +176,14 @@ fn an_ordering_key_waits_for_its_head_however_many_workers_there_are() {
         pubsub.orders.subscriptions.inbox.ordering = true
         job.search = { from = 'inbox', work = 8, workers = 3 }",
     );
-    let deciding = "3 It has 2 messages ahead of it under the ordering key “ann”, which one worker has at a time.";
-    assert_eq!(run.deciding("search", "o3"), deciding);
-    assert_eq!(run.labels("search", "o3"), [""; 0]);
+    assert_snapshot!(run.told_with_fixes("search", "o3"), @r"
+    Why has Search not handled o3 yet?
+    2 Checkout published it to the topic.
+    2 The topic copied it into Inbox.
+    >3 It has 2 messages ahead of it under the ordering key “ann”, which one worker has at a time.
+    Nothing is lost while a message waits its turn, and more workers or quicker work shorten the wait.
+    Fixes: []
+    ");
 }
 
 #[test]
@@ -154,11 +196,18 @@ fn a_message_that_comes_back_recalls_the_rest_of_its_key() {
         pubsub.orders.subscriptions.inbox.ordering = true
         job.search = { from = 'inbox', fail_on = 'o1', batch = 2 }",
     );
-    let deciding = "10 It had been acknowledged, but o1, which is ahead of it under the ordering key “ann”, came back \
-        and brought it along.";
-    assert_eq!(run.deciding("search", "o2"), deciding);
-    assert!(run.lesson("search", "o2").contains("ordering key"));
-    assert_eq!(run.labels("search", "o2"), ["making Search idempotent", "a handler that does not fail"]);
+    assert_snapshot!(run.told_with_fixes("search", "o2"), @r"
+    Why did Search handle o2 twice?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search received it, with an ack deadline of 10 s.
+    2 Search finished its work and acknowledged it.
+    >10 It had been acknowledged, but o1, which is ahead of it under the ordering key “ann”, came back and brought it along.
+    10 Search received it, with an ack deadline of 10 s.
+    12 Search did the work a second time and acknowledged it.
+    A message that comes again brings all the later ones of its ordering key with it, acknowledged or not, so the work must be safe to repeat.
+    Fixes: [making Search idempotent; a handler that does not fail]
+    ");
 
     let run = Run::shop(
         "run_for = 60
@@ -168,10 +217,21 @@ fn a_message_that_comes_back_recalls_the_rest_of_its_key() {
         pubsub.orders.subscriptions.inbox.ordering = true
         job.search = { from = 'inbox', fail_on = 'o1', batch = 2, workers = 2, heartbeat = 3, work_on.o2 = 20 }",
     );
-    let deciding = "10 o1, which is ahead of it under the ordering key “ann”, came back, so the subscription took this \
-        one back from Search 1 too.";
-    assert_eq!(run.deciding("search", "o2"), deciding);
-    assert_eq!(run.labels("search", "o2"), ["an ack deadline of 1 min", "making Search idempotent"]);
+    assert_snapshot!(run.told_with_fixes("search", "o2"), @r"
+    Why did Search handle o2 3 times?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search 1 received it, with an ack deadline of 10 s.
+    >10 o1, which is ahead of it under the ordering key “ann”, came back, so the subscription took this one back from Search 1 too.
+    10 Search 2 received it, with an ack deadline of 10 s.
+    20 o1, which is ahead of it under the ordering key “ann”, came back, so the subscription took this one back from Search 2 too.
+    21 Search 1 finished its work and acknowledged it 11 s late, which the subscription allowed.
+    31 Search 2 did the work a second time.
+    31 … 2 more deliveries like these.
+    52 Search 1 did the work yet again and acknowledged it 11 s late, which the subscription allowed.
+    A message that comes again brings all the later ones of its ordering key with it, acknowledged or not, so the work must be safe to repeat.
+    Fixes: [an ack deadline of 1 min; making Search idempotent]
+    ");
 }
 
 #[test]
@@ -181,12 +241,21 @@ fn a_dead_letter_is_lost_unless_its_topic_has_a_subscription() {
         pubsub.dead = {}
         job.search = { from = 'inbox', fail_on = 'o1' }",
     );
-    assert_eq!(run.told("search", "o1")[0], "Why did o1 become a dead letter for Search?");
-    let deciding = "50 The subscription gave up and forwarded it to Dead: it had been delivered 5 times; the limit is \
-        5. That topic has no subscription, so nothing kept it.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert!(run.lesson("search", "o1").contains("dead-letter topic"));
-    assert_eq!(run.labels("search", "o1"), ["a handler that does not fail"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did o1 become a dead letter for Search?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search received it, with an ack deadline of 10 s.
+    1 Search failed on it and left it to come again.
+    10 Nobody had acknowledged it after 10 s, so the subscription offered it again.
+    10 Search received it again, with an ack deadline of 10 s.
+    11 Search failed on it and left it to come again.
+    20 … 3 more deliveries like these.
+    41 Search failed on it and left it to come again.
+    >50 The subscription gave up and forwarded it to Dead: it had been delivered 5 times; the limit is 5. That topic has no subscription, so nothing kept it.
+    Every delivery counts towards the limit, whoever is at fault, and a dead-letter topic helps only if someone reads it.
+    Fixes: [a handler that does not fail]
+    ");
 
     let run = Run::shop(
         "pubsub.orders.subscriptions.inbox.dead_letter = 'dead'
@@ -194,8 +263,20 @@ fn a_dead_letter_is_lost_unless_its_topic_has_a_subscription() {
         job.first = { from = 'inbox', fail_on = 'o1' }
         job.search.from = 'failures'",
     );
-    let step = "50 Inbox gave up and forwarded it to Dead: it had been delivered 5 times; the limit is 5.";
-    run.assert_tells("search", "o1", step);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    How did Search get o1?
+    0 Checkout published it to Orders.
+    0 Orders copied it into Inbox.
+    0 First received it, with an ack deadline of 10 s.
+    1 First failed on it and left it to come again.
+    10 Nobody had acknowledged it after 10 s, so the subscription offered it again.
+    10 First received it again, with an ack deadline of 10 s.
+    11 … 3 more deliveries like these.
+    50 Inbox gave up and forwarded it to Dead: it had been delivered 5 times; the limit is 5.
+    50 … 2 more steps.
+    51 Search finished its work and acknowledged it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 }
 
 #[test]
@@ -205,10 +286,13 @@ fn a_filter_names_the_term_that_failed() {
         pubsub.orders.subscriptions.inbox.filter = 'attributes:size AND (attributes.item = \"laptop\" OR attributes:gift)'
         job.search.from = 'inbox'",
     );
-    let deciding = "0 The filter kept it out of Inbox: item was phone and it had no gift; the filter wants \
-        attributes.item = \"laptop\" OR attributes:gift.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert_eq!(run.labels("search", "o1"), ["no filter", "expecting only what the filter lets through"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r#"
+    Why did Search never get o1?
+    0 Checkout published it to the topic.
+    >0 The filter kept it out of Inbox: item was phone and it had no gift; the filter wants attributes.item = "laptop" OR attributes:gift.
+    A filter drops what does not match without telling anyone, so it has to keep up with what the job needs.
+    Fixes: [no filter; expecting only what the filter lets through]
+    "#);
 }
 
 #[test]
@@ -218,10 +302,15 @@ fn retention_drops_what_was_never_acknowledged() {
         job.search.from = 'inbox'
         event = [{ at = 0, stop = 'search', for = '20m' }]",
     );
-    let deciding = "600 Retention removed it from the subscription: it was 10 min old; retention is 10 min; Search was \
-        down for 20 min.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert_eq!(run.labels("search", "o1"), ["a retention of 1 h", "restarting Search after 1 min"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search never get o1?
+    0 Search went down.
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    >600 Retention removed it from the subscription: it was 10 min old; retention is 10 min; Search was down for 20 min.
+    Retention removes a message whether or not it has been read, so it must outlast the longest outage and the backlog after it.
+    Fixes: [a retention of 1 h; restarting Search after 1 min]
+    ");
 }
 
 #[test]
@@ -231,25 +320,34 @@ fn a_seek_replays_only_what_was_retained() {
         job.search.from = 'inbox'
         event = [{ at = 60, rewind = 'search' }]",
     );
-    let deciding = "60 A seek to the start brought it back: it was 1 min old; the subscription retains acknowledged \
-        messages for 7 days.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert_eq!(run.labels("search", "o1"), ["making Search idempotent"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search received it, with an ack deadline of 10 s.
+    1 Search finished its work and acknowledged it.
+    >60 A seek to the start brought it back: it was 1 min old; the subscription retains acknowledged messages for 7 days.
+    60 Search received it, with an ack deadline of 10 s.
+    61 Search did the work a second time and acknowledged it.
+    A replay repeats every effect, so reset the job’s results first or make the work safe to repeat.
+    Fixes: [making Search idempotent]
+    ");
 
     let run = Run::shop(
         "pubsub.orders.subscriptions.inbox = {}
         job.search = { from = 'inbox', fail_on = 'o1', on_error = 'skip' }
         event = [{ at = 30, set = { 'job.search.fail_on' = [] } }, { at = 60, rewind = 'search' }]",
     );
-    let deciding = "1 Search failed on it and acknowledged it anyway.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "60 A seek to the start did not bring it back: the subscription does not retain acknowledged \
-        messages.";
-    run.assert_tells("search", "o1", step);
-    assert_eq!(
-        run.labels("search", "o1"),
-        ["retrying after an error", "retaining acknowledged messages for the seek", "a handler that does not fail"]
-    );
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search lose o1?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search received it, with an ack deadline of 10 s.
+    >1 Search failed on it and acknowledged it anyway.
+    60 A seek to the start did not bring it back: the subscription does not retain acknowledged messages.
+    Skipping a message that fails keeps the rest moving and loses that one, so retry it or keep it somewhere.
+    Fixes: [retrying after an error; retaining acknowledged messages for the seek; a handler that does not fail]
+    ");
 }
 
 #[test]
@@ -259,10 +357,15 @@ fn a_seek_forward_purges_the_backlog() {
         job.search = { from = 'inbox', start_at = 30 }
         event = [{ at = 20, rewind = 'search', to = 20 }]",
     );
-    let deciding = "20 A seek to 20 s marked it as acknowledged, because it was published earlier, at 0 s.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert!(run.lesson("search", "o1").contains("counts everything published before"));
-    assert_eq!(run.labels("search", "o1"), [""; 0]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search never get o1?
+    0 Search was not running yet.
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    >20 A seek to 20 s marked it as acknowledged, because it was published earlier, at 0 s.
+    A seek counts everything published before its time as acknowledged, and only what is retained can be sought back to.
+    Fixes: []
+    ");
 }
 
 #[test]
@@ -272,11 +375,14 @@ fn a_late_subscription_needs_topic_retention_to_seek_back() {
         job.search.from = 'inbox'
         event = [{ at = 60, rewind = 'search' }]",
     );
-    let deciding = "0 Inbox got no copy: the subscription was created 30 s too late.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "60 A seek to the start did not bring it back: the topic retains no messages.";
-    run.assert_tells("search", "o1", step);
-    assert_eq!(run.labels("search", "o1"), ["subscribing before the first message", "a topic retention of 1 h"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search never get o1?
+    0 Checkout published it to the topic.
+    >0 Inbox got no copy: the subscription was created 30 s too late.
+    60 A seek to the start did not bring it back: the topic retains no messages.
+    A subscription gets only what is published after it is created, so create it first, or have the topic retain messages and seek back.
+    Fixes: [subscribing before the first message; a topic retention of 1 h]
+    ");
 
     let run = Run::shop(
         "pubsub.orders.retention = '1h'
@@ -284,8 +390,15 @@ fn a_late_subscription_needs_topic_retention_to_seek_back() {
         job.search.from = 'inbox'
         event = [{ at = 60, rewind = 'search' }]",
     );
-    let step = "60 A seek to the start brought it back: it was 1 min old; the topic retains messages for 1 h.";
-    run.assert_tells("search", "o1", step);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    How did Search get o1?
+    0 Checkout published it to the topic.
+    0 Inbox got no copy: the subscription was created 30 s too late.
+    60 A seek to the start brought it back: it was 1 min old; the topic retains messages for 1 h.
+    60 Search received it, with an ack deadline of 10 s.
+    61 Search finished its work and acknowledged it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 }
 
 #[test]
@@ -296,10 +409,15 @@ fn an_idle_subscription_expires_with_its_backlog() {
         job.search.from = 'inbox'
         event = [{ at = 0, stop = 'search', for = '30h' }]",
     );
-    let deciding = "86400 The subscription expired after 1 day without a subscriber, and its backlog went with it.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert!(run.lesson("search", "o1").contains("never expire"));
-    assert_eq!(run.labels("search", "o1"), ["a subscription that never expires", "restarting Search after 1 min"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search never get o1?
+    0 Search went down.
+    43200 Checkout published it to the topic.
+    43200 The topic copied it into Inbox.
+    >86400 The subscription expired after 1 day without a subscriber, and its backlog went with it.
+    A subscription with no subscriber is deleted, however much is published, so one that is read only now and then should never expire.
+    Fixes: [a subscription that never expires; restarting Search after 1 min]
+    ");
 }
 
 #[test]
@@ -308,9 +426,18 @@ fn a_duplicate_is_mended_by_exactly_once_delivery_and_not_by_a_fifo_queue() {
         "pubsub.orders.subscriptions.inbox.duplicate_rate = 1
         job.search.from = 'inbox'",
     );
-    let deciding = "0 The subscription made a second copy of it, unasked.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert_eq!(run.labels("search", "o1"), ["making Search idempotent", "exactly-once delivery"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search received it, with an ack deadline of 10 s.
+    >0 The subscription made a second copy of it, unasked.
+    1 Search finished its work and acknowledged it.
+    1 Search received it, with an ack deadline of 10 s.
+    2 Search did the work a second time and acknowledged it.
+    A standard queue or a subscription delivers at least once, which now and then means twice, so the work must be safe to repeat.
+    Fixes: [making Search idempotent; exactly-once delivery]
+    ");
 }
 
 #[test]
@@ -320,9 +447,19 @@ fn exactly_once_delivery_does_not_cover_a_repeated_publish() {
         job.search.from = 'inbox'
         event = [{ at = 3, resend = 'o1' }]",
     );
-    let deciding = "3 Checkout published it to the topic again, 3 s after the last time.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert_eq!(run.labels("search", "o1"), ["making Search idempotent"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox.
+    0 Search received it, with an ack deadline of 10 s.
+    1 Search finished its work and acknowledged it.
+    >3 Checkout published it to the topic again, 3 s after the last time.
+    3 The topic copied it into Inbox, which had already had a copy from the topic.
+    3 Search received it, with an ack deadline of 10 s.
+    4 Search did the work a second time and acknowledged it.
+    A message that is sent twice is two messages, unless the broker or the job knows it by its id.
+    Fixes: [making Search idempotent]
+    ");
 }
 
 #[test]
@@ -331,11 +468,15 @@ fn jobs_that_share_a_subscription_each_get_their_own() {
         "pubsub.orders.subscriptions.inbox = {}
         job = { counter.from = 'inbox', search.from = 'inbox' }",
     );
-    let deciding = "1 Counter finished its work and acknowledged it. There was only one copy.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    let step = "0 Counter asked first. The subscription handed it over, with an ack deadline of 10 s.";
-    run.assert_tells("search", "o1", step);
-    assert_eq!(run.labels("search", "o1"), ["a subscription for each job"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search never get o1?
+    0 Checkout published it to the topic.
+    0 The topic copied it into Inbox, which both jobs read.
+    0 Counter asked first. The subscription handed it over, with an ack deadline of 10 s.
+    >1 Counter finished its work and acknowledged it. There was only one copy.
+    Readers of one queue, subscription or consumer group split the messages between them, so a job that needs them all needs one of its own.
+    Fixes: [a subscription for each job]
+    ");
 }
 
 #[test]
@@ -345,9 +486,12 @@ fn the_size_limit_is_pub_subs_own() {
         pubsub.orders.subscriptions.inbox = {}
         job.search.from = 'inbox'",
     );
-    let deciding = "0 Checkout sent it, and the topic refused it: it was 11 MB; the limit is 10 MB.";
-    assert_eq!(run.deciding("search", "o1"), deciding);
-    assert_eq!(run.labels("search", "o1"), ["a 1 KiB message that points to the payload"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search never get o1?
+    >0 Checkout sent it, and the topic refused it: it was 11 MB; the limit is 10 MB.
+    A broker refuses a write that is too large or over its quota, so the producer must send less, spread it, or wait and try again.
+    Fixes: [a 1 KiB message that points to the payload]
+    ");
 }
 
 #[test]
@@ -378,8 +522,11 @@ fn a_publish_to_an_expired_subscription_says_since_when() {
         pubsub.orders.subscriptions.inbox = {}
         job.search = { from = 'inbox', start_at = '40d' }",
     );
-    let deciding =
-        "Inbox got no copy: the subscription had expired 9 days earlier, after 31 days without a subscriber.";
-    assert_eq!(run.deciding("search", "o1"), format!("3456000 {deciding}"));
-    assert_eq!(run.labels("search", "o1"), ["a subscription that never expires"]);
+    assert_snapshot!(run.told_with_fixes("search", "o1"), @r"
+    Why did Search never get o1?
+    3456000 Checkout published it to the topic.
+    >3456000 Inbox got no copy: the subscription had expired 9 days earlier, after 31 days without a subscriber.
+    A subscription with no subscriber is deleted, however much is published, so one that is read only now and then should never expire.
+    Fixes: [a subscription that never expires]
+    ");
 }

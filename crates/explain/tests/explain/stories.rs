@@ -3,18 +3,25 @@
 use queuescope_core::{Ledger, MessageId, Sink, Time};
 use queuescope_explain::story;
 
+use insta::assert_snapshot;
+
 use crate::support::Run;
+
+/// About how many facts the stories of one figure go through.
+const MOST_FACTS_READ: usize = 400_000;
 
 /// A playhead may stop between two facts of one instant, so a short run is asked after each fact.
 #[test]
 fn every_cell_of_every_figure_has_a_story_throughout_its_run() {
-    const MOST_PLAYHEADS: usize = 150;
     for name in queuescope_figures::names() {
         let run = Run::figure(name);
+        // Each story reads all the facts before it, so a longer run is asked less often.
+        let stories = run.figure.scenario.jobs.len() * run.figure.scenario.message_count() as usize;
+        let interval = (stories * run.facts.len().pow(2) / MOST_FACTS_READ).max(1);
         let mut ledger = Ledger::new(&run.figure.scenario);
         for (index, (at, fact)) in run.facts.iter().enumerate() {
             ledger.record(*at, fact);
-            if index.is_multiple_of(run.facts.len().div_ceil(MOST_PLAYHEADS)) {
+            if (index + 1).is_multiple_of(interval) {
                 count_sound_stories(name, &run, index + 1, *at, &ledger);
             }
         }
@@ -49,18 +56,16 @@ fn a_story_includes_the_other_job_that_touched_the_copy() {
         job = { counter = { from = 'orders', work = 4 }, search = { from = 'orders', work = 3 } }
         event = [{ at = 2, crash = 'counter' }]",
     );
-    assert_eq!(
-        run.told("counter", "o1"),
-        [
-            "Why did Counter never get o1?",
-            "0 Checkout put it in the queue, which both jobs read.",
-            "0 Counter received it, and the queue hid it for 10 s.",
-            "2 Counter crashed after holding it for 2 s.",
-            "10 Nobody had deleted it after 10 s, so the queue showed it again.",
-            "10 Search asked while Counter was down. The queue handed it over and hid it for 10 s.",
-            ">13 Search finished its work and deleted it. There was only one copy.",
-        ]
-    );
+    assert_snapshot!(run.told("counter", "o1"), @r"
+    Why did Counter never get o1?
+    0 Checkout put it in the queue, which both jobs read.
+    0 Counter received it, and the queue hid it for 10 s.
+    2 Counter crashed after holding it for 2 s.
+    10 Nobody had deleted it after 10 s, so the queue showed it again.
+    10 Search asked while Counter was down. The queue handed it over and hid it for 10 s.
+    >13 Search finished its work and deleted it. There was only one copy.
+    Readers of one queue, subscription or consumer group split the messages between them, so a job that needs them all needs one of its own.
+    ");
 }
 
 #[test]
@@ -71,15 +76,13 @@ fn a_story_leaves_out_other_groups_and_outages_that_were_over() {
         job = { search.from = 'orders', counter.from = 'orders' }
         event = [{ at = 2, stop = 'search', for = 5 }, { at = 90, stop = 'search' }]",
     );
-    assert_eq!(
-        run.told("search", "o1"),
-        [
-            "How did Search get o1?",
-            "60 Checkout appended it to the log.",
-            "60 Search read it.",
-            "61 Search finished its work and moved the cursor past it.",
-        ]
-    );
+    assert_snapshot!(run.told("search", "o1"), @r"
+    How did Search get o1?
+    60 Checkout appended it to the log.
+    60 Search read it.
+    61 Search finished its work and moved the cursor past it.
+    The work was done exactly once, so there is nothing to fix.
+    ");
 }
 
 #[test]
@@ -97,14 +100,21 @@ fn a_long_history_folds_around_its_deciding_step() {
         "sqs = { orders = { visibility_timeout = 5, dead_letter = 'dead', max_receives = 40 }, dead = {} }
         job.search = { from = 'orders', fail_on = 'o1' }",
     );
-    let told = run.told("search", "o1");
-    assert_eq!(told.len(), 1 + 10);
-    assert_eq!(told.iter().filter(|line| line.contains("received it")).count(), 2);
-    assert_eq!(told[8], "10 … 38 more deliveries like these.");
-    assert_eq!(
-        told[10],
-        ">200 The queue gave up and moved it to Dead: it had been received 40 times; the limit is 40."
-    );
+    assert_eq!(run.steps("search", "o1").len(), 10);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    Why did o1 become a dead letter for Search?
+    0 Checkout put it in the queue.
+    0 Search received it, and the queue hid it for 5 s.
+    1 Search failed on it and left it to come again.
+    5 Nobody had deleted it after 5 s, so the queue showed it again.
+    5 Search received it again, and the queue hid it for 5 s.
+    6 Search failed on it and left it to come again.
+    10 Nobody had deleted it after 5 s, so the queue showed it again.
+    10 … 38 more deliveries like these.
+    200 Nobody had deleted it after 5 s, so the queue showed it again.
+    >200 The queue gave up and moved it to Dead: it had been received 40 times; the limit is 40.
+    A dead-letter queue keeps what the handler could not cope with, until someone fixes the handler and redrives it.
+    ");
 }
 
 #[test]
@@ -114,8 +124,20 @@ fn a_job_downstream_tells_what_went_wrong_upstream() {
         kafka.paid = {}
         job = { billing = { from = 'orders', to = 'paid', crash_on = 'o1' }, search.from = 'paid' }",
     );
-    assert_eq!(run.told("search", "o1")[0], "Why did Search handle o1 twice?");
-    assert_eq!(run.deciding("search", "o1"), "1 Billing crashed before it could delete it.");
+    assert_snapshot!(run.told("search", "o1"), @r"
+    Why did Search handle o1 twice?
+    0 Checkout put it in the queue.
+    0 Billing received it, and the queue hid it for 30 s.
+    1 Billing finished its work.
+    1 Billing appended it to the log.
+    >1 Billing crashed before it could delete it.
+    1 Search read it.
+    2 Search finished its work and moved the cursor past it.
+    6 … 6 more steps.
+    31 Search read it.
+    32 Search did the work a second time and moved the cursor past it.
+    A crash between the work and its acknowledgement brings the message back, so the work must be safe to repeat.
+    ");
 }
 
 #[test]
@@ -144,8 +166,22 @@ fn the_poll_interval_is_the_one_in_force() {
         job.search = { from = 'orders', work = 12 }
         event = [{ at = 1, set = { 'job.search.max_poll_interval' = 10 } }]",
     );
-    let expected = "15 The group dropped Search as too slow: the work took 12 s; it allows 10 s between polls.";
-    assert_eq!(run.deciding("search", "o1"), expected);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    Why did Search handle o1 3 times?
+    5 Checkout appended it to the log.
+    5 Search read it.
+    >15 The group dropped Search as too slow: the work took 12 s; it allows 10 s between polls.
+    17 Search finished its work and tried to move the cursor past it, but was too late.
+    20 Search read it again.
+    30 The group dropped Search as too slow: the work took 12 s; it allows 10 s between polls.
+    32 Search did the work a second time and tried to move the cursor past it, but was too late.
+    35 Search read it again.
+    45 The group dropped Search as too slow: the work took 12 s; it allows 10 s between polls.
+    47 Search did the work yet again and tried to move the cursor past it, but was too late.
+    50 Search read it again.
+    60 The group dropped Search as too slow: the work was not done; it allows 10 s between polls.
+    A broker cannot tell a slow worker from a dead one, so the timeout must outlast the work.
+    ");
 }
 
 #[test]
@@ -154,8 +190,17 @@ fn a_dead_letter_keeps_its_age_sqs_16() {
         "sqs = { orders = { dead_letter = 'dead', max_receives = 1 }, dead.retention = '2m' }
         job = { search = { from = 'orders', fail_on = 'o1' }, audit = { from = 'dead', start_at = '1h' } }",
     );
-    let expected = "120 Retention removed it from Dead: it was 2 min old; retention is 2 min; Audit had not started.";
-    assert!(run.told("audit", "o1").iter().any(|line| line.ends_with(expected)), "{:#?}", run.told("audit", "o1"));
+    assert_snapshot!(run.told("audit", "o1"), @r"
+    Why did Audit never get o1?
+    0 Audit was not running yet.
+    0 Checkout put it in Orders.
+    0 Search received it, and the queue hid it for 30 s.
+    1 Search failed on it and left it to come again.
+    30 Nobody had deleted it after 30 s, so the queue showed it again.
+    30 Orders gave up and moved it to Dead: it had been received once; the limit is 1.
+    >120 Retention removed it from Dead: it was 2 min old; retention is 2 min; Audit had not started.
+    Retention removes a message whether or not it has been read, so it must outlast the longest outage and the backlog after it.
+    ");
 }
 
 #[test]
@@ -163,8 +208,17 @@ fn a_message_waits_as_long_as_any_copy_does() {
     let run = Run::shop(
         "sqs.orders.duplicate_rate = 1\njob.search = { from = 'orders', workers = 2, fail_on = 'o1' }\nrun_for = 5",
     );
-    let expected = "5 It has been handed out once, so far in vain. The queue will hide it for another 25 s.";
-    assert_eq!(run.deciding("search", "o1"), expected);
+    assert_snapshot!(run.told("search", "o1"), @r"
+    Why has Search not handled o1 yet?
+    0 Checkout put it in the queue.
+    0 Search 1 received it, and the queue hid it for 30 s.
+    0 The queue made a second copy of it, unasked.
+    0 Search 2 received it, and the queue hid it for 30 s.
+    1 Search 1 failed on it and left it to come again.
+    1 Search 2 failed on it and left it to come again.
+    >5 It has been handed out once, so far in vain. The queue will hide it for another 25 s.
+    Retries cure a passing fault, but a lasting one needs a fixed handler or a dead-letter queue.
+    ");
 }
 
 #[test]
@@ -174,6 +228,11 @@ fn a_record_that_expires_behind_a_poison_one_names_it() {
         kafka.orders = { retention = 60, retention_check = 10 }
         job.search = { from = 'orders', fail_on = 'o1' }",
     );
-    assert!(run.deciding("search", "o2").ends_with("retention is 1 min; Search was still retrying o1."));
-    assert_eq!(run.labels("search", "o2"), ["a handler that does not fail", "2 workers and 2 partitions"]);
+    assert_snapshot!(run.told_with_fixes("search", "o2"), @r"
+    Why did Search never get o2?
+    1 Checkout appended it to the log.
+    >70 Retention removed it from the log: it was 1 min 9 s old; retention is 1 min; Search was still retrying o1.
+    Retention removes a message whether or not it has been read, so it must outlast the longest outage and the backlog after it.
+    Fixes: [a handler that does not fail; 2 workers and 2 partitions]
+    ");
 }

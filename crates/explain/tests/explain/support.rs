@@ -1,7 +1,7 @@
 //! A run that can be asked about by name.
 
 use queuescope_core::{Duration, Fact, Fate, JobId, MessageId, Node, Recording, Time, record};
-use queuescope_explain::{Fix, Inspection, Story, fixes, inspect, story};
+use queuescope_explain::{Fix, Inspection, Step, Story, fixes, inspect, story};
 use queuescope_format::{Document, Edits, Figure, Setting};
 
 /// One order from Checkout to `orders`, unless the text says more.
@@ -56,37 +56,38 @@ impl Run {
         story(&self.figure, &self.facts, self.now, job, message)
     }
 
-    /// The title, then each step with its second. `>` marks the deciding one.
-    pub fn told(&self, job: &str, message: &str) -> Vec<String> {
-        let (story, scenario) = (self.story(job, message).unwrap(), &self.figure.scenario);
-        let steps = story.steps.iter().map(|step| {
+    /// Each step, after its second. `>` marks the deciding one.
+    pub fn steps(&self, job: &str, message: &str) -> Vec<String> {
+        let line = |step: &Step| {
             let mark = if step.deciding { ">" } else { "" };
-            format!("{mark}{} {}", step.at.millis() / 1000, step.sentence.plain(scenario))
-        });
-        [story.title.plain(scenario)].into_iter().chain(steps).collect()
+            format!("{mark}{} {}", step.at.millis() / 1000, step.sentence.plain(&self.figure.scenario))
+        };
+        self.story(job, message).unwrap().steps.iter().map(line).collect()
     }
 
     pub fn deciding(&self, job: &str, message: &str) -> String {
-        let mut marked = self.told(job, message);
-        marked.retain(|line| line.starts_with('>'));
+        let steps = self.steps(job, message);
+        let marked: Vec<_> = steps.iter().filter_map(|step| step.strip_prefix('>')).collect();
         assert_eq!(marked.len(), 1);
-        marked[0][1..].into()
+        marked[0].into()
     }
 
-    pub fn assert_tells(&self, job: &str, message: &str, step: &str) {
-        let told = self.told(job, message);
-        assert!(told.iter().any(|line| line == step), "{told:#?}");
+    /// The whole story: its title, its steps and its lesson.
+    pub fn told(&self, job: &str, message: &str) -> String {
+        let (story, scenario) = (self.story(job, message).unwrap(), &self.figure.scenario);
+        let steps = self.steps(job, message).join("\n");
+        format!("{}\n{steps}\n{}", story.title.plain(scenario), story.lesson.plain(scenario))
     }
 
-    pub fn lesson(&self, job: &str, message: &str) -> String {
-        self.story(job, message).unwrap().lesson.plain(&self.figure.scenario)
+    pub fn told_with_fixes(&self, job: &str, message: &str) -> String {
+        format!("{}\nFixes: [{}]", self.told(job, message), self.labels(job, message).join("; "))
     }
 
     /// The fixes on offer, each of which is checked by running it.
     pub fn fixes(&self, job: &str, message: &str) -> Vec<Fix> {
         let cause = self.story(job, message).unwrap().verdict.cause.unwrap();
-        let cell = self.cell(job, message);
-        let found = fixes(&self.document, &self.edits, &self.figure.scenario, cell.0, cell.1, cause);
+        let (job_id, message_id) = self.cell(job, message);
+        let found = fixes(&self.document, &self.edits, &self.figure.scenario, job_id, message_id, cause);
         assert!(found.len() <= 3);
         for fix in &found {
             let fate = self.with(&fix.settings).story(job, message).map(|story| story.verdict.fate());
