@@ -3,37 +3,38 @@
 use std::collections::{HashMap, HashSet};
 
 use queuescope_core::{
-    Broker, CopyId, Fact, Fate, GroupId, JobId, JobReport, Ledger, MessageId, Place, Recording, Removal, Scenario,
-    Sink, System, Time, Verb, WorkerId, Writer,
+    CopyId, Fact, Fate, GroupId, JobId, JobReport, Ledger, MessageId, Place, Recording, Removal, Scenario, Sink, Time,
+    Verb, WorkerId, Writer,
 };
 
-use crate::order::Order;
+use crate::order::OrderCheck;
 
+/// Panics at the first thing in the recording that no real system could have done.
 pub fn audit(scenario: &Scenario, recording: &Recording) {
     assert!(recording.facts.is_sorted_by_key(|(at, _)| *at), "time runs backwards");
-    let (mut state, mut order) = (Auditor::default(), Order::default());
+    let mut auditor = Auditor::default();
+    let mut order = OrderCheck::default();
     for (at, fact) in &recording.facts {
-        state.see(scenario, *at, fact);
+        assert!(auditor.allows(scenario, *at, fact), "{fact:?} cannot happen at {at:?}");
         assert!(order.allows(scenario, *at, fact), "{fact:?} is out of turn at {at:?}");
     }
     let stored: u64 = recording.report.brokers.iter().map(|broker| broker.stored).sum();
-    // What Pub/Sub retains for a seek is stored, but is nobody's copy.
-    let retains = |broker: &Broker| {
-        matches!(&broker.system, System::PubsubSubscription(it) if it.replayable_for.0 > 0)
-            || matches!(&broker.system, System::Pubsub(topic) if topic.retention.0 > 0)
-    };
-    let copies = state.stored.len() as u64;
-    assert!(stored == copies || (stored > copies && scenario.brokers.iter().any(retains)));
+    let copies = auditor.stored.len() as u64;
+    // What is retained for a seek is stored, but is nobody's copy.
+    let retains_for_seek = scenario.brokers.iter().any(|broker| broker.capabilities().retains_for_seek);
+    assert!(stored == copies || (stored > copies && retains_for_seek), "{stored} stored, but {copies} copies");
     recording.report.jobs.iter().for_each(assert_balanced);
     audit_prefixes(scenario, recording);
 }
 
+/// Panics unless every message that the job is owed has one fate, and a cause if it was not handled once.
 pub fn assert_balanced(job: &JobReport) {
     assert_eq!(job.once + job.duplicated + job.missed + job.dead_lettered + job.pending, job.owed);
     assert_eq!(job.causes.iter().map(|(_, count)| count).sum::<u64>(), job.owed - job.once);
     assert!(job.effects >= job.once + 2 * job.duplicated && job.effects <= job.deliveries);
 }
 
+/// A model of who holds what, much simpler than the engine.
 #[derive(Default)]
 struct Auditor {
     up: HashSet<WorkerId>,
@@ -45,15 +46,14 @@ struct Auditor {
     hidden_until: HashMap<CopyId, Time>,
     owed: HashSet<(JobId, MessageId)>,
     locks: HashMap<(GroupId, CopyId), Time>,
-    readers: HashMap<(GroupId, u32), WorkerId>,
+    owners: HashMap<(GroupId, u32), WorkerId>,
     partitions: HashMap<CopyId, u32>,
 }
 
 impl Auditor {
-    fn see(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
-        let on_kafka =
-            |group: GroupId| matches!(scenario.broker(scenario.groups[group.index()].log).system, System::Kafka(_));
-        let sound = match *fact {
+    /// Takes in the next fact, and says whether it could follow those before it.
+    fn allows(&mut self, scenario: &Scenario, at: Time, fact: &Fact) -> bool {
+        match *fact {
             Fact::Owed { job, message } => self.owed.insert((job, message)),
             Fact::Accepted { place: Place::Passing, .. } => true,
             Fact::Accepted { copy, place, .. } => {
@@ -78,31 +78,22 @@ impl Auditor {
             Fact::Unlocked { group, copy, expired, .. } => {
                 self.locks.remove(&(group, copy.id)).is_some_and(|until| until == at || !expired)
             }
-            Fact::Assigned { group, partition, owner: Some(owner) } if on_kafka(group) => {
-                self.readers.insert((group, partition), owner).is_none()
+            Fact::Assigned { group, partition, owner: Some(owner) } if is_consumer_group(scenario, group) => {
+                self.owners.insert((group, partition), owner).is_none()
             }
-            Fact::Paused { group, partition, worker } => self.readers.remove(&(group, partition)) == Some(worker),
-            Fact::Delivered { worker, copy, lease_until, .. }
-                if scenario.group_of(worker.job).is_some_and(on_kafka) =>
-            {
-                let group = scenario.group_of(worker.job).unwrap();
-                let entitled = match lease_until {
-                    Some(until) => self.locks.insert((group, copy.id), until).is_none(),
-                    None => self.readers.get(&(group, self.partitions[&copy.id])) == Some(&worker),
-                };
-                let present = self.up.contains(&worker) && self.stored.contains(&copy.id);
-                entitled && present && self.held.insert((worker, copy.id))
-            }
+            Fact::Paused { group, partition, worker } => self.owners.remove(&(group, partition)) == Some(worker),
             Fact::Delivered { worker, copy, lease_until, .. } => {
-                let polled = self.polled.remove(&copy.id);
-                let was_free =
-                    polled || lease_until.is_none_or(|until| self.hidden_until.insert(copy.id, until).is_none());
-                let present = self.up.contains(&worker) && (polled || self.stored.contains(&copy.id));
-                was_free && present && self.held.insert((worker, copy.id))
+                let is_available = match scenario.group_of(worker.job) {
+                    Some(group) if is_consumer_group(scenario, group) => {
+                        self.read_as_member(group, worker, copy.id, lease_until)
+                    }
+                    _ => self.receive(copy.id, lease_until),
+                };
+                is_available && self.up.contains(&worker) && self.held.insert((worker, copy.id))
             }
             Fact::Polled { copy, lease_until, throttled, .. } => {
-                let gathered = if throttled { self.polled.remove(&copy.id) } else { !self.polled.insert(copy.id) };
-                gathered || self.hidden_until.insert(copy.id, lease_until).is_none()
+                let was_polled = if throttled { self.polled.remove(&copy.id) } else { !self.polled.insert(copy.id) };
+                was_polled || self.hidden_until.insert(copy.id, lease_until).is_none()
             }
             Fact::Started { worker, copy, until, .. } => {
                 self.held.contains(&(worker, copy.id)) && self.working.insert((worker, copy.id), until).is_none()
@@ -122,25 +113,48 @@ impl Auditor {
                 self.held.iter().all(|(holder, _)| *holder != worker) && back_at.is_none_or(|back| back >= at)
             }
             _ => true,
+        }
+    }
+
+    /// A member may read a record that nobody has locked or, where there are no locks, one in a partition that it owns.
+    fn read_as_member(&mut self, group: GroupId, worker: WorkerId, copy: CopyId, lock_until: Option<Time>) -> bool {
+        let is_entitled = match lock_until {
+            Some(until) => self.locks.insert((group, copy), until).is_none(),
+            None => self.owners.get(&(group, self.partitions[&copy])) == Some(&worker),
         };
-        assert!(sound, "{fact:?} cannot happen at {at:?}");
+        is_entitled && self.stored.contains(&copy)
+    }
+
+    /// A copy must be stored and not hidden, unless it was received already on the function's behalf.
+    fn receive(&mut self, copy: CopyId, lease_until: Option<Time>) -> bool {
+        if self.polled.remove(&copy) {
+            return true;
+        }
+        let was_visible = lease_until.is_none_or(|until| self.hidden_until.insert(copy, until).is_none());
+        was_visible && self.stored.contains(&copy)
     }
 }
 
-/// The ledger never flickers: a message given up for lost stays lost, unless something brings it back.
+fn is_consumer_group(scenario: &Scenario, group: GroupId) -> bool {
+    let log = scenario.groups[group.index()].log;
+    scenario.capabilities(log).partitions.is_some_and(|partitions| partitions.consumer_groups)
+}
+
+/// Asks the ledger after every fact: a message that it calls missed must stay so, unless something brings it back.
 fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
-    let mends = |verb: &Verb| matches!(verb, Verb::Resend(_) | Verb::Rewind { .. } | Verb::Redrive(_));
-    let second_chances = scenario.events.iter().any(|event| mends(&event.verb))
-        || recording
-            .facts
-            .iter()
-            .any(|(_, fact)| matches!(fact, Fact::Reopened { .. } | Fact::Accepted { from: Writer::Follower(_), .. }));
-    let (mut ledger, mut lost, mut rerouted) = (Ledger::new(scenario), HashSet::new(), HashSet::new());
+    let brings_back = |verb: &Verb| matches!(verb, Verb::Resend(_) | Verb::Rewind { .. } | Verb::Redrive(_));
+    let offers_again =
+        |fact: &Fact| matches!(fact, Fact::Reopened { .. } | Fact::Accepted { from: Writer::Follower(_), .. });
+    let has_second_chances = scenario.events.iter().any(|event| brings_back(&event.verb))
+        || recording.facts.iter().any(|(_, fact)| offers_again(fact));
+    let mut ledger = Ledger::new(scenario);
+    let mut lost = HashSet::new();
     let mut forwarded = HashSet::new();
+    // These may yet arrive by a route that the ledger could not foresee: as a dead letter, or by a repeat upstream.
+    let mut rerouted = HashSet::new();
     for (at, fact) in &recording.facts {
         ledger.record(*at, fact);
-        let Some(message) = subject(fact) else { continue };
-        // A dead letter's route, or a repeat upstream, is one that nobody could count on.
+        let Some(message) = message_of(fact) else { continue };
         match *fact {
             Fact::Removed { why: Removal::DeadLettered, .. } | Fact::Reported { .. } => rerouted.insert(message),
             Fact::Finished { job, .. } if forwarded.contains(&(job, message)) => rerouted.insert(message),
@@ -153,7 +167,7 @@ fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
             let fate = ledger.verdict(job, message).map(|verdict| verdict.fate());
             if fate == Some(Fate::Missed) {
                 lost.insert((job, message));
-            } else if !second_chances && !rerouted.contains(&message) {
+            } else if !has_second_chances && !rerouted.contains(&message) {
                 assert!(!lost.contains(&(job, message)), "{message:?} was missed by {job:?} until {fact:?}");
             }
         }
@@ -163,7 +177,7 @@ fn audit_prefixes(scenario: &Scenario, recording: &Recording) {
     assert_eq!(tallies, recording.report.jobs);
 }
 
-fn subject(fact: &Fact) -> Option<MessageId> {
+fn message_of(fact: &Fact) -> Option<MessageId> {
     match *fact {
         Fact::Throttled { message, .. }
         | Fact::Reported { message, .. }

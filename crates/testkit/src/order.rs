@@ -2,97 +2,139 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use queuescope_core::{BrokerId, CopyId, Fact, GroupId, JobId, MessageCopy, Place, Scenario, System, Time, Writer};
+use queuescope_core::{
+    BrokerId, CopyId, Fact, GroupId, JobId, MessageCopy, Ordering, Place, Scenario, Time, WorkerId, Writer,
+};
 
 /// Copies that must be handed out in the order in which they came.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Line {
+enum Sequence {
     Partition(BrokerId, u32),
     Key(BrokerId, String),
 }
 
-/// When the message first came, and when this copy of it did.
-type Turn = (usize, usize);
+/// A copy's place in its sequences. One that is brought back takes the place of its original, just behind it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    original_arrival: usize,
+    own_arrival: usize,
+}
+
+struct Membership {
+    turn: Turn,
+    sequences: Vec<Sequence>,
+}
+
+/// Two copies that were last received alike were received in one batch.
+#[derive(Clone, Copy, PartialEq)]
+struct Receive {
+    at: Time,
+    job: JobId,
+    /// `None` for a function, whose platform receives on its behalf.
+    worker: Option<WorkerId>,
+}
 
 #[derive(Default)]
-pub struct Order {
-    lines: HashMap<Line, BTreeMap<Turn, MessageCopy>>,
-    places: HashMap<CopyId, (Turn, Vec<Line>)>,
-    lengths: HashMap<(BrokerId, u32), u64>,
-    /// When each copy in a queue was last received, and by whom.
-    received: HashMap<CopyId, (Time, Receiver)>,
+pub struct OrderCheck {
+    /// The copies that are still stored.
+    sequences: HashMap<Sequence, BTreeMap<Turn, CopyId>>,
+    memberships: HashMap<CopyId, Membership>,
+    partition_lengths: HashMap<(BrokerId, u32), u64>,
+    last_receives: HashMap<CopyId, Receive>,
     /// Records that a group has read, given up on or moved its cursor past.
     reached: HashSet<(GroupId, CopyId)>,
 }
 
-/// A worker or, with no seat, Lambda's pollers.
-type Receiver = (JobId, Option<u16>);
-
-impl Order {
-    /// Whether the fact keeps the order.
+impl OrderCheck {
+    /// Takes in the next fact, and says whether it keeps the order.
     pub fn allows(&mut self, scenario: &Scenario, at: Time, fact: &Fact) -> bool {
         match *fact {
-            Fact::Accepted { broker, copy, from, place } => {
-                return self.accept(scenario, broker, copy, from, place);
+            Fact::Accepted { broker, copy, from, place } => return self.accept(scenario, broker, copy, from, place),
+            Fact::Polled { job, copy, throttled: false, .. } => {
+                return self.receive_from_queue(copy.id, Receive { at, job, worker: None });
             }
-            Fact::Removed { copy, .. } => {
-                let (turn, lines) = &self.places.get(&copy.id).cloned().unwrap_or_default();
-                lines.iter().for_each(|line| _ = self.lines.entry(line.clone()).or_default().remove(turn));
-            }
-            Fact::Passed { group, copy, .. } => _ = self.reached.insert((group, copy.id)),
-            Fact::GaveUp { job, copy, .. } => self.reached.extend(scenario.group_of(job).map(|group| (group, copy.id))),
-            Fact::Polled { job, copy, throttled: false, .. } => return self.receive(copy, (at, (job, None))),
             Fact::Delivered { worker, copy, .. } => {
-                let lambda = scenario.job(worker.job).lambda.as_ref();
-                let Some(group) = scenario.group_of(worker.job) else {
-                    return self.receive(copy, (at, (worker.job, lambda.is_none().then_some(worker.seat))));
+                let job = worker.job;
+                return match scenario.group_of(job) {
+                    Some(group) => self.read_from_log(scenario, job, group, copy.id),
+                    None => {
+                        let worker = scenario.job(job).lambda.is_none().then_some(worker);
+                        self.receive_from_queue(copy.id, Receive { at, job, worker })
+                    }
                 };
-                self.reached.insert((group, copy.id));
-                // LAM-11: several batches of a shard at once keep only each key's order.
-                let promised = |line: &Line| match line {
-                    _ if scenario.share_of(worker.job).is_some() => false,
-                    Line::Partition(..) => lambda.is_none_or(|lambda| lambda.parallelization == 1),
-                    Line::Key(..) => true,
-                };
-                return self.just_before(copy, promised).all(|copy_id| self.reached.contains(&(group, copy_id)));
             }
+            Fact::Removed { copy, .. } => self.remove(copy.id),
+            Fact::Passed { group, copy, .. } => {
+                self.reached.insert((group, copy.id));
+            }
+            Fact::GaveUp { job, copy, .. } => self.reached.extend(scenario.group_of(job).map(|group| (group, copy.id))),
             _ => {}
         }
         true
     }
 
-    fn accept(&mut self, scenario: &Scenario, id: BrokerId, copy: MessageCopy, from: Writer, place: Place) -> bool {
-        let (broker, mut lines, mut dense) = (scenario.broker(id), Vec::new(), true);
+    /// False if it leaves a gap in a partition's offsets.
+    fn accept(&mut self, scenario: &Scenario, broker: BrokerId, copy: MessageCopy, from: Writer, place: Place) -> bool {
+        let mut sequences = Vec::new();
+        let mut is_next_offset = true;
         if let Place::Record { partition, offset } = place {
-            lines.push(Line::Partition(id, partition));
-            dense = self.lengths.insert((id, partition), offset + 1).unwrap_or(0) == offset;
+            sequences.push(Sequence::Partition(broker, partition));
+            let previous_length = self.partition_lengths.insert((broker, partition), offset + 1).unwrap_or(0);
+            is_next_offset = offset == previous_length;
         }
-        let keyless = scenario.producer(scenario.origin(copy.message).0).keyless;
-        let keyed = match broker.system {
-            System::PubsubSubscription(_) => broker.keeps_key_order() && !keyless,
-            // KIN-12: a shard is read only after its parents.
-            System::Kinesis(_) => true,
-            _ => broker.keeps_key_order(),
+        let (producer, _) = scenario.origin(copy.message);
+        let keeps_key_order = match scenario.capabilities(broker).ordering {
+            Ordering::None => false,
+            Ordering::ByKey { key_is_optional } => !(key_is_optional && scenario.producer(producer).keyless),
+            Ordering::ByPartition { across_resizes } => across_resizes,
         };
-        lines.extend(keyed.then(|| Line::Key(id, scenario.key(copy.message))));
-        let turn = match from {
-            Writer::Sought(original) | Writer::Follower(original) => (self.places[&original].0.0, self.places.len()),
-            _ => (self.places.len(), 0),
+        if keeps_key_order {
+            sequences.push(Sequence::Key(broker, scenario.key(copy.message)));
+        }
+
+        let own_arrival = self.memberships.len();
+        let original_arrival = match from {
+            Writer::Sought(original) | Writer::Follower(original) => self.memberships[&original].turn.original_arrival,
+            _ => own_arrival,
         };
-        lines.iter().for_each(|line| _ = self.lines.entry(line.clone()).or_default().insert(turn, copy));
-        self.places.insert(copy.id, (turn, lines));
-        dense
+        let turn = Turn { original_arrival, own_arrival };
+        for sequence in &sequences {
+            self.sequences.entry(sequence.clone()).or_default().insert(turn, copy.id);
+        }
+        self.memberships.insert(copy.id, Membership { turn, sequences });
+        is_next_offset
     }
 
-    /// What a queue still holds from before it with the same key is in the same batch.
-    fn receive(&mut self, copy: MessageCopy, receive: (Time, Receiver)) -> bool {
-        self.received.insert(copy.id, receive);
-        self.just_before(copy, |_| true).all(|copy_id| self.received.get(&copy_id) == Some(&receive))
+    fn remove(&mut self, copy: CopyId) {
+        let Some(membership) = self.memberships.get(&copy) else { return };
+        for sequence in &membership.sequences {
+            self.sequences.entry(sequence.clone()).or_default().remove(&membership.turn);
+        }
     }
 
-    fn just_before(&self, copy: MessageCopy, promised: impl Fn(&Line) -> bool) -> impl Iterator<Item = CopyId> {
-        let (turn, lines) = &self.places[&copy.id];
-        let lines = lines.iter().filter(move |line| promised(line));
-        lines.filter_map(|line| Some(self.lines[line].range(..*turn).next_back()?.1.id))
+    /// An earlier message with the same key, if the queue still holds it, must be in the same batch.
+    fn receive_from_queue(&mut self, copy: CopyId, receive: Receive) -> bool {
+        self.last_receives.insert(copy, receive);
+        self.predecessors(copy, |_| true).all(|earlier| self.last_receives.get(&earlier) == Some(&receive))
+    }
+
+    /// The group must have reached the record before it, unless it is a share group, which promises no order.
+    fn read_from_log(&mut self, scenario: &Scenario, job: JobId, group: GroupId, copy: CopyId) -> bool {
+        self.reached.insert((group, copy));
+        // LAM-11: several batches of a shard at once keep only each key's order.
+        let is_parallel = scenario.job(job).lambda.as_ref().is_some_and(|lambda| lambda.parallelization > 1);
+        let is_promised = |sequence: &Sequence| match sequence {
+            Sequence::Partition(..) => !is_parallel,
+            Sequence::Key(..) => true,
+        };
+        scenario.share_of(job).is_some()
+            || self.predecessors(copy, is_promised).all(|earlier| self.reached.contains(&(group, earlier)))
+    }
+
+    /// The copy just before this one, in each of its sequences that `is_promised`.
+    fn predecessors(&self, copy: CopyId, is_promised: impl Fn(&Sequence) -> bool) -> impl Iterator<Item = CopyId> {
+        let Membership { turn, sequences } = &self.memberships[&copy];
+        let promised = sequences.iter().filter(move |sequence| is_promised(sequence));
+        promised.filter_map(|sequence| self.sequences[sequence].range(..*turn).next_back().map(|(_, earlier)| *earlier))
     }
 }

@@ -2,15 +2,15 @@
 
 use queuescope_format::Reads;
 
-use super::jobs::Source;
-use super::{Generator, Kind, Route};
+use super::jobs::JobInput;
+use super::{BrokerKind, Generator, Route};
 
 const SNS_FILTER: &str = "<||;filter.kind = ['a']|filter.kind = ['b']\nfilter_scope = 'body'|created_at = 2>";
 
 impl Generator {
-    /// The name of a broker of this kind. In wild weather, or once the graph is full, it may be one that has a writer.
-    pub(super) fn broker(&mut self, kind: Kind, route: Route) -> String {
-        let known: Vec<_> = self.finished.iter().filter(|(_, other)| *other == kind).cloned().collect();
+    /// The name of a broker of this kind. With faults it is sometimes an existing one, and always if the graph is full.
+    pub(super) fn broker(&mut self, kind: BrokerKind, route: Route) -> String {
+        let known: Vec<_> = self.complete_brokers.iter().filter(|(_, other)| *other == kind).cloned().collect();
         if self.with_faults
             && (self.one_in(3) || !self.has_room(route))
             && let Some((name, _)) = self.rng.choice(known)
@@ -19,31 +19,32 @@ impl Generator {
         }
         let route = Route { hops: route.hops + 1, ..route };
         let name = match kind {
-            Kind::Queue { fifo } => self.queue(fifo, route),
-            Kind::Sns { fifo } => self.topic(fifo, route),
-            Kind::Kafka => self.log(route),
-            Kind::Kinesis => self.stream(route),
-            Kind::Pubsub => self.pubsub(route),
+            BrokerKind::Queue { fifo } => self.queue(fifo, route),
+            BrokerKind::Sns { fifo } => self.topic(fifo, route),
+            BrokerKind::Kafka => self.log(route),
+            BrokerKind::Kinesis => self.stream(route),
+            BrokerKind::Pubsub => self.pubsub(route),
         };
-        self.finished.push((name.clone(), kind));
+        self.complete_brokers.push((name.clone(), kind));
         name
     }
 
-    /// Whether to give something a place for what it gives up on.
-    pub(super) fn gives_up(&mut self, route: Route) -> bool {
+    /// Whether to give a queue or a job a place for the messages that it gives up on.
+    pub(super) fn wants_failure_destination(&mut self, route: Route) -> bool {
         self.with_faults && self.has_room(route) && self.one_in(2)
     }
 
-    fn some(&mut self, route: Route) -> usize {
+    /// How many subscribers, groups or readers to give a broker.
+    fn fan_out(&mut self, route: Route) -> usize {
         match self.has_room(route) {
-            true if self.large => self.pick(&[1, 3, 7]),
+            true if self.is_large => self.pick(&[1, 3, 7]),
             true => self.pick(&[1, 1, 2, 3]),
             false => 1,
         }
     }
 
-    /// Jobs on one queue take messages from each other, and a queue with none only fills.
-    fn rivals(&mut self) -> usize {
+    /// Several jobs on one queue take messages from each other, and a queue with none only fills.
+    fn jobs_on_queue(&mut self) -> usize {
         if self.with_faults { self.pick(&[0, 1, 1, 1, 1, 1, 2, 2]) } else { 1 }
     }
 
@@ -56,15 +57,15 @@ impl Generator {
             true => "<|;quotas = true>\n",
             false => "<|;duplicate_rate = 0.4|reorder_rate = 0.5|stale_delete = 'ignored'>\n",
         };
-        if self.gives_up(route) {
-            let dead_letters = self.broker(Kind::Queue { fifo }, route);
+        if self.wants_failure_destination(route) {
+            let dead_letters = self.broker(BrokerKind::Queue { fifo }, route);
             template += &format!("dead_letter = '{dead_letters}'\nmax_receives = <1|2|5|1000>\n");
-            self.hazard(&format!("redrive = '{dead_letters}'"));
+            self.allow_fault_event(&format!("redrive = '{dead_letters}'"));
         }
         self.table(&format!("sqs.{name}"), &template);
-        self.hazard(&format!("set = {{ 'sqs.{name}.visibility_timeout' = <2|40> }}"));
-        for _ in 0..self.rivals() {
-            let source = Source { lease, fifo, ..Source::new(&name, Reads::Queue) };
+        self.allow_fault_event(&format!("set = {{ 'sqs.{name}.visibility_timeout' = <2|40> }}"));
+        for _ in 0..self.jobs_on_queue() {
+            let source = JobInput { longest_timeout: lease, fifo, ..JobInput::new(&name, Reads::Queue) };
             self.job(&source, Route { in_order: route.in_order && fifo, ..route });
         }
         name
@@ -73,17 +74,17 @@ impl Generator {
     fn topic(&mut self, fifo: bool, route: Route) -> String {
         let (name, mut targets) = (self.name("topic"), Vec::new());
         let route = Route { in_order: route.in_order && fifo, ..route };
-        for _ in 0..self.some(route) {
+        for _ in 0..self.fan_out(route) {
             let (target, raw) = if !fifo && self.one_in(3) {
-                (self.job(&Source::new("", Reads::Events), route), "")
+                (self.job(&JobInput::new("", Reads::SnsEvents), route), "")
             } else {
                 let fifo = fifo && !self.one_in(4);
-                (self.broker(Kind::Queue { fifo }, route), "<|raw = true>")
+                (self.broker(BrokerKind::Queue { fifo }, route), "<|raw = true>")
             };
             if !targets.contains(&target) {
                 let path = format!("sns.{name}.subscriptions.{target}");
                 self.table(&path, &format!("{SNS_FILTER}\n{raw}"));
-                self.hazard(&format!("set = {{ '{path}.filter' = {{ kind = ['b'] }} }}"));
+                self.allow_fault_event(&format!("set = {{ '{path}.filter' = {{ kind = ['b'] }} }}"));
                 targets.push(target);
             }
         }
@@ -97,7 +98,7 @@ impl Generator {
 
     fn log(&mut self, route: Route) -> String {
         let name = self.name("log");
-        let partitions = if self.large { self.pick(&[2, 8, 120]) } else { self.pick(&[1, 1, 2, 3, 5]) };
+        let partitions = if self.is_large { self.pick(&[2, 8, 120]) } else { self.pick(&[1, 1, 2, 3, 5]) };
         let template = format!(
             "{}partitions = {partitions}
             <|;retention = 20\nsegment = 1\nretention_check = 5|retention_bytes = '1MiB'\nsegment_bytes = '1MiB'\nretention_check = 5>
@@ -108,8 +109,8 @@ impl Generator {
             self.label("label")
         );
         self.table(&format!("kafka.{name}"), &template);
-        self.hazard(&format!("set = {{ 'kafka.{name}.partitions' = {} }}", partitions + 2));
-        for _ in 0..self.some(route) {
+        self.allow_fault_event(&format!("set = {{ 'kafka.{name}.partitions' = {} }}", partitions + 2));
+        for _ in 0..self.fan_out(route) {
             self.group(&name, route);
         }
         name
@@ -117,34 +118,37 @@ impl Generator {
 
     fn group(&mut self, log: &str, route: Route) {
         let (reads, mut template) = self.pick(&[
-            (Reads::Topic, "<|assignor = 'range'|assignor = 'roundrobin'|assignor = 'sticky'>\n<|session_timeout = 6>"),
-            (Reads::Topic, "protocol = 'cooperative'\n<|session_timeout = 6>"),
-            (Reads::Topic, "protocol = 'consumer'\n<|assignor = 'range'>"),
-            (Reads::Shared, "protocol = 'share'\nlock_duration = <60;15|15>\n<|max_attempts = 2>"),
+            (
+                Reads::ConsumerGroup,
+                "<|assignor = 'range'|assignor = 'roundrobin'|assignor = 'sticky'>\n<|session_timeout = 6>",
+            ),
+            (Reads::ConsumerGroup, "protocol = 'cooperative'\n<|session_timeout = 6>"),
+            (Reads::ConsumerGroup, "protocol = 'consumer'\n<|assignor = 'range'>"),
+            (Reads::ShareGroup, "protocol = 'share'\nlock_duration = <60;15|15>\n<|max_attempts = 2>"),
         ]);
         let with_dead_letters;
-        if reads == Reads::Shared && self.gives_up(route) {
-            with_dead_letters = format!("{template}\non_failure = '{}'", self.broker(Kind::Kafka, route));
+        if reads == Reads::ShareGroup && self.wants_failure_destination(route) {
+            with_dead_letters = format!("{template}\non_failure = '{}'", self.broker(BrokerKind::Kafka, route));
             template = &with_dead_letters;
         }
         let settings = self.fill(template) + &format!("group = '{}'\n", self.name("group"));
-        let source = Source { settings, ..Source::new(log, reads) };
+        let source = JobInput { settings, ..JobInput::new(log, reads) };
         for _ in 0..1 + usize::from(self.with_faults && self.one_in(4)) {
-            self.job(&source, Route { in_order: route.in_order && reads == Reads::Topic, ..route });
+            self.job(&source, Route { in_order: route.in_order && reads == Reads::ConsumerGroup, ..route });
         }
     }
 
     fn stream(&mut self, route: Route) -> String {
         let name = self.name("stream");
-        let shards: u32 = if self.large { self.pick(&[2, 8, 120]) } else { self.pick(&[1, 2, 3]) };
+        let shards: u32 = if self.is_large { self.pick(&[2, 8, 120]) } else { self.pick(&[1, 2, 3]) };
         let label = self.label("label");
         self.table(&format!("kinesis.{name}"), &format!("{label}shards = {shards}\n<|retention = '2d'>"));
-        // Either may follow the other.
+        // A stream may at most double or halve, and either of these counts is valid after the other.
         for count in if self.one_in(2) { [shards + 1, 2 * shards] } else { [shards.div_ceil(2), shards] } {
-            self.verbs.push(format!("set = {{ 'kinesis.{name}.shards' = {count} }}"));
+            self.possible_events.push(format!("set = {{ 'kinesis.{name}.shards' = {count} }}"));
         }
-        for _ in 0..self.some(route) {
-            self.job(&Source::new(&name, Reads::Stream), route);
+        for _ in 0..self.fan_out(route) {
+            self.job(&JobInput::new(&name, Reads::Stream), route);
         }
         name
     }
@@ -153,7 +157,7 @@ impl Generator {
         let name = self.name("feed");
         let label = self.label("label");
         self.table(&format!("pubsub.{name}"), &format!("{label}<|retention = '10m'>"));
-        for _ in 0..self.some(route) {
+        for _ in 0..self.fan_out(route) {
             let (inbox, ordering) = (self.name("inbox"), self.one_in(2));
             let mut template = format!(
                 "{}ordering = {ordering}
@@ -166,15 +170,15 @@ impl Generator {
                 self.label("label"),
                 if ordering { "" } else { "<|reorder_rate = 0.5>" }
             );
-            if self.gives_up(route) {
-                template += &format!("dead_letter = '{}'\n<|max_attempts = 6>", self.broker(Kind::Pubsub, route));
+            if self.wants_failure_destination(route) {
+                template += &format!("dead_letter = '{}'\n<|max_attempts = 6>", self.broker(BrokerKind::Pubsub, route));
             }
             let path = format!("pubsub.{name}.subscriptions.{inbox}");
             self.table(&path, &template);
-            self.hazard(&format!("set = {{ '{path}.ack_deadline' = 25 }}"));
-            for _ in 0..self.rivals() {
+            self.allow_fault_event(&format!("set = {{ '{path}.ack_deadline' = 25 }}"));
+            for _ in 0..self.jobs_on_queue() {
                 self.job(
-                    &Source::new(&inbox, Reads::Subscription),
+                    &JobInput::new(&inbox, Reads::Subscription),
                     Route { in_order: route.in_order && ordering, ..route },
                 );
             }

@@ -3,10 +3,10 @@
 use queuescope_format::fields::JOB;
 use queuescope_format::{Reads, misfit};
 
-use super::{Generator, Kind, Route, labels};
+use super::{BrokerKind, Generator, Route, labels};
 
 /// Templates of the settings that depend on no other. The format says which of them apply to a job.
-const HABITS: &[(&str, &str)] = &[
+const INDEPENDENT_SETTINGS: &[(&str, &str)] = &[
     ("work", "<0|0.1|0.4|1;4|12|40|{ p50 = 1, p99 = 20 }>"),
     ("work_on", "<||;{ '$2' = 50 }>"),
     ("idempotent", "<|||true|'check-first'>"),
@@ -35,83 +35,88 @@ const HABITS: &[(&str, &str)] = &[
 ];
 
 /// What a job reads.
-pub(super) struct Source<'a> {
+pub(super) struct JobInput<'a> {
     pub name: &'a str,
     pub reads: Reads,
-    /// The seconds that a function may take.
-    pub lease: u32,
+    /// The most seconds that a function which reads it may be given.
+    pub longest_timeout: u32,
     pub fifo: bool,
     /// What the jobs of a group must agree on.
     pub settings: String,
 }
 
-impl<'a> Source<'a> {
+impl<'a> JobInput<'a> {
     pub fn new(name: &'a str, reads: Reads) -> Self {
-        Self { name, reads, lease: 900, fifo: false, settings: String::new() }
+        Self { name, reads, longest_timeout: 900, fifo: false, settings: String::new() }
     }
 }
 
 impl Generator {
-    pub(super) fn job(&mut self, source: &Source, mut route: Route) -> String {
+    pub(super) fn job(&mut self, source: &JobInput, mut route: Route) -> String {
         let (name, reads) = (self.name("job"), source.reads);
         let lambda = match reads {
-            Reads::Events => true,
-            Reads::Queue | Reads::Stream => source.lease > 0 && self.one_in(2),
+            Reads::SnsEvents => true,
+            Reads::Queue | Reads::Stream => source.longest_timeout > 0 && self.one_in(2),
             _ => false,
         };
         let applies = |key: &str| misfit(JOB.field(key).expect(key).only, reads, lambda).is_none();
-        let mut text = self.identity() + &source.settings;
+        let mut text = self.label_and_unit() + &source.settings;
         // Chance alone seldom has a member poll just as a rebalance starts, and come back too late for it.
-        let tardy = self.with_faults && reads == Reads::Topic && self.one_in(6);
-        if tardy {
+        let polls_too_late = self.with_faults && reads == Reads::ConsumerGroup && self.one_in(6);
+        if polls_too_late {
             text += "work = 9.9\nmax_poll_interval = 10\n";
             self.table("[event]", &format!("at = 9.5\nset = {{ 'job.{name}.workers' = 6 }}"));
         }
-        for (key, template) in HABITS.iter().filter(|(key, _)| !tardy && applies(key)) {
+        for (key, template) in INDEPENDENT_SETTINGS.iter().filter(|(key, _)| !polls_too_late && applies(key)) {
             let value = self.fill(template);
-            text += &if value.is_empty() { value } else { format!("{key} = {value}") };
+            if !value.is_empty() {
+                text += &format!("{key} = {value}");
+            }
         }
         if reads == Reads::Host {
             text += &format!("inside = '{}'\n", source.name);
         } else {
             let parallel = self.one_in(4);
-            route.in_order &= !parallel;
-            text += if parallel { "in_batch = 'parallel'\n" } else { "" };
+            if parallel {
+                route.in_order = false;
+                text += "in_batch = 'parallel'\n";
+            }
             text += &if lambda { self.function(&name, source, route) } else { self.workers(&name, reads, &mut route) };
-            text += &self.reading(&name, source);
+            text += &self.input_and_events(&name, source);
         }
         if self.has_room(route) && self.one_in(4) {
             text += &self.targets(2, route).0;
         }
         self.table(&format!("job.{name}"), &text);
-        self.hazard(&format!("set = {{ 'job.{name}.fail_on' = <[]|['$1']> }}"));
+        self.allow_fault_event(&format!("set = {{ 'job.{name}.fail_on' = <[]|['$1']> }}"));
         if !self.with_faults {
             let order = if route.in_order { "out_of_order = 0" } else { "" };
             let counts = format!("owed = {0}\nonce = {0}\ndeliveries = {0}\n{order}", route.messages);
             self.table(&format!("expect.jobs.{name}"), &counts);
         }
         if self.has_room(route) && self.one_in(7) {
-            self.job(&Source::new(&name, Reads::Host), route);
+            self.job(&JobInput::new(&name, Reads::Host), route);
         }
         name
     }
 
-    fn identity(&mut self) -> String {
+    fn label_and_unit(&mut self) -> String {
         let unit = if self.one_in(3) { format!("unit = '{}'\n", self.pick(labels::LABELS)) } else { String::new() };
-        unit + &if self.one_in(6) { "role = 'twin'\n".into() } else { self.label("label") }
+        let label = if self.one_in(6) { "role = 'twin'\n".into() } else { self.label("label") };
+        unit + &label
     }
 
-    /// Where and when it reads, and what may befall it.
-    fn reading(&mut self, name: &str, source: &Source) -> String {
-        self.verbs.push(format!("stop = '{name}<|/1>'\n<for = 1|for = 9;for = 650|>"));
-        self.hazard(&format!("crash = '{name}<|/1>'\n<for = 0|for = 2|for = 50|>"));
-        self.hazard(&format!("restart = '{name}'"));
-        if !matches!(source.reads, Reads::Queue | Reads::Events) {
-            self.hazard(&format!("rewind = '{name}'\n<|to = 2|to = 'earliest'>"));
+    /// Returns where and when it reads, and adds the events that could happen to it.
+    fn input_and_events(&mut self, name: &str, source: &JobInput) -> String {
+        self.possible_events.push(format!("stop = '{name}<|/1>'\n<for = 1|for = 9;for = 650|>"));
+        self.allow_fault_event(&format!("crash = '{name}<|/1>'\n<for = 0|for = 2|for = 50|>"));
+        self.allow_fault_event(&format!("restart = '{name}'"));
+        if !matches!(source.reads, Reads::Queue | Reads::SnsEvents) {
+            self.allow_fault_event(&format!("rewind = '{name}'\n<|to = 2|to = 'earliest'>"));
         }
-        let from = if source.reads == Reads::Events { String::new() } else { format!("from = '{}'\n", source.name) };
+        let from = if source.reads == Reads::SnsEvents { String::new() } else { format!("from = '{}'\n", source.name) };
         from + match source.reads {
-            Reads::Topic | Reads::Shared => {
+            Reads::ConsumerGroup | Reads::ShareGroup => {
                 "<||start_from = 'earliest'|start_from = 'earliest'\nstart_at = 4;start_at = 4>\n"
             }
             Reads::Stream => {
@@ -122,31 +127,31 @@ impl Generator {
     }
 
     fn workers(&mut self, name: &str, reads: Reads, route: &mut Route) -> String {
-        self.verbs.push(format!("set = {{ 'job.{name}.workers' = <4|7;1> }}"));
+        self.possible_events.push(format!("set = {{ 'job.{name}.workers' = <4|7;1> }}"));
         let mut ack = "'after'|'after'|'after-batch'|'before';'never'".to_owned();
-        if reads == Reads::Topic {
+        if reads == Reads::ConsumerGroup {
             ack.insert_str(0, "'auto'|'background'|");
-            self.hazard(&format!("set = {{ 'job.{name}.<max_poll_interval' = 3|session_timeout' = 50> }}"));
-        } else if reads == Reads::Shared {
+            self.allow_fault_event(&format!("set = {{ 'job.{name}.<max_poll_interval' = 3|session_timeout' = 50> }}"));
+        } else if reads == Reads::ShareGroup {
             ack.insert_str(0, "'auto'|");
         }
-        let workers = if self.large { "<1|5|12|150>" } else { "<1|1|2|3>" };
+        let workers = if self.is_large { "<1|5|12|150>" } else { "<1|1|2|3>" };
         let text = self.fill(&format!("workers = {workers}\nbatch = <1|1|3|10>\nack = <{ack}>"));
         // An early ack frees the key, or the partition, for another worker.
         route.in_order &= !text.contains("'before'");
         text
     }
 
-    fn function(&mut self, name: &str, source: &Source, route: Route) -> String {
-        let timeout = if self.with_faults { self.pick(&[3, 30]) } else { 120 }.min(source.lease);
-        self.hazard(&format!("set = {{ 'job.{name}.timeout' = 1 }}"));
+    fn function(&mut self, name: &str, source: &JobInput, route: Route) -> String {
+        let timeout = if self.with_faults { self.pick(&[3, 30]) } else { 120 }.min(source.longest_timeout);
+        self.allow_fault_event(&format!("set = {{ 'job.{name}.timeout' = 1 }}"));
         let mut text = format!("runtime = 'lambda'\ntimeout = {timeout}\n");
-        if source.reads != Reads::Events {
+        if source.reads != Reads::SnsEvents {
             text += "batch = <1|3|10>\n";
             text += if source.fifo { "" } else { "<|batch_window = 2|batch_window = 40>\n" };
         }
-        if source.reads != Reads::Queue && self.gives_up(route) {
-            let kind = self.pick(&[Kind::Queue { fifo: false }, Kind::Sns { fifo: false }]);
+        if source.reads != Reads::Queue && self.wants_failure_destination(route) {
+            let kind = self.pick(&[BrokerKind::Queue { fifo: false }, BrokerKind::Sns { fifo: false }]);
             text += &format!("on_failure = '{}'\n", self.broker(kind, route));
         }
         text

@@ -1,7 +1,7 @@
 //! Writes a valid scenario, as TOML, from a seed: its graph is random as well as its values.
 //!
 //! Values come from templates, in which `<a|b;c|d>` stands for one of its choices. Those after the `;` can make
-//! something go wrong, and are for wild weather only.
+//! something go wrong, and are chosen only when faults are injected.
 
 mod brokers;
 mod jobs;
@@ -11,16 +11,18 @@ use fastrand::Rng;
 
 pub use labels::LABELS;
 
+/// Whether things go wrong in a scenario.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Faults {
     /// Nothing goes wrong. The `expect` table says that every job gets every message once, in order where promised.
     None,
+    /// Crashes, failures, short timeouts, filters, quotas and more, in any mixture.
     Injected,
 }
 
 /// What a writer needs of a broker.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum BrokerKind {
     Queue { fifo: bool },
     Sns { fifo: bool },
     Kafka,
@@ -28,24 +30,25 @@ enum Kind {
     Pubsub,
 }
 
-const KINDS: [Kind; 10] = [
-    Kind::Queue { fifo: false },
-    Kind::Queue { fifo: true },
-    Kind::Sns { fifo: false },
-    Kind::Sns { fifo: true },
-    Kind::Kafka,
-    Kind::Kafka,
-    Kind::Kafka,
-    Kind::Kinesis,
-    Kind::Kinesis,
-    Kind::Pubsub,
+/// Logs are listed more than once, since they have the most ways of being read.
+const BROKER_KINDS: [BrokerKind; 10] = [
+    BrokerKind::Queue { fifo: false },
+    BrokerKind::Queue { fifo: true },
+    BrokerKind::Sns { fifo: false },
+    BrokerKind::Sns { fifo: true },
+    BrokerKind::Kafka,
+    BrokerKind::Kafka,
+    BrokerKind::Kafka,
+    BrokerKind::Kinesis,
+    BrokerKind::Kinesis,
+    BrokerKind::Pubsub,
 ];
 
-/// The way by which messages reach the part being written.
+/// The path by which messages reach the part being written.
 #[derive(Clone, Copy)]
 struct Route {
     hops: u32,
-    /// In calm weather: how many messages take it, and whether each key's are still in order.
+    /// Without faults: how many messages take it, and whether each key's are still in order.
     messages: u32,
     in_order: bool,
 }
@@ -54,15 +57,15 @@ struct Generator {
     rng: Rng,
     with_faults: bool,
     /// Whether there is much of everything.
-    large: bool,
+    is_large: bool,
     /// What starts the ids of the producer being written.
     prefix: &'static str,
-    names: u32,
+    names_given: u32,
     tables: Vec<String>,
     /// Brokers below which everything is written, so that a new edge to one makes no cycle.
-    finished: Vec<(String, Kind)>,
+    complete_brokers: Vec<(String, BrokerKind)>,
     /// Templates of events that could happen.
-    verbs: Vec<String>,
+    possible_events: Vec<String>,
 }
 
 /// Each table starts after an empty line, so that a failing scenario is easy to cut down.
@@ -70,13 +73,13 @@ pub fn scenario(seed: u64, faults: Faults) -> String {
     let mut rng = Rng::with_seed(seed);
     let mut generator = Generator {
         with_faults: faults == Faults::Injected,
-        large: rng.u8(..10) == 0,
+        is_large: rng.u8(..10) == 0,
         rng,
         prefix: "",
-        names: 0,
+        names_given: 0,
         tables: Vec::new(),
-        finished: Vec::new(),
-        verbs: Vec::new(),
+        complete_brokers: Vec::new(),
+        possible_events: Vec::new(),
     };
     let producers = generator.pick(&[1, 1, 1, 2, 3]);
     for prefix in generator.rng.choose_multiple(labels::PREFIXES, producers) {
@@ -100,17 +103,23 @@ impl Generator {
         self.rng.u32(..times) == 0
     }
 
+    /// A name that nothing else has.
     fn name(&mut self, stem: &str) -> String {
-        self.names += 1;
-        format!("{stem}-{}", self.names)
+        self.names_given += 1;
+        format!("{stem}-{}", self.names_given)
     }
 
-    /// `$` stands for the producer's prefix.
+    /// Makes each choice in a template, and drops its blank lines. `$` stands for the producer's prefix.
     fn fill(&mut self, template: &str) -> String {
         let mut text = String::new();
-        for (nth, piece) in template.split(['<', '>']).enumerate() {
+        for (index, piece) in template.split(['<', '>']).enumerate() {
+            let is_choice = index % 2 == 1;
+            if !is_choice {
+                text += piece;
+                continue;
+            }
             let allowed = if self.with_faults { piece } else { piece.split(';').next().unwrap_or_default() };
-            text += if nth % 2 == 0 { piece } else { self.pick(&allowed.split(['|', ';']).collect::<Vec<_>>()) };
+            text += self.pick(&allowed.split(['|', ';']).collect::<Vec<_>>());
         }
         let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
         lines.map(|line| line.replace('$', self.prefix) + "\n").collect()
@@ -121,20 +130,22 @@ impl Generator {
         self.tables.push(format!("[{path}]\n{body}"));
     }
 
+    /// Half of the time, a line that sets `key` to some text.
     fn label(&mut self, key: &str) -> String {
         if self.one_in(2) { format!("{key} = '{}'\n", self.pick(labels::LABELS)) } else { String::new() }
     }
 
     /// Whether the graph may go on growing here.
     fn has_room(&self, route: Route) -> bool {
-        route.hops < 4 && self.names < if self.large { 16 } else { 8 }
+        route.hops < 4 && self.names_given < if self.is_large { 16 } else { 8 }
     }
 
     /// A `to` with up to `most` brokers, and their kinds.
-    fn targets(&mut self, most: usize, route: Route) -> (String, Vec<Kind>) {
-        let (mut names, mut kinds) = (Vec::new(), Vec::new());
+    fn targets(&mut self, most: usize, route: Route) -> (String, Vec<BrokerKind>) {
+        let mut names = Vec::new();
+        let mut kinds = Vec::new();
         for _ in 0..self.rng.usize(1..=most) {
-            let kind = self.pick(&KINDS);
+            let kind = self.pick(&BROKER_KINDS);
             let name = format!("'{}',\n", self.broker(kind, route));
             if !names.contains(&name) {
                 names.push(name);
@@ -146,15 +157,16 @@ impl Generator {
 
     fn producer(&mut self) {
         let name = self.name("source");
-        let count = if self.large { self.pick(&[12, 40, 130]) } else { self.pick(&[2, 3, 6, 9, 15]) };
-        let extra = self.one_in(4);
-        let (to, kinds) = self.targets(2, Route { hops: 0, messages: count + u32::from(extra), in_order: true });
+        let count = if self.is_large { self.pick(&[12, 40, 130]) } else { self.pick(&[2, 3, 6, 9, 15]) };
+        let has_button = self.one_in(4);
+        let (to, kinds) = self.targets(2, Route { hops: 0, messages: count + u32::from(has_button), in_order: true });
         let pace = match self.with_faults && self.one_in(6) {
             true => "phases = [{ for = 2, every = 0.25 }, { for = <5|60> }, { for = 60, every = 20 }]".into(),
             false => format!("count = {count}\nevery = <0|0.05|0.3|1|4;20>"),
         };
-        let needs_keys =
-            |kind: &Kind| matches!(kind, Kind::Kinesis | Kind::Queue { fifo: true } | Kind::Sns { fifo: true });
+        let needs_keys = |kind: &BrokerKind| {
+            matches!(kind, BrokerKind::Kinesis | BrokerKind::Queue { fifo: true } | BrokerKind::Sns { fifo: true })
+        };
         let keyless = if kinds.iter().any(needs_keys) { "" } else { ";keyless = true" };
         let (keys, text) = (self.rng.choose_multiple(labels::LABELS, 2), self.pick(labels::LABELS));
         let template = format!(
@@ -176,24 +188,25 @@ impl Generator {
             keys[1],
         );
         self.table(&format!("producer.{name}"), &template);
-        if extra {
+        if has_button {
             self.table("[event]", &format!("at = <0|1|5|30>\npublish = '{name}'"));
             let label = self.label("label");
             self.table(&format!("control.more-{name}"), &format!("{label}event = {{ publish = '{name}' }}"));
         }
-        self.hazard("resend = '$2'");
+        self.allow_fault_event("resend = '$2'");
     }
 
-    /// An event that may happen in wild weather.
-    fn hazard(&mut self, template: &str) {
+    /// Adds an event to those that may be chosen, if faults are injected.
+    fn allow_fault_event(&mut self, template: &str) {
         if self.with_faults {
-            self.verbs.push(template.replace('$', self.prefix));
+            self.possible_events.push(template.replace('$', self.prefix));
         }
     }
 
     fn events(&mut self) {
-        let (verbs, count) = (std::mem::take(&mut self.verbs), self.rng.usize(..if self.with_faults { 9 } else { 3 }));
-        for verb in self.rng.choose_multiple(verbs, count) {
+        let (possible_events, count) =
+            (std::mem::take(&mut self.possible_events), self.rng.usize(..if self.with_faults { 9 } else { 3 }));
+        for verb in self.rng.choose_multiple(possible_events, count) {
             self.table("[event]", &format!("at = <0|1|2.5|3|7|12|15|30|61;700>\n{verb}"));
         }
     }
@@ -208,7 +221,7 @@ impl Generator {
                 self.table("chart.second", "series = <'lag'|'cost'>");
             }
         }
-        if let Some((broker, _)) = self.finished.last().cloned() {
+        if let Some((broker, _)) = self.complete_brokers.last().cloned() {
             let title = self.label("title");
             self.table("lane.last", &format!("{title}members = '{broker}'\n<||||||imagined = true>"));
         }

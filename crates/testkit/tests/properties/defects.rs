@@ -19,8 +19,21 @@ fn describe(shape: &Shape) -> String {
     }
 }
 
-/// `still` is false while things are sliding past each other and fading into each other.
-pub fn defects(scene: &Scene, still: bool, may_shorten: bool) -> Vec<String> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Motion {
+    /// Shapes may be sliding past each other and fading into each other.
+    Allowed,
+    AtRest,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Labels {
+    MayBeCut,
+    Whole,
+}
+
+pub fn defects(scene: &Scene, motion: Motion, labels: Labels) -> Vec<String> {
+    let at_rest = motion == Motion::AtRest;
     let mut defects = Vec::new();
     let stage = rect(0.0, 0.0, scene.width, scene.height);
     let solids: Vec<_> = scene.parts.iter().filter(|part| part.layer == Layer::Solid).collect();
@@ -32,16 +45,16 @@ pub fn defects(scene: &Scene, still: bool, may_shorten: bool) -> Vec<String> {
     for part in &scene.parts {
         let boxed: Vec<_> = part.shapes.iter().filter_map(|shape| Some((shape, shape.bounds()?))).collect();
         for (index, (shape, area)) in boxed.iter().enumerate() {
-            if !contains(stage, *area) || (still && !contains(part.frame, *area)) {
+            if !contains(stage, *area) || (at_rest && !contains(part.frame, *area)) {
                 defects.push(format!("clipped ({})", describe(shape)));
             }
             let text = if let Form::Text { text, font, .. } = &shape.form { Some((text, font)) } else { None };
-            if text
-                .is_some_and(|(text, font)| font.size < 12.0 || (!may_shorten && text.len() > 3 && text.ends_with('…')))
-            {
+            if text.is_some_and(|(text, font)| {
+                font.size < 12.0 || (labels == Labels::Whole && text.len() > 3 && text.ends_with('…'))
+            }) {
                 defects.push(format!("too small or cut short ({})", describe(shape)));
             }
-            for (under, beneath) in boxed[..index].iter().filter(|_| still) {
+            for (under, beneath) in boxed[..index].iter().filter(|_| at_rest) {
                 let covers_text = matches!(under.form, Form::Text { .. });
                 if overlap(*beneath, *area) && (covers_text || !contains(*beneath, *area)) {
                     defects.push(format!("overlap ({} on {})", describe(shape), describe(under)));

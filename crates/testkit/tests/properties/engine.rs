@@ -1,42 +1,88 @@
 //! Histories: the ledger balances, a lease has one holder, and order holds where it is promised.
 
 use queuescope_core::{
-    Cause, Fact, Ledger, Protocol, Recording, Scenario, Sink, Stopped, System, Value, record, record_up_to, run,
+    Cause, Fact, JobId, Ledger, Protocol, Recording, Scenario, Sink, Stopped, Value, record, record_up_to, run,
 };
 use queuescope_format::fields::{Kind, SECTIONS, Section};
+use queuescope_format::report::Report;
 use queuescope_format::{Document, figure_from_toml, unmet};
 use queuescope_testkit::{Faults, assert_balanced, audit, scenario};
 
 use crate::property::{Coverage, check_property};
 
-const WAYS: &str = "SQS, SQS FIFO, Lambda on SQS, Lambda on SQS FIFO, Lambda on SNS, Kinesis, Lambda on Kinesis, \
-    Pub/Sub, ordered Pub/Sub, Eager, Cooperative, Consumer, Share";
-const FACTS: &str = "Refused, Visible, LeaseExtended, BackedOff, Unsubscribed, AckRefused, Rebalancing, Paused, Evicted, \
-    Reopened, LockRenewed, Unlocked, Rolled, Unanswered, Changed, Throttled, ReadDelayed, Resharded, Polled, TimedOut, \
-    GaveUp, Reported";
+/// The ways of reading that the random scenarios must cover, as [`ways_of_reading`] names them.
+const WAYS_OF_READING: &[&str] = &[
+    "SQS",
+    "SQS FIFO",
+    "Lambda on SQS",
+    "Lambda on SQS FIFO",
+    "Lambda on SNS",
+    "Kinesis",
+    "Lambda on Kinesis",
+    "Pub/Sub",
+    "ordered Pub/Sub",
+    "Eager",
+    "Cooperative",
+    "Consumer",
+    "Share",
+];
+/// The facts that only some histories have.
+const RARE_FACTS: &[&str] = &[
+    "Refused",
+    "Visible",
+    "LeaseExtended",
+    "BackedOff",
+    "Unsubscribed",
+    "AckRefused",
+    "Rebalancing",
+    "Paused",
+    "Evicted",
+    "Reopened",
+    "LockRenewed",
+    "Unlocked",
+    "Rolled",
+    "Unanswered",
+    "Changed",
+    "Throttled",
+    "ReadDelayed",
+    "Resharded",
+    "Polled",
+    "TimedOut",
+    "GaveUp",
+    "Reported",
+];
 
-/// The way in which each job reads.
-fn ways(scenario: &Scenario) -> Vec<String> {
+/// For each job.
+fn ways_of_reading(scenario: &Scenario) -> Vec<String> {
     let way = |job| {
-        let source = match &scenario.broker(scenario.source(job)).system {
-            System::Sqs(queue) if queue.internal => "SNS",
-            System::Sqs(queue) if queue.fifo => "SQS FIFO",
-            System::Sqs(_) => "SQS",
-            System::Kinesis(_) => "Kinesis",
-            System::PubsubSubscription(subscription) if subscription.ordering => "ordered Pub/Sub",
-            System::PubsubSubscription(_) => "Pub/Sub",
-            _ => match scenario.groups[scenario.group_of(job).unwrap().index()].protocol {
-                Protocol::Share(_) => "Share",
-                other => return format!("{other:?}"),
-            },
-        };
-        format!("{}{source}", if scenario.job(scenario.host(job)).lambda.is_some() { "Lambda on " } else { "" })
+        let runtime = if scenario.job(scenario.host(job)).lambda.is_some() { "Lambda on " } else { "" };
+        format!("{runtime}{}", source_name(scenario, job))
     };
     scenario.job_ids().map(way).collect()
 }
 
-fn survey(scenario: &Scenario, Recording { facts, report }: &Recording, coverage: &mut Coverage) {
-    let (ways, mut kinds) = (ways(scenario), std::collections::HashSet::new());
+/// A consumer group's protocol, or else the product that the job reads.
+fn source_name(scenario: &Scenario, job: JobId) -> String {
+    let source = scenario.source(job);
+    let capabilities = scenario.capabilities(source);
+    if capabilities.partitions.is_some_and(|partitions| partitions.consumer_groups) {
+        return match scenario.groups[scenario.group_of(job).unwrap().index()].protocol {
+            Protocol::Share(_) => "Share".into(),
+            protocol => format!("{protocol:?}"),
+        };
+    }
+    if let Some(product) = capabilities.product {
+        return product.name.into();
+    }
+    // A queue that is no product of its own belongs to its topic's.
+    let (topic, _) = scenario.subscriptions_of(source).next().unwrap();
+    let ordered = if scenario.broker(source).keeps_key_order() { "ordered " } else { "" };
+    format!("{ordered}{}", scenario.capabilities(topic).product.unwrap().name)
+}
+
+fn count_situations(scenario: &Scenario, Recording { facts, report }: &Recording, coverage: &mut Coverage) {
+    let ways = ways_of_reading(scenario);
+    let mut kinds = std::collections::HashSet::new();
     for (_, fact) in facts {
         if kinds.insert(std::mem::discriminant(fact)) {
             coverage.count(format!("{fact:?}").split(' ').next().unwrap());
@@ -52,7 +98,7 @@ fn survey(scenario: &Scenario, Recording { facts, report }: &Recording, coverage
 #[test]
 fn any_history_is_sound_and_comes_out_the_same_twice() {
     let causes = Cause::ALL.iter().map(|cause| cause.name());
-    let situations: Vec<_> = WAYS.split(", ").chain(FACTS.split(", ")).chain(causes).collect();
+    let situations: Vec<_> = WAYS_OF_READING.iter().chain(RARE_FACTS).copied().chain(causes).collect();
     check_property(600, Faults::Injected, &situations, |document, coverage| {
         let scenario = document.figure(&[]).unwrap().scenario;
         // A run that goes on and on is judged by its beginning.
@@ -68,23 +114,23 @@ fn any_history_is_sound_and_comes_out_the_same_twice() {
             stretch.iter().for_each(|(at, fact)| ledger.record(*at, fact));
             scenario.job_ids().for_each(|job| assert_balanced(&ledger.tally(job)));
         }
-        survey(&scenario, &recording, coverage);
+        count_situations(&scenario, &recording, coverage);
     });
 }
 
 #[test]
 fn with_no_faults_everyone_gets_everything_once_and_in_the_order_promised() {
-    let situations: Vec<_> = WAYS.split(", ").chain(["order promised", "order lost", "Resharded", "Paused"]).collect();
+    let situations = [WAYS_OF_READING, &["order promised", "order lost", "Resharded", "Paused"]].concat();
     check_property(200, Faults::None, &situations, |document, coverage| {
         let figure = document.figure(&[]).unwrap();
         let (scenario, expect) = (&figure.scenario, figure.expect.as_ref().unwrap());
         let recording = record(scenario);
         audit(scenario, &recording);
         assert_eq!(recording.report.stopped, Stopped::Idle);
-        let unmet = unmet(expect, &recording.report.to_value(scenario));
+        let unmet = unmet(expect, &Report::new(scenario, &recording.report).to_value());
         assert!(unmet.is_empty(), "{unmet:?}");
-        survey(scenario, &recording, coverage);
-        for ((job, report), way) in scenario.jobs.iter().zip(&recording.report.jobs).zip(ways(scenario)) {
+        count_situations(scenario, &recording, coverage);
+        for ((job, report), way) in scenario.jobs.iter().zip(&recording.report.jobs).zip(ways_of_reading(scenario)) {
             let expected = expect.get("jobs").and_then(|jobs| jobs.get(&job.name)).unwrap();
             coverage.count(&way);
             coverage.count_if(expected.get("out_of_order").is_some(), "order promised");

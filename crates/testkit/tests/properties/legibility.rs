@@ -6,7 +6,7 @@ use queuescope_core::Time;
 use queuescope_format::Document;
 use queuescope_scene::{Form, Layer, Playhead, PreparedRun, Stage};
 
-use crate::defects::defects;
+use crate::defects::{Labels, Motion, defects};
 
 /// Every text in the picture of a figure, at the end of each tenth of its run.
 fn texts(document: &Document, width: f32) -> Vec<Vec<String>> {
@@ -15,7 +15,7 @@ fn texts(document: &Document, width: f32) -> Vec<Vec<String>> {
     let at = |tenth| {
         let position = run.timeline.length() * tenth / 10;
         let scene = stage.scene(position, run.timeline.moment_without_motion(position));
-        assert_eq!(defects(&scene, true, true), [""; 0]);
+        assert_eq!(defects(&scene, Motion::AtRest, Labels::MayBeCut), [""; 0]);
         let shapes = scene.parts.into_iter().flat_map(|part| part.shapes);
         shapes.filter_map(|shape| if let Form::Text { text, .. } = shape.form { Some(text) } else { None }).collect()
     };
@@ -72,12 +72,12 @@ fn what_has_no_room_is_counted() {
 
 #[test]
 fn a_small_price_leaves_room_in_the_key() {
-    let document = Document::parse("figure", queuescope_figures::json("three-clouds").unwrap()).unwrap();
+    let document = Document::parse("figure", queuescope_figures::toml("three-clouds").unwrap()).unwrap();
     let run = Rc::new(PreparedRun::load(&document, &[]).unwrap());
     let position = run.timeline.position(Playhead::after(Time(90_000_000)));
     for width in [343.0, 920.0] {
         let scene = Stage::new(run.clone(), width).scene(position, run.timeline.moment(position));
-        assert_eq!(defects(&scene, false, false), [""; 0]);
+        assert_eq!(defects(&scene, Motion::Allowed, Labels::Whole), [""; 0]);
     }
 }
 

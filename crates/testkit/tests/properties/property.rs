@@ -11,7 +11,7 @@ use queuescope_format::Document;
 use queuescope_scene::PreparedRun;
 use queuescope_testkit::{Faults, scenario, seeds};
 
-/// A hunt goes on after a failure, until it has found this many that differ.
+/// A check goes on after a failure, until it has found this many that differ.
 const MOST_FAILURES: usize = 5;
 
 /// How often each situation was met, so that no property holds only because nothing happened.
@@ -20,10 +20,7 @@ pub struct Coverage(BTreeMap<String, u64>);
 
 impl Coverage {
     pub fn count(&mut self, situation: &str) {
-        match self.0.get_mut(situation) {
-            Some(count) => *count += 1,
-            None => _ = self.0.insert(situation.into(), 1),
-        }
+        *self.0.entry(situation.into()).or_default() += 1;
     }
 
     pub fn count_if(&mut self, met: bool, situation: &str) {
@@ -35,17 +32,19 @@ impl Coverage {
 
 /// `property` panics if it does not hold. With the usual number of cases or more, each of `situations` must be met.
 pub fn check_property(usual: u64, faults: Faults, situations: &[&str], property: impl Fn(&Document, &mut Coverage)) {
-    let (mut coverage, mut failures) = (Coverage::default(), BTreeMap::new());
+    let mut coverage = Coverage::default();
+    let mut failures = BTreeMap::new();
     for seed in seeds(usual) {
         let text = scenario(seed, faults);
         let document = valid(&text).unwrap_or_else(|error| panic!("seed {seed} is not valid: {error}\n{text}"));
         let Some(failure) = failure_of(|| property(&document, &mut coverage)) else { continue };
         let failing = |text: &str| {
             let document = valid(text).ok()?;
-            failure_of(|| property(&document, &mut Coverage::default())).filter(|other| kind(other) == kind(&failure))
+            failure_of(|| property(&document, &mut Coverage::default()))
+                .filter(|other| signature(other) == signature(&failure))
         };
-        failures.entry(kind(&failure)).or_insert_with(|| {
-            // Cutting up a calm scenario would leave its expectations wrong.
+        failures.entry(signature(&failure)).or_insert_with(|| {
+            // Shrinking a scenario without faults would leave its `expect` table wrong.
             let small = if faults == Faults::Injected { shrink(text, |text| failing(text).is_some()) } else { text };
             format!("QUEUESCOPE_SEED={seed}: {}\n\n{small}", failing(&small).unwrap_or(failure.clone()))
         });
@@ -71,11 +70,12 @@ fn valid(text: &str) -> Result<Document, queuescope_format::Error> {
     Ok(document)
 }
 
-/// Where it panicked, and the first words of why.
-fn kind(failure: &str) -> String {
+/// Where it panicked, and the first words of why. Failures with one signature count as the same.
+fn signature(failure: &str) -> String {
     failure.split(|letter: char| "{`(".contains(letter)).next().unwrap_or_default().into()
 }
 
+/// The message with which the trial panicked, if it did.
 fn failure_of(trial: impl FnOnce()) -> Option<String> {
     thread_local! {
         /// `Some` during a trial, whose panic is noted here in place of being printed.
@@ -111,9 +111,9 @@ fn shrink(mut text: String, fails: impl Fn(&str) -> bool) -> String {
             let mut pieces: Vec<&str> = text.split(separator).collect();
             for index in (0..pieces.len()).rev() {
                 let piece = pieces.remove(index);
-                let frames =
+                let is_structure =
                     separator == "\n" && (piece.is_empty() || piece.starts_with('[') || piece == "enabled = false");
-                if frames || !fails(&pieces.join(separator)) {
+                if is_structure || !fails(&pieces.join(separator)) {
                     pieces.insert(index, piece);
                 }
             }

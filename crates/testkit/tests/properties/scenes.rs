@@ -9,26 +9,26 @@ use queuescope_format::{Edits, Setting};
 use queuescope_scene::{Layer, PreparedRun, Stage, Theme, export};
 use queuescope_testkit::Faults;
 
-use crate::defects::defects;
+use crate::defects::{Labels, Motion, defects};
 use crate::property::{Coverage, check_property, short_run};
 
 /// Seeks back and forth on one stage, and compares each moment with a fresh stage's.
-fn wander(run: &Rc<PreparedRun>, coverage: &mut Coverage) {
+fn seek_at_random(run: &Rc<PreparedRun>, coverage: &mut Coverage) {
     let (timeline, mut rng) = (&run.timeline, Rng::with_seed(run.report.digest));
     let width = rng.choice([343.0, 920.0]).unwrap();
-    let (mut wandering, mut last) = (Stage::new(run.clone(), width), timeline.length());
-    wandering.scene(last, timeline.moment(last));
+    let (mut reused, mut last) = (Stage::new(run.clone(), width), timeline.length());
+    reused.scene(last, timeline.moment(last));
     for _ in 0..5 {
         let position = rng.u32(..=timeline.length());
         let (mut fresh, moment) = (Stage::new(run.clone(), width), timeline.moment(position));
-        let scene = wandering.scene(position, moment);
+        let scene = reused.scene(position, moment);
         assert!(scene == fresh.scene(position, moment), "the scenes differ (at {position} ms, from {last} ms)");
-        assert_eq!(wandering.ledger(moment, 20), fresh.ledger(moment, 20));
+        assert_eq!(reused.ledger(moment, 20), fresh.ledger(moment, 20));
         // A link holds a playhead.
         let reopened = timeline.moment(timeline.position(timeline.playhead(position)));
         assert_eq!((reopened.time, run.facts_by(reopened).len()), (moment.time, run.facts_by(moment).len()));
 
-        assert_eq!(defects(&scene, false, true), [""; 0], "at {width} px and {position} ms");
+        assert_eq!(defects(&scene, Motion::Allowed, Labels::MayBeCut), [""; 0], "at {width} px and {position} ms");
 
         coverage.count_if(position < last, "back");
         coverage.count_if(
@@ -38,7 +38,7 @@ fn wander(run: &Rc<PreparedRun>, coverage: &mut Coverage) {
         last = position;
     }
     let end = timeline.moment(timeline.length());
-    for (row, job) in wandering.ledger(end, 0).iter().zip(&run.report.jobs) {
+    for (row, job) in reused.ledger(end, 0).iter().zip(&run.report.jobs) {
         let counts = [job.owed, job.once, job.duplicated, job.missed, job.dead_lettered, job.pending];
         let shown = [row.owed, row.once, row.duplicated, row.missed, row.dead_lettered, row.pending];
         assert_eq!(shown, counts, "the picture ends as the report does");
@@ -48,13 +48,13 @@ fn wander(run: &Rc<PreparedRun>, coverage: &mut Coverage) {
 #[test]
 fn rewinding_equals_replaying() {
     check_property(40, Faults::Injected, &["back", "in flight"], |document, coverage| match short_run(document) {
-        Some(run) => wander(&run, coverage),
+        Some(run) => seek_at_random(&run, coverage),
         None => coverage.count("too long"),
     });
 }
 
 #[test]
-fn so_it_does_in_a_run_too_large_to_keep_its_facts() {
+fn rewinding_equals_replaying_in_a_run_too_large_to_keep_its_facts() {
     check_property(5, Faults::Injected, &["back", "sampled"], |document, coverage| {
         let scenario = document.figure(&[]).unwrap().scenario;
         let count = 8_000 / scenario.jobs.len().max(1);
@@ -70,13 +70,13 @@ fn so_it_does_in_a_run_too_large_to_keep_its_facts() {
         let run = Rc::new(PreparedRun::load(document, &settings).unwrap());
         assert_eq!(run.report, whole.report);
         coverage.count_if(run.is_sampled(), "sampled");
-        wander(&run, coverage);
+        seek_at_random(&run, coverage);
     });
 }
 
 #[test]
 fn every_part_can_be_inspected_and_every_fate_explained() {
-    let fates = ["Once", "Duplicated", "Missed", "DeadLettered", "Pending", "mended"];
+    let fates = ["Once", "Duplicated", "Missed", "DeadLettered", "Pending", "fixed"];
     check_property(40, Faults::Injected, &fates, |document, coverage| {
         let Some(run) = short_run(document) else { return coverage.count("too long") };
         let (scenario, timeline) = (&run.figure.scenario, &run.timeline);
@@ -89,13 +89,13 @@ fn every_part_can_be_inspected_and_every_fate_explained() {
                 let found = inspect(scenario, facts, moment.time, node);
                 assert!(!found.kind.is_empty() && !found.heading.is_empty() && found.contents.len() <= 13, "{found:?}");
             }
-            let debts = facts.iter().filter_map(|(_, fact)| match *fact {
+            let owed = facts.iter().filter_map(|(_, fact)| match *fact {
                 Fact::Owed { job, message } => Some((job, message)),
                 _ => None,
             });
-            for (job, message) in rng.choose_multiple(debts, 8) {
+            for (job, message) in rng.choose_multiple(owed, 8) {
                 let Some(story) = story(&run.figure, facts, moment.time, job, message) else {
-                    assert!(!scenario.job(job).wants_all, "a debt has no story");
+                    assert!(!scenario.job(job).wants_all, "a message that is owed has no story");
                     continue;
                 };
                 let deciding = story.steps.iter().filter(|step| step.deciding).count();
@@ -105,7 +105,7 @@ fn every_part_can_be_inspected_and_every_fate_explained() {
                 coverage.count(&format!("{:?}", story.verdict.fate()));
                 if let Some(cause) = story.verdict.cause.filter(|_| rng.u8(..16) == 0) {
                     let found = fixes(document, &Edits::default(), scenario, job, message, cause);
-                    coverage.count_if(!found.is_empty(), "mended");
+                    coverage.count_if(!found.is_empty(), "fixed");
                 }
             }
         }
