@@ -118,6 +118,8 @@ impl Font {
 fn non_ascii_width(previous: Option<char>, character: char) -> u8 {
     match character {
         '·' | '’' => 34,
+        // Unicode counts the vowel "am" of Thai and Lao as a letter, though it is written as a mark.
+        '\u{e33}' | '\u{eb3}' => mark_width(character),
         _ if is_combining_mark(character) => mark_width(character),
         _ if character.width() == Some(0) => 0,
         // Skin tones colour the emoji before them.
