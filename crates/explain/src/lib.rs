@@ -44,7 +44,7 @@ pub mod narration;
 mod phrases;
 mod route;
 pub mod run_state;
-pub mod sentence;
+mod sentence;
 mod story;
 pub mod topology;
 
@@ -53,13 +53,8 @@ pub use causes::{lesson, usual_fixes};
 pub use fixes::{Fix, HarmCase, Overrun, design_fixes, file_edit, fixes};
 pub use harm::{Harm, headline};
 pub use inspect::{Inspection, inspect};
-pub use phrases::{fate_words, later, roughly};
+pub use phrases::{counted, fate_words, later, roughly, unit_of};
 pub use route::compete;
 pub use sentence::{Sentence, Span};
 pub use story::{Step, Story, story};
 pub use topology::Topology;
-
-#[deprecated(note = "use narration::filter_caption")]
-pub mod filter {
-    pub use crate::brokers::sns::filter::wants;
-}

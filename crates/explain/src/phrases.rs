@@ -10,7 +10,7 @@ use crate::topology::members;
 const PLURAL_UNITS: [&str; 8] = ["orders", "receipts", "updates", "messages", "records", "events", "tasks", "emails"];
 
 /// "Search", or "Search 2" where it has several workers.
-pub fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
+pub(crate) fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
     let job = scenario.job(worker.job);
     // A function's instances are all alike.
     let needs_no_number = job.workers <= 1 && (worker.seat == 0 || job.lambda.is_some());

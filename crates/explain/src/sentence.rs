@@ -3,15 +3,13 @@
 use queuescope_core::{Duration, JobId, MessageId, Scenario};
 use queuescope_format::words;
 
-pub use crate::phrases::{counted, fate_words, later, roughly, unit_of, who};
-
 /// Words about a run, made with [`say!`](crate::say).
 ///
 /// It holds ids, so it has meaning only with the scenario that it was made for. Draw it from its [`spans`](Self::spans),
 /// where a job or a message can wear its colour from the picture, or get it as text with [`plain`](Self::plain).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sentence {
-    spans: (Vec<Span>,),
+    spans: Vec<Span>,
     citations: Vec<Citation>,
 }
 
@@ -41,7 +39,7 @@ macro_rules! say {
         $crate::Sentence::fill($template, vec![$($crate::Sentence::from($part)),*])
     };
 }
-pub use say;
+pub(crate) use say;
 
 impl Sentence {
     /// Puts the parts in place of the template's `{}`s. The template is static, so an author's text cannot be one.
@@ -67,14 +65,14 @@ impl Sentence {
                 !label.is_empty() && rest.strip_prefix(label).is_some_and(|after| !after.starts_with(is_in_word))
             };
             if let Some(job) = scenario.job_ids().find(starts_with_label) {
-                sentence.spans.0.push(Span::Job(job));
+                sentence.spans.push(Span::Job(job));
                 rest = &rest[scenario.job(job).label.len()..];
                 continue;
             }
             let word_length = rest.find(|character| !is_in_word(character)).unwrap_or(rest.len());
             let (word, after) = rest.split_at(word_length.max(first.len_utf8()));
             match scenario.message_named(word) {
-                Some(message) => sentence.spans.0.push(Span::Message(message)),
+                Some(message) => sentence.spans.push(Span::Message(message)),
                 None => sentence.push_text(word),
             }
             rest = after;
@@ -100,39 +98,39 @@ impl Sentence {
     }
 
     pub fn spans(&self) -> &[Span] {
-        &self.spans.0
+        &self.spans
     }
 
     pub fn append(&mut self, other: Sentence) {
-        for (index, span) in other.spans.0.into_iter().enumerate() {
+        for (index, span) in other.spans.into_iter().enumerate() {
             let mut joined_at = 0;
-            match (self.spans.0.last_mut(), span) {
+            match (self.spans.last_mut(), span) {
                 (_, Span::Text(text)) if text.is_empty() => continue,
                 (Some(Span::Text(last)), Span::Text(text)) => {
                     joined_at = last.len();
                     last.push_str(&text);
                 }
-                (_, span) => self.spans.0.push(span),
+                (_, span) => self.spans.push(span),
             }
             for citation in other.citations.iter().filter(|citation| citation.span == index) {
                 let length = citation.length.map(|length| joined_at + length);
-                self.citations.push(Citation { span: self.spans.0.len() - 1, length, ..*citation });
+                self.citations.push(Citation { span: self.spans.len() - 1, length, ..*citation });
             }
         }
     }
 
     /// Marks the words so far as ending in a clause that gives the value of this field.
     pub(crate) fn citing(mut self, field: &'static str) -> Self {
-        if let Some(last) = self.spans.0.last() {
+        if let Some(last) = self.spans.last() {
             let length = if let Span::Text(text) = last { Some(text.len()) } else { None };
-            self.citations.push(Citation { field, span: self.spans.0.len() - 1, length });
+            self.citations.push(Citation { field, span: self.spans.len() - 1, length });
         }
         self
     }
 
     /// Adds the full stop, and a capital to a leading "the". Any other start is a name, which keeps its author's case.
     pub(crate) fn into_full_sentence(mut self) -> Self {
-        if let Some(Span::Text(text)) = self.spans.0.first_mut()
+        if let Some(Span::Text(text)) = self.spans.first_mut()
             && text.starts_with("the ")
         {
             text[..1].make_ascii_uppercase();
@@ -142,7 +140,7 @@ impl Sentence {
     }
 
     pub fn plain(&self, scenario: &Scenario) -> String {
-        self.spans.0.iter().map(|span| span.plain(scenario)).collect()
+        self.spans.iter().map(|span| span.plain(scenario)).collect()
     }
 
     /// As [`plain`](Self::plain), with a note after each clause that gives a setting's value.
@@ -150,7 +148,7 @@ impl Sentence {
     /// `note` is given the setting's field, such as `visibility_timeout`. What it returns is inserted as it is.
     pub fn annotated(&self, scenario: &Scenario, note: impl Fn(&str) -> String) -> String {
         let mut result = String::new();
-        for (index, span) in self.spans.0.iter().enumerate() {
+        for (index, span) in self.spans.iter().enumerate() {
             let text = span.plain(scenario);
             let mut written = 0;
             for citation in self.citations.iter().filter(|citation| citation.span == index) {
@@ -169,15 +167,6 @@ impl Sentence {
     }
 }
 
-/// Deprecated: use `spans()` in place of `.0`.
-impl std::ops::Deref for Sentence {
-    type Target = (Vec<Span>,);
-
-    fn deref(&self) -> &Self::Target {
-        &self.spans
-    }
-}
-
 impl Span {
     pub fn plain(&self, scenario: &Scenario) -> String {
         match self {
@@ -190,7 +179,7 @@ impl Span {
 
 impl FromIterator<Span> for Sentence {
     fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
-        Self { spans: (spans.into_iter().collect(),), citations: Vec::new() }
+        Self { spans: spans.into_iter().collect(), citations: Vec::new() }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use queuescope_core::JobId;
-use queuescope_explain::sentence::{fate_words, unit_of};
+use queuescope_explain::{fate_words, unit_of};
 
 use crate::draw::Frame;
 use crate::layout::Layout;

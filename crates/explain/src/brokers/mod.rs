@@ -6,7 +6,7 @@
 mod kafka;
 mod kinesis;
 mod pubsub;
-pub mod sns;
+mod sns;
 mod sqs;
 mod vocabulary;
 

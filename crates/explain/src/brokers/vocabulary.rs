@@ -2,7 +2,7 @@
 
 /// What one kind of broker calls its parts and deeds.
 ///
-/// A text with `{}` in it is a template for [`say!`](crate::sentence::say), and its comment lists the arguments.
+/// A text with `{}` in it is a template for [`say!`](crate::say), and its comment lists the arguments.
 #[derive(Clone, Copy, Debug)]
 pub struct Vocabulary {
     /// The lines of text on a topic's disc.

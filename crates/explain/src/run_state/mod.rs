@@ -91,21 +91,3 @@ fn grow_to<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
     }
     &mut list[index]
 }
-
-#[deprecated(note = "use QueuedMessage")]
-pub type Letter = QueuedMessage;
-#[deprecated(note = "use ProducerStep")]
-pub type Errand = ProducerStep;
-#[deprecated(note = "use ProducerStage")]
-pub type Leg = ProducerStage;
-#[deprecated(note = "use WorkerState")]
-pub type Seat = WorkerState;
-#[deprecated(note = "use RecordState")]
-pub type Claim = RecordState;
-
-impl RunState {
-    #[deprecated(note = "use apply_producer_step")]
-    pub fn run_errand(&mut self, step: ProducerStep) {
-        self.apply_producer_step(step);
-    }
-}

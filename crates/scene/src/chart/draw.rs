@@ -1,6 +1,6 @@
 //! A chart's panel: title, key, axes, and its lines as far as the playhead.
 
-use queuescope_explain::sentence::roughly;
+use queuescope_explain::roughly;
 use queuescope_format::{Measure, words};
 
 use super::{INTERVALS, Plot, Trace, measure};

@@ -1,7 +1,7 @@
 //! A job's ledger: one cell for each message that it is owed, or a bar when there are too many.
 
 use queuescope_core::{Fate, JobId, MessageId, Verdict};
-use queuescope_explain::sentence::fate_words;
+use queuescope_explain::fate_words;
 
 use super::glyphs::{CROSS, DEAD_END, TICK, short_id};
 use super::{Canvas, Frame};

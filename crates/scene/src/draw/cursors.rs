@@ -1,7 +1,7 @@
 //! A group's flag on one partition: whose it is, where the group would resume, and how far its owner has read.
 
 use queuescope_core::{GroupId, JobId};
-use queuescope_explain::sentence::roughly;
+use queuescope_explain::roughly;
 use queuescope_explain::topology::members;
 
 use super::log::Row;

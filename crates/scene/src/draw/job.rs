@@ -2,7 +2,7 @@
 
 use queuescope_core::{DownReason, JobId, Node, Time};
 use queuescope_explain::run_state::WorkerState;
-use queuescope_explain::sentence::{counted, roughly, unit_of};
+use queuescope_explain::{counted, roughly, unit_of};
 
 use super::{Canvas, Frame, cells, workers};
 use crate::geometry::{Rect, point};

@@ -1,7 +1,7 @@
 //! A lane: its backdrop, its title, and how it is doing.
 
 use queuescope_core::Shape as BrokerShape;
-use queuescope_explain::sentence::counted;
+use queuescope_explain::counted;
 use queuescope_explain::topology::Lane;
 
 use super::{Canvas, Frame, PANEL_RADIUS};

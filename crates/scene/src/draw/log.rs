@@ -2,7 +2,7 @@
 
 use queuescope_core::{CopyId, MessageCopy, Node, Resizing};
 use queuescope_explain::run_state::{Partition, RunState};
-use queuescope_explain::sentence::counted;
+use queuescope_explain::counted;
 use queuescope_explain::vocabulary;
 
 use super::in_flight::Spot;

@@ -1,7 +1,7 @@
 //! A producer, with its button, its caller and its database.
 
 use queuescope_core::{Node, ProducerId};
-use queuescope_explain::sentence::counted;
+use queuescope_explain::counted;
 
 use super::glyphs::{DATABASE, PERSON};
 use super::{Canvas, Frame};

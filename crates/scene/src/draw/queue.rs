@@ -3,7 +3,7 @@
 use queuescope_core::{BrokerId, CopyId, Fact, Node, Removal};
 use queuescope_explain::narration::filter_caption;
 use queuescope_explain::run_state::{QueuedMessage, RunState};
-use queuescope_explain::sentence::roughly;
+use queuescope_explain::roughly;
 use queuescope_explain::topology::{groups_on, takes_failures};
 use queuescope_explain::vocabulary;
 

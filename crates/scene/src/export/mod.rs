@@ -3,7 +3,7 @@
 mod prose;
 mod writer;
 
-use queuescope_explain::sentence::{Sentence, Span, later, roughly};
+use queuescope_explain::{Sentence, Span, later, roughly};
 
 use self::prose::{Prose, Row, Style};
 use self::writer::SvgWriter;

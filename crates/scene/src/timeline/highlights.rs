@@ -7,7 +7,7 @@ use std::ops::Range;
 use queuescope_core::{Cause, DownReason, Fact, Fate, JobId, MessageId, Scenario, Time};
 use queuescope_explain::narration::{Remark, Subject, of_fact, of_verdict};
 use queuescope_explain::run_state::RunState;
-use queuescope_explain::sentence::say;
+use queuescope_explain::say;
 
 use super::MarkKind;
 use crate::score::Score;

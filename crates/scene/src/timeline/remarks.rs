@@ -3,7 +3,7 @@
 use queuescope_core::{Fact, JobId, MessageId, Scenario, Time, Verdict, Writer};
 use queuescope_explain::narration::{Remark, Subject, of_fact, of_verdict};
 use queuescope_explain::run_state::{ProducerStage, ProducerStep, RunState};
-use queuescope_explain::sentence::say;
+use queuescope_explain::say;
 use queuescope_explain::topology::Topology;
 
 use super::beats::{BeatContent, lane_of};

@@ -2,7 +2,7 @@
 
 use queuescope_core::JobId;
 use queuescope_explain::run_state::RunState;
-use queuescope_explain::sentence::{Sentence, counted, say};
+use queuescope_explain::{Sentence, counted, say};
 
 use super::Input;
 use crate::score::Score;

@@ -24,7 +24,7 @@ pub(super) fn mismatch(scenario: &Scenario, policy: &Filter, message: MessageId)
 }
 
 /// "item is laptop or tablet".
-pub fn wants(policy: &Filter) -> Sentence {
+pub(super) fn wants(policy: &Filter) -> Sentence {
     let condition = |condition: &Condition| say!("{} is {}", condition.path.join("."), any_of(&condition.any_of));
     let alternatives = policy.alternatives.iter().map(|conditions| Sentence::list_of(conditions.iter().map(condition)));
     alternatives.reduce(|so_far, next| say!("{}, or {}", so_far, next)).unwrap_or_default()

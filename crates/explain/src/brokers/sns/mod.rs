@@ -1,7 +1,7 @@
 //! Amazon SNS: topics, their filter policies and their envelopes.
 
 mod envelope;
-pub mod filter;
+mod filter;
 
 use queuescope_core::{BrokerId, Charge, Fact, Refusal, Scenario, Sns, Subscription, System, Time, Verb, Writer};
 
