@@ -28,7 +28,8 @@ impl Topology {
         let scenario = &figure.scenario;
         let edges = edges(scenario);
         let links = edges.iter().filter_map(|(from, to)| anchor(scenario, *from).zip(anchor(scenario, *to))).collect();
-        let mut builder = LaneBuilder { scenario, links, lanes: Vec::new(), broker_lanes: vec![None; scenario.brokers.len()] };
+        let mut builder =
+            LaneBuilder { scenario, links, lanes: Vec::new(), broker_lanes: vec![None; scenario.brokers.len()] };
         for lane in &figure.lanes {
             let members = lane.members.iter().filter_map(|member| anchor(scenario, *member));
             builder.add(members.collect(), Some(lane));

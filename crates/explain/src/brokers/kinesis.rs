@@ -67,7 +67,7 @@ impl VendorSteps for Kinesis {
             ));
         }
         match cursor.owner {
-            Some(owner) if story.state.seat(owner).is_some_and(|worker| worker.away.is_some()) => {
+            Some(owner) if story.state.worker(owner).is_some_and(|worker| worker.down.is_some()) => {
                 Some(say!("Its shard still belongs to {}, which is down", story.who(owner)))
             }
             None if story.scenario.job(host).lambda.is_none() => {
@@ -84,8 +84,9 @@ impl VendorPage for Kinesis {
     }
 
     fn fill(&self, page: &mut Page, id: BrokerId) {
-        let stream = page.state.store(id);
-        let open = if stream.open.is_empty() { 0..self.shards as usize } else { stream.open.clone() };
+        let stream = page.state.broker(id);
+        let open =
+            if stream.open_partitions.is_empty() { 0..self.shards as usize } else { stream.open_partitions.clone() };
         page.set("Open shards", open.len());
         page.set("Each takes", "1,000 records and 1 MiB a second");
         page.set("Retention", self.retention);

@@ -34,7 +34,7 @@ pub(super) fn fill(page: &mut Page, id: JobId) {
     page.set_rate("Fails", job.fail_rate);
     page.set_rate("Crashes", job.crash_rate);
 
-    let is_retired = |worker: &WorkerState| matches!(worker.away, Some((DownReason::Retired, _)));
+    let is_retired = |worker: &WorkerState| matches!(worker.down, Some((DownReason::Retired, _)));
     let workers: Vec<_> = page.state.workers_of(host).filter(|(_, state)| !is_retired(state)).collect();
     page.set_heading(if host == id { "Has" } else { "Shares" }, workers.len() as u64, "worker", "workers");
     for (worker, state) in workers {
@@ -73,7 +73,7 @@ fn consumer_settings(page: &mut Page, id: JobId) {
 }
 
 fn worker_line(page: &Page, worker: WorkerId, state: &WorkerState) -> Sentence {
-    let activity = match (state.away, state.task) {
+    let activity = match (state.down, state.task) {
         (Some((DownReason::NotStarted, Some(start))), _) => say!("starts in {}", start - page.now),
         (Some((_, Some(back))), _) => say!("is down, and due back in {}", back - page.now),
         (Some((_, None)), _) => "is down".into(),
@@ -81,11 +81,11 @@ fn worker_line(page: &Page, worker: WorkerId, state: &WorkerState) -> Sentence {
             let for_inner_job = (task.job != worker.job).then(|| say!(" for {}", task.job));
             say!("is working on {}{}, with {} to go", task.copy.message, for_inner_job, task.until - page.now)
         }
-        (None, None) if state.hands.is_empty() => "is idle".into(),
+        (None, None) if state.held.is_empty() => "is idle".into(),
         (None, None) => "is busy".into(),
     };
-    let batch = (state.hands.len() > 1).then(|| say!(", and holds {} messages", state.hands.len()));
-    let assignment = source_vendor(page.scenario, worker.job).assignment(page, worker).filter(|_| state.away.is_none());
+    let batch = (state.held.len() > 1).then(|| say!(", and holds {} messages", state.held.len()));
+    let assignment = source_vendor(page.scenario, worker.job).assignment(page, worker).filter(|_| state.down.is_none());
     let assignment = assignment.map(|partitions| say!("; it reads {}", partitions));
     say!("{} {}{}{}", page.who(worker), activity, batch, assignment)
 }

@@ -11,12 +11,12 @@ use crate::topology::{groups_on, members};
 impl Page<'_> {
     /// `noun` starts each of the `count` partitions' lines.
     pub fn list_log(&mut self, id: BrokerId, noun: &str, count: usize) {
-        let log = self.state.store(id);
+        let log = self.state.broker(id);
         let groups = groups_on(self.scenario, id);
         self.set_heading("Holds", log.stored() as u64, "record", "records");
         for index in 0..count {
             let partition = log.partitions.get(index).unwrap_or(Partition::EMPTY);
-            let verb = if index < log.open.start { "is closed, and holds" } else { "holds" };
+            let verb = if index < log.open_partitions.start { "is closed, and holds" } else { "holds" };
             self.add_line(say!("{} {} {} {}", noun, index, verb, records(partition)));
             for &group in &groups {
                 if self.scenario.groups[group.index()].share().is_some() {

@@ -106,7 +106,7 @@ impl<'a> Page<'a> {
 
     /// A line for each message in a queue. `status` gives what follows the message's name.
     pub fn list_queue(&mut self, queue: BrokerId, status: impl Fn(&Self, &QueuedMessage) -> Sentence) {
-        for queued in &self.state.store(queue).inbox {
+        for queued in &self.state.broker(queue).queue {
             self.add_line_with(|page| say!("{} {}", page.describe(queued.copy.message), status(page, queued)));
         }
     }

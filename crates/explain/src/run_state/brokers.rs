@@ -12,11 +12,11 @@ pub struct BrokerState {
     /// Copies that were ever kept here.
     pub written: u64,
     /// A queue's messages, oldest first. A snapshot has only the first few; see [`Self::queued`].
-    pub inbox: VecDeque<QueuedMessage>,
+    pub queue: VecDeque<QueuedMessage>,
     /// A log's, as far as the last that has been written to.
     pub partitions: Vec<Partition>,
     /// The partitions that take writes, once a resharding has closed others. Until then it is empty.
-    pub open: Range<usize>,
+    pub open_partitions: Range<usize>,
     /// Records that its quotas turned away.
     pub throttled: u64,
     /// Whether it is a subscription that has expired.
@@ -99,7 +99,7 @@ impl Partition {
     }
 
     /// The records from this offset on, each after its own offset. It works on a snapshot too.
-    pub fn from(&self, offset: usize) -> impl Iterator<Item = (usize, (MessageCopy, Time))> {
+    pub fn records_from(&self, offset: usize) -> impl Iterator<Item = (usize, (MessageCopy, Time))> {
         let first = if self.offsets.is_empty() { offset } else { self.offsets.partition_point(|kept| *kept < offset) };
         (first..self.records.len())
             .map(|index| (self.offsets.get(index).copied().unwrap_or(index), self.records[index]))
@@ -108,12 +108,12 @@ impl Partition {
 
 impl BrokerState {
     /// A copy's index in the queue.
-    pub fn slot(&self, id: CopyId) -> Option<usize> {
-        self.inbox.binary_search_by_key(&id, |queued| queued.copy.id).ok()
+    pub fn queue_index(&self, id: CopyId) -> Option<usize> {
+        self.queue.binary_search_by_key(&id, |queued| queued.copy.id).ok()
     }
 
     /// A record's partition and offset. `None` in a snapshot.
-    pub fn record(&self, id: CopyId) -> Option<(usize, usize)> {
+    pub fn locate(&self, id: CopyId) -> Option<(usize, usize)> {
         let index = self.places.binary_search_by_key(&id, |(id, _)| *id).ok()?;
         let (_, place) = self.places[index];
         Some(place)
@@ -121,7 +121,7 @@ impl BrokerState {
 
     /// How many messages its queue has.
     pub fn queued(&self) -> usize {
-        self.inbox.len() + self.left_out
+        self.queue.len() + self.left_out
     }
 
     /// How many messages or records it has.
@@ -134,7 +134,7 @@ impl BrokerState {
             Place::Passing => return,
             Place::Inbox { visible_at } => {
                 let hidden = (visible_at > at).then_some(Hidden { from: at, until: visible_at });
-                self.inbox.push_back(QueuedMessage { hidden, ..QueuedMessage::new(copy, at) });
+                self.queue.push_back(QueuedMessage { hidden, ..QueuedMessage::new(copy, at) });
             }
             Place::Record { partition, offset } => {
                 self.places.push((copy.id, (partition as usize, offset as usize)));
@@ -145,16 +145,16 @@ impl BrokerState {
     }
 
     fn remove(&mut self, copy: MessageCopy) {
-        if let Some(index) = self.slot(copy.id) {
-            self.inbox.remove(index);
-        } else if let Some((partition, offset)) = self.record(copy.id) {
+        if let Some(index) = self.queue_index(copy.id) {
+            self.queue.remove(index);
+        } else if let Some((partition, offset)) = self.locate(copy.id) {
             self.partitions[partition].start = offset + 1;
         }
     }
 }
 
 impl RunState {
-    pub fn store(&self, broker: BrokerId) -> &BrokerState {
+    pub fn broker(&self, broker: BrokerId) -> &BrokerState {
         &self.brokers[broker.index()]
     }
 
@@ -177,7 +177,7 @@ impl RunState {
             }
             Fact::Unsubscribed { broker } => self.brokers[broker.index()].unsubscribed = true,
             Fact::Resharded { broker, first, count } => {
-                self.brokers[broker.index()].open = first as usize..(first + count) as usize;
+                self.brokers[broker.index()].open_partitions = first as usize..(first + count) as usize;
             }
             Fact::Rolled { broker, partition, offset } => {
                 grow_to(&mut self.brokers[broker.index()].partitions, partition as usize)
@@ -208,8 +208,8 @@ impl RunState {
     /// Does nothing if the copy has left the queue, or is in a log.
     fn update_queued(&mut self, queue: BrokerId, copy: MessageCopy, update: impl FnOnce(&mut QueuedMessage)) {
         let queue = &mut self.brokers[queue.index()];
-        if let Some(index) = queue.slot(copy.id) {
-            update(&mut queue.inbox[index]);
+        if let Some(index) = queue.queue_index(copy.id) {
+            update(&mut queue.queue[index]);
         }
     }
 }

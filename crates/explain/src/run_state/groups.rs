@@ -11,7 +11,7 @@ pub struct GroupState {
     /// By partition.
     pub cursors: Vec<Cursor>,
     /// For a share group, the state of each record, by partition and offset.
-    pub claims: Vec<Vec<RecordState>>,
+    pub record_states: Vec<Vec<RecordState>>,
     /// In a snapshot, the offset of the first of those in each partition.
     pub(super) first_offsets: Vec<usize>,
 }
@@ -45,13 +45,13 @@ impl RunState {
     }
 
     /// By offset, as far as the last record that the share group has touched.
-    pub fn claims(&self, group: GroupId, partition: usize) -> &[RecordState] {
-        self.groups[group.index()].claims.get(partition).map_or(&[], Vec::as_slice)
+    pub fn record_states(&self, group: GroupId, partition: usize) -> &[RecordState] {
+        self.groups[group.index()].record_states.get(partition).map_or(&[], Vec::as_slice)
     }
 
-    pub fn claim(&self, group: GroupId, partition: usize, offset: usize) -> RecordState {
+    pub fn record_state(&self, group: GroupId, partition: usize, offset: usize) -> RecordState {
         let first = self.groups[group.index()].first_offsets.get(partition).copied().unwrap_or(0);
-        self.claims(group, partition).get(offset.wrapping_sub(first)).copied().unwrap_or_default()
+        self.record_states(group, partition).get(offset.wrapping_sub(first)).copied().unwrap_or_default()
     }
 
     fn cursor_mut(&mut self, group: GroupId, partition: u32) -> &mut Cursor {
@@ -98,9 +98,9 @@ impl RunState {
 
     fn follow_record(&mut self, scenario: &Scenario, at: Time, fact: &Fact, group: GroupId, copy: MessageCopy) {
         let settings = &scenario.groups[group.index()];
-        let Some((partition, offset)) = self.store(settings.log).record(copy.id) else { return };
+        let Some((partition, offset)) = self.broker(settings.log).locate(copy.id) else { return };
         if settings.share().is_some() {
-            grow_to(grow_to(&mut self.groups[group.index()].claims, partition), offset).update(at, fact);
+            grow_to(grow_to(&mut self.groups[group.index()].record_states, partition), offset).update(at, fact);
         } else {
             self.cursor_mut(group, partition as u32).follow(offset, fact);
         }

@@ -9,7 +9,7 @@ use super::{RunState, grow_to, weight};
 #[derive(Default)]
 pub struct JobState {
     /// Every worker that it has had so far. Empty for a job that runs inside another.
-    pub seats: Vec<WorkerState>,
+    pub workers: Vec<WorkerState>,
     /// In the order they came to be owed.
     pub owed: Vec<MessageId>,
     /// In records, as weights count.
@@ -19,9 +19,9 @@ pub struct JobState {
 #[derive(Default)]
 pub struct WorkerState {
     /// If it is down: why, and when it is due back.
-    pub away: Option<(DownReason, Option<Time>)>,
+    pub down: Option<(DownReason, Option<Time>)>,
     /// What it has received and not let go of, oldest first.
-    pub hands: VecDeque<MessageCopy>,
+    pub held: VecDeque<MessageCopy>,
     pub task: Option<Task>,
 }
 
@@ -37,16 +37,16 @@ pub struct Task {
 
 impl RunState {
     /// `None` for a worker that no fact has mentioned yet.
-    pub fn seat(&self, worker: WorkerId) -> Option<&WorkerState> {
-        self.jobs[worker.job.index()].seats.get(usize::from(worker.seat))
+    pub fn worker(&self, worker: WorkerId) -> Option<&WorkerState> {
+        self.jobs[worker.job.index()].workers.get(usize::from(worker.seat))
     }
 
     pub fn workers_of(&self, job: JobId) -> impl Iterator<Item = (WorkerId, &WorkerState)> {
-        (0..).zip(&self.jobs[job.index()].seats).map(move |(seat, state)| (WorkerId { job, seat }, state))
+        (0..).zip(&self.jobs[job.index()].workers).map(move |(seat, state)| (WorkerId { job, seat }, state))
     }
 
     fn worker_mut(&mut self, worker: WorkerId) -> &mut WorkerState {
-        grow_to(&mut self.jobs[worker.job.index()].seats, usize::from(worker.seat))
+        grow_to(&mut self.jobs[worker.job.index()].workers, usize::from(worker.seat))
     }
 
     pub(super) fn update_jobs(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
@@ -56,19 +56,19 @@ impl RunState {
             | Fact::Passed { copy, why: Move::Commit(worker), .. } => {
                 self.jobs[worker.job.index()].acks += weight(scenario, copy.message);
             }
-            Fact::Delivered { worker, copy, .. } => self.worker_mut(worker).hands.push_back(copy),
+            Fact::Delivered { worker, copy, .. } => self.worker_mut(worker).held.push_back(copy),
             Fact::Started { worker, job, copy, until } => {
                 self.worker_mut(worker).task = Some(Task { job, copy, from: at, until });
             }
             Fact::Released { worker, copy, .. } => {
                 let worker = self.worker_mut(worker);
-                if let Some(index) = worker.hands.iter().position(|held| *held == copy) {
-                    worker.hands.remove(index);
+                if let Some(index) = worker.held.iter().position(|held| *held == copy) {
+                    worker.held.remove(index);
                 }
                 worker.task.take_if(|task| task.copy == copy);
             }
-            Fact::Up { worker } => self.worker_mut(worker).away = None,
-            Fact::Down { worker, why, back_at } => self.worker_mut(worker).away = Some((why, back_at)),
+            Fact::Up { worker } => self.worker_mut(worker).down = None,
+            Fact::Down { worker, why, back_at } => self.worker_mut(worker).down = Some((why, back_at)),
             _ => {}
         }
     }

@@ -25,7 +25,7 @@ pub(crate) use waits::{Pause, Waits};
 /// Start with [`new`](Self::new), and [`apply`](Self::apply) the facts of that scenario's run in order. It can be read
 /// after any fact. It cannot go back: to see an earlier moment, start again. Its lists are parallel to the scenario's.
 ///
-/// A [snapshot](Self::thinned) is a small copy for drawing. It takes no more facts, and its ledger is blank, so ask it
+/// A [snapshot](Self::snapshot) is a small copy for drawing. It takes no more facts, and its ledger is blank, so ask it
 /// for a [`verdict`](Self::verdict).
 pub struct RunState {
     /// Snapshots share one that is blank.
@@ -36,7 +36,7 @@ pub struct RunState {
     pub groups: Vec<GroupState>,
     pub jobs: Vec<JobState>,
     /// Empty unless this is a snapshot.
-    pub kept: Precomputed,
+    pub precomputed: Precomputed,
 }
 
 impl RunState {
@@ -48,7 +48,7 @@ impl RunState {
             brokers: scenario.brokers.iter().map(|_| BrokerState::default()).collect(),
             groups: scenario.groups.iter().map(|_| GroupState::default()).collect(),
             jobs: scenario.jobs.iter().map(|_| JobState::default()).collect(),
-            kept: Precomputed::default(),
+            precomputed: Precomputed::default(),
         }
     }
 

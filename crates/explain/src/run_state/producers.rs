@@ -8,8 +8,7 @@ use super::RunState;
 pub struct ProducerState {
     /// Resends count too.
     pub sent: u64,
-    /// Those that it has written to its database.
-    pub rows: u64,
+    pub database_rows: u64,
     /// The message being worked on, between the call and the publish.
     pub in_hand: Option<MessageId>,
     /// Whether the caller's last request has had its reply.
@@ -21,7 +20,7 @@ pub struct ProducerState {
 pub struct ProducerStep {
     pub producer: ProducerId,
     pub message: MessageId,
-    pub leg: ProducerStage,
+    pub stage: ProducerStage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,10 +36,10 @@ pub enum ProducerStage {
 impl RunState {
     pub fn apply_producer_step(&mut self, step: ProducerStep) {
         let producer = &mut self.producers[step.producer.index()];
-        producer.answered = step.leg == ProducerStage::Reply;
+        producer.answered = step.stage == ProducerStage::Reply;
         producer.in_hand = (!producer.answered).then_some(step.message);
-        if step.leg == ProducerStage::Write {
-            producer.rows += 1;
+        if step.stage == ProducerStage::Write {
+            producer.database_rows += 1;
         }
     }
 

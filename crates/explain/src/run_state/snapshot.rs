@@ -28,19 +28,19 @@ pub struct Precomputed {
 impl RunState {
     /// The ledger's verdict. A snapshot has one only for the messages that it lists as owed.
     pub fn verdict(&self, job: JobId, message: MessageId) -> Option<Verdict> {
-        match self.kept.verdicts.get(job.index()) {
+        match self.precomputed.verdicts.get(job.index()) {
             Some(verdicts) => verdicts[self.jobs[job.index()].owed.iter().position(|owed| *owed == message)?],
             None => self.ledger.verdict(job, message),
         }
     }
 
     /// A snapshot, and a rough measure of its size in memory. `blank` is a ledger with no facts, for all to share.
-    pub fn thinned(&self, scenario: &Scenario, blank: &Rc<Ledger>) -> (RunState, usize) {
+    pub fn snapshot(&self, scenario: &Scenario, blank: &Rc<Ledger>) -> (RunState, usize) {
         let mut size = 0;
         let brokers = scenario.broker_ids().map(|id| self.broker_snapshot(scenario, id, &mut size)).collect();
-        let logs = scenario.groups.iter().map(|group| self.store(group.log));
+        let logs = scenario.groups.iter().map(|group| self.broker(group.log));
         let groups: Vec<_> = self.groups.iter().zip(logs).map(|(group, log)| group.snapshot(log)).collect();
-        size += groups.iter().map(|group| group.cursors.len() + group.claims.len() * WINDOW / 2).sum::<usize>();
+        size += groups.iter().map(|group| group.cursors.len() + group.record_states.len() * WINDOW / 2).sum::<usize>();
         let jobs: Vec<_> = self.jobs.iter().map(JobState::snapshot).collect();
         size += jobs.iter().map(JobState::size).sum::<usize>();
 
@@ -54,13 +54,13 @@ impl RunState {
             brokers,
             groups,
             jobs,
-            kept: Precomputed { verdicts, backlogs: Vec::new() },
+            precomputed: Precomputed { verdicts, backlogs: Vec::new() },
         };
         (snapshot, size)
     }
 
     fn broker_snapshot(&self, scenario: &Scenario, id: BrokerId, size: &mut usize) -> BrokerState {
-        let broker = self.store(id);
+        let broker = self.broker(id);
         let groups = groups_on(scenario, id);
         let mut partitions = Vec::new();
         for (index, partition) in broker.partitions.iter().enumerate() {
@@ -73,10 +73,17 @@ impl RunState {
             *size += 2 + windows.len() * WINDOW / 4;
             partitions.push(partition.snapshot(windows));
         }
-        let inbox: VecDeque<_> = broker.inbox.iter().take(WINDOW).copied().collect();
-        *size += 8 + inbox.len();
-        let left_out = broker.inbox.len() - inbox.len();
-        BrokerState { inbox, left_out, partitions, open: broker.open.clone(), places: Vec::new(), ..*broker }
+        let queue: VecDeque<_> = broker.queue.iter().take(WINDOW).copied().collect();
+        *size += 8 + queue.len();
+        let left_out = broker.queue.len() - queue.len();
+        BrokerState {
+            queue,
+            left_out,
+            partitions,
+            open_partitions: broker.open_partitions.clone(),
+            places: Vec::new(),
+            ..*broker
+        }
     }
 }
 
@@ -105,10 +112,10 @@ impl GroupState {
     /// Keeps the states of the newest records only.
     fn snapshot(&self, log: &BrokerState) -> Self {
         let mut snapshot = Self { rebalancing: self.rebalancing, cursors: self.cursors.clone(), ..Self::default() };
-        for (states, partition) in self.claims.iter().zip(&log.partitions).take(PARTITIONS_KEPT) {
+        for (states, partition) in self.record_states.iter().zip(&log.partitions).take(PARTITIONS_KEPT) {
             let first = partition.end().saturating_sub(WINDOW);
             snapshot.first_offsets.push(first);
-            snapshot.claims.push(states.get(first..).unwrap_or_default().to_vec());
+            snapshot.record_states.push(states.get(first..).unwrap_or_default().to_vec());
         }
         snapshot
     }
@@ -118,16 +125,16 @@ impl JobState {
     fn snapshot(&self) -> Self {
         let kept = if self.owed.len() > MOST_OWED { WINDOW } else { self.owed.len() };
         // The size of the largest batch is shown, so the first worker to have it keeps it whole.
-        let largest_batch = self.seats.iter().map(|worker| worker.hands.len()).max();
-        let busiest = self.seats.iter().position(|worker| Some(worker.hands.len()) == largest_batch);
-        let workers = self.seats.iter().enumerate().map(|(index, worker)| {
-            let count = if Some(index) == busiest { worker.hands.len() } else { kept };
-            WorkerState { hands: worker.hands.iter().take(count).copied().collect(), ..*worker }
+        let largest_batch = self.workers.iter().map(|worker| worker.held.len()).max();
+        let busiest = self.workers.iter().position(|worker| Some(worker.held.len()) == largest_batch);
+        let workers = self.workers.iter().enumerate().map(|(index, worker)| {
+            let count = if Some(index) == busiest { worker.held.len() } else { kept };
+            WorkerState { held: worker.held.iter().take(count).copied().collect(), ..*worker }
         });
-        Self { seats: workers.collect(), owed: self.owed[..kept].to_vec(), acks: self.acks }
+        Self { workers: workers.collect(), owed: self.owed[..kept].to_vec(), acks: self.acks }
     }
 
     fn size(&self) -> usize {
-        8 + self.seats.iter().map(|worker| 2 + worker.hands.len() / 8).sum::<usize>() + self.owed.len() / 4
+        8 + self.workers.iter().map(|worker| 2 + worker.held.len() / 8).sum::<usize>() + self.owed.len() / 4
     }
 }

@@ -75,7 +75,7 @@ impl StoryBuilder<'_> {
         });
         // The latest move is the reset itself.
         if let Some(last_move) = moves.nth(1) {
-            if last_move.offset < self.state.store(self.scenario.source(job)).partitions[partition].start {
+            if last_move.offset < self.state.broker(self.scenario.source(job)).partitions[partition].start {
                 return (words("pointed at what retention had removed"), None);
             }
             if let Some((sums, lesson)) = source_vendor(self.scenario, job).cursor_expiry(self, job, group, last_move) {

@@ -60,7 +60,7 @@ impl<'a> StoryBuilder<'a> {
     }
 
     pub fn is_held(&self, Delivery { worker, copy }: Delivery) -> bool {
-        self.state.seat(worker).is_some_and(|worker| worker.hands.contains(&copy))
+        self.state.worker(worker).is_some_and(|worker| worker.held.contains(&copy))
     }
 
     /// When the worker last received the copy, if it has.
@@ -150,7 +150,8 @@ impl<'a> StoryBuilder<'a> {
             _ => None,
         });
         // LAM-15: a receive may never have reached a worker.
-        let receives = self.state.brokers.iter().find_map(|broker| Some(broker.inbox[broker.slot(copy.id)?].receives));
+        let receives =
+            self.state.brokers.iter().find_map(|broker| Some(broker.queue[broker.queue_index(copy.id)?].receives));
         match attempt.max(receives).unwrap_or(0) {
             0 => "elsewhere".into(),
             1 => "once".into(),
@@ -163,8 +164,8 @@ impl<'a> StoryBuilder<'a> {
     }
 
     pub fn partition_of(&self, group: GroupId, copy: MessageCopy) -> usize {
-        let log = self.state.store(self.scenario.groups[group.index()].log);
-        log.record(copy.id).map_or(0, |(partition, _)| partition)
+        let log = self.state.broker(self.scenario.groups[group.index()].log);
+        log.locate(copy.id).map_or(0, |(partition, _)| partition)
     }
 
     pub fn dedup_id(&self, message: MessageId) -> String {

@@ -57,14 +57,14 @@ impl StoryBuilder<'_> {
     }
 
     pub(super) fn is_down(&self, host: JobId) -> bool {
-        self.state.jobs[host.index()].seats.iter().all(|worker| worker.away.is_some())
+        self.state.jobs[host.index()].workers.iter().all(|worker| worker.down.is_some())
     }
 
     /// The outage that the message is waiting out now, if there is one.
     pub(super) fn present_outage(&self) -> Option<Sentence> {
         let mut hosts = self.route.jobs.iter().map(|job| self.scenario.host(*job));
         let host = hosts.find(|host| self.is_down(*host) && self.waiting_job_in(*host).is_some())?;
-        let absences = || self.state.jobs[host.index()].seats.iter().filter_map(|worker| worker.away);
+        let absences = || self.state.jobs[host.index()].workers.iter().filter_map(|worker| worker.down);
         let has_started = absences().all(|(why, _)| why != DownReason::NotStarted);
         let first_back: Option<Time> = absences().filter_map(|(_, back_at)| back_at).min();
         let length = self.at - self.down_since[host.index()].unwrap_or(self.at);

@@ -38,11 +38,11 @@ impl StoryBuilder<'_> {
 
     /// The copies that the job must get through before this one. `None` if this one is no longer to come.
     pub fn copies_ahead(&self, job: JobId, copy: MessageCopy) -> Option<Vec<MessageCopy>> {
-        let source = self.state.store(self.scenario.source(job));
+        let source = self.state.broker(self.scenario.source(job));
         let Some(group) = self.scenario.group_of(job) else {
-            return Some(source.inbox.iter().take(source.slot(copy.id)?).map(|queued| queued.copy).collect());
+            return Some(source.queue.iter().take(source.queue_index(copy.id)?).map(|queued| queued.copy).collect());
         };
-        let (index, offset) = source.record(copy.id)?;
+        let (index, offset) = source.locate(copy.id)?;
         let partition = &source.partitions[index];
         let records_from = |first: usize| Some(partition.records.get(first..offset)?.iter().map(|(copy, _)| *copy));
         if self.has_cursor(job) {
@@ -103,7 +103,7 @@ impl StoryBuilder<'_> {
     fn in_hand(&self, copy: MessageCopy) -> Option<Sentence> {
         let readers = self.scenario.job_ids().filter(|job| self.reads_from_route(*job));
         let mut workers = readers.flat_map(|job| self.state.workers_of(job));
-        let (worker, _) = workers.find(|(_, state)| state.hands.contains(&copy))?;
+        let (worker, _) = workers.find(|(_, state)| state.held.contains(&copy))?;
         let mut past = self.past_of(Delivery { worker, copy });
         Some(match past.find(|(_, fact)| matches!(fact, Fact::Started { .. } | Fact::Delivered { .. })) {
             Some((_, Fact::Started { job, until, .. })) if until > self.at => {
@@ -115,8 +115,8 @@ impl StoryBuilder<'_> {
     }
 
     fn under_lease(&self, job: JobId, copy: MessageCopy) -> Option<Sentence> {
-        let queue = self.state.store(self.scenario.source(job));
-        let hidden = queue.inbox[queue.slot(copy.id)?].hidden?;
+        let queue = self.state.broker(self.scenario.source(job));
+        let hidden = queue.queue[queue.queue_index(copy.id)?].hidden?;
         Some(say!(self.words_for(job).lease.remaining, hidden.until - self.at))
     }
 
@@ -133,7 +133,7 @@ impl StoryBuilder<'_> {
             return say!("It is next in line for {}", host);
         }
         let ahead = counted(ahead as u64, "message", "messages");
-        let workers_up = self.state.workers_of(host).filter(|(_, state)| state.away.is_none()).count();
+        let workers_up = self.state.workers_of(host).filter(|(_, state)| state.down.is_none()).count();
         let workers = counted(workers_up as u64, "worker", "workers");
         let partitions = self.settings.partitions(self.scenario.source(job));
         if self.has_cursor(job) && !self.imagined {

@@ -30,8 +30,8 @@ pub fn read(scenario: &Scenario, state: &RunState, now: Time, series: Series) ->
         (node, Measure::Cost) => cost(scenario, state, now, node),
         (Node::Producer(id), _) => state.producers[id.index()].sent * u64::from(scenario.producer(id).weight),
         (Node::Job(job), Measure::AckRate) => state.jobs[scenario.host(job).index()].acks,
-        (Node::Job(job), Measure::Throttles) => state.store(scenario.source(job)).throttled,
-        (Node::Broker(broker), Measure::Throttles) => state.store(broker).throttled,
+        (Node::Job(job), Measure::Throttles) => state.broker(scenario.source(job)).throttled,
+        (Node::Broker(broker), Measure::Throttles) => state.broker(broker).throttled,
         (_, Measure::OldestAge) => backlog(scenario, state, series).oldest.map_or(0, |since| (now - since).0),
         _ => backlog(scenario, state, series).records,
     }
@@ -63,7 +63,7 @@ pub fn backlogs(figure: &Figure, state: &RunState) -> Vec<(Series, (u64, Option<
 }
 
 fn backlog(scenario: &Scenario, state: &RunState, series: Series) -> Backlog {
-    if let Some(&(_, (records, oldest))) = state.kept.backlogs.iter().find(|(kept, _)| *kept == series) {
+    if let Some(&(_, (records, oldest))) = state.precomputed.backlogs.iter().find(|(kept, _)| *kept == series) {
         return Backlog { records, oldest };
     }
     let (broker, groups) = match series.of {
@@ -76,9 +76,9 @@ fn backlog(scenario: &Scenario, state: &RunState, series: Series) -> Backlog {
 
 /// What a queue holds, or what any of these groups has yet to acknowledge in a log. With no groups, all that it stores.
 fn unacknowledged(scenario: &Scenario, state: &RunState, broker: BrokerId, groups: &[GroupId]) -> Backlog {
-    let stored = state.store(broker);
-    let mut records = total_weight(scenario, stored.inbox.iter().map(|queued| queued.copy.message));
-    let mut oldest = stored.inbox.front().map(|queued| queued.since);
+    let stored = state.broker(broker);
+    let mut records = total_weight(scenario, stored.queue.iter().map(|queued| queued.copy.message));
+    let mut oldest = stored.queue.front().map(|queued| queued.since);
     for (index, partition) in stored.partitions.iter().enumerate() {
         let slowest = groups.iter().map(|group| state.cursor(*group, index).offset.unwrap_or(0)).min().unwrap_or(0);
         let first_unread = slowest.max(partition.start);
@@ -87,11 +87,11 @@ fn unacknowledged(scenario: &Scenario, state: &RunState, broker: BrokerId, group
         oldest = oldest.into_iter().chain(unread.first().map(|(_, since)| *since)).min();
 
         // A share group finishes records beyond its cursor.
-        let touched = groups.iter().map(|group| state.claims(*group, index).len()).max().unwrap_or(0);
+        let touched = groups.iter().map(|group| state.record_states(*group, index).len()).max().unwrap_or(0);
         for offset in first_unread..touched {
             let is_done = |group: &GroupId| {
                 state.cursor(*group, index).offset > Some(offset)
-                    || matches!(state.claim(*group, index, offset), RecordState::Finished | RecordState::GivenUp)
+                    || matches!(state.record_state(*group, index, offset), RecordState::Finished | RecordState::GivenUp)
             };
             if groups.iter().all(is_done) {
                 let (copy, _) = partition.records[offset];

@@ -68,7 +68,7 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, job: JobId) {
 /// A worker has room to show only one message, so the cells show the whole batch.
 fn is_held_in_batch(frame: &Frame, job: JobId, message: MessageId) -> bool {
     let host = frame.scenario.host(job);
-    let mut held = frame.state().jobs[host.index()].seats.iter().flat_map(|worker| &worker.hands);
+    let mut held = frame.state().jobs[host.index()].workers.iter().flat_map(|worker| &worker.held);
     frame.scenario.job(host).batch > 1 && held.any(|copy| copy.message == message)
 }
 

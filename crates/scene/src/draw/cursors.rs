@@ -109,7 +109,7 @@ fn owner_name(frame: &Frame, row: Row, group: GroupId, job: JobId) -> String {
 fn progress_words(frame: &Frame, row: Row, group: GroupId, offset: usize) -> [String; 2] {
     let cursor = frame.state().cursor(group, row.partition);
     let partition = row.records(frame.state());
-    let brief = match partition.from(offset).next() {
+    let brief = match partition.records_from(offset).next() {
         Some(_) if cursor.delayed_until > frame.time => "throttled".into(),
         Some(_) if cursor.offset < Some(partition.start) => "overtaken".into(),
         Some((_, (copy, _))) => {

@@ -92,7 +92,7 @@ fn draw_fact(frame: &Frame, canvas: &mut Canvas, fact: Fact) {
 
 /// 0 in a broker that has none.
 fn partition_of(state: &RunState, broker: BrokerId, copy: CopyId) -> usize {
-    state.store(broker).record(copy).map_or(0, |(partition, _)| partition)
+    state.broker(broker).locate(copy).map_or(0, |(partition, _)| partition)
 }
 
 fn spot_in_broker(frame: &Frame, state: &RunState, broker: BrokerId, copy: CopyId) -> Option<Spot> {
@@ -204,7 +204,7 @@ fn draw_producer_step(frame: &Frame, canvas: &mut Canvas, step: ProducerStep) {
     const HEIGHT: f32 = 20.0;
     const PADDING: f32 = 14.0;
     let layout = frame.layout.producers[step.producer.index()];
-    let (side_box, text, fill, ink) = match step.leg {
+    let (side_box, text, fill, ink) = match step.stage {
         ProducerStage::Call => (layout.caller, "request".into(), Paint::Ink, Paint::Page),
         ProducerStage::Write => {
             let row = format!("row {}", frame.scenario.message_name(step.message));
@@ -214,7 +214,7 @@ fn draw_producer_step(frame: &Frame, canvas: &mut Canvas, step: ProducerStep) {
     };
     let Some(side_box) = side_box else { return };
     let (at_card, at_side_box) = producer::side_wire(layout.card, side_box);
-    let (from, to) = if step.leg == ProducerStage::Call { (at_side_box, at_card) } else { (at_card, at_side_box) };
+    let (from, to) = if step.stage == ProducerStage::Call { (at_side_box, at_card) } else { (at_card, at_side_box) };
     let at = from.towards(to, frame.phase(0.0, 1.0));
     let opacity = frame.phase(0.0, 0.2) - frame.phase(0.8, 1.0);
     let text = SMALL_BOLD.fit(&text, side_box.w - PADDING);

@@ -32,11 +32,11 @@ impl Status {
 pub fn draw(frame: &Frame, canvas: &mut Canvas, id: JobId) {
     let job = frame.scenario.job(id);
     let card = frame.layout.cards[id.index()];
-    let all_workers = &frame.state().jobs[frame.scenario.host(id).index()].seats;
+    let all_workers = &frame.state().jobs[frame.scenario.host(id).index()].workers;
     let outline = Shape::rounded(card.area.inset(0.5), RADIUS).fill(Paint::Card);
-    canvas.add(if all_workers.iter().all(|worker| matches!(worker.away, Some((DownReason::NotStarted, _)))) {
+    canvas.add(if all_workers.iter().all(|worker| matches!(worker.down, Some((DownReason::NotStarted, _)))) {
         outline.stroke(Paint::Dim, 1.0).dashed()
-    } else if all_workers.iter().all(|worker| worker.away.is_some()) {
+    } else if all_workers.iter().all(|worker| worker.down.is_some()) {
         outline.stroke(Paint::Bad, 1.2).dashed()
     } else {
         outline.stroke(Paint::Line, 1.0)
@@ -89,7 +89,7 @@ fn draw_name(canvas: &mut Canvas, label: &str, line: Rect, paint: Paint) {
 
 /// If any workers are down, tells of the one that will be up soonest.
 fn down_status(frame: &Frame, workers: &[WorkerState]) -> Option<Status> {
-    let down = workers.iter().filter_map(|worker| worker.away).filter(|(why, _)| *why != DownReason::Retired);
+    let down = workers.iter().filter_map(|worker| worker.down).filter(|(why, _)| *why != DownReason::Retired);
     let (why, up_at) = down.min_by_key(|(_, up_at)| up_at.unwrap_or(Time(u64::MAX)))?;
     let wait = up_at.map(|at| roughly(at - frame.time));
     Some(match (why, wait) {
@@ -122,9 +122,9 @@ fn working_status(frame: &Frame, id: JobId, workers: &[WorkerState]) -> Option<S
     }
     let some_are_not_drawn = workers.len() > frame.layout.cards[id.index()].workers.places;
     if some_are_not_drawn {
-        let busy = workers.iter().filter(|worker| !worker.hands.is_empty()).count();
+        let busy = workers.iter().filter(|worker| !worker.held.is_empty()).count();
         return Some(Status::new(format!("{busy} of {} busy", workers.len()), format!("{busy} busy")));
     }
-    let largest_batch = workers.iter().map(|worker| worker.hands.len()).max()?;
+    let largest_batch = workers.iter().map(|worker| worker.held.len()).max()?;
     (largest_batch > 1).then(|| Status::new(format!("holding {largest_batch}"), format!("{largest_batch} held")))
 }

@@ -94,7 +94,7 @@ pub fn draw_header(frame: &Frame, canvas: &mut Canvas, index: usize) {
         Flow::Down => (NAME.fit(&lane.title, area.w), title_at.shifted(0.0, LINE_PITCH)),
     };
     let Subtitle { products, counts_copies } = &frame.layout.subtitles[index];
-    let copies: u64 = lane.brokers.iter().map(|id| frame.state().store(*id).written).sum();
+    let copies: u64 = lane.brokers.iter().map(|id| frame.state().broker(*id).written).sum();
     let room = before_status - subtitle_at.x;
     let subtitle = if *counts_copies && copies > 0 {
         let brief = format!("{products} · {}", counted(copies, "copy", "copies"));

@@ -1,8 +1,8 @@
 //! A log: records stay in their cells until retention removes them.
 
 use queuescope_core::{CopyId, MessageCopy, Node, Resizing};
-use queuescope_explain::run_state::{Partition, RunState};
 use queuescope_explain::counted;
+use queuescope_explain::run_state::{Partition, RunState};
 use queuescope_explain::vocabulary;
 
 use super::in_flight::Spot;
@@ -47,7 +47,7 @@ impl<'a> Row<'a> {
 
     /// Whether a resize has replaced it.
     pub fn is_closed(self, state: &RunState) -> bool {
-        self.partition < state.store(self.log.broker).open.start
+        self.partition < state.broker(self.log.broker).open_partitions.start
     }
 
     /// An offset that is out of view gets the nearer end of the row.
@@ -71,7 +71,7 @@ impl<'a> Row<'a> {
 }
 
 fn records<'a>(state: &'a RunState, log: &LogLayout, partition: usize) -> &'a Partition {
-    state.store(log.broker).partitions.get(partition).unwrap_or(Partition::EMPTY)
+    state.broker(log.broker).partitions.get(partition).unwrap_or(Partition::EMPTY)
 }
 
 /// Partitions that a resize will add are drawn from the start, but those that will replace others are not.
@@ -79,14 +79,14 @@ pub fn is_drawn_yet(frame: &Frame, log: &LogLayout, partition: usize) -> bool {
     match log.partitions.resizing {
         Resizing::Adds => true,
         Resizing::Replaces => {
-            partition < frame.after.state.store(log.broker).open.end.max(log.partitions.count as usize)
+            partition < frame.after.state.broker(log.broker).open_partitions.end.max(log.partitions.count as usize)
         }
     }
 }
 
 /// Where a record is.
 pub fn spot(log: &LogLayout, state: &RunState, copy: CopyId) -> Spot {
-    let (partition, offset) = state.store(log.broker).record(copy).unwrap_or_default();
+    let (partition, offset) = state.broker(log.broker).locate(copy).unwrap_or_default();
     let first = log.first_shown(records(state, log, partition).end());
     let is_visible = partition < log.rows && (first == 0 || offset > first);
     Spot { at: log.cell(partition, offset as f32 - first as f32), is_visible }
@@ -131,7 +131,7 @@ fn draw_footnotes(frame: &Frame, canvas: &mut Canvas, log: &LogLayout) {
         at.y -= FOOTNOTE_HEIGHT;
     }
     if log.hidden_partitions > 0 {
-        let hidden = frame.state().store(log.broker).partitions.iter().skip(log.rows);
+        let hidden = frame.state().broker(log.broker).partitions.iter().skip(log.rows);
         let stored: usize = hidden.map(|partition| partition.end() - partition.start).sum();
         let noun = vocabulary(frame.scenario, log.broker).partition_noun;
         let more = counted(log.hidden_partitions as u64, &format!("more {noun}"), &format!("more {noun}s"));
@@ -151,7 +151,7 @@ fn draw_row(frame: &Frame, canvas: &mut Canvas, row: Row) {
     }
     canvas.add(row.cell(end).fill(Paint::Tray).faded(UNWRITTEN_OPACITY * (1.0 - grown)));
     canvas.add(next_to_be_written(end).faded(grown));
-    for (offset, (copy, _)) in after.from(row.first_offset as usize) {
+    for (offset, (copy, _)) in after.records_from(row.first_offset as usize) {
         if frame.is_arriving(copy) {
             canvas.add(next_to_be_written(offset).faded(1.0 - grown));
             canvas.add(row.cell(offset).fill(Paint::Tray).faded(grown));

@@ -164,7 +164,7 @@ impl Frame<'_> {
     }
 
     fn has_worker_up(&self, job: JobId) -> bool {
-        self.state().jobs[job.index()].seats.iter().any(|worker| worker.away.is_none())
+        self.state().jobs[job.index()].workers.iter().any(|worker| worker.down.is_none())
     }
 
     /// Whether the job's workers are instances of a function, which a platform starts and feeds.

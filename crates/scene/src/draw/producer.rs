@@ -53,7 +53,7 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, id: ProducerId) {
     }
     if let Some(area) = layout.database {
         let icon = |at| Shape::icon(DATABASE, at, SIDE_ICON_SCALE).stroke(Paint::Dim, 1.6);
-        let status = &counted(state.rows, "row", "rows");
+        let status = &counted(state.database_rows, "row", "rows");
         draw_side_box(canvas, layout.card, SideBox { area, icon, name: "Database", status, status_paint: Paint::Dim });
     }
 

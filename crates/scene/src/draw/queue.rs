@@ -2,8 +2,8 @@
 
 use queuescope_core::{BrokerId, CopyId, Fact, Node, Removal};
 use queuescope_explain::narration::filter_caption;
-use queuescope_explain::run_state::{QueuedMessage, RunState};
 use queuescope_explain::roughly;
+use queuescope_explain::run_state::{QueuedMessage, RunState};
 use queuescope_explain::topology::{groups_on, takes_failures};
 use queuescope_explain::vocabulary;
 
@@ -40,8 +40,8 @@ struct Contents {
 impl Contents {
     fn of(frame: &Frame, state: &RunState, id: BrokerId) -> Self {
         let slots = ((frame.layout.brokers[id.index()].w - QUEUE_HEIGHT) / SLOT_PITCH) as usize + 1;
-        let broker = state.store(id);
-        let mut shown: Vec<QueuedMessage> = broker.inbox.iter().take(slots).copied().collect();
+        let broker = state.broker(id);
+        let mut shown: Vec<QueuedMessage> = broker.queue.iter().take(slots).copied().collect();
         let mut count = broker.queued();
         // A log in an imagined lane passes for a queue that keeps each message until every job has had it.
         for (index, partition) in broker.partitions.iter().enumerate() {
@@ -50,7 +50,10 @@ impl Contents {
             let first_unread = offsets.min().unwrap_or(0).max(partition.start);
             count += partition.end().saturating_sub(first_unread);
             shown.extend(
-                partition.from(first_unread).take(slots).map(|(_, (copy, since))| QueuedMessage::new(copy, since)),
+                partition
+                    .records_from(first_unread)
+                    .take(slots)
+                    .map(|(_, (copy, since))| QueuedMessage::new(copy, since)),
             );
         }
         // When they do not all fit, the last slot holds the count.
@@ -118,7 +121,7 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, id: BrokerId) {
     });
     frame.add_inspect_target(canvas, Node::Broker(id), area, radius);
 
-    let name = if frame.state().store(id).unsubscribed {
+    let name = if frame.state().broker(id).unsubscribed {
         "expired"
     } else if is_cut_off {
         "not subscribed"
@@ -236,7 +239,7 @@ fn countdown(frame: &Frame, id: BrokerId, contents: &Contents) -> Option<String>
     let hidden = contents.shown.iter().filter_map(|queued| Some((queued, queued.hidden?)));
     let (queued, hidden) = hidden.min_by_key(|(_, hidden)| hidden.until)?;
     let still_holds =
-        |holder| frame.before.state.seat(holder).is_some_and(|worker| worker.hands.contains(&queued.copy));
+        |holder| frame.before.state.worker(holder).is_some_and(|worker| worker.held.contains(&queued.copy));
     let words = vocabulary(frame.scenario, id);
     let verb = match queued.holder {
         _ if queued.backing_off => "backs off for",

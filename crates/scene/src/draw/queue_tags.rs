@@ -33,7 +33,7 @@ pub fn is_blocked(frame: &Frame, queue: BrokerId, queued: &QueuedMessage) -> boo
         return false;
     }
     let key = scenario.key(queued.copy.message);
-    let mut earlier = frame.state().store(queue).inbox.iter().take_while(|other| other.copy.id < queued.copy.id);
+    let mut earlier = frame.state().broker(queue).queue.iter().take_while(|other| other.copy.id < queued.copy.id);
     earlier.any(|other| other.hidden.is_some() && scenario.key(other.copy.message) == key)
 }
 

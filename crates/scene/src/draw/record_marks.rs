@@ -23,7 +23,7 @@ pub fn draw_under(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, o
         }
     }
     for &group in &row.log.groups {
-        if let RecordState::Locked(holder, lock) = state.claim(group, row.partition, offset) {
+        if let RecordState::Locked(holder, lock) = state.record_state(group, row.partition, offset) {
             let centre = row.cell_area(offset).centre();
             glyphs::lease_ring(canvas, centre, lock.left(frame.time), frame.run.job_paint(holder.job), opacity);
         }
@@ -34,7 +34,7 @@ pub fn draw_under(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, o
 pub fn draw_over(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, opacity: f32) {
     let share_groups = row.log.groups.iter().filter(|group| frame.scenario.groups[group.index()].share().is_some());
     for (&group, (x, y)) in share_groups.zip(BADGE_OFFSETS) {
-        let (icon, paint) = match frame.state().claim(group, row.partition, offset) {
+        let (icon, paint) = match frame.state().record_state(group, row.partition, offset) {
             RecordState::Finished => (TICK, Paint::Good),
             RecordState::GivenUp => (DEAD_END, Paint::Bad),
             RecordState::Open | RecordState::Locked(..) => continue,

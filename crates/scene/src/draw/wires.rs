@@ -28,7 +28,7 @@ impl Frame<'_> {
     /// Whether `subscriber` has a subscription to the topic that has begun and not expired.
     pub(super) fn is_subscribed(&self, topic: BrokerId, subscriber: BrokerId) -> bool {
         self.scenario.subscription(topic, subscriber).is_some_and(|terms| terms.created_at <= self.time)
-            && !self.state().store(subscriber).unsubscribed
+            && !self.state().broker(subscriber).unsubscribed
     }
 }
 
@@ -81,7 +81,7 @@ fn draw_wires_to_job(frame: &Frame, canvas: &mut Canvas, source: BrokerId, job: 
 /// One for each wire to the job.
 fn readings(frame: &Frame, source: BrokerId, job: JobId) -> Vec<Reading> {
     let state = frame.state();
-    let can_read = frame.has_worker_up(job) && !state.store(source).unsubscribed;
+    let can_read = frame.has_worker_up(job) && !state.broker(source).unsubscribed;
     let (Some(log), Some(group)) = (frame.layout.log(source), frame.scenario.group_of(job)) else {
         return vec![Reading { partition: 0, is_active: can_read }];
     };

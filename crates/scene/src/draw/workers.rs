@@ -27,10 +27,10 @@ pub struct TopMessage {
 
 /// The one that it is working on, or else the first that it holds.
 pub fn top_message(state: &RunState, id: WorkerId) -> Option<TopMessage> {
-    let worker = state.seat(id)?;
+    let worker = state.worker(id)?;
     match worker.task {
         Some(task) => Some(TopMessage { job: task.job, copy: task.copy }),
-        None => Some(TopMessage { job: id.job, copy: *worker.hands.front()? }),
+        None => Some(TopMessage { job: id.job, copy: *worker.held.front()? }),
     }
 }
 
@@ -46,7 +46,7 @@ pub fn spot(frame: &Frame, job: JobId, worker: WorkerId) -> Spot {
 
 /// A worker that does not exist yet counts as not started.
 fn down_reason(state: &RunState, id: WorkerId) -> Option<DownReason> {
-    state.seat(id).map_or(Some(DownReason::NotStarted), |worker| worker.away.map(|(why, _)| why))
+    state.worker(id).map_or(Some(DownReason::NotStarted), |worker| worker.down.map(|(why, _)| why))
 }
 
 pub fn draw(frame: &Frame, canvas: &mut Canvas, job: JobId) {
@@ -142,13 +142,13 @@ fn icon_when_up(frame: &Frame, worker: WorkerId, at: Point) -> Shape {
 fn draw_work(frame: &Frame, canvas: &mut Canvas, job: JobId, id: WorkerId, at: Point) {
     let [before, after] = frame.before_and_after(|state| top_message(state, id));
     let remaining = if before == after { 1.0 } else { 1.0 - frame.phase(0.0, 0.8) };
-    if let Some(worker) = frame.before.state.seat(id) {
+    if let Some(worker) = frame.before.state.worker(id) {
         if let Some(task) = worker.task.filter(|task| task.job == job) {
             let (spent, needed) = (frame.time - task.from, task.until - task.from);
             let done = if spent >= needed { 1.0 } else { spent.0 as f32 / needed.0 as f32 };
             canvas.add(fill_level(at.square(WORKER_SIZE), done).fill(frame.run.job_paint(job)).faded(0.85 * remaining));
         }
-        let stacked = if job == id.job { worker.hands.len().saturating_sub(1) } else { 0 };
+        let stacked = if job == id.job { worker.held.len().saturating_sub(1) } else { 0 };
         for depth in 1..=stacked.min(MOST_STACKED) {
             let edge = Shape::icon(STACKED_EDGE, at.shifted(STACK_PITCH * depth as f32, 0.0), 1.0);
             canvas.add(edge.stroke(Paint::Message, 1.6));

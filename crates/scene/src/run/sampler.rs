@@ -87,7 +87,7 @@ impl<'a> Sampler<'a> {
             if let Fact::Sent { producer, message, resend: false } = *fact
                 && scenario.producer(producer).database
             {
-                self.state.apply_producer_step(ProducerStep { producer, message, leg: ProducerStage::Write });
+                self.state.apply_producer_step(ProducerStep { producer, message, stage: ProducerStage::Write });
             }
             self.state.apply(scenario, *at, fact);
             self.scoreboard.note(fact);
@@ -122,8 +122,8 @@ impl<'a> Sampler<'a> {
         });
         let previous_scores = self.snapshots.last().map_or(&[][..], |last| &last.scores);
         let highlights = tracker.take(previous_scores, &scores);
-        let (mut drawable, items) = state.thinned(&figure.scenario, &self.empty_ledger);
-        drawable.kept.backlogs = chart::backlogs(figure, state);
+        let (mut drawable, items) = state.snapshot(&figure.scenario, &self.empty_ledger);
+        drawable.precomputed.backlogs = chart::backlogs(figure, state);
         self.resolution = self.resolution.min(MOST_ITEMS / (items as u64 + 1)).max(LOWEST_RESOLUTION);
         self.snapshots.push(Snapshot {
             at: self.now,

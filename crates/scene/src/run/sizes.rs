@@ -20,12 +20,12 @@ pub(crate) struct JobSize {
 impl FinalSizes {
     pub fn new(scenario: &Scenario, end: &RunState) -> Self {
         let job_size = |job: JobId| JobSize {
-            workers: end.jobs[scenario.host(job).index()].seats.len().max(1),
+            workers: end.jobs[scenario.host(job).index()].workers.len().max(1),
             owed: end.jobs[job.index()].owed.len(),
             effects: end.ledger.tally(job).effects,
         };
         let partition_lengths = |broker: BrokerId| {
-            let length = |index: usize| end.store(broker).partitions.get(index).map_or(0, |partition| partition.end());
+            let length = |index: usize| end.broker(broker).partitions.get(index).map_or(0, |partition| partition.end());
             (0..most_partitions(scenario, broker, end)).map(length).collect()
         };
         Self {
@@ -47,7 +47,7 @@ impl FinalSizes {
 fn most_partitions(scenario: &Scenario, broker: BrokerId, end: &RunState) -> usize {
     let Some(partitions) = scenario.capabilities(broker).partitions else { return 0 };
     let after_resizing = match partitions.resizing {
-        Resizing::Replaces => end.store(broker).open.end,
+        Resizing::Replaces => end.broker(broker).open_partitions.end,
         Resizing::Adds => {
             let changes = scenario.events.iter().flat_map(|event| match &event.verb {
                 Verb::Set(changes) => changes.as_slice(),

@@ -181,7 +181,7 @@ fn producer_steps(scenario: &Scenario, facts: &[Fact], stages: &[ProducerStage])
                 ProducerStage::Write => scenario.producer(producer).database,
             };
             if has_stage {
-                let step = ProducerStep { producer, message, leg: stage };
+                let step = ProducerStep { producer, message, stage };
                 contents.push(BeatContent { facts: Vec::new(), producer_step: Some(step) });
             }
         }

@@ -3,9 +3,9 @@
 use std::iter::Peekable;
 
 use queuescope_core::{Fact, Time};
+use queuescope_explain::Sentence;
 use queuescope_explain::narration::{Remark, Subject};
 use queuescope_explain::run_state::RunState;
-use queuescope_explain::Sentence;
 use queuescope_format::Note;
 
 use super::beats::{self, BeatContent};

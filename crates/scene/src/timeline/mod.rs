@@ -11,8 +11,8 @@ mod summary;
 use std::ops::Range;
 
 use queuescope_core::{Duration, Report, Scenario, Time};
-use queuescope_explain::run_state::ProducerStep;
 use queuescope_explain::Sentence;
+use queuescope_explain::run_state::ProducerStep;
 use queuescope_explain::topology::Topology;
 use queuescope_format::Note;
 

@@ -88,7 +88,7 @@ fn of_producer_step(scenario: &Scenario, step: ProducerStep) -> Remark {
     let producer = scenario.producer(step.producer);
     let name = producer.label.as_str();
     let caller = producer.caller.as_deref().unwrap_or_default();
-    match step.leg {
+    match step.stage {
         ProducerStage::Call => Subject::Call.remark(say!("{} called {}.", caller, name)),
         ProducerStage::Write => Subject::Row.remark(say!("{} wrote the row for {}.", name, step.message)),
         ProducerStage::Reply => Subject::Reply.remark(say!("{} got 200 OK, without waiting for any job.", caller)),

@@ -37,7 +37,7 @@ fn eviction(story: &StoryBuilder, read: Delivery, consumer: &Consumer, why: Evic
     let worker = read.worker;
     let reason = match (why, story.waits.rebalancing_since(consumer.group)) {
         (Eviction::PollTooLate, _) => {
-            let last_held = story.state.seat(worker).and_then(|state| state.hands.back().copied());
+            let last_held = story.state.worker(worker).and_then(|state| state.held.back().copied());
             let work = story.hold_time(Delivery { worker, copy: last_held.unwrap_or(read.copy) });
             let allowed = story.settings.max_poll_interval(worker.job, consumer);
             let template = "The group dropped {} as too slow: {}; it allows {} between polls";
@@ -122,7 +122,7 @@ pub(super) fn why_paused(story: &StoryBuilder, group: GroupId, partition: usize,
         say!("{} {}, and stays its owner for a session timeout of {}", story.who(worker), absence, session)
     } else if is_rebalancing {
         why_rebalance_lasts(story, group)
-    } else if story.state.seat(worker).is_some_and(|state| !state.hands.is_empty()) {
+    } else if story.state.worker(worker).is_some_and(|state| !state.held.is_empty()) {
         say!("{} was dropped from the group, and rejoins only when its work is done", story.who(worker))
     } else {
         "the group has no members".into()
@@ -142,7 +142,7 @@ fn why_rebalance_lasts(story: &StoryBuilder, group: GroupId) -> Sentence {
     let began = story.waits.rebalancing_since(group);
     let mut workers = members(story.scenario, group).into_iter().flat_map(|job| story.state.workers_of(job));
     let straggler = workers.find_map(|(worker, state)| {
-        let copy = *state.hands.front()?;
+        let copy = *state.held.front()?;
         let received = story.received_at(Delivery { worker, copy }).unwrap_or(story.at);
         (Some(received) <= began).then(|| say!(", and {} is still busy with {}", story.who(worker), copy.message))
     });

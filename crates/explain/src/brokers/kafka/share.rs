@@ -55,8 +55,8 @@ pub(super) fn why_withheld(story: &StoryBuilder, group: GroupId, copy: MessageCo
     if story.state.cursor(group, 0).offset.is_none() {
         return Some("The share group is new, and has yet to be assigned its partitions".into());
     }
-    let log = story.state.store(story.scenario.groups[group.index()].log);
-    let (partition, offset) = log.record(copy.id)?;
+    let log = story.state.broker(story.scenario.groups[group.index()].log);
+    let (partition, offset) = log.locate(copy.id)?;
     let oldest = story.state.cursor(group, partition).offset.filter(|oldest| offset >= oldest + WINDOW)?;
     let (oldest_record, _) = log.partitions[partition].records[oldest];
     let [distance, window] = [offset - oldest, WINDOW].map(|count| words::count(count as u64));

@@ -46,7 +46,7 @@ impl VendorPage for PubsubSubscription {
         } else if let Some(at) = page.waits.expired_at(id) {
             page.set_heading_to(say!("Expired {} ago", page.now - at));
         } else {
-            let count = page.state.store(id).queued() as u64;
+            let count = page.state.broker(id).queued() as u64;
             page.set_heading("Holds", count, "unacknowledged message", "unacknowledged messages");
         }
         page.list_queue(id, |page, queued| {

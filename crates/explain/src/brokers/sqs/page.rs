@@ -34,7 +34,7 @@ impl VendorPage for Sqs {
         page.set_rate("Out of turn", self.reorder_rate);
         sns::show_latest_body(page, id);
 
-        page.set_heading("Holds", page.state.store(id).queued() as u64, "message", "messages");
+        page.set_heading("Holds", page.state.broker(id).queued() as u64, "message", "messages");
         page.list_queue(id, |page, queued| match (queued.hidden, queued.holder) {
             (Some(hidden), Some(holder)) => {
                 say!("was received by {}, and is hidden for another {}", page.who(holder), hidden.until - page.now)
