@@ -106,7 +106,7 @@ test("--qs- variables theme it", async ({ page, blog }) => {
   await expect(frame.locator(".fill-job-1").first()).toHaveCSS("fill", "rgb(7, 8, 9)");
 });
 
-test("twenty figures share one instance, and each is drawn when it is ready", async ({ page, site, blog }) => {
+test("twenty figures share one instance, and each is drawn when it is ready, before the next is begun", async ({ page, site, blog }) => {
   await spy(page);
   await blog("");
 
@@ -114,12 +114,13 @@ test("twenty figures share one instance, and each is drawn when it is ready", as
     const figures = Array.from({ length: 20 }, () => document.createElement("queue-scope"));
     for (const figure of figures) figure.setAttribute("figure", "three-ways");
     for (const figure of figures) figure.pause();
-    const early = figures.map((figure) => figure.ready.then(() => figure.shadowRoot.querySelector(".picture text") !== null));
+    const countDrawn = () => figures.filter((figure) => figure.shadowRoot.querySelector(".picture text")).length;
+    const counts = figures.map((figure) => figure.ready.then(countDrawn));
     document.body.append(...figures);
-    return Promise.all(early);
+    return Promise.all(counts);
   });
 
-  expect(drawn).toEqual(Array(20).fill(true));
+  expect(drawn).toEqual(Array.from({ length: 20 }, (_, index) => index + 1));
   expect(await page.evaluate(() => window.memories.length)).toBe(1);
   expect(site.requests.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
   await expectToPlay(page.locator("queue-scope").last());

@@ -67,6 +67,22 @@ test("a first run shows its progress, and can be cancelled and begun again", asy
   await expect(figure.getByRole("progressbar")).toHaveCount(0);
 });
 
+test("figures that are at work on large runs do not hold up the next one", async ({ page, blog }) => {
+  await blog("");
+
+  const published = await page.evaluate(async ([endless, small, count]) => {
+    await customElements.whenDefined("queue-scope");
+    const figures = [endless, small, small].map((scenario) => Object.assign(document.createElement("queue-scope"), { scenario }));
+    figures[1].set("producer.checkout.count", count);
+    document.body.append(...figures);
+    await figures[2].ready;
+    return figures[2].report().published;
+  }, [shop(ENDLESS), shop(3), ENDLESS]);
+
+  expect(published).toBe(3);
+  await expect(page.getByRole("progressbar")).toHaveCount(2);
+});
+
 test("a cancelled change rejects `ready`, which then stands for the run on show", async ({ page, blog }) => {
   const figure = await mount({ page, blog }, shop(3));
   await reportIn(figure);

@@ -95,6 +95,20 @@ class Readiness {
   }
 }
 
+/** Resolves when the latest turn to open a figure is over. @type {Promise<void>} */
+let latestTurn = Promise.resolve();
+
+/**
+ * Figures open one at a time. Otherwise a page of many would run and lay out them all before it painted the first.
+ * @param {Promise<void>} over Resolves when the caller's turn is over.
+ */
+async function waitForTurn(over) {
+  const previous = latestTurn;
+  latestTurn = previous.then(() => over);
+  await previous;
+  await nextTask();
+}
+
 /** One showing of one scenario in one instance of the wasm. An element has a new one each time that it loads. */
 class Showing {
   /** The one whose code ran last, which is the one to blame for a trap. @type {Showing | undefined} */
@@ -104,6 +118,10 @@ class Showing {
   /** Aborts when the showing is over. */
   signal = this.#life.signal;
   container = document.createElement("div");
+  /** Lets the next figure open. */
+  endTurn = () => {};
+  /** @type {Promise<void>} */
+  turnOver = new Promise((resolve) => (this.endTurn = resolve));
   /** @type {FigureHandle | undefined} */
   handle;
   /** Whether the first run is over, so that the handle takes calls. */
@@ -123,6 +141,7 @@ class Showing {
   end() {
     Showing.running = this;
     this.#life.abort();
+    this.endTurn();
     this.handle?.free();
     this.container.remove();
     // Or it would keep a broken instance's memory.
@@ -285,8 +304,7 @@ function defineElement() {
       const { bundle, broken } = await sharedInstance();
       if (signal.aborted) return;
       const source = await this.#source(signal);
-      // Each figure opens in a task of its own, so that a page of many can paint the first before it runs the rest.
-      await nextTask();
+      await waitForTurn(showing.turnOver);
       if (signal.aborted) return;
       if (broken.aborted) return this.#reload();
 
@@ -295,6 +313,8 @@ function defineElement() {
       Showing.running = showing;
       const options = { source, attributes: this.#attributes(), site: site() };
       showing.handle = new bundle.FigureHandle(showing.container, options, this.#hostOf(showing));
+      // A large run must not hold the others up, and nor must the slow timers of a hidden tab.
+      if (!showing.isOpen || document.hidden) showing.endTurn();
     }
 
     /**
@@ -356,6 +376,8 @@ function defineElement() {
       switch (notice.type) {
         case "working":
           return this.#readiness.reset();
+        case "appeared":
+          return showing.endTurn();
         case "drawn":
           return this.#readiness.resolve();
         case "cancelled":

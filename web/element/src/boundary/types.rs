@@ -129,6 +129,8 @@ pub struct Progress {
 pub enum Notice {
     /// A run has been asked for, and is not drawn yet.
     Working,
+    /// The figure is in the page for the first time, even if a change to it is still being run.
+    Appeared,
     /// The run that was last asked for is drawn.
     Drawn,
     /// The reader gave up the run that was last asked for.

@@ -6,6 +6,7 @@ use crate::player::{Player, PlayerView};
 pub struct Announcer {
     /// Whether the element's `ready` is pending.
     working: bool,
+    appeared: bool,
     revision: u32,
     progress: Progress,
 }
@@ -25,6 +26,10 @@ impl Announcer {
 
     /// `view` is now in the page. The player may have begun another change since it gave that.
     pub fn drawn(&mut self, host: &Host, view: &PlayerView, player: &Player) {
+        if !self.appeared {
+            self.appeared = true;
+            host.notify(Notice::Appeared);
+        }
         if self.working && !view.busy && !player.is_busy() {
             self.working = false;
             host.notify(Notice::Drawn);

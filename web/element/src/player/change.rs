@@ -18,11 +18,12 @@ pub struct Change {
 /// What a change does to the undo history.
 #[derive(Clone, Copy, PartialEq)]
 pub enum HistoryEffect {
-    AddsStep,
+    /// It is a new step to undo.
+    Add,
     /// It belongs to the step before, as a drag's later moves do.
-    ExtendsStep,
+    Extend,
     /// It is an undo.
-    RemovesStep,
+    Remove,
 }
 
 impl Player {
@@ -42,9 +43,9 @@ impl Player {
         self.panel.forget_run();
         let replaced = std::mem::replace(&mut self.edits, edits);
         match effect {
-            HistoryEffect::AddsStep => self.history.push(replaced),
-            HistoryEffect::ExtendsStep => {}
-            HistoryEffect::RemovesStep => {
+            HistoryEffect::Add => self.history.push(replaced),
+            HistoryEffect::Extend => {}
+            HistoryEffect::Remove => {
                 self.history.pop();
             }
         }
@@ -70,7 +71,7 @@ impl Player {
         playhead: Playhead,
         effect: HistoryEffect,
     ) -> Result<(), Error> {
-        let is_undo = effect == HistoryEffect::RemovesStep;
+        let is_undo = effect == HistoryEffect::Remove;
         if !is_undo && edits == *self.latest_edits() {
             return Ok(());
         }
@@ -83,7 +84,7 @@ impl Player {
         let loader = RunLoader::after(&self.run, document, &edits.flatten(&document.tree))?;
         // The step that a drag began may still be pending, and so not in the history.
         let effect = match &self.pending {
-            Some(overtaken) if effect == HistoryEffect::ExtendsStep => overtaken.effect,
+            Some(overtaken) if effect == HistoryEffect::Extend => overtaken.effect,
             _ => effect,
         };
         self.pending = Some(Change { edits, loader, playhead, effect });

@@ -133,7 +133,7 @@ impl Player {
 
     /// Replaces all the edits, as one step to undo.
     pub fn restore(&mut self, edits: Edits) -> Result<(), Error> {
-        self.begin_change(edits, self.playhead_to_keep(), HistoryEffect::AddsStep)
+        self.begin_change(edits, self.playhead_to_keep(), HistoryEffect::Add)
     }
 
     /// If the scenario refuses the command, the view's `problem` says why.
@@ -155,7 +155,7 @@ impl Player {
             Command::Fix(index) => {
                 // A fix is judged by how the run ends, so that is what it shows.
                 let edits = self.edits_with(self.panel.fix(index));
-                self.begin_change(edits, Playhead::END, HistoryEffect::AddsStep)?;
+                self.begin_change(edits, Playhead::END, HistoryEffect::Add)?;
             }
             Command::ClosePanel => self.panel.close(),
             Command::Undo => self.undo()?,
@@ -176,7 +176,7 @@ impl Player {
         if self.is_busy() {
             self.cancel();
         } else if let Some(edits) = self.history.last().cloned() {
-            self.begin_change(edits, self.playhead_to_keep(), HistoryEffect::RemovesStep)?;
+            self.begin_change(edits, self.playhead_to_keep(), HistoryEffect::Remove)?;
         }
         Ok(())
     }
@@ -191,8 +191,8 @@ impl Player {
         };
         let Some(choice) = choice else { return Ok(()) };
         let (playhead, effect) = match drag.filter(|drag| drag.control == control) {
-            Some(drag) => (drag.playhead, HistoryEffect::ExtendsStep),
-            None => (self.playhead_to_keep(), HistoryEffect::AddsStep),
+            Some(drag) => (drag.playhead, HistoryEffect::Extend),
+            None => (self.playhead_to_keep(), HistoryEffect::Add),
         };
         self.begin_change(self.edits_with(&choice.settings), playhead, effect)?;
         self.drag = is_slider.then_some(Drag { control, playhead });
@@ -235,7 +235,7 @@ impl Player {
         if self.run.figure.scenario.run_for.is_some_and(|length| Time::START + length < needed) {
             edits.set(Setting { path: "run_for".into(), value: microseconds(needed.since_start()) });
         }
-        self.begin_change(edits, playhead, HistoryEffect::AddsStep)?;
+        self.begin_change(edits, playhead, HistoryEffect::Add)?;
         self.playback.play_on(&self.run.timeline);
         Ok(())
     }

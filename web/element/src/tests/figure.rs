@@ -149,7 +149,7 @@ impl Figure {
     /// The notices that settle `ready`, and the names of events, since this was last called.
     pub fn take_news(&self) -> Vec<String> {
         let describe = |notice: Value| match notice["type"].as_str().unwrap() {
-            "edited" | "moved" => None,
+            "appeared" | "edited" | "moved" => None,
             "event" => Some(notice["name"].as_str().unwrap().to_owned()),
             "failed" => Some(format!("failed: {}", notice["message"].as_str().unwrap())),
             other => Some(other.to_owned()),
