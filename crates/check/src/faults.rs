@@ -162,7 +162,7 @@ impl FaultPlanner<'_> {
         self.add(FaultKind::Failure, message, words, vec![set(format!("{path}.fail_on"), name)]);
     }
 
-    /// KAF-15: a commit on a timer loses a message only if it falls within the work, so the traffic is moved to meet it.
+    /// KAF-15: a commit on a timer loses a message only if it falls within the work, so the sends move to meet it.
     fn add_crash_after_timed_commit(&mut self, id: JobId, victim: Victim) {
         let job = self.scenario.job(id);
         let (Ack::Background, Input::Log(consumer)) = (job.ack, &job.input) else { return };

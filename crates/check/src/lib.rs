@@ -1,4 +1,4 @@
-//! Searches over many runs of one scenario: [`check`] for the ways in which it goes wrong, and [`sweep`] over one value.
+//! Searches over many runs of one scenario: [`check`] for the ways that it goes wrong, and [`sweep`] over one value.
 //!
 //! Each run is a pure function of its settings and results are gathered in order, so threads change nothing. The crate
 //! names no vendor: it reads a broker's capabilities, and leaves words and fixes to `queuescope_explain`.

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use queuescope_core::{Cause, Duration, Fact, Outcome, Scenario, Time};
-use queuescope_explain::Harm;
+use queuescope_core::{Duration, Fact, Outcome, Scenario, Time};
 use queuescope_format::{Document, Error, Setting, parse_duration, slip_in, words};
 use serde::{Deserialize, Serialize};
 
@@ -245,7 +244,7 @@ impl Attempt<'_> {
     /// `None` if the format refuses the design with its fault.
     fn run(&self) -> Option<AttemptResult> {
         let run = JudgedRun::new(&self.design().scenario()?, self.most_facts);
-        let counts = |symptom: &Symptom| self.has_time_to_settle || symptom.harm != Harm::Cause(Cause::Blocked);
+        let counts = |symptom: &Symptom| self.has_time_to_settle || !symptom.harm.may_clear();
         let symptoms = run.symptoms.keys().copied().filter(counts).collect();
         Some(AttemptResult { symptoms, was_cut_short: run.was_cut_short() })
     }

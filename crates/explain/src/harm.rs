@@ -1,6 +1,6 @@
 //! The ways in which a design can wrong a job.
 
-use queuescope_core::{Cause, JobId, MessageId};
+use queuescope_core::{Cause, Fate, JobId, MessageId};
 use serde::{Deserialize, Serialize};
 
 use crate::causes::{self, HarmEntry, Telling};
@@ -36,6 +36,14 @@ impl Harm {
     /// The fields of a job, or of what it reads, that bear on it.
     pub fn deciding_fields(self) -> &'static [&'static str] {
         self.entry().deciding_fields
+    }
+
+    /// Whether it is only a wait, which a run that ends too soon may show although it would have cleared.
+    pub fn may_clear(self) -> bool {
+        match self {
+            Self::Cause(cause) => cause.fate() == Fate::Pending,
+            Self::OutOfOrder => false,
+        }
     }
 
     pub(crate) fn entry(self) -> HarmEntry {

@@ -5,8 +5,9 @@ use queuescope_format::words;
 
 /// Words about a run, made with [`say!`](crate::say).
 ///
-/// It holds ids, so it has meaning only with the scenario that it was made for. Draw it from its [`spans`](Self::spans),
-/// where a job or a message can wear its colour from the picture, or get it as text with [`plain`](Self::plain).
+/// It holds ids, so it has meaning only with the scenario that it was made for. Draw it from its
+/// [`spans`](Self::spans), where a job or a message can wear its colour from the picture, or get it as text with
+/// [`plain`](Self::plain).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sentence {
     spans: Vec<Span>,

@@ -1,8 +1,8 @@
 //! Every fix that queuescope offers.
 //!
 //! A cause's entry lists [`Remedy`]s, a [`Proposal`] turns them into settings for one job, and a fix is offered only
-//! once a run has shown it to work. [`fixes`] looks for those that save one message, and [`design_fixes`] for those that
-//! rid a whole design of a harm.
+//! once a run has shown it to work. [`fixes`] looks for those that save one message, and [`design_fixes`] for those
+//! that rid a whole design of a harm.
 
 mod common;
 mod file_edit;
