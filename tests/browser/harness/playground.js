@@ -46,9 +46,7 @@ export class Playground {
    */
   async enter(field, value) {
     const box = this.page.getByLabel(field, { exact: true });
-    // In Firefox, what fill() puts in a box never counts as a change.
-    await box.press("Control+a");
-    await box.pressSequentially(value);
+    await box.fill(value);
     await box.press("Enter");
   }
 

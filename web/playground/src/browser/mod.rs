@@ -26,6 +26,10 @@ pub fn focus(selector: &str) {
 /// Says at the top of the page why the playground has stopped. It does without Yew, which cannot run after a panic.
 pub fn show_panic(message: &str) {
     web_sys::console::error_1(&message.into());
+    // Later panics only follow from the first.
+    if find(".panic").is_some() {
+        return;
+    }
     let Ok(alert) = document().create_element("p") else { return };
     alert.set_class_name("panic");
     alert.set_attribute("role", "alert").ok();

@@ -1,5 +1,7 @@
 //! The parts and wires that a tree declares. Unlike a scenario, it may be half built.
 
+use std::collections::BTreeSet;
+
 use queuescope_core::Value;
 use queuescope_format::Reads;
 
@@ -212,7 +214,7 @@ impl Diagram {
     /// Which colour a job has on the stage, counted from 0. Each new role takes the next.
     pub fn colour(&self, job: &Part) -> usize {
         let roles = self.enabled_parts(PartKind::Job).map(Part::role);
-        let earlier: std::collections::BTreeSet<_> = roles.take_while(|role| *role != job.role()).collect();
+        let earlier: BTreeSet<_> = roles.take_while(|role| *role != job.role()).collect();
         earlier.len() % JOB_COLOURS
     }
 

@@ -24,7 +24,7 @@ pub fn tokens(line: &str) -> Vec<(Token, &str)> {
     tokens
 }
 
-/// The path in a line such as `[sqs.orders]`.
+/// The path in a line such as `[job.search]`.
 pub fn header(line: &str) -> Option<&str> {
     let inside = line.trim_start().strip_prefix('[')?.trim_start_matches('[');
     let (path, _) = inside.split_once(']')?;

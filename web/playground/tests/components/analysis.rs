@@ -13,7 +13,7 @@ async fn run_check() {
 }
 
 #[wasm_bindgen_test]
-async fn a_finding_s_witness_plays_and_its_fix_goes_into_the_draft() {
+async fn a_witness_plays_and_a_fix_goes_into_the_draft() {
     open_with(SHOP).await;
     run_check().await;
     assert!(text_of(".findings").contains("crash-before-ack"));
@@ -70,6 +70,7 @@ async fn a_panic_in_the_worker_says_what_it_was() {
 #[wasm_bindgen_test]
 fn a_panic_in_the_app_is_shown_as_text_above_the_page() {
     browser::show_panic("index <b>7</b> is out of range");
+    browser::show_panic("already borrowed");
     let alert = find("body > .panic[role=alert]:first-child");
     assert!(alert.inner_text().ends_with("index <b>7</b> is out of range"));
     alert.remove();

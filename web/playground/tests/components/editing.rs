@@ -113,7 +113,7 @@ async fn a_refused_name_stays_in_its_box_to_be_corrected() {
 }
 
 #[wasm_bindgen_test]
-async fn a_topic_s_subscription_has_a_form_and_can_be_cut() {
+async fn a_subscription_has_a_form_and_can_be_cut() {
     open_with("[producer.p]\nto = \"t\"\n\n[sns.t.subscriptions.q]\n\n[sqs.q]\n").await;
     click_part("t").await;
     press("Filter for q").await;
