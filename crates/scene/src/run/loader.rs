@@ -111,7 +111,7 @@ impl<'a> Start<'a> {
 
 enum Kept {
     AllFacts(Vec<(Time, Fact)>),
-    Samples { snapshots: Vec<Snapshot>, opening_facts: Vec<(Time, Fact)>, end: RunState },
+    Samples { snapshots: Vec<Snapshot>, opening_facts: Vec<(Time, Fact)>, end: Box<RunState> },
 }
 
 async fn prepare(figure: Rc<Figure>, notes: NotesDescribe, progress_thousandths: Rc<Cell<u32>>) -> PreparedRun {
@@ -138,7 +138,7 @@ async fn prepare(figure: Rc<Figure>, notes: NotesDescribe, progress_thousandths:
             (played.timeline, Record::Facts(played.facts), played.end)
         }
         Kept::Samples { snapshots, opening_facts, end } => {
-            (timeline::from_snapshots(input, &snapshots), Record::Sampled { snapshots, opening_facts }, end)
+            (timeline::from_snapshots(input, &snapshots), Record::Sampled { snapshots, opening_facts }, *end)
         }
     };
     let mut run = PreparedRun {
@@ -177,7 +177,7 @@ async fn sample_to_the_end(
         end_slice().await;
         if over {
             let (snapshots, end) = sampler.finish();
-            return Kept::Samples { snapshots, opening_facts, end };
+            return Kept::Samples { snapshots, opening_facts, end: Box::new(end) };
         }
         over = engine.advance(SLICE as u64);
         facts = engine.take_facts();

@@ -6,7 +6,6 @@
 use queuescope_core::{
     CopyId, DownReason, Fact, GroupId, Move, ProducerId, Refusal, Removal, Scenario, Time, WorkerId, Writer,
 };
-
 use queuescope_explain::run_state::{ProducerStage, ProducerStep};
 use queuescope_explain::topology::Topology;
 
