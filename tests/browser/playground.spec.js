@@ -132,6 +132,8 @@ Resources:
 `;
 
 test("a pasted template runs and reaches a finding, and its secret goes nowhere", async ({ page, playground }) => {
+  test.slow();
+  /** @type {string[]} */
   const fetched = [];
   page.on("request", (request) => fetched.push(request.url()));
   await playground.open();
@@ -152,7 +154,9 @@ test("a pasted template runs and reaches a finding, and its secret goes nowhere"
 
   await page.getByRole("slider", { name: "Handler time (assumed)" }).press("End");
   await playground.press("Keep in the draft", "Run check");
-  await expect(page.getByText("7 messages × 5 min is more than the 30 s function timeout (pasted text:13)").first()).toBeVisible();
+  const overrun = page.getByText("7 messages × 5 min is more than the 30 s function timeout (pasted text:13)");
+  // Every batch now times out and is retried, which makes this the longest check here.
+  await expect(overrun.first()).toBeVisible({ timeout: 60_000 });
 
   await playground.enter("title", "Mine");
   expect(await page.evaluate(() => JSON.stringify({ ...localStorage }))).toMatch(/^(?!.*hunter2).*Mine/);
