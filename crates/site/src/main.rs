@@ -5,9 +5,9 @@
 
 mod chapters;
 mod fallback;
+mod figure_heights;
 mod glue;
 mod pages;
-mod room;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -42,7 +42,7 @@ fn add_figures(site: &Path, pages: &mut Pages) -> Result {
 
         let run = Rc::new(PreparedRun::load(&Document::parse(name, json)?, &[])?);
         pages.fill_figure(name, &fallback::write(site, name, &run)?)?;
-        heights += &room::rules(name, &run);
+        heights += &figure_heights::rules(name, &run);
     }
     Ok(fs::write(site.join("figures/figure-heights.css"), heights)?)
 }

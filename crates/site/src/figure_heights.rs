@@ -27,14 +27,14 @@ const NARROW_TRANSPORT_HEIGHT: f32 = 88.0;
 /// With a little to spare, for rounding.
 const TOOLBAR_HEIGHT: f32 = 34.0;
 
-/// Container queries that set `--room`: the element's least height, and the greatest of its fallback picture.
+/// Container queries that set `--figure-height`: the element's least height, and the greatest of its fallback picture.
 pub fn rules(name: &str, run: &Rc<PreparedRun>) -> String {
     let mut rules = String::new();
     let mut previous_height = 0;
     for width in NARROWEST as u16..=WIDEST {
         let height = figure_height(run, width.into()).ceil() as u32;
         if height != previous_height {
-            rules += &format!("@container (width>={width}px){{#{name}{{--room:{height}px}}}}\n");
+            rules += &format!("@container (width>={width}px){{#{name}{{--figure-height:{height}px}}}}\n");
         }
         previous_height = height;
     }
