@@ -4,13 +4,14 @@
 //! a trap, and `simulate()` one for each call. So the whole script, built for the `no-modules` target, becomes the
 //! body of a function. Its parameters take the place of two globals: see `web/element/js/queuescope-instances.js`.
 
-use std::error::Error;
 use std::fs;
 use std::path::Path;
 
+use crate::Result;
+
 const FILE: &str = "queuescope-element.js";
 
-pub fn wrap_element(site: &Path) -> Result<(), Box<dyn Error>> {
+pub fn wrap_element(site: &Path) -> Result {
     let path = site.join(FILE);
     let script = fs::read_to_string(&path)?;
     if !script.contains("let wasm_bindgen") {

@@ -10,16 +10,17 @@ mod glue;
 mod pages;
 
 use std::error::Error;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use queuescope_format::{Document, schema, to_json};
 use queuescope_scene::PreparedRun;
 
 use pages::Pages;
 
-type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+type Result<T = ()> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 fn main() -> Result {
     let site = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").ok_or("this is a hook: run `cargo xtask build`")?);
@@ -36,13 +37,32 @@ fn main() -> Result {
 fn add_figures(site: &Path, pages: &mut Pages) -> Result {
     fs::create_dir_all(site.join("figures"))?;
     let mut heights = String::new();
-    for name in queuescope_figures::names() {
-        let json = queuescope_figures::json(name).ok_or("a listed figure has no scenario")?;
-        fs::write(site.join(format!("figures/{name}.json")), json)?;
-
-        let run = Rc::new(PreparedRun::load(&Document::parse(name, json)?, &[])?);
-        pages.fill_figure(name, &fallback::write(site, name, &run)?)?;
-        heights += &figure_heights::rules(name, &run);
-    }
+    // Laying every figure out at every width takes seconds, and `serve` does it after each edit.
+    thread::scope(|scope| -> Result {
+        let start = |name| (name, scope.spawn(move || write_figure(site, name)));
+        let threads: Vec<_> = queuescope_figures::names().iter().copied().map(start).collect();
+        for (name, thread) in threads {
+            let figure = thread.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+            pages.fill_figure(name, &figure.fallback_html)?;
+            heights += &figure.height_rules;
+        }
+        Ok(())
+    })?;
     Ok(fs::write(site.join("figures/figure-heights.css"), heights)?)
+}
+
+/// What the essay needs of a figure, besides its files.
+struct FigureMarkup {
+    fallback_html: String,
+    height_rules: String,
+}
+
+fn write_figure(site: &Path, name: &str) -> Result<FigureMarkup> {
+    let json = queuescope_figures::json(name).ok_or("a listed figure has no scenario")?;
+    fs::write(site.join(format!("figures/{name}.json")), json)?;
+    let run = Rc::new(PreparedRun::load(&Document::parse(name, json)?, &[])?);
+    Ok(FigureMarkup {
+        fallback_html: fallback::write(site, name, &run)?,
+        height_rules: figure_heights::rules(name, &run),
+    })
 }
