@@ -4,7 +4,7 @@
 import { download, newInstance, nextTask, sharedInstance, site } from "./queuescope-load.js";
 
 /** @import { QueueScopeElement, Report, Scenario, SimulateOptions } from "../../package/queuescope.js" */
-/** @import { Attributes, Call, Notice, Progress, Source } from "../types/boundary.js" */
+/** @import { Attributes, Call, Notice, PlayState, ScenarioSource } from "../types/boundary.js" */
 /** @import { FigureHandle, Host } from "../types/bundle.js" */
 
 /**
@@ -128,14 +128,14 @@ class Showing {
   isOpen = false;
   /** The reader's changes, which only Rust can read. They are kept here to survive a trap. @type {unknown} */
   edits;
-  /** @type {Progress} */
-  progress = { milliseconds: 0, playing: false };
+  /** @type {PlayState} */
+  playState = { milliseconds: 0, playing: false };
 
   /** The calls that bring another showing to where this one is. @returns {Call[]} */
   callsToRestore() {
     if (!this.isOpen) return [];
     const edits = this.edits === undefined ? [] : [{ restoreEdits: this.edits }];
-    return [...edits, { restoreProgress: this.progress }];
+    return [...edits, { restorePlayState: this.playState }];
   }
 
   end() {
@@ -270,7 +270,7 @@ function defineElement() {
 
     /**
      * @param {AbortSignal} signal
-     * @returns {Promise<Source>}
+     * @returns {Promise<ScenarioSource>}
      */
     async #source(signal) {
       const [link, src, figure] = ["link", "src", "figure"].map((name) => this.getAttribute(name));
@@ -282,7 +282,7 @@ function defineElement() {
     }
 
     #unload() {
-      if (this.#showing?.progress.playing) this.#dispatchSoon("pause");
+      if (this.#showing?.playState.playing) this.#dispatchSoon("pause");
       this.#showing?.end();
       this.#showing = undefined;
       this.#readiness.reset();
@@ -391,7 +391,7 @@ function defineElement() {
           showing.edits = notice.edits;
           return;
         case "moved":
-          showing.progress = notice.progress;
+          showing.playState = notice.state;
           return;
         default:
           return /** @satisfies {never} */ (notice);

@@ -8,7 +8,7 @@ use queuescope_format::{
 };
 use queuescope_scene::{Playhead, RunLoader};
 
-use crate::boundary::{Attributes, Source};
+use crate::boundary::{Attributes, ScenarioSource};
 use crate::player::{Command, Original, Player, Transport};
 
 /// What errors call a scenario that was given as text.
@@ -26,7 +26,7 @@ pub struct Opening {
 
 impl Opening {
     /// Reads and checks the scenario, with the element's `set` on top.
-    pub fn new(source: &Source, attributes: &Attributes) -> Result<Self, Error> {
+    pub fn new(source: &ScenarioSource, attributes: &Attributes) -> Result<Self, Error> {
         let (mut original, mut playhead) = read(source)?;
         original.edits.settings.extend(Setting::parse_all(attributes.set.as_deref().unwrap_or_default())?);
         let loader = RunLoader::new(&original.document, &original.edits.flatten(&original.document.tree))?;
@@ -52,12 +52,12 @@ impl Opening {
 }
 
 /// The scenario, and the playhead if the source is a link that has one.
-fn read(source: &Source) -> Result<(Original, Option<Playhead>), Error> {
+fn read(source: &ScenarioSource) -> Result<(Original, Option<Playhead>), Error> {
     let original = match source {
-        Source::Link(address) => return read_link(address),
-        Source::Figure(name) => built_in(name)?,
-        Source::Text(text) => unedited(Document::parse(TEXT_NAME, text)?),
-        Source::File { name, bytes } => {
+        ScenarioSource::Link(address) => return read_link(address),
+        ScenarioSource::Figure(name) => built_in(name)?,
+        ScenarioSource::Text(text) => unedited(Document::parse(TEXT_NAME, text)?),
+        ScenarioSource::File { name, bytes } => {
             let text = decode(bytes).map_err(|error| error.in_file(name))?;
             unedited(Document::parse(name, &text)?)
         }

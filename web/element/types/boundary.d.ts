@@ -3,12 +3,12 @@
 /**
  * All that is needed to show a figure.
  */
-export type MountOptions = { source: Source, attributes: Attributes, site: Site, };
+export type MountOptions = { source: ScenarioSource, attributes: Attributes, site: Site, };
 
 /**
  * Where a figure's scenario comes from.
  */
-export type Source = { "figure": string } | { "link": string } | { "text": string } | { "file": { name: string, bytes: Uint8Array, } };
+export type ScenarioSource = { "figure": string } | { "link": string } | { "text": string } | { "file": { name: string, bytes: Uint8Array, } };
 
 /**
  * The element's attributes, as the page wrote them.
@@ -31,12 +31,12 @@ bundled: boolean, };
 /**
  * What the element asks of its figure.
  */
-export type Call = "play" | "pause" | { "seek": number } | { "set": { path: string, value: unknown, } } | { "restoreEdits": unknown } | { "restoreProgress": Progress };
+export type Call = "play" | "pause" | { "seek": number } | { "set": { path: string, value: unknown, } } | { "restoreEdits": unknown } | { "restorePlayState": PlayState };
 
 /**
  * How far a figure has played.
  */
-export type Progress = {
+export type PlayState = {
 /**
  * Of simulated time.
  */
@@ -45,7 +45,7 @@ milliseconds: number, playing: boolean, };
 /**
  * What a figure tells its element.
  */
-export type Notice = { "type": "working" } | { "type": "appeared" } | { "type": "drawn" } | { "type": "cancelled" } | { "type": "failed", message: string, } | { "type": "event", name: FigureEvent, } | { "type": "edited", edits: unknown, } | { "type": "moved", progress: Progress, };
+export type Notice = { "type": "working" } | { "type": "appeared" } | { "type": "drawn" } | { "type": "cancelled" } | { "type": "failed", message: string, } | { "type": "event", name: FigureEvent, } | { "type": "edited", edits: unknown, } | { "type": "moved", progress: PlayState, };
 
 /**
  * The events that the element dispatches.

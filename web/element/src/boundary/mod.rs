@@ -19,7 +19,7 @@ use wasm_bindgen::prelude::*;
 pub use handle::FigureHandle;
 pub use host::Host;
 pub use simulation::Simulation;
-pub use types::{Attributes, Call, FigureEvent, MountOptions, Notice, Progress, Site, Source};
+pub use types::{Attributes, Call, FigureEvent, MountOptions, Notice, PlayState, ScenarioSource, Site};
 
 /// Has `listener` called with the message of a panic, since the trap that follows says only "unreachable".
 #[wasm_bindgen(js_name = onPanic)]

@@ -9,7 +9,7 @@ use wasm_bindgen::JsValue;
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct MountOptions {
-    pub source: Source,
+    pub source: ScenarioSource,
     pub attributes: Attributes,
     pub site: Site,
 }
@@ -18,7 +18,7 @@ pub struct MountOptions {
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub enum Source {
+pub enum ScenarioSource {
     /// The name of a built-in figure.
     Figure(String),
     /// A link, or just its fragment.
@@ -110,13 +110,13 @@ pub enum Call {
     /// Makes again the changes that an `edited` notice gave, in another instance.
     RestoreEdits(#[cfg_attr(test, ts(type = "unknown"))] Edits),
     /// Returns to where a `moved` notice left off.
-    RestoreProgress(Progress),
+    RestorePlayState(PlayState),
 }
 
 /// How far a figure has played.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Progress {
+pub struct PlayState {
     /// Of simulated time.
     pub milliseconds: f64,
     pub playing: bool,
@@ -145,7 +145,7 @@ pub enum Notice {
         edits: Edits,
     },
     /// Also to be kept in case of a trap.
-    Moved { progress: Progress },
+    Moved { state: PlayState },
 }
 
 /// The events that the element dispatches.

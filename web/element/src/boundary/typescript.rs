@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use ts_rs::{Config, TS};
 
-use super::{Attributes, Call, FigureEvent, MountOptions, Notice, Progress, Site, Source};
+use super::{Attributes, Call, FigureEvent, MountOptions, Notice, PlayState, ScenarioSource, Site};
 
 const COMMAND: &str = "UPDATE_TYPES=1 cargo test -p queuescope-element typescript";
 
@@ -31,11 +31,11 @@ fn declare<T: TS>() -> String {
 fn the_declarations_of_the_boundary_are_up_to_date() {
     let declarations = [
         declare::<MountOptions>(),
-        declare::<Source>(),
+        declare::<ScenarioSource>(),
         declare::<Attributes>(),
         declare::<Site>(),
         declare::<Call>(),
-        declare::<Progress>(),
+        declare::<PlayState>(),
         declare::<Notice>(),
         declare::<FigureEvent>(),
     ];

@@ -1,4 +1,4 @@
-use crate::boundary::{FigureEvent, Host, Notice, Progress};
+use crate::boundary::{FigureEvent, Host, Notice, PlayState};
 use crate::player::{Player, PlayerView};
 
 /// Remembers what the element has been told, and tells it what has changed since.
@@ -8,7 +8,7 @@ pub struct Announcer {
     working: bool,
     appeared: bool,
     revision: u32,
-    progress: Progress,
+    play_state: PlayState,
 }
 
 impl Announcer {
@@ -42,14 +42,14 @@ impl Announcer {
             dispatch(FigureEvent::Change);
         }
 
-        let progress = Progress { milliseconds: view.playhead.time.0 as f64 / 1_000.0, playing: view.playing };
-        let before = std::mem::replace(&mut self.progress, progress);
-        if progress != before {
-            host.notify(Notice::Moved { progress });
+        let state = PlayState { milliseconds: view.playhead.time.0 as f64 / 1_000.0, playing: view.playing };
+        let before = std::mem::replace(&mut self.play_state, state);
+        if state != before {
+            host.notify(Notice::Moved { state });
         }
-        if progress.playing && !before.playing {
+        if state.playing && !before.playing {
             dispatch(FigureEvent::Play);
-        } else if before.playing && !progress.playing {
+        } else if before.playing && !state.playing {
             dispatch(FigureEvent::Pause);
             if view.position >= view.run.timeline.length() {
                 dispatch(FigureEvent::Ended);

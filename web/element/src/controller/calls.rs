@@ -6,7 +6,7 @@ use queuescope_format::{Error, Setting};
 use queuescope_scene::Playhead;
 use wasm_bindgen::JsValue;
 
-use crate::boundary::{Call, Progress};
+use crate::boundary::{Call, PlayState};
 use crate::player::{Command, Player, Transport};
 
 pub fn apply(player: &mut Player, call: Call) -> Result<(), Error> {
@@ -16,7 +16,7 @@ pub fn apply(player: &mut Player, call: Call) -> Result<(), Error> {
         Call::Seek(milliseconds) => seek(player, milliseconds),
         Call::Set { path, value } => player.set(&[read_setting(&path, &value)?])?,
         Call::RestoreEdits(edits) => player.restore(edits)?,
-        Call::RestoreProgress(Progress { milliseconds, playing }) => {
+        Call::RestorePlayState(PlayState { milliseconds, playing }) => {
             // One that had not begun is left to start by itself when it comes into view.
             if milliseconds > 0.0 {
                 seek(player, milliseconds);

@@ -11,7 +11,7 @@ use queuescope_format::Error;
 use web_sys::Element;
 use yew::{AppHandle, Renderer};
 
-use crate::boundary::{Attributes, Call, Host, MountOptions, Notice, Site, Source};
+use crate::boundary::{Attributes, Call, Host, MountOptions, Notice, ScenarioSource, Site};
 use crate::browser::tasks;
 use crate::components::{App, AppProps, Content};
 use crate::opening::Opening;
@@ -32,7 +32,7 @@ pub struct Controller {
     pub site: Site,
     container: Element,
     /// Kept so that a cancelled first run can be begun again.
-    source: Source,
+    source: ScenarioSource,
     attributes: RefCell<Attributes>,
     phase: RefCell<Phase>,
     announcer: RefCell<Announcer>,

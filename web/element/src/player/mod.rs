@@ -14,7 +14,7 @@ use queuescope_format::{ControlKind, Document, Edits, Error, Figure, Setting};
 use queuescope_scene::{Action, Playhead, PreparedRun};
 
 use change::{Change, HistoryEffect};
-use panel::Panel;
+use panel::PanelState;
 pub use panel::{PanelBody, PanelView, StoryView};
 use playback::Playback;
 pub use playback::{Environment, SPEEDS, Transport};
@@ -71,7 +71,7 @@ pub struct Player {
     history: Vec<Edits>,
     playback: Playback,
     drag: Option<Drag>,
-    panel: Panel,
+    panel: PanelState,
     /// Why the reader's last command failed.
     problem: Option<String>,
 }
@@ -96,7 +96,7 @@ impl Player {
             history: Vec::new(),
             playback: Playback::default(),
             drag: None,
-            panel: Panel::default(),
+            panel: PanelState::default(),
             problem: None,
         }
     }

@@ -33,7 +33,7 @@ pub struct StoryView {
 
 /// What the reader has asked about, and what has been worked out about it for the run on show.
 #[derive(Default)]
-pub struct Panel {
+pub struct PanelState {
     /// `None` while the panel is closed.
     subject: Option<Subject>,
     /// A story takes a pass over the facts, which is too slow for every frame.
@@ -67,14 +67,14 @@ struct Trouble {
 }
 
 /// The run on show, and how much of it has played.
-struct Context<'a> {
+struct RunSoFar<'a> {
     document: &'a Document,
     edits: &'a Edits,
     run: &'a PreparedRun,
     history: History<'a>,
 }
 
-impl Panel {
+impl PanelState {
     pub fn ask(&mut self, scenario: &Scenario, job: JobId, message: MessageId) {
         self.open(Subject { node: scenario.job(job).name.clone(), message: Some(scenario.message_name(message)) });
     }
@@ -129,7 +129,7 @@ impl Panel {
         }
 
         let truncated_at = history.truncated_at;
-        let mut view = self.describe(&subject, &Context { document, edits, run, history });
+        let mut view = self.describe(&subject, &RunSoFar { document, edits, run, history });
         if let Some(time) = truncated_at {
             let caveat = format!("as of {}, since later details are not kept", roughly(time.since_start()));
             view.subtitle = Some(match view.subtitle {
@@ -142,12 +142,12 @@ impl Panel {
         Some(view)
     }
 
-    fn describe(&mut self, subject: &Subject, context: &Context) -> PanelView {
-        let scenario = &context.run.figure.scenario;
+    fn describe(&mut self, subject: &Subject, so_far: &RunSoFar) -> PanelView {
+        let scenario = &so_far.run.figure.scenario;
         let view = match (node_named(scenario, &subject.node), &subject.message) {
-            (Some(node), None) => Some(inspection_view(node, context)),
+            (Some(node), None) => Some(inspection_view(node, so_far)),
             (Some(Node::Job(job)), Some(message)) => {
-                scenario.message_named(message).map(|message| self.story_view(job, message, context))
+                scenario.message_named(message).map(|message| self.story_view(job, message, so_far))
             }
             (Some(Node::Producer(_) | Node::Broker(_)), Some(_)) | (None, _) => None,
         };
@@ -158,8 +158,8 @@ impl Panel {
         })
     }
 
-    fn story_view(&mut self, job: JobId, message: MessageId, context: &Context) -> PanelView {
-        let Context { run, history, .. } = context;
+    fn story_view(&mut self, job: JobId, message: MessageId, so_far: &RunSoFar) -> PanelView {
+        let RunSoFar { run, history, .. } = so_far;
         let scenario = &run.figure.scenario;
         let story = story(&run.figure, history.facts, history.now, job, message);
         let title = match &story {
@@ -170,7 +170,7 @@ impl Panel {
             }
         };
         let fixes = match story.as_ref().and_then(|story| story.verdict.cause) {
-            Some(cause) => self.fixes_for(Trouble { job, message, cause }, context),
+            Some(cause) => self.fixes_for(Trouble { job, message, cause }, so_far),
             None => Vec::new(),
         };
         let lane = &run.topology.lanes[run.topology.lane_of(scenario.source(job))];
@@ -179,7 +179,7 @@ impl Panel {
         PanelView { title, subtitle: None, body }
     }
 
-    fn fixes_for(&mut self, trouble: Trouble, Context { document, edits, run, .. }: &Context) -> Vec<Fix> {
+    fn fixes_for(&mut self, trouble: Trouble, RunSoFar { document, edits, run, .. }: &RunSoFar) -> Vec<Fix> {
         if let Some((mended, found)) = &self.last_fixes
             && *mended == trouble
         {
@@ -191,7 +191,7 @@ impl Panel {
     }
 }
 
-fn inspection_view(node: Node, Context { run, history, .. }: &Context) -> PanelView {
+fn inspection_view(node: Node, RunSoFar { run, history, .. }: &RunSoFar) -> PanelView {
     let inspection = inspect(&run.figure.scenario, history.facts, history.now, node);
     PanelView {
         title: inspection.title.as_str().into(),
