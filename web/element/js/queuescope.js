@@ -4,7 +4,7 @@
 import { download, newInstance, nextTask, sharedInstance, site } from "./queuescope-load.js";
 
 /** @import { QueueScopeElement, Report, Scenario, SimulateOptions } from "../../package/queuescope.js" */
-/** @import { Attributes, Call, Notice, PlayState, ScenarioSource } from "../types/boundary.js" */
+/** @import { Attributes, Call, FigureEvent, Notice, PlayState, ScenarioSource } from "../types/boundary.js" */
 /** @import { FigureHandle, Host } from "../types/bundle.js" */
 
 /**
@@ -398,7 +398,7 @@ function defineElement() {
       }
     }
 
-    /** @param {import("../types/boundary.js").FigureEvent} name */
+    /** @param {FigureEvent} name */
     #dispatchSoon(name) {
       queueMicrotask(() => this.dispatchEvent(new Event(name)));
     }

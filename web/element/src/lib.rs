@@ -16,7 +16,7 @@
 //! | `controller` | Owns one figure's player, has it drawn after each change, and keeps the element informed |
 //! | `components`, `hooks` | The Yew view, and what it observes in the page |
 //! | `share` | Snippets, pictures and the clipboard, for the Share dialog |
-//! | `browser`, `styles` | Small wrappers of browser APIs, and the style sheet |
+//! | `browser`, `styles`, `same` | Small wrappers of browser APIs, the style sheet, and props that compare by identity |
 
 mod boundary;
 mod browser;

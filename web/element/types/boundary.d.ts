@@ -45,7 +45,7 @@ milliseconds: number, playing: boolean, };
 /**
  * What a figure tells its element.
  */
-export type Notice = { "type": "working" } | { "type": "appeared" } | { "type": "drawn" } | { "type": "cancelled" } | { "type": "failed", message: string, } | { "type": "event", name: FigureEvent, } | { "type": "edited", edits: unknown, } | { "type": "moved", progress: PlayState, };
+export type Notice = { "type": "working" } | { "type": "appeared" } | { "type": "drawn" } | { "type": "cancelled" } | { "type": "failed", message: string, } | { "type": "event", name: FigureEvent, } | { "type": "edited", edits: unknown, } | { "type": "moved", state: PlayState, };
 
 /**
  * The events that the element dispatches.

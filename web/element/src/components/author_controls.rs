@@ -18,9 +18,8 @@ pub struct Props {
 #[component]
 pub fn AuthorControls(Props { run, figure, on_command }: &Props) -> Html {
     let listed = figure.controls.iter().enumerate().filter(|(index, _)| !run.draws_control(*index));
-    html! {
-        <div class="controls">
-            {for listed.map(|(index, control)| html! { <AuthorControl {index} control={control.clone()} {on_command} /> })}
-        </div>
-    }
+    let controls = listed.map(|(index, control)| {
+        html! { <AuthorControl {index} control={control.clone()} {on_command} /> }
+    });
+    html! { <div class="controls">{for controls}</div> }
 }

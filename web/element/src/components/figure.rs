@@ -67,7 +67,13 @@ pub fn Figure(props: &Props) -> Html {
             </div>
             <Notices run={run.clone()} />
             <pre class="problem" role="alert">{view.problem.clone()}</pre>
-            <Tools can_undo={view.can_undo} can_reset={view.can_reset} {on_command} {on_open_in_playground} {on_share} />
+            <Tools
+                can_undo={view.can_undo}
+                can_reset={view.can_reset}
+                {on_command}
+                {on_open_in_playground}
+                {on_share}
+            />
             if let Some(panel) = &view.panel {
                 <Panel run={run.clone()} view={panel.clone()} {in_use} {on_command} />
             }

@@ -13,8 +13,9 @@ pub struct Props {
 /// A round button with a picture on it.
 #[component]
 pub fn IconButton(Props { label, icon, class, on_press }: &Props) -> Html {
+    let class = classes!("round", class.clone());
     html! {
-        <button class={classes!("round", class.clone())} aria-label={*label} title={*label} onclick={on_press.reform(drop)}>
+        <button {class} aria-label={*label} title={*label} onclick={on_press.reform(drop)}>
             <svg viewBox="-10 -10 20 20" aria-hidden="true"><path d={*icon} /></svg>
         </button>
     }

@@ -27,6 +27,7 @@ pub fn Panel(Props { run, view, in_use, on_command }: &Props) -> Html {
             on_command.emit(Command::ClosePanel);
         }
     });
+    let close = on_command.reform(|()| Command::ClosePanel);
     let body = match &view.body {
         PanelBody::Story(story) => html! { <Story run={run.clone()} view={story.clone()} {on_command} /> },
         PanelBody::Inspection(inspection) => html! { <Inspector run={run.clone()} inspection={inspection.clone()} /> },
@@ -42,7 +43,7 @@ pub fn Panel(Props { run, view, in_use, on_command }: &Props) -> Html {
                 }
             </p>
             {body}
-            <IconButton class="close" label="Close" icon={CROSS} on_press={on_command.reform(|()| Command::ClosePanel)} />
+            <IconButton class="close" label="Close" icon={CROSS} on_press={close} />
         </div>
     }
 }

@@ -1,4 +1,5 @@
-//! Paints an exported SVG on a canvas, shape by shape. Drawing it as an image would need `img-src` in the page's policy.
+//! Paints an exported SVG on a canvas, shape by shape.
+//! To draw it as an image, the page would have to allow `img-src`.
 //!
 //! It knows only the elements and attributes that `queuescope_scene::export` writes.
 
