@@ -181,7 +181,7 @@ impl FaultPlanner<'_> {
 
     fn add_restarts(&mut self, id: JobId, victim: Victim) {
         let (job, name) = (self.scenario.job(id), self.scenario.message_name(victim.message));
-        let worker = format!("{}/{}", job.name, victim.worker.seat + 1);
+        let worker = format!("{}/{}", job.name, victim.worker.ordinal + 1);
         // Even the briefest work must have begun.
         let at = victim.midpoint().max(victim.from + Duration(1));
         for (verb, downtime) in [("crash", QUICK_RESTART), ("crash", SLOW_RESTART), ("stop", QUICK_RESTART)] {

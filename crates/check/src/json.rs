@@ -89,7 +89,7 @@ struct DeciderJson<'a> {
 impl<'a> DeciderJson<'a> {
     fn new(decider: &'a Decider) -> Self {
         let Decider { path, source } = decider;
-        Self { path, key: &source.key, place: &source.place, standing: source.standing.name(), text: decider.words() }
+        Self { path, key: &source.key, place: &source.place, standing: source.kind.name(), text: decider.words() }
     }
 }
 

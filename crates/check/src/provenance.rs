@@ -24,7 +24,7 @@ impl Decider {
     /// What follows a mention of the setting: " (template.yaml:14)".
     pub(crate) fn note(&self) -> String {
         let place = &self.source.place;
-        match self.source.standing {
+        match self.source.kind {
             ProvenanceKind::Read | ProvenanceKind::Assumed => format!(" ({place})"),
             ProvenanceKind::Default => format!(" (not set at {place})"),
             ProvenanceKind::Unresolved => format!(" (unresolved at {place}, so a stand-in was run)"),

@@ -69,7 +69,7 @@ impl Digest {
 }
 
 fn pack(worker: WorkerId) -> u32 {
-    u32::from(worker.job.0) << 16 | u32::from(worker.seat)
+    u32::from(worker.job.0) << 16 | u32::from(worker.ordinal)
 }
 
 macro_rules! widen {

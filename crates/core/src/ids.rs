@@ -32,12 +32,12 @@ ids! {
 pub struct WorkerId {
     pub job: JobId,
     /// Counted from 0; people read it from 1, as in `search/2`.
-    pub seat: u16,
+    pub ordinal: u16,
 }
 
 impl WorkerId {
     pub(crate) const fn new(job: JobId, ordinal: u16) -> Self {
-        Self { job, seat: ordinal }
+        Self { job, ordinal }
     }
 
     /// Also stands for the job as a whole, where a fact needs a worker and Lambda's pollers did the work.
@@ -46,8 +46,8 @@ impl WorkerId {
     }
 
     /// Its place among its job's workers, as an index.
-    pub(crate) const fn ordinal(self) -> usize {
-        self.seat as usize
+    pub(crate) const fn index(self) -> usize {
+        self.ordinal as usize
     }
 }
 

@@ -173,7 +173,7 @@ fn of_worker(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact]) -> Optio
             Subject::Outage.remark(say!("{} went down{}.", who(worker), length))
         }
         // A function's scaling out is routine.
-        Fact::Up { worker } if worker.seat > 0 && scenario.job(worker.job).lambda.is_some() => return None,
+        Fact::Up { worker } if worker.ordinal > 0 && scenario.job(worker.job).lambda.is_some() => return None,
         Fact::Up { worker } => Subject::Back.remark(say!("{} is up and ready for work.", who(worker))),
         Fact::Assigned { partition, owner: Some(worker), .. } => {
             Subject::Back.remark(say!("{} was given partition {}.", who(worker), partition))

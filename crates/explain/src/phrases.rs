@@ -13,8 +13,8 @@ const PLURAL_UNITS: [&str; 8] = ["orders", "receipts", "updates", "messages", "r
 pub(crate) fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
     let job = scenario.job(worker.job);
     // A function's instances are all alike.
-    let needs_no_number = job.workers <= 1 && (worker.seat == 0 || job.lambda.is_some());
-    if needs_no_number { worker.job.into() } else { say!("{} {}", worker.job, u64::from(worker.seat) + 1) }
+    let needs_no_number = job.workers <= 1 && (worker.ordinal == 0 || job.lambda.is_some());
+    if needs_no_number { worker.job.into() } else { say!("{} {}", worker.job, u64::from(worker.ordinal) + 1) }
 }
 
 /// "Search and Counter".

@@ -17,7 +17,7 @@ use crate::words::printable;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Provenance {
-    pub standing: ProvenanceKind,
+    pub kind: ProvenanceKind,
     /// The file's name for the setting; empty if it has none.
     pub key: String,
     pub unit: FileUnit,
@@ -115,14 +115,14 @@ impl Provenance {
         let mut splits = rest.match_indices(')').map(|(at, _)| (rest[..at].trim(), &rest[at + 1..]));
         let (place, remark) = splits.find(|(place, _)| ends_in_line_number(place))?;
         let remark = remark.trim_start().strip_prefix(':').unwrap_or_default().trim_start();
-        Some(Self { standing: kind, key: key.into(), unit, place: place.into(), remark: remark.into() })
+        Some(Self { kind, key: key.into(), unit, place: place.into(), remark: remark.into() })
     }
 }
 
 /// The text of its comment, without the `#`.
 impl fmt::Display for Provenance {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}: {}", self.standing.name(), self.description())
+        write!(out, "{}: {}", self.kind.name(), self.description())
     }
 }
 
@@ -152,10 +152,10 @@ impl ProvenanceMap {
 impl FromIterator<(String, Provenance)> for ProvenanceMap {
     fn from_iter<I: IntoIterator<Item = (String, Provenance)>>(entries: I) -> Self {
         let mut map = BTreeMap::new();
-        for (path, Provenance { standing, key, unit, place, remark }) in entries {
-            if standing != ProvenanceKind::Assumed && !key.is_empty() && !place.is_empty() {
+        for (path, Provenance { kind, key, unit, place, remark }) in entries {
+            if kind != ProvenanceKind::Assumed && !key.is_empty() && !place.is_empty() {
                 let (key, place, remark) = (one_line(&key), one_line(&place), one_line(&remark));
-                map.entry(path).or_insert(Provenance { standing, key, unit, place, remark });
+                map.entry(path).or_insert(Provenance { kind, key, unit, place, remark });
             }
         }
         Self(map)

@@ -102,7 +102,7 @@ impl Bill {
             return;
         }
         let usage = &mut self.jobs[worker.job.index()];
-        let held = get_or_grow(&mut usage.held, worker.ordinal());
+        let held = get_or_grow(&mut usage.held, worker.index());
         let (before, after) = (*held, change(*held));
         *held = after;
         if job.function.is_some() {

@@ -33,7 +33,7 @@ impl Engine<'_> {
         let mut workers = Vec::new();
         for &job in &target.jobs {
             let mut in_use = self.pools[self.scenario.host(job).index()].in_use();
-            match target.seat {
+            match target.ordinal {
                 Some(ordinal) => workers.extend(in_use.nth(ordinal.into())),
                 None => workers.extend(in_use),
             }

@@ -147,7 +147,7 @@ impl<'a> Engine<'a> {
         if let Some(queue) = share_groups[consumer.group.index()] {
             return Some(Feed::Queue(queue));
         }
-        let name = format!("{}-{}", job.name, worker.ordinal() + 1);
+        let name = format!("{}-{}", job.name, worker.index() + 1);
         let member = self.groups[consumer.group.index()].add_member(name, worker, consumer, job.ack);
         Some(Feed::Log { group: consumer.group, member })
     }

@@ -62,7 +62,7 @@ impl<'a> Engine<'a> {
 
     /// Who the worker is to [`ShardLeases`].
     fn lease_holder(&self, worker: WorkerId) -> u16 {
-        if self.is_function(worker.job) { 0 } else { worker.seat }
+        if self.is_function(worker.job) { 0 } else { worker.ordinal }
     }
 
     pub(super) fn stream_worker_is_free(&mut self, worker: WorkerId) {

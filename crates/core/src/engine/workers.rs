@@ -111,7 +111,7 @@ impl Feed {
 
 impl Engine<'_> {
     pub(super) fn index_of(&self, worker: WorkerId) -> usize {
-        self.pools[worker.job.index()].workers.start + worker.ordinal()
+        self.pools[worker.job.index()].workers.start + worker.index()
     }
 
     pub(super) fn scale(&mut self, job: JobId, workers: u16) {

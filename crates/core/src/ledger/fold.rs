@@ -232,7 +232,7 @@ impl LedgerState {
         entry.cause = None;
         entry.copy = copy.id;
         entry.tick = received;
-        entry.first_worker = worker.seat;
+        entry.first_worker = worker.ordinal;
         entry.still_held = true;
         self.waiting -= u64::from(entry.open_routes > 0);
         if let Some(key) = plan.catalog.shared_key(copy.message) {

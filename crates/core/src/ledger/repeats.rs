@@ -95,7 +95,7 @@ impl Entry {
     /// If this was the delivery that had the effect, how it ended is to blame for any second one.
     #[inline]
     pub fn note_release(&mut self, worker: WorkerId, copy: MessageCopy, why: Release) {
-        if self.still_held && self.first_worker == worker.seat && self.had_only_effect_from(copy) {
+        if self.still_held && self.first_worker == worker.ordinal && self.had_only_effect_from(copy) {
             self.still_held = false;
             self.cause = why.repeat_cause();
         }

@@ -147,7 +147,7 @@ impl LedgerState {
 
     #[inline]
     pub fn worker(&mut self, worker: WorkerId) -> &mut WorkerState {
-        get_or_grow(&mut self.jobs[worker.job.index()].workers, worker.ordinal())
+        get_or_grow(&mut self.jobs[worker.job.index()].workers, worker.index())
     }
 
     pub fn tick(&mut self) -> Tick {

@@ -37,7 +37,7 @@ pub enum Verb {
 pub struct Target {
     pub jobs: Vec<JobId>,
     /// One worker of each, counted from 0, or else all of them.
-    pub seat: Option<u16>,
+    pub ordinal: Option<u16>,
 }
 
 /// A live change, for what happens afterwards.

@@ -9,7 +9,7 @@ fn moves(run: &Recording) -> String {
     let moves = run.facts.iter().filter(|(at, _)| at.0 > 0).filter_map(|(at, fact)| match fact {
         Fact::Paused { partition, .. } => Some(format!("-{partition}@{}", at.millis() / 1_000)),
         Fact::Assigned { partition, owner: Some(owner), .. } => {
-            Some(format!("{partition}>{}@{}", owner.seat + 1, at.millis() / 1_000))
+            Some(format!("{partition}>{}@{}", owner.ordinal + 1, at.millis() / 1_000))
         }
         _ => None,
     });

@@ -190,7 +190,7 @@ impl RunState {
             }
             // The pollers have no worker of their own, so the function's first stands for them.
             Fact::Polled { job, copy, lease_until, .. } => {
-                let pollers = WorkerId { job, seat: 0 };
+                let pollers = WorkerId { job, ordinal: 0 };
                 self.update_queued(scenario.source(job), copy, |queued| queued.receive(pollers, from_now(lease_until)));
             }
             Fact::LeaseExtended { broker, copy, until } => {

@@ -38,15 +38,15 @@ pub struct Task {
 impl RunState {
     /// `None` for a worker that no fact has mentioned yet.
     pub fn worker(&self, worker: WorkerId) -> Option<&WorkerState> {
-        self.jobs[worker.job.index()].workers.get(usize::from(worker.seat))
+        self.jobs[worker.job.index()].workers.get(usize::from(worker.ordinal))
     }
 
     pub fn workers_of(&self, job: JobId) -> impl Iterator<Item = (WorkerId, &WorkerState)> {
-        (0..).zip(&self.jobs[job.index()].workers).map(move |(seat, state)| (WorkerId { job, seat }, state))
+        (0..).zip(&self.jobs[job.index()].workers).map(move |(ordinal, state)| (WorkerId { job, ordinal }, state))
     }
 
     fn worker_mut(&mut self, worker: WorkerId) -> &mut WorkerState {
-        grow_to(&mut self.jobs[worker.job.index()].workers, usize::from(worker.seat))
+        grow_to(&mut self.jobs[worker.job.index()].workers, usize::from(worker.ordinal))
     }
 
     pub(super) fn update_jobs(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {

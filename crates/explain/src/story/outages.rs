@@ -29,7 +29,7 @@ impl StoryBuilder<'_> {
                 DownReason::Crashed => "{} crashed",
                 DownReason::Stopped | DownReason::Retired => "{} went down",
             };
-            self.add_step_of(StepKind::Outage, Some(WorkerId { job: host, seat: 0 }), say!(template, host));
+            self.add_step_of(StepKind::Outage, Some(WorkerId { job: host, ordinal: 0 }), say!(template, host));
         }
     }
 

@@ -97,11 +97,11 @@ impl Builder<'_> {
     fn target(&self, text: &str, path: &str) -> Result<Option<Target>> {
         let (name, worker) = text.split_once('/').map_or((text, None), |(name, worker)| (name, Some(worker)));
         let FoundJobs { enabled: mut jobs, any_disabled } = self.hosts(name, path)?;
-        let Some(worker) = worker else { return Ok((!jobs.is_empty()).then_some(Target { jobs, seat: None })) };
-        let seat = index(worker).and_then(|number| number.checked_sub(1));
-        jobs.retain(|job| seat.is_some_and(|seat| seat < self.most_workers[job.index()].into()));
-        match seat {
-            Some(seat) if !jobs.is_empty() => Ok(Some(Target { jobs, seat: Some(seat as u16) })),
+        let Some(worker) = worker else { return Ok((!jobs.is_empty()).then_some(Target { jobs, ordinal: None })) };
+        let ordinal = index(worker).and_then(|number| number.checked_sub(1));
+        jobs.retain(|job| ordinal.is_some_and(|ordinal| ordinal < self.most_workers[job.index()].into()));
+        match ordinal {
+            Some(ordinal) if !jobs.is_empty() => Ok(Some(Target { jobs, ordinal: Some(ordinal as u16) })),
             Some(_) if any_disabled || self.is_controlled("workers") => Ok(None),
             _ => Err(Error::at(path, &format!("names {}, but there is no such worker", quoted(text)))
                 .hint(&format!("Workers are numbered from 1 up to the job's `workers`, as in {name}/1."))),

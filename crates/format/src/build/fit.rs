@@ -23,16 +23,6 @@ pub enum Reads {
     SnsEvents,
 }
 
-#[allow(non_upper_case_globals)]
-impl Reads {
-    #[deprecated(note = "use Reads::ConsumerGroup")]
-    pub const Topic: Self = Self::ConsumerGroup;
-    #[deprecated(note = "use Reads::ShareGroup")]
-    pub const Shared: Self = Self::ShareGroup;
-    #[deprecated(note = "use Reads::SnsEvents")]
-    pub const Events: Self = Self::SnsEvents;
-}
-
 impl Reads {
     /// The words to offer for the job's `ack`. Only Kafka's clients commit by themselves.
     pub fn acks(self) -> &'static [&'static str] {

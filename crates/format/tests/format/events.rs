@@ -11,7 +11,7 @@ fn verbs(more: &str, settings: &str) -> Vec<Verb> {
 #[test]
 fn an_event_aimed_at_a_role_hits_all_its_jobs() {
     let crash = verbs("[[event]]\nat = 1\ncrash = 'search'\nfor = '1h'", "job.counter.role=search");
-    let target = Target { jobs: vec![JobId(0), JobId(2)], seat: None };
+    let target = Target { jobs: vec![JobId(0), JobId(2)], ordinal: None };
     assert_eq!(crash, [Verb::Crash { target, down_for: Some(Duration::hours(1)) }]);
 }
 
@@ -24,7 +24,7 @@ fn a_rewind_aimed_at_a_role_moves_only_cursors() {
 #[test]
 fn a_job_inside_another_stands_for_its_host() {
     let stop = verbs("[job.audit]\ninside = 'mailer'\n[[event]]\nat = 1\nstop = 'audit/1'", "");
-    assert_eq!(stop, [Verb::Stop { target: Target { jobs: vec![JobId(1)], seat: Some(0) }, down_for: None }]);
+    assert_eq!(stop, [Verb::Stop { target: Target { jobs: vec![JobId(1)], ordinal: Some(0) }, down_for: None }]);
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn comments_with_a_key_and_a_place_are_read() {
     assert_eq!(paths, [&["sns.news.subscriptions.orders.filter"], &queue[..]].concat());
 
     let delay = Provenance {
-        standing: ProvenanceKind::Default,
+        kind: ProvenanceKind::Default,
         key: "DelaySeconds".into(),
         unit: FileUnit::Seconds,
         place: "template.yaml:11".into(),

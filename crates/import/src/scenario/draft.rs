@@ -45,7 +45,7 @@ pub struct DraftField {
 
 pub fn provenance(kind: ProvenanceKind, key: &str, place: Option<&FileLine>, remark: &str) -> Provenance {
     let place = place.map(FileLine::to_string).unwrap_or_default();
-    Provenance { standing: kind, key: key.into(), unit: FileUnit::Plain, place, remark: remark.into() }
+    Provenance { kind, key: key.into(), unit: FileUnit::Plain, place, remark: remark.into() }
 }
 
 impl DraftTable {
@@ -142,7 +142,7 @@ impl DraftField {
     }
 
     pub fn is(&self, kind: ProvenanceKind) -> bool {
-        self.provenance.as_ref().is_some_and(|provenance| provenance.standing == kind)
+        self.provenance.as_ref().is_some_and(|provenance| provenance.kind == kind)
     }
 }
 
@@ -199,7 +199,7 @@ impl Draft {
             }
             for DraftField { field, provenance, place, .. } in &table.lines {
                 let Some(provenance) = provenance else { continue };
-                let (kind, text) = (provenance.standing.into(), provenance.description());
+                let (kind, text) = (provenance.kind.into(), provenance.description());
                 notes.push(Note { kind, path: table.path_of(field), place: place.clone(), text });
             }
         }

@@ -99,7 +99,7 @@ fn owner_name(frame: &Frame, row: Row, group: GroupId, job: JobId) -> String {
     let name = SMALL_BOLD.fit(&frame.scenario.job(job).label, MOST_NAME_WIDTH);
     match cursor.owner {
         Some(owner) if cursor.paused_since.is_none() && frame.run.sizes.job(job).workers > 1 => {
-            format!("{name} {}", owner.seat + 1)
+            format!("{name} {}", owner.ordinal + 1)
         }
         _ => name,
     }

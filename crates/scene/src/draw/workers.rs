@@ -37,7 +37,7 @@ pub fn top_message(state: &RunState, id: WorkerId) -> Option<TopMessage> {
 /// Where a worker is on this job's card. If there is no room for them all, the last place counts the rest.
 pub fn spot(frame: &Frame, job: JobId, worker: WorkerId) -> Spot {
     let grid = frame.layout.cards[job.index()].workers;
-    let index = usize::from(worker.seat);
+    let index = usize::from(worker.ordinal);
     Spot {
         at: grid.centre(index),
         is_visible: frame.run.sizes.job(job).workers <= grid.places || index + 1 < grid.places,
@@ -52,7 +52,7 @@ fn down_reason(state: &RunState, id: WorkerId) -> Option<DownReason> {
 pub fn draw(frame: &Frame, canvas: &mut Canvas, job: JobId) {
     let count = frame.run.sizes.job(job).workers;
     for index in 0..count {
-        let worker = WorkerId { job: frame.scenario.host(job), seat: index as u16 };
+        let worker = WorkerId { job: frame.scenario.host(job), ordinal: index as u16 };
         let Spot { at, is_visible } = spot(frame, job, worker);
         if !is_visible {
             canvas.add(Shape::text(format!("+{}", count - index), at, SMALL_BOLD, Anchor::Middle, Paint::Dim));

@@ -202,7 +202,8 @@ impl Player {
     fn act(&mut self, action: Action) -> Result<(), Error> {
         let figure = self.run.figure.clone();
         let scenario = &figure.scenario;
-        let name_of = |worker: WorkerId| Value::from(format!("{}/{}", scenario.job(worker.job).name, worker.seat + 1));
+        let name_of =
+            |worker: WorkerId| Value::from(format!("{}/{}", scenario.job(worker.job).name, worker.ordinal + 1));
         match action {
             Action::Crash(worker) => {
                 let down_for = microseconds(scenario.job(worker.job).restart_after);

@@ -7,7 +7,7 @@ use super::{Command, Environment, Original, PanelBody, PanelView, Player, Transp
 use crate::same::Same;
 
 const SEARCH: JobId = JobId(0);
-const CRASH_SEARCH: Command = Command::Act(Action::Crash(WorkerId { job: SEARCH, seat: 0 }));
+const CRASH_SEARCH: Command = Command::Act(Action::Crash(WorkerId { job: SEARCH, ordinal: 0 }));
 const ASK_SEARCH: Command = Command::Act(Action::Ask(SEARCH, MessageId(0)));
 const PLAY: Command = Command::Transport(Transport::Play);
 const IN_SIGHT: Environment = Environment { visible: true, reached: true, reduced_motion: false };
