@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::build::Builder;
 use crate::describe::{describe, require_tables};
 use crate::entry::Entry;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::setting::is_unset;
 use crate::text::{self, KeyPosition, curly_quotes_hint, find_position};
 use crate::validate::validate_scenario;
@@ -107,7 +107,7 @@ impl Document {
         if let Some(setting) = self.setting_at_fault(&error, settings) {
             error.place.setting = Some(setting.to_string());
             // A table whose quotes the shell has taken out is no longer JSON, and so arrives as text.
-            if error.cause.contains("not `{") {
+            if error.kind == ErrorKind::TableAsText {
                 error = error.hint("A table here is JSON, {\"at\": \"5s\"}, within single quotes in a shell.");
             }
         } else if let Some(found) = find_position(&self.positions, &error.path) {

@@ -3,7 +3,7 @@
 use queuescope_core::{Duration, Rate, Time, Value};
 
 use crate::describe::describe;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::fields::{Kind, Section, TOP};
 use crate::path::join;
 use crate::validate::validate;
@@ -48,7 +48,10 @@ impl<'a> Entry<'a> {
             return Ok(());
         }
         let hint = format!("Add one, such as {key} = {example}.");
-        Err(Error::at(&self.path, &format!("has no {}", quoted(key))).hint(&hint).on_key())
+        Err(Error::at(&self.path, &format!("has no {}", quoted(key)))
+            .with_kind(ErrorKind::MissingField)
+            .hint(&hint)
+            .on_key())
     }
 
     /// Refuses the key, if it is there, as one that does not apply.

@@ -12,6 +12,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 /// A refusal. Its `Display` is the whole message: file, line, cause, excerpt and suggestion.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Error {
+    pub kind: ErrorKind,
     /// The path of the value at fault; empty if the text could not be read.
     pub path: String,
     pub cause: String,
@@ -19,6 +20,20 @@ pub struct Error {
     pub place: Box<Location>,
     /// Whether to point at the key rather than at its value.
     pub(crate) at_key: bool,
+}
+
+/// The refusals that some caller treats specially, so that none has to search a message's wording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ErrorKind {
+    /// An infrastructure file could not be parsed.
+    Syntax,
+    /// The table at the error's path lacks a required field.
+    MissingField,
+    /// The value is text that starts as a table would.
+    TableAsText,
+    /// A function's timeout is longer than its queue's lease.
+    TimeoutExceedsLease,
+    Other,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,7 +59,19 @@ pub struct Excerpt {
 
 impl Error {
     pub fn new(cause: impl Into<String>, suggestion: Option<String>) -> Self {
-        Self { path: String::new(), cause: cause.into(), suggestion, place: Box::default(), at_key: false }
+        Self {
+            kind: ErrorKind::Other,
+            path: String::new(),
+            cause: cause.into(),
+            suggestion,
+            place: Box::default(),
+            at_key: false,
+        }
+    }
+
+    #[must_use]
+    pub fn with_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// Names the file that the error is in.

@@ -39,7 +39,7 @@ pub use brokers::broker_path;
 pub use build::{Reads, misfit};
 pub use document::Document;
 pub use edits::{Click, Edits};
-pub use error::{Error, Excerpt, Location};
+pub use error::{Error, ErrorKind, Excerpt, Location};
 pub use expect::unmet;
 pub use figure::{Chart, Choice, Control, ControlKind, Figure, Lane, Measure, Note, Series};
 pub use link::{Origin, Shared};

@@ -4,7 +4,7 @@
 
 use queuescope_core::{Number, Table, Value};
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::expect::Bound;
 use crate::fields::{ANY_TIME, KEY_COUNT, Kind, PERCENTILES, Section, TOP, Unit};
 use crate::path::join;
@@ -116,7 +116,9 @@ fn shown(value: &Value) -> String {
 }
 
 fn mismatch(path: &str, wanted: &str, value: &Value) -> Error {
-    Error::at(path, &format!("must be {wanted}, not {}", shown(value)))
+    let is_table_as_text = word(value).is_some_and(|text| text.starts_with('{'));
+    let kind = if is_table_as_text { ErrorKind::TableAsText } else { ErrorKind::Other };
+    Error::at(path, &format!("must be {wanted}, not {}", shown(value))).with_kind(kind)
 }
 
 /// Kafka writes "no limit" as -1 (KAF-1), and what is off may as well be false or 0.

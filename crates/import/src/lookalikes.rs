@@ -2,7 +2,7 @@
 //!
 //! They are harmless in comments and descriptions, so they are refused only if the import would differ without them.
 
-use queuescope_format::{slip_in, to_json};
+use queuescope_format::{ErrorKind, slip_in, to_json};
 
 use crate::model::FileLine;
 use crate::{Error, File, Imported};
@@ -74,7 +74,7 @@ fn with_advice(mut error: Error, files: &[File]) -> Error {
         slip_in(lines(files).find(is_there)?.text)
     };
     // A parser may notice only on the next line.
-    let is_syntax_error = error.cause.contains("not valid");
+    let is_syntax_error = error.kind == ErrorKind::Syntax;
     let advice = advice_for(0).or_else(|| advice_for(1).filter(|_| is_syntax_error));
     error.suggestion = error.suggestion.or(advice.map(String::from));
     error

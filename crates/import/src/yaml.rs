@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use queuescope_format::Error;
+use queuescope_format::{Error, ErrorKind};
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
 use crate::model::FileLine;
@@ -86,7 +86,9 @@ pub fn read(file: &str, text: &str) -> Result<Vec<Node>, Error> {
     for step in Parser::new_from_str(joined.as_deref().unwrap_or(text)) {
         let (event, span) = step.map_err(|error| match (FileLine::new(file, error.marker().line()), error.info()) {
             (place, "recursion limit exceeded") => too_deep(&place),
-            (place, cause) => place.error(format!("this is not valid YAML or JSON: {cause}"), None),
+            (place, cause) => {
+                place.error(format!("this is not valid YAML or JSON: {cause}"), None).with_kind(ErrorKind::Syntax)
+            }
         })?;
         let line = span.start.line();
         let place = || FileLine::new(file, line);

@@ -6,7 +6,7 @@ use super::Builder;
 use super::fit::Reads;
 use crate::brokers::{sns, sqs};
 use crate::entry::Entry;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::words;
 
 pub(crate) fn is_lambda(job: &Entry<'_>) -> bool {
@@ -122,5 +122,6 @@ pub(super) fn check_timeout(timeout: Duration, visibility_timeout: Duration, pat
     let predicate =
         format!("gives a function a timeout of {function}, longer than its queue's visibility timeout of {queue}");
     Err(Error::at(path, &predicate)
+        .with_kind(ErrorKind::TimeoutExceedsLease)
         .hint("Lambda refuses that. AWS advises a visibility timeout of six times the function's."))
 }

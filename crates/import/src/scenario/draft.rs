@@ -3,7 +3,7 @@
 use queuescope_core::Value;
 use queuescope_format::brokers::{BROKERS, BrokerKind, Subscriptions, sqs};
 use queuescope_format::words::printable;
-use queuescope_format::{Error, FileUnit, Provenance, ProvenanceKind, ProvenanceMap, to_toml};
+use queuescope_format::{Error, ErrorKind, FileUnit, Provenance, ProvenanceKind, ProvenanceMap, to_toml};
 
 use crate::model::{FileLine, Warning};
 use crate::{Note, NoteKind};
@@ -223,7 +223,7 @@ impl Draft {
         };
         // A function's timeout is refused for being longer than its queue's, so the user needs that line too.
         let lease = self.broker(table.text("from")).and_then(|queue| queue.line("visibility_timeout")?.place.as_ref());
-        if let Some(place) = lease.filter(|_| cause.contains("visibility timeout")) {
+        if let Some(place) = lease.filter(|_| error.kind == ErrorKind::TimeoutExceedsLease) {
             cause += &format!(" ({place})");
         }
         let suggestion = error.suggestion.as_deref().map(|suggestion| table.in_file_keys(suggestion));

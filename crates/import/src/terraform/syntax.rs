@@ -4,6 +4,7 @@ use hcl_edit::Span;
 use hcl_edit::expr::Expression;
 use hcl_edit::parser::{parse_body, parse_expr};
 use hcl_edit::structure::Body;
+use queuescope_format::ErrorKind;
 
 use super::nesting;
 use crate::model::FileLine;
@@ -24,7 +25,7 @@ impl HclFile {
         }
         source.body = parse_body(&file.text).map_err(|error| {
             let cause = format!("this is not valid Terraform: {}", error.message());
-            source.place_at(error.location().offset()).error(cause, None)
+            source.place_at(error.location().offset()).error(cause, None).with_kind(ErrorKind::Syntax)
         })?;
         Ok(source)
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use queuescope_core::Value;
-use queuescope_format::{Document, Error, limits, looks_like_json, to_toml};
+use queuescope_format::{Document, Error, ErrorKind, limits, looks_like_json, to_toml};
 
 use super::diagram::{Diagram, MissingConnection};
 use super::rewrite::rewrite;
@@ -155,7 +155,7 @@ impl Draft {
         let is_empty = error.path.is_empty() && self.diagram.parts.is_empty() && matches!(*self.tree, Value::Table(_));
         let is_unconnected = |missing: &MissingConnection| self.diagram.parts[missing.part].path == error.path;
         // An unconnected part can have other errors too, such as a name that is taken.
-        let lacks_a_field = error.cause.contains("has no `");
+        let lacks_a_field = error.kind == ErrorKind::MissingField;
         if is_empty {
             self.last_valid = None;
             State::Unfinished
