@@ -6,6 +6,7 @@ mod incidents;
 mod links;
 mod released;
 mod render;
+mod why;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -18,7 +18,7 @@ fn the_manual_shows_what_is_printed() {
     let (status, out, err) = why("retention o1 --job counter");
     assert_eq!((status, err.as_str()), (0, ""));
     let shown = format!("$ queuescope why retention o1 --job counter\n{out}```");
-    assert!(include_str!("../../../docs/command-line.md").contains(&shown), "{shown}");
+    assert!(include_str!("../../../../docs/command-line.md").contains(&shown), "{shown}");
 }
 
 #[test]
