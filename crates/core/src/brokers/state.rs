@@ -74,6 +74,9 @@ pub(crate) trait Queue: LeasedQueue {
 
     /// Takes a message over from another queue, along with its history. If it cannot, it returns false and is sent the
     /// message in the ordinary way.
+    ///
+    /// One that takes a message over records its `Fact::Removed` from the other queue. So a vendor that keeps this
+    /// default must record that fact itself, when it gives a dead letter up.
     fn take_over(&mut self, _: &Transfer, _: &mut Journal) -> bool {
         false
     }

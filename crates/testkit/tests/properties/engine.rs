@@ -3,6 +3,7 @@
 use queuescope_core::{
     Cause, Fact, JobId, Ledger, Protocol, Recording, Scenario, Sink, Stopped, Value, record, record_up_to, run,
 };
+use queuescope_format::brokers::BROKERS;
 use queuescope_format::fields::{Kind, SECTIONS, Section};
 use queuescope_format::report::Report;
 use queuescope_format::{Document, figure_from_toml, unmet};
@@ -155,7 +156,8 @@ fn the_generator_uses_every_field_that_can_change_a_run() {
     for seed in 0..200 {
         note(SECTIONS[0], &Document::parse("random", &scenario(seed, Faults::Injected)).unwrap().tree, &mut used);
     }
-    let tables = ["producer.", "sqs.", "sns.", "kafka.", "kinesis.", "pubsub.", "job.NAME]", "event"];
+    let brokers = BROKERS.iter().map(|kind| format!("{}.", kind.key));
+    let tables: Vec<String> = brokers.chain(["producer.", "job.NAME]", "event"].map(String::from)).collect();
     let sections =
         SECTIONS.iter().filter(|section| tables.iter().any(|table| section.heading.contains(&format!("[{table}"))));
     let fields: Vec<_> =
