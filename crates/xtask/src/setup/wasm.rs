@@ -5,7 +5,7 @@ use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
 use super::tool::{Source, Tool, Wanted};
-use super::{Compiler, in_parallel};
+use super::{Compiler, in_parallel, installers};
 use crate::process::about;
 use crate::toolbox::Toolbox;
 use crate::{Result, version};
@@ -40,25 +40,21 @@ pub fn for_site(tools: &Toolbox) -> Result<SiteTools> {
     let version = locked_wasm_bindgen(tools)?;
     let sources = wasm_bindgen_sources(&version);
     let wasm_bindgen = wasm_bindgen(&version, &sources);
-    let has_both = [&wasm_bindgen, &WASM_OPT].map(|tool| tool.locate(tools)) == [true, true];
+    let has_wasm_opt = WASM_OPT.locate(tools) || (installers::has_conda(tools) && WASM_OPT.ensure(tools).is_ok());
+    let has_both = wasm_bindgen.locate(tools) && has_wasm_opt;
     let trunk_downloads = !has_both && is_reachable(RELEASES_HOST);
+    if !has_wasm_opt && !trunk_downloads {
+        eprintln!("note: there is no wasm-opt, which serving can do without, but building cannot. {}", WASM_OPT.advice);
+    }
 
     let compiler_and_trunk = || {
         let compiler = Compiler::ensure(tools)?;
         TRUNK.ensure(tools)?;
         Ok(compiler)
     };
-    let trunks_tools = || {
-        if !trunk_downloads {
-            // Serving does without wasm-opt, and a build that lacks it fails with Trunk's own message.
-            if let Err(reason) = WASM_OPT.ensure(tools) {
-                eprintln!("note: {reason}");
-            }
-            wasm_bindgen.ensure(tools)?;
-        }
-        Ok(())
-    };
-    Ok(SiteTools { compiler: in_parallel(compiler_and_trunk, trunks_tools)?, trunk_downloads })
+    let compiler =
+        in_parallel(compiler_and_trunk, || if trunk_downloads { Ok(()) } else { wasm_bindgen.ensure(tools) })?;
+    Ok(SiteTools { compiler, trunk_downloads })
 }
 
 /// The tests need wasm-bindgen's test runner, which Trunk does not fetch.
