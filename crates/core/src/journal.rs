@@ -62,6 +62,7 @@ impl<'a> Journal<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn record(&mut self, fact: Fact) {
         self.record_inline(fact);
     }
@@ -94,7 +95,8 @@ impl<'a> Journal<'a> {
     }
 
     /// Records that a broker took a write, and returns the new copy.
-    #[inline]
+    // Every vendor calls this, and each inlined call would be some 15 kB of wasm.
+    #[inline(never)]
     pub fn accept(&mut self, broker: BrokerId, message: MessageId, from: Writer, place: Place) -> MessageCopy {
         let copy = MessageCopy { message, id: CopyId(self.copies) };
         self.copies += 1;
