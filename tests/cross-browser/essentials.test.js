@@ -109,6 +109,8 @@ test("a draft runs as it is typed, and is still there after a reload", async () 
 
 test("check runs in the playground's worker", async () => {
   await page.open(site.url("playground/#figure=two-consumers"));
+  // The stage pushes the button down when it appears, and WebDriver does not wait for that.
+  await page.report();
   await (await page.findButton("Run check")).click();
   assert.ok(await (await page.findButton("Play witness")).isDisplayed());
 });

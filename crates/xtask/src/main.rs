@@ -43,7 +43,7 @@ fn perform(task: Task) -> Result<ExitCode> {
     match task {
         Task::Help => println!("{}", cli::USAGE),
         Task::Serve { port } => site::serve(tools, port)?,
-        Task::Build => site::build(tools)?,
+        Task::Build => site::build(tools).and_then(|()| size::report(tools))?,
         Task::Package => package::run(tools)?,
         Task::Test { suites, args } => test::run(tools, &suites, &args)?,
         Task::AwsConformance => conformance::aws(tools)?,

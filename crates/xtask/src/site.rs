@@ -4,10 +4,10 @@ use std::net::TcpListener;
 use std::process::Command;
 use std::{env, fs};
 
+use crate::Result;
 use crate::process::{Run, about};
 use crate::setup::{self, Compiler, SiteTools};
 use crate::toolbox::{Toolbox, entries, path_from_env};
-use crate::{Result, size};
 
 /// Cargo's arguments that select the crates which run in a browser.
 pub const WEB_PACKAGES: [&str; 4] = ["--package", "queuescope-element", "--package", "queuescope-playground"];
@@ -19,8 +19,7 @@ pub fn build(tools: &Toolbox) -> Result {
     trunk.args(["--release", "--cargo-profile", "web"]);
     // Its compiler flags differ, so in a shared directory it and every other build would undo each other's work.
     trunk.env("CARGO_TARGET_DIR", tools.target.join("site"));
-    trunk.env("CARGO_ENCODED_RUSTFLAGS", rustflags(tools, &site_tools.compiler)?.join("\x1f")).run()?;
-    size::report(tools, &tools.root.join("dist"))
+    trunk.env("CARGO_ENCODED_RUSTFLAGS", rustflags(tools, &site_tools.compiler)?.join("\x1f")).run()
 }
 
 /// Serves the same code unoptimised, which compiles several times sooner.

@@ -11,7 +11,8 @@ const BROTLI_SCRIPT: &str =
     "const sizes = process.argv.slice(1).map((file) => zlib.brotliCompressSync(fs.readFileSync(file)).length);
     console.log(String(sizes.reduce((sum, size) => sum + size)))";
 
-pub fn report(tools: &Toolbox, dist: &Path) -> Result {
+pub fn report(tools: &Toolbox) -> Result {
+    let dist = &tools.root.join("dist");
     let (worker, playground): (Vec<_>, Vec<_>) =
         code_in(&dist.join("playground"))?.into_iter().partition(|file| file_name(file).contains("worker"));
     let bundles = [("element", code_in(dist)?), ("playground", playground), ("playground's worker", worker)];
