@@ -18,6 +18,8 @@ jobs:
     # Debian, as root, so that `cargo xtask setup` can install the browsers with apt.
     container: rust:1-bookworm
     timeout-minutes: 45
+    env:
+      QUEUESCOPE_TOOLS: target/tools
     steps:
       - uses: actions/checkout@v4
       - name: Install what .ci/run takes as given
@@ -32,7 +34,7 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
       - uses: actions/cache@v4
         with:
-          path: /root/.cache/queuescope
+          path: ${{ env.QUEUESCOPE_TOOLS }}
           key: ci-tools-${{ hashFiles('Cargo.lock', 'tests/requirements.txt', 'crates/xtask/src/setup/**') }}
           restore-keys: ci-tools-
       - run: .ci/run
