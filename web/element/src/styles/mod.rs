@@ -7,6 +7,9 @@ use web_sys::{CssStyleSheet, Element};
 
 use crate::browser::dom::shadow_root;
 
+const SHEETS: &[&str] =
+    &[include_str!("figure.css"), include_str!("tour.css"), include_str!("story.css"), include_str!("share.css")];
+
 thread_local! {
     /// Parsed once, for all of a page's figures.
     static SHEET: CssStyleSheet = {
@@ -29,7 +32,7 @@ pub fn adopt(element: &Element) {
 }
 
 fn css() -> String {
-    let mut css = String::from(concat!(include_str!("figure.css"), include_str!("share.css")));
+    let mut css = SHEETS.concat();
     for swatch in PALETTE {
         let (name, light, dark) = (swatch.name, swatch.light, swatch.dark);
         css += &format!(
