@@ -239,7 +239,10 @@ impl LedgerState {
             let place = *get_or_grow(&mut self.send_order, copy.message.index());
             let job = &mut self.jobs[job.index()];
             let latest = job.latest_by_key.entry(key).or_insert(0);
-            job.out_of_order += u64::from(place < *latest);
+            if place < *latest {
+                job.out_of_order += 1;
+                *get_or_grow(&mut job.overtaken, copy.message.index()) = true;
+            }
             *latest = place.max(*latest);
         }
     }

@@ -54,6 +54,12 @@ impl Ledger {
         (!is_unwanted).then_some(Verdict { effects: entry.effects, cause })
     }
 
+    /// Whether the message first took effect in this job after one with its key that was sent later. The report's
+    /// `out_of_order` counts these. It is no fate: the message may well have had exactly one effect.
+    pub fn is_out_of_order(&self, job: JobId, message: MessageId) -> bool {
+        self.state.jobs[job.index()].overtaken.get(message.index()) == Some(&true)
+    }
+
     /// Why `job` would miss the message if `by` acknowledged it now, before it has had its effect there.
     pub fn cause_if_acknowledged(&self, job: JobId, message: MessageId, by: WorkerId) -> Cause {
         self.state.cause_if_acknowledged(&self.plan, job, message, by)

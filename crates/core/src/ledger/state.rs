@@ -34,6 +34,8 @@ pub(super) struct JobState {
     pub deliveries: u64,
     pub invocations: u64,
     pub out_of_order: u64,
+    /// For each message, whether it is one of those. A run that keeps order leaves this empty.
+    pub overtaken: Vec<bool>,
     /// For each key, the latest place in the order of sending that has had its effect.
     pub latest_by_key: Map<u32, u32>,
     /// The copies that a function's pollers hold for a batch, and how many times over.
