@@ -21,25 +21,31 @@
 //! Nothing here knows of a browser or a file, so the page and the exporters show the same thing. Nor does anything
 //! know a vendor: a broker is drawn from its capabilities, and its words come from `queuescope_explain`.
 
+mod axis;
 mod chart;
 mod draw;
 pub mod export;
+mod fit;
 mod geometry;
 mod layout;
 mod palette;
 mod run;
 mod score;
 mod shape;
+mod spotlight;
 mod stage;
+pub mod story;
 mod svg_element;
 mod text;
 mod timeline;
 
+pub use chart::*;
+pub use fit::*;
 pub use geometry::{Point, Px, Rect, rect};
 pub use palette::{PALETTE, Paint, Swatch, Theme};
-pub use run::{History, PreparedRun, RunLoader};
-pub use shape::{Action, Anchor, Form, Layer, Part, Scene, Shape, Target};
-pub use stage::{LedgerRow, NARROWEST, Stage};
+pub use run::*;
+pub use shape::*;
+pub use stage::*;
 pub use svg_element::{Attribute, Element};
 pub use text::Font;
-pub use timeline::{Mark, MarkKind, Moment, Narration, Playhead, Position, SqueezedWait, Timeline};
+pub use timeline::*;

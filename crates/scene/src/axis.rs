@@ -1,0 +1,1 @@
+//! A true time axis with round ticks, for charts and stories.

@@ -1,0 +1,1 @@
+//! Fades the shapes that a note is not about.

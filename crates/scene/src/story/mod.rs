@@ -1,0 +1,1 @@
+//! A message's story, drawn as a timeline.
