@@ -1,7 +1,7 @@
 //! Trunk's post-build hook: it adds to the site what has to be computed.
 //!
 //! Each built-in figure gets a JSON file, a picture for readers without scripts, and a reserved height, so that nothing
-//! jumps when it loads. The pages get their list of chapters, and the scenario format its JSON Schema.
+//! jumps when it loads. The pages get the site bar and links between chapters, and the scenario format its JSON Schema.
 
 mod chapters;
 mod fallback;
@@ -29,7 +29,8 @@ fn main() -> Result {
 
     let mut pages = Pages::read(&site)?;
     pages.remove_trunk_link();
-    pages.list_chapters();
+    pages.link_chapters();
+    pages::link_playground(&site)?;
     add_figures(&site, &mut pages)?;
     pages.write()
 }

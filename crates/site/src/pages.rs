@@ -35,9 +35,9 @@ impl Pages {
         }
     }
 
-    pub fn list_chapters(&mut self) {
+    pub fn link_chapters(&mut self) {
         for Page { path, html } in &mut self.0 {
-            *html = chapters::list_in(html, &path.file_name().unwrap_or_default().to_string_lossy());
+            *html = chapters::link(html, &path.file_name().unwrap_or_default().to_string_lossy());
         }
     }
 
@@ -53,6 +53,15 @@ impl Pages {
     pub fn write(self) -> Result {
         Ok(self.0.iter().try_for_each(|page| fs::write(&page.path, &page.html))?)
     }
+}
+
+/// Gives the playground's page the site bar, if the playground was built.
+pub fn link_playground(site: &Path) -> Result {
+    let path = site.join(chapters::PLAYGROUND);
+    if path.exists() {
+        fs::write(&path, chapters::link(&fs::read_to_string(&path)?, chapters::PLAYGROUND))?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]

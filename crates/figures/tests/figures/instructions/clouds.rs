@@ -1,0 +1,1 @@
+//! Chapter 5, on Kinesis, Pub/Sub and Kafka.

@@ -1,0 +1,1 @@
+//! Chapter 2, “Why did it run twice?”

@@ -1,0 +1,177 @@
+//! A built-in figure in the hands of a reader, who can do only what its controls allow.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use queuescope_core::{Time, Value};
+use queuescope_format::report::{JobReport, Report};
+use queuescope_format::{Choice, ControlKind, Document, Edits, Figure, Setting, parse_duration};
+use queuescope_scene::PreparedRun;
+
+/// Each move leaves this reader as it is, and returns another.
+#[derive(Clone)]
+pub struct Reader {
+    document: Rc<Document>,
+    edits: Edits,
+    /// The figure's name and each move so far, for a failing test to print.
+    pub moves: String,
+    run: OnceCell<Rc<PreparedRun>>,
+}
+
+impl Reader {
+    pub fn of(figure: &str) -> Self {
+        let text = queuescope_figures::toml(figure).unwrap_or_else(|| panic!("there is no figure `{figure}`"));
+        let document = Rc::new(Document::parse(figure, text).unwrap());
+        Self { document, edits: Edits::default(), moves: figure.into(), run: OnceCell::new() }
+    }
+
+    /// A reader of the figure beside which the essay gives an instruction, in exactly these words.
+    pub fn told(figure: &str, words: &str) -> Self {
+        let given = crate::instructions::beside(figure);
+        assert!(given.iter().any(|instruction| instruction == words), "beside `{figure}` the essay says {given:#?}");
+        Self::of(figure)
+    }
+
+    pub fn run(&self) -> &PreparedRun {
+        self.run.get_or_init(|| {
+            let run = PreparedRun::load(&self.document, &self.edits.flatten(&self.document.tree));
+            Rc::new(run.unwrap_or_else(|error| panic!("{}: {error}", self.moves)))
+        })
+    }
+
+    pub fn figure(&self) -> &Figure {
+        &self.run().figure
+    }
+
+    pub fn report(&self) -> Report {
+        Report::new(&self.figure().scenario, &self.run().report)
+    }
+
+    pub fn job(&self, name: &str) -> JobReport {
+        self.report().jobs[name].clone()
+    }
+
+    /// The sentence that the figure rests on.
+    pub fn closing_sentence(&self) -> String {
+        let timeline = &self.run().timeline;
+        timeline.narration_while_playing(timeline.length()).unwrap().sentence.plain(&self.figure().scenario)
+    }
+
+    /// Picks the slider's stop, or the option, that has this label.
+    pub fn choose(&self, control: &str, label: &str) -> Self {
+        let choice = self.choices(control).iter().find(|choice| choice.label == label);
+        self.pick(control, choice.unwrap_or_else(|| panic!("{}: `{control}` has no `{label}`", self.moves)))
+    }
+
+    /// At each of a control's stops or options, in order.
+    pub fn positions(&self, control: &str) -> Vec<Self> {
+        self.choices(control).iter().map(|choice| self.pick(control, choice)).collect()
+    }
+
+    /// At every combination of stops and options.
+    pub fn every_setting(&self) -> Vec<Self> {
+        let mut readers = vec![self.clone()];
+        for control in &self.figure().controls {
+            let choices = self.choices(&control.name);
+            if !choices.is_empty() {
+                let pick_each = |reader: &Self| choices.iter().map(|it| reader.pick(&control.name, it)).collect();
+                readers = readers.iter().flat_map::<Vec<_>, _>(pick_each).collect();
+            }
+        }
+        readers
+    }
+
+    /// At the slider's first stop above a time or a number.
+    pub fn past(&self, control: &str, limit: &str) -> Self {
+        self.all_past(control, limit).remove(0)
+    }
+
+    /// At the first stop below it, on the way down.
+    pub fn below(&self, control: &str, limit: &str) -> Self {
+        self.all_below(control, limit).remove(0)
+    }
+
+    /// Nearest first, and never empty.
+    pub fn all_past(&self, control: &str, limit: &str) -> Vec<Self> {
+        let limit = amount(&limit.into());
+        self.pick_all(control, self.choices(control).iter().filter(|stop| amount(&stop.settings[0].value) > limit))
+    }
+
+    /// Nearest first, and never empty.
+    pub fn all_below(&self, control: &str, limit: &str) -> Vec<Self> {
+        let limit = amount(&limit.into());
+        let stops = self.choices(control).iter().rev();
+        self.pick_all(control, stops.filter(|stop| amount(&stop.settings[0].value) < limit))
+    }
+
+    /// Presses one of the author's buttons while the clock shows `at`.
+    pub fn press(&self, control: &str, at: &str) -> Self {
+        let ControlKind::Button { event } = self.control(control) else { panic!("`{control}` is no button") };
+        self.moved(&format!("{control} at {at}"), |edits| edits.click(time(at), event.clone()))
+    }
+
+    /// Clicks a worker, such as `search/1`, while the clock shows `at`.
+    pub fn crash(&self, worker: &str, at: &str) -> Self {
+        let job = self.figure().scenario.jobs.iter().find(|job| worker.split('/').next() == Some(&job.name)).unwrap();
+        let down_for = format!("{}us", job.restart_after.0);
+        let event = Value::Table(vec![("crash".into(), worker.into()), ("for".into(), down_for.into())]);
+        self.moved(&format!("crash {worker} at {at}"), |edits| edits.click(time(at), event))
+    }
+
+    /// Clicks a cell at the end of the run, and takes each of the fixes that its story offers. Each has its label.
+    pub fn fixes(&self, job: &str, message: &str) -> Vec<(String, Self)> {
+        let (run, scenario) = (self.run(), &self.figure().scenario);
+        let job = scenario.job_ids().find(|id| scenario.job(*id).name == job).unwrap();
+        let message = scenario.message_named(message).unwrap();
+        let history = run.history_at(run.timeline.moment(run.timeline.length()));
+        let story = queuescope_explain::story(&run.figure, history.facts, history.now, job, message).unwrap();
+        let cause = story.verdict.cause.expect("nothing went wrong with this message");
+        let fixes = queuescope_explain::fixes(&self.document, &self.edits, scenario, job, message, cause);
+        fixes.into_iter().map(|fix| (fix.label.clone(), self.with(&fix.label, &fix.settings))).collect()
+    }
+
+    fn control(&self, name: &str) -> &ControlKind {
+        let control = self.figure().controls.iter().find(|control| control.name == name);
+        &control.unwrap_or_else(|| panic!("{}: there is no control `{name}`", self.moves)).kind
+    }
+
+    fn choices(&self, control: &str) -> &[Choice] {
+        match self.control(control) {
+            ControlKind::Slider { stops: choices, .. } | ControlKind::Options { options: choices, .. } => choices,
+            ControlKind::Button { .. } => &[],
+        }
+    }
+
+    fn pick(&self, control: &str, choice: &Choice) -> Self {
+        self.with(&format!("{control} = {}", choice.label), &choice.settings)
+    }
+
+    fn pick_all<'a>(&self, control: &str, choices: impl Iterator<Item = &'a Choice>) -> Vec<Self> {
+        let readers: Vec<_> = choices.map(|choice| self.pick(control, choice)).collect();
+        assert!(!readers.is_empty(), "{}: `{control}` does not go that far", self.moves);
+        readers
+    }
+
+    fn with(&self, description: &str, settings: &[Setting]) -> Self {
+        self.moved(description, |edits| settings.iter().for_each(|setting| edits.set(setting.clone())))
+    }
+
+    fn moved(&self, description: &str, change: impl FnOnce(&mut Edits)) -> Self {
+        let mut edits = self.edits.clone();
+        change(&mut edits);
+        let moves = format!("{}, {description}", self.moves);
+        Self { document: self.document.clone(), edits, moves, run: OnceCell::new() }
+    }
+}
+
+fn time(text: &str) -> Time {
+    Time::START + parse_duration(text).unwrap()
+}
+
+/// In millionths, of a second or of one, so that a slider's times, counts and rates can each be compared.
+fn amount(value: &Value) -> i128 {
+    match value {
+        Value::Number(number) => number.millionths,
+        _ => parse_duration(value.as_text()).unwrap_or_else(|| panic!("{value:?} is no time or number")).0.into(),
+    }
+}
