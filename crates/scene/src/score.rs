@@ -1,9 +1,15 @@
 //! The counts that the picture and its narration give for a job, or for several together.
 
+mod lane;
+mod verdict;
+
 use std::iter::Sum;
 use std::ops::{Add, Sub};
 
 use queuescope_core::JobReport;
+
+pub(crate) use lane::LaneScore;
+pub use verdict::{LaneVerdict, Tone};
 
 /// The numbers of a [`JobReport`] that are shown, in a form that can be copied and added up.
 #[derive(Clone, Copy, Default, PartialEq)]

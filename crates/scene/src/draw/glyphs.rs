@@ -15,6 +15,8 @@ const ID_WIDTH: f32 = 26.0;
 pub const TICK: &str = "M-4.5 .3l3.1 3.2 5.9-6.8";
 pub const CROSS: &str = "M-3.8-3.8l7.6 7.6m0-7.6l-7.6 7.6";
 pub const DEAD_END: &str = "M0-5v6.5M-3-1.5l3 3 3-3M-4.5 5h9";
+/// Two arrows that pass each other.
+pub const OUT_OF_ORDER: &str = "M-4.5-2.7h9l-2.6-2.6M4.5 2.7h-9l2.6 2.6";
 pub const BOLT: &str = "M2.5-11l-9 12.5h5.3l-1.3 9.5 9-12.8h-5.3z";
 pub const PAUSE: &str = "M-4-6v12M4-6v12";
 pub const FUNNEL: &str = "M-5.5-4.5h11l-4.2 5.2v4.6l-2.6-1.4v-3.2z";

@@ -41,11 +41,29 @@ enum Ack {
 }
 
 pub fn draw(frame: &Frame, canvas: &mut Canvas) {
-    if let Some(step) = frame.producer_step {
+    if let Some(step) = frame.producer_step.filter(|step| frame.shows(Node::Producer(step.producer))) {
         draw_producer_step(frame, canvas, step);
     }
-    for fact in frame.happening() {
+    for fact in frame.happening().filter(|fact| place_of(frame, *fact).is_some_and(|node| frame.shows(node))) {
         draw_fact(frame, canvas, fact);
+    }
+}
+
+/// A node of the lane in which the fact moves something, if it does.
+fn place_of(frame: &Frame, fact: Fact) -> Option<Node> {
+    match fact {
+        Fact::Accepted { broker, .. }
+        | Fact::Refused { broker, .. }
+        | Fact::Unanswered { broker, .. }
+        | Fact::Throttled { broker, .. }
+        | Fact::Removed { broker, .. } => Some(Node::Broker(broker)),
+        Fact::Delivered { worker, .. } | Fact::Started { worker, .. } | Fact::AckRefused { worker, .. } => {
+            Some(Node::Job(worker.job))
+        }
+        Fact::Cursor { group, .. } | Fact::Passed { group, .. } => {
+            Some(Node::Broker(frame.scenario.groups[group.index()].log))
+        }
+        _ => None,
     }
 }
 

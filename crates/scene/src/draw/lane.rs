@@ -9,7 +9,6 @@ use crate::geometry::{Rect, point, rect};
 use crate::layout::{Flow, PROCESS_HEADER};
 use crate::palette::Paint;
 use crate::run::PreparedRun;
-use crate::score::Score;
 use crate::shape::{Anchor, Shape};
 use crate::text::{HEADING_GAP, NAME, SMALL, SMALL_BESIDE_NAME, SMALL_BOLD};
 
@@ -50,7 +49,8 @@ pub fn subtitles(run: &PreparedRun) -> Vec<Subtitle> {
 pub fn draw_backdrops(frame: &Frame, canvas: &mut Canvas) {
     const CAPTION_INSET: f32 = 14.0;
     const CAPTION_END_MARGIN: f32 = 10.0;
-    for (lane, area) in frame.run.topology.lanes.iter().zip(&frame.layout.lanes) {
+    for &index in &frame.layout.shown.lanes {
+        let (lane, area) = (&frame.run.topology.lanes[index], &frame.layout.lanes[index]);
         canvas.add(if lane.imagined {
             Shape::rounded(area.inset(0.75), PANEL_RADIUS).stroke(Paint::Line, 1.5).dashed()
         } else {
@@ -80,7 +80,8 @@ pub fn header_area(frame: &Frame, index: usize) -> Rect {
 pub fn draw_header(frame: &Frame, canvas: &mut Canvas, index: usize) {
     let lane = &frame.run.topology.lanes[index];
     let area = header_area(frame, index);
-    let (status, status_paint) = status(frame, lane, area.w * MOST_STATUS_FRACTION);
+    let verdict = frame.lane_verdict(index);
+    let status = SMALL_BOLD.first_fitting(&[&verdict.words, &verdict.brief], area.w * MOST_STATUS_FRACTION);
     let before_status = area.right() - SMALL_BOLD.width(&status) - GAP_BEFORE_STATUS;
 
     let title_at = point(area.x, area.y + TITLE_MIDDLE);
@@ -105,20 +106,5 @@ pub fn draw_header(frame: &Frame, canvas: &mut Canvas, index: usize) {
 
     canvas.add(Shape::text(title, title_at, NAME, Anchor::Start, Paint::Ink));
     canvas.add(Shape::text(subtitle, subtitle_at, SMALL, Anchor::Start, Paint::Dim));
-    canvas.add(Shape::text(status, point(area.right(), subtitle_at.y), SMALL_BOLD, Anchor::End, status_paint));
-}
-
-fn status(frame: &Frame, lane: &Lane, room: f32) -> (String, Paint) {
-    let score: Score = lane.jobs.iter().map(|job| frame.score(*job)).sum();
-    let wrong = score.wrong() + score.out_of_order;
-    let run_is_over = frame.position >= frame.run.timeline.length();
-    if wrong > 0 {
-        (SMALL_BOLD.first_fitting(&[&score.troubles().join(" · "), &format!("{wrong} wrong")], room), Paint::Bad)
-    } else if run_is_over && score.pending > 0 {
-        (format!("{} still waiting", score.pending), Paint::Ink)
-    } else if score.once > 0 {
-        ("nothing missed".into(), Paint::Good)
-    } else {
-        (String::new(), Paint::Dim)
-    }
+    canvas.add(Shape::text(status, point(area.right(), subtitle_at.y), SMALL_BOLD, Anchor::End, verdict.tone.paint()));
 }

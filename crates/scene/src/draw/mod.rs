@@ -4,7 +4,7 @@
 
 mod cells;
 mod cursors;
-mod glyphs;
+pub(crate) mod glyphs;
 mod in_flight;
 mod job;
 mod lane;
@@ -26,7 +26,7 @@ use crate::chart;
 use crate::geometry::{Point, Rect, rect, smoothstep};
 use crate::layout::Layout;
 use crate::run::{PreparedRun, Replayer};
-use crate::score::Score;
+use crate::score::{LaneVerdict, Score};
 use crate::shape::{Action, Form, Layer, Part, Scene, Shape, Target};
 use crate::timeline::Position;
 
@@ -92,11 +92,12 @@ impl Frame<'_> {
         let mut scene = Scene { width: layout.width, height: layout.height, ..Scene::default() };
         scene.add_part(Layer::Backdrop, whole, |canvas| lane::draw_backdrops(self, canvas));
         scene.add_part(Layer::Wires, whole, |canvas| wires::draw(self, canvas));
-        for id in self.scenario.producer_ids() {
+        for id in self.scenario.producer_ids().filter(|id| self.shows(Node::Producer(*id))) {
             scene
                 .add_part(Layer::Solid, layout.producers[id.index()].area(), |canvas| producer::draw(self, canvas, id));
         }
-        for (index, lane) in self.run.topology.lanes.iter().enumerate() {
+        for &index in &layout.shown.lanes {
+            let lane = &self.run.topology.lanes[index];
             scene.add_part(Layer::Solid, lane::header_area(self, index), |canvas| {
                 lane::draw_header(self, canvas, index)
             });
@@ -108,7 +109,8 @@ impl Frame<'_> {
             }
         }
         scene.add_part(Layer::Solid, layout.legend.area, |canvas| canvas.shapes.clone_from(&layout.legend.shapes));
-        for (plot, &panel) in self.run.plots.iter().zip(&layout.charts) {
+        for (&index, &panel) in layout.shown.charts.iter().zip(&layout.charts) {
+            let plot = &self.run.plots[index];
             scene.add_part(Layer::Solid, panel, |canvas| chart::draw(self, canvas, plot, panel));
         }
         scene.add_part(Layer::Moving, whole, |canvas| in_flight::draw(self, canvas));
@@ -128,6 +130,15 @@ impl Frame<'_> {
                 scene.add_part(Layer::Solid, area, |canvas| log::draw(self, canvas, log));
             }
         }
+    }
+
+    /// `lane` is an index into the topology's lanes. It need not be shown.
+    pub fn lane_verdict(&self, lane: usize) -> LaneVerdict {
+        LaneVerdict::of(self.run, lane, self.unblended(), self.position)
+    }
+
+    fn shows(&self, node: Node) -> bool {
+        self.layout.shown.includes(self.run, node)
     }
 
     fn unblended(&self) -> &Replayer {

@@ -12,7 +12,12 @@ use crate::shape::Shape;
 
 impl Frame<'_> {
     pub(super) fn wire(&self, from: Node, to: Node) -> Option<&Wire> {
-        self.run.topology.edges.iter().position(|edge| *edge == (from, to)).map(|index| &self.layout.wires[index])
+        self.run
+            .topology
+            .edges
+            .iter()
+            .position(|edge| *edge == (from, to))
+            .and_then(|index| self.layout.wires[index].as_ref())
     }
 
     /// In the wide layout each partition has its own wire to its reader.
@@ -38,6 +43,7 @@ fn line(wire: &Wire, paint: Paint) -> Shape {
 
 pub fn draw(frame: &Frame, canvas: &mut Canvas) {
     for (edge, wire) in frame.run.topology.edges.iter().zip(&frame.layout.wires) {
+        let Some(wire) = wire else { continue };
         // The wires that only failures take are dashed, and so are those of subscriptions that are not in force.
         let is_dashed = match *edge {
             (Node::Broker(source), Node::Job(job)) => {

@@ -54,7 +54,7 @@ pub(super) fn arrange(builder: &mut LayoutBuilder, lanes: &[Vec<Tree>]) -> Optio
 
     builder.layout.flow = Flow::Across;
     let mut top = 0.0;
-    for (roots, columns) in lanes.iter().zip(&mut columns) {
+    for ((roots, columns), index) in lanes.iter().zip(&mut columns).zip(builder.layout.shown.lanes.clone()) {
         spread(columns, lanes_left + LANE_PADDING, room, card_width);
         let mut bottom = top + LANE_HEADER;
         if let ([_], [root], [producer]) = (lanes, &roots[..], &builder.scenario.producers[..])
@@ -68,17 +68,16 @@ pub(super) fn arrange(builder: &mut LayoutBuilder, lanes: &[Vec<Tree>]) -> Optio
             bottom += place_band(builder, root, columns, bottom) + GAP;
         }
         bottom += LANE_FOOTER - GAP;
-        builder.layout.lanes.push(rect(lanes_left, top, width - lanes_left, bottom - top));
+        builder.layout.lanes[index] = rect(lanes_left, top, width - lanes_left, bottom - top);
         top = bottom + GAP;
     }
     let lanes_bottom = (top - GAP).max(0.0);
     let bottom = lanes_bottom.max(place_producers(builder, producer_width));
     // The last lane grows to match taller producers, so that the stage stays a rectangle.
-    if let Some(last) = builder.layout.lanes.last_mut() {
+    if let Some(last) = builder.layout.shown.lanes.last().map(|index| &mut builder.layout.lanes[*index]) {
         last.h = bottom - last.y;
     }
-    builder.layout.wires =
-        builder.run.topology.edges.iter().map(|&(from, to)| wire(builder, from, to, lanes_left)).collect();
+    builder.connect(|builder, from, to| wire(builder, from, to, lanes_left));
     Some(bottom)
 }
 
@@ -204,12 +203,14 @@ fn place_band(builder: &mut LayoutBuilder, tree: &Tree, columns: &[Column], top:
 /// Stacks the producers, each as level as it can be with the brokers that it writes to. Returns their bottom.
 fn place_producers(builder: &mut LayoutBuilder, width: f32) -> f32 {
     let mut free_from = 0.0;
-    for id in builder.scenario.producer_ids() {
+    for id in builder.shown_producers() {
         let producer = builder.scenario.producer(id);
         let height =
             if builder.run.publish_button(id).is_some() { PRODUCER_HEIGHT_WITH_BUTTON } else { PRODUCER_HEIGHT };
-        let entrances = producer.to.iter().map(|to| builder.entrance(Node::Broker(*to)).y);
-        let middle = entrances.sum::<f32>() / producer.to.len().max(1) as f32;
+        let brokers = producer.to.iter().map(|to| Node::Broker(*to));
+        let shown = brokers.filter(|to| builder.layout.shown.includes(builder.run, *to));
+        let entrances: Vec<f32> = shown.map(|to| builder.entrance(to).y).collect();
+        let middle = entrances.iter().sum::<f32>() / entrances.len() as f32;
         let room_above = if producer.caller.is_some() { SIDE_BOX_HEIGHT + SIDE_WIRE_LENGTH } else { 0.0 };
         let top = (middle - height / 2.0).max(free_from + room_above + OUTLINE_ROOM).round();
         let card = rect(OUTLINE_ROOM, top, width - OUTLINE_ROOM, height);
@@ -217,7 +218,7 @@ fn place_producers(builder: &mut LayoutBuilder, width: f32) -> f32 {
         let caller = producer.caller.as_ref().map(|_| side_box(card.y - room_above));
         let database = producer.database.then(|| side_box(card.bottom() + SIDE_WIRE_LENGTH));
         free_from = database.unwrap_or(card).bottom() + GAP;
-        builder.layout.producers.push(ProducerLayout { card, caller, database });
+        builder.layout.producers[id.index()] = ProducerLayout { card, caller, database };
     }
     free_from - GAP + OUTLINE_ROOM
 }

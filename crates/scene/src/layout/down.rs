@@ -60,16 +60,15 @@ pub(super) fn arrange(builder: &mut LayoutBuilder, lanes: &[Vec<Tree>]) -> f32 {
     let room = width - LANE_LEFT_PADDING - LANE_RIGHT_PADDING;
     let mut spines = Spines::new();
     let mut top = place_producers(builder);
-    for roots in lanes {
+    for (roots, index) in lanes.iter().zip(builder.layout.shown.lanes.clone()) {
         let mut bottom = top + LANE_HEADER;
         for root in roots {
             bottom = place_tree(builder, root, point(LANE_LEFT_PADDING, bottom), room, Entry::Left, &mut spines) + GAP;
         }
-        builder.layout.lanes.push(rect(0.0, top, width, bottom - top));
+        builder.layout.lanes[index] = rect(0.0, top, width, bottom - top);
         top = bottom + GAP;
     }
-    builder.layout.wires =
-        builder.run.topology.edges.iter().map(|&(from, to)| wire(builder, from, to, &spines)).collect();
+    builder.connect(|builder, from, to| wire(builder, from, to, &spines));
     top - GAP
 }
 
@@ -78,7 +77,8 @@ fn place_producers(builder: &mut LayoutBuilder) -> f32 {
     let width = builder.layout.width;
     let side_width = (width / 2.0 - 2.0 * GAP).min(MOST_SIDE_BOX_WIDTH);
     let mut top = OUTLINE_ROOM;
-    for producer in &builder.scenario.producers {
+    for id in builder.shown_producers() {
+        let producer = builder.scenario.producer(id);
         let side_box = |centre: f32| rect(centre - side_width / 2.0, top, side_width, SIDE_BOX_HEIGHT);
         let caller = producer.caller.as_ref().map(|_| side_box(width * 0.25));
         let database = producer.database.then(|| side_box(width * 0.75));
@@ -86,7 +86,7 @@ fn place_producers(builder: &mut LayoutBuilder) -> f32 {
             top += SIDE_BOX_HEIGHT + SIDE_WIRE_LENGTH;
         }
         let card = rect(OUTLINE_ROOM, top, width - 2.0 * OUTLINE_ROOM, PRODUCER_HEIGHT);
-        builder.layout.producers.push(ProducerLayout { card, caller, database });
+        builder.layout.producers[id.index()] = ProducerLayout { card, caller, database };
         top += PRODUCER_HEIGHT + GAP;
     }
     top

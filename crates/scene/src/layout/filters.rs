@@ -26,9 +26,7 @@ impl Layout {
 pub(super) fn place(run: &PreparedRun, layout: &Layout) -> Vec<Point> {
     let mut funnels: Vec<Point> = Vec::new();
     for (&(from, to), wire) in run.topology.edges.iter().zip(&layout.wires) {
-        if !is_filtered(run, from, to) {
-            continue;
-        }
+        let Some(wire) = wire.as_ref().filter(|_| is_filtered(run, from, to)) else { continue };
         let wire = wire.polyline();
         let Some(fraction) = layout.filter_position(&wire) else { continue };
         let centre = point_along(&wire, fraction);

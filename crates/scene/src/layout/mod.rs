@@ -6,9 +6,10 @@ mod down;
 mod filters;
 mod log;
 mod queue;
+mod shown;
 mod tree;
 
-use queuescope_core::{BrokerId, JobId, Node, Scenario, Shape as BrokerShape};
+use queuescope_core::{BrokerId, JobId, Node, ProducerId, Scenario, Shape as BrokerShape};
 use queuescope_explain::topology::hosted_jobs;
 
 use crate::chart;
@@ -21,6 +22,7 @@ pub(crate) use card::{BADGE_ROOM, CELL_PITCH, Card, WORKER_SIZE};
 pub(crate) use filters::FILTER_SIZE;
 pub(crate) use log::{FLAG_ROOM, FOOTNOTE_HEIGHT, LogLayout, ROW_HEIGHT};
 pub(crate) use queue::{QUEUE_HEIGHT, SLOT_PITCH, has_room_for_name, slots_height};
+pub use shown::{Density, Shown};
 
 const TOPIC_SIZE: f32 = 48.0;
 /// The room above the cards of jobs that share a process, for its caption.
@@ -40,11 +42,12 @@ pub(crate) enum Flow {
     Down,
 }
 
-/// Each list is indexed like the scenario's or the topology's.
+/// Each list is indexed like the scenario's or the topology's, and has a blank for whatever is not shown.
 #[derive(Default)]
 pub(crate) struct Layout {
     pub width: f32,
     pub height: f32,
+    pub shown: Shown,
     pub flow: Flow,
     pub lanes: Vec<Rect>,
     pub subtitles: Vec<Subtitle>,
@@ -55,10 +58,11 @@ pub(crate) struct Layout {
     pub processes: Vec<Rect>,
     pub cards: Vec<Card>,
     /// For each edge.
-    pub wires: Vec<Wire>,
+    pub wires: Vec<Option<Wire>>,
     /// The centres of the funnels that stand for filters.
     pub filters: Vec<Point>,
     pub legend: Legend,
+    /// For each of `shown.charts`.
     pub charts: Vec<Rect>,
 }
 
@@ -82,34 +86,55 @@ impl ProducerLayout {
 
 impl Layout {
     pub fn new(run: &PreparedRun, width: f32) -> Self {
+        Self::of(run, width, &Shown::all(run))
+    }
+
+    pub fn of(run: &PreparedRun, width: f32, shown: &Shown) -> Self {
         let scenario = run.scenario();
         let layout = Layout {
             width,
+            shown: shown.clone(),
+            lanes: vec![Rect::default(); run.topology.lanes.len()],
+            producers: vec![ProducerLayout::default(); scenario.producers.len()],
             brokers: vec![Rect::default(); scenario.brokers.len()],
             processes: vec![Rect::default(); scenario.jobs.len()],
             cards: vec![Card::default(); scenario.jobs.len()],
             ..Layout::default()
         };
         let mut builder = LayoutBuilder { run, scenario, layout };
-        let lanes = tree::lanes(run);
+        let lanes = tree::lanes(run, shown);
         let bottom = across::arrange(&mut builder, &lanes).unwrap_or_else(|| down::arrange(&mut builder, &lanes));
-        builder.layout.logs = scenario.broker_ids().map(|id| builder.log(Node::Broker(id))).collect();
+        let log = |node| builder.log(node).filter(|_| shown.includes(run, node));
+        builder.layout.logs = scenario.broker_ids().map(Node::Broker).map(log).collect();
 
         let mut layout = builder.layout;
         layout.filters = filters::place(run, &layout);
         layout.subtitles = subtitles(run);
-        let legend_left = match (layout.flow, layout.lanes.first()) {
-            (Flow::Across, Some(lane)) => lane.x + across::LANE_PADDING,
-            _ => 0.0,
-        };
-        layout.legend = Legend::new(run, &layout, point(legend_left, bottom + GAP), width - legend_left);
-        let legend_bottom = layout.legend.area.bottom();
-        layout.charts = chart::arrange(&run.plots, width, legend_bottom + GAP);
-        layout.height = layout.charts.last().map_or(legend_bottom, |chart| chart.bottom());
+        layout.height = bottom.max(0.0);
+        if shown.legend {
+            let left = match (layout.flow, shown.lanes.first()) {
+                (Flow::Across, Some(lane)) => layout.lanes[*lane].x + across::LANE_PADDING,
+                _ => 0.0,
+            };
+            layout.legend = Legend::new(run, &layout, point(left, layout.next_top()), width - left);
+            if layout.legend.area.h > 0.0 {
+                layout.height = layout.legend.area.bottom();
+            }
+        }
+        let plots = shown.charts.iter().map(|index| &run.plots[*index]);
+        for plot in plots {
+            layout.charts.extend(chart::arrange(std::slice::from_ref(plot), width, layout.next_top()));
+            layout.height = layout.charts.last().map_or(layout.height, |chart| chart.bottom());
+        }
         layout
     }
 
-    /// `None` unless the broker is drawn as a log.
+    /// Where something can start, under all that has been placed.
+    fn next_top(&self) -> f32 {
+        if self.height > 0.0 { self.height + GAP } else { 0.0 }
+    }
+
+    /// `None` unless the broker is shown, and drawn as a log.
     pub fn log(&self, broker: BrokerId) -> Option<&LogLayout> {
         self.logs[broker.index()].as_ref()
     }
@@ -123,6 +148,16 @@ struct LayoutBuilder<'a> {
 }
 
 impl LayoutBuilder<'_> {
+    fn shown_producers(&self) -> Vec<ProducerId> {
+        self.scenario.producer_ids().filter(|id| self.layout.shown.includes(self.run, Node::Producer(*id))).collect()
+    }
+
+    fn connect(&mut self, wire: impl Fn(&Self, Node, Node) -> Wire) {
+        let edges = self.run.topology.edges.iter();
+        let wires = edges.map(|&(from, to)| self.layout.shown.includes(self.run, to).then(|| wire(self, from, to)));
+        self.layout.wires = wires.collect();
+    }
+
     /// `None` unless the node is a broker.
     fn shape(&self, node: Node) -> Option<BrokerShape> {
         match node {

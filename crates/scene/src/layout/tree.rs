@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use queuescope_core::Node;
 
+use super::Shown;
 use crate::run::PreparedRun;
 
 /// A broker or a job, with all that hangs under it. A node with several sources hangs under the furthest downstream.
@@ -24,12 +25,12 @@ impl Tree {
 }
 
 /// The roots of each lane: its brokers that only producers write to.
-pub(super) fn lanes(run: &PreparedRun) -> Vec<Vec<Tree>> {
+pub(super) fn lanes(run: &PreparedRun, shown: &Shown) -> Vec<Vec<Tree>> {
     let edges: Vec<(Node, Node)> =
         run.topology.edges.iter().copied().filter(|(from, _)| !matches!(from, Node::Producer(_))).collect();
     let parents = parents(&edges);
-    let roots = run.topology.lanes.iter().map(|lane| {
-        let brokers = lane.brokers.iter().map(|id| Node::Broker(*id));
+    let roots = shown.lanes.iter().map(|lane| {
+        let brokers = run.topology.lanes[*lane].brokers.iter().map(|id| Node::Broker(*id));
         brokers.filter(|node| !parents.contains_key(node)).map(|node| grow(node, 0, &edges, &parents)).collect()
     });
     roots.collect()
