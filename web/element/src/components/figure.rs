@@ -1,7 +1,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use queuescope_scene::{Scene, Stage};
+use queuescope_scene::{Arrangement, Scene, Stage};
 use yew::prelude::*;
 
 use super::author_controls::AuthorControls;
@@ -39,32 +39,29 @@ pub fn Figure(props: &Props) -> Html {
     // Yew renders many figures in one go, and drawing a scene is work that could trap.
     controller.host.enter();
 
-    let stage = use_memo((run.clone(), *width), |(run, width)| RefCell::new(Stage::new(run.0.clone(), *width as f32)));
+    let arrangement = Arrangement::at(*width as f32);
+    let stage_width = arrangement.stage_width(*width as f32);
+    let stage = use_memo((run.clone(), stage_width), |(run, width)| RefCell::new(Stage::new(run.0.clone(), *width)));
     let rows = stage.borrow_mut().ledger(view.moment, MOST_MESSAGES_IN_LEDGER);
     let Scene { width, height, parts, targets } = stage.borrow_mut().scene(view.position, view.moment);
 
     let title = &run.figure.title;
     let label = if title.is_empty() { "Simulation" } else { title };
     html! {
-        <figure aria-label={label.to_owned()} aria-busy={view.busy.then_some("true")}>
+        <figure class={arrangement.name()} aria-label={label.to_owned()} aria-busy={view.busy.then_some("true")}>
             <figcaption>
                 <b class="title">{title}</b>
                 <span class="caption">{&run.figure.caption}</span>
             </figcaption>
-            <Diagram {width} {height} parts={Same::new(parts)} targets={Rc::new(targets)} {on_command} />
-            <div class="dock">
-                <div class="deck">
-                    <Narration
-                        run={run.clone()}
-                        sentence={view.narration.clone()}
-                        at_question={view.at_question}
-                        {in_use}
-                        {on_command}
-                    />
-                    <TransportBar view={view.clone()} {on_command} />
-                </div>
-                <AuthorControls run={run.clone()} figure={view.latest_figure.clone()} {on_command} />
+            <div class="viewer">
+                <Diagram {width} {height} parts={Same::new(parts)} targets={Rc::new(targets)} {on_command} />
+                if view.panel.is_some() {
+                    <Panel view={view.clone()} {in_use} {on_command} />
+                }
             </div>
+            <div class="sentence"><Narration view={view.clone()} {in_use} {on_command} /></div>
+            <div class="playback"><TransportBar view={view.clone()} {on_command} /></div>
+            <AuthorControls run={run.clone()} figure={view.latest_figure.clone()} {on_command} />
             <Notices run={run.clone()} />
             <pre class="problem" role="alert">{view.problem.clone()}</pre>
             <Tools
@@ -74,9 +71,6 @@ pub fn Figure(props: &Props) -> Html {
                 {on_open_in_playground}
                 {on_share}
             />
-            if let Some(panel) = &view.panel {
-                <Panel run={run.clone()} view={panel.clone()} {in_use} {on_command} />
-            }
             <LedgerTable title={title.clone()} {rows} />
         </figure>
     }

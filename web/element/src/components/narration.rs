@@ -1,25 +1,21 @@
-use queuescope_explain::Sentence;
-use queuescope_scene::PreparedRun;
 use yew::prelude::*;
 
 use super::liveness;
 use super::prose::Prose;
-use crate::player::{Command, Transport};
+use crate::player::{Command, PlayerView, Transport};
 use crate::same::Same;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub run: Same<PreparedRun>,
-    pub sentence: Option<Sentence>,
-    /// Whether the sentence is a question whose answer has yet to play.
-    pub at_question: bool,
+    pub view: Same<PlayerView>,
     pub in_use: bool,
     pub on_command: Callback<Command>,
 }
 
 /// The sentence under the diagram.
 #[component]
-pub fn Narration(Props { run, sentence, at_question, in_use, on_command }: &Props) -> Html {
+pub fn Narration(Props { view, in_use, on_command }: &Props) -> Html {
+    let PlayerView { run, narration: sentence, at_question, .. } = &**view;
     let play = on_command.reform(|_| Command::Transport(Transport::Play));
     html! {
         <div class="narration">

@@ -7,8 +7,14 @@ use web_sys::{CssStyleSheet, Element};
 
 use crate::browser::dom::shadow_root;
 
-const SHEETS: &[&str] =
-    &[include_str!("figure.css"), include_str!("tour.css"), include_str!("story.css"), include_str!("share.css")];
+const SHEETS: &[&str] = &[
+    include_str!("figure.css"),
+    include_str!("arrangement.css"),
+    include_str!("transport.css"),
+    include_str!("tour.css"),
+    include_str!("story.css"),
+    include_str!("share.css"),
+];
 
 thread_local! {
     /// Parsed once, for all of a page's figures.
