@@ -1,7 +1,7 @@
 //! One moment as a standalone SVG document: the heading, the stage, the narration, and the clock beside its track.
 
-mod prose;
-mod writer;
+pub(crate) mod prose;
+pub(crate) mod writer;
 
 use queuescope_explain::{Sentence, Span, later, roughly};
 
@@ -89,7 +89,7 @@ fn remove_buttons(scene: &mut Scene) {
     }
 }
 
-fn narration_rows(run: &PreparedRun, sentence: &Sentence, width: f32) -> Vec<Row> {
+pub(crate) fn narration_rows(run: &PreparedRun, sentence: &Sentence, width: f32) -> Vec<Row> {
     let mut prose = Prose::default();
     for span in sentence.spans() {
         let text = span.plain(&run.figure.scenario);
