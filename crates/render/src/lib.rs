@@ -76,6 +76,13 @@ impl Renderer {
     }
 }
 
+/// One of the scene's standalone SVG documents as a PNG, and a character that it shows as a box, if there is one.
+pub fn png_of(svg: &str) -> Result<(Vec<u8>, Option<char>), Error> {
+    let missing_character = OnceLock::new();
+    let bytes = raster::draw(svg, &missing_character)?.encode_png().map_err(cannot_render)?;
+    Ok((bytes, missing_character.into_inner()))
+}
+
 fn cannot_render(error: impl std::error::Error) -> Error {
     Error::new(format!("the picture cannot be made: {error}"), None)
 }

@@ -32,6 +32,8 @@ pub enum Layer {
     Wires,
     /// Parts of this layer never overlap each other.
     Solid,
+    /// What a spotlight lays over the lanes.
+    Spotlight,
     /// Messages in flight, which pass over everything.
     Moving,
 }

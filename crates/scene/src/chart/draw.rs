@@ -41,6 +41,24 @@ pub fn arrange(plots: &[Plot], width: f32, mut top: f32) -> Vec<Rect> {
     panels
 }
 
+/// The areas of this many charts, from `top` down. Charts that are `alone` on the stage have more height.
+pub fn panels(count: usize, width: f32, top: f32, alone: bool) -> Vec<Rect> {
+    let columns = ((width + GAP) / (LEAST_WIDTH + GAP)).max(1.0) as usize;
+    let rows = count.div_ceil(columns).max(1);
+    let per_row = count.div_ceil(rows);
+    let height = if alone && rows == 1 { HEIGHT_ALONE } else { HEIGHT };
+    let panel = |index: usize| {
+        let (row, column) = (index / per_row, index % per_row);
+        let pitch = (width + GAP) / per_row.min(count - row * per_row) as f32;
+        rect(column as f32 * pitch, top + row as f32 * (height + GAP), pitch - GAP, height)
+    };
+    (0..count).map(panel).collect()
+}
+
+const LEAST_WIDTH: f32 = 300.0;
+const HEIGHT: f32 = 160.0;
+const HEIGHT_ALONE: f32 = 260.0;
+
 struct KeyEntry {
     label: String,
     /// From the start of the first entry.

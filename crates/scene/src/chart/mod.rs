@@ -11,7 +11,7 @@ use crate::run::PreparedRun;
 use crate::timeline::{Position, mul_div};
 use queuescope_explain::run_state::RunState;
 
-pub(crate) use draw::{arrange, draw};
+pub(crate) use draw::{arrange, draw, panels};
 pub(crate) use measure::backlogs;
 
 /// A line has a value at both ends of each of this many equal stretches of the playback clock.
