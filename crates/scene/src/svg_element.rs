@@ -73,7 +73,10 @@ impl Shape {
             }
             Form::Path { data, at, scale } => {
                 attributes.push(("d", Attribute::Text(data)));
-                attributes.push(("transform", Attribute::MovedAndScaled(*at, *scale)));
+                // A browser paints a transformed element apart from its neighbours, even if it has not moved.
+                if (*at, *scale) != (Point::default(), 1.0) {
+                    attributes.push(("transform", Attribute::MovedAndScaled(*at, *scale)));
+                }
                 ("path", None)
             }
             Form::Text { text, at, font, anchor } => {

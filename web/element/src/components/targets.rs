@@ -58,17 +58,28 @@ pub fn Targets(Props { targets, on_command }: &Props) -> Html {
     };
     html! {
         <g ref={group} class="targets" {onclick} {onkeydown}>
-            {targets.iter().enumerate().map(|(index, target)| button(index, target)).collect::<Html>()}
+            for (index, target) in targets.iter().enumerate() {
+                <Button key={target.key.as_str()} target={target.clone()} is_first={index == 0} />
+            }
         </g>
     }
 }
 
-fn button(index: usize, Target { key, area, radius, label, action }: &Target) -> Html {
+#[derive(Properties, PartialEq)]
+struct ButtonProps {
+    target: Target,
+    is_first: bool,
+}
+
+/// A component, so that the one target that changes in a frame is the only one written out again.
+#[component]
+fn Button(ButtonProps { target, is_first }: &ButtonProps) -> Html {
+    let Target { key, area, radius, label, action } = target;
     // Tab enters the diagram, and stops at what changes the run. Arrows reach the rest.
-    let is_tab_stop = index == 0 || matches!(action, Action::Press(_) | Action::Crash(_) | Action::Restart(_));
+    let is_tab_stop = *is_first || matches!(action, Action::Press(_) | Action::Crash(_) | Action::Restart(_));
     let [x, y, width, height, rx] = [area.x, area.y, area.w, area.h, *radius].map(|length| Px(length).to_string());
     html! {
-        <rect key={key.as_str()} data-target={key.clone()} {x} {y} {width} {height} {rx}
+        <rect data-target={key.clone()} {x} {y} {width} {height} {rx}
             role="button" tabindex={if is_tab_stop { "0" } else { "-1" }} aria-label={label.clone()}>
             <title>{label}</title>
         </rect>
