@@ -6,8 +6,9 @@ use queuescope_core::JobId;
 use queuescope_explain::{fate_words, unit_of};
 
 use crate::draw::Frame;
-use crate::layout::Layout;
+use crate::layout::{Layout, Shown};
 use crate::run::{PreparedRun, Replayer};
+use crate::score::LaneVerdict;
 use crate::shape::Scene;
 use crate::timeline::{Moment, Position};
 
@@ -39,9 +40,15 @@ struct CachedLedger {
 }
 
 impl Stage {
-    /// `width` is in CSS pixels.
+    /// With every lane and chart. `width` is in CSS pixels.
     pub fn new(run: Rc<PreparedRun>, width: f32) -> Self {
-        let layout = Layout::new(&run, width.max(NARROWEST));
+        let all = Shown::all(&run);
+        Self::showing(run, width, &all)
+    }
+
+    /// With only some of the figure, as a [`Fit`](crate::Fit) chooses.
+    pub fn showing(run: Rc<PreparedRun>, width: f32, shown: &Shown) -> Self {
+        let layout = Layout::of(&run, width.max(NARROWEST), shown);
         Self { before: Replayer::new(&run), after: Replayer::new(&run), last_ledger: None, layout, run }
     }
 
@@ -55,6 +62,16 @@ impl Stage {
 
     /// `moment` is the timeline's `moment` or `moment_without_motion` for this position.
     pub fn scene(&mut self, position: Position, moment: Moment) -> Scene {
+        self.frame(position, moment).draw()
+    }
+
+    /// How each lane is doing, whether or not it is shown.
+    pub fn verdicts(&mut self, position: Position, moment: Moment) -> Vec<LaneVerdict> {
+        let frame = self.frame(position, moment);
+        (0..frame.run.topology.lanes.len()).map(|lane| frame.lane_verdict(lane)).collect()
+    }
+
+    fn frame(&mut self, position: Position, moment: Moment) -> Frame<'_> {
         let run = &*self.run;
         self.before.seek(run, moment.beats_done);
         let mut frame = Frame {
@@ -77,7 +94,7 @@ impl Stage {
             frame.producer_step = run.timeline.beats[beat].producer_step;
             frame.progress = progress;
         }
-        frame.draw()
+        frame
     }
 
     /// A row for each job, naming the fates of at most `most_named` messages. The same `Rc` comes back until a beat ends.

@@ -41,7 +41,7 @@ function textOf(scenario) {
 const BASE_STYLES = `
   :host { display: block; }
   :host([hidden]) { display: none; }
-  .frame::before { content: ""; display: grid; grid-template-columns: minmax(0, 1000px); }
+  .frame::before { content: ""; display: grid; grid-template-columns: minmax(0, 1100px); }
   .frame { visibility: inherit; }
   .failure {
     all: initial;
@@ -156,7 +156,7 @@ function defineElement() {
 
   /** @implements {QueueScopeElement} */
   class QueueScope extends HTMLElement {
-    static observedAttributes = ["figure", "src", "link", "set", "theme", "autoplay", "controls", "at"];
+    static observedAttributes = ["figure", "src", "link", "set", "theme", "autoplay", "controls", "heading", "at"];
 
     #shadow = this.attachShadow({ mode: "open" });
     #failure = document.createElement("pre");
@@ -247,8 +247,11 @@ function defineElement() {
      */
     attributeChangedCallback(name, oldValue, newValue) {
       if (oldValue === newValue) return;
-      if (["theme", "controls", "autoplay"].includes(name)) this.#showing?.handle?.setAttributes(this.#attributes());
-      else this.#reload();
+      if (["theme", "controls", "heading", "autoplay"].includes(name)) {
+        this.#showing?.handle?.setAttributes(this.#attributes());
+      } else {
+        this.#reload();
+      }
     }
 
     /** @param {Call} call */
@@ -264,6 +267,7 @@ function defineElement() {
         at: this.getAttribute("at"),
         autoplay: this.getAttribute("autoplay"),
         controls: this.getAttribute("controls"),
+        heading: this.getAttribute("heading"),
         theme: this.getAttribute("theme"),
       };
     }

@@ -1,6 +1,8 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
+use yew::html::ImplicitClone;
+
 /// A shared value that is equal only to itself, so that Yew compares a prop without reading a whole run.
 pub struct Same<T>(pub Rc<T>);
 
@@ -15,6 +17,8 @@ impl<T> Clone for Same<T> {
         Self(self.0.clone())
     }
 }
+
+impl<T> ImplicitClone for Same<T> {}
 
 impl<T> PartialEq for Same<T> {
     fn eq(&self, other: &Self) -> bool {

@@ -13,7 +13,7 @@ export type ScenarioSource = { "figure": string } | { "link": string } | { "text
 /**
  * The element's attributes, as the page wrote them.
  */
-export type Attributes = { set: string | null, at: string | null, autoplay: string | null, controls: string | null, theme: string | null, };
+export type Attributes = { set: string | null, at: string | null, autoplay: string | null, controls: string | null, heading: string | null, theme: string | null, };
 
 /**
  * Where queuescope's own files are served.

@@ -2,18 +2,8 @@
 
 import "../queuescope.js";
 
-const ATTRIBUTES = ["figure", "src", "link", "set", "theme", "autoplay", "controls", "at"];
+const ATTRIBUTES = ["figure", "src", "link", "set", "theme", "autoplay", "controls", "heading", "at"];
 const UNTITLED = document.title;
-
-/** However short the frame, the playback controls ride along its bottom edge; given room, so does the narration. */
-const IN_REACH = new CSSStyleSheet();
-IN_REACH.replaceSync(`
-  .root .dock, .root .deck { display: contents; }
-  .root .deck, .root .transport { position: sticky; bottom: 0; background: var(--page); }
-  .root .deck { box-shadow: var(--overhang, none); }
-  .targets rect { scroll-margin-bottom: min(45vh, 200px); }
-  @media (height >= 420px) { .root .deck { display: block; } }
-`);
 
 const page = document.documentElement;
 const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
@@ -45,18 +35,15 @@ async function show() {
   }
   notice.hidden = true;
   page.dataset.theme = figure.getAttribute("theme") ?? "";
-  const shadow = /** @type {ShadowRoot} */ (figure.shadowRoot);
-  shadow.adoptedStyleSheets = [...shadow.adoptedStyleSheets, IN_REACH];
   notice.after(figure);
 
   // A failure is on show in the element.
   await figure.ready.catch(() => {});
-  const title = shadow.querySelector("figcaption .title")?.textContent;
+  const title = figure.shadowRoot?.querySelector("figure")?.getAttribute("aria-label");
   if (title && figure.isConnected) document.title = `${title} · queuescope`;
 }
 
 function measure() {
-  page.classList.toggle("tall", (document.querySelector("queue-scope")?.clientHeight ?? 0) > innerHeight);
   const height = Math.ceil(document.body.getBoundingClientRect().height);
   // Nothing is there between one figure and the next, and the host's page should not jump.
   if (framed && height > 0) parent.postMessage({ type: "queuescope:height", height }, "*");
@@ -65,6 +52,5 @@ function measure() {
 notice.className = "";
 page.classList.toggle("framed", framed);
 new ResizeObserver(measure).observe(document.body);
-addEventListener("resize", measure);
 addEventListener("hashchange", show);
 show();

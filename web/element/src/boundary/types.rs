@@ -1,7 +1,7 @@
 //! The data that passes between `queuescope.js` and the wasm.
 
-use queuescope_format::Edits;
-use queuescope_scene::Theme;
+use queuescope_format::{Edits, Error, Figure};
+use queuescope_scene::{Features, Theme};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
@@ -42,6 +42,7 @@ pub struct Attributes {
     pub at: Option<String>,
     pub autoplay: Option<String>,
     pub controls: Option<String>,
+    pub heading: Option<String>,
     pub theme: Option<String>,
 }
 
@@ -50,8 +51,19 @@ impl Attributes {
         !is_switched_off(self.autoplay.as_deref())
     }
 
-    pub fn shows_controls(&self) -> bool {
-        !is_switched_off(self.controls.as_deref())
+    /// What to show of this figure. If `controls` is wrong, that is everything, and the error says why.
+    pub fn features(&self, figure: &Figure) -> (Features, Option<Error>) {
+        let chosen = match self.controls.as_deref().map(str::trim) {
+            off if is_switched_off(off) => Ok(Features::without_controls()),
+            None | Some("" | "true" | "on" | "yes" | "1" | "all" | "controls") => Ok(Features::default()),
+            Some(list) => Features::from_list(list, figure),
+        };
+        let (mut features, error) = match chosen {
+            Ok(features) => (features, None),
+            Err(error) => (Features::default(), Some(error)),
+        };
+        features.heading = !is_switched_off(self.heading.as_deref());
+        (features, error)
     }
 
     /// `None` follows the reader's system.

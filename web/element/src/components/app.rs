@@ -4,6 +4,7 @@ use yew::prelude::*;
 use super::banner::Banner;
 use super::open_figure::OpenFigure;
 use super::progress_banner::ProgressBanner;
+use crate::boundary::Attributes;
 use crate::controller::Controller;
 use crate::player::PlayerView;
 use crate::same::Same;
@@ -11,9 +12,7 @@ use crate::same::Same;
 #[derive(Properties, PartialEq)]
 pub struct AppProps {
     pub controller: Same<Controller>,
-    /// `None` follows the reader's system.
-    pub theme: Option<Theme>,
-    pub shows_controls: bool,
+    pub attributes: Same<Attributes>,
     pub content: Content,
 }
 
@@ -28,7 +27,7 @@ pub enum Content {
 
 /// The frame, which sets the colours, and whatever there is to show in it.
 #[component]
-pub fn App(AppProps { controller, theme, shows_controls, content }: &AppProps) -> Html {
+pub fn App(AppProps { controller, attributes, content }: &AppProps) -> Html {
     let on_slice = use_callback(controller.clone(), |(), controller| controller.0.run_slice());
     let on_cancel = use_callback(controller.clone(), |(), controller| controller.0.cancel());
     let on_run_again = use_callback(controller.clone(), |(), controller| controller.0.open());
@@ -37,12 +36,12 @@ pub fn App(AppProps { controller, theme, shows_controls, content }: &AppProps) -
         Content::Opening => html! { <ProgressBanner {on_slice} {on_cancel} /> },
         Content::Cancelled => html! { <Banner text="Cancelled." button="Run again" on_press={on_run_again} /> },
         Content::Open(view) => html! {
-            <OpenFigure controller={controller.clone()} view={view.clone()} {on_slice} {on_cancel} />
+            <OpenFigure controller={controller.clone()} view={view.clone()} {attributes} {on_slice} {on_cancel} />
         },
     };
-    let theme = theme.map(|theme| match theme {
+    let theme = attributes.theme().map(|theme| match theme {
         Theme::Light => "light",
         Theme::Dark => "dark",
     });
-    html! { <div class={classes!("frame", (!shows_controls).then_some("bare"), theme)}>{content}</div> }
+    html! { <div class={classes!("frame", theme)}>{content}</div> }
 }

@@ -50,7 +50,7 @@ pub fn AuthorControl(Props { index, control: Control { name, label, kind }, on_c
         }
         ControlKind::Button { .. } => {
             let on_press = on_command.reform(move |()| Command::Act(Action::Press(control)));
-            html! { <Chip label={label.clone()} {on_press} /> }
+            html! { <div class="press"><Chip label={label.clone()} {on_press} /></div> }
         }
     }
 }

@@ -1,77 +1,106 @@
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use queuescope_scene::{Arrangement, Scene, Stage};
+use queuescope_scene::{Arrangement, Features, Fit, Room};
 use yew::prelude::*;
 
 use super::author_controls::AuthorControls;
-use super::diagram::Diagram;
-use super::ledger_table::LedgerTable;
 use super::narration::Narration;
 use super::notices::Notices;
-use super::panel::Panel;
+use super::steady_body::SteadyBody;
 use super::tools::Tools;
 use super::transport_bar::TransportBar;
+use super::viewer::Viewer;
+use crate::boundary::Attributes;
 use crate::controller::Controller;
 use crate::player::{Command, PlayerView};
 use crate::same::Same;
-
-/// How many messages the table for screen readers names for each job.
-const MOST_MESSAGES_IN_LEDGER: usize = 24;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub controller: Same<Controller>,
     pub view: Same<PlayerView>,
-    /// In CSS pixels.
-    pub width: i32,
+    pub attributes: Same<Attributes>,
+    pub room: Room,
     pub in_use: bool,
     pub on_command: Callback<Command>,
     pub on_open_in_playground: Callback<()>,
     pub on_share: Callback<()>,
 }
 
-/// The figure from its title to its panel, laid out for one width.
+/// The figure from its title to its controls, fitted to its room.
 #[component]
 pub fn Figure(props: &Props) -> Html {
-    let Props { controller, view, width, in_use, on_command, on_open_in_playground, on_share } = props;
-    let (run, in_use) = (&view.run, *in_use);
-    // Yew renders many figures in one go, and drawing a scene is work that could trap.
+    let Props { controller, view, attributes, room, in_use, on_command, on_open_in_playground, on_share } = props;
+    let (run, room, in_use) = (&view.run, *room, *in_use);
+    // Yew renders many figures in one go, and laying one out is work that could trap.
     controller.host.enter();
 
-    let arrangement = Arrangement::at(*width as f32);
-    let stage_width = arrangement.stage_width(*width as f32);
-    let stage = use_memo((run.clone(), stage_width), |(run, width)| RefCell::new(Stage::new(run.0.clone(), *width)));
-    let rows = stage.borrow_mut().ledger(view.moment, MOST_MESSAGES_IN_LEDGER);
-    let Scene { width, height, parts, targets } = stage.borrow_mut().scene(view.position, view.moment);
+    // A change may disable a control, so the names in `controls` are judged by the figure as it opened.
+    let opening_figure = use_memo((), |()| run.figure.clone());
+    let chosen = use_memo(attributes.clone(), |attributes| {
+        let (features, error) = attributes.features(&opening_figure);
+        (Rc::new(features), error.map(|error| error.to_string()))
+    });
+    let (features, attribute_error) = &*chosen;
+    let fit = use_memo((run.clone(), room, features.clone()), |(run, room, features)| Fit::new(run, *room, features));
 
-    let title = &run.figure.title;
-    let label = if title.is_empty() { "Simulation" } else { title };
-    html! {
-        <figure class={arrangement.name()} aria-label={label.to_owned()} aria-busy={view.busy.then_some("true")}>
-            <figcaption>
-                <b class="title">{title}</b>
-                <span class="caption">{&run.figure.caption}</span>
-            </figcaption>
-            <div class="viewer">
-                <Diagram {width} {height} parts={Same::new(parts)} targets={Rc::new(targets)} {on_command} />
-                if view.panel.is_some() {
-                    <Panel view={view.clone()} {in_use} {on_command} />
-                }
-            </div>
-            <div class="sentence"><Narration view={view.clone()} {in_use} {on_command} /></div>
-            <div class="playback"><TransportBar view={view.clone()} {on_command} /></div>
-            <AuthorControls run={run.clone()} figure={view.latest_figure.clone()} {on_command} />
-            <Notices run={run.clone()} />
-            <pre class="problem" role="alert">{view.problem.clone()}</pre>
+    let (title, caption) = (&run.figure.title, &run.figure.caption);
+    let has_rail = fit.arrangement == Arrangement::Rail;
+    let tools_by_title = fit.arrangement == Arrangement::Column && features.heading && !title.is_empty();
+    let tools = features.interactive.then(|| {
+        html! {
             <Tools
+                in_menu={!has_rail && !tools_by_title}
                 can_undo={view.can_undo}
                 can_reset={view.can_reset}
+                can_share={features.share}
                 {on_command}
                 {on_open_in_playground}
                 {on_share}
             />
-            <LedgerTable title={title.clone()} {rows} />
+        }
+    });
+    let (tools_in_bar, tools_by_title) = if tools_by_title { (None, tools) } else { (tools, None) };
+    let bar = html! {
+        <div class="bar">
+            <div class="playback"><TransportBar view={view.clone()} {on_command} /></div>
+            {tools_in_bar}
+        </div>
+    };
+    let (bar_in_dock, bar_under_all) = if has_rail { (None, Some(bar)) } else { (Some(bar), None) };
+
+    let label = if title.is_empty() { "Simulation" } else { title };
+    html! {
+        <figure class={classes(&fit, room, features)} aria-label={label.to_owned()} aria-busy={view.busy.then_some("true")}>
+            if fit.heading_height > 0.0 {
+                <figcaption>
+                    <b class="title">{title}</b>
+                    <span class="caption">{caption}</span>
+                </figcaption>
+            }
+            <SteadyBody {room} height={fit.body_height} is_edited={view.can_reset}>
+                <Viewer {controller} {view} fit={fit.clone()} {features} {in_use} {on_command} />
+                <div class="dock">
+                    <div class="sentence"><Narration {view} {in_use} {on_command} /></div>
+                    {bar_in_dock}
+                    <AuthorControls {run} figure={view.latest_figure.clone()} {features} {on_command} />
+                </div>
+                {bar_under_all}
+            </SteadyBody>
+            {tools_by_title}
+            <Notices {run} />
+            <pre class="problem" role="alert">{view.problem.clone().or_else(|| attribute_error.clone())}</pre>
         </figure>
     }
+}
+
+fn classes(fit: &Fit, room: Room, features: &Features) -> Classes {
+    classes!(
+        fit.arrangement.name(),
+        fit.shows_hints.then_some("with-hints"),
+        (fit.body_height > room.height).then_some("too-tall"),
+        (!features.interactive).then_some("bare"),
+        (!features.play).then_some("no-play"),
+        (!features.scrubber).then_some("no-scrubber"),
+    )
 }

@@ -1,6 +1,6 @@
 //! The view. [`App`] is its root.
 //!
-//! Only `App`, `OpenFigure` and `Figure` know the controller. The rest draw their props and emit commands.
+//! Only `App`, `OpenFigure`, `Figure` and `Viewer` know the controller. The rest draw their props and emit commands.
 //! None sets a `style` attribute, which a strict content security policy would block.
 
 mod app;
@@ -26,12 +26,15 @@ mod scrubber;
 mod scrubber_marks;
 mod share_dialog;
 mod speed_menu;
+mod steady_body;
 mod story;
+mod tabs;
 mod targets;
 mod tools;
 mod track;
 mod transport_bar;
 mod transport_buttons;
+mod viewer;
 
 pub use app::{App, AppProps, Content};
 

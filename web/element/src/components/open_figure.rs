@@ -4,9 +4,10 @@ use yew::prelude::*;
 use super::figure::Figure;
 use super::progress_banner::ProgressBanner;
 use super::share_dialog::ShareDialog;
+use crate::boundary::Attributes;
 use crate::browser::dom::{find, focus};
 use crate::controller::Controller;
-use crate::hooks::{Pace, use_environment, use_focus_keeper, use_frames, use_in_use, use_width};
+use crate::hooks::{Pace, use_environment, use_focus_keeper, use_frames, use_in_use, use_room};
 use crate::player::{Command, Player, PlayerView, Transport};
 use crate::same::Same;
 use crate::share::{self, Shareable};
@@ -15,6 +16,7 @@ use crate::share::{self, Shareable};
 pub struct Props {
     pub controller: Same<Controller>,
     pub view: Same<PlayerView>,
+    pub attributes: Same<Attributes>,
     /// These two are for a change whose run is large.
     pub on_slice: Callback<(), Option<f32>>,
     pub on_cancel: Callback<()>,
@@ -22,9 +24,10 @@ pub struct Props {
 
 /// A figure with a run to show. It connects the player to the page: its size, its clock, and the reader's focus.
 #[component]
-pub fn OpenFigure(Props { controller, view, on_slice, on_cancel }: &Props) -> Html {
+pub fn OpenFigure(Props { controller, view, attributes, on_slice, on_cancel }: &Props) -> Html {
     let root = use_node_ref();
-    let width = use_width(&root);
+    let gauge = use_node_ref();
+    let room = use_room(&root, &gauge);
     let in_use = use_in_use(&root);
     let shareable = use_state(|| None);
 
@@ -47,7 +50,7 @@ pub fn OpenFigure(Props { controller, view, on_slice, on_cancel }: &Props) -> Ht
     use_effect({
         let (controller, view) = (controller.clone(), view.clone());
         move || {
-            if width.is_some() {
+            if room.is_some() {
                 controller.drawn(&view);
             }
         }
@@ -68,7 +71,7 @@ pub fn OpenFigure(Props { controller, view, on_slice, on_cancel }: &Props) -> Ht
         let shareable = shareable.setter();
         move |(), root| {
             // Safari does not focus a button that is clicked, so the dialog has nothing to give focus back to.
-            root.cast().and_then(|root| find(&root, ".share")).iter().for_each(focus);
+            root.cast().and_then(|root| find(&root, ".share, .more")).iter().for_each(focus);
             shareable.set(None);
         }
     });
@@ -79,11 +82,13 @@ pub fn OpenFigure(Props { controller, view, on_slice, on_cancel }: &Props) -> Ht
                 <ProgressBanner {on_slice} {on_cancel} />
             }
             <div class="root" ref={root}>
-                if let Some(width) = width {
+                <div class="gauge"><div ref={gauge} /></div>
+                if let Some(room) = room {
                     <Figure
                         controller={controller.clone()}
                         view={view.clone()}
-                        {width}
+                        {attributes}
+                        {room}
                         {in_use}
                         {on_command}
                         {on_open_in_playground}

@@ -33,7 +33,7 @@ pub struct Controller {
     container: Element,
     /// Kept so that a cancelled first run can be begun again.
     source: ScenarioSource,
-    attributes: RefCell<Attributes>,
+    attributes: RefCell<Same<Attributes>>,
     phase: RefCell<Phase>,
     announcer: RefCell<Announcer>,
     app: RefCell<Option<AppHandle<App>>>,
@@ -56,7 +56,7 @@ impl Controller {
             site,
             container,
             source,
-            attributes: RefCell::new(attributes),
+            attributes: RefCell::new(Same::new(attributes)),
             phase: RefCell::new(Phase::Closed),
             announcer: RefCell::default(),
             app: RefCell::default(),
@@ -145,7 +145,7 @@ impl Controller {
         if let Phase::Open(player) = &mut *self.phase.borrow_mut() {
             player.allow_autoplay(attributes.allows_autoplay());
         }
-        self.attributes.replace(attributes);
+        self.attributes.replace(Same::new(attributes));
         self.redraw();
     }
 
@@ -195,13 +195,7 @@ impl Controller {
             }
             Phase::Closed => return,
         };
-        let attributes = self.attributes.borrow();
-        let props = AppProps {
-            controller: Same(self.clone()),
-            theme: attributes.theme(),
-            shows_controls: attributes.shows_controls(),
-            content,
-        };
+        let props = AppProps { controller: Same(self.clone()), attributes: self.attributes.borrow().clone(), content };
         match &mut *self.app.borrow_mut() {
             Some(app) => app.update(props),
             app @ None => *app = Some(Renderer::with_root_and_props(self.container.clone(), props).render()),

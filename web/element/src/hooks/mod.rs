@@ -4,10 +4,12 @@ mod environment;
 mod focus;
 mod frames;
 mod in_use;
-mod width;
+mod room;
+mod tab;
 
 pub use environment::use_environment;
 pub use focus::use_focus_keeper;
 pub use frames::{Pace, use_frames};
 pub use in_use::use_in_use;
-pub use width::use_width;
+pub use room::use_room;
+pub use tab::use_tab;

@@ -1,0 +1,71 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use queuescope_scene::{Action, Features, Fit, Scene, Stage};
+use yew::prelude::*;
+
+use super::diagram::Diagram;
+use super::ledger_table::LedgerTable;
+use super::panel::Panel;
+use super::tabs::Tabs;
+use crate::controller::Controller;
+use crate::hooks::use_tab;
+use crate::player::{Command, PlayerView};
+use crate::same::Same;
+
+/// How many messages the table for screen readers names for each job.
+const MOST_MESSAGES_IN_LEDGER: usize = 24;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub controller: Same<Controller>,
+    pub view: Same<PlayerView>,
+    pub fit: Rc<Fit>,
+    pub features: Rc<Features>,
+    pub in_use: bool,
+    pub on_command: Callback<Command>,
+}
+
+/// The stage, with the tabs that choose what is on it and the panel that opens from it.
+#[component]
+pub fn Viewer(Props { controller, view, fit, features, in_use, on_command }: &Props) -> Html {
+    let (run, in_use) = (&view.run, *in_use);
+    // Yew renders many figures in one go, and drawing a scene is work that could trap.
+    controller.host.enter();
+
+    let (chosen, on_choose) = use_tab(run, fit, &[]);
+    let story_lane: Option<usize> = None;
+    let shown = story_lane.map_or_else(|| fit.shown(chosen), |lane| fit.lane_alone(lane));
+    let has_tabs = !fit.tabs.is_empty() && story_lane.is_none();
+
+    let stage = use_memo((run.clone(), fit.stage_width, shown.clone()), |(run, width, shown)| {
+        RefCell::new(Stage::showing(run.0.clone(), *width, shown))
+    });
+    let mut stage = stage.borrow_mut();
+    let rows = stage.ledger(view.moment, MOST_MESSAGES_IN_LEDGER);
+    let Scene { width, height, parts, mut targets } = stage.scene(view.position, view.moment);
+    targets.retain(|target| match target.action {
+        Action::Press(control) => features.shows(&run.figure.controls[control]),
+        _ => features.interactive,
+    });
+
+    html! {
+        <div class="viewer">
+            if has_tabs {
+                <Tabs
+                    run={run.clone()}
+                    tabs={fit.tabs.clone()}
+                    {chosen}
+                    lanes_shown={shown.lanes}
+                    verdicts={stage.verdicts(view.position, view.moment)}
+                    {on_choose}
+                />
+            }
+            <Diagram {width} {height} parts={Same::new(parts)} targets={Rc::new(targets)} {has_tabs} {on_command} />
+            if view.panel.is_some() {
+                <Panel view={view.clone()} {in_use} {on_command} />
+            }
+            <LedgerTable title={run.figure.title.clone()} {rows} />
+        </div>
+    }
+}
