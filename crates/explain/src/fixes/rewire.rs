@@ -99,15 +99,29 @@ impl Proposal<'_> {
         }
     }
 
-    /// Gives a new title to the lane that has the source or one of its readers.
+    /// Gives a new title to the lane that has the source or one of its readers. If another lane has that title, this
+    /// one also says what it was.
     pub fn retitle_lane(&mut self, readers: &[JobId], title: &str) {
         let scenario = self.scenario;
         for lane in self.tables_in("lane") {
             let members = self.written_list(&format!("{lane}.members"));
             let has = |name: &str| members.contains(&name.into());
             if has(&scenario.broker(self.source).name) || readers.iter().any(|job| has(&scenario.job(*job).name)) {
+                let title = self.unused_title(&lane, title);
                 self.set(&lane, "title", title);
             }
         }
+    }
+
+    fn unused_title(&self, lane: &str, wanted: &str) -> String {
+        let title_of = |lane: &str| self.written(&format!("{lane}.title")).map(Value::as_text);
+        let lanes = self.tables_in("lane");
+        let is_taken = |title: &str| lanes.iter().any(|other| other != lane && title_of(other) == Some(title));
+        let former = title_of(lane).unwrap_or(&self.scenario.broker(self.source).label);
+        let mut title = wanted.to_owned();
+        while is_taken(&title) {
+            title = format!("{title} (was “{former}”)");
+        }
+        title
     }
 }

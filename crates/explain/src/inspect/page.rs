@@ -4,6 +4,8 @@ use queuescope_core::{BrokerId, Consumer, Fact, Keys, MessageId, Rate, Scenario,
 use queuescope_format::words;
 
 use super::Inspection;
+use crate::labels::distinct_label;
+use crate::lambda::notice_words;
 use crate::phrases::{attribute_words, counted, who};
 use crate::run_state::{LiveSettings, QueuedMessage, RunState, Waits};
 use crate::sentence::{Sentence, say};
@@ -75,7 +77,7 @@ impl<'a> Page<'a> {
 
     pub(super) fn set_brokers(&mut self, name: &str, brokers: &[BrokerId]) {
         let scenario = self.scenario;
-        self.set_list(name, brokers.iter().map(|id| &scenario.broker(*id).label));
+        self.set_list(name, brokers.iter().map(|id| distinct_label(scenario, *id)));
     }
 
     pub fn set_starting_point(&mut self, consumer: &Consumer) {
@@ -106,8 +108,15 @@ impl<'a> Page<'a> {
 
     /// A line for each message in a queue. `status` gives what follows the message's name.
     pub fn list_queue(&mut self, queue: BrokerId, status: impl Fn(&Self, &QueuedMessage) -> Sentence) {
-        for queued in &self.state.broker(queue).queue {
-            self.add_line_with(|page| say!("{} {}", page.describe(queued.copy.message), status(page, queued)));
+        let broker = self.state.broker(queue);
+        for queued in &broker.queue {
+            self.add_line_with(|page| match broker.notice(queued.copy.id) {
+                Some(notice) => {
+                    let template = "A notice that {}. It says where the records are, and holds none of them. It {}";
+                    say!(template, notice_words(page.scenario, page.facts, notice), status(page, queued))
+                }
+                None => say!("{} {}", page.describe(queued.copy.message), status(page, queued)),
+            });
         }
     }
 
@@ -117,8 +126,8 @@ impl<'a> Page<'a> {
         self.add_line(say!("{} gets every message{}{}", self.label(subscriber), condition, start));
     }
 
-    pub fn label(&self, broker: BrokerId) -> &'a str {
-        &self.scenario.broker(broker).label
+    pub fn label(&self, broker: BrokerId) -> String {
+        distinct_label(self.scenario, broker)
     }
 
     pub fn who(&self, worker: WorkerId) -> Sentence {

@@ -1,5 +1,6 @@
 //! AWS Lambda. It is no broker, but a runtime for jobs, with pollers and limits of its own.
 
+mod notice;
 mod story;
 
 use queuescope_core::{Duration, Fact, JobId, Lambda};
@@ -9,6 +10,7 @@ use crate::inspect::Page;
 use crate::narration::{Remark, Subject, deliveries_to};
 use crate::phrases::counted;
 use crate::sentence::{Sentence, say};
+pub(crate) use notice::notice_words;
 pub(crate) use story::{tell, timeout_words};
 
 /// The remark on a fact that only Lambda has.

@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use queuescope_core::{BrokerId, CopyId, Fact, MessageCopy, Place, Scenario, Time, WorkerId, WriteQuota};
+use queuescope_core::{
+    BrokerId, CopyId, Fact, JobId, MessageCopy, Place, Scenario, Time, WorkerId, WriteQuota, Writer,
+};
 
 use super::{RunState, grow_to, weight};
 
@@ -25,6 +27,16 @@ pub struct BrokerState {
     pub(super) left_out: usize,
     /// Each record's partition and offset, in order of id, so that finding one need not visit every partition.
     pub(super) places: Vec<(CopyId, (usize, usize))>,
+    /// The copies that it has accepted which are notices, in order of id.
+    pub(super) notices: Vec<(CopyId, Notice)>,
+}
+
+/// Word that a function has given up on a batch from a stream. It goes under the id of one of the records (LAM-9).
+#[derive(Clone, Copy)]
+pub(crate) struct Notice {
+    pub job: JobId,
+    pub record: CopyId,
+    pub at: Time,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +50,8 @@ pub struct QueuedMessage {
     pub receives: u32,
     /// It is hidden by a retry policy, and not by a lease.
     pub backing_off: bool,
+    /// It is no record, but a notice that a function has given up on a batch.
+    pub notice: bool,
 }
 
 /// A time for which a message cannot be received: a lease, a lock, a delay or a back-off.
@@ -63,7 +77,7 @@ pub struct Partition {
 impl QueuedMessage {
     /// One that is visible, and has never been received.
     pub fn new(copy: MessageCopy, since: Time) -> Self {
-        Self { copy, since, hidden: None, holder: None, receives: 0, backing_off: false }
+        Self { copy, since, hidden: None, holder: None, receives: 0, backing_off: false, notice: false }
     }
 
     fn hide(&mut self, hidden: Option<Hidden>) {
@@ -119,6 +133,13 @@ impl BrokerState {
         Some(place)
     }
 
+    /// What the copy tells of, if it is a notice. `None` in a snapshot.
+    pub(crate) fn notice(&self, id: CopyId) -> Option<Notice> {
+        let index = self.notices.binary_search_by_key(&id, |(id, _)| *id).ok()?;
+        let (_, notice) = self.notices[index];
+        Some(notice)
+    }
+
     /// How many messages its queue has.
     pub fn queued(&self) -> usize {
         self.queue.len() + self.left_out
@@ -134,7 +155,8 @@ impl BrokerState {
             Place::Passing => return,
             Place::Inbox { visible_at } => {
                 let hidden = (visible_at > at).then_some(Hidden { from: at, until: visible_at });
-                self.queue.push_back(QueuedMessage { hidden, ..QueuedMessage::new(copy, at) });
+                let notice = self.notice(copy.id).is_some();
+                self.queue.push_back(QueuedMessage { hidden, notice, ..QueuedMessage::new(copy, at) });
             }
             Place::Record { partition, offset } => {
                 self.places.push((copy.id, (partition as usize, offset as usize)));
@@ -161,8 +183,10 @@ impl RunState {
     pub(super) fn update_brokers(&mut self, scenario: &Scenario, at: Time, fact: &Fact) {
         let from_now = |until| Hidden { from: at, until };
         match *fact {
-            Fact::Accepted { broker, copy, place, .. } => {
+            Fact::Accepted { broker, copy, place, from } => {
+                let notice = self.notice_written(scenario, at, broker, from);
                 let state = &mut self.brokers[broker.index()];
+                state.notices.extend(notice.map(|notice| (copy.id, notice)));
                 state.accept(copy, place, at);
                 if let Place::Record { partition, .. } = place
                     && scenario.capabilities(broker).partitions.is_some_and(|partitions| partitions.write_quota)
@@ -202,6 +226,21 @@ impl RunState {
             }),
             Fact::Visible { broker, copy, .. } => self.update_queued(broker, copy, |queued| queued.hide(None)),
             _ => {}
+        }
+    }
+
+    /// The notice that this write to a broker carries, if it is one or a copy of one.
+    pub(crate) fn notice_written(&self, scenario: &Scenario, at: Time, to: BrokerId, from: Writer) -> Option<Notice> {
+        match from {
+            Writer::Producer(_) => None,
+            Writer::Job(job, record) => {
+                let reads_stream = scenario.job(job).lambda.is_some() && scenario.group_of(job).is_some();
+                (reads_stream && !scenario.job(job).to.contains(&to)).then_some(Notice { job, record, at })
+            }
+            Writer::Topic(broker, copy) | Writer::DeadLetter(broker, copy) | Writer::Redrive(broker, copy) => {
+                self.broker(broker).notice(copy)
+            }
+            Writer::Duplicate(copy) | Writer::Sought(copy) | Writer::Follower(copy) => self.broker(to).notice(copy),
         }
     }
 

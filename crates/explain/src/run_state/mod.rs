@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 use queuescope_core::{Bill, Fact, Ledger, MessageId, Scenario, Sink, Time};
 
+pub(crate) use brokers::Notice;
 pub use brokers::{BrokerState, Hidden, Partition, QueuedMessage};
 pub use groups::{Cursor, GroupState, RecordState};
 pub use jobs::{JobState, Task, WorkerState};

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use queuescope_core::{BrokerId, JobId, Ledger, MessageId, Scenario, Time, Verdict};
+use queuescope_core::{BrokerId, Fate, JobId, Ledger, MessageId, Scenario, Time, Verdict};
 use queuescope_format::Series;
 
 use super::{BrokerState, GroupState, JobState, Partition, RunState, WorkerState};
@@ -15,12 +15,17 @@ const WINDOW: usize = 64;
 const PARTITIONS_KEPT: usize = 8;
 /// A job that is owed more than this keeps only its first few.
 const MOST_OWED: usize = 256;
+/// After those it keeps so many that went wrong, from among its first so many: a later one has no story to open.
+const MOST_TROUBLED: usize = 8;
+const SEARCHED_FOR_TROUBLE: usize = 2_048;
 
 /// What a snapshot can no longer work out.
 #[derive(Default)]
 pub struct Precomputed {
     /// For each job, of the messages that it still lists as owed.
     verdicts: Vec<Vec<Option<Verdict>>>,
+    /// Those of them that were out of order.
+    out_of_order: Vec<(JobId, MessageId)>,
     /// For each series, the records that it counts and when the oldest arrived. Whoever takes the snapshot fills it in.
     pub backlogs: Vec<(Series, (u64, Option<Time>))>,
 }
@@ -34,6 +39,11 @@ impl RunState {
         }
     }
 
+    /// As the ledger says. A snapshot knows it only of the messages that it lists as owed.
+    pub fn is_out_of_order(&self, job: JobId, message: MessageId) -> bool {
+        self.ledger.is_out_of_order(job, message) || self.precomputed.out_of_order.contains(&(job, message))
+    }
+
     /// A snapshot, and a rough measure of its size in memory. `blank` is a ledger with no facts, for all to share.
     pub fn snapshot(&self, scenario: &Scenario, blank: &Rc<Ledger>) -> (RunState, usize) {
         let mut size = 0;
@@ -41,12 +51,14 @@ impl RunState {
         let logs = scenario.groups.iter().map(|group| self.broker(group.log));
         let groups: Vec<_> = self.groups.iter().zip(logs).map(|(group, log)| group.snapshot(log)).collect();
         size += groups.iter().map(|group| group.cursors.len() + group.record_states.len() * WINDOW / 2).sum::<usize>();
-        let jobs: Vec<_> = self.jobs.iter().map(JobState::snapshot).collect();
+        let jobs: Vec<_> = scenario.job_ids().map(|id| self.job_snapshot(id)).collect();
         size += jobs.iter().map(JobState::size).sum::<usize>();
 
         let verdicts_of =
             |(id, job): (JobId, &JobState)| job.owed.iter().map(|owed| self.ledger.verdict(id, *owed)).collect();
         let verdicts = scenario.job_ids().zip(&jobs).map(verdicts_of).collect();
+        let owed = scenario.job_ids().zip(&jobs).flat_map(|(id, job)| job.owed.iter().map(move |owed| (id, *owed)));
+        let out_of_order = owed.filter(|(job, message)| self.is_out_of_order(*job, *message)).collect();
         let snapshot = RunState {
             ledger: blank.clone(),
             bill: self.bill.clone(),
@@ -54,9 +66,21 @@ impl RunState {
             brokers,
             groups,
             jobs,
-            precomputed: Precomputed { verdicts, backlogs: Vec::new() },
+            precomputed: Precomputed { verdicts, out_of_order, backlogs: Vec::new() },
         };
         (snapshot, size)
+    }
+
+    fn job_snapshot(&self, id: JobId) -> JobState {
+        let job = &self.jobs[id.index()];
+        let mut snapshot = job.snapshot();
+        let is_troubled = |message: &&MessageId| {
+            let fate = self.ledger.verdict(id, **message).map(Verdict::fate);
+            !matches!(fate, None | Some(Fate::Once | Fate::Pending)) || self.is_out_of_order(id, **message)
+        };
+        let later = job.owed.iter().take(SEARCHED_FOR_TROUBLE).skip(snapshot.owed.len());
+        snapshot.owed.extend(later.filter(is_troubled).take(MOST_TROUBLED));
+        snapshot
     }
 
     fn broker_snapshot(&self, scenario: &Scenario, id: BrokerId, size: &mut usize) -> BrokerState {
@@ -82,6 +106,7 @@ impl RunState {
             partitions,
             open_partitions: broker.open_partitions.clone(),
             places: Vec::new(),
+            notices: Vec::new(),
             ..*broker
         }
     }

@@ -7,6 +7,7 @@ use queuescope_core::{
 use super::{Delivery, DraftStep, StepKind};
 use crate::brokers::{Vocabulary, reader_vocabulary, vendor, vocabulary};
 use crate::fact_scope::{FactScope, Location};
+use crate::labels::label_among;
 use crate::lambda;
 use crate::phrases::who;
 use crate::route::{Route, compete};
@@ -152,18 +153,22 @@ impl<'a> StoryBuilder<'a> {
         who(self.scenario, worker)
     }
 
-    pub fn label(&self, broker: BrokerId) -> &'a str {
-        &self.scenario.broker(broker).label
+    /// The broker's label, with more if another in the story has the same.
+    pub fn label(&self, broker: BrokerId) -> String {
+        let scenario = self.scenario;
+        let dead_letters = self.route.brokers.iter().filter_map(|id| Some(scenario.broker(*id).dead_letter()?.queue));
+        let destinations = self.route.jobs.iter().filter_map(|job| scenario.on_failure(*job));
+        label_among(scenario, broker, self.route.brokers.iter().copied().chain(dead_letters).chain(destinations))
     }
 
     /// "the queue" or, where the message passes through several, its label.
-    pub fn broker_name(&self, broker: BrokerId) -> &'a str {
+    pub fn broker_name(&self, broker: BrokerId) -> String {
         let noun = |id: BrokerId| {
             let is_disguised = self.imagined && self.scenario.broker(id).shape() == Shape::Log;
             if is_disguised { Vocabulary::NEUTRAL.noun } else { vocabulary(self.scenario, id).noun }
         };
         let is_only_one = self.route.brokers.iter().all(|other| *other == broker || noun(*other) != noun(broker));
-        if is_only_one { noun(broker) } else { self.label(broker) }
+        if is_only_one { noun(broker).into() } else { self.label(broker) }
     }
 
     /// Whether the job's group keeps one cursor in each partition, and does not acknowledge single records.

@@ -5,6 +5,7 @@ use queuescope_format::words;
 
 use super::{Delivery, DraftStep, StoryBuilder};
 use crate::brokers::{vendor, vocabulary};
+use crate::lambda::notice_words;
 use crate::route::competing_hosts;
 use crate::sentence::{Sentence, say};
 
@@ -95,6 +96,12 @@ impl StoryBuilder<'_> {
     /// "Checkout put it in the queue".
     fn write_words(&self, broker: BrokerId, from: Writer, place: Place) -> Sentence {
         let (writer, name) = (self.writer_name(from), self.broker_name(broker));
+        if let Writer::Job(..) = from
+            && let Some(notice) = self.state.notice_written(self.scenario, self.at, broker, from)
+        {
+            let batch = notice_words(self.scenario, self.facts, notice);
+            return say!("Lambda sent {} a notice, with no record in it, that {}", name, batch);
+        }
         match (from, place) {
             (Writer::Redrive(..), _) => say!("{} put it back in {}", writer, name),
             (Writer::Topic(..), _) => say!("{} copied it into {}", writer, self.label(broker)),

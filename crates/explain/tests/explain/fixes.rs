@@ -1,5 +1,7 @@
 //! Fixes mend what they are offered for, and leave the rest of the figure sound.
 
+use std::collections::BTreeSet;
+
 use queuescope_core::{Duration, MessageId, Time, Value};
 use queuescope_explain::Topology;
 use queuescope_format::{ControlKind, Figure, Setting};
@@ -22,7 +24,8 @@ fn every_fault_in_every_figure_has_a_fix_that_mends_it() {
                 unmended.extend(fixes.is_empty().then(|| format!("{name}: {} and {message}", job.name)));
                 for fix in fixes {
                     let fixed = run.document.figure(&fix.settings).unwrap();
-                    assert_eq!(Topology::of(&fixed).lanes.len(), lanes, "{name}: {}", fix.label);
+                    let titles: BTreeSet<_> = Topology::of(&fixed).lanes.into_iter().map(|lane| lane.title).collect();
+                    assert_eq!(titles.len(), lanes, "{name}: each lane keeps a title of its own after {}", fix.label);
                     assert_eq!(fixed.charts.len(), run.figure.charts.len(), "{name}: {}", fix.label);
                     every_control_works(&run, &fix.settings, &fixed);
                     mended += 1;
@@ -51,7 +54,7 @@ fn a_fix_changes_and_retitles_only_its_own_lane() {
     let run = Run::figure("three-ways");
     let before = queuescope_core::run(&run.figure.scenario);
     let fixes = run.fixes("queue-counter", "o1");
-    for (fix, title) in fixes.iter().zip(["A queue for each job", "A cursor for each job"]) {
+    for (fix, title) in fixes.iter().zip(["A queue for each job (was “One queue”)", "A cursor for each job"]) {
         let fixed = run.with(&fix.settings).figure;
         assert_eq!(fixed.scenario.jobs[2..].len(), 4);
         assert_eq!(queuescope_core::run(&fixed.scenario).jobs[2..], before.jobs[2..]);

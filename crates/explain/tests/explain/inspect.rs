@@ -195,3 +195,58 @@ fn everything_in_every_figure_can_be_opened_early_and_late() {
         }
     }
 }
+
+#[test]
+fn brokers_that_share_a_label_are_told_apart() {
+    let run = Run::of(
+        "producer.checkout.to = ['one', 'two', 'log', 'other']
+        sqs = { one.label = 'Orders', two.label = 'Orders', other = {} }
+        kafka.log.label = 'Orders'
+        job.search.from = 'log'",
+    );
+    assert_eq!(
+        page(&run, "checkout")[1],
+        "Sends to: Orders (SQS queue “one”), Orders (SQS queue “two”), Orders (Kafka topic) and Other"
+    );
+    assert_eq!(page(&run, "search")[1], "Reads: Orders (Kafka topic)");
+}
+
+#[test]
+fn a_story_tells_apart_only_the_namesakes_that_are_in_it() {
+    let run = Run::shop(
+        "sns.orders = { label = 'Orders', subscriptions = { inbox = {}, other = {} } }
+        sqs.inbox = { label = 'Inbox', dead_letter = 'dead', max_receives = 1 }
+        sqs.dead.label = 'Inbox'
+        sqs.other.label = 'Orders'
+        job = { search = { from = 'inbox', fail_on = 'o1' }, counter.from = 'other' }",
+    );
+    assert!(run.deciding("search", "o1").contains("moved it to Inbox (SQS queue “dead”)"));
+    assert_eq!(run.steps("counter", "o1")[1], "0 The topic copied it into Orders (SQS queue).");
+}
+
+const FAILING_BATCH: &str = "producer.cars = { to = 'roads', count = 3, every = 0 }
+    kinesis.roads = {}
+    job.relay = { from = 'roads', runtime = 'lambda', work = 0.1, fail_on = 'o2', max_retries = 0, on_failure = 'failures' }
+    ";
+
+#[test]
+fn a_failure_destination_holds_a_notice_of_the_batch_and_not_a_record() {
+    let notice = "A notice that Relay gave up on a batch of 3 from Roads, o1 to o3. It says where the records are";
+    for (destination, queue) in
+        [("sqs.failures = {}", "failures"), ("sns.failures.subscriptions.inbox = {}\nsqs.inbox = {}", "inbox")]
+    {
+        let contents = run_contents(&Run::of(&format!("{FAILING_BATCH}{destination}")), queue);
+        assert!(matches!(&contents[..], [only] if only.starts_with(notice)), "{contents:?}");
+    }
+}
+
+#[test]
+fn what_a_function_forwards_is_no_notice() {
+    let text = FAILING_BATCH.replace("work = 0.1", "work = 0.1, to = 'onward'");
+    let contents = run_contents(&Run::of(&format!("{text}sqs = {{ failures = {{}}, onward = {{}} }}")), "onward");
+    assert!(contents[0].starts_with("o1 is visible"), "{contents:?}");
+}
+
+fn run_contents(run: &Run, name: &str) -> Vec<String> {
+    run.inspect(name).contents.iter().map(|line| line.plain(&run.figure.scenario)).collect()
+}

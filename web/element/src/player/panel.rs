@@ -12,6 +12,8 @@ pub struct PanelView {
     pub title: Sentence,
     /// The small words beside the title.
     pub subtitle: Option<String>,
+    /// The job that a story is about.
+    pub job: Option<JobId>,
     pub body: PanelBody,
 }
 
@@ -154,6 +156,7 @@ impl PanelState {
         view.unwrap_or_else(|| PanelView {
             title: "That is no longer part of this run.".into(),
             subtitle: None,
+            job: None,
             body: PanelBody::Gone,
         })
     }
@@ -176,7 +179,7 @@ impl PanelState {
         let lane = &run.topology.lanes[run.topology.lane_of(scenario.source(job))];
         let other_jobs = lane.jobs.iter().copied().filter(|other| *other != job).collect();
         let body = PanelBody::Story(Same::new(StoryView { message, story, fixes, other_jobs }));
-        PanelView { title, subtitle: None, body }
+        PanelView { title, subtitle: None, job: Some(job), body }
     }
 
     fn fixes_for(&mut self, trouble: Trouble, RunSoFar { document, edits, run, .. }: &RunSoFar) -> Vec<Fix> {
@@ -196,6 +199,7 @@ fn inspection_view(node: Node, RunSoFar { run, history, .. }: &RunSoFar) -> Pane
     PanelView {
         title: inspection.title.as_str().into(),
         subtitle: Some(inspection.kind.clone()),
+        job: None,
         body: PanelBody::Inspection(Same::new(inspection)),
     }
 }
