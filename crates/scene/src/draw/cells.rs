@@ -3,7 +3,7 @@
 use queuescope_core::{Fate, JobId, MessageId, Verdict};
 use queuescope_explain::fate_words;
 
-use super::glyphs::{CROSS, DEAD_END, TICK, short_id};
+use super::glyphs::{CROSS, DEAD_END, OUT_OF_ORDER, TICK, short_id};
 use super::{Canvas, Frame};
 use crate::geometry::{Point, Rect, lerp, point, rect};
 use crate::layout::CELL_PITCH;
@@ -96,6 +96,12 @@ pub fn draw_cell(canvas: &mut Canvas, at: Point, outcome: Outcome, id: &str, sho
     };
     canvas.add(tile.fill(paint).faded(TINT_OPACITY));
     canvas.add(Shape::icon(icon, at, lerp(LANDING_SCALE, 1.0, shown)).stroke(paint, 2.0).faded(shown));
+}
+
+/// The cell of a message that had its one effect after a later message with its key.
+pub fn draw_out_of_order(canvas: &mut Canvas, at: Point, shown: f32) {
+    canvas.add(Shape::rounded(at.square(TILE_SIZE), TILE_RADIUS).fill(Paint::Bad).faded(shown * TINT_OPACITY));
+    canvas.add(Shape::icon(OUT_OF_ORDER, at, lerp(LANDING_SCALE, 1.0, shown)).stroke(Paint::Bad, 1.8).faded(shown));
 }
 
 fn draw_bar(frame: &Frame, canvas: &mut Canvas, job: JobId, area: Rect) {

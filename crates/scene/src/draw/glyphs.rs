@@ -48,6 +48,14 @@ pub fn hidden_message(canvas: &mut Canvas, id: &str, at: Point, opacity: f32) {
     canvas.add(Shape::text(short_id(id, ID_WIDTH), at, SMALL_BOLD, Anchor::Middle, Paint::Dim).faded(opacity));
 }
 
+/// What a failure destination gets in place of a record: a note that points to the batch that failed.
+pub fn notice(canvas: &mut Canvas, at: Point, side: f32, opacity: f32) {
+    const EXCLAMATION: &str = "M0-5v5.5M0 4.6v.1";
+    const USUAL_SIDE: f32 = 22.0;
+    canvas.add(Shape::rounded(at.square(side), 2.0).fill(Paint::Card).stroke(Paint::Bad, 1.5).faded(opacity));
+    canvas.add(Shape::icon(EXCLAMATION, at, side / USUAL_SIDE).stroke(Paint::Bad, 2.4).faded(opacity));
+}
+
 /// The id of a record that retention has removed, struck out.
 pub fn expired_message(canvas: &mut Canvas, id: &str, at: Point, opacity: f32) {
     let strike = format!("M{}L{}", at.shifted(-11.0, 8.0), at.shifted(11.0, -8.0));

@@ -59,7 +59,8 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, id: ProducerId) {
 
     canvas.add(Shape::rounded(layout.card, RADIUS).fill(Paint::Card).stroke(Paint::Line, 1.0));
     frame.add_inspect_target(canvas, Node::Producer(id), layout.card, RADIUS);
-    let control = frame.run.publish_button(id).map(|index| (index, frame.run.figure.controls[index].label.as_str()));
+    let control =
+        frame.layout.shown.button(frame.run, id).map(|index| (index, frame.run.figure.controls[index].label.as_str()));
     let sent = format!("{} sent", state.sent);
     let button = match frame.layout.flow {
         Flow::Across => draw_as_column(canvas, layout.card, &producer.label, sent),

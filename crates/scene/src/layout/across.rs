@@ -205,8 +205,11 @@ fn place_producers(builder: &mut LayoutBuilder, width: f32) -> f32 {
     let mut free_from = 0.0;
     for id in builder.shown_producers() {
         let producer = builder.scenario.producer(id);
-        let height =
-            if builder.run.publish_button(id).is_some() { PRODUCER_HEIGHT_WITH_BUTTON } else { PRODUCER_HEIGHT };
+        let height = if builder.layout.shown.button(builder.run, id).is_some() {
+            PRODUCER_HEIGHT_WITH_BUTTON
+        } else {
+            PRODUCER_HEIGHT
+        };
         let brokers = producer.to.iter().map(|to| Node::Broker(*to));
         let shown = brokers.filter(|to| builder.layout.shown.includes(builder.run, *to));
         let entrances: Vec<f32> = shown.map(|to| builder.entrance(to).y).collect();

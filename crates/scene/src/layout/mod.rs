@@ -121,11 +121,8 @@ impl Layout {
                 layout.height = layout.legend.area.bottom();
             }
         }
-        let plots = shown.charts.iter().map(|index| &run.plots[*index]);
-        for plot in plots {
-            layout.charts.extend(chart::arrange(std::slice::from_ref(plot), width, layout.next_top()));
-            layout.height = layout.charts.last().map_or(layout.height, |chart| chart.bottom());
-        }
+        layout.charts = chart::panels(shown.charts.len(), width, layout.next_top(), shown.lanes.is_empty());
+        layout.height = layout.charts.last().map_or(layout.height, |chart| chart.bottom());
         layout
     }
 

@@ -1,6 +1,6 @@
 //! Which parts of a figure a layout makes room for.
 
-use queuescope_core::Node;
+use queuescope_core::{Node, ProducerId};
 
 use crate::run::PreparedRun;
 
@@ -9,6 +9,8 @@ use crate::run::PreparedRun;
 pub struct Shown {
     /// Indices into the topology's lanes, from top to bottom. Their producers are drawn with them.
     pub lanes: Vec<usize>,
+    /// Whether a producer has the button that makes it publish, if the figure gives it one.
+    pub buttons: bool,
     pub legend: bool,
     /// Indices into the figure's charts.
     pub charts: Vec<usize>,
@@ -29,10 +31,16 @@ impl Shown {
     pub fn all(run: &PreparedRun) -> Self {
         Self {
             lanes: (0..run.topology.lanes.len()).collect(),
+            buttons: true,
             legend: true,
             charts: (0..run.plots.len()).collect(),
             density: Density::Regular,
         }
+    }
+
+    /// The index of the control that is drawn on this producer.
+    pub(crate) fn button(&self, run: &PreparedRun, producer: ProducerId) -> Option<usize> {
+        run.publish_button(producer).filter(|_| self.buttons)
     }
 
     pub(crate) fn includes(&self, run: &PreparedRun, node: Node) -> bool {
