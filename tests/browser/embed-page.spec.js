@@ -2,6 +2,7 @@
 
 import { accessibilityViolations, DIST, expect } from "./fixtures.js";
 import { expectToPlay, queuescope, reportIn, reportOf, strictPolicy, test } from "./harness/embedding.js";
+import { Figure } from "./harness/figure.js";
 
 const go = (page, fragment) => page.evaluate((fragment) => (location.hash = fragment), fragment);
 
@@ -57,11 +58,12 @@ for (const [width, height] of [[700, 480], [320, 300]]) {
     expect(await isOnTop(figure.getByRole("slider", { name: "Time", exact: true }))).toBe(true);
     expect(await figure.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
 
-    for (const last of [figure.getByRole("button", { name: /^Crash/ }).last(), figure.getByRole("button", { name: "Share" })]) {
+    if (width < 600) await figure.getByRole("button", { name: "More" }).click();
+    for (const last of [figure.getByRole("button", { name: "Share" }), figure.getByRole("button", { name: /^Crash/ }).last()]) {
       await last.focus();
       await expect.poll(() => isOnTop(last)).toBe(true);
     }
-    await figure.getByRole("button", { name: "Share" }).click();
+    await new Figure(figure).useTool("Share");
     await figure.getByRole("button", { name: "Download PNG" }).focus();
     await expect.poll(() => isOnTop(figure.getByRole("button", { name: "Download PNG" }))).toBe(true);
   });
@@ -86,6 +88,22 @@ test("in a sandbox it plays, and a host that listens fits the frame to it", asyn
   await figure.evaluate(() => (location.hash = "figure=checkout&controls=false"));
   await expect.poll(async () => Number(await page.locator("iframe").getAttribute("height"))).toBeLessThan(tall);
   await expect.poll(spare).toBeLessThanOrEqual(1);
+});
+
+test("a figure fits a frame of a fixed height, and one that follows the figure does not change its fit", async ({ page, site, blog }) => {
+  const src = site.url("embed.html#figure=three-clouds&autoplay=false");
+  await blog(`<iframe title="Figure" src="${src}" width="700" height="720"></iframe>`, { policy: false });
+  const figure = page.frameLocator("iframe").locator("queue-scope");
+  await expect(figure.getByRole("tablist")).toBeVisible();
+  const height = await figure.evaluate((element) => element.offsetHeight);
+  expect(height).toBeLessThanOrEqual(720);
+
+  for (const frameHeight of [height - 1, 3000]) {
+    await page.locator("iframe").evaluate((frame, height) => (frame.height = height), frameHeight);
+    await expect.poll(() => figure.evaluate(() => innerHeight)).toBe(frameHeight);
+    await figure.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done)))));
+    expect(await figure.evaluate((element) => element.offsetHeight)).toBe(height);
+  }
 });
 
 test("in a sandbox, from a server without CORS, it says what it needs", async ({ page, host, blog, problems }) => {

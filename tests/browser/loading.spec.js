@@ -7,18 +7,18 @@ const tops = (page) =>
   page.evaluate(() => [...document.querySelectorAll("main > *")].map((part) => part.getBoundingClientRect().top));
 
 const SCREENS = [
-  ...[320, 375, 700, 1280].map((width) => ["index.html", width]),
-  ...LATER_CHAPTERS.flatMap((chapter) => [375, 1280].map((width) => [chapter, width])),
+  ...[[320, 568], [390, 664], [700, 760], [1366, 700], [1920, 1000]].map((size) => ["index.html", ...size]),
+  ...LATER_CHAPTERS.flatMap((chapter) => [[390, 664], [1366, 700]].map((size) => [chapter, ...size])),
 ];
 
-for (const [chapter, width] of SCREENS) {
-  test(`nothing moves in ${chapter} when the figures load at ${width} px`, async ({ page, site }) => {
+for (const [chapter, width, height] of SCREENS) {
+  test(`nothing moves in ${chapter} when the figures load at ${width} by ${height}`, async ({ page, site }) => {
     const { promise: released, resolve: release } = withResolvers();
     await page.route("**/*.wasm", async (route) => {
       await released;
       await route.continue();
     });
-    await page.setViewportSize({ width, height: 800 });
+    await page.setViewportSize({ width, height });
     await page.goto(site.url(chapter), { waitUntil: "domcontentloaded" });
     await page.waitForFunction(() => customElements.get("queue-scope"));
     await page.locator("queue-scope img").first().evaluate((image) => image.decode());
@@ -33,7 +33,7 @@ for (const [chapter, width] of SCREENS) {
         (figure) => figure.offsetHeight - figure.shadowRoot.querySelector(".frame").offsetHeight,
       ),
     );
-    expect(Math.max(...spare), "room kept and not used").toBeLessThan(100);
+    expect(Math.max(...spare), "room kept and not used").toBeLessThan(2);
   });
 }
 

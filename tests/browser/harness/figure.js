@@ -50,11 +50,18 @@ export class Figure {
     this.stage = element.locator(".stage");
     this.panel = element.locator(".panel");
     this.ledger = element.getByRole("table");
+    this.tabs = element.getByRole("tab");
   }
 
   /** @param {string | RegExp} name */
   button(name) {
     return this.element.getByRole("button", { name, exact: true });
+  }
+
+  /** Presses Undo, Reset, Share or Open in playground, which a narrow figure keeps in a menu. @param {string} name */
+  async useTool(name) {
+    if (!(await this.button(name).isVisible())) await this.button("More").click();
+    await this.button(name).click();
   }
 
   /** @param {string} name */
@@ -80,7 +87,10 @@ export class Figure {
 
   /** Scrolls to it, as a link to it would. */
   async visit() {
-    await this.element.evaluate((element) => element.scrollIntoView());
+    await this.element.evaluate((element) => {
+      element.closest("details")?.setAttribute("open", "");
+      element.scrollIntoView();
+    });
     await expect(this.stage).toBeInViewport();
     return this;
   }

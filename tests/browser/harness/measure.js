@@ -1,7 +1,7 @@
 // Measures figures as the browser has drawn them, with its own fonts.
 
 /**
- * Runs in the page. Scrubs a figure to each notch, and gives a line for each fault in its layout.
+ * Runs in the page. Scrubs a figure to each notch on each tab, and gives a line for each fault in its layout.
  * @param {Element} figure
  * @param {number[]} notches
  */
@@ -45,7 +45,11 @@ export async function layoutFaults(figure, notches) {
     }
   }
 
+  const firstHeight = figure.getBoundingClientRect().height;
+
   function* faults() {
+    const { height } = figure.getBoundingClientRect();
+    if (Math.abs(height - firstHeight) > SLACK) yield `the height went from ${firstHeight} to ${height} px`;
     const [stage, whole] = [".stage > svg", "figure"].map((selector) => boxOf(shown(selector)[0]));
     // Of two labels that are fading into each other, only one is more than half there.
     const solid = shown(".picture > g:not(:last-child) text").filter((one) => Number(one.getAttribute("opacity") ?? 1) > 0.55);
@@ -57,10 +61,13 @@ export async function layoutFaults(figure, notches) {
       if (size < 11.95) yield `"${name}" is ${size} px high`;
     }
 
-    const controls = shown(".transport :is(button, input, select, .clock span), .controls :is(button, input, label, .reading), .tool");
+    const controls = shown(".transport :is(button, input, select, .clock span), .controls :is(button, input, label, .reading, .hint), .tool, .more");
     yield* crowding(controls.map(boxOf), whole, "figure");
     for (const one of [...controls, ...shown("figcaption, .narration, .panel")]) {
       if (one.scrollWidth > one.clientWidth + 1) yield `"${boxOf(one).name}" does not fit in its box`;
+    }
+    for (const verdict of shown(".tab .verdict")) {
+      if (verdict.scrollWidth > verdict.clientWidth) yield `"${verdict.textContent}" is cut short in its tab`;
     }
     for (const box of shown(".later rect").map(boxOf)) if (!inside(box, whole)) yield "a wait's label sticks out of the figure";
     for (const box of shown("button, input, select, [role=button]").map(boxOf)) {
@@ -68,16 +75,27 @@ export async function layoutFaults(figure, notches) {
     }
   }
 
-  /** @type {Map<string, number>} */
+  /** @type {Map<string, string>} */
   const found = new Map();
   const scrubber = /** @type {HTMLInputElement} */ (shadow.querySelector(".scrubber input"));
+  const drawn = Reflect.get(window, "drawn");
+  const tabs = /** @type {HTMLElement[]} */ (shown("[role=tab]"));
   for (const notch of notches) {
     scrubber.value = String(notch);
     scrubber.dispatchEvent(new Event("input", { bubbles: true }));
-    await Reflect.get(window, "drawn")();
-    for (const fault of faults()) found.set(fault, found.get(fault) ?? notch);
+    await drawn();
+    const note = () => [...faults()].forEach((fault) => found.set(fault, found.get(fault) ?? `notch ${notch}`));
+    const seen = new Set(shown(".tab.shown"));
+    note();
+    for (const tab of tabs) {
+      if (seen.has(tab)) continue;
+      tab.click();
+      await drawn();
+      shown(".tab.shown").forEach((one) => seen.add(one));
+      note();
+    }
   }
-  return [...found].map(([fault, notch]) => `${figure.getAttribute("figure")}, at notch ${notch}: ${fault}`);
+  return [...found].map(([fault, where]) => `${figure.getAttribute("figure")}, at ${where}: ${fault}`);
 }
 
 /** Runs in the page. Each piece of text under 12 px, in the page or in a figure. */

@@ -122,5 +122,8 @@ fn a_list_shows_only_what_it_names() {
 #[test]
 fn an_unknown_name_in_a_list_is_refused_with_the_known_ones() {
     let error = Features::from_list("play sped", &shop(1, "").figure).unwrap_err();
-    insta::assert_snapshot!(error, @"");
+    insta::assert_snapshot!(error, @"
+    `controls` names `sped`, which this figure does not have
+    Did you mean `speed`? Write `false`, or any of: play, scrubber, legend, charts, share, speed.
+    ");
 }

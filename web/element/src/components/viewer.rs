@@ -8,6 +8,7 @@ use super::diagram::Diagram;
 use super::ledger_table::LedgerTable;
 use super::panel::Panel;
 use super::tabs::Tabs;
+use crate::browser::dom::shadow_root;
 use crate::controller::Controller;
 use crate::hooks::use_tab;
 use crate::player::{Command, PlayerView};
@@ -33,7 +34,8 @@ pub fn Viewer(Props { controller, view, fit, features, in_use, on_command }: &Pr
     // Yew renders many figures in one go, and drawing a scene is work that could trap.
     controller.host.enter();
 
-    let (chosen, on_choose) = use_tab(run, fit, &[]);
+    let element = use_memo((), |()| shadow_root(&controller.container));
+    let (chosen, on_choose) = use_tab((*element).clone(), run, fit, &[]);
     let story_lane: Option<usize> = None;
     let shown = story_lane.map_or_else(|| fit.shown(chosen), |lane| fit.lane_alone(lane));
     let has_tabs = !fit.tabs.is_empty() && story_lane.is_none();

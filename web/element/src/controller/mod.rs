@@ -30,7 +30,7 @@ use announcer::Announcer;
 pub struct Controller {
     pub host: Host,
     pub site: Site,
-    container: Element,
+    pub container: Element,
     /// Kept so that a cancelled first run can be begun again.
     source: ScenarioSource,
     attributes: RefCell<Same<Attributes>>,

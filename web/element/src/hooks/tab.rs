@@ -1,4 +1,7 @@
+use std::cell::RefCell;
+
 use queuescope_scene::{Fit, PreparedRun, Tab, changed_lanes};
+use web_sys::ShadowRoot;
 use yew::prelude::*;
 
 use crate::same::Same;
@@ -10,17 +13,38 @@ struct Choice {
     focus: Vec<usize>,
 }
 
+/// The tab that the reader chose last. An editor gives its element a new scenario at each keystroke, and it stays chosen.
+struct LastChoice {
+    element: Option<ShadowRoot>,
+    title: String,
+    tab: Tab,
+}
+
+thread_local!(static LAST_CHOICE: RefCell<Option<LastChoice>> = const { RefCell::new(None) });
+
 /// The chosen tab, and the callback by which the reader chooses.
 ///
 /// It also moves by itself: to a hidden lane that a change has touched, and to the lanes in `focus` when those change.
 #[hook]
-pub fn use_tab(run: &Same<PreparedRun>, fit: &Fit, focus: &[usize]) -> (Tab, Callback<Tab>) {
-    let choice = use_mut_ref(|| Choice { tab: Tab::default(), run: run.clone(), focus: Vec::new() });
+pub fn use_tab(
+    element: Option<ShadowRoot>,
+    run: &Same<PreparedRun>,
+    fit: &Fit,
+    focus: &[usize],
+) -> (Tab, Callback<Tab>) {
+    let choice = use_mut_ref(|| {
+        let is_this_figure = |last: &&LastChoice| last.element == element && last.title == run.figure.title;
+        let tab = LAST_CHOICE.with_borrow(|last| last.as_ref().filter(is_this_figure).map(|last| last.tab));
+        Choice { tab: tab.unwrap_or_default(), run: run.clone(), focus: Vec::new() }
+    });
     let redraw = use_force_update();
     let on_choose = use_callback((), {
         let choice = choice.clone();
         move |tab, ()| {
-            choice.borrow_mut().tab = tab;
+            let mut choice = choice.borrow_mut();
+            choice.tab = tab;
+            LAST_CHOICE.set(Some(LastChoice { element: element.clone(), title: choice.run.figure.title.clone(), tab }));
+            drop(choice);
             redraw.force_update();
         }
     });

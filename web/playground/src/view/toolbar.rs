@@ -1,4 +1,4 @@
-//! The page's header, and the dialogs that its buttons open.
+//! The page's toolbar, and the dialogs that its buttons open.
 
 use yew::prelude::*;
 
@@ -53,8 +53,7 @@ pub fn Toolbar(props: &ModelProps) -> Html {
     let (text, tree) = (draft.text.clone(), draft.tree.clone());
     let download = move |_| files::download_toml(&open::file_name(&tree), &text);
     html! {
-        <header>
-            <a class="home" href="../index.html">{"queuescope"}</a>
+        <section class="toolbar" aria-label="Toolbar">
             <h1>{"Playground"}</h1>
             <div class="history">
                 {history_button("Undo edit", UNDO, draft.can_undo(), Action::Undo)}
@@ -69,6 +68,6 @@ pub fn Toolbar(props: &ModelProps) -> Html {
             </div>
             {dialog_button("chip solid", "Share link", DialogKind::Share)}
             <Dialog open={dialog.is_some()} {title} {on_close}>{content}</Dialog>
-        </header>
+        </section>
     }
 }
