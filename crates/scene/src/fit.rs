@@ -97,7 +97,7 @@ impl Fit {
 
     /// One lane with nothing else, which leaves room for a story under it.
     pub fn lane_alone(&self, lane: usize) -> Shown {
-        Shown { lanes: vec![lane], density: self.paging.density, ..Shown::default() }
+        Shown { lanes: vec![lane], ..self.paging.empty_page() }
     }
 
     /// The tab itself, or what stands for it now that the run or the room has changed.

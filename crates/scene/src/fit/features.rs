@@ -59,6 +59,12 @@ impl Features {
         self.controls.as_ref().is_none_or(|names| names.contains(&control.name))
     }
 
+    /// Whether it shows any of the controls that the stage draws.
+    pub(super) fn shows_stage_buttons(&self, run: &PreparedRun) -> bool {
+        let mut drawn = run.figure.controls.iter().enumerate().filter(|(index, _)| run.draws_control(*index));
+        self.controls.is_none() || drawn.any(|(_, control)| self.shows(control))
+    }
+
     /// The controls that go beside or under the stage, with their indices. `figure` may be ahead of the run.
     pub fn listed_controls<'a>(&self, run: &PreparedRun, figure: &'a Figure) -> Vec<(usize, &'a Control)> {
         let controls = figure.controls.iter().enumerate();

@@ -29,7 +29,8 @@ pub(super) struct Paging {
     charts: usize,
     chart_place: ChartPlace,
     legend: bool,
-    pub density: Density,
+    buttons: bool,
+    density: Density,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +50,7 @@ impl Paging {
             charts,
             chart_place: ChartPlace::UnderLanes,
             legend: features.legend,
+            buttons: features.shows_stage_buttons(run),
             density: Density::Regular,
         };
         let tabbed_places: &[_] = match charts {
@@ -90,8 +92,12 @@ impl Paging {
         lane_tabs.chain(self.chart_tabs()).map(move |tab| self.shown(tab))
     }
 
+    pub fn empty_page(self) -> Shown {
+        Shown { density: self.density, buttons: self.buttons, ..Shown::default() }
+    }
+
     pub fn shown(self, tab: Tab) -> Shown {
-        let nothing = Shown { density: self.density, ..Shown::default() };
+        let nothing = self.empty_page();
         let all_charts = || (0..self.charts).collect();
         match tab {
             Tab::Lane(lane) => {

@@ -1,7 +1,9 @@
 use queuescope_scene::{LaneVerdict, PreparedRun, Tab};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use crate::browser::dom::{children, focus};
+use crate::browser::dom::{children, find, focus};
 use crate::same::Same;
 use crate::styles::ink_class;
 
@@ -25,6 +27,7 @@ pub struct Props {
 #[component]
 pub fn Tabs(props: &Props) -> Html {
     let list = use_node_ref();
+    use_effect_with((list.clone(), props.chosen), |(list, _)| list.cast().iter().for_each(centre_chosen_tab));
     let onkeydown = {
         let (list, tabs, chosen, on_choose) = (list.clone(), props.tabs.clone(), props.chosen, props.on_choose.clone());
         move |event: KeyboardEvent| {
@@ -40,6 +43,13 @@ pub fn Tabs(props: &Props) -> Html {
             {for props.tabs.iter().map(|tab| button(props, *tab))}
         </div>
     }
+}
+
+/// Scrolls the row alone, if it is too long to show whole. `scrollIntoView` would move the page too.
+fn centre_chosen_tab(list: &Element) {
+    let Some(tab) = find(list, "[aria-selected=true]") else { return };
+    let middle = tab.unchecked_ref::<HtmlElement>().offset_left() + tab.client_width() / 2;
+    list.set_scroll_left(middle - list.client_width() / 2);
 }
 
 fn index_after_key(event: &KeyboardEvent, current: usize, count: usize) -> Option<usize> {

@@ -36,7 +36,8 @@ pub fn Viewer(Props { controller, view, fit, features, in_use, on_command }: &Pr
 
     let element = use_memo((), |()| shadow_root(&controller.container));
     let (chosen, on_choose) = use_tab((*element).clone(), run, fit, &[]);
-    let story_lane: Option<usize> = None;
+    let story_job = view.panel.as_ref().and_then(|panel| panel.job);
+    let story_lane = story_job.map(|job| run.topology.lane_of(run.figure.scenario.source(job)));
     let shown = story_lane.map_or_else(|| fit.shown(chosen), |lane| fit.lane_alone(lane));
     let has_tabs = !fit.tabs.is_empty() && story_lane.is_none();
 
