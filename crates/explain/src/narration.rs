@@ -182,6 +182,11 @@ fn of_worker(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact]) -> Optio
     })
 }
 
+/// The message that a fact is about, if it is about one.
+pub fn message_of(fact: &Fact) -> Option<MessageId> {
+    FactScope::of(fact).message
+}
+
 /// Who acknowledged what, if the fact is a delete or a commit.
 fn acknowledgement(fact: &Fact) -> Option<(WorkerId, MessageCopy)> {
     match *fact {

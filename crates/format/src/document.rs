@@ -1,5 +1,7 @@
 //! A scenario as it was written, which can say where each of its values is in the text.
 
+use std::cell::LazyCell;
+
 use queuescope_core::Value;
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +9,7 @@ use crate::build::Builder;
 use crate::describe::{describe, require_tables};
 use crate::entry::Entry;
 use crate::error::{Error, ErrorKind, Result};
+use crate::path::split;
 use crate::setting::is_unset;
 use crate::text::{self, KeyPosition, curly_quotes_hint, find_position};
 use crate::validate::validate_scenario;
@@ -99,7 +102,10 @@ impl Document {
         let validated = validate_scenario(&tree)?;
         let top = Entry::top(&validated);
         let builder = Builder::build(&top, &self.tree)?;
-        present::figure(&top, &tree, builder)
+        let is_authors = |setting: &Setting| matches!(split(&setting.path).0, "note" | "challenge");
+        let is_sound_as_written =
+            LazyCell::new(|| !settings.is_empty() && !settings.iter().any(is_authors) && self.load(&[]).is_ok());
+        present::figure(&top, &tree, builder, &|| *is_sound_as_written)
     }
 
     /// Points the error at the setting that brought it about or, if the text has it anyway, at the line.

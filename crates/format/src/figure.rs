@@ -1,8 +1,9 @@
 //! A scenario together with how it is presented. Nothing here but `scenario` changes a result.
 
-use queuescope_core::{Node, Scenario, Time, Value};
+use queuescope_core::{Node, Scenario, Value};
 
 use crate::Setting;
+use crate::notes::{Challenge, Note};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
@@ -11,8 +12,9 @@ pub struct Figure {
     pub scenario: Scenario,
     pub controls: Vec<Control>,
     pub lanes: Vec<Lane>,
-    /// In order of time.
+    /// In the order written.
     pub notes: Vec<Note>,
+    pub challenge: Option<Challenge>,
     pub charts: Vec<Chart>,
     pub expect: Option<Value>,
 }
@@ -21,6 +23,8 @@ pub struct Figure {
 pub struct Control {
     pub name: String,
     pub label: String,
+    /// A line on what it means. It may be empty.
+    pub hint: String,
     pub kind: ControlKind,
 }
 
@@ -48,14 +52,6 @@ pub struct Lane {
     /// Brokers and jobs as written, without disabled ones. What they are connected to belongs to the lane too.
     pub members: Vec<Node>,
     pub imagined: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Note {
-    /// `None` is `at = "end"`: the sentence that the figure rests on.
-    pub at: Option<Time>,
-    pub text: String,
-    pub pause: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -5,7 +5,7 @@
 //!
 //! 1. `validate` holds each value to its row in [`fields`], and gives it one spelling.
 //! 2. `build` resolves names into a [`Scenario`](queuescope_core::Scenario), by each vendor's rules in [`brokers`].
-//! 3. `present` adds the controls, lanes, notes and charts, which makes a [`Figure`].
+//! 3. `present` adds the controls, lanes, [`notes`] and charts, which makes a [`Figure`].
 //!
 //! [`link`] packs a scenario and a reader's [`Edits`] into a URL, and [`report`] is the public form of a run's result.
 
@@ -21,6 +21,7 @@ pub mod fields;
 mod figure;
 pub mod limits;
 pub mod link;
+pub mod notes;
 mod path;
 mod present;
 mod prices;
@@ -41,7 +42,7 @@ pub use document::Document;
 pub use edits::{Click, Edits};
 pub use error::{Error, ErrorKind, Excerpt, Location};
 pub use expect::unmet;
-pub use figure::{Chart, Choice, Control, ControlKind, Figure, Lane, Measure, Note, Series};
+pub use figure::{Chart, Choice, Control, ControlKind, Figure, Lane, Measure, Series};
 pub use link::{Origin, Shared};
 pub use path::lookup;
 pub use present::Scale;

@@ -17,7 +17,7 @@ use queuescope_core::{BrokerId, Duration, Node, Scenario, Value};
 
 pub use fit::{Reads, misfit};
 pub(crate) use lambda::is_lambda;
-pub(crate) use names::{Names, Wanted};
+pub(crate) use names::{Names, Wanted, role};
 
 use crate::brokers::all_kinds;
 use crate::entry::Entry;

@@ -68,7 +68,7 @@ fn either(nouns: Vec<&str>) -> String {
 }
 
 /// The jobs that have one name or role.
-pub(super) struct FoundJobs {
+pub(crate) struct FoundJobs {
     pub enabled: Vec<JobId>,
     pub any_disabled: bool,
 }
@@ -166,7 +166,7 @@ impl<'a> Names<'a> {
         })
     }
 
-    pub(super) fn find_jobs(&self, name_or_role: &str, path: &str) -> Result<FoundJobs> {
+    pub fn find_jobs(&self, name_or_role: &str, path: &str) -> Result<FoundJobs> {
         let jobs = || self.all.iter().filter(|(entry, _)| Wanted::Job.accepts(entry));
         let mut found = FoundJobs { enabled: Vec::new(), any_disabled: false };
         for (_, node) in jobs().filter(|(entry, _)| entry.name == name_or_role || role(entry) == name_or_role) {

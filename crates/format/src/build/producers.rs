@@ -77,7 +77,7 @@ impl Builder<'_> {
     }
 
     /// The message with this id; `None` if its producer does not send that many.
-    pub(super) fn message(&self, id: &str, path: &str) -> Result<Option<MessageId>> {
+    pub fn message(&self, id: &str, path: &str) -> Result<Option<MessageId>> {
         if self.prefixes.iter().any(|prefix| is_id_of(prefix, id)) {
             return Ok(self.scenario.message_named(id));
         }

@@ -21,7 +21,7 @@ pub use field::{Field, Only, Prominence, Purpose, Reference, ShownIf, Sweep};
 pub use job::{JOB, PERCENTILES};
 pub use kind::Kind;
 pub(crate) use kind::{ANY_TIME, DOLLARS, INTERVAL, KEY_COUNT, RATE};
-pub use presentation::{CHART, CONTROL, LANE, NOTE, OPTION};
+pub use presentation::{CHALLENGE, CHART, CONTROL, LANE, NOTE, OPTION};
 pub use producer::{PHASE, PRODUCER};
 pub use top::TOP;
 

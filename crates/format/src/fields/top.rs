@@ -1,6 +1,8 @@
 //! The rows of the top level.
 
-use super::{ANY_TIME, CHART, CONTROL, EVENT, EXPECT, Field, JOB, Kind, LANE, NOTE, PRICE, PRODUCER, Purpose, Section};
+use super::{
+    ANY_TIME, CHALLENGE, CHART, CONTROL, EVENT, EXPECT, Field, JOB, Kind, LANE, NOTE, PRICE, PRODUCER, Purpose, Section,
+};
 use crate::brokers::BROKERS;
 use crate::limits;
 
@@ -27,6 +29,7 @@ const AFTER_BROKERS: &[Field] = &[
     Field::new("lane", Kind::Named(&LANE, limits::CONTROLS), "Designs drawn side by side.")
         .purpose(Purpose::Presentation),
     Field::new("note", Kind::Listed(&NOTE, limits::EVENTS), "The author's narration.").purpose(Purpose::Presentation),
+    Field::new("challenge", Kind::Table(&CHALLENGE), "A goal for the reader.").purpose(Purpose::Presentation),
     Field::new("chart", Kind::Named(&CHART, limits::CONTROLS), "Measures over time.").purpose(Purpose::Presentation),
     Field::new("price", Kind::Table(&PRICE), "Prices for the bill, in place of the list prices."),
     Field::new("expect", Kind::Table(&EXPECT), "What the report should say.").purpose(Purpose::Presentation),

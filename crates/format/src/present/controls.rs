@@ -33,7 +33,12 @@ pub(super) fn read(top: &Entry<'_>, written: &Value, builder: &Builder<'_>) -> R
                 ControlKind::Button { event: lookup(written, &entry.path_of("event")).cloned().unwrap_or(Value::Null) }
             }
         };
-        controls.push(Control { name: entry.name.into(), label: entry.label("label"), kind });
+        controls.push(Control {
+            name: entry.name.into(),
+            label: entry.label("label"),
+            hint: entry.text("hint").into(),
+            kind,
+        });
     }
     Ok(controls)
 }
@@ -126,7 +131,7 @@ fn holds(Setting { path, value }: &Setting, tree: &Value, earlier: &[Setting]) -
 }
 
 /// The value at a path of the validated tree, or its default.
-fn current(path: &str, tree: &Value) -> Value {
+pub(crate) fn current(path: &str, tree: &Value) -> Value {
     let value = lookup(tree, path).cloned().or_else(|| validate_setting(path, &Value::Null).ok());
     in_effect(path, value.unwrap_or(Value::Null))
 }

@@ -5,22 +5,32 @@ mod controls;
 mod scale;
 mod stops;
 
-use queuescope_core::{Time, Value};
+use queuescope_core::Value;
 
 use crate::build::{Builder, Wanted};
 use crate::entry::Entry;
 use crate::error::{Error, Result, quoted};
-use crate::{Figure, Lane, Note, expect};
+use crate::{Figure, Lane, expect, notes};
+pub(crate) use controls::current;
 pub use scale::Scale;
 
-/// `written` is the tree that `top` was validated from.
-pub(crate) fn figure(top: &Entry<'_>, written: &Value, builder: Builder<'_>) -> Result<Figure> {
+/// `written` is the tree that `top` was validated from. For `is_sound_as_written`, see [`notes::read`].
+pub(crate) fn figure(
+    top: &Entry<'_>,
+    written: &Value,
+    builder: Builder<'_>,
+    is_sound_as_written: &dyn Fn() -> bool,
+) -> Result<Figure> {
+    let controls = controls::read(top, written, &builder)?;
+    let lanes = lanes(top, &builder)?;
+    let (notes, challenge) = notes::read(top, &builder, &controls, is_sound_as_written)?;
     Ok(Figure {
         title: top.text("title").into(),
         caption: top.text("caption").into(),
-        controls: controls::read(top, written, &builder)?,
-        lanes: lanes(top, &builder)?,
-        notes: notes(top)?,
+        controls,
+        lanes,
+        notes,
+        challenge,
         charts: charts::read(top, &builder)?,
         expect: top.tables("expect").first().map(|entry| expect::read(entry, &builder)).transpose()?,
         scenario: builder.scenario,
@@ -47,20 +57,4 @@ fn lanes(top: &Entry<'_>, builder: &Builder<'_>) -> Result<Vec<Lane>> {
         }
     }
     Ok(lanes)
-}
-
-fn notes(top: &Entry<'_>) -> Result<Vec<Note>> {
-    let mut notes = Vec::new();
-    for entry in top.tables("note") {
-        entry.require("at", "\"10s\"")?;
-        entry.require("text", "\"Search has the order.\"")?;
-        notes.push(Note {
-            at: entry.optional("at").map(Time),
-            text: entry.text("text").into(),
-            pause: entry.flag("pause"),
-        });
-    }
-    // Those for the end have no time, and come last.
-    notes.sort_by_key(|note| (note.at.is_none(), note.at));
-    Ok(notes)
 }

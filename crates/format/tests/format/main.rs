@@ -8,6 +8,7 @@ mod kafka_pubsub;
 mod limits;
 mod links;
 mod manual;
+mod notes;
 mod presentation;
 mod provenance;
 mod released_figures;

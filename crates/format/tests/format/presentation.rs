@@ -99,13 +99,6 @@ fn controls_are_checked_on_loading() {
 }
 
 #[test]
-fn notes_come_in_order_of_time_with_the_end_last() {
-    let notes = ["'end'", "5", "1"].map(|at| format!("[[note]]\nat = {at}\ntext = 'Look.'\n")).concat();
-    let times: Vec<_> = shop(&notes, "").notes.iter().map(|note| note.at).collect();
-    assert_eq!(times, [Some(Time(1_000_000)), Some(Time(5_000_000)), None]);
-}
-
-#[test]
 fn a_lane_holds_brokers_and_jobs_of_its_own() {
     let more = "[lane.one-queue]\nmembers = ['orders', 'search']\nimagined = true";
     let lane = shop(more, "").lanes.remove(0);

@@ -19,7 +19,7 @@ fn children(table: &mut Value) -> Vec<&mut Value> {
 
 fn line(name: &str) -> String {
     let mut tree = Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap().tree;
-    without(&mut tree, &["title", "caption", "control", "lane", "note", "chart", "price"]);
+    without(&mut tree, &["title", "caption", "control", "lane", "note", "challenge", "chart", "price"]);
     for node in children(&mut tree).into_iter().flat_map(children) {
         without(node, &["label", "unit"]);
     }

@@ -6,13 +6,15 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use queuescope_core::{Fact, Run, Scenario, Time};
+use queuescope_core::{Fact, Run, Scenario, Stopped, Time};
 use queuescope_explain::run_state::RunState;
 use queuescope_explain::topology::Topology;
 use queuescope_format::{Document, Error, Figure, Setting};
 
+use super::observer::Observer;
 use super::sampler::Sampler;
-use super::{FinalSizes, PreparedRun, Record, Snapshot, job_paints, publish_buttons};
+use super::script::Finished;
+use super::{FinalSizes, PreparedRun, Record, Snapshot, Unfinished, job_paints, publish_buttons};
 use crate::{chart, timeline};
 
 /// A run with more facts than this is sampled. Up to it, a timeline or a story is quick enough to make in one go.
@@ -32,12 +34,12 @@ pub struct RunLoader {
     work: Pin<Box<dyn Future<Output = PreparedRun>>>,
 }
 
-/// Which run the author's notes describe. Of any other they could be false, so they are left out.
+/// Which run the notes without `on` or `when` describe. Of any other they could be false, so they are left out.
 #[derive(Clone, Copy)]
 enum NotesDescribe {
     ThisRun,
     RunWithDigest(u64),
-    /// The figure as written is invalid, or too large to run just for this.
+    /// The figure as written is invalid or too large to run just for this, or no note asks.
     Unknown,
 }
 
@@ -54,8 +56,10 @@ impl RunLoader {
 
     fn with_notes_digest(known: Option<u64>, document: &Document, settings: &[Setting]) -> Result<Self, Error> {
         let figure = Rc::new(document.figure(settings)?);
-        let notes = if settings.is_empty() || figure.notes.is_empty() {
+        let notes = if settings.is_empty() {
             NotesDescribe::ThisRun
+        } else if !figure.notes.iter().any(|note| note.only_as_written) {
+            known.map_or(NotesDescribe::Unknown, NotesDescribe::RunWithDigest)
         } else {
             known.or_else(|| digest_as_written(document)).map_or(NotesDescribe::Unknown, NotesDescribe::RunWithDigest)
         };
@@ -117,28 +121,42 @@ enum Kept {
 async fn prepare(figure: Rc<Figure>, notes: NotesDescribe, progress_thousandths: Rc<Cell<u32>>) -> PreparedRun {
     let scenario = &figure.scenario;
     let Start { mut engine, facts, is_whole_run } = Start::of(scenario);
+    let topology = Topology::of(&figure);
+    let mut observer = Observer::new(&figure, &topology);
     let kept = if is_whole_run {
         Kept::AllFacts(facts)
     } else {
-        sample_to_the_end(&figure, &mut engine, facts, &progress_thousandths).await
+        sample_to_the_end(&figure, &mut engine, facts, &mut observer, &progress_thousandths).await
     };
     let report = engine.finish();
+    let unfinished = match &kept {
+        Kept::Samples { end, .. } => Unfinished::of(scenario, &report, end),
+        Kept::AllFacts(_) if report.stopped == Stopped::Idle && !observer.is_interested() => Unfinished::default(),
+        Kept::AllFacts(facts) => Unfinished::of(scenario, &report, &replay(scenario, facts, &mut observer)),
+    };
 
     let notes_digest = match notes {
         NotesDescribe::ThisRun => Some(report.digest),
         NotesDescribe::RunWithDigest(digest) => Some(digest),
         NotesDescribe::Unknown => None,
     };
-    let notes = if notes_digest == Some(report.digest) { figure.notes.as_slice() } else { &[] };
-    let topology = Topology::of(&figure);
-    let input = timeline::Input { scenario, topology: &topology, report: &report, notes };
+    let finished = Finished {
+        figure: &figure,
+        topology: &topology,
+        report: &report,
+        observations: observer.finish(),
+        cut_short: unfinished.is_cut_short(),
+        is_as_written: notes_digest == Some(report.digest),
+    };
+    let (script, challenge) = finished.script_and_challenge();
+    let input = timeline::Input { scenario, topology: &topology, report: &report, script: &script, unfinished };
     let (timeline, record, end) = match kept {
         Kept::AllFacts(facts) => {
             let played = timeline::from_facts(input, &facts);
             (played.timeline, Record::Facts(played.facts), played.end)
         }
         Kept::Samples { snapshots, opening_facts, end } => {
-            (timeline::from_snapshots(input, &snapshots), Record::Sampled { snapshots, opening_facts }, *end)
+            (timeline::from_snapshots(input, &snapshots, &end), Record::Sampled { snapshots, opening_facts }, *end)
         }
     };
     let mut run = PreparedRun {
@@ -149,6 +167,8 @@ async fn prepare(figure: Rc<Figure>, notes: NotesDescribe, progress_thousandths:
         report,
         topology,
         timeline,
+        challenge,
+        cut_short: unfinished.is_cut_short(),
         record,
         plots: Vec::new(),
         notes_digest,
@@ -157,11 +177,22 @@ async fn prepare(figure: Rc<Figure>, notes: NotesDescribe, progress_thousandths:
     run
 }
 
+/// Shows the observer a whole run, and returns the state at its end.
+fn replay(scenario: &Scenario, facts: &[(Time, Fact)], observer: &mut Observer<'_>) -> RunState {
+    let mut state = RunState::new(scenario);
+    for (at, fact) in facts {
+        state.apply(scenario, *at, fact);
+        observer.observe(*at, fact, &state);
+    }
+    state
+}
+
 /// Runs the engine on from the `facts` that it has made so far.
 async fn sample_to_the_end(
     figure: &Figure,
     engine: &mut Run<'_>,
     mut facts: Vec<(Time, Fact)>,
+    observer: &mut Observer<'_>,
     progress_thousandths: &Cell<u32>,
 ) -> Kept {
     let mut sampler = Sampler::new(figure, &facts);
@@ -171,7 +202,7 @@ async fn sample_to_the_end(
         // One step can make any number of facts, as when a whole backlog expires.
         for slice in facts.chunks(SLICE) {
             end_slice().await;
-            sampler.record(slice);
+            sampler.record(slice, observer);
             opening_facts.extend(slice.iter().take(MOST_FACTS - opening_facts.len()));
         }
         end_slice().await;

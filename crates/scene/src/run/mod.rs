@@ -1,10 +1,14 @@
 //! A figure that has been run and is ready to play.
 
 mod loader;
+mod observer;
+mod parts;
 mod replayer;
 mod sampler;
 mod scoreboard;
+mod script;
 mod sizes;
+mod unfinished;
 
 use std::rc::Rc;
 
@@ -19,7 +23,9 @@ use crate::timeline::{Moment, Timeline};
 pub use loader::RunLoader;
 pub(crate) use replayer::Replayer;
 pub(crate) use sampler::Snapshot;
+pub use script::ChallengeResult;
 pub(crate) use sizes::{FinalSizes, JobSize};
+pub(crate) use unfinished::Unfinished;
 
 /// A figure, the run that it makes, and the timeline on which that run plays.
 ///
@@ -36,13 +42,16 @@ pub struct PreparedRun {
     pub report: Report,
     pub topology: Topology,
     pub timeline: Timeline,
+    pub challenge: Option<ChallengeResult>,
+    /// It was stopped with messages unsent, waiting, or due to come back.
+    pub cut_short: bool,
     pub(crate) record: Record,
     pub(crate) sizes: FinalSizes,
     pub(crate) plots: Vec<Plot>,
     job_paints: Vec<Paint>,
     /// For each producer, the index of the control that makes it publish.
     publish_buttons: Vec<Option<usize>>,
-    /// The digest of the run that the author's notes describe, if that is known.
+    /// The digest of the figure's run as written, if that is known.
     notes_digest: Option<u64>,
 }
 
@@ -99,6 +108,27 @@ impl PreparedRun {
             now: moment.time.min(last_kept),
             truncated_at: (moment.time >= last_kept).then_some(last_kept),
         }
+    }
+
+    /// The author's notes that this run shows, in the order in which they play.
+    pub fn notes_shown(&self) -> Vec<String> {
+        let notes = self.timeline.narrations().filter(|narration| narration.is_authors);
+        notes.map(|note| note.sentence.plain(self.scenario())).collect()
+    }
+
+    /// The sentence that the figure rests on.
+    pub fn closing_sentence(&self) -> String {
+        self.timeline.narrations().next_back().map(|last| last.sentence.plain(self.scenario())).unwrap_or_default()
+    }
+
+    /// Whether that sentence is the author's, and not a generated one.
+    pub fn ends_on_a_note(&self) -> bool {
+        self.timeline.narrations().next_back().is_some_and(|last| last.is_authors)
+    }
+
+    /// Whether the figure has a challenge, and this run solves it.
+    pub fn is_solved(&self) -> bool {
+        self.challenge.as_ref().is_some_and(|challenge| challenge.solved.is_some())
     }
 
     /// The job's colour, in the picture and in prose.

@@ -6,18 +6,25 @@ use std::rc::Rc;
 use queuescope_explain::run_state::RunState;
 
 use crate::run::PreparedRun;
-use crate::score::Score;
+use crate::score::{LaneScore, Score};
 
 pub(crate) struct Replayer {
     pub state: Rc<RunState>,
     /// For each job.
     pub scores: Vec<Score>,
+    /// For each lane.
+    pub lane_scores: Vec<LaneScore>,
     beats_done: usize,
 }
 
 impl Replayer {
     pub fn new(run: &PreparedRun) -> Self {
-        Self { state: Rc::new(RunState::new(run.scenario())), scores: Vec::new(), beats_done: 0 }
+        Self {
+            state: Rc::new(RunState::new(run.scenario())),
+            scores: Vec::new(),
+            lane_scores: Vec::new(),
+            beats_done: 0,
+        }
     }
 
     /// Leaves the state as it is once this many beats are over.
@@ -25,10 +32,16 @@ impl Replayer {
         if beats_done == self.beats_done {
             return;
         }
-        if let Some(snapshot) = run.snapshot(beats_done) {
-            *self = Self { state: snapshot.state.clone(), scores: snapshot.scores.clone(), beats_done };
-            return;
+        match run.snapshot(beats_done) {
+            Some(snapshot) => (self.state, self.scores) = (snapshot.state.clone(), snapshot.scores.clone()),
+            None => self.replay(run, beats_done),
         }
+        self.beats_done = beats_done;
+        let score = |jobs| LaneScore::of(run.scenario(), jobs, &self.scores, &self.state);
+        self.lane_scores = run.topology.lanes.iter().map(|lane| score(&lane.jobs)).collect();
+    }
+
+    fn replay(&mut self, run: &PreparedRun, beats_done: usize) {
         if beats_done < self.beats_done {
             *self = Self::new(run);
         }
@@ -42,7 +55,6 @@ impl Replayer {
                 state.apply(scenario, *at, fact);
             }
         }
-        self.beats_done = beats_done;
         self.scores = scenario.job_ids().map(|job| Score::from(&state.ledger.tally(job))).collect();
     }
 }

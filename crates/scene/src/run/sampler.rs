@@ -10,6 +10,7 @@ use queuescope_core::{Fact, Ledger, Time};
 use queuescope_explain::run_state::{ProducerStage, ProducerStep, RunState};
 use queuescope_format::Figure;
 
+use super::observer::Observer;
 use super::scoreboard::Scoreboard;
 use crate::chart;
 use crate::score::Score;
@@ -72,7 +73,7 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    pub fn record(&mut self, facts: &[(Time, Fact)]) {
+    pub fn record(&mut self, facts: &[(Time, Fact)], observer: &mut Observer<'_>) {
         let scenario = &self.figure.scenario;
         for (at, fact) in facts {
             let is_new_instant = *at > self.now;
@@ -90,6 +91,7 @@ impl<'a> Sampler<'a> {
                 self.state.apply_producer_step(ProducerStep { producer, message, stage: ProducerStage::Write });
             }
             self.state.apply(scenario, *at, fact);
+            observer.observe(*at, fact, &self.state);
             self.scoreboard.note(fact);
             self.tracker.note_fact(scenario, *at, fact);
         }

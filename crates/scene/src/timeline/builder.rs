@@ -1,16 +1,18 @@
 //! Puts beats on the playback clock one after another, and holds playback where a sentence needs reading.
 
-use std::iter::Peekable;
+use std::collections::VecDeque;
+use std::mem;
 
 use queuescope_core::{Fact, Time};
-use queuescope_explain::Sentence;
 use queuescope_explain::narration::{Remark, Subject};
 use queuescope_explain::run_state::RunState;
-use queuescope_format::Note;
+use queuescope_explain::{Sentence, say};
 
 use super::beats::{self, BeatContent};
 use super::pace::Pace;
-use super::{Beat, Detail, Input, Mark, MarkKind, Narration, Position, Timeline, marks, remarks, summary};
+use super::{
+    Beat, Detail, Focus, Input, Line, Mark, MarkKind, Narration, Placement, Position, Timeline, marks, remarks, summary,
+};
 use crate::run::Snapshot;
 
 /// A run with more facts than this has too many hops to show.
@@ -22,6 +24,10 @@ const SQUEEZED_WAIT_MS: u32 = 2_400;
 const THINKING_MS: u32 = 2_500;
 /// The stage rests for this long before anything moves.
 const OPENING_MS: u32 = 400;
+/// A tour's last step has a segment of the scrubber to cross, though nothing happens in it.
+const LAST_STEP_MS: u32 = 1_200;
+/// The title of that step, unless the closing note gives one.
+const LAST_STEP_TITLE: &str = "Your turn";
 
 /// A run whose facts have all been put on a timeline.
 pub(crate) struct Played {
@@ -40,25 +46,21 @@ pub(crate) fn from_facts(input: Input, facts: &[(Time, Fact)]) -> Played {
     let (setup, mut rest) = facts.split_at(beats::setup_length(facts));
     let mut state = RunState::after(input.scenario, setup);
     let mut builder = TimelineBuilder::new(input, detail, pace, setup);
-    let mut notes = timed_notes(input);
+    let mut lines = &input.script.lines[..];
 
     loop {
         let next_fact = rest.first().map(|(at, _)| *at);
-        let next_note = notes.peek().map(|(at, _)| *at);
-        let Some(at) = next_fact.into_iter().chain(next_note).min() else { break };
-        let (instant, later) = rest.split_at(rest.partition_point(|(time, _)| *time <= at));
-        rest = later;
-        let mut contents = match detail {
-            Detail::EveryHop => beats::split(input.scenario, input.topology, instant).into_iter(),
-            Detail::Counts => beats::all_at_once(input.scenario, instant).into_iter(),
+        let next_line = lines.first().map(|(at, ..)| *at);
+        let Some(at) = next_fact.into_iter().chain(next_line).min() else { break };
+        let (instant, due);
+        (instant, rest) = rest.split_at(rest.partition_point(|(time, _)| *time <= at));
+        (due, lines) = lines.split_at(lines.partition_point(|(time, ..)| *time <= at));
+        let contents = match detail {
+            Detail::EveryHop => beats::split(input.scenario, input.topology, instant),
+            Detail::Counts => beats::all_at_once(input.scenario, instant),
         };
-        // An instant's notes go with its beats, in order. A question gets a beat of its own, before what answers it.
-        while let Some((_, note)) = notes.next_if(|(time, _)| *time == at) {
-            let content = if note.pause { None } else { contents.next() };
-            builder.play(&mut state, at, &content.unwrap_or_default(), Some(note));
-        }
-        for content in contents {
-            builder.play(&mut state, at, &content, None);
+        for (content, line) in pair_up(contents, due) {
+            builder.play(&mut state, at, &content, line);
         }
     }
     builder.conclude(&state);
@@ -66,15 +68,15 @@ pub(crate) fn from_facts(input: Input, facts: &[(Time, Fact)]) -> Played {
 }
 
 /// The timeline of a sampled run. Its beats take no time, as nothing is drawn between two snapshots.
-pub(crate) fn from_snapshots(input: Input, snapshots: &[Snapshot]) -> Timeline {
+pub(crate) fn from_snapshots(input: Input, snapshots: &[Snapshot], end: &RunState) -> Timeline {
     let pace = Pace::fitting_the_run(snapshots.iter().map(|snapshot| snapshot.at), input.report.ended_at);
     let mut builder = TimelineBuilder::new(input, Detail::Counts, pace, &[]);
-    let mut notes = timed_notes(input);
+    let mut lines = input.script.lines.iter().peekable();
     for (index, snapshot) in snapshots.iter().enumerate().skip(1) {
         builder.snapshot = index;
         let cue = snapshot.highlights.remark.clone().map(|remark| Cue {
             waits_its_turn: remarks::is_trouble(remark.subject),
-            ..Cue::essential(remark.sentence)
+            ..Cue::essential(dated(remark, snapshot.at))
         });
         let beat = builder.add_beat(snapshot.at, 0, cue);
         beat.skips_facts = !snapshot.follows_directly;
@@ -86,35 +88,56 @@ pub(crate) fn from_snapshots(input: Input, snapshots: &[Snapshot]) -> Timeline {
             Some(next) => at <= snapshot.at || (next.follows_directly && at < next.at),
             None => true,
         };
-        while let Some((at, note)) = notes.next_if(|(at, _)| belongs_here(*at)) {
-            builder.add_beat(at.max(snapshot.at), 0, Some(Cue::of_note(input, note)));
+        while let Some((at, _, line)) = lines.next_if(|(at, ..)| belongs_here(*at)) {
+            builder.add_beat(snapshot.at.max(*at), 1, Some(Cue::of_line(line)));
         }
     }
-    builder.conclude(&snapshots[builder.snapshot].state);
+    builder.conclude(end);
     builder.timeline
 }
 
-/// The notes that have a time within the run.
-fn timed_notes(input: Input<'_>) -> Peekable<impl Iterator<Item = (Time, &Note)>> {
-    let end = input.report.ended_at;
-    input.notes.iter().filter_map(move |note| Some((note.at.filter(|at| *at <= end)?, note))).peekable()
+/// Gives each of an instant's lines a beat. Where there are too few, a line gets one in which nothing happens.
+fn pair_up(contents: Vec<BeatContent>, due: &[(Time, Placement, Line)]) -> Vec<(BeatContent, Option<&Line>)> {
+    let (mut timed, mut others): (VecDeque<_>, VecDeque<_>) =
+        due.iter().map(|(_, placement, line)| (*placement, line)).partition(|(at, _)| *at == Placement::Time);
+    let alone = |(_, line)| (BeatContent::default(), Some(line));
+    let mut pairs = Vec::new();
+    for content in contents {
+        // A question that is asked at a time comes before what answers it.
+        let questions = timed.iter().take_while(|(_, line)| line.question).count();
+        pairs.extend(timed.drain(..questions).map(alone));
+        let is_shown = |(at, _): &(Placement, _)| matches!(at, Placement::Fact(fact) if content.facts.contains(fact));
+        let shown: VecDeque<_>;
+        (shown, others) = others.into_iter().partition(is_shown);
+        let mut lines = timed.pop_front().into_iter().chain(shown);
+        pairs.push((content, lines.next().map(|(_, line)| line)));
+        pairs.extend(lines.map(alone));
+    }
+    pairs.extend(timed.into_iter().chain(others).map(alone));
+    pairs
+}
+
+/// In a run that plays as counts a sentence stays while much else happens, so one about trouble says when that was.
+fn dated(Remark { subject, sentence }: Remark, at: Time) -> Sentence {
+    if remarks::is_trouble(subject) { say!("At {}: {}", at.since_start(), sentence) } else { sentence }
 }
 
 /// A sentence that is to go with a beat.
-struct Cue {
+struct Cue<'a> {
     sentence: Sentence,
-    question: bool,
+    /// The note that it is, unless it is generated.
+    line: Option<&'a Line>,
     /// If the previous sentence is still being read, playback waits for it. Otherwise it skips this one.
     waits_its_turn: bool,
 }
 
-impl Cue {
+impl<'a> Cue<'a> {
     fn essential(sentence: Sentence) -> Self {
-        Self { sentence, question: false, waits_its_turn: true }
+        Self { sentence, line: None, waits_its_turn: true }
     }
 
-    fn of_note(input: Input, note: &Note) -> Self {
-        Self { question: note.pause, ..Self::essential(Sentence::recognise(&note.text, input.scenario)) }
+    fn of_line(line: &'a Line) -> Self {
+        Self { line: Some(line), ..Self::essential(line.sentence.clone()) }
     }
 }
 
@@ -131,38 +154,60 @@ struct TimelineBuilder<'a> {
     read_by: Position,
     /// No simulated time passes before this.
     held_until: Position,
+    /// No beat starts before this, though the clock may creep towards it.
+    slowed_until: Position,
     already_told: Vec<Subject>,
-    /// An author who writes timed notes chooses what to dwell on.
-    has_timed_notes: bool,
+    /// Only the author speaks, unless the reader goes a step at a time.
+    is_tour: bool,
 }
 
 impl<'a> TimelineBuilder<'a> {
     /// The facts of `setup` have happened before anything plays.
     fn new(input: Input<'a>, detail: Detail, pace: Pace, setup: &[(Time, Fact)]) -> Self {
-        let opening = Narration { sentence: summary::opening(input), shown_while_playing: true, question: false };
-        let first = Beat { facts_done: setup.len(), narration: Some(Box::new(opening)), ..Beat::default() };
-        Self {
+        let first = Beat { facts_done: setup.len(), ..Beat::default() };
+        let mut builder = Self {
             input,
             detail,
             pace,
-            timeline: Timeline { beats: vec![first], marks: Vec::new(), longest_narration: String::new() },
+            timeline: Timeline {
+                beats: vec![first],
+                marks: Vec::new(),
+                tour: Vec::new(),
+                spotlights: Vec::new(),
+                longest_narration: String::new(),
+            },
             facts: setup.to_vec(),
             snapshot: 0,
             read_by: 0,
             held_until: OPENING_MS,
+            slowed_until: 0,
             already_told: Vec::new(),
-            has_timed_notes: timed_notes(input).next().is_some(),
-        }
+            is_tour: input.script.is_tour(),
+        };
+        builder.open();
+        builder
     }
 
-    /// Applies a beat's content to `state`, and adds the beat with the note or else with a remark of its own.
-    fn play(&mut self, state: &mut RunState, at: Time, content: &BeatContent, note: Option<&Note>) {
+    /// Things start moving while the first sentence is read. If it is a generated one, the next may cut it short.
+    fn open(&mut self) {
+        match &self.input.script.opening {
+            Some(line) => self.narrate(Cue::of_line(line)),
+            None => {
+                self.narrate(Cue::essential(summary::opening(self.input)));
+                self.read_by = 0;
+            }
+        }
+        self.slowed_until = 0;
+    }
+
+    /// Applies a beat's content to `state`, and adds the beat with the line or else with a remark of its own.
+    fn play(&mut self, state: &mut RunState, at: Time, content: &BeatContent, line: Option<&'a Line>) {
         let remarks = remarks::apply_and_remark(self.input, state, at, content, self.detail);
         self.facts.extend(content.facts.iter().map(|fact| (at, *fact)));
         let marks: Vec<MarkKind> = remarks.iter().filter_map(|each| MarkKind::of(each.remark.subject)).collect();
-        let cue = match note {
-            Some(note) => Some(Cue::of_note(self.input, note)),
-            None => remarks::choose(self.input.topology, remarks).and_then(|remark| self.cue_for(remark)),
+        let cue = match line {
+            Some(line) => Some(Cue::of_line(line)),
+            None => remarks::choose(self.input, remarks).and_then(|remark| self.cue_for(remark, at)),
         };
         let motion_ms = match self.detail {
             Detail::EveryHop => content.length_ms(),
@@ -174,28 +219,36 @@ impl<'a> TimelineBuilder<'a> {
         self.mark_last_beat(marks);
     }
 
-    fn cue_for(&mut self, Remark { subject, sentence }: Remark) -> Option<Cue> {
-        let is_new = !self.already_told.contains(&subject);
+    fn cue_for(&mut self, remark: Remark, at: Time) -> Option<Cue<'a>> {
+        let is_new = !self.already_told.contains(&remark.subject);
         if is_new {
-            self.already_told.push(subject);
+            self.already_told.push(remark.subject);
         }
-        let waits_its_turn = match self.detail {
-            Detail::Counts if !is_new => return None,
-            Detail::Counts => false,
+        match self.detail {
+            Detail::Counts => is_new.then(|| Cue { sentence: dated(remark, at), line: None, waits_its_turn: false }),
             Detail::EveryHop => {
                 let is_short = self.input.scenario.message_count() <= MOST_MESSAGES_TO_DWELL_ON;
-                is_new && !self.has_timed_notes && (is_short || remarks::is_trouble(subject))
+                // An author who writes notes along the way chooses what to dwell on.
+                let may_dwell = is_new && self.input.script.lines.is_empty();
+                let waits_its_turn = may_dwell && (is_short || remarks::is_trouble(remark.subject));
+                Some(Cue { sentence: remark.sentence, line: None, waits_its_turn })
             }
-        };
-        Some(Cue { sentence, question: false, waits_its_turn })
+        }
     }
 
     fn conclude(&mut self, end: &RunState) {
-        let sentence = match self.input.notes.iter().rfind(|note| note.at.is_none()) {
-            Some(note) => Sentence::recognise(&note.text, self.input.scenario),
-            None => summary::conclusion(self.input, end),
-        };
-        self.add_beat(self.input.report.ended_at, 1, Some(Cue::essential(sentence)));
+        let closing = self.input.script.closing.as_ref();
+        let cue = closing.map_or_else(|| Cue::essential(summary::conclusion(self.input, end)), Cue::of_line);
+        let is_tour = mem::take(&mut self.is_tour);
+        self.add_beat(self.input.report.ended_at, if is_tour { LAST_STEP_MS } else { 1 }, Some(cue));
+        if is_tour {
+            let step = closing.and_then(|line| line.step.as_ref());
+            self.timeline.begin_step(step.map_or(LAST_STEP_TITLE, |(title, _)| title));
+            if step.is_none() {
+                self.spotlight(Focus::default());
+            }
+            self.timeline.end_tour();
+        }
     }
 
     fn last_beat(&mut self) -> &mut Beat {
@@ -212,16 +265,17 @@ impl<'a> TimelineBuilder<'a> {
         }
     }
 
-    fn add_beat(&mut self, at: Time, length_ms: u32, cue: Option<Cue>) -> &mut Beat {
+    fn add_beat(&mut self, at: Time, length_ms: u32, cue: Option<Cue<'a>>) -> &mut Beat {
         let Beat { at: previous_at, end: previous_end, .. } = *self.last_beat();
         let paced_ms = self.pace.play(at - previous_at);
         let wait_ms = paced_ms.unwrap_or(SQUEEZED_WAIT_MS);
         let mut approach = previous_end.max(self.held_until);
-        if cue.as_ref().is_some_and(|cue| cue.waits_its_turn) {
-            approach = approach.max(self.read_by.saturating_sub(wait_ms));
+        let waits_its_turn = cue.as_ref().is_some_and(|cue| cue.waits_its_turn && !self.is_muted(cue));
+        let start = (approach + wait_ms).max(if waits_its_turn { self.read_by } else { self.slowed_until });
+        let creeps = self.slowed_until > approach && paced_ms.is_some_and(|paced_ms| paced_ms > 0);
+        if !creeps {
+            approach = start - wait_ms;
         }
-        let start = approach + wait_ms;
-        let narration = cue.map(|cue| Box::new(self.narrate(cue, start)));
         self.timeline.beats.push(Beat {
             at,
             facts_done: self.facts.len(),
@@ -230,27 +284,61 @@ impl<'a> TimelineBuilder<'a> {
             start,
             end: start + length_ms,
             squeezed: paced_ms.is_none(),
-            narration,
             ..Beat::default()
         });
+        if let Some(cue) = cue {
+            self.narrate(cue);
+        }
         self.last_beat()
     }
 
-    /// Sets aside the reader's time for a sentence that comes at `start`, unless they are still reading another.
-    fn narrate(&mut self, Cue { sentence, question, .. }: Cue, start: Position) -> Narration {
-        let text = sentence.plain(self.input.scenario);
-        let narration = Narration { sentence, shown_while_playing: start >= self.read_by, question };
+    fn is_muted(&self, cue: &Cue) -> bool {
+        self.is_tour && cue.line.is_none() && self.timeline.beats.len() > 1
+    }
+
+    /// Says the cue with the last beat, and sets aside the reader's time for it, unless they are still reading another.
+    fn narrate(&mut self, cue: Cue<'a>) {
+        let start = self.last_beat().start;
+        let narration = Narration {
+            shown_while_playing: start >= self.read_by && !self.is_muted(&cue),
+            is_authors: cue.line.is_some(),
+            question: cue.line.is_some_and(|line| line.question),
+            sentence: cue.sentence,
+        };
+        let text = narration.sentence.plain(self.input.scenario);
         if narration.shown_while_playing {
             self.read_by = start + reading_time_ms(&text);
-        }
-        if question {
-            self.held_until = self.read_by + THINKING_MS;
         }
         let padded = text + &padding(&narration);
         if padded.len() > self.timeline.longest_narration.len() {
             self.timeline.longest_narration = padded;
         }
-        narration
+        self.last_beat().narration = Some(Box::new(narration));
+        if let Some(line) = cue.line {
+            self.direct(line);
+        }
+    }
+
+    /// Does what the last beat's line asks for, besides being said.
+    fn direct(&mut self, line: &Line) {
+        if line.question {
+            self.held_until = self.read_by + THINKING_MS;
+        }
+        if line.holds_playback {
+            self.slowed_until = self.read_by;
+        }
+        if let Some((title, focus)) = &line.step {
+            self.spotlight(focus.clone());
+            if self.is_tour {
+                self.timeline.begin_step(title);
+            }
+        }
+    }
+
+    /// From the last beat on. A tour's first spotlight is on from the start, as its first step is.
+    fn spotlight(&mut self, focus: Focus) {
+        let from = if self.is_tour && self.timeline.spotlights.is_empty() { 0 } else { self.last_beat().shows_from() };
+        self.timeline.spotlights.push((from, focus));
     }
 }
 

@@ -7,9 +7,9 @@ use std::ops::Range;
 use queuescope_core::{Cause, DownReason, Fact, Fate, JobId, MessageId, Scenario, Time};
 use queuescope_explain::narration::{Remark, Subject, of_fact, of_verdict};
 use queuescope_explain::run_state::RunState;
-use queuescope_explain::say;
 
 use super::MarkKind;
+use super::remarks::of_first_publish;
 use crate::score::Score;
 
 /// What is new since the previous snapshot.
@@ -50,10 +50,7 @@ impl HighlightTracker {
             return;
         }
         self.next.remark = match fact {
-            // This names no message, since it may stay on screen for thousands more.
-            Fact::Sent { producer, .. } => {
-                Some(subject.remark(say!("{} has begun to publish.", scenario.producer(*producer).label.as_str())))
-            }
+            Fact::Sent { producer, .. } => Some(of_first_publish(scenario, *producer)),
             _ => of_fact(scenario, at, fact, &[]),
         };
     }

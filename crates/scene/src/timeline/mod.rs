@@ -6,7 +6,9 @@ mod highlights;
 mod marks;
 mod pace;
 mod remarks;
+mod script;
 mod summary;
+mod tour;
 
 use std::ops::Range;
 
@@ -14,12 +16,15 @@ use queuescope_core::{Duration, Report, Scenario, Time};
 use queuescope_explain::Sentence;
 use queuescope_explain::run_state::ProducerStep;
 use queuescope_explain::topology::Topology;
-use queuescope_format::Note;
+
+use crate::run::Unfinished;
 
 pub(crate) use beats::setup_length;
 pub(crate) use builder::{from_facts, from_snapshots};
 pub(crate) use highlights::{HighlightTracker, Highlights};
 pub use marks::{Mark, MarkKind};
+pub(crate) use script::{Line, Placement, Script};
+pub use tour::{Focus, TourStep};
 
 /// A place on the playback clock, in milliseconds at normal speed.
 pub type Position = u32;
@@ -42,6 +47,10 @@ pub struct Timeline {
     pub(crate) beats: Vec<Beat>,
     /// For the scrubber, in order.
     pub marks: Vec<Mark>,
+    /// Empty unless the author's notes make a tour.
+    pub tour: Vec<TourStep>,
+    /// Each focus, with where it begins, in order.
+    spotlights: Vec<(Position, Focus)>,
     longest_narration: String,
 }
 
@@ -51,8 +60,8 @@ pub(crate) struct Input<'a> {
     pub scenario: &'a Scenario,
     pub topology: &'a Topology,
     pub report: &'a Report,
-    /// Those of the author's notes that hold for this run.
-    pub notes: &'a [Note],
+    pub script: &'a Script,
+    pub unfinished: Unfinished,
 }
 
 /// How much of a run its timeline shows.
@@ -83,12 +92,21 @@ pub(crate) struct Beat {
     narration: Option<Box<Narration>>,
 }
 
+impl Beat {
+    /// The first position at which what is said with it shows.
+    fn shows_from(&self) -> Position {
+        (self.start + 1).min(self.end)
+    }
+}
+
 /// What is said with a beat.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Narration {
     pub sentence: Sentence,
-    /// False if it comes while the previous sentence is still being read.
+    /// False if it comes while the previous sentence is still being read, or would interrupt a tour.
     shown_while_playing: bool,
+    /// It is one of the author's notes.
+    pub is_authors: bool,
     /// It asks the reader to predict, and playback waits.
     pub question: bool,
 }
@@ -207,19 +225,33 @@ impl Timeline {
         self.narration_so_far(position).rfind(|narration| narration.shown_while_playing)
     }
 
+    /// The sentence on screen at rest: the newest, so that it is about what is shown. A tour keeps to its notes.
+    pub fn narration_while_paused(&self, position: Position) -> Option<&Narration> {
+        if self.tour.is_empty() {
+            self.narration_while_stepping(position)
+        } else {
+            self.narration_while_playing(position)
+        }
+    }
+
     /// The sentence on screen after a step, which leaves out none.
     pub fn narration_while_stepping(&self, position: Position) -> Option<&Narration> {
         self.narration_so_far(position).next_back()
     }
 
     fn narration_so_far(&self, position: Position) -> impl DoubleEndedIterator<Item = &Narration> {
-        let begun = self.beats.partition_point(|beat| beat.start < position || beat.end <= position);
+        let begun = self.beats.partition_point(|beat| beat.shows_from() <= position);
         self.beats[..begun].iter().filter_map(|beat| beat.narration.as_deref())
+    }
+
+    /// All that is said, in order.
+    pub fn narrations(&self) -> impl DoubleEndedIterator<Item = &Narration> {
+        self.narration_so_far(self.length())
     }
 
     /// Every sentence that playback shows.
     pub(crate) fn played_sentences(&self) -> impl Iterator<Item = &Sentence> {
-        let played = self.narration_so_far(self.length()).filter(|narration| narration.shown_while_playing);
+        let played = self.narrations().filter(|narration| narration.shown_while_playing);
         played.map(|narration| &narration.sentence)
     }
 

@@ -1,10 +1,9 @@
 //! Gathers what could be said about a beat, from its facts and the verdicts that they changed, and chooses among it.
 
-use queuescope_core::{Fact, JobId, MessageId, Scenario, Time, Verdict, Writer};
+use queuescope_core::{Fact, JobId, MessageId, ProducerId, Scenario, Time, Verdict, Writer};
 use queuescope_explain::narration::{Remark, Subject, of_fact, of_verdict};
 use queuescope_explain::run_state::{ProducerStage, ProducerStep, RunState};
 use queuescope_explain::say;
-use queuescope_explain::topology::Topology;
 
 use super::beats::{BeatContent, lane_of};
 use super::{Detail, Input};
@@ -37,9 +36,12 @@ pub(super) fn apply_and_remark(
     }
     for fact in &beat.facts {
         let lane = lane_of(scenario, topology, fact);
-        if detail == Detail::EveryHop || matches!(fact, Fact::Sent { .. } | Fact::Down { .. }) {
-            remarks.extend(of_fact(scenario, at, fact, &beat.facts).map(|remark| LaneRemark { remark, lane }));
-        }
+        let remark = match (detail, fact) {
+            (Detail::EveryHop, _) | (_, Fact::Down { .. }) => of_fact(scenario, at, fact, &beat.facts),
+            (Detail::Counts, Fact::Sent { producer, .. }) => Some(of_first_publish(scenario, *producer)),
+            (Detail::Counts, _) => None,
+        };
+        remarks.extend(remark.map(|remark| LaneRemark { remark, lane }));
         let jobs = lane.map_or(&[][..], |lane| &topology.lanes[lane].jobs);
         for (job, message, verdict) in apply_and_judge(scenario, state, at, fact, jobs) {
             let remark = of_verdict(scenario, job, message, verdict, &beat.facts);
@@ -84,6 +86,11 @@ fn message_at_stake(fact: &Fact) -> Option<MessageId> {
     }
 }
 
+/// It names no message, since it may stay on screen for thousands more.
+pub(super) fn of_first_publish(scenario: &Scenario, producer: ProducerId) -> Remark {
+    Subject::Publish.remark(say!("{} has begun to publish.", scenario.producer(producer).label.as_str()))
+}
+
 fn of_producer_step(scenario: &Scenario, step: ProducerStep) -> Remark {
     let producer = scenario.producer(step.producer);
     let name = producer.label.as_str();
@@ -95,15 +102,16 @@ fn of_producer_step(scenario: &Scenario, step: ProducerStep) -> Remark {
     }
 }
 
-/// The first of the remarks that are most worth making. It names its lane when no other lane has the same to tell.
-pub(super) fn choose(topology: &Topology, remarks: Vec<LaneRemark>) -> Option<Remark> {
+/// The first of the remarks that are most worth making. It names its lane, unless another lane has the same to tell.
+pub(super) fn choose(Input { scenario, topology, .. }: Input, remarks: Vec<LaneRemark>) -> Option<Remark> {
     let subject = remarks.iter().map(|each| each.remark.subject).max()?;
     let mut alike = remarks.into_iter().filter(|each| each.remark.subject == subject);
     let LaneRemark { remark, lane } = alike.next()?;
-    match lane {
-        Some(lane) if topology.lanes.len() > 1 && alike.all(|other| other.lane == Some(lane)) => {
-            Some(subject.remark(say!("{} — {}", topology.lanes[lane].title.as_str(), remark.sentence)))
-        }
-        _ => Some(remark),
+    let Some(own_lane) = lane.filter(|_| topology.lanes.len() > 1) else { return Some(remark) };
+    // Jobs of one role are different jobs in each lane, but read the same.
+    let words = remark.sentence.plain(scenario);
+    if alike.any(|other| other.lane != lane && other.remark.sentence.plain(scenario) == words) {
+        return Some(remark);
     }
+    Some(subject.remark(say!("{} — {}", topology.lanes[own_lane].title.as_str(), remark.sentence)))
 }

@@ -5,7 +5,7 @@ use queuescope_explain::run_state::RunState;
 use queuescope_explain::{Sentence, counted, say};
 
 use super::Input;
-use crate::score::Score;
+use crate::score::{LaneScore, Score};
 
 const MOST_PRODUCERS_NAMED: usize = 3;
 /// Of jobs, or of lanes where there are several.
@@ -24,35 +24,50 @@ pub(super) fn opening(input: Input) -> Sentence {
 }
 
 pub(super) fn conclusion(input: Input, end: &RunState) -> Sentence {
-    let score = |job: JobId| Score::from(&input.report.jobs[job.index()]);
-    let total: Score = input.scenario.job_ids().map(score).sum();
+    let Input { scenario, report, unfinished, .. } = input;
+    let scores: Vec<Score> = report.jobs.iter().map(Score::from).collect();
+    let is_owed_any = |jobs: &[JobId]| jobs.iter().any(|job| scores[job.index()].owed > 0);
+    let shortfalls = |jobs: &[JobId]| shortfalls(LaneScore::of(scenario, jobs, &scores, end));
+    let all_jobs: Vec<JobId> = scenario.job_ids().collect();
+
     let sent = counted(end.producers.iter().map(|producer| producer.sent).sum(), "message", "messages");
-    if total.owed == 0 {
-        return say!("{} sent, and none owed to any job.", sent);
-    }
-    if total.once == total.owed && total.out_of_order == 0 {
-        return say!("{} sent. Every job handled all that it was owed, once.", sent);
-    }
-    let parts: Vec<(Sentence, Score)> = match &input.topology.lanes[..] {
-        [_] => input.scenario.job_ids().map(|job| (job.into(), score(job))).collect(),
-        lanes => {
-            lanes.iter().map(|lane| (lane.title.as_str().into(), lane.jobs.iter().copied().map(score).sum())).collect()
-        }
+    let mut sentence = if unfinished.is_cut_short() {
+        say!("Stopped at {}, with {} sent", report.ended_at.since_start(), sent)
+    } else {
+        say!("{} sent", sent)
     };
-    if parts.len() > MOST_OUTCOMES_NAMED {
-        return say!("{} sent. Across all jobs: {}.", sent, outcome(total));
+    if !is_owed_any(&all_jobs) {
+        return say!("{}, and none owed to any job.", sentence);
     }
-    let mut sentence = say!("{} sent.", sent);
-    for (name, score) in parts.into_iter().filter(|(_, score)| score.owed > 0) {
-        sentence.append(say!(" {}: {}.", name, outcome(score)));
+    let overall = shortfalls(&all_jobs);
+    let parts: Vec<(Sentence, &[JobId])> = match &input.topology.lanes[..] {
+        [_] => all_jobs.chunks(1).map(|job| (job[0].into(), job)).collect(),
+        lanes => lanes.iter().map(|lane| (lane.title.as_str().into(), &lane.jobs[..])).collect(),
+    };
+    let all_well = if unfinished.is_cut_short() { "each handled once so far" } else { "each handled once" };
+    sentence.append(say!("."));
+    match overall {
+        None if unfinished.is_cut_short() => sentence.append(say!(" Nothing missed or repeated so far.")),
+        None => sentence.append(say!(" Every job handled all that it was owed, once.")),
+        Some(overall) if parts.len() > MOST_OUTCOMES_NAMED => sentence.append(say!(" Across all jobs: {}.", overall)),
+        Some(_) => {
+            for (name, jobs) in parts.into_iter().filter(|(_, jobs)| is_owed_any(jobs)) {
+                sentence.append(say!(" {}: {}.", name, shortfalls(jobs).as_deref().unwrap_or(all_well)));
+            }
+        }
+    }
+    if unfinished.returning > 0 {
+        sentence
+            .append(say!(" {} will come back.", counted(unfinished.returning, "handled message", "handled messages")));
     }
     sentence
 }
 
-fn outcome(score: Score) -> String {
+/// "2 missed, 1 still waiting". `None` if every message was handled once, and in order.
+fn shortfalls(score: LaneScore) -> Option<String> {
     let mut parts = score.troubles();
-    if score.pending > 0 {
+    if score.pending.messages > 0 {
         parts.push(format!("{} still waiting", score.pending));
     }
-    if parts.is_empty() { "each handled once".into() } else { parts.join(", ") }
+    (!parts.is_empty()).then(|| parts.join(", "))
 }

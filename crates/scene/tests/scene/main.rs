@@ -1,13 +1,15 @@
 //! What figures show and say as they play. What holds for any scenario is tested in `queuescope-testkit`.
 
 mod narration;
+mod notes;
 mod sampled;
 mod timeline;
+mod tour;
 
 use std::rc::Rc;
 
 use queuescope_core::JobReport;
-use queuescope_format::Document;
+use queuescope_format::{Document, Setting};
 use queuescope_scene::{Form, LedgerRow, PreparedRun, Scene};
 
 fn built_in(name: &str) -> Rc<PreparedRun> {
@@ -19,7 +21,13 @@ fn all_built_in() -> impl Iterator<Item = (&'static str, Rc<PreparedRun>)> {
 }
 
 fn prepare(text: &str) -> Rc<PreparedRun> {
-    Rc::new(PreparedRun::load(&Document::parse("scenario", text).unwrap(), &[]).unwrap())
+    prepare_with(text, "")
+}
+
+/// `settings` are as in `a=1; b=2`.
+fn prepare_with(text: &str, settings: &str) -> Rc<PreparedRun> {
+    let run = Document::parse("scenario", text).and_then(|it| PreparedRun::load(&it, &Setting::parse_all(settings)?));
+    Rc::new(run.unwrap_or_else(|error| panic!("{error}")))
 }
 
 fn texts(scene: &Scene) -> Vec<&str> {

@@ -16,7 +16,7 @@ pub struct Props {
 
 /// One slider, set of options or button.
 #[component]
-pub fn AuthorControl(Props { index, control: Control { name, label, kind }, on_command }: &Props) -> Html {
+pub fn AuthorControl(Props { index, control: Control { name, label, kind, .. }, on_command }: &Props) -> Html {
     let control = *index;
     match kind {
         ControlKind::Slider { stops, nearest, reading } => {

@@ -1,0 +1,154 @@
+//! Follows a run's facts for what the author's notes wait for, and for the times that they ask about.
+
+mod happenings;
+mod timings;
+
+use std::collections::BTreeMap;
+
+use queuescope_core::{Fact, MessageId, Node, Scenario, Time};
+use queuescope_explain::run_state::RunState;
+use queuescope_explain::topology::Topology;
+use queuescope_format::Figure;
+use queuescope_format::notes::{Actor, Challenge, Happening, JobTimings, Note, Occurrence, Part, Trigger, Watch};
+
+use super::parts::{jobs_of, lane_of};
+use happenings::{Event, Events};
+use timings::Stopwatch;
+
+/// Give it each fact of a run with [`observe`](Self::observe), and then call [`finish`](Self::finish).
+pub(super) struct Observer<'a> {
+    figure: &'a Figure,
+    topology: &'a Topology,
+    events: Events<'a>,
+    /// The notes whose happenings have yet to happen.
+    waiting: BTreeMap<Happening, Vec<Waiting>>,
+    sightings: Vec<Option<Sighting>>,
+    stopwatch: Option<Stopwatch<'a>>,
+}
+
+/// What an [`Observer`] saw.
+pub(super) struct Observations {
+    /// For each note.
+    pub sightings: Vec<Option<Sighting>>,
+    /// For each job, or empty if nothing asks for them.
+    pub timings: Vec<JobTimings>,
+}
+
+/// The first time that a note's happening happened.
+#[derive(Clone, Copy)]
+pub(super) struct Sighting {
+    pub occurrence: Occurrence,
+    /// `None` if it shows only once the instant is over.
+    pub fact: Option<Fact>,
+}
+
+struct Waiting {
+    note: usize,
+    /// In order. `None` is anywhere.
+    among: Option<Vec<Node>>,
+    message: Option<MessageId>,
+    needs_a_message: bool,
+}
+
+impl<'a> Observer<'a> {
+    pub fn new(figure: &'a Figure, topology: &'a Topology) -> Self {
+        let scenario = &figure.scenario;
+        let mut waiting: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (index, note, watch) in watches(figure).filter(|(.., watch)| watch.happening != Happening::CaughtUp) {
+            waiting.entry(watch.happening).or_default().push(Waiting {
+                note: index,
+                among: actors(scenario, topology, watch),
+                message: watch.message,
+                needs_a_message: note.text.names_the_message(),
+            });
+        }
+        let needs_timings =
+            figure.notes.iter().any(Note::needs_timings) || figure.challenge.iter().any(Challenge::needs_timings);
+        Self {
+            figure,
+            topology,
+            events: Events::new(scenario),
+            waiting,
+            sightings: vec![None; figure.notes.len()],
+            stopwatch: needs_timings.then(|| Stopwatch::new(scenario)),
+        }
+    }
+
+    /// Whether further facts could tell it anything.
+    pub fn is_interested(&self) -> bool {
+        !self.waiting.is_empty() || self.stopwatch.is_some()
+    }
+
+    /// The fact must have been applied to `state`.
+    pub fn observe(&mut self, at: Time, fact: &Fact, state: &RunState) {
+        if let Some(stopwatch) = &mut self.stopwatch {
+            stopwatch.record(at, fact, &state.ledger);
+        }
+        if self.waiting.is_empty() {
+            return;
+        }
+        let Self { events, waiting, sightings, .. } = self;
+        events.of(at, fact, state, &mut |event| {
+            let Some(notes) = waiting.get_mut(&event.happening) else { return };
+            for note in notes.extract_if(.., |note| note.is_met_by(event)) {
+                let job = if let Some(Node::Job(job)) = event.actor { Some(job) } else { None };
+                let occurrence = Occurrence { at, job, message: event.message };
+                sightings[note.note] = Some(Sighting { occurrence, fact: Some(*fact) });
+            }
+            if notes.is_empty() {
+                waiting.remove(&event.happening);
+            }
+        });
+    }
+
+    pub fn finish(mut self) -> Observations {
+        let scenario = &self.figure.scenario;
+        let timings = self.stopwatch.map_or_else(Vec::new, Stopwatch::finish);
+        for (index, _, watch) in watches(self.figure).filter(|(.., watch)| watch.happening == Happening::CaughtUp) {
+            let jobs: Vec<_> = match &watch.among {
+                Some(parts) => parts.iter().flat_map(|part| jobs_of(scenario, self.topology, *part)).collect(),
+                None => scenario.job_ids().collect(),
+            };
+            self.sightings[index] = JobTimings::last_to_catch_up(&jobs, &timings)
+                .map(|(job, at)| Sighting { occurrence: Occurrence { at, job: Some(job), message: None }, fact: None });
+        }
+        Observations { sightings: self.sightings, timings }
+    }
+}
+
+impl Waiting {
+    fn is_met_by(&self, event: Event) -> bool {
+        let is_here = |nodes: &Vec<Node>| event.actor.is_some_and(|actor| nodes.binary_search(&actor).is_ok());
+        let is_its_message = match self.message {
+            Some(_) => event.message == self.message,
+            None => event.message.is_some() || !self.needs_a_message,
+        };
+        is_its_message && self.among.as_ref().is_none_or(is_here)
+    }
+}
+
+/// The notes that wait for a happening, each with its index.
+fn watches(figure: &Figure) -> impl Iterator<Item = (usize, &Note, &Watch)> {
+    figure.notes.iter().enumerate().filter_map(|(index, note)| match &note.trigger {
+        Trigger::On(watch) => Some((index, note, watch)),
+        _ => None,
+    })
+}
+
+/// The nodes that the watched parts stand for, of the kind that its happening happens to.
+fn actors(scenario: &Scenario, topology: &Topology, watch: &Watch) -> Option<Vec<Node>> {
+    let mut nodes = Vec::new();
+    for &part in watch.among.as_ref()? {
+        match (watch.happening.actor(), part) {
+            (Actor::Job, _) => nodes.extend(jobs_of(scenario, topology, part).into_iter().map(Node::Job)),
+            (_, Part::LaneOf(member)) => {
+                let lanes = lane_of(scenario, topology, member).map(|lane| &topology.lanes[lane]);
+                nodes.extend(lanes.into_iter().flat_map(|lane| &lane.brokers).copied().map(Node::Broker));
+            }
+            (_, Part::Node(Node::Job(job))) => nodes.push(Node::Broker(scenario.source(job))),
+            (_, Part::Node(node)) => nodes.push(node),
+        }
+    }
+    nodes.sort_unstable();
+    Some(nodes)
+}

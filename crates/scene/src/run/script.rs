@@ -1,0 +1,98 @@
+//! Chooses the author's notes that are true of a run, and words them and the challenge.
+
+use queuescope_core::{Report, Time};
+use queuescope_explain::Sentence;
+use queuescope_explain::topology::Topology;
+use queuescope_format::notes::{Challenge, Note, Occurrence, Results, Template, Trigger};
+use queuescope_format::{Figure, report};
+
+use super::observer::Observations;
+use super::parts::{focus_on, jobs_of};
+use crate::timeline::{Line, Placement, Script};
+
+/// A figure's challenge, as one run leaves it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ChallengeResult {
+    pub goal: Sentence,
+    /// What to say, if the run meets the goal.
+    pub solved: Option<Sentence>,
+}
+
+/// A finished run, as its notes see it.
+pub(super) struct Finished<'a> {
+    pub figure: &'a Figure,
+    pub topology: &'a Topology,
+    pub report: &'a Report,
+    pub observations: Observations,
+    pub cut_short: bool,
+    /// Whether it is the run that the author saw.
+    pub is_as_written: bool,
+}
+
+impl Finished<'_> {
+    pub fn script_and_challenge(&self) -> (Script, Option<ChallengeResult>) {
+        let Figure { scenario, notes, challenge, .. } = self.figure;
+        if notes.is_empty() && challenge.is_none() {
+            return Default::default();
+        }
+        let results = Results {
+            report: report::Report::new(scenario, self.report).to_value(),
+            timings: &self.observations.timings,
+            cut_short: self.cut_short,
+            jobs_of: &|part| jobs_of(scenario, self.topology, part),
+        };
+        (self.script(&results), challenge.as_ref().map(|challenge| self.judge(challenge, &results)))
+    }
+
+    fn script(&self, results: &Results<'_>) -> Script {
+        let notes = &self.figure.notes;
+        let is_plain_ending = |note: &Note| note.only_as_written && note.trigger == Trigger::End;
+        // Of several endings with neither `on` nor `when`, the last replaces the others.
+        let plain_ending = notes.iter().rposition(is_plain_ending);
+        let mut script = Script::default();
+        for (index, note) in notes.iter().enumerate() {
+            let is_true = if note.only_as_written { self.is_as_written } else { note.when.hold(results) };
+            if !is_true || (is_plain_ending(note) && plain_ending != Some(index)) {
+                continue;
+            }
+            let line = |occurrence| self.line(note, occurrence, results);
+            match note.trigger {
+                Trigger::Start => script.opening = script.opening.or_else(|| line(Occurrence::default())),
+                Trigger::End => script.closing = script.closing.or_else(|| line(Occurrence::default())),
+                Trigger::At(at) if at > self.report.ended_at => {}
+                Trigger::At(at) => script.add(at, Placement::Time, line(Occurrence::default())),
+                Trigger::On(_) => {
+                    let Some(sighting) = self.observations.sightings[index] else { continue };
+                    let placement = sighting.fact.map_or(Placement::EndOfInstant, Placement::Fact);
+                    script.add(sighting.occurrence.at, placement, line(sighting.occurrence));
+                }
+            }
+        }
+        script.lines.sort_by_key(|(at, ..)| *at);
+        script
+    }
+
+    /// `None` if the run lacks a value that the note's text needs.
+    fn line(&self, note: &Note, occurrence: Occurrence, results: &Results<'_>) -> Option<Line> {
+        let scenario = &self.figure.scenario;
+        Some(Line {
+            sentence: Sentence::recognise(&note.text.fill(scenario, results, occurrence)?, scenario),
+            question: note.pause,
+            holds_playback: !note.only_as_written,
+            step: note.step.as_ref().map(|step| (step.title.clone(), focus_on(scenario, self.topology, &step.focus))),
+        })
+    }
+
+    fn judge(&self, challenge: &Challenge, results: &Results<'_>) -> ChallengeResult {
+        let scenario = &self.figure.scenario;
+        let word = |text: &Template| Sentence::recognise(&text.fill_with_gaps(scenario, results), scenario);
+        let is_solved = !self.cut_short && challenge.when.hold(results);
+        ChallengeResult { goal: word(&challenge.text), solved: is_solved.then(|| word(&challenge.solved)) }
+    }
+}
+
+impl Script {
+    fn add(&mut self, at: Time, placement: Placement, line: Option<Line>) {
+        self.lines.extend(line.map(|line| (at, placement, line)));
+    }
+}

@@ -1,0 +1,75 @@
+//! What a run had left to do when it was stopped.
+
+use std::collections::BTreeSet;
+
+use queuescope_core::{GroupId, JobId, MessageId, Report, Scenario, Stopped, Time};
+use queuescope_explain::run_state::{RecordState, RunState};
+
+/// It is all zero for a run that came to rest by itself.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Unfinished {
+    unsent: u64,
+    /// Messages that have had an effect, and that a job holds again or is due to be given again.
+    pub returning: u64,
+    has_pending: bool,
+    is_endless: bool,
+}
+
+impl Unfinished {
+    /// `end` is not looked at if the run went idle.
+    pub fn of(scenario: &Scenario, report: &Report, end: &RunState) -> Self {
+        if report.stopped == Stopped::Idle {
+            return Self::default();
+        }
+        let mut returning = BTreeSet::new();
+        for job in scenario.job_ids() {
+            let had_effect = |message: &MessageId| end.ledger.verdict(job, *message).is_some_and(|it| it.effects > 0);
+            let ahead = still_to_deliver(scenario, end, job).into_iter().chain(in_hand(end, job, report.ended_at));
+            returning.extend(ahead.filter(had_effect));
+        }
+        Self {
+            unsent: u64::from(scenario.message_count()).saturating_sub(report.published),
+            returning: returning.len() as u64,
+            has_pending: report.jobs.iter().any(|job| job.pending > 0),
+            is_endless: matches!(report.stopped, Stopped::Budget { .. }),
+        }
+    }
+
+    pub fn is_cut_short(self) -> bool {
+        self != Self::default()
+    }
+}
+
+/// What the job's workers are working on, and what follows it in their batches.
+fn in_hand(end: &RunState, job: JobId, now: Time) -> impl Iterator<Item = MessageId> {
+    end.workers_of(job).flat_map(move |(_, worker)| {
+        let current = worker.task.filter(|task| task.until > now).map(|task| task.copy);
+        worker.held.iter().skip_while(move |copy| Some(**copy) != current).map(|copy| copy.message)
+    })
+}
+
+/// What the job's broker still has for it.
+fn still_to_deliver(scenario: &Scenario, end: &RunState, job: JobId) -> Vec<MessageId> {
+    match scenario.group_of(job) {
+        Some(group) => still_to_read(scenario, end, group),
+        None => end.broker(scenario.source(job)).queue.iter().map(|queued| queued.copy.message).collect(),
+    }
+}
+
+fn still_to_read(scenario: &Scenario, end: &RunState, group: GroupId) -> Vec<MessageId> {
+    let settings = &scenario.groups[group.index()];
+    let mut messages = Vec::new();
+    for (number, partition) in end.broker(settings.log).partitions.iter().enumerate() {
+        let cursor = end.cursor(group, number);
+        let Some(committed) = cursor.offset else { continue };
+        // A worker that is alive goes on from where it is. Its successor starts from the commit.
+        let reader = cursor.owner.and_then(|owner| end.worker(owner)).filter(|_| cursor.paused_since.is_none());
+        let goes_on = reader.is_some_and(|worker| worker.down.is_none());
+        let next = if goes_on && settings.share().is_none() { cursor.position } else { committed };
+        let is_open =
+            |offset| matches!(end.record_state(group, number, offset), RecordState::Open | RecordState::Locked(..));
+        let records = partition.records_from(next.max(partition.start));
+        messages.extend(records.filter(|(offset, _)| is_open(*offset)).map(|(_, (copy, _))| copy.message));
+    }
+    messages
+}
