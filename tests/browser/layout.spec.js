@@ -32,7 +32,7 @@ async function openShop(fixtures, size, lanes) {
     job: Object.fromEntries(names.map((name) => [`${name}-job`, { from: name, work: "1s", workers: 1 }])),
     lane: Object.fromEntries(names.map((name) => [name, { title: `Lane ${name}`, members: name }])),
     control: {
-      work: { label: "Work", sets: `job.q${lanes}-job.work`, min: "1s", max: "8s" },
+      work: { label: "Work", hint: "How long one order takes", sets: `job.q${lanes}-job.work`, min: "1s", max: "8s" },
       workers: { label: "Workers", sets: "job.q1-job.workers", min: 1, max: 12 },
     },
     chart: { backlog: { series: ["q1.backlog"] } },
@@ -137,6 +137,7 @@ test("a page can give a figure more height, or all that it wants", async ({ page
 test("on a phone the tools wait in a menu, which Escape closes", async ({ page, essay }) => {
   const figure = await openShop({ page, essay }, PHONE, 1);
   await figure.slider("Work").press("End");
+  await expect(figure.slider("Work")).toHaveAccessibleDescription("How long one order takes");
   await expect(figure.button("Reset")).toBeHidden();
 
   await figure.useTool("Reset");

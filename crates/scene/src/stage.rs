@@ -10,6 +10,7 @@ use crate::layout::{Layout, Shown};
 use crate::run::{PreparedRun, Replayer};
 use crate::score::LaneVerdict;
 use crate::shape::Scene;
+use crate::spotlight;
 use crate::timeline::{Moment, Position};
 
 /// A narrower stage is laid out at this width, and its caller scales it down.
@@ -62,7 +63,11 @@ impl Stage {
 
     /// `moment` is the timeline's `moment` or `moment_without_motion` for this position.
     pub fn scene(&mut self, position: Position, moment: Moment) -> Scene {
-        self.frame(position, moment).draw()
+        let mut scene = self.frame(position, moment).draw();
+        if let Some(focus) = self.run.timeline.focus(position) {
+            spotlight::apply(&mut scene, &self.layout, &focus.lanes, &focus.nodes);
+        }
+        scene
     }
 
     /// How each lane is doing, whether or not it is shown.

@@ -97,7 +97,7 @@ impl Rows {
     }
 
     fn hint<'a>(&self, control: &'a Control) -> &'a str {
-        if self.shows_hints { &control.name[..0] } else { "" }
+        if self.shows_hints { &control.hint } else { "" }
     }
 
     fn is_plain_button(&self, control: &Control) -> bool {

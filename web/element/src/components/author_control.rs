@@ -16,8 +16,12 @@ pub struct Props {
 
 /// One slider, set of options or button.
 #[component]
-pub fn AuthorControl(Props { index, control: Control { name, label, kind, .. }, on_command }: &Props) -> Html {
+pub fn AuthorControl(Props { index, control: Control { name, label, hint, kind }, on_command }: &Props) -> Html {
     let control = *index;
+    // The style sheet hides a hint that has no room. It is then still a description, and a tooltip.
+    let hint_id = (!hint.is_empty()).then(|| AttrValue::from(format!("hint-{name}")));
+    let tooltip = hint_id.as_ref().map(|_| hint.clone());
+    let hint = hint_id.as_ref().map(|id| html! { <span class="hint" {id}>{hint}</span> });
     match kind {
         ControlKind::Slider { stops, nearest, reading } => {
             let id = format!("control-{name}");
@@ -26,12 +30,13 @@ pub fn AuthorControl(Props { index, control: Control { name, label, kind, .. }, 
                 on_command.reform(move |event| Command::Choose { control, choice: slider_value(&event) as usize });
             html! {
                 <div class="control">
-                    <label for={id.clone()}>{label}</label>
+                    <label for={id.clone()} title={tooltip}>{label}</label>
                     <b class="reading">{reading}</b>
+                    {hint}
                     <div class="slider">
                         <Track filled={percent(*nearest as u32, last as u32)} />
                         <input type="range" {id} min="0" max={last.to_string()} value={nearest.to_string()}
-                            aria-valuetext={reading.clone()} {oninput} />
+                            aria-valuetext={reading.clone()} aria-describedby={hint_id} {oninput} />
                     </div>
                 </div>
             }
@@ -42,15 +47,16 @@ pub fn AuthorControl(Props { index, control: Control { name, label, kind, .. }, 
                 html! { <Chip label={option.label.clone()} pressed={*chosen == Some(choice)} {on_press} /> }
             });
             html! {
-                <div class="choice" role="group" aria-label={label.clone()}>
-                    <span>{label}</span>
+                <div class="choice" role="group" aria-label={label.clone()} aria-describedby={hint_id}>
+                    <span title={tooltip}>{label}</span>
+                    {hint}
                     <div class="segments">{for chips}</div>
                 </div>
             }
         }
         ControlKind::Button { .. } => {
             let on_press = on_command.reform(move |()| Command::Act(Action::Press(control)));
-            html! { <div class="press"><Chip label={label.clone()} {on_press} /></div> }
+            html! { <div class="press" title={tooltip}><Chip label={label.clone()} {on_press} />{hint}</div> }
         }
     }
 }

@@ -34,8 +34,9 @@ pub fn Viewer(Props { controller, view, fit, features, in_use, on_command }: &Pr
     // Yew renders many figures in one go, and drawing a scene is work that could trap.
     controller.host.enter();
 
+    let focus = run.timeline.focus(view.position).map_or(&[][..], |focus| &focus.lanes);
     let element = use_memo((), |()| shadow_root(&controller.container));
-    let (chosen, on_choose) = use_tab((*element).clone(), run, fit, &[]);
+    let (chosen, on_choose) = use_tab((*element).clone(), run, fit, focus);
     let story_job = view.panel.as_ref().and_then(|panel| panel.job);
     let story_lane = story_job.map(|job| run.topology.lane_of(run.figure.scenario.source(job)));
     let shown = story_lane.map_or_else(|| fit.shown(chosen), |lane| fit.lane_alone(lane));
