@@ -84,6 +84,11 @@ impl Rect {
         self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
     }
 
+    /// Half the side of the largest square around the point that stays clear of this box. It is negative inside it.
+    pub(crate) fn clearance(self, at: Point) -> f32 {
+        (self.x - at.x).max(at.x - self.right()).max(self.y - at.y).max(at.y - self.bottom())
+    }
+
     /// Smaller by `by` on every side, or larger if it is negative.
     pub fn inset(self, by: f32) -> Rect {
         rect(self.x + by, self.y + by, self.w - 2.0 * by, self.h - 2.0 * by)
@@ -144,23 +149,20 @@ impl Wire {
         self.curve(point(lerp(from.x, to.x, 0.55), from.y), point(lerp(from.x, to.x, 0.45), to.y), to)
     }
 
-    /// An S-bend that leaves and arrives vertically.
-    pub fn down(self, to: Point) -> Self {
-        let from = self.end();
-        self.curve(point(from.x, lerp(from.y, to.y, 0.7)), point(to.x, lerp(from.y, to.y, 0.3)), to)
-    }
-
-    /// Vertically, round a corner, then to the right.
-    pub fn elbow(self, to: Point) -> Self {
+    /// In straight lines from its end through each of these points, with the corners rounded.
+    pub fn through(mut self, points: &[Point]) -> Self {
         const RADIUS: f32 = 12.0;
         /// Control points this far towards the corner make a curve that is nearly a quarter circle.
         const KAPPA: f32 = 0.55;
-        let from = self.end();
-        let radius = clamped(to.x - from.x, 0.0, RADIUS).min((to.y - from.y).abs());
-        let corner = point(from.x, to.y);
-        let before = corner.shifted(0.0, if to.y < from.y { radius } else { -radius });
-        let after = corner.shifted(radius, 0.0);
-        self.straight(before).curve(before.towards(corner, KAPPA), after.towards(corner, KAPPA), after).straight(to)
+        let mut points: Vec<Point> = std::iter::once(self.end()).chain(points.iter().copied()).collect();
+        points.dedup_by(|one, other| one.distance(*other) < ROUNDING_SLACK);
+        for turn in points.windows(3) {
+            let corner = turn[1];
+            let radius = RADIUS.min(corner.distance(turn[0]) / 2.0).min(corner.distance(turn[2]) / 2.0);
+            let [before, after] = [turn[0], turn[2]].map(|end| corner.towards(end, radius / corner.distance(end)));
+            self = self.straight(before).curve(before.towards(corner, KAPPA), after.towards(corner, KAPPA), after);
+        }
+        self.straight(points[points.len() - 1])
     }
 
     fn curve(mut self, first_control: Point, second_control: Point, to: Point) -> Self {

@@ -6,10 +6,20 @@ mod verdict;
 use std::iter::Sum;
 use std::ops::{Add, Sub};
 
-use queuescope_core::JobReport;
+use queuescope_core::{Fate, JobId, JobReport, MessageId};
+use queuescope_explain::run_state::RunState;
 
 pub(crate) use lane::LaneScore;
 pub use verdict::{LaneVerdict, Tone};
+
+/// Whether a message was missed, repeated, dead-lettered or handled out of order by this job.
+pub(crate) fn is_troubled(state: &RunState, job: JobId, message: MessageId) -> bool {
+    state.verdict(job, message).is_some_and(|verdict| match verdict.fate() {
+        Fate::Missed | Fate::Duplicated | Fate::DeadLettered => true,
+        Fate::Once => state.is_out_of_order(job, message),
+        Fate::Pending => false,
+    })
+}
 
 /// The numbers of a [`JobReport`] that are shown, in a form that can be copied and added up.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -9,6 +9,8 @@ use unicode_normalization::char::{canonical_combining_class, is_combining_mark};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthChar;
 
+use crate::geometry::ROUNDING_SLACK;
+
 /// Hundredths of an em, for the printable ASCII characters.
 const REGULAR_WIDTHS: [u8; 95] = [
     28, 28, 40, 63, 64, 89, 67, 22, 36, 36, 50, 66, 28, 46, 28, 36, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 28, 28, 66,
@@ -50,7 +52,6 @@ pub struct Font {
 pub(crate) const SMALL: Font = Font::regular(12.0);
 pub(crate) const SMALL_BOLD: Font = Font::bold(12.0);
 pub(crate) const NAME: Font = Font::bold(14.0);
-pub(crate) const NUMBER: Font = Font::bold(24.0);
 /// How far small text drops to share a baseline with a [`NAME`] beside it.
 pub(crate) const SMALL_BESIDE_NAME: f32 = 0.7;
 
@@ -95,6 +96,13 @@ impl Font {
             used += self.width(cluster);
         }
         kept.map(|kept| isolated(&[kept.trim_ascii_end(), ELLIPSIS].concat())).unwrap_or_default()
+    }
+
+    /// The least room in which [`Font::fit`] leaves the text whole.
+    pub(crate) fn room_for(self, text: &str) -> f32 {
+        let width = self.width(text);
+        let untrusted = if self.bold { (width - BOLD_TRUSTED_WIDTH).max(0.0) } else { 0.0 };
+        width + untrusted * BOLD_RESERVE / (1.0 - BOLD_RESERVE) + ROUNDING_SLACK
     }
 
     /// The first of these wordings that fits, or nothing.
@@ -168,4 +176,12 @@ pub(crate) fn isolated(text: &str) -> String {
 /// The first letter, with its marks.
 pub(crate) fn initial(text: &str) -> &str {
     text.graphemes(true).next().unwrap_or_default()
+}
+
+/// "findable" of "orders findable". Any other number of words is left whole.
+pub(crate) fn last_of_two_words(text: &str) -> &str {
+    match text.split_once(' ') {
+        Some((_, second)) if !second.contains(' ') => second,
+        _ => text,
+    }
 }

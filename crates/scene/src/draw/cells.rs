@@ -1,13 +1,15 @@
-//! A job's ledger: one cell for each message that it is owed, or a bar when there are too many.
+//! A job's ledger: a cell for each message that it is owed, or for as many of them as its card has room for.
 
-use queuescope_core::{Fate, JobId, MessageId, Verdict};
+use queuescope_core::{Fate, JobId, MessageId};
 use queuescope_explain::fate_words;
+use queuescope_explain::run_state::RunState;
 
 use super::glyphs::{CROSS, DEAD_END, OUT_OF_ORDER, TICK, short_id};
 use super::{Canvas, Frame};
 use crate::geometry::{Point, Rect, lerp, point, rect};
-use crate::layout::CELL_PITCH;
+use crate::layout::{CELL_PITCH, Card, Listing};
 use crate::palette::Paint;
+use crate::score::is_troubled;
 use crate::shape::{Action, Anchor, Shape, Target};
 use crate::text::{SMALL, SMALL_BOLD};
 
@@ -26,43 +28,100 @@ pub struct Outcome {
     pub effects: u32,
 }
 
-impl From<Verdict> for Outcome {
-    fn from(verdict: Verdict) -> Self {
-        Self { fate: verdict.fate(), effects: verdict.effects }
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Fate(Outcome),
+    OutOfOrder,
+}
+
+impl Mark {
+    /// `None` if the job is not owed the message.
+    fn of(state: &RunState, job: JobId, message: MessageId) -> Option<Self> {
+        let verdict = state.verdict(job, message)?;
+        Some(match verdict.fate() {
+            Fate::Once if state.is_out_of_order(job, message) => Mark::OutOfOrder,
+            fate => Mark::Fate(Outcome { fate, effects: verdict.effects }),
+        })
+    }
+
+    fn draw(self, canvas: &mut Canvas, at: Point, id: &str, shown: f32) {
+        match self {
+            Mark::Fate(outcome) => draw_cell(canvas, at, outcome, id, shown),
+            Mark::OutOfOrder => draw_out_of_order(canvas, at, shown),
+        }
     }
 }
 
 pub fn draw(frame: &Frame, canvas: &mut Canvas, job: JobId) {
-    let grid = frame.layout.cards[job.index()].cells;
-    if grid.places == 0 {
-        draw_bar(frame, canvas, job, grid.area());
-        return;
+    let card = &frame.layout.cards[job.index()];
+    if let Listing::Troubled { tally } = card.listing {
+        draw_tally(frame, canvas, job, tally);
     }
-    let (name, label) = (&frame.scenario.job(job).name, &frame.scenario.job(job).label);
-    let aside = frame.lane_aside(job);
-    for (index, &message) in frame.after.state.jobs[job.index()].owed.iter().enumerate() {
-        let at = grid.centre(index);
-        let id = frame.scenario.message_name(message);
-        let [before, after] = frame.before_and_after(|state| state.verdict(job, message));
-        let changed = before.map(Outcome::from) != after.map(Outcome::from);
-        if changed && let Some(old) = before {
-            draw_cell(canvas, at, old.into(), &id, 1.0 - frame.phase(0.2, 0.5));
+    let [before, after] = frame.before_and_after(|state| listed(frame, state, job, card));
+    let slide = frame.phase(0.3, 0.9);
+    for (index, &message) in before.iter().enumerate().filter(|(_, message)| !after.contains(message)) {
+        if let Some(mark) = Mark::of(&frame.before.state, job, message) {
+            let id = frame.scenario.message_name(message);
+            mark.draw(canvas, card.cells.centre(index), &id, 1.0 - frame.phase(0.1, 0.45));
         }
-        let Some(verdict) = after else { continue };
-        if verdict.fate() == Fate::Pending && is_held_in_batch(frame, job, message) {
-            canvas.add(Shape::rounded(at.square(TILE_SIZE), TILE_RADIUS).fill(Paint::Message));
-            canvas.add(Shape::text(short_id(&id, ID_WIDTH), at, SMALL, Anchor::Middle, Paint::OnMessage));
-        } else {
-            draw_cell(canvas, at, verdict.into(), &id, if changed { frame.phase(0.45, 0.95) } else { 1.0 });
-        }
-        canvas.add_target(Target {
-            key: format!("cell:{name}:{id}"),
-            area: at.square(CELL_PITCH),
-            radius: 6.0,
-            label: format!("{label}{aside}, {id}: {}. Ask why", fate_words(verdict)),
-            action: Action::Ask(job, message),
-        });
     }
+    for (index, &message) in after.iter().enumerate() {
+        let old_index = before.iter().position(|old| *old == message);
+        let at = card.cells.centre(old_index.unwrap_or(index)).towards(card.cells.centre(index), slide);
+        draw_listed(frame, canvas, job, message, at, old_index.is_some());
+    }
+}
+
+/// The messages that have a cell, in the order in which they came to be owed.
+fn listed(frame: &Frame, state: &RunState, job: JobId, card: &Card) -> Vec<MessageId> {
+    let owed = &state.jobs[job.index()].owed;
+    let places = card.cells.places;
+    let is_troubled = |message: &MessageId| is_troubled(state, job, *message);
+    match card.listing {
+        Listing::All => owed.clone(),
+        Listing::Troubled { .. } => {
+            frame.run.sizes.first_troubled(job).iter().copied().filter(is_troubled).take(places).collect()
+        }
+        Listing::Latest => {
+            let is_settled = |message| state.verdict(job, message).is_some_and(|found| found.fate() != Fate::Pending);
+            // One that is still to be handled shows after the last that has been.
+            let reached = owed.iter().rposition(|message| is_settled(*message)).map_or(0, |last| last + 2);
+            let end = reached.max(places).min(owed.len());
+            let mut latest = owed[end.saturating_sub(places)..end].to_vec();
+            // A row of ticks must not hide that something went wrong earlier.
+            if !latest.iter().any(is_troubled)
+                && let Some(first_troubled) = owed[..end].iter().copied().find(is_troubled)
+            {
+                latest[0] = first_troubled;
+            }
+            latest
+        }
+    }
+}
+
+fn draw_listed(frame: &Frame, canvas: &mut Canvas, job: JobId, message: MessageId, at: Point, was_listed: bool) {
+    let id = frame.scenario.message_name(message);
+    let [before, after] = frame.before_and_after(|state| Mark::of(state, job, message));
+    let before = before.filter(|_| was_listed);
+    if let Some(old) = before.filter(|_| before != after) {
+        old.draw(canvas, at, &id, 1.0 - frame.phase(0.2, 0.5));
+    }
+    let (Some(mark), Some(verdict)) = (after, frame.after.state.verdict(job, message)) else { return };
+    if verdict.fate() == Fate::Pending && is_held_in_batch(frame, job, message) {
+        canvas.add(Shape::rounded(at.square(TILE_SIZE), TILE_RADIUS).fill(Paint::Message));
+        canvas.add(Shape::text(short_id(&id, ID_WIDTH), at, SMALL, Anchor::Middle, Paint::OnMessage));
+    } else {
+        mark.draw(canvas, at, &id, if before == after { 1.0 } else { frame.phase(0.45, 0.95) });
+    }
+    let settings = frame.scenario.job(job);
+    let disorder = if frame.after.state.is_out_of_order(job, message) { ", out of order" } else { "" };
+    canvas.add_target(Target {
+        key: format!("cell:{}:{id}", settings.name),
+        area: at.square(CELL_PITCH),
+        radius: 6.0,
+        label: format!("{}{}, {id}: {}{disorder}. Ask why", settings.label, frame.lane_aside(job), fate_words(verdict)),
+        action: Action::Ask(job, message),
+    });
 }
 
 /// A worker has room to show only one message, so the cells show the whole batch.
@@ -104,16 +163,13 @@ pub fn draw_out_of_order(canvas: &mut Canvas, at: Point, shown: f32) {
     canvas.add(Shape::icon(OUT_OF_ORDER, at, lerp(LANDING_SCALE, 1.0, shown)).stroke(Paint::Bad, 1.8).faded(shown));
 }
 
-fn draw_bar(frame: &Frame, canvas: &mut Canvas, job: JobId, area: Rect) {
+fn draw_tally(frame: &Frame, canvas: &mut Canvas, job: JobId, area: Rect) {
     const TEXT_MIDDLE: f32 = 8.0;
-    const TRACK_TOP: f32 = 18.0;
+    const TRACK_TOP: f32 = 17.0;
     const TRACK_HEIGHT: f32 = 5.0;
     let owed_by_the_end = frame.run.sizes.job(job).owed;
-    if owed_by_the_end == 0 {
-        return;
-    }
     let score = frame.score(job);
-    let track = rect(area.x + 1.0, area.y + TRACK_TOP, area.w - 2.0, TRACK_HEIGHT);
+    let track = rect(area.x, area.y + TRACK_TOP, area.w, TRACK_HEIGHT);
     canvas.add(Shape::pill(track).fill(Paint::Tray));
     // Every bar starts at the left, and covers the start of the longer one before it.
     let mut end = score.once + score.wrong() + score.pending;
@@ -126,6 +182,6 @@ fn draw_bar(frame: &Frame, canvas: &mut Canvas, job: JobId, area: Rect) {
     let mut parts = score.troubles();
     parts.push(format!("{} waiting", score.pending));
     let text = SMALL.first_fitting(&[&parts.join(" · "), &parts[0]], track.w);
-    let paint = if score.wrong() > 0 { Paint::Bad } else { Paint::Dim };
+    let paint = if score.wrong() + score.out_of_order > 0 { Paint::Bad } else { Paint::Dim };
     canvas.add(Shape::text(text, point(track.x, area.y + TEXT_MIDDLE), SMALL, Anchor::Start, paint));
 }

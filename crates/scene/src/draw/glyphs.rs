@@ -8,9 +8,10 @@ use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
 
-pub const MESSAGE_RADIUS: f32 = 15.0;
-/// The room for an id on a message.
-const ID_WIDTH: f32 = 26.0;
+/// The side of a notice, in radii of a message.
+pub const NOTICE_SIDE: f32 = 1.6;
+/// The room for an id on a message, in its radii.
+const ID_WIDTH: f32 = 1.72;
 
 pub const TICK: &str = "M-4.5 .3l3.1 3.2 5.9-6.8";
 pub const CROSS: &str = "M-3.8-3.8l7.6 7.6m0-7.6l-7.6 7.6";
@@ -35,17 +36,20 @@ pub fn short_id(id: &str, room: f32) -> String {
 }
 
 /// The id never shrinks with `scale`, since no text may be smaller. It fades instead, and is gone at three quarters.
-pub fn message(canvas: &mut Canvas, id: &str, at: Point, scale: f32, opacity: f32) {
+pub fn message(canvas: &mut Canvas, id: &str, at: Point, radius: f32, scale: f32, opacity: f32) {
     let id_opacity = opacity * ((scale - 0.75) * 4.0).min(1.0);
-    canvas.add(Shape::circle(at, MESSAGE_RADIUS * scale).fill(Paint::Message).faded(opacity));
-    canvas.add(Shape::text(short_id(id, ID_WIDTH), at, SMALL_BOLD, Anchor::Middle, Paint::OnMessage).faded(id_opacity));
+    canvas.add(Shape::circle(at, radius * scale).fill(Paint::Message).faded(opacity));
+    canvas.add(
+        Shape::text(short_id(id, ID_WIDTH * radius), at, SMALL_BOLD, Anchor::Middle, Paint::OnMessage)
+            .faded(id_opacity),
+    );
 }
 
 /// A message that is stored but cannot be received.
-pub fn hidden_message(canvas: &mut Canvas, id: &str, at: Point, opacity: f32) {
-    let outline = Shape::circle(at, MESSAGE_RADIUS - 0.5).fill(Paint::Lane).stroke(Paint::Dim, 1.0);
+pub fn hidden_message(canvas: &mut Canvas, id: &str, at: Point, radius: f32, opacity: f32) {
+    let outline = Shape::circle(at, radius - 0.5).fill(Paint::Lane).stroke(Paint::Dim, 1.0);
     canvas.add(outline.with_dashes(2.2, 3.5).faded(opacity));
-    canvas.add(Shape::text(short_id(id, ID_WIDTH), at, SMALL_BOLD, Anchor::Middle, Paint::Dim).faded(opacity));
+    canvas.add(Shape::text(short_id(id, ID_WIDTH * radius), at, SMALL_BOLD, Anchor::Middle, Paint::Dim).faded(opacity));
 }
 
 /// What a failure destination gets in place of a record: a note that points to the batch that failed.
@@ -57,21 +61,22 @@ pub fn notice(canvas: &mut Canvas, at: Point, side: f32, opacity: f32) {
 }
 
 /// The id of a record that retention has removed, struck out.
-pub fn expired_message(canvas: &mut Canvas, id: &str, at: Point, opacity: f32) {
+pub fn expired_message(canvas: &mut Canvas, id: &str, at: Point, radius: f32, opacity: f32) {
     let strike = format!("M{}L{}", at.shifted(-11.0, 8.0), at.shifted(11.0, -8.0));
-    canvas.add(Shape::text(short_id(id, ID_WIDTH), at, SMALL, Anchor::Middle, Paint::Dim).faded(opacity));
+    canvas.add(Shape::text(short_id(id, ID_WIDTH * radius), at, SMALL, Anchor::Middle, Paint::Dim).faded(opacity));
     canvas.add(Shape::path(strike).stroke(Paint::Dim, 1.2).faded(opacity));
 }
 
 /// A ring around a message, of which the fraction `remaining` is solid.
-pub fn lease_ring(canvas: &mut Canvas, at: Point, remaining: f32, paint: Paint, opacity: f32) {
-    const RADIUS: f32 = MESSAGE_RADIUS + 3.0;
+pub fn lease_ring(canvas: &mut Canvas, at: Point, message_radius: f32, remaining: f32, paint: Paint, opacity: f32) {
     const SPENT_OPACITY: f32 = 0.14;
     /// Longer than the ring, so that there is only one dash.
     const GAP: f32 = 200.0;
-    let ring = Shape::circle(at, RADIUS).stroke(paint, 3.0);
+    let thickness = message_radius / 5.0;
+    let radius = message_radius + thickness;
+    let ring = Shape::circle(at, radius).stroke(paint, thickness);
     canvas.add(ring.clone().faded(opacity * SPENT_OPACITY));
-    canvas.add(ring.with_dashes(remaining * TAU * RADIUS, GAP).faded(opacity));
+    canvas.add(ring.with_dashes(remaining * TAU * radius, GAP).faded(opacity));
 }
 
 /// A small icon on a disc.

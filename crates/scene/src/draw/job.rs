@@ -2,19 +2,18 @@
 
 use queuescope_core::{DownReason, JobId, Node, Time};
 use queuescope_explain::run_state::WorkerState;
-use queuescope_explain::{counted, roughly, unit_of};
+use queuescope_explain::{counted, unit_of};
 
 use super::{Canvas, Frame, cells, workers};
-use crate::geometry::{Rect, point};
-use crate::layout::BADGE_ROOM;
+use crate::geometry::{Point, Rect, point};
+use crate::layout::{BADGE_ROOM, Card};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
-use crate::text::{NAME, NUMBER, SMALL, SMALL_BOLD, initial};
+use crate::text::{SMALL, SMALL_BOLD, initial, last_of_two_words};
 
-const RADIUS: f32 = 11.0;
+const RADIUS: f32 = 10.0;
 const BADGE_SIZE: f32 = 18.0;
-/// The badge is left out if the name would have less room than this beside it.
-const LEAST_NAME_WIDTH: f32 = 70.0;
+const GAP_BEFORE_UNIT: f32 = 8.0;
 
 /// What the job is doing, or what keeps it from working.
 struct Status {
@@ -31,7 +30,7 @@ impl Status {
 
 pub fn draw(frame: &Frame, canvas: &mut Canvas, id: JobId) {
     let job = frame.scenario.job(id);
-    let card = frame.layout.cards[id.index()];
+    let card = &frame.layout.cards[id.index()];
     let all_workers = &frame.state().jobs[frame.scenario.host(id).index()].workers;
     let outline = Shape::rounded(card.area.inset(0.5), RADIUS).fill(Paint::Card);
     canvas.add(if all_workers.iter().all(|worker| matches!(worker.down, Some((DownReason::NotStarted, _)))) {
@@ -42,61 +41,70 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, id: JobId) {
         outline.stroke(Paint::Line, 1.0)
     });
     frame.add_inspect_target(canvas, Node::Job(id), card.area, RADIUS);
-    draw_name(canvas, &job.label, card.name, frame.run.job_paint(id));
 
-    let end_of = |line: Rect| point(line.right(), line.centre().y);
-    if let Some(status) = down_status(frame, all_workers).or_else(|| working_status(frame, id, all_workers)) {
-        let text = SMALL.first_fitting(&[&status.full, &status.brief], card.status.w);
-        let (at, anchor) = if card.status_is_right_aligned {
-            (end_of(card.status), Anchor::End)
-        } else {
-            (point(card.status.x, card.status.centre().y), Anchor::Start)
-        };
-        canvas.add(Shape::text(text, at, SMALL, anchor, status.paint));
-    }
+    let status = down_status(frame, all_workers).or_else(|| working_status(frame, id, all_workers));
+    let words = status.as_ref().map(|status| SMALL.first_fitting(&[&status.full, &status.brief], card.status.w));
+    let words = words.unwrap_or_default();
+    draw_name(frame, canvas, id, card, if words.is_empty() { 0.0 } else { card.name_rise });
 
     let score = frame.score(id);
     let paint = if score.wrong() > 0 { Paint::Bad } else { Paint::Ink };
-    canvas.add(Shape::text(score.effects.to_string(), end_of(card.number), NUMBER, Anchor::End, paint));
-    let unit = fit_unit(&unit_of(score.effects, &job.unit), card.unit.w);
-    canvas.add(Shape::text(unit, end_of(card.unit), SMALL, Anchor::End, Paint::Dim));
+    let number_font = frame.layout.metrics.number_font;
+    canvas.add(Shape::text(score.effects.to_string(), end_of(card.number), number_font, Anchor::End, paint));
+    if let Some(line) = card.unit {
+        let unit = unit_of(score.effects, &job.unit);
+        let wordings = [&unit, last_of_two_words(&unit)];
+        // On a line that they share, the unit gives way to the status.
+        let unit = if line == card.status && !words.is_empty() {
+            SMALL.first_fitting(&wordings, line.w - SMALL.width(&words) - GAP_BEFORE_UNIT)
+        } else {
+            SMALL.first_fitting(&[wordings[0], wordings[1], &SMALL.fit(&unit, line.w)], line.w)
+        };
+        canvas.add(Shape::text(unit, end_of(line), SMALL, Anchor::End, Paint::Dim));
+    }
+    if let Some(status) = status {
+        canvas.add(Shape::text(words, start_of(card.status), SMALL, Anchor::Start, status.paint));
+    }
 
     workers::draw(frame, canvas, id);
     cells::draw(frame, canvas, id);
 }
 
-/// A unit of two words, such as "orders findable", drops its first before it is cut short.
-fn fit_unit(unit: &str, room: f32) -> String {
-    let brief = match unit.split_once(' ') {
-        Some((_, second)) if !second.contains(' ') => second,
-        _ => unit,
-    };
-    SMALL.first_fitting(&[unit, brief, &SMALL.fit(unit, room)], room)
+fn start_of(line: Rect) -> Point {
+    point(line.x, line.centre().y)
+}
+
+fn end_of(line: Rect) -> Point {
+    point(line.right(), line.centre().y)
 }
 
 /// A badge with the initial tells jobs apart where their colours cannot.
-fn draw_name(canvas: &mut Canvas, label: &str, line: Rect, paint: Paint) {
-    let mut at = point(line.x, line.centre().y);
-    if NAME.width(label).min(LEAST_NAME_WIDTH) + BADGE_ROOM <= line.w {
+fn draw_name(frame: &Frame, canvas: &mut Canvas, id: JobId, card: &Card, rise: f32) {
+    let (label, paint) = (&frame.scenario.job(id).label, frame.run.job_paint(id));
+    let mut at = start_of(card.name).shifted(0.0, -rise);
+    if card.has_badge {
         let letter = SMALL_BOLD.first_fitting(&[initial(label)], BADGE_SIZE);
         let centre = at.shifted(BADGE_SIZE / 2.0, 0.0);
         canvas.add(Shape::rounded(centre.square(BADGE_SIZE), 5.0).fill(paint));
         canvas.add(Shape::text(letter, centre, SMALL_BOLD, Anchor::Middle, Paint::Page));
         at.x += BADGE_ROOM;
     }
-    canvas.add(Shape::text(NAME.fit(label, line.right() - at.x), at, NAME, Anchor::Start, paint));
+    let font = frame.layout.metrics.name_font;
+    canvas.add(Shape::text(font.fit(label, card.name.right() - at.x), at, font, Anchor::Start, paint));
 }
 
 /// If any workers are down, tells of the one that will be up soonest.
 fn down_status(frame: &Frame, workers: &[WorkerState]) -> Option<Status> {
     let down = workers.iter().filter_map(|worker| worker.down).filter(|(why, _)| *why != DownReason::Retired);
     let (why, up_at) = down.min_by_key(|(_, up_at)| up_at.unwrap_or(Time(u64::MAX)))?;
-    let wait = up_at.map(|at| roughly(at - frame.time));
-    Some(match (why, wait) {
-        (DownReason::NotStarted, Some(wait)) => Status::new(format!("starts in {wait}"), wait),
+    let alarming = |status| Status { paint: Paint::Bad, ..status };
+    Some(match (why, up_at.map(|at| frame.time_until(at))) {
+        (DownReason::NotStarted, Some(Some(wait))) => Status::new(format!("starts in {wait}"), wait),
+        (DownReason::NotStarted, Some(None)) => Status::new("starting", "starts"),
         (DownReason::NotStarted, None) => Status::new("not started", "off"),
-        (_, Some(wait)) => Status { paint: Paint::Bad, ..Status::new(format!("back in {wait}"), wait) },
-        (_, None) => Status { paint: Paint::Bad, ..Status::new("down", "down") },
+        (_, Some(Some(wait))) => alarming(Status::new(format!("back in {wait}"), wait)),
+        (_, Some(None)) => Status::new("restarting", "back"),
+        (_, None) => alarming(Status::new("down", "down")),
     })
 }
 
@@ -106,11 +114,11 @@ fn working_status(frame: &Frame, id: JobId, workers: &[WorkerState]) -> Option<S
         let host = frame.scenario.host(id);
         let own = || group.cursors.iter().filter(|cursor| cursor.owner.is_none_or(|owner| owner.job == host));
         let paused = own().filter(|cursor| cursor.paused_since.is_some()).count();
+        if group.rebalancing {
+            return Some(Status::new("rebalancing", if paused > 0 { "paused" } else { "" }));
+        }
         if paused > 0 {
             return Some(Status::new(format!("{paused} of {} paused", own().count()), format!("{paused} paused")));
-        }
-        if group.rebalancing {
-            return Some(Status::new("rebalancing", ""));
         }
     }
     let invocations = frame.score(id).invocations;

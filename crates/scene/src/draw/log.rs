@@ -8,21 +8,19 @@ use queuescope_explain::vocabulary;
 use super::in_flight::Spot;
 use super::{Canvas, Frame, cursors, glyphs, record_marks, row_head};
 use crate::geometry::{Point, Rect, Wire, clamped, lerp, point, rect};
-use crate::layout::{FOOTNOTE_HEIGHT, LogLayout, ROW_HEIGHT};
+use crate::layout::{CursorStyle, FOOTNOTE_HEIGHT, LogLayout};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
 
-const CELL_RADIUS: f32 = 7.0;
+const CELL_RADIUS: f32 = 6.0;
 const GAP_BETWEEN_CELLS: f32 = 2.0;
-const FORK_LENGTH: f32 = 16.0;
 /// The cells still to be written are faint, and lead the eye on to the wires.
 const UNWRITTEN_OPACITY: f32 = 0.4;
 const EXPIRED_OPACITY: f32 = 0.45;
 /// How far a record falls as it expires.
 const EXPIRY_DROP: f32 = 22.0;
-/// The line between two segments, which is 3 px longer than the row at each end.
-const SEGMENT_LINE: &str = "M0 0v44";
+/// How much longer than the row the line between two segments is, at each end.
 const SEGMENT_OVERHANG: f32 = 3.0;
 
 /// One partition of a log, as it stands in this frame.
@@ -56,13 +54,13 @@ impl<'a> Row<'a> {
     }
 
     pub fn left_edge_of(self, offset: f32) -> f32 {
-        self.log.cells_left + (offset - self.first_offset).max(0.0) * self.log.pitch
+        self.log.cells_left + clamped(offset - self.first_offset, 0.0, self.log.columns as f32) * self.log.pitch
     }
 
     pub fn cell_area(self, offset: usize) -> Rect {
         let centre = self.cell_centre(offset as f32);
         let left = centre.x - self.log.pitch / 2.0 + GAP_BETWEEN_CELLS / 2.0;
-        rect(left, centre.y - ROW_HEIGHT / 2.0, self.log.pitch - GAP_BETWEEN_CELLS, ROW_HEIGHT)
+        rect(left, centre.y - self.log.row_height / 2.0, self.log.pitch - GAP_BETWEEN_CELLS, self.log.row_height)
     }
 
     pub fn cell(self, offset: usize) -> Shape {
@@ -87,21 +85,23 @@ pub fn is_drawn_yet(frame: &Frame, log: &LogLayout, partition: usize) -> bool {
 /// Where a record is.
 pub fn spot(log: &LogLayout, state: &RunState, copy: CopyId) -> Spot {
     let (partition, offset) = state.broker(log.broker).locate(copy).unwrap_or_default();
-    let first = log.first_shown(records(state, log, partition).end());
-    let is_visible = partition < log.rows && (first == 0 || offset > first);
-    Spot { at: log.cell(partition, offset as f32 - first as f32), is_visible }
+    let end = records(state, log, partition).end();
+    let first = log.first_shown(end);
+    Spot {
+        at: log.cell(partition, offset as f32 - first as f32),
+        is_visible: partition < log.rows && (first == 0 || offset > first),
+        is_blocked_on_left: offset > first || log.cells_left > log.area.x,
+        is_blocked_on_right: offset + 1 < end || log.cursor_style == CursorStyle::Label,
+    }
 }
 
 /// The way from the log's entrance to the start of a partition's row.
 pub fn fork(log: &LogLayout, partition: usize) -> Wire {
-    Wire::starting_at(log.entrance()).across(point(log.cells_left.min(log.area.x + FORK_LENGTH), log.row_y(partition)))
+    Wire::starting_at(log.entrance()).across(point(log.fork_end, log.row_y(partition)))
 }
 
 pub fn draw(frame: &Frame, canvas: &mut Canvas, log: &LogLayout) {
     frame.add_inspect_target(canvas, Node::Broker(log.broker), log.area, 10.0);
-    if log.padding > 0.0 {
-        canvas.add(Shape::rounded(log.area.inset(0.5), 12.0).stroke(Paint::Line, 1.0));
-    }
     for partition in (0..log.rows).filter(|partition| is_drawn_yet(frame, log, *partition)) {
         let row = Row::new(frame, log, partition);
         if log.rows > 1 {
@@ -111,6 +111,7 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, log: &LogLayout) {
         if log.rows > 1 || log.partitions.write_quota {
             row_head::draw(frame, canvas, row);
         }
+        cursors::draw_pause(frame, canvas, row);
         draw_row(frame, canvas, row);
         // The nearest flag is drawn last, over the poles of the others.
         for (rank, group) in log.groups.iter().enumerate().rev() {
@@ -123,8 +124,8 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, log: &LogLayout) {
 /// Counts what has no room, from the foot of the log upwards.
 fn draw_footnotes(frame: &Frame, canvas: &mut Canvas, log: &LogLayout) {
     const LAST_LINE_RISE: f32 = 7.0;
-    let room = log.area.w - 2.0 * log.padding;
-    let mut at = point(log.area.x + log.padding, log.area.bottom() - log.padding - LAST_LINE_RISE);
+    let room = log.area.w;
+    let mut at = point(log.area.x, log.area.bottom() - LAST_LINE_RISE);
     if log.hidden_groups > 0 {
         let more = counted(log.hidden_groups as u64, "more cursor", "more cursors");
         canvas.add(Shape::text(SMALL.first_fitting(&[&more], room), at, SMALL, Anchor::Start, Paint::Dim));
@@ -149,8 +150,10 @@ fn draw_row(frame: &Frame, canvas: &mut Canvas, row: Row) {
     for offset in end + 1..row.log.columns {
         canvas.add(row.cell(offset).fill(Paint::Tray).faded(UNWRITTEN_OPACITY));
     }
-    canvas.add(row.cell(end).fill(Paint::Tray).faded(UNWRITTEN_OPACITY * (1.0 - grown)));
-    canvas.add(next_to_be_written(end).faded(grown));
+    if end < row.log.first_shown(end) + row.log.columns {
+        canvas.add(row.cell(end).fill(Paint::Tray).faded(UNWRITTEN_OPACITY * (1.0 - grown)));
+        canvas.add(next_to_be_written(end).faded(grown));
+    }
     for (offset, (copy, _)) in after.records_from(row.first_offset as usize) {
         if frame.is_arriving(copy) {
             canvas.add(next_to_be_written(offset).faded(1.0 - grown));
@@ -167,10 +170,12 @@ fn draw_row(frame: &Frame, canvas: &mut Canvas, row: Row) {
         draw_record(frame, canvas, row, offset, copy, expired);
     }
     for &offset in after.segments.iter().rev().take_while(|offset| **offset as f32 > row.first_offset) {
-        let top = row.cell_centre(offset as f32).shifted(-row.log.pitch / 2.0, -ROW_HEIGHT / 2.0 - SEGMENT_OVERHANG);
+        let span = row.log.row(row.partition).inset(-SEGMENT_OVERHANG);
+        let x = row.left_edge_of(offset as f32);
+        let line = Shape::path(format!("M{}L{}", point(x, span.y), point(x, span.bottom())));
         let shown = if offset < before.end() { 1.0 } else { grown };
         let paint = if offset < after.start { Paint::Line } else { Paint::Dim };
-        canvas.add(Shape::icon(SEGMENT_LINE, top, 1.0).stroke(paint, 1.5).faded(0.55 * shown));
+        canvas.add(line.stroke(paint, 1.5).faded(0.55 * shown));
     }
     if row.first_offset > 0.0 {
         draw_count_out_of_view(canvas, row, after);
@@ -188,7 +193,8 @@ fn draw_record(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, copy
     frame.draw_message(canvas, copy.message, at.shifted(0.0, EXPIRY_DROP * expired), 1.0 - 0.3 * expired, opacity);
     record_marks::draw_over(frame, canvas, row, offset, opacity);
     if expired > 0.0 {
-        glyphs::expired_message(canvas, &frame.scenario.message_name(copy.message), at, in_view * expired);
+        let (id, radius) = (frame.scenario.message_name(copy.message), frame.layout.metrics.message_radius);
+        glyphs::expired_message(canvas, &id, at, radius, in_view * expired);
     }
     if in_view == 1.0 {
         frame.add_ask_target(canvas, row.log.broker, copy, at);
@@ -201,7 +207,9 @@ fn draw_count_out_of_view(canvas: &mut Canvas, row: Row, records: &Partition) {
     let room = row.log.pitch - GAP_BETWEEN_CELLS;
     let text = match count {
         0 => "…".into(),
-        _ => SMALL_BOLD.first_fitting(&[&format!("+{count}"), &format!("{}k", count / 1_000)], room),
+        _ => {
+            SMALL_BOLD.first_fitting(&[&format!("+{count}"), &count.to_string(), &format!("{}k", count / 1_000)], room)
+        }
     };
     let at = row.log.cell(row.partition, 0.0);
     canvas.add(Shape::text(text, at, SMALL_BOLD, Anchor::Middle, Paint::Dim).faded(row.first_offset.min(1.0)));

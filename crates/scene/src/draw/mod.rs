@@ -12,6 +12,7 @@ mod legend;
 mod log;
 mod producer;
 mod queue;
+mod queue_labels;
 mod queue_tags;
 mod record_marks;
 mod row_head;
@@ -19,7 +20,8 @@ mod topic;
 mod wires;
 mod workers;
 
-use queuescope_core::{BrokerId, Fact, JobId, MessageCopy, MessageId, Node, Scenario, Shape as BrokerShape, Time};
+use queuescope_core::{BrokerId, Duration, Fact, JobId, MessageCopy, MessageId, Node, Scenario, Time};
+use queuescope_explain::roughly;
 use queuescope_explain::run_state::{ProducerStep, RunState};
 
 use crate::chart;
@@ -30,7 +32,7 @@ use crate::score::{LaneVerdict, Score};
 use crate::shape::{Action, Form, Layer, Part, Scene, Shape, Target};
 use crate::timeline::Position;
 
-pub(crate) use lane::{Subtitle, subtitles};
+use in_flight::Flights;
 pub(crate) use legend::Legend;
 
 /// Of the corners of lanes and charts.
@@ -90,6 +92,7 @@ impl Frame<'_> {
         let layout = self.layout;
         let whole = rect(0.0, 0.0, layout.width, layout.height);
         let mut scene = Scene { width: layout.width, height: layout.height, ..Scene::default() };
+        let mut flights = Flights::of(self);
         scene.add_part(Layer::Backdrop, whole, |canvas| lane::draw_backdrops(self, canvas));
         scene.add_part(Layer::Wires, whole, |canvas| wires::draw(self, canvas));
         for id in self.scenario.producer_ids().filter(|id| self.shows(Node::Producer(*id))) {
@@ -98,11 +101,9 @@ impl Frame<'_> {
         }
         for &index in &layout.shown.lanes {
             let lane = &self.run.topology.lanes[index];
-            scene.add_part(Layer::Solid, lane::header_area(self, index), |canvas| {
-                lane::draw_header(self, canvas, index)
-            });
+            scene.add_part(Layer::Solid, layout.headers[index].area, |canvas| lane::draw_header(self, canvas, index));
             for &broker in &lane.brokers {
-                self.draw_broker(&mut scene, broker);
+                self.draw_broker(&mut scene, broker, &flights);
             }
             for &id in &lane.jobs {
                 scene.add_part(Layer::Solid, layout.cards[id.index()].area, |canvas| job::draw(self, canvas, id));
@@ -113,22 +114,18 @@ impl Frame<'_> {
             let plot = &self.run.plots[index];
             scene.add_part(Layer::Solid, panel, |canvas| chart::draw(self, canvas, plot, panel));
         }
-        scene.add_part(Layer::Moving, whole, |canvas| in_flight::draw(self, canvas));
+        flights.keep_clear_of(self, &scene.parts);
+        scene.add_part(Layer::Moving, whole, |canvas| flights.draw(self, canvas));
         scene
     }
 
-    fn draw_broker(&self, scene: &mut Scene, id: BrokerId) {
-        let area = self.layout.brokers[id.index()];
-        match self.run.drawn_as(id) {
-            BrokerShape::Topic => scene.add_part(Layer::Solid, area, |canvas| topic::draw(self, canvas, id)),
-            BrokerShape::Queue => {
-                scene
-                    .add_part(Layer::Solid, queue::area_with_caption(self, id), |canvas| queue::draw(self, canvas, id));
-            }
-            BrokerShape::Log => {
-                let log = self.layout.log(id).expect("every log has partitions, and so a layout");
-                scene.add_part(Layer::Solid, area, |canvas| log::draw(self, canvas, log));
-            }
+    fn draw_broker(&self, scene: &mut Scene, id: BrokerId, flights: &Flights) {
+        if let Some(queue) = self.layout.queue(id) {
+            scene.add_part(Layer::Solid, queue.whole(), |canvas| queue::draw(self, canvas, queue, flights));
+        } else if let Some(log) = self.layout.log(id) {
+            scene.add_part(Layer::Solid, log.area, |canvas| log::draw(self, canvas, log));
+        } else {
+            scene.add_part(Layer::Solid, self.layout.brokers[id.index()], |canvas| topic::draw(self, canvas, id));
         }
     }
 
@@ -174,6 +171,12 @@ impl Frame<'_> {
         self.happening().any(|fact| matches!(fact, Fact::Accepted { copy: accepted, .. } if accepted == copy))
     }
 
+    /// How long it is until a time, or `None` once that would read as nothing.
+    fn time_until(&self, at: Time) -> Option<String> {
+        let left = at - self.time;
+        (left >= Duration::millis(1)).then(|| roughly(left))
+    }
+
     fn has_worker_up(&self, job: JobId) -> bool {
         self.state().jobs[job.index()].workers.iter().any(|worker| worker.down.is_none())
     }
@@ -184,7 +187,8 @@ impl Frame<'_> {
     }
 
     fn draw_message(&self, canvas: &mut Canvas, message: MessageId, at: Point, scale: f32, opacity: f32) {
-        glyphs::message(canvas, &self.scenario.message_name(message), at, scale, opacity);
+        let radius = self.layout.metrics.message_radius;
+        glyphs::message(canvas, &self.scenario.message_name(message), at, radius, scale, opacity);
     }
 
     /// " (One queue)", to tell the job from its namesakes in other lanes.
@@ -210,7 +214,7 @@ impl Frame<'_> {
     /// Lets a reader ask why about a stored message. It asks a job that reads this broker if there is one, and among
     /// those prefers one for which the message is not simply handled.
     fn add_ask_target(&self, canvas: &mut Canvas, broker: BrokerId, copy: MessageCopy, at: Point) {
-        const RADIUS: f32 = 16.0;
+        let radius = self.layout.metrics.message_radius + 1.0;
         let topology = &self.run.topology;
         let jobs = topology.lanes[topology.lane_of(broker)].jobs.iter();
         let owed = jobs.filter_map(|job| Some((*job, self.state().ledger.verdict(*job, copy.message)?)));
@@ -219,8 +223,8 @@ impl Frame<'_> {
         let name = self.scenario.message_name(copy.message);
         canvas.add_target(Target {
             key: format!("message:{}", copy.id.0),
-            area: at.square(2.0 * RADIUS),
-            radius: RADIUS,
+            area: at.square(2.0 * radius),
+            radius,
             label: format!("Ask about {name} in {}{}", self.scenario.broker(broker).label, topology.aside(broker)),
             action: Action::Ask(job, copy.message),
         });

@@ -6,13 +6,12 @@ use queuescope_explain::counted;
 use super::glyphs::{DATABASE, PERSON};
 use super::{Canvas, Frame};
 use crate::geometry::{Point, Rect, clamped, point, rect};
-use crate::layout::Flow;
+use crate::layout::{BUTTON_FONT, SIDE_BOX_TEXT_INSET};
 use crate::palette::Paint;
 use crate::shape::{Action, Anchor, Shape, Target};
-use crate::text::{Font, NAME, SMALL, SMALL_BESIDE_NAME, SMALL_BOLD};
+use crate::text::{NAME, SMALL, SMALL_BESIDE_NAME, SMALL_BOLD};
 
 const RADIUS: f32 = 12.0;
-const BUTTON_FONT: Font = Font::bold(13.0);
 /// The least room around a centred label, on both sides together.
 const TEXT_MARGIN: f32 = 14.0;
 const SIDE_ICON_SCALE: f32 = 0.95;
@@ -62,9 +61,10 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, id: ProducerId) {
     let control =
         frame.layout.shown.button(frame.run, id).map(|index| (index, frame.run.figure.controls[index].label.as_str()));
     let sent = format!("{} sent", state.sent);
-    let button = match frame.layout.flow {
-        Flow::Across => draw_as_column(canvas, layout.card, &producer.label, sent),
-        Flow::Down => draw_as_row(canvas, layout.card, &producer.label, sent, control.map(|(_, label)| label)),
+    let button = if frame.layout.is_wide() {
+        draw_as_column(canvas, layout.card, &producer.label, sent)
+    } else {
+        draw_as_row(canvas, layout.card, &producer.label, sent, control.map(|(_, label)| label))
     };
     if let Some((index, label)) = control {
         let text = BUTTON_FONT.fit(label, button.w - TEXT_MARGIN);
@@ -95,12 +95,12 @@ fn draw_as_column(canvas: &mut Canvas, card: Rect, name: &str, sent: String) -> 
 
 /// Draws the name beside the count, and returns the place for a button to their right.
 fn draw_as_row(canvas: &mut Canvas, card: Rect, name: &str, sent: String, button: Option<&str>) -> Rect {
-    const NAME_INSET: f32 = 14.0;
+    const NAME_INSET: f32 = 12.0;
     const GAP_BEFORE_BUTTON: f32 = 10.0;
-    const BUTTON_MARGIN: f32 = 8.0;
+    const BUTTON_MARGIN: f32 = 5.0;
     const BUTTON_PADDING: f32 = 36.0;
     const LEAST_BUTTON_WIDTH: f32 = 60.0;
-    const MOST_BUTTON_FRACTION: f32 = 0.4;
+    const MOST_BUTTON_FRACTION: f32 = 0.45;
     let button_width = button.map_or(0.0, |label| {
         clamped(BUTTON_FONT.width(label) + BUTTON_PADDING, LEAST_BUTTON_WIDTH, card.w * MOST_BUTTON_FRACTION)
     });
@@ -120,16 +120,16 @@ fn draw_as_row(canvas: &mut Canvas, card: Rect, name: &str, sent: String, button
 }
 
 fn draw_side_box(canvas: &mut Canvas, card: Rect, SideBox { area, icon, name, status, status_paint }: SideBox) {
-    /// In a wider box, a third of the extra width goes before the icon.
-    const SNUG_WIDTH: f32 = 80.0;
-    const TEXT_INSET: f32 = 25.0;
+    /// Enough for any status, so that the words hold still.
+    const LEAST_TEXT_WIDTH: f32 = 56.0;
     const ICON_TO_TEXT: f32 = 14.0;
     const END_MARGIN: f32 = 4.0;
     const LINE_PITCH: f32 = 16.0;
     let (from, to) = side_wire(card, area);
     canvas.add(Shape::path(format!("M{from}L{to}")).stroke(Paint::Line, 2.0));
     canvas.add(Shape::rounded(area, RADIUS).fill(Paint::Lane));
-    let at = point(area.x + (area.w - SNUG_WIDTH).max(0.0) / 3.0 + TEXT_INSET, area.centre().y);
+    let spare = area.w - SIDE_BOX_TEXT_INSET - END_MARGIN - SMALL_BOLD.room_for(name).max(LEAST_TEXT_WIDTH);
+    let at = point(area.x + spare.max(0.0) / 3.0 + SIDE_BOX_TEXT_INSET, area.centre().y);
     canvas.add(icon(at.shifted(-ICON_TO_TEXT, 0.0)));
     let room = area.right() - at.x - END_MARGIN;
     let rise = if status.is_empty() { 0.0 } else { LINE_PITCH / 2.0 };

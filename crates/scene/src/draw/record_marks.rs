@@ -8,8 +8,8 @@ use super::{Canvas, Frame, cursors};
 use crate::palette::Paint;
 
 pub const READ_TINT_OPACITY: f32 = 0.28;
-/// From the centre of a record, for each of the first four share groups.
-const BADGE_OFFSETS: [(f32, f32); 4] = [(11.5, 11.5), (-11.5, 11.5), (11.5, -11.5), (-11.5, -11.5)];
+/// From the centre of a record, in its radii, for each of the first four share groups.
+const BADGE_OFFSETS: [(f32, f32); 4] = [(0.77, 0.77), (-0.77, 0.77), (0.77, -0.77), (-0.77, -0.77)];
 
 /// A tint for each group that has read it and not committed, and a ring for each that has it locked.
 pub fn draw_under(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, opacity: f32) {
@@ -25,13 +25,15 @@ pub fn draw_under(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, o
     for &group in &row.log.groups {
         if let RecordState::Locked(holder, lock) = state.record_state(group, row.partition, offset) {
             let centre = row.cell_area(offset).centre();
-            glyphs::lease_ring(canvas, centre, lock.left(frame.time), frame.run.job_paint(holder.job), opacity);
+            let (radius, paint) = (frame.layout.metrics.message_radius, frame.run.job_paint(holder.job));
+            glyphs::lease_ring(canvas, centre, radius, lock.left(frame.time), paint, opacity);
         }
     }
 }
 
 /// A badge for each share group that is done with it.
 pub fn draw_over(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, opacity: f32) {
+    let radius = frame.layout.metrics.message_radius;
     let share_groups = row.log.groups.iter().filter(|group| frame.scenario.groups[group.index()].share().is_some());
     for (&group, (x, y)) in share_groups.zip(BADGE_OFFSETS) {
         let (icon, paint) = match frame.state().record_state(group, row.partition, offset) {
@@ -39,6 +41,6 @@ pub fn draw_over(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, op
             RecordState::GivenUp => (DEAD_END, Paint::Bad),
             RecordState::Open | RecordState::Locked(..) => continue,
         };
-        glyphs::badge(canvas, icon, row.cell_centre(offset as f32).shifted(x, y), paint, opacity);
+        glyphs::badge(canvas, icon, row.cell_centre(offset as f32).shifted(x * radius, y * radius), paint, opacity);
     }
 }

@@ -9,11 +9,11 @@ use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL;
 
-const GAP_BEFORE_CELLS: f32 = 4.0;
-const GAUGE_WIDTH: f32 = 26.0;
-const GAUGE_HEIGHT: f32 = 7.0;
+const GAP_BEFORE_CELLS: f32 = 2.5;
+const GAUGE_WIDTH: f32 = 21.0;
+const GAUGE_HEIGHT: f32 = 6.0;
 /// With a gauge, the name is this far above the middle of the row, and the gauge's top this far below it.
-const NAME_RISE: f32 = 7.0;
+const NAME_RISE: f32 = 5.5;
 const GAUGE_DROP: f32 = 3.0;
 /// Fractions of the quota.
 const LEAST_USE_SHOWN: f32 = 0.02;
@@ -26,7 +26,7 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, row: Row) {
         canvas.add(Shape::text(name, end, SMALL, Anchor::End, Paint::Dim));
         return;
     }
-    let gauge = rect(end.x - (GAUGE_WIDTH + 2.0), end.y + GAUGE_DROP, GAUGE_WIDTH, GAUGE_HEIGHT);
+    let gauge = rect(end.x - (GAUGE_WIDTH + 1.0), end.y + GAUGE_DROP, GAUGE_WIDTH, GAUGE_HEIGHT);
     canvas.add(Shape::text(name, point(gauge.centre().x, end.y - NAME_RISE), SMALL, Anchor::Middle, Paint::Dim));
     if row.is_closed(frame.state()) {
         glyphs::padlock(canvas, gauge.centre().shifted(0.0, 1.5), Paint::Dim, 1.0);

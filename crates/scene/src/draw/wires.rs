@@ -5,29 +5,28 @@ use queuescope_explain::topology::takes_failures;
 
 use super::glyphs::FUNNEL;
 use super::{Canvas, Frame, log};
-use crate::geometry::{Wire, point};
-use crate::layout::{FILTER_SIZE, Flow, LONGEST_BEND};
+use crate::geometry::Wire;
 use crate::palette::Paint;
 use crate::shape::Shape;
 
+/// The size of the disc that the funnel's icon was drawn for.
+const USUAL_FILTER_SIZE: f32 = 21.0;
+
 impl Frame<'_> {
-    pub(super) fn wire(&self, from: Node, to: Node) -> Option<&Wire> {
-        self.run
-            .topology
-            .edges
-            .iter()
-            .position(|edge| *edge == (from, to))
-            .and_then(|index| self.layout.wires[index].as_ref())
+    /// One from each row if `from` is a log. There are none unless the two are connected and shown.
+    fn wires(&self, from: Node, to: Node) -> &[Wire] {
+        let edge = self.run.topology.edges.iter().position(|edge| *edge == (from, to));
+        edge.map_or(&[], |index| &self.layout.wires[index])
     }
 
-    /// In the wide layout each partition has its own wire to its reader.
-    pub(super) fn wire_to_job(&self, job: JobId, partition: usize) -> Option<Wire> {
-        let source = self.scenario.source(job);
-        let wire = self.wire(Node::Broker(source), Node::Job(job))?;
-        let (Some(log), Flow::Across) = (self.layout.log(source), self.layout.flow) else { return Some(wire.clone()) };
-        let start = point(wire.start().x, log.row_y(partition));
-        let end = wire.end();
-        Some(Wire::starting_at(start).across(point(end.x.min(start.x + LONGEST_BEND), end.y)).straight(end))
+    pub(super) fn wire(&self, from: Node, to: Node) -> Option<&Wire> {
+        self.wires(from, to).first()
+    }
+
+    /// A partition that has no row shares the last one's wire.
+    pub(super) fn wire_to_job(&self, job: JobId, partition: usize) -> Option<&Wire> {
+        let wires = self.wires(Node::Broker(self.scenario.source(job)), Node::Job(job));
+        wires.get(partition).or(wires.last())
     }
 
     /// Whether `subscriber` has a subscription to the topic that has begun and not expired.
@@ -43,7 +42,7 @@ fn line(wire: &Wire, paint: Paint) -> Shape {
 
 pub fn draw(frame: &Frame, canvas: &mut Canvas) {
     for (edge, wire) in frame.run.topology.edges.iter().zip(&frame.layout.wires) {
-        let Some(wire) = wire else { continue };
+        let Some(wire) = wire.first() else { continue };
         // The wires that only failures take are dashed, and so are those of subscriptions that are not in force.
         let is_dashed = match *edge {
             (Node::Broker(source), Node::Job(job)) => {
@@ -58,9 +57,10 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas) {
         };
         canvas.add(line(wire, Paint::Line).dashed_if(is_dashed));
     }
+    let size = frame.layout.metrics.filter_size;
     for &at in &frame.layout.filters {
-        canvas.add(Shape::circle(at, FILTER_SIZE / 2.0).fill(Paint::Card).stroke(Paint::Ink, 1.5));
-        canvas.add(Shape::icon(FUNNEL, at.shifted(0.0, 0.8), 1.0).fill(Paint::Ink));
+        canvas.add(Shape::circle(at, size / 2.0).fill(Paint::Card).stroke(Paint::Ink, 1.5));
+        canvas.add(Shape::icon(FUNNEL, at.shifted(0.0, 0.8), size / USUAL_FILTER_SIZE).fill(Paint::Ink));
     }
 }
 
@@ -75,11 +75,7 @@ fn draw_wires_to_job(frame: &Frame, canvas: &mut Canvas, source: BrokerId, job: 
     readings.sort_by_key(|reading| reading.is_active);
     for Reading { partition, is_active } in readings {
         if let Some(wire) = frame.wire_to_job(job, partition) {
-            canvas.add(if is_active {
-                line(&wire, frame.run.job_paint(job))
-            } else {
-                line(&wire, Paint::Line).dashed()
-            });
+            canvas.add(if is_active { line(wire, frame.run.job_paint(job)) } else { line(wire, Paint::Line).dashed() });
         }
     }
 }
@@ -99,9 +95,5 @@ fn readings(frame: &Frame, source: BrokerId, job: JobId) -> Vec<Reading> {
     let reading =
         |partition| Reading { partition, is_active: can_read && state.cursor(group, partition).paused_since.is_none() };
     let own: Vec<Reading> = (0..log.rows + log.hidden_partitions).filter(is_own).take(log.rows).map(reading).collect();
-    match frame.layout.flow {
-        Flow::Down => vec![Reading { partition: 0, is_active: own.iter().any(|reading| reading.is_active) }],
-        Flow::Across if own.is_empty() => vec![Reading { partition: log.rows / 2, is_active: false }],
-        Flow::Across => own,
-    }
+    if own.is_empty() { vec![Reading { partition: log.rows / 2, is_active: false }] } else { own }
 }

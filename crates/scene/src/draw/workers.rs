@@ -7,16 +7,42 @@ use super::glyphs::{BOLT, FUNCTION, PAUSE, PERSON};
 use super::in_flight::Spot;
 use super::{Canvas, Frame};
 use crate::geometry::{Point, Px, Rect, point};
-use crate::layout::WORKER_SIZE;
 use crate::palette::Paint;
 use crate::shape::{Action, Anchor, Shape, Target};
 use crate::text::{SMALL, SMALL_BOLD};
 
-const RADIUS: f32 = 10.0;
+/// Icons and corners are given for a worker of this size, and scaled to the size that it has.
+const USUAL_SIZE: f32 = 40.0;
+const USUAL_RADIUS: f32 = 8.0;
 /// The edge of a message that lies under another, how far each sticks out, and how many are drawn.
 const STACKED_EDGE: &str = "M6-13.7a15 15 0 0 1 0 27.4";
-const STACK_PITCH: f32 = 2.6;
+const STACK_PITCH: f32 = 2.2;
 const MOST_STACKED: usize = 2;
+
+/// One worker's place on a card.
+#[derive(Clone, Copy)]
+struct Square {
+    at: Point,
+    size: f32,
+}
+
+impl Square {
+    fn area(self) -> Rect {
+        self.at.square(self.size)
+    }
+
+    fn scale(self) -> f32 {
+        self.size / USUAL_SIZE
+    }
+
+    fn radius(self) -> f32 {
+        USUAL_RADIUS * self.scale()
+    }
+
+    fn icon(self, data: &str) -> Shape {
+        Shape::icon(data, self.at, self.scale())
+    }
+}
 
 /// The message that a worker shows, and the job on whose card it shows.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +67,8 @@ pub fn spot(frame: &Frame, job: JobId, worker: WorkerId) -> Spot {
     Spot {
         at: grid.centre(index),
         is_visible: frame.run.sizes.job(job).workers <= grid.places || index + 1 < grid.places,
+        is_blocked_on_left: index > 0,
+        is_blocked_on_right: false,
     }
 }
 
@@ -53,20 +81,21 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, job: JobId) {
     let count = frame.run.sizes.job(job).workers;
     for index in 0..count {
         let worker = WorkerId { job: frame.scenario.host(job), ordinal: index as u16 };
-        let Spot { at, is_visible } = spot(frame, job, worker);
+        let Spot { at, is_visible, .. } = spot(frame, job, worker);
         if !is_visible {
             canvas.add(Shape::text(format!("+{}", count - index), at, SMALL_BOLD, Anchor::Middle, Paint::Dim));
             return;
         }
+        let square = Square { at, size: frame.layout.metrics.worker_size };
         let [before, after] = frame.before_and_after(|state| down_reason(state, worker));
         if before == after {
-            draw_square(frame, canvas, worker, at, after, 1.0);
+            draw_square(frame, canvas, worker, square, after, 1.0);
         } else {
             let changed = frame.phase(0.0, 0.6);
-            draw_square(frame, canvas, worker, at, before, 1.0 - changed);
-            draw_square(frame, canvas, worker, at, after, changed);
+            draw_square(frame, canvas, worker, square, before, 1.0 - changed);
+            draw_square(frame, canvas, worker, square, after, changed);
         }
-        draw_work(frame, canvas, job, worker, at);
+        draw_work(frame, canvas, job, worker, square);
 
         let (verb, action) = match down_reason(frame.state(), worker) {
             None => ("Crash", Action::Crash(worker)),
@@ -76,8 +105,8 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, job: JobId) {
         let settings = frame.scenario.job(job);
         canvas.add_target(Target {
             key: format!("worker:{}/{}", settings.name, index + 1),
-            area: at.square(WORKER_SIZE),
-            radius: RADIUS,
+            area: square.area(),
+            radius: square.radius(),
             label: format!("{verb} {} worker {}{}", settings.label, index + 1, frame.lane_aside(job)),
             action,
         });
@@ -88,36 +117,36 @@ fn draw_square(
     frame: &Frame,
     canvas: &mut Canvas,
     worker: WorkerId,
-    at: Point,
+    square: Square,
     down: Option<DownReason>,
     opacity: f32,
 ) {
     const DOWN_TINT_OPACITY: f32 = 0.15;
-    let square = Shape::rounded(at.square(WORKER_SIZE), RADIUS).faded(opacity);
-    let (square, icon) = match down {
-        None => (square.fill(Paint::Lane), icon_when_up(frame, worker, at)),
+    let tile = Shape::rounded(square.area(), square.radius()).faded(opacity);
+    let (tile, icon) = match down {
+        None => (tile.fill(Paint::Lane), icon_when_up(frame, worker, square)),
         Some(DownReason::Crashed) => (
-            square.fill(Paint::Bad).faded(DOWN_TINT_OPACITY),
-            Shape::icon(BOLT, at, 0.6 + 0.5 * opacity).fill(Paint::Bad),
+            tile.fill(Paint::Bad).faded(DOWN_TINT_OPACITY),
+            Shape::icon(BOLT, square.at, (0.6 + 0.5 * opacity) * square.scale()).fill(Paint::Bad),
         ),
-        Some(DownReason::Stopped) => (square.fill(Paint::Bad).faded(DOWN_TINT_OPACITY), pause_icon(at, Paint::Bad)),
+        Some(DownReason::Stopped) => (tile.fill(Paint::Bad).faded(DOWN_TINT_OPACITY), pause_icon(square, Paint::Bad)),
         Some(_) => {
-            canvas.add(square.stroke(Paint::Line, 1.2).dashed());
+            canvas.add(tile.stroke(Paint::Line, 1.2).dashed());
             return;
         }
     };
-    canvas.add(square);
+    canvas.add(tile);
     canvas.add(icon.faded(opacity));
 }
 
-fn pause_icon(at: Point, paint: Paint) -> Shape {
-    Shape::icon(PAUSE, at, 1.0).stroke(paint, 3.5)
+fn pause_icon(square: Square, paint: Paint) -> Shape {
+    square.icon(PAUSE).stroke(paint, 3.5)
 }
 
-fn icon_when_up(frame: &Frame, worker: WorkerId, at: Point) -> Shape {
+fn icon_when_up(frame: &Frame, worker: WorkerId, square: Square) -> Shape {
     let paint = frame.run.job_paint(worker.job);
     if frame.is_function(worker.job) {
-        return Shape::icon(FUNCTION, at, 1.0).stroke(paint, 2.4).faded(0.7);
+        return square.icon(FUNCTION).stroke(paint, 2.4).faded(0.7);
     }
     let state = frame.state();
     // A member of a group that assigns partitions may have nothing to read.
@@ -129,28 +158,31 @@ fn icon_when_up(frame: &Frame, worker: WorkerId, at: Point) -> Shape {
         let mut own = group.cursors.iter().filter(|cursor| cursor.owner == Some(worker)).peekable();
         let has_partitions = own.peek().is_some();
         if has_partitions && own.all(|cursor| cursor.paused_since.is_some()) {
-            return pause_icon(at, paint);
+            return pause_icon(square, paint);
         }
         if !has_partitions && !group.rebalancing {
-            return Shape::text("idle", at, SMALL, Anchor::Middle, Paint::Dim);
+            return Shape::text("idle", square.at, SMALL, Anchor::Middle, Paint::Dim);
         }
     }
-    Shape::icon(PERSON, at, 1.0).fill(paint).faded(0.55)
+    square.icon(PERSON).fill(paint).faded(0.55)
 }
 
 /// How far the work has got, the rest of the batch, and the message on top.
-fn draw_work(frame: &Frame, canvas: &mut Canvas, job: JobId, id: WorkerId, at: Point) {
+fn draw_work(frame: &Frame, canvas: &mut Canvas, job: JobId, id: WorkerId, square: Square) {
+    let at = square.at;
     let [before, after] = frame.before_and_after(|state| top_message(state, id));
     let remaining = if before == after { 1.0 } else { 1.0 - frame.phase(0.0, 0.8) };
     if let Some(worker) = frame.before.state.worker(id) {
         if let Some(task) = worker.task.filter(|task| task.job == job) {
             let (spent, needed) = (frame.time - task.from, task.until - task.from);
             let done = if spent >= needed { 1.0 } else { spent.0 as f32 / needed.0 as f32 };
-            canvas.add(fill_level(at.square(WORKER_SIZE), done).fill(frame.run.job_paint(job)).faded(0.85 * remaining));
+            canvas.add(
+                fill_level(square.area(), square.radius(), done).fill(frame.run.job_paint(job)).faded(0.85 * remaining),
+            );
         }
         let stacked = if job == id.job { worker.held.len().saturating_sub(1) } else { 0 };
         for depth in 1..=stacked.min(MOST_STACKED) {
-            let edge = Shape::icon(STACKED_EDGE, at.shifted(STACK_PITCH * depth as f32, 0.0), 1.0);
+            let edge = Square { at: at.shifted(STACK_PITCH * depth as f32, 0.0), ..square }.icon(STACKED_EDGE);
             canvas.add(edge.stroke(Paint::Message, 1.6));
         }
     }
@@ -173,23 +205,23 @@ fn draw_work(frame: &Frame, canvas: &mut Canvas, job: JobId, id: WorkerId, at: P
 }
 
 /// The bottom `fraction` of a rounded square, traced anticlockwise from the left end of its level top.
-fn fill_level(square: Rect, fraction: f32) -> Shape {
+fn fill_level(square: Rect, radius: f32, fraction: f32) -> Shape {
     let height = square.h * fraction;
     let surface = square.bottom() - height;
     // Within a corner's height of either end, the surface is narrower than the square.
-    let into_corner = RADIUS - height.min(square.h - height).min(RADIUS);
-    let inset = RADIUS - (RADIUS * RADIUS - into_corner * into_corner).sqrt();
+    let into_corner = radius - height.min(square.h - height).min(radius);
+    let inset = radius - (radius * radius - into_corner * into_corner).sqrt();
     let (left, right, bottom) = (square.x, square.right(), square.bottom());
-    let side_top = surface.max(square.y + RADIUS);
-    let side_bottom = surface.max(bottom - RADIUS);
+    let side_top = surface.max(square.y + radius);
+    let side_bottom = surface.max(bottom - radius);
     let has_straight_sides = surface < side_bottom;
-    let arc_to = |x, y| format!("A{0} {0} 0 0 0 {1}", Px(RADIUS), point(x, y));
+    let arc_to = |x, y| format!("A{0} {0} 0 0 0 {1}", Px(radius), point(x, y));
 
     let mut data = format!("M{}", point(left + inset, surface));
     if has_straight_sides {
         data += &format!("{}L{}", arc_to(left, side_top), point(left, side_bottom));
     }
-    data += &format!("{}L{}", arc_to(left + RADIUS, bottom), point(right - RADIUS, bottom));
+    data += &format!("{}L{}", arc_to(left + radius, bottom), point(right - radius, bottom));
     if has_straight_sides {
         data += &format!("{}L{}", arc_to(right, side_bottom), point(right, side_top));
     }

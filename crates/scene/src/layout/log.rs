@@ -1,33 +1,44 @@
-//! The inside of a log: a row of cells for each partition, with a cursor's flag for each group above or below it.
+//! The inside of a log: a row of cells for each partition, and a place for each group's cursor.
 
-use queuescope_core::{BrokerId, GroupId, Partitions, Shape as BrokerShape};
+use queuescope_core::{BrokerId, GroupId, Partitions};
 use queuescope_explain::topology::groups_on;
 
-use super::Flow;
-use crate::geometry::{Point, Rect, point};
+use super::Metrics;
+use crate::geometry::{Point, ROUNDING_SLACK, Rect, point, rect};
 use crate::run::PreparedRun;
 
-pub(crate) const ROW_HEIGHT: f32 = 38.0;
-/// The height that each group's flag adds to a row.
-pub(crate) const FLAG_ROOM: f32 = 27.0;
 pub(crate) const FOOTNOTE_HEIGHT: f32 = 18.0;
-const GAP_BETWEEN_ROWS: f32 = 10.0;
-const PANEL_PADDING: f32 = 7.0;
+const FOOTNOTE_WIDTH: f32 = 180.0;
+const GAP_BETWEEN_ROWS: f32 = 4.0;
 const MOST_ROWS: usize = 6;
-const MOST_FLAGS: usize = 6;
-
-const LEAST_PITCH: f32 = 34.0;
-/// Leaves room for the ring that shows a record's lock.
-const LEAST_PITCH_WITH_LOCKS: f32 = 41.0;
-const MOST_PITCH: f32 = 44.0;
-const LEAST_COLUMNS: f32 = 5.0;
-/// A share group works on several records at once, and the oldest should stay in view.
-const LEAST_COLUMNS_WITH_LOCKS: f32 = 7.0;
+const MOST_CURSORS: usize = 6;
 const PREFERRED_COLUMNS: usize = 7;
-/// Left of the cells: room for a row's name, and for either the fork that feeds the rows or a quota's gauge.
-const HEAD_WIDTH: f32 = 40.0;
-const HEAD_WIDTH_WITH_FORK_AND_GAUGE: f32 = 52.0;
+/// A row with fewer columns does not keep one free for the next record.
+const LEAST_COLUMNS_WITH_SPARE: usize = 6;
 
+/// Left of the cells: room for a row's name, or for its name over a quota's gauge.
+const NAME_WIDTH: f32 = 20.0;
+const GAUGE_WIDTH: f32 = 28.0;
+
+const LEAST_LABEL_WIDTH: f32 = 90.0;
+const MOST_LABEL_WIDTH: f32 = 150.0;
+const LEAST_COLUMNS_BESIDE_LABEL: f32 = 4.0;
+/// Of the width that cells and labels share.
+const MOST_LABEL_SHARE: f32 = 0.42;
+const GAP_BEFORE_LABEL: f32 = 4.0;
+
+/// Where a cursor's words go. It always has a pointer at its cell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CursorStyle {
+    /// On a flag that moves with the pointer: the first group's above the row, and the others' below it.
+    Flag,
+    /// At the end of the row, which keeps one group's partitions close enough to compare.
+    Label,
+    /// There is no room for them.
+    PointerOnly,
+}
+
+#[derive(Clone)]
 pub(crate) struct LogLayout {
     pub broker: BrokerId,
     pub partitions: Partitions,
@@ -35,111 +46,145 @@ pub(crate) struct LogLayout {
     pub rows: usize,
     /// Partitions that have no row, and are only counted.
     pub hidden_partitions: usize,
-    /// Those with a flag. The first one's is above each row, and the others' below.
+    /// Those whose cursors are drawn.
     pub groups: Vec<GroupId>,
     pub hidden_groups: usize,
+    pub cursor_style: CursorStyle,
+    /// The x at which the wires that fork from the entrance reach their rows.
+    pub fork_end: f32,
     pub cells_left: f32,
     pub pitch: f32,
     pub columns: usize,
-    /// Above 0 when the rows stand on a panel, from whose foot the wires leave.
-    pub padding: f32,
+    pub row_height: f32,
+    room_above: f32,
+    row_pitch: f32,
+}
+
+/// What a log must hold by the end of the run.
+struct Contents {
+    partitions: Partitions,
+    partition_count: usize,
+    groups: Vec<GroupId>,
     /// The longest partition's records, and the empty cell after them.
     most_cells: usize,
     has_locks: bool,
-    room_above: f32,
-    room_below: f32,
+    fork_width: f32,
+    /// The fork, and the rows' names.
+    head_width: f32,
+    least_pitch: f32,
+}
+
+impl Contents {
+    fn of(run: &PreparedRun, metrics: &Metrics, broker: BrokerId) -> Self {
+        let scenario = run.scenario();
+        let partitions = scenario.capabilities(broker).partitions.expect("every log has partitions");
+        let lengths = run.sizes.partition_lengths(broker);
+        let groups = groups_on(scenario, broker);
+        let has_locks = groups.iter().any(|group| scenario.groups[group.index()].share().is_some());
+        let is_forked = lengths.len() > 1;
+        let fork_width = if is_forked { (metrics.least_wire_length * 0.6).round() } else { 0.0 };
+        let name_width = match (partitions.write_quota, is_forked) {
+            (true, _) => GAUGE_WIDTH,
+            (false, true) => NAME_WIDTH,
+            (false, false) => 0.0,
+        };
+        Self {
+            partitions,
+            partition_count: lengths.len(),
+            groups,
+            most_cells: lengths.iter().max().map_or(0, |longest| longest + 1),
+            has_locks,
+            fork_width,
+            head_width: fork_width + name_width,
+            // The ring that shows a record's lock needs as much room as a lease's.
+            least_pitch: if has_locks { metrics.slot_pitch } else { metrics.least_cell_pitch },
+        }
+    }
+
+    fn suits_labels(&self) -> bool {
+        self.partition_count > 1 && self.groups.len() == 1
+    }
+
+    /// `None` if the cursors are not drawn as labels, in this much room for both cells and labels.
+    fn label_width(&self, room: f32) -> Option<f32> {
+        let most = room - LEAST_COLUMNS_BESIDE_LABEL * self.least_pitch;
+        let width = (room * MOST_LABEL_SHARE).clamp(LEAST_LABEL_WIDTH, MOST_LABEL_WIDTH).floor();
+        (self.suits_labels() && most >= LEAST_LABEL_WIDTH).then(|| width.min(most))
+    }
 }
 
 impl LogLayout {
-    /// `None` unless the broker is drawn as a log. Only `exit` needs `area` to have its height.
-    pub fn new(run: &PreparedRun, broker: BrokerId, area: Rect, flow: Flow) -> Option<Self> {
-        let scenario = run.scenario();
-        let partitions =
-            scenario.capabilities(broker).partitions.filter(|_| run.drawn_as(broker) == BrokerShape::Log)?;
-        let lengths = run.sizes.partition_lengths(broker);
-        let is_forked = lengths.len() > 1;
-        let rows = lengths.len().min(MOST_ROWS);
+    /// The width that a log needs, and the most that it has a use for.
+    pub fn widths(run: &PreparedRun, metrics: &Metrics, broker: BrokerId) -> (f32, f32) {
+        let contents = Contents::of(run, metrics, broker);
+        let columns = if contents.has_locks { metrics.least_log_columns_with_locks } else { metrics.least_log_columns };
+        let for_cells = (contents.head_width + columns as f32 * contents.least_pitch).ceil();
+        let least = if contents.partition_count > MOST_ROWS { for_cells.max(FOOTNOTE_WIDTH) } else { for_cells };
+        let for_labels = if contents.suits_labels() { MOST_LABEL_WIDTH } else { 0.0 };
+        let for_all_cells = contents.most_cells.max(PREFERRED_COLUMNS) as f32 * metrics.most_cell_pitch;
+        (least, contents.head_width + for_all_cells + for_labels)
+    }
 
-        let mut groups = groups_on(scenario, broker);
-        let hidden_groups = groups.len().saturating_sub(MOST_FLAGS);
-        groups.truncate(MOST_FLAGS);
-        let room_above = if groups.is_empty() { 0.0 } else { FLAG_ROOM };
-        let mut room_below = groups.len().saturating_sub(1) as f32 * FLAG_ROOM;
-        if !is_forked && flow == Flow::Across {
-            // A lone row sits level with the wires on either side.
-            room_below = room_below.max(room_above);
-        }
-        // A wire that left a row itself would pass behind the rows and flags under it.
-        let needs_panel = flow == Flow::Down && (is_forked || room_below > 0.0);
-        let padding = if needs_panel { PANEL_PADDING } else { 0.0 };
-
-        let head_width = match (is_forked, partitions.write_quota) {
-            (true, true) => HEAD_WIDTH_WITH_FORK_AND_GAUGE,
-            (true, false) | (false, true) => HEAD_WIDTH,
-            (false, false) => 0.0,
+    pub fn new(run: &PreparedRun, metrics: &Metrics, broker: BrokerId, top_edge: Rect) -> Self {
+        let contents = Contents::of(run, metrics, broker);
+        let rows = contents.partition_count.min(MOST_ROWS);
+        let cursors = contents.groups.len().min(MOST_CURSORS);
+        let label_width = contents.label_width(top_edge.w - contents.head_width);
+        let height_with_flags = rows as f32 * (metrics.row_height + cursors as f32 * metrics.flag_room());
+        let cursor_style = match label_width {
+            Some(_) => CursorStyle::Label,
+            None if rows == 1 || height_with_flags <= metrics.most_log_height => CursorStyle::Flag,
+            None => CursorStyle::PointerOnly,
         };
-        let cells_left = area.x + padding.max(head_width);
-        let room = area.right() - padding - cells_left;
-        let most_cells = lengths.iter().max().map_or(0, |longest| longest + 1);
-        let has_locks = groups.iter().any(|group| scenario.groups[group.index()].share().is_some());
-        let least_pitch = if has_locks { LEAST_PITCH_WITH_LOCKS } else { LEAST_PITCH };
-        // Whole cells fill the row exactly, so that it meets the wires at both ends.
-        let fewest_that_fill = (room / MOST_PITCH).ceil() as usize;
-        let most_that_fit = (room / least_pitch) as usize;
-        let columns = most_cells.max(fewest_that_fill).min(most_that_fit).max(2);
+        let (room_above, room_below) = match (cursor_style, cursors) {
+            (_, 0) | (CursorStyle::Label, _) | (CursorStyle::PointerOnly, 1) => (0.0, 0.0),
+            (CursorStyle::PointerOnly, _) => (0.0, GAP_BETWEEN_ROWS),
+            (CursorStyle::Flag, _) => (metrics.flag_room(), (cursors - 1) as f32 * metrics.flag_room()),
+        };
+        let row_pitch = room_above + metrics.row_height + room_below + GAP_BETWEEN_ROWS;
+        let (hidden_partitions, hidden_groups) = (contents.partition_count - rows, contents.groups.len() - cursors);
+        let footnotes = [hidden_partitions, hidden_groups].into_iter().filter(|hidden| *hidden > 0).count();
+        let height = rows as f32 * row_pitch - GAP_BETWEEN_ROWS + FOOTNOTE_HEIGHT * footnotes as f32;
 
-        Some(Self {
+        // Whole cells fill the row exactly, so that it meets the wires at both ends.
+        let room = top_edge.w - contents.head_width - label_width.unwrap_or(0.0);
+        let fewest_that_fill = (room / metrics.most_cell_pitch).ceil() as usize;
+        let most_that_fit = ((room + ROUNDING_SLACK) / contents.least_pitch) as usize;
+        let columns = contents.most_cells.max(fewest_that_fill).min(most_that_fit).max(2);
+        Self {
             broker,
-            partitions,
-            area,
+            partitions: contents.partitions,
+            area: Rect { h: height, ..top_edge },
             rows,
-            hidden_partitions: lengths.len() - rows,
-            groups,
+            hidden_partitions,
+            groups: contents.groups[..cursors].to_vec(),
             hidden_groups,
-            cells_left,
+            cursor_style,
+            fork_end: top_edge.x + contents.fork_width,
+            cells_left: top_edge.x + contents.head_width,
             pitch: room / columns as f32,
             columns,
-            padding,
-            most_cells,
-            has_locks,
+            row_height: metrics.row_height,
             room_above,
-            room_below,
-        })
-    }
-
-    pub fn least_width(&self) -> f32 {
-        // With a pixel to spare, so that rounding does not cost a column.
-        let with_locks = LEAST_COLUMNS_WITH_LOCKS * LEAST_PITCH_WITH_LOCKS + 1.0;
-        self.head_width() + if self.has_locks { with_locks } else { LEAST_COLUMNS * LEAST_PITCH }
-    }
-
-    /// The most that it has a use for.
-    pub fn most_width(&self) -> f32 {
-        self.head_width() + self.most_cells.max(PREFERRED_COLUMNS) as f32 * MOST_PITCH
-    }
-
-    fn head_width(&self) -> f32 {
-        self.cells_left - self.area.x
-    }
-
-    fn row_pitch(&self) -> f32 {
-        self.room_above + ROW_HEIGHT + self.room_below + GAP_BETWEEN_ROWS
-    }
-
-    pub fn height(&self) -> f32 {
-        let footnotes = [self.hidden_partitions, self.hidden_groups].iter().filter(|hidden| **hidden > 0).count();
-        self.rows as f32 * self.row_pitch() - GAP_BETWEEN_ROWS + 2.0 * self.padding + FOOTNOTE_HEIGHT * footnotes as f32
+            row_pitch,
+        }
     }
 
     /// The y of the middle of a partition's cells. A hidden partition gets that of the last row.
     pub fn row_y(&self, partition: usize) -> f32 {
-        let row = partition.min(self.rows - 1);
-        self.area.y + self.padding + row as f32 * self.row_pitch() + self.room_above + ROW_HEIGHT / 2.0
+        self.area.y + partition.min(self.rows - 1) as f32 * self.row_pitch + self.room_above + self.row_height / 2.0
     }
 
-    /// The y from which a wire leaves downwards.
-    pub fn exit(&self) -> f32 {
-        if self.padding > 0.0 { self.area.bottom() } else { self.row_y(0) + ROW_HEIGHT / 2.0 }
+    /// The box around a partition's cells.
+    pub fn row(&self, partition: usize) -> Rect {
+        let top = self.row_y(partition) - self.row_height / 2.0;
+        rect(self.cells_left, top, self.columns as f32 * self.pitch, self.row_height)
+    }
+
+    /// The line at the end of a row, if its cursor is drawn as a label.
+    pub fn label(&self, partition: usize, height: f32) -> Rect {
+        let left = self.row(partition).right() + GAP_BEFORE_LABEL;
+        rect(left, self.row_y(partition) - height / 2.0, self.area.right() - left, height)
     }
 
     pub fn entrance(&self) -> Point {
@@ -148,7 +193,7 @@ impl LogLayout {
 
     /// The offset in the first column, for a partition this long. The newest records stay in view.
     pub fn first_shown(&self, records: usize) -> usize {
-        (records + 1).saturating_sub(self.columns)
+        (records + usize::from(self.columns >= LEAST_COLUMNS_WITH_SPARE)).saturating_sub(self.columns)
     }
 
     /// The centre of a cell. A fractional column lies between two.

@@ -1,46 +1,45 @@
 //! Where everything goes. It comes from the graph, the final sizes and the width, and holds still while a run plays.
+//!
+//! Each lane's graph is read as trees (`tree`), which flow from left to right. One that is too long is wrapped into
+//! rows (`rows`). A row's width is divided among its columns (`columns`), and its nodes are then stacked (`lanes`).
+//! The producers and the wires go in last.
 
-mod across;
 mod card;
-mod down;
+mod columns;
 mod filters;
+mod header;
+mod lanes;
 mod log;
+mod metrics;
+mod producers;
 mod queue;
+mod rows;
 mod shown;
 mod tree;
+mod wires;
 
-use queuescope_core::{BrokerId, JobId, Node, ProducerId, Scenario, Shape as BrokerShape};
+use queuescope_core::{BrokerId, JobId, Node, Scenario, Shape as BrokerShape};
 use queuescope_explain::topology::hosted_jobs;
 
 use crate::chart;
-use crate::draw::{Legend, Subtitle, subtitles};
+use crate::draw::Legend;
 use crate::geometry::{Point, Rect, Wire, point, rect};
 use crate::run::PreparedRun;
 
-pub(crate) use across::LONGEST_BEND;
-pub(crate) use card::{BADGE_ROOM, CELL_PITCH, Card, WORKER_SIZE};
-pub(crate) use filters::FILTER_SIZE;
-pub(crate) use log::{FLAG_ROOM, FOOTNOTE_HEIGHT, LogLayout, ROW_HEIGHT};
-pub(crate) use queue::{QUEUE_HEIGHT, SLOT_PITCH, has_room_for_name, slots_height};
+pub(crate) use card::{BADGE_ROOM, CELL_PITCH, Card, Listing};
+pub(crate) use header::{Header, VERDICT_GAP};
+pub(crate) use log::{CursorStyle, FOOTNOTE_HEIGHT, LogLayout};
+pub(crate) use metrics::Metrics;
+pub(crate) use producers::{BUTTON_FONT, ProducerLayout, SIDE_BOX_TEXT_INSET};
+pub(crate) use queue::{QueueLayout, is_ordered_by_key};
 pub use shown::{Density, Shown};
 
-const TOPIC_SIZE: f32 = 48.0;
+/// A narrower stage is always compact, and has its producers above the lanes.
+const LEAST_WIDE_STAGE: f32 = 600.0;
 /// The room above the cards of jobs that share a process, for its caption.
-pub(crate) const PROCESS_HEADER: f32 = 24.0;
-const PROCESS_PADDING: f32 = 5.0;
-/// Of the box for a producer's caller or database.
-const SIDE_BOX_HEIGHT: f32 = 44.0;
-/// Keeps an outline from being cut off at the edge of the stage.
-const OUTLINE_ROOM: f32 = 1.0;
-const GAP: f32 = 8.0;
-
-/// The direction in which messages move through a lane.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Flow {
-    #[default]
-    Across,
-    Down,
-}
+pub(crate) const PROCESS_HEADER: f32 = 22.0;
+const PROCESS_PADDING: f32 = 4.0;
+const LANE_LEFT_PADDING: f32 = 12.0;
 
 /// Each list is indexed like the scenario's or the topology's, and has a blank for whatever is not shown.
 #[derive(Default)]
@@ -48,17 +47,18 @@ pub(crate) struct Layout {
     pub width: f32,
     pub height: f32,
     pub shown: Shown,
-    pub flow: Flow,
+    pub metrics: Metrics,
     pub lanes: Vec<Rect>,
-    pub subtitles: Vec<Subtitle>,
+    pub headers: Vec<Header>,
     pub producers: Vec<ProducerLayout>,
     pub brokers: Vec<Rect>,
     logs: Vec<Option<LogLayout>>,
+    queues: Vec<Option<QueueLayout>>,
     /// For each job, the box around its card and those of the jobs that run inside it.
     pub processes: Vec<Rect>,
     pub cards: Vec<Card>,
-    /// For each edge.
-    pub wires: Vec<Option<Wire>>,
+    /// For each edge: its wire or, if it leaves a log, one from each row.
+    pub wires: Vec<Vec<Wire>>,
     /// The centres of the funnels that stand for filters.
     pub filters: Vec<Point>,
     pub legend: Legend,
@@ -66,56 +66,18 @@ pub(crate) struct Layout {
     pub charts: Vec<Rect>,
 }
 
-/// A producer, with whoever calls it and the database that it writes to.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct ProducerLayout {
-    pub card: Rect,
-    pub caller: Option<Rect>,
-    pub database: Option<Rect>,
-}
-
-impl ProducerLayout {
-    /// The box around all three.
-    pub fn area(self) -> Rect {
-        let side_boxes = || [self.caller, self.database].into_iter().flatten();
-        let top = side_boxes().fold(self.card.y, |top, side| top.min(side.y));
-        let bottom = side_boxes().fold(self.card.bottom(), |bottom, side| bottom.max(side.bottom()));
-        rect(self.card.x, top, self.card.w, bottom - top)
-    }
-}
-
 impl Layout {
-    pub fn new(run: &PreparedRun, width: f32) -> Self {
-        Self::of(run, width, &Shown::all(run))
-    }
-
     pub fn of(run: &PreparedRun, width: f32, shown: &Shown) -> Self {
-        let scenario = run.scenario();
-        let layout = Layout {
-            width,
-            shown: shown.clone(),
-            lanes: vec![Rect::default(); run.topology.lanes.len()],
-            producers: vec![ProducerLayout::default(); scenario.producers.len()],
-            brokers: vec![Rect::default(); scenario.brokers.len()],
-            processes: vec![Rect::default(); scenario.jobs.len()],
-            cards: vec![Card::default(); scenario.jobs.len()],
-            ..Layout::default()
-        };
-        let mut builder = LayoutBuilder { run, scenario, layout };
-        let lanes = tree::lanes(run, shown);
-        let bottom = across::arrange(&mut builder, &lanes).unwrap_or_else(|| down::arrange(&mut builder, &lanes));
-        let log = |node| builder.log(node).filter(|_| shown.includes(run, node));
-        builder.layout.logs = scenario.broker_ids().map(Node::Broker).map(log).collect();
+        let mut builder = LayoutBuilder::new(run, width, shown);
+        let lanes_left = producers::lanes_left(&builder);
+        let places = lanes::arrange(&mut builder, lanes_left);
+        builder.layout.wires = wires::route(&builder, &places, lanes_left);
 
         let mut layout = builder.layout;
         layout.filters = filters::place(run, &layout);
-        layout.subtitles = subtitles(run);
-        layout.height = bottom.max(0.0);
         if shown.legend {
-            let left = match (layout.flow, shown.lanes.first()) {
-                (Flow::Across, Some(lane)) => layout.lanes[*lane].x + across::LANE_PADDING,
-                _ => 0.0,
-            };
+            let is_under_lanes = layout.is_wide() && !shown.lanes.is_empty();
+            let left = if is_under_lanes { lanes_left + LANE_LEFT_PADDING } else { 0.0 };
             layout.legend = Legend::new(run, &layout, point(left, layout.next_top()), width - left);
             if layout.legend.area.h > 0.0 {
                 layout.height = layout.legend.area.bottom();
@@ -126,33 +88,58 @@ impl Layout {
         layout
     }
 
-    /// Where something can start, under all that has been placed.
-    fn next_top(&self) -> f32 {
-        if self.height > 0.0 { self.height + GAP } else { 0.0 }
+    /// Whether producers stand in a column beside the lanes, and not as bars above them.
+    pub fn is_wide(&self) -> bool {
+        self.width >= LEAST_WIDE_STAGE
     }
 
     /// `None` unless the broker is shown, and drawn as a log.
     pub fn log(&self, broker: BrokerId) -> Option<&LogLayout> {
         self.logs[broker.index()].as_ref()
     }
+
+    /// `None` unless the broker is shown, and drawn as a queue.
+    pub fn queue(&self, broker: BrokerId) -> Option<&QueueLayout> {
+        self.queues[broker.index()].as_ref()
+    }
+
+    /// Where something can start, under all that has been placed.
+    fn next_top(&self) -> f32 {
+        if self.height > 0.0 { self.height + self.metrics.lane_gap } else { 0.0 }
+    }
 }
 
-/// A layout in the making, with the steps that both flows share.
+/// A layout in the making.
 struct LayoutBuilder<'a> {
     run: &'a PreparedRun,
     scenario: &'a Scenario,
+    metrics: Metrics,
     layout: Layout,
 }
 
-impl LayoutBuilder<'_> {
-    fn shown_producers(&self) -> Vec<ProducerId> {
-        self.scenario.producer_ids().filter(|id| self.layout.shown.includes(self.run, Node::Producer(*id))).collect()
+impl<'a> LayoutBuilder<'a> {
+    fn new(run: &'a PreparedRun, width: f32, shown: &Shown) -> Self {
+        let scenario = run.scenario();
+        let metrics = Metrics::of(if width < LEAST_WIDE_STAGE { Density::Compact } else { shown.density });
+        let layout = Layout {
+            width,
+            shown: shown.clone(),
+            metrics,
+            lanes: vec![Rect::default(); run.topology.lanes.len()],
+            headers: vec![Header::default(); run.topology.lanes.len()],
+            producers: vec![ProducerLayout::default(); scenario.producers.len()],
+            brokers: vec![Rect::default(); scenario.brokers.len()],
+            logs: vec![None; scenario.brokers.len()],
+            queues: vec![None; scenario.brokers.len()],
+            processes: vec![Rect::default(); scenario.jobs.len()],
+            cards: vec![Card::default(); scenario.jobs.len()],
+            ..Layout::default()
+        };
+        Self { run, scenario, metrics, layout }
     }
 
-    fn connect(&mut self, wire: impl Fn(&Self, Node, Node) -> Wire) {
-        let edges = self.run.topology.edges.iter();
-        let wires = edges.map(|&(from, to)| self.layout.shown.includes(self.run, to).then(|| wire(self, from, to)));
-        self.layout.wires = wires.collect();
+    fn shows(&self, node: Node) -> bool {
+        self.layout.shown.includes(self.run, node)
     }
 
     /// `None` unless the node is a broker.
@@ -163,45 +150,56 @@ impl LayoutBuilder<'_> {
         }
     }
 
-    /// The inside of the node where it now stands, if it is drawn as a log.
-    fn log(&self, node: Node) -> Option<LogLayout> {
+    fn log(&self, node: Node) -> Option<&LogLayout> {
         let Node::Broker(broker) = node else { return None };
-        LogLayout::new(self.run, broker, self.area(node), self.layout.flow)
+        self.layout.log(broker)
     }
 
+    /// All the room that a node takes, with any caption.
     fn area(&self, node: Node) -> Rect {
         match node {
             Node::Producer(id) => self.layout.producers[id.index()].card,
-            Node::Broker(id) => self.layout.brokers[id.index()],
+            Node::Broker(id) => self.layout.queue(id).map_or(self.layout.brokers[id.index()], QueueLayout::whole),
             Node::Job(id) => self.layout.processes[id.index()],
         }
     }
 
-    /// Where a wire comes in from the left.
+    /// Where a wire comes in from the left, level with the messages inside.
     fn entrance(&self, node: Node) -> Point {
         let area = self.area(node);
-        self.log(node).map_or(point(area.x, area.centre().y), |log| log.entrance())
+        let y = match node {
+            Node::Job(id) => self.layout.cards[id.index()].workers.centre(0).y,
+            Node::Broker(id) => match (self.layout.log(id), self.layout.queue(id)) {
+                (Some(log), _) => log.entrance().y,
+                (_, Some(queue)) => queue.slot(0).y,
+                _ => area.centre().y,
+            },
+            Node::Producer(_) => area.centre().y,
+        };
+        point(area.x, y)
     }
 
-    /// Puts a broker's or a job's top left corner at `corner`, and returns its height.
-    fn place(&mut self, node: Node, corner: Point, width: f32) -> f32 {
-        let top_edge = rect(corner.x, corner.y, width, 0.0);
+    /// Puts a broker or a job under `top_edge`. `is_stacked` says that its source feeds others too, above or below it.
+    fn place(&mut self, node: Node, top_edge: Rect, is_stacked: bool) {
         match node {
-            Node::Broker(broker) => self.place_broker(broker, top_edge),
+            Node::Broker(broker) => self.place_broker(broker, top_edge, is_stacked),
             Node::Job(host) => self.place_process(host, top_edge),
             Node::Producer(_) => unreachable!("producers stand outside the lanes"),
         }
-        self.area(node).h
     }
 
-    fn place_broker(&mut self, broker: BrokerId, top_edge: Rect) {
-        let flow = self.layout.flow;
-        let h = match self.run.drawn_as(broker) {
-            BrokerShape::Topic => TOPIC_SIZE,
-            BrokerShape::Queue => queue::height(self.run, broker, top_edge.w, flow),
-            BrokerShape::Log => LogLayout::new(self.run, broker, top_edge, flow).map_or(0.0, |log| log.height()),
+    fn place_broker(&mut self, broker: BrokerId, top_edge: Rect, is_stacked: bool) {
+        let index = broker.index();
+        self.layout.brokers[index] = match self.run.drawn_as(broker) {
+            BrokerShape::Topic => rect(top_edge.x, top_edge.y, self.metrics.topic_size, self.metrics.topic_size),
+            BrokerShape::Queue => {
+                let queue = QueueLayout::new(self.run, &self.metrics, broker, top_edge, is_stacked);
+                self.layout.queues[index].insert(queue).area
+            }
+            BrokerShape::Log => {
+                self.layout.logs[index].insert(LogLayout::new(self.run, &self.metrics, broker, top_edge)).area
+            }
         };
-        self.layout.brokers[broker.index()] = Rect { h, ..top_edge };
     }
 
     fn place_process(&mut self, host: JobId, top_edge: Rect) {
@@ -209,8 +207,8 @@ impl LayoutBuilder<'_> {
         let (header, padding) = if jobs.len() > 1 { (PROCESS_HEADER, PROCESS_PADDING) } else { (0.0, 0.0) };
         let mut process = Rect { h: header, ..top_edge };
         for job in jobs {
-            let card =
-                Card::new(self.run, job, point(process.x + padding, process.bottom()), process.w - 2.0 * padding);
+            let corner = point(process.x + padding, process.bottom());
+            let card = Card::new(self.run, &self.metrics, job, corner, process.w - 2.0 * padding);
             process.h += card.area.h + padding;
             self.layout.cards[job.index()] = card;
         }

@@ -1,4 +1,4 @@
-//! Each lane's graph as trees, which is what both flows place.
+//! Each lane's graph as trees.
 
 use std::collections::HashMap;
 
@@ -10,28 +10,41 @@ use crate::run::PreparedRun;
 /// A broker or a job, with all that hangs under it. A node with several sources hangs under the furthest downstream.
 pub(super) struct Tree {
     pub node: Node,
-    /// 0 for a root.
-    pub depth: usize,
     pub children: Vec<Tree>,
 }
 
 impl Tree {
-    /// This tree and all those below it.
-    pub fn subtrees(&self) -> Vec<&Tree> {
-        let mut all = vec![self];
-        all.extend(self.children.iter().flat_map(Tree::subtrees));
-        all
+    /// Each node with its depth, which is 0 for the root.
+    pub fn nodes(&self) -> Vec<(&Tree, usize)> {
+        let below = self.children.iter().flat_map(Tree::nodes).map(|(tree, depth)| (tree, depth + 1));
+        std::iter::once((self, 0)).chain(below).collect()
+    }
+
+    /// The part of the tree that is reached by edges that it `keeps`, and the branches that are cut off.
+    pub fn split(&self, keeps: &dyn Fn(Node, Node) -> bool) -> (Tree, Vec<&Tree>) {
+        let mut kept = Tree { node: self.node, children: Vec::new() };
+        let mut cut_off = Vec::new();
+        for child in &self.children {
+            if keeps(self.node, child.node) {
+                let (child, branches) = child.split(keeps);
+                kept.children.push(child);
+                cut_off.extend(branches);
+            } else {
+                cut_off.push(child);
+            }
+        }
+        (kept, cut_off)
     }
 }
 
-/// The roots of each lane: its brokers that only producers write to.
+/// The roots of each lane that is shown: its brokers that only producers write to.
 pub(super) fn lanes(run: &PreparedRun, shown: &Shown) -> Vec<Vec<Tree>> {
     let edges: Vec<(Node, Node)> =
         run.topology.edges.iter().copied().filter(|(from, _)| !matches!(from, Node::Producer(_))).collect();
     let parents = parents(&edges);
     let roots = shown.lanes.iter().map(|lane| {
         let brokers = run.topology.lanes[*lane].brokers.iter().map(|id| Node::Broker(*id));
-        brokers.filter(|node| !parents.contains_key(node)).map(|node| grow(node, 0, &edges, &parents)).collect()
+        brokers.filter(|node| !parents.contains_key(node)).map(|node| grow(node, &edges, &parents)).collect()
     });
     roots.collect()
 }
@@ -56,13 +69,13 @@ fn parents(edges: &[(Node, Node)]) -> HashMap<Node, Node> {
     parents
 }
 
-fn grow(node: Node, depth: usize, edges: &[(Node, Node)], parents: &HashMap<Node, Node>) -> Tree {
+fn grow(node: Node, edges: &[(Node, Node)], parents: &HashMap<Node, Node>) -> Tree {
     let mut children: Vec<Tree> = Vec::new();
     for &(from, to) in edges {
         let is_child = from == node && parents.get(&to) == Some(&node);
         if is_child && children.iter().all(|child| child.node != to) {
-            children.push(grow(to, depth + 1, edges, parents));
+            children.push(grow(to, edges, parents));
         }
     }
-    Tree { node, depth, children }
+    Tree { node, children }
 }

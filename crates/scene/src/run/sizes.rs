@@ -1,10 +1,18 @@
 //! How much each part holds by the end of a run. The layout makes room for that from the start, so nothing shifts.
 
-use queuescope_core::{BrokerId, Change, JobId, Resizing, Scenario, Verb};
+use queuescope_core::{BrokerId, Change, JobId, MessageId, Resizing, Scenario, Verb};
 use queuescope_explain::run_state::RunState;
+
+use crate::score::is_troubled;
+
+/// How many of a job's messages are listed: more than a card has room for.
+const MOST_TROUBLED: usize = 6;
+const MOST_FIRST_MESSAGES: usize = 64;
 
 pub(crate) struct FinalSizes {
     jobs: Vec<JobSize>,
+    first_troubled: Vec<Vec<MessageId>>,
+    first_messages: Vec<Vec<MessageId>>,
     partition_lengths: Vec<Vec<usize>>,
 }
 
@@ -28,7 +36,12 @@ impl FinalSizes {
             let length = |index: usize| end.broker(broker).partitions.get(index).map_or(0, |partition| partition.end());
             (0..most_partitions(scenario, broker, end)).map(length).collect()
         };
+        let owed = |job: JobId| end.jobs[job.index()].owed.iter().copied();
+        let first_troubled =
+            |job: JobId| owed(job).filter(|message| is_troubled(end, job, *message)).take(MOST_TROUBLED).collect();
         Self {
+            first_troubled: scenario.job_ids().map(first_troubled).collect(),
+            first_messages: scenario.job_ids().map(|job| owed(job).take(MOST_FIRST_MESSAGES).collect()).collect(),
             jobs: scenario.job_ids().map(job_size).collect(),
             partition_lengths: scenario.broker_ids().map(partition_lengths).collect(),
         }
@@ -36,6 +49,16 @@ impl FinalSizes {
 
     pub fn job(&self, job: JobId) -> JobSize {
         self.jobs[job.index()]
+    }
+
+    /// The first few messages that went wrong for a job.
+    pub fn first_troubled(&self, job: JobId) -> &[MessageId] {
+        &self.first_troubled[job.index()]
+    }
+
+    /// The first messages that a job is owed, which stand for them all when their keys are measured.
+    pub fn first_messages(&self, job: JobId) -> &[MessageId] {
+        &self.first_messages[job.index()]
     }
 
     /// The number of records ever written to each partition. It is empty unless the broker is a log.

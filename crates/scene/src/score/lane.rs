@@ -44,7 +44,7 @@ impl LaneScore {
             missed: count(|score| score.missed, &fated(Fate::Missed)),
             duplicated: count(|score| score.duplicated, &fated(Fate::Duplicated)),
             dead_lettered: count(|score| score.dead_lettered, &fated(Fate::DeadLettered)),
-            out_of_order: count(|score| score.out_of_order, &|job, message| state.ledger.is_out_of_order(job, message)),
+            out_of_order: count(|score| score.out_of_order, &|job, message| state.is_out_of_order(job, message)),
             pending: count(|score| score.pending, &fated(Fate::Pending)),
             returning: returning(scenario, jobs, state),
             has_effects: jobs.iter().any(|job| scores[job.index()].effects > 0),

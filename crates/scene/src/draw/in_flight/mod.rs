@@ -1,37 +1,33 @@
 //! Whatever is in flight during a beat: messages going forward along wires, and acknowledgements coming back.
 
+mod journey;
+
 use queuescope_core::{
-    BrokerId, CopyId, Fact, JobId, MessageCopy, MessageId, Move, NoAckReason, Node, Refusal, Removal,
-    Shape as BrokerShape, WorkerId, Writer,
+    BrokerId, CopyId, Fact, JobId, MessageCopy, MessageId, Move, NoAckReason, Node, Refusal, Removal, WorkerId, Writer,
 };
 use queuescope_explain::run_state::{ProducerStage, ProducerStep, RunState};
 
-use super::glyphs::{CROSS, MESSAGE_RADIUS, TICK};
+use super::glyphs::{CROSS, TICK};
 use super::{Canvas, Frame, log, producer, queue, workers};
-use crate::geometry::{Point, Wire, clamped, lerp, point, point_along, rect};
+use crate::geometry::{Point, Rect, Wire, lerp, point_along, rect};
 use crate::palette::Paint;
-use crate::shape::{Anchor, Shape};
+use crate::shape::{Anchor, Part, Shape};
 use crate::text::SMALL_BOLD;
 
-/// A rim in the page's colour sets a message apart from those that it passes over.
-const RIM: f32 = 2.0;
+pub use journey::Spot;
+use journey::{Cargo, Disc, Journey, kept_on_stage};
+
 /// How far a refused message falls as it fades.
 const REFUSAL_DROP: f32 = 16.0;
-const ACK_RADIUS: f32 = 8.5;
+/// In radii of a message.
+const ACK_RADIUS: f32 = 0.57;
 
-/// Where something rests.
-#[derive(Clone, Copy)]
-pub struct Spot {
-    pub at: Point,
-    /// False if there is no room to show it, and it is only counted there.
-    pub is_visible: bool,
-}
-
-/// A message's way from one place to another. An end is `None` where the message just goes in at the end of the wire.
-struct Journey {
-    from: Option<Spot>,
-    wire: Vec<Point>,
-    to: Option<Spot>,
+/// It is worked out before the rest of the picture and drawn after it, so that each can make way for the other.
+#[derive(Default)]
+pub struct Flights {
+    discs: Vec<Disc>,
+    /// Acknowledgements, crosses and the labels of a producer's steps.
+    marks: Canvas,
 }
 
 #[derive(Clone, Copy)]
@@ -40,12 +36,34 @@ enum Ack {
     Refused,
 }
 
-pub fn draw(frame: &Frame, canvas: &mut Canvas) {
-    if let Some(step) = frame.producer_step.filter(|step| frame.shows(Node::Producer(step.producer))) {
-        draw_producer_step(frame, canvas, step);
+impl Flights {
+    pub fn of(frame: &Frame) -> Self {
+        let mut flights = Self::default();
+        if let Some(step) = frame.producer_step.filter(|step| frame.shows(Node::Producer(step.producer))) {
+            draw_producer_step(frame, &mut flights.marks, step);
+        }
+        for fact in frame.happening().filter(|fact| place_of(frame, *fact).is_some_and(|node| frame.shows(node))) {
+            add_fact(frame, &mut flights, fact);
+        }
+        flights
     }
-    for fact in frame.happening().filter(|fact| place_of(frame, *fact).is_some_and(|node| frame.shows(node))) {
-        draw_fact(frame, canvas, fact);
+
+    /// From this box to the centre of the nearest message.
+    pub fn clearance(&self, area: Rect) -> f32 {
+        self.discs.iter().map(|disc| area.clearance(disc.at)).fold(f32::MAX, f32::min)
+    }
+
+    pub fn keep_clear_of(&mut self, frame: &Frame, parts: &[Part]) {
+        for disc in &mut self.discs {
+            disc.keep_clear_of(parts, frame.layout.metrics.message_radius);
+        }
+    }
+
+    pub fn draw(mut self, frame: &Frame, canvas: &mut Canvas) {
+        for disc in &self.discs {
+            disc.draw(frame, canvas);
+        }
+        canvas.shapes.append(&mut self.marks.shapes);
     }
 }
 
@@ -67,7 +85,7 @@ fn place_of(frame: &Frame, fact: Fact) -> Option<Node> {
     }
 }
 
-fn draw_fact(frame: &Frame, canvas: &mut Canvas, fact: Fact) {
+fn add_fact(frame: &Frame, flights: &mut Flights, fact: Fact) {
     let in_share_group = |worker: WorkerId| frame.scenario.share_of(worker.job).is_some();
     match fact {
         Fact::Accepted { broker, copy, from, .. } => {
@@ -77,32 +95,38 @@ fn draw_fact(frame: &Frame, canvas: &mut Canvas, fact: Fact) {
                 wire: wire_into_partition(frame, from, broker, partition_of(after, broker, copy.id)),
                 to: spot_in_broker(frame, after, broker, copy.id),
             };
-            draw_journey(frame, canvas, copy.message, journey);
+            let stored = after.broker(broker);
+            let is_notice = stored.queue_index(copy.id).is_some_and(|index| stored.queue[index].notice);
+            flights
+                .discs
+                .push(journey.disc(frame, if is_notice { Cargo::Notice } else { Cargo::Message(copy.message) }));
         }
         // Nothing is sent to a subscription that does not exist.
         Fact::Refused { why: Refusal::NotSubscribed | Refusal::Unsubscribed, .. } => {}
         Fact::Refused { broker, message, from, why: Refusal::Filtered } => {
             let wire = wire_of_write(frame, from, broker);
-            draw_refusal(frame, canvas, message, &wire, frame.layout.filter_position(&wire).unwrap_or(1.0));
+            add_refusal(frame, flights, message, &wire, frame.layout.filter_position(&wire).unwrap_or(1.0));
         }
         Fact::Refused { broker, message, from, .. }
         | Fact::Unanswered { broker, message, from, why: NoAckReason::WriteLost, .. } => {
-            draw_refusal(frame, canvas, message, &wire_of_write(frame, from, broker), 1.0);
+            add_refusal(frame, flights, message, &wire_of_write(frame, from, broker), 1.0);
         }
         Fact::Throttled { broker, message, from, partition, .. } => {
-            draw_refusal(frame, canvas, message, &wire_into_partition(frame, from, broker, partition as usize), 1.0);
+            add_refusal(frame, flights, message, &wire_into_partition(frame, from, broker, partition as usize), 1.0);
         }
-        Fact::Delivered { worker, copy, .. } => draw_delivery(frame, canvas, worker, copy),
-        Fact::Started { worker, job, copy, .. } => draw_handover(frame, canvas, worker, job, copy),
-        Fact::Removed { why: Removal::Deleted(worker), .. } => draw_ack(frame, canvas, worker, 0, Ack::Counted),
-        Fact::AckRefused { worker, .. } => draw_ack(frame, canvas, worker, 0, Ack::Refused),
+        Fact::Delivered { worker, copy, .. } => flights.discs.push(delivery(frame, worker, copy)),
+        Fact::Started { worker, job, copy, .. } => flights.discs.extend(handover(frame, worker, job, copy)),
+        Fact::Removed { why: Removal::Deleted(worker), .. } => {
+            draw_ack(frame, &mut flights.marks, worker, 0, Ack::Counted)
+        }
+        Fact::AckRefused { worker, .. } => draw_ack(frame, &mut flights.marks, worker, 0, Ack::Refused),
         Fact::Cursor { why: Move::Commit(worker), partition, .. } if !in_share_group(worker) => {
-            draw_ack(frame, canvas, worker, partition as usize, Ack::Counted);
+            draw_ack(frame, &mut flights.marks, worker, partition as usize, Ack::Counted);
         }
         Fact::Passed { why: Move::Commit(worker), copy, .. } if in_share_group(worker) => {
             let partition = partition_of(&frame.before.state, frame.scenario.source(worker.job), copy.id);
             let gave_up = frame.happening().any(|fact| matches!(fact, Fact::GaveUp { copy: same, .. } if same == copy));
-            draw_ack(frame, canvas, worker, partition, if gave_up { Ack::Refused } else { Ack::Counted });
+            draw_ack(frame, &mut flights.marks, worker, partition, if gave_up { Ack::Refused } else { Ack::Counted });
         }
         _ => {}
     }
@@ -114,11 +138,8 @@ fn partition_of(state: &RunState, broker: BrokerId, copy: CopyId) -> usize {
 }
 
 fn spot_in_broker(frame: &Frame, state: &RunState, broker: BrokerId, copy: CopyId) -> Option<Spot> {
-    match frame.run.drawn_as(broker) {
-        BrokerShape::Topic => None,
-        BrokerShape::Queue => Some(queue::spot(frame, state, broker, copy)),
-        BrokerShape::Log => Some(log::spot(frame.layout.log(broker)?, state, copy)),
-    }
+    let in_queue = frame.layout.queue(broker).map(|queue| queue::spot(frame, state, queue, copy));
+    in_queue.or_else(|| Some(log::spot(frame.layout.log(broker)?, state, copy)))
 }
 
 fn start_of_write(frame: &Frame, writer: Writer, to: BrokerId) -> Option<Spot> {
@@ -154,55 +175,41 @@ fn wire_into_partition(frame: &Frame, writer: Writer, to: BrokerId, partition: u
     wire
 }
 
-fn draw_delivery(frame: &Frame, canvas: &mut Canvas, worker: WorkerId, copy: MessageCopy) {
+fn delivery(frame: &Frame, worker: WorkerId, copy: MessageCopy) -> Disc {
     let source = frame.scenario.source(worker.job);
     let partition = partition_of(&frame.before.state, source, copy.id);
     let destination = workers::spot(frame, worker.job, worker);
     let is_on_top = workers::top_message(&frame.after.state, worker).is_some_and(|top| top.copy == copy);
     let journey = Journey {
         from: spot_in_broker(frame, &frame.before.state, source, copy.id),
-        wire: frame.wire_to_job(worker.job, partition).map(|wire| wire.polyline()).unwrap_or_default(),
+        wire: frame.wire_to_job(worker.job, partition).map(Wire::polyline).unwrap_or_default(),
         to: Some(Spot { is_visible: destination.is_visible && is_on_top, ..destination }),
     };
-    draw_journey(frame, canvas, copy.message, journey);
+    journey.disc(frame, Cargo::Message(copy.message))
 }
 
 /// A message that passes to another job's card within one process.
-fn draw_handover(frame: &Frame, canvas: &mut Canvas, worker: WorkerId, to: JobId, copy: MessageCopy) {
-    if let Some(top) = workers::top_message(&frame.before.state, worker)
-        && top.copy == copy
-        && top.job != to
-    {
-        let [from, to] = [top.job, to].map(|job| workers::spot(frame, job, worker).at);
-        frame.draw_message(canvas, copy.message, from.towards(to, frame.phase(0.0, 1.0)), 1.0, 1.0);
-    }
-}
-
-/// A message grows out of a place where it did not show, and shrinks into one where it will not.
-fn draw_journey(frame: &Frame, canvas: &mut Canvas, message: MessageId, Journey { from, wire, to }: Journey) {
-    let shows_at = |end: Option<Spot>| end.is_some_and(|spot| spot.is_visible);
-    let growth = if shows_at(from) { 1.0 } else { frame.phase(0.0, 0.25) };
-    let shrinkage = if shows_at(to) { 1.0 } else { 1.0 - frame.phase(0.8, 1.0) };
-    let way: Vec<Point> = from.map(|spot| spot.at).into_iter().chain(wire).chain(to.map(|spot| spot.at)).collect();
-    let at = kept_on_stage(frame, point_along(&way, frame.phase(0.0, 1.0)));
-    let aloft = frame.phase(0.0, 0.15) - frame.phase(0.85, 1.0);
-    canvas.add(Shape::circle(at, (MESSAGE_RADIUS + RIM * aloft) * growth * shrinkage).fill(Paint::Page));
-    frame.draw_message(canvas, message, at, growth * shrinkage, 1.0);
-}
-
-/// A message on a wire near the edge would otherwise hang over it.
-fn kept_on_stage(frame: &Frame, at: Point) -> Point {
-    let reach = MESSAGE_RADIUS + RIM;
-    point(clamped(at.x, reach, frame.layout.width - reach), clamped(at.y, reach, frame.layout.height - reach))
+fn handover(frame: &Frame, worker: WorkerId, to: JobId, copy: MessageCopy) -> Option<Disc> {
+    let top = workers::top_message(&frame.before.state, worker).filter(|top| top.copy == copy && top.job != to)?;
+    let [from, to] = [top.job, to].map(|job| Some(workers::spot(frame, job, worker)));
+    Some(Journey { from, wire: Vec::new(), to }.disc(frame, Cargo::Message(copy.message)))
 }
 
 /// A message goes as far as `stop`, a fraction of the wire, and there falls off under a cross.
-fn draw_refusal(frame: &Frame, canvas: &mut Canvas, message: MessageId, wire: &[Point], stop: f32) {
+fn add_refusal(frame: &Frame, flights: &mut Flights, message: MessageId, wire: &[Point], stop: f32) {
     let fallen = frame.phase(0.55, 1.0);
     let at = kept_on_stage(frame, point_along(wire, stop * frame.phase(0.0, 0.5)).shifted(0.0, REFUSAL_DROP * fallen));
-    frame.draw_message(canvas, message, at, frame.phase(0.0, 0.2) * lerp(1.0, 0.7, fallen), 1.0 - fallen);
+    let scale = frame.phase(0.0, 0.2) * lerp(1.0, 0.7, fallen);
+    flights.discs.push(Disc {
+        cargo: Cargo::Message(message),
+        at,
+        scale,
+        opacity: 1.0 - fallen,
+        rim: 0.0,
+        origin: None,
+    });
     let cross_opacity = frame.phase(0.5, 0.65) - frame.phase(0.85, 1.0);
-    canvas.add(Shape::icon(CROSS, at, 1.7).stroke(Paint::Bad, 2.0).faded(cross_opacity));
+    flights.marks.add(Shape::icon(CROSS, at, 1.7).stroke(Paint::Bad, 2.0).faded(cross_opacity));
 }
 
 fn draw_ack(frame: &Frame, canvas: &mut Canvas, worker: WorkerId, partition: usize, ack: Ack) {
@@ -213,7 +220,7 @@ fn draw_ack(frame: &Frame, canvas: &mut Canvas, worker: WorkerId, partition: usi
         Ack::Counted => (frame.run.job_paint(worker.job), TICK),
         Ack::Refused => (Paint::Bad, CROSS),
     };
-    canvas.add(Shape::circle(at, ACK_RADIUS * scale).fill(paint).faded(scale));
+    canvas.add(Shape::circle(at, ACK_RADIUS * frame.layout.metrics.message_radius * scale).fill(paint).faded(scale));
     canvas.add(Shape::icon(icon, at, 0.8 * scale).stroke(Paint::Page, 2.2).faded(scale));
 }
 

@@ -1,0 +1,93 @@
+//! A queue's words: its name, inside it while there is room, and a caption under it.
+
+use queuescope_explain::narration::filter_caption;
+use queuescope_explain::run_state::QueuedMessage;
+use queuescope_explain::vocabulary;
+
+use super::in_flight::Flights;
+use super::{Canvas, Frame};
+use crate::geometry::{Rect, lerp, point, smoothstep};
+use crate::layout::QueueLayout;
+use crate::palette::Paint;
+use crate::shape::{Anchor, Shape};
+use crate::text::SMALL;
+
+/// The name starts to fade when a message is this far from it, and is gone before they touch.
+const FADE_DISTANCE: f32 = 14.0;
+const GONE_DISTANCE: f32 = 2.0;
+const CAPTION_INSET: f32 = 4.0;
+/// The caption's text sits this far below the middle of its line, away from the queue.
+const CAPTION_DROP: f32 = 1.0;
+
+/// What the words depend on.
+pub struct Labelled<'a> {
+    pub name: &'a str,
+    /// Before and after the beat in progress.
+    pub slots_used: [usize; 2],
+    pub shown: &'a [QueuedMessage],
+}
+
+pub fn draw(frame: &Frame, canvas: &mut Canvas, queue: &QueueLayout, labelled: Labelled, flights: &Flights) {
+    let presence = draw_name_inside(frame, canvas, queue, &labelled, flights);
+    if let Some(line) = queue.caption {
+        draw_caption(frame, canvas, queue, &labelled, line, 1.0 - presence);
+    }
+}
+
+/// Returns how far the name is there, from 0 while stored messages leave it no room to 1.
+fn draw_name_inside(
+    frame: &Frame,
+    canvas: &mut Canvas,
+    queue: &QueueLayout,
+    labelled: &Labelled,
+    flights: &Flights,
+) -> f32 {
+    /// A name that would be cut shorter than this is left out.
+    const LEAST_CUT_WIDTH: f32 = 110.0;
+    let name = SMALL.fit(labelled.name, queue.name_room(0).max(LEAST_CUT_WIDTH));
+    let [fitted, fits] = labelled.slots_used.map(|messages| SMALL.width(&name) <= queue.name_room(messages));
+    // The name goes before a message covers it, and comes back after the message has left.
+    let presence = lerp(fitted.into(), fits.into(), if fits { frame.phase(0.8, 1.0) } else { frame.phase(0.0, 0.3) });
+
+    let at = point(queue.area.x + queue.name_inset, queue.slot(0).y);
+    let text = Shape::text(name, at, SMALL, Anchor::Start, Paint::Dim);
+    let distance = text.bounds().map_or(f32::MAX, |area| flights.clearance(area)) - frame.layout.metrics.message_radius;
+    canvas.add(text.faded(presence * smoothstep(distance, GONE_DISTANCE, FADE_DISTANCE)));
+    presence
+}
+
+/// A name that has no room inside moves down here, and then the caption shows only if there is room for both.
+fn draw_caption(
+    frame: &Frame,
+    canvas: &mut Canvas,
+    queue: &QueueLayout,
+    labelled: &Labelled,
+    line: Rect,
+    name_opacity: f32,
+) {
+    let y = line.centre().y + CAPTION_DROP;
+    let room = line.w - 2.0 * CAPTION_INSET;
+    let name = SMALL.fit(labelled.name, room);
+    let caption =
+        countdown(frame, queue, labelled.shown).unwrap_or_else(|| filter_caption(frame.scenario, queue.broker));
+    let caption = SMALL.first_fitting(&[&caption], room);
+    let caption_opacity = if SMALL.clearance(&name) + SMALL.width(&caption) <= room { 1.0 } else { 1.0 - name_opacity };
+    let text = |words, x, anchor| Shape::text(words, point(x, y), SMALL, anchor, Paint::Dim);
+    canvas.add(text(name, line.x + CAPTION_INSET, Anchor::Start).faded(name_opacity));
+    canvas.add(text(caption, line.right() - CAPTION_INSET, Anchor::End).faded(caption_opacity));
+}
+
+/// When the next hidden message comes back. A worker that still holds it may yet acknowledge it.
+fn countdown(frame: &Frame, queue: &QueueLayout, shown: &[QueuedMessage]) -> Option<String> {
+    let hidden = shown.iter().filter(|queued| !queued.notice).filter_map(|queued| Some((queued, queued.hidden?)));
+    let (queued, hidden) = hidden.min_by_key(|(_, hidden)| hidden.until)?;
+    let still_holds =
+        |holder| frame.before.state.worker(holder).is_some_and(|worker| worker.held.contains(&queued.copy));
+    let words = vocabulary(frame.scenario, queue.broker);
+    let verb = match queued.holder {
+        _ if queued.backing_off => "backs off for",
+        Some(holder) if !still_holds(holder) => words.abandoned_countdown,
+        _ => words.held_countdown,
+    };
+    Some(format!("{} {verb} {}", frame.scenario.message_name(queued.copy.message), frame.time_until(hidden.until)?))
+}

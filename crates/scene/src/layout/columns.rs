@@ -1,0 +1,147 @@
+//! Divides a row's width among its brokers, its cards and the wires between them.
+
+use queuescope_core::{Node, Shape as BrokerShape};
+use queuescope_explain::topology::hosted_jobs;
+
+use super::filters::is_filtered;
+use super::rows::Row;
+use super::tree::Tree;
+use super::{Card, LayoutBuilder, LogLayout, PROCESS_PADDING, queue};
+use crate::geometry::{Rect, rect};
+
+/// Of the spare width, brokers may take this much, and wires the rest.
+const SPARE_FOR_BROKERS: f32 = 0.8;
+/// A card is wider only if that gives it a single row.
+const REGULAR_CARD_WIDTH: f32 = 310.0;
+const REGULAR_CARD_SHARE: f32 = 0.52;
+const MOST_SINGLE_ROW_SHARE: f32 = 0.56;
+/// A compact card takes this share of a phone's lane, and a smaller share of whatever width there is beyond that.
+const COMPACT_CARD_SHARE: f32 = 0.575;
+const PHONE_LANE_WIDTH: f32 = 330.0;
+const COMPACT_CARD_SHARE_BEYOND: f32 = 0.3;
+
+/// One column for each step of the longest path through a row.
+pub(super) struct Columns {
+    columns: Vec<Column>,
+    left: f32,
+    room: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Column {
+    x: f32,
+    width: f32,
+    /// The width that its brokers need, and the most that they have a use for.
+    least: f32,
+    most: f32,
+    /// The least length of the wires that lead on from it.
+    wire: f32,
+    has_cards: bool,
+}
+
+impl Columns {
+    pub fn measure(builder: &LayoutBuilder, root: &Tree, left: f32, right: f32) -> Self {
+        let metrics = &builder.metrics;
+        let nodes = root.nodes();
+        let count = nodes.iter().map(|(_, depth)| depth + 1).max().unwrap_or(1);
+        let mut columns = vec![Column { wire: metrics.least_wire_length, ..Column::default() }; count];
+        columns[count - 1].wire = 0.0;
+        for (tree, depth) in nodes {
+            let column = &mut columns[column_of(tree, depth, count)];
+            let Node::Broker(broker) = tree.node else {
+                column.has_cards = true;
+                continue;
+            };
+            let (least, most) = match builder.run.drawn_as(broker) {
+                BrokerShape::Queue => queue::widths(builder.run, metrics, broker),
+                BrokerShape::Log => LogLayout::widths(builder.run, metrics, broker),
+                // What a topic does not fill lets its wires fan out.
+                BrokerShape::Topic => (metrics.topic_size, metrics.topic_size + metrics.least_wire_length),
+            };
+            column.least = column.least.max(least);
+            column.most = column.most.max(most);
+            if tree.children.iter().any(|child| is_filtered(builder.run, tree.node, child.node)) {
+                column.wire = metrics.least_wire_length + metrics.filter_size;
+            }
+        }
+        Self { columns, left, room: right - left }
+    }
+
+    /// The width that cards can have when brokers and wires have only what they need. It is negative if even those do
+    /// not fit.
+    pub fn widest_card(&self) -> f32 {
+        let spare = self.spare(0.0);
+        match self.columns.iter().filter(|column| column.has_cards).count() {
+            0 => f32::MAX.copysign(spare),
+            card_columns => spare / card_columns as f32,
+        }
+    }
+
+    fn spare(&self, card_width: f32) -> f32 {
+        let needed = |column: &Column| column.wire + if column.has_cards { card_width } else { column.least };
+        self.room - self.columns.iter().map(needed).sum::<f32>()
+    }
+
+    /// Gives the spare width to the brokers, up to what they have a use for, and to the wires. `has_lead` says whether
+    /// the wire into the row gets some too.
+    pub fn spread(&mut self, card_width: f32, has_lead: bool) {
+        if let [only] = &mut self.columns[..] {
+            // With no neighbour to share with, a card can be wider than the others.
+            only.width = self.room.min(if only.has_cards { card_width.max(REGULAR_CARD_WIDTH) } else { only.most });
+            only.x = if only.has_cards { self.left + self.room - only.width } else { self.left };
+            return;
+        }
+        let mut spare = self.spare(card_width);
+        let wanted = |column: &Column| if column.has_cards { 0.0 } else { column.most - column.least };
+        let all_wanted = self.columns.iter().map(wanted).sum::<f32>().max(1.0);
+        let granted = (spare * SPARE_FOR_BROKERS / all_wanted).min(1.0);
+        for column in &mut self.columns {
+            let growth = wanted(column) * granted;
+            spare -= growth;
+            column.width = if column.has_cards { card_width } else { column.least + growth };
+        }
+        let lead_share = if has_lead { 0.5 } else { 0.0 };
+        let extra_per_wire = spare / ((self.columns.len() - 1) as f32 + lead_share);
+        let mut x = self.left + extra_per_wire * lead_share;
+        for column in &mut self.columns {
+            column.x = x;
+            x += column.width + column.wire + extra_per_wire;
+        }
+    }
+
+    /// Of a node at this depth, if its top is at `top`.
+    pub fn top_edge(&self, tree: &Tree, depth: usize, top: f32) -> Rect {
+        let column = self.columns[column_of(tree, depth, self.columns.len())];
+        rect(column.x.round(), top.round(), column.width.floor(), 0.0)
+    }
+}
+
+/// Jobs that end a path line up in the last column.
+fn column_of(tree: &Tree, depth: usize, columns: usize) -> usize {
+    if matches!(tree.node, Node::Job(_)) && tree.children.is_empty() { columns - 1 } else { depth }
+}
+
+/// One width for the cards of all these rows, so that lanes can be compared down the page. `room` is a lane's.
+pub(super) fn card_width<'a>(builder: &LayoutBuilder, rows: impl Iterator<Item = &'a Row>, room: f32) -> f32 {
+    let shared_rows = rows.filter(|row| !row.tree.children.is_empty());
+    let affordable = shared_rows.map(|row| row.columns.widest_card()).fold(room, f32::min);
+    let preferred = if builder.metrics.is_compact() {
+        let beyond_phone = (room - PHONE_LANE_WIDTH).max(0.0);
+        (room - beyond_phone) * COMPACT_CARD_SHARE + beyond_phone * COMPACT_CARD_SHARE_BEYOND
+    } else {
+        let usual = REGULAR_CARD_WIDTH.min(room * REGULAR_CARD_SHARE);
+        let single_row = single_row_width(builder);
+        if single_row <= affordable.min(room * MOST_SINGLE_ROW_SHARE) { usual.max(single_row) } else { usual }
+    };
+    preferred.max(builder.metrics.least_card_width).min(affordable).floor()
+}
+
+/// The width at which every card has its cells beside its workers.
+fn single_row_width(builder: &LayoutBuilder) -> f32 {
+    let scenario = builder.scenario;
+    let width = |job| {
+        let padding = if hosted_jobs(scenario, scenario.host(job)).len() > 1 { 2.0 * PROCESS_PADDING } else { 0.0 };
+        Card::single_row_width(builder.run, &builder.metrics, job) + padding
+    };
+    scenario.job_ids().filter(|job| builder.shows(Node::Job(*job))).map(width).fold(0.0, f32::max).ceil()
+}

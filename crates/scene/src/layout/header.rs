@@ -1,0 +1,75 @@
+//! The top of a lane: its title, the products that it is built from, and room for its verdict.
+
+use queuescope_core::Shape as BrokerShape;
+use queuescope_explain::topology::Lane;
+
+use super::Metrics;
+use crate::geometry::{Point, Rect, point, rect};
+use crate::run::PreparedRun;
+use crate::text::SMALL_BESIDE_NAME;
+
+pub(crate) const VERDICT_GAP: f32 = 8.0;
+/// A title that leaves less than this for the verdict gets a line to itself.
+const LEAST_VERDICT_WIDTH: f32 = 92.0;
+const LINE_HEIGHT: f32 = 18.0;
+/// From the bottom of the text's line to the lane's contents.
+const GAP_BELOW: f32 = 3.0;
+
+#[derive(Clone, Default)]
+pub(crate) struct Header {
+    pub area: Rect,
+    /// From the top of the lane to its contents.
+    pub height: f32,
+    /// Cut short if it must be.
+    pub title: String,
+    pub title_at: Point,
+    /// The start of the line that the products share with the verdict.
+    pub subtitle_at: Point,
+    pub products: String,
+    /// Copies are worth counting where there is another lane that needs more or fewer.
+    pub counts_copies: bool,
+}
+
+impl Header {
+    pub fn new(run: &PreparedRun, metrics: &Metrics, index: usize, top_edge: Rect) -> Self {
+        let lane = &run.topology.lanes[index];
+        let inset = metrics.lane_right_padding + 4.0;
+        let top = top_edge.y + metrics.lane_header - GAP_BELOW - LINE_HEIGHT;
+        let mut area = rect(top_edge.x + inset, top, top_edge.w - 2.0 * inset, LINE_HEIGHT);
+        let title = metrics.name_font.fit(&lane.title, area.w);
+        let title_at = point(area.x, area.centre().y);
+        let title_room = metrics.name_font.clearance(&title);
+        let subtitle_at = if title_room + LEAST_VERDICT_WIDTH <= area.w {
+            title_at.shifted(title_room, SMALL_BESIDE_NAME)
+        } else {
+            area.h += LINE_HEIGHT;
+            title_at.shifted(0.0, LINE_HEIGHT)
+        };
+        Self {
+            area,
+            height: area.bottom() + GAP_BELOW - top_edge.y,
+            title,
+            title_at,
+            subtitle_at,
+            products: products(run, lane),
+            counts_copies: !lane.imagined && lanes_differ_in_copies(run),
+        }
+    }
+}
+
+fn products(run: &PreparedRun, lane: &Lane) -> String {
+    if lane.imagined {
+        return "imagined".into();
+    }
+    let names: Vec<_> = run.scenario().products(&lane.brokers, &lane.jobs).iter().map(|product| product.name).collect();
+    names.join(" + ")
+}
+
+fn lanes_differ_in_copies(run: &PreparedRun) -> bool {
+    let copies_by_the_end = |lane: &Lane| -> u64 {
+        let stores = lane.brokers.iter().filter(|id| run.drawn_as(**id) != BrokerShape::Topic);
+        stores.map(|id| run.report.brokers[id.index()].accepted).sum()
+    };
+    let copies: Vec<u64> = run.topology.lanes.iter().filter(|lane| !lane.imagined).map(copies_by_the_end).collect();
+    copies.iter().any(|count| *count != copies[0])
+}

@@ -1,0 +1,139 @@
+//! Stacks the lanes, the rows of each lane, and the nodes of each row.
+
+use std::collections::HashMap;
+
+use queuescope_core::Node;
+
+use super::columns::{self, Columns};
+use super::rows::{self, Row};
+use super::tree::{self, Tree};
+use super::{Header, LANE_LEFT_PADDING, LayoutBuilder, producers};
+use crate::geometry::{Rect, rect};
+
+/// What a wire needs to know of the row that a node is in.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    /// As wide as the lane.
+    pub row: Rect,
+    /// The x of the wire that leads down to the node, if it starts a row that goes on from another.
+    pub spine: Option<f32>,
+    /// Whether nothing in its row lies under it.
+    pub is_lowest: bool,
+}
+
+pub(super) type Places = HashMap<Node, Place>;
+
+/// Places the lanes that are shown and their producers, and makes the layout as high as they are.
+pub(super) fn arrange(builder: &mut LayoutBuilder, lanes_left: f32) -> Places {
+    let metrics = builder.metrics;
+    let (left, right) = (lanes_left + LANE_LEFT_PADDING, builder.layout.width - metrics.lane_right_padding);
+    let shown = builder.layout.shown.clone();
+    let trees = tree::lanes(builder.run, &shown);
+    let mut lanes: Vec<Vec<Row>> = trees.iter().map(|roots| rows::wrap(builder, roots, left, right)).collect();
+    let card_width = columns::card_width(builder, lanes.iter().flatten(), right - left);
+    for row in lanes.iter_mut().flatten() {
+        row.columns.spread(card_width, row.spine.is_none() && builder.layout.is_wide());
+    }
+
+    let mut places = Places::new();
+    for (rows, &lane) in lanes.iter().zip(&shown.lanes) {
+        if !builder.layout.is_wide() {
+            producers::place_bars(builder, lane);
+        }
+        let top_edge = rect(lanes_left, builder.layout.next_top(), builder.layout.width - lanes_left, 0.0);
+        place_lane(builder, lane, rows, top_edge, &mut places);
+    }
+    if let Some(&last) = shown.lanes.last().filter(|_| builder.layout.is_wide()) {
+        // The last lane grows to match taller producers, so that the stage stays a rectangle.
+        builder.layout.height = builder.layout.height.max(producers::place_column(builder));
+        builder.layout.lanes[last].h = builder.layout.height - builder.layout.lanes[last].y;
+    }
+    places
+}
+
+fn place_lane(builder: &mut LayoutBuilder, lane: usize, rows: &[Row], top_edge: Rect, places: &mut Places) {
+    let metrics = builder.metrics;
+    let header = Header::new(builder.run, &metrics, lane, top_edge);
+    let mut bottom = top_edge.y + header.height;
+    builder.layout.headers[lane] = header;
+    for (index, row) in rows.iter().enumerate() {
+        let band = Band::measure(builder, &row.columns, &row.tree, 0, false);
+        if index > 0 {
+            bottom += if has_wire_out(builder, &rows[index - 1]) { metrics.channel_height } else { metrics.stack_gap };
+        } else if builder.layout.shown.lanes.len() == 1 {
+            bottom = bottom.max(producers::least_entrance(builder) - band.entrance).round();
+        }
+        band.place(builder, &row.columns, bottom);
+        record_places(builder, row, Rect { y: bottom, h: band.height, ..top_edge }, places);
+        bottom += band.height.ceil();
+    }
+    builder.layout.height = bottom + metrics.lane_footer;
+    builder.layout.lanes[lane] = Rect { h: builder.layout.height - top_edge.y, ..top_edge };
+}
+
+/// Whether a wire leaves the row for another.
+fn has_wire_out(builder: &LayoutBuilder, row: &Row) -> bool {
+    let nodes = row.tree.nodes();
+    let has = |node: Node| nodes.iter().any(|(tree, _)| tree.node == node);
+    builder.run.topology.edges.iter().any(|(from, to)| has(*from) && !has(*to))
+}
+
+fn record_places(builder: &LayoutBuilder, row: &Row, area: Rect, places: &mut Places) {
+    let nodes = row.tree.nodes();
+    for (tree, depth) in &nodes {
+        let own = builder.area(tree.node);
+        let under = rect(own.x, own.bottom() + 1.0, own.w, area.h);
+        let is_lowest = !nodes.iter().any(|(other, _)| builder.area(other.node).intersects(under));
+        places.insert(tree.node, Place { row: area, spine: row.spine.filter(|_| *depth == 0), is_lowest });
+    }
+}
+
+/// The horizontal strip that holds a node and, to its right, its children one above another. Its lengths are measured
+/// from its own top.
+struct Band<'a> {
+    tree: &'a Tree,
+    depth: usize,
+    is_stacked: bool,
+    height: f32,
+    node_top: f32,
+    entrance: f32,
+    /// Each with its top.
+    children: Vec<(f32, Band<'a>)>,
+}
+
+impl<'a> Band<'a> {
+    /// A node's height is found by placing it, so the band must be placed afterwards.
+    fn measure(builder: &mut LayoutBuilder, columns: &Columns, tree: &'a Tree, depth: usize, is_stacked: bool) -> Self {
+        builder.place(tree.node, columns.top_edge(tree, depth, 0.0), is_stacked);
+        let (own_height, own_entrance) = (builder.area(tree.node).h, builder.entrance(tree.node).y);
+
+        let mut children = Vec::new();
+        let mut children_height = 0.0;
+        for child in &tree.children {
+            let top = if children.is_empty() { 0.0 } else { children_height + builder.metrics.stack_gap };
+            let band = Band::measure(builder, columns, child, depth + 1, tree.children.len() > 1);
+            children_height = top + band.height;
+            children.push((top, band));
+        }
+        let has_several_rows = builder.log(tree.node).is_some_and(|log| log.rows > 1);
+        let middle = match (children.first(), children.last()) {
+            // A lone wire then runs level, and several fan out evenly.
+            (Some((_, first)), Some((top, last))) if !has_several_rows => (first.entrance + top + last.entrance) / 2.0,
+            _ => children_height / 2.0,
+        };
+        let entrance = middle.max(own_entrance);
+        let (node_top, children_top) = (entrance - own_entrance, entrance - middle);
+        for (top, _) in &mut children {
+            *top += children_top;
+        }
+        let height = (node_top + own_height).max(children_top + children_height);
+        Self { tree, depth, is_stacked, height, node_top, entrance, children }
+    }
+
+    fn place(&self, builder: &mut LayoutBuilder, columns: &Columns, top: f32) {
+        builder.place(self.tree.node, columns.top_edge(self.tree, self.depth, top + self.node_top), self.is_stacked);
+        for (child_top, child) in &self.children {
+            child.place(builder, columns, top + child_top);
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Producers stand in a column beside the lanes on a wide stage, and as bars above them on a narrow one.
+
+use queuescope_core::{Node, ProducerId};
+
+use super::LayoutBuilder;
+use crate::geometry::{Rect, clamped, lerp, rect};
+use crate::text::{Font, NAME, SMALL_BOLD};
+
+pub(crate) const BUTTON_FONT: Font = Font::bold(13.0);
+/// In the box for a caller or a database, the room for its icon.
+pub(crate) const SIDE_BOX_TEXT_INSET: f32 = 28.0;
+/// Keeps an outline from being cut off at the edge of the stage.
+const OUTLINE_ROOM: f32 = 1.0;
+const GAP: f32 = 8.0;
+
+const CARD_HEIGHT: f32 = 58.0;
+const CARD_HEIGHT_WITH_BUTTON: f32 = 96.0;
+/// The width that a card needs beyond that of its name, its button's label, or its caller's name.
+const NAME_MARGIN: f32 = 16.0;
+const BUTTON_MARGIN: f32 = 36.0;
+const CALLER_MARGIN: f32 = SIDE_BOX_TEXT_INSET + 8.0;
+/// Of the stage.
+const MOST_CARD_SHARE: f32 = 0.25;
+const SIDE_BOX_HEIGHT: f32 = 42.0;
+const SIDE_WIRE_LENGTH: f32 = 30.0;
+
+const BAR_HEIGHT: f32 = 40.0;
+const BAR_HEIGHT_WITHOUT_BUTTON: f32 = 32.0;
+/// Left of the lanes, for the wire that runs down from the bars.
+const TRUNK_ROOM: f32 = 18.0;
+const SIDE_BOX_WIDTH_OVER_BAR: f32 = 150.0;
+const SIDE_WIRE_LENGTH_OVER_BAR: f32 = 18.0;
+
+/// A producer, with whoever calls it and the database that it writes to.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ProducerLayout {
+    pub card: Rect,
+    pub caller: Option<Rect>,
+    pub database: Option<Rect>,
+}
+
+impl ProducerLayout {
+    /// The box around all three.
+    pub fn area(self) -> Rect {
+        let side_boxes = || [self.caller, self.database].into_iter().flatten();
+        let top = side_boxes().fold(self.card.y, |top, side| top.min(side.y));
+        let bottom = side_boxes().fold(self.card.bottom(), |bottom, side| bottom.max(side.bottom()));
+        rect(self.card.x, top, self.card.w, bottom - top)
+    }
+}
+
+pub(super) fn shown(builder: &LayoutBuilder) -> Vec<ProducerId> {
+    builder.scenario.producer_ids().filter(|id| builder.shows(Node::Producer(*id))).collect()
+}
+
+/// The x at which the lanes begin.
+pub(super) fn lanes_left(builder: &LayoutBuilder) -> f32 {
+    if builder.layout.is_wide() { column_width(builder) + growing(builder, 24.0, 40.0) } else { TRUNK_ROOM }
+}
+
+/// A length that grows with the stage, from a column of text to a laptop's window.
+fn growing(builder: &LayoutBuilder, in_column: f32, on_laptop: f32) -> f32 {
+    const COLUMN: f32 = 680.0;
+    const LAPTOP: f32 = 940.0;
+    lerp(in_column, on_laptop, clamped((builder.layout.width - COLUMN) / (LAPTOP - COLUMN), 0.0, 1.0)).round()
+}
+
+/// Wide enough for every producer's words, shown or not, so that the lanes stay put when others are chosen.
+fn column_width(builder: &LayoutBuilder) -> f32 {
+    let needed = |id| {
+        let producer = builder.scenario.producer(id);
+        let button =
+            builder.layout.shown.button(builder.run, id).map(|index| &builder.run.figure.controls[index].label);
+        let for_button = button.map_or(0.0, |label| BUTTON_FONT.room_for(label) + BUTTON_MARGIN);
+        let for_caller = producer.caller.as_ref().map_or(0.0, |name| SMALL_BOLD.room_for(name) + CALLER_MARGIN);
+        (NAME.room_for(&producer.label) + NAME_MARGIN).max(for_button).max(for_caller) + OUTLINE_ROOM
+    };
+    let widest = builder.scenario.producer_ids().map(needed).fold(growing(builder, 100.0, 116.0), f32::max);
+    widest.min(builder.layout.width * MOST_CARD_SHARE).ceil()
+}
+
+fn card_height(builder: &LayoutBuilder, id: ProducerId) -> f32 {
+    match (builder.layout.is_wide(), builder.layout.shown.button(builder.run, id)) {
+        (true, Some(_)) => CARD_HEIGHT_WITH_BUTTON,
+        (true, None) => CARD_HEIGHT,
+        (false, Some(_)) => BAR_HEIGHT,
+        (false, None) => BAR_HEIGHT_WITHOUT_BUTTON,
+    }
+}
+
+fn room_above(builder: &LayoutBuilder, id: ProducerId) -> f32 {
+    OUTLINE_ROOM + if builder.scenario.producer(id).caller.is_some() { SIDE_BOX_HEIGHT + SIDE_WIRE_LENGTH } else { 0.0 }
+}
+
+/// The highest y at which a wire can leave a lone producer's card level.
+pub(super) fn least_entrance(builder: &LayoutBuilder) -> f32 {
+    match shown(builder)[..] {
+        [id] if builder.layout.is_wide() => room_above(builder, id) + card_height(builder, id) / 2.0,
+        _ => 0.0,
+    }
+}
+
+/// Stacks the producers, each as level as it can be with the brokers that it writes to. Returns their bottom.
+pub(super) fn place_column(builder: &mut LayoutBuilder) -> f32 {
+    let width = column_width(builder) - OUTLINE_ROOM;
+    let mut free_from = 0.0;
+    for id in shown(builder) {
+        let producer = builder.scenario.producer(id);
+        let brokers = producer.to.iter().map(|to| Node::Broker(*to)).filter(|to| builder.shows(*to));
+        let mut entrances: Vec<f32> = brokers.map(|to| builder.entrance(to).y).collect();
+        entrances.sort_by(f32::total_cmp);
+        let median = (entrances[(entrances.len() - 1) / 2] + entrances[entrances.len() / 2]) / 2.0;
+        let height = card_height(builder, id);
+        let card = rect(OUTLINE_ROOM, (median - height / 2.0).max(free_from + room_above(builder, id)), width, height);
+        let side_box = |y| Rect { y, h: SIDE_BOX_HEIGHT, ..card };
+        let caller = producer.caller.as_ref().map(|_| side_box(card.y - SIDE_WIRE_LENGTH - SIDE_BOX_HEIGHT));
+        let database = producer.database.then(|| side_box(card.bottom() + SIDE_WIRE_LENGTH));
+        free_from = database.unwrap_or(card).bottom() + GAP;
+        builder.layout.producers[id.index()] = ProducerLayout { card, caller, database };
+    }
+    (free_from - GAP + OUTLINE_ROOM).ceil()
+}
+
+/// Adds a bar for each producer that writes to this lane and to none above it.
+pub(super) fn place_bars(builder: &mut LayoutBuilder, lane: usize) {
+    let width = builder.layout.width;
+    let side_width = (width / 2.0 - 2.0 * GAP).min(SIDE_BOX_WIDTH_OVER_BAR);
+    for id in builder.scenario.producer_ids() {
+        let producer = builder.scenario.producer(id);
+        let writes_to = |lane: &&usize| producer.to.iter().any(|to| builder.run.topology.lane_of(*to) == **lane);
+        if builder.layout.shown.lanes.iter().find(writes_to) != Some(&lane) {
+            continue;
+        }
+        let top = builder.layout.next_top().max(OUTLINE_ROOM);
+        let side_box = |centre: f32| rect(centre - side_width / 2.0, top, side_width, SIDE_BOX_HEIGHT);
+        let caller = producer.caller.as_ref().map(|_| side_box(width * 0.25));
+        let database = producer.database.then(|| side_box(width * 0.75));
+        let card_top = caller.or(database).map_or(top, |side| side.bottom() + SIDE_WIRE_LENGTH_OVER_BAR);
+        let card = rect(OUTLINE_ROOM, card_top, width - 2.0 * OUTLINE_ROOM, card_height(builder, id));
+        builder.layout.producers[id.index()] = ProducerLayout { card, caller, database };
+        builder.layout.height = card.bottom();
+    }
+}
