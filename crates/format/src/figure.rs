@@ -77,6 +77,8 @@ pub enum Measure {
     OldestAge,
     /// The messages that a job's queue or cursor still has for it.
     Lag,
+    /// The messages that a job is owed, that have had no effect yet and still can.
+    Unhandled,
     /// A producer's sends.
     PublishRate,
     /// A job's deletes or committed records.

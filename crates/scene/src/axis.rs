@@ -14,20 +14,21 @@ use std::ops::Range;
 use queuescope_core::{Duration, Time};
 
 use self::labels::Label;
-use self::step::Step;
 use crate::geometry::{Px, lerp, point};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::{SMALL, SMALL_BOLD};
 
 pub(crate) use self::labels::time_label;
+pub(crate) use self::step::Step;
 
 const LEAST_TICK_SPACING: f32 = 46.0;
 /// However wide the axis, more labels than this are clutter.
 const MOST_STEPS: u64 = 8;
 const BREAK_WIDTH: f32 = 42.0;
 /// An axis may have one break for each this much of its width.
-const WIDTH_PER_BREAK: f32 = 140.0;
+const WIDTH_PER_BREAK: f32 = 88.0;
+pub(crate) const MOST_BREAKS: usize = 3;
 const SHORTEST_BREAK: Duration = Duration::seconds(20);
 /// A wait is left out only if it is this many times as long as all that is kept.
 const BREAK_RATIO: u64 = 3;
@@ -62,7 +63,7 @@ impl TimeAxis {
     pub fn new(span: Range<Time>, instants: impl IntoIterator<Item = Time>, pixels: Range<f32>) -> Self {
         let width = (pixels.end - pixels.start).max(1.0);
         let end = if span.is_empty() { span.start + Duration::seconds(1) } else { span.end };
-        let busy = busy_periods(span.start..end, instants, (width / WIDTH_PER_BREAK) as usize);
+        let busy = busy_periods(span.start..end, instants, ((width / WIDTH_PER_BREAK) as usize).min(MOST_BREAKS));
         let (step, periods) = roundest_fit(&busy, width);
 
         let step_width = room_between_breaks(width, &periods) / step.count_in(&periods).max(1) as f32;
@@ -164,7 +165,11 @@ fn interpolate(time: Time, times: &Range<Time>, pixels: &Range<f32>) -> f32 {
 }
 
 /// What is left of `span` without its long waits, in order.
-fn busy_periods(span: Range<Time>, instants: impl IntoIterator<Item = Time>, most_breaks: usize) -> Vec<Range<Time>> {
+pub(crate) fn busy_periods(
+    span: Range<Time>,
+    instants: impl IntoIterator<Item = Time>,
+    most_breaks: usize,
+) -> Vec<Range<Time>> {
     let mut instants: Vec<_> = instants.into_iter().filter(|instant| span.contains(instant)).collect();
     instants.extend([span.start, span.end]);
     instants.sort_unstable();

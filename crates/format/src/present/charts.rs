@@ -9,10 +9,11 @@ use crate::suggest::suggest;
 use crate::{Chart, Measure, Series, limits};
 
 /// Each measure's name and unit.
-const MEASURES: [(&str, Measure, &str); 8] = [
+const MEASURES: [(&str, Measure, &str); 9] = [
     ("backlog", Measure::Backlog, "messages"),
     ("stored", Measure::Stored, "messages"),
     ("lag", Measure::Lag, "messages"),
+    ("unhandled", Measure::Unhandled, "messages"),
     ("oldest-age", Measure::OldestAge, "time"),
     ("publish-rate", Measure::PublishRate, "messages a second"),
     ("ack-rate", Measure::AckRate, "messages a second"),
@@ -38,6 +39,10 @@ pub(super) fn read(top: &Entry<'_>, builder: &Builder<'_>) -> Result<Vec<Chart>>
                 let predicate = format!("is measured in {unit}, but the chart in {first}");
                 return Err(Error::at(&path, &predicate).hint("Give it a chart of its own."));
             }
+            if measure == Measure::Unhandled && !has_one_weight(&builder.scenario) {
+                let error = Error::at(&path, "needs all producers to have the same `weight`");
+                return Err(error.hint("Chart `lag`, which counts each message by its own weight."));
+            }
             for of in nodes(name, measure, &path, builder)? {
                 if !series.contains(&Series { of, measure }) {
                     series.push(Series { of, measure });
@@ -49,6 +54,10 @@ pub(super) fn read(top: &Entry<'_>, builder: &Builder<'_>) -> Result<Vec<Chart>>
         }
     }
     Ok(charts)
+}
+
+fn has_one_weight(scenario: &Scenario) -> bool {
+    scenario.producers.windows(2).all(|pair| pair[0].weight == pair[1].weight)
 }
 
 fn named(name: &str, path: &str) -> Result<(Measure, &'static str)> {
@@ -68,7 +77,7 @@ fn nodes(name: Option<&str>, measure: Measure, path: &str, builder: &Builder<'_>
     match builder.names.find(name, path, Wanted::Any)? {
         Some(node) if !has_it(&node) => Err(Error::at(path, &format!("is not a measure of {}", quoted(name))).hint(
             "Producers have publish-rate. Queues and logs have backlog, stored, oldest-age and throttles. \
-            The jobs that read them have lag, oldest-age and ack-rate. Brokers and functions have cost.",
+            The jobs that read them have lag, unhandled, oldest-age and ack-rate. Brokers and functions have cost.",
         )),
         node => Ok(node.into_iter().collect()),
     }
@@ -81,6 +90,7 @@ fn applies(measure: Measure, node: Node, scenario: &Scenario) -> bool {
             scenario.broker(id).shape() != Shape::Topic
         }
         (_, Measure::Cost) => Bill::new(scenario).charge(scenario, node, Time::START).is_some(),
+        (Node::Job(_), Measure::Unhandled) => true,
         (Node::Job(id), Measure::Lag | Measure::OldestAge | Measure::AckRate) => {
             !matches!(scenario.job(id).input, Input::Inside(_))
         }

@@ -46,12 +46,12 @@ impl Step {
         periods.iter().map(|period| (period.end - period.start).0.div_ceil(self.length.0)).sum()
     }
 
-    /// Each period becomes at least one step long, and those that then meet are joined.
+    /// Periods that then meet are joined.
     pub fn round_outwards(self, periods: &[Range<Time>]) -> Vec<Range<Time>> {
         let mut rounded: Vec<Range<Time>> = Vec::new();
         for period in periods {
             let start = Time(period.start.0 - period.start.0 % self.length.0);
-            let end = start + self.length.times((period.end - start).0.div_ceil(self.length.0).max(1));
+            let end = start + self.length.times((period.end - start).0.div_ceil(self.length.0));
             match rounded.last_mut() {
                 Some(previous) if previous.end >= start => previous.end = end.max(previous.end),
                 _ => rounded.push(start..end),

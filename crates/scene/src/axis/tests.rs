@@ -76,13 +76,14 @@ fn every_axis_is_true_to_scale_outside_its_breaks() {
         assert!(ticks[0] <= instants[0] && ticks.last() >= instants.last(), "{instants:?}");
         assert!(ticks.iter().all(|tick| tick.0.is_multiple_of(axis.step.length.0)), "{instants:?}");
 
-        let step_width = axis.x(ticks[1]) - axis.x(ticks[0]);
+        let mut step_width = None;
         for pair in ticks.windows(2) {
             if axis.breaks().any(|gap| gap.times == (pair[0]..pair[1])) {
                 assert!(!instants.iter().any(|instant| pair[0] < *instant && *instant < pair[1]), "{instants:?}");
             } else {
                 assert_eq!(pair[1] - pair[0], axis.step.length);
-                assert!((axis.x(pair[1]) - axis.x(pair[0]) - step_width).abs() < 0.01, "{instants:?}");
+                let width = axis.x(pair[1]) - axis.x(pair[0]);
+                assert!((width - *step_width.get_or_insert(width)).abs() < 0.01, "{instants:?}");
             }
         }
     });

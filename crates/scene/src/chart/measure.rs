@@ -1,10 +1,11 @@
 //! Reads a chart's series from the state of a run.
 
-use queuescope_core::{BrokerId, Duration, GroupId, MessageId, Node, Scenario, Time};
-use queuescope_format::{Figure, Measure, Series};
-
+use queuescope_core::{BrokerId, GroupId, MessageId, Node, Scenario, Time};
 use queuescope_explain::run_state::{RecordState, RunState, weight};
 use queuescope_explain::topology::groups_on;
+use queuescope_format::{Figure, Measure, Series};
+
+use crate::score::Score;
 
 pub fn name(measure: Measure) -> &'static str {
     match measure {
@@ -12,6 +13,7 @@ pub fn name(measure: Measure) -> &'static str {
         Measure::Stored => "stored",
         Measure::OldestAge => "age",
         Measure::Lag => "lag",
+        Measure::Unhandled => "unhandled",
         Measure::PublishRate => "publishes",
         Measure::AckRate => "acks",
         Measure::Throttles => "throttles",
@@ -25,8 +27,14 @@ pub fn is_rate(measure: Measure) -> bool {
 }
 
 /// A count, an age in microseconds, millionths of a dollar, or for a rate the total so far.
-pub fn read(scenario: &Scenario, state: &RunState, now: Time, series: Series) -> u64 {
+///
+/// Only [`Measure::Unhandled`] needs the jobs' `scores`.
+pub fn read(scenario: &Scenario, state: &RunState, scores: &[Score], now: Time, series: Series) -> u64 {
     match (series.of, series.measure) {
+        // The format allows this measure only where all messages weigh the same.
+        (Node::Job(job), Measure::Unhandled) => {
+            scores[job.index()].pending * scenario.producers.first().map_or(1, |producer| producer.weight.into())
+        }
         (node, Measure::Cost) => cost(scenario, state, now, node),
         (Node::Producer(id), _) => state.producers[id.index()].sent * u64::from(scenario.producer(id).weight),
         (Node::Job(job), Measure::AckRate) => state.jobs[scenario.host(job).index()].acks,
@@ -110,28 +118,4 @@ fn total_weight(scenario: &Scenario, messages: impl ExactSizeIterator<Item = Mes
         }
         _ => messages.map(|message| weight(scenario, message)).sum(),
     }
-}
-
-/// Messages per microsecond at each sample, from running totals, over a trailing window.
-///
-/// The window is the stretch of playback that a few of the run's `messages` take, so a busy run shows its spikes.
-pub fn rates(times: &[Time], totals: &[u64], messages: u32) -> Vec<f32> {
-    const MESSAGES_PER_WINDOW: usize = 5;
-    const MOST_WINDOWS_PER_RUN: usize = 24;
-    const FEWEST_WINDOWS_PER_RUN: u64 = 3;
-    const SHORTEST_WINDOW: Duration = Duration::seconds(1);
-
-    let last = times.len() - 1;
-    let for_a_few_messages = last * MESSAGES_PER_WINDOW / (messages as usize).max(MESSAGES_PER_WINDOW);
-    let window_samples = for_a_few_messages.max(last / MOST_WINDOWS_PER_RUN);
-    let longest_window = Duration(times[last].0 / FEWEST_WINDOWS_PER_RUN);
-    let rate = |sample: usize| {
-        let now = times[sample];
-        let window_end = sample.max(window_samples);
-        let window = (times[window_end] - times[window_end - window_samples]).min(longest_window).max(SHORTEST_WINDOW);
-        let before_window = times.partition_point(|then| *then + window <= now).checked_sub(1);
-        let (counted, span) = before_window.map_or((0, window), |then| (totals[then], now - times[then]));
-        (totals[sample] - counted) as f32 / span.0 as f32
-    };
-    (0..totals.len()).map(rate).collect()
 }

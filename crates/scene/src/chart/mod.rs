@@ -1,37 +1,51 @@
-//! Charts under the stage. They run on the playback clock, so they share its playhead and its squeezed waits.
+//! Charts of a whole run against simulated time, with the playhead moving across them.
+//!
+//! A [`Plot`] holds a chart's curves, which are read once for each run. They become shapes once for each panel, and a
+//! frame adds only the playhead.
 
+mod comparison;
+mod curve;
 mod draw;
+mod labels;
 mod measure;
+mod sampling;
+mod scale;
+#[cfg(test)]
+mod tests;
 
-use queuescope_core::{Duration, Node, Time};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use queuescope_core::{Node, Time};
+use queuescope_explain::roughly;
 use queuescope_format::{Chart, Measure, Series};
 
-use crate::palette::Paint;
+use self::comparison::EarlierRun;
+use self::curve::Curve;
+use self::draw::Drawing;
+use self::scale::Unit;
+use crate::palette::{JOB_COLOURS, Paint};
 use crate::run::PreparedRun;
-use crate::timeline::{Position, mul_div};
-use queuescope_explain::run_state::RunState;
 
-pub(crate) use draw::{arrange, draw, panels};
+pub use comparison::Gesture;
+pub(crate) use draw::{draw, panels};
 pub(crate) use measure::backlogs;
 
-/// A line has a value at both ends of each of this many equal stretches of the playback clock.
-const INTERVALS: u64 = 240;
 /// More lines than this cannot be told apart.
 const MOST_SERIES: usize = 8;
 
 /// A chart with its values for the whole run.
 pub(crate) struct Plot {
     title: String,
-    unit: Unit,
-    /// The value at the top of the axis.
-    top: f32,
-    traces: Vec<Trace>,
-}
-
-struct Unit {
-    name: String,
-    /// Turns a reading into this unit.
-    factor: f32,
+    /// That of the first series. The others have the same unit.
+    measure: Measure,
+    traces: Rc<[Trace]>,
+    /// The axes reach at least this far: to the highest value and the latest time of this run and those compared.
+    peak: f64,
+    end: Time,
+    earlier: Option<EarlierRun>,
+    /// For the panel in which it was last drawn.
+    drawing: RefCell<Option<Drawing>>,
 }
 
 /// One line of a chart.
@@ -39,135 +53,108 @@ struct Trace {
     series: Series,
     label: String,
     paint: Paint,
-    /// In the plot's unit.
-    values: Vec<f32>,
+    curve: Curve,
 }
 
-/// A plot for each of the figure's charts, from one pass over the run.
+/// A plot for each of the figure's charts.
 pub(crate) fn plots(run: &PreparedRun) -> Vec<Plot> {
-    let scenario = run.scenario();
     let charts = &run.figure.charts;
-    if charts.is_empty() {
-        return Vec::new();
-    }
-    let mut replayed = RunState::new(scenario);
-    let mut facts_applied = 0;
-    let mut times = Vec::new();
-    let mut readings: Vec<_> = charts.iter().map(|chart| vec![Vec::new(); drawn_series(chart).len()]).collect();
-    for sample in 0..=INTERVALS {
-        let moment = run.timeline.moment(mul_div(run.timeline.length().into(), sample, INTERVALS) as Position);
-        let facts = run.facts_by(moment);
-        for (at, fact) in &facts[facts_applied..] {
-            replayed.apply_unjudged(scenario, *at, fact);
-        }
-        facts_applied = facts.len();
-        let state = run.snapshot(moment.beats_done).map_or(&replayed, |snapshot| &snapshot.state);
-        times.push(moment.time);
-        for (chart, readings) in charts.iter().zip(&mut readings) {
-            for (series, readings) in drawn_series(chart).iter().zip(readings) {
-                readings.push(measure::read(scenario, state, moment.time, *series));
-            }
-        }
-    }
-    charts.iter().zip(&readings).map(|(chart, readings)| Plot::new(run, chart, &times, readings)).collect()
+    let all_series: Vec<Series> = charts.iter().flat_map(drawn_series).copied().collect();
+    let mut curves = sampling::curves(run, &all_series).into_iter();
+    let plot = |chart| Plot::new(run, chart, curves.by_ref().take(drawn_series(chart).len()).collect());
+    charts.iter().map(plot).collect()
 }
 
 fn drawn_series(chart: &Chart) -> &[Series] {
     &chart.series[..chart.series.len().min(MOST_SERIES)]
 }
 
+impl PreparedRun {
+    /// A sentence for each chart, for readers who cannot see it.
+    pub fn chart_descriptions(&self) -> impl Iterator<Item = String> {
+        self.plots.iter().map(Plot::description)
+    }
+}
+
 impl Plot {
-    /// For each series, `readings` has one for each of the `times`.
-    fn new(run: &PreparedRun, chart: &Chart, times: &[Time], readings: &[Vec<u64>]) -> Self {
+    fn new(run: &PreparedRun, chart: &Chart, mut curves: Vec<Curve>) -> Self {
         let series = drawn_series(chart);
-        // The first series decides what kind of chart this is.
         let measure = series.first().map_or(Measure::Backlog, |series| series.measure);
-        let to_values = |readings: &Vec<u64>| {
-            if measure::is_rate(measure) {
-                measure::rates(times, readings, run.scenario().message_count())
-            } else {
-                readings.iter().map(|reading| *reading as f32).collect()
-            }
-        };
-        let values: Vec<Vec<f32>> = readings.iter().map(to_values).collect();
-        let peak = values.iter().flatten().copied().fold(0.0, f32::max);
-        let unit = Unit::for_peak(measure, peak);
-
-        let has_several_measures = series.iter().any(|other| other.measure != measure);
-        let trace = |(series, values): (&Series, Vec<f32>)| {
-            let mut label = label(run, series.of);
-            if has_several_measures {
-                label = format!("{label} {}", measure::name(series.measure));
-            }
-            let values = values.into_iter().map(|value| value * unit.factor).collect();
-            Trace { series: *series, label, paint: paint(run, series.of), values }
-        };
-        let traces = series.iter().zip(values).map(trace).collect();
-        Self { title: chart.label.clone(), top: axis_top(peak * unit.factor), unit, traces }
-    }
-}
-
-impl Unit {
-    /// The unit in which this peak is a handy number.
-    fn for_peak(measure: Measure, peak: f32) -> Self {
-        const MOST_PER_UNIT_OF_TIME: f32 = 100.0;
-        let unit = |name: &str, factor| Self { name: name.into(), factor };
-        match measure {
-            Measure::Backlog | Measure::Stored | Measure::Lag => unit("messages", 1.0),
-            Measure::OldestAge => {
-                let (name, micros) = largest_time_unit(|micros| peak >= 2.0 * micros);
-                unit(&format!("{name}s"), 1.0 / micros)
-            }
-            Measure::PublishRate | Measure::AckRate | Measure::Throttles => {
-                let (name, micros) = largest_time_unit(|micros| peak > 0.0 && peak * micros < MOST_PER_UNIT_OF_TIME);
-                unit(&format!("messages per {name}"), micros)
-            }
-            Measure::Cost => match peak {
-                1e6.. => unit("dollars", 1e-6),
-                1e4.. => unit("cents", 1e-4),
-                _ => unit("millionths of a dollar", 1.0),
-            },
+        if measure::is_rate(measure) {
+            curves = sampling::rates(run, &curves);
         }
+        let peak = curves.iter().map(|curve| curve.peak().value).fold(0.0, f64::max);
+        let end = curves.iter().map(|curve| curve.last().at).max().unwrap_or_default();
+        let trace = |((one, curve), paint): ((&Series, Curve), Paint)| Trace {
+            series: *one,
+            label: label(run, *one, series),
+            paint,
+            curve,
+        };
+        let traces = series.iter().zip(curves).zip(paints(run, series)).map(trace).collect();
+        Self { title: chart.label.clone(), measure, traces, peak, end, earlier: None, drawing: RefCell::default() }
+    }
+
+    fn unit(&self) -> Unit {
+        Unit::for_peak(self.measure, self.peak)
+    }
+
+    fn description(&self) -> String {
+        let unit = self.unit();
+        let course = |Trace { label, curve, .. }: &Trace| {
+            let (peak, last) = (curve.peak(), unit.reading(curve.last().value));
+            if peak.value == 0.0 {
+                return format!("{label} stays at 0");
+            }
+            let (highest, when) = (unit.reading(peak.value), roughly(peak.at.since_start()));
+            format!("{label} reaches {highest} at {when} and ends at {last}")
+        };
+        let courses: Vec<_> = self.traces.iter().map(course).collect();
+        format!("Chart: {}, in {}. {}.", self.title, unit.name, courses.join("; "))
     }
 }
 
-/// The name and the microseconds of the largest unit that `suits`, or else of a second.
-fn largest_time_unit(suits: impl Fn(f32) -> bool) -> (&'static str, f32) {
-    let units = [("day", Duration::days(1)), ("hour", Duration::hours(1)), ("minute", Duration::minutes(1))];
-    let suitable = units.into_iter().find(|(_, length)| suits(length.0 as f32));
-    let (name, length) = suitable.unwrap_or(("second", Duration::seconds(1)));
-    (name, length.0 as f32)
-}
-
-/// The next number that halves into a round one, since the axis is labelled at its middle too.
-fn axis_top(peak: f32) -> f32 {
-    let mut power = 1.0;
-    loop {
-        if let Some(step) = [2.0, 4.0, 6.0, 8.0, 10.0].into_iter().find(|step| step * power >= peak) {
-            return step * power;
-        }
-        power *= 10.0;
-    }
-}
-
-/// Namesakes are told apart by their lanes.
-fn label(run: &PreparedRun, node: Node) -> String {
-    let scenario = run.scenario();
-    let label = scenario.label(node);
-    let broker = match node {
-        Node::Producer(_) => return label.into(),
-        Node::Job(job) => scenario.source(job),
-        Node::Broker(broker) => broker,
+/// Namesakes in the chart are called by their lanes, and measures are named if it has several.
+fn label(run: &PreparedRun, series: Series, all: &[Series]) -> String {
+    let (scenario, topology) = (run.scenario(), &run.topology);
+    let broker_of = |node| match node {
+        Node::Producer(_) => None,
+        Node::Job(job) => Some(scenario.source(job)),
+        Node::Broker(broker) => Some(broker),
     };
-    let labels = scenario.jobs.iter().map(|job| &job.label).chain(scenario.brokers.iter().map(|broker| &broker.label));
-    let is_unique = labels.filter(|other| *other == label).count() == 1;
-    if is_unique { label.into() } else { format!("{label}{}", run.topology.aside(broker)) }
+    let lane_of = |node| broker_of(node).map(|broker| topology.lane_of(broker));
+    let others = || all.iter().map(|other| other.of).filter(|other| *other != series.of);
+    let own = scenario.label(series.of);
+    let name = match broker_of(series.of).filter(|_| others().any(|other| scenario.label(other) == own)) {
+        None => own.into(),
+        Some(broker) if others().any(|other| lane_of(other) == lane_of(series.of)) => {
+            format!("{own}{}", topology.aside(broker))
+        }
+        Some(broker) => topology.lanes[topology.lane_of(broker)].title.clone(),
+    };
+    let has_several_measures = all.iter().any(|other| other.measure != series.measure);
+    if has_several_measures { format!("{name} {}", measure::name(series.measure)) } else { name }
+}
+
+/// Each line has its colour from the picture, unless an earlier line took it. Then it gets one that no job wears.
+fn paints(run: &PreparedRun, series: &[Series]) -> Vec<Paint> {
+    let is_worn = |paint: &Paint| run.scenario().job_ids().any(|job| run.job_paint(job) == *paint);
+    // In this order, neighbours differ most.
+    let mut spares = [4, 3, 2, 5, 1, 0].map(|turn| Paint::Job(turn % JOB_COLOURS));
+    spares.sort_by_key(is_worn);
+    let mut paints = Vec::new();
+    for one in series {
+        let mut choices = [own_paint(run, *one)].into_iter().chain(spares).chain([Paint::Ink]);
+        paints.push(choices.find(|paint| !paints.contains(paint)).unwrap_or(Paint::Dim));
+    }
+    paints
 }
 
 /// A broker with one reader takes that reader's colour.
-fn paint(run: &PreparedRun, node: Node) -> Paint {
+fn own_paint(run: &PreparedRun, series: Series) -> Paint {
     let scenario = run.scenario();
-    match node {
+    match series.of {
+        _ if series.measure == Measure::Throttles => Paint::Bad,
         Node::Producer(_) => Paint::Ink,
         Node::Job(job) => run.job_paint(job),
         Node::Broker(broker) => {

@@ -1,24 +1,31 @@
-//! The lines under the stage that say what its cells and a log's marks mean. They name only what the figure can show.
+//! The line under the stage that says what its marks mean. It names only those that this run uses.
 
-use queuescope_core::Fate;
-use queuescope_explain::topology::takes_failures;
+#[cfg(test)]
+mod tests;
+
+use queuescope_core::{Fact, Fate, JobId, JobReport, Node, Removal, Shape as BrokerShape};
 
 use super::Canvas;
 use super::cells::{self, Outcome};
 use super::glyphs::{self, TICK};
 use super::record_marks::READ_TINT_OPACITY;
 use crate::geometry::{Point, ROUNDING_SLACK, Rect, point, rect};
-use crate::layout::{CELL_PITCH, Layout};
+use crate::layout::Layout;
 use crate::palette::Paint;
 use crate::run::PreparedRun;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL;
+use crate::timeline::MarkKind;
 
-const ROW_HEIGHT: f32 = CELL_PITCH;
-const HEADING_ROW_HEIGHT: f32 = 21.0;
-const SAMPLE_ROOM: f32 = CELL_PITCH + 2.0;
-const LEAST_GAP: f32 = 8.0;
-const MOST_GAP: f32 = 14.0;
+const ROW_HEIGHT: f32 = 24.0;
+const SAMPLE_WIDTH: f32 = 22.0;
+const SAMPLE_ROOM: f32 = SAMPLE_WIDTH + 4.0;
+const LEAST_GAP: f32 = 6.0;
+const MOST_GAP: f32 = 22.0;
+
+/// Where one row has no room for all, these are left out in turn, as they need explaining least.
+const DISPENSABLE: [Entry; 4] =
+    [Entry::Message, Entry::Cell(Fate::Pending), Entry::Uncommitted, Entry::Cell(Fate::Once)];
 
 /// It is the same at every moment, so it is drawn once, with the layout.
 #[derive(Default)]
@@ -27,9 +34,13 @@ pub struct Legend {
     pub shapes: Vec<Shape>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Entry {
+    Message,
+    Hidden,
     Cell(Fate),
+    OutOfOrder,
+    Notice,
     Cursor,
     Uncommitted,
     Locked,
@@ -37,120 +48,148 @@ enum Entry {
     NewSegment,
 }
 
-struct Section {
-    heading: &'static str,
-    /// With no room beside the entries, an essential heading gets a row of its own, and another is left out.
-    heading_is_essential: bool,
-    entries: Vec<Entry>,
+#[derive(Clone, Copy)]
+enum Wording {
+    Full,
+    Brief,
 }
 
 impl Legend {
     pub fn new(run: &PreparedRun, layout: &Layout, corner: Point, width: f32) -> Self {
-        let sections = [
-            Section {
-                heading: "A cell for each message:",
-                heading_is_essential: true,
-                entries: cell_entries(run, layout),
-            },
-            Section { heading: "In a log:", heading_is_essential: false, entries: log_entries(run, layout) },
-        ];
+        let (entries, wording) = fit(used_entries(run, layout), width);
+        let gap = spare_gap(&entries, wording, width).clamp(LEAST_GAP, MOST_GAP);
         let mut canvas = Canvas::default();
         let mut area = rect(corner.x, corner.y, width, 0.0);
-        for section in sections.iter().filter(|section| !section.entries.is_empty()) {
-            area.h += section.draw(&mut canvas, point(area.x, area.bottom()), width);
+        let mut left = f32::INFINITY;
+        for entry in entries {
+            if left + entry.width(wording) > area.right() + ROUNDING_SLACK {
+                left = area.x;
+                area.h += ROW_HEIGHT;
+            }
+            let at = point(left, area.bottom() - ROW_HEIGHT / 2.0);
+            entry.draw_sample(&mut canvas, at.shifted(SAMPLE_WIDTH / 2.0, 0.0));
+            canvas.add(Shape::text(
+                entry.meaning(wording),
+                at.shifted(SAMPLE_ROOM, 0.0),
+                SMALL,
+                Anchor::Start,
+                Paint::Dim,
+            ));
+            left += entry.width(wording) + gap;
         }
         Self { area, shapes: canvas.shapes }
     }
 }
 
-fn cell_entries(run: &PreparedRun, layout: &Layout) -> Vec<Entry> {
-    if layout.cards.iter().all(|card| card.cells.places == 0) {
-        return Vec::new();
+/// The most that one row can say. If even the least needs more rows, they say all, briefly.
+fn fit(entries: Vec<Entry>, width: f32) -> (Vec<Entry>, Wording) {
+    if spare_gap(&entries, Wording::Full, width) >= MOST_GAP / 2.0 {
+        return (entries, Wording::Full);
     }
-    let mut fates = vec![Fate::Pending, Fate::Once, Fate::Duplicated, Fate::Missed];
-    if run.scenario().broker_ids().any(|id| takes_failures(run.scenario(), id)) {
-        fates.push(Fate::DeadLettered);
-    }
-    fates.into_iter().map(Entry::Cell).collect()
+    let without =
+        |count: usize| entries.iter().copied().filter(|entry| !DISPENSABLE[..count].contains(entry)).collect();
+    let fits = |fewer: &Vec<Entry>| spare_gap(fewer, Wording::Brief, width) >= LEAST_GAP;
+    ((0..=DISPENSABLE.len()).map(without).find(fits).unwrap_or_else(|| without(1)), Wording::Brief)
 }
 
-fn log_entries(run: &PreparedRun, layout: &Layout) -> Vec<Entry> {
-    let scenario = run.scenario();
-    let groups = || scenario.groups.iter().filter(|group| layout.log(group.log).is_some());
-    let mut segment_spans = scenario.brokers.iter().filter_map(|broker| broker.capabilities().partitions?.segment);
-    let mut entries = Vec::new();
-    if groups().next().is_some() {
-        entries.push(Entry::Cursor);
-    }
-    if groups().any(|group| group.share().is_none()) {
-        entries.push(Entry::Uncommitted);
-    }
-    if groups().any(|group| group.share().is_some()) {
-        entries.extend([Entry::Locked, Entry::Finished]);
-    }
-    if segment_spans.any(|span| span < run.report.ended_at.since_start()) {
-        entries.push(Entry::NewSegment);
-    }
-    entries
+/// Between entries that are spread over one row.
+fn spare_gap(entries: &[Entry], wording: Wording, width: f32) -> f32 {
+    let taken: f32 = entries.iter().map(|entry| entry.width(wording)).sum();
+    (width - taken) / entries.len().saturating_sub(1).max(1) as f32
 }
 
-impl Section {
-    /// Returns its height.
-    fn draw(&self, canvas: &mut Canvas, corner: Point, width: f32) -> f32 {
-        let words = |text, at| Shape::text(text, at, SMALL, Anchor::Start, Paint::Dim);
-        let heading_width = SMALL.width(self.heading);
-        let entries_width: f32 = self.entries.iter().map(|entry| entry.width()).sum();
-        let gap = ((width - heading_width - entries_width) / self.entries.len() as f32).min(MOST_GAP);
-        let mut at = corner.shifted(0.0, ROW_HEIGHT / 2.0);
-        if gap >= LEAST_GAP {
-            canvas.add(words(self.heading, at));
-            at.x += heading_width + gap;
-        } else if self.heading_is_essential {
-            canvas.add(words(self.heading, at));
-            at.y += HEADING_ROW_HEIGHT;
-        }
-        for entry in &self.entries {
-            if at.x + entry.width() > corner.x + width + ROUNDING_SLACK {
-                at = point(corner.x, at.y + ROW_HEIGHT);
-            }
-            entry.draw_sample(canvas, at.shifted(CELL_PITCH / 2.0 - 1.0, 0.0));
-            canvas.add(words(entry.meaning(), at.shifted(SAMPLE_ROOM, 0.0)));
-            at.x += entry.width() + gap.max(LEAST_GAP);
-        }
-        at.y + ROW_HEIGHT / 2.0 - corner.y
-    }
+fn used_entries(run: &PreparedRun, layout: &Layout) -> Vec<Entry> {
+    let (scenario, timeline) = (run.scenario(), &run.timeline);
+    let facts = run.history_at(timeline.moment(timeline.length())).facts;
+    let happens = |is_it: &dyn Fn(Fact) -> bool| facts.iter().any(|(_, fact)| is_it(*fact));
+    let is_shown = |broker| layout.shown.includes(run, Node::Broker(broker));
+    let is_given = |is_reader: &dyn Fn(JobId) -> bool| {
+        scenario
+            .job_ids()
+            .any(|job| is_shown(scenario.source(job)) && run.report.jobs[job.index()].deliveries > 0 && is_reader(job))
+    };
+    let reads_log = |job: JobId, shares: bool| {
+        let group = scenario.group_of(job).map(|group| &scenario.groups[group.index()]);
+        group.is_some_and(|group| layout.log(group.log).is_some() && group.share().is_some() == shares)
+    };
+    let in_cells = |count: fn(&JobReport) -> u64| {
+        layout.cards.iter().zip(&run.report.jobs).any(|(card, job)| card.cells.places > 0 && count(job) > 0)
+    };
+
+    // A redrive or a rewind can undo a loss, which the report then does not count.
+    let has_cells = in_cells(|job| job.owed);
+    let is_ever_lost = has_cells && timeline.marks.iter().any(|mark| mark.kind == MarkKind::Loss);
+    let is_redriven = is_ever_lost && happens(&|fact| matches!(fact, Fact::Removed { why: Removal::Redriven, .. }));
+    let is_loss_undone = is_ever_lost && run.report.jobs.iter().all(|job| job.missed + job.dead_lettered == 0);
+
+    let uses = [
+        (Entry::Message, has_cells),
+        (Entry::Hidden, is_given(&|job| scenario.broker(scenario.source(job)).shape() == BrokerShape::Queue)),
+        (Entry::Cell(Fate::Pending), has_cells),
+        (Entry::Cell(Fate::Once), in_cells(|job| job.once + job.duplicated)),
+        (Entry::Cell(Fate::Duplicated), in_cells(|job| job.duplicated)),
+        (Entry::Cell(Fate::Missed), in_cells(|job| job.missed) || (is_loss_undone && !is_redriven)),
+        (Entry::Cell(Fate::DeadLettered), in_cells(|job| job.dead_lettered) || is_redriven),
+        (Entry::OutOfOrder, in_cells(|job| job.out_of_order)),
+        (Entry::Notice, happens(&|fact| matches!(fact, Fact::Reported { to, .. } if is_shown(to)))),
+        (Entry::Cursor, scenario.groups.iter().any(|group| layout.log(group.log).is_some())),
+        (Entry::Uncommitted, is_given(&|job| reads_log(job, false))),
+        (Entry::Locked, is_given(&|job| reads_log(job, true))),
+        (Entry::Finished, is_given(&|job| reads_log(job, true))),
+        (
+            Entry::NewSegment,
+            happens(&|fact| matches!(fact, Fact::Rolled { broker, .. } if layout.log(broker).is_some())),
+        ),
+    ];
+    uses.into_iter().filter_map(|(entry, is_used)| is_used.then_some(entry)).collect()
 }
 
 impl Entry {
-    fn meaning(self) -> &'static str {
-        match self {
-            Entry::Cell(Fate::Pending) => "waiting",
-            Entry::Cell(Fate::Once) => "once",
-            Entry::Cell(Fate::Duplicated) => "twice",
-            Entry::Cell(Fate::Missed) => "missed",
-            Entry::Cell(Fate::DeadLettered) => "dead letter",
-            Entry::Cursor => "cursor",
-            Entry::Uncommitted => "read, uncommitted",
-            Entry::Locked => "locked",
-            Entry::Finished => "done",
-            Entry::NewSegment => "new segment",
+    fn meaning(self, wording: Wording) -> &'static str {
+        let (full, brief) = match self {
+            Entry::Message => ("a message", "message"),
+            Entry::Hidden => ("hidden while in use", "hidden"),
+            Entry::Cell(Fate::Pending) => ("waiting", "waiting"),
+            Entry::Cell(Fate::Once) => ("done once", "done"),
+            Entry::Cell(Fate::Duplicated) => ("done twice", "twice"),
+            Entry::Cell(Fate::Missed) => ("missed", "missed"),
+            Entry::Cell(Fate::DeadLettered) => ("dead letter", "dead letter"),
+            Entry::OutOfOrder => ("out of order", "out of order"),
+            Entry::Notice => ("notice of a failed batch", "notice"),
+            Entry::Cursor => ("cursor: a place in the log", "cursor"),
+            Entry::Uncommitted => ("read, uncommitted", "uncommitted"),
+            Entry::Locked => ("locked", "locked"),
+            Entry::Finished => ("acknowledged", "acked"),
+            Entry::NewSegment => ("new segment", "segment"),
+        };
+        match wording {
+            Wording::Full => full,
+            Wording::Brief => brief,
         }
     }
 
-    fn width(self) -> f32 {
-        SAMPLE_ROOM + SMALL.width(self.meaning())
+    fn width(self, wording: Wording) -> f32 {
+        SAMPLE_ROOM + SMALL.width(self.meaning(wording))
     }
 
     fn draw_sample(self, canvas: &mut Canvas, at: Point) {
+        const OPEN_RING: &str = "M0-8a8 8 0 1 1-8 8";
         let icon = |data, stroke_width| Shape::icon(data, at, 1.0).stroke(Paint::Dim, stroke_width);
         match self {
+            Entry::Message => canvas.add(Shape::circle(at, 8.5).fill(Paint::Message)),
+            Entry::Hidden => {
+                canvas.add(Shape::circle(at, 4.8).stroke(Paint::Dim, 1.0).with_dashes(1.5, 2.8));
+                canvas.add(icon(OPEN_RING, 2.2));
+            }
             Entry::Cell(fate) => cells::draw_cell(canvas, at, Outcome { fate, effects: 2 }, "", 1.0),
+            Entry::OutOfOrder => cells::draw_out_of_order(canvas, at, 1.0),
+            Entry::Notice => glyphs::notice(canvas, at, 18.0, 1.0),
             Entry::Cursor => canvas.add(icon("M-8-5h16v7h-5l-3 4-3-4h-5z", 2.0).fill(Paint::Dim)),
             Entry::Uncommitted => {
                 canvas.add(Shape::rounded(at.square(18.0), 4.0).fill(Paint::Dim).faded(READ_TINT_OPACITY));
                 canvas.add(icon("M-8-8h13a1.5 1.5 0 1 1 0 .1", 2.5));
             }
-            Entry::Locked => canvas.add(icon("M0-8a8 8 0 1 1-8 8", 2.5)),
+            Entry::Locked => canvas.add(icon(OPEN_RING, 2.5)),
             Entry::Finished => glyphs::badge(canvas, TICK, at, Paint::Good, 1.0),
             Entry::NewSegment => canvas.add(icon("M4-9v18", 1.5)),
         }

@@ -1,0 +1,66 @@
+//! What a run's charts keep of the runs before it: the reach of their axes, and one earlier run as a ghost.
+
+use std::rc::Rc;
+
+use queuescope_format::{Control, ControlKind, Figure};
+
+use super::{Plot, Trace};
+use crate::run::PreparedRun;
+
+/// How a change relates to the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture {
+    New,
+    /// A later move of the same drag. The ghost stays the run from before the drag began.
+    Continues,
+}
+
+pub(super) struct EarlierRun {
+    figure: Rc<Figure>,
+    traces: Rc<[Trace]>,
+    /// "before, at 5 s".
+    pub name: String,
+}
+
+impl PreparedRun {
+    /// Makes the charts show the run that this one replaces as a ghost, on axes that are no smaller than its own.
+    pub fn compare_charts_with(&mut self, replaced: &PreparedRun, gesture: Gesture) {
+        for plot in &mut self.plots {
+            let is_same_chart = |other: &&Plot| (&other.title, other.measure) == (&plot.title, plot.measure);
+            let Some(previous) = replaced.plots.iter().find(is_same_chart) else { continue };
+            let (figure, traces) = match &previous.earlier {
+                Some(earlier) if gesture == Gesture::Continues => (&earlier.figure, &earlier.traces),
+                _ => (&replaced.figure, &previous.traces),
+            };
+            let name = name_of(figure, &self.figure);
+            plot.earlier = Some(EarlierRun { figure: figure.clone(), traces: traces.clone(), name });
+            plot.peak = plot.peak.max(previous.peak);
+            plot.end = plot.end.max(previous.end);
+            plot.drawing.take();
+        }
+    }
+}
+
+impl Plot {
+    /// The lines of the earlier run that differ from this run's.
+    pub(super) fn ghosts(&self) -> impl Iterator<Item = &Trace> {
+        let is_unchanged = |ghost: &Trace| {
+            self.traces.iter().any(|trace| trace.label == ghost.label && trace.curve.coincides_with(&ghost.curve))
+        };
+        self.earlier.iter().flat_map(|earlier| earlier.traces.iter()).filter(move |ghost| !is_unchanged(ghost))
+    }
+}
+
+/// By its setting, if the two figures differ in just one control.
+fn name_of(earlier: &Figure, now: &Figure) -> String {
+    let setting = |control: &Control| match &control.kind {
+        ControlKind::Slider { reading, .. } => Some(format!("before, at {reading}")),
+        ControlKind::Options { options, chosen } => chosen.map(|index| format!("before: {}", options[index].label)),
+        ControlKind::Button { .. } => None,
+    };
+    let pairs = earlier.controls.iter().zip(&now.controls).map(|(then, now)| (setting(then), setting(now)));
+    match &pairs.filter(|(then, now)| then != now).collect::<Vec<_>>()[..] {
+        [(Some(then), _)] => then.clone(),
+        _ => "before".into(),
+    }
+}
