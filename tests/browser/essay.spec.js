@@ -1,22 +1,44 @@
 import { readFileSync } from "node:fs";
-import { END, FIGURES, LATER_CHAPTERS, expect, test } from "./harness/figure.js";
+import { join } from "node:path";
+import { DIST } from "./fixtures.js";
+import { END, LATER_CHAPTERS, expect, test } from "./harness/figure.js";
 
-test("the headline is on the first screen, and plays by itself", async ({ essay }) => {
-  await essay.open();
-  const headline = essay.figure("three-ways");
+const CHAPTERS = ["index.html", ...LATER_CHAPTERS];
+const WHOLLY = { ratio: 1 };
 
-  await expect(headline.stage).toBeInViewport({ ratio: 1 });
-  for (const name of ["Visibility timeout", "Retention", "Consumer crashes"]) {
-    await expect(headline.slider(name)).toBeInViewport({ ratio: 1 });
-  }
-  await expect(headline.button("Pause")).toBeVisible();
-  await expect(headline.cell("queue-counter", "o1")).toHaveAccessibleName(/missed/, { timeout: 40_000 });
-});
+/** Matches any of a figure's closing notes, whatever values are filled in. @param {string} name */
+function closingNotes(name) {
+  /** @type {{ note: { at?: string, on?: string, text: string }[] }} */
+  const { note: notes } = JSON.parse(readFileSync(join(DIST, "figures", `${name}.json`), "utf8"));
+  const texts = notes.filter(({ at, on }) => (at ?? on) === "end").map(({ text }) => text);
+  const patterns = texts.map((text) => text.replace(/[.*+?^$()|[\]\\]/g, "\\$&").replace(/\{.*?\}/g, ".*"));
+  return new RegExp(`^(${patterns.join("|")})$`);
+}
 
-for (const chapter of ["index.html", ...LATER_CHAPTERS]) {
-  test(`every figure in ${chapter} waits for the reader, plays, and rests on its last sentence`, async ({ essay, fakeClock }) => {
+for (const viewport of [
+  { width: 1366, height: 700 },
+  { width: 390, height: 664 },
+]) {
+  test(`at ${viewport.width} × ${viewport.height} the first screen holds the whole headline, which plays by itself`, async ({ page, essay }) => {
+    await page.setViewportSize(viewport);
+    await essay.open();
+    const headline = essay.figure("three-ways");
+
+    const sliders = ["Visibility timeout", "Retention", "Consumer crashes"].map((name) => headline.slider(name));
+    const cells = ["queue", "topic", "log"].map((lane) => headline.element.locator(`[data-target^="cell:${lane}-counter:"]`).first());
+    const shell = [page.getByRole("heading", { level: 1 }), page.getByRole("button", { name: "Chapters" })];
+    for (const part of [...shell, headline.stage, headline.sentence, headline.button("Pause"), ...sliders, ...cells]) {
+      await expect(part).toBeInViewport(WHOLLY);
+    }
+    await expect(headline.cell("queue-counter", "o1")).toHaveAccessibleName(/missed/, { timeout: 40_000 });
+  });
+}
+
+for (const chapter of CHAPTERS) {
+  test(`every figure in ${chapter} waits for the reader, plays, and rests on its last sentence`, async ({ page, essay, fakeClock }) => {
     test.slow();
     await essay.open(chapter);
+    await page.locator("details.aside").evaluateAll((all) => all.forEach((aside) => aside.setAttribute("open", "")));
 
     for (const name of await essay.names()) {
       await test.step(name, async () => {
@@ -28,8 +50,7 @@ for (const chapter of ["index.html", ...LATER_CHAPTERS]) {
         await expect(figure.button("Pause")).toBeVisible();
         await fakeClock.advanceUntilIdle();
 
-        const [, lastWord] = /^at = "end"\ntext = "(.*)"$/m.exec(readFileSync(FIGURES.get(name), "utf8"));
-        await expect(figure.sentence).toHaveText(lastWord);
+        await expect(figure.sentence).toHaveText(closingNotes(name));
         expect(await figure.notch()).toBe(END);
       });
     }
@@ -44,8 +65,10 @@ for (const chapter of ["index.html", ...LATER_CHAPTERS]) {
     );
     expect(targets).not.toContain(undefined);
     expect(targets).toEqual(expect.arrayContaining(await essay.names()));
+    await page.getByRole("button", { name: "Chapters" }).click();
     const chapters = await links("Chapters").evaluateAll((all) => all.map((link) => link.getAttribute("href")));
-    expect(chapters.sort()).toEqual(["index.html", ...LATER_CHAPTERS, "playground/index.html"].sort());
+    expect(chapters.sort()).toEqual([...CHAPTERS].sort());
+    await expect(page.getByRole("banner").getByRole("link", { name: "Playground" })).toHaveAttribute("href", "playground/index.html");
   });
 }
 
@@ -54,6 +77,54 @@ test("a link in the contents goes to its figure, which starts", async ({ page, e
   await page.getByRole("link", { name: "Replay" }).click();
   await expect(essay.figure("replay").stage).toBeInViewport({ ratio: 1 });
   await expect(essay.figure("replay").button("Pause")).toBeVisible();
+});
+
+test("a link to a folded figure opens its aside, from the contents and from outside", async ({ page, site, essay }) => {
+  await essay.open("index.html#never-delete");
+  await expect(essay.figure("never-delete").stage).toBeInViewport(WHOLLY);
+  await expect(essay.figure("more-hands").element).toBeHidden();
+
+  await page.getByRole("link", { name: "More hands" }).click();
+  await expect(page).toHaveURL(site.url("index.html#more-hands"));
+  await expect(essay.figure("more-hands").stage).toBeInViewport(WHOLLY);
+  await expect(essay.figure("more-hands").button("Pause")).toBeVisible();
+});
+
+test.describe("without scripts", () => {
+  test.use({ javaScriptEnabled: false });
+
+  test("the keyboard opens the menu of chapters, follows it, and closes it", async ({ page, site }) => {
+    await page.goto(site.url());
+    const menu = page.getByRole("navigation", { name: "Chapters" });
+    await page.getByRole("button", { name: "Chapters" }).press("Enter");
+    await expect(menu).toBeVisible();
+    await page.keyboard.press("Escape");
+    await expect(menu).toBeHidden();
+
+    for (const key of ["Enter", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+    await expect(page).toHaveURL(site.url("twice.html"));
+  });
+
+  test("Next leads through every chapter, and Previous leads back", async ({ page, site }) => {
+    await page.goto(site.url("index.html"));
+    const visited = [page.url()];
+    while (visited.length < CHAPTERS.length) {
+      await page.getByRole("link", { name: /^Next chapter/ }).click();
+      visited.push(page.url());
+    }
+    expect(visited.toSorted()).toEqual(CHAPTERS.map((chapter) => site.url(chapter)).sort());
+    await page.getByRole("link", { name: /Previous chapter/ }).click();
+    await expect(page).toHaveURL(visited[visited.length - 2]);
+  });
+});
+
+test("on a phone, Pause all and the playground are in the menu", async ({ page, essay }) => {
+  await page.setViewportSize({ width: 390, height: 664 });
+  const headline = await essay.openAt("three-ways");
+  await page.getByRole("button", { name: "Chapters" }).click();
+  await expect(page.getByRole("link", { name: "Playground", exact: true })).toBeInViewport(WHOLLY);
+  await essay.pauseAll.click();
+  await expect(headline.button("Play")).toBeVisible();
 });
 
 test("the built page has no inline code and nothing left over from Trunk", async ({ page, site }) => {

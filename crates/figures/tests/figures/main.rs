@@ -2,8 +2,10 @@
 //!
 //! Figures and chapters are found by listing, so a new one is held to all of it.
 
+mod challenges;
 mod essay;
 mod instructions;
 mod reader;
 mod scenarios;
+mod sentences;
 mod terms;

@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use queuescope_core::{Time, Value};
+use queuescope_core::{Fact, JobId, Outcome, Time, Value};
 use queuescope_format::report::{JobReport, Report};
 use queuescope_format::{Choice, ControlKind, Document, Edits, Figure, Setting, parse_duration};
-use queuescope_scene::PreparedRun;
+use queuescope_scene::{History, PreparedRun};
 
 /// Each move leaves this reader as it is, and returns another.
 #[derive(Clone)]
@@ -51,10 +51,17 @@ impl Reader {
         self.report().jobs[name].clone()
     }
 
+    /// When the job had each of its effects, in order.
+    pub fn effect_times(&self, job: &str) -> Vec<Time> {
+        let wanted = self.job_id(job);
+        let is_effect =
+            |fact: &Fact| matches!(fact, Fact::Finished { job, outcome: Outcome::Effect, .. } if *job == wanted);
+        self.history().facts.iter().filter(|(_, fact)| is_effect(fact)).map(|(time, _)| *time).collect()
+    }
+
     /// The sentence that the figure rests on.
     pub fn closing_sentence(&self) -> String {
-        let timeline = &self.run().timeline;
-        timeline.narration_while_playing(timeline.length()).unwrap().sentence.plain(&self.figure().scenario)
+        self.run().closing_sentence()
     }
 
     /// Picks the slider's stop, or the option, that has this label.
@@ -70,15 +77,34 @@ impl Reader {
 
     /// At every combination of stops and options.
     pub fn every_setting(&self) -> Vec<Self> {
-        let mut readers = vec![self.clone()];
-        for control in &self.figure().controls {
-            let choices = self.choices(&control.name);
-            if !choices.is_empty() {
-                let pick_each = |reader: &Self| choices.iter().map(|it| reader.pick(&control.name, it)).collect();
-                readers = readers.iter().flat_map::<Vec<_>, _>(pick_each).collect();
-            }
-        }
-        readers
+        self.combinations(|choices| choices.iter().collect())
+    }
+
+    /// At every setting that solves the figure's challenge.
+    pub fn solutions(&self) -> Vec<Self> {
+        self.every_setting().into_iter().filter(|setting| setting.run().is_solved()).collect()
+    }
+
+    /// At each position of each control alone, and at every combination of first, middle and last positions.
+    pub fn varied_settings(&self) -> Vec<Self> {
+        let alone = self.figure().controls.iter().flat_map(|control| self.positions(&control.name));
+        let together = self.combinations(|choices| match choices {
+            [first, _, _, .., last] => vec![first, &choices[choices.len() / 2], last],
+            few => few.iter().collect(),
+        });
+        alone.chain(together).collect()
+    }
+
+    /// After pressing each of the author's buttons, halfway through the run or at its end.
+    pub fn presses(&self) -> Vec<Self> {
+        let end = self.report().ended_at_ms;
+        let buttons = self.figure().controls.iter().filter(|it| matches!(it.kind, ControlKind::Button { .. }));
+        buttons.flat_map(|button| [end / 2, end].map(|ms| self.press(&button.name, &format!("{ms}ms")))).collect()
+    }
+
+    /// With the run stopped at this time, to see how far it had got or what would have come next.
+    pub fn until(&self, time: &str) -> Self {
+        self.with(&format!("until {time}"), &[Setting { path: "run_for".into(), value: time.into() }])
     }
 
     /// At the slider's first stop above a time or a number.
@@ -121,13 +147,35 @@ impl Reader {
     /// Clicks a cell at the end of the run, and takes each of the fixes that its story offers. Each has its label.
     pub fn fixes(&self, job: &str, message: &str) -> Vec<(String, Self)> {
         let (run, scenario) = (self.run(), &self.figure().scenario);
-        let job = scenario.job_ids().find(|id| scenario.job(*id).name == job).unwrap();
+        let job = self.job_id(job);
         let message = scenario.message_named(message).unwrap();
-        let history = run.history_at(run.timeline.moment(run.timeline.length()));
+        let history = self.history();
         let story = queuescope_explain::story(&run.figure, history.facts, history.now, job, message).unwrap();
         let cause = story.verdict.cause.expect("nothing went wrong with this message");
         let fixes = queuescope_explain::fixes(&self.document, &self.edits, scenario, job, message, cause);
         fixes.into_iter().map(|fix| (fix.label.clone(), self.with(&fix.label, &fix.settings))).collect()
+    }
+
+    fn job_id(&self, name: &str) -> JobId {
+        let scenario = &self.figure().scenario;
+        scenario.job_ids().find(|id| scenario.job(*id).name == name).unwrap()
+    }
+
+    fn history(&self) -> History<'_> {
+        let timeline = &self.run().timeline;
+        self.run().history_at(timeline.moment(timeline.length()))
+    }
+
+    fn combinations(&self, select: fn(&[Choice]) -> Vec<&Choice>) -> Vec<Self> {
+        let mut readers = vec![self.clone()];
+        for control in &self.figure().controls {
+            let choices = select(self.choices(&control.name));
+            if !choices.is_empty() {
+                let pick_each = |reader: &Self| reader.pick_all(&control.name, choices.iter().copied());
+                readers = readers.iter().flat_map(pick_each).collect();
+            }
+        }
+        readers
     }
 
     fn control(&self, name: &str) -> &ControlKind {

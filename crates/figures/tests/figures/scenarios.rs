@@ -6,6 +6,8 @@ use queuescope_format::fields::Unit;
 use queuescope_format::report::{self, Report};
 use queuescope_format::{Control, ControlKind, Document, Figure, Setting, figure_from_toml, lookup, to_toml, unmet};
 
+use crate::reader::Reader;
+
 struct Built {
     name: &'static str,
     document: Document,
@@ -53,6 +55,12 @@ impl Built {
     /// The report without its digest. It holds the bill, which is all that a price changes.
     fn outcome(&self, moves: &[Move]) -> Report {
         Report { digest: String::new(), ..self.report(moves) }
+    }
+
+    /// In a challenge, a control may do nothing until the reader has got another right.
+    fn matters_to_challenge(&self, control: &Control) -> bool {
+        let spoils = |solution: Reader| solution.positions(&control.name).iter().any(|moved| !moved.run().is_solved());
+        self.figure.challenge.is_some() && Reader::of(self.name).solutions().into_iter().any(spoils)
     }
 
     /// Every stop or option; for a button, presses from the start to just after the end.
@@ -107,7 +115,7 @@ fn every_position_of_every_control_runs_and_some_position_changes_the_outcome() 
         let untouched = built.outcome(&[]);
         for control in &built.figure.controls {
             let outcomes: Vec<_> = built.moves(control).into_iter().map(|made| built.outcome(&[made])).collect();
-            if outcomes.iter().all(|outcome| *outcome == untouched) {
+            if outcomes.iter().all(|outcome| *outcome == untouched) && !built.matters_to_challenge(control) {
                 idle.push(format!("{}: {}", built.name, control.name));
             }
         }

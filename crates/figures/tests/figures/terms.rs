@@ -41,7 +41,7 @@ fn mentions(text: &str, term: &str) -> bool {
 fn words_of(figure: &str) -> String {
     let reader = Reader::of(figure);
     let figure = reader.figure();
-    let labels = figure.controls.iter().map(|control| control.label.as_str());
+    let labels = figure.controls.iter().flat_map(|control| [control.label.as_str(), &control.hint]);
     let notes = figure.notes.iter().map(|note| note.text.as_str());
     [figure.title.as_str(), &figure.caption].into_iter().chain(labels).chain(notes).collect::<Vec<_>>().join("\n")
 }
