@@ -1,29 +1,33 @@
 use std::rc::Rc;
 
-use queuescope_scene::LedgerRow;
+use queuescope_scene::{LedgerRow, PreparedRun};
 use yew::prelude::*;
+
+use crate::same::Same;
 
 const HEADINGS: [&str; 9] =
     ["Job", "Shows", "Owed", "Once", "Repeated", "Missed", "Dead-lettered", "Waiting", "Messages"];
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub title: AttrValue,
+    pub run: Same<PreparedRun>,
     pub rows: Rc<Vec<LedgerRow>>,
 }
 
-/// The ledger up to the playhead, for screen readers only.
+/// The ledger up to the playhead, and the charts in words, for screen readers only.
 #[component]
-pub fn LedgerTable(Props { title, rows }: &Props) -> Html {
+pub fn LedgerTable(Props { run, rows }: &Props) -> Html {
+    let charts = use_memo(run.clone(), |run| run.chart_descriptions().collect::<Vec<_>>());
     html! {
         <div class="unseen">
             <table>
-                <caption>{"What became of each job's messages: "}{title}</caption>
+                <caption>{"What became of each job's messages: "}{&run.figure.title}</caption>
                 <thead>
                     <tr>{for HEADINGS.map(|heading| html! { <th scope="col">{heading}</th> })}</tr>
                 </thead>
                 <tbody>{for rows.iter().map(table_row)}</tbody>
             </table>
+            {for charts.iter().map(|description| html! { <p>{description}</p> })}
         </div>
     }
 }

@@ -69,7 +69,7 @@ pub fn Viewer(Props { controller, view, fit, features, in_use, on_command }: &Pr
             if view.panel.is_some() {
                 <Panel view={view.clone()} {in_use} {on_command} />
             }
-            <LedgerTable title={run.figure.title.clone()} {rows} />
+            <LedgerTable {run} {rows} />
         </div>
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use queuescope_format::{Edits, Error};
-use queuescope_scene::{Playhead, RunLoader};
+use queuescope_scene::{Gesture, Playhead, RunLoader};
 
 use super::Player;
 
@@ -20,6 +20,8 @@ pub struct Change {
 pub enum HistoryEffect {
     /// It is a new step to undo.
     Add,
+    /// It is a new step too, and leaves no trace of earlier runs in the charts.
+    Reset,
     /// It belongs to the step before, as a drag's later moves do.
     Extend,
     /// It is an undo.
@@ -35,15 +37,20 @@ impl Player {
     /// Does a little of the pending change. Gives its progress from 0 to 1, or `None` once nothing is pending.
     pub fn work(&mut self) -> Option<f32> {
         let loader = &mut self.pending.as_mut()?.loader;
-        let Some(run) = loader.advance() else { return Some(loader.progress()) };
+        let Some(mut run) = loader.advance() else { return Some(loader.progress()) };
         let Change { playhead, edits, effect, .. } = self.pending.take()?;
+        match effect {
+            HistoryEffect::Add | HistoryEffect::Remove => run.compare_charts_with(&self.run, Gesture::New),
+            HistoryEffect::Extend => run.compare_charts_with(&self.run, Gesture::Continues),
+            HistoryEffect::Reset => {}
+        }
         self.run = Rc::new(run);
         self.revision += 1;
         self.playback.carry_over(self.run.timeline.position(playhead));
         self.panel.forget_run();
         let replaced = std::mem::replace(&mut self.edits, edits);
         match effect {
-            HistoryEffect::Add => self.history.push(replaced),
+            HistoryEffect::Add | HistoryEffect::Reset => self.history.push(replaced),
             HistoryEffect::Extend => {}
             HistoryEffect::Remove => {
                 self.history.pop();

@@ -159,7 +159,9 @@ impl Player {
             }
             Command::ClosePanel => self.panel.close(),
             Command::Undo => self.undo()?,
-            Command::Reset => self.restore(self.original.edits.clone())?,
+            Command::Reset => {
+                self.begin_change(self.original.edits.clone(), self.playhead_to_keep(), HistoryEffect::Reset)?;
+            }
         }
         Ok(())
     }

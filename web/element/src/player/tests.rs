@@ -1,6 +1,6 @@
 use queuescope_core::{JobId, MessageId, Node, Time, WorkerId};
 use queuescope_format::{ControlKind, Document, Edits, Setting};
-use queuescope_scene::{Action, Playhead, PreparedRun};
+use queuescope_scene::{Action, Playhead, PreparedRun, Stage, Theme, export};
 use queuescope_snapshot::Place;
 
 use super::{Command, Environment, Original, PanelBody, PanelView, Player, Transport};
@@ -268,4 +268,25 @@ fn a_snapshot_gives_the_place_and_only_the_changes_that_make_a_difference() {
 
     player.seek(Playhead::END);
     assert_eq!(player.snapshot().place, Place::End);
+}
+
+#[test]
+fn a_chart_shows_the_run_from_before_a_drag_until_a_reset() {
+    let text = "[producer.checkout]\nto = 'orders'\ncount = 9\n[sqs.orders]\n\
+                [job.search]\nfrom = 'orders'\nwork = '5s'\n[chart.waiting]\nseries = ['orders.backlog']\n\
+                [control.work]\nsets = 'job.search.work'\nmin = '1s'\nmax = '9s'";
+    let document = Document::parse("shop", text).unwrap();
+    let run = PreparedRun::load(&document, &[]).unwrap();
+    let mut player = Player::new(Original { document, built_in: false, edits: Edits::default() }, run);
+    let picture = |player: &Player| {
+        let end = player.run.timeline.length();
+        export::svg_document(&mut Stage::new(player.run.clone(), 900.0), end, Theme::Light).replace('\u{a0}', " ")
+    };
+    let at_first = picture(&player);
+
+    player.apply(Command::Choose { control: 0, choice: 1 });
+    player.apply(Command::Choose { control: 0, choice: 0 });
+    assert!(picture(&player).contains("before, at 5 s"));
+    player.apply(Command::Reset);
+    assert_eq!(picture(&player), at_first);
 }
