@@ -3,6 +3,8 @@
 use queuescope_core::{BrokerId, GroupId, JobId, Node, Scenario};
 use queuescope_format::Figure;
 
+use crate::distinct_label;
+
 /// A figure's edges and lanes. It follows from the figure alone, and so holds for the whole run.
 pub struct Topology {
     /// The author's lanes first. Every broker and job is in exactly one.
@@ -109,8 +111,20 @@ impl LaneBuilder<'_> {
         let is_fed = |broker: BrokerId| self.links.iter().any(|(from, to)| *to == broker && from != to);
         let Some(&entrance) = brokers.iter().find(|broker| !is_fed(**broker)).or(brokers.first()) else { return };
         let own_title = written.map(|lane| &lane.title).filter(|title| !title.is_empty());
-        let title = own_title.unwrap_or(&scenario.broker(entrance).label).clone();
+        let title = self.unused_title(own_title.cloned().unwrap_or_else(|| distinct_label(scenario, entrance)));
         self.lanes.push(Lane { title, imagined: written.is_some_and(|lane| lane.imagined), brokers, jobs });
+    }
+
+    /// Tabs and sentences tell lanes apart by their titles, so one that is taken gets a number.
+    fn unused_title(&self, title: String) -> String {
+        let is_taken = |title: &str| self.lanes.iter().any(|lane| lane.title == title);
+        let mut unused = title.clone();
+        for number in 2..=self.lanes.len() + 1 {
+            if is_taken(&unused) {
+                unused = format!("{title} ({number})");
+            }
+        }
+        unused
     }
 }
 

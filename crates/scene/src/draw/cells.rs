@@ -180,8 +180,13 @@ fn draw_tally(frame: &Frame, canvas: &mut Canvas, job: JobId, area: Rect) {
         end -= count;
     }
     let mut parts = score.troubles();
-    parts.push(format!("{} waiting", score.pending));
-    let text = SMALL.first_fitting(&[&parts.join(" · "), &parts[0]], track.w);
+    if score.pending > 0 {
+        parts.push(format!("{} waiting", score.pending));
+    }
+    let text = match parts.first() {
+        Some(first) => SMALL.first_fitting(&[&parts.join(" · "), &format!("{first} & more"), first], track.w),
+        None => SMALL.first_fitting(&[&format!("{} handled once", score.once)], track.w),
+    };
     let paint = if score.wrong() + score.out_of_order > 0 { Paint::Bad } else { Paint::Dim };
     canvas.add(Shape::text(text, point(track.x, area.y + TEXT_MIDDLE), SMALL, Anchor::Start, paint));
 }

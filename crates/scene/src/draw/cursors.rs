@@ -211,6 +211,9 @@ impl Marker<'_> {
         };
         let uncommitted = cursor.position.saturating_sub(offset);
         let counts_commits = uncommitted > 1 && self.row.log.partitions.consumer_groups;
+        if uncommitted > 0 && frame.state().groups[self.group.index()].rebalancing {
+            return held_up(format!("{uncommitted} uncommitted"), "reading");
+        }
         let full = if counts_commits { format!("{brief} · {uncommitted} uncommitted") } else { brief.clone() };
         Progress { full, brief, is_held_up: false }
     }

@@ -45,8 +45,9 @@ pub fn draw_header(frame: &Frame, canvas: &mut Canvas, index: usize) {
     let products = &header.products;
     let copies: u64 = frame.run.topology.lanes[index].brokers.iter().map(|id| frame.state().broker(*id).written).sum();
     let subtitle = if header.counts_copies && copies > 0 {
-        let brief = format!("{products} · {}", counted(copies, "copy", "copies"));
-        SMALL.first_fitting(&[&format!("{brief} written"), &brief, products], room)
+        let count = counted(copies, "copy", "copies");
+        let brief = format!("{products} · {count}");
+        SMALL.first_fitting(&[&format!("{brief} written"), &brief, &count], room)
     } else {
         SMALL.first_fitting(&[products], room)
     };

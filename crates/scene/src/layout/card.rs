@@ -89,10 +89,12 @@ impl Grid {
 }
 
 /// What a card must hold by the end of the run, and the widths that those things need.
+#[derive(Clone, Copy)]
 struct Contents<'a> {
     metrics: &'a Metrics,
     size: JobSize,
     troubled: usize,
+    takes_batches: bool,
     name_width: f32,
     number_width: f32,
     /// In its briefest wording.
@@ -113,6 +115,7 @@ impl<'a> Contents<'a> {
             metrics,
             size,
             troubled: run.sizes.first_troubled(id).len(),
+            takes_batches: job.batch > 1,
             name_width: metrics.name_font.room_for(&job.label).min(MOST_NAME_WIDTH),
             number_width,
             unit_width: SMALL.room_for(last_of_two_words(&job.unit)).min(MOST_UNIT_WIDTH).max(number_width),
@@ -144,9 +147,15 @@ impl<'a> Contents<'a> {
 }
 
 impl Card {
-    /// The width at which a regular card holds everything in its head.
-    pub fn single_row_width(run: &PreparedRun, metrics: &Metrics, job: JobId) -> f32 {
-        Contents::of(run, metrics, job).single_row_width()
+    /// The widths at which a regular card's head holds everything, everything but a word of the unit, and its workers.
+    pub fn useful_widths(run: &PreparedRun, metrics: &Metrics, job: JobId) -> [f32; 3] {
+        let contents = Contents::of(run, metrics, job);
+        let unit_width = SMALL.room_for(&run.scenario().job(job).unit).max(contents.unit_width);
+        [
+            Contents { unit_width, ..contents }.single_row_width(),
+            contents.single_row_width(),
+            contents.width_around(BADGE_ROOM + contents.name_width, contents.number_width),
+        ]
     }
 
     pub fn new(run: &PreparedRun, metrics: &Metrics, job: JobId, corner: Point, width: f32) -> Self {
@@ -242,8 +251,15 @@ impl Card {
         let margin = contents.padding - CELL_INSET;
         let top = self.workers.bottom();
         let (corner, room) = (point(self.area.x + margin, top), self.area.w - 2.0 * margin);
-        let is_compact = contents.metrics.is_compact();
-        self.cells = Grid::new(corner, CELL_PITCH, room, owed, if is_compact { 2 } else { 3 });
+        // Only the cells can show the whole of a batch.
+        let most_rows = if !contents.metrics.is_compact() {
+            3
+        } else if contents.takes_batches {
+            2
+        } else {
+            1
+        };
+        self.cells = Grid::new(corner, CELL_PITCH, room, owed, most_rows);
         if self.cells.places < owed && owed <= MOST_LISTED {
             self.listing = Listing::Latest;
             self.cells.places = self.cells.columns;

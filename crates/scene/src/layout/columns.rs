@@ -6,15 +6,17 @@ use queuescope_explain::topology::hosted_jobs;
 use super::filters::is_filtered;
 use super::rows::Row;
 use super::tree::Tree;
-use super::{Card, LayoutBuilder, LogLayout, PROCESS_PADDING, queue};
+use super::{Card, LayoutBuilder, LogLayout, Metrics, PROCESS_PADDING, queue};
 use crate::geometry::{Rect, rect};
 
 /// Of the spare width, brokers may take this much, and wires the rest.
 const SPARE_FOR_BROKERS: f32 = 0.8;
-/// A card is wider only if that gives it a single row.
+const MOST_SPARE_FOR_LEAD: f32 = 0.25;
+/// A card is wider only if that makes it flatter.
 const REGULAR_CARD_WIDTH: f32 = 310.0;
 const REGULAR_CARD_SHARE: f32 = 0.52;
-const MOST_SINGLE_ROW_SHARE: f32 = 0.56;
+const MOST_CARD_WIDTH: f32 = 400.0;
+const MOST_CARD_SHARE: f32 = 0.56;
 /// A compact card takes this share of a phone's lane, and a smaller share of whatever width there is beyond that.
 const COMPACT_CARD_SHARE: f32 = 0.575;
 const PHONE_LANE_WIDTH: f32 = 330.0;
@@ -37,6 +39,7 @@ struct Column {
     /// The least length of the wires that lead on from it.
     wire: f32,
     has_cards: bool,
+    has_log: bool,
 }
 
 impl Columns {
@@ -58,8 +61,9 @@ impl Columns {
                 // What a topic does not fill lets its wires fan out.
                 BrokerShape::Topic => (metrics.topic_size, metrics.topic_size + metrics.least_wire_length),
             };
+            column.has_log |= builder.run.drawn_as(broker) == BrokerShape::Log;
             column.least = column.least.max(least);
-            column.most = column.most.max(most);
+            column.most = column.most.max(most).max(least);
             if tree.children.iter().any(|child| is_filtered(builder.run, tree.node, child.node)) {
                 column.wire = metrics.least_wire_length + metrics.filter_size;
             }
@@ -82,16 +86,21 @@ impl Columns {
         self.room - self.columns.iter().map(needed).sum::<f32>()
     }
 
-    /// Gives the spare width to the brokers, up to what they have a use for, and to the wires. `has_lead` says whether
-    /// the wire into the row gets some too.
-    pub fn spread(&mut self, card_width: f32, has_lead: bool) {
+    /// Gives the spare width to the brokers, up to what they have a use for, and to the wires. If there is enough, the
+    /// row starts `lead` further in.
+    pub fn spread(&mut self, metrics: &Metrics, card_width: f32, lead: f32) {
         if let [only] = &mut self.columns[..] {
             // With no neighbour to share with, a card can be wider than the others.
-            only.width = self.room.min(if only.has_cards { card_width.max(REGULAR_CARD_WIDTH) } else { only.most });
+            let for_card = card_width.max(REGULAR_CARD_WIDTH);
+            // A queue that nothing reads ends where the others do.
+            let before_cards = (self.room - card_width - metrics.least_wire_length).clamp(only.least, only.most);
+            let for_broker = if only.has_log { only.most } else { before_cards };
+            only.width = self.room.min(if only.has_cards { for_card } else { for_broker });
             only.x = if only.has_cards { self.left + self.room - only.width } else { self.left };
             return;
         }
-        let mut spare = self.spare(card_width);
+        let lead = lead.min(self.spare(card_width) * MOST_SPARE_FOR_LEAD);
+        let mut spare = self.spare(card_width) - lead;
         let wanted = |column: &Column| if column.has_cards { 0.0 } else { column.most - column.least };
         let all_wanted = self.columns.iter().map(wanted).sum::<f32>().max(1.0);
         let granted = (spare * SPARE_FOR_BROKERS / all_wanted).min(1.0);
@@ -100,9 +109,8 @@ impl Columns {
             spare -= growth;
             column.width = if column.has_cards { card_width } else { column.least + growth };
         }
-        let lead_share = if has_lead { 0.5 } else { 0.0 };
-        let extra_per_wire = spare / ((self.columns.len() - 1) as f32 + lead_share);
-        let mut x = self.left + extra_per_wire * lead_share;
+        let extra_per_wire = spare / (self.columns.len() - 1) as f32;
+        let mut x = self.left + lead;
         for column in &mut self.columns {
             column.x = x;
             x += column.width + column.wire + extra_per_wire;
@@ -130,18 +138,21 @@ pub(super) fn card_width<'a>(builder: &LayoutBuilder, rows: impl Iterator<Item =
         (room - beyond_phone) * COMPACT_CARD_SHARE + beyond_phone * COMPACT_CARD_SHARE_BEYOND
     } else {
         let usual = REGULAR_CARD_WIDTH.min(room * REGULAR_CARD_SHARE);
-        let single_row = single_row_width(builder);
-        if single_row <= affordable.min(room * MOST_SINGLE_ROW_SHARE) { usual.max(single_row) } else { usual }
+        let most = affordable.min(room * MOST_CARD_SHARE).min(MOST_CARD_WIDTH);
+        useful_widths(builder).into_iter().find(|width| *width <= most).map_or(usual, |width| width.max(usual))
     };
     preferred.max(builder.metrics.least_card_width).min(affordable).floor()
 }
 
-/// The width at which every card has its cells beside its workers.
-fn single_row_width(builder: &LayoutBuilder) -> f32 {
+/// Each of [`Card::useful_widths`], for the card that needs most.
+fn useful_widths(builder: &LayoutBuilder) -> [f32; 3] {
     let scenario = builder.scenario;
-    let width = |job| {
+    let mut widest = [0.0_f32; 3];
+    for job in scenario.job_ids().filter(|job| builder.shows(Node::Job(*job))) {
         let padding = if hosted_jobs(scenario, scenario.host(job)).len() > 1 { 2.0 * PROCESS_PADDING } else { 0.0 };
-        Card::single_row_width(builder.run, &builder.metrics, job) + padding
-    };
-    scenario.job_ids().filter(|job| builder.shows(Node::Job(*job))).map(width).fold(0.0, f32::max).ceil()
+        for (widest, width) in widest.iter_mut().zip(Card::useful_widths(builder.run, &builder.metrics, job)) {
+            *widest = widest.max((width + padding).ceil());
+        }
+    }
+    widest
 }

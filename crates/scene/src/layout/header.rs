@@ -26,7 +26,7 @@ pub(crate) struct Header {
     /// The start of the line that the products share with the verdict.
     pub subtitle_at: Point,
     pub products: String,
-    /// Copies are worth counting where there is another lane that needs more or fewer.
+    /// Copies are worth counting where there is another lane that does the same work with more or fewer.
     pub counts_copies: bool,
 }
 
@@ -71,5 +71,5 @@ fn lanes_differ_in_copies(run: &PreparedRun) -> bool {
         stores.map(|id| run.report.brokers[id.index()].accepted).sum()
     };
     let copies: Vec<u64> = run.topology.lanes.iter().filter(|lane| !lane.imagined).map(copies_by_the_end).collect();
-    copies.iter().any(|count| *count != copies[0])
+    copies.iter().any(|count| *count != copies[0]) && run.report.jobs.iter().all(|job| job.missed == 0)
 }

@@ -10,6 +10,11 @@ use super::tree::{self, Tree};
 use super::{Header, LANE_LEFT_PADDING, LayoutBuilder, producers};
 use crate::geometry::{Rect, rect};
 
+/// How far a producer's wire runs into a lane, past its padding.
+const LEAD_ON_LAPTOP: f32 = 32.0;
+/// A caption is mostly empty, so less of a margin under it will do.
+const FOOTER_UNDER_CAPTION: f32 = 3.0;
+
 /// What a wire needs to know of the row that a node is in.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -32,7 +37,8 @@ pub(super) fn arrange(builder: &mut LayoutBuilder, lanes_left: f32) -> Places {
     let mut lanes: Vec<Vec<Row>> = trees.iter().map(|roots| rows::wrap(builder, roots, left, right)).collect();
     let card_width = columns::card_width(builder, lanes.iter().flatten(), right - left);
     for row in lanes.iter_mut().flatten() {
-        row.columns.spread(card_width, row.spine.is_none() && builder.layout.is_wide());
+        let lead = if row.spine.is_none() { builder.growing(0.0, LEAD_ON_LAPTOP) } else { 0.0 };
+        row.columns.spread(&metrics, card_width, lead);
     }
 
     let mut places = Places::new();
@@ -67,7 +73,13 @@ fn place_lane(builder: &mut LayoutBuilder, lane: usize, rows: &[Row], top_edge: 
         record_places(builder, row, Rect { y: bottom, h: band.height, ..top_edge }, places);
         bottom += band.height.ceil();
     }
-    builder.layout.height = bottom + metrics.lane_footer;
+    let with_footer = |node: Node| {
+        let has_caption =
+            matches!(node, Node::Broker(id) if builder.layout.queue(id).is_some_and(|queue| queue.caption.is_some()));
+        builder.area(node).bottom() + if has_caption { FOOTER_UNDER_CAPTION } else { metrics.lane_footer }
+    };
+    let nodes = rows.iter().flat_map(|row| row.tree.nodes());
+    builder.layout.height = nodes.map(|(tree, _)| with_footer(tree.node)).fold(bottom, f32::max).ceil();
     builder.layout.lanes[lane] = Rect { h: builder.layout.height - top_edge.y, ..top_edge };
 }
 

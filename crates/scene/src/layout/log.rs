@@ -56,7 +56,7 @@ pub(crate) struct LogLayout {
     pub pitch: f32,
     pub columns: usize,
     pub row_height: f32,
-    room_above: f32,
+    first_row_top: f32,
     row_pitch: f32,
 }
 
@@ -144,7 +144,10 @@ impl LogLayout {
         let row_pitch = room_above + metrics.row_height + room_below + GAP_BETWEEN_ROWS;
         let (hidden_partitions, hidden_groups) = (contents.partition_count - rows, contents.groups.len() - cursors);
         let footnotes = [hidden_partitions, hidden_groups].into_iter().filter(|hidden| *hidden > 0).count();
-        let height = rows as f32 * row_pitch - GAP_BETWEEN_ROWS + FOOTNOTE_HEIGHT * footnotes as f32;
+        // A lone pointer stands out into the gap above its row, so the first row needs one too.
+        let first_row_top = if cursor_style == CursorStyle::Flag { room_above } else { GAP_BETWEEN_ROWS - 1.0 };
+        let height = first_row_top - room_above + rows as f32 * row_pitch - GAP_BETWEEN_ROWS
+            + FOOTNOTE_HEIGHT * footnotes as f32;
 
         // Whole cells fill the row exactly, so that it meets the wires at both ends.
         let room = top_edge.w - contents.head_width - label_width.unwrap_or(0.0);
@@ -165,14 +168,14 @@ impl LogLayout {
             pitch: room / columns as f32,
             columns,
             row_height: metrics.row_height,
-            room_above,
+            first_row_top,
             row_pitch,
         }
     }
 
     /// The y of the middle of a partition's cells. A hidden partition gets that of the last row.
     pub fn row_y(&self, partition: usize) -> f32 {
-        self.area.y + partition.min(self.rows - 1) as f32 * self.row_pitch + self.room_above + self.row_height / 2.0
+        self.area.y + partition.min(self.rows - 1) as f32 * self.row_pitch + self.first_row_top + self.row_height / 2.0
     }
 
     /// The box around a partition's cells.

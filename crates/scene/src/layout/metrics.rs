@@ -65,7 +65,7 @@ impl Metrics {
         queue_height: 44.0,
         slot_pitch: 41.0,
         queue_line_height: 16.0,
-        row_height: 38.0,
+        row_height: 36.0,
         least_cell_pitch: 34.0,
         most_cell_pitch: 44.0,
         least_log_columns: 5,

@@ -23,7 +23,7 @@ use queuescope_explain::topology::hosted_jobs;
 
 use crate::chart;
 use crate::draw::Legend;
-use crate::geometry::{Point, Rect, Wire, point, rect};
+use crate::geometry::{Point, Rect, Wire, clamped, lerp, point, rect};
 use crate::run::PreparedRun;
 
 pub(crate) use card::{BADGE_ROOM, CELL_PITCH, Card, Listing};
@@ -136,6 +136,13 @@ impl<'a> LayoutBuilder<'a> {
             ..Layout::default()
         };
         Self { run, scenario, metrics, layout }
+    }
+
+    /// A length that grows with the stage, from a column of text to a laptop's window.
+    fn growing(&self, in_column: f32, on_laptop: f32) -> f32 {
+        const COLUMN: f32 = 680.0;
+        const LAPTOP: f32 = 940.0;
+        lerp(in_column, on_laptop, clamped((self.layout.width - COLUMN) / (LAPTOP - COLUMN), 0.0, 1.0)).round()
     }
 
     fn shows(&self, node: Node) -> bool {

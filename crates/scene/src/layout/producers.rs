@@ -3,7 +3,7 @@
 use queuescope_core::{Node, ProducerId};
 
 use super::LayoutBuilder;
-use crate::geometry::{Rect, clamped, lerp, rect};
+use crate::geometry::{Rect, rect};
 use crate::text::{Font, NAME, SMALL_BOLD};
 
 pub(crate) const BUTTON_FONT: Font = Font::bold(13.0);
@@ -55,14 +55,7 @@ pub(super) fn shown(builder: &LayoutBuilder) -> Vec<ProducerId> {
 
 /// The x at which the lanes begin.
 pub(super) fn lanes_left(builder: &LayoutBuilder) -> f32 {
-    if builder.layout.is_wide() { column_width(builder) + growing(builder, 24.0, 40.0) } else { TRUNK_ROOM }
-}
-
-/// A length that grows with the stage, from a column of text to a laptop's window.
-fn growing(builder: &LayoutBuilder, in_column: f32, on_laptop: f32) -> f32 {
-    const COLUMN: f32 = 680.0;
-    const LAPTOP: f32 = 940.0;
-    lerp(in_column, on_laptop, clamped((builder.layout.width - COLUMN) / (LAPTOP - COLUMN), 0.0, 1.0)).round()
+    if builder.layout.is_wide() { column_width(builder) + builder.growing(24.0, 40.0) } else { TRUNK_ROOM }
 }
 
 /// Wide enough for every producer's words, shown or not, so that the lanes stay put when others are chosen.
@@ -75,7 +68,7 @@ fn column_width(builder: &LayoutBuilder) -> f32 {
         let for_caller = producer.caller.as_ref().map_or(0.0, |name| SMALL_BOLD.room_for(name) + CALLER_MARGIN);
         (NAME.room_for(&producer.label) + NAME_MARGIN).max(for_button).max(for_caller) + OUTLINE_ROOM
     };
-    let widest = builder.scenario.producer_ids().map(needed).fold(growing(builder, 100.0, 116.0), f32::max);
+    let widest = builder.scenario.producer_ids().map(needed).fold(builder.growing(100.0, 116.0), f32::max);
     widest.min(builder.layout.width * MOST_CARD_SHARE).ceil()
 }
 

@@ -5,8 +5,7 @@ use queuescope_explain::run_state::RunState;
 
 use crate::score::is_troubled;
 
-/// How many of a job's messages are listed: more than a card has room for.
-const MOST_TROUBLED: usize = 6;
+const MOST_TROUBLED: usize = 4;
 const MOST_FIRST_MESSAGES: usize = 64;
 
 pub(crate) struct FinalSizes {

@@ -18,6 +18,9 @@ pub(crate) struct LaneScore {
     /// Messages that were handled, but that their queue will deliver again because nobody acknowledged them.
     pub returning: u64,
     pub has_effects: bool,
+    /// Of the partitions that groups with a worker up are to read, how many stand still.
+    pub paused_partitions: usize,
+    pub partitions: usize,
 }
 
 /// A number of messages. It displays as "4", or as "4+" if it is only the least that there can be.
@@ -40,7 +43,12 @@ impl LaneScore {
             distinct(jobs.iter().map(|job| (*job, read(&scores[job.index()]))), state, applies)
         };
         let fated = |fate| move |job, message| state.verdict(job, message).is_some_and(|found| found.fate() == fate);
+        let is_up = |job: &&JobId| state.workers_of(**job).any(|(_, worker)| worker.down.is_none());
+        let groups: HashSet<_> = jobs.iter().filter(is_up).filter_map(|job| scenario.group_of(*job)).collect();
+        let cursors = || groups.iter().flat_map(|group| &state.groups[group.index()].cursors);
         Self {
+            paused_partitions: cursors().filter(|cursor| cursor.paused_since.is_some()).count(),
+            partitions: cursors().count(),
             missed: count(|score| score.missed, &fated(Fate::Missed)),
             duplicated: count(|score| score.duplicated, &fated(Fate::Duplicated)),
             dead_lettered: count(|score| score.dead_lettered, &fated(Fate::DeadLettered)),

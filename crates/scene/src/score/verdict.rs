@@ -1,8 +1,5 @@
 //! The few words in which a lane says how it is doing.
 
-use queuescope_core::Stopped;
-
-use super::LaneScore;
 use crate::palette::Paint;
 use crate::run::{PreparedRun, Replayer};
 use crate::timeline::Position;
@@ -24,7 +21,7 @@ pub enum Tone {
     Neutral,
     /// The run came to rest, and every job handled all that it was owed, once and in order.
     Good,
-    /// Messages are left waiting, or will be delivered again.
+    /// Messages are held up, are left waiting, or will be delivered again.
     Unsettled,
     Bad,
 }
@@ -43,7 +40,7 @@ impl Tone {
 impl LaneVerdict {
     /// `lane` is an index into the topology's lanes, and `replayer` stands at `position`.
     pub(crate) fn of(run: &PreparedRun, lane: usize, replayer: &Replayer, position: Position) -> Self {
-        let score = LaneScore::of(run.scenario(), &run.topology.lanes[lane].jobs, &replayer.scores, &replayer.state);
+        let score = replayer.lane_scores[lane];
         let is_over = position >= run.timeline.length();
         let troubles = score.troubles();
         let verdict = |words: &str, brief: &str, tone| Self { words: words.into(), brief: brief.into(), tone };
@@ -58,8 +55,13 @@ impl LaneVerdict {
                 let count = score.pending;
                 verdict(&format!("{count} still waiting"), &format!("{count} waiting"), Tone::Unsettled)
             }
+            [] if score.paused_partitions > 0 => {
+                let (paused, all) = (score.paused_partitions, score.partitions);
+                verdict(&format!("{paused} of {all} paused"), &format!("{paused} paused"), Tone::Unsettled)
+            }
+            [] if is_over && run.cut_short => verdict("stopped before the end", "cut short", Tone::Unsettled),
             [] if !score.has_effects => Self::default(),
-            [] if run.report.stopped != Stopped::Idle => verdict("none missed so far", "fine so far", Tone::Neutral),
+            [] if run.cut_short => verdict("none missed so far", "fine so far", Tone::Neutral),
             [] => verdict("nothing missed", "none missed", if is_over { Tone::Good } else { Tone::Neutral }),
         }
     }
