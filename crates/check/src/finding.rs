@@ -92,7 +92,7 @@ pub(crate) fn investigate(
         format!("It happens when {}.", attempt.fault.words)
     };
     let deciders = files.deciders(symptom, overrun.as_ref());
-    let proven = |Fix { label, settings }| ProvenFix { edits: files.edits(&settings), label, settings };
+    let proven = |Fix { label, settings, .. }| ProvenFix { edits: files.edits(&settings), label, settings };
     Some(Finding {
         job: witness.scenario.job(symptom.job).name.clone(),
         harm: symptom.harm,

@@ -6,6 +6,7 @@ mod import;
 mod input;
 mod link;
 mod output;
+mod picture_file;
 mod progress;
 mod render;
 mod run;
@@ -44,7 +45,7 @@ enum Command {
     Schema,
     /// Show the outcomes across a range of one value
     Sweep(sweep::Arguments),
-    /// Tell what became of one message and why, with fixes to try
+    /// Tell what became of one message and why, with fixes to try, or draw it
     Why(why::Arguments),
 }
 
@@ -52,6 +53,7 @@ const EXAMPLES: &str = "\
 Examples:
   queuescope run checkout
   queuescope why two-consumers o1 --job counter
+  queuescope why slow-worker o1 -o story.svg
   queuescope render three-ways -o three-ways.gif
   queuescope figures checkout > mine.toml
   queuescope run mine.toml --set job.search.work=40s --json

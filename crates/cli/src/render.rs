@@ -1,17 +1,17 @@
 //! `queuescope render`
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use queuescope_core::Time;
 use queuescope_format::{Error, parse_duration, slip_in, words};
-use queuescope_render::{FULL_WIDTH, Renderer, WIDTHS};
-use queuescope_scene::{self as scene, Playhead, PreparedRun};
+use queuescope_render::{FULL_WIDTH, Renderer};
+use queuescope_scene::{Playhead, PreparedRun};
 
 use crate::Outcome;
 use crate::input::Input;
 use crate::output::complain;
+use crate::picture_file::{Kind, Theme, kind_of, save, warn_of_missing, width_parser};
 use crate::progress::with_bar;
 
 #[derive(clap::Args)]
@@ -26,38 +26,16 @@ pub struct Arguments {
     at: Option<String>,
     /// The picture's width; past the default it is magnified, not laid out wider
     #[arg(long, value_name = "PX", default_value_t = FULL_WIDTH)]
-    #[arg(value_parser = clap::value_parser!(u16).range(i64::from(*WIDTHS.start())..=i64::from(*WIDTHS.end())))]
+    #[arg(value_parser = width_parser())]
     width: u16,
     /// The colours
     #[arg(long, value_enum, default_value_t = Theme::Light)]
     theme: Theme,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Theme {
-    Light,
-    Dark,
-}
-
-impl From<Theme> for scene::Theme {
-    fn from(theme: Theme) -> Self {
-        match theme {
-            Theme::Light => Self::Light,
-            Theme::Dark => Self::Dark,
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Svg,
-    Png,
-    Gif,
-}
-
 pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
     let in_output = |error: Error| error.in_file(&arguments.output.to_string_lossy());
-    let kind = kind_of(&arguments.output).map_err(in_output)?;
+    let kind = kind_of(&arguments.output, &Kind::ALL).map_err(in_output)?;
     let at = arguments.at.as_deref().map(|text| parse_time(text, kind)).transpose()?;
     let loaded = arguments.input.load()?;
     let run = Rc::new(PreparedRun::load(&loaded.document, &loaded.settings())?);
@@ -76,26 +54,8 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
         Kind::Gif => with_bar(|bar| renderer.gif(&mut |done, total| bar("Drawing frames", done, total)))?,
     };
     save(&arguments.output, &bytes).map_err(in_output)?;
-    if let Some(character) = renderer.missing_character() {
-        let code = u32::from(character);
-        complain(&format!("No font here has U+{code:04X}, so some text is boxes. Install one, or write an .svg."));
-    }
+    warn_of_missing(renderer.missing_character());
     Ok(Outcome::Success)
-}
-
-/// Also refuses a place that cannot be written, which is better heard before a long wait than after it.
-fn kind_of(output: &Path) -> Result<Kind, Error> {
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
-    if folder.is_some_and(|folder| !folder.is_dir()) {
-        return Err(Error::new("there is no such folder", Some("Create it first.".into())));
-    }
-    match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        _ if output.is_dir() => Err(Error::new("this is a folder", Some("Name a file in it.".into()))),
-        Some("svg") => Ok(Kind::Svg),
-        Some("png") => Ok(Kind::Png),
-        Some("gif") => Ok(Kind::Gif),
-        _ => Err(Error::new("the name gives no kind of picture", Some("End it in .svg, .png or .gif.".into()))),
-    }
 }
 
 fn parse_time(text: &str, kind: Kind) -> Result<Time, Error> {
@@ -106,16 +66,4 @@ fn parse_time(text: &str, kind: Kind) -> Result<Time, Error> {
     let advice = slip_in(text).unwrap_or("Write one such as 14.5s or 1h30m.");
     let not_a_time = || Error::new(format!("--at `{text}` is not a time"), Some(advice.into()));
     parse_duration(text).map(|since_start| Time::START + since_start).ok_or_else(not_a_time)
-}
-
-/// Writes beside the file and renames, so that it is either whole or as it was.
-fn save(output: &Path, bytes: &[u8]) -> Result<(), Error> {
-    // A symbolic link is followed, not replaced.
-    let output = output.canonicalize().unwrap_or_else(|_| output.into());
-    let temporary = output.with_file_name(format!(".queuescope-{}.part", std::process::id()));
-    fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, &output)).map_err(|error| {
-        // It may never have been created.
-        let _ = fs::remove_file(&temporary);
-        Error::new(format!("cannot be written: {error}"), None)
-    })
 }

@@ -1,13 +1,19 @@
 //! `queuescope why`
 
+use std::path::{Path, PathBuf};
+
 use queuescope_core::{Duration, JobId, MessageId, Recording, Scenario, Stopped, Time, record_up_to};
 use queuescope_explain::{Fix, Sentence, Story, fate_words, fixes, story};
 use queuescope_format::words::{self, printable};
 use queuescope_format::{Error, Setting, closest, to_json};
+use queuescope_render::{FULL_WIDTH, png_of};
+use queuescope_scene::PreparedRun;
+use queuescope_scene::story::svg_document;
 
 use crate::Outcome;
 use crate::input::Input;
 use crate::output::{BAD, FAINT, PLAIN, STRONG, complain, print, styled};
+use crate::picture_file::{Kind, Theme, kind_of, save, warn_of_missing, width_parser};
 
 /// A story needs the run's whole history in memory.
 const MOST_FACTS: usize = 10_000_000;
@@ -24,9 +30,19 @@ pub struct Arguments {
     /// A job's name, or a role for all its jobs [default: every job that is owed the message]
     #[arg(long)]
     job: Option<String>,
+    /// Also draw each story as a timeline, in this .svg or .png file
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// The picture's width; past 960 it is magnified, not laid out wider
+    #[arg(long, value_name = "PX", default_value_t = 720, value_parser = width_parser(), requires = "output")]
+    width: u16,
+    /// The picture's colours
+    #[arg(long, value_enum, default_value_t = Theme::Light, requires = "output")]
+    theme: Theme,
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
+    let picture = arguments.output.as_deref().map(PictureFile::at).transpose()?;
     let loaded = arguments.input.load()?;
     let (document, edits) = (&loaded.document, &loaded.shared.edits);
     let figure = document.figure(&loaded.settings())?;
@@ -42,27 +58,58 @@ pub fn execute(arguments: &Arguments) -> Result<Outcome, Error> {
         return Err(in_file(Error::new(cause, Some(format!("{culprit} Send fewer messages or set `run_for`.")))));
     }
 
-    let mut stories = Vec::new();
+    let not_owed = format!("{}: {NOT_OWED}", printable(&arguments.message));
+    let (mut stories, mut texts) = (Vec::new(), Vec::new());
     for (index, &job) in jobs.iter().enumerate() {
         let name = &scenario.job(job).name;
-        if stories.len() == MOST_STORIES {
-            stories.push(format!("Jobs left out, from {name} on: {}. Ask about one with --job.\n", jobs.len() - index));
+        if texts.len() == MOST_STORIES {
+            texts.push(format!("Jobs left out, from {name} on: {}. Ask about one with --job.\n", jobs.len() - index));
             break;
         }
         if let Some(story) = story(&figure, &facts, report.ended_at, job, message) {
-            let fixes = story.verdict.cause.map(|cause| fixes(document, edits, scenario, job, message, cause));
-            stories.push(story_text(scenario, name, &story, &fixes.unwrap_or_default()));
+            let fixes = story.trouble.map(|trouble| fixes(document, edits, scenario, job, message, trouble));
+            texts.push(story_text(scenario, name, &story, &fixes.unwrap_or_default()));
+            stories.push(story);
         } else if arguments.job.is_some() {
-            stories.push(format!("{name} is not owed {}: {NOT_OWED}\n", printable(&arguments.message)));
+            texts.push(format!("{name} is not owed {not_owed}\n"));
         }
     }
-    if stories.is_empty() {
-        stories.push(format!("No job is owed {}: {NOT_OWED}\n", printable(&arguments.message)));
+    if texts.is_empty() {
+        texts.push(format!("No job is owed {not_owed}\n"));
     }
-    print(&stories.join("\n\n"))?;
+    if let Some(picture) = picture {
+        if stories.is_empty() {
+            return Err(in_file(Error::new("there is no story to draw", Some(texts.concat().trim_end().into()))));
+        }
+        picture.write(&PreparedRun::load(document, &loaded.settings())?, &stories, arguments)?;
+    }
+    print(&texts.join("\n\n"))?;
     let Stopped::Budget { culprit } = &report.stopped else { return Ok(Outcome::Success) };
     complain(&format!("{} {} The story stops where the run did.", styled(BAD, "Cannot end:"), printable(culprit)));
     Ok(Outcome::Finding)
+}
+
+/// Where the picture is to go.
+struct PictureFile<'a> {
+    path: &'a Path,
+    kind: Kind,
+}
+
+impl<'a> PictureFile<'a> {
+    fn at(path: &'a Path) -> Result<Self, Error> {
+        let kind = kind_of(path, &[Kind::Svg, Kind::Png]).map_err(|error| error.in_file(&path.to_string_lossy()))?;
+        Ok(Self { path, kind })
+    }
+
+    fn write(&self, run: &PreparedRun, stories: &[Story], arguments: &Arguments) -> Result<(), Error> {
+        let layout_width = f32::from(arguments.width.min(FULL_WIDTH));
+        let zoom = f32::from(arguments.width) / layout_width;
+        let svg = svg_document(run, stories, layout_width, arguments.theme.into(), zoom);
+        let (bytes, missing) = if self.kind == Kind::Png { png_of(&svg)? } else { (svg.into_bytes(), None) };
+        save(self.path, &bytes).map_err(|error| error.in_file(&self.path.to_string_lossy()))?;
+        warn_of_missing(missing);
+        Ok(())
+    }
 }
 
 fn find_message(scenario: &Scenario, typed: &str) -> Result<MessageId, Error> {
@@ -98,7 +145,7 @@ fn choices(list: &str) -> String {
 
 fn story_text(scenario: &Scenario, job: &str, story: &Story, fixes: &[Fix]) -> String {
     let plain = |sentence: &Sentence| printable(&sentence.plain(scenario));
-    let cause = story.verdict.cause.map(|cause| format!(" ({})", cause.name())).unwrap_or_default();
+    let cause = story.trouble.map(|trouble| format!(" ({})", trouble.name())).unwrap_or_default();
     let fate = format!("{job}: {}{cause}", fate_words(story.verdict));
     let mut lines = vec![styled(STRONG, &plain(&story.title)), styled(FAINT, &fate), String::new()];
     let times: Vec<_> = story.steps.iter().map(|step| clock(step.at)).collect();

@@ -5,6 +5,8 @@ use queuescope_core::Cause;
 use crate::fixes::Remedy::{self, *};
 
 pub(crate) struct Entry {
+    /// What a timeline says at the deciding instant, unless the facts allow better.
+    pub gist: &'static str,
     pub lesson: &'static str,
     pub telling: Telling,
     /// The fixes to try for one message, best first. A fix may take more than one remedy.
@@ -77,6 +79,7 @@ impl HarmEntry {
 pub(crate) const fn entry(cause: Cause) -> Entry {
     match cause {
         Cause::TakenByOtherJob => Entry {
+            gist: "Another reader takes it away",
             lesson: "Readers of one queue, subscription or consumer group split the messages between them, so a job \
                 that needs them all needs one of its own.",
             telling: Telling::Miss(Miss { names_taker: true, ..Miss::unreached("Another job took {}") }),
@@ -84,6 +87,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["from", "group"])),
         },
         Cause::Filtered => Entry {
+            gist: "The filter turns it away",
             lesson: "A filter drops what does not match without telling anyone, so it has to keep up with what the \
                 job needs.",
             telling: Telling::Miss(Miss { may_be_unwanted: true, ..Miss::unreached("The filter turned {} away") }),
@@ -91,6 +95,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["shards", "filter"])),
         },
         Cause::Expired => Entry {
+            gist: "Retention ends before it is handled",
             lesson: "Retention removes a message whether or not it has been read, so it must outlast the longest \
                 outage and the backlog after it.",
             telling: Telling::Miss(Miss::unreached("Retention removed {} unread")),
@@ -107,6 +112,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["retention", "max_record_age", "expiry"])),
         },
         Cause::JoinedLate => Entry {
+            gist: "It comes before its reader does",
             lesson: "A topic has no past and a new group skips a log’s unless told otherwise, so subscribe first or \
                 start from the earliest record.",
             telling: Telling::Miss(Miss {
@@ -117,6 +123,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["start_from", "offset_retention"])),
         },
         Cause::SkippedByReset => Entry {
+            gist: "The cursor jumps past it",
             lesson: "A cursor that jumps forward skips all that lies between, so a job that must not miss anything \
                 should reset to the earliest record.",
             telling: Telling::Miss(Miss {
@@ -127,12 +134,14 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["start_from", "offset_retention"])),
         },
         Cause::AckedBeforeWork => Entry {
+            gist: "It is acknowledged before the work is done",
             lesson: "A broker never resends what has been acknowledged, so acknowledge only once the work is done.",
             telling: Telling::Miss(Miss::dropped("{} was acknowledged but never finished")),
             remedies: &[&[AckAfter], &[AckAfter, Idempotent], &[RetainAcked]],
             harm: Some(HarmEntry::decided_by(&["ack", "auto_commit_interval", "visibility_timeout", "ack_deadline"])),
         },
         Cause::SkippedAfterError => Entry {
+            gist: "It fails, and is skipped",
             lesson: "Skipping a message that fails keeps the rest moving and loses that one, so retry it or keep it \
                 somewhere.",
             telling: Telling::Miss(Miss::dropped("{} failed and was skipped")),
@@ -148,6 +157,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["max_retries", "max_record_age", "on_failure", "on_error"])),
         },
         Cause::WriteRejected => Entry {
+            gist: "The broker refuses it",
             lesson: "A broker refuses a write that is too large or over its quota, so the producer must send less, \
                 spread it, or wait and try again.",
             telling: Telling::Miss(Miss::unreached("The broker refused {}")),
@@ -155,12 +165,14 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["shards", "filter"])),
         },
         Cause::Deduplicated => Entry {
+            gist: "It is taken for a repeat",
             lesson: "Deduplication looks only at the id, so messages that differ need ids that differ.",
             telling: Telling::Miss(Miss::unreached("{} was taken for a repeat")),
             remedies: &[&[OwnDedupIds], &[OwnOperationIds]],
             harm: Some(HarmEntry::decided_by(&["fifo", "exactly_once", "idempotence"])),
         },
         Cause::LeaseExpired => Entry {
+            gist: "The broker stops waiting for the worker",
             lesson: "A broker cannot tell a slow worker from a dead one, so the timeout must outlast the work.",
             telling: Telling::Repeat,
             remedies: &[&[LongerTimeout], &[Heartbeat], &[LongerExtension], &[Idempotent], &[NoBatch]],
@@ -174,6 +186,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             ])),
         },
         Cause::CrashBeforeAck => Entry {
+            gist: "A crash comes between the work and its acknowledgement",
             lesson: "A crash between the work and its acknowledgement brings the message back, so the work must be \
                 safe to repeat.",
             telling: Telling::Repeat,
@@ -181,6 +194,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["ack", "auto_commit_interval", "visibility_timeout", "ack_deadline"])),
         },
         Cause::NeverAcked => Entry {
+            gist: "The work is done, but not acknowledged",
             lesson: "A broker does not know what a job has done, only what it has acknowledged, so all the rest \
                 comes back.",
             telling: Telling::Repeat,
@@ -188,6 +202,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["ack", "auto_commit_interval", "visibility_timeout", "ack_deadline"])),
         },
         Cause::BatchRetried => Entry {
+            gist: "It is done, but must come again with what failed",
             lesson: "Whatever shares an acknowledgement shares its retries, so acknowledge separately or make the \
                 work safe to repeat.",
             telling: Telling::Repeat,
@@ -195,6 +210,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["batch", "partial_batch", "bisect", "timeout"])),
         },
         Cause::Rebalance => Entry {
+            gist: "Its partition is taken away before the commit",
             lesson: "A partition’s new owner starts at the committed cursor, so work that was done but not \
                 committed is done again.",
             telling: Telling::Repeat,
@@ -202,12 +218,14 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["max_poll_interval", "session_timeout", "batch", "ack"])),
         },
         Cause::ProducerResent => Entry {
+            gist: "It is sent a second time",
             lesson: "A message that is sent twice is two messages, unless the broker or the job knows it by its id.",
             telling: Telling::Repeat,
             remedies: &[&[IdempotentProducer], &[Idempotent], &[Fifo]],
             harm: Some(HarmEntry::decided_by(&["fifo", "exactly_once", "idempotence"])),
         },
         Cause::BrokerDuplicate => Entry {
+            gist: "The broker makes a second copy",
             lesson: "A standard queue or a subscription delivers at least once, which now and then means twice, so \
                 the work must be safe to repeat.",
             telling: Telling::Repeat,
@@ -215,6 +233,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["fifo", "exactly_once", "idempotence"])),
         },
         Cause::Replayed => Entry {
+            gist: "A replay brings it back",
             lesson: "A replay repeats every effect, so reset the job’s results first or make the work safe to \
                 repeat.",
             telling: Telling::Repeat,
@@ -222,12 +241,14 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: Some(HarmEntry::decided_by(&["start_from", "offset_retention"])),
         },
         Cause::MultiplePaths => Entry {
+            gist: "A second copy comes by another path",
             lesson: "Each path to a job brings its own copy, so leave only one or make the work safe to repeat.",
             telling: Telling::Repeat,
             remedies: &[&[Idempotent]],
             harm: Some(HarmEntry::decided_by(&["from", "group"])),
         },
         Cause::HandlerFailed => Entry {
+            gist: "It has failed for the last time",
             lesson: "A dead-letter queue keeps what the handler could not cope with, until someone fixes the \
                 handler and redrives it.",
             telling: Telling::DeadLetter,
@@ -235,6 +256,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: None,
         },
         Cause::ReceivesUsedUp => Entry {
+            gist: "Its tries run out, through no fault of its own",
             lesson: "Tries are counted whoever is at fault, so timeouts, crashes, other readers and a bad neighbour \
                 in the batch can use up a good message’s.",
             telling: Telling::DeadLetter,
@@ -257,6 +279,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             ])),
         },
         Cause::Backlog => Entry {
+            gist: "Now: it has yet to be done",
             lesson: "Nothing is lost while a message waits its turn, and more workers or quicker work shorten the \
                 wait.",
             telling: Telling::Wait(Wait::InLine),
@@ -273,6 +296,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: None,
         },
         Cause::Blocked => Entry {
+            gist: "Now: it is stuck behind another message",
             lesson: "Where order is kept, one message that keeps coming back holds up all behind it, until it is \
                 mended or set aside.",
             telling: Telling::Wait(Wait::BehindFailure),
@@ -284,12 +308,14 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             }),
         },
         Cause::JobDown => Entry {
+            gist: "Now: it waits for a job that is down",
             lesson: "A message can wait for a job that is down, but only for as long as retention keeps it.",
             telling: Telling::Wait(Wait::ForWorkers),
             remedies: &[&[Restart], &[StartAtOnce]],
             harm: None,
         },
         Cause::Retrying => Entry {
+            gist: "Now: every try so far has been in vain",
             lesson: "Retries cure a passing fault, but a lasting one needs a fixed handler or a dead-letter queue.",
             telling: Telling::Wait(Wait::ForRetry),
             remedies: &[&[MendHandler]],
@@ -304,6 +330,10 @@ pub(crate) const OUT_OF_ORDER: HarmEntry = HarmEntry {
     tried_first: &[SerialBatch, KeepOrder, BatchOfOne],
     tried_last: &[WaitWhenThrottled],
 };
+
+/// The fixes to try for one message that was overtaken, best first.
+pub(crate) const OUT_OF_ORDER_REMEDIES: &[&[Remedy]] =
+    &[&[WaitWhenThrottled], &[SerialBatch], &[KeepOrder], &[KeepOrder, BatchOfOne], &[OneWorker], &[KeepPartitions]];
 
 /// Replaces the lesson of a dead letter that goes to a topic, which keeps nothing by itself.
 pub(crate) const DEAD_LETTER_TOPIC_LESSON: &str = "Every delivery counts towards the limit, whoever is at fault, and a \

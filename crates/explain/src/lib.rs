@@ -4,7 +4,7 @@
 //!
 //! | To get | Call |
 //! |---|---|
-//! | Why one message met its fate with one job | [`story()`] |
+//! | Why one message met its fate with one job | [`story()`], which has a [`timeline`] to draw |
 //! | Changes that save that message | [`fixes()`] |
 //! | Changes that rid a design of a [`Harm`] | [`design_fixes`] |
 //! | A node's settings and contents | [`inspect()`] |
@@ -51,12 +51,12 @@ pub mod topology;
 
 pub use brokers::{Vocabulary, vocabulary};
 pub use causes::{lesson, usual_fixes};
-pub use fixes::{Fix, HarmCase, Overrun, design_fixes, file_edit, fixes};
+pub use fixes::{Fix, HarmCase, Overrun, Trouble, design_fixes, file_edit, fixes};
 pub use harm::{Harm, headline};
 pub use inspect::{Inspection, inspect};
 pub use labels::distinct_label;
 pub use phrases::{counted, fate_words, later, roughly, unit_of};
 pub use route::compete;
 pub use sentence::{Sentence, Span};
-pub use story::{Step, Story, story};
+pub use story::{Step, Story, story, timeline};
 pub use topology::Topology;

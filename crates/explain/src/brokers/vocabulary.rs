@@ -36,6 +36,7 @@ pub(crate) struct AckWords {
     pub infinitive: &'static str,
     pub past: &'static str,
     pub gerund: &'static str,
+    pub participle: &'static str,
     /// The name of the `ack` setting on a job's page.
     pub setting_name: &'static str,
     /// Arguments: the worker and the message.
@@ -51,6 +52,9 @@ pub(crate) struct AckWords {
 /// How the broker keeps a message from other workers while one has it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LeaseWords {
+    pub noun: &'static str,
+    /// What a message is while the lease lasts.
+    pub state: &'static str,
     /// Follows "Search received it". Argument: the lease.
     pub granted: &'static str,
     /// Follows "Search asked first." Arguments: " again" or nothing, and the lease.
@@ -89,6 +93,7 @@ impl AckWords {
         infinitive: "acknowledge it",
         past: "acknowledged it",
         gerund: "acknowledging",
+        participle: "acknowledged",
         setting_name: "Acknowledges",
         narration: "{} acknowledged {}.",
         taken: "{} acknowledged the only copy of {}",
@@ -101,6 +106,7 @@ impl AckWords {
         infinitive: "move the cursor past it",
         past: "moved the cursor past it",
         gerund: "committing",
+        participle: "committed",
         setting_name: "Commits",
         narration: "{} moved its cursor past {}.",
         taken: "{} moved the cursor they share past {}",
@@ -111,6 +117,8 @@ impl AckWords {
 
 impl LeaseWords {
     pub const NEUTRAL: Self = Self {
+        noun: "lease",
+        state: "leased",
         granted: ", with a lease of {}",
         handed_over: "The broker handed it over{}, with a lease of {}",
         remaining: "Its lease runs out in {}",

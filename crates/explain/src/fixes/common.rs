@@ -73,6 +73,12 @@ pub(super) fn apply(proposal: &mut Proposal, remedy: Remedy) -> Option<Sentence>
         Remedy::Restart => return restart_early(proposal),
         Remedy::StartAtOnce => proposal.unset(host, "start_at"),
 
+        Remedy::OneWorker if job.workers > 1 => proposal.set(host, "workers", 1),
+        Remedy::KeepPartitions => {
+            let field = scenario.capabilities(proposal.source).partitions?.field;
+            proposal.cancel_changes_to(&proposal.source_path(), field);
+        }
+
         Remedy::SerialBatch => proposal.require_serial_batch(),
         Remedy::BatchOfOne if job.batch > 1 => proposal.require(host, "batch", 1),
         Remedy::WaitWhenThrottled => {

@@ -8,6 +8,7 @@ use queuescope_format::{ControlKind, Document, Edits, Figure, apply};
 
 use super::{Fix, MOST_FIXES, Proposal, Remedy};
 use crate::causes::{self, Telling};
+use crate::harm::Harm;
 use crate::route::Route;
 use crate::topology::Topology;
 
@@ -20,10 +21,47 @@ const FEWEST_FACTS_PER_MESSAGE: usize = 4;
 /// How many ever larger values a remedy may try.
 const STRENGTHS: usize = 4;
 
+/// What is wrong with one message in one job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    Cause(Cause),
+    /// It had exactly one effect, but after a later message with its key.
+    OutOfOrder,
+}
+
+impl From<Cause> for Trouble {
+    fn from(cause: Cause) -> Self {
+        Self::Cause(cause)
+    }
+}
+
+impl Trouble {
+    /// As in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cause(cause) => cause.name(),
+            Self::OutOfOrder => Harm::OutOfOrder.name(),
+        }
+    }
+
+    fn remedies(self) -> &'static [&'static [Remedy]] {
+        match self {
+            Self::Cause(cause) => causes::entry(cause).remedies,
+            Self::OutOfOrder => causes::OUT_OF_ORDER_REMEDIES,
+        }
+    }
+
+    /// Whether it is a fix for the job to stop wanting the message.
+    fn may_be_unwanted(self) -> bool {
+        let Self::Cause(cause) = self else { return false };
+        matches!(causes::entry(cause).telling, Telling::Miss(miss) if miss.may_be_unwanted)
+    }
+}
+
 /// Up to three changes that, on top of `edits`, leave the job with exactly one effect of the message, or no longer
-/// owed it. The best comes first.
+/// owed it. A fix for disorder also leaves none of the job's messages out of order. The best comes first.
 ///
-/// `scenario` must be what the document and `edits` come to, and `cause` the message's at the playhead. Each fix is
+/// `scenario` must be what the document and `edits` come to, and `trouble` the message's at the playhead. Each fix is
 /// tested by running the scenario again, up to 24 times in all, so keep the result. A very large scenario gets none.
 pub fn fixes(
     document: &Document,
@@ -31,11 +69,12 @@ pub fn fixes(
     scenario: &Scenario,
     job: JobId,
     message: MessageId,
-    cause: Cause,
+    trouble: impl Into<Trouble>,
 ) -> Vec<Fix> {
+    let trouble = trouble.into();
     let mut found: Vec<Fix> = Vec::new();
-    let Some(mut search) = Search::new(document, edits, scenario, job, message, cause) else { return found };
-    for remedies in causes::entry(cause).remedies {
+    let Some(mut search) = Search::new(document, edits, scenario, job, message, trouble) else { return found };
+    for remedies in trouble.remedies() {
         let Some(fix) = search.weakest_that_works(remedies) else { continue };
         let only_adds_to = |known: &Fix| known.settings.iter().all(|setting| fix.settings.contains(setting));
         if !found.iter().any(only_adds_to) {
@@ -56,8 +95,7 @@ struct Search<'a> {
     tree: Value,
     job: JobId,
     message: MessageId,
-    /// Whether it is a fix for the job to stop wanting the message.
-    may_be_unwanted: bool,
+    trouble: Trouble,
     /// The jobs whose results a fix may change.
     lane: Vec<JobId>,
     /// `None` if the run is too long to try as it is.
@@ -82,7 +120,7 @@ impl<'a> Search<'a> {
         scenario: &'a Scenario,
         job: JobId,
         message: MessageId,
-        cause: Cause,
+        trouble: Trouble,
     ) -> Option<Self> {
         if scenario.message_count() as usize > MOST_FACTS_IN_A_TRIAL / FEWEST_FACTS_PER_MESSAGE {
             return None;
@@ -99,7 +137,7 @@ impl<'a> Search<'a> {
             tree,
             job,
             message,
-            may_be_unwanted: matches!(causes::entry(cause).telling, Telling::Miss(miss) if miss.may_be_unwanted),
+            trouble,
             lane: Topology::of(&figure).lane_of_job(scenario, job).jobs.clone(),
             unfixed: None,
             trials_left: MOST_TRIALS,
@@ -156,15 +194,18 @@ impl<'a> Search<'a> {
     fn is_mended(&mut self, fixed: &Scenario) -> bool {
         let Some(after) = self.run(fixed) else { return false };
         // Cutting the job off would also leave it owed nothing.
-        let stopped_wanting = self.may_be_unwanted && !fixed.job(self.job).wants_all;
+        let stopped_wanting = self.trouble.may_be_unwanted() && !fixed.job(self.job).wants_all;
         let is_right = after.verdicts[self.job.index()].map_or(stopped_wanting, |verdict| verdict.fate() == Fate::Once);
-        is_right && self.unfixed.as_ref().is_none_or(|before| self.is_improvement(before, &after))
+        // A change that only shuffles the messages anew may save this one by luck.
+        let is_in_order = self.trouble != Trouble::OutOfOrder || after.reports[self.job.index()].out_of_order == 0;
+        is_right && is_in_order && self.unfixed.as_ref().is_none_or(|before| self.is_improvement(before, &after))
     }
 
     /// A fix may not take the message from another job, nor change another lane. If the message would have come right
     /// anyway, the fix must bring that about sooner.
     fn is_improvement(&self, before: &Ending, after: &Ending) -> bool {
-        let was_right = before.verdicts[self.job.index()].is_none_or(|verdict| verdict.fate() == Fate::Once);
+        let was_right = self.trouble != Trouble::OutOfOrder
+            && before.verdicts[self.job.index()].is_none_or(|verdict| verdict.fate() == Fate::Once);
         let is_harmed = |other: JobId| {
             let had_effect = |ending: &Ending| ending.verdicts[other.index()].map(|verdict| verdict.effects > 0);
             let lost_message = had_effect(before) == Some(true) && had_effect(after) == Some(false);

@@ -18,7 +18,7 @@ use queuescope_format::Setting;
 use crate::sentence::Sentence;
 pub use file_edit::file_edit;
 pub use for_design::{HarmCase, design_fixes};
-pub use for_message::fixes;
+pub use for_message::{Trouble, fixes};
 pub use overrun::Overrun;
 pub(crate) use proposal::{Proposal, compact};
 pub(crate) use remedy::{COUNTS, RETENTIONS, Remedy, TIMEOUTS};
@@ -29,6 +29,8 @@ const MOST_FIXES: usize = 3;
 /// A change to a scenario. Apply all of its settings, in order, on top of those that it was found with.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
+    /// What it is for, as a short command: "Allow more time".
+    pub aim: &'static str,
     /// Reads well after "Try: ".
     pub label: String,
     pub settings: Vec<Setting>,

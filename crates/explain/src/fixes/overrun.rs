@@ -4,7 +4,7 @@ use queuescope_core::{Cause, Duration, JobId, Node, Scenario, TimeLimit, Work};
 use queuescope_format::fields::Unit;
 use queuescope_format::{Setting, broker_path, words};
 
-use super::Fix;
+use super::{Fix, Remedy};
 use crate::sentence::{Sentence, say};
 
 /// AWS advises a visibility timeout of six times the function's timeout.
@@ -82,7 +82,7 @@ impl Overrun {
         }
         let labels: Vec<_> = changes.iter().map(|(limit, length)| limit.words_for(*length)).collect();
         let settings = changes.iter().map(|(limit, length)| length_setting(limit.path.clone(), *length));
-        Fix { label: labels.join(" and "), settings: settings.collect() }
+        Fix { aim: Remedy::LongerTimeout.aim(), label: labels.join(" and "), settings: settings.collect() }
     }
 
     fn usual_work(&self) -> Duration {

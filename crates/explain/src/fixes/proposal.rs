@@ -56,7 +56,8 @@ impl<'a> Proposal<'a> {
                 return None;
             }
         }
-        let fix = Fix { label: Sentence::list(labels).plain(self.scenario), settings: self.settings };
+        let label = Sentence::list(labels).plain(self.scenario);
+        let fix = Fix { aim: remedies.first()?.aim(), label, settings: self.settings };
         Some(Candidate { fix, can_be_stronger: self.had_choice })
     }
 
@@ -134,6 +135,12 @@ impl<'a> Proposal<'a> {
 
     pub fn unset(&mut self, table: &str, field: &str) {
         self.set(table, field, "");
+    }
+
+    /// Has every `set` event leave a field as its table gives it.
+    pub fn cancel_changes_to(&mut self, table: &str, field: &str) {
+        let first = self.written(&format!("{table}.{field}")).cloned();
+        self.set(table, field, first.unwrap_or("".into()));
     }
 
     pub fn set_for(&mut self, jobs: &[JobId], field: &str, value: impl Into<Value>) {

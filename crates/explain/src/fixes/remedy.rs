@@ -5,7 +5,7 @@ use queuescope_core::Duration;
 use crate::sentence::Sentence;
 
 macro_rules! remedies {
-    ($($remedy:ident $summary:literal,)+) => {
+    ($($remedy:ident $aim:literal: $summary:literal,)+) => {
         /// A kind of change. A vendor that has no such thing leaves it out, and it is then not tried there.
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Remedy {
@@ -13,6 +13,13 @@ macro_rules! remedies {
         }
 
         impl Remedy {
+            /// What the remedy is for, as a short command.
+            pub fn aim(self) -> &'static str {
+                match self {
+                    $(Remedy::$remedy => $aim,)+
+                }
+            }
+
             /// The remedy in general terms.
             pub fn summary(self) -> &'static str {
                 match self {
@@ -25,70 +32,74 @@ macro_rules! remedies {
 
 remedies! {
     // A copy for each job
-    QueueEach "a queue for each job",
-    LogInstead "a log with a group for each job",
-    GroupEach "a group id for each job",
-    SubscriptionEach "a subscription for each job",
+    QueueEach "Give each job a copy": "a queue for each job",
+    LogInstead "Give each job a cursor": "a log with a group for each job",
+    GroupEach "Give each job a cursor": "a group id for each job",
+    SubscriptionEach "Give each job a copy": "a subscription for each job",
 
     // What reaches the job, and how long it is kept
-    NoFilter "no filter",
-    WantMatching "expecting only what the filter lets through",
-    SubscribeFirst "subscribing before the first message",
-    FromEarliest "starting from the earliest record",
-    LongerRetention "longer retention",
-    NoSizeLimit "no limit on the log’s size",
-    KeepOffsets "keeping offsets for longer",
-    RetainAcked "retaining acknowledged messages for the seek",
-    RetainInTopic "topic retention and a seek",
-    NeverExpire "a subscription that never expires",
+    NoFilter "Let everything through": "no filter",
+    WantMatching "Accept the filter": "expecting only what the filter lets through",
+    SubscribeFirst "Be there first": "subscribing before the first message",
+    FromEarliest "Read from the start": "starting from the earliest record",
+    LongerRetention "Keep it for longer": "longer retention",
+    NoSizeLimit "Keep more": "no limit on the log’s size",
+    KeepOffsets "Remember the cursor": "keeping offsets for longer",
+    RetainAcked "Keep it for a replay": "retaining acknowledged messages for the seek",
+    RetainInTopic "Replay what came before": "topic retention and a seek",
+    NeverExpire "Keep the subscription": "a subscription that never expires",
 
     // Producers
-    Smaller "smaller messages",
-    OwnDedupIds "a deduplication id for each message",
-    OwnOperationIds "an operation id for each message",
-    WaitAndRetry "a producer that waits and retries",
-    IdempotentProducer "an idempotent producer",
+    Smaller "Send less": "smaller messages",
+    OwnDedupIds "Tell messages apart": "a deduplication id for each message",
+    OwnOperationIds "Tell messages apart": "an operation id for each message",
+    WaitAndRetry "Try the write again": "a producer that waits and retries",
+    IdempotentProducer "Make retries harmless": "an idempotent producer",
 
     // Leases and acknowledgements
-    AckAfter "acknowledging each message after its work",
-    LongerTimeout "a longer visibility timeout, ack deadline, lock or poll interval",
-    LongerInvocation "a longer function timeout",
-    Heartbeat "a heartbeat",
-    LongerExtension "extending deadlines for longer",
-    Idempotent "an idempotent job",
-    Fifo "a FIFO queue",
-    ExactlyOnce "exactly-once delivery",
+    AckAfter "Work first, then tell": "acknowledging each message after its work",
+    LongerTimeout "Allow more time": "a longer visibility timeout, ack deadline, lock or poll interval",
+    LongerInvocation "Let it run for longer": "a longer function timeout",
+    Heartbeat "Keep renewing the lease": "a heartbeat",
+    LongerExtension "Renew it for longer": "extending deadlines for longer",
+    Idempotent "Make repeats harmless": "an idempotent job",
+    Fifo "Drop the second copy": "a FIFO queue",
+    ExactlyOnce "Drop the second copy": "exactly-once delivery",
 
     // Failures
-    RetryErrors "retrying after an error",
-    SkipErrors "skipping a message that fails",
-    MendHandler "a handler that does not fail",
-    MoreReceives "more deliveries before giving up",
-    NoBatch "one message at a time",
-    PartialBatch "reporting failures one by one",
-    Bisect "halving a batch that fails",
-    MatchPollers "a maximum concurrency in place of a reserved one",
+    RetryErrors "Try it again": "retrying after an error",
+    SkipErrors "Move on": "skipping a message that fails",
+    MendHandler "Mend the handler": "a handler that does not fail",
+    MoreReceives "Allow more tries": "more deliveries before giving up",
+    NoBatch "Stop batching": "one message at a time",
+    PartialBatch "Retry only what failed": "reporting failures one by one",
+    Bisect "Isolate the bad record": "halving a batch that fails",
+    MatchPollers "Stop the throttling": "a maximum concurrency in place of a reserved one",
 
     // Capacity and outages
-    MoreWorkers "more workers",
-    MoreShards "more shards",
-    Parallelize "more batches at once for each shard",
-    FanOut "enhanced fan-out",
-    Restart "an earlier restart",
-    StartAtOnce "running the job from the start",
-    StaticMembers "static members",
-    ShorterSession "a shorter session timeout",
-    Cooperative "cooperative rebalancing",
-    ConsumerProtocol "KIP-848 rebalancing",
+    MoreWorkers "Share out the work": "more workers",
+    MoreShards "Add capacity": "more shards",
+    Parallelize "Do more at once": "more batches at once for each shard",
+    FanOut "Stop sharing reads": "enhanced fan-out",
+    Restart "Come back sooner": "an earlier restart",
+    StartAtOnce "Start sooner": "running the job from the start",
+    StaticMembers "Skip the rebalance": "static members",
+    ShorterSession "Notice a crash sooner": "a shorter session timeout",
+    Cooperative "Pause only what moves": "cooperative rebalancing",
+    ConsumerProtocol "Rebalance without a stop": "KIP-848 rebalancing",
+
+    // Order
+    OneWorker "Work in turn": "a single worker",
+    KeepPartitions "Leave keys where they are": "keeping the number of partitions",
 
     // Changes to a whole design, which need not save the message in question
-    KeepOrder "a broker that keeps each key in order",
-    SerialBatch "handling a batch one message at a time",
-    BatchOfOne "one message at a time",
-    WaitWhenThrottled "a producer that waits for a throttled write",
-    DeadLetters "somewhere for a message that fails to go",
-    DeadLettersUnbatched "somewhere for a message that fails to go, without its batch",
-    SkipErrorsOnLog "skipping a message that fails",
+    KeepOrder "Keep each key in order": "a broker that keeps each key in order",
+    SerialBatch "Work in turn": "handling a batch one message at a time",
+    BatchOfOne "Stop batching": "one message at a time",
+    WaitWhenThrottled "Hold later writes back": "a producer that waits for a throttled write",
+    DeadLetters "Set failures aside": "somewhere for a message that fails to go",
+    DeadLettersUnbatched "Set failures aside": "somewhere for a message that fails to go, without its batch",
+    SkipErrorsOnLog "Move on": "skipping a message that fails",
 }
 
 impl Remedy {

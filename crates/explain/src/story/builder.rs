@@ -87,14 +87,23 @@ impl<'a> StoryBuilder<'a> {
         }
     }
 
-    fn is_concerned(&self, scope: FactScope) -> bool {
-        scope.message.is_none_or(|message| message == self.message)
-            && match scope.location {
-                Location::Broker(broker) => self.route.brokers.contains(&broker),
-                Location::Job(host) => self.reads_from_route(host),
-                Location::Group(group) => self.member_on_route(group).is_some(),
-                Location::Elsewhere => false,
-            }
+    pub(super) fn is_concerned(&self, scope: FactScope) -> bool {
+        scope.message.is_none_or(|message| message == self.message) && self.is_on_route(scope.location)
+    }
+
+    pub(super) fn is_on_route(&self, location: Location) -> bool {
+        match location {
+            Location::Broker(broker) => self.route.brokers.contains(&broker),
+            Location::Job(host) => self.reads_from_route(host),
+            Location::Group(group) => self.member_on_route(group).is_some(),
+            Location::Elsewhere => false,
+        }
+    }
+
+    /// Whether the broker that the job reads has a copy that it may yet deliver, or deliver again.
+    pub(super) fn may_come_again(&self) -> bool {
+        let source = self.scenario.source(self.job);
+        self.copies.iter().any(|(broker, copy)| *broker == source && self.copies_ahead(self.job, *copy).is_some())
     }
 
     /// The broker's vendor has the first say, then that of a topic that wrote to it, then Lambda.

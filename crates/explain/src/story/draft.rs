@@ -2,7 +2,7 @@
 
 use queuescope_core::{Cause, Fate, Time, WorkerId};
 
-use crate::sentence::Sentence;
+use crate::sentence::{Sentence, say};
 
 pub(crate) struct DraftStep {
     pub at: Time,
@@ -12,6 +12,8 @@ pub(crate) struct DraftStep {
     pub by: Option<WorkerId>,
     /// Replaces the cause's own lesson, should this step decide.
     pub lesson: Option<&'static str>,
+    /// Why a write was refused, if that is what it tells.
+    pub reason: Option<Sentence>,
     /// It may be the deciding step, if the ledger's verdict has one of these.
     causes: Vec<Cause>,
 }
@@ -30,7 +32,7 @@ pub(crate) enum StepKind {
 
 impl DraftStep {
     pub fn new(at: Time, kind: StepKind, by: Option<WorkerId>, words: Sentence) -> Self {
-        Self { at, words, kind, by, lesson: None, causes: Vec::new() }
+        Self { at, words, kind, by, lesson: None, reason: None, causes: Vec::new() }
     }
 
     pub fn shows(&self, cause: Cause) -> bool {
@@ -69,6 +71,13 @@ impl DraftStep {
 
     pub fn teach(&mut self, lesson: impl Into<Option<&'static str>>) {
         self.lesson = lesson.into();
+    }
+
+    /// Adds a colon and the reason for a refusal.
+    pub fn because(&mut self, reason: impl Into<Sentence>) -> &mut Self {
+        let reason = reason.into();
+        self.reason = Some(reason.clone());
+        self.append(say!(": {}", reason))
     }
 
     pub fn append(&mut self, words: impl Into<Sentence>) -> &mut Self {

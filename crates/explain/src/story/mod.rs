@@ -4,11 +4,13 @@
 
 mod builder;
 mod cursors;
+mod disorder;
 mod draft;
 mod fold;
 mod history;
 mod outages;
 mod reads;
+pub mod timeline;
 mod vendor;
 mod waiting;
 mod writes;
@@ -18,21 +20,30 @@ use queuescope_format::Figure;
 
 use crate::brokers::source_vendor;
 use crate::causes::{self, Telling};
+use crate::fixes::Trouble;
 use crate::sentence::{Sentence, say};
 use crate::topology::Topology;
 pub(crate) use builder::StoryBuilder;
 pub(crate) use draft::{DraftStep, StepKind};
 pub(crate) use history::Delivery;
+use timeline::Timeline;
 pub(crate) use vendor::{CursorMove, VendorSteps};
 
 const NOTHING_TO_FIX: &str = "The work was done exactly once, so there is nothing to fix.";
+const NOT_YET_SAFE: &str = "Until the broker hears that a message is done, it may deliver it again.";
 
 /// What became of one message for one job, and why. [`story`] makes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Story {
+    pub job: JobId,
     /// The question that the story answers.
     pub title: Sentence,
     pub verdict: Verdict,
+    /// What [`fixes`](crate::fixes()) could mend, if anything.
+    pub trouble: Option<Trouble>,
+    pub timeline: Timeline,
+    /// The short answer to the title: the deciding step, or what came of a message that had no trouble.
+    pub answer: Sentence,
     /// In order of time. There are at most 12, since a longer history is folded.
     pub steps: Vec<Step>,
     pub lesson: Sentence,
@@ -42,7 +53,7 @@ pub struct Story {
 pub struct Step {
     pub at: Time,
     pub sentence: Sentence,
-    /// True of exactly one step, if the verdict has a cause.
+    /// True of exactly one step, if the story has a trouble.
     pub deciding: bool,
 }
 
@@ -63,19 +74,49 @@ pub fn story(figure: &Figure, facts: &[(Time, Fact)], now: Time, job: JobId, mes
     } else {
         builder.drop_trailing_outages();
     }
+    if let Some(overtaking) = builder.overtaking().filter(|_| verdict.cause.is_none()) {
+        return Some(story_of_disorder(builder, verdict, &overtaking));
+    }
     let deciding = verdict.cause.map(|cause| deciding_step(&builder.steps, cause));
     if matches!(telling, Some(Telling::Miss(miss)) if miss.rewind_may_recover) {
         source_vendor(scenario, job).tell_vain_rewind(&mut builder, now);
     }
 
-    let own_lesson = deciding.and_then(|index| builder.steps.get(index)?.lesson);
-    let lesson = own_lesson.or(verdict.cause.map(causes::lesson)).unwrap_or(NOTHING_TO_FIX);
+    let step = deciding.and_then(|index| builder.steps.get(index));
+    let (answer, lesson) = match verdict.cause {
+        Some(cause) => (
+            step.map(|step| step.words.clone()).unwrap_or_default(),
+            step.and_then(|step| step.lesson).unwrap_or(causes::lesson(cause)),
+        ),
+        None if builder.may_come_again() => {
+            (say!("{} has handled {} once, but the broker still has it to deliver", job, message), NOT_YET_SAFE)
+        }
+        None => (say!("{} handled {} once", job, message), NOTHING_TO_FIX),
+    };
     Some(Story {
+        job,
         title: title(job, message, verdict, telling),
         verdict,
+        trouble: verdict.cause.map(Trouble::Cause),
+        timeline: timeline::of_message(&builder, verdict, step, now),
+        answer: answer.into_full_sentence(),
         steps: fold::finish(builder.steps, deciding),
         lesson: lesson.into(),
     })
+}
+
+fn story_of_disorder(mut builder: StoryBuilder, verdict: Verdict, overtaking: &disorder::Overtaking) -> Story {
+    let deciding = builder.tell_overtaking(overtaking);
+    Story {
+        job: builder.job,
+        title: say!("Why did {} handle {} out of order?", builder.job, builder.message),
+        verdict,
+        trouble: Some(Trouble::OutOfOrder),
+        timeline: timeline::of_disorder(&builder, overtaking),
+        answer: builder.steps[deciding].words.clone().into_full_sentence(),
+        steps: fold::finish(builder.steps, Some(deciding)),
+        lesson: overtaking.reason.lesson().into(),
+    }
 }
 
 fn is_imagined(figure: &Figure, job: JobId) -> bool {

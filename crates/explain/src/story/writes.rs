@@ -43,12 +43,8 @@ impl StoryBuilder<'_> {
     }
 
     fn add_refusal(&mut self, broker: BrokerId, from: Writer, reason: Sentence) -> &mut DraftStep {
-        self.add_step(say!(
-            "{} sent it, and {} refused it: {}",
-            self.writer_name(from),
-            self.broker_name(broker),
-            reason
-        ))
+        self.add_step(say!("{} sent it, and {} refused it", self.writer_name(from), self.broker_name(broker)))
+            .because(reason)
     }
 
     fn accepted(&mut self, broker: BrokerId, from: Writer, place: Place) {

@@ -426,12 +426,14 @@ fn a_lost_write_is_overtaken_unless_idempotence_holds_the_rest_back() {
     let text = include_str!("../../../../examples/incidents/retries-reorder.toml");
     let run = Run::of(text);
     assert_snapshot!(run.told("replica", "o11"), @r"
-    How did Replica get o11?
+    Why did Replica handle o11 out of order?
     0 App sent it, but the write was lost. A retry was due in 100 ms; without idempotence, later records do not wait for it.
+    0 Meanwhile App sent o12, which has the same key, “account”.
+    >0 Replica handled o12 first: the write of o11 had been lost, and later writes did not wait for its retry.
     0 App appended it to the log on the retry, behind o20, which was sent later.
     0 Replica read it.
     0 Replica finished its work and moved the cursor past it.
-    The work was done exactly once, so there is nothing to fix.
+    A broker knows only the order in which writes arrive, so a writer that needs order must hold later messages back until a retry has got through.
     ");
 
     let run = Run::of(&text.replace("idempotence = false", ""));

@@ -39,7 +39,7 @@ fn count_sound_stories(name: &str, run: &Run, facts: usize, now: Time, ledger: &
             assert_eq!(story.as_ref().map(|story| story.verdict), ledger.verdict(job, message), "{name}");
             let Some(story) = story else { continue };
             let deciding = story.steps.iter().filter(|step| step.deciding).count();
-            assert_eq!(deciding, usize::from(story.verdict.cause.is_some()), "{name}");
+            assert_eq!(deciding, usize::from(story.trouble.is_some()), "{name}");
             assert!((1..=12).contains(&story.steps.len()), "{name}");
             assert!(story.steps.is_sorted_by_key(|step| step.at), "{name}");
             assert!(story.steps.iter().all(|step| step.at <= now), "{name}");

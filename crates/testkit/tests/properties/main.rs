@@ -7,4 +7,5 @@ mod legibility;
 mod links;
 mod property;
 mod scenes;
+mod stories;
 mod text;

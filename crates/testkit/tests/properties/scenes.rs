@@ -99,7 +99,7 @@ fn every_part_can_be_inspected_and_every_fate_explained() {
                     continue;
                 };
                 let deciding = story.steps.iter().filter(|step| step.deciding).count();
-                assert_eq!(deciding, usize::from(story.verdict.cause.is_some()), "deciding steps {story:?}");
+                assert_eq!(deciding, usize::from(story.trouble.is_some()), "deciding steps {story:?}");
                 assert!(!story.steps.is_empty() && story.steps.is_sorted_by_key(|step| step.at), "steps {story:?}");
                 assert!(story.steps.iter().all(|step| step.sentence.plain(scenario).len() > 9), "blank {story:?}");
                 coverage.count(&format!("{:?}", story.verdict.fate()));

@@ -23,6 +23,7 @@ const SHARE_GROUP: Vocabulary = Vocabulary {
         infinitive: "accept it",
         past: "accepted it",
         gerund: "accepting",
+        participle: "accepted",
         setting_name: "Accepts",
         narration: "{} accepted {}, which stays in the log.",
         taken: "{} accepted {} for the group",
@@ -30,6 +31,8 @@ const SHARE_GROUP: Vocabulary = Vocabulary {
         nack: Some("released it"),
     },
     lease: LeaseWords {
+        noun: "lock",
+        state: "locked",
         granted: ", and the share group locked it for {}",
         handed_over: "The share group handed it over{} and locked it for {}",
         granted_narration: "{} read {}, which is locked to it for {}.",

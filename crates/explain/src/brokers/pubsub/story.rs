@@ -42,17 +42,21 @@ impl VendorSteps for PubsubSubscription {
             }
             Fact::Refused { why: why @ Refusal::Filtered, .. } => {
                 let reason = self.filter.as_ref().map(|filter| filter::mismatch(story.scenario, filter, story.message));
-                story.add_step(say!("The filter kept it out of {}: {}", label, reason)).blame(why.cause());
+                story.add_step(say!("The filter kept it out of {}", label)).because(reason).blame(why.cause());
             }
             Fact::Refused { why: why @ Refusal::NotSubscribed, .. } => {
-                let words =
-                    say!("{} got no copy: the subscription was created {} too late", label, self.created_at - story.at);
-                story.add_step(words).blame(why.cause()).teach(LATE_SUBSCRIPTION_LESSON);
+                let reason = say!("the subscription was created {} too late", self.created_at - story.at);
+                story
+                    .add_step(say!("{} got no copy", label))
+                    .because(reason)
+                    .blame(why.cause())
+                    .teach(LATE_SUBSCRIPTION_LESSON);
             }
             Fact::Refused { why: why @ Refusal::Unsubscribed, .. } => {
                 let ago = story.at - story.waits.expired_at(id).unwrap_or(story.at);
-                let template = "{} got no copy: the subscription had expired {} earlier, after {} without a subscriber";
-                story.add_step(say!(template, label, ago, idle_limit)).blame(why.cause()).teach(EXPIRY_LESSON);
+                let reason =
+                    say!("the subscription had expired {} earlier, after {} without a subscriber", ago, idle_limit);
+                story.add_step(say!("{} got no copy", label)).because(reason).blame(why.cause()).teach(EXPIRY_LESSON);
             }
             Fact::Removed { why: why @ Removal::Unsubscribed, .. } => {
                 let template = "{} expired after {} without a subscriber, and its backlog went with it";

@@ -34,20 +34,21 @@ impl VendorSteps for Sns {
         }
         let Some(subscription) = subscription(self, broker) else { return false };
         let queue = story.label(broker);
-        let words = match why {
+        let no_copy = say!("{} got no copy", &queue);
+        let (words, reason) = match why {
             Refusal::Filtered => {
                 let policy = story.settings.filter(id, subscription);
                 let reason = policy.map(|policy| filter::mismatch(story.scenario, policy, story.message));
-                say!("The filter kept it out of {}: {}", queue, reason)
+                (say!("The filter kept it out of {}", queue), reason.into())
             }
             Refusal::NotSubscribed => {
-                say!("{} got no copy: its subscription came {} too late", queue, subscription.created_at - story.at)
+                (no_copy, say!("its subscription came {} too late", subscription.created_at - story.at))
             }
             // SNS-5
-            Refusal::TooManyAttributes => say!("{} got no copy: raw delivery carries at most 10 attributes", queue),
+            Refusal::TooManyAttributes => (no_copy, "raw delivery carries at most 10 attributes".into()),
             Refusal::Deduplicated | Refusal::TooLarge | Refusal::Unsubscribed => return false,
         };
-        story.add_step(words).blame(why.cause());
+        story.add_step(words).because(reason).blame(why.cause());
         true
     }
 

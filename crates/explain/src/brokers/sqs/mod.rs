@@ -19,12 +19,15 @@ const VOCABULARY: Vocabulary = Vocabulary {
         infinitive: "delete it",
         past: "deleted it",
         gerund: "deleting",
+        participle: "deleted",
         setting_name: "Deletes",
         narration: "{} deleted {} from the queue.",
         taken: "{} deleted the only copy of {}",
         ..AckWords::NEUTRAL
     },
     lease: LeaseWords {
+        noun: "timeout",
+        state: "hidden",
         granted: ", and the queue hid it for {}",
         handed_over: "The queue handed it over{} and hid it for {}",
         remaining: "The queue will hide it for another {}",
