@@ -56,7 +56,7 @@ pub static CHALLENGE: Section = Section {
     fields: &[
         Field::new("text", Kind::Text, "The goal, in words. Required."),
         Field::new("when", Kind::Settings, "It is solved if all of these hold of the run. Required."),
-        Field::new("solved", Kind::Text, "Shown once it is solved.").default("Solved."),
+        Field::new("solved", Kind::Text, "Shown once it is solved.").default("That does it."),
     ],
 };
 

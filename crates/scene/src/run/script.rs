@@ -1,5 +1,7 @@
 //! Chooses the author's notes that are true of a run, and words them and the challenge.
 
+use std::cmp::max_by_key;
+
 use queuescope_core::{Report, Time};
 use queuescope_explain::Sentence;
 use queuescope_explain::topology::Topology;
@@ -16,6 +18,8 @@ pub struct ChallengeResult {
     pub goal: Sentence,
     /// What to say, if the run meets the goal.
     pub solved: Option<Sentence>,
+    /// Plain text that needs as much room as either, so that a page can reserve it.
+    pub longest_text: String,
 }
 
 /// A finished run, as its notes see it.
@@ -87,7 +91,9 @@ impl Finished<'_> {
         let scenario = &self.figure.scenario;
         let word = |text: &Template| Sentence::recognise(&text.fill_with_gaps(scenario, results), scenario);
         let is_solved = !self.cut_short && challenge.when.hold(results);
-        ChallengeResult { goal: word(&challenge.text), solved: is_solved.then(|| word(&challenge.solved)) }
+        let (goal, solved) = (word(&challenge.text), word(&challenge.solved));
+        let longest_text = max_by_key(goal.plain(scenario), solved.plain(scenario), String::len);
+        ChallengeResult { goal, solved: is_solved.then_some(solved), longest_text }
     }
 }
 

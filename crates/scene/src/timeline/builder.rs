@@ -75,7 +75,7 @@ pub(crate) fn from_snapshots(input: Input, snapshots: &[Snapshot], end: &RunStat
     for (index, snapshot) in snapshots.iter().enumerate().skip(1) {
         builder.snapshot = index;
         let cue = snapshot.highlights.remark.clone().map(|remark| Cue {
-            waits_its_turn: remarks::is_trouble(remark.subject),
+            waits_its_turn: remarks::is_trouble(remark.subject) && !builder.is_tour,
             ..Cue::essential(dated(remark, snapshot.at))
         });
         let beat = builder.add_beat(snapshot.at, 0, cue);
@@ -152,12 +152,14 @@ struct TimelineBuilder<'a> {
     snapshot: usize,
     /// When the reader will have read the sentence on screen.
     read_by: Position,
+    /// The same for sentences that a tour leaves out, which must not delay its notes.
+    off_tour_read_by: Position,
     /// No simulated time passes before this.
     held_until: Position,
     /// No beat starts before this, though the clock may creep towards it.
     slowed_until: Position,
     already_told: Vec<Subject>,
-    /// Only the author speaks, unless the reader goes a step at a time.
+    /// Playback waits for no generated sentence, and shows them only to a reader who has left the tour.
     is_tour: bool,
 }
 
@@ -179,6 +181,7 @@ impl<'a> TimelineBuilder<'a> {
             facts: setup.to_vec(),
             snapshot: 0,
             read_by: 0,
+            off_tour_read_by: 0,
             held_until: OPENING_MS,
             slowed_until: 0,
             already_told: Vec::new(),
@@ -229,7 +232,7 @@ impl<'a> TimelineBuilder<'a> {
             Detail::EveryHop => {
                 let is_short = self.input.scenario.message_count() <= MOST_MESSAGES_TO_DWELL_ON;
                 // An author who writes notes along the way chooses what to dwell on.
-                let may_dwell = is_new && self.input.script.lines.is_empty();
+                let may_dwell = is_new && self.input.script.lines.is_empty() && !self.is_tour;
                 let waits_its_turn = may_dwell && (is_short || remarks::is_trouble(remark.subject));
                 Some(Cue { sentence: remark.sentence, line: None, waits_its_turn })
             }
@@ -270,7 +273,7 @@ impl<'a> TimelineBuilder<'a> {
         let paced_ms = self.pace.play(at - previous_at);
         let wait_ms = paced_ms.unwrap_or(SQUEEZED_WAIT_MS);
         let mut approach = previous_end.max(self.held_until);
-        let waits_its_turn = cue.as_ref().is_some_and(|cue| cue.waits_its_turn && !self.is_muted(cue));
+        let waits_its_turn = cue.as_ref().is_some_and(|cue| cue.waits_its_turn);
         let start = (approach + wait_ms).max(if waits_its_turn { self.read_by } else { self.slowed_until });
         let creeps = self.slowed_until > approach && paced_ms.is_some_and(|paced_ms| paced_ms > 0);
         if !creeps {
@@ -292,22 +295,22 @@ impl<'a> TimelineBuilder<'a> {
         self.last_beat()
     }
 
-    fn is_muted(&self, cue: &Cue) -> bool {
-        self.is_tour && cue.line.is_none() && self.timeline.beats.len() > 1
-    }
-
     /// Says the cue with the last beat, and sets aside the reader's time for it, unless they are still reading another.
     fn narrate(&mut self, cue: Cue<'a>) {
         let start = self.last_beat().start;
+        let interrupts_tour = self.is_tour && cue.line.is_none() && !cue.waits_its_turn;
+        let has_time_to_be_read = start >= self.read_by && (!interrupts_tour || start >= self.off_tour_read_by);
         let narration = Narration {
-            shown_while_playing: start >= self.read_by && !self.is_muted(&cue),
+            has_time_to_be_read,
+            interrupts_tour,
             is_authors: cue.line.is_some(),
             question: cue.line.is_some_and(|line| line.question),
             sentence: cue.sentence,
         };
         let text = narration.sentence.plain(self.input.scenario);
-        if narration.shown_while_playing {
-            self.read_by = start + reading_time_ms(&text);
+        if has_time_to_be_read {
+            let read_by = if interrupts_tour { &mut self.off_tour_read_by } else { &mut self.read_by };
+            *read_by = start + reading_time_ms(&text);
         }
         let padded = text + &padding(&narration);
         if padded.len() > self.timeline.longest_narration.len() {

@@ -103,12 +103,20 @@ impl Beat {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Narration {
     pub sentence: Sentence,
-    /// False if it comes while the previous sentence is still being read, or would interrupt a tour.
-    shown_while_playing: bool,
+    /// False if it comes while the previous sentence is still being read.
+    has_time_to_be_read: bool,
+    /// It is a generated sentence in the middle of a tour.
+    interrupts_tour: bool,
     /// It is one of the author's notes.
     pub is_authors: bool,
     /// It asks the reader to predict, and playback waits.
     pub question: bool,
+}
+
+impl Narration {
+    fn is_shown_while_playing(&self) -> bool {
+        self.has_time_to_be_read && !self.interrupts_tour
+    }
 }
 
 /// A wait that is too long to play at the run's pace, and is shown for a fixed time with a label.
@@ -222,7 +230,12 @@ impl Timeline {
 
     /// The sentence on screen during playback, which leaves out those that there is no time to read.
     pub fn narration_while_playing(&self, position: Position) -> Option<&Narration> {
-        self.narration_so_far(position).rfind(|narration| narration.shown_while_playing)
+        self.narration_so_far(position).rfind(|narration| narration.is_shown_while_playing())
+    }
+
+    /// The same for a reader who has left the tour, and is told of all that happens.
+    pub fn narration_off_tour(&self, position: Position) -> Option<&Narration> {
+        self.narration_so_far(position).rfind(|narration| narration.has_time_to_be_read)
     }
 
     /// The sentence on screen at rest: the newest, so that it is about what is shown. A tour keeps to its notes.
@@ -251,7 +264,7 @@ impl Timeline {
 
     /// Every sentence that playback shows.
     pub(crate) fn played_sentences(&self) -> impl Iterator<Item = &Sentence> {
-        let played = self.narrations().filter(|narration| narration.shown_while_playing);
+        let played = self.narrations().filter(|narration| narration.is_shown_while_playing());
         played.map(|narration| &narration.sentence)
     }
 

@@ -35,6 +35,28 @@ impl Timeline {
         (*focus != Focus::default()).then_some(focus)
     }
 
+    /// Where a position lies on the scrubber, from 0 to 1. Each step of a tour has an equal share, however long it is.
+    pub fn how_far_along(&self, position: Position) -> f64 {
+        let index = self.step_at(position).unwrap_or(0);
+        let span = self.span_of_share(index);
+        let within = f64::from(position.min(span.end) - span.start) / span.len().max(1) as f64;
+        (index as f64 + within) / self.tour.len().max(1) as f64
+    }
+
+    /// The inverse of [`how_far_along`](Self::how_far_along).
+    pub fn position_along(&self, fraction: f64) -> Position {
+        let shares = self.tour.len().max(1);
+        let scaled = fraction.clamp(0.0, 1.0) * shares as f64;
+        let index = (scaled as usize).min(shares - 1);
+        let span = self.span_of_share(index);
+        span.start + ((scaled - index as f64) * span.len() as f64) as Position
+    }
+
+    /// Without a tour, the whole timeline is the only share.
+    fn span_of_share(&self, index: usize) -> Range<Position> {
+        self.tour.get(index).map_or(0..self.length(), |step| step.span.clone())
+    }
+
     /// The last beat begins a step, or carries on with one of the same title. The first step reaches back to the start.
     pub(super) fn begin_step(&mut self, title: &str) {
         let Some(beat) = self.beats.last() else { return };

@@ -1,18 +1,21 @@
+mod segments;
+
 use queuescope_core::Duration;
 use queuescope_explain::later;
-use queuescope_scene::{Position, PreparedRun};
+use queuescope_scene::{Position, PreparedRun, Px};
 use yew::prelude::*;
 
 use super::scrubber_marks::ScrubberMarks;
-use super::track::{Track, percent, slider_value};
+use super::track::{Track, slider_value};
 use crate::player::{Command, Transport};
 use crate::same::Same;
+use segments::Segments;
 
 /// The slider's resolution. An arrow key moves it by one.
 const NOTCHES: u64 = 200;
 /// For sizing the label of a squeezed wait, in pixels.
-const LETTER_WIDTH: u64 = 7;
-const LABEL_PADDING: u64 = 14;
+const LETTER_WIDTH: f32 = 7.0;
+const LABEL_PADDING: f32 = 14.0;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -25,43 +28,47 @@ pub struct Props {
     pub on_command: Callback<Command>,
 }
 
-/// The timeline: a native slider, over a track that marks what happens.
+/// The timeline: a native slider, over a track that marks what happens or shows the steps of a tour.
 #[component]
 pub fn Scrubber(Props { run, position, clock, squeezed_wait, on_command }: &Props) -> Html {
-    let (position, length) = (*position, run.timeline.length());
-    let oninput = use_callback((on_command.clone(), length), |event: InputEvent, (on_command, length)| {
-        let position = slider_value(&event) * u64::from(*length) / NOTCHES;
-        on_command.emit(Command::Transport(Transport::Scrub(position as Position)));
+    let oninput = use_callback((on_command.clone(), run.clone()), |event: InputEvent, (on_command, run)| {
+        let position = run.timeline.position_along(slider_value(&event) as f64 / NOTCHES as f64);
+        on_command.emit(Command::Transport(Transport::Scrub(position)));
     });
+    let along = run.timeline.how_far_along(*position);
+    let notch = (along * NOTCHES as f64).round();
+    let place = AttrValue::from(format!("{}%", Px(100.0 * along as f32)));
+    let wait = squeezed_wait.map(|wait| wait_label(wait, &place, along as f32));
+    let is_tour = !run.timeline.tour.is_empty();
     html! {
-        <div class="slider scrubber">
-            <Track filled={percent(position, length)}>
-                <ScrubberMarks run={run.clone()} />
-                if let Some(wait) = squeezed_wait {
-                    {wait_label(*wait, position, length)}
-                }
-            </Track>
-            <input type="range" min="0" max={NOTCHES.to_string()} value={nearest_notch(position, length).to_string()}
+        <div class={classes!("slider", "scrubber", is_tour.then_some("with-tour"))}>
+            if is_tour {
+                <Segments {run} {position} {on_command} />
+                <svg class="track" aria-hidden="true">{wait}</svg>
+            } else {
+                <Track filled={place}><ScrubberMarks {run} />{wait}</Track>
+            }
+            <input type="range" min="0" max={NOTCHES.to_string()} value={notch.to_string()}
                 aria-label="Time" aria-valuetext={clock} {oninput} />
         </div>
     }
 }
 
-/// The slider's value at this position.
+/// The slider's value at this position, on a track without steps.
 pub fn nearest_notch(position: Position, length: Position) -> u64 {
     (u64::from(position) * NOTCHES + u64::from(length) / 2) / u64::from(length.max(1))
 }
 
-fn wait_label(wait: Duration, position: Position, length: Position) -> Html {
+/// `place` is the thumb's, as a percentage, and `along` the same from 0 to 1.
+fn wait_label(wait: Duration, place: &AttrValue, along: f32) -> Html {
     let text = later(wait);
-    let width = text.len() as u64 * LETTER_WIDTH + LABEL_PADDING;
+    let width = text.len() as f32 * LETTER_WIDTH + LABEL_PADDING;
     // It slides from right of the thumb to left of it, and so never passes an end of the track.
-    let left = -((width * u64::from(position) / u64::from(length.max(1))) as i64);
-    let middle = left + width as i64 / 2;
+    let left = -width * along;
     html! {
-        <svg class="later" x={percent(position, length)}>
-            <rect x={left.to_string()} y="-31" width={width.to_string()} height="20" rx="10" />
-            <text x={middle.to_string()} y="-17">{text}</text>
+        <svg class="later" x={place}>
+            <rect x={Px(left).to_string()} y="-31" width={Px(width).to_string()} height="20" rx="10" />
+            <text x={Px(left + width / 2.0).to_string()} y="-17">{text}</text>
         </svg>
     }
 }

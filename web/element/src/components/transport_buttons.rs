@@ -15,7 +15,7 @@ pub struct Props {
     pub on_command: Callback<Command>,
 }
 
-/// Restart, the two steps, and Play or Pause.
+/// Play or Pause, Restart, and the two steps.
 #[component]
 pub fn TransportButtons(Props { playing, on_command }: &Props) -> Html {
     let send = |transport| on_command.reform(move |()| Command::Transport(transport));
@@ -24,10 +24,10 @@ pub fn TransportButtons(Props { playing, on_command }: &Props) -> Html {
         if *playing { ("Pause", PAUSE, Transport::Pause) } else { ("Play", PLAY, Transport::Play) };
     html! {
         <>
-            <IconButton class="outline" label="Restart" icon={RESTART} on_press={send(Transport::Restart)} />
-            <IconButton label="Step back" icon={BACK} on_press={send(Transport::StepBack)} />
             <IconButton class="play" {label} {icon} on_press={send(toggle)} />
-            <IconButton label="Step forward" icon={FORWARD} on_press={send(Transport::StepForward)} />
+            <IconButton class="outline" label="Restart" icon={RESTART} on_press={send(Transport::Restart)} />
+            <IconButton class="nudge" label="Step back" icon={BACK} on_press={send(Transport::StepBack)} />
+            <IconButton class="nudge" label="Step forward" icon={FORWARD} on_press={send(Transport::StepForward)} />
         </>
     }
 }

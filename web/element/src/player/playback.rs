@@ -1,6 +1,9 @@
 //! The playhead, and whether and how fast it is moving.
 
-use queuescope_scene::{Moment, Narration, Position, Timeline};
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+
+use queuescope_scene::{Focus, Moment, Narration, Position, Timeline};
 
 /// The speeds that a reader can choose, as multiples of the normal one.
 pub const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -15,6 +18,8 @@ pub enum Transport {
     StepBack,
     StepForward,
     Scrub(Position),
+    /// Plays the tour's step with this index, and waits at its end.
+    TourStep(usize),
     /// An index into [`SPEEDS`].
     Speed(usize),
 }
@@ -35,6 +40,8 @@ enum Motion {
     Unattended,
     /// The reader asked, so it stops at a question until they answer.
     Playing,
+    /// The reader is going through a tour with Back and Next, so it also stops at the end of the step.
+    Touring,
     Stepping {
         to: Position,
     },
@@ -48,8 +55,8 @@ pub struct Playback {
     pub environment: Environment,
     autoplay: bool,
     motion: Motion,
-    /// Whether the playhead got here by a step.
-    stepped: bool,
+    /// The reader has made something happen, or stepped, and so follows the run itself until they go back to the tour.
+    has_left_tour: bool,
     /// The part of a millisecond left over from the last frame.
     remainder: f64,
 }
@@ -62,7 +69,7 @@ impl Default for Playback {
             environment: Environment::default(),
             autoplay: true,
             motion: Motion::Unattended,
-            stepped: false,
+            has_left_tour: false,
             remainder: 0.0,
         }
     }
@@ -78,18 +85,24 @@ impl Playback {
     }
 
     pub fn narration<'a>(&self, timeline: &'a Timeline) -> Option<&'a Narration> {
-        if self.stepped {
-            timeline.narration_while_stepping(self.position)
-        } else {
-            timeline.narration_while_playing(self.position)
+        match (self.is_playing(timeline), self.has_left_tour) {
+            (true, false) => timeline.narration_while_playing(self.position),
+            (true, true) => timeline.narration_off_tour(self.position),
+            (false, false) => timeline.narration_while_paused(self.position),
+            (false, true) => timeline.narration_while_stepping(self.position),
         }
+    }
+
+    /// What is in the spotlight.
+    pub fn focus<'a>(&self, timeline: &'a Timeline) -> Option<&'a Focus> {
+        timeline.focus(self.position).filter(|_| !self.has_left_tour || timeline.tour.is_empty())
     }
 
     /// Whether the playhead is meant to be moving, in view or not.
     pub fn is_playing(&self, timeline: &Timeline) -> bool {
         let wanted = match self.motion {
             Motion::Unattended => self.autoplay && self.environment.reached,
-            Motion::Playing => true,
+            Motion::Playing | Motion::Touring => true,
             Motion::Stepping { .. } | Motion::Paused => false,
         };
         wanted && self.position < timeline.length()
@@ -106,7 +119,7 @@ impl Playback {
 
     pub fn allow_autoplay(&mut self, allowed: bool) {
         let switched_off = self.autoplay && !allowed;
-        if switched_off && self.motion == Motion::Playing {
+        if switched_off && matches!(self.motion, Motion::Playing | Motion::Touring) {
             self.motion = Motion::Unattended;
         }
         self.autoplay = allowed;
@@ -114,7 +127,7 @@ impl Playback {
 
     pub fn jump(&mut self, position: Position) {
         self.carry_over(position);
-        self.stepped = false;
+        self.has_left_tour = false;
     }
 
     /// Takes up the same place in another run.
@@ -125,9 +138,15 @@ impl Playback {
         }
     }
 
-    /// Plays from here, without waiting at a question, and without starting again if this is the end.
+    /// Shows what the reader has just made happen. It does not start again if this is the end.
     pub fn play_on(&mut self, timeline: &Timeline) {
-        self.jump(self.start_of_answer(timeline).unwrap_or(self.position));
+        self.resume(timeline);
+        self.has_left_tour = true;
+    }
+
+    /// Plays from here, without waiting at a question.
+    fn resume(&mut self, timeline: &Timeline) {
+        self.position = self.start_of_answer(timeline).unwrap_or(self.position);
         self.motion = Motion::Playing;
     }
 
@@ -136,7 +155,7 @@ impl Playback {
         let settled = if let Motion::Stepping { to } = self.motion { to } else { self.position };
         match transport {
             Transport::Speed(speed) => self.speed = speed.min(SPEEDS.len() - 1),
-            Transport::Play if self.position < timeline.length() => self.play_on(timeline),
+            Transport::Play if self.position < timeline.length() => self.resume(timeline),
             Transport::Play | Transport::Restart => {
                 self.jump(0);
                 self.motion = Motion::Playing;
@@ -144,11 +163,17 @@ impl Playback {
             Transport::Pause => self.pause_at(settled),
             Transport::Scrub(position) => {
                 self.pause_at(position.min(timeline.length()));
-                self.stepped = false;
+                self.has_left_tour = false;
+            }
+            Transport::TourStep(index) => {
+                if let Some(step) = timeline.tour.get(index) {
+                    self.jump(step.span.start);
+                    self.motion = Motion::Touring;
+                }
             }
             Transport::StepBack => {
                 self.pause_at(timeline.previous_step(settled));
-                self.stepped = true;
+                self.has_left_tour = true;
             }
             Transport::StepForward => self.step_forward(timeline, settled),
         }
@@ -168,16 +193,19 @@ impl Playback {
         } else {
             self.pause_at(beat.end);
         }
-        self.stepped = true;
+        self.has_left_tour = true;
     }
 
     /// Moves on by this much real time.
     pub fn advance(&mut self, timeline: &Timeline, milliseconds: f64) {
         let travelled = self.remainder + milliseconds * SPEEDS[self.speed];
         self.remainder = travelled.fract();
+        let question = || timeline.question_pauses().map(|pause| pause.start).find(|asked| *asked > self.position);
+        let end_of_step = || Some(timeline.tour[timeline.step_at(self.position)?].rests_at.max(self.position));
         let stop = match self.motion {
             Motion::Stepping { to } => Some(to),
-            Motion::Playing => timeline.question_pauses().map(|pause| pause.start).find(|asked| *asked > self.position),
+            Motion::Playing => question(),
+            Motion::Touring => question().into_iter().chain(end_of_step()).min(),
             Motion::Unattended | Motion::Paused => None,
         };
         let stop = stop.unwrap_or(timeline.length());
