@@ -21,7 +21,7 @@ pub fn Segments(Props { run, position, on_command }: &Props) -> Html {
         let filled = percent(played, step.span.end - step.span.start);
         html! { <Segment {run} {index} {filled} is_current={current == Some(index)} {on_command} /> }
     });
-    html! { <div class="segments">{for segments}</div> }
+    html! { <div class="tour-segments">{for segments}</div> }
 }
 
 #[derive(Properties, PartialEq)]
@@ -41,7 +41,7 @@ fn Segment(SegmentProps { run, index, filled, is_current, on_command }: &Segment
     let title = &run.timeline.tour[index].title;
     let onclick = on_command.reform(move |_| Command::Transport(Transport::TourStep(index)));
     html! {
-        <div class="segment">
+        <div class="tour-segment">
             <svg aria-hidden="true"><rect class="fill-ink" width={filled} height="6" /></svg>
             <button tabindex="-1" title={title.clone()} aria-current={is_current.then_some("step")} {onclick}>
                 <b>{index + 1}</b>{" "}{title}
