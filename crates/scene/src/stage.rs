@@ -11,7 +11,7 @@ use crate::run::{PreparedRun, Replayer};
 use crate::score::LaneVerdict;
 use crate::shape::Scene;
 use crate::spotlight;
-use crate::timeline::{Moment, Position};
+use crate::timeline::{Focus, Moment, Position};
 
 /// A narrower stage is laid out at this width, and its caller scales it down.
 pub const NARROWEST: f32 = 240.0;
@@ -63,8 +63,14 @@ impl Stage {
 
     /// `moment` is the timeline's `moment` or `moment_without_motion` for this position.
     pub fn scene(&mut self, position: Position, moment: Moment) -> Scene {
+        let run = self.run.clone();
+        self.scene_with_focus(position, moment, run.timeline.focus(position))
+    }
+
+    /// With the spotlight on `focus`, wherever the run's tour would put it.
+    pub fn scene_with_focus(&mut self, position: Position, moment: Moment, focus: Option<&Focus>) -> Scene {
         let mut scene = self.frame(position, moment).draw();
-        if let Some(focus) = self.run.timeline.focus(position) {
+        if let Some(focus) = focus {
             spotlight::apply(&mut scene, &self.layout, &focus.lanes, &focus.nodes);
         }
         scene

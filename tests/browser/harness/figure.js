@@ -82,7 +82,7 @@ export class Figure {
 
   /** Text in the picture. @param {string | RegExp} text */
   label(text) {
-    return this.element.locator(".picture").getByText(text, { exact: true });
+    return this.element.locator(".stage .picture").getByText(text, { exact: true });
   }
 
   /** Scrolls to it, as a link to it would. */
@@ -141,7 +141,7 @@ export class Figure {
   /** Every shape, in a form that does not depend on the order in which its attributes were set. */
   async picture() {
     await this.drawn();
-    return this.element.locator(".picture").evaluate((picture) =>
+    return this.element.locator(".stage .picture").evaluate((picture) =>
       [...picture.querySelectorAll("g > :not(g)")].map((shape) => {
         const attributes = [...shape.attributes].map(({ name, value }) => `${name}=${value}`).sort();
         return [shape.tagName, ...attributes, shape.textContent].join(" ");
@@ -151,7 +151,7 @@ export class Figure {
 
   /** How many shapes of messages are in flight. */
   travelling() {
-    return this.element.locator(".picture > g:last-child > *").count();
+    return this.element.locator(".stage .picture > g:last-child > *").count();
   }
 
   report() {

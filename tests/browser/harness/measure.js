@@ -52,7 +52,7 @@ export async function layoutFaults(figure, notches) {
     if (Math.abs(height - firstHeight) > SLACK) yield `the height went from ${firstHeight} to ${height} px`;
     const [stage, whole] = [".stage > svg", "figure"].map((selector) => boxOf(shown(selector)[0]));
     // Of two labels that are fading into each other, only one is more than half there.
-    const solid = shown(".picture > g:not(:last-child) text").filter((one) => Number(one.getAttribute("opacity") ?? 1) > 0.55);
+    const solid = shown(".stage .picture > g:not(:last-child) text").filter((one) => Number(one.getAttribute("opacity") ?? 1) > 0.55);
     const labels = solid.map(inkOf);
     if (labels.length === 0) yield "the picture has no labels";
     yield* crowding(labels, stage, "stage");

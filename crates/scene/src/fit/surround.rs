@@ -28,17 +28,17 @@ impl Surround {
         let listed = features.listed_controls(run, &run.figure);
         let listed: Vec<&Control> = listed.into_iter().map(|(_, control)| control).collect();
         let heading_height = if features.heading { heading_height(&run.figure, arrangement, width) } else { 0.0 };
-        let sentence = sentence_height(run, arrangement, width);
+        let words = sentence_height(run, arrangement, width) + challenge_height(run, arrangement, width);
         let bar = bar_height(arrangement, features);
         let (shows_hints, beside_stage, under_stage) = match arrangement {
             Arrangement::Rail => {
                 const GAP_UNDER_SENTENCE: f32 = 18.0;
-                let rail = |hints| sentence + GAP_UNDER_SENTENCE + controls::in_rail(&listed, RAIL_WIDTH, hints);
+                let rail = |hints| words + GAP_UNDER_SENTENCE + controls::in_rail(&listed, RAIL_WIDTH, hints);
                 let shows_hints = rail(true) <= TALLEST_RAIL_WITH_HINTS;
                 (shows_hints, rail(shows_hints), bar)
             }
-            Arrangement::Column => (true, 0.0, sentence + bar + controls::in_column(&listed, width)),
-            Arrangement::Phone => (false, 0.0, sentence + bar + controls::on_phone(&listed, width)),
+            Arrangement::Column => (true, 0.0, words + bar + controls::in_column(&listed, width)),
+            Arrangement::Phone => (false, 0.0, words + bar + controls::on_phone(&listed, width)),
         };
         Self { heading_height, shows_hints, beside_stage, under_stage }
     }
@@ -66,14 +66,46 @@ fn heading_height(figure: &Figure, arrangement: Arrangement, width: f32) -> f32 
     if text > 0.0 { text + margin } else { 0.0 }
 }
 
+/// With a tour's heading and buttons, where those go with the sentence.
 fn sentence_height(run: &PreparedRun, arrangement: Arrangement, width: f32) -> f32 {
-    const CARD_PADDING: f32 = 19.0;
-    let (style, width, padding) = match arrangement {
-        Arrangement::Rail => (TextStyle::new(Font::regular(16.0), 24.0), RAIL_WIDTH - 2.0 * CARD_PADDING, 42.0),
-        Arrangement::Column => (TextStyle::new(Font::regular(16.0), 24.0), width, 12.0),
-        Arrangement::Phone => (TextStyle::new(Font::regular(15.0), 21.0), width, 12.0),
+    const SENTENCE: TextStyle = TextStyle::new(Font::regular(16.0), 24.0);
+    const PHONE_SENTENCE: TextStyle = TextStyle::new(Font::regular(15.0), 21.0);
+    const TOUR_CARD_SENTENCE: TextStyle = TextStyle::new(Font::regular(18.0), 26.0);
+    const PADDING: f32 = 12.0;
+    const CARD_PADDING: f32 = 30.0;
+    const CARD_TEXT_WIDTH: f32 = RAIL_WIDTH - 38.0;
+    const TOUR_CARD_HEADING_AND_BUTTONS: f32 = 76.0;
+    const TOUR_BUTTONS_WIDTH: f32 = 196.0;
+    const TOUR_BUTTONS_HEIGHT: f32 = 36.0;
+
+    let text = run.timeline.longest_narration();
+    let has_tour = !run.timeline.tour.is_empty();
+    match arrangement {
+        Arrangement::Rail if has_tour => {
+            TOUR_CARD_SENTENCE.height(text, CARD_TEXT_WIDTH) + CARD_PADDING + TOUR_CARD_HEADING_AND_BUTTONS
+        }
+        Arrangement::Rail => SENTENCE.height(text, CARD_TEXT_WIDTH) + CARD_PADDING,
+        Arrangement::Column if has_tour => {
+            SENTENCE.height(text, width - TOUR_BUTTONS_WIDTH).max(TOUR_BUTTONS_HEIGHT) + PADDING
+        }
+        Arrangement::Column => SENTENCE.height(text, width) + PADDING,
+        Arrangement::Phone => PHONE_SENTENCE.height(text, width) + PADDING,
+    }
+}
+
+fn challenge_height(run: &PreparedRun, arrangement: Arrangement, width: f32) -> f32 {
+    const GOAL: TextStyle = TextStyle::new(Font::regular(14.0), 20.0);
+    const PHONE_GOAL: TextStyle = TextStyle::new(Font::regular(13.0), 18.0);
+    const BESIDE_TEXT: f32 = 50.0;
+
+    let Some(challenge) = &run.challenge else { return 0.0 };
+    let (style, width, padding_and_margin) = match arrangement {
+        Arrangement::Rail => (GOAL, RAIL_WIDTH, 24.0),
+        Arrangement::Column => (GOAL, width, 26.0),
+        Arrangement::Phone => (PHONE_GOAL, width, 16.0),
     };
-    style.height(run.timeline.longest_narration(), width) + padding
+    // The extra letter allows for the first word being bold.
+    style.height(&format!("Challenge: n {}", challenge.longest_text), width - BESIDE_TEXT) + padding_and_margin
 }
 
 /// Of the row that holds the playback controls and the tools.

@@ -50,7 +50,7 @@ pub fn AuthorControl(Props { index, control: Control { name, label, hint, kind }
                 <div class="choice" role="group" aria-label={label.clone()} aria-describedby={hint_id}>
                     <span title={tooltip}>{label}</span>
                     {hint}
-                    <div class="segments">{for chips}</div>
+                    <div class="options">{for chips}</div>
                 </div>
             }
         }

@@ -4,7 +4,7 @@ use queuescope_scene::{Arrangement, Features, Fit, Room};
 use yew::prelude::*;
 
 use super::author_controls::AuthorControls;
-use super::narration::Narration;
+use super::narration::{Challenge, Narration};
 use super::notices::Notices;
 use super::steady_body::SteadyBody;
 use super::tools::Tools;
@@ -83,6 +83,7 @@ pub fn Figure(props: &Props) -> Html {
                 <div class="dock">
                     <div class="sentence"><Narration {view} {in_use} {on_command} /></div>
                     {bar_in_dock}
+                    <Challenge {run} {in_use} />
                     <AuthorControls {run} figure={view.latest_figure.clone()} {features} {on_command} />
                 </div>
                 {bar_under_all}

@@ -34,7 +34,7 @@ pub fn Viewer(Props { controller, view, fit, features, in_use, on_command }: &Pr
     // Yew renders many figures in one go, and drawing a scene is work that could trap.
     controller.host.enter();
 
-    let focus = run.timeline.focus(view.position).map_or(&[][..], |focus| &focus.lanes);
+    let focus = view.focus.as_ref().map_or(&[][..], |focus| &focus.lanes);
     let element = use_memo((), |()| shadow_root(&controller.container));
     let (chosen, on_choose) = use_tab((*element).clone(), run, fit, focus);
     let story_job = view.panel.as_ref().and_then(|panel| panel.job);
@@ -47,7 +47,8 @@ pub fn Viewer(Props { controller, view, fit, features, in_use, on_command }: &Pr
     });
     let mut stage = stage.borrow_mut();
     let rows = stage.ledger(view.moment, MOST_MESSAGES_IN_LEDGER);
-    let Scene { width, height, parts, mut targets } = stage.scene(view.position, view.moment);
+    let Scene { width, height, parts, mut targets } =
+        stage.scene_with_focus(view.position, view.moment, view.focus.as_ref());
     targets.retain(|target| match target.action {
         Action::Press(control) => features.shows(&run.figure.controls[control]),
         _ => features.interactive,

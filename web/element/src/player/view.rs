@@ -3,7 +3,7 @@
 use queuescope_explain::Sentence;
 use queuescope_format::report::Report;
 use queuescope_format::{Edits, Figure, Origin, Shared, lookup};
-use queuescope_scene::{Moment, Playhead, Position, PreparedRun};
+use queuescope_scene::{Focus, Moment, Playhead, Position, PreparedRun};
 use queuescope_snapshot::{Place, Snapshot};
 
 use super::{PanelView, Player};
@@ -31,6 +31,8 @@ pub struct PlayerView {
     pub narration: Option<Sentence>,
     /// Whether the narration is a question whose answer has yet to play.
     pub at_question: bool,
+    /// What the tour points at, unless the reader has left it.
+    pub focus: Option<Focus>,
     pub can_undo: bool,
     pub can_reset: bool,
     /// Why the reader's last command failed.
@@ -57,6 +59,7 @@ impl Player {
             speed: self.playback.speed,
             narration: self.playback.narration(timeline).map(|narration| narration.sentence.clone()),
             at_question: self.playback.start_of_answer(timeline).is_some(),
+            focus: self.playback.focus(timeline).cloned(),
             can_undo: self.is_busy() || !self.history.is_empty(),
             can_reset: *self.latest_edits() != self.original.edits,
             problem: self.problem.clone(),

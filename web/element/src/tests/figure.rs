@@ -223,11 +223,11 @@ impl Figure {
             attributes.sort();
             format!("{} {} {}", shape.local_name(), attributes.join(" "), words(shape))
         };
-        self.all(".picture g > :not(g)").iter().map(describe).collect()
+        self.all(".stage .picture g > :not(g)").iter().map(describe).collect()
     }
 
     pub fn has_messages_in_flight(&self) -> bool {
-        self.has(".picture > g:last-child > *")
+        self.has(".stage .picture > g:last-child > *")
     }
 
     pub fn focused(&self) -> Option<Element> {
