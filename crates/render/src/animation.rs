@@ -33,7 +33,7 @@ struct DrawnFrame {
 pub fn render(renderer: &mut Renderer, progress: &mut dyn FnMut(usize, usize)) -> Result<Vec<u8>, Error> {
     let frames = schedule(renderer.stage.run().timeline.length());
     progress(0, frames.len());
-    let first = raster::draw(&renderer.svg(0), &renderer.missing_character)?;
+    let first = raster::draw(&renderer.frame_of_animation(0), &renderer.missing_character)?;
     let fit_in_memory = MOST_PIXELS / first.pixels().len();
     let batch_size = fit_in_memory.clamp(1, FRAMES_PER_THREAD * rayon::current_num_threads());
 
@@ -73,7 +73,7 @@ fn choose_colours(renderer: &mut Renderer, frames: &[ScheduledFrame], batch_size
 fn draw_batch(renderer: &mut Renderer, frames: &[ScheduledFrame]) -> Result<Vec<DrawnFrame>, Error> {
     let mut documents: Vec<(String, u32)> = Vec::new();
     for frame in frames {
-        let svg = renderer.svg(frame.position);
+        let svg = renderer.frame_of_animation(frame.position);
         match documents.last_mut() {
             Some((previous, duration_ms)) if *previous == svg => *duration_ms += frame.duration_ms,
             _ => documents.push((svg, frame.duration_ms)),

@@ -14,7 +14,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use queuescope_format::Error;
-use queuescope_scene::export::{MARGIN, magnified_svg_document};
+use queuescope_scene::export::{MARGIN, Purpose, magnified_svg_document};
 use queuescope_scene::{NARROWEST, Position, PreparedRun, Stage, Theme};
 
 /// The widest layout. A wider picture is this one magnified, which is how to get a sharper one.
@@ -27,7 +27,7 @@ pub const WIDTHS: RangeInclusive<u16> = (NARROWEST + 2.0 * MARGIN) as u16..=4 * 
 /// # Calling contract
 ///
 /// - Call [`svg`](Self::svg), [`png`](Self::png) and [`gif`](Self::gif) in any order and as often as you like. A
-///   picture depends only on its position, and all pictures from one renderer have the same size. A position past the
+///   picture depends only on its position, and all stills from one renderer have the same size. A position past the
 ///   end of the timeline gives the end.
 /// - Nothing is written: the caller gets bytes. The machine's fonts are read only when the built-in Inter lacks a
 ///   character, so other pictures are the same on every machine.
@@ -57,7 +57,11 @@ impl Renderer {
 
     /// A standalone document, whose text is drawn in the viewer's fonts.
     pub fn svg(&mut self, position: Position) -> String {
-        magnified_svg_document(&mut self.stage, position, self.theme, self.zoom)
+        magnified_svg_document(&mut self.stage, position, self.theme, self.zoom, Purpose::Still)
+    }
+
+    fn frame_of_animation(&mut self, position: Position) -> String {
+        magnified_svg_document(&mut self.stage, position, self.theme, self.zoom, Purpose::FrameOfAnimation)
     }
 
     /// Fails if the picture has too many pixels to hold in memory.

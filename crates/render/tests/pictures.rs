@@ -52,13 +52,26 @@ fn every_figure_keeps_one_size_from_start_to_end() {
 
 #[test]
 fn a_picture_has_the_heading_the_narration_and_the_clock() {
-    let run = figure("three-ways");
-    let position = run.timeline.position(Playhead::after(Time(17_000_000)));
+    let run = prepare(&format!("title = 'One order'\ncaption = 'It is slow.'\n{ONE_ORDER}work = '17s'"));
+    let position = run.timeline.position(Playhead::after(Time(1_000_000)));
     let svg = Renderer::new(run, 960, Theme::Light).svg(position);
-    for words in ["The same orders, three ways", "Both jobs need every order.", "crashes while holding", "17.0 s"] {
+    for words in ["One order", "It is slow.", "received", "1.0 s"] {
         assert!(says(&svg, words), "{words}");
     }
     assert!(!says(&svg, " later"));
+}
+
+#[test]
+fn a_picture_has_the_spotlight_and_the_live_values_of_its_note() {
+    let note = "[[note]]\non = 'delivered'\nfocus = 'search'\ntext = 'It takes {job.search.work}.'";
+    let svg_with = |note: &str| {
+        let run = prepare(&format!("{ONE_ORDER}work = '3s'\n{note}"));
+        let position = run.timeline.position(Playhead::after(Time(1_000_000)));
+        Renderer::new(run, 960, Theme::Light).svg(position)
+    };
+    let page_coloured = |svg: &str| svg.lines().filter(|line| line.starts_with("<rect") && line.contains("#fffdf9")).count();
+    assert!(says(&svg_with(note), "It takes 3 s."));
+    assert_eq!(page_coloured(&svg_with(note)), page_coloured(&svg_with("")) + 1, "one sheet fades the lane");
 }
 
 #[test]

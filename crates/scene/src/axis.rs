@@ -25,9 +25,8 @@ pub(crate) use self::step::Step;
 const LEAST_TICK_SPACING: f32 = 46.0;
 /// However wide the axis, more labels than this are clutter.
 const MOST_STEPS: u64 = 8;
-const BREAK_WIDTH: f32 = 42.0;
 /// An axis may have one break for each this much of its width.
-const WIDTH_PER_BREAK: f32 = 88.0;
+const WIDTH_PER_BREAK: f32 = 70.0;
 pub(crate) const MOST_BREAKS: usize = 3;
 const SHORTEST_BREAK: Duration = Duration::seconds(20);
 /// A wait is left out only if it is this many times as long as all that is kept.
@@ -61,16 +60,21 @@ impl TimeAxis {
 
     /// Covers `span`, rounded outwards to ticks. No break hides any of the `instants`, which may come in any order.
     pub fn new(span: Range<Time>, instants: impl IntoIterator<Item = Time>, pixels: Range<f32>) -> Self {
+        Self::keeping(span, instants.into_iter().map(|instant| instant..instant), pixels)
+    }
+
+    /// The same, with no break in any of these `periods`.
+    pub fn keeping(span: Range<Time>, periods: impl IntoIterator<Item = Range<Time>>, pixels: Range<f32>) -> Self {
         let width = (pixels.end - pixels.start).max(1.0);
         let end = if span.is_empty() { span.start + Duration::seconds(1) } else { span.end };
-        let busy = busy_periods(span.start..end, instants, ((width / WIDTH_PER_BREAK) as usize).min(MOST_BREAKS));
+        let busy = busy_periods(span.start..end, periods, ((width / WIDTH_PER_BREAK) as usize).min(MOST_BREAKS));
         let (step, periods) = roundest_fit(&busy, width);
 
         let step_width = room_between_breaks(width, &periods) / step.count_in(&periods).max(1) as f32;
         let mut left = pixels.start;
         let place = |times: Range<Time>| {
             let pixels = left..left + step_width * step.count_in(std::slice::from_ref(&times)) as f32;
-            left = pixels.end + BREAK_WIDTH;
+            left = pixels.end + break_width(width);
             Stretch { times, pixels }
         };
         let mut axis = Self { stretches: periods.into_iter().map(place).collect(), step, labels: Vec::new() };
@@ -164,16 +168,22 @@ fn interpolate(time: Time, times: &Range<Time>, pixels: &Range<f32>) -> f32 {
     lerp(pixels.start, pixels.end, fraction.min(1.0) as f32)
 }
 
-/// What is left of `span` without its long waits, in order.
+/// What is left of `span` without the long waits between these `periods`, in order.
 pub(crate) fn busy_periods(
     span: Range<Time>,
-    instants: impl IntoIterator<Item = Time>,
+    periods: impl IntoIterator<Item = Range<Time>>,
     most_breaks: usize,
 ) -> Vec<Range<Time>> {
-    let mut instants: Vec<_> = instants.into_iter().filter(|instant| span.contains(instant)).collect();
-    instants.extend([span.start, span.end]);
-    instants.sort_unstable();
-    let mut waits: Vec<_> = instants.windows(2).map(|pair| pair[0]..pair[1]).collect();
+    let mut periods: Vec<_> = periods.into_iter().filter(|period| period.start < span.end).collect();
+    periods.push(span.end..span.end);
+    periods.sort_unstable_by_key(|period| period.start);
+    let mut busy_until = span.start;
+    let wait_before = |period: Range<Time>| {
+        let wait = busy_until..period.start;
+        busy_until = busy_until.max(period.end);
+        wait
+    };
+    let mut waits: Vec<_> = periods.into_iter().map(wait_before).collect();
     waits.retain(|wait| wait.end - wait.start >= SHORTEST_BREAK);
     waits.sort_by_key(|wait| Reverse(wait.end - wait.start));
 
@@ -209,5 +219,10 @@ fn roundest_fit(busy: &[Range<Time>], width: f32) -> (Step, Vec<Range<Time>>) {
 }
 
 fn room_between_breaks(width: f32, periods: &[Range<Time>]) -> f32 {
-    width - (periods.len() - 1) as f32 * BREAK_WIDTH
+    width - (periods.len() - 1) as f32 * break_width(width)
+}
+
+/// On a wide axis, enough for a label on either side.
+fn break_width(axis_width: f32) -> f32 {
+    (axis_width / 9.0).clamp(22.0, 44.0)
 }

@@ -28,7 +28,7 @@ pub fn write(site: &Path, name: &str, run: &Rc<PreparedRun>) -> io::Result<Strin
     ];
     let wide = write_picture("", WIDE_WIDTH, Theme::Light)?;
 
-    let conclusion = run.timeline.narration_while_playing(end).map(|last| last.sentence.plain(&run.figure.scenario));
+    let conclusion = run.timeline.narration_while_paused(end).map(|last| last.sentence.plain(&run.figure.scenario));
     let alt = escape(&format!("{}: {}", run.figure.title, conclusion.unwrap_or_default()));
     Ok(format!(r#"<picture>{}<img src="{wide}" alt="{alt}" loading="lazy"></picture>"#, sources.concat()))
 }

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use queuescope_core::Time;
 use queuescope_format::{Control, ControlKind, Figure};
 
 use super::{Plot, Trace};
+use crate::axis::{MOST_BREAKS, busy_periods};
 use crate::run::PreparedRun;
 
 /// How a change relates to the one before it.
@@ -35,7 +37,8 @@ impl PreparedRun {
             let name = name_of(figure, &self.figure);
             plot.earlier = Some(EarlierRun { figure: figure.clone(), traces: traces.clone(), name });
             plot.peak = plot.peak.max(previous.peak);
-            plot.end = plot.end.max(previous.end);
+            let both = plot.busy.iter().chain(&previous.busy).cloned();
+            plot.busy = busy_periods(Time::START..plot.end().max(previous.end()), both, MOST_BREAKS);
             plot.drawing.take();
         }
     }
@@ -54,6 +57,9 @@ impl Plot {
 /// By its setting, if the two figures differ in just one control.
 fn name_of(earlier: &Figure, now: &Figure) -> String {
     let setting = |control: &Control| match &control.kind {
+        ControlKind::Slider { reading, .. } if reading.parse::<f64>().is_ok() => {
+            Some(format!("before: {} {reading}", control.label))
+        }
         ControlKind::Slider { reading, .. } => Some(format!("before, at {reading}")),
         ControlKind::Options { options, chosen } => chosen.map(|index| format!("before: {}", options[index].label)),
         ControlKind::Button { .. } => None,

@@ -1,6 +1,10 @@
 //! A value over time.
 
+use std::ops::Range;
+
 use queuescope_core::Time;
+
+use crate::axis::{MOST_BREAKS, busy_periods};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sample {
@@ -28,7 +32,7 @@ impl Curve {
         &self.samples
     }
 
-    pub fn times(&self) -> impl Iterator<Item = Time> {
+    fn times(&self) -> impl Iterator<Item = Time> {
         self.samples.iter().map(|sample| sample.at)
     }
 
@@ -70,4 +74,10 @@ impl Curve {
         let mut times = self.times().chain(other.times()).filter(|time| *time <= end);
         times.all(|time| is_same(self.before(time), other.before(time)) && is_same(self.after(time), other.after(time)))
     }
+}
+
+/// From the start to the end of these curves, less the long waits in which none of them bends. Never empty.
+pub fn busy_periods_of(curves: &[Curve]) -> Vec<Range<Time>> {
+    let end = curves.iter().map(|curve| curve.last().at).max().unwrap_or_default();
+    busy_periods(Time::START..end, curves.iter().flat_map(Curve::times).map(|time| time..time), MOST_BREAKS)
 }

@@ -1,18 +1,16 @@
-//! A chart's panel: its heading, axes, lines and labels, and the playhead with the values there.
+//! A chart's panel: its heading and axes, and the playhead with the values there.
 
 use queuescope_core::Time;
-use queuescope_format::Measure;
 
-use super::curve::Curve;
-use super::labels::LabelPlacer;
+use super::lines::{self, Axes, HEADROOM, SWATCH_ROOM};
 use super::scale::Unit;
 use super::{Plot, Trace, measure};
 use crate::axis::TimeAxis;
 use crate::draw::{Canvas, Frame, PANEL_RADIUS};
-use crate::geometry::{Point, Px, Rect, lerp, point, rect};
+use crate::geometry::{Point, Px, Rect, point, rect};
 use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
-use crate::text::{Font, NAME, SMALL, SMALL_BESIDE_NAME, SMALL_BOLD};
+use crate::text::{NAME, SMALL, SMALL_BESIDE_NAME, SMALL_BOLD};
 
 const LEAST_WIDTH: f32 = 300.0;
 const HEIGHT: f32 = 160.0;
@@ -21,19 +19,8 @@ const GAP: f32 = 8.0;
 const PADDING: f32 = 14.0;
 const TITLE_MIDDLE: f32 = 18.0;
 const ROW_HEIGHT: f32 = 17.0;
-/// Above the top of the value axis, where a label may stand.
-const HEADROOM: f32 = 14.0;
 const LEAST_VALUE_TICK_SPACING: f32 = 20.0;
-/// The piece of line before a label or a reading, and the room that it takes.
-const SWATCH: &str = "M1 0h15";
-const SWATCH_ROOM: f32 = 22.0;
 const NOW: &str = "now";
-
-/// Lines take these widths and dashes in turn. Each leaves gaps through which those under it show.
-const PENS: [(f32, Option<(f32, f32)>); 4] =
-    [(2.2, None), (2.4, Some((5.0, 6.0))), (3.0, Some((0.1, 5.0))), (1.6, Some((10.0, 5.0)))];
-const GHOST_OPACITY: f32 = 0.45;
-const FILL_OPACITY: f32 = 0.13;
 
 /// The areas of this many charts, from `top` down. Charts that are `alone` on the stage have more height.
 pub fn panels(count: usize, width: f32, top: f32, alone: bool) -> Vec<Rect> {
@@ -54,16 +41,10 @@ pub(super) struct Drawing {
     panel: Rect,
     unit: Unit,
     axes: Axes,
-    shapes: Vec<Shape>,
+    under_playhead: Vec<Shape>,
+    labels: Vec<Shape>,
     /// Where each line's value at the playhead is written. Empty if there is no room.
     readings: Vec<Point>,
-}
-
-struct Axes {
-    area: Rect,
-    time: TimeAxis,
-    /// The value at the top of the area.
-    top: f64,
 }
 
 pub fn draw(frame: &Frame, canvas: &mut Canvas, plot: &Plot, panel: Rect) {
@@ -73,11 +54,13 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, plot: &Plot, panel: Rect) {
 
     let mut kept = plot.drawing.borrow_mut();
     kept.take_if(|drawing| drawing.panel != panel);
-    let Drawing { unit, axes, shapes, readings, .. } = kept.get_or_insert_with(|| Drawing::new(plot, panel));
-    shapes.iter().for_each(|shape| canvas.add(shape.clone()));
+    let Drawing { unit, axes, under_playhead, labels, readings, .. } =
+        kept.get_or_insert_with(|| Drawing::new(plot, panel));
+    under_playhead.iter().for_each(|shape| canvas.add(shape.clone()));
 
     let playhead = format!("M{}V{}", point(axes.time.x(frame.time), axes.area.y), Px(axes.area.bottom()));
     canvas.add(Shape::path(playhead).stroke(Paint::Ink, 1.0).faded(0.6));
+    labels.iter().for_each(|shape| canvas.add(shape.clone()));
     let values: Vec<f64> = plot.traces.iter().map(|trace| value_at_playhead(frame, trace)).collect();
     for (index, (trace, value)) in plot.traces.iter().zip(&values).enumerate() {
         let above = values[index + 1..].iter().filter(|other| *other == value).count().min(2);
@@ -106,42 +89,17 @@ impl Drawing {
         let ticks = unit.ticks(plot.peak, (((bottom - top) / LEAST_VALUE_TICK_SPACING) as u8).clamp(2, 5));
         let left = panel.x + PADDING + GAP + ticks.iter().map(|(_, label)| SMALL.width(label)).fold(0.0, f32::max);
         let area = rect(left, top, panel.right() - PADDING - 4.0 - left, bottom - top);
-        let axes = Axes { area, time: time_axis(plot, area), top: ticks.last().map_or(1.0, |(value, _)| *value) };
+        let time = TimeAxis::keeping(Time::START..plot.end(), plot.busy.iter().cloned(), area.x..area.right());
+        let axes = Axes { area, time, top: ticks.last().map_or(1.0, |(value, _)| *value) };
         for (value, label) in ticks {
             let at = point(area.x, axes.y(value));
             shapes.push(Shape::path(format!("M{at}h{}", Px(area.w))).stroke(Paint::Line, 1.0).faded(0.45));
             shapes.push(Shape::text(label, at.shifted(-GAP, 0.0), SMALL, Anchor::End, Paint::Dim));
         }
         shapes.extend(axes.time.shapes(bottom, None));
-        draw_lines(&mut shapes, plot, &axes);
-        Self { panel, unit, axes, shapes, readings }
-    }
-}
-
-fn time_axis(plot: &Plot, area: Rect) -> TimeAxis {
-    // A bill grows all the time, so none of its waits is empty.
-    let traces = plot.traces.iter().chain(plot.ghosts()).filter(|_| plot.measure != Measure::Cost);
-    TimeAxis::new(Time::START..plot.end, traces.flat_map(|trace| trace.curve.times()), area.x..area.right())
-}
-
-impl Axes {
-    fn y(&self, value: f64) -> f32 {
-        lerp(self.area.bottom(), self.area.y, (value / self.top).min(1.0) as f32)
-    }
-
-    fn point(&self, time: Time, value: f64) -> Point {
-        point(self.time.x(time), self.y(value))
-    }
-
-    /// It bends at both ends of a break, where the scale changes.
-    fn line(&self, curve: &Curve) -> Vec<Point> {
-        let mut samples: Vec<_> = curve.samples().iter().map(|sample| (sample.at, sample.value)).collect();
-        let edges = self.time.breaks().flat_map(|gap| [gap.times.start, gap.times.end]);
-        samples.extend(edges.filter(|edge| *edge < curve.last().at).map(|edge| (edge, curve.after(edge))));
-        samples.sort_by_key(|(at, _)| *at);
-        let mut line: Vec<_> = samples.into_iter().map(|(at, value)| self.point(at, value)).collect();
-        line.dedup_by(|next, kept| next.distance(*kept) < 0.3);
-        line
+        let (lines, labels) = lines::with_labels(plot, &axes);
+        shapes.extend(lines);
+        Self { panel, unit, axes, under_playhead: shapes, labels, readings }
     }
 }
 
@@ -165,56 +123,11 @@ fn draw_header(shapes: &mut Vec<Shape>, plot: &Plot, unit: &Unit, panel: Rect) -
     let mut readings = Vec::new();
     if has_room {
         shapes.push(Shape::text(NOW, point(first, middle), SMALL, Anchor::End, Paint::Dim));
-        for (index, trace) in plot.traces.iter().enumerate() {
+        for index in 0..plot.traces.len() {
             let at = point(first + GAP + pitch * index as f32, middle);
-            shapes.push(with_pen(Shape::icon(SWATCH, at, 1.0), trace, index));
+            shapes.push(lines::swatch(plot, index, at));
             readings.push(at.shifted(SWATCH_ROOM, 0.0));
         }
     }
     (readings, middle + ROW_HEIGHT / 2.0)
-}
-
-fn with_pen(shape: Shape, trace: &Trace, index: usize) -> Shape {
-    let (width, dash) = PENS[index % PENS.len()];
-    Shape { dash, ..shape.stroke(trace.paint, width) }
-}
-
-fn draw_lines(shapes: &mut Vec<Shape>, plot: &Plot, axes: &Axes) {
-    let area = axes.area;
-    let ghosts: Vec<_> = plot.ghosts().collect();
-    let lines: Vec<_> = plot.traces.iter().chain(ghosts.iter().copied()).map(|trace| axes.line(&trace.curve)).collect();
-    let (current, earlier) = lines.split_at(plot.traces.len());
-    let path = |line: &[Point]| format!("M{}", line.iter().map(Point::to_string).collect::<Vec<_>>().join(" "));
-    let as_ghost = |shape: Shape, ghost: &Trace| {
-        shape.stroke(if plot.traces.len() > 1 { ghost.paint } else { Paint::Dim }, 1.3).faded(GHOST_OPACITY)
-    };
-
-    if let Some((trace, line)) = plot.traces.first().zip(current.first()) {
-        let under = format!("{}V{}H{}z", path(line), Px(area.bottom()), Px(area.x));
-        shapes.push(Shape::path(under).fill(trace.paint).faded(FILL_OPACITY / plot.traces.len().min(2) as f32));
-    }
-    shapes.extend(ghosts.iter().zip(earlier).map(|(ghost, line)| as_ghost(Shape::path(path(line)), ghost)));
-    for (index, (trace, line)) in plot.traces.iter().zip(current).enumerate() {
-        shapes.push(with_pen(Shape::path(path(line)), trace, index));
-    }
-    shapes.extend(axes.time.break_strips(area.y, area.bottom() - 6.0, Paint::Lane));
-
-    let mut placer = LabelPlacer::new(rect(area.x + 2.0, area.y - HEADROOM, area.w, area.h + HEADROOM - 2.0), &lines);
-    let mut label = |line: usize, text: &str, font: Font, paint: Paint, pen: &dyn Fn(Shape) -> Shape| {
-        let text = font.fit(text, area.w - SWATCH_ROOM);
-        let Some(placement) = placer.place(line, SWATCH_ROOM + font.width(&text)) else { return };
-        let at = point(placement.area.x, placement.area.centre().y);
-        if placement.covers_a_line {
-            shapes.push(Shape::rounded(placement.area, 4.0).fill(Paint::Lane).faded(0.85));
-        }
-        shapes.extend(placement.leader.map(|(from, to)| Shape::path(path(&[from, to])).stroke(paint, 0.8).faded(0.6)));
-        shapes.push(pen(Shape::icon(SWATCH, at, 1.0)));
-        shapes.push(Shape::text(text, at.shifted(SWATCH_ROOM, 0.0), font, Anchor::Start, paint));
-    };
-    for (index, trace) in plot.traces.iter().enumerate() {
-        label(index, &trace.label, SMALL_BOLD, trace.paint, &|swatch| with_pen(swatch, trace, index));
-    }
-    if let Some((earlier, ghost)) = plot.earlier.as_ref().zip(ghosts.first()) {
-        label(current.len(), &earlier.name, SMALL, Paint::Dim, &|swatch| as_ghost(swatch, ghost));
-    }
 }

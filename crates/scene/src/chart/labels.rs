@@ -23,7 +23,6 @@ pub struct Placement {
     pub area: Rect,
     /// From the line to the label, if they are apart.
     pub leader: Option<(Point, Point)>,
-    pub covers_a_line: bool,
 }
 
 pub struct LabelPlacer {
@@ -42,13 +41,8 @@ impl LabelPlacer {
 
     /// The best place for the label of the line with this index, or `None` if other labels have left no room.
     pub fn place(&mut self, line: usize, width: f32) -> Option<Placement> {
-        let columns = self.lines[line].iter().enumerate().step_by(self.lines[line].len().div_ceil(ANCHORS));
-        let anchors = columns.filter_map(|(column, heights)| {
-            let heights = heights.as_ref()?;
-            Some(point(self.room.x + (column as f32 + 0.5) * COLUMN_WIDTH, heights.start.midpoint(heights.end)))
-        });
         let mut best: Option<(f32, Placement)> = None;
-        for anchor in anchors {
+        for anchor in self.anchors(line) {
             let shared = self.lines_through(anchor.square(8.0)).filter(|other| *other != line).count();
             let anchor_cost =
                 shared as f32 * COST_OF_POINTING_AT_TWO_LINES + (anchor.y - self.room.y) * COST_PER_PIXEL_DOWN;
@@ -65,7 +59,7 @@ impl LabelPlacer {
                 let nearest = point(clamped(anchor.x, area.x, area.right()), clamped(anchor.y, area.y, area.bottom()));
                 if is_best(cost) {
                     let leader = (distance > DISTANCES[0]).then_some((anchor, nearest));
-                    best = Some((cost, Placement { area, leader, covers_a_line: covered > 0 }));
+                    best = Some((cost, Placement { area, leader }));
                 }
             }
         }
@@ -73,6 +67,16 @@ impl LabelPlacer {
         self.taken.push(placement.area);
         self.taken.extend(placement.leader.map(|(from, to)| box_between(from, to)));
         Some(placement)
+    }
+
+    /// Points on the line: the top of each of its stretches, so that no spike is passed over.
+    fn anchors(&self, line: usize) -> Vec<Point> {
+        let top_of = |(column, heights): (usize, &Option<Range<f32>>)| {
+            Some(point(self.room.x + (column as f32 + 0.5) * COLUMN_WIDTH, heights.as_ref()?.start))
+        };
+        let tops: Vec<_> = self.lines[line].iter().enumerate().filter_map(top_of).collect();
+        let stretches = tops.chunks(tops.len().div_ceil(ANCHORS).max(1));
+        stretches.filter_map(|stretch| stretch.iter().copied().min_by(|one, other| one.y.total_cmp(&other.y))).collect()
     }
 
     /// Slid sideways into the room, if need be.

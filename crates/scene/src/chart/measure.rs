@@ -21,6 +21,11 @@ pub fn name(measure: Measure) -> &'static str {
     }
 }
 
+/// Whether the measure is a number of messages.
+pub fn is_count(measure: Measure) -> bool {
+    matches!(measure, Measure::Backlog | Measure::Stored | Measure::Lag | Measure::Unhandled)
+}
+
 /// Whether the measure is charted as a change in its reading over time.
 pub fn is_rate(measure: Measure) -> bool {
     matches!(measure, Measure::PublishRate | Measure::AckRate | Measure::Throttles)

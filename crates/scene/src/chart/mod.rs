@@ -7,6 +7,7 @@ mod comparison;
 mod curve;
 mod draw;
 mod labels;
+mod lines;
 mod measure;
 mod sampling;
 mod scale;
@@ -14,6 +15,7 @@ mod scale;
 mod tests;
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use queuescope_core::{Node, Time};
@@ -21,7 +23,7 @@ use queuescope_explain::roughly;
 use queuescope_format::{Chart, Measure, Series};
 
 use self::comparison::EarlierRun;
-use self::curve::Curve;
+use self::curve::{Curve, busy_periods_of};
 use self::draw::Drawing;
 use self::scale::Unit;
 use crate::palette::{JOB_COLOURS, Paint};
@@ -40,9 +42,10 @@ pub(crate) struct Plot {
     /// That of the first series. The others have the same unit.
     measure: Measure,
     traces: Rc<[Trace]>,
-    /// The axes reach at least this far: to the highest value and the latest time of this run and those compared.
+    /// The highest value of this run and of all that it was compared with.
     peak: f64,
-    end: Time,
+    /// The times that the axis shows to scale, for the same runs. In order, and never empty.
+    busy: Vec<Range<Time>>,
     earlier: Option<EarlierRun>,
     /// For the panel in which it was last drawn.
     drawing: RefCell<Option<Drawing>>,
@@ -84,7 +87,11 @@ impl Plot {
             curves = sampling::rates(run, &curves);
         }
         let peak = curves.iter().map(|curve| curve.peak().value).fold(0.0, f64::max);
-        let end = curves.iter().map(|curve| curve.last().at).max().unwrap_or_default();
+        let mut busy = busy_periods_of(&curves);
+        if measure == Measure::Cost {
+            // A bill grows all the time, so none of its waits is empty.
+            busy = vec![Time::START..busy[busy.len() - 1].end];
+        }
         let trace = |((one, curve), paint): ((&Series, Curve), Paint)| Trace {
             series: *one,
             label: label(run, *one, series),
@@ -92,7 +99,11 @@ impl Plot {
             curve,
         };
         let traces = series.iter().zip(curves).zip(paints(run, series)).map(trace).collect();
-        Self { title: chart.label.clone(), measure, traces, peak, end, earlier: None, drawing: RefCell::default() }
+        Self { title: chart.label.clone(), measure, traces, peak, busy, earlier: None, drawing: RefCell::default() }
+    }
+
+    fn end(&self) -> Time {
+        self.busy[self.busy.len() - 1].end
     }
 
     fn unit(&self) -> Unit {

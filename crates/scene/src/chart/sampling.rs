@@ -4,9 +4,9 @@ use queuescope_core::{Duration, Fact, Stopped, Time};
 use queuescope_explain::run_state::RunState;
 use queuescope_format::{Measure, Series};
 
-use super::curve::Curve;
+use super::curve::{Curve, busy_periods_of};
 use super::measure;
-use crate::axis::{MOST_BREAKS, Step, busy_periods};
+use crate::axis::Step;
 use crate::run::{PreparedRun, Record};
 use crate::score::Score;
 
@@ -53,6 +53,15 @@ impl Reader<'_> {
         }
     }
 
+    /// These are cheap to read, and a rate would wobble if one were read a message early or late.
+    fn read_totals(&mut self, state: &RunState, now: Time) {
+        for (series, curve) in self.series.iter().zip(&mut self.curves) {
+            if measure::is_rate(series.measure) {
+                curve.push(now, measure::read(self.run.scenario(), state, &[], now, *series) as f64);
+            }
+        }
+    }
+
     fn read_facts(&mut self, facts: &[(Time, Fact)]) {
         let (scenario, end) = (self.run.scenario(), end_of(self.run));
         let needs_ledger = self.series.iter().any(|series| series.measure == Measure::Unhandled);
@@ -73,9 +82,11 @@ impl Reader<'_> {
             if let Some(scores) = scores.take() {
                 self.read(&state, &scores, now);
             }
+            self.read_totals(&state, now);
             for (at, fact) in *instant {
                 if needs_ledger { state.apply(scenario, *at, fact) } else { state.apply_unjudged(scenario, *at, fact) }
             }
+            self.read_totals(&state, now);
             let precedes_wait = instants.get(index + 1).is_none_or(|next| next[0].0 - now > visible_wait);
             if index.is_multiple_of(stride) || precedes_wait {
                 self.read(&state, scores.insert(scores_of(&state)), now);
@@ -91,8 +102,8 @@ impl Reader<'_> {
 ///
 /// A window holds a few messages, so that a steady flow is a level line and a spike still shows.
 pub fn rates(run: &PreparedRun, totals: &[Curve]) -> Vec<Curve> {
-    let end = totals.iter().map(|total| total.last().at).max().unwrap_or_default();
-    let busy = busy_periods(Time::START..end, totals.iter().flat_map(Curve::times), MOST_BREAKS);
+    let busy = busy_periods_of(totals);
+    let end = busy[busy.len() - 1].end;
     let busy_length = busy.iter().fold(Duration::ZERO, |sum, period| sum + (period.end - period.start));
     let window = window(busy_length, run.scenario().message_count());
 
@@ -127,6 +138,7 @@ fn window(busy_length: Duration, messages: u32) -> Duration {
     const WINDOWS_PER_RUN: std::ops::RangeInclusive<u64> = 4..=48;
     const SHORTEST: Duration = Duration::seconds(1);
     let windows = (u64::from(messages) / MESSAGES_PER_WINDOW).clamp(*WINDOWS_PER_RUN.start(), *WINDOWS_PER_RUN.end());
-    let least = Duration(busy_length.0 / windows).max(SHORTEST);
+    // The round length is the nearest, which may be a little shorter.
+    let least = Duration(busy_length.0 / windows / 3 * 2).max(SHORTEST);
     Step::ascending().map(|step| step.length).find(|length| *length >= least).unwrap_or(least)
 }

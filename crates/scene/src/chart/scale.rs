@@ -3,6 +3,8 @@
 use queuescope_core::Duration;
 use queuescope_format::{Measure, words};
 
+use super::measure::is_count;
+
 pub struct Unit {
     pub name: String,
     measure: Measure,
@@ -45,7 +47,7 @@ impl Unit {
         match self.measure {
             Measure::Cost if whole.len() < 5 => "$0.000000".into(),
             Measure::Cost => format!("${whole}.00"),
-            _ if self.counts_messages() || whole.len() > 3 => whole,
+            _ if is_count(self.measure) || whole.len() > 3 => whole,
             _ => format!("{whole}.0"),
         }
     }
@@ -55,7 +57,7 @@ impl Unit {
         const MILLION: u64 = 1_000_000;
         // Whole millionths of the unit keep the labels exact.
         let peak = if peak > 0.0 { (peak * self.factor * MILLION as f64).round().max(1.0) as u64 } else { MILLION };
-        let least = peak.div_ceil(most_steps.into()).max(if self.counts_messages() { MILLION } else { 1 });
+        let least = peak.div_ceil(most_steps.into()).max(if is_count(self.measure) { MILLION } else { 1 });
         let power = 10u64.pow(least.ilog10());
         let mut steps = [1, 2, 5, 10].into_iter().map(|multiple| power.saturating_mul(multiple));
         let step = steps.find(|step| *step >= least).unwrap_or(least);
@@ -71,10 +73,6 @@ impl Unit {
             (amount / self.factor, label)
         };
         (0..=peak.div_ceil(step)).map(tick).collect()
-    }
-
-    fn counts_messages(&self) -> bool {
-        matches!(self.measure, Measure::Backlog | Measure::Stored | Measure::Lag | Measure::Unhandled)
     }
 }
 

@@ -84,11 +84,18 @@ fn value_ticks_are_round() {
 fn axes_grow_when_they_must_and_never_shrink() {
     let reach = |changes| {
         let run = after_changes(changes);
-        (run.plots[0].peak, run.plots[0].end)
+        (run.plots[0].peak, run.plots[0].end())
     };
     assert_eq!(reach(&[]), (3.0, at(8)));
     assert_eq!(reach(&[("5", Gesture::New)]), (4.0, at(20)));
     assert_eq!(reach(&[("5", Gesture::New), ("1", Gesture::Continues), ("2", Gesture::New)]), (4.0, at(20)));
+}
+
+#[test]
+fn time_that_an_earlier_run_filled_does_not_become_a_break() {
+    let run = after_changes(&[("20", Gesture::New), ("1", Gesture::Continues)]);
+    assert_eq!(run.plots[0].busy, after_changes(&[("20", Gesture::New)]).plots[0].busy);
+    assert_eq!(run.plots[0].busy.len(), 1);
 }
 
 #[test]
@@ -119,8 +126,8 @@ fn rebalance_protocols_differ_in_what_they_handle_and_in_what_they_commit() {
 #[test]
 fn every_line_of_a_built_in_figure_has_its_label() {
     for name in queuescope_figures::names() {
-        for width in [320.0, 640.0, 970.0] {
-            let run = Rc::new(load(queuescope_figures::toml(name).unwrap(), ""));
+        let run = Rc::new(load(queuescope_figures::toml(name).unwrap(), ""));
+        for width in [366.0, 640.0, 970.0] {
             let scene = Stage::new(run.clone(), width).scene(0, run.timeline.moment(0));
             let is_text = |form: &Form, wanted: &str| matches!(form, Form::Text { text, .. } if text == wanted);
             for plot in &run.plots {

@@ -30,13 +30,27 @@ const CLOCK_WIDTH: f32 = 72.0;
 /// The track fills in this many steps, so that a GIF's frames stay equal, and merge, while the stage is still.
 const TRACK_STEPS: u64 = 200;
 
-/// The document's height depends on the run and the stage's width, never on `position`.
+/// Whether a picture stands by itself or is one of many. It has the sentence that the page would have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Still,
+    /// It leaves out sentences that there is no time to read.
+    FrameOfAnimation,
+}
+
+/// A still picture. Its height depends on the run and the stage's width, never on `position`.
 pub fn svg_document(stage: &mut Stage, position: Position, theme: Theme) -> String {
-    magnified_svg_document(stage, position, theme, 1.0)
+    magnified_svg_document(stage, position, theme, 1.0, Purpose::Still)
 }
 
 /// The same drawing, in a document `zoom` times as wide and high.
-pub fn magnified_svg_document(stage: &mut Stage, position: Position, theme: Theme, zoom: f32) -> String {
+pub fn magnified_svg_document(
+    stage: &mut Stage,
+    position: Position,
+    theme: Theme,
+    zoom: f32,
+    purpose: Purpose,
+) -> String {
     let moment = stage.run().timeline.moment(position);
     let mut scene = stage.scene(position, moment);
     remove_buttons(&mut scene);
@@ -57,11 +71,19 @@ pub fn magnified_svg_document(stage: &mut Stage, position: Position, theme: Them
     }
     top += scene.height + GAP;
 
-    if let Some(narration) = run.timeline.narration_while_playing(position) {
+    let narration = match purpose {
+        Purpose::Still => run.timeline.narration_while_paused(position),
+        Purpose::FrameOfAnimation => run.timeline.narration_while_playing(position),
+    };
+    if let Some(narration) = narration {
         out.rows(&narration_rows(run, &narration.sentence, width), NARRATION_SIZE, top);
     }
-    let row_counts = run.timeline.played_sentences().map(|sentence| narration_rows(run, sentence, width).len());
-    top += row_counts.max().unwrap_or(0) as f32 * prose::line_height(NARRATION_SIZE) + GAP;
+    let rows_of = |sentence| narration_rows(run, sentence, width).len();
+    let most_rows = match purpose {
+        Purpose::Still => run.timeline.narrations().map(|narration| rows_of(&narration.sentence)).max(),
+        Purpose::FrameOfAnimation => run.timeline.played_sentences().map(rows_of).max(),
+    };
+    top += most_rows.unwrap_or(0) as f32 * prose::line_height(NARRATION_SIZE) + GAP;
 
     out.group(top + TRANSPORT_HEIGHT / 2.0, &transport(&run.timeline, position, moment, width));
     let height = (top + TRANSPORT_HEIGHT + 2.0 * MARGIN - BOTTOM_TRIM).ceil();
