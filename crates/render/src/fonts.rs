@@ -149,3 +149,28 @@ fn covers(face: &FaceInfo, cluster: &str) -> bool {
     };
     INTER_AND_SYSTEM.with_face_data(face.id, has_all).unwrap_or(false)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use queuescope_format::Document;
+    use queuescope_scene::{PreparedRun, Theme};
+
+    use super::inter_has;
+    use crate::Renderer;
+
+    #[test]
+    fn built_in_figures_need_none_of_the_machines_fonts() {
+        assert!(inter_has("≈"), "a time axis may say it");
+        for name in queuescope_figures::names() {
+            let document = Document::parse(name, queuescope_figures::toml(name).unwrap()).unwrap();
+            let run = Rc::new(PreparedRun::load(&document, &[]).unwrap());
+            let (length, mut renderer) = (run.timeline.length(), Renderer::new(run, 960, Theme::Light));
+            for quarter in 0..=4 {
+                let svg = renderer.svg(length * quarter / 4);
+                assert_eq!(svg.chars().find(|letter| !inter_has(&letter.to_string())), None, "{name}");
+            }
+        }
+    }
+}

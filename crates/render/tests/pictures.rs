@@ -52,7 +52,7 @@ fn every_figure_keeps_one_size_from_start_to_end() {
 
 #[test]
 fn a_picture_has_the_heading_the_narration_and_the_clock() {
-    let run = prepare(&format!("title = 'One order'\ncaption = 'It is slow.'\n{ONE_ORDER}work = '17s'"));
+    let run = prepare(&format!("title = 'One order'\ncaption = 'It is slow.'\n{ONE_ORDER}work = '2s'"));
     let position = run.timeline.position(Playhead::after(Time(1_000_000)));
     let svg = Renderer::new(run, 960, Theme::Light).svg(position);
     for words in ["One order", "It is slow.", "received", "1.0 s"] {
@@ -69,7 +69,8 @@ fn a_picture_has_the_spotlight_and_the_live_values_of_its_note() {
         let position = run.timeline.position(Playhead::after(Time(1_000_000)));
         Renderer::new(run, 960, Theme::Light).svg(position)
     };
-    let page_coloured = |svg: &str| svg.lines().filter(|line| line.starts_with("<rect") && line.contains("#fffdf9")).count();
+    let page_coloured =
+        |svg: &str| svg.lines().filter(|line| line.starts_with("<rect") && line.contains("#fffdf9")).count();
     assert!(says(&svg_with(note), "It takes 3 s."));
     assert_eq!(page_coloured(&svg_with(note)), page_coloured(&svg_with("")) + 1, "one sheet fades the lane");
 }

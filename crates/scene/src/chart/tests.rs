@@ -51,12 +51,14 @@ fn an_age_grows_between_instants() {
 
 #[test]
 fn a_steady_flow_has_a_level_rate_at_any_size() {
-    for count in [60, 3_000, 30_000] {
+    for count in [60, 1_500, 30_000] {
         let flow = format!("producer.shop.count={count}; producer.shop.every=0.1; job.mail.work=0");
         let run = load(SLOW_WORKER, &format!("{flow}; chart.waiting.series=publish-rate"));
+        // Between snapshots, a total is known only to about a message.
+        let tolerance = if run.is_sampled() { 0.05 } else { 1e-9 };
         for tenth in 0..9 {
             let per_second = run.plots[0].traces[0].curve.after(Time(count * 10_000 * tenth)) * 1e6;
-            assert!((per_second - 10.0).abs() < 0.2, "{per_second} a second, of {count}");
+            assert!((per_second - 10.0).abs() < tolerance, "{per_second} a second, of {count}");
         }
     }
 }
