@@ -110,13 +110,13 @@ fn challenge_height(run: &PreparedRun, arrangement: Arrangement, width: f32) -> 
 
 /// Of the row that holds the playback controls and the tools.
 fn bar_height(arrangement: Arrangement, features: &Features) -> f32 {
-    const TOOLS_ALONE: f32 = 36.0;
+    const TOOLS_ALONE: f32 = 40.0;
     match arrangement {
         _ if !features.interactive => 0.0,
         _ if !features.play && !features.scrubber => TOOLS_ALONE,
-        Arrangement::Rail => 60.0,
+        Arrangement::Rail => 66.0,
         Arrangement::Column => 52.0,
-        Arrangement::Phone if features.play && features.scrubber => 68.0,
+        Arrangement::Phone if features.play && features.scrubber => 72.0,
         Arrangement::Phone => 40.0,
     }
 }

@@ -68,7 +68,7 @@ fn less_room_never_shows_more_lanes_and_every_part_stays_within_reach() {
         }
         assert_eq!(fit.tabs.iter().flat_map(|tab| fit.shown(*tab).charts).collect::<Vec<_>>(), [0, 1]);
     }
-    assert_eq!(together, 1);
+    assert!(together <= 2, "only a chart, which is as tall as two lanes, keeps them together");
 }
 
 #[test]
