@@ -204,7 +204,7 @@ fn draw_record(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, copy
 /// In the first column: how many stored records have slid out of view.
 fn draw_count_out_of_view(canvas: &mut Canvas, row: Row, records: &Partition) {
     let count = (row.first_offset.ceil() as usize + 1).saturating_sub(records.start);
-    let room = row.log.pitch - GAP_BETWEEN_CELLS;
+    let room = row.log.pitch;
     let text = match count {
         0 => "…".into(),
         _ => {

@@ -70,7 +70,7 @@ fn draw_caption(
     let name = SMALL.fit(labelled.name, room);
     let caption =
         countdown(frame, queue, labelled.shown).unwrap_or_else(|| filter_caption(frame.scenario, queue.broker));
-    let caption = SMALL.first_fitting(&[&caption], room);
+    let caption = SMALL.first_fitting(&[&caption, caption.trim_start_matches("only ")], room);
     let caption_opacity = if SMALL.clearance(&name) + SMALL.width(&caption) <= room { 1.0 } else { 1.0 - name_opacity };
     let text = |words, x, anchor| Shape::text(words, point(x, y), SMALL, anchor, Paint::Dim);
     canvas.add(text(name, line.x + CAPTION_INSET, Anchor::Start).faded(name_opacity));

@@ -18,7 +18,7 @@ pub(crate) struct LaneScore {
     /// Messages that were handled, but that their queue will deliver again because nobody acknowledged them.
     pub returning: u64,
     pub has_effects: bool,
-    /// Of the partitions that groups with a worker up are to read, how many stand still.
+    /// How many partitions stand still, and of how many, in groups that have a worker up and several to read.
     pub paused_partitions: usize,
     pub partitions: usize,
 }
@@ -45,7 +45,8 @@ impl LaneScore {
         let fated = |fate| move |job, message| state.verdict(job, message).is_some_and(|found| found.fate() == fate);
         let is_up = |job: &&JobId| state.workers_of(**job).any(|(_, worker)| worker.down.is_none());
         let groups: HashSet<_> = jobs.iter().filter(is_up).filter_map(|job| scenario.group_of(*job)).collect();
-        let cursors = || groups.iter().flat_map(|group| &state.groups[group.index()].cursors);
+        let cursors =
+            || groups.iter().map(|group| &state.groups[group.index()].cursors).filter(|own| own.len() > 1).flatten();
         Self {
             paused_partitions: cursors().filter(|cursor| cursor.paused_since.is_some()).count(),
             partitions: cursors().count(),

@@ -57,7 +57,11 @@ impl LaneVerdict {
             }
             [] if score.paused_partitions > 0 => {
                 let (paused, all) = (score.paused_partitions, score.partitions);
-                verdict(&format!("{paused} of {all} paused"), &format!("{paused} paused"), Tone::Unsettled)
+                verdict(
+                    &format!("{paused} of {all} partitions paused"),
+                    &format!("{paused} of {all} paused"),
+                    Tone::Unsettled,
+                )
             }
             [] if is_over && run.cut_short => verdict("stopped before the end", "cut short", Tone::Unsettled),
             [] if !score.has_effects => Self::default(),

@@ -1,6 +1,6 @@
 //! What is wrong with one picture.
 
-use queuescope_scene::{Form, Layer, Rect, Scene, Shape, rect};
+use queuescope_scene::{Action, Form, Layer, Paint, Rect, Scene, Shape, rect};
 
 const TOLERANCE: f32 = 0.6;
 
@@ -54,6 +54,9 @@ pub fn defects(scene: &Scene, motion: Motion, labels: Labels) -> Vec<String> {
             }) {
                 defects.push(format!("too small or cut short ({})", describe(shape)));
             }
+            if text.is_some_and(|(text, _)| text.ends_with(" 0.0 s")) {
+                defects.push(format!("a wait of no length ({})", describe(shape)));
+            }
             for (under, beneath) in boxed[..index].iter().filter(|_| at_rest) {
                 let covers_text = matches!(under.form, Form::Text { .. });
                 if overlap(*beneath, *area) && (covers_text || !contains(*beneath, *area)) {
@@ -76,5 +79,39 @@ pub fn defects(scene: &Scene, motion: Motion, labels: Labels) -> Vec<String> {
     }
     let small = scene.targets.iter().filter(|target| target.area.w.min(target.area.h) < 24.0);
     defects.extend(small.map(|target| format!("a target under 24 px ({})", target.label)));
+    if at_rest {
+        defects.extend(overlapping_questions(scene));
+    }
+    defects.extend(crossings(scene));
     defects
+}
+
+/// Cells and stored messages must each be theirs alone to press.
+fn overlapping_questions(scene: &Scene) -> Vec<String> {
+    let questions: Vec<_> = scene.targets.iter().filter(|target| matches!(target.action, Action::Ask(..))).collect();
+    let is_covered = |index: usize| questions[..index].iter().any(|other| overlap(other.area, questions[index].area));
+    let covered = (0..questions.len()).filter(|index| is_covered(*index));
+    covered.map(|index| format!("targets overlap ({})", questions[index].label)).collect()
+}
+
+/// A message in flight may touch only the stored message that it is leaving. It is then large enough to show its id.
+fn crossings(scene: &Scene) -> Vec<String> {
+    let shapes = |layer| scene.parts.iter().filter(move |part| part.layer == layer).flat_map(|part| &part.shapes);
+    let is_disc = |shape: &&Shape| matches!(shape.form, Form::Circle { .. }) && shape.fill == Some(Paint::Message);
+    let is_text = |shape: &&Shape| matches!(shape.form, Form::Text { .. });
+    let mut crossings = Vec::new();
+    for disc in shapes(Layer::Moving).filter(is_disc).filter_map(Shape::bounds) {
+        let is_on = |shape: &Shape, area: Rect| shape.bounds().is_some_and(|bounds| overlap(bounds, area));
+        let own_ids: Vec<_> =
+            shapes(Layer::Moving).filter(is_text).filter(|id| is_on(id, disc)).map(describe).collect();
+        let stored = shapes(Layer::Solid).filter(|shape| is_disc(shape) || is_text(shape));
+        for crossed in stored.filter(|shape| is_on(shape, disc)) {
+            let mut ids = shapes(Layer::Solid).filter(is_text).filter(|id| is_on(id, crossed.bounds().unwrap()));
+            if !own_ids.is_empty() && ids.any(|id| own_ids.contains(&describe(id))) {
+                continue;
+            }
+            crossings.push(format!("a moving message crosses {}", describe(crossed)));
+        }
+    }
+    crossings
 }

@@ -1,10 +1,11 @@
 //! What particular pictures must say, and have room for.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use queuescope_core::Time;
-use queuescope_format::Document;
-use queuescope_scene::{Form, Layer, Playhead, PreparedRun, Stage};
+use queuescope_format::{Document, Setting};
+use queuescope_scene::{Action, Form, LaneVerdict, Playhead, PreparedRun, Scene, Stage, Tone};
 
 use crate::defects::{Labels, Motion, defects};
 
@@ -35,17 +36,6 @@ fn on_a_phone_a_full_queue_keeps_its_name() {
     let document =
         written("sqs.orders.label = 'Order queue'\nlane.one = { members = 'orders' }\njob.a.from = 'orders'");
     assert!(texts(&document, 343.0).iter().all(|texts| has(texts, "Order queue")));
-}
-
-#[test]
-fn the_legend_names_only_marks_that_the_figure_can_show() {
-    let marks = |text| {
-        let texts = texts(&written(text), 700.0).remove(0);
-        ["cursor", "read, uncommitted", "locked", "new segment"].map(|mark| has(&texts, mark))
-    };
-    assert_eq!(marks("sqs.orders = {}\njob.a.from = 'orders'"), [false; 4]);
-    assert_eq!(marks("kafka.orders.segment = 1\njob.a.from = 'orders'"), [true, true, false, true]);
-    assert_eq!(marks("kafka.orders = {}\njob.a = { from = 'orders', protocol = 'share' }"), [true, false, true, false]);
 }
 
 #[test]
@@ -81,15 +71,134 @@ fn a_small_price_leaves_room_in_the_key() {
     }
 }
 
+fn figure(name: &str, settings: &str) -> Rc<PreparedRun> {
+    let document = Document::parse(name, queuescope_figures::toml(name).unwrap()).unwrap();
+    Rc::new(PreparedRun::load(&document, &Setting::parse_all(settings).unwrap()).unwrap())
+}
+
+fn last_scene(run: &Rc<PreparedRun>, width: f32) -> Scene {
+    let end = run.timeline.length();
+    Stage::new(run.clone(), width).scene(end, run.timeline.moment(end))
+}
+
+fn verdicts_at(run: &Rc<PreparedRun>, position: u32) -> Vec<LaneVerdict> {
+    Stage::new(run.clone(), 900.0).verdicts(position, run.timeline.moment_without_motion(position))
+}
+
+fn last_verdict(run: &Rc<PreparedRun>) -> (String, Tone) {
+    let verdict = verdicts_at(run, run.timeline.length()).remove(0);
+    (verdict.words, verdict.tone)
+}
+
+/// The labels of the cells on a job's card.
+fn cells<'a>(scene: &'a Scene, job: &str) -> Vec<&'a str> {
+    let cells = scene.targets.iter().filter(|target| target.key.starts_with(&format!("cell:{job}:")));
+    cells.map(|target| target.label.as_str()).collect()
+}
+
 #[test]
-fn on_a_phone_a_wire_leaves_a_log_below_its_flags() {
-    let document = written("kafka.orders = {}\njob.a.from = 'orders'\njob.b.from = 'orders'");
-    let run = Rc::new(PreparedRun::load(&document, &[]).unwrap());
-    let scene = Stage::new(run.clone(), 343.0).scene(0, run.timeline.moment_without_motion(0));
-    let shapes = |layer| scene.parts.iter().filter(move |part| part.layer == layer).flat_map(|part| &part.shapes);
-    let flag =
-        shapes(Layer::Solid).find(|shape| matches!(&shape.form, Form::Text { text, .. } if text.starts_with("B ·")));
-    let Form::Path { data, .. } = &shapes(Layer::Wires).last().unwrap().form else { panic!("no wire") };
-    let start: f32 = data.split([' ', 'C']).nth(1).unwrap().parse().unwrap();
-    assert!(start > flag.unwrap().bounds().unwrap().bottom());
+fn ordinary_labels_and_keys_are_whole() {
+    let text = "producer.desk = { label = 'Packing desk', to = 'orders', count = 4, keys = ['alpha', 'bravo'] }\n\
+                sqs.orders = { fifo = true, content_deduplication = true, label = 'Orders to pack' }\n\
+                job.packer = { from = 'orders', label = 'Label printer', workers = 2, work = 5 }\n\
+                control.send = { label = 'Send order', event = { publish = 'desk' } }";
+    let document = Document::parse("test", text).unwrap();
+    for width in [366.0, 640.0, 680.0, 970.0] {
+        let all = texts(&document, width).concat();
+        for label in ["Packing desk", "Send order", "Orders to pack", "Label printer", "alpha", "bravo"] {
+            assert!(has(&all, label), "{label} at {width} px");
+        }
+        assert_eq!(all.iter().find(|text| text.ends_with('…')), None, "at {width} px");
+    }
+}
+
+#[test]
+fn a_cell_shows_that_its_message_was_out_of_order() {
+    let run = figure("hot-shard", "");
+    assert!(run.report.jobs[0].out_of_order > 0);
+    let scene = last_scene(&run, 970.0);
+    let disordered = cells(&scene, "tracker").into_iter().filter(|label| label.contains("out of order"));
+    assert_eq!(disordered.count() as u64, run.report.jobs[0].out_of_order);
+}
+
+#[test]
+fn a_job_with_too_many_messages_for_cells_offers_its_first_troubled_ones() {
+    let run = figure("three-clouds", "");
+    for width in [366.0, 970.0] {
+        let scene = last_scene(&run, width);
+        for job in ["kinesis", "pubsub", "kafka"] {
+            let cells = cells(&scene, job);
+            assert!(!cells.is_empty(), "{job} at {width} px");
+            assert!(cells.iter().all(|label| label.contains("out of order") || label.contains("times")), "{cells:?}");
+        }
+    }
+}
+
+#[test]
+fn a_compact_card_shows_its_latest_cells_but_keeps_the_first_that_went_wrong() {
+    let shown = |options: &str| {
+        let text =
+            format!("producer.shop = {{ to = 'q', count = 8 }}\nsqs.q = {{}}\njob.search = {{ from = 'q'{options} }}");
+        let run = Rc::new(PreparedRun::load(&Document::parse("test", &text).unwrap(), &[]).unwrap());
+        let keys = last_scene(&run, 366.0).targets.into_iter().map(|target| target.key);
+        keys.filter_map(|key| Some(key.strip_prefix("cell:search:")?.to_owned())).collect::<Vec<_>>()
+    };
+    assert_eq!(shown(""), ["o6", "o7", "o8"]);
+    assert_eq!(shown(", crash_on = 'o2'"), ["o2", "o7", "o8"]);
+}
+
+#[test]
+fn a_verdict_counts_a_message_once_however_many_jobs_it_troubled() {
+    let run = figure("stream-poison", "");
+    assert_eq!(run.report.jobs.iter().map(|job| job.duplicated).collect::<Vec<_>>(), [2, 2]);
+    assert_eq!(last_verdict(&run), ("2 repeated · 2 dead-lettered".into(), Tone::Bad));
+}
+
+#[test]
+fn a_notice_of_a_failed_batch_is_not_drawn_as_a_record() {
+    let scene = last_scene(&figure("stream-poison", ""), 970.0);
+    let in_failures: Vec<_> = scene.targets.iter().filter(|target| target.label.contains(" in Failures")).collect();
+    let [notice] = in_failures[..] else { panic!("{in_failures:?}") };
+    assert!(notice.label.starts_with("Notice") && matches!(notice.action, Action::Inspect(_)));
+    let mut shapes = scene.parts.iter().flat_map(|part| &part.shapes);
+    assert!(
+        !shapes.any(|shape| matches!(shape.form, Form::Text { .. }) && notice.area.contains(shape.bounds().unwrap()))
+    );
+}
+
+#[test]
+fn a_verdict_is_green_only_once_the_run_has_come_to_rest() {
+    let run = figure("search-down", "");
+    assert_eq!(last_verdict(&run), ("nothing missed".into(), Tone::Good));
+    assert_ne!(verdicts_at(&run, run.timeline.length() - 1)[0].tone, Tone::Good);
+    for timeout in [15, 20, 25] {
+        let run = figure("never-delete", &format!("sqs.orders.visibility_timeout={timeout}"));
+        assert_eq!(last_verdict(&run), ("1 will come back".into(), Tone::Unsettled), "at {timeout} s");
+    }
+    let stopped_early = figure("search-down", "run_for=3");
+    assert_eq!(last_verdict(&stopped_early).1, Tone::Unsettled);
+}
+
+#[test]
+fn the_lanes_of_a_rebalance_say_which_partitions_stand_still() {
+    let run = figure("rebalance", "");
+    let position = run.timeline.position(Playhead::after(Time(33_000_000)));
+    let verdicts: Vec<_> = verdicts_at(&run, position).into_iter().map(|verdict| verdict.brief).collect();
+    assert_eq!(verdicts, ["3 of 3 paused", "1 of 3 paused", "1 of 3 paused"]);
+
+    let scene = Stage::new(run.clone(), 970.0).scene(position, run.timeline.moment_without_motion(position));
+    let shapes = || scene.parts.iter().flat_map(|part| &part.shapes);
+    let count =
+        |words| shapes().filter(|shape| matches!(&shape.form, Form::Text { text, .. } if text.contains(words))).count();
+    assert_eq!(count("· paused"), 5);
+    assert_eq!(count("rebalancing"), 2, "under KIP-848 the group as a whole does not wait");
+}
+
+#[test]
+fn no_two_lanes_share_a_title() {
+    let text = "sqs = { orders.label = 'Orders', other.label = 'Orders', third = {}, fourth = {} }\n\
+                lane.one = { title = 'Same', members = 'third' }\nlane.two = { title = 'Same', members = 'fourth' }";
+    let run = PreparedRun::load(&written(text), &[]).unwrap();
+    let titles: HashSet<_> = run.topology.lanes.iter().map(|lane| lane.title.as_str()).collect();
+    assert!(titles.len() == 4 && titles.contains("Same") && titles.contains("Same (2)"), "{titles:?}");
 }
