@@ -34,6 +34,12 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, queue: &QueueLayout, labelled: L
     }
 }
 
+/// With very little room, a name is left out rather than cut to a stump.
+fn fit_name(name: &str, room: f32) -> String {
+    const LEAST_CUT_WIDTH: f32 = 110.0;
+    if room >= LEAST_CUT_WIDTH || SMALL.width(name) <= room { SMALL.fit(name, room) } else { String::new() }
+}
+
 /// Returns how far the name is there, from 0 while stored messages leave it no room to 1.
 fn draw_name_inside(
     frame: &Frame,
@@ -42,10 +48,9 @@ fn draw_name_inside(
     labelled: &Labelled,
     flights: &Flights,
 ) -> f32 {
-    /// A name that would be cut shorter than this is left out.
-    const LEAST_CUT_WIDTH: f32 = 110.0;
-    let name = SMALL.fit(labelled.name, queue.name_room(0).max(LEAST_CUT_WIDTH));
-    let [fitted, fits] = labelled.slots_used.map(|messages| SMALL.width(&name) <= queue.name_room(messages));
+    let name = fit_name(labelled.name, queue.name_room(0));
+    let [fitted, fits] =
+        labelled.slots_used.map(|messages| !name.is_empty() && SMALL.width(&name) <= queue.name_room(messages));
     // The name goes before a message covers it, and comes back after the message has left.
     let presence = lerp(fitted.into(), fits.into(), if fits { frame.phase(0.8, 1.0) } else { frame.phase(0.0, 0.3) });
 
@@ -67,7 +72,7 @@ fn draw_caption(
 ) {
     let y = line.centre().y + CAPTION_DROP;
     let room = line.w - 2.0 * CAPTION_INSET;
-    let name = SMALL.fit(labelled.name, room);
+    let name = fit_name(labelled.name, room);
     let caption =
         countdown(frame, queue, labelled.shown).unwrap_or_else(|| filter_caption(frame.scenario, queue.broker));
     let caption = SMALL.first_fitting(&[&caption, caption.trim_start_matches("only ")], room);

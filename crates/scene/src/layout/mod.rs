@@ -34,7 +34,9 @@ pub(crate) use producers::{BUTTON_FONT, ProducerLayout, SIDE_BOX_TEXT_INSET};
 pub(crate) use queue::{QueueLayout, is_ordered_by_key};
 pub use shown::{Density, Shown};
 
-/// A narrower stage is always compact, and has its producers above the lanes.
+/// A narrower stage is always compact.
+const LEAST_REGULAR_STAGE: f32 = 640.0;
+/// A narrower stage has its producers above the lanes.
 const LEAST_WIDE_STAGE: f32 = 600.0;
 /// The room above the cards of jobs that share a process, for its caption.
 pub(crate) const PROCESS_HEADER: f32 = 22.0;
@@ -120,7 +122,7 @@ struct LayoutBuilder<'a> {
 impl<'a> LayoutBuilder<'a> {
     fn new(run: &'a PreparedRun, width: f32, shown: &Shown) -> Self {
         let scenario = run.scenario();
-        let metrics = Metrics::of(if width < LEAST_WIDE_STAGE { Density::Compact } else { shown.density });
+        let metrics = Metrics::of(if width < LEAST_REGULAR_STAGE { Density::Compact } else { shown.density });
         let layout = Layout {
             width,
             shown: shown.clone(),

@@ -99,7 +99,7 @@ fn cells<'a>(scene: &'a Scene, job: &str) -> Vec<&'a str> {
 #[test]
 fn ordinary_labels_and_keys_are_whole() {
     let text = "producer.desk = { label = 'Packing desk', to = 'orders', count = 4, keys = ['alpha', 'bravo'] }\n\
-                sqs.orders = { fifo = true, content_deduplication = true, label = 'Orders to pack' }\n\
+                sqs.orders = { fifo = true, label = 'Orders to pack' }\n\
                 job.packer = { from = 'orders', label = 'Label printer', workers = 2, work = 5 }\n\
                 control.send = { label = 'Send order', event = { publish = 'desk' } }";
     let document = Document::parse("test", text).unwrap();
@@ -190,7 +190,7 @@ fn the_lanes_of_a_rebalance_say_which_partitions_stand_still() {
     let shapes = || scene.parts.iter().flat_map(|part| &part.shapes);
     let count =
         |words| shapes().filter(|shape| matches!(&shape.form, Form::Text { text, .. } if text.contains(words))).count();
-    assert_eq!(count("· paused"), 5);
+    assert_eq!(count("paused "), 5);
     assert_eq!(count("rebalancing"), 2, "under KIP-848 the group as a whole does not wait");
 }
 

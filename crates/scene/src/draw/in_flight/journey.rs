@@ -47,18 +47,22 @@ pub struct Disc {
     pub scale: f32,
     pub opacity: f32,
     pub rim: f32,
-    /// The centre of the stored message that it is a copy of, which it may overlap as it leaves.
+    /// The centre of the stored message that it slides out of, and so may overlap.
     pub origin: Option<Point>,
 }
 
 impl Spot {
     /// From the spot to where a wire meets its row.
     fn way_to(self, wire_end: Point, message_radius: f32) -> Vec<Point> {
-        let (is_blocked, outwards) =
-            if wire_end.x < self.at.x { (self.is_blocked_on_left, -1.0) } else { (self.is_blocked_on_right, 1.0) };
-        if !is_blocked {
-            return vec![self.at];
-        }
+        if self.is_blocked_from(wire_end) { self.way_round(wire_end, message_radius) } else { vec![self.at] }
+    }
+
+    fn is_blocked_from(self, wire_end: Point) -> bool {
+        if wire_end.x < self.at.x { self.is_blocked_on_left } else { self.is_blocked_on_right }
+    }
+
+    fn way_round(self, wire_end: Point, message_radius: f32) -> Vec<Point> {
+        let outwards = (wire_end.x - self.at.x).signum();
         let edge = self.at.y - message_radius - PASSING_RADIUS;
         let turn = wire_end.x + outwards * TURN_MARGIN;
         vec![self.at, point(self.at.x + outwards * message_radius, edge), point(turn, edge), point(turn, wire_end.y)]
@@ -71,7 +75,9 @@ impl Journey {
         let shows_at = |end: Option<Spot>| end.is_some_and(|spot| spot.is_visible);
         let growth = if shows_at(self.from) { 1.0 } else { frame.phase(0.0, 0.25) };
         let shrinkage = if shows_at(self.to) { 1.0 } else { 1.0 - frame.phase(0.8, 1.0) };
-        let origin = self.from.filter(|spot| spot.is_visible).map(|spot| spot.at);
+        let slides_out =
+            |spot: &Spot| spot.is_visible && self.wire.first().is_none_or(|end| !spot.is_blocked_from(*end));
+        let origin = self.from.filter(slides_out).map(|spot| spot.at);
         let at = point_along(&self.way(frame.layout.metrics.message_radius), frame.phase(0.0, 1.0));
         let rim = RIM * (frame.phase(0.0, 0.15) - frame.phase(0.85, 1.0));
         Disc { cargo, at: kept_on_stage(frame, at), scale: growth * shrinkage, opacity: 1.0, rim, origin }

@@ -214,7 +214,7 @@ fn add_refusal(frame: &Frame, flights: &mut Flights, message: MessageId, wire: &
 
 fn draw_ack(frame: &Frame, canvas: &mut Canvas, worker: WorkerId, partition: usize, ack: Ack) {
     let Some(wire) = frame.wire_to_job(worker.job, partition) else { return };
-    let at = point_along(&wire.polyline(), 1.0 - frame.phase(0.0, 0.6));
+    let at = kept_on_stage(frame, point_along(&wire.polyline(), 1.0 - frame.phase(0.0, 0.6)));
     let scale = frame.phase(0.0, 0.12) - frame.phase(0.55, 0.75);
     let (paint, icon) = match ack {
         Ack::Counted => (frame.run.job_paint(worker.job), TICK),
