@@ -67,7 +67,7 @@ impl Conditions {
     }
 }
 
-fn flatten<'a>(table: &'a [(String, Value)], path: &str, flat: &mut Vec<(String, &'a Value)>) {
+pub(super) fn flatten<'a>(table: &'a [(String, Value)], path: &str, flat: &mut Vec<(String, &'a Value)>) {
     for (key, value) in table {
         match value.entries() {
             [] => flat.push((join(path, key), value)),

@@ -231,11 +231,18 @@ impl KeyReader<'_> {
             _ if path.match_indices('.').any(is_disabled) => None,
             Value::Bool(flag) => Some(Reading::Word(flag.to_string())),
             Value::Text(word) => Some(Reading::Word(word)),
+            Value::Null => own_name_by_default(path).map(|name| Reading::Word(name.into())),
             // Work that varies counts as its median, as on a slider.
             value => value.get("p50").unwrap_or(&value).as_whole().map(Reading::Amount),
         };
         Ok(Key { source: Source::Scenario(reading), kind })
     }
+}
+
+/// A job's group and its role are its own name, unless they are set.
+fn own_name_by_default(path: &str) -> Option<&str> {
+    let (name, field) = split(path.strip_prefix("job.")?);
+    matches!(field, "group" | "role").then_some(name)
 }
 
 /// Refuses a `path` that leads to no number in the report of a job or a broker.

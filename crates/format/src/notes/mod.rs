@@ -7,6 +7,7 @@ mod conditions;
 mod happening;
 mod key;
 mod parts;
+mod references;
 mod results;
 mod template;
 
@@ -14,6 +15,7 @@ use queuescope_core::{MessageId, Node, Time};
 
 pub use conditions::Conditions;
 pub use happening::{Actor, Happening};
+pub use references::update_references;
 pub use results::{JobTimings, Latency, Results};
 pub use template::{Occurrence, Template};
 

@@ -2,7 +2,8 @@
 
 use insta::assert_snapshot;
 use queuescope_core::{Fate, JobId, Node, Time};
-use queuescope_format::notes::{Happening, Part, Trigger, Watch};
+use queuescope_format::notes::{Happening, Part, Trigger, Watch, update_references};
+use queuescope_format::{Document, to_json};
 
 use crate::{assert_refused, load, shop};
 
@@ -131,4 +132,34 @@ fn a_setting_that_takes_away_what_a_note_names_silences_only_that_note() {
 #[test]
 fn a_control_has_a_hint() {
     assert_eq!(shop(NOTE, "control.acks.hint=When a job deletes").controls[0].hint, "When a job deletes");
+}
+
+#[test]
+fn an_editor_can_rename_and_remove_what_notes_name() {
+    let text = r#"
+        lane.search.members = "search"
+        challenge = { text = "Once.", when = { "jobs.search.once" = 1 } }
+        note = [
+          { on = "job.search.missed", focus = ["search", "counter"], text = "{{jobs.search}} {jobs.search.missed|#|#}" },
+          { at = 1, when = { job.counter.work = ["> {job.search.work}"] }, text = "{lanes.search.once}" },
+          { at = 2, text = "{jobs.search.once}" },
+          { on = "end", text = "{control.gone}" },
+        ]"#;
+    let edited = |new_name: Option<&str>| {
+        let mut tree = Document::parse("notes", text).unwrap().tree;
+        update_references(&mut tree, &|_, reference| {
+            let is_concerned = reference.contains("search");
+            *reference = reference.replace("search", new_name.unwrap_or_default());
+            !is_concerned || new_name.is_some()
+        });
+        let tables = tree.get("challenge").into_iter().chain(tree.get("note").unwrap().items());
+        tables.map(|table| to_json(table, false)).collect::<Vec<_>>().join("\n")
+    };
+    assert_snapshot!(edited(Some("finder")), @r#"
+    {"text":"Once.","when":{"jobs.finder.once":1}}
+    {"on":"job.finder.missed","focus":["search","counter"],"text":"{{jobs.search}} {jobs.finder.missed|#|#}"}
+    {"at":1,"when":{"job.counter.work":["> {job.finder.work}"]},"text":"{lanes.search.once}"}
+    {"at":2,"text":"{jobs.search.once}"}
+    "#);
+    assert_snapshot!(edited(None), @r#"{"at":2,"text":"{jobs.search.once}"}"#);
 }

@@ -95,6 +95,7 @@ fn conditions_compare_amounts_words_and_other_keys() {
         ("'job.search.heartbeat' = '!= 5s'", "", true),
         ("'job.search.enabled' = false", "job.search.enabled=false", true),
         ("'job.search.work' = '2s'", "job.search.enabled=false", false),
+        ("'job.search.role' = 'search'", "job.search.role=search", true),
         ("run_for = ''", "", true),
         ("'control.acks' = 'Late'", "", true),
         ("cost_usd = '< 0.01'", "", true),

@@ -6,6 +6,7 @@
 mod brokers;
 mod jobs;
 mod labels;
+mod notes;
 
 use fastrand::Rng;
 
@@ -91,6 +92,7 @@ pub fn scenario(seed: u64, faults: Faults) -> String {
     generator.rng.shuffle(&mut generator.tables);
     let end = if generator.with_faults { "run_for = <10|40|90|300|900;'3d'|'40d'>\n<quotas = true||>" } else { "" };
     let top = generator.fill(&format!("seed = {}\n{end}", seed % 1_000)) + &generator.label("title");
+    generator.notes();
     [vec![top], generator.tables].concat().join("\n")
 }
 
@@ -191,7 +193,10 @@ impl Generator {
         if has_button {
             self.table("[event]", &format!("at = <0|1|5|30>\npublish = '{name}'"));
             let label = self.label("label");
-            self.table(&format!("control.more-{name}"), &format!("{label}event = {{ publish = '{name}' }}"));
+            self.table(
+                &format!("control.more-{name}"),
+                &format!("{label}hint = 'Sends one more'\nevent = {{ publish = '{name}' }}"),
+            );
         }
         self.allow_fault_event("resend = '$2'");
     }

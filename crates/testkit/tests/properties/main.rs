@@ -5,6 +5,7 @@ mod engine;
 mod layout;
 mod legibility;
 mod links;
+mod notes;
 mod property;
 mod scenes;
 mod stories;

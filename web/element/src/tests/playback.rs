@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::json;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use super::clock;
@@ -168,4 +169,67 @@ async fn a_figure_is_laid_out_anew_for_another_width_but_not_for_none() {
     clock::advance(16).await;
     assert!(layout().starts_with("0 0 380 "), "{}", layout());
     assert_eq!(figure.text(".clock"), time);
+}
+
+async fn open_tour() -> Figure {
+    Figure::open(json!({ "text": include_str!("../../../../tests/fixtures/v1/tour.toml") }), json!({})).await
+}
+
+fn current_step(figure: &Figure) -> String {
+    figure.text(".tour-segment [aria-current]")
+}
+
+#[wasm_bindgen_test]
+async fn next_and_back_play_one_step_of_a_tour_and_wait() {
+    let figure = open_tour().await;
+    assert_eq!(figure.texts(".tour-segment"), ["1 One queue", "2 One log", "3 A crash", "4 Your turn"]);
+    assert!(!figure.is_enabled("Back"));
+
+    for (button, step, sentence) in [
+        ("Next", "2 One log", "A log keeps each order"),
+        ("Next", "3 A crash", "Counter crashes at 16 s"),
+        ("Back", "2 One log", "A log keeps each order"),
+        ("4 Your turn", "4 Your turn", "Counter missed 3 orders"),
+        ("Replay", "1 One queue", "Counter never saw o1"),
+    ] {
+        figure.press(button).await;
+        clock::advance_until_idle().await;
+        assert_eq!(current_step(&figure), step);
+        assert_contains(&figure.text(".said"), sentence);
+    }
+    assert_eq!(figure.text(".narration .unseen[aria-live]"), "Guided tour, step 1 of 4: One queue.");
+}
+
+#[wasm_bindgen_test]
+async fn a_tour_keeps_its_step_under_a_slider_and_its_height_throughout() {
+    let figure = open_tour().await;
+    let height = || figure.find(".narration").get_bounding_client_rect().height();
+    let at_first = height();
+    for notch in (0..=END).step_by(10) {
+        figure.scrub(notch).await;
+        assert_eq!(height(), at_first, "at notch {notch}");
+    }
+
+    figure.scrub(END * 3 / 8).await;
+    figure.slide_to("visibility", "max").await;
+    assert_eq!(current_step(&figure), "2 One log");
+}
+
+#[wasm_bindgen_test]
+async fn a_challenge_is_solved_for_as_long_as_the_run_meets_it() {
+    let text = "producer.shop.to = 'orders'
+        sqs.orders.visibility_timeout = '5s'
+        job.receipts = { from = 'orders', workers = 2, work = '8s' }
+        control.timeout = { sets = 'sqs.orders.visibility_timeout', min = '4s', max = '1m' }
+        challenge = { text = 'One receipt.', when = { 'jobs.*.once' = 1 }, solved = '{control.timeout} will do.' }";
+    let figure = Figure::open(json!({ "text": text }), json!({})).await;
+    let announced = || figure.text(".challenge [aria-live]");
+    assert_eq!(announced(), "Challenge: One receipt.");
+
+    figure.slide_to("timeout", "max").await;
+    assert_eq!(announced(), "Solved: 1 min will do.");
+    assert!(figure.has(".challenge.solved"));
+
+    figure.slide_to("timeout", "min").await;
+    assert!(!figure.has(".challenge.solved"));
 }
