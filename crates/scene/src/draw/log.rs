@@ -169,7 +169,8 @@ fn draw_row(frame: &Frame, canvas: &mut Canvas, row: Row) {
         };
         draw_record(frame, canvas, row, offset, copy, expired);
     }
-    for &offset in after.segments.iter().rev().take_while(|offset| **offset as f32 > row.first_offset) {
+    let segments = if row.log.shows_segments { &after.segments[..] } else { &[] };
+    for &offset in segments.iter().rev().take_while(|offset| **offset as f32 > row.first_offset) {
         let span = row.log.row(row.partition).inset(-SEGMENT_OVERHANG);
         let x = row.left_edge_of(offset as f32);
         let line = Shape::path(format!("M{}L{}", point(x, span.y), point(x, span.bottom())));

@@ -147,6 +147,12 @@ impl<'a> Contents<'a> {
 }
 
 impl Card {
+    /// Enough for its name and its number, with all else under them.
+    pub fn least_width(run: &PreparedRun, metrics: &Metrics, job: JobId) -> f32 {
+        let Contents { name_width, text_gap, number_width, right_padding, .. } = Contents::of(run, metrics, job);
+        (name_width + text_gap + number_width + 2.0 * right_padding).ceil()
+    }
+
     /// The widths at which a regular card's head holds everything, everything but a word of the unit, and its workers.
     pub fn useful_widths(run: &PreparedRun, metrics: &Metrics, job: JobId) -> [f32; 3] {
         let contents = Contents::of(run, metrics, job);

@@ -27,6 +27,8 @@ pub(super) struct Columns {
     columns: Vec<Column>,
     left: f32,
     room: f32,
+    /// Enough for the names on its cards.
+    least_card_width: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,11 +51,17 @@ impl Columns {
         let count = nodes.iter().map(|(_, depth)| depth + 1).max().unwrap_or(1);
         let mut columns = vec![Column { wire: metrics.least_wire_length, ..Column::default() }; count];
         columns[count - 1].wire = 0.0;
+        let mut least_card_width = metrics.least_card_width;
         for (tree, depth) in nodes {
             let column = &mut columns[column_of(tree, depth, count)];
-            let Node::Broker(broker) = tree.node else {
-                column.has_cards = true;
-                continue;
+            let broker = match tree.node {
+                Node::Broker(broker) => broker,
+                Node::Job(job) => {
+                    column.has_cards = true;
+                    least_card_width = least_card_width.max(Card::least_width(builder.run, metrics, job));
+                    continue;
+                }
+                Node::Producer(_) => unreachable!("producers stand outside the lanes"),
             };
             let (least, most) = match builder.run.drawn_as(broker) {
                 BrokerShape::Queue => queue::widths(builder.run, metrics, broker),
@@ -68,17 +76,16 @@ impl Columns {
                 column.wire = metrics.least_wire_length + metrics.filter_size;
             }
         }
-        Self { columns, left, room: right - left }
+        Self { columns, left, room: right - left, least_card_width }
     }
 
-    /// The width that cards can have when brokers and wires have only what they need. It is negative if even those do
-    /// not fit.
-    pub fn widest_card(&self) -> f32 {
-        let spare = self.spare(0.0);
-        match self.columns.iter().filter(|column| column.has_cards).count() {
-            0 => f32::MAX.copysign(spare),
-            card_columns => spare / card_columns as f32,
-        }
+    pub fn fits(&self) -> bool {
+        self.spare(self.least_card_width) >= 0.0
+    }
+
+    /// The width that cards can have when brokers and wires have only what they need. It is infinite if there are none.
+    fn widest_card(&self) -> f32 {
+        self.spare(0.0) / self.columns.iter().filter(|column| column.has_cards).count() as f32
     }
 
     fn spare(&self, card_width: f32) -> f32 {
@@ -89,6 +96,7 @@ impl Columns {
     /// Gives the spare width to the brokers, up to what they have a use for, and to the wires. If there is enough, the
     /// row starts `lead` further in.
     pub fn spread(&mut self, metrics: &Metrics, card_width: f32, lead: f32) {
+        let card_width = card_width.max(self.least_card_width);
         if let [only] = &mut self.columns[..] {
             // With no neighbour to share with, a card can be wider than the others.
             let for_card = card_width.max(REGULAR_CARD_WIDTH);

@@ -50,6 +50,8 @@ pub(crate) struct LogLayout {
     pub groups: Vec<GroupId>,
     pub hidden_groups: usize,
     pub cursor_style: CursorStyle,
+    /// Segments matter only once retention has something to delete.
+    pub shows_segments: bool,
     /// The x at which the wires that fork from the entrance reach their rows.
     pub fork_end: f32,
     pub cells_left: f32,
@@ -163,6 +165,7 @@ impl LogLayout {
             groups: contents.groups[..cursors].to_vec(),
             hidden_groups,
             cursor_style,
+            shows_segments: has_old_records(run, broker),
             fork_end: top_edge.x + contents.fork_width,
             cells_left: top_edge.x + contents.head_width,
             pitch: room / columns as f32,
@@ -203,4 +206,10 @@ impl LogLayout {
     pub fn cell(&self, partition: usize, column: f32) -> Point {
         point(self.cells_left + (column.max(0.0) + 0.5) * self.pitch, self.row_y(partition))
     }
+}
+
+/// Whether retention deleted any record, or any may have outlived it.
+fn has_old_records(run: &PreparedRun, log: BrokerId) -> bool {
+    let (report, retention) = (&run.report.brokers[log.index()], run.scenario().capabilities(log).retention);
+    report.stored < report.accepted || retention.is_some_and(|limit| limit <= run.report.ended_at.since_start())
 }

@@ -65,7 +65,6 @@ impl Wrapper<'_> {
         let as_far_as_jobs = |from, _| !is_job(from);
         let own_jobs = |from, to| !is_job(from) && is_job(to);
         let longest_first: [&dyn Fn(Node, Node) -> bool; 3] = [&whole, &as_far_as_jobs, &own_jobs];
-        let fits = |row: &Row| row.columns.widest_card() >= self.builder.metrics.least_card_width;
-        longest_first.into_iter().map(&row).find(|(row, _)| fits(row)).unwrap_or_else(|| row(&|_, _| false))
+        longest_first.into_iter().map(&row).find(|(row, _)| row.columns.fits()).unwrap_or_else(|| row(&|_, _| false))
     }
 }

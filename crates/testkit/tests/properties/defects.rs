@@ -99,14 +99,16 @@ fn crossings(scene: &Scene) -> Vec<String> {
     let shapes = |layer| scene.parts.iter().filter(move |part| part.layer == layer).flat_map(|part| &part.shapes);
     let is_disc = |shape: &&Shape| matches!(shape.form, Form::Circle { .. }) && shape.fill == Some(Paint::Message);
     let is_text = |shape: &&Shape| matches!(shape.form, Form::Text { .. });
+    // A spotlight lifts the text of the lanes that it fades.
+    let resting = || shapes(Layer::Solid).chain(shapes(Layer::Spotlight));
     let mut crossings = Vec::new();
     for disc in shapes(Layer::Moving).filter(is_disc).filter_map(Shape::bounds) {
         let is_on = |shape: &Shape, area: Rect| shape.bounds().is_some_and(|bounds| overlap(bounds, area));
         let own_ids: Vec<_> =
             shapes(Layer::Moving).filter(is_text).filter(|id| is_on(id, disc)).map(describe).collect();
-        let stored = shapes(Layer::Solid).filter(|shape| is_disc(shape) || is_text(shape));
+        let stored = resting().filter(|shape| is_disc(shape) || is_text(shape));
         for crossed in stored.filter(|shape| is_on(shape, disc)) {
-            let mut ids = shapes(Layer::Solid).filter(is_text).filter(|id| is_on(id, crossed.bounds().unwrap()));
+            let mut ids = resting().filter(is_text).filter(|id| is_on(id, crossed.bounds().unwrap()));
             if !own_ids.is_empty() && ids.any(|id| own_ids.contains(&describe(id))) {
                 continue;
             }
