@@ -28,3 +28,15 @@ test("with reduced motion a step lands at once", async ({ essay, fakeClock }) =>
   await expect(figure.button("Ask about o1 in Orders")).toBeVisible();
   expect(await fakeClock.waiting()).toEqual({ frames: 0, timers: 0 });
 });
+
+test("with reduced motion the tour goes on with Next, and nothing travels", async ({ essay, fakeClock }) => {
+  const figure = await essay.openAt("three-ways");
+  const next = figure.button("Next");
+  await next.focus();
+  await next.press("Enter");
+
+  while (await fakeClock.advance(500)) expect(await figure.travelling()).toBe(0);
+  await expect(figure.element.locator(".tour-segment [aria-current]")).toHaveText(/^2 /);
+  await expect(figure.button("Play")).toBeVisible();
+  await expect(next).toBeFocused();
+});

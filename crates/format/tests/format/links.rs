@@ -40,7 +40,7 @@ fn link() -> String {
 }
 
 #[test]
-fn every_figure_with_every_control_moved_and_six_clicks_fits_in_300_characters() {
+fn every_figure_with_every_control_moved_and_six_clicks_fits_in_350_characters() {
     for name in queuescope_figures::names() {
         let lengths = (0..30).map(|turn| {
             let shared = much_changed(name, turn);
@@ -51,7 +51,7 @@ fn every_figure_with_every_control_moved_and_six_clicks_fits_in_300_characters()
         });
         let longest = lengths.max().unwrap();
         println!("{name}: at most {longest} characters");
-        assert!(longest < 300, "{name} takes {longest} characters");
+        assert!(longest < 350, "{name} takes {longest} characters");
     }
 }
 

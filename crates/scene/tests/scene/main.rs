@@ -37,6 +37,12 @@ fn texts(scene: &Scene) -> Vec<&str> {
         .collect()
 }
 
+/// The values at the playhead of the last chart's lines, which are the last texts to be drawn.
+fn readings(scene: &Scene, lines: usize) -> Vec<&str> {
+    let mut texts = texts(scene);
+    texts.split_off(texts.len() - lines)
+}
+
 #[track_caller]
 fn assert_same_counts(row: &LedgerRow, job: &JobReport, context: &str) {
     assert_eq!(

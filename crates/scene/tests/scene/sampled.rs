@@ -58,7 +58,7 @@ fn a_log_shows_its_newest_records_and_a_cursor_far_behind_them() {
     let position = run.timeline.position(day);
     let scene = Stage::new(run.clone(), 1100.0).scene(position, run.timeline.moment(position));
     let shown = texts(&scene);
-    for wanted in ["6000 sent", "next: o1001", ": 5000"] {
+    for wanted in ["6000 sent", "next: o1001", "5,000"] {
         assert!(shown.iter().any(|text| text.contains(wanted)), "no `{wanted}` in {shown:?}");
     }
     assert_eq!(run.timeline.squeezed_waits().count(), 1);

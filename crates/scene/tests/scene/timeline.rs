@@ -6,7 +6,7 @@ use queuescope_core::{Duration, Time};
 use queuescope_explain::later;
 use queuescope_scene::{Form, Layer, MarkKind, Paint, Playhead, Point, PreparedRun, Scene, SqueezedWait, Stage};
 
-use crate::{all_built_in, assert_same_counts, built_in, prepare, texts};
+use crate::{all_built_in, assert_same_counts, built_in, prepare, prepare_with, readings, texts};
 
 #[test]
 fn rewinding_gives_the_picture_that_playing_gave() {
@@ -70,12 +70,13 @@ fn the_scrubber_marks_publishes_crashes_and_losses() {
 
 #[test]
 fn a_chart_reads_the_lag_and_its_age_at_the_playhead() {
-    let run = built_in("search-down");
-    let position = run.timeline.position(Playhead::after(Time::START + Duration::minutes(65)));
-    let scene = Stage::new(run.clone(), 900.0).scene(position, run.timeline.moment(position));
-    for reading in ["Search: 3", "Counter: 0", "Search: 45", "minutes"] {
-        assert!(texts(&scene).contains(&reading), "{reading} is not among {:?}", texts(&scene));
-    }
+    let scene = |series: &str| {
+        let run = prepare_with(queuescope_figures::toml("search-down").unwrap(), &format!("chart.lag.series={series}"));
+        scene_at(&run, 65 * 60)
+    };
+    assert_eq!(readings(&scene("lag"), 2), ["3", "0"]);
+    let age = scene("search.oldest-age");
+    assert!(readings(&age, 1) == ["45"] && texts(&age).contains(&"minutes"), "{:?}", texts(&age));
 }
 
 /// The messages that can plainly be seen, and where.
@@ -118,11 +119,14 @@ fn with_reduced_motion_nothing_is_ever_in_flight() {
     }
 }
 
-/// The texts on a wide stage once all that happens at this second is over.
-fn texts_at(run: &Rc<PreparedRun>, seconds: u64) -> Vec<String> {
+/// A wide stage, once all that happens at this second is over.
+fn scene_at(run: &Rc<PreparedRun>, seconds: u64) -> Scene {
     let position = run.timeline.position(Playhead::after(Time::START + Duration::seconds(seconds)));
-    let scene = Stage::new(run.clone(), 1100.0).scene(position, run.timeline.moment_without_motion(position));
-    texts(&scene).into_iter().map(String::from).collect()
+    Stage::new(run.clone(), 1100.0).scene(position, run.timeline.moment_without_motion(position))
+}
+
+fn texts_at(run: &Rc<PreparedRun>, seconds: u64) -> Vec<String> {
+    texts(&scene_at(run, seconds)).into_iter().map(String::from).collect()
 }
 
 fn assert_shows(run: &Rc<PreparedRun>, seconds: u64, wanted: &[&str]) {
@@ -135,30 +139,36 @@ fn assert_shows(run: &Rc<PreparedRun>, seconds: u64, wanted: &[&str]) {
 #[test]
 fn only_the_eager_group_is_drawn_as_wholly_paused() {
     let shown = texts_at(&built_in("rebalance"), 35);
-    let cards: Vec<_> = shown.iter().filter(|text| text.ends_with(" paused")).collect();
-    assert_eq!(cards, ["3 of 3 paused", "1 of 3 paused", "1 of 3 paused"]);
+    let lanes: Vec<_> = shown.iter().filter_map(|text| text.strip_suffix(" partitions paused")).collect();
+    assert_eq!(lanes, ["3 of 3", "1 of 3", "1 of 3"]);
     assert_eq!(shown.iter().filter(|text| *text == "Search · paused 23.0 s").count(), 3);
 }
 
 #[test]
 fn a_flag_counts_what_is_read_but_not_committed() {
-    assert_shows(&built_in("rebalance"), 59, &["Search 3 · next: o3 · 3 uncommitted"]);
+    let log = "producer.shop = { to = 'log', count = 3, every = '1s' }\nkafka.log = {}";
+    let run = prepare(&format!("{log}\njob.search = {{ from = 'log', ack = 'auto' }}"));
+    assert_shows(&run, 3, &["Search · next: o1 · 3 uncommitted"]);
 }
 
 #[test]
 fn the_lag_of_a_share_group_leaves_out_what_it_finished_beyond_its_cursor() {
-    let wanted = ["Invoices · oldest open: o2", "Invoices (Consumer group): 5", "Invoices (Share group): 1"];
-    assert_shows(&built_in("share-group"), 11, &wanted);
+    let run = prepare_with(queuescope_figures::toml("share-group").unwrap(), r#"chart={"lag": {"series": "lag"}}"#);
+    assert_shows(&run, 11, &["Invoices · oldest open: o2"]);
+    assert_eq!(readings(&scene_at(&run, 11), 2), ["5", "1"]);
 }
 
 #[test]
 fn a_cost_chart_ends_on_the_bill() {
-    assert_shows(&built_in("three-clouds"), 86_400, &["Kinesis: $0.72", "Pub/Sub: $0.012", "Kafka: $6.00"]);
+    assert_shows(&built_in("three-clouds"), 86_400, &["$0.72", "$0.012", "$6.00"]);
 }
 
 #[test]
 fn a_subscription_shows_its_back_off_its_attempts_and_its_expiry() {
     let run = prepare(include_str!("../subscriptions.toml"));
-    assert_shows(&run, 10, &["o1 backs off for 10.0 s", "1/5"]);
+    assert_shows(&run, 10, &["1/5"]);
+    let alone = "producer.shop.to = 'feed'\njob.search = { from = 'pull', fail_on = 'o1' }\nrun_for = 15
+        pubsub.feed.subscriptions.pull = { ack_deadline = 10, min_backoff = 10 }";
+    assert_shows(&prepare(alone), 10, &["o1 backs off for 10.0 s"]);
     assert_shows(&run, 90_000, &["expired"]);
 }

@@ -8,6 +8,13 @@ use wasm_bindgen_test::wasm_bindgen_test;
 use super::clock;
 use super::figure::{END, Figure, assert_contains};
 
+const QUESTION: &str = r#"[{"at": 0, "text": "Will Counter see it?", "pause": true}, {"at": "end", "text": "No."}]"#;
+
+/// A built-in figure with other notes, or with none.
+async fn with_notes(name: &str, notes: &str) -> Figure {
+    Figure::open(json!({ "figure": name }), json!({ "set": format!("note={notes}") })).await
+}
+
 #[wasm_bindgen_test]
 async fn pause_holds_the_picture_play_carries_on_and_restart_begins_again() {
     let figure = Figure::built_in("three-ways").await;
@@ -48,7 +55,7 @@ async fn each_speed_reaches_the_same_picture_in_its_share_of_the_time() {
 
 #[wasm_bindgen_test]
 async fn steps_go_from_one_thing_that_happens_to_the_next_and_back_through_the_same_pictures() {
-    let figure = Figure::built_in("dashboard-zero").await;
+    let figure = with_notes("dashboard-zero", "").await;
     figure.scrub(0).await;
 
     let mut visited = Vec::new();
@@ -103,7 +110,7 @@ async fn an_hours_outage_passes_in_seconds_and_says_how_long_it_was() {
 
 #[wasm_bindgen_test]
 async fn a_question_waits_for_a_reader_who_pressed_play() {
-    let figure = Figure::built_in("two-consumers").await;
+    let figure = with_notes("two-consumers", QUESTION).await;
     figure.press("Restart").await;
     clock::advance_until_idle().await;
     assert!(figure.text(".said").ends_with("Will Counter see it?"));
@@ -115,7 +122,7 @@ async fn a_question_waits_for_a_reader_who_pressed_play() {
 
 #[wasm_bindgen_test]
 async fn a_question_is_asked_and_then_answered_for_a_reader_who_left_it_alone() {
-    let figure = Figure::built_in("two-consumers").await;
+    let figure = with_notes("two-consumers", QUESTION).await;
     assert!(figure.is_playing());
     clock::advance(2_000).await;
     assert!(figure.text(".said").ends_with("Will Counter see it?"));
@@ -132,8 +139,8 @@ async fn a_chart_follows_the_playhead() {
     for (minutes, behind) in [(30.0, 1), (65.0, 3), (50.0, 2), (5.0, 0)] {
         figure.seek(minutes * 60.0).await;
         let labels = figure.texts(".picture text");
-        let of_search = labels.iter().filter(|label| label.starts_with("Search"));
-        let lag = of_search.filter_map(|label| label.rsplit_once(": ")).find_map(|(_, count)| count.parse().ok());
+        // The chart's readings come last: Search's, then Counter's.
+        let lag = labels[labels.len() - 2].parse().ok();
         assert_eq!(lag, Some(behind), "after {minutes} minutes");
     }
 }
