@@ -6,7 +6,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use queuescope_core::{Fact, Run, Scenario, Stopped, Time};
+use queuescope_core::{Fact, JobId, Run, Scenario, Stopped, Time};
 use queuescope_explain::run_state::RunState;
 use queuescope_explain::topology::Topology;
 use queuescope_format::{Document, Error, Figure, Setting};
@@ -129,11 +129,18 @@ async fn prepare(figure: Rc<Figure>, notes: NotesDescribe, progress_thousandths:
         sample_to_the_end(&figure, &mut engine, facts, &mut observer, &progress_thousandths).await
     };
     let report = engine.finish();
-    let unfinished = match &kept {
-        Kept::Samples { end, .. } => Unfinished::of(scenario, &report, end),
-        Kept::AllFacts(_) if report.stopped == Stopped::Idle && !observer.is_interested() => Unfinished::default(),
-        Kept::AllFacts(facts) => Unfinished::of(scenario, &report, &replay(scenario, facts, &mut observer)),
+    let replayed;
+    let end = match &kept {
+        Kept::Samples { end, .. } => Some(&**end),
+        Kept::AllFacts(_) if report.stopped == Stopped::Idle && !observer.is_interested() => None,
+        Kept::AllFacts(facts) => {
+            replayed = replay(scenario, facts, &mut observer);
+            Some(&replayed)
+        }
     };
+    let unfinished_by = |jobs: &[JobId]| Unfinished::of(scenario, &report, end, jobs);
+    let unfinished = unfinished_by(&scenario.job_ids().collect::<Vec<_>>());
+    let lanes_cut_short = topology.lanes.iter().map(|lane| unfinished_by(&lane.jobs).is_cut_short()).collect();
 
     let notes_digest = match notes {
         NotesDescribe::ThisRun => Some(report.digest),
@@ -169,6 +176,7 @@ async fn prepare(figure: Rc<Figure>, notes: NotesDescribe, progress_thousandths:
         timeline,
         challenge,
         cut_short: unfinished.is_cut_short(),
+        lanes_cut_short,
         record,
         plots: Vec::new(),
         notes_digest,

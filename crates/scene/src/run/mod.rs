@@ -45,6 +45,8 @@ pub struct PreparedRun {
     pub challenge: Option<ChallengeResult>,
     /// It was stopped with messages unsent, waiting, or due to come back.
     pub cut_short: bool,
+    /// The same, for each lane.
+    pub(crate) lanes_cut_short: Vec<bool>,
     pub(crate) record: Record,
     pub(crate) sizes: FinalSizes,
     pub(crate) plots: Vec<Plot>,

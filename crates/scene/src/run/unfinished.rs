@@ -16,13 +16,11 @@ pub(crate) struct Unfinished {
 }
 
 impl Unfinished {
-    /// `end` is not looked at if the run went idle.
-    pub fn of(scenario: &Scenario, report: &Report, end: &RunState) -> Self {
-        if report.stopped == Stopped::Idle {
-            return Self::default();
-        }
+    /// For these jobs. `end` may be missing if the run went idle.
+    pub fn of(scenario: &Scenario, report: &Report, end: Option<&RunState>, jobs: &[JobId]) -> Self {
+        let Some(end) = end.filter(|_| report.stopped != Stopped::Idle) else { return Self::default() };
         let mut returning = BTreeSet::new();
-        for job in scenario.job_ids() {
+        for &job in jobs {
             let had_effect = |message: &MessageId| end.ledger.verdict(job, *message).is_some_and(|it| it.effects > 0);
             let ahead = still_to_deliver(scenario, end, job).into_iter().chain(in_hand(end, job, report.ended_at));
             returning.extend(ahead.filter(had_effect));
@@ -30,7 +28,7 @@ impl Unfinished {
         Self {
             unsent: u64::from(scenario.message_count()).saturating_sub(report.published),
             returning: returning.len() as u64,
-            has_pending: report.jobs.iter().any(|job| job.pending > 0),
+            has_pending: jobs.iter().any(|job| report.jobs[job.index()].pending > 0),
             is_endless: matches!(report.stopped, Stopped::Budget { .. }),
         }
     }

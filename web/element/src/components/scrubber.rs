@@ -16,6 +16,8 @@ const NOTCHES: u64 = 200;
 /// For sizing the label of a squeezed wait, in pixels.
 const LETTER_WIDTH: f32 = 7.0;
 const LABEL_PADDING: f32 = 14.0;
+/// From the middle of the thumb.
+const LABEL_OFFSET: f32 = 13.0;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -63,12 +65,12 @@ pub fn nearest_notch(position: Position, length: Position) -> u64 {
 fn wait_label(wait: Duration, place: &AttrValue, along: f32) -> Html {
     let text = later(wait);
     let width = text.len() as f32 * LETTER_WIDTH + LABEL_PADDING;
-    // It slides from right of the thumb to left of it, and so never passes an end of the track.
-    let left = -width * along;
+    // It lies on the track, on whichever side of the thumb has more room.
+    let left = if along < 0.5 { LABEL_OFFSET } else { -LABEL_OFFSET - width };
     html! {
         <svg class="later" x={place}>
-            <rect x={Px(left).to_string()} y="-31" width={Px(width).to_string()} height="20" rx="10" />
-            <text x={Px(left + width / 2.0).to_string()} y="-17">{text}</text>
+            <rect x={Px(left).to_string()} y="-10" width={Px(width).to_string()} height="20" rx="10" />
+            <text x={Px(left + width / 2.0).to_string()} y="4">{text}</text>
         </svg>
     }
 }
