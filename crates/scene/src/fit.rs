@@ -1,6 +1,6 @@
 //! Fits a figure into a window, so that its stage, sentence, playback and controls are in view together.
 //!
-//! The width decides the [`Arrangement`], and with it the height of all that surrounds the stage. The stage gets what
+//! The [`Arrangement`] decides the height of all that surrounds the stage. The stage gets what
 //! is left. Where that is too little, it gives way in this order: compact lanes, charts behind a tab, no legend, and
 //! then fewer lanes at a time.
 
@@ -55,8 +55,8 @@ pub struct Fit {
 
 impl Fit {
     /// The way that shows the most within the room, or the shortest if none fits.
-    pub fn new(run: &PreparedRun, room: Room, features: &Features) -> Self {
-        let mut candidates = Self::candidates(run, room.width, features);
+    pub fn new(run: &PreparedRun, arrangement: Arrangement, room: Room, features: &Features) -> Self {
+        let mut candidates = Self::candidates(run, arrangement, room.width, features);
         let mut fit = candidates.next().expect("the first candidate has nothing to be shorter than");
         while fit.height() > room.height
             && let Some(shorter) = candidates.next()
@@ -67,8 +67,12 @@ impl Fit {
     }
 
     /// All that [`new`](Self::new) chooses from. Each shows less than the one before, and is shorter.
-    pub fn candidates<'a>(run: &'a PreparedRun, width: f32, features: &Features) -> impl Iterator<Item = Self> + 'a {
-        let arrangement = Arrangement::at(width);
+    pub fn candidates<'a>(
+        run: &'a PreparedRun,
+        arrangement: Arrangement,
+        width: f32,
+        features: &Features,
+    ) -> impl Iterator<Item = Self> + 'a {
         let stage_width = arrangement.stage_width(width);
         let surround = Surround::new(run, arrangement, width, features);
         let mut heights = PageHeights { run, width: stage_width.max(NARROWEST), known: Vec::new() };

@@ -3,7 +3,7 @@
 //! That depends on its width, which container queries follow, and on the height that it may take, among whose
 //! [`Fit`]s a CSS expression chooses as the element will.
 
-use queuescope_scene::{Features, Fit, NARROWEST, PreparedRun};
+use queuescope_scene::{Arrangement, Features, Fit, NARROWEST, PreparedRun};
 
 /// The essay's figures grow no wider.
 const WIDEST: u16 = 1286;
@@ -43,7 +43,8 @@ fn next_change(from: u16, differs: impl Fn(u16) -> bool) -> Option<u16> {
 }
 
 fn declarations(run: &PreparedRun, width: u16) -> String {
-    let fits: Vec<Fit> = Fit::candidates(run, width.into(), &Features::default()).collect();
+    let (width, features) = (f32::from(width), Features::default());
+    let fits: Vec<Fit> = Fit::candidates(run, Arrangement::of(run, width, &features), width, &features).collect();
     let (shortest, taller) = fits.split_last().expect("there is always a way to show a figure");
     // Each term is its height if that fits the room, and otherwise no more than zero.
     let term = |fit: &Fit| format!(",min({0}px,(var(--room) - {0}px + .5px)*9999)", fit.body_height);

@@ -1,4 +1,9 @@
-//! Where the sentence and the controls go, at each width.
+//! Where the sentence and the controls go.
+
+use super::Features;
+use super::surround::Surround;
+use crate::layout::{Layout, Shown};
+use crate::run::PreparedRun;
 
 const RAIL_FROM: f32 = 1000.0;
 const PHONE_BELOW: f32 = 600.0;
@@ -17,10 +22,16 @@ pub enum Arrangement {
 }
 
 impl Arrangement {
-    /// For a figure of this width.
-    pub fn at(width: f32) -> Self {
+    /// For a figure of this width. A wide one has a rail, unless that would tower over a short stage.
+    ///
+    /// Keep the answer while the reader changes the run, or the controls could move from under their hand.
+    pub fn of(run: &PreparedRun, width: f32, features: &Features) -> Self {
+        let whole_height = |arrangement: Self| {
+            let stage = Layout::of(run, arrangement.stage_width(width), &Shown::all(run));
+            Surround::new(run, arrangement, width, features).body_height(stage.height)
+        };
         match width {
-            RAIL_FROM.. => Self::Rail,
+            RAIL_FROM.. if whole_height(Self::Rail) <= whole_height(Self::Column) => Self::Rail,
             PHONE_BELOW.. => Self::Column,
             _ => Self::Phone,
         }

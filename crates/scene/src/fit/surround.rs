@@ -116,7 +116,7 @@ fn bar_height(arrangement: Arrangement, features: &Features) -> f32 {
         _ if !features.play && !features.scrubber => TOOLS_ALONE,
         Arrangement::Rail => 66.0,
         Arrangement::Column => 52.0,
-        Arrangement::Phone if features.play && features.scrubber => 72.0,
+        Arrangement::Phone if features.play && features.scrubber => 76.0,
         Arrangement::Phone => 40.0,
     }
 }

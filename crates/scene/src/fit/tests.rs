@@ -2,9 +2,10 @@ use queuescope_format::{Document, Setting};
 
 use super::*;
 
+// Each is what is left inside the element's own padding.
 const LAPTOP: Room = Room { width: 1246.0, height: 660.0 };
-const COLUMN: Room = Room { width: 640.0, height: 720.0 };
-const PHONE: Room = Room { width: 366.0, height: 640.0 };
+const COLUMN: Room = Room { width: 653.0, height: 733.0 };
+const PHONE: Room = Room { width: 374.0, height: 648.0 };
 
 /// Lanes that each hold a queue and a job, with a slider and two charts.
 fn shop(lanes: usize, settings: &str) -> PreparedRun {
@@ -19,7 +20,13 @@ fn shop(lanes: usize, settings: &str) -> PreparedRun {
 }
 
 fn fit(run: &PreparedRun, room: Room) -> Fit {
-    Fit::new(run, room, &Features::default())
+    let features = Features::default();
+    Fit::new(run, Arrangement::of(run, room.width, &features), room, &features)
+}
+
+fn candidates(run: &PreparedRun, width: f32) -> impl Iterator<Item = Fit> {
+    let features = Features::default();
+    Fit::candidates(run, Arrangement::of(run, width, &features), width, &features)
 }
 
 #[test]
@@ -39,6 +46,16 @@ fn every_built_in_figure_fits_a_laptop_a_column_and_a_phone() {
 }
 
 #[test]
+fn a_wide_figure_has_a_rail_unless_its_stage_is_much_shorter() {
+    let arrangement = |run| fit(&run, LAPTOP).arrangement;
+    assert_eq!(arrangement(shop(3, "")), Arrangement::Rail);
+
+    let slider = r#"{"sets": "job.j0.work", "min": "1s", "max": "9s", "hint": "How long"}"#;
+    let no_charts_and_four_sliders = format!("chart=; control.a={slider}; control.b={slider}; control.c={slider}");
+    assert_eq!(arrangement(shop(1, &no_charts_and_four_sliders)), Arrangement::Column);
+}
+
+#[test]
 fn with_room_to_spare_all_is_on_show() {
     let run = shop(4, "");
     let fit = fit(&run, Room { height: f32::INFINITY, ..LAPTOP });
@@ -49,7 +66,7 @@ fn with_room_to_spare_all_is_on_show() {
 #[test]
 fn charts_go_behind_a_tab_before_any_lane_does() {
     let run = shop(4, "");
-    let tabbed = Fit::candidates(&run, PHONE.width, &Features::default()).find(|fit| !fit.tabs.is_empty()).unwrap();
+    let tabbed = candidates(&run, PHONE.width).find(|fit| !fit.tabs.is_empty()).unwrap();
     assert_eq!(tabbed.shown(Tab::Lane(3)).lanes, [0, 1, 2, 3]);
     assert_eq!(tabbed.shown(Tab::AllCharts).charts, [0, 1]);
 }
@@ -58,7 +75,7 @@ fn charts_go_behind_a_tab_before_any_lane_does() {
 fn less_room_never_shows_more_lanes_and_every_part_stays_within_reach() {
     let run = shop(9, "");
     let mut together = usize::MAX;
-    for fit in Fit::candidates(&run, PHONE.width, &Features::default()).filter(|fit| !fit.tabs.is_empty()) {
+    for fit in candidates(&run, PHONE.width).filter(|fit| !fit.tabs.is_empty()) {
         let first_page = fit.shown(Tab::Lane(0)).lanes.len();
         assert!(first_page <= together);
         together = first_page;
@@ -84,7 +101,7 @@ fn a_scenario_of_many_lanes_fits_and_shows_several_together() {
 #[test]
 fn a_figure_that_is_given_its_own_height_keeps_its_fit() {
     let run = shop(5, "");
-    for fitted in Fit::candidates(&run, COLUMN.width, &Features::default()) {
+    for fitted in candidates(&run, COLUMN.width) {
         assert_eq!(fit(&run, Room { height: fitted.height(), ..COLUMN }), fitted);
     }
 }
@@ -113,7 +130,7 @@ fn a_list_shows_only_what_it_names() {
     let features = Features::from_list(" play,speed  legend ", &run.figure).unwrap();
     assert!(features.play && features.legend && !features.scrubber && !features.share);
     assert_eq!(features.listed_controls(&run, &run.figure).len(), 1);
-    assert!(Fit::new(&run, LAPTOP, &features).shown(Tab::default()).charts.is_empty());
+    assert!(Fit::new(&run, Arrangement::Rail, LAPTOP, &features).shown(Tab::default()).charts.is_empty());
 
     let features = Features::from_list("play", &run.figure).unwrap();
     assert_eq!(features.listed_controls(&run, &run.figure), []);

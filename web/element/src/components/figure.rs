@@ -42,11 +42,15 @@ pub fn Figure(props: &Props) -> Html {
         (Rc::new(features), error.map(|error| error.to_string()))
     });
     let (features, attribute_error) = &*chosen;
-    let fit = use_memo((run.clone(), room, features.clone()), |(run, room, features)| Fit::new(run, *room, features));
+    let arrangement =
+        *use_memo((room.width, features.clone()), |(width, features)| Arrangement::of(run, *width, features));
+    let fit = use_memo((run.clone(), room, features.clone()), |(run, room, features)| {
+        Fit::new(run, arrangement, *room, features)
+    });
 
     let (title, caption) = (&run.figure.title, &run.figure.caption);
-    let has_rail = fit.arrangement == Arrangement::Rail;
-    let tools_by_title = fit.arrangement == Arrangement::Column && features.heading && !title.is_empty();
+    let has_rail = arrangement == Arrangement::Rail;
+    let tools_by_title = arrangement == Arrangement::Column && features.heading && !title.is_empty();
     let tools = features.interactive.then(|| {
         html! {
             <Tools
