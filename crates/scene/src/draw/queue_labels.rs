@@ -54,6 +54,12 @@ fn draw_name_inside(
     // The name goes before a message covers it, and comes back after the message has left.
     let presence = lerp(fitted.into(), fits.into(), if fits { frame.phase(0.8, 1.0) } else { frame.phase(0.0, 0.3) });
 
+    // With no line for a caption, a message that nobody is working on still gets its countdown.
+    let waiting = queue.caption.is_none().then(|| countdown(frame, queue, labelled.shown)).flatten();
+    let room = queue.name_room(labelled.slots_used[0].max(labelled.slots_used[1]));
+    let with_countdown = waiting.filter(|found| !found.is_held).map(|found| format!("{name} · {}", found.words));
+    let name = with_countdown.filter(|words| SMALL.width(words) <= room).unwrap_or(name);
+
     let at = point(queue.area.x + queue.name_inset, queue.slot(0).y);
     let text = Shape::text(name, at, SMALL, Anchor::Start, Paint::Dim);
     let distance = text.bounds().map_or(f32::MAX, |area| flights.clearance(area)) - frame.layout.metrics.message_radius;
@@ -73,8 +79,8 @@ fn draw_caption(
     let y = line.centre().y + CAPTION_DROP;
     let room = line.w - 2.0 * CAPTION_INSET;
     let name = fit_name(labelled.name, room);
-    let caption =
-        countdown(frame, queue, labelled.shown).unwrap_or_else(|| filter_caption(frame.scenario, queue.broker));
+    let caption = countdown(frame, queue, labelled.shown)
+        .map_or_else(|| filter_caption(frame.scenario, queue.broker), |found| found.words);
     let caption = SMALL.first_fitting(&[&caption, caption.trim_start_matches("only ")], room);
     let caption_opacity = if SMALL.clearance(&name) + SMALL.width(&caption) <= room { 1.0 } else { 1.0 - name_opacity };
     let text = |words, x, anchor| Shape::text(words, point(x, y), SMALL, anchor, Paint::Dim);
@@ -82,17 +88,24 @@ fn draw_caption(
     canvas.add(text(caption, line.right() - CAPTION_INSET, Anchor::End).faded(caption_opacity));
 }
 
+struct Countdown {
+    words: String,
+    /// By a worker that is still at it.
+    is_held: bool,
+}
+
 /// When the next hidden message comes back. A worker that still holds it may yet acknowledge it.
-fn countdown(frame: &Frame, queue: &QueueLayout, shown: &[QueuedMessage]) -> Option<String> {
+fn countdown(frame: &Frame, queue: &QueueLayout, shown: &[QueuedMessage]) -> Option<Countdown> {
     let hidden = shown.iter().filter(|queued| !queued.notice).filter_map(|queued| Some((queued, queued.hidden?)));
     let (queued, hidden) = hidden.min_by_key(|(_, hidden)| hidden.until)?;
     let still_holds =
         |holder| frame.before.state.worker(holder).is_some_and(|worker| worker.held.contains(&queued.copy));
     let words = vocabulary(frame.scenario, queue.broker);
-    let verb = match queued.holder {
-        _ if queued.backing_off => "backs off for",
-        Some(holder) if !still_holds(holder) => words.abandoned_countdown,
-        _ => words.held_countdown,
+    let (verb, is_held) = match queued.holder {
+        _ if queued.backing_off => ("backs off for", false),
+        Some(holder) if !still_holds(holder) => (words.abandoned_countdown, false),
+        holder => (words.held_countdown, holder.is_some()),
     };
-    Some(format!("{} {verb} {}", frame.scenario.message_name(queued.copy.message), frame.time_until(hidden.until)?))
+    let id = frame.scenario.message_name(queued.copy.message);
+    Some(Countdown { words: format!("{id} {verb} {}", frame.time_until(hidden.until)?), is_held })
 }

@@ -25,6 +25,8 @@ const MOST_UNIT_WIDTH: f32 = 120.0;
 const LEAST_STATUS_WIDTH: f32 = 60.0;
 /// A job that is owed more than this is summed up, even where its latest cells could be shown.
 const MOST_LISTED: usize = 48;
+const USUAL_LATEST: usize = 3;
+const GAP_AFTER_NAME: f32 = 8.0;
 const LEAST_TALLY_WIDTH: f32 = 92.0;
 
 /// Which of a job's messages have a cell.
@@ -240,7 +242,9 @@ impl Card {
     /// Puts the latest cells between the name and the number, if there is room for enough of them.
     fn fit_latest_cells(&mut self, contents: &Contents) -> bool {
         let JobSize { owed, workers, .. } = contents.size;
-        let places = owed.min(((self.name.w - contents.name_width) / CELL_PITCH) as usize);
+        let fitting = |gap: f32| ((self.name.w - contents.name_width - gap) / CELL_PITCH) as usize;
+        // The first few cells may come right up to the name, and any more must leave it some air.
+        let places = owed.min(fitting(0.0).min(USUAL_LATEST).max(fitting(GAP_AFTER_NAME)));
         // Each worker may be busy with one, and the last that is done should show as well.
         if owed > MOST_LISTED || places < owed.min(workers + 1) {
             return false;

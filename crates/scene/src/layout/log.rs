@@ -22,7 +22,6 @@ const GAUGE_WIDTH: f32 = 28.0;
 
 const LEAST_LABEL_WIDTH: f32 = 90.0;
 const MOST_LABEL_WIDTH: f32 = 150.0;
-const LEAST_COLUMNS_BESIDE_LABEL: f32 = 4.0;
 /// Of the width that cells and labels share.
 const MOST_LABEL_SHARE: f32 = 0.42;
 const GAP_BEFORE_LABEL: f32 = 4.0;
@@ -108,8 +107,8 @@ impl Contents {
     }
 
     /// `None` if the cursors are not drawn as labels, in this much room for both cells and labels.
-    fn label_width(&self, room: f32) -> Option<f32> {
-        let most = room - LEAST_COLUMNS_BESIDE_LABEL * self.least_pitch;
+    fn label_width(&self, metrics: &Metrics, room: f32) -> Option<f32> {
+        let most = room - metrics.least_log_columns_beside_label as f32 * self.least_pitch;
         let width = (room * MOST_LABEL_SHARE).clamp(LEAST_LABEL_WIDTH, MOST_LABEL_WIDTH).floor();
         (self.suits_labels() && most >= LEAST_LABEL_WIDTH).then(|| width.min(most))
     }
@@ -131,7 +130,7 @@ impl LogLayout {
         let contents = Contents::of(run, metrics, broker);
         let rows = contents.partition_count.min(MOST_ROWS);
         let cursors = contents.groups.len().min(MOST_CURSORS);
-        let label_width = contents.label_width(top_edge.w - contents.head_width);
+        let label_width = contents.label_width(metrics, top_edge.w - contents.head_width);
         let height_with_flags = rows as f32 * (metrics.row_height + cursors as f32 * metrics.flag_room());
         let cursor_style = match label_width {
             Some(_) => CursorStyle::Label,

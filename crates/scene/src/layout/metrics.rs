@@ -33,6 +33,7 @@ pub(crate) struct Metrics {
     pub least_cell_pitch: f32,
     pub most_cell_pitch: f32,
     pub least_log_columns: usize,
+    pub least_log_columns_beside_label: usize,
     /// A share group works on several records at once, and the oldest should stay in view.
     pub least_log_columns_with_locks: usize,
     pub flag_height: f32,
@@ -69,6 +70,7 @@ impl Metrics {
         least_cell_pitch: 34.0,
         most_cell_pitch: 44.0,
         least_log_columns: 5,
+        least_log_columns_beside_label: 4,
         least_log_columns_with_locks: 5,
         flag_height: 20.0,
         pointer_height: 6.0,
@@ -100,6 +102,7 @@ impl Metrics {
         least_cell_pitch: 28.5,
         most_cell_pitch: 36.0,
         least_log_columns: 3,
+        least_log_columns_beside_label: 3,
         least_log_columns_with_locks: 6,
         flag_height: 17.0,
         pointer_height: 4.0,

@@ -42,6 +42,7 @@ impl LaneVerdict {
     pub(crate) fn of(run: &PreparedRun, lane: usize, replayer: &Replayer, position: Position) -> Self {
         let score = replayer.lane_scores[lane];
         let is_over = position >= run.timeline.length();
+        let is_cut_short = run.lanes_cut_short[lane];
         let troubles = score.troubles();
         let verdict = |words: &str, brief: &str, tone| Self { words: words.into(), brief: brief.into(), tone };
         match &troubles[..] {
@@ -63,9 +64,9 @@ impl LaneVerdict {
                     Tone::Unsettled,
                 )
             }
-            [] if is_over && run.cut_short => verdict("stopped before the end", "cut short", Tone::Unsettled),
+            [] if is_over && is_cut_short => verdict("stopped before the end", "cut short", Tone::Unsettled),
             [] if !score.has_effects => Self::default(),
-            [] if run.cut_short => verdict("none missed so far", "fine so far", Tone::Neutral),
+            [] if is_cut_short => verdict("none missed so far", "fine so far", Tone::Neutral),
             [] => verdict("nothing missed", "none missed", if is_over { Tone::Good } else { Tone::Neutral }),
         }
     }

@@ -180,6 +180,21 @@ fn a_verdict_is_green_only_once_the_run_has_come_to_rest() {
 }
 
 #[test]
+fn a_lane_that_has_finished_is_green_though_another_is_cut_short() {
+    let run = figure("more-hands", "");
+    let tones: Vec<_> = verdicts_at(&run, run.timeline.length()).iter().map(|verdict| verdict.tone).collect();
+    assert_eq!(tones, [Tone::Unsettled, Tone::Good]);
+}
+
+#[test]
+fn a_queue_with_no_line_for_a_caption_still_says_when_an_abandoned_message_returns() {
+    let text = "producer.shop.to = 'orders'\nsns.orders.subscriptions = { a = {}, b = {} }\nsqs = { a = {}, b = {} }\n\
+                job.one = { from = 'a', crash_on = 'o1' }\njob.two.from = 'b'";
+    let all = texts(&Document::parse("test", text).unwrap(), 970.0).concat();
+    assert!(all.iter().any(|text| text.starts_with("A · o1 returns in ")), "{all:?}");
+}
+
+#[test]
 fn the_lanes_of_a_rebalance_say_which_partitions_stand_still() {
     let run = figure("rebalance", "");
     let position = run.timeline.position(Playhead::after(Time(33_000_000)));
