@@ -1,18 +1,16 @@
 //! Puts beats on the playback clock one after another, and holds playback where a sentence needs reading.
 
-use std::collections::VecDeque;
 use std::mem;
 
 use queuescope_core::{Fact, Time};
 use queuescope_explain::narration::{Remark, Subject};
 use queuescope_explain::run_state::RunState;
-use queuescope_explain::{Sentence, say};
 
 use super::beats::{self, BeatContent};
+use super::cue::{Cue, dated, padding, reading_time_ms};
 use super::pace::Pace;
-use super::{
-    Beat, Detail, Focus, Input, Line, Mark, MarkKind, Narration, Placement, Position, Timeline, marks, remarks, summary,
-};
+use super::script::pair_up;
+use super::{Beat, Detail, Focus, Input, Line, Mark, MarkKind, Narration, Position, Timeline, marks, remarks, summary};
 use crate::run::Snapshot;
 
 /// A run with more facts than this has too many hops to show.
@@ -94,51 +92,6 @@ pub(crate) fn from_snapshots(input: Input, snapshots: &[Snapshot], end: &RunStat
     }
     builder.conclude(end);
     builder.timeline
-}
-
-/// Gives each of an instant's lines a beat. Where there are too few, a line gets one in which nothing happens.
-fn pair_up(contents: Vec<BeatContent>, due: &[(Time, Placement, Line)]) -> Vec<(BeatContent, Option<&Line>)> {
-    let (mut timed, mut others): (VecDeque<_>, VecDeque<_>) =
-        due.iter().map(|(_, placement, line)| (*placement, line)).partition(|(at, _)| *at == Placement::Time);
-    let alone = |(_, line)| (BeatContent::default(), Some(line));
-    let mut pairs = Vec::new();
-    for content in contents {
-        // A question that is asked at a time comes before what answers it.
-        let questions = timed.iter().take_while(|(_, line)| line.question).count();
-        pairs.extend(timed.drain(..questions).map(alone));
-        let is_shown = |(at, _): &(Placement, _)| matches!(at, Placement::Fact(fact) if content.facts.contains(fact));
-        let shown: VecDeque<_>;
-        (shown, others) = others.into_iter().partition(is_shown);
-        let mut lines = timed.pop_front().into_iter().chain(shown);
-        pairs.push((content, lines.next().map(|(_, line)| line)));
-        pairs.extend(lines.map(alone));
-    }
-    pairs.extend(timed.into_iter().chain(others).map(alone));
-    pairs
-}
-
-/// In a run that plays as counts a sentence stays while much else happens, so one about trouble says when that was.
-fn dated(Remark { subject, sentence }: Remark, at: Time) -> Sentence {
-    if remarks::is_trouble(subject) { say!("At {}: {}", at.since_start(), sentence) } else { sentence }
-}
-
-/// A sentence that is to go with a beat.
-struct Cue<'a> {
-    sentence: Sentence,
-    /// The note that it is, unless it is generated.
-    line: Option<&'a Line>,
-    /// If the previous sentence is still being read, playback waits for it. Otherwise it skips this one.
-    waits_its_turn: bool,
-}
-
-impl<'a> Cue<'a> {
-    fn essential(sentence: Sentence) -> Self {
-        Self { sentence, line: None, waits_its_turn: true }
-    }
-
-    fn of_line(line: &'a Line) -> Self {
-        Self { line: Some(line), ..Self::essential(line.sentence.clone()) }
-    }
 }
 
 struct TimelineBuilder<'a> {
@@ -343,20 +296,4 @@ impl<'a> TimelineBuilder<'a> {
         let from = if self.is_tour && self.timeline.spotlights.is_empty() { 0 } else { self.last_beat().shows_from() };
         self.timeline.spotlights.push((from, focus));
     }
-}
-
-/// Filler for the room that bold names, message chips and a question's button take beyond their plain text.
-fn padding(narration: &Narration) -> String {
-    const FILLERS_FOR_BUTTON: usize = 8;
-    // Names and plain text alternate.
-    let names = narration.sentence.spans().len() / 2;
-    " n".repeat(names + if narration.question { FILLERS_FOR_BUTTON } else { 0 })
-}
-
-fn reading_time_ms(text: &str) -> u32 {
-    const GLANCE_MS: u32 = 700;
-    /// About 250 words a minute.
-    const MS_PER_CHARACTER: u32 = 42;
-    const MOST_CHARACTERS: usize = 500;
-    GLANCE_MS + MS_PER_CHARACTER * text.chars().count().min(MOST_CHARACTERS) as u32
 }

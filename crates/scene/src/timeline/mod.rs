@@ -2,6 +2,7 @@
 
 mod beats;
 mod builder;
+mod cue;
 mod highlights;
 mod marks;
 mod pace;

@@ -72,11 +72,12 @@ fn the_scrubber_marks_publishes_crashes_and_losses() {
 fn a_chart_reads_the_lag_and_its_age_at_the_playhead() {
     let scene = |series: &str| {
         let run = prepare_with(queuescope_figures::toml("search-down").unwrap(), &format!("chart.lag.series={series}"));
-        scene_at(&run, 60 * 60)
+        let position = run.timeline.position(Playhead::after(Time::START + Duration::minutes(65)));
+        Stage::new(run.clone(), 900.0).scene(position, run.timeline.moment(position))
     };
     assert_eq!(readings(&scene("lag"), 2), ["3", "0"]);
     let age = scene("search.oldest-age");
-    assert!(readings(&age, 1) == ["40"] && texts(&age).contains(&"minutes"), "{:?}", texts(&age));
+    assert!(readings(&age, 1) == ["45"] && texts(&age).contains(&"minutes"), "{:?}", texts(&age));
 }
 
 /// The messages that can plainly be seen, and where.

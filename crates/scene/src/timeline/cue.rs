@@ -1,0 +1,47 @@
+//! A sentence on its way to the timeline, and the time and room that it needs.
+
+use queuescope_core::Time;
+use queuescope_explain::narration::Remark;
+use queuescope_explain::{Sentence, say};
+
+use super::{Line, Narration, remarks};
+
+/// In a run that plays as counts a sentence stays while much else happens, so one about trouble says when that was.
+pub(super) fn dated(Remark { subject, sentence }: Remark, at: Time) -> Sentence {
+    if remarks::is_trouble(subject) { say!("At {}: {}", at.since_start(), sentence) } else { sentence }
+}
+
+/// A sentence that is to go with a beat.
+pub(super) struct Cue<'a> {
+    pub sentence: Sentence,
+    /// The note that it is, unless it is generated.
+    pub line: Option<&'a Line>,
+    /// If the previous sentence is still being read, playback waits for it. Otherwise it skips this one.
+    pub waits_its_turn: bool,
+}
+
+impl<'a> Cue<'a> {
+    pub fn essential(sentence: Sentence) -> Self {
+        Self { sentence, line: None, waits_its_turn: true }
+    }
+
+    pub fn of_line(line: &'a Line) -> Self {
+        Self { line: Some(line), ..Self::essential(line.sentence.clone()) }
+    }
+}
+
+/// Filler for the room that bold names, message chips and a question's button take beyond their plain text.
+pub(super) fn padding(narration: &Narration) -> String {
+    const FILLERS_FOR_BUTTON: usize = 8;
+    // Names and plain text alternate.
+    let names = narration.sentence.spans().len() / 2;
+    " n".repeat(names + if narration.question { FILLERS_FOR_BUTTON } else { 0 })
+}
+
+pub(super) fn reading_time_ms(text: &str) -> u32 {
+    const GLANCE_MS: u32 = 700;
+    /// About 250 words a minute.
+    const MS_PER_CHARACTER: u32 = 42;
+    const MOST_CHARACTERS: usize = 500;
+    GLANCE_MS + MS_PER_CHARACTER * text.chars().count().min(MOST_CHARACTERS) as u32
+}
