@@ -115,7 +115,10 @@ fn working_status(frame: &Frame, id: JobId, workers: &[WorkerState]) -> Option<S
         let own = || group.cursors.iter().filter(|cursor| cursor.owner.is_none_or(|owner| owner.job == host));
         let paused = own().filter(|cursor| cursor.paused_since.is_some()).count();
         if group.rebalancing {
-            return Some(Status::new("rebalancing", if paused > 0 { "paused" } else { "" }));
+            return Some(Status::new(
+                "rebalancing",
+                if paused > 0 { format!("{paused} paused") } else { String::new() },
+            ));
         }
         if paused > 0 {
             return Some(Status::new(format!("{paused} of {} paused", own().count()), format!("{paused} paused")));

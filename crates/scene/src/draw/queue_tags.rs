@@ -13,8 +13,8 @@ use crate::text::SMALL_BOLD;
 /// From the bottom of the queue.
 const TAG_RISE: f32 = 9.0;
 /// From a message's centre to its padlock's, in radii, along each axis.
-const PADLOCK_OFFSET: f32 = 0.8;
-const PADLOCK_DISC: f32 = 15.0;
+const PADLOCK_OFFSET: f32 = 0.72;
+const PADLOCK_DISC: f32 = 14.0;
 
 /// Whether it must wait, because an earlier message with its key is in flight (FIFO-5, PUB-12).
 pub fn is_blocked(frame: &Frame, queue: BrokerId, queued: &QueuedMessage) -> bool {

@@ -9,7 +9,7 @@ use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::SMALL;
 
-const GAP_BEFORE_CELLS: f32 = 2.5;
+const GAP_BEFORE_CELLS: f32 = 3.5;
 const GAUGE_WIDTH: f32 = 21.0;
 const GAUGE_HEIGHT: f32 = 6.0;
 /// With a gauge, the name is this far above the middle of the row, and the gauge's top this far below it.

@@ -17,6 +17,8 @@ const REGULAR_CARD_WIDTH: f32 = 310.0;
 const REGULAR_CARD_SHARE: f32 = 0.52;
 const MOST_CARD_WIDTH: f32 = 400.0;
 const MOST_CARD_SHARE: f32 = 0.56;
+/// On a laptop, such a card still leaves brokers this much more than they need.
+const KEPT_FOR_BROKERS: f32 = 90.0;
 /// A compact card takes this share of a phone's lane, and a smaller share of whatever width there is beyond that.
 const COMPACT_CARD_SHARE: f32 = 0.575;
 const PHONE_LANE_WIDTH: f32 = 330.0;
@@ -146,7 +148,8 @@ pub(super) fn card_width<'a>(builder: &LayoutBuilder, rows: impl Iterator<Item =
         (room - beyond_phone) * COMPACT_CARD_SHARE + beyond_phone * COMPACT_CARD_SHARE_BEYOND
     } else {
         let usual = REGULAR_CARD_WIDTH.min(room * REGULAR_CARD_SHARE);
-        let most = affordable.min(room * MOST_CARD_SHARE).min(MOST_CARD_WIDTH);
+        let most =
+            (affordable - builder.growing(0.0, KEPT_FOR_BROKERS)).min(room * MOST_CARD_SHARE).min(MOST_CARD_WIDTH);
         useful_widths(builder).into_iter().find(|width| *width <= most).map_or(usual, |width| width.max(usual))
     };
     preferred.max(builder.metrics.least_card_width).min(affordable).floor()

@@ -13,7 +13,7 @@ use crate::geometry::{Rect, rect};
 /// How far a producer's wire runs into a lane, past its padding.
 const LEAD_ON_LAPTOP: f32 = 32.0;
 /// A caption is mostly empty, so less of a margin under it will do.
-const FOOTER_UNDER_CAPTION: f32 = 3.0;
+const FOOTER_UNDER_CAPTION: f32 = 5.0;
 
 /// What a wire needs to know of the row that a node is in.
 #[derive(Clone, Copy)]
@@ -119,10 +119,14 @@ impl<'a> Band<'a> {
         builder.place(tree.node, columns.top_edge(tree, depth, 0.0), is_stacked);
         let (own_height, own_entrance) = (builder.area(tree.node).h, builder.entrance(tree.node).y);
 
-        let mut children = Vec::new();
+        let mut children: Vec<(f32, Band)> = Vec::new();
         let mut children_height = 0.0;
         for child in &tree.children {
-            let top = if children.is_empty() { 0.0 } else { children_height + builder.metrics.stack_gap };
+            let top = children.last().map_or(0.0, |(_, above)| {
+                // A queue under a card would look like a part of it if they stood as close as two cards do.
+                let are_alike = builder.shape(above.tree.node) == builder.shape(child.node);
+                children_height + builder.metrics.stack_gap * if are_alike { 1.0 } else { 2.0 }
+            });
             let band = Band::measure(builder, columns, child, depth + 1, tree.children.len() > 1);
             children_height = top + band.height;
             children.push((top, band));

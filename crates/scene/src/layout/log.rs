@@ -146,7 +146,7 @@ impl LogLayout {
         let (hidden_partitions, hidden_groups) = (contents.partition_count - rows, contents.groups.len() - cursors);
         let footnotes = [hidden_partitions, hidden_groups].into_iter().filter(|hidden| *hidden > 0).count();
         // A lone pointer stands out into the gap above its row, so the first row needs one too.
-        let first_row_top = if cursor_style == CursorStyle::Flag { room_above } else { GAP_BETWEEN_ROWS - 1.0 };
+        let first_row_top = if cursor_style == CursorStyle::Flag { room_above } else { metrics.pointer_height };
         let height = first_row_top - room_above + rows as f32 * row_pitch - GAP_BETWEEN_ROWS
             + FOOTNOTE_HEIGHT * footnotes as f32;
 

@@ -24,7 +24,7 @@ const MOST_CARD_SHARE: f32 = 0.25;
 const SIDE_BOX_HEIGHT: f32 = 42.0;
 const SIDE_WIRE_LENGTH: f32 = 30.0;
 
-const BAR_HEIGHT: f32 = 40.0;
+const BAR_HEIGHT: f32 = 38.0;
 const BAR_HEIGHT_WITHOUT_BUTTON: f32 = 32.0;
 /// Left of the lanes, for the wire that runs down from the bars.
 const TRUNK_ROOM: f32 = 18.0;
