@@ -1,7 +1,8 @@
 //! Fades the shapes that a note is not about, and outlines the lanes that it is about.
 //!
 //! A lane is faded by one translucent sheet of the page's colour, so the cost does not grow with its shapes, and none of
-//! them shows through another. Its text is lifted above the sheet, in colours that can be read there.
+//! them shows through another. Its text is lifted above the sheet, in colours that can be read there, and so are
+//! the grey wires, which are faint already.
 
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,7 @@ use crate::layout::Layout;
 use crate::palette::Paint;
 use crate::shape::{Form, Layer, Part, Scene, Shape};
 
-const SHEET_OPACITY: f32 = 0.62;
+const SHEET_OPACITY: f32 = 0.55;
 const OUTLINE_WIDTH: f32 = 1.5;
 
 /// Lights these lanes of the topology and these nodes. Producers, the legend and charts are never faded.
@@ -57,9 +58,16 @@ impl Spotlight {
                 above.push(part);
             } else if part.layer == Layer::Solid && self.is_lit_node(part.frame) {
                 above.push(part);
+            } else if part.layer == Layer::Wires {
+                let is_grey = |shape: &mut Shape| !matches!(shape.stroke, Some((Paint::Job(_), _)));
+                above.push(Part { shapes: part.shapes.extract_if(.., is_grey).collect(), ..part });
+                scene.parts.push(part);
             } else {
                 let is_faded_text = |shape: &mut Shape| is_text(shape) && is_in(&self.faded, place_of(shape));
                 lifted_text.extend(part.shapes.extract_if(.., is_faded_text).map(readable_when_faded));
+                for shape in part.shapes.iter_mut().filter(|shape| is_in(&self.faded, place_of(shape))) {
+                    shape.fill = shape.fill.map(fill_when_faded);
+                }
                 scene.parts.push(part);
             }
         }
@@ -113,6 +121,16 @@ fn is_in(areas: &[Rect], place: Point) -> bool {
 
 fn readable_when_faded(text: Shape) -> Shape {
     Shape { fill: text.fill.map(text_paint_when_faded), ..text }
+}
+
+fn fill_when_faded(paint: Paint) -> Paint {
+    match paint {
+        // It would vanish.
+        Paint::Tray => Paint::Line,
+        // It would stay too strong for the text on it.
+        Paint::Ink => Paint::Dim,
+        other => other,
+    }
 }
 
 fn text_paint_when_faded(paint: Paint) -> Paint {

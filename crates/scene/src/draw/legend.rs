@@ -122,6 +122,11 @@ fn used_entries(run: &PreparedRun, layout: &Layout) -> Vec<Entry> {
     let is_redriven = is_ever_lost && happens(&|fact| matches!(fact, Fact::Removed { why: Removal::Redriven, .. }));
     let is_loss_undone = is_ever_lost && run.report.jobs.iter().all(|job| job.missed + job.dead_lettered == 0);
 
+    // Where a segment starts is worth explaining only once retention removes one.
+    let has_segments =
+        |log| layout.log(log).and(scenario.capabilities(log).partitions).is_some_and(|of| of.segment.is_some());
+    let drops_segments = happens(&|fact| matches!(fact, Fact::Removed { broker, .. } if has_segments(broker)));
+
     let uses = [
         (Entry::Message, has_cells),
         (Entry::Hidden, is_given(&|job| scenario.broker(scenario.source(job)).shape() == BrokerShape::Queue)),
@@ -136,10 +141,7 @@ fn used_entries(run: &PreparedRun, layout: &Layout) -> Vec<Entry> {
         (Entry::Uncommitted, is_given(&|job| reads_log(job, false))),
         (Entry::Locked, is_given(&|job| reads_log(job, true))),
         (Entry::Finished, is_given(&|job| reads_log(job, true))),
-        (
-            Entry::NewSegment,
-            happens(&|fact| matches!(fact, Fact::Rolled { broker, .. } if layout.log(broker).is_some())),
-        ),
+        (Entry::NewSegment, drops_segments),
     ];
     uses.into_iter().filter_map(|(entry, is_used)| is_used.then_some(entry)).collect()
 }
@@ -150,14 +152,14 @@ impl Entry {
             Entry::Message => ("a message", "message"),
             Entry::Hidden => ("hidden while in use", "hidden"),
             Entry::Cell(Fate::Pending) => ("waiting", "waiting"),
-            Entry::Cell(Fate::Once) => ("done once", "done"),
+            Entry::Cell(Fate::Once) => ("done", "done"),
             Entry::Cell(Fate::Duplicated) => ("done twice", "twice"),
             Entry::Cell(Fate::Missed) => ("missed", "missed"),
             Entry::Cell(Fate::DeadLettered) => ("dead letter", "dead letter"),
             Entry::OutOfOrder => ("out of order", "out of order"),
             Entry::Notice => ("notice of a failed batch", "notice"),
-            Entry::Cursor => ("cursor: a place in the log", "cursor"),
-            Entry::Uncommitted => ("read, uncommitted", "uncommitted"),
+            Entry::Cursor => ("cursor: a job’s place", "cursor"),
+            Entry::Uncommitted => ("read past the cursor", "read"),
             Entry::Locked => ("locked", "locked"),
             Entry::Finished => ("acknowledged", "acked"),
             Entry::NewSegment => ("new segment", "segment"),

@@ -24,9 +24,10 @@ fn only_the_marks_of_this_run_are_named() {
         named("sqs.orders = {}\njob.a.from = 'orders'\njob.b.from = 'orders'"),
         "message, hidden, waiting, done, missed"
     );
+    assert_eq!(named("kafka.orders.segment = 1\njob.a.from = 'orders'"), "message, waiting, done, cursor, read");
     assert_eq!(
-        named("kafka.orders.segment = 1\njob.a.from = 'orders'"),
-        "message, waiting, done, cursor, uncommitted, segment"
+        named("run_for = '1h'\nkafka.orders = { segment = 1, retention = '1m' }\njob.a.from = 'orders'"),
+        "message, waiting, done, cursor, read, segment"
     );
     assert_eq!(
         named("kafka.orders = {}\njob.a = { from = 'orders', protocol = 'share' }"),
