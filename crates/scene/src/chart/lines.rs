@@ -27,8 +27,8 @@ const ONLY_PEN: Pen = Pen { width: 2.2, dash: None, opacity: 1.0 };
 /// Several lines take these in turn. The first is broad and the others have gaps, so all show where they coincide.
 const PENS: [Pen; 4] = [
     Pen { width: 4.5, dash: None, opacity: 0.55 },
-    Pen { width: 2.0, dash: Some((6.0, 5.0)), opacity: 1.0 },
-    Pen { width: 3.0, dash: Some((0.1, 5.4)), opacity: 1.0 },
+    Pen { width: 2.4, dash: Some((6.0, 5.0)), opacity: 1.0 },
+    Pen { width: 2.6, dash: Some((0.1, 5.4)), opacity: 1.0 },
     Pen { width: 1.3, dash: None, opacity: 1.0 },
 ];
 

@@ -26,7 +26,7 @@ use self::comparison::EarlierRun;
 use self::curve::{Curve, busy_periods_of};
 use self::draw::Drawing;
 use self::scale::Unit;
-use crate::palette::{JOB_COLOURS, Paint};
+use crate::palette::Paint;
 use crate::run::PreparedRun;
 
 pub use comparison::Gesture;
@@ -151,11 +151,12 @@ fn label(run: &PreparedRun, series: Series, all: &[Series]) -> String {
 fn paints(run: &PreparedRun, series: &[Series]) -> Vec<Paint> {
     let is_worn = |paint: &Paint| run.scenario().job_ids().any(|job| run.job_paint(job) == *paint);
     // In this order, neighbours differ most.
-    let mut spares = [4, 3, 2, 5, 1, 0].map(|turn| Paint::Job(turn % JOB_COLOURS));
+    let mut spares =
+        [Paint::Job(3), Paint::Ink, Paint::Job(4), Paint::Job(2), Paint::Job(5), Paint::Job(1), Paint::Job(0)];
     spares.sort_by_key(is_worn);
     let mut paints = Vec::new();
     for one in series {
-        let mut choices = [own_paint(run, *one)].into_iter().chain(spares).chain([Paint::Ink]);
+        let mut choices = [own_paint(run, *one)].into_iter().chain(spares);
         paints.push(choices.find(|paint| !paints.contains(paint)).unwrap_or(Paint::Dim));
     }
     paints

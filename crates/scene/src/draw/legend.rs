@@ -25,7 +25,7 @@ const MOST_GAP: f32 = 22.0;
 
 /// Where one row has no room for all, these are left out in turn, as they need explaining least.
 const DISPENSABLE: [Entry; 4] =
-    [Entry::Message, Entry::Cell(Fate::Pending), Entry::Uncommitted, Entry::Cell(Fate::Once)];
+    [Entry::Message, Entry::Uncommitted, Entry::Cell(Fate::Pending), Entry::Cell(Fate::Once)];
 
 /// It is the same at every moment, so it is drawn once, with the layout.
 #[derive(Default)]
@@ -83,13 +83,13 @@ impl Legend {
 
 /// The most that one row can say. If even the least needs more rows, they say all, briefly.
 fn fit(entries: Vec<Entry>, width: f32) -> (Vec<Entry>, Wording) {
-    if spare_gap(&entries, Wording::Full, width) >= MOST_GAP / 2.0 {
-        return (entries, Wording::Full);
-    }
-    let without =
-        |count: usize| entries.iter().copied().filter(|entry| !DISPENSABLE[..count].contains(entry)).collect();
-    let fits = |fewer: &Vec<Entry>| spare_gap(fewer, Wording::Brief, width) >= LEAST_GAP;
-    ((0..=DISPENSABLE.len()).map(without).find(fits).unwrap_or_else(|| without(1)), Wording::Brief)
+    let without = |count: usize| -> Vec<Entry> {
+        entries.iter().copied().filter(|entry| !DISPENSABLE[..count].contains(entry)).collect()
+    };
+    let in_full = (0..=1).map(|count| (without(count), Wording::Full));
+    let in_brief = (0..=DISPENSABLE.len()).map(|count| (without(count), Wording::Brief));
+    let fits = |(entries, wording): &(Vec<Entry>, Wording)| spare_gap(entries, *wording, width) >= LEAST_GAP;
+    in_full.chain(in_brief).find(fits).unwrap_or_else(|| (without(1), Wording::Brief))
 }
 
 /// Between entries that are spread over one row.
@@ -122,11 +122,6 @@ fn used_entries(run: &PreparedRun, layout: &Layout) -> Vec<Entry> {
     let is_redriven = is_ever_lost && happens(&|fact| matches!(fact, Fact::Removed { why: Removal::Redriven, .. }));
     let is_loss_undone = is_ever_lost && run.report.jobs.iter().all(|job| job.missed + job.dead_lettered == 0);
 
-    // Where a segment starts is worth explaining only once retention removes one.
-    let has_segments =
-        |log| layout.log(log).and(scenario.capabilities(log).partitions).is_some_and(|of| of.segment.is_some());
-    let drops_segments = happens(&|fact| matches!(fact, Fact::Removed { broker, .. } if has_segments(broker)));
-
     let uses = [
         (Entry::Message, has_cells),
         (Entry::Hidden, is_given(&|job| scenario.broker(scenario.source(job)).shape() == BrokerShape::Queue)),
@@ -141,7 +136,7 @@ fn used_entries(run: &PreparedRun, layout: &Layout) -> Vec<Entry> {
         (Entry::Uncommitted, is_given(&|job| reads_log(job, false))),
         (Entry::Locked, is_given(&|job| reads_log(job, true))),
         (Entry::Finished, is_given(&|job| reads_log(job, true))),
-        (Entry::NewSegment, drops_segments),
+        (Entry::NewSegment, scenario.broker_ids().any(|id| layout.log(id).is_some_and(|log| log.shows_segments))),
     ];
     uses.into_iter().filter_map(|(entry, is_used)| is_used.then_some(entry)).collect()
 }
