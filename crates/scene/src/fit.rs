@@ -72,7 +72,7 @@ impl Fit {
         arrangement: Arrangement,
         width: f32,
         features: &Features,
-    ) -> impl Iterator<Item = Self> + 'a {
+    ) -> impl Iterator<Item = Self> + use<'a> {
         let stage_width = arrangement.stage_width(width);
         let surround = Surround::new(run, arrangement, width, features);
         let mut heights = PageHeights { run, width: stage_width.max(NARROWEST), known: Vec::new() };

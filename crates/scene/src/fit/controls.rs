@@ -9,7 +9,7 @@ const LABEL: TextStyle = TextStyle::new(Font::regular(14.0), 20.0);
 const PHONE_LABEL: TextStyle = TextStyle::new(Font::regular(13.0), 16.0);
 const HINT: TextStyle = TextStyle::new(Font::regular(12.0), 16.0);
 
-const SLIDER_HEIGHT: f32 = 28.0;
+const SLIDER_HEIGHT: f32 = 30.0;
 /// What a slider's value takes of its label's line.
 const READING_WIDTH: f32 = 64.0;
 const BUTTON_HEIGHT: f32 = 30.0;
@@ -77,12 +77,11 @@ impl Rows {
     }
 
     fn control_height(&self, control: &Control, width: f32) -> f32 {
-        const OPTIONS_MARGIN: f32 = 2.0;
         let hint = HINT.height(self.hint(control), width);
         hint + match &control.kind {
             ControlKind::Slider { .. } => LABEL.height(&control.label, width - READING_WIDTH) + SLIDER_HEIGHT,
             ControlKind::Options { options, .. } => {
-                LABEL.height(&control.label, width) + OPTIONS_MARGIN + options_height(options, width)
+                LABEL.height(&control.label, width) + options_height(options, width)
             }
             ControlKind::Button { .. } => BUTTON_HEIGHT,
         }

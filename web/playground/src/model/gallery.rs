@@ -45,7 +45,7 @@ fn incident(text: &str) -> Result<Incident, Error> {
     let figure = document.figure(&[])?;
     let mut tree: Value = document.tree;
     // These, and the file's comments, give the answer away.
-    for key in ["caption", "expect", "note"] {
+    for key in ["caption", "challenge", "expect", "note"] {
         unset(&mut tree, key)?;
     }
     let first_harm = run(&figure.scenario).jobs.iter().find_map(|job| {

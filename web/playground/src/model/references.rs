@@ -2,7 +2,7 @@
 
 use queuescope_core::{Table, Value};
 use queuescope_format::fields::{self, Field, Kind, Reference, Section};
-use queuescope_format::{Error, lookup};
+use queuescope_format::{Error, lookup, notes};
 
 use super::diagram::{Diagram, Part, WireKind};
 use super::kind::{PartKind, SUBSCRIPTIONS};
@@ -83,7 +83,13 @@ impl<'a> Change<'a> {
     }
 
     fn update_tree(&self, tree: &mut Value) {
-        self.update_table(&fields::TOP, tree);
+        let Value::Table(entries) = tree else { return };
+        // These have a syntax of their own, and come last because they may name a lane or a control that goes.
+        let is_narration = |key: &str| matches!(key, "note" | "challenge");
+        entries.retain_mut(|(key, value)| {
+            is_narration(key) || fields::TOP.field(key).is_none_or(|field| self.update_field(field, value))
+        });
+        notes::update_references(tree, &|reference, text| self.update_text(reference, text));
     }
 
     fn update_table(&self, section: &'static Section, table: &mut Value) -> bool {
@@ -121,15 +127,19 @@ impl<'a> Change<'a> {
         let Some(reference) = field.refers_to else { return true };
         match value {
             Value::List(items) => retain(items, |item| self.update_reference(field, item)),
-            Value::Text(text) => match reference {
-                Reference::Node => self.update_name(text, None),
-                Reference::Workers => self.update_workers(text),
-                Reference::Path => self.update_path(text),
-                // A series without a dot is of the whole run.
-                Reference::Series => !text.contains('.') || self.update_name(text, Some('.')),
-                Reference::NodesByKey => true,
-            },
+            Value::Text(text) => self.update_text(reference, text),
             _ => true,
+        }
+    }
+
+    fn update_text(&self, reference: Reference, text: &mut String) -> bool {
+        match reference {
+            Reference::Node => self.update_name(text, None),
+            Reference::Workers => self.update_workers(text),
+            Reference::Path => self.update_path(text),
+            // A series without a dot is of the whole run.
+            Reference::Series => !text.contains('.') || self.update_name(text, Some('.')),
+            Reference::NodesByKey => true,
         }
     }
 

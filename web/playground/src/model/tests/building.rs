@@ -164,3 +164,11 @@ fn a_typed_cycle_is_still_laid_out() {
     let model = Model::of("[job.a]\ninside = \"b\"\n[job.b]\ninside = \"a\"\n");
     assert_eq!(BoardLayout::new(&model.draft.diagram).rows.concat().len(), 2);
 }
+
+#[test]
+fn a_note_follows_the_job_that_it_names() {
+    let note = "[[note]]\non = \"search.once\"\ntext = \"It took {job.search.work}.\"\n";
+    let mut model = Model::of(&format!("{}{note}", super::SHOP));
+    model.must(rename("job.search", "index")).report();
+    assert!(model.text().contains("index.once") && model.text().contains("{job.index.work}"), "{}", model.text());
+}
