@@ -53,7 +53,7 @@ pub use brokers::{Vocabulary, vocabulary};
 pub use causes::{lesson, usual_fixes};
 pub use fixes::{Fix, HarmCase, Overrun, Trouble, design_fixes, file_edit, fixes};
 pub use harm::{Harm, headline};
-pub use inspect::{Inspection, inspect};
+pub use inspect::{Inspection, OwedMessage, inspect};
 pub use labels::distinct_label;
 pub use phrases::{counted, fate_words, later, roughly, unit_of};
 pub use route::compete;

@@ -65,3 +65,35 @@ fn of_many_jobs_only_the_first_get_a_story() {
     assert_eq!((status, out.matches(": handled once").count()), (0, 20));
     assert!(out.ends_with("Jobs left out, from j18 on: 6. Ask about one with --job.\n"), "{out}");
 }
+
+#[test]
+fn a_story_is_drawn_as_svg_or_png_and_still_printed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).display().to_string();
+    let (_, text, _) = why("hot-shard c7");
+    assert!(text.contains("handled once (out-of-order)") && text.contains("on_reject=wait"), "{text}");
+
+    assert_eq!(why(&format!("hot-shard c7 -o '{}' --width 400", path("story.svg"))), (0, text.clone(), String::new()));
+    let svg = std::fs::read_to_string(path("story.svg")).unwrap();
+    assert!(svg.contains(r#"width="400""#) && svg.contains("c8 is done first"), "{svg}");
+
+    assert_eq!(why(&format!("hot-shard c7 -o '{}' --theme dark", path("story.png"))), (0, text, String::new()));
+    assert!(std::fs::read(path("story.png")).unwrap().starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn a_picture_that_cannot_be_made_is_bad_input_and_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    for (arguments, name, complaint) in [
+        ("checkout o1", "story.gif", "does not write that kind of picture\nEnd it in .svg or .png."),
+        ("checkout o1", "story", "the name gives no kind of picture"),
+        ("checkout o1", "missing/story.svg", "there is no such folder"),
+        ("checkout o1 --width 10", "story.svg", "--width"),
+        ("filter-drops o1 --job counter --set job.counter.wants=matching", "story.svg", "there is no story to draw"),
+    ] {
+        let (status, out, err) = why(&format!("{arguments} -o '{}'", folder.path().join(name).display()));
+        assert!(status == 2 && out.is_empty() && err.contains(complaint), "{err}");
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    assert!(why("checkout o1 --theme dark").2.contains("--output"));
+}

@@ -5,8 +5,6 @@
 /// A text with `{}` in it is a template for [`say!`](crate::say), and its comment lists the arguments.
 #[derive(Clone, Copy, Debug)]
 pub struct Vocabulary {
-    /// The lines of text on a topic's disc.
-    pub badge: &'static [&'static str],
     /// What a log is divided into.
     pub partition_noun: &'static str,
     /// What goes between a message and the time left on its lease, while a worker holds it.
@@ -73,7 +71,6 @@ impl Vocabulary {
     /// Words that belong to no vendor. Each vendor starts from these, so one that it leaves out is plain but true.
     /// The stories of an imagined lane use them as they are.
     pub(crate) const NEUTRAL: Self = Self {
-        badge: &["Topic"],
         partition_noun: "partition",
         held_countdown: "leased for",
         abandoned_countdown: "returns in",

@@ -60,7 +60,7 @@ remedies! {
     AckAfter "Work first, then tell": "acknowledging each message after its work",
     LongerTimeout "Allow more time": "a longer visibility timeout, ack deadline, lock or poll interval",
     LongerInvocation "Let it run for longer": "a longer function timeout",
-    Heartbeat "Keep renewing the lease": "a heartbeat",
+    Heartbeat "Renew the lease": "a heartbeat",
     LongerExtension "Renew it for longer": "extending deadlines for longer",
     Idempotent "Make repeats harmless": "an idempotent job",
     Fifo "Drop the second copy": "a FIFO queue",
@@ -86,11 +86,11 @@ remedies! {
     StaticMembers "Skip the rebalance": "static members",
     ShorterSession "Notice a crash sooner": "a shorter session timeout",
     Cooperative "Pause only what moves": "cooperative rebalancing",
-    ConsumerProtocol "Rebalance without a stop": "KIP-848 rebalancing",
+    ConsumerProtocol "Rebalance gently": "KIP-848 rebalancing",
 
     // Order
     OneWorker "Work in turn": "a single worker",
-    KeepPartitions "Leave keys where they are": "keeping the number of partitions",
+    KeepPartitions "Leave keys in place": "keeping the number of partitions",
 
     // Changes to a whole design, which need not save the message in question
     KeepOrder "Keep each key in order": "a broker that keeps each key in order",

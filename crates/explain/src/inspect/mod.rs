@@ -5,7 +5,9 @@ mod log;
 mod page;
 mod producer;
 
-use queuescope_core::{BrokerId, Charge, Consumer, Fact, Job, JobId, Node, Scenario, Time, WorkerId};
+use queuescope_core::{
+    BrokerId, Charge, Consumer, Fact, Job, JobId, MessageId, Node, Scenario, Time, Verdict, WorkerId,
+};
 use queuescope_format::words;
 
 use crate::brokers::{source_vendor, vendor};
@@ -25,6 +27,16 @@ pub struct Inspection {
     pub heading: String,
     /// A long list ends in "and 40 more".
     pub contents: Vec<Sentence>,
+    /// Every message that a job is owed so far, each of which has a story. Empty for any other node.
+    pub messages: Vec<OwedMessage>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OwedMessage {
+    pub job: JobId,
+    pub message: MessageId,
+    pub verdict: Verdict,
+    pub out_of_order: bool,
 }
 
 /// A vendor's part in the inspector. A method with a default adds nothing.
@@ -84,7 +96,16 @@ pub fn inspect(scenario: &Scenario, facts: &[(Time, Fact)], now: Time, node: Nod
         }
     };
     page.set_if_some("Bill so far", bill(&page, node));
-    page.finish(scenario.label(node), kind)
+    let messages = if let Node::Job(job) = node { owed_messages(&state, job) } else { Vec::new() };
+    Inspection { messages, ..page.finish(scenario.label(node), kind) }
+}
+
+fn owed_messages(state: &RunState, job: JobId) -> Vec<OwedMessage> {
+    let judged = |&message: &MessageId| {
+        let verdict = state.verdict(job, message)?;
+        Some(OwedMessage { job, message, verdict, out_of_order: state.is_out_of_order(job, message) })
+    };
+    state.jobs[job.index()].owed.iter().filter_map(judged).collect()
 }
 
 fn bill(page: &Page, node: Node) -> Option<Sentence> {

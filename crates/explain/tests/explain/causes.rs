@@ -217,6 +217,13 @@ fn stories_and_fixes() {
 }
 
 #[test]
+fn timelines() {
+    let drawn =
+        |case: &Case| format!("# {}\n{}", case.cause.name(), Run::shop(case.scenario).timeline("search", case.message));
+    assert_snapshot!(CASES.iter().map(drawn).collect::<Vec<_>>().join("\n\n"));
+}
+
+#[test]
 fn the_manual_lists_each_cause_as_the_stories_do() {
     let mut table = String::from("| Cause | Fate | Meaning | Usual fixes |\n|---|---|---|---|\n");
     for cause in Cause::ALL {

@@ -17,7 +17,7 @@ fn every_fault_in_every_figure_has_a_fix_that_mends_it() {
         let lanes = Topology::of(&run.figure).lanes.len();
         for job in &scenario.jobs {
             for message in (0..scenario.message_count()).map(|id| scenario.message_name(MessageId(id))) {
-                if run.story(&job.name, &message).is_none_or(|story| story.verdict.cause.is_none()) {
+                if run.story(&job.name, &message).is_none_or(|story| story.trouble.is_none()) {
                     continue;
                 }
                 let fixes = run.fixes(&job.name, &message);

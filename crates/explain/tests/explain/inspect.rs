@@ -250,3 +250,20 @@ fn what_a_function_forwards_is_no_notice() {
 fn run_contents(run: &Run, name: &str) -> Vec<String> {
     run.inspect(name).contents.iter().map(|line| line.plain(&run.figure.scenario)).collect()
 }
+
+#[test]
+fn a_job_lists_every_message_that_it_is_owed() {
+    let run = Run::figure("hot-shard");
+    let messages = run.inspect("tracker").messages;
+    assert_eq!(messages.len() as u32, run.figure.scenario.message_count());
+    let (_, c7) = run.cell("tracker", "c7");
+    assert!(messages.iter().any(|owed| owed.message == c7 && owed.out_of_order));
+    assert_eq!(run.inspect("clicks").messages, []);
+}
+
+#[test]
+fn the_story_of_a_job_that_reads_notices_says_what_they_are() {
+    let run = Run::of(&format!("{FAILING_BATCH}sqs.failures = {{}}\njob.pager.from = 'failures'"));
+    let told = run.told("pager", "o2");
+    assert!(told.contains("a notice, with no record in it, that Relay gave up on a batch of 3"), "{told}");
+}

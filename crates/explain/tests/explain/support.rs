@@ -1,6 +1,7 @@
 //! A run that can be asked about by name.
 
 use queuescope_core::{Duration, Fact, Fate, JobId, MessageId, Node, Recording, Time, record};
+use queuescope_explain::timeline::Deciding;
 use queuescope_explain::{Fix, Inspection, Step, Story, fixes, inspect, story};
 use queuescope_format::{Document, Edits, Figure, Setting};
 
@@ -79,15 +80,33 @@ impl Run {
         format!("{}\n{steps}\n{}", story.title.plain(scenario), story.lesson.plain(scenario))
     }
 
+    /// The deciding instant, and a line for each row with its bars and marks. Times are in seconds.
+    pub fn timeline(&self, job: &str, message: &str) -> String {
+        let timeline = self.story(job, message).unwrap().timeline;
+        let second = |time: Time| time.millis() as f64 / 1000.0;
+        let Deciding { at, words, tone } = &timeline.deciding;
+        let mut lines = vec![format!("{tone:?} at {}: {}", second(*at), words.plain(&self.figure.scenario))];
+        for row in &timeline.rows {
+            let bars =
+                row.bars.iter().map(|bar| format!(" [{}-{} {}]", second(bar.from), second(bar.until), bar.wordings[0]));
+            let marks = row.marks.iter().map(|mark| {
+                let detail = mark.detail.as_ref().map(|detail| format!(", {detail}")).unwrap_or_default();
+                format!(" ({} {}{detail})", second(mark.at), mark.label)
+            });
+            lines.push(format!("{}:{}", row.label, bars.chain(marks).collect::<String>()));
+        }
+        lines.join("\n")
+    }
+
     pub fn told_with_fixes(&self, job: &str, message: &str) -> String {
         format!("{}\nFixes: [{}]", self.told(job, message), self.labels(job, message).join("; "))
     }
 
     /// The fixes on offer, each of which is checked by running it.
     pub fn fixes(&self, job: &str, message: &str) -> Vec<Fix> {
-        let cause = self.story(job, message).unwrap().verdict.cause.unwrap();
+        let trouble = self.story(job, message).unwrap().trouble.unwrap();
         let (job_id, message_id) = self.cell(job, message);
-        let found = fixes(&self.document, &self.edits, &self.figure.scenario, job_id, message_id, cause);
+        let found = fixes(&self.document, &self.edits, &self.figure.scenario, job_id, message_id, trouble);
         assert!(found.len() <= 3);
         for fix in &found {
             let fate = self.with(&fix.settings).story(job, message).map(|story| story.verdict.fate());

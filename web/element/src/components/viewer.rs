@@ -68,7 +68,7 @@ pub fn Viewer(Props { controller, view, fit, features, in_use, on_command }: &Pr
             }
             <Diagram {width} {height} parts={Same::new(parts)} targets={Rc::new(targets)} {has_tabs} {on_command} />
             if view.panel.is_some() {
-                <Panel view={view.clone()} {in_use} {on_command} />
+                <Panel view={view.clone()} {width} {in_use} {on_command} />
             }
             <LedgerTable {run} {rows} />
         </div>

@@ -1,9 +1,9 @@
 //! The panel under a figure: a message's story with its fixes, or a node's settings and contents.
 
-use queuescope_core::{Cause, JobId, MessageId, Node, Scenario};
-use queuescope_explain::{Fix, Inspection, Sentence, Story, fixes, inspect, roughly, story};
+use queuescope_core::{JobId, MessageId, Node, Scenario};
+use queuescope_explain::{Fix, Inspection, Sentence, Story, Trouble, fixes, inspect, roughly, story};
 use queuescope_format::{Document, Edits, Setting};
-use queuescope_scene::{History, Moment, PreparedRun};
+use queuescope_scene::{Action, History, Moment, PreparedRun};
 
 use crate::same::Same;
 
@@ -14,6 +14,8 @@ pub struct PanelView {
     pub subtitle: Option<String>,
     /// The job that a story is about.
     pub job: Option<JobId>,
+    /// The actions of the stage's targets that the panel may be tied to, the best first.
+    pub tied_to: Vec<Action>,
     pub body: PanelBody,
 }
 
@@ -41,7 +43,7 @@ pub struct PanelState {
     /// A story takes a pass over the facts, which is too slow for every frame.
     last_view: Option<(Freshness, Same<PanelView>)>,
     /// Finding fixes takes many trial runs, and they do not depend on the playhead.
-    last_fixes: Option<(Trouble, Vec<Fix>)>,
+    last_fixes: Option<(Case, Vec<Fix>)>,
 }
 
 /// By name, since a change to the scenario can renumber everything.
@@ -62,10 +64,10 @@ struct Freshness {
 
 /// What a list of fixes mends.
 #[derive(Clone, Copy, PartialEq)]
-struct Trouble {
+struct Case {
     job: JobId,
     message: MessageId,
-    cause: Cause,
+    trouble: Trouble,
 }
 
 /// The run on show, and how much of it has played.
@@ -157,6 +159,7 @@ impl PanelState {
             title: "That is no longer part of this run.".into(),
             subtitle: None,
             job: None,
+            tied_to: Vec::new(),
             body: PanelBody::Gone,
         })
     }
@@ -172,24 +175,25 @@ impl PanelState {
                     .into()
             }
         };
-        let fixes = match story.as_ref().and_then(|story| story.verdict.cause) {
-            Some(cause) => self.fixes_for(Trouble { job, message, cause }, so_far),
+        let fixes = match story.as_ref().and_then(|story| story.trouble) {
+            Some(trouble) => self.fixes_for(Case { job, message, trouble }, so_far),
             None => Vec::new(),
         };
         let lane = &run.topology.lanes[run.topology.lane_of(scenario.source(job))];
         let other_jobs = lane.jobs.iter().copied().filter(|other| *other != job).collect();
         let body = PanelBody::Story(Same::new(StoryView { message, story, fixes, other_jobs }));
-        PanelView { title, subtitle: None, job: Some(job), body }
+        let tied_to = vec![Action::Ask(job, message), Action::Inspect(Node::Job(job))];
+        PanelView { title, subtitle: None, job: Some(job), tied_to, body }
     }
 
-    fn fixes_for(&mut self, trouble: Trouble, RunSoFar { document, edits, run, .. }: &RunSoFar) -> Vec<Fix> {
+    fn fixes_for(&mut self, case: Case, RunSoFar { document, edits, run, .. }: &RunSoFar) -> Vec<Fix> {
         if let Some((mended, found)) = &self.last_fixes
-            && *mended == trouble
+            && *mended == case
         {
             return found.clone();
         }
-        let found = fixes(document, edits, &run.figure.scenario, trouble.job, trouble.message, trouble.cause);
-        self.last_fixes = Some((trouble, found.clone()));
+        let found = fixes(document, edits, &run.figure.scenario, case.job, case.message, case.trouble);
+        self.last_fixes = Some((case, found.clone()));
         found
     }
 }
@@ -200,6 +204,7 @@ fn inspection_view(node: Node, RunSoFar { run, history, .. }: &RunSoFar) -> Pane
         title: inspection.title.as_str().into(),
         subtitle: Some(inspection.kind.clone()),
         job: None,
+        tied_to: vec![Action::Inspect(node)],
         body: PanelBody::Inspection(Same::new(inspection)),
     }
 }

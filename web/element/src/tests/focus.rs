@@ -64,7 +64,7 @@ async fn focus_enters_the_panel_stays_there_for_a_fix_and_returns_on_escape() {
     figure.key("Enter").await;
     assert_eq!(figure.focused(), Some(figure.find(".panel")));
 
-    click(&figure.find(".actions .chip")).await;
+    click(&figure.find(".fix")).await;
     assert_contains(&name_of(&cell), "handled once");
     assert_eq!(figure.focused(), Some(figure.find(".panel")));
 

@@ -12,7 +12,7 @@ use super::{LeaseWords, Vendor, Vocabulary};
 use crate::narration::{Remark, Subject};
 use crate::sentence::say;
 
-const TOPIC: Vocabulary = Vocabulary { badge: &["Pub", "Sub"], noun: "the topic", ..Vocabulary::NEUTRAL };
+const TOPIC: Vocabulary = Vocabulary { noun: "the topic", ..Vocabulary::NEUTRAL };
 
 const SUBSCRIPTION: Vocabulary = Vocabulary {
     held_countdown: "ack deadline in",

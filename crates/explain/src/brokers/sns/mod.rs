@@ -11,7 +11,7 @@ use crate::inspect::{Page, VendorPage, billed_units};
 use crate::sentence::{Sentence, say};
 use crate::story::{StoryBuilder, VendorSteps};
 
-const VOCABULARY: Vocabulary = Vocabulary { badge: &["SNS"], noun: "the topic", ..Vocabulary::NEUTRAL };
+const VOCABULARY: Vocabulary = Vocabulary { noun: "the topic", ..Vocabulary::NEUTRAL };
 
 impl Vendor for Sns {
     fn vocabulary(&self) -> &'static Vocabulary {
