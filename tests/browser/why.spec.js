@@ -1,4 +1,3 @@
-import { DIST } from "./fixtures.js";
 import { END, expect, test } from "./harness/figure.js";
 
 /** @import { Locator } from "@playwright/test" */
@@ -78,10 +77,10 @@ for (const [name, size] of Object.entries({ laptop: LAPTOP, phone: PHONE })) {
   });
 }
 
-test("in an iframe at the foot of the window, the page scrolls to the story", async ({ page, essay }) => {
+test("in an iframe at the foot of the window, the page scrolls to the story", async ({ page, site, blog }) => {
   await page.setViewportSize(LAPTOP);
-  const frame = `<iframe src="embed.html#figure=slow-worker" width="680" height="520"></iframe>`;
-  await essay.page.goto((await essay.host({ root: DIST, files: { "index.html": `<svg height="480"></svg><br>${frame}` } })).url());
+  const src = site.url("embed.html#figure=slow-worker&autoplay=false");
+  await blog(`<svg height="400"></svg><br><iframe title="Figure" src="${src}" width="680" height="560"></iframe>`, { policy: false });
   const element = page.frameLocator("iframe").locator("queue-scope");
   await element.getByRole("slider", { name: "Time", exact: true }).fill(String(END));
   await page.evaluate(() => scrollTo(0, 0));

@@ -119,7 +119,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
                 rewind_may_recover: true,
                 ..Miss::unreached("{} came before its reader did")
             }),
-            remedies: &[&[SubscribeFirst], &[FromEarliest], &[RetainInTopic]],
+            remedies: &[&[SubscribeFirst], &[FromEarliest], &[RetainInTopic], &[SubscribeFirst, LongerRetention]],
             harm: Some(HarmEntry::decided_by(&["start_from", "offset_retention"])),
         },
         Cause::SkippedByReset => Entry {
@@ -256,7 +256,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             harm: None,
         },
         Cause::ReceivesUsedUp => Entry {
-            gist: "Its tries run out, through no fault of its own",
+            gist: "It has used up its tries",
             lesson: "Tries are counted whoever is at fault, so timeouts, crashes, other readers and a bad neighbour \
                 in the batch can use up a good message’s.",
             telling: Telling::DeadLetter,
@@ -279,7 +279,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             ])),
         },
         Cause::Backlog => Entry {
-            gist: "Now: it has yet to be done",
+            gist: "Now: it waits its turn",
             lesson: "Nothing is lost while a message waits its turn, and more workers or quicker work shorten the \
                 wait.",
             telling: Telling::Wait(Wait::InLine),

@@ -79,7 +79,9 @@ fn check_timeline(story: &Story, now: Time) {
     let Timeline { start, end, rows, deciding, .. } = &story.timeline;
     let is_inside = |time: &Time| (start..=end).contains(&time);
     assert!(is_inside(&deciding.at) && *end <= now, "times outside {story:?}");
-    assert_eq!(deciding.tone == Tone::Bad, story.trouble.is_some(), "wrong tone {story:?}");
+    let has_gone_wrong = story.trouble.is_some_and(|trouble| trouble != Cause::Backlog.into());
+    assert!(deciding.tone != Tone::Good || story.trouble.is_none(), "green in trouble {story:?}");
+    assert_eq!(deciding.tone == Tone::Bad, has_gone_wrong, "wrong tone {story:?}");
     assert!(story.steps.iter().all(|step| !step.deciding || step.at == deciding.at), "two instants {story:?}");
     let labels: BTreeSet<_> = rows.iter().map(|row| &row.label).collect();
     assert!((1..=7).contains(&rows.len()) && labels.len() == rows.len(), "rows {story:?}");

@@ -54,6 +54,7 @@ pub fn Viewer(Props { controller, view, fit, features, in_use, on_command }: &Pr
         _ => features.interactive,
     });
 
+    let targets = Rc::new(targets);
     html! {
         <div class="viewer">
             if has_tabs {
@@ -66,9 +67,9 @@ pub fn Viewer(Props { controller, view, fit, features, in_use, on_command }: &Pr
                     {on_choose}
                 />
             }
-            <Diagram {width} {height} parts={Same::new(parts)} targets={Rc::new(targets)} {has_tabs} {on_command} />
+            <Diagram {width} {height} parts={Same::new(parts)} targets={targets.clone()} {has_tabs} {on_command} />
             if view.panel.is_some() {
-                <Panel view={view.clone()} {width} {in_use} {on_command} />
+                <Panel view={view.clone()} {width} stage_height={height} {targets} {in_use} {on_command} />
             }
             <LedgerTable {run} {rows} />
         </div>

@@ -25,6 +25,8 @@ pub(in crate::story) fn of_message(
     let lapse = tracer.lapses.iter().copied().find(|lapse| lapse.at == at && lapse.work_due.is_none_or(|due| due > at));
     let lapse = lapse.filter(|_| matches!(verdict.cause, Some(Cause::LeaseExpired | Cause::Rebalance)));
     let (words, tone) = match verdict.cause {
+        Some(Cause::Backlog) if !tracer.holders.is_empty() => ("Now: a worker has it".into(), Tone::Unsettled),
+        Some(cause @ Cause::Backlog) => (causes::entry(cause).gist.into(), Tone::Unsettled),
         Some(cause) => (gist(story, cause, at, deciding, lapse), Tone::Bad),
         None if story.may_come_again() => ("Done once so far, and it can still come back".into(), Tone::Unsettled),
         None if at == sent_at => ("Done once, as soon as it is sent".into(), Tone::Good),

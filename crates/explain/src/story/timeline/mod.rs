@@ -43,7 +43,7 @@ pub struct Deciding {
 pub enum Tone {
     /// It was handled once, and cannot come back.
     Good,
-    /// It has been handled once, but may come back.
+    /// It only waits its turn, or has been handled once but may come back.
     Unsettled,
     Bad,
 }

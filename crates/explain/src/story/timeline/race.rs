@@ -44,7 +44,7 @@ fn journey(story: &StoryBuilder, message: MessageId, finish: (MarkKind, &str)) -
 fn follow(row: &mut DraftRow, at: Time, fact: Fact) {
     let mut retry = |kind, label: &str| {
         row.mark(at, kind, label);
-        row.begin(at, BarKind::Withheld, Words::TimedAnd("waits", " for a retry"));
+        row.begin(at, BarKind::Withheld, Words::TimedAnd("waits", " to be retried"));
     };
     match fact {
         Fact::Throttled { .. } => retry(MarkKind::Setback, "throttled"),
@@ -53,7 +53,7 @@ fn follow(row: &mut DraftRow, at: Time, fact: Fact) {
         Fact::Released { why: Release::Crashed, .. } => retry(MarkKind::Crash, "crash"),
         Fact::Sent { resend: false, .. } => row.mark(at, MarkKind::Sent, "sent"),
         Fact::Accepted { place: Place::Inbox { .. } | Place::Record { .. }, .. } => {
-            row.begin(at, BarKind::Available, Words::TimedAnd("waits", " for a worker"));
+            row.begin(at, BarKind::Available, Words::TimedAnd("waits", " in the broker"));
         }
         Fact::Delivered { worker, .. } => {
             row.begin(at, BarKind::Held(worker.job), Words::TimedAnd("held", ", in a batch"))

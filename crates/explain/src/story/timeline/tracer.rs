@@ -178,9 +178,10 @@ impl<'a> Tracer<'a> {
         for alike in bystanders.chunk_by(|(_, one), (_, next)| one.job == next.job) {
             let (track, first) = &alike[0];
             let Some(host) = first.job else { continue };
-            let was_reached = self.story.copies.iter().any(|(broker, _)| *broker == scenario.source(host));
+            let is_awaited = host == scenario.host(self.story.job)
+                || self.story.copies.iter().any(|(broker, _)| *broker == scenario.source(host));
             let has_had_it = self.involved.iter().any(|worker| worker.job == host);
-            if !was_reached || has_had_it || self.story.route_jobs_in(host).next().is_none() {
+            if !is_awaited || has_had_it || self.story.route_jobs_in(host).next().is_none() {
                 continue;
             }
             let is_whole_job = alike.len() == self.story.state.jobs[host.index()].workers.len();
