@@ -1,3 +1,4 @@
+import { DIST } from "./fixtures.js";
 import { END, expect, test } from "./harness/figure.js";
 
 /** @import { Locator } from "@playwright/test" */
@@ -77,10 +78,11 @@ for (const [name, size] of Object.entries({ laptop: LAPTOP, phone: PHONE })) {
   });
 }
 
-test("in an iframe at the foot of the window, the page scrolls to the story", async ({ page, site, blog }) => {
+test("in an iframe at the foot of the window, the page scrolls to the story", async ({ page, essay }) => {
   await page.setViewportSize(LAPTOP);
-  const src = site.url("embed.html#figure=slow-worker&autoplay=false");
-  await blog(`<svg height="400"></svg><br><iframe title="Figure" src="${src}" width="680" height="560"></iframe>`, { policy: false });
+  const frame = `<iframe title="Figure" src="embed.html#figure=slow-worker&autoplay=false" width="680" height="560"></iframe>`;
+  const blog = await essay.host({ root: DIST, files: { "index.html": `<!doctype html><svg height="400"></svg><br>${frame}` } });
+  await page.goto(blog.url());
   const element = page.frameLocator("iframe").locator("queue-scope");
   await element.getByRole("slider", { name: "Time", exact: true }).fill(String(END));
   await page.evaluate(() => scrollTo(0, 0));
