@@ -7,7 +7,12 @@ import { savedBy } from "./harness/downloads.js";
 import { expectToPlay, reportIn, reportOf, ROOT, SHOP, strictPolicy, test } from "./harness/embedding.js";
 
 async function openShare(figure) {
-  await figure.getByRole("button", { name: "Share" }).click();
+  const share = figure.getByRole("button", { name: "Share" });
+  const more = figure.getByRole("button", { name: "More", exact: true });
+  // On a narrow figure it is behind More.
+  await share.or(more).first().waitFor();
+  if (!(await share.isVisible())) await more.click();
+  await share.click();
   const dialog = figure.getByRole("dialog", { name: "Share this run" });
   const value = (name) => dialog.getByRole("textbox", { name }).inputValue();
   return { dialog, link: await value(/^Link/), script: await value(/^Embed/), iframe: await value(/^Iframe/) };
