@@ -90,6 +90,17 @@ test("a link to a folded figure opens its aside, from the contents and from outs
   await expect(essay.figure("more-hands").button("Pause")).toBeVisible();
 });
 
+test("the first chapter's challenge is solved only once every setting is right", async ({ essay }) => {
+  const figure = await essay.openAt("three-jobs");
+  const solved = figure.element.locator(".challenge.solved");
+  for (const option of ["a log", "one each", "earliest"]) await figure.button(option).click();
+  await expect(figure.button("earliest")).toHaveAttribute("aria-pressed", "true");
+  await expect(solved).toHaveCount(0);
+
+  await figure.slider("Retention").press("End");
+  await expect(solved).toContainText("A log that keeps 14 days");
+});
+
 test.describe("without scripts", () => {
   test.use({ javaScriptEnabled: false });
 
