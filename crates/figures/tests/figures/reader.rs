@@ -136,14 +136,6 @@ impl Reader {
         self.moved(&format!("{control} at {at}"), |edits| edits.click(time(at), event.clone()))
     }
 
-    /// Clicks a worker, such as `search/1`, while the clock shows `at`.
-    pub fn crash(&self, worker: &str, at: &str) -> Self {
-        let job = self.figure().scenario.jobs.iter().find(|job| worker.split('/').next() == Some(&job.name)).unwrap();
-        let down_for = format!("{}us", job.restart_after.0);
-        let event = Value::Table(vec![("crash".into(), worker.into()), ("for".into(), down_for.into())]);
-        self.moved(&format!("crash {worker} at {at}"), |edits| edits.click(time(at), event))
-    }
-
     /// Clicks a cell at the end of the run, and takes each of the fixes that its story offers. Each has its label.
     pub fn fixes(&self, job: &str, message: &str) -> Vec<(String, Self)> {
         let (run, scenario) = (self.run(), &self.figure().scenario);
