@@ -7,7 +7,7 @@ use queuescope_explain::narration::{Remark, Subject};
 use queuescope_explain::run_state::RunState;
 
 use super::beats::{self, BeatContent};
-use super::cue::{Cue, dated, padding, reading_time_ms};
+use super::cue::{Cue, dated, keep_if_long, padding, reading_time_ms};
 use super::pace::Pace;
 use super::script::pair_up;
 use super::{Beat, Detail, Focus, Input, Line, Mark, MarkKind, Narration, Position, Timeline, marks, remarks, summary};
@@ -129,7 +129,7 @@ impl<'a> TimelineBuilder<'a> {
                 marks: Vec::new(),
                 tour: Vec::new(),
                 spotlights: Vec::new(),
-                longest_narration: String::new(),
+                longest_narrations: Vec::new(),
             },
             facts: setup.to_vec(),
             snapshot: 0,
@@ -265,10 +265,7 @@ impl<'a> TimelineBuilder<'a> {
             let read_by = if interrupts_tour { &mut self.off_tour_read_by } else { &mut self.read_by };
             *read_by = start + reading_time_ms(&text);
         }
-        let padded = text + &padding(&narration);
-        if padded.len() > self.timeline.longest_narration.len() {
-            self.timeline.longest_narration = padded;
-        }
+        keep_if_long(&mut self.timeline.longest_narrations, text + &padding(&narration));
         self.last_beat().narration = Some(Box::new(narration));
         if let Some(line) = cue.line {
             self.direct(line);

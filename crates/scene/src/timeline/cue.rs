@@ -38,6 +38,13 @@ pub(super) fn padding(narration: &Narration) -> String {
     " n".repeat(names + if narration.question { FILLERS_FOR_BUTTON } else { 0 })
 }
 
+/// Adds the text if it is among the longest few. They stay in order, longest first.
+pub(super) fn keep_if_long(longest: &mut Vec<String>, text: String) {
+    const KEPT: usize = 4;
+    longest.insert(longest.partition_point(|other| other.len() >= text.len()), text);
+    longest.truncate(KEPT);
+}
+
 pub(super) fn reading_time_ms(text: &str) -> u32 {
     const GLANCE_MS: u32 = 700;
     /// About 250 words a minute.

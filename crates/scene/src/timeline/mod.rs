@@ -52,7 +52,8 @@ pub struct Timeline {
     pub tour: Vec<TourStep>,
     /// Each focus, with where it begins, in order.
     spotlights: Vec<(Position, Focus)>,
-    longest_narration: String,
+    /// Longest first.
+    longest_narrations: Vec<String>,
 }
 
 /// What a timeline is made from, besides the facts.
@@ -271,7 +272,12 @@ impl Timeline {
 
     /// Plain text that needs at least as much room as any narration, so that a page can reserve it.
     pub fn longest_narration(&self) -> &str {
-        &self.longest_narration
+        self.longest_narrations.first().map_or("", String::as_str)
+    }
+
+    /// That text and its nearest rivals, one of which may break into more lines at some width.
+    pub fn longest_narrations(&self) -> &[String] {
+        &self.longest_narrations
     }
 
     fn narrated_beats(&self) -> impl DoubleEndedIterator<Item = Range<Position>> {

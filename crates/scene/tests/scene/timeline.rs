@@ -71,7 +71,10 @@ fn the_scrubber_marks_publishes_crashes_and_losses() {
 #[test]
 fn a_chart_reads_the_lag_and_its_age_at_the_playhead() {
     let scene = |series: &str| {
-        let run = prepare_with(queuescope_figures::toml("search-down").unwrap(), &format!("chart.lag.series={series}"));
+        let run = prepare_with(
+            queuescope_figures::toml("search-down").unwrap(),
+            &format!("note=; chart.lag.series={series}"),
+        );
         let position = run.timeline.position(Playhead::after(Time::START + Duration::minutes(65)));
         Stage::new(run.clone(), 900.0).scene(position, run.timeline.moment(position))
     };
@@ -139,7 +142,7 @@ fn assert_shows(run: &Rc<PreparedRun>, seconds: u64, wanted: &[&str]) {
 
 #[test]
 fn only_the_eager_group_is_drawn_as_wholly_paused() {
-    let shown = texts_at(&built_in("rebalance"), 35);
+    let shown = texts_at(&prepare_with(queuescope_figures::toml("rebalance").unwrap(), "note="), 35);
     let lanes: Vec<_> = shown.iter().filter_map(|text| text.strip_suffix(" partitions paused")).collect();
     assert_eq!(lanes, ["3 of 3", "1 of 3", "1 of 3"]);
     assert_eq!(shown.iter().filter(|text| *text == "Search · paused 23.0 s").count(), 3);
@@ -154,7 +157,8 @@ fn a_flag_counts_what_is_read_but_not_committed() {
 
 #[test]
 fn the_lag_of_a_share_group_leaves_out_what_it_finished_beyond_its_cursor() {
-    let run = prepare_with(queuescope_figures::toml("share-group").unwrap(), r#"chart={"lag": {"series": "lag"}}"#);
+    let run =
+        prepare_with(queuescope_figures::toml("share-group").unwrap(), r#"note=; chart={"lag": {"series": "lag"}}"#);
     assert_shows(&run, 11, &["Invoices · oldest open: o2"]);
     assert_eq!(readings(&scene_at(&run, 11), 2), ["5", "1"]);
 }

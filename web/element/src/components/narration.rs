@@ -44,6 +44,9 @@ struct CardProps {
 fn Card(CardProps { run, sentence, at_question, step, in_use, on_command }: &CardProps) -> Html {
     let tour = &run.timeline.tour;
     let play = on_command.reform(|_| Command::Transport(Transport::Play));
+    let spacers = run.timeline.longest_narrations().iter().map(|text| {
+        html! { <p class="spacer" aria-hidden="true" data-text={text.clone()} /> }
+    });
     html! {
         <div class={classes!("narration", step.map(|_| "with-tour"))}>
             if let Some(step) = *step {
@@ -66,7 +69,7 @@ fn Card(CardProps { run, sentence, at_question, step, in_use, on_command }: &Car
                         {" "}<button class="answer" onclick={play}>{"Show me"}</button>
                     }
                 </p>
-                <p class="spacer" aria-hidden="true" data-text={run.timeline.longest_narration().to_owned()} />
+                {for spacers}
             </div>
             if let Some(step) = *step {
                 <TourButtons {step} steps={tour.len()} {on_command} />
