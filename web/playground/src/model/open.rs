@@ -103,9 +103,13 @@ fn shared(Shared { origin, edits, playhead }: Shared) -> Result<Opened, Error> {
     let mut tree = written.clone();
     let settings = edits.flatten(&written);
     settings.iter().try_for_each(|setting| apply(&mut tree, setting))?;
-    // The narration and the expected report describe one run, and would be false of a changed one.
-    if matches!(origin, Origin::Figure(_)) || !settings.is_empty() {
+    // A built-in figure's narration belongs to the essay. Timed notes and the expected report describe one run, and
+    // would be false of a changed one.
+    if matches!(origin, Origin::Figure(_)) {
         unset(&mut tree, "note")?;
+        unset(&mut tree, "expect")?;
+    } else if !settings.is_empty() {
+        remove_timed_notes(&mut tree);
         unset(&mut tree, "expect")?;
     }
     Ok(Opened {
@@ -144,4 +148,16 @@ pub fn file_name(tree: &Value) -> String {
         title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem: String = if words.is_empty() { "scenario".into() } else { words.join("-").chars().take(60).collect() };
     format!("{stem}.toml")
+}
+
+/// Keeps the notes with `on` or `when`, which hold for any run.
+fn remove_timed_notes(tree: &mut Value) {
+    let Value::Table(entries) = tree else { return };
+    entries.retain_mut(|(key, value)| match value {
+        Value::List(notes) if key == "note" => {
+            notes.retain(|note| note.get("on").is_some() || note.get("when").is_some());
+            !notes.is_empty()
+        }
+        _ => true,
+    });
 }
