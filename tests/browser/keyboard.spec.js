@@ -95,12 +95,15 @@ test("on a phone's screen, arrows reach every part of the diagram and nothing co
 });
 
 test("when a message that has focus is deleted, focus stays in the figure and the page stays put", async ({ page, essay, fakeClock }) => {
-  await page.setViewportSize({ width: 1280, height: 400 });
+  await page.setViewportSize({ width: 1280, height: 700 });
   const figure = await essay.openAt("three-ways");
   await figure.seek(1);
   await figure.button("Play").press("Enter");
   await figure.button(/^Ask about o1 in Orders \(One queue/).focus();
-  await page.evaluate(() => scrollTo(0, 0));
+  await page.evaluate(() => {
+    document.body.style.paddingTop = "400px";
+    scrollTo(0, 0);
+  });
   await essay.settle();
   const scrolled = await page.evaluate(() => scrollY);
   await expect(figure.button("Pause")).not.toBeInViewport();

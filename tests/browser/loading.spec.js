@@ -30,16 +30,17 @@ for (const [chapter, width, height] of SCREENS) {
 
     const spare = await page.evaluate(() =>
       [...document.querySelectorAll("queue-scope")].map(
-        (figure) => figure.offsetHeight - figure.shadowRoot.querySelector(".frame").offsetHeight,
+        (figure) => [figure.id, figure.offsetHeight - figure.shadowRoot.querySelector(".frame").offsetHeight],
       ),
     );
-    expect(Math.max(...spare), "room kept and not used").toBeLessThan(2);
+    expect(spare.filter(([, pixels]) => pixels > 1), "room kept and not used").toEqual([]);
   });
 }
 
 test("without its script, the essay shows each figure's last frame and says how it ends", async ({ page, site }) => {
   await page.route("**/queuescope.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
   await page.goto(site.url("index.html"));
+  await page.locator("details").evaluateAll((asides) => asides.forEach((aside) => (aside.open = true)));
   const pictures = page.locator("queue-scope img");
   await expect(pictures).toHaveCount(await page.locator("queue-scope").count());
   await expect(page.locator("#dashboard-zero img")).toHaveAttribute("alt", /the dashboard says 0/);

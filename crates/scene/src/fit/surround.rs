@@ -78,18 +78,20 @@ fn sentence_height(run: &PreparedRun, arrangement: Arrangement, width: f32) -> f
     const TOUR_BUTTONS_WIDTH: f32 = 196.0;
     const TOUR_BUTTONS_HEIGHT: f32 = 36.0;
 
-    let text = run.timeline.longest_narration();
+    // A shorter sentence may break worse than the longest, and the closing one is often nearly as long.
+    let texts = [run.timeline.longest_narration(), &run.closing_sentence()];
+    let height = |style: TextStyle, width| texts.iter().map(|text| style.height(text, width)).fold(0.0, f32::max);
     let has_tour = !run.timeline.tour.is_empty();
     match arrangement {
         Arrangement::Rail if has_tour => {
-            TOUR_CARD_SENTENCE.height(text, CARD_TEXT_WIDTH) + CARD_PADDING + TOUR_CARD_HEADING_AND_BUTTONS
+            height(TOUR_CARD_SENTENCE, CARD_TEXT_WIDTH) + CARD_PADDING + TOUR_CARD_HEADING_AND_BUTTONS
         }
-        Arrangement::Rail => SENTENCE.height(text, CARD_TEXT_WIDTH) + CARD_PADDING,
+        Arrangement::Rail => height(SENTENCE, CARD_TEXT_WIDTH) + CARD_PADDING,
         Arrangement::Column if has_tour => {
-            SENTENCE.height(text, width - TOUR_BUTTONS_WIDTH).max(TOUR_BUTTONS_HEIGHT) + PADDING
+            height(SENTENCE, width - TOUR_BUTTONS_WIDTH).max(TOUR_BUTTONS_HEIGHT) + PADDING
         }
-        Arrangement::Column => SENTENCE.height(text, width) + PADDING,
-        Arrangement::Phone => PHONE_SENTENCE.height(text, width) + PADDING,
+        Arrangement::Column => height(SENTENCE, width) + PADDING,
+        Arrangement::Phone => height(PHONE_SENTENCE, width) + PADDING,
     }
 }
 
