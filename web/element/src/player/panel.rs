@@ -204,7 +204,8 @@ fn inspection_view(node: Node, RunSoFar { run, history, .. }: &RunSoFar) -> Pane
         title: inspection.title.as_str().into(),
         subtitle: Some(inspection.kind.clone()),
         job: None,
-        tied_to: vec![Action::Inspect(node)],
+        // All the lanes stay on show, and a line would cross them.
+        tied_to: Vec::new(),
         body: PanelBody::Inspection(Same::new(inspection)),
     }
 }

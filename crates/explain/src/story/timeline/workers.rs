@@ -169,17 +169,17 @@ impl Tracer<'_> {
             self.rows.get(&Track::Worker(worker)).is_some_and(|row| row.state() == Some(BarKind::OtherWork));
         let is_awaited = self.holds(worker) || (self.effects == 0 && self.holders.is_empty());
         match *fact {
-            Fact::Started { .. } if is_awaited && !self.due.contains_key(&worker) => {
-                if self.story.reads_from_route(worker.job) {
-                    let is_unsent = self.sent_at.is_none();
-                    let row = self.row(Track::Worker(worker));
-                    // All that is over before the message is sent would only be cut away.
-                    if is_unsent {
-                        row.row.bars.retain(|bar| bar.kind == BarKind::Outage);
-                    }
-                    let name = scenario.message_name(message);
-                    row.begin(at, BarKind::OtherWork, Words::Plain(vec![format!("busy with {name}"), name]));
+            Fact::Started { .. }
+                if is_awaited && !self.due.contains_key(&worker) && self.story.reads_from_route(worker.job) =>
+            {
+                let is_unsent = self.sent_at.is_none();
+                let row = self.row(Track::Worker(worker));
+                // All that is over before the message is sent would only be cut away.
+                if is_unsent {
+                    row.row.bars.retain(|bar| bar.kind == BarKind::Outage);
                 }
+                let name = scenario.message_name(message);
+                row.begin(at, BarKind::OtherWork, Words::Plain(vec![format!("busy with {name}"), name]));
             }
             Fact::Finished { outcome, .. } => {
                 if outcome == Outcome::Threw && (is_at_other_work || self.holds(worker)) {
