@@ -24,8 +24,8 @@ const LEAST_GAP: f32 = 6.0;
 const MOST_GAP: f32 = 22.0;
 
 /// Where one row has no room for all, these are left out in turn, as they need explaining least.
-const DISPENSABLE: [Entry; 4] =
-    [Entry::Message, Entry::Uncommitted, Entry::Cell(Fate::Pending), Entry::Cell(Fate::Once)];
+const DISPENSABLE: [Entry; 5] =
+    [Entry::Message, Entry::Uncommitted, Entry::Cell(Fate::Pending), Entry::Cell(Fate::Once), Entry::NewSegment];
 
 /// It is the same at every moment, so it is drawn once, with the layout.
 #[derive(Default)]

@@ -39,6 +39,7 @@ fn only_the_marks_of_this_run_are_named() {
 fn on_a_phone_each_built_in_figure_needs_one_row() {
     for name in queuescope_figures::names() {
         let run = prepare(queuescope_figures::toml(name).unwrap());
-        assert!(Layout::of(&run, 366.0, &Shown::all(&run)).legend.area.h <= ROW_HEIGHT, "{name}");
+        let layout = Layout::of(&run, 366.0, &Shown::all(&run));
+        assert!(layout.legend.area.h <= ROW_HEIGHT, "{name}: {:?}", used_entries(&run, &layout));
     }
 }
