@@ -6,7 +6,7 @@ use std::ops::Range;
 use queuescope_core::Time;
 use queuescope_format::words;
 
-use super::{Bar, BarKind, Mark, Row};
+use super::{Bar, BarKind, Mark, MarkKind, Row};
 
 /// So many attempts are shown one by one.
 const MOST_ATTEMPTS: usize = 4;
@@ -17,8 +17,9 @@ const MOST_ROWS: usize = 7;
 /// `attempts` are the times at which they began, in order.
 pub(super) fn fold_attempts(rows: &mut [Row], attempts: &[Time], deciding: Time) {
     let mut key_times = vec![deciding];
-    let outcomes = rows.iter().flat_map(|row| &row.marks).filter(|mark| mark.is_outcome());
-    key_times.extend(outcomes.map(|mark| mark.at).take(MOST_ATTEMPTS));
+    let mut outcomes: Vec<_> = rows.iter().flat_map(|row| &row.marks).filter(|mark| mark.is_outcome()).collect();
+    outcomes.sort_by_key(|mark| !is_early_effect(mark));
+    key_times.extend(outcomes.iter().map(|mark| mark.at).take(MOST_ATTEMPTS));
 
     let series = if attempts.len() > MOST_ATTEMPTS { skippable(attempts, &key_times) } else { Vec::new() };
     for row in rows {
@@ -36,6 +37,11 @@ pub(super) fn fold_attempts(rows: &mut [Row], attempts: &[Time], deciding: Time)
             }
         }
     }
+}
+
+/// Of all outcomes, these come first: other copies of the message may have many.
+fn is_early_effect(mark: &Mark) -> bool {
+    matches!(mark.kind, MarkKind::Effect(..=2))
 }
 
 fn more(count: usize, what: &str) -> Vec<String> {
@@ -76,7 +82,7 @@ pub(super) fn keep_main_rows(rows: &mut Vec<Row>, deciding: Time) -> usize {
     let importance = |row: &Row| {
         let is_deciding =
             row.marks.iter().any(|mark| mark.at == deciding) || row.bars.iter().any(|bar| bar.until == deciding);
-        (row.marks.iter().any(Mark::is_outcome), is_deciding, row.job.is_none())
+        (row.marks.iter().any(is_early_effect), row.marks.iter().any(Mark::is_outcome), is_deciding, row.job.is_none())
     };
     let mut order: Vec<_> = (0..rows.len()).collect();
     order.sort_by_key(|index| Reverse(importance(&rows[*index])));
