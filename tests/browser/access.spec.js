@@ -2,10 +2,19 @@ import { accessibilityViolations } from "./fixtures.js";
 import { END, LATER_CHAPTERS, expect, test } from "./harness/figure.js";
 import { smallPrint } from "./harness/measure.js";
 
+/** On a phone the switch is in the menu of chapters. */
+async function pauseAll({ page, pauseAll }) {
+  if (await pauseAll.isVisible()) return pauseAll.click();
+  await page.getByRole("button", { name: "Chapters" }).click();
+  await pauseAll.click();
+  await page.keyboard.press("Escape");
+}
+
 /** Leaves the essay paused in mid-play, with a question, a story and an inspector on show. */
 async function openEverything(essay, whole = true) {
   await (whole ? essay.open() : essay.openAt("three-ways", "two-consumers", "one-process", "more-hands"));
-  await essay.pauseAll.click();
+  await pauseAll(essay);
+  await essay.page.locator("details").evaluateAll((asides) => asides.forEach((aside) => (aside.open = true)));
   await essay.page.locator("queue-scope").evaluateAll((all) => all.forEach((figure) => figure.seek(5_000)));
   await essay.figure("two-consumers").seek(0);
   await expect(essay.figure("two-consumers").button("Show me")).toBeVisible();

@@ -26,7 +26,16 @@ pub struct Features {
 
 impl Default for Features {
     fn default() -> Self {
-        Self { controls: None, ..Self::from_names(&FEATURE_NAMES) }
+        Self {
+            heading: true,
+            play: true,
+            scrubber: true,
+            legend: true,
+            charts: true,
+            share: true,
+            interactive: true,
+            controls: None,
+        }
     }
 }
 
