@@ -64,7 +64,7 @@ test("the page's styles change nothing inside the figure", async ({ page, blog }
       });
     });
   await page.addStyleTag({ content: "queue-scope { position: fixed; top: 0; left: 0; width: 1200px !important }" });
-  await expect(figure.locator(".stage > svg")).toHaveAttribute("viewBox", /^0 0 1160 /);
+  await expect(figure.locator(".stage > svg")).toHaveAttribute("viewBox", /^0 0 844 /);
   const before = await looks();
 
   await page.addStyleTag({

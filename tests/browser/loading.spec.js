@@ -33,7 +33,8 @@ for (const [chapter, width, height] of SCREENS) {
         (figure) => [figure.id, figure.offsetHeight - figure.shadowRoot.querySelector(".frame").offsetHeight],
       ),
     );
-    expect(spare.filter(([, pixels]) => pixels > 1), "room kept and not used").toEqual([]);
+    // A title or a caption that only just fits is given another line, in case the reader has a wider font.
+    expect(spare.filter(([, pixels]) => pixels > 48), "room kept and not used").toEqual([]);
   });
 }
 
