@@ -12,7 +12,8 @@ use crate::palette::Paint;
 use crate::shape::{Anchor, Shape};
 use crate::text::{NAME, SMALL, SMALL_BESIDE_NAME, SMALL_BOLD};
 
-const LEAST_WIDTH: f32 = 300.0;
+/// Of a chart that shares its row. In less, the labels of three lines cover the lines.
+const LEAST_WIDTH: f32 = 380.0;
 const HEIGHT: f32 = 160.0;
 const HEIGHT_ALONE: f32 = 260.0;
 const GAP: f32 = 8.0;

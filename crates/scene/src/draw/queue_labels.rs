@@ -30,8 +30,13 @@ pub struct Labelled<'a> {
 pub fn draw(frame: &Frame, canvas: &mut Canvas, queue: &QueueLayout, labelled: Labelled, flights: &Flights) {
     let presence = draw_name_inside(frame, canvas, queue, &labelled, flights);
     if let Some(line) = queue.caption {
-        draw_caption(frame, canvas, queue, &labelled, line, 1.0 - presence);
+        draw_caption(frame, canvas, queue, &labelled, line, presence);
     }
+}
+
+/// For words that take turns in one place: those that leave are gone before the others appear.
+fn opacity_of(presence: f32) -> f32 {
+    smoothstep(presence, 0.5, 1.0)
 }
 
 /// With very little room, a name is left out rather than cut to a stump.
@@ -63,7 +68,7 @@ fn draw_name_inside(
     let at = point(queue.area.x + queue.name_inset, queue.slot(0).y);
     let text = Shape::text(name, at, SMALL, Anchor::Start, Paint::Dim);
     let distance = text.bounds().map_or(f32::MAX, |area| flights.clearance(area)) - frame.layout.metrics.message_radius;
-    canvas.add(text.faded(presence * smoothstep(distance, GONE_DISTANCE, FADE_DISTANCE)));
+    canvas.add(text.faded(opacity_of(presence) * smoothstep(distance, GONE_DISTANCE, FADE_DISTANCE)));
     presence
 }
 
@@ -74,7 +79,7 @@ fn draw_caption(
     queue: &QueueLayout,
     labelled: &Labelled,
     line: Rect,
-    name_opacity: f32,
+    presence_inside: f32,
 ) {
     let y = line.centre().y + CAPTION_DROP;
     let room = line.w - 2.0 * CAPTION_INSET;
@@ -82,9 +87,10 @@ fn draw_caption(
     let caption = countdown(frame, queue, labelled.shown)
         .map_or_else(|| filter_caption(frame.scenario, queue.broker), |found| found.words);
     let caption = SMALL.first_fitting(&[&caption, caption.trim_start_matches("only ")], room);
-    let caption_opacity = if SMALL.clearance(&name) + SMALL.width(&caption) <= room { 1.0 } else { 1.0 - name_opacity };
+    let has_room_for_both = SMALL.clearance(&name) + SMALL.width(&caption) <= room;
+    let caption_opacity = if has_room_for_both { 1.0 } else { opacity_of(presence_inside) };
     let text = |words, x, anchor| Shape::text(words, point(x, y), SMALL, anchor, Paint::Dim);
-    canvas.add(text(name, line.x + CAPTION_INSET, Anchor::Start).faded(name_opacity));
+    canvas.add(text(name, line.x + CAPTION_INSET, Anchor::Start).faded(opacity_of(1.0 - presence_inside)));
     canvas.add(text(caption, line.right() - CAPTION_INSET, Anchor::End).faded(caption_opacity));
 }
 

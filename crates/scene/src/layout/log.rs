@@ -164,7 +164,7 @@ impl LogLayout {
             groups: contents.groups[..cursors].to_vec(),
             hidden_groups,
             cursor_style,
-            shows_segments: has_old_records(run, broker),
+            shows_segments: run.sizes.has_segments(broker) && has_old_records(run, broker),
             fork_end: top_edge.x + contents.fork_width,
             cells_left: top_edge.x + contents.head_width,
             pitch: room / columns as f32,

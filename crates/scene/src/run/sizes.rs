@@ -13,6 +13,7 @@ pub(crate) struct FinalSizes {
     first_troubled: Vec<Vec<MessageId>>,
     first_messages: Vec<Vec<MessageId>>,
     partition_lengths: Vec<Vec<usize>>,
+    has_segments: Vec<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,6 +36,8 @@ impl FinalSizes {
             let length = |index: usize| end.broker(broker).partitions.get(index).map_or(0, |partition| partition.end());
             (0..most_partitions(scenario, broker, end)).map(length).collect()
         };
+        let has_segments =
+            |broker: BrokerId| end.broker(broker).partitions.iter().any(|partition| !partition.segments.is_empty());
         let owed = |job: JobId| end.jobs[job.index()].owed.iter().copied();
         let first_troubled =
             |job: JobId| owed(job).filter(|message| is_troubled(end, job, *message)).take(MOST_TROUBLED).collect();
@@ -43,6 +46,7 @@ impl FinalSizes {
             first_messages: scenario.job_ids().map(|job| owed(job).take(MOST_FIRST_MESSAGES).collect()).collect(),
             jobs: scenario.job_ids().map(job_size).collect(),
             partition_lengths: scenario.broker_ids().map(partition_lengths).collect(),
+            has_segments: scenario.broker_ids().map(has_segments).collect(),
         }
     }
 
@@ -63,6 +67,11 @@ impl FinalSizes {
     /// The number of records ever written to each partition. It is empty unless the broker is a log.
     pub fn partition_lengths(&self, broker: BrokerId) -> &[usize] {
         &self.partition_lengths[broker.index()]
+    }
+
+    /// Whether any of a log's partitions ever began a second segment.
+    pub fn has_segments(&self, broker: BrokerId) -> bool {
+        self.has_segments[broker.index()]
     }
 }
 
