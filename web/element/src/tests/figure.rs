@@ -24,7 +24,7 @@ use crate::browser::tasks::next_task;
 /// The scrubber's last notch.
 pub const END: u32 = 200;
 pub const SITE: &str = "https://example.org/queuescope/";
-const IN_VIEW: &str = "position: fixed; top: 0; left: 0; width: 900px";
+const IN_VIEW: &str = "position: fixed; top: 0; left: 0; width: 900px; --qs-max-height: none";
 
 pub struct Figure {
     pub handle: FigureHandle,
