@@ -1,7 +1,9 @@
 // The public module: it defines <queue-scope> where there is a page, and exports simulate().
 // Here is only what has to work before the wasm is there, or after it has trapped. The rest is in ../src.
 
-import { download, newInstance, nextTask, sharedInstance, site } from "./queuescope-load.js";
+import { download } from "./queuescope-download.js";
+import { newInstance, nextTask, sharedInstance } from "./queuescope-load.js";
+import { site } from "./queuescope-site.js";
 
 /** @import { QueueScopeElement, Report, Scenario, SimulateOptions } from "../../package/queuescope.js" */
 /** @import { Attributes, Call, FigureEvent, Notice, PlayState, ScenarioSource } from "../types/boundary.js" */
@@ -62,6 +64,8 @@ const BASE_STYLES = `
 
 /** The method that the `queuescope-snapshot` crate calls. It is for the playground, and is not promised. */
 const SNAPSHOT = Symbol.for("queuescope.snapshot");
+/** Likewise. It makes the reader's changes again, on the figure that is loading or on show. */
+const RESTORE = Symbol.for("queuescope.restore");
 
 /** The promise behind an element's `ready`. A settled one is replaced when another run is asked for. */
 class Readiness {
@@ -227,6 +231,11 @@ function defineElement() {
 
     [SNAPSHOT]() {
       return this.#showing?.handle?.snapshot();
+    }
+
+    /** @param {unknown} edits */
+    [RESTORE](edits) {
+      this.#apply({ restoreEdits: edits });
     }
 
     connectedCallback() {
