@@ -87,15 +87,16 @@ impl Font {
         }
         let ellipsis = self.width(ELLIPSIS);
         let mut used = 0.0;
-        let mut kept = None;
+        let mut kept = "";
         for (start, cluster) in text.grapheme_indices(true) {
             if used + ellipsis > room {
                 break;
             }
-            kept = Some(&text[..start]);
+            kept = text[..start].trim_ascii_end();
             used += self.width(cluster);
         }
-        kept.map(|kept| isolated(&[kept.trim_ascii_end(), ELLIPSIS].concat())).unwrap_or_default()
+        // An ellipsis alone says nothing.
+        if kept.is_empty() { String::new() } else { isolated(&[kept, ELLIPSIS].concat()) }
     }
 
     /// The least room in which [`Font::fit`] leaves the text whole.
