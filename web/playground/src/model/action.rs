@@ -5,11 +5,13 @@ use std::rc::Rc;
 use queuescope_format::{Error, Setting};
 
 use super::Preview;
+use super::authoring::AuthorAction;
 use super::diagram::Wire;
 use super::events::Verb;
 use super::import::{File, ImportedScenario};
 use super::kind::PartKind;
 use super::open::Opened;
+use super::screen::ScreenAction;
 use super::store::SavedDraft;
 
 /// Parts are named by their paths.
@@ -57,6 +59,8 @@ pub enum Action {
     Resume(SavedDraft),
     /// Returns to the draft that opening something put aside.
     BackToOwnDraft,
+    Screen(ScreenAction),
+    Author(AuthorAction),
     Pin,
     Unpin,
     /// Puts another scenario on the stage, or with `None` the draft again.

@@ -13,8 +13,20 @@ const MAX_UNDOS: usize = 200;
 /// Typing that pauses for less is one step to undo.
 const PAUSE_MS: f64 = 1_000.0;
 
+/// Stays the same through every edit of a draft, and differs between two drafts that have the same text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DraftId(pub(super) u64);
+
+/// One draft with one text. An undo leads back to an equal one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Version {
+    pub draft: DraftId,
+    pub text: Rc<str>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draft {
+    pub id: DraftId,
     pub text: Rc<str>,
     /// The last text that was a whole scenario, as TOML.
     pub last_valid: Option<Rc<str>>,
@@ -57,6 +69,7 @@ impl State {
 impl Draft {
     pub fn new(text: &str) -> Self {
         let mut draft = Self {
+            id: DraftId::default(),
             text: "".into(),
             last_valid: None,
             tree: Rc::new(table([])),
@@ -72,6 +85,10 @@ impl Draft {
         draft
     }
 
+    pub fn version(&self) -> Version {
+        Version { draft: self.id, text: self.text.clone() }
+    }
+
     pub fn typed(&mut self, text: &str, now_ms: f64) {
         let same_burst = self.last_typed_ms.is_some_and(|last| now_ms - last < PAUSE_MS) && self.can_undo();
         if same_burst {
@@ -84,9 +101,7 @@ impl Draft {
 
     /// One step to undo. If `change` fails, nothing changes.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Value, &Diagram) -> Result<T, Error>) -> Result<T, Error> {
-        if self.state.is_unreadable() {
-            return Err(Error::new("the text cannot be read", Some("Mend its marked line first, or undo.".into())));
-        }
+        self.require_readable()?;
         let mut tree = Value::clone(&self.tree);
         let outcome = change(&mut tree, &self.diagram)?;
         if tree != *self.tree {
@@ -95,6 +110,20 @@ impl Draft {
             self.replace(&text);
         }
         Ok(outcome)
+    }
+
+    /// As [`edit`](Self::edit), for a change that the tree cannot hold, such as a comment.
+    pub fn edit_text(&mut self, text: &str) -> Result<(), Error> {
+        self.require_readable()?;
+        self.replace(text);
+        Ok(())
+    }
+
+    fn require_readable(&self) -> Result<(), Error> {
+        if self.state.is_unreadable() {
+            return Err(Error::new("the text cannot be read", Some("Mend its marked line first, or undo.".into())));
+        }
+        Ok(())
     }
 
     pub fn mark_saved(&mut self) {

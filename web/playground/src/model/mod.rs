@@ -1,6 +1,7 @@
 //! The playground's state, and the reducer that changes it. Nothing here knows a browser.
 
 mod action;
+pub mod authoring;
 pub mod board_layout;
 pub mod compare;
 pub mod diagram;
@@ -15,6 +16,7 @@ pub mod kind;
 pub mod open;
 mod references;
 mod rewrite;
+pub mod screen;
 pub mod store;
 pub mod sweep_ranges;
 #[cfg(test)]
@@ -28,9 +30,11 @@ use queuescope_core::Time;
 use queuescope_format::{Error, looks_like_infrastructure};
 
 pub use action::Action;
-use draft::Draft;
+use draft::{Draft, DraftId};
 use import::{Import, ImportedScenario};
 use open::Opened;
+pub use screen::{Preview, StageStart};
+use screen::{Screen, ScreenAction};
 use store::{DraftStore, SavedDraft};
 
 const STARTER: &str = include_str!("starter.toml");
@@ -66,28 +70,19 @@ pub struct Model {
     pub connecting: bool,
     /// The path of the first part of the connection that is being made.
     pub connecting_from: Option<String>,
-    /// The scenario that Compare holds the draft against.
-    pub pinned: Option<Rc<str>>,
-    pub preview: Option<Preview>,
-    pub stage_start: StageStart,
+    pub screen: Screen,
+    drafts_opened: u64,
     pub import: Import,
     /// Why the last action was not carried out.
     pub refusal: Option<Error>,
 }
 
-/// A scenario that has the stage for a while, and leaves the draft alone.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Preview {
-    Witness(Rc<str>),
-    Pinned(Rc<str>),
-}
+impl std::ops::Deref for Model {
+    type Target = Screen;
 
-/// Where the stage is to start. While this stays the same, the stage keeps its playhead from one text to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct StageStart {
-    /// Tells two starts from the same time apart.
-    generation: u32,
-    pub at: Option<Time>,
+    fn deref(&self) -> &Screen {
+        &self.screen
+    }
 }
 
 impl Model {
@@ -100,9 +95,8 @@ impl Model {
             selected: None,
             connecting: false,
             connecting_from: None,
-            pinned: None,
-            preview: None,
-            stage_start: StageStart::default(),
+            screen: Screen::default(),
+            drafts_opened: 0,
             import: Import::default(),
             refusal: None,
         }
@@ -110,11 +104,8 @@ impl Model {
 
     /// An action that cannot be carried out leaves the draft as it is, and its reason in `refusal`.
     pub fn reduce(&mut self, action: Action) {
-        let text_before = self.draft.text.clone();
         self.refusal = self.apply(action).err();
-        if self.draft.text != text_before {
-            self.set_preview(None);
-        }
+        self.screen.follow(&self.draft);
         if self.connecting_part().is_none() {
             self.connecting_from = None;
         }
@@ -132,10 +123,7 @@ impl Model {
 
     /// The text that the stage plays.
     pub fn on_stage(&self) -> Option<&Rc<str>> {
-        match &self.preview {
-            Some(Preview::Witness(text) | Preview::Pinned(text)) => Some(text),
-            None => self.draft.last_valid.as_ref(),
-        }
+        self.screen.on_stage(&self.draft)
     }
 
     /// What was only opened and never changed is not worth keeping.
@@ -213,12 +201,11 @@ impl Model {
                     self.switch_to(own, None);
                 }
             }
-            Action::Pin => self.pinned.clone_from(&self.draft.last_valid),
-            Action::Unpin => {
-                self.pinned = None;
-                self.preview = None;
-            }
-            Action::Preview(preview) => self.set_preview(preview),
+            Action::Screen(action) => self.screen.apply(action, &mut self.draft)?,
+            Action::Author(action) => authoring::apply(self, action)?,
+            Action::Pin => self.apply(Action::Screen(ScreenAction::Pin))?,
+            Action::Unpin => self.apply(Action::Screen(ScreenAction::Unpin))?,
+            Action::Preview(preview) => self.apply(Action::Screen(ScreenAction::Preview(preview)))?,
             // `reduce` clears the refusal, as it does after any action.
             Action::Dismiss if self.refusal.is_some() => {}
             Action::Dismiss => self.opened = None,
@@ -268,6 +255,8 @@ impl Model {
 
     fn switch_to(&mut self, draft: Draft, playhead: Option<Time>) {
         let previous = std::mem::replace(&mut self.draft, draft);
+        self.drafts_opened += 1;
+        self.draft.id = DraftId(self.drafts_opened);
         if previous.edited || previous.saved_text.is_some() {
             self.own_draft = Some(previous);
         }
@@ -275,21 +264,6 @@ impl Model {
         self.selected = None;
         self.connecting = false;
         self.connecting_from = None;
-        self.preview = None;
-        self.restart_stage(playhead);
-    }
-
-    /// A witness has nothing in common with the draft's run, so going to or from one starts the stage afresh. A pinned
-    /// run is best seen at the same moment as the draft's.
-    fn set_preview(&mut self, preview: Option<Preview>) {
-        let is_witness = |preview: &Option<Preview>| matches!(preview, Some(Preview::Witness(_)));
-        if is_witness(&self.preview) || is_witness(&preview) {
-            self.restart_stage(None);
-        }
-        self.preview = preview;
-    }
-
-    fn restart_stage(&mut self, at: Option<Time>) {
-        self.stage_start = StageStart { generation: self.stage_start.generation + 1, at };
+        self.screen.open(playhead);
     }
 }

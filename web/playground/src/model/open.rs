@@ -103,12 +103,8 @@ fn shared(Shared { origin, edits, playhead }: Shared) -> Result<Opened, Error> {
     let mut tree = written.clone();
     let settings = edits.flatten(&written);
     settings.iter().try_for_each(|setting| apply(&mut tree, setting))?;
-    // A built-in figure's narration belongs to the essay. Timed notes and the expected report describe one run, and
-    // would be false of a changed one.
-    if matches!(origin, Origin::Figure(_)) {
-        unset(&mut tree, "note")?;
-        unset(&mut tree, "expect")?;
-    } else if !settings.is_empty() {
+    // Timed notes and the expected report describe one run, and would be false of a changed one.
+    if matches!(origin, Origin::Figure(_)) || !settings.is_empty() {
         remove_timed_notes(&mut tree);
         unset(&mut tree, "expect")?;
     }

@@ -6,6 +6,7 @@ use gloo_events::EventListener;
 use yew::prelude::*;
 
 use super::analysis::AnalysisTabs;
+use super::authoring::Authoring;
 use super::board::Board;
 use super::editor::Editor;
 use super::events::Events;
@@ -109,6 +110,7 @@ impl Component for App {
                     </div>
                     <Inspector ..shared() />
                     <Events ..shared() />
+                    <Authoring ..shared() />
                 </section>
                 <Editor ..shared() />
                 <div class="drop" hidden={!self.file_hovering}>{"Drop a scenario, or your infrastructure files"}</div>

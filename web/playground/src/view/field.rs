@@ -5,6 +5,7 @@ use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::prose::{explain, prose};
+use super::text_box::TextBox;
 use crate::model::form::{Input, Row};
 use crate::model::{Action, field_text};
 
@@ -33,6 +34,10 @@ pub fn Field(Props { row, error, dispatch }: &Props) -> Html {
         let row = row.clone();
         dispatch.reform(move |event| Action::Set(vec![row.setting(&read(&event))]))
     };
+    let on_text = {
+        let row = row.clone();
+        dispatch.reform(move |text: String| Action::Set(vec![row.setting(&text)]))
+    };
     let invalid = error.is_some().then_some("true");
     let input = match &row.input {
         Input::Switch => html! {
@@ -51,9 +56,8 @@ pub fn Field(Props { row, error, dispatch }: &Props) -> Html {
             }
         }
         Input::Text => html! {
-            <input id={id.clone()} type="text" spellcheck="false" autocomplete="off" autocapitalize="off"
-                value={row.value.clone()} placeholder={row.field.default} aria-describedby={about.clone()} aria-invalid={invalid}
-                onchange={on_change(|event| event.target_unchecked_into::<HtmlInputElement>().value())} />
+            <TextBox id={id.clone()} value={row.value.clone()} placeholder={row.field.default} described_by={about.clone()}
+                invalid={error.is_some()} on_commit={on_text} />
         },
     };
     let (range, example) = (row.range(), field_text::example(row.field));

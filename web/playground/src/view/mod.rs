@@ -2,6 +2,7 @@
 
 mod analysis;
 mod app;
+mod authoring;
 mod board;
 mod board_part;
 mod connections;
@@ -26,6 +27,7 @@ mod saved_drafts;
 mod share;
 mod share_link;
 mod stage;
+mod text_box;
 mod toolbar;
 mod window_events;
 

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use gloo_events::{EventListener, EventListenerOptions};
-use gloo_utils::window;
+use gloo_utils::{document, window};
 use queuescope_format::looks_like_infrastructure;
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, DataTransfer, Element};
+use web_sys::{ClipboardEvent, DataTransfer, Element, EventInit};
 use yew::prelude::*;
 
 use super::file_chooser::open_selection;
@@ -28,6 +28,9 @@ pub fn listen(dispatch: Callback<Action>, on_file_hovering: Callback<bool>) -> V
         on("dragleave", |handlers, _| handlers.on_file_hovering.emit(false)),
         on("drop", Handlers::drop_files),
         on("paste", Handlers::paste),
+        on("beforeunload", |_, _| commit_focused_box()),
+        // A phone may close a page that is out of sight, and tell it nothing.
+        on("visibilitychange", |_, _| commit_focused_box()),
     ]
 }
 
@@ -89,15 +92,30 @@ fn pasted_infrastructure(event: &Event) -> Option<String> {
 
 fn shortcut(event: &KeyboardEvent) -> Option<Action> {
     // These have an undo and an Escape of their own.
-    if is_aimed_within(event, "dialog, queue-scope, input[type=text]") {
+    if event.default_prevented() || is_aimed_within(event, "dialog, queue-scope, input[type=text]:not(.text-box)") {
         return None;
     }
+    let escapes = event.key() == "Escape" && !is_aimed_within(event, ".text-box");
+    history_shortcut(event).or(escapes.then_some(Action::Escape))
+}
+
+pub fn history_shortcut(event: &KeyboardEvent) -> Option<Action> {
     let command = (event.ctrl_key() || event.meta_key()) && !event.alt_key();
     match event.key().to_lowercase().as_str() {
         "z" if command && !event.shift_key() => Some(Action::Undo),
         "z" | "y" if command => Some(Action::Redo),
-        "escape" => Some(Action::Escape),
         _ => None,
+    }
+}
+
+/// A box is told of no change when the page is left while it has the focus.
+fn commit_focused_box() {
+    let options = EventInit::new();
+    options.set_bubbles(true);
+    if let Some(focused) = document().active_element().filter(|focused| focused.matches(".text-box") == Ok(true))
+        && let Ok(change) = Event::new_with_event_init_dict("change", &options)
+    {
+        focused.dispatch_event(&change).ok();
     }
 }
 

@@ -1,11 +1,8 @@
-//! Saving, opening, pinning, and the gallery.
+//! Saving and opening.
 
 use super::*;
-use crate::model::compare::Verdict;
-use crate::model::gallery::incidents;
+use crate::model::open;
 use crate::model::open::RawFile;
-use crate::model::{Preview, open};
-use crate::worker::{CompareTask, Task};
 
 impl Model {
     fn save(&mut self, store: &mut DraftStore) {
@@ -71,11 +68,13 @@ fn a_link_opens_as_the_same_run_and_a_cut_one_changes_nothing() {
 }
 
 #[test]
-fn a_figure_comes_with_its_comments_and_the_readers_changes_but_no_narration() {
+fn a_figure_comes_with_its_comments_and_the_readers_changes_but_no_timed_notes() {
     let run = r#"{"figure":"three-ways","settings":[["kafka.log.retention","1%20h"]],"clicks":[["5000001us",{"publish":"checkout"}]]}"#;
     let text = open::link(&format!("#run={run}")).unwrap().text;
     assert!(text.contains("to the minute.\n[kafka.log]\nlabel = \"Orders\"\nretention = \"1 h\"\n"));
-    assert!(!text.contains("[[note]]") && !text.contains("[expect"));
+    let tree = Model::of(&text).draft.tree;
+    let notes = tree.get("note").map_or(&[][..], |notes| notes.items());
+    assert!(notes.iter().all(|note| note.get("at").is_none()) && !text.contains("[expect"));
     assert_eq!(Model::of(&text).report().published, 7);
 }
 
@@ -90,42 +89,4 @@ fn a_file_opens_in_any_encoding_that_a_scenario_may_have() {
     assert_eq!(opened("shop.toml", &utf16).unwrap().text, SHOP);
     assert_eq!(opened("shop.json", br#"{"sqs":{"a":{}}}"#).unwrap().text, "[sqs.a]\n");
     assert!(opened("a.png", b"\x89PNG").unwrap_err().to_string().starts_with("a.png:1:1: this is not UTF-8"));
-}
-
-#[test]
-fn a_witness_has_the_stage_until_the_next_edit() {
-    let mut model = Model::of(SHOP);
-    model.must(Action::Preview(Some(Preview::Witness("[sqs.a]".into()))));
-    assert_eq!((model.on_stage().map(|text| &**text), model.text()), (Some("[sqs.a]"), SHOP));
-    model.set("seed=2");
-    assert_eq!(model.on_stage(), Some(&model.draft.text));
-}
-
-#[test]
-fn a_comparison_gives_both_runs_the_same_seed() {
-    let mut model = Model::of(SHOP);
-    model.set("producer.checkout.count=60; job.search.crash_rate=0.3").must(Action::Pin).set("seed=7");
-    let against_pin = |model: &Model| {
-        let task = CompareTask { pinned: model.pinned.as_deref().unwrap().into(), draft: model.text().into() };
-        task.run(&|_, _, _| {}).unwrap()
-    };
-    let reseeded = against_pin(&model);
-    assert!(reseeded.changes.is_empty() && reseeded.jobs[0].measures.iter().all(|it| it.pinned == it.draft));
-
-    let mended = against_pin(model.set("job.search.idempotent=true"));
-    assert_eq!(mended.changes.iter().map(|change| &change.label).collect::<Vec<_>>(), ["job.search.idempotent"]);
-    let repeats = &mended.jobs[0].measures[1];
-    assert_eq!((repeats.draft.as_deref(), repeats.verdict), (Some("0"), Some(Verdict::Better)));
-}
-
-#[test]
-fn ten_incidents_show_their_harm_and_hide_their_answer() {
-    let incidents = incidents();
-    assert_eq!(incidents.len(), 10);
-    for incident in incidents {
-        let (text, answer) = (incident.opened.text, incident.opened.answer.unwrap());
-        assert!(!incident.harm.is_empty() && !answer.is_empty(), "{}", incident.title);
-        assert!(!text.contains(&answer) && !text.contains("expect"));
-        assert_eq!(Model::of(&text).draft.state, State::Runs);
-    }
 }
