@@ -10,6 +10,7 @@ use queuescope_format::{
 };
 
 use crate::import::{self, Variables};
+use crate::output::{WARY, complain, styled};
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -80,7 +81,11 @@ impl Input {
         if text.split_whitespace().count() == 1 && !text.contains('"') && is_link(&text) {
             return Loaded::from_link(&text);
         }
-        Ok(Loaded::from_file(Document::parse(&name, &text)?))
+        let document = Document::parse(&name, &text)?;
+        for warning in document.warnings(u64::MAX) {
+            complain(&format!("{} {warning}", styled(WARY, "Warning:")));
+        }
+        Ok(Loaded::from_file(document))
     }
 
     fn import(&self, name: &str, files: &[queuescope_import::File]) -> Result<Loaded, Error> {

@@ -42,6 +42,7 @@ mod inspect;
 mod labels;
 mod lambda;
 pub mod narration;
+mod noun;
 mod phrases;
 mod route;
 pub mod run_state;
@@ -55,6 +56,7 @@ pub use fixes::{Fix, HarmCase, Overrun, Trouble, design_fixes, file_edit, fixes}
 pub use harm::{Harm, headline};
 pub use inspect::{Inspection, OwedMessage, inspect};
 pub use labels::distinct_label;
+pub use noun::Noun;
 pub use phrases::{counted, fate_words, later, roughly, unit_of};
 pub use route::compete;
 pub use sentence::{Sentence, Span};

@@ -9,6 +9,7 @@ use crate::brokers::{reader_vocabulary, vendor, vocabulary};
 use crate::causes::{self, Telling};
 use crate::fact_scope::FactScope;
 use crate::lambda;
+use crate::noun::Noun;
 use crate::phrases::{counted, group_members, who};
 use crate::sentence::{Sentence, say};
 
@@ -64,7 +65,7 @@ pub fn of_fact(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact]) -> Opt
     let broker = FactScope::of(fact).broker(scenario);
     broker
         .and_then(|broker| vendor(scenario, broker).narrate(scenario, at, fact))
-        .or_else(|| lambda::narrate(fact, beat))
+        .or_else(|| lambda::narrate(scenario, fact, beat))
         .or_else(|| of_write(scenario, at, fact, beat))
         .or_else(|| of_read(scenario, at, fact, beat))
         .or_else(|| of_worker(scenario, at, fact, beat))
@@ -112,7 +113,8 @@ fn of_read(scenario: &Scenario, at: Time, fact: &Fact, beat: &[Fact]) -> Option<
             let batch = if scenario.job(worker.job).batch > 1 { deliveries_to(worker, beat) } else { 1 };
             Subject::Receive.remark(match lease_until {
                 _ if batch > 1 => {
-                    say!("{} received {} messages at once, from {} on.", who(worker), batch, copy.message)
+                    let batch = Noun::of(scenario).counted(batch);
+                    say!("{} received {} at once, from {} on.", who(worker), batch, copy.message)
                 }
                 Some(until) => {
                     let template = reader_vocabulary(scenario, worker.job).lease.granted_narration;

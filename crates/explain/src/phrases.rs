@@ -1,12 +1,12 @@
 //! Names, counts and lengths of time, as a reader would say them.
 
-use queuescope_core::{Duration, Fate, GroupId, Scenario, Value, Verdict, WorkerId};
+use queuescope_core::{Duration, Fate, GroupId, Producer, Scenario, Value, Verdict, WorkerId};
 use queuescope_format::{to_json, words};
 
-use crate::sentence::{Sentence, say};
+use crate::sentence::{Sentence, Span};
 use crate::topology::members;
 
-/// Units whose singular is known. A guess at any other could mangle an author's word.
+/// Units whose singular is known without a producer's `noun`. A guess at any other could mangle an author's word.
 const PLURAL_UNITS: [&str; 8] = ["orders", "receipts", "updates", "messages", "records", "events", "tasks", "emails"];
 
 /// "Search", or "Search 2" where it has several workers.
@@ -14,7 +14,7 @@ pub(crate) fn who(scenario: &Scenario, worker: WorkerId) -> Sentence {
     let job = scenario.job(worker.job);
     // A function's instances are all alike.
     let needs_no_number = job.workers <= 1 && (worker.ordinal == 0 || job.lambda.is_some());
-    if needs_no_number { worker.job.into() } else { say!("{} {}", worker.job, u64::from(worker.ordinal) + 1) }
+    if needs_no_number { worker.job.into() } else { Sentence::from_iter([Span::Worker(worker)]) }
 }
 
 /// "Search and Counter".
@@ -28,7 +28,16 @@ pub fn counted(count: u64, one: &str, many: &str) -> String {
 }
 
 /// A job's `unit`, as it reads after this count: "orders shipped", or "order shipped" after 1.
-pub fn unit_of(count: u64, unit: &str) -> String {
+pub fn unit_of(scenario: &Scenario, count: u64, unit: &str) -> String {
+    let by_authors_noun = |producer: &Producer| {
+        let rest = unit.strip_prefix(&producer.plural).filter(|rest| rest.is_empty() || rest.starts_with(' '))?;
+        Some(format!("{}{rest}", producer.noun))
+    };
+    if count == 1
+        && let Some(singular) = scenario.producers.iter().find_map(by_authors_noun)
+    {
+        return singular;
+    }
     let (noun, rest) = unit.split_at(unit.find(' ').unwrap_or(unit.len()));
     match noun.strip_suffix('s') {
         Some(singular) if count == 1 && PLURAL_UNITS.contains(&noun) => format!("{singular}{rest}"),

@@ -1,6 +1,8 @@
 //! Prose in which jobs, messages and settings keep their identity.
 
-use queuescope_core::{Duration, JobId, MessageId, Scenario};
+mod authored;
+
+use queuescope_core::{Duration, JobId, MessageId, Scenario, WorkerId};
 use queuescope_format::words;
 
 /// Words about a run, made with [`say!`](crate::say).
@@ -12,12 +14,19 @@ use queuescope_format::words;
 pub struct Sentence {
     spans: Vec<Span>,
     citations: Vec<Citation>,
+    is_right_to_left: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Span {
     Text(String),
+    /// Words that an author stressed.
+    Strong(String),
+    /// Words that an author marked as code.
+    Code(String),
     Job(JobId),
+    /// One of a job's several workers: "Search 2".
+    Worker(WorkerId),
     Message(MessageId),
 }
 
@@ -55,32 +64,6 @@ impl Sentence {
         sentence
     }
 
-    /// An author's text, with the jobs and messages that it mentions picked out.
-    pub fn recognise(text: &str, scenario: &Scenario) -> Self {
-        let is_in_word = |character: char| character.is_ascii_alphanumeric();
-        let mut sentence = Self::default();
-        let mut rest = text;
-        while let Some(first) = rest.chars().next() {
-            let starts_with_label = |job: &JobId| {
-                let label = scenario.job(*job).label.as_str();
-                !label.is_empty() && rest.strip_prefix(label).is_some_and(|after| !after.starts_with(is_in_word))
-            };
-            if let Some(job) = scenario.job_ids().find(starts_with_label) {
-                sentence.spans.push(Span::Job(job));
-                rest = &rest[scenario.job(job).label.len()..];
-                continue;
-            }
-            let word_length = rest.find(|character| !is_in_word(character)).unwrap_or(rest.len());
-            let (word, after) = rest.split_at(word_length.max(first.len_utf8()));
-            match scenario.message_named(word) {
-                Some(message) => sentence.spans.push(Span::Message(message)),
-                None => sentence.push_text(word),
-            }
-            rest = after;
-        }
-        sentence
-    }
-
     /// "a", "a and b", "a, b and c".
     pub fn list(items: Vec<Sentence>) -> Self {
         let mut sentence = Self::default();
@@ -102,12 +85,19 @@ impl Sentence {
         &self.spans
     }
 
+    /// Whether an author wrote it in Hebrew, Arabic or their like. A generated sentence is English, whatever it names.
+    pub fn is_right_to_left(&self) -> bool {
+        self.is_right_to_left
+    }
+
     pub fn append(&mut self, other: Sentence) {
         for (index, span) in other.spans.into_iter().enumerate() {
             let mut joined_at = 0;
             match (self.spans.last_mut(), span) {
                 (_, Span::Text(text)) if text.is_empty() => continue,
-                (Some(Span::Text(last)), Span::Text(text)) => {
+                (Some(Span::Text(last)), Span::Text(text))
+                | (Some(Span::Strong(last)), Span::Strong(text))
+                | (Some(Span::Code(last)), Span::Code(text)) => {
                     joined_at = last.len();
                     last.push_str(&text);
                 }
@@ -163,6 +153,10 @@ impl Sentence {
         result
     }
 
+    fn push(&mut self, span: Span) {
+        self.append(Self::from_iter([span]));
+    }
+
     fn push_text(&mut self, text: &str) {
         self.append(text.into());
     }
@@ -171,8 +165,9 @@ impl Sentence {
 impl Span {
     pub fn plain(&self, scenario: &Scenario) -> String {
         match self {
-            Span::Text(text) => text.clone(),
+            Span::Text(text) | Span::Strong(text) | Span::Code(text) => text.clone(),
             Span::Job(job) => scenario.job(*job).label.clone(),
+            Span::Worker(worker) => format!("{} {}", scenario.job(worker.job).label, u32::from(worker.ordinal) + 1),
             Span::Message(message) => scenario.message_name(*message),
         }
     }
@@ -180,7 +175,7 @@ impl Span {
 
 impl FromIterator<Span> for Sentence {
     fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
-        Self { spans: spans.into_iter().collect(), citations: Vec::new() }
+        Self { spans: spans.into_iter().collect(), ..Self::default() }
     }
 }
 
@@ -245,14 +240,5 @@ mod tests {
             "The work was slow: it was hidden for 5 s [lease]; from Search [from], too."
         );
         assert_eq!(sentence.spans().len(), 3);
-    }
-
-    #[test]
-    fn an_authors_text_has_whole_names_picked_out() {
-        let text = |words: &str| Span::Text(words.into());
-        assert_eq!(
-            Sentence::recognise("Search — not Searcher — got o1, not o2 {}", &shop()).spans(),
-            [Span::Job(JobId(0)), text(" — not Searcher — got "), Span::Message(MessageId(0)), text(", not o2 {}")]
-        );
     }
 }

@@ -18,6 +18,8 @@ pub struct Topology {
 /// Brokers and jobs that are connected. Only a producer can reach into more than one lane.
 pub struct Lane {
     pub title: String,
+    /// The author's words, in place of its products' names.
+    pub subtitle: Option<String>,
     /// It shows what a reader expects of a queue, whatever simulates it.
     pub imagined: bool,
     pub brokers: Vec<BrokerId>,
@@ -112,7 +114,8 @@ impl LaneBuilder<'_> {
         let Some(&entrance) = brokers.iter().find(|broker| !is_fed(**broker)).or(brokers.first()) else { return };
         let own_title = written.map(|lane| &lane.title).filter(|title| !title.is_empty());
         let title = self.unused_title(own_title.cloned().unwrap_or_else(|| distinct_label(scenario, entrance)));
-        self.lanes.push(Lane { title, imagined: written.is_some_and(|lane| lane.imagined), brokers, jobs });
+        let subtitle = written.and_then(|lane| lane.subtitle.clone());
+        self.lanes.push(Lane { title, subtitle, imagined: written.is_some_and(|lane| lane.imagined), brokers, jobs });
     }
 
     /// Tabs and sentences tell lanes apart by their titles, so one that is taken gets a number.

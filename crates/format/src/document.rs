@@ -2,13 +2,14 @@
 
 use std::cell::LazyCell;
 
-use queuescope_core::Value;
+use queuescope_core::{Run, Time, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::build::Builder;
 use crate::describe::{describe, require_tables};
 use crate::entry::Entry;
 use crate::error::{Error, ErrorKind, Result};
+use crate::notes::Trigger;
 use crate::path::split;
 use crate::setting::is_unset;
 use crate::text::{self, KeyPosition, curly_quotes_hint, find_position};
@@ -87,6 +88,24 @@ impl Document {
     /// Applies the settings in order, and checks the result.
     pub fn figure(&self, settings: &[Setting]) -> Result<Figure> {
         self.load(settings).map_err(|error| self.locate(error, settings))
+    }
+
+    /// The [warnings](Figure::warnings) on the scenario as written, each with its line. None if it is not valid.
+    ///
+    /// If a note has a time, the scenario is run to find its end, for at most this many steps.
+    pub fn warnings(&self, most_steps: u64) -> Vec<Error> {
+        let Ok(figure) = self.load(&[]) else { return Vec::new() };
+        let end = || {
+            let mut run = Run::new(&figure.scenario);
+            if run.advance(most_steps) {
+                Some(run.finish().ended_at)
+            } else {
+                figure.scenario.run_for.map(|length| Time::START + length)
+            }
+        };
+        let has_timed_note = figure.notes.iter().any(|note| matches!(note.trigger, Trigger::At(_)));
+        let warnings = figure.warnings(has_timed_note.then(end).flatten());
+        warnings.into_iter().map(|warning| self.locate(warning, &[])).collect()
     }
 
     fn load(&self, settings: &[Setting]) -> Result<Figure> {

@@ -49,6 +49,7 @@ pub struct Choice {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lane {
     pub title: String,
+    pub subtitle: Option<String>,
     /// Brokers and jobs as written, without disabled ones. What they are connected to belongs to the lane too.
     pub members: Vec<Node>,
     pub imagined: bool,

@@ -9,6 +9,8 @@ pub const FILE_BYTES: usize = 2 * TEXT_BYTES + 2;
 pub const NESTING: usize = 32;
 pub const KEYS_IN_A_TABLE: usize = 2_000;
 pub const NAME_LENGTH: usize = 128;
+/// In characters, of what a producer calls its messages.
+pub const NOUN_LENGTH: usize = 32;
 /// A key or an id in a list. Pub/Sub allows as much, and AWS less.
 pub const KEY_BYTES: usize = 1 << 10;
 /// Producers, brokers and jobs together.

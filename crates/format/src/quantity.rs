@@ -50,7 +50,7 @@ pub enum Unit {
 
 impl Unit {
     /// The amount, which may yet be negative or too large.
-    pub(crate) fn read(self, value: &Value) -> Option<i128> {
+    pub fn read(self, value: &Value) -> Option<i128> {
         let text = match value {
             Value::Number(number) => return self.bare(*number),
             Value::Text(text) => text.trim_matches(is_space),

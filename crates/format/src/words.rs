@@ -1,6 +1,9 @@
-//! Amounts as people say them.
+//! Amounts as people say them, and users' words as they are shown.
+
+use std::ops::Range;
 
 use queuescope_core::{Duration, Rate};
+use unicode_bidi::{BidiClass, bidi_class};
 
 use crate::quantity::{DAY, HOUR, MILLION, MINUTE, SECOND, decimal};
 
@@ -75,6 +78,37 @@ pub fn count(number: u64) -> String {
         0..1_000 => number.to_string(),
         _ => format!("{},{:03}", count(number / 1_000), number % 1_000),
     }
+}
+
+/// Whether the word is a unit of time or size, as in "5 s" or "2 days".
+pub fn is_unit(word: &str) -> bool {
+    const SYMBOLS: [&str; 14] = ["µs", "ms", "s", "min", "h", "B", "kB", "MB", "GB", "TB", "KiB", "MiB", "GiB", "TiB"];
+    const NAMES: [&str; 5] = ["second", "minute", "hour", "day", "week"];
+    SYMBOLS.contains(&word) || NAMES.contains(&word.strip_suffix('s').unwrap_or(word))
+}
+
+/// Where the text has a number and its unit, which a line must not break between. In order.
+pub fn amounts_in(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.match_indices(' ').filter_map(|(space, _)| {
+        let start = text[..space].trim_end_matches(|digit: char| digit.is_ascii_digit()).len();
+        let unit = text[space + 1..].split(|letter: char| !letter.is_alphanumeric()).next()?;
+        (start < space && is_unit(unit)).then(|| start..space + 1 + unit.len())
+    })
+}
+
+/// Whether the text is in Hebrew, Arabic or their like: its first word is, or most of them are.
+pub fn is_right_to_left(text: &str) -> bool {
+    let direction_of_letter = |letter| match bidi_class(letter) {
+        BidiClass::R | BidiClass::AL => Some(true),
+        BidiClass::L => Some(false),
+        _ => None,
+    };
+    if text.is_ascii() {
+        return false;
+    }
+    let words: Vec<bool> =
+        text.split_whitespace().filter_map(|word| word.chars().find_map(direction_of_letter)).collect();
+    words.first() == Some(&true) || 2 * words.iter().filter(|is_right_to_left| **is_right_to_left).count() > words.len()
 }
 
 /// A user's text on one line, with whatever could steer a terminal or reorder the line spelled out.

@@ -139,7 +139,7 @@ impl Stage {
         }
         LedgerRow {
             job: format!("{}{}", job.label, self.run.topology.aside(scenario.source(id))),
-            effects: format!("{} {}", score.effects, unit_of(score.effects, &job.unit)),
+            effects: format!("{} {}", score.effects, unit_of(scenario, score.effects, &job.unit)),
             owed: score.owed,
             once: score.once,
             duplicated: score.duplicated,

@@ -126,6 +126,7 @@ impl Font {
 /// Hundredths of an em.
 fn non_ascii_width(previous: Option<char>, character: char) -> u8 {
     match character {
+        '\u{a0}' => 28,
         '·' | '’' => 34,
         // Unicode counts the vowel "am" of Thai and Lao as a letter, though it is written as a mark.
         '\u{e33}' | '\u{eb3}' => mark_width(character),

@@ -70,6 +70,9 @@ pub struct Producer {
     pub waits: bool,
     /// A message's name is this and its number.
     pub prefix: String,
+    /// What sentences call one of its messages, and several. Neither changes a run.
+    pub noun: String,
+    pub plural: String,
     pub keys: Keys,
     /// Kafka and Pub/Sub are given no key.
     pub keyless: bool,

@@ -65,7 +65,7 @@ fn consumer_settings(page: &mut Page, id: JobId) {
         vendor.heartbeat_settings(page, job);
     }
     if job.skip_errors {
-        page.set("After an error", "skips the message");
+        page.set("After an error", say!("skips the {}", page.noun().one));
     }
     if let Some(function) = &job.lambda {
         lambda::show_settings(page, id, function);
@@ -84,7 +84,7 @@ fn worker_line(page: &Page, worker: WorkerId, state: &WorkerState) -> Sentence {
         (None, None) if state.held.is_empty() => "is idle".into(),
         (None, None) => "is busy".into(),
     };
-    let batch = (state.held.len() > 1).then(|| say!(", and holds {} messages", state.held.len()));
+    let batch = (state.held.len() > 1).then(|| say!(", and holds {} {}", state.held.len(), page.noun().many));
     let assignment = source_vendor(page.scenario, worker.job).assignment(page, worker).filter(|_| state.down.is_none());
     let assignment = assignment.map(|partitions| say!("; it reads {}", partitions));
     say!("{} {}{}{}", page.who(worker), activity, batch, assignment)

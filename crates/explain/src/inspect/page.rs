@@ -6,6 +6,7 @@ use queuescope_format::words;
 use super::Inspection;
 use crate::labels::distinct_label;
 use crate::lambda::notice_words;
+use crate::noun::Noun;
 use crate::phrases::{attribute_words, counted, who};
 use crate::run_state::{LiveSettings, QueuedMessage, RunState, Waits};
 use crate::sentence::{Sentence, say};
@@ -123,11 +124,22 @@ impl<'a> Page<'a> {
     /// A line for one of a topic's subscribers. `condition` follows "Inbox gets every message".
     pub fn add_subscriber(&mut self, subscriber: BrokerId, condition: Option<Sentence>, created_at: Time) {
         let start = (created_at > Time::START).then(|| say!(", from {} on", created_at.since_start()));
-        self.add_line(say!("{} gets every message{}{}", self.label(subscriber), condition, start));
+        self.add_line(say!("{} gets every {}{}{}", self.label(subscriber), self.noun().one, condition, start));
     }
 
     pub fn label(&self, broker: BrokerId) -> String {
         distinct_label(self.scenario, broker)
+    }
+
+    pub fn noun(&self) -> Noun<'a> {
+        Noun::of(self.scenario)
+    }
+
+    /// The word for all that a queue holds, which may include notices of failed batches.
+    pub fn noun_in(&self, queue: BrokerId) -> Noun<'a> {
+        let broker = self.state.broker(queue);
+        let has_notice = broker.queue.iter().any(|queued| broker.notice(queued.copy.id).is_some());
+        if has_notice { Noun::MESSAGE } else { self.noun() }
     }
 
     pub fn who(&self, worker: WorkerId) -> Sentence {

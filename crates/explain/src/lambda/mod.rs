@@ -3,18 +3,18 @@
 mod notice;
 mod story;
 
-use queuescope_core::{Duration, Fact, JobId, Lambda};
+use queuescope_core::{Duration, Fact, JobId, Lambda, Scenario};
 
 use crate::fixes::{Proposal, Remedy, TIMEOUTS};
 use crate::inspect::Page;
 use crate::narration::{Remark, Subject, deliveries_to};
-use crate::phrases::counted;
+use crate::noun::Noun;
 use crate::sentence::{Sentence, say};
 pub(crate) use notice::notice_words;
 pub(crate) use story::{tell, timeout_words};
 
 /// The remark on a fact that only Lambda has.
-pub(crate) fn narrate(fact: &Fact, beat: &[Fact]) -> Option<Remark> {
+pub(crate) fn narrate(scenario: &Scenario, fact: &Fact, beat: &[Fact]) -> Option<Remark> {
     Some(match *fact {
         Fact::Polled { job, copy, throttled: true, .. } => {
             Subject::Throttle.remark(say!("{} was throttled, so {} used up a receive for nothing.", job, copy.message))
@@ -24,7 +24,7 @@ pub(crate) fn narrate(fact: &Fact, beat: &[Fact]) -> Option<Remark> {
         }
         Fact::Invoked { worker } => {
             let size = Some(deliveries_to(worker, beat)).filter(|size| *size > 0)?;
-            Subject::Batch.remark(say!("Lambda invoked {} with {}.", worker.job, counted(size, "message", "messages")))
+            Subject::Batch.remark(say!("Lambda invoked {} with {}.", worker.job, Noun::of(scenario).counted(size)))
         }
         Fact::TimedOut { worker } => {
             Subject::Failure.remark(say!("{} timed out, which fails its whole batch.", worker.job))

@@ -6,6 +6,7 @@ use queuescope_core::{Fact, JobId, MessageId, NoAckReason, Outcome, Place, Time}
 
 use super::{DraftStep, StepKind, StoryBuilder};
 use crate::fact_scope::FactScope;
+use crate::noun::Noun;
 use crate::route::compete;
 use crate::sentence::{Sentence, say};
 
@@ -42,17 +43,21 @@ pub(super) enum Reason {
 }
 
 impl Reason {
-    /// Follows the words that say which was handled first. Arguments: the overtaken message.
-    fn clause(self) -> &'static str {
-        match self {
+    /// Follows the words that say which was handled first. `message` is the one overtaken.
+    fn clause(self, message: MessageId, noun: Noun<'_>) -> Sentence {
+        let template = match self {
             Self::Throttled => "{} had been throttled, and later writes did not wait for its retry",
             Self::WriteLost => "the write of {} had been lost, and later writes did not wait for its retry",
-            Self::Retried => "a try at {} had come to nothing, and later messages did not wait for the next",
+            Self::Retried => {
+                let template = "a try at {} had come to nothing, and later {} did not wait for the next";
+                return say!(template, message, noun.many);
+            }
             Self::SideBySide => "it was handled side by side with {}, and finished sooner",
             Self::KeyMoved => "it went to another partition than {}, and order is kept only within one",
             Self::ArrivedLate => "it reached the broker before {}",
             Self::Unordered => "the broker had {} too, and handed out the later one",
-        }
+        };
+        say!(template, message)
     }
 
     pub fn lesson(self) -> &'static str {
@@ -97,7 +102,7 @@ impl StoryBuilder<'_> {
         let (producer, _) = self.scenario.origin(overtaker.message);
         let (sender, key) = (&self.scenario.producer(producer).label, self.scenario.key(self.message));
         let sent = say!("Meanwhile {} sent {}, which has the same key, “{}”", sender, overtaker.message, key);
-        let why: Sentence = say!(reason.clause(), self.message);
+        let why = reason.clause(self.message, Noun::of(self.scenario));
         let done = say!("{} handled {} first: {}", self.job, overtaker.message, why);
         self.insert_step(overtaker.sent, sent);
         self.insert_step(overtaker.done, done)

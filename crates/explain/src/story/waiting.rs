@@ -5,6 +5,7 @@ use queuescope_core::{Fact, JobId, MessageCopy, Outcome, Time};
 use super::{Delivery, DraftStep, StoryBuilder};
 use crate::brokers::source_vendor;
 use crate::causes::Wait;
+use crate::noun::Noun;
 use crate::phrases::counted;
 use crate::sentence::{Sentence, say};
 
@@ -124,7 +125,7 @@ impl StoryBuilder<'_> {
         let noun = self.words_for(job).ordering_key?;
         let ahead = self.same_key_ahead(job, copy).filter(|ahead| !ahead.is_empty())?;
         let template = "It has {} ahead of it under the {} “{}”, which one worker has at a time";
-        Some(say!(template, counted(ahead.len() as u64, "message", "messages"), noun, self.scenario.key(copy.message)))
+        Some(say!(template, Noun::of(self.scenario).counted(ahead.len() as u64), noun, self.scenario.key(copy.message)))
     }
 
     fn in_line(&self, job: JobId, ahead: usize) -> Sentence {
@@ -132,7 +133,7 @@ impl StoryBuilder<'_> {
         if ahead == 0 {
             return say!("It is next in line for {}", host);
         }
-        let ahead = counted(ahead as u64, "message", "messages");
+        let ahead = Noun::of(self.scenario).counted(ahead as u64);
         let workers_up = self.state.workers_of(host).filter(|(_, state)| state.down.is_none()).count();
         let workers = counted(workers_up as u64, "worker", "workers");
         let partitions = self.settings.partitions(self.scenario.source(job));

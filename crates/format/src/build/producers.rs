@@ -1,5 +1,7 @@
 //! Producers, and the ids of their messages.
 
+mod noun;
+
 use queuescope_core::{Arrivals, Duration, Keys, MessageId, Node, Phase, Producer, ProducerId, Value};
 
 use super::graph::require_in_written;
@@ -14,6 +16,7 @@ impl Builder<'_> {
         for (at, entry) in self.names.producers.clone().iter().enumerate() {
             require_in_written(entry, "to", "\"orders\"", written)?;
             let (phases, waits) = (phases(entry)?, entry.text("on_reject") == "wait");
+            let (noun, plural) = noun::read(entry)?;
             let producer = Producer {
                 name: entry.name.into(),
                 label: entry.label("label"),
@@ -28,6 +31,8 @@ impl Builder<'_> {
                 waits,
                 arrivals: if entry.text("arrivals") == "poisson" { Arrivals::Poisson } else { Arrivals::Even },
                 prefix: prefix(entry, at),
+                noun,
+                plural,
                 keys: keys(entry)?,
                 keyless: entry.flag("keyless"),
                 attributes: entry.list("attributes").to_vec(),

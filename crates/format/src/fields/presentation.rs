@@ -31,6 +31,7 @@ pub static LANE: Section = Section {
     heading: "[lane.NAME]",
     fields: &[
         Field::new("title", Kind::Text, "Its name on screen."),
+        Field::new("subtitle", Kind::Text, "A few words beside the title, in place of its products' names."),
         Field::new("members", Kind::Texts, "Its brokers and jobs. Required.").refers_to(Reference::Node),
         Field::new("imagined", Kind::Flag, "Marks what one might expect, not what happens.").default("false"),
     ],
@@ -44,7 +45,7 @@ pub static NOTE: Section = Section {
         Field::new("message", Kind::Text, "With `on`: only when it happens to this message.")
             .shown_if(ShownIf::AnySet(&["on"])),
         Field::new("when", Kind::Settings, "It appears only if all of these hold of the run."),
-        Field::new("text", Kind::Text, "Shown in place of the generated sentence. Required."),
+        Field::new("text", Kind::Text, "Shown in place of the generated sentence, with `*strong*` words. Required."),
         Field::new("pause", Kind::Flag, "Stops playback there.").default("false"),
         Field::new("focus", Kind::Texts, "Lanes or parts to spotlight. It makes the note a step of a tour."),
         Field::new("title", Kind::Text, "The name of that step. Without it, the name of what is in focus."),

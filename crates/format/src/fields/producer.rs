@@ -33,6 +33,10 @@ pub static PRODUCER: Section = Section {
             Kind::Text,
             "Starts each message id: `o` for the first producer, `p` for the next, and so on.",
         ),
+        Field::new("noun", Kind::Text, "What the figure calls one of its messages, such as `order`.")
+            .default("message"),
+        Field::new("plural", Kind::Text, "The plural of `noun`. Without it, by the regular rules of English.")
+            .shown_if(ShownIf::AnySet(&["noun"])),
         Field::new(
             "keys",
             Kind::Keys,

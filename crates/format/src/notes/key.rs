@@ -68,6 +68,18 @@ impl Key {
         matches!(&self.source, Source::Jobs { path, .. } if TIMINGS.contains(&split(path).0))
     }
 
+    /// Whether it is sure to have a value in this run. Timings, bills and partitions may have none.
+    pub fn is_sure(&self) -> bool {
+        match &self.source {
+            Source::Report(path) => !path.contains('.'),
+            Source::Jobs { among, path } => {
+                !self.is_timing() && !path.contains('.') && among.as_ref().is_none_or(|parts| !parts.is_empty())
+            }
+            Source::Scenario(reading) => reading.is_some(),
+            Source::CutShort => true,
+        }
+    }
+
     /// With its unit.
     pub fn words(&self, reading: &Reading) -> String {
         match (reading, &self.kind) {

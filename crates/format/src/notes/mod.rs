@@ -4,16 +4,19 @@
 //! belongs, its [`Conditions`] whether it is true of the [`Results`], and its [`Template`] fills in their values.
 
 mod conditions;
+mod emphasis;
 mod happening;
 mod key;
 mod parts;
 mod references;
 mod results;
 mod template;
+mod warnings;
 
 use queuescope_core::{MessageId, Node, Time};
 
 pub use conditions::Conditions;
+pub use emphasis::{Emphasis, Phrase};
 pub use happening::{Actor, Happening};
 pub use references::update_references;
 pub use results::{JobTimings, Latency, Results};
@@ -27,6 +30,8 @@ use key::{Key, KeyReader};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note {
+    /// Where it is in the scenario: `note.0`.
+    pub path: String,
     pub trigger: Trigger,
     pub when: Conditions,
     pub text: Template,
@@ -50,7 +55,7 @@ pub enum Trigger {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Watch {
     pub happening: Happening,
-    /// `None` is anywhere.
+    /// `None` is anywhere. It is empty if the parts are disabled, or the message is not sent.
     pub among: Option<Vec<Part>>,
     pub message: Option<MessageId>,
 }
@@ -111,14 +116,13 @@ pub(crate) fn read(
     let keys = &KeyReader { builder, controls };
     let mut notes = Vec::new();
     for entry in top.tables("note") {
-        notes.extend(unless_outdated(note(&entry, builder, keys), is_sound_as_written)?);
+        notes.extend(unless_outdated(note(&entry, builder, keys).map(Some), is_sound_as_written)?);
     }
     let challenge = top.tables("challenge").first().map(|entry| challenge(entry, keys)).transpose();
     Ok((notes, unless_outdated(challenge, is_sound_as_written)?))
 }
 
-/// `None` if it waits for a message that is not sent.
-fn note(entry: &Entry<'_>, builder: &Builder<'_>, keys: &KeyReader<'_>) -> Result<Option<Note>> {
+fn note(entry: &Entry<'_>, builder: &Builder<'_>, keys: &KeyReader<'_>) -> Result<Note> {
     if !entry.has("on") {
         entry.require("at", "\"10s\", or on = \"duplicated\"")?;
     }
@@ -140,12 +144,12 @@ fn note(entry: &Entry<'_>, builder: &Builder<'_>, keys: &KeyReader<'_>) -> Resul
         Trigger::On(watch) if watch.happening.concerns_a_message() && entry.has("message") => {
             watch.message = builder.message(entry.text("message"), &entry.path_of("message"))?;
             if watch.message.is_none() {
-                return Ok(None);
+                watch.among = Some(Vec::new());
             }
         }
         _ => entry.refuse("message", "unless `on` names something that happens to a message")?,
     }
-    Ok(Some(Note { trigger, when, text, pause: entry.flag("pause"), step, only_as_written }))
+    Ok(Note { path: entry.path.clone(), trigger, when, text, pause: entry.flag("pause"), step, only_as_written })
 }
 
 fn step(entry: &Entry<'_>, builder: &Builder<'_>) -> Result<Option<Step>> {

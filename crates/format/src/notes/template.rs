@@ -2,6 +2,7 @@
 
 use queuescope_core::{JobId, MessageId, Scenario, Time};
 
+use super::emphasis::{Filled, Phrase, phrases};
 use super::key::{Key, KeyKind, KeyReader, Quantity, Reading};
 use super::{Actor, Happening, Results};
 use crate::entry::Entry;
@@ -41,14 +42,16 @@ impl Template {
     }
 
     /// `None` if a value that it needs is missing from this run.
-    pub fn fill(&self, scenario: &Scenario, results: &Results<'_>, occurrence: Occurrence) -> Option<String> {
-        self.pieces.iter().map(|piece| piece.fill(scenario, results, occurrence)).collect()
+    pub fn fill(&self, scenario: &Scenario, results: &Results<'_>, occurrence: Occurrence) -> Option<Vec<Phrase>> {
+        let filled = self.pieces.iter().map(|piece| piece.fill(scenario, results, occurrence));
+        Some(phrases(&filled.collect::<Option<Vec<_>>>()?))
     }
 
     /// For a text that must be shown whatever the run: a missing value becomes a dash.
-    pub fn fill_with_gaps(&self, scenario: &Scenario, results: &Results<'_>) -> String {
-        let fill = |piece: &Piece| piece.fill(scenario, results, Occurrence::default()).unwrap_or_else(|| "–".into());
-        self.pieces.iter().map(fill).collect()
+    pub fn fill_with_gaps(&self, scenario: &Scenario, results: &Results<'_>) -> Vec<Phrase> {
+        let gap = || Filled::Value("–".into());
+        let fill = |piece: &Piece| piece.fill(scenario, results, Occurrence::default()).unwrap_or_else(gap);
+        phrases(&self.pieces.iter().map(fill).collect::<Vec<_>>())
     }
 
     /// Whether it has `{message}`.
@@ -99,10 +102,10 @@ impl Template {
 }
 
 impl Piece {
-    fn fill(&self, scenario: &Scenario, results: &Results<'_>, occurrence: Occurrence) -> Option<String> {
+    fn fill(&self, scenario: &Scenario, results: &Results<'_>, occurrence: Occurrence) -> Option<Filled> {
         Some(match self {
-            Self::Text(text) => text.clone(),
-            Self::Value(key) => key.words(&results.reading(key)?),
+            Self::Text(text) => Filled::Typed(text.clone()),
+            Self::Value(key) => Filled::Value(key.words(&results.reading(key)?)),
             Self::Count(key, [none, one, more]) => {
                 let reading = results.reading(key)?;
                 let form = match reading {
@@ -110,11 +113,11 @@ impl Piece {
                     Reading::Amount(1) => one,
                     _ => more,
                 };
-                form.replace('#', &key.words(&reading))
+                Filled::Typed(form.replace('#', &key.words(&reading)))
             }
-            Self::Message => scenario.message_name(occurrence.message?),
-            Self::Job => scenario.job(occurrence.job?).label.clone(),
-            Self::Time => words::duration(occurrence.at.since_start()),
+            Self::Message => Filled::Value(scenario.message_name(occurrence.message?)),
+            Self::Job => Filled::Value(scenario.job(occurrence.job?).label.clone()),
+            Self::Time => Filled::Value(words::duration(occurrence.at.since_start())),
         })
     }
 

@@ -21,6 +21,29 @@ const MEASURES: [(&str, Measure, &str); 9] = [
     ("cost", Measure::Cost, "dollars"),
 ];
 
+impl Measure {
+    /// Every measure, between its name and its unit.
+    pub fn all() -> impl Iterator<Item = (&'static str, Self, &'static str)> {
+        MEASURES.into_iter()
+    }
+
+    /// Whether the node has this measure.
+    pub fn applies(self, node: Node, scenario: &Scenario) -> bool {
+        match (node, self) {
+            (Node::Producer(_), Measure::PublishRate) => true,
+            (Node::Broker(id), Measure::Backlog | Measure::Stored | Measure::OldestAge | Measure::Throttles) => {
+                scenario.broker(id).shape() != Shape::Topic
+            }
+            (_, Measure::Cost) => Bill::new(scenario).charge(scenario, node, Time::START).is_some(),
+            (Node::Job(_), Measure::Unhandled) => true,
+            (Node::Job(id), Measure::Lag | Measure::OldestAge | Measure::AckRate) => {
+                !matches!(scenario.job(id).input, Input::Inside(_))
+            }
+            _ => false,
+        }
+    }
+}
+
 /// A chart whose nodes are all disabled is left out.
 pub(super) fn read(top: &Entry<'_>, builder: &Builder<'_>) -> Result<Vec<Chart>> {
     let mut charts = Vec::new();
@@ -70,7 +93,7 @@ fn named(name: &str, path: &str) -> Result<(Measure, &'static str)> {
 
 /// The named node, or without a name every node that has the measure.
 fn nodes(name: Option<&str>, measure: Measure, path: &str, builder: &Builder<'_>) -> Result<Vec<Node>> {
-    let has_it = |node: &Node| applies(measure, *node, &builder.scenario);
+    let has_it = |node: &Node| measure.applies(*node, &builder.scenario);
     let Some(name) = name else {
         return Ok(builder.names.all.iter().filter_map(|(_, node)| node.filter(has_it)).collect());
     };
@@ -80,20 +103,5 @@ fn nodes(name: Option<&str>, measure: Measure, path: &str, builder: &Builder<'_>
             The jobs that read them have lag, unhandled, oldest-age and ack-rate. Brokers and functions have cost.",
         )),
         node => Ok(node.into_iter().collect()),
-    }
-}
-
-fn applies(measure: Measure, node: Node, scenario: &Scenario) -> bool {
-    match (node, measure) {
-        (Node::Producer(_), Measure::PublishRate) => true,
-        (Node::Broker(id), Measure::Backlog | Measure::Stored | Measure::OldestAge | Measure::Throttles) => {
-            scenario.broker(id).shape() != Shape::Topic
-        }
-        (_, Measure::Cost) => Bill::new(scenario).charge(scenario, node, Time::START).is_some(),
-        (Node::Job(_), Measure::Unhandled) => true,
-        (Node::Job(id), Measure::Lag | Measure::OldestAge | Measure::AckRate) => {
-            !matches!(scenario.job(id).input, Input::Inside(_))
-        }
-        _ => false,
     }
 }

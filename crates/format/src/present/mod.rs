@@ -53,7 +53,8 @@ fn lanes(top: &Entry<'_>, builder: &Builder<'_>) -> Result<Vec<Lane>> {
         }
         if placed.len() > start {
             let members = placed[start..].to_vec();
-            lanes.push(Lane { title: entry.label("title"), members, imagined: entry.flag("imagined") });
+            let subtitle = entry.has("subtitle").then(|| entry.text("subtitle").into());
+            lanes.push(Lane { title: entry.label("title"), subtitle, members, imagined: entry.flag("imagined") });
         }
     }
     Ok(lanes)

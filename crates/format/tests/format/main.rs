@@ -9,6 +9,7 @@ mod limits;
 mod links;
 mod manual;
 mod notes;
+mod own_words;
 mod presentation;
 mod provenance;
 mod released_figures;

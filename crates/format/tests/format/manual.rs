@@ -85,6 +85,7 @@ fn its_limits_are_the_limits() {
         ("Tables and lists within one another", count(limits::NESTING)),
         ("Keys in one table", count(limits::KEYS_IN_A_TABLE)),
         ("Characters in a name", count(limits::NAME_LENGTH)),
+        ("Characters in a `noun` or `plural`", count(limits::NOUN_LENGTH)),
         ("A key or an id in a list", words::size(limits::KEY_BYTES as u64)),
         ("Producers, brokers and jobs together", count(limits::NODES)),
         ("Events; notes", count(limits::EVENTS)),

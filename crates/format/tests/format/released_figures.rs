@@ -21,7 +21,7 @@ fn line(name: &str) -> String {
     let mut tree = Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap().tree;
     without(&mut tree, &["title", "caption", "control", "lane", "note", "challenge", "chart", "price"]);
     for node in children(&mut tree).into_iter().flat_map(children) {
-        without(node, &["label", "unit"]);
+        without(node, &["label", "unit", "noun", "plural"]);
     }
     format!("{name} {}", to_json(&tree, false))
 }

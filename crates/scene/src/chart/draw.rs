@@ -108,7 +108,7 @@ impl Drawing {
 fn draw_header(shapes: &mut Vec<Shape>, plot: &Plot, unit: &Unit, panel: Rect) -> (Vec<Point>, f32) {
     let room = panel.w - 2.0 * PADDING;
     let title_at = point(panel.x + PADDING, panel.y + TITLE_MIDDLE);
-    let brief_unit = unit.name.strip_prefix("messages ").unwrap_or(&unit.name);
+    let brief_unit = unit.brief_name.as_str();
     let title = NAME.fit_heading(&plot.title, room - SMALL.width(brief_unit));
     let unit_at = title_at.shifted(NAME.clearance(&title), SMALL_BESIDE_NAME);
     let unit_name = SMALL.first_fitting(&[&unit.name, brief_unit], title_at.x + room - unit_at.x);

@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use queuescope_core::{Node, Time};
-use queuescope_explain::roughly;
+use queuescope_explain::{Noun, roughly};
 use queuescope_format::{Chart, Measure, Series};
 
 use self::comparison::EarlierRun;
@@ -28,6 +28,7 @@ use self::draw::Drawing;
 use self::scale::Unit;
 use crate::palette::Paint;
 use crate::run::PreparedRun;
+use crate::text::isolated;
 
 pub use comparison::Gesture;
 pub(crate) use draw::{draw, panels};
@@ -41,6 +42,8 @@ pub(crate) struct Plot {
     title: String,
     /// That of the first series. The others have the same unit.
     measure: Measure,
+    /// What the figure calls its messages.
+    plural: String,
     traces: Rc<[Trace]>,
     /// The highest value of this run and of all that it was compared with.
     peak: f64,
@@ -99,7 +102,17 @@ impl Plot {
             curve,
         };
         let traces = series.iter().zip(curves).zip(paints(run, series)).map(trace).collect();
-        Self { title: chart.label.clone(), measure, traces, peak, busy, earlier: None, drawing: RefCell::default() }
+        let plural = isolated(Noun::in_charts(run.scenario()).many);
+        Self {
+            title: chart.label.clone(),
+            measure,
+            plural,
+            traces,
+            peak,
+            busy,
+            earlier: None,
+            drawing: RefCell::default(),
+        }
     }
 
     fn end(&self) -> Time {
@@ -107,7 +120,7 @@ impl Plot {
     }
 
     fn unit(&self) -> Unit {
-        Unit::for_peak(self.measure, self.peak)
+        Unit::for_peak(self.measure, self.peak, &self.plural)
     }
 
     fn description(&self) -> String {

@@ -7,25 +7,27 @@ use super::measure::is_count;
 
 pub struct Unit {
     pub name: String,
+    /// For a narrow chart: "per second".
+    pub brief_name: String,
     measure: Measure,
     /// Turns a curve's value into this unit.
     factor: f64,
 }
 
 impl Unit {
-    /// The unit in which this peak is a handy number.
-    pub fn for_peak(measure: Measure, peak: f64) -> Self {
+    /// The unit in which this peak is a handy number. `messages` is what the figure calls them.
+    pub fn for_peak(measure: Measure, peak: f64, messages: &str) -> Self {
         const MOST_PER_UNIT_OF_TIME: f64 = 100.0;
-        let unit = |name: &str, factor| Self { name: name.into(), measure, factor };
+        let unit = |name: &str, factor| Self { name: name.into(), brief_name: name.into(), measure, factor };
         match measure {
-            Measure::Backlog | Measure::Stored | Measure::Lag | Measure::Unhandled => unit("messages", 1.0),
+            Measure::Backlog | Measure::Stored | Measure::Lag | Measure::Unhandled => unit(messages, 1.0),
             Measure::OldestAge => {
                 let (name, micros) = largest_time_unit(|micros| peak >= 2.0 * micros);
                 unit(&format!("{name}s"), 1.0 / micros)
             }
             Measure::PublishRate | Measure::AckRate | Measure::Throttles => {
                 let (name, micros) = largest_time_unit(|micros| peak > 0.0 && peak * micros < MOST_PER_UNIT_OF_TIME);
-                unit(&format!("messages per {name}"), micros)
+                Self { name: format!("{messages} per {name}"), ..unit(&format!("per {name}"), micros) }
             }
             Measure::Cost => unit("dollars", 1e-6),
         }

@@ -72,7 +72,7 @@ fn a_chart_is_described_in_a_sentence() {
 #[test]
 fn value_ticks_are_round() {
     let ticks = |measure, peak| {
-        let ticks = Unit::for_peak(measure, peak).ticks(peak, 4);
+        let ticks = Unit::for_peak(measure, peak, "messages").ticks(peak, 4);
         ticks.into_iter().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(ticks(Measure::Lag, 0.0), "0 1");

@@ -52,7 +52,7 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, id: JobId) {
     let number_font = frame.layout.metrics.number_font;
     canvas.add(Shape::text(score.effects.to_string(), end_of(card.number), number_font, Anchor::End, paint));
     if let Some(line) = card.unit {
-        let unit = unit_of(score.effects, &job.unit);
+        let unit = unit_of(frame.scenario, score.effects, &job.unit);
         let wordings = [&unit, last_of_two_words(&unit)];
         // On a line that they share, the unit gives way to the status.
         let unit = if line == card.status && !words.is_empty() {

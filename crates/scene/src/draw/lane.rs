@@ -34,6 +34,7 @@ pub fn draw_backdrops(frame: &Frame, canvas: &mut Canvas) {
 }
 
 pub fn draw_header(frame: &Frame, canvas: &mut Canvas, index: usize) {
+    const LEAST_SUBTITLE_WIDTH: f32 = 48.0;
     let header = &frame.layout.headers[index];
     let at = header.subtitle_at;
     let end = point(header.area.right(), at.y);
@@ -42,14 +43,18 @@ pub fn draw_header(frame: &Frame, canvas: &mut Canvas, index: usize) {
     let words = SMALL_BOLD.first_fitting(&[&verdict.words, &verdict.brief, last_resort], end.x - at.x);
 
     let room = end.x - at.x - SMALL_BOLD.width(&words) - VERDICT_GAP;
-    let products = &header.products;
-    let copies: u64 = frame.run.topology.lanes[index].brokers.iter().map(|id| frame.state().broker(*id).written).sum();
-    let subtitle = if header.counts_copies && copies > 0 {
+    let lane = &frame.run.topology.lanes[index];
+    let wanted = &header.subtitle;
+    let copies: u64 = lane.brokers.iter().map(|id| frame.state().broker(*id).written).sum();
+    let subtitle = if lane.subtitle.is_some() {
+        // An author's words are cut short where a product's name would be left out.
+        if room >= LEAST_SUBTITLE_WIDTH { SMALL.fit(wanted, room) } else { String::new() }
+    } else if header.counts_copies && copies > 0 {
         let count = counted(copies, "copy", "copies");
-        let brief = format!("{products} · {count}");
+        let brief = format!("{wanted} · {count}");
         SMALL.first_fitting(&[&format!("{brief} written"), &brief, &count], room)
     } else {
-        SMALL.first_fitting(&[products], room)
+        SMALL.first_fitting(&[wanted], room)
     };
 
     canvas.add(Shape::text(&header.title, header.title_at, frame.layout.metrics.name_font, Anchor::Start, Paint::Ink));

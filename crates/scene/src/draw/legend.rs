@@ -4,6 +4,7 @@
 mod tests;
 
 use queuescope_core::{Fact, Fate, JobId, JobReport, Node, Removal, Shape as BrokerShape};
+use queuescope_explain::Noun;
 
 use super::Canvas;
 use super::cells::{self, Outcome};
@@ -14,7 +15,7 @@ use crate::layout::Layout;
 use crate::palette::Paint;
 use crate::run::PreparedRun;
 use crate::shape::{Anchor, Shape};
-use crate::text::SMALL;
+use crate::text::{SMALL, isolated};
 use crate::timeline::MarkKind;
 
 const ROW_HEIGHT: f32 = 24.0;
@@ -49,14 +50,14 @@ enum Entry {
 }
 
 #[derive(Clone, Copy)]
-enum Wording {
-    Full,
-    Brief,
+struct Wording<'a> {
+    is_brief: bool,
+    noun: Noun<'a>,
 }
 
 impl Legend {
     pub fn new(run: &PreparedRun, layout: &Layout, corner: Point, width: f32) -> Self {
-        let (entries, wording) = fit(used_entries(run, layout), width);
+        let (entries, wording) = fit(used_entries(run, layout), Noun::of(run.scenario()), width);
         let gap = spare_gap(&entries, wording, width).clamp(LEAST_GAP, MOST_GAP);
         let mut canvas = Canvas::default();
         let mut area = rect(corner.x, corner.y, width, 0.0);
@@ -82,14 +83,15 @@ impl Legend {
 }
 
 /// The most that one row can say. If even the least needs more rows, they say all, briefly.
-fn fit(entries: Vec<Entry>, width: f32) -> (Vec<Entry>, Wording) {
+fn fit(entries: Vec<Entry>, noun: Noun<'_>, width: f32) -> (Vec<Entry>, Wording<'_>) {
+    let [full, brief] = [false, true].map(|is_brief| Wording { is_brief, noun });
     let without = |count: usize| -> Vec<Entry> {
         entries.iter().copied().filter(|entry| !DISPENSABLE[..count].contains(entry)).collect()
     };
-    let in_full = (0..=1).map(|count| (without(count), Wording::Full));
-    let in_brief = (0..=DISPENSABLE.len()).map(|count| (without(count), Wording::Brief));
+    let in_full = (0..=1).map(|count| (without(count), full));
+    let in_brief = (0..=DISPENSABLE.len()).map(|count| (without(count), brief));
     let fits = |(entries, wording): &(Vec<Entry>, Wording)| spare_gap(entries, *wording, width) >= LEAST_GAP;
-    in_full.chain(in_brief).find(fits).unwrap_or_else(|| (without(1), Wording::Brief))
+    in_full.chain(in_brief).find(fits).unwrap_or_else(|| (without(1), brief))
 }
 
 /// Between entries that are spread over one row.
@@ -142,8 +144,10 @@ fn used_entries(run: &PreparedRun, layout: &Layout) -> Vec<Entry> {
 }
 
 impl Entry {
-    fn meaning(self, wording: Wording) -> &'static str {
+    fn meaning(self, Wording { is_brief, noun }: Wording) -> String {
         let (full, brief) = match self {
+            // Its spelling does not tell "an update" from "a user", and it may not be English at all.
+            Entry::Message if noun.is_authors() => return isolated(noun.one),
             Entry::Message => ("a message", "message"),
             Entry::Hidden => ("hidden while in use", "hidden"),
             Entry::Cell(Fate::Pending) => ("waiting", "waiting"),
@@ -159,14 +163,11 @@ impl Entry {
             Entry::Finished => ("acknowledged", "acked"),
             Entry::NewSegment => ("new segment", "segment"),
         };
-        match wording {
-            Wording::Full => full,
-            Wording::Brief => brief,
-        }
+        if is_brief { brief } else { full }.into()
     }
 
     fn width(self, wording: Wording) -> f32 {
-        SAMPLE_ROOM + SMALL.width(self.meaning(wording))
+        SAMPLE_ROOM + SMALL.width(&self.meaning(wording))
     }
 
     fn draw_sample(self, canvas: &mut Canvas, at: Point) {

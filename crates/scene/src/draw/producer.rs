@@ -1,7 +1,7 @@
 //! A producer, with its button, its caller and its database.
 
 use queuescope_core::{Node, ProducerId};
-use queuescope_explain::counted;
+use queuescope_explain::{Noun, counted};
 
 use super::glyphs::{DATABASE, PERSON};
 use super::{Canvas, Frame};
@@ -9,7 +9,7 @@ use crate::geometry::{Point, Rect, clamped, point, rect};
 use crate::layout::{BUTTON_FONT, SIDE_BOX_TEXT_INSET};
 use crate::palette::Paint;
 use crate::shape::{Action, Anchor, Shape, Target};
-use crate::text::{NAME, SMALL, SMALL_BESIDE_NAME, SMALL_BOLD};
+use crate::text::{NAME, SMALL, SMALL_BESIDE_NAME, SMALL_BOLD, isolated};
 
 const RADIUS: f32 = 12.0;
 /// The least room around a centred label, on both sides together.
@@ -23,6 +23,26 @@ struct SideBox<'a> {
     name: &'a str,
     status: &'a str,
     status_paint: Paint,
+}
+
+/// How many messages a producer has sent.
+struct Sent<'a> {
+    count: u64,
+    total: u64,
+    noun: Noun<'a>,
+}
+
+impl Sent<'_> {
+    /// "3 orders sent", or "3 sent". The last count decides which fits, so that the wording holds for the whole run.
+    fn words(&self, room: f32) -> String {
+        let with_noun = |count| format!("{count} {} sent", isolated(self.noun.after(count)));
+        let fits = |count| SMALL.width(&with_noun(count)) <= room;
+        if self.noun.is_authors() && fits(self.total.max(2)) && fits(1) {
+            with_noun(self.count)
+        } else {
+            format!("{} sent", self.count)
+        }
+    }
 }
 
 /// The ends of the short wire between the card and one of its side boxes, the card's first.
@@ -60,11 +80,11 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, id: ProducerId) {
     frame.add_inspect_target(canvas, Node::Producer(id), layout.card, RADIUS);
     let control =
         frame.layout.shown.button(frame.run, id).map(|index| (index, frame.run.figure.controls[index].label.as_str()));
-    let sent = format!("{} sent", state.sent);
+    let sent = Sent { count: state.sent, total: producer.total().into(), noun: Noun::of_producer(frame.scenario, id) };
     let button = if frame.layout.is_wide() {
-        draw_as_column(canvas, layout.card, &producer.label, sent)
+        draw_as_column(canvas, layout.card, &producer.label, &sent)
     } else {
-        draw_as_row(canvas, layout.card, &producer.label, sent, control.map(|(_, label)| label))
+        draw_as_row(canvas, layout.card, &producer.label, &sent, control.map(|(_, label)| label))
     };
     if let Some((index, label)) = control {
         let text = BUTTON_FONT.fit(label, button.w - TEXT_MARGIN);
@@ -81,20 +101,21 @@ pub fn draw(frame: &Frame, canvas: &mut Canvas, id: ProducerId) {
 }
 
 /// Draws the name over the count, and returns the place for a button under them.
-fn draw_as_column(canvas: &mut Canvas, card: Rect, name: &str, sent: String) -> Rect {
+fn draw_as_column(canvas: &mut Canvas, card: Rect, name: &str, sent: &Sent) -> Rect {
     const NAME_MIDDLE: f32 = 20.0;
     const LINE_PITCH: f32 = 19.0;
     const BUTTON_HEIGHT: f32 = 30.0;
     const BUTTON_MARGIN: f32 = 10.0;
     let at = point(card.centre().x, card.y + NAME_MIDDLE);
     canvas.add(Shape::text(NAME.fit(name, card.w - TEXT_MARGIN), at, NAME, Anchor::Middle, Paint::Ink));
+    let sent = sent.words(card.w - TEXT_MARGIN);
     canvas.add(Shape::text(sent, at.shifted(0.0, LINE_PITCH), SMALL, Anchor::Middle, Paint::Dim));
     let inside = card.inset(BUTTON_MARGIN);
     rect(inside.x, inside.bottom() - BUTTON_HEIGHT, inside.w, BUTTON_HEIGHT)
 }
 
 /// Draws the name beside the count, and returns the place for a button to their right.
-fn draw_as_row(canvas: &mut Canvas, card: Rect, name: &str, sent: String, button: Option<&str>) -> Rect {
+fn draw_as_row(canvas: &mut Canvas, card: Rect, name: &str, sent: &Sent, button: Option<&str>) -> Rect {
     const NAME_INSET: f32 = 12.0;
     const GAP_BEFORE_BUTTON: f32 = 10.0;
     const BUTTON_MARGIN: f32 = 5.0;
@@ -105,8 +126,9 @@ fn draw_as_row(canvas: &mut Canvas, card: Rect, name: &str, sent: String, button
         clamped(BUTTON_FONT.width(label) + BUTTON_PADDING, LEAST_BUTTON_WIDTH, card.w * MOST_BUTTON_FRACTION)
     });
     let at = point(card.x + NAME_INSET, card.centre().y);
-    let room = card.w - button_width - SMALL.width(&sent) - (NAME_INSET + GAP_BEFORE_BUTTON + BUTTON_MARGIN);
-    let name = NAME.fit_heading(name, room);
+    let room = card.w - button_width - (NAME_INSET + GAP_BEFORE_BUTTON + BUTTON_MARGIN);
+    let sent = sent.words(room - NAME.clearance(name));
+    let name = NAME.fit_heading(name, room - SMALL.width(&sent));
     canvas.add(Shape::text(
         sent,
         at.shifted(NAME.clearance(&name), SMALL_BESIDE_NAME),

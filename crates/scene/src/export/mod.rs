@@ -118,6 +118,8 @@ pub(crate) fn narration_rows(run: &PreparedRun, sentence: &Sentence, width: f32)
         match span {
             Span::Text(_) => prose.push(&text, Style::Plain(Paint::Ink)),
             Span::Job(job) => prose.push(&isolated(&text), Style::Strong(run.job_paint(*job))),
+            Span::Worker(worker) => prose.push(&isolated(&text), Style::Strong(run.job_paint(worker.job))),
+            Span::Strong(_) | Span::Code(_) => prose.push(&text, Style::Strong(Paint::Ink)),
             Span::Message(_) => prose.push(&isolated(&text), Style::Chip),
         }
     }

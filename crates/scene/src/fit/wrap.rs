@@ -19,7 +19,7 @@ impl TextStyle {
     /// Of the text, wrapped to this width.
     pub fn height(self, text: &str, width: f32) -> f32 {
         let width = width.max(1.0) * USABLE_FRACTION_OF_LINE;
-        let words: Vec<f32> = text.split_whitespace().map(|word| self.font.width(word)).collect();
+        let words: Vec<f32> = text.split_ascii_whitespace().map(|word| self.font.width(word)).collect();
         let rows = rows(&words, |word| *word, self.font.width(" "), width);
         // A word that is longer than a line is broken.
         let lines: f32 = rows.iter().map(|row| (row[0] / width).ceil().max(1.0)).sum();

@@ -1,4 +1,4 @@
-//! The top of a lane: its title, the products that it is built from, and room for its verdict.
+//! The top of a lane: its title, its subtitle, and room for its verdict.
 
 use queuescope_core::Shape as BrokerShape;
 use queuescope_explain::topology::Lane;
@@ -6,7 +6,7 @@ use queuescope_explain::topology::Lane;
 use super::Metrics;
 use crate::geometry::{Point, Rect, point, rect};
 use crate::run::PreparedRun;
-use crate::text::SMALL_BESIDE_NAME;
+use crate::text::{SMALL, SMALL_BESIDE_NAME};
 
 pub(crate) const VERDICT_GAP: f32 = 8.0;
 /// A title that leaves less than this for the verdict gets a line to itself.
@@ -23,9 +23,10 @@ pub(crate) struct Header {
     /// Cut short if it must be.
     pub title: String,
     pub title_at: Point,
-    /// The start of the line that the products share with the verdict.
+    /// The start of the line that the subtitle shares with the verdict.
     pub subtitle_at: Point,
-    pub products: String,
+    /// The author's words, or else the products that the lane is built from.
+    pub subtitle: String,
     /// Copies are worth counting where there is another lane that does the same work with more or fewer.
     pub counts_copies: bool,
 }
@@ -39,7 +40,8 @@ impl Header {
         let title = metrics.name_font.fit(&lane.title, area.w);
         let title_at = point(area.x, area.centre().y);
         let title_room = metrics.name_font.clearance(&title);
-        let subtitle_at = if title_room + LEAST_VERDICT_WIDTH <= area.w {
+        let authors_room = lane.subtitle.as_ref().map_or(0.0, |words| SMALL.width(words) + VERDICT_GAP);
+        let subtitle_at = if title_room + authors_room + LEAST_VERDICT_WIDTH <= area.w {
             title_at.shifted(title_room, SMALL_BESIDE_NAME)
         } else {
             area.h += LINE_HEIGHT;
@@ -51,16 +53,22 @@ impl Header {
             title,
             title_at,
             subtitle_at,
-            products: products(run, lane),
+            subtitle: subtitle(run, lane),
             counts_copies: !lane.imagined && lanes_differ_in_copies(run),
         }
     }
 }
 
-fn products(run: &PreparedRun, lane: &Lane) -> String {
-    if lane.imagined {
-        return "imagined".into();
+fn subtitle(run: &PreparedRun, lane: &Lane) -> String {
+    match (&lane.subtitle, lane.imagined) {
+        (Some(words), true) => format!("imagined · {words}"),
+        (None, true) => "imagined".into(),
+        (Some(words), false) => words.clone(),
+        (None, false) => products(run, lane),
     }
+}
+
+fn products(run: &PreparedRun, lane: &Lane) -> String {
     let names: Vec<_> = run.scenario().products(&lane.brokers, &lane.jobs).iter().map(|product| product.name).collect();
     names.join(" + ")
 }

@@ -118,6 +118,12 @@ impl PreparedRun {
         notes.map(|note| note.sentence.plain(self.scenario())).collect()
     }
 
+    /// The [warnings](Figure::warnings) on its notes, if this is the run as written.
+    pub fn warnings(&self) -> Vec<Error> {
+        let is_as_written = self.notes_digest == Some(self.report.digest);
+        if is_as_written { self.figure.warnings(Some(self.report.ended_at)) } else { Vec::new() }
+    }
+
     /// The sentence that the figure rests on.
     pub fn closing_sentence(&self) -> String {
         self.timeline.narrations().next_back().map(|last| last.sentence.plain(self.scenario())).unwrap_or_default()

@@ -10,7 +10,7 @@ use queuescope_format::{Figure, report};
 
 use super::observer::Observations;
 use super::parts::{focus_on, jobs_of};
-use crate::timeline::{Line, Placement, Script};
+use crate::timeline::{Line, Placement, Script, spacer};
 
 /// A figure's challenge, as one run leaves it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,13 +50,11 @@ impl Finished<'_> {
 
     fn script(&self, results: &Results<'_>) -> Script {
         let notes = &self.figure.notes;
-        let is_plain_ending = |note: &Note| note.only_as_written && note.trigger == Trigger::End;
-        // Of several endings with neither `on` nor `when`, the last replaces the others.
-        let plain_ending = notes.iter().rposition(is_plain_ending);
+        let plain_ending = notes.iter().rposition(Note::is_plain_ending);
         let mut script = Script::default();
         for (index, note) in notes.iter().enumerate() {
             let is_true = if note.only_as_written { self.is_as_written } else { note.when.hold(results) };
-            if !is_true || (is_plain_ending(note) && plain_ending != Some(index)) {
+            if !is_true || (note.is_plain_ending() && plain_ending != Some(index)) {
                 continue;
             }
             let line = |occurrence| self.line(note, occurrence, results);
@@ -80,7 +78,7 @@ impl Finished<'_> {
     fn line(&self, note: &Note, occurrence: Occurrence, results: &Results<'_>) -> Option<Line> {
         let scenario = &self.figure.scenario;
         Some(Line {
-            sentence: Sentence::recognise(&note.text.fill(scenario, results, occurrence)?, scenario),
+            sentence: Sentence::of_author(&note.text.fill(scenario, results, occurrence)?, scenario),
             question: note.pause,
             holds_playback: !note.only_as_written,
             step: note.step.as_ref().map(|step| (step.title.clone(), focus_on(scenario, self.topology, &step.focus))),
@@ -89,10 +87,10 @@ impl Finished<'_> {
 
     fn judge(&self, challenge: &Challenge, results: &Results<'_>) -> ChallengeResult {
         let scenario = &self.figure.scenario;
-        let word = |text: &Template| Sentence::recognise(&text.fill_with_gaps(scenario, results), scenario);
+        let word = |text: &Template| Sentence::of_author(&text.fill_with_gaps(scenario, results), scenario);
         let is_solved = !self.cut_short && challenge.when.hold(results);
         let (goal, solved) = (word(&challenge.text), word(&challenge.solved));
-        let longest_text = max_by_key(goal.plain(scenario), solved.plain(scenario), String::len);
+        let longest_text = max_by_key(spacer(&goal, scenario), spacer(&solved, scenario), String::len);
         ChallengeResult { goal, solved: is_solved.then_some(solved), longest_text }
     }
 }

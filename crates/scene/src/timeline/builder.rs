@@ -7,7 +7,7 @@ use queuescope_explain::narration::{Remark, Subject};
 use queuescope_explain::run_state::RunState;
 
 use super::beats::{self, BeatContent};
-use super::cue::{Cue, dated, keep_if_long, padding, reading_time_ms};
+use super::cue::{Cue, dated, keep_if_long, padding, reading_time_ms, spacer};
 use super::pace::Pace;
 use super::script::pair_up;
 use super::{Beat, Detail, Focus, Input, Line, Mark, MarkKind, Narration, Position, Timeline, marks, remarks, summary};
@@ -265,7 +265,8 @@ impl<'a> TimelineBuilder<'a> {
             let read_by = if interrupts_tour { &mut self.off_tour_read_by } else { &mut self.read_by };
             *read_by = start + reading_time_ms(&text);
         }
-        keep_if_long(&mut self.timeline.longest_narrations, text + &padding(&narration));
+        let room = spacer(&narration.sentence, self.input.scenario) + &padding(&narration);
+        keep_if_long(&mut self.timeline.longest_narrations, room);
         self.last_beat().narration = Some(Box::new(narration));
         if let Some(line) = cue.line {
             self.direct(line);

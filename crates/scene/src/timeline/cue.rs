@@ -1,8 +1,9 @@
 //! A sentence on its way to the timeline, and the time and room that it needs.
 
-use queuescope_core::Time;
+use queuescope_core::{Scenario, Time};
 use queuescope_explain::narration::Remark;
-use queuescope_explain::{Sentence, say};
+use queuescope_explain::{Sentence, Span, say};
+use queuescope_format::words;
 
 use super::{Line, Narration, remarks};
 
@@ -28,6 +29,28 @@ impl<'a> Cue<'a> {
     pub fn of_line(line: &'a Line) -> Self {
         Self { line: Some(line), ..Self::essential(line.sentence.clone()) }
     }
+}
+
+/// Plain text that takes as much room as the sentence does in the page, but for its [`padding`].
+///
+/// There an amount does not break, and strong words and code are wider.
+pub(crate) fn spacer(sentence: &Sentence, scenario: &Scenario) -> String {
+    const LETTERS_FOR_EACH_FILLER: usize = 5;
+    let mut spacer = String::new();
+    for span in sentence.spans() {
+        let text = span.plain(scenario);
+        let mut written = 0;
+        for amount in words::amounts_in(&text) {
+            spacer += &text[written..amount.start];
+            spacer += &text[amount.clone()].replace(' ', "\u{a0}");
+            written = amount.end;
+        }
+        spacer += &text[written..];
+        if matches!(span, Span::Strong(_) | Span::Code(_)) {
+            spacer += &"n".repeat(text.chars().count().div_ceil(LETTERS_FOR_EACH_FILLER));
+        }
+    }
+    spacer
 }
 
 /// Filler for the room that bold names, message chips and a question's button take beyond their plain text.

@@ -22,6 +22,7 @@ use crate::run::Unfinished;
 
 pub(crate) use beats::setup_length;
 pub(crate) use builder::{from_facts, from_snapshots};
+pub(crate) use cue::spacer;
 pub(crate) use highlights::{HighlightTracker, Highlights};
 pub use marks::{Mark, MarkKind};
 pub(crate) use script::{Line, Placement, Script};
@@ -195,7 +196,7 @@ impl Timeline {
     /// The moment for readers who ask for reduced motion: a beat is over as soon as it begins.
     pub fn moment_without_motion(&self, position: Position) -> Moment {
         let moment = self.moment(position);
-        let beats_done = moment.beats_done + usize::from(moment.progress.is_some());
+        let beats_done = moment.beats_done + usize::from(moment.progress.is_some_and(|progress| progress > 0.0));
         Moment { time: self.beats[beats_done - 1].at, beats_done, progress: None, ..moment }
     }
 

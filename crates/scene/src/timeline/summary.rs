@@ -1,8 +1,8 @@
 //! The sentences with which a figure opens and ends.
 
-use queuescope_core::JobId;
+use queuescope_core::{JobId, Scenario};
 use queuescope_explain::run_state::RunState;
-use queuescope_explain::{Sentence, counted, say};
+use queuescope_explain::{Noun, Sentence, say};
 
 use super::Input;
 use crate::score::{LaneScore, Score};
@@ -30,7 +30,7 @@ pub(super) fn conclusion(input: Input, end: &RunState) -> Sentence {
     let shortfalls = |jobs: &[JobId]| shortfalls(LaneScore::of(scenario, jobs, &scores, end));
     let all_jobs: Vec<JobId> = scenario.job_ids().collect();
 
-    let sent = counted(end.producers.iter().map(|producer| producer.sent).sum(), "message", "messages");
+    let sent = all_sent(scenario, end);
     let mut sentence = if unfinished.is_cut_short() {
         say!("Stopped at {}, with {} sent", report.ended_at.since_start(), sent)
     } else {
@@ -57,10 +57,28 @@ pub(super) fn conclusion(input: Input, end: &RunState) -> Sentence {
         }
     }
     if unfinished.returning > 0 {
-        sentence
-            .append(say!(" {} will come back.", counted(unfinished.returning, "handled message", "handled messages")));
+        let noun = Noun::of(scenario).after(unfinished.returning);
+        sentence.append(say!(" {} handled {} will come back.", unfinished.returning, noun));
     }
     sentence
+}
+
+/// "6 orders", or "6 orders and 2 refunds".
+fn all_sent(scenario: &Scenario, end: &RunState) -> Sentence {
+    let mut counts: Vec<(Noun, u64)> = Vec::new();
+    for (id, producer) in scenario.producer_ids().zip(&end.producers).filter(|(_, producer)| producer.sent > 0) {
+        let noun = Noun::of_producer(scenario, id);
+        match counts.iter_mut().find(|(other, _)| *other == noun) {
+            Some((_, count)) => *count += producer.sent,
+            None => counts.push((noun, producer.sent)),
+        }
+    }
+    // "6 orders and 2 messages" would deny that orders are messages.
+    if (2..=MOST_PRODUCERS_NAMED).contains(&counts.len()) && counts.iter().all(|(noun, _)| noun.is_authors()) {
+        return Sentence::list(counts.iter().map(|(noun, count)| noun.counted(*count).into()).collect());
+    }
+    let noun = if let [(only, _)] = counts[..] { only } else { Noun::of(scenario) };
+    noun.counted(counts.iter().map(|(_, count)| count).sum()).into()
 }
 
 /// "2 missed, 1 still waiting". `None` if every message was handled once, and in order.

@@ -2,6 +2,7 @@
 
 mod narration;
 mod notes;
+mod own_words;
 mod sampled;
 mod timeline;
 mod tour;

@@ -195,3 +195,14 @@ fn a_run_that_is_cut_short_solves_no_challenge() {
     assert!(!prepare_with(CHALLENGE, "sqs.orders.visibility_timeout=5s; run_for=14s").is_solved());
     assert!(prepare_with(CHALLENGE, "sqs.orders.visibility_timeout=10s; run_for=1m").is_solved());
 }
+
+#[test]
+fn a_condition_on_a_group_holds_when_a_control_sets_it_to_the_jobs_own_name() {
+    let figure = queuescope_figures::toml("same-group").unwrap();
+    let opening = |condition: &str, group: &str| {
+        let note = format!(r#"{{"on": "start", "when": {{"job.counter.group": "{condition}"}}, "text": "Holds."}}"#);
+        prepare_with(figure, &format!("note=[{note}]; job.counter.group={group}")).notes_shown() == ["Holds."]
+    };
+    assert!(opening("counter", "counter") && opening("!= search", "counter") && opening("counter", ""));
+    assert!(!opening("counter", "search") && !opening("search", "counter"));
+}

@@ -27,3 +27,7 @@ pub const LABELS: &[&str] = &[
 
 /// Of message ids. No two can make the same id.
 pub const PREFIXES: [&str; 9] = ["o", "p", "q", "r", "shipment-order-", "заказ", "注文", "طلب", "📦"];
+
+/// A template for what a producer calls its messages.
+pub const NOUNS: &str =
+    "<|||noun = 'order'|noun = 'WAREHOUSE WORKFLOW MEASUREMENT'|noun = 'הזמנה'\nplural = 'הזמנות'|noun = '注文'>";

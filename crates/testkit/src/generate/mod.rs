@@ -183,11 +183,13 @@ impl Generator {
             <||;weight = 400|size = '200KiB'|size = '300KiB'>
             <||batch = 4>
             <|;retries = 1\nretry_after = 0.5|on_reject = 'wait'>
-            <|||database = true>",
+            <|||database = true>
+            {}",
             self.label("label"),
             if self.one_in(3) { self.label("caller") } else { String::new() },
             keys[0],
             keys[1],
+            labels::NOUNS,
         );
         self.table(&format!("producer.{name}"), &template);
         if has_button {
@@ -228,7 +230,8 @@ impl Generator {
         }
         if let Some((broker, _)) = self.complete_brokers.last().cloned() {
             let title = self.label("title");
-            self.table("lane.last", &format!("{title}members = '{broker}'\n<||||||imagined = true>"));
+            let subtitle = if self.one_in(2) { self.label("subtitle") } else { String::new() };
+            self.table("lane.last", &format!("{title}{subtitle}members = '{broker}'\n<||||||imagined = true>"));
         }
         if self.one_in(5) {
             let text = self.pick(labels::LABELS);

@@ -26,7 +26,7 @@ impl Generator {
         let text = self.pick(super::LABELS);
         let trigger = match self.one_in(4) {
             true => "on = '<once|delivered>'\nmessage = '$<1|2|9>'\ntext = '{job} {message} {time}'".into(),
-            false => format!("on = '{HAPPENINGS}'\ntext = '{text} {VALUES}'"),
+            false => format!("on = '{HAPPENINGS}'\ntext = '<{text}|*{text}*|`{text}` *> {VALUES}'"),
         };
         let step = match self.rng.choice(&self.complete_brokers).cloned() {
             Some((broker, _)) if is_tour => format!("focus = <[]|'{broker}'|'lane.last'>\n{}", self.label("title")),

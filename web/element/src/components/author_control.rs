@@ -3,6 +3,7 @@ use queuescope_scene::Action;
 use yew::prelude::*;
 
 use super::chip::Chip;
+use super::prose::direction_of;
 use super::track::{Track, percent, slider_value};
 use crate::player::Command;
 
@@ -21,7 +22,7 @@ pub fn AuthorControl(Props { index, control: Control { name, label, hint, kind }
     // The style sheet hides a hint that has no room. It is then still a description, and a tooltip.
     let hint_id = (!hint.is_empty()).then(|| AttrValue::from(format!("hint-{name}")));
     let tooltip = hint_id.as_ref().map(|_| hint.clone());
-    let hint = hint_id.as_ref().map(|id| html! { <span class="hint" {id}>{hint}</span> });
+    let hint = hint_id.as_ref().map(|id| html! { <span class="hint" {id} dir={direction_of(hint)}>{hint}</span> });
     match kind {
         ControlKind::Slider { stops, nearest, reading } => {
             let id = format!("control-{name}");
@@ -30,7 +31,7 @@ pub fn AuthorControl(Props { index, control: Control { name, label, hint, kind }
                 on_command.reform(move |event| Command::Choose { control, choice: slider_value(&event) as usize });
             html! {
                 <div class="control">
-                    <label for={id.clone()} title={tooltip}>{label}</label>
+                    <label for={id.clone()} title={tooltip}><bdi>{label}</bdi></label>
                     <b class="reading">{reading}</b>
                     {hint}
                     <div class="slider">
@@ -48,7 +49,7 @@ pub fn AuthorControl(Props { index, control: Control { name, label, hint, kind }
             });
             html! {
                 <div class="choice" role="group" aria-label={label.clone()} aria-describedby={hint_id}>
-                    <span title={tooltip}>{label}</span>
+                    <span title={tooltip} dir={direction_of(label)}>{label}</span>
                     {hint}
                     <div class="options">{for chips}</div>
                 </div>

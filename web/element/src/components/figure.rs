@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::author_controls::AuthorControls;
 use super::narration::{Challenge, Narration};
 use super::notices::Notices;
+use super::prose::direction_of;
 use super::steady_body::SteadyBody;
 use super::tools::Tools;
 use super::transport_bar::TransportBar;
@@ -78,8 +79,8 @@ pub fn Figure(props: &Props) -> Html {
         <figure class={classes(&fit, room, features)} aria-label={label.to_owned()} aria-busy={view.busy.then_some("true")}>
             if fit.heading_height > 0.0 {
                 <figcaption>
-                    <b class="title">{title}</b>
-                    <span class="caption">{caption}</span>
+                    <b class="title" dir={direction_of(title)}>{title}</b>
+                    <span class="caption" dir={direction_of(caption)}>{caption}</span>
                 </figcaption>
             }
             <SteadyBody {room} height={fit.body_height} is_edited={view.can_reset}>

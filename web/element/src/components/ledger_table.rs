@@ -1,12 +1,12 @@
 use std::rc::Rc;
 
+use queuescope_explain::Noun;
 use queuescope_scene::{LedgerRow, PreparedRun};
 use yew::prelude::*;
 
 use crate::same::Same;
 
-const HEADINGS: [&str; 9] =
-    ["Job", "Shows", "Owed", "Once", "Repeated", "Missed", "Dead-lettered", "Waiting", "Messages"];
+const HEADINGS: [&str; 8] = ["Job", "Shows", "Owed", "Once", "Repeated", "Missed", "Dead-lettered", "Waiting"];
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -18,12 +18,16 @@ pub struct Props {
 #[component]
 pub fn LedgerTable(Props { run, rows }: &Props) -> Html {
     let charts = use_memo(run.clone(), |run| run.chart_descriptions().collect::<Vec<_>>());
+    let noun = Noun::of(&run.figure.scenario);
     html! {
         <div class="unseen">
             <table>
-                <caption>{"What became of each job's messages: "}{&run.figure.title}</caption>
+                <caption>{format!("What became of each job's {}: {}", noun.many, run.figure.title)}</caption>
                 <thead>
-                    <tr>{for HEADINGS.map(|heading| html! { <th scope="col">{heading}</th> })}</tr>
+                    <tr>
+                        {for HEADINGS.map(|heading| html! { <th scope="col">{heading}</th> })}
+                        <th scope="col">{noun.heading()}</th>
+                    </tr>
                 </thead>
                 <tbody>{for rows.iter().map(table_row)}</tbody>
             </table>

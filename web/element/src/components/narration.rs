@@ -9,7 +9,7 @@ pub use challenge::Challenge;
 pub use tour_buttons::TourButtons;
 
 use super::liveness;
-use super::prose::Prose;
+use super::prose::{Prose, direction};
 use crate::player::{Command, PlayerView, Transport};
 use crate::same::Same;
 
@@ -59,7 +59,7 @@ fn Card(CardProps { run, sentence, at_question, step, in_use, on_command }: &Car
                 </span>
             }
             <div class="reserved">
-                <p dir="auto">
+                <p dir={direction(sentence.as_ref().is_some_and(Sentence::is_right_to_left))}>
                     <span class="said" aria-live={liveness(*in_use)} aria-atomic="true">
                         if let Some(sentence) = sentence {
                             <Prose {run} sentence={sentence.clone()} />

@@ -1,6 +1,7 @@
 use queuescope_core::Stopped;
 use queuescope_explain::roughly;
 use queuescope_scene::PreparedRun;
+use web_sys::console;
 use yew::prelude::*;
 
 use crate::same::Same;
@@ -16,6 +17,11 @@ pub struct Props {
 /// What a reader must know of a run that is cut short, or too large to show in full.
 #[component]
 pub fn Notices(Props { run }: &Props) -> Html {
+    // Warnings are for the author, who has a console, and are given once: a reader's changes add none.
+    use_effect_with((), {
+        let run = run.clone();
+        move |()| run.warnings().iter().for_each(|warning| console::warn_1(&format!("queuescope: {warning}").into()))
+    });
     let cut_short = match &run.report.stopped {
         Stopped::Budget { culprit } => {
             let end = roughly(run.report.ended_at.since_start());

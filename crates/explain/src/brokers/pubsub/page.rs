@@ -47,7 +47,7 @@ impl VendorPage for PubsubSubscription {
             page.set_heading_to(say!("Expired {} ago", page.now - at));
         } else {
             let count = page.state.broker(id).queued() as u64;
-            page.set_heading("Holds", count, "unacknowledged message", "unacknowledged messages");
+            page.set_heading_to(say!("Holds {} unacknowledged {}", count, page.noun().after(count)));
         }
         page.list_queue(id, |page, queued| {
             if let Some(end) = page.waits.backoff_end(queued.copy, page.now) {

@@ -7,6 +7,7 @@ use queuescope_core::{
 
 use super::{filter, seeks};
 use crate::causes::DEAD_LETTER_TOPIC_LESSON;
+use crate::noun::Noun;
 use crate::sentence::{Sentence, say};
 use crate::story::{Delivery, StoryBuilder, VendorSteps};
 
@@ -173,6 +174,6 @@ fn head_of_key_returns(story: &StoryBuilder, id: BrokerId) -> Sentence {
         }
         _ => None,
     });
-    let head = returns.last().map_or("A message".into(), Sentence::from);
+    let head = returns.last().map_or_else(|| say!("Another {}", Noun::of(story.scenario).one), Sentence::from);
     say!("{}, which is ahead of it under the ordering key “{}”, came back", head, &key)
 }

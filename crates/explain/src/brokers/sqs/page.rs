@@ -34,7 +34,8 @@ impl VendorPage for Sqs {
         page.set_rate("Out of turn", self.reorder_rate);
         sns::show_latest_body(page, id);
 
-        page.set_heading("Holds", page.state.broker(id).queued() as u64, "message", "messages");
+        let noun = page.noun_in(id);
+        page.set_heading("Holds", page.state.broker(id).queued() as u64, noun.one, noun.many);
         page.list_queue(id, |page, queued| match (queued.hidden, queued.holder) {
             (Some(hidden), Some(holder)) => {
                 say!("was received by {}, and is hidden for another {}", page.who(holder), hidden.until - page.now)

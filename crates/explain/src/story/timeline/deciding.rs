@@ -7,6 +7,7 @@ use super::tracer::{Lapse, Tracer};
 use super::{Bar, BarKind, Deciding, Mark, MarkKind, Row, Timeline, Tone, fold};
 use crate::causes;
 use crate::fact_scope::FactScope;
+use crate::noun::Noun;
 use crate::sentence::{Sentence, say};
 use crate::story::{DraftStep, StepKind, StoryBuilder};
 
@@ -51,7 +52,7 @@ pub(in crate::story) fn of_message(
         }
     }
     mark_absence(story, &mut rows, verdict.fate(), at);
-    fold::fold_attempts(&mut rows, &attempts, at);
+    fold::fold_attempts(&mut rows, &attempts, at, Noun::of(story.scenario));
     let rows_left_out = fold::keep_main_rows(&mut rows, at);
     number_namesakes(&mut rows);
     Timeline { start, end, rows, rows_left_out, deciding: Deciding { at, words, tone } }
@@ -70,6 +71,7 @@ fn gist(story: &StoryBuilder, cause: Cause, at: Time, step: Option<&DraftStep>, 
         Cause::CrashBeforeAck => by.map(|by| say!("A crash: done, but not yet {}", acknowledges(by.job))),
         Cause::NeverAcked => by.map(|by| say!("The work is done, but it is not {}", acknowledges(by.job))),
         Cause::LeaseExpired | Cause::Rebalance => lapse.map(|lapse| lapse_words(story, lapse)),
+        Cause::Blocked => Some(say!("Now: it is stuck behind another {}", Noun::of(story.scenario).one)),
         _ => facts.find_map(|fact| fact_gist(story, cause, fact)),
     };
     particular.unwrap_or_else(|| causes::entry(cause).gist.into())
@@ -100,7 +102,9 @@ fn fact_gist(story: &StoryBuilder, cause: Cause, fact: Fact) -> Option<Sentence>
         (Cause::WriteRejected, Fact::Refused { why: Refusal::TooLarge, .. }) => "It is too large for the broker",
         (Cause::WriteRejected, Fact::Throttled { retry_at: None, .. }) => "It is throttled, with no retry left",
         (Cause::SkippedAfterError, Fact::GaveUp { .. }) => "It is given up, and nothing keeps it",
-        (Cause::BatchRetried, Fact::Accepted { from: Writer::Follower(_), .. }) => "An earlier message brings it back",
+        (Cause::BatchRetried, Fact::Accepted { from: Writer::Follower(_), .. }) => {
+            return Some(say!("An earlier {} brings it back", Noun::of(story.scenario).one));
+        }
         (Cause::ProducerResent, Fact::Unanswered { .. }) => "The ack is lost, so it will be sent again",
         (Cause::Replayed, Fact::Reopened { .. }) if !story.imagined => "The cursor goes back before it",
         (Cause::Replayed, Fact::Accepted { from: Writer::Sought(_), .. }) => "A seek brings it back",

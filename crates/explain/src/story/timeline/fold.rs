@@ -7,6 +7,7 @@ use queuescope_core::Time;
 use queuescope_format::words;
 
 use super::{Bar, BarKind, Mark, MarkKind, Row};
+use crate::noun::Noun;
 
 /// So many attempts are shown one by one.
 const MOST_ATTEMPTS: usize = 4;
@@ -15,7 +16,8 @@ const MOST_BARS: usize = 10;
 const MOST_ROWS: usize = 7;
 
 /// `attempts` are the times at which they began, in order.
-pub(super) fn fold_attempts(rows: &mut [Row], attempts: &[Time], deciding: Time) {
+pub(super) fn fold_attempts(rows: &mut [Row], attempts: &[Time], deciding: Time, noun: Noun<'_>) {
+    let other_work = format!("turns at other {}", noun.many);
     let mut key_times = vec![deciding];
     let mut outcomes: Vec<_> = rows.iter().flat_map(|row| &row.marks).filter(|mark| mark.is_outcome()).collect();
     outcomes.sort_by_key(|mark| !is_early_effect(mark));
@@ -31,8 +33,7 @@ pub(super) fn fold_attempts(rows: &mut [Row], attempts: &[Time], deciding: Time)
             for (times, _) in skippable(&starts, &key_times) {
                 let bars = || row.bars.iter().filter(|bar| times.contains(&bar.from));
                 let is_other_work = bars().all(|bar| bar.kind == BarKind::OtherWork);
-                let wordings =
-                    if is_other_work { more(bars().count(), "turns at other messages") } else { more_alike() };
+                let wordings = if is_other_work { more(bars().count(), &other_work) } else { more_alike() };
                 fold(row, times, &key_times, &wordings);
             }
         }

@@ -5,6 +5,7 @@ use queuescope_core::{Fact, MessageId, NoAckReason, Outcome, Place, Release, Tim
 use super::rows::{DraftRow, Words};
 use super::{BarKind, Deciding, MarkKind, Row, Timeline, Tone, fold};
 use crate::fact_scope::FactScope;
+use crate::noun::Noun;
 use crate::sentence::say;
 use crate::story::StoryBuilder;
 use crate::story::disorder::Overtaking;
@@ -17,7 +18,7 @@ pub(in crate::story) fn of_disorder(story: &StoryBuilder, overtaking: &Overtakin
         journey(story, overtaker.message, (MarkKind::Effect(1), "done first")).finish(end, start, end),
     ];
     for row in &mut rows {
-        fold::fold_attempts(std::slice::from_mut(row), &[], at);
+        fold::fold_attempts(std::slice::from_mut(row), &[], at, Noun::of(story.scenario));
     }
     let words = say!("{} is done first, though it was sent later", overtaker.message);
     Timeline { start, end, rows, rows_left_out: 0, deciding: Deciding { at, words, tone: Tone::Bad } }

@@ -10,7 +10,8 @@ fn prepare(text: &str) -> PreparedRun {
 fn named(text: &str) -> String {
     let run = prepare(&format!("producer.shop = {{ to = 'orders', count = 3 }}\n{text}"));
     let entries = used_entries(&run, &Layout::of(&run, 900.0, &Shown::all(&run)));
-    entries.iter().map(|entry| entry.meaning(Wording::Brief)).collect::<Vec<_>>().join(", ")
+    let wording = Wording { is_brief: true, noun: Noun::of(run.scenario()) };
+    entries.iter().map(|entry| entry.meaning(wording)).collect::<Vec<_>>().join(", ")
 }
 
 #[test]

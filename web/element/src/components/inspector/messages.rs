@@ -1,5 +1,5 @@
 use queuescope_core::Fate;
-use queuescope_explain::{Inspection, OwedMessage, fate_words};
+use queuescope_explain::{Inspection, Noun, OwedMessage, fate_words};
 use queuescope_scene::{Action, PreparedRun};
 use yew::prelude::*;
 
@@ -26,9 +26,10 @@ pub fn Messages(Props { run, inspection, on_command }: &Props) -> Html {
         let shows_all = shows_all.clone();
         move |_| shows_all.set(!*shows_all)
     };
+    let heading = Noun::of(&run.figure.scenario).heading();
     html! {
-        <div class="owed lead" role="group" aria-label="Messages">
-            <p class="subheading"><b>{"Messages"}</b><span>{"Choose one to ask why"}</span></p>
+        <div class="owed lead" role="group" aria-label={heading.clone()}>
+            <p class="subheading"><b>{heading}</b><span>{"Choose one to ask why"}</span></p>
             {shown.map(|owed| button(run, *owed, on_command)).collect::<Html>()}
             if count > SHOWN_AT_FIRST {
                 <button onclick={toggle}>

@@ -2,7 +2,7 @@ use queuescope_scene::{ChallengeResult, PreparedRun};
 use yew::prelude::*;
 
 use crate::components::liveness;
-use crate::components::prose::Prose;
+use crate::components::prose::{Prose, direction};
 use crate::same::Same;
 
 const FLAG: &str = "M-3 5V-4.5h7.5L2.5-2l2 2.5H-3";
@@ -26,7 +26,7 @@ pub fn Challenge(Props { run, in_use }: &Props) -> Html {
         <div class={classes!("challenge", solved.is_some().then_some("solved"))}>
             <svg viewBox="-10 -10 20 20" aria-hidden="true"><circle r="10" /><path d={icon} /></svg>
             <div class="reserved">
-                <p aria-live={liveness(*in_use)} aria-atomic="true">
+                <p dir={direction(sentence.is_right_to_left())} aria-live={liveness(*in_use)} aria-atomic="true">
                     <b class="challenge-state">{heading}{":"}</b>{" "}<Prose {run} sentence={sentence.clone()} />
                 </p>
                 <p class="spacer" aria-hidden="true" data-text={format!("Challenge: n {longest_text}")} />

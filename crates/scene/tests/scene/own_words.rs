@@ -1,0 +1,116 @@
+//! An author's emphasis, noun and lane subtitle, wherever a figure shows them.
+
+use std::rc::Rc;
+
+use queuescope_core::{JobId, MessageId, Node, WorkerId};
+use queuescope_explain::{Span, story};
+use queuescope_scene::{PreparedRun, Stage};
+
+use crate::{prepare, prepare_with, texts};
+
+const OWN_WORDS: &str = include_str!("../../../../tests/fixtures/v1/own-words.toml");
+const ROADS: &str = "
+producer.sensors = { to = 'roads', count = 4, every = 0, noun = 'reading' }
+sqs.roads = {}
+job.store = { from = 'roads', batch = 2 }
+chart.waiting.series = 'backlog'
+chart.writes.series = 'publish-rate'
+";
+
+fn texts_at_the_end(run: &Rc<PreparedRun>, width: f32) -> Vec<String> {
+    let end = run.timeline.length();
+    let scene = Stage::new(run.clone(), width).scene(end, run.timeline.moment(end));
+    texts(&scene).into_iter().map(String::from).collect()
+}
+
+#[track_caller]
+fn assert_drawn(run: &Rc<PreparedRun>, width: f32, expected: &[&str]) {
+    let drawn = texts_at_the_end(run, width);
+    for text in expected {
+        assert!(drawn.iter().any(|other| other == text), "no {text:?} in {drawn:?}");
+    }
+}
+
+#[test]
+fn marks_become_spans_and_plain_text_has_none() {
+    let run = prepare(OWN_WORDS);
+    assert_eq!(
+        run.notes_shown(),
+        [
+            "2 * 3 photos, snake_case and a *lone star stay as typed.",
+            "After 5 s the visibility_timeout is up, and Resize 2 can take o1."
+        ]
+    );
+    let note = run.timeline.narrations().rfind(|narration| narration.is_authors).unwrap();
+    let picked_out: Vec<_> = note.sentence.spans().iter().filter(|span| !matches!(span, Span::Text(_))).collect();
+    assert_eq!(
+        picked_out,
+        [
+            &Span::Strong("5 s".into()),
+            &Span::Code("visibility_timeout".into()),
+            &Span::Worker(WorkerId { job: JobId(0), ordinal: 1 }),
+            &Span::Message(MessageId(0))
+        ]
+    );
+    assert!(run.challenge.as_ref().unwrap().goal.spans().contains(&Span::Strong("once".into())));
+}
+
+#[test]
+fn a_generated_sentence_has_a_worker_as_one_name() {
+    let run = prepare(OWN_WORDS);
+    let second = Span::Worker(WorkerId { job: JobId(0), ordinal: 1 });
+    let mut generated = run.timeline.narrations().filter(|narration| !narration.is_authors);
+    assert!(generated.any(|narration| narration.sentence.spans().first() == Some(&second)));
+}
+
+#[test]
+fn the_noun_takes_the_place_of_message() {
+    let run = prepare(ROADS);
+    assert_drawn(&run, 1100.0, &["4 readings sent", "reading", "readings", "readings per second"]);
+    assert_eq!(run.closing_sentence(), "4 readings sent. Every job handled all that it was owed, once.");
+
+    let (scenario, history) = (&run.figure.scenario, run.history_at(run.timeline.moment(run.timeline.length() / 2)));
+    let waiting = story(&run.figure, history.facts, history.now, JobId(0), MessageId(3)).unwrap();
+    let mut said = texts_at_the_end(&run, 1100.0);
+    said.extend(run.timeline.narrations().map(|narration| narration.sentence.plain(scenario)));
+    said.extend(run.chart_descriptions());
+    said.extend(waiting.steps.iter().map(|step| step.sentence.plain(scenario)));
+    for node in scenario.broker_ids().map(Node::Broker).chain(scenario.producer_ids().map(Node::Producer)) {
+        said.push(queuescope_explain::inspect(scenario, history.facts, history.now, node).heading);
+    }
+    assert!(said.iter().any(|text| text.contains("received 2 readings at once")), "{said:?}");
+    assert!(!said.iter().any(|text| text.contains("message")), "{said:?}");
+}
+
+#[test]
+fn one_message_takes_the_singular() {
+    let run = prepare_with(ROADS, "producer.sensors.count=1; job.store.unit=readings stored");
+    assert_drawn(&run, 1100.0, &["1 reading sent", "reading stored"]);
+}
+
+#[test]
+fn a_noun_is_used_only_where_it_is_true() {
+    let run = prepare(OWN_WORDS);
+    assert_drawn(&run, 1100.0, &["2 photos sent", "3 people sent", "a message"]);
+    assert!(run.closing_sentence().starts_with("2 photos and 3 people sent."));
+    let mixed = prepare_with(OWN_WORDS, "producer.camera.noun=");
+    assert!(mixed.closing_sentence().starts_with("5 messages sent."));
+    // The chart counts 40 where the producer sent 4.
+    assert_drawn(&prepare_with(ROADS, "producer.sensors.weight=10"), 1100.0, &["4 readings sent", "messages"]);
+}
+
+#[test]
+fn a_noun_with_no_room_is_left_out_of_the_count() {
+    let run = prepare_with(ROADS, "producer.sensors.noun=roadside weather measurement");
+    assert_drawn(&run, 1100.0, &["4 sent"]);
+}
+
+#[test]
+fn a_lanes_subtitle_takes_the_place_of_its_product() {
+    for width in [366.0, 1100.0] {
+        let drawn = texts_at_the_end(&prepare(OWN_WORDS), width);
+        assert!(drawn.contains(&"Our job table".into()) && drawn.contains(&"Kafka".into()), "{drawn:?}");
+        assert!(!drawn.iter().any(|text| text.contains("SQS")), "{drawn:?}");
+    }
+    assert_drawn(&prepare_with(OWN_WORDS, "lane.photos.imagined=true"), 1100.0, &["imagined · Our job table"]);
+}
