@@ -15,7 +15,8 @@ Usage: cargo xtask COMMAND
   conformance kafka [FILE...]
                             Play the scenarios named, or all, against a real Kafka broker, and compare
   bench [NAME...]           Build, then run the benchmarks named, or all: native, start, page, check
-  lint                      Run rustfmt, clippy, ESLint, TypeScript, Ruff, mypy, ShellCheck, javac and Checkstyle
+  lint                      Run rustfmt, clippy, ESLint, TypeScript, Ruff, mypy, ShellCheck, actionlint, javac
+                            and Checkstyle
   setup                     Install now what the other commands would install when they need it, except Java
   exec -- PROGRAM [ARGS]    Run a program with the tools on PATH
 

@@ -11,6 +11,7 @@ use crate::toolbox::{Toolbox, entries};
 const FUZZ_TARGETS: &str = "queuescope-fuzz/targets";
 const PYTHON_CONFIG: &str = "tests/pyproject.toml";
 const SHELL_SCRIPTS: [&str; 2] = [".ci/run", "tests/fuzz/run"];
+const WORKFLOWS: &str = ".github/workflows";
 const STRICTLY: [&str; 4] = ["--all-targets", "--", "-D", "warnings"];
 
 pub fn run(tools: &Toolbox) -> Result {
@@ -32,6 +33,7 @@ pub fn run(tools: &Toolbox) -> Result {
         ("ruff format", python_module(tools, &["ruff", "format", "--check", "--config", PYTHON_CONFIG])),
         ("mypy", python_module(tools, &["mypy", "--config-file", PYTHON_CONFIG])),
         ("shellcheck", setup::shellcheck(tools).and_then(|()| tools.command("shellcheck").args(SHELL_SCRIPTS).run())),
+        ("actionlint", actionlint(tools)),
         ("javac", javac(tools)),
         ("checkstyle", checkstyle(tools)),
     ])
@@ -41,6 +43,12 @@ fn peers(tools: &Toolbox) -> Result {
     tools.command("cargo").args(["fmt", "--check", "--manifest-path", PEERS]).run()?;
     let mut cargo = tools.command("cargo");
     cargo.args(["clippy", "--locked", "--manifest-path", PEERS, "--target-dir"]).arg(&tools.target).args(STRICTLY).run()
+}
+
+/// The files are named, since it finds them by itself only in a Git checkout.
+fn actionlint(tools: &Toolbox) -> Result {
+    setup::actionlint(tools)?;
+    tools.command("actionlint").args(entries(&tools.root.join(WORKFLOWS))?).run()
 }
 
 fn javac(tools: &Toolbox) -> Result {

@@ -35,6 +35,13 @@ const SHELLCHECK: Tool = Tool {
     advice: "Install your system's `shellcheck` package.",
 };
 
+const ACTIONLINT: Tool = Tool {
+    program: "actionlint",
+    version: Wanted::AtLeast("1.7.12"),
+    sources: &[Source::Conda("actionlint")],
+    advice: "See https://github.com/rhysd/actionlint for other ways to install it.",
+};
+
 const HUGO: Tool = Tool {
     program: "hugo",
     version: Wanted::AtLeast("0.111"),
@@ -69,6 +76,12 @@ pub fn shellcheck(tools: &Toolbox) -> Result {
     SHELLCHECK.ensure(tools)
 }
 
+/// With ShellCheck, without which it would pass over the workflows' scripts in silence.
+pub fn actionlint(tools: &Toolbox) -> Result {
+    shellcheck(tools)?;
+    ACTIONLINT.ensure(tools)
+}
+
 pub fn hugo(tools: &Toolbox) -> Result {
     HUGO.ensure(tools)
 }
@@ -85,7 +98,8 @@ pub fn everything(tools: &Toolbox) -> Result {
             webkit(tools)?;
         }
         hugo(tools)?;
-        shellcheck(tools)
+        shellcheck(tools)?;
+        actionlint(tools)
     };
     in_parallel(|| for_wasm_tests(tools).and_then(|_| for_site(tools)).map(drop), for_checks)
 }
