@@ -3,31 +3,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { accessibilityViolations, DIST, expect } from "./fixtures.js";
-import { savedBy } from "./harness/downloads.js";
 import { expectToPlay, reportIn, reportOf, ROOT, SHOP, strictPolicy, test } from "./harness/embedding.js";
-
-async function openShare(figure) {
-  const share = figure.getByRole("button", { name: "Share" });
-  const more = figure.getByRole("button", { name: "More", exact: true });
-  // On a narrow figure it is behind More.
-  await share.or(more).first().waitFor();
-  if (!(await share.isVisible())) await more.click();
-  await share.click();
-  const dialog = figure.getByRole("dialog", { name: "Share this run" });
-  const value = (name) => dialog.getByRole("textbox", { name }).inputValue();
-  return { dialog, link: await value(/^Link/), script: await value(/^Embed/), iframe: await value(/^Iframe/) };
-}
-
-const download = (page, format) => savedBy(page.getByRole("button", { name: `Download ${format}` }));
-
-const onShow = (figure) =>
-  figure.evaluate(async (element) => {
-    await element.ready;
-    const find = (selector) => element.shadowRoot.querySelector(selector);
-    const describe = (shape) => [...shape.attributes].map(({ name, value }) => `${name}=${value}`).sort() + shape.textContent;
-    const picture = [...find(".picture").querySelectorAll(":not(g)")].map(describe);
-    return { picture, clock: find(".clock").textContent, time: find(".scrubber input").value };
-  });
+import { download, onShow, openShare } from "./harness/sharing.js";
 
 test("a link holds the reader's changes, clicks and playhead, for the page and the command line", async ({ page, site, blog }) => {
   await blog(`<queue-scope figure="dashboard-zero" set="seed=5" at="1s"></queue-scope>`);

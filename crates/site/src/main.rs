@@ -2,11 +2,13 @@
 //!
 //! Each built-in figure gets a JSON file, a picture for readers without scripts, and a reserved height, so that nothing
 //! jumps when it loads. The pages get the site bar and links between chapters, and the scenario format its JSON Schema.
+//! The element is packed once more, for figures that are saved as one file.
 
 mod chapters;
 mod fallback;
 mod figure_heights;
 mod glue;
+mod offline;
 mod pages;
 
 use std::error::Error;
@@ -32,6 +34,7 @@ fn main() -> Result {
     pages.link_chapters();
     pages::link_playground(&site)?;
     add_figures(&site, &mut pages)?;
+    offline::write(&site)?;
     pages.write()
 }
 

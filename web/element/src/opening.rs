@@ -21,20 +21,21 @@ pub struct Opening {
     playhead: Option<Playhead>,
     /// A figure that opens at a chosen moment stays there, unless the page asks for autoplay by name.
     paused: bool,
+    view: link::View,
     loader: RunLoader,
 }
 
 impl Opening {
     /// Reads and checks the scenario, with the element's `set` on top.
     pub fn new(source: &ScenarioSource, attributes: &Attributes) -> Result<Self, Error> {
-        let (mut original, mut playhead) = read(source)?;
+        let (mut original, mut playhead, view) = read(source)?;
         original.edits.settings.extend(Setting::parse_all(attributes.set.as_deref().unwrap_or_default())?);
         let loader = RunLoader::new(&original.document, &original.edits.flatten(&original.document.tree))?;
         if let Some(at) = &attributes.at {
             playhead = Some(parse_at(at)?);
         }
         let paused = playhead.is_some() && attributes.autoplay.is_none();
-        Ok(Self { original, playhead, paused, loader })
+        Ok(Self { original, playhead, paused, view, loader })
     }
 
     /// Does a little of the run. Continues with its progress from 0 to 1, or breaks with the player.
@@ -47,12 +48,13 @@ impl Opening {
         if self.paused {
             player.apply(Command::Transport(Transport::Pause));
         }
+        player.restore_view(&self.view);
         ControlFlow::Break(Box::new(player))
     }
 }
 
-/// The scenario, and the playhead if the source is a link that has one.
-fn read(source: &ScenarioSource) -> Result<(Original, Option<Playhead>), Error> {
+/// The scenario, and the playhead and the view if the source is a link that has them.
+fn read(source: &ScenarioSource) -> Result<(Original, Option<Playhead>, link::View), Error> {
     let original = match source {
         ScenarioSource::Link(address) => return read_link(address),
         ScenarioSource::Figure(name) => built_in(name)?,
@@ -62,16 +64,16 @@ fn read(source: &ScenarioSource) -> Result<(Original, Option<Playhead>), Error> 
             unedited(Document::parse(name, &text)?)
         }
     };
-    Ok((original, None))
+    Ok((original, None, link::View::default()))
 }
 
-fn read_link(address: &str) -> Result<(Original, Option<Playhead>), Error> {
-    let Shared { origin, edits, playhead } = link::unpack(address)?;
+fn read_link(address: &str) -> Result<(Original, Option<Playhead>, link::View), Error> {
+    let (Shared { origin, edits, playhead }, options) = link::unpack_with_options(address)?;
     let original = match origin {
         Origin::Figure(name) => built_in(&name)?,
         Origin::Scenario(tree) => unedited(Document::from_tree("link", tree)),
     };
-    Ok((Original { edits, ..original }, playhead.map(|(time, into)| Playhead { time, into })))
+    Ok((Original { edits, ..original }, playhead.map(|(time, into)| Playhead { time, into }), options.view))
 }
 
 fn built_in(name: &str) -> Result<Original, Error> {

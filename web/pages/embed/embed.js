@@ -1,5 +1,6 @@
-// Plays what the fragment names: a link's data, or the element's attributes as `figure=NAME&theme=dark`.
+// Plays what the fragment names: a link's data and options, or the element's attributes as `figure=NAME&theme=dark`.
 
+import "./frame.js";
 import "../queuescope.js";
 
 const ATTRIBUTES = ["figure", "src", "link", "set", "theme", "autoplay", "controls", "heading", "at"];
@@ -7,7 +8,6 @@ const UNTITLED = document.title;
 
 const page = document.documentElement;
 const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
-const framed = parent !== window;
 
 /**
  * @param {string} fragment
@@ -34,7 +34,7 @@ async function show() {
     return;
   }
   notice.hidden = true;
-  page.dataset.theme = figure.getAttribute("theme") ?? "";
+  page.dataset.theme = new URLSearchParams(location.hash.slice(1)).get("theme") ?? "";
   notice.after(figure);
 
   // A failure is on show in the element.
@@ -43,14 +43,6 @@ async function show() {
   if (title && figure.isConnected) document.title = `${title} · queuescope`;
 }
 
-function measure() {
-  const height = Math.ceil(document.body.getBoundingClientRect().height);
-  // Nothing is there between one figure and the next, and the host's page should not jump.
-  if (framed && height > 0) parent.postMessage({ type: "queuescope:height", height }, "*");
-}
-
 notice.className = "";
-page.classList.toggle("framed", framed);
-new ResizeObserver(measure).observe(document.body);
 addEventListener("hashchange", show);
 show();

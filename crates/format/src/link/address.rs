@@ -27,13 +27,42 @@ pub fn with_base(base: &str, fragment: &str) -> Result<String> {
     Err(Error::new(format!("the base `{base}` {fault}"), Some(suggestion.into())))
 }
 
-/// What follows `#`, without what clients add. None of that can be data, and the checksum vouches for what is left.
+/// The `v1.DATA` after `#`, without what clients add. None of that can be data, and the checksum vouches for the rest.
 pub(super) fn fragment(link: &str) -> String {
-    let decoded = percent_decode_str(link).decode_utf8_lossy();
-    let fragment = decoded.rsplit('#').next().unwrap_or_default();
-    let fragment = fragment.trim_start_matches(is_wrapping);
-    let fragment = fragment.trim_end_matches(|character| is_wrapping(character) || ".,;:!?=".contains(character));
-    fragment.split(is_gap).collect()
+    let whole = whole_fragment(link);
+    let data = decode(whole.split('&').next().unwrap_or_default());
+    trim_end(data.trim_start_matches(is_wrapping)).split(is_gap).collect()
+}
+
+/// The names and values that follow the data, decoded as a query's are.
+pub(super) fn options(link: &str) -> Vec<(String, String)> {
+    let whole = whole_fragment(link);
+    let read = |option: &str| {
+        let option = option.strip_prefix("amp;").unwrap_or(option);
+        // Spaces and punctuation can be part of a setting.
+        let option: String =
+            if option.starts_with("set=") { option.into() } else { trim_end(option).split(is_gap).collect() };
+        let (name, value) = option.split_once('=').unwrap_or((&option, ""));
+        (!option.is_empty()).then(|| (name.into(), decode(&value.replace('+', " "))))
+    };
+    whole.split('&').skip(1).filter_map(read).collect()
+}
+
+/// All that follows `#`. It is decoded only if a client has encoded the separators too.
+fn whole_fragment(link: &str) -> String {
+    let after_hash = |text: &str| text.rsplit('#').next().unwrap_or_default().to_owned();
+    let fragment = after_hash(link);
+    let is_plain =
+        fragment.contains('&') && (link.contains('#') || versioned(link.trim_start_matches(is_wrapping)).is_some());
+    if is_plain { fragment } else { after_hash(&decode(link)) }
+}
+
+fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into()
+}
+
+fn trim_end(text: &str) -> &str {
+    text.trim_end_matches(|character| is_wrapping(character) || ".,;:!?=".contains(character))
 }
 
 /// The version and the data of `v1.DATA`.

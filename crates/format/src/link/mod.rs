@@ -1,6 +1,7 @@
 //! Links that hold a whole run: [`pack`] and [`unpack`].
 //!
 //! A link is `BASE#v1.DATA`. DATA is the base64url of a CRC-32 and of the deflated JSON that it covers.
+//! [`Options`] may follow it.
 //!
 //! A link that was released must open for ever, so version 1 never changes: another form needs another version.
 
@@ -8,6 +9,7 @@ mod address;
 mod contents;
 mod deflate;
 mod dictionary;
+mod options;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -17,6 +19,7 @@ use crate::{limits, words};
 
 pub use address::{is_link, with_base};
 pub use contents::{Origin, Shared};
+pub use options::{Options, Subject, Tab, View};
 
 const VERSION: &str = "1";
 /// The largest scenario, with as much again for JSON's quotes and the reader's changes.
@@ -35,8 +38,21 @@ pub fn pack(shared: &Shared) -> Result<String> {
 
 /// Reads a whole URL or just its fragment. Nothing is fetched.
 pub fn unpack(link: &str) -> Result<Shared> {
-    let fragment = address::fragment(link);
-    let Some((version, data)) = address::versioned(&fragment) else {
+    unpack_with_options(link).map(|(shared, _)| shared)
+}
+
+/// The run, and how it is to be shown.
+pub fn unpack_with_options(link: &str) -> Result<(Shared, Options)> {
+    let mut shared = decode(&address::fragment(link))?;
+    let mut options = Options::default();
+    for (name, value) in address::options(link) {
+        options.read(&name, &value, &mut shared)?;
+    }
+    Ok((shared, options))
+}
+
+fn decode(fragment: &str) -> Result<Shared> {
+    let Some((version, data)) = address::versioned(fragment) else {
         return Err(Error::new("this link holds no run: it should end in `#v1.` and a code", Some(COPY_AGAIN.into())));
     };
     if version != VERSION {

@@ -3,7 +3,7 @@
 pub(crate) mod prose;
 pub(crate) mod writer;
 
-use queuescope_explain::{Sentence, Span, later, roughly};
+use queuescope_explain::{Sentence, Span, Story, later, roughly};
 
 use self::prose::{Prose, Row, Style};
 use self::writer::SvgWriter;
@@ -12,8 +12,9 @@ use crate::palette::{Paint, Theme};
 use crate::run::PreparedRun;
 use crate::shape::{Action, Anchor, Form, Layer, Scene, Shape};
 use crate::stage::Stage;
+use crate::story;
 use crate::text::{NAME, SMALL_BOLD, isolated};
-use crate::timeline::{Moment, Position, Timeline, mul_div};
+use crate::timeline::{Focus, Moment, Position, Timeline, mul_div};
 
 /// A picture is its stage with this much around it.
 pub const MARGIN: f32 = 20.0;
@@ -38,7 +39,23 @@ pub enum Purpose {
     FrameOfAnimation,
 }
 
-/// A still picture. Its height depends on the run and the stage's width, never on `position`.
+/// All that decides a picture, besides its stage.
+#[derive(Clone, Copy)]
+pub struct Screen<'a> {
+    pub position: Position,
+    pub moment: Moment,
+    pub focus: Option<&'a Focus>,
+    pub sentence: Option<&'a Sentence>,
+    /// The one that is open under the stage.
+    pub story: Option<&'a Story>,
+}
+
+/// A still picture of what one reader has on screen.
+pub fn svg_of_screen(stage: &mut Stage, screen: Screen, theme: Theme) -> String {
+    write_document(stage, screen, theme, 1.0, Purpose::Still)
+}
+
+/// A still picture, as a reader who has only watched would have it. Its height depends on the run and the stage's width, never on `position`.
 pub fn svg_document(stage: &mut Stage, position: Position, theme: Theme) -> String {
     magnified_svg_document(stage, position, theme, 1.0, Purpose::Still)
 }
@@ -51,8 +68,21 @@ pub fn magnified_svg_document(
     zoom: f32,
     purpose: Purpose,
 ) -> String {
-    let moment = stage.run().timeline.moment(position);
-    let mut scene = stage.scene(position, moment);
+    let timeline = &stage.run().timeline;
+    let narration = match purpose {
+        Purpose::Still => timeline.narration_while_paused(position),
+        Purpose::FrameOfAnimation => timeline.narration_while_playing(position),
+    };
+    // Copies, since drawing takes the stage mutably.
+    let (sentence, focus) = (narration.map(|narration| narration.sentence.clone()), timeline.focus(position).cloned());
+    let moment = timeline.moment(position);
+    let screen = Screen { position, moment, focus: focus.as_ref(), sentence: sentence.as_ref(), story: None };
+    write_document(stage, screen, theme, zoom, purpose)
+}
+
+fn write_document(stage: &mut Stage, screen: Screen, theme: Theme, zoom: f32, purpose: Purpose) -> String {
+    let Screen { position, moment, focus, sentence, story } = screen;
+    let mut scene = stage.scene_with_focus(position, moment, focus);
     remove_buttons(&mut scene);
     let run = stage.run();
     let width = scene.width;
@@ -71,12 +101,11 @@ pub fn magnified_svg_document(
     }
     top += scene.height + GAP;
 
-    let narration = match purpose {
-        Purpose::Still => run.timeline.narration_while_paused(position),
-        Purpose::FrameOfAnimation => run.timeline.narration_while_playing(position),
-    };
-    if let Some(narration) = narration {
-        out.rows(&narration_rows(run, &narration.sentence, width), NARRATION_SIZE, top);
+    if let Some(story) = story {
+        top = write_story(&mut out, run, story, width, top) + GAP;
+    }
+    if let Some(sentence) = sentence {
+        out.rows(&narration_rows(run, sentence, width), NARRATION_SIZE, top);
     }
     let rows_of = |sentence| narration_rows(run, sentence, width).len();
     let most_rows = match purpose {
@@ -88,6 +117,19 @@ pub fn magnified_svg_document(
     out.group(top + TRANSPORT_HEIGHT / 2.0, &transport(&run.timeline, position, moment, width));
     let height = (top + TRANSPORT_HEIGHT + 2.0 * MARGIN - BOTTOM_TRIM).ceil();
     out.finish(rect(-MARGIN, -MARGIN, width + 2.0 * MARGIN, height), zoom, &run.figure.title)
+}
+
+/// Writes its question, timeline and answer from `top` down, with a rule under them, and returns where that is.
+fn write_story(out: &mut SvgWriter, run: &PreparedRun, story: &Story, width: f32, mut top: f32) -> f32 {
+    let title = Prose::of(&story.title.plain(&run.figure.scenario), Style::Strong(Paint::Ink));
+    top = out.rows(&title.wrap(TITLE_SIZE, width), TITLE_SIZE, top) + GAP;
+    let timeline = story::picture(run, &story.timeline, width);
+    for part in &timeline.parts {
+        out.group(top, &part.shapes);
+    }
+    top = out.rows(&narration_rows(run, &story.answer, width), NARRATION_SIZE, top + timeline.height + GAP) + GAP;
+    out.group(top, &[Shape::pill(rect(0.0, 0.0, width, 1.0)).fill(Paint::Line)]);
+    top
 }
 
 /// A picture cannot be pressed. Words that stood above a button move to the middle of their card.

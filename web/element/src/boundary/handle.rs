@@ -41,6 +41,13 @@ impl FigureHandle {
         Ok(to_js(&self.0.read(Player::report).flatten())?)
     }
 
+    /// Saves the figure as one HTML file. The promise resolves, or is rejected, with a sentence for the reader.
+    #[wasm_bindgen(js_name = saveHtml)]
+    pub fn save_html(&self) -> js_sys::Promise {
+        let saving = crate::share::save_html(crate::same::Same(self.0.clone()));
+        wasm_bindgen_futures::future_to_promise(async { saving.await.map(JsValue::from).map_err(JsValue::from) })
+    }
+
     /// A [`queuescope_snapshot::Snapshot`], or `null` until the first run is over.
     pub fn snapshot(&self) -> Result<JsValue, JsError> {
         Ok(to_js(&self.0.read(Player::snapshot))?)

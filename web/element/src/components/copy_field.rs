@@ -12,7 +12,7 @@ pub struct Props {
     pub hint: &'static str,
     pub text: AttrValue,
     /// Hears whether the text was copied, in words.
-    pub on_status: Callback<String>,
+    pub on_status: Callback<Result<String, String>>,
 }
 
 /// Text to copy, with its label and its button.
@@ -28,9 +28,9 @@ pub fn CopyField(Props { id, name, hint, text, on_status }: &Props) -> Html {
             spawn_local(async move {
                 if clipboard::copy(&field).await {
                     button.cast().iter().for_each(focus);
-                    on_status.emit(format!("{name} copied."));
+                    on_status.emit(Ok(format!("{name} copied.")));
                 } else {
-                    on_status.emit("The browser would not copy. The text is selected for you.".into());
+                    on_status.emit(Err("The browser would not copy. The text is selected for you.".into()));
                 }
             });
         }

@@ -2,29 +2,26 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::same::Same;
-use crate::share::{PictureFormat, Shareable};
+use crate::share::{FileFormat, Kept, Shareable};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub format: PictureFormat,
+    pub format: FileFormat,
     pub shareable: Same<Shareable>,
-    /// Hears how it went, in words.
-    pub on_status: Callback<String>,
+    pub kept: Kept,
+    /// Hears how it is going, in words.
+    pub on_status: Callback<Result<String, String>>,
 }
 
-/// Saves a picture of the shared moment.
+/// Saves the shared figure as a file.
 #[component]
-pub fn DownloadButton(Props { format, shareable, on_status }: &Props) -> Html {
+pub fn DownloadButton(Props { format, shareable, kept, on_status }: &Props) -> Html {
     let onclick = {
-        let (format, shareable, on_status) = (*format, shareable.clone(), on_status.clone());
+        let (format, shareable, kept, on_status) = (*format, shareable.clone(), *kept, on_status.clone());
         move |_| {
             let (shareable, on_status) = (shareable.clone(), on_status.clone());
-            spawn_local(async move {
-                on_status.emit(match shareable.download(format).await {
-                    Ok(file_name) => format!("Downloading {file_name}."),
-                    Err(error) => format!("The picture could not be made: {error}"),
-                });
-            });
+            on_status.emit(Ok("Making the file…".into()));
+            spawn_local(async move { on_status.emit(shareable.download(format, kept).await) });
         }
     };
     let name = format.extension().to_uppercase();

@@ -8,8 +8,9 @@ use crate::boundary::Attributes;
 use crate::browser::dom::{find, focus};
 use crate::controller::Controller;
 use crate::hooks::{Pace, use_environment, use_focus_keeper, use_frames, use_in_use, use_room};
-use crate::player::{Command, Player, PlayerView, Transport};
+use crate::player::{Player, PlayerView};
 use crate::same::Same;
+use crate::share::iframe::DialogBounds;
 use crate::share::{self, Shareable};
 
 #[derive(Properties, PartialEq)]
@@ -29,7 +30,7 @@ pub fn OpenFigure(Props { controller, view, attributes, on_slice, on_cancel }: &
     let gauge = use_node_ref();
     let room = use_room(&root, &gauge);
     let in_use = use_in_use(&root);
-    let shareable = use_state(|| None);
+    let sharing = use_state(|| None);
 
     let on_environment = use_callback(controller.clone(), |environment, controller| {
         controller.0.update(|player| player.set_environment(environment));
@@ -61,18 +62,16 @@ pub fn OpenFigure(Props { controller, view, attributes, on_slice, on_cancel }: &
             share::open_in_playground(&controller.site, &shared);
         }
     });
-    let on_share = use_callback((controller.clone(), root.clone()), {
-        let shareable = shareable.setter();
-        move |(), (controller, root)| {
-            spawn_local(open_share_dialog(controller.clone(), root.clone(), shareable.clone()))
-        }
+    let on_share = use_callback(controller.clone(), {
+        let sharing = sharing.setter();
+        move |(), controller| spawn_local(open_share_dialog(controller.clone(), sharing.clone()))
     });
     let on_share_closed = use_callback(root.clone(), {
-        let shareable = shareable.setter();
+        let sharing = sharing.setter();
         move |(), root| {
             // Safari does not focus a button that is clicked, so the dialog has nothing to give focus back to.
             root.cast().and_then(|root| find(&root, ".share, .more")).iter().for_each(focus);
-            shareable.set(None);
+            sharing.set(None);
         }
     });
 
@@ -96,7 +95,7 @@ pub fn OpenFigure(Props { controller, view, attributes, on_slice, on_cancel }: &
                     />
                 }
             </div>
-            if let Some(shareable) = (*shareable).clone() {
+            if let Some(Sharing { shareable, .. }) = &*sharing {
                 <ShareDialog {shareable} on_closed={on_share_closed} />
             }
         </>
@@ -113,16 +112,18 @@ fn pace(view: &PlayerView) -> Pace {
     }
 }
 
-async fn open_share_dialog(
-    controller: Same<Controller>,
-    root: NodeRef,
-    dialog: UseStateSetter<Option<Same<Shareable>>>,
-) {
-    controller.0.update(|player| player.apply(Command::Transport(Transport::Pause)));
-    let is_page_served = share::is_embed_page_served(&controller.site).await;
-    let Some(root) = root.cast() else { return };
-    controller.0.update(|player| match Shareable::capture(player, &root, &controller.site, is_page_served) {
-        Ok(shareable) => dialog.set(Some(Same::new(shareable))),
-        Err(error) => player.show_problem(&error),
-    });
+/// What lasts for as long as the Share dialog is open.
+struct Sharing {
+    shareable: Same<Shareable>,
+    _bounds: Option<DialogBounds>,
+}
+
+async fn open_share_dialog(controller: Same<Controller>, sharing: UseStateSetter<Option<Sharing>>) {
+    let bounds = DialogBounds::measure(&controller.container).await;
+    match Shareable::capture(&controller).await {
+        Ok(shareable) => sharing.set(Some(Sharing { shareable: Same::new(shareable), _bounds: bounds })),
+        Err(error) => {
+            controller.0.update(|player| player.show_problem(&error));
+        }
+    }
 }

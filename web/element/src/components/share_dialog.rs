@@ -3,10 +3,9 @@ use yew::prelude::*;
 
 use super::copy_field::CopyField;
 use super::download_button::DownloadButton;
-use super::scrubber::nearest_notch;
 use crate::browser::dom::{find, focus};
 use crate::same::Same;
-use crate::share::{PictureFormat, Shareable};
+use crate::share::{FileFormat, Kept, Shareable, theme_name};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -14,12 +13,12 @@ pub struct Props {
     pub on_closed: Callback<()>,
 }
 
-/// A modal dialog with a link, two snippets and two pictures of a paused figure. It opens when it is mounted.
+/// A modal dialog with a link, two snippets and three files of a paused figure. It opens when it is mounted.
 #[component]
 pub fn ShareDialog(Props { shareable, on_closed }: &Props) -> Html {
     let dialog = use_node_ref();
-    let with_playhead = use_state(|| nearest_notch(shareable.position, shareable.run.timeline.length()) > 0);
-    let status = use_state_eq(String::new);
+    let kept = use_state(|| shareable.kept_by_default());
+    let status = use_state_eq(|| Ok(String::new()));
     let pressed_on_backdrop = use_mut_ref(|| false);
 
     use_effect_with(dialog.clone(), |dialog| {
@@ -48,41 +47,48 @@ pub fn ShareDialog(Props { shareable, on_closed }: &Props) -> Html {
         }
     };
     let on_status = use_callback(status.setter(), |words, status| status.set(words));
-    let on_toggle = {
-        let (with_playhead, status) = (with_playhead.setter(), status.setter());
-        move |event: Event| {
-            with_playhead.set(event.target_unchecked_into::<HtmlInputElement>().checked());
-            status.set(String::new());
-        }
+    let checkbox = |label: String, field: fn(&mut Kept) -> &mut bool| {
+        let (mut chosen, kept, status) = (*kept, kept.setter(), status.setter());
+        let checked = *field(&mut chosen);
+        let onchange = move |event: Event| {
+            let mut chosen = chosen;
+            *field(&mut chosen) = event.target_unchecked_into::<HtmlInputElement>().checked();
+            kept.set(chosen);
+            status.set(Ok(String::new()));
+        };
+        html! { <label class="here"><input type="checkbox" {checked} {onchange} />{label}</label> }
     };
+    let download = |format| html! { <DownloadButton {format} {shareable} kept={*kept} on_status={&on_status} /> };
 
-    let snippets = if *with_playhead { &shareable.from_playhead } else { &shareable.from_start };
+    let snippets = shareable.snippets(*kept);
+    let (Ok(words) | Err(words)) = &*status;
     html! {
         <dialog ref={dialog} aria-labelledby="share-title" onclose={on_closed.reform(drop)} {onpointerdown} {onclick}>
             <b id="share-title" class="title">{"Share this run"}</b>
             <button class="round close" aria-label="Close" title="Close" onclick={close.reform(drop)} />
             <p class="caption">{"Your changes and clicks go with it. Nothing is uploaded."}</p>
-            <label class="here">
-                <input type="checkbox" checked={*with_playhead} onchange={on_toggle} />
-                {format!("Open paused at {}", shareable.clock)}
-            </label>
+            <div class="kept">
+                {checkbox(format!("Open paused at {}", shareable.clock()), |kept| &mut kept.moment)}
+                {checkbox(format!("Keep the {} theme", theme_name(shareable.theme)), |kept| &mut kept.theme)}
+            </div>
             if let Some(page) = &shareable.missing_page {
                 <p class="problem">
                     {format!("This site does not serve {page}, so the link works only on the command line.")}
                 </p>
             }
             <CopyField id="link" name="Link" hint="for a browser or a terminal"
-                text={snippets.link.clone()} on_status={&on_status} />
+                text={snippets.link} on_status={&on_status} />
             <CopyField id="script" name="Embed" hint="two lines of HTML"
-                text={snippets.script.clone()} on_status={&on_status} />
+                text={snippets.script} on_status={&on_status} />
             <CopyField id="iframe" name="Iframe" hint="where scripts are not allowed"
-                text={snippets.iframe.clone()} on_status={&on_status} />
-            <div class="pictures">
-                <b>{"This moment"}</b>
-                <DownloadButton format={PictureFormat::Svg} shareable={shareable.clone()} on_status={&on_status} />
-                <DownloadButton format={PictureFormat::Png} shareable={shareable.clone()} on_status={&on_status} />
+                text={snippets.iframe} on_status={&on_status} />
+            <div class="files">
+                <p><b>{"One file"}</b>{" "}<span class="kind">{"plays offline, with nothing to host"}</span></p>
+                <div>{download(FileFormat::Html)}</div>
+                <p><b>{"Picture"}</b>{" "}<span class="kind">{"of this moment"}</span></p>
+                <div>{download(FileFormat::Svg)}{download(FileFormat::Png)}</div>
             </div>
-            <p class="status" role="status">{&*status}</p>
+            <p class={classes!("status", status.is_err().then_some("failed"))} role="status">{words}</p>
         </dialog>
     }
 }

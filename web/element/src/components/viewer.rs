@@ -13,6 +13,7 @@ use crate::controller::Controller;
 use crate::hooks::use_tab;
 use crate::player::{Command, PlayerView};
 use crate::same::Same;
+use crate::share::OnStage;
 
 /// How many messages the table for screen readers names for each job.
 const MOST_MESSAGES_IN_LEDGER: usize = 24;
@@ -36,11 +37,13 @@ pub fn Viewer(Props { controller, view, fit, features, in_use, on_command }: &Pr
 
     let focus = view.focus.as_ref().map_or(&[][..], |focus| &focus.lanes);
     let element = use_memo((), |()| shadow_root(&controller.container));
-    let (chosen, on_choose) = use_tab((*element).clone(), run, fit, focus);
+    let (chosen, on_choose) = use_tab((*element).clone(), run, fit, focus, view.linked_tab);
     let story_job = view.panel.as_ref().and_then(|panel| panel.job);
     let story_lane = story_job.map(|job| run.topology.lane_of(run.figure.scenario.source(job)));
     let shown = story_lane.map_or_else(|| fit.shown(chosen), |lane| fit.lane_alone(lane));
     let has_tabs = !fit.tabs.is_empty() && story_lane.is_none();
+    let tab = (!fit.tabs.is_empty()).then_some(chosen);
+    controller.on_stage.replace(OnStage { width: fit.stage_width, shown: shown.clone(), tab });
 
     let stage = use_memo((run.clone(), fit.stage_width, shown.clone()), |(run, width, shown)| {
         RefCell::new(Stage::showing(run.0.clone(), *width, shown))

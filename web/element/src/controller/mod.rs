@@ -17,6 +17,7 @@ use crate::components::{App, AppProps, Content};
 use crate::opening::Opening;
 use crate::player::{Player, PlayerView};
 use crate::same::Same;
+use crate::share::OnStage;
 use crate::styles;
 use announcer::Announcer;
 
@@ -31,6 +32,8 @@ pub struct Controller {
     pub host: Host,
     pub site: Site,
     pub container: Element,
+    /// The view keeps it up to date, for Share.
+    pub on_stage: RefCell<OnStage>,
     /// Kept so that a cancelled first run can be begun again.
     source: ScenarioSource,
     attributes: RefCell<Same<Attributes>>,
@@ -55,6 +58,7 @@ impl Controller {
             host,
             site,
             container,
+            on_stage: RefCell::default(),
             source,
             attributes: RefCell::new(Same::new(attributes)),
             phase: RefCell::new(Phase::Closed),

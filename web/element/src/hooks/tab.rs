@@ -22,7 +22,7 @@ struct LastChoice {
 
 thread_local!(static LAST_CHOICE: RefCell<Option<LastChoice>> = const { RefCell::new(None) });
 
-/// The chosen tab, and the callback by which the reader chooses.
+/// The chosen tab, and the callback by which the reader chooses. It starts as `linked`, if a link names one.
 ///
 /// It also moves by itself: to a hidden lane that a change has touched, and to the lanes in `focus` when those change.
 #[hook]
@@ -31,8 +31,12 @@ pub fn use_tab(
     run: &Same<PreparedRun>,
     fit: &Fit,
     focus: &[usize],
+    linked: Option<Tab>,
 ) -> (Tab, Callback<Tab>) {
     let choice = use_mut_ref(|| {
+        if let Some(tab) = linked {
+            return Choice { tab, run: run.clone(), focus: focus.to_vec() };
+        }
         let is_this_figure = |last: &&LastChoice| last.element == element && last.title == run.figure.title;
         let tab = LAST_CHOICE.with_borrow(|last| last.as_ref().filter(is_this_figure).map(|last| last.tab));
         Choice { tab: tab.unwrap_or_default(), run: run.clone(), focus: Vec::new() }

@@ -3,6 +3,7 @@
 mod change;
 mod panel;
 mod playback;
+mod sharing;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 mod view;
@@ -11,7 +12,7 @@ use std::rc::Rc;
 
 use queuescope_core::{Duration, Time, Value, WorkerId};
 use queuescope_format::{ControlKind, Document, Edits, Error, Figure, Setting};
-use queuescope_scene::{Action, Playhead, PreparedRun};
+use queuescope_scene::{Action, Playhead, PreparedRun, Tab};
 
 use change::{Change, HistoryEffect};
 use panel::PanelState;
@@ -72,6 +73,8 @@ pub struct Player {
     playback: Playback,
     drag: Option<Drag>,
     panel: PanelState,
+    /// The tab that a link asks to open on.
+    linked_tab: Option<Tab>,
     /// Why the reader's last command failed.
     problem: Option<String>,
 }
@@ -97,6 +100,7 @@ impl Player {
             playback: Playback::default(),
             drag: None,
             panel: PanelState::default(),
+            linked_tab: None,
             problem: None,
         }
     }

@@ -2,6 +2,7 @@
 
 use queuescope_core::{JobId, MessageId, Node, Scenario};
 use queuescope_explain::{Fix, Inspection, Sentence, Story, Trouble, fixes, inspect, roughly, story};
+use queuescope_format::link::Subject;
 use queuescope_format::{Document, Edits, Setting};
 use queuescope_scene::{Action, History, Moment, PreparedRun};
 
@@ -46,14 +47,6 @@ pub struct PanelState {
     last_fixes: Option<(Case, Vec<Fix>)>,
 }
 
-/// By name, since a change to the scenario can renumber everything.
-#[derive(Clone)]
-struct Subject {
-    node: String,
-    /// Given only if the node is a job.
-    message: Option<String>,
-}
-
 /// A view is made again when any of this changes.
 #[derive(Clone, Copy, PartialEq)]
 struct Freshness {
@@ -87,7 +80,11 @@ impl PanelState {
         self.open(Subject { node: scenario.name(node).into(), message: None });
     }
 
-    fn open(&mut self, subject: Subject) {
+    pub fn subject(&self) -> Option<&Subject> {
+        self.subject.as_ref()
+    }
+
+    pub fn open(&mut self, subject: Subject) {
         self.subject = Some(subject);
         self.last_view = None;
     }

@@ -56,7 +56,9 @@ pub struct Playback {
     autoplay: bool,
     motion: Motion,
     /// The reader has made something happen, or stepped, and so follows the run itself until they go back to the tour.
-    has_left_tour: bool,
+    pub has_left_tour: bool,
+    /// Where a link from a reader with reduced motion opened. That one position is drawn as they saw it.
+    pub without_motion_at: Option<Position>,
     /// The part of a millisecond left over from the last frame.
     remainder: f64,
 }
@@ -70,6 +72,7 @@ impl Default for Playback {
             autoplay: true,
             motion: Motion::Unattended,
             has_left_tour: false,
+            without_motion_at: None,
             remainder: 0.0,
         }
     }
@@ -77,7 +80,7 @@ impl Default for Playback {
 
 impl Playback {
     pub fn moment(&self, timeline: &Timeline) -> Moment {
-        if self.environment.reduced_motion {
+        if self.environment.reduced_motion || self.without_motion_at == Some(self.position) {
             timeline.moment_without_motion(self.position)
         } else {
             timeline.moment(self.position)
@@ -133,6 +136,7 @@ impl Playback {
     /// Takes up the same place in another run.
     pub fn carry_over(&mut self, position: Position) {
         self.position = position;
+        self.without_motion_at = None;
         if matches!(self.motion, Motion::Stepping { .. }) {
             self.motion = Motion::Paused;
         }

@@ -10,11 +10,11 @@ const SEARCH: JobId = JobId(0);
 const CRASH_SEARCH: Command = Command::Act(Action::Crash(WorkerId { job: SEARCH, ordinal: 0 }));
 const ASK_SEARCH: Command = Command::Act(Action::Ask(SEARCH, MessageId(0)));
 const PLAY: Command = Command::Transport(Transport::Play);
-const IN_SIGHT: Environment = Environment { visible: true, reached: true, reduced_motion: false };
+pub(super) const IN_SIGHT: Environment = Environment { visible: true, reached: true, reduced_motion: false };
 /// Too large to run at once.
 const LARGE: &str = "producer.checkout.count=9000";
 
-fn open(name: &str, set: &str) -> Player {
+pub(super) fn open(name: &str, set: &str) -> Player {
     let document = Document::parse(name, queuescope_figures::json(name).unwrap()).unwrap();
     let edits = Edits { settings: Setting::parse_all(set).unwrap(), clicks: Vec::new() };
     let run = PreparedRun::load(&document, &edits.settings).unwrap();
@@ -31,7 +31,7 @@ fn seek(player: &mut Player, millis: u64) {
     player.seek(Playhead::after(Time(millis * 1_000)));
 }
 
-fn play_out(player: &mut Player) {
+pub(super) fn play_out(player: &mut Player) {
     while player.needs_frames() {
         player.advance(16.7);
     }

@@ -1,9 +1,9 @@
-//! What the player gives out: to the components, to the page's script, and to links.
+//! What the player gives out: to the components and to the page's script.
 
 use queuescope_explain::Sentence;
 use queuescope_format::report::Report;
-use queuescope_format::{Edits, Figure, Origin, Shared, lookup};
-use queuescope_scene::{Focus, Moment, Playhead, Position, PreparedRun};
+use queuescope_format::{Edits, Figure, lookup};
+use queuescope_scene::{Focus, Moment, Playhead, Position, PreparedRun, Tab};
 use queuescope_snapshot::{Place, Snapshot};
 
 use super::{PanelView, Player};
@@ -33,6 +33,8 @@ pub struct PlayerView {
     pub at_question: bool,
     /// What the tour points at, unless the reader has left it.
     pub focus: Option<Focus>,
+    /// The tab to open on, if a link names one.
+    pub linked_tab: Option<Tab>,
     pub can_undo: bool,
     pub can_reset: bool,
     /// Why the reader's last command failed.
@@ -60,6 +62,7 @@ impl Player {
             narration: self.playback.narration(timeline).map(|narration| narration.sentence.clone()),
             at_question: self.playback.start_of_answer(timeline).is_some(),
             focus: self.playback.focus(timeline).cloned(),
+            linked_tab: self.linked_tab,
             can_undo: self.is_busy() || !self.history.is_empty(),
             can_reset: *self.latest_edits() != self.original.edits,
             problem: self.problem.clone(),
@@ -75,18 +78,6 @@ impl Player {
     /// Of the whole run. `None` while a change is waiting for its run.
     pub fn report(&self) -> Option<Report> {
         (!self.is_busy()).then(|| Report::new(&self.run.figure.scenario, &self.run.report))
-    }
-
-    /// The run on show and its playhead, as a link holds them.
-    pub fn shared(&self) -> Shared {
-        let document = &self.original.document;
-        let origin = if self.original.built_in {
-            Origin::Figure(document.name().into())
-        } else {
-            Origin::Scenario(document.tree.clone())
-        };
-        let Playhead { time, into } = self.playhead();
-        Shared { origin, edits: self.edits.clone(), playhead: Some((time, into)) }
     }
 
     pub fn snapshot(&self) -> Snapshot {

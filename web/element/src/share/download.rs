@@ -1,4 +1,4 @@
-//! Has the browser save a picture as a file.
+//! Has the browser save a file.
 
 use std::fmt;
 
@@ -8,33 +8,33 @@ use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 
-use super::png;
-
 /// In characters, without the extension.
 const LONGEST_NAME: usize = 60;
 /// Nothing tells when the browser has read a file, so its address is kept for this long.
 const KEEP_ADDRESS_MS: u32 = 60_000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum PictureFormat {
+pub enum FileFormat {
+    Html,
     Svg,
     Png,
 }
 
-impl PictureFormat {
+impl FileFormat {
     pub fn extension(self) -> &'static str {
         match self {
+            Self::Html => "html",
             Self::Svg => "svg",
             Self::Png => "png",
         }
     }
 }
 
-/// Why a picture could not be made, in words for the reader.
+/// Why a file could not be made, in words for the reader.
 #[derive(Debug)]
-pub struct PictureError(pub String);
+pub struct SaveError(pub String);
 
-impl From<JsValue> for PictureError {
+impl From<JsValue> for SaveError {
     fn from(thrown: JsValue) -> Self {
         Self(match thrown.dyn_ref::<js_sys::Error>() {
             Some(error) => error.message().into(),
@@ -43,24 +43,22 @@ impl From<JsValue> for PictureError {
     }
 }
 
-impl fmt::Display for PictureError {
+impl fmt::Display for SaveError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.0)
     }
 }
 
-/// Gives the name of the file, which is made from the title.
-pub async fn save_picture(svg: &str, format: PictureFormat, title: &str) -> Result<String, PictureError> {
-    let contents = match format {
-        PictureFormat::Svg => {
-            let options = BlobPropertyBag::new();
-            options.set_type("image/svg+xml");
-            Blob::new_with_str_sequence_and_options(&Array::of1(&svg.into()), &options)?
-        }
-        PictureFormat::Png => png::from_svg(svg).await?,
-    };
+pub fn text_file(text: &str, media_type: &str) -> Result<Blob, SaveError> {
+    let options = BlobPropertyBag::new();
+    options.set_type(media_type);
+    Ok(Blob::new_with_str_sequence_and_options(&Array::of1(&text.into()), &options)?)
+}
+
+/// Gives the name of the file, which is made from the title. Nothing tells whether the browser went on to save it.
+pub fn ask_to_save(contents: &Blob, format: FileFormat, title: &str) -> Result<String, SaveError> {
     let name = file_name(title, format);
-    let address = Url::create_object_url_with_blob(&contents)?;
+    let address = Url::create_object_url_with_blob(contents)?;
     let anchor: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
     anchor.set_href(&address);
     anchor.set_download(&name);
@@ -70,7 +68,7 @@ pub async fn save_picture(svg: &str, format: PictureFormat, title: &str) -> Resu
     Ok(name)
 }
 
-fn file_name(title: &str, format: PictureFormat) -> String {
+fn file_name(title: &str, format: FileFormat) -> String {
     let title = title.to_lowercase();
     let words: Vec<&str> =
         title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -84,8 +82,8 @@ mod tests {
 
     #[test]
     fn a_file_is_named_after_the_words_of_the_title() {
-        assert_eq!(file_name("Receive, hide: 2 Étapes!", PictureFormat::Svg), "receive-hide-2-étapes.svg");
-        assert_eq!(file_name("../?", PictureFormat::Png), "queuescope.png");
-        assert_eq!(file_name(&"語".repeat(100), PictureFormat::Png), format!("{}.png", "語".repeat(LONGEST_NAME)));
+        assert_eq!(file_name("Receive, hide: 2 Étapes!", FileFormat::Svg), "receive-hide-2-étapes.svg");
+        assert_eq!(file_name("../?", FileFormat::Png), "queuescope.png");
+        assert_eq!(file_name(&"語".repeat(100), FileFormat::Png), format!("{}.png", "語".repeat(LONGEST_NAME)));
     }
 }

@@ -11,7 +11,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, CanvasRenderingContext2d, DomParser, Element, HtmlCanvasElement, Path2d, SupportedType};
 
-use super::PictureError;
+use super::SaveError;
 use crate::browser::dom::children;
 
 const ZOOM: f64 = 2.0;
@@ -19,7 +19,7 @@ const ZOOM: f64 = 2.0;
 const MOST_PIXELS: f64 = 16_000_000.0;
 const LONGEST_SIDE: f64 = 16_000.0;
 
-pub async fn from_svg(text: &str) -> Result<Blob, PictureError> {
+pub async fn from_svg(text: &str) -> Result<Blob, SaveError> {
     let parsed = DomParser::new()?.parse_from_string(text, SupportedType::ImageSvgXml)?;
     let svg = parsed.document_element().ok_or_else(|| unpaintable("an empty document"))?;
     let [left, top, width, height] = numbers_in(&svg, "viewBox")[..] else {
@@ -43,7 +43,7 @@ pub async fn from_svg(text: &str) -> Result<Blob, PictureError> {
     encode(&canvas).await
 }
 
-async fn encode(canvas: &HtmlCanvasElement) -> Result<Blob, PictureError> {
+async fn encode(canvas: &HtmlCanvasElement) -> Result<Blob, SaveError> {
     let encoded = Promise::new(&mut |resolve, reject| {
         if let Err(refusal) = canvas.to_blob(&resolve) {
             reject.call1(&JsValue::NULL, &refusal).expect("rejecting a promise does not throw");
@@ -52,7 +52,7 @@ async fn encode(canvas: &HtmlCanvasElement) -> Result<Blob, PictureError> {
     JsFuture::from(encoded).await?.dyn_into().map_err(|_| too_large())
 }
 
-fn paint(context: &CanvasRenderingContext2d, element: &Element) -> Result<(), PictureError> {
+fn paint(context: &CanvasRenderingContext2d, element: &Element) -> Result<(), SaveError> {
     context.save();
     transform(context, &element.get_attribute("transform").unwrap_or_default())?;
     context.set_global_alpha(context.global_alpha() * number(element, "opacity").unwrap_or(1.0));
@@ -67,7 +67,7 @@ fn paint(context: &CanvasRenderingContext2d, element: &Element) -> Result<(), Pi
 }
 
 /// `list` is like `translate(4 8) scale(2)`.
-fn transform(context: &CanvasRenderingContext2d, list: &str) -> Result<(), PictureError> {
+fn transform(context: &CanvasRenderingContext2d, list: &str) -> Result<(), SaveError> {
     for (function, arguments) in list.split(')').filter_map(|call| call.split_once('(')) {
         match (function.trim(), &numbers(arguments)[..]) {
             ("translate", &[x, y]) => context.translate(x, y)?,
@@ -83,7 +83,7 @@ fn transform(context: &CanvasRenderingContext2d, list: &str) -> Result<(), Pictu
     Ok(())
 }
 
-fn paint_shape(context: &CanvasRenderingContext2d, shape: &Element) -> Result<(), PictureError> {
+fn paint_shape(context: &CanvasRenderingContext2d, shape: &Element) -> Result<(), SaveError> {
     let path = outline(shape)?;
     let colour = |name| inherited(shape, name).filter(|colour| colour != "none");
     if let Some(fill) = colour("fill") {
@@ -100,7 +100,7 @@ fn paint_shape(context: &CanvasRenderingContext2d, shape: &Element) -> Result<()
     Ok(())
 }
 
-fn outline(shape: &Element) -> Result<Path2d, PictureError> {
+fn outline(shape: &Element) -> Result<Path2d, SaveError> {
     let length = |name| number(shape, name).unwrap_or(0.0);
     let path = Path2d::new_with_path_string(&shape.get_attribute("d").unwrap_or_default())?;
     match shape.local_name().as_str() {
@@ -115,7 +115,7 @@ fn outline(shape: &Element) -> Result<Path2d, PictureError> {
 }
 
 /// A line of text is either one run, or a row of `<tspan>`s from its left.
-fn paint_text(context: &CanvasRenderingContext2d, line: &Element) -> Result<(), PictureError> {
+fn paint_text(context: &CanvasRenderingContext2d, line: &Element) -> Result<(), SaveError> {
     let runs = if line.child_element_count() == 0 { vec![line.clone()] } else { children(line).collect() };
     let mut x = number(line, "x").unwrap_or(0.0);
     let y = number(line, "y").unwrap_or(0.0);
@@ -157,10 +157,10 @@ fn numbers(list: &str) -> Vec<f64> {
     list.split([' ', ',']).filter_map(|number| number.parse().ok()).collect()
 }
 
-fn unpaintable(what: &str) -> PictureError {
-    PictureError(format!("{what} cannot be painted"))
+fn unpaintable(what: &str) -> SaveError {
+    SaveError(format!("{what} cannot be painted"))
 }
 
-fn too_large() -> PictureError {
-    PictureError("it is too large for this browser".into())
+fn too_large() -> SaveError {
+    SaveError("it is too large for this browser".into())
 }

@@ -19,6 +19,7 @@ impl Snippets {
     pub fn new(site: &Site, fragment: &str, title: &str, height: u32) -> Self {
         let link = format!("{}#{fragment}", site.embed_page());
         let (href, src, title) = (escape_address(&link), escape_address(&site.script()), escape_text(title));
+        let fragment = escape_address(fragment);
         let height = (height.next_multiple_of(20) + SPARE_HEIGHT).min(TALLEST_IFRAME);
         let script = format!(
             "<script type=\"module\" src=\"{src}\"></script>\n\
@@ -33,12 +34,12 @@ impl Snippets {
 }
 
 /// The address is percent-encoded already.
-fn escape_address(address: &str) -> String {
+pub fn escape_address(address: &str) -> String {
     address.replace('&', "&amp;")
 }
 
 /// Puts the text on one line. It also escapes what Jekyll, Hugo, MDX and Markdown would read as code.
-fn escape_text(text: &str) -> String {
+pub fn escape_text(text: &str) -> String {
     let mut escaped = String::new();
     for letter in text.chars() {
         if letter.is_whitespace() {
@@ -59,17 +60,22 @@ mod tests {
     use super::*;
 
     fn snippets(title: &str, height: u32) -> Snippets {
-        Snippets::new(&Site { folder: "https://example.org/a&b/".into(), bundled: false }, "v1.abc", title, height)
+        Snippets::new(
+            &Site { folder: "https://example.org/a&b/".into(), bundled: false },
+            "v1.abc&tab=2",
+            title,
+            height,
+        )
     }
 
     #[test]
     fn each_snippet_leads_to_the_same_run() {
         let Snippets { link, script, iframe } = snippets("A shop", 401);
         insta::assert_snapshot!([link, script, iframe].join("\n"), @r#"
-        https://example.org/a&b/embed.html#v1.abc
+        https://example.org/a&b/embed.html#v1.abc&tab=2
         <script type="module" src="https://example.org/a&amp;b/queuescope.js"></script>
-        <queue-scope link="v1.abc"><a href="https://example.org/a&amp;b/embed.html#v1.abc">A shop</a></queue-scope>
-        <iframe src="https://example.org/a&amp;b/embed.html#v1.abc" title="A shop" width="100%" height="480" frameborder="0" loading="lazy"></iframe>
+        <queue-scope link="v1.abc&amp;tab=2"><a href="https://example.org/a&amp;b/embed.html#v1.abc&amp;tab=2">A shop</a></queue-scope>
+        <iframe src="https://example.org/a&amp;b/embed.html#v1.abc&amp;tab=2" title="A shop" width="100%" height="480" frameborder="0" loading="lazy"></iframe>
         "#);
     }
 
