@@ -61,6 +61,7 @@ fn manifest() -> Entry {
   "types": "./queuescope.d.ts",
   "exports": {{
     ".": {{ "types": "./queuescope.d.ts", "default": "./dist/queuescope.js" }},
+    "./react": {{ "types": "./react.d.ts" }},
     "./package.json": "./package.json"
   }},
   "engines": {{ "node": ">=20.16" }}

@@ -20,6 +20,7 @@ use std::{env, fs, thread};
 use queuescope_format::{Document, schema, to_json};
 use queuescope_scene::PreparedRun;
 
+use figure_heights::FigureHeights;
 use pages::Pages;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
@@ -40,7 +41,7 @@ fn main() -> Result {
 
 fn add_figures(site: &Path, pages: &mut Pages) -> Result {
     fs::create_dir_all(site.join("figures"))?;
-    let mut heights = String::new();
+    let mut heights = Vec::new();
     // Laying every figure out at every width takes seconds, and `serve` does it after each edit.
     thread::scope(|scope| -> Result {
         let start = |name| (name, scope.spawn(move || write_figure(site, name)));
@@ -48,25 +49,22 @@ fn add_figures(site: &Path, pages: &mut Pages) -> Result {
         for (name, thread) in threads {
             let figure = thread.join().unwrap_or_else(|panic| resume_unwind(panic))?;
             pages.fill_figure(name, &figure.fallback_html)?;
-            heights += &figure.height_rules;
+            heights.push(figure.heights);
         }
         Ok(())
     })?;
-    Ok(fs::write(site.join("figures/figure-heights.css"), heights)?)
+    Ok(figure_heights::write(site, &heights)?)
 }
 
 /// What the essay needs of a figure, besides its files.
 struct FigureMarkup {
     fallback_html: String,
-    height_rules: String,
+    heights: FigureHeights,
 }
 
 fn write_figure(site: &Path, name: &str) -> Result<FigureMarkup> {
     let json = queuescope_figures::json(name).ok_or("a listed figure has no scenario")?;
     fs::write(site.join(format!("figures/{name}.json")), json)?;
     let run = Rc::new(PreparedRun::load(&Document::parse(name, json)?, &[])?);
-    Ok(FigureMarkup {
-        fallback_html: fallback::write(site, name, &run)?,
-        height_rules: figure_heights::rules(name, &run),
-    })
+    Ok(FigureMarkup { fallback_html: fallback::write(site, name, &run)?, heights: FigureHeights::measure(name, &run) })
 }

@@ -16,6 +16,7 @@ export interface FigureHandle {
   setAttributes(attributes: Attributes): void;
   report(): Report | null;
   snapshot(): unknown;
+  saveHtml(): Promise<string>;
   free(): void;
 }
 

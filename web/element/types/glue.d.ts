@@ -5,3 +5,9 @@ declare module "*/queuescope-element.js" {
     TextDecoder: typeof TextDecoder;
   }): import("./bundle.js").Bundle;
 }
+
+// It writes this one too.
+declare module "*/queuescope-heights.js" {
+  const byName: Record<string, import("./heights.js").FigureHeights>;
+  export default byName;
+}

@@ -34,35 +34,44 @@ pub enum ScenarioSource {
     },
 }
 
-/// The element's attributes, as the page wrote them.
+/// The element's attributes, as `queuescope-attributes.js` reads them. `None` is one that is absent.
 #[derive(Clone, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Attributes {
     pub set: Option<String>,
     pub at: Option<String>,
-    pub autoplay: Option<String>,
-    pub controls: Option<String>,
-    pub heading: Option<String>,
+    pub autoplay: Option<bool>,
+    pub controls: Option<Controls>,
+    pub heading: Option<bool>,
     pub theme: Option<String>,
+}
+
+/// All of a figure's controls, none of them, or those in a list.
+#[derive(Clone, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum Controls {
+    Shown(bool),
+    Named(String),
 }
 
 impl Attributes {
     pub fn allows_autoplay(&self) -> bool {
-        !is_switched_off(self.autoplay.as_deref())
+        self.autoplay.unwrap_or(true)
     }
 
     /// What to show of this figure. If `controls` is wrong, that is everything, and the error says why.
     pub fn features(&self, figure: &Figure) -> (Features, Option<Error>) {
-        let chosen = match self.controls.as_deref().map(str::trim) {
-            off if is_switched_off(off) => Ok(Features::without_controls()),
-            None | Some("" | "true" | "on" | "yes" | "1" | "all" | "controls") => Ok(Features::default()),
-            Some(list) => Features::from_list(list, figure),
+        let chosen = match &self.controls {
+            None | Some(Controls::Shown(true)) => Ok(Features::default()),
+            Some(Controls::Shown(false)) => Ok(Features::without_controls()),
+            Some(Controls::Named(list)) => Features::from_list(list, figure),
         };
         let (mut features, error) = match chosen {
             Ok(features) => (features, None),
             Err(error) => (Features::default(), Some(error)),
         };
-        features.heading = !is_switched_off(self.heading.as_deref());
+        features.heading = self.heading.unwrap_or(true);
         (features, error)
     }
 
@@ -74,10 +83,6 @@ impl Attributes {
             _ => None,
         }
     }
-}
-
-fn is_switched_off(attribute: Option<&str>) -> bool {
-    matches!(attribute, Some("false" | "off" | "none"))
 }
 
 /// Where queuescope's own files are served.
@@ -147,6 +152,8 @@ pub enum Notice {
     Drawn,
     /// The reader gave up the run that was last asked for.
     Cancelled,
+    /// The scenario refused a call that had waited for it. The figure opens without that change.
+    Refused { message: String },
     /// The figure cannot be shown.
     Failed { message: String },
     /// To be dispatched to the page.

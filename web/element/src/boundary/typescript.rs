@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use ts_rs::{Config, TS};
 
+use super::types::Controls;
 use super::{Attributes, Call, FigureEvent, MountOptions, Notice, PlayState, ScenarioSource, Site};
 
 const COMMAND: &str = "UPDATE_TYPES=1 cargo test -p queuescope-element typescript";
@@ -33,6 +34,7 @@ fn the_declarations_of_the_boundary_are_up_to_date() {
         declare::<MountOptions>(),
         declare::<ScenarioSource>(),
         declare::<Attributes>(),
+        declare::<Controls>(),
         declare::<Site>(),
         declare::<Call>(),
         declare::<PlayState>(),

@@ -30,6 +30,13 @@ pub fn apply(player: &mut Player, call: Call) -> Result<(), Error> {
     Ok(())
 }
 
+/// Makes every call that the scenario takes. The error tells of all the others.
+pub fn apply_all(player: &mut Player, calls: Vec<Call>) -> Result<(), Error> {
+    let refusals: Vec<String> =
+        calls.into_iter().filter_map(|call| apply(player, call).err()).map(|error| error.to_string()).collect();
+    if refusals.is_empty() { Ok(()) } else { Err(Error::new(refusals.join("\n"), None)) }
+}
+
 fn seek(player: &mut Player, milliseconds: f64) {
     player.seek(Playhead::after(Time((milliseconds * 1_000.0).round() as u64)));
 }

@@ -176,10 +176,12 @@ impl Controller {
 
     fn finish_opening(&self, mut player: Box<Player>) {
         player.allow_autoplay(self.attributes.borrow().allows_autoplay());
-        match self.host.opened().into_iter().try_for_each(|call| calls::apply(&mut player, call)) {
-            Ok(()) => *self.phase.borrow_mut() = Phase::Open(player),
-            Err(error) => self.fail(&error),
+        if let Err(refusal) = calls::apply_all(&mut player, self.host.opened()) {
+            // The script that made the call has moved on, so nothing can be thrown to it.
+            player.show_problem(&refusal);
+            self.host.notify(Notice::Refused { message: refusal.to_string() });
         }
+        self.phase.replace(Phase::Open(player));
     }
 
     fn fail(&self, error: &Error) {

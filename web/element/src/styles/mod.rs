@@ -2,7 +2,6 @@
 //!
 //! A strict content security policy blocks `<style>`, `style` attributes and fetched sheets, but not a constructed one.
 
-use gloo_utils::window;
 use queuescope_scene::{PALETTE, Paint, Shape};
 use web_sys::{CssStyleSheet, Element};
 
@@ -17,11 +16,6 @@ const SHEETS: &[&str] = &[
     include_str!("story.css"),
     include_str!("share.css"),
 ];
-
-/// No figure fits a shorter iframe, so it is taken to be one that its page will size to the figure.
-const SHORTEST_FIXED_IFRAME: f64 = 400.0;
-/// Such an iframe cannot see its page's window, and assumes a small one.
-const ASSUMED_WINDOW_HEIGHT: f64 = 664.0;
 
 thread_local! {
     /// Parsed once, for all of a page's figures.
@@ -46,7 +40,6 @@ pub fn adopt(element: &Element) {
 
 fn css() -> String {
     let mut css = SHEETS.concat();
-    css += &format!(".frame {{ --window-height: {}; }}", window_height());
     for swatch in PALETTE {
         let (name, light, dark) = (swatch.name, swatch.light, swatch.dark);
         css += &format!(
@@ -57,16 +50,6 @@ fn css() -> String {
         );
     }
     css
-}
-
-/// As a CSS length. In an iframe it is read only once, since the page around may size the iframe to the figure.
-fn window_height() -> String {
-    let window = window();
-    if window.parent().ok().flatten().is_none_or(|parent| js_sys::Object::is(&parent, &window)) {
-        return "100svh".into();
-    }
-    let height = window.inner_height().ok().and_then(|height| height.as_f64());
-    format!("{}px", height.filter(|height| *height >= SHORTEST_FIXED_IFRAME).unwrap_or(ASSUMED_WINDOW_HEIGHT))
 }
 
 /// The classes that give a shape its fill and stroke.

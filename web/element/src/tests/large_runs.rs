@@ -22,7 +22,7 @@ fn shop(count: u32) -> Value {
 }
 
 async fn open_small() -> Figure {
-    let figure = Figure::open(shop(3), json!({ "autoplay": "false" })).await;
+    let figure = Figure::open(shop(3), json!({ "autoplay": false })).await;
     assert_eq!(figure.take_news(), ["working", "drawn"]);
     figure
 }

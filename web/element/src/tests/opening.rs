@@ -48,7 +48,7 @@ async fn at_opens_paused_unless_the_page_asks_for_autoplay() {
     assert_eq!(paused.text(".clock"), "2.0 s");
     assert!(!paused.is_playing());
 
-    let playing = Figure::open(source(), json!({ "at": "2s", "autoplay": "" })).await;
+    let playing = Figure::open(source(), json!({ "at": "2s", "autoplay": true })).await;
     assert_eq!(playing.text(".clock"), "2.0 s");
     assert!(playing.is_playing());
 }
@@ -56,14 +56,16 @@ async fn at_opens_paused_unless_the_page_asks_for_autoplay() {
 #[wasm_bindgen_test]
 async fn calls_that_waited_are_made_before_the_figure_is_drawn() {
     let open = async |calls| {
-        Figure::open_with_calls(json!({ "figure": "checkout" }), json!({ "autoplay": "false" }), calls).await
+        Figure::open_with_calls(json!({ "figure": "checkout" }), json!({ "autoplay": false }), calls).await
     };
     let figure = open(json!([{ "set": { "path": "producer.checkout.count", "value": 4 } }, "play"])).await;
     assert_eq!(figure.report().published, 4);
     assert!(figure.is_playing());
 
-    let refused = open(json!([{ "set": { "path": "job.nobody.work", "value": "1s" } }])).await;
-    assert_contains(refused.take_news().last().unwrap(), "failed: ");
+    let refused = open(json!([{ "set": { "path": "job.nobody.work", "value": "1s" } }, "play"])).await;
+    assert_eq!(refused.take_news(), ["working", "refused", "drawn", "play"]);
+    assert_contains(&refused.text(".problem"), "job.nobody");
+    assert_eq!(refused.report().published, 1);
 }
 
 #[wasm_bindgen_test]
@@ -76,11 +78,11 @@ async fn theme_controls_and_autoplay_change_without_a_new_run() {
         drawn().await;
     };
 
-    set_attributes(json!({ "theme": "dark", "controls": "false", "autoplay": "off" })).await;
+    set_attributes(json!({ "theme": "dark", "controls": false, "autoplay": false })).await;
     assert!(figure.has(".frame.dark"));
     assert!(["Restart", "Share", "Buy one"].iter().all(|name| figure.try_button(name).is_none()));
 
-    set_attributes(json!({ "theme": "sepia", "autoplay": "off" })).await;
+    set_attributes(json!({ "theme": "sepia", "autoplay": false })).await;
     assert_eq!(figure.find(".frame").class_name(), "frame");
     assert!(figure.try_button("Play").is_some());
     assert_eq!(figure.report().published, 2);
