@@ -11,9 +11,14 @@ export type MountOptions = { source: ScenarioSource, attributes: Attributes, sit
 export type ScenarioSource = { "figure": string } | { "link": string } | { "text": string } | { "file": { name: string, bytes: Uint8Array, } };
 
 /**
- * The element's attributes, as the page wrote them.
+ * The element's attributes, as `queuescope-attributes.js` reads them. `None` is one that is absent.
  */
-export type Attributes = { set: string | null, at: string | null, autoplay: string | null, controls: string | null, heading: string | null, theme: string | null, };
+export type Attributes = { set: string | null, at: string | null, autoplay: boolean | null, controls: Controls | null, heading: boolean | null, theme: string | null, };
+
+/**
+ * All of a figure's controls, none of them, or those in a list.
+ */
+export type Controls = boolean | string;
 
 /**
  * Where queuescope's own files are served.
@@ -45,7 +50,7 @@ milliseconds: number, playing: boolean, };
 /**
  * What a figure tells its element.
  */
-export type Notice = { "type": "working" } | { "type": "appeared" } | { "type": "drawn" } | { "type": "cancelled" } | { "type": "failed", message: string, } | { "type": "event", name: FigureEvent, } | { "type": "edited", edits: unknown, } | { "type": "moved", state: PlayState, };
+export type Notice = { "type": "working" } | { "type": "appeared" } | { "type": "drawn" } | { "type": "cancelled" } | { "type": "refused", message: string, } | { "type": "failed", message: string, } | { "type": "event", name: FigureEvent, } | { "type": "edited", edits: unknown, } | { "type": "moved", state: PlayState, };
 
 /**
  * The events that the element dispatches.
