@@ -5,7 +5,7 @@
 use queuescope_core::MessageId;
 
 use crate::draw::{Canvas, Frame, glyphs};
-use crate::geometry::{Point, Rect, clamped, point, point_along};
+use crate::geometry::{Point, ROUNDING_SLACK, Rect, clamped, point, point_along};
 use crate::palette::Paint;
 use crate::shape::{Form, Layer, Part, Shape};
 
@@ -118,7 +118,10 @@ impl Disc {
             Form::Text { at, font, .. } if (at.y - self.at.y).abs() < (reach.h + font.size) / 2.0 => at,
             _ => return None,
         };
-        shape.bounds().filter(|_| self.origin.is_none_or(|origin| origin.distance(anchor) > radius))
+        // A count that takes the origin's slot stands a little higher than a message does.
+        let is_origin =
+            |origin: Point| (origin.y - anchor.y).abs() < ROUNDING_SLACK && origin.distance(anchor) <= radius;
+        shape.bounds().filter(|_| !self.origin.is_some_and(is_origin))
     }
 
     pub fn draw(&self, frame: &Frame, canvas: &mut Canvas) {
