@@ -49,7 +49,7 @@ test("a large run plays as counts, and gives the command line's report and a pic
 
   await figure.getByRole("button", { name: "Share" }).click();
   const { bytes } = await savedBy(figure.getByRole("button", { name: "Download SVG" }));
-  await expect(figure.getByText(/^Downloading .*svg/)).toBeVisible();
+  await expect(figure.getByText(/^Asked the browser to save .*svg/)).toBeVisible();
   expect(bytes.toString()).toContain(`>${LARGE} sent</text>`);
 });
 

@@ -56,11 +56,6 @@ pub fn Scrubber(Props { run, position, clock, squeezed_wait, on_command }: &Prop
     }
 }
 
-/// The slider's value at this position, on a track without steps.
-pub fn nearest_notch(position: Position, length: Position) -> u64 {
-    (u64::from(position) * NOTCHES + u64::from(length) / 2) / u64::from(length.max(1))
-}
-
 /// `place` is the thumb's, as a percentage, and `along` the same from 0 to 1.
 fn wait_label(wait: Duration, place: &AttrValue, along: f32) -> Html {
     let text = later(wait);
