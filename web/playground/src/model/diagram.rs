@@ -1,12 +1,14 @@
 //! The parts and wires that a tree declares. Unlike a scenario, it may be half built.
 
+pub mod connected;
+
 use std::collections::BTreeSet;
 
 use queuescope_core::Value;
 use queuescope_format::Reads;
 
 use super::kind::{PartKind, SUBSCRIPTIONS};
-use super::tree::{named_tables, plain_text, texts};
+use super::tree::{free_name, is_enabled, named_tables, texts};
 
 /// The `runtime` of a job that runs as a function, which a topic can invoke.
 pub const FUNCTION_RUNTIME: &str = "lambda";
@@ -59,7 +61,7 @@ pub struct MissingConnection {
 
 impl Part {
     fn new(kind: PartKind, parent: &str, name: &str, table: &Value) -> Self {
-        let enabled = table.get("enabled").is_none_or(|flag| plain_text(flag) != "false");
+        let enabled = is_enabled(table);
         Self { kind, name: name.into(), path: format!("{parent}.{name}"), table: table.clone(), enabled }
     }
 
@@ -187,6 +189,12 @@ impl Diagram {
         self.wires.iter().find(|wire| wire.to == part)
     }
 
+    /// Whether all that it gets is dead letters.
+    pub fn holds_dead_letters(&self, part: usize) -> bool {
+        let mut inputs = self.wires.iter().filter(|wire| wire.to == part).peekable();
+        inputs.peek().is_some() && inputs.all(|wire| wire.kind.carries_dead_letters())
+    }
+
     /// Where a job's messages come from. One with no source yet counts as reading a queue.
     pub fn reads(&self, job: usize) -> Reads {
         let Some(wire) = self.input(job) else { return Reads::Queue };
@@ -230,7 +238,6 @@ impl Diagram {
         let part = &self.parts[index];
         let input = self.input(index);
         let has_output = self.wires.iter().any(|wire| wire.from == index);
-        let holds_dead_letters = input.is_some_and(|wire| wire.kind.carries_dead_letters());
         let any_broker = || self.parts.iter().any(|part| part.kind.takes_writes());
         let any_job = || self.enabled_parts(PartKind::Job).next().is_some();
         let (lack, remedy) = match part.kind {
@@ -241,7 +248,7 @@ impl Diagram {
             PartKind::Job if any_broker() => ("has nothing to read", "Connect a broker to it"),
             PartKind::Job => ("has nothing to read", ADD_BROKER),
             PartKind::Broker(_) if input.is_none() => ("gets no messages", "Connect a producer or a topic to it"),
-            PartKind::Broker(_) if has_output || holds_dead_letters => return None,
+            PartKind::Broker(_) if has_output || self.holds_dead_letters(index) => return None,
             topic if topic.subscription_section().is_some() => ("has no subscriber", "Connect it to a queue"),
             PartKind::Broker(_) if any_job() => ("has no reader", "Connect it to a job"),
             PartKind::Broker(_) => ("has no reader", "Add a job"),
@@ -251,13 +258,11 @@ impl Diagram {
 
     /// `wanted`, or `wanted-2` and so on if that is taken.
     pub fn free_name(&self, wanted: &str) -> String {
-        let is_taken = |name: &str| self.parts.iter().any(|part| part.name == name || part.role() == name);
-        let mut name = wanted.to_owned();
-        let mut number = 1;
-        while is_taken(&name) {
-            number += 1;
-            name = format!("{wanted}-{number}");
-        }
-        name
+        free_name(wanted, |name| self.has_name(name))
+    }
+
+    /// Whether a part or a role is called this.
+    pub fn has_name(&self, name: &str) -> bool {
+        self.parts.iter().any(|part| part.name == name || part.role() == name)
     }
 }

@@ -105,17 +105,21 @@ fn fed_by(diagram: &Diagram, kind: WireKind, able: fn(&BrokerKind) -> bool) -> V
     wires.map(|wire| diagram.parts[wire.to].name.clone()).collect()
 }
 
-/// Aims the event at the `preferred` target if it can.
 pub fn add(tree: &mut Value, diagram: &Diagram, verb: Verb, preferred: Option<&str>) -> Result<(), Error> {
+    let mut event = vec![("at".into(), "5s".into())];
+    event.extend_from_slice(aimed(diagram, verb, preferred)?.entries());
+    set(tree, format!("event.{}", events(tree).len()), Value::Table(event))
+}
+
+/// An event's table without its time. It is aimed at the `preferred` target if it can be.
+pub fn aimed(diagram: &Diagram, verb: Verb, preferred: Option<&str>) -> Result<Value, Error> {
     let targets = verb.targets(diagram);
     let Some(target) = targets.iter().find(|target| Some(target.as_str()) == preferred).or(targets.first()) else {
         return Err(Error::new(format!("no part of this system can take a `{}`", verb.key()), None));
     };
-    let path = format!("event.{}", events(tree).len());
-    let value = if verb == Verb::Set { table([(target, 2.into())]) } else { target.as_str().into() };
-    set(tree, &path, table([("at", "5s".into()), (verb.key(), value)]))?;
-    if matches!(verb, Verb::Crash | Verb::Stop) {
-        set(tree, format!("{path}.for"), "10s")?;
-    }
-    Ok(())
+    Ok(match verb {
+        Verb::Crash | Verb::Stop => table([(verb.key(), target.as_str().into()), ("for", "10s".into())]),
+        Verb::Set => table([(verb.key(), table([(target, 2.into())]))]),
+        _ => table([(verb.key(), target.as_str().into())]),
+    })
 }

@@ -1,5 +1,7 @@
 //! What is typed into a form's box, to a value and back. No box needs quotes or brackets, but each takes them.
 
+mod conditions;
+
 use queuescope_core::Value;
 use queuescope_format::fields::{Field, Kind};
 use queuescope_format::{Document, from_json};
@@ -8,7 +10,8 @@ use super::rewrite::inline;
 use super::tree::{from_texts, plain_text};
 
 /// Text that cannot be read stays text, so that the scenario's own check says what is wrong with it.
-pub fn read(kind: Kind, typed: &str) -> Value {
+pub fn read(field: &Field, typed: &str) -> Value {
+    let kind = field.kind;
     let typed = typed.trim();
     if typed.is_empty() || matches!(kind, Kind::Text | Kind::Name) {
         return typed.into();
@@ -18,6 +21,7 @@ pub fn read(kind: Kind, typed: &str) -> Value {
         return document.and_then(|document| document.tree.get("value").cloned()).unwrap_or_else(|| typed.into());
     }
     match kind {
+        _ if holds_conditions(field) => conditions::read(typed).unwrap_or_else(|| typed.into()),
         Kind::Keys if matches!(scalar(typed), Value::Number(_)) => scalar(typed),
         Kind::Texts | Kind::Keys => from_texts(&split(typed, ',').collect::<Vec<_>>()),
         Kind::Data | Kind::Listed(..) => {
@@ -33,17 +37,21 @@ pub fn read(kind: Kind, typed: &str) -> Value {
 }
 
 /// The simple spelling if it reads back as the same, and otherwise TOML's.
-pub fn write(kind: Kind, value: &Value) -> String {
-    let simple = simple_text(value, if matches!(kind, Kind::Policy) { " | " } else { ", " });
+pub fn write(field: &Field, value: &Value) -> String {
+    if holds_conditions(field) && matches!(value, Value::Table(_)) {
+        return conditions::write(value).unwrap_or_else(|| inline(value).to_string());
+    }
+    let simple = simple_text(value, if matches!(field.kind, Kind::Policy) { " | " } else { ", " });
     let as_list = |value: &Value| if let Value::List(items) = value { items.clone() } else { vec![value.clone()] };
     let is_plain = !matches!(value, Value::List(_) | Value::Table(_));
-    if is_plain || as_list(&read(kind, &simple)) == as_list(value) { simple } else { inline(value).to_string() }
+    if is_plain || as_list(&read(field, &simple)) == as_list(value) { simple } else { inline(value).to_string() }
 }
 
 /// What to type, where the help alone would not say.
 pub fn example(field: &Field) -> &'static str {
     match field.kind {
         _ if !field.example.is_empty() => field.example,
+        _ if holds_conditions(field) => conditions::EXAMPLE,
         Kind::Texts => "a, b",
         Kind::Keys => "ann, bob",
         Kind::Data => "item = phone; item = laptop",
@@ -53,6 +61,10 @@ pub fn example(field: &Field) -> &'static str {
         Kind::Settings => "job.search.workers = 3",
         _ => "",
     }
+}
+
+fn holds_conditions(field: &Field) -> bool {
+    field.name == "when"
 }
 
 fn simple_text(value: &Value, separator: &str) -> String {

@@ -157,7 +157,7 @@ impl Model {
             Action::Disconnect(wire) => {
                 // A second click can arrive before the first one's button has gone.
                 if self.draft.diagram.wires.contains(&wire) {
-                    self.draft.edit(|tree, diagram| wiring::disconnect(tree, diagram, wire))?;
+                    wiring::rewire::disconnect(&mut self.draft, wire)?;
                 }
             }
             Action::Rename { path, name } => {
@@ -228,7 +228,7 @@ impl Model {
             Some(first) if *first == path => self.connecting_from = None,
             Some(first) => {
                 let wire = wiring::plan(&self.draft.diagram, self.part_at(first)?, self.part_at(&path)?)?;
-                self.draft.edit(|tree, diagram| wiring::connect(tree, diagram, wire))?;
+                wiring::rewire::connect(&mut self.draft, wire)?;
                 self.connecting_from = None;
             }
             None if self.connecting => self.connecting_from = Some(path),

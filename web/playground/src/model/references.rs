@@ -1,12 +1,14 @@
-//! Renaming and removing a part or an event, along with everything that refers to it.
+//! Renaming and removing a part or another table, along with everything that refers to it.
+
+mod narration;
 
 use queuescope_core::{Table, Value};
 use queuescope_format::fields::{self, Field, Kind, Reference, Section};
-use queuescope_format::{Error, lookup, notes};
+use queuescope_format::{Error, lookup};
 
-use super::diagram::{Diagram, Part, WireKind};
+use super::diagram::{Diagram, Part, WireKind, connected};
 use super::kind::{PartKind, SUBSCRIPTIONS};
-use super::tree::{events, is_within, set, unset};
+use super::tree::{events, is_within, named_tables, set, unset};
 use super::wiring::disconnect;
 
 /// Gives the part's new path.
@@ -29,6 +31,7 @@ pub fn rename(tree: &mut Value, diagram: &Diagram, part: &Part, name: &str) -> R
 
 /// A topic takes along the subscriptions within its table.
 pub fn remove(tree: &mut Value, diagram: &Diagram, index: usize) -> Result<(), Error> {
+    let error_before = connected::first_error(tree);
     let path = &diagram.parts[index].path;
     for (index, part) in diagram.parts.iter().enumerate().rev().filter(|(_, part)| is_within(&part.path, path)) {
         // The limit on receives has to go with its dead-letter queue.
@@ -46,13 +49,27 @@ pub fn remove(tree: &mut Value, diagram: &Diagram, index: usize) -> Result<(), E
         }
         change.update_tree(tree);
     }
-    Ok(())
+    narration::switch_off_refused(tree, error_before.as_ref())
 }
 
 pub fn remove_event(tree: &mut Value, index: usize) -> Result<(), Error> {
-    unset(tree, format!("event.{index}"))?;
-    Change::EventRemoved(index).update_tree(tree);
+    let path = format!("event.{index}");
+    unset(tree, &path)?;
+    Change::Removed(&path).update_tree(tree);
     Ok(())
+}
+
+/// A note, a control or one of its options, a lane, a chart or the challenge.
+pub fn remove_table(tree: &mut Value, path: &str) -> Result<(), Error> {
+    let error_before = connected::first_error(tree);
+    unset(tree, path)?;
+    Change::Removed(path).update_tree(tree);
+    narration::switch_off_refused(tree, error_before.as_ref())
+}
+
+/// For after two numbered tables have changed places.
+pub fn follow_swap(tree: &mut Value, one: &str, other: &str) {
+    Change::Swapped(one, other).update_tree(tree);
 }
 
 /// What has happened to something that other values may refer to.
@@ -66,7 +83,9 @@ enum Change<'a> {
         /// It was removed, and no other job has its role.
         role_is_gone: bool,
     },
-    EventRemoved(usize),
+    /// The path of a table that is no part.
+    Removed(&'a str),
+    Swapped(&'a str, &'a str),
 }
 
 /// Each `update_…` method corrects a value in place, and returns whether the value should be kept.
@@ -83,13 +102,23 @@ impl<'a> Change<'a> {
     }
 
     fn update_tree(&self, tree: &mut Value) {
+        let lanes = |tree: &Value| named_tables(tree, "lane").map(|(name, _)| format!("lane.{name}")).collect();
+        let mut lost_lanes: Vec<String> = lanes(tree);
+        if let Self::Removed(path) = self {
+            lost_lanes.push((*path).into());
+        }
         let Value::Table(entries) = tree else { return };
         // These have a syntax of their own, and come last because they may name a lane or a control that goes.
         let is_narration = |key: &str| matches!(key, "note" | "challenge");
         entries.retain_mut(|(key, value)| {
             is_narration(key) || fields::TOP.field(key).is_none_or(|field| self.update_field(field, value))
         });
-        notes::update_references(tree, &|reference, text| self.update_text(reference, text));
+        let lanes_left: Vec<String> = lanes(tree);
+        lost_lanes.retain(|lane| !lanes_left.contains(lane));
+        narration::update(tree, &|reference, text| {
+            let names_it = |lane: &String| is_within(text, lane) || lane.strip_prefix("lane.") == Some(text);
+            !lost_lanes.iter().any(names_it) && self.update_text(reference, text)
+        });
     }
 
     fn update_table(&self, section: &'static Section, table: &mut Value) -> bool {
@@ -164,14 +193,25 @@ impl<'a> Change<'a> {
     }
 
     fn update_path(&self, path: &mut String) -> bool {
+        match *self {
+            Self::Part { part, .. } => return self.update_path_through(part, path),
+            Self::Removed(removed) if is_within(path, removed) => return false,
+            Self::Removed(removed) => renumber(path, removed),
+            Self::Swapped(one, other) if is_within(path, one) => path.replace_range(..one.len(), other),
+            Self::Swapped(one, other) if is_within(path, other) => path.replace_range(..other.len(), one),
+            Self::Swapped(..) => {}
+        }
+        true
+    }
+
+    fn update_path_through(&self, part: &Part, path: &mut String) -> bool {
         let mut keys: Vec<_> = path.split('.').map(String::from).collect();
-        let keep = match (self, keys.as_mut_slice()) {
-            (Self::EventRemoved(removed), [list, index, ..]) if list == "event" => renumber(index, *removed),
-            (Self::Part { part, .. }, keys) if is_within(path, &part.path) => {
+        let keep = match keys.as_mut_slice() {
+            keys if is_within(path, &part.path) => {
                 let name_position = part.path.matches('.').count();
                 self.update_name(&mut keys[name_position], None)
             }
-            (_, [kind, _topic, list, target, ..]) if list == SUBSCRIPTIONS && subscriptions_name_targets(kind) => {
+            [kind, _topic, list, target, ..] if list == SUBSCRIPTIONS && subscriptions_name_targets(kind) => {
                 self.update_name(target, None)
             }
             _ => true,
@@ -185,13 +225,16 @@ fn subscriptions_name_targets(key: &str) -> bool {
     PartKind::palette().any(|kind| kind.key() == key && kind.subscription_section().is_some())
 }
 
-/// Corrects an index into a list that has lost an item. False if it was that item's.
-fn renumber(index: &mut String, removed: usize) -> bool {
-    let Ok(number) = index.parse::<usize>() else { return true };
-    if number > removed {
-        *index = (number - 1).to_string();
+/// Corrects a path that leads through a later item of the list that has lost `removed`.
+fn renumber(path: &mut String, removed: &str) {
+    let Some((list, Ok(removed))) = removed.rsplit_once('.').map(|(list, index)| (list, index.parse::<usize>())) else {
+        return;
+    };
+    let Some(index) = path.strip_prefix(&format!("{list}.")).and_then(|rest| rest.split('.').next()) else { return };
+    if let Some(number) = index.parse::<usize>().ok().filter(|number| *number > removed) {
+        let start = list.len() + 1;
+        path.replace_range(start..start + index.len(), &(number - 1).to_string());
     }
-    number != removed
 }
 
 /// False if this empties the list.

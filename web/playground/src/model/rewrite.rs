@@ -1,5 +1,7 @@
 //! Makes TOML text say a changed tree, touching only what differs, so that comments and layout survive.
 
+mod reorder;
+
 use queuescope_core::Value;
 use queuescope_format::{Error, to_json};
 use toml_edit::{Array, ArrayOfTables, Decor, DocumentMut, InlineTable, Item, Key, RawString, Table, TableLike};
@@ -12,9 +14,7 @@ pub fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String, Error> {
         // To toml_edit, comments with nothing after them belong at the end.
         return Ok(format!("{}\n\n{}", text.trim_end(), rewrite("", old, new)?));
     }
-    let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
-        Error::new(format!("the forms cannot edit this text: {}", error.message()), Some("Edit the TOML.".into()))
-    })?;
+    let mut document = parse(text)?;
     let began_with_table = document.get_values().is_empty();
     let mut patch = Patch::default();
     patch.item(document.as_item_mut(), old, new);
@@ -35,6 +35,12 @@ pub fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String, Error> {
     Ok(if text.starts_with('\n') { rewritten } else { rewritten.trim_start_matches('\n').into() })
 }
 
+pub fn parse(text: &str) -> Result<DocumentMut, Error> {
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        Error::new(format!("the forms cannot edit this text: {}", error.message()), Some("Edit the TOML.".into()))
+    })
+}
+
 /// Walks the old tree, the new tree and the TOML document together.
 #[derive(Default)]
 struct Patch {
@@ -53,8 +59,10 @@ enum NewTables {
 
 impl Patch {
     fn item(&mut self, item: &mut Item, old: &Value, new: &Value) {
+        if old == new || reorder::reorder(item, old, new) {
+            return;
+        }
         match (item, old, new) {
-            _ if old == new => {}
             (Item::Table(table), Value::Table(old), Value::Table(new)) => {
                 let style = if table.is_dotted() { NewTables::Inline } else { NewTables::WithHeaders };
                 let orphaned = self.table(table, old, new, style);
@@ -273,6 +281,6 @@ fn prepend(decor: &mut Decor, comments: &str) {
     decor.set_prefix(format!("{comments}{}", raw(decor.prefix())));
 }
 
-fn raw(text: Option<&RawString>) -> &str {
+pub fn raw(text: Option<&RawString>) -> &str {
     text.and_then(RawString::as_str).unwrap_or_default()
 }

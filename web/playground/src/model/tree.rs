@@ -52,3 +52,26 @@ pub fn unset(tree: &mut Value, path: impl Into<String>) -> Result<(), Error> {
 pub fn is_within(path: &str, outer: &str) -> bool {
     path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
+
+/// `wanted`, or `wanted-2` and so on if that is taken.
+pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.to_owned();
+    let mut number = 1;
+    while is_taken(&name) {
+        number += 1;
+        name = format!("{wanted}-{number}");
+    }
+    name
+}
+
+pub fn is_enabled(table: &Value) -> bool {
+    table.get("enabled").is_none_or(|flag| plain_text(flag) != "false")
+}
+
+pub fn capitalized(text: &str) -> String {
+    let mut text = text.to_owned();
+    if let Some(initial) = text.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
+    text
+}

@@ -1,9 +1,12 @@
 //! Adding parts, and connecting and disconnecting them.
 
+pub mod rewire;
+pub mod set_aside;
+
 use queuescope_core::Value;
 use queuescope_format::Error;
 
-use super::diagram::{Diagram, FUNCTION_RUNTIME, Wire, WireKind};
+use super::diagram::{Diagram, Wire, WireKind};
 use super::kind::{PartKind, SUBSCRIPTIONS};
 use super::tree::{from_texts, set, table, texts, unset};
 
@@ -58,7 +61,7 @@ fn wire_kind(from: PartKind, to: PartKind) -> Option<WireKind> {
     }
 }
 
-pub fn connect(tree: &mut Value, diagram: &Diagram, wire: Wire) -> Result<(), Error> {
+fn connect(tree: &mut Value, diagram: &Diagram, wire: Wire) -> Result<(), Error> {
     let (from, to) = (&diagram.parts[wire.from], &diagram.parts[wire.to]);
     if to.kind == PartKind::Job {
         // A job has one input, though several topics may invoke one function.
@@ -76,12 +79,7 @@ pub fn connect(tree: &mut Value, diagram: &Diagram, wire: Wire) -> Result<(), Er
         WireKind::Inside => set(tree, format!("{}.inside", to.path), &*from.name),
         WireKind::DeadLetter => set(tree, format!("{}.dead_letter", from.path), &*to.name),
         WireKind::OnFailure => set(tree, format!("{}.on_failure", from.path), &*to.name),
-        WireKind::Subscription => {
-            if to.kind == PartKind::Job {
-                set(tree, format!("{}.runtime", to.path), FUNCTION_RUNTIME)?;
-            }
-            set(tree, format!("{}.{SUBSCRIPTIONS}.{}", from.path, to.name), table([]))
-        }
+        WireKind::Subscription => set(tree, format!("{}.{SUBSCRIPTIONS}.{}", from.path, to.name), table([])),
         WireKind::Child => {
             let name = diagram.free_name(&format!("{}-sub", to.name));
             set(tree, format!("{}.{SUBSCRIPTIONS}.{name}", from.path), table([]))?;
@@ -90,7 +88,7 @@ pub fn connect(tree: &mut Value, diagram: &Diagram, wire: Wire) -> Result<(), Er
     }
 }
 
-pub fn disconnect(tree: &mut Value, diagram: &Diagram, wire: Wire) -> Result<(), Error> {
+pub(super) fn disconnect(tree: &mut Value, diagram: &Diagram, wire: Wire) -> Result<(), Error> {
     let (from, to) = (&diagram.parts[wire.from], &diagram.parts[wire.to]);
     match wire.kind {
         WireKind::To => {

@@ -1,16 +1,17 @@
 //! One part on the board, and under it the port from which a connection starts.
 
+use std::rc::Rc;
+
 use gloo_render::request_animation_frame;
 use yew::prelude::*;
 
 use super::ModelProps;
 use super::icons::{part_class, part_icon};
 use crate::browser::scroll;
+use crate::model::board_layout::BoardLayout;
 use crate::model::kind::PartKind;
 use crate::model::tree::is_within;
 use crate::model::{Action, wiring};
-
-const MAX_NAME_ON_ONE_LINE: usize = 11;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -18,11 +19,11 @@ pub struct Props {
     /// Into the diagram's parts.
     pub index: usize,
     pub unconnected: bool,
-    pub tight: bool,
+    pub layout: Rc<BoardLayout>,
 }
 
 #[component]
-pub fn BoardPart(&Props { ref shared, index, unconnected, tight }: &Props) -> Html {
+pub fn BoardPart(&Props { ref shared, index, unconnected, ref layout }: &Props) -> Html {
     let model = &shared.model;
     let diagram = &model.draft.diagram;
     let part = &diagram.parts[index];
@@ -36,7 +37,7 @@ pub fn BoardPart(&Props { ref shared, index, unconnected, tight }: &Props) -> Ht
         "part",
         part_class(part.kind),
         (part.kind == PartKind::Job).then(|| format!("job-{}", diagram.colour(part) + 1)),
-        (tight || part.name.len() > MAX_NAME_ON_ONE_LINE).then_some("long"),
+        (!layout.has_short_name(index)).then_some("long"),
         (!part.enabled).then_some("off"),
         unconnected.then_some("unconnected"),
         model.draft.state.error().is_some_and(|error| is_within(&error.path, &part.path)).then_some("faulty"),
@@ -53,12 +54,18 @@ pub fn BoardPart(&Props { ref shared, index, unconnected, tight }: &Props) -> Ht
         }
         click.clone()
     });
-    let caption = if part.enabled { part.kind.short_title() } else { "Off" };
+    let caption = match part.enabled {
+        false => "Off",
+        true if diagram.holds_dead_letters(index) => "Dead letters",
+        true => part.kind.short_title(),
+    };
+    let line = |line: &String| html! { <span>{line}</span> };
     let port_label = format!("Connect from {}", part.name);
     html! {
         <div class="place">
-            <button {class} aria-pressed={(pressed == Some(index)).to_string()} title={part.name.clone()} {onclick}>
-                <b>{&part.name}</b>{" "}
+            <button {class} aria-pressed={(pressed == Some(index)).to_string()} title={part.name.clone()}
+                aria-label={format!("{} {caption}", part.name)} {onclick}>
+                <b>{for layout.name_lines(index).iter().map(line)}</b>{" "}
                 <small>{part_icon(part.kind)}<span>{caption}</span></small>
             </button>
             <button class="port" aria-label={port_label.clone()} title={port_label}

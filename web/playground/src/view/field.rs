@@ -1,13 +1,18 @@
 //! One field: its key, its box, its range and help, and what is wrong with it.
 
+mod select;
+
 use queuescope_format::Error;
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::icons::{SLIDER, icon};
 use super::prose::{explain, prose};
 use super::text_box::TextBox;
-use crate::model::form::{Input, Row};
-use crate::model::{Action, field_text};
+use crate::model::Action;
+use crate::model::authoring::AuthorAction;
+use crate::model::form::{Input, Row, SliderOffer};
+use select::Select;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -18,58 +23,65 @@ pub struct Props {
 
 #[component]
 pub fn Field(Props { row, error, dispatch }: &Props) -> Html {
-    let (id, about) = (format!("field-{}", row.path), format!("about-{}", row.path));
-    let effective = if row.is_set() { &row.value } else { row.field.default }.to_owned();
-    let select = use_node_ref();
-    // Once a list has been used, its options' attributes no longer say which is chosen.
-    use_effect({
-        let (select, effective) = (select.clone(), effective.clone());
-        move || {
-            if let Some(select) = select.cast::<HtmlSelectElement>() {
-                select.set_value(&effective);
-            }
-        }
-    });
-    let on_change = |read: fn(&Event) -> String| {
-        let row = row.clone();
-        dispatch.reform(move |event| Action::Set(vec![row.setting(&read(&event))]))
-    };
-    let on_text = {
+    let (id, about) = (format!("field-{}", row.id), format!("about-{}", row.id));
+    let effective = if row.is_set() { &row.value } else { row.field.default };
+    let on_enter = {
         let row = row.clone();
         dispatch.reform(move |text: String| Action::Set(vec![row.setting(&text)]))
     };
-    let invalid = error.is_some().then_some("true");
+    let select = |words: Vec<(&'static str, String)>| {
+        html! {
+            <Select id={id.clone()} described_by={about.clone()} invalid={error.is_some()} {words} chosen={effective.to_owned()}
+                on_choose={&on_enter} />
+        }
+    };
+    let slider_button = |SliderOffer { path, exists }: &SliderOffer| {
+        let action = Action::Author(AuthorAction::ToggleSlider(path.clone()));
+        html! {
+            <button class="make-slider" aria-label={format!("Make this a slider: {}", row.label)} aria-pressed={exists.to_string()}
+                title={if *exists { "Take its slider away" } else { "Make this a slider" }}
+                onclick={dispatch.reform(move |_| action.clone())}>{icon(SLIDER)}</button>
+        }
+    };
     let input = match &row.input {
         Input::Switch => html! {
             <input id={id.clone()} type="checkbox" role="switch" checked={effective == "true"} aria-describedby={about.clone()}
-                onchange={on_change(|event| event.target_unchecked_into::<HtmlInputElement>().checked().to_string())} />
+                onchange={on_enter.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked().to_string())} />
         },
         Input::Choice(words) => {
-            // A value that the list lacks still has to show, beside its error.
-            let unlisted = (!words.contains(&effective) && !effective.is_empty()).then_some(&effective);
+            let not_set = (row.field.default.is_empty() && !row.required).then(String::new);
+            select(not_set.into_iter().chain(words.iter().cloned()).map(|word| ("", word)).collect())
+        }
+        Input::Menu(items) => select(items.iter().map(|item| (item.group, item.label.clone())).collect()),
+        Input::Picks { offered, picked } => {
+            let pick = |name: &String| {
+                let own = name.clone();
+                let onclick = on_enter.reform(move |_| own.clone());
+                html! { <button key={&**name} class="pick" aria-pressed={picked.contains(name).to_string()} {onclick}>{name}</button> }
+            };
             html! {
-                <select ref={select} id={id.clone()} aria-describedby={about.clone()} aria-invalid={invalid}
-                    onchange={on_change(|event| event.target_unchecked_into::<HtmlSelectElement>().value())}>
-                    if row.field.default.is_empty() && !row.path.starts_with("event.") { <option value="">{"not set"}</option> }
-                    {for words.iter().chain(unlisted).map(|word| html! { <option>{word}</option> })}
-                </select>
+                <div class="chips" role="group" aria-label={row.label} aria-describedby={about.clone()}>{for offered.iter().map(pick)}</div>
             }
         }
-        Input::Text => html! {
-            <TextBox id={id.clone()} value={row.value.clone()} placeholder={row.field.default} described_by={about.clone()}
-                invalid={error.is_some()} on_commit={on_text} />
+        Input::Text | Input::Paragraph => html! {
+            <div class="box">
+                <TextBox id={id.clone()} value={row.value.clone()} placeholder={row.field.default} described_by={about.clone()}
+                    invalid={error.is_some()} multiline={row.input == Input::Paragraph} on_commit={&on_enter} />
+                {row.slider.as_ref().map(slider_button)}
+            </div>
         },
     };
-    let (range, example) = (row.range(), field_text::example(row.field));
+    let is_picks = matches!(row.input, Input::Picks { .. });
+    let range = row.range();
     html! {
-        <div class={classes!("field", row.is_set().then_some("set"))}>
-            <label for={id}>{row.field.name}</label>
+        <div class={classes!("field", row.is_set().then_some("set"), row.needs_full_width().then_some("full"))}>
+            if is_picks { <span class="label">{row.label}</span> } else { <label class="label" for={id.clone()}>{row.label}</label> }
             {input}
-            <div id={about} class="about">
+            <div id={about.clone()} class="about">
                 if let Some(error) = error { <p class="problem">{explain(error)}</p> }
                 {prose(row.help)}
                 if !range.is_empty() { {" "}<span class="range">{range}{"."}</span> }
-                if !example.is_empty() { {" Type, say, "}<code>{example}</code> }
+                if !row.example.is_empty() && !is_picks { {" Type, say, "}<code>{row.example}</code> }
             </div>
         </div>
     }

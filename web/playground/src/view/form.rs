@@ -5,7 +5,6 @@ use yew::prelude::*;
 use super::ModelProps;
 use super::field::Field;
 use crate::model::form::Row;
-use crate::model::tree::is_within;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -18,7 +17,7 @@ pub struct Props {
 
 #[component]
 pub fn Form(Props { rows, shared, more_label }: &Props) -> Html {
-    let error_in = |row: &Row| shared.model.draft.state.error().filter(|error| is_within(&error.path, &row.path));
+    let error_in = |row: &Row| shared.model.draft.state.error().filter(|error| row.has(error));
     let (prominent, rest): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.prominent);
 
     let expanded = use_state_eq(|| false);
@@ -34,7 +33,7 @@ pub fn Form(Props { rows, shared, more_label }: &Props) -> Html {
     };
 
     let field = |row: &&Row| {
-        html! { <Field key={row.field.name} row={(*row).clone()} error={error_in(row).cloned()} dispatch={&shared.dispatch} /> }
+        html! { <Field key={row.label} row={(*row).clone()} error={error_in(row).cloned()} dispatch={&shared.dispatch} /> }
     };
     let set_in_rest: Vec<_> = rest.iter().filter(|row| row.is_set()).map(|row| row.field.name).collect();
     html! {

@@ -1,5 +1,7 @@
 //! The selected part's name, connections and settings. With none selected, those of the run.
 
+mod set_aside;
+
 use yew::prelude::*;
 
 use super::ModelProps;
@@ -8,9 +10,14 @@ use super::form::Form;
 use super::icons::{CLOSE, icon_button, part_icon};
 use super::name_field::NameField;
 use crate::model::{Action, form};
+use set_aside::SetAsideNotice;
 
 #[component]
 pub fn Inspector(props: &ModelProps) -> Html {
+    html! { <div class="settings"><SetAsideNotice ..props.clone() /><>{settings(props)}</></div> }
+}
+
+fn settings(props: &ModelProps) -> Html {
     let draft = &props.model.draft;
     let disabled = draft.state.is_unreadable();
     let Some(index) = props.model.selected_part() else {

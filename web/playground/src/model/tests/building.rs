@@ -1,3 +1,6 @@
+mod board;
+mod rewiring;
+
 use queuescope_format::brokers::BROKERS;
 use queuescope_format::fields::{self, Purpose};
 

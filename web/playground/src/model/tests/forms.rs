@@ -1,3 +1,6 @@
+mod authoring;
+mod sliders;
+
 use queuescope_format::{Document, Scale};
 
 use super::*;
