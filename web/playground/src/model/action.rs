@@ -7,6 +7,7 @@ use queuescope_format::{Error, Setting};
 use super::Preview;
 use super::authoring::AuthorAction;
 use super::diagram::Wire;
+use super::draft::VersionId;
 use super::events::Verb;
 use super::import::{File, ImportedScenario};
 use super::kind::PartKind;
@@ -46,17 +47,24 @@ pub enum Action {
     Redo,
     /// Makes a new draft of what was opened, or says why it could not be.
     Open(Result<Opened, Error>),
-    /// Asks for these files to be imported, with the variables last given.
+    /// Asks for these files to be imported, with the variables of the dialog if it is open.
     Import(Rc<[File]>),
     /// The importer's answer to the request with this [`attempt`](super::import::Import::attempt).
     Imported {
         attempt: u32,
         outcome: Result<ImportedScenario, String>,
     },
+    /// For a new import.
     OpenImportDialog,
+    /// For the files that the draft was imported from.
+    OpenVariablesDialog,
     CloseImportDialog,
     SetImportVariables(String),
     Resume(SavedDraft),
+    /// Resumes the draft, and makes this version's text its next.
+    Restore(SavedDraft, VersionId),
+    /// Makes a new draft, with no history, of the text.
+    Duplicate,
     /// Returns to the draft that opening something put aside.
     BackToOwnDraft,
     Screen(ScreenAction),

@@ -1,21 +1,33 @@
 //! The text being edited, what it says, and its history. The text is the only truth: forms change it too.
 
+mod history;
+mod journal;
+mod splice;
+mod typing;
+
 use std::rc::Rc;
 
 use queuescope_core::Value;
 use queuescope_format::{Document, Error, ErrorKind, limits, looks_like_json, to_toml};
+use serde::{Deserialize, Serialize};
 
+pub use self::history::{DatedVersion, History, Place};
+pub use self::journal::{Journal, JournalId, VersionId};
+pub use self::splice::{Splice, follow_caret};
+use self::typing::Keystroke;
 use super::diagram::{Diagram, MissingConnection};
 use super::rewrite::rewrite;
 use super::tree::table;
 
-const MAX_UNDOS: usize = 200;
-/// Typing that pauses for less is one step to undo.
-const PAUSE_MS: f64 = 1_000.0;
-
 /// Stays the same through every edit of a draft, and differs between two drafts that have the same text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct DraftId(pub(super) u64);
+
+impl DraftId {
+    pub(super) fn first_journal(self) -> JournalId {
+        JournalId(self.0)
+    }
+}
 
 /// One draft with one text. An undo leads back to an equal one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,13 +46,18 @@ pub struct Draft {
     pub tree: Rc<Value>,
     pub diagram: Rc<Diagram>,
     pub state: State,
-    /// The text that the store has for this draft. What was only opened has none.
-    pub saved_text: Option<Rc<str>>,
-    /// Whether it was changed since it was opened.
-    pub edited: bool,
-    undo_stack: Vec<Rc<str>>,
-    redo_stack: Vec<Rc<str>>,
-    last_typed_ms: Option<f64>,
+    history: History,
+    saving: Saving,
+    /// The keystroke that made the text, if one did.
+    last_keystroke: Option<Keystroke>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Saving {
+    /// It was opened and never changed, and can be opened again.
+    Needless,
+    Due,
+    Done,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,21 +85,49 @@ impl State {
 
 impl Draft {
     pub fn new(text: &str) -> Self {
+        Self::with_id(DraftId::default(), text)
+    }
+
+    pub(super) fn with_id(id: DraftId, text: &str) -> Self {
+        Self::at(id, History::new(id.first_journal(), text), Saving::Needless)
+    }
+
+    /// A saved draft. If its text does not run, the board and the stage get what earlier versions left them.
+    pub(super) fn resume(id: DraftId, history: History) -> Self {
+        let mut draft = Self::at(id, history.clone(), Saving::Done);
+        let mut has_tree = !draft.state.is_unreadable();
+        for text in history.recent_texts().skip(1) {
+            if draft.last_valid.is_some() || (has_tree && draft.tree.entries().is_empty()) {
+                break;
+            }
+            let earlier = Self::new(&text);
+            if !has_tree && !earlier.state.is_unreadable() {
+                (draft.tree, draft.diagram, has_tree) = (earlier.tree, earlier.diagram, true);
+            }
+            draft.last_valid = earlier.last_valid;
+        }
+        draft
+    }
+
+    fn at(id: DraftId, history: History, saving: Saving) -> Self {
+        let text = history.current_text();
         let mut draft = Self {
-            id: DraftId::default(),
+            id,
             text: "".into(),
             last_valid: None,
             tree: Rc::new(table([])),
             diagram: Rc::default(),
             state: State::Unfinished,
-            saved_text: None,
-            edited: false,
-            undo_stack: Vec::new(),
-            redo_stack: Vec::new(),
-            last_typed_ms: None,
+            history,
+            saving,
+            last_keystroke: None,
         };
         draft.read(text.into());
         draft
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
     }
 
     pub fn version(&self) -> Version {
@@ -90,13 +135,14 @@ impl Draft {
     }
 
     pub fn typed(&mut self, text: &str, now_ms: f64) {
-        let same_burst = self.last_typed_ms.is_some_and(|last| now_ms - last < PAUSE_MS) && self.can_undo();
-        if same_burst {
-            self.read(text.into());
+        let keystroke = Keystroke::between(&self.text, text, now_ms);
+        if keystroke.zip(self.last_keystroke).is_some_and(|(this, last)| this.continues(last)) {
+            self.history.amend(text);
+            self.change_to(text);
         } else {
             self.replace(text);
         }
-        self.last_typed_ms = Some(now_ms);
+        self.last_keystroke = keystroke;
     }
 
     /// One step to undo. If `change` fails, nothing changes.
@@ -126,40 +172,58 @@ impl Draft {
         Ok(())
     }
 
-    pub fn mark_saved(&mut self) {
-        self.saved_text = Some(self.text.clone());
+    /// Whether it belongs in the store.
+    pub(super) fn is_kept(&self) -> bool {
+        self.saving != Saving::Needless
+    }
+
+    pub(super) fn needs_saving(&self) -> bool {
+        self.saving == Saving::Due
+    }
+
+    /// Has it saved although its text has not changed.
+    pub(super) fn keep(&mut self) {
+        self.saving = Saving::Due;
+    }
+
+    /// Its new versions get this time.
+    pub(super) fn mark_saved(&mut self, now_ms: u64) {
+        self.history.date(now_ms);
+        self.saving = Saving::Done;
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.undo_stack.is_empty()
+        self.history.can_undo()
     }
 
     pub fn can_redo(&self) -> bool {
-        !self.redo_stack.is_empty()
+        self.history.can_redo()
     }
 
     pub fn undo(&mut self) {
-        if let Some(text) = self.undo_stack.pop() {
-            self.redo_stack.push(self.text.clone());
-            self.read(text);
+        if let Some(text) = self.history.undo() {
+            self.change_to(&text);
         }
     }
 
     pub fn redo(&mut self) {
-        if let Some(text) = self.redo_stack.pop() {
-            self.undo_stack.push(self.text.clone());
-            self.read(text);
+        if let Some(text) = self.history.redo() {
+            self.change_to(&text);
         }
     }
 
-    fn replace(&mut self, text: &str) {
+    /// One step to undo, whatever state the text is in.
+    pub(super) fn replace(&mut self, text: &str) {
         if *self.text != *text {
-            self.undo_stack.push(self.text.clone());
-            self.undo_stack.drain(..self.undo_stack.len().saturating_sub(MAX_UNDOS));
-            self.redo_stack.clear();
-            self.edited = true;
-            self.read(text.into());
+            self.history.add(text);
+            self.change_to(text);
         }
+    }
+
+    fn change_to(&mut self, text: &str) {
+        self.saving = Saving::Due;
+        self.last_keystroke = None;
+        self.read(text.into());
     }
 
     fn read(&mut self, text: Rc<str>) {
@@ -168,7 +232,6 @@ impl Draft {
             Ok(document) => self.validate(document, &text),
         };
         self.text = text;
-        self.last_typed_ms = None;
     }
 
     fn validate(&mut self, document: Document, text: &Rc<str>) -> State {

@@ -19,6 +19,8 @@ mod rewrite;
 pub mod screen;
 pub mod store;
 pub mod sweep_ranges;
+mod switching;
+pub mod tab;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -26,27 +28,26 @@ pub mod wiring;
 
 use std::rc::Rc;
 
-use queuescope_core::Time;
 use queuescope_format::{Error, looks_like_infrastructure};
 
 pub use action::Action;
-use draft::{Draft, DraftId};
+use draft::{Draft, Splice};
 use import::{Import, ImportedScenario};
 use open::Opened;
 pub use screen::{Preview, StageStart};
 use screen::{Screen, ScreenAction};
-use store::{DraftStore, SavedDraft};
+use store::DraftStore;
+pub use switching::OwnDraft;
 
 const STARTER: &str = include_str!("starter.toml");
 
 /// All that the playground shows.
 ///
-/// It does no I/O. Change it only through [`reduce`](Self::reduce), and after each action:
+/// It does no I/O. Change it only through [`reduce`](Self::reduce), or through a [`Tab`](tab::Tab), which also saves it.
+/// After each action:
 ///
 /// 1. if `import.attempt` has changed, run the importer and answer with [`Action::Imported`];
-/// 2. if it [`needs_saving`](Self::needs_saving), give `draft` to [`DraftStore::save`], and once that is stored call
-///    [`Draft::mark_saved`];
-/// 3. play [`on_stage`](Self::on_stage), from a new start if `stage_start` has changed.
+/// 2. play [`on_stage`](Self::on_stage), from a new start if `stage_start` has changed.
 ///
 /// ```
 /// use queuescope_format::Setting;
@@ -61,7 +62,7 @@ const STARTER: &str = include_str!("starter.toml");
 pub struct Model {
     pub draft: Draft,
     /// The person's own draft, while they look at something else.
-    pub own_draft: Option<Draft>,
+    pub own_draft: Option<OwnDraft>,
     /// What was opened last, until that notice is dismissed.
     pub opened: Option<Opened>,
     /// The selected part's path.
@@ -71,7 +72,8 @@ pub struct Model {
     /// The path of the first part of the connection that is being made.
     pub connecting_from: Option<String>,
     pub screen: Screen,
-    drafts_opened: u64,
+    /// The next number for a draft or a journal.
+    next_id: u64,
     pub import: Import,
     /// Why the last action was not carried out.
     pub refusal: Option<Error>,
@@ -86,20 +88,9 @@ impl std::ops::Deref for Model {
 }
 
 impl Model {
-    /// With the latest saved draft, or else a small system to start from.
+    /// Where the tab was before a reload, or else with the latest draft, or else with a small system to start from.
     pub fn new(store: &DraftStore) -> Self {
-        Self {
-            draft: store.drafts.first().map_or_else(|| Draft::new(STARTER), SavedDraft::open),
-            own_draft: None,
-            opened: None,
-            selected: None,
-            connecting: false,
-            connecting_from: None,
-            screen: Screen::default(),
-            drafts_opened: 0,
-            import: Import::default(),
-            refusal: None,
-        }
+        Self::load(store, 0)
     }
 
     /// An action that cannot be carried out leaves the draft as it is, and its reason in `refusal`.
@@ -128,15 +119,15 @@ impl Model {
 
     /// What was only opened and never changed is not worth keeping.
     pub fn needs_saving(&self) -> bool {
-        self.draft.edited && self.draft.saved_text.as_ref() != Some(&self.draft.text)
+        self.draft.needs_saving()
     }
 
     fn apply(&mut self, action: Action) -> Result<(), Error> {
         match action {
-            Action::Type { text, .. } if self.is_pasted_infrastructure(&text) => {
-                self.apply(Action::Import(import::pasted(&text)))?;
-            }
-            Action::Type { text, now_ms } => self.draft.typed(&text, now_ms),
+            Action::Type { text, now_ms } => match self.pasted_infrastructure(&text) {
+                Some(pasted) => self.import.request(import::pasted(&pasted)),
+                None => self.draft.typed(&text, now_ms),
+            },
             Action::Set(settings) => {
                 let apply_all = |tree: &mut _| settings.iter().try_for_each(|it| queuescope_format::apply(tree, it));
                 self.draft.edit(|tree, _| apply_all(tree))?;
@@ -178,29 +169,20 @@ impl Model {
             Action::Undo => self.draft.undo(),
             Action::Redo => self.draft.redo(),
             Action::Open(opened) => self.open(opened?),
-            Action::Import(files) => {
-                self.import.files = files;
-                self.import.error = None;
-                self.import.attempt += 1;
-            }
+            Action::Import(files) => self.import.request(files),
             Action::Imported { attempt, outcome } => {
                 if attempt == self.import.attempt {
                     self.finish_import(outcome);
                 }
             }
-            Action::OpenImportDialog => self.import.dialog_open = true,
+            Action::OpenImportDialog => self.import.open_dialog(),
+            Action::OpenVariablesDialog => self.import.open_dialog_for(self.draft.id),
             Action::CloseImportDialog => self.import.dialog_open = false,
             Action::SetImportVariables(text) => self.import.variables = text,
-            Action::Resume(saved) => {
-                if *saved.text != *self.draft.text {
-                    self.switch_to(saved.open(), None);
-                }
-            }
-            Action::BackToOwnDraft => {
-                if let Some(own) = self.own_draft.take() {
-                    self.switch_to(own, None);
-                }
-            }
+            Action::Resume(saved) => self.resume(saved),
+            Action::Restore(saved, version) => self.restore(saved, version),
+            Action::Duplicate => self.duplicate(),
+            Action::BackToOwnDraft => self.back_to_own_draft(),
             Action::Screen(action) => self.screen.apply(action, &mut self.draft)?,
             Action::Author(action) => authoring::apply(self, action)?,
             Action::Pin => self.apply(Action::Screen(ScreenAction::Pin))?,
@@ -208,15 +190,19 @@ impl Model {
             Action::Preview(preview) => self.apply(Action::Screen(ScreenAction::Preview(preview)))?,
             // `reduce` clears the refusal, as it does after any action.
             Action::Dismiss if self.refusal.is_some() => {}
-            Action::Dismiss => self.opened = None,
+            Action::Dismiss => self.dismiss_notice(),
         }
         Ok(())
     }
 
-    /// Text can get into the box without a paste, as by dragging it there. A keystroke changes one character.
-    fn is_pasted_infrastructure(&self, text: &str) -> bool {
+    /// Text can get into the box without a paste, as by dragging it there: in place of the scenario, or into it.
+    fn pasted_infrastructure(&self, text: &str) -> Option<String> {
         let is_keystroke = text.chars().count().abs_diff(self.draft.text.chars().count()) == 1;
-        !is_keystroke && looks_like_infrastructure(text) && !looks_like_infrastructure(&self.draft.text)
+        if is_keystroke || looks_like_infrastructure(&self.draft.text) {
+            return None;
+        }
+        let inserted = Some(Splice::between(&self.draft.text, text).insert).filter(|it| it.trim().contains('\n'));
+        [text.to_owned()].into_iter().chain(inserted).find(|text| looks_like_infrastructure(text))
     }
 
     fn part_at(&self, path: &str) -> Result<usize, Error> {
@@ -237,33 +223,24 @@ impl Model {
         Ok(())
     }
 
-    fn open(&mut self, opened: Opened) {
-        self.switch_to(Draft::new(&opened.text), opened.playhead);
-        self.opened = Some(opened);
-        self.import.dialog_open = false;
-    }
-
     fn finish_import(&mut self, outcome: Result<ImportedScenario, String>) {
-        match outcome {
-            Ok(imported) => self.open(self.import.opened(imported)),
+        let opened = match outcome {
+            Ok(imported) => self.import.opened(imported),
             Err(error) => {
                 self.import.error = Some(error);
                 self.import.dialog_open = true;
+                return;
             }
+        };
+        let toml = opened.text.clone();
+        if let Some(text) = self.import.updated_text(&self.draft, &toml) {
+            self.draft.replace(&text);
+            self.opened = Some(Opened { text, ..opened });
+        } else {
+            self.open(opened);
         }
-    }
-
-    fn switch_to(&mut self, draft: Draft, playhead: Option<Time>) {
-        let previous = std::mem::replace(&mut self.draft, draft);
-        self.drafts_opened += 1;
-        self.draft.id = DraftId(self.drafts_opened);
-        if previous.edited || previous.saved_text.is_some() {
-            self.own_draft = Some(previous);
-        }
-        self.opened = None;
-        self.selected = None;
-        self.connecting = false;
-        self.connecting_from = None;
-        self.screen.open(playhead);
+        // Unlike a figure, it cannot be opened again, since its files are never stored.
+        self.draft.keep();
+        self.import.finish(self.draft.id, toml);
     }
 }

@@ -6,6 +6,7 @@ use queuescope_format::{
     Document, Edits, Error, INFRASTRUCTURE_FILE_EXTENSIONS, Origin, Shared, apply, closest, decode,
     looks_like_infrastructure, looks_like_json, to_toml,
 };
+use serde::{Deserialize, Serialize};
 
 use super::Action;
 use super::import::{Caveats, File};
@@ -22,6 +23,35 @@ pub struct Opened {
     pub answer: Option<String>,
     /// If it was imported.
     pub caveats: Option<Caveats>,
+}
+
+/// What the page says above a draft that was opened, as it is saved.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notice {
+    source: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answer: Option<String>,
+    /// The importer's comments in the text say all this too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caveats: Option<Caveats>,
+}
+
+impl Opened {
+    /// An incident's question and an import's caveats hold whenever the draft is on screen.
+    pub(super) fn outlasts_opening(&self) -> bool {
+        self.answer.is_some() || self.caveats.is_some()
+    }
+
+    pub(super) fn notice(&self) -> Notice {
+        Notice { source: self.source.clone(), answer: self.answer.clone(), caveats: self.caveats.clone() }
+    }
+}
+
+impl Notice {
+    pub(super) fn opened(self, text: &str) -> Opened {
+        Opened { source: self.source, text: text.into(), playhead: None, answer: self.answer, caveats: self.caveats }
+    }
 }
 
 /// A file as it was read, in whatever encoding.

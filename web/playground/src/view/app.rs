@@ -1,6 +1,4 @@
-//! The page as a whole. It owns the model, and does the saving and importing that the model asks for.
-
-use std::rc::Rc;
+//! The page as a whole. It owns the model, and does the importing that the model asks for.
 
 use gloo_events::EventListener;
 use yew::prelude::*;
@@ -17,20 +15,22 @@ use super::palette::Palette;
 use super::prompt::Prompt;
 use super::stage::Stage;
 use super::toolbar::Toolbar;
-use super::{ModelProps, WorkerUrl, window_events};
-use crate::browser::{self, address, storage};
-use crate::model::{Action, Model, open};
+use super::{ModelProps, StoreContext, WorkerUrl, window_events};
+use crate::browser::{self, address, clock, storage};
+use crate::model::store::StoreAction;
+use crate::model::tab::Tab;
+use crate::model::{Action, open};
 use crate::worker::{Client, ImportTask, Update};
 
 /// The root component. Render it into `#playground` of a page that has the other elements of `page/index.html` too.
 ///
-/// It opens the address's fragment if there is one, and otherwise the latest draft. While it is mounted it listens to
+/// It opens the address's fragment if there is one, and otherwise the tab's draft. While it is mounted it listens to
 /// the whole window, and saves each edit in `localStorage`, so a page should have only one.
 pub struct App {
-    model: Rc<Model>,
+    tab: Tab,
     dispatch: Callback<Action>,
+    manage: Callback<StoreAction>,
     importer: Client<ImportTask>,
-    save_failed: bool,
     file_hovering: bool,
     pane: Pane,
     _listeners: Vec<EventListener>,
@@ -44,6 +44,7 @@ pub struct AppProps {
 
 pub enum Message {
     Dispatch(Action),
+    Manage(StoreAction),
     /// A file is, or is no longer, held over the page.
     FileHovering(bool),
     Show(Pane),
@@ -61,15 +62,15 @@ impl Component for App {
     type Properties = AppProps;
 
     fn create(context: &Context<Self>) -> Self {
-        let mut model = Model::new(&storage::load());
+        let mut tab = Tab::load(storage::draft_store(), storage::random_id());
         if let Some(link) = address::fragment() {
-            model.reduce(Action::Open(open::link(&link)));
+            tab.dispatch(Action::Open(open::link(&link)), clock::now_ms());
         }
         let dispatch = context.link().callback(Message::Dispatch);
         Self {
-            model: Rc::new(model),
+            tab,
+            manage: context.link().callback(Message::Manage),
             importer: Client::new(context.props().worker_url.clone()),
-            save_failed: false,
             file_hovering: false,
             pane: Pane::Design,
             _listeners: window_events::listen(dispatch.clone(), context.link().callback(Message::FileHovering)),
@@ -80,6 +81,7 @@ impl Component for App {
     fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Dispatch(action) => self.reduce(action),
+            Message::Manage(action) => self.tab.manage(action),
             // A drag repeats its event many times a second.
             Message::FileHovering(hovering) if hovering == self.file_hovering => return false,
             Message::FileHovering(hovering) => self.file_hovering = hovering,
@@ -89,14 +91,14 @@ impl Component for App {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let shared = || ModelProps { model: self.model.clone(), dispatch: self.dispatch.clone() };
+        let shared = || ModelProps { model: self.tab.model.clone(), dispatch: self.dispatch.clone() };
         let pane_button = |label: &'static str, pane: Pane| {
             let onclick = context.link().callback(move |_| Message::Show(pane));
             html! { <button aria-pressed={(self.pane == pane).to_string()} {onclick}>{label}</button> }
         };
         let editing = html! {
             <>
-                <Notices shared={shared()} save_failed={self.save_failed} />
+                <Notices ..shared() />
                 <div class={classes!("switch", "segments", (self.pane == Pane::Text).then_some("to-text"))} role="group"
                     aria-label="Edit by">
                     {pane_button("Design", Pane::Design)}
@@ -116,13 +118,16 @@ impl Component for App {
                 <div class="drop" hidden={!self.file_hovering}>{"Drop a scenario, or your infrastructure files"}</div>
             </>
         };
+        let store = StoreContext { store: self.tab.store.clone(), manage: self.manage.clone() };
         html! {
             <ContextProvider<WorkerUrl> context={WorkerUrl(context.props().worker_url.clone())}>
-                <Toolbar ..shared() />
-                <ImportDialog ..shared() />
-                {portal("#editing", editing)}
-                {portal("#above-stage", html! { <Stage ..shared() /> })}
-                {portal("#below-stage", html! { <AnalysisTabs ..shared() /> })}
+                <ContextProvider<StoreContext> context={store}>
+                    <Toolbar ..shared() />
+                    <ImportDialog ..shared() />
+                    {portal("#editing", editing)}
+                    {portal("#above-stage", html! { <Stage ..shared() /> })}
+                    {portal("#below-stage", html! { <AnalysisTabs ..shared() /> })}
+                </ContextProvider<StoreContext>>
             </ContextProvider<WorkerUrl>>
         }
     }
@@ -136,30 +141,19 @@ fn portal(selector: &str, content: Html) -> Html {
 
 impl App {
     fn reduce(&mut self, action: Action) {
-        if leaves_the_link(&action) {
+        let leaves_the_link = leaves_the_link(&action);
+        let attempt_before = self.tab.model.import.attempt;
+        let saved = self.tab.dispatch(action, clock::now_ms());
+        if saved || leaves_the_link {
             address::clear_fragment();
         }
-        let attempt_before = self.model.import.attempt;
-        Rc::make_mut(&mut self.model).reduce(action);
-        if self.model.import.attempt != attempt_before {
+        if self.tab.model.import.attempt != attempt_before {
             self.start_import();
-        }
-        if self.model.needs_saving() {
-            self.save();
-            address::clear_fragment();
-        }
-    }
-
-    fn save(&mut self) {
-        let draft = &mut Rc::make_mut(&mut self.model).draft;
-        self.save_failed = storage::update(|store| store.save(draft)).is_err();
-        if !self.save_failed {
-            draft.mark_saved();
         }
     }
 
     fn start_import(&mut self) {
-        let import = &self.model.import;
+        let import = &self.tab.model.import;
         let attempt = import.attempt;
         let answer = self.dispatch.reform(move |outcome| Action::Imported { attempt, outcome });
         let variables = match import.parse_variables() {
@@ -178,7 +172,7 @@ impl App {
 fn leaves_the_link(action: &Action) -> bool {
     match action {
         Action::Open(Ok(opened)) => address::fragment().is_some_and(|link| open::link(&link).as_ref() != Ok(opened)),
-        Action::BackToOwnDraft | Action::Resume(_) | Action::Imported { outcome: Ok(_), .. } => true,
+        Action::BackToOwnDraft | Action::Resume(_) | Action::Restore(..) => true,
         _ => false,
     }
 }

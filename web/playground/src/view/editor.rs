@@ -8,7 +8,7 @@ use super::ModelProps;
 use super::prose::explain;
 use crate::browser::scroll;
 use crate::model::Action;
-use crate::model::draft::State;
+use crate::model::draft::{State, follow_caret};
 use crate::model::highlight::{Token, header, tokens};
 use crate::model::tree::is_within;
 
@@ -20,6 +20,11 @@ pub fn Editor(props: &ModelProps) -> Html {
     let draft = &props.model.draft;
     let text_box = use_node_ref();
     use_effect_with(props.model.selected.clone(), |_| scroll::text_to_line(".line.chosen"));
+
+    use_effect({
+        let (text_box, text) = (text_box.clone(), draft.text.clone());
+        move || show_text(&text_box, &text)
+    });
 
     let error = draft.state.error();
     let error_line = error.and_then(|error| error.place.line.clone());
@@ -54,7 +59,7 @@ pub fn Editor(props: &ModelProps) -> Html {
                     <div class="copy" aria-hidden="true">{copy}</div>
                     <textarea ref={text_box} aria-label="Scenario as TOML" aria-describedby="verdict"
                         aria-invalid={error.map(|_| "true")} spellcheck="false" autocomplete="off" autocapitalize="off"
-                        value={draft.text.clone()} {oninput}
+                        {oninput}
                         placeholder="Type or paste a scenario, or build one from the palette." />
                 </div>
             </div>
@@ -92,6 +97,21 @@ fn plain_copy(lines: &[&str], faulty: Option<usize>) -> Html {
     let (marked, after) = rest.split_at(rest.len().min(1));
     let blocks = [("", before), ("faulty", marked), ("", after)].into_iter().filter(|(_, lines)| !lines.is_empty());
     blocks.map(|(class, lines)| html! { <div {class}>{lines.join("\n") + "\n"}</div> }).collect()
+}
+
+/// Setting a box's value sends its caret to the end, so an undo has to put the caret back.
+fn show_text(text_box: &NodeRef, text: &str) {
+    let Some(text_box) = text_box.cast::<HtmlTextAreaElement>() else { return };
+    let (shown, caret) = (text_box.value(), text_box.selection_end());
+    if shown == text {
+        return;
+    }
+    text_box.set_value(text);
+    // Safari gives the focus to a box whose selection is set.
+    if let (Ok(Some(caret)), Ok(true)) = (caret, text_box.matches(":focus")) {
+        let caret = u32::try_from(follow_caret(&shown, text, caret as usize)).unwrap_or(u32::MAX);
+        text_box.set_selection_range(caret, caret).ok();
+    }
 }
 
 fn put_caret_at(text_box: &NodeRef, place: &Excerpt) {

@@ -15,7 +15,7 @@ pub fn ImportDialog(props: &ModelProps) -> Html {
     let import = &props.model.import;
     // What is typed here replaces the files, but not until it is sent.
     let typed = use_state(|| None::<String>);
-    use_effect_with((import.attempt, typed.setter()), |(_, typed)| typed.set(None));
+    use_effect_with((import.attempt, import.updating, typed.setter()), |(.., typed)| typed.set(None));
 
     let text = typed.as_deref().or(import.pasted_text()).unwrap_or_default().to_owned();
     let file_names: Vec<_> = match import.pasted_text() {
@@ -56,6 +56,9 @@ pub fn ImportDialog(props: &ModelProps) -> Html {
                     <textarea rows="2" spellcheck="false" placeholder="Stage=prod" value={import.variables.clone()}
                         oninput={on_variables} />
                 </label>
+                if import.updating.is_some() {
+                    <p class="aside">{"Your edits stay: a line that you changed keeps your value. Other files make a new draft."}</p>
+                }
                 <pre class="problem" role="alert">{import.error.clone()}</pre>
                 <button class="chip solid">{"Import and check"}</button>
             </form>

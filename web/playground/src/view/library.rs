@@ -34,7 +34,7 @@ pub fn Library(props: &ModelProps) -> Html {
     };
     html! {
         <>
-            <p class="aside">{"Whatever you open, your drafts stay here. You can also drop a file on the page."}</p>
+            <p class="aside">{"What you open replaces none of your drafts. You can also drop a file on the page."}</p>
             <form class="sources" onsubmit={open_link}>
                 <FileChooser label="Choose a file" dispatch={&props.dispatch} />
                 <input ref={link_field} type="text" aria-label="A link to open" placeholder="or paste a link" />

@@ -27,6 +27,7 @@ mod saved_drafts;
 mod share;
 mod share_link;
 mod stage;
+mod storage_notice;
 mod text_box;
 mod toolbar;
 mod window_events;
@@ -38,6 +39,7 @@ use yew::prelude::*;
 pub use app::{App, AppProps};
 
 use crate::browser;
+use crate::model::store::{DraftStore, StoreAction};
 use crate::model::{Action, Model};
 
 /// What most components take: the model to draw, and the way to change it.
@@ -60,6 +62,13 @@ impl ModelProps {
             action.clone()
         })
     }
+}
+
+/// The context that gives the saved drafts, and the way to delete them.
+#[derive(Clone, PartialEq)]
+struct StoreContext {
+    store: DraftStore,
+    manage: Callback<StoreAction>,
 }
 
 /// The context that says where the worker's script is.

@@ -8,16 +8,11 @@ use super::ModelProps;
 use super::icons::{CLOSE, icon_button};
 use super::opened_notice::OpenedNotice;
 use super::prose::explain;
+use super::storage_notice::StorageNotice;
 use crate::model::Action;
 
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub shared: ModelProps,
-    pub save_failed: bool,
-}
-
 #[component]
-pub fn Notices(Props { shared, save_failed }: &Props) -> Html {
+pub fn Notices(shared: &ModelProps) -> Html {
     let toast = |error: &Error| {
         html! {
             <div class="toast">
@@ -30,11 +25,7 @@ pub fn Notices(Props { shared, save_failed }: &Props) -> Html {
         <div class="notices">
             <div role="status"><OpenedNotice ..shared.clone() /></div>
             <div role="alert">
-                if *save_failed {
-                    <p class="notice problem">
-                        {"This browser is not keeping your draft. Download it, or make room by deleting drafts under Open."}
-                    </p>
-                }
+                <StorageNotice />
                 {shared.model.refusal.as_ref().map(toast)}
             </div>
         </div>

@@ -2,26 +2,31 @@
 
 use yew::prelude::*;
 
-use super::ModelProps;
 use super::icons::{CLOSE, icon_button};
 use super::prose::prose;
+use super::{ModelProps, StoreContext};
 use crate::model::Action;
 use crate::model::import::{Caveats, Warning};
 
 #[component]
 pub fn OpenedNotice(props: &ModelProps) -> Html {
+    let StoreContext { store, .. } = use_context().expect("the app provides the store");
     let Some(opened) = &props.model.opened else { return Html::default() };
     let has_own_draft = props.model.own_draft.is_some();
+    let has_source = props.model.import.has_source(props.model.draft.id);
     let content = match (&opened.answer, &opened.caveats) {
         (Some(answer), _) => incident(answer),
         (None, Some(caveats)) => html! {
             <>
-                {imported(&opened.source, caveats)}
-                <button class="chip" onclick={props.on(Action::OpenImportDialog)}>{"Set variables"}</button>
+                {imported(&opened.source, caveats, has_source)}
+                if has_source {
+                    <button class="chip" onclick={props.on(Action::OpenVariablesDialog)}>{"Set variables"}</button>
+                }
             </>
         },
         (None, None) if has_own_draft => {
-            html! { <p>{prose(&format!("You opened {}. Your own draft is kept.", opened.source))}</p> }
+            let promise = if store.refusal().is_none() { " Your own draft is kept." } else { "" };
+            html! { <p>{prose(&format!("You opened {}.{promise}", opened.source))}</p> }
         }
         (None, None) => return Html::default(),
     };
@@ -47,7 +52,7 @@ fn incident(answer: &str) -> Html {
     }
 }
 
-fn imported(source: &str, Caveats { summary, warnings }: &Caveats) -> Html {
+fn imported(source: &str, Caveats { summary, warnings }: &Caveats, has_source: bool) -> Html {
     let warning = |Warning { heading, text }: &Warning| html! { <li><b>{heading}{": "}</b>{prose(text)}</li> };
     html! {
         <div>
@@ -55,6 +60,7 @@ fn imported(source: &str, Caveats { summary, warnings }: &Caveats) -> Html {
             {summary}
             {" No file gives traffic or handler time: set yours on the sliders, keep them in the draft and check again. "}
             {"The TOML says where each value came from."}
+            if !has_source { {" The files were not stored: to set variables, import them again."} }
             // The list scrolls, so the keyboard has to be able to reach it.
             <ul class="warnings" tabindex={(!warnings.is_empty()).then_some("0")}>{for warnings.iter().map(warning)}</ul>
         </div>

@@ -1,51 +1,82 @@
-//! The drafts that the browser keeps, each to open or delete.
+//! The drafts that the browser keeps, and those that were deleted and can be brought back.
+
+mod draft_row;
+mod versions;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::ModelProps;
-use crate::browser::storage;
-use crate::model::Action;
-use crate::model::store::{SavedDraft, Summary};
+use self::draft_row::DraftRow;
+use super::{ModelProps, StoreContext};
+use crate::model::store::summary::{self, Summary};
+use crate::model::store::{Refusal, SavedDraft};
+
+/// A draft, with what tells it from the others.
+#[derive(PartialEq)]
+pub struct Listed {
+    saved: SavedDraft,
+    summary: Summary,
+    /// How it differs from the nearest newer draft of the same title, or else what its last edit did.
+    difference: Option<String>,
+}
 
 #[component]
 pub fn SavedDrafts(props: &ModelProps) -> Html {
-    let store = use_state(storage::load);
-    // Undo cannot bring a draft back, so deleting takes two clicks. This is the text of the one that has had its first.
-    let to_confirm = use_state(|| None::<String>);
+    let StoreContext { store, manage } = use_context().expect("the app provides the store");
+    let draft = &props.model.draft;
+    let listed = use_memo(store.clone(), |store| {
+        let mut drafts = store.drafts();
+        // Another tab may have moved this one's draft on, or deleted it.
+        if let Some(open) = drafts.iter_mut().find(|saved| saved.id == draft.id) {
+            open.history.go_to(draft.history().place().clone());
+            open.deleted = false;
+        }
+        list(drafts)
+    });
+    // A row stays where it is until the dialog closes, so that the way back is under the pointer.
+    let deleted_before = use_memo((), |()| {
+        listed.iter().filter(|listed| listed.saved.deleted).map(|listed| listed.saved.id).collect::<BTreeSet<_>>()
+    });
+    let (deleted, kept): (Vec<_>, Vec<_>) = listed.iter().partition(|listed| deleted_before.contains(&listed.saved.id));
 
-    let item = |saved: &SavedDraft| {
-        let Summary { title, parts } = saved.summary();
-        let confirming = to_confirm.as_ref() == Some(&saved.text);
-        let delete_label = if confirming { "Delete for good" } else { "Delete" };
-        let (text, store, to_confirm) = (saved.text.clone(), store.setter(), to_confirm.setter());
-        let delete = move |_| {
-            if !confirming {
-                return to_confirm.set(Some(text.clone()));
-            }
-            if storage::update(|store| store.discard(&text)).is_ok() {
-                store.set(storage::load());
-            }
-            to_confirm.set(None);
-        };
+    let unsaved = store.unsaved();
+    let is_full = store.refusal() == Some(Refusal::Full);
+    let row = |listed: &&Rc<Listed>| {
+        let id = listed.saved.id;
         html! {
-            <li>
-                <button class="entry" onclick={props.on(Action::Resume(saved.clone()))}>
-                    <b>{&title}</b>{" "}<span>{parts}</span>
-                </button>
-                if *saved.text == *props.model.draft.text {
-                    <span class="tag">{"Open now"}</span>
-                } else {
-                    <button class="quiet danger" aria-label={format!("{delete_label}: {title}")} onclick={delete}>
-                        {delete_label}
-                    </button>
-                }
-            </li>
+            <DraftRow key={format!("{id:?}")} listed={Rc::clone(listed)} is_open={id == draft.id}
+                is_unsaved={unsaved.contains(&id)} shows_size={is_full} dispatch={&props.dispatch} manage={&manage} />
         }
     };
     html! {
-        if !store.drafts.is_empty() {
-            <h3>{"Your drafts"}</h3>
-            <ul class="drafts">{for store.drafts.iter().map(item)}</ul>
-        }
+        <div class="saved" tabindex="-1">
+            if !kept.is_empty() {
+                <h3>{"Your drafts"}</h3>
+                <ul class="drafts">{for kept.iter().map(row)}</ul>
+            }
+            if !deleted.is_empty() {
+                <details class="deleted-drafts">
+                    <summary>{format!("Deleted drafts ({})", deleted.len())}</summary>
+                    <ul class="drafts">{for deleted.iter().map(row)}</ul>
+                </details>
+            }
+        </div>
     }
+}
+
+fn list(drafts: Vec<SavedDraft>) -> Vec<Rc<Listed>> {
+    let mut list: Vec<Rc<Listed>> = Vec::new();
+    for saved in drafts {
+        let (history, summary) = (&saved.history, Summary::of(&saved.history));
+        let namesake = list.iter().rev().find(|newer| !newer.saved.deleted && newer.summary == summary);
+        let difference = match namesake.map(|newer| (newer.saved.history.current_text(), history.current_text())) {
+            Some((newer, text)) if newer == text => Some("The same text as the newer draft of this name".into()),
+            Some((newer, text)) => Some(format!("Against the newer one: {}", summary::difference(&newer, &text))),
+            None => summary::edit(history, history.place().version).map(|edit| format!("Last edit: {edit}")),
+        };
+        list.push(Rc::new(Listed { saved, summary, difference }));
+    }
+    list
 }

@@ -3,7 +3,6 @@
 use gloo_utils::window;
 use js_sys::Reflect;
 use queuescope_playground::browser::address;
-use queuescope_playground::model::store::STORAGE_KEY;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::SHOP;
@@ -56,18 +55,20 @@ async fn too_many_files_are_refused() {
 }
 
 #[wasm_bindgen_test]
-async fn drafts_saved_by_version_1_open_and_deleting_one_takes_two_clicks() {
+async fn drafts_saved_by_version_1_open_and_erasing_one_takes_three_clicks() {
     let stored = include_str!("../../../../tests/fixtures/v1/storage/drafts.json");
     open().await;
-    storage().set_item(STORAGE_KEY, stored).unwrap();
+    storage().set_item("queuescope:drafts:v1", stored).unwrap();
     reload().await;
     assert!(text().starts_with("# Mine, with “quotes”\n"));
 
     press("Open").await;
-    assert_eq!(text_of(".drafts"), "Untitled checkout, orders, searchOpen nowUntitled logDelete");
+    let parts: Vec<_> = find_all(".drafts .parts").iter().map(|parts| parts.inner_text()).collect();
+    assert_eq!(parts, ["checkout, orders, search", "log"]);
     press("Delete: Untitled").await;
-    assert_eq!(saved_drafts(), stored);
     press("Delete for good: Untitled").await;
+    assert!(saved_drafts().contains("kafka"));
+    press("Yes, erase 2 versions").await;
     assert_eq!(find_all(".drafts li").len(), 1);
     assert!(saved_drafts().contains("# Mine") && !saved_drafts().contains("kafka"));
 }
@@ -80,10 +81,10 @@ async fn a_full_store_is_reported_until_a_draft_is_saved_again() {
         storage().set_item(&key.to_string(), &"x".repeat(1 << power)).ok();
     }
     enter("title", "Mine").await;
-    assert!(shows("This browser is not keeping your draft."));
+    assert!(shows("This browser’s storage is full."));
     storage().clear().unwrap();
     enter("seed", "2").await;
-    assert!(!shows("not keeping") && saved_drafts().contains("Mine"));
+    assert!(!shows("storage is full") && saved_drafts().contains("Mine"));
 }
 
 #[wasm_bindgen_test]

@@ -11,7 +11,6 @@ use js_sys::{Array, Reflect, Uint8Array};
 use queuescope_format::figure_from_toml;
 use queuescope_format::report::Report;
 use queuescope_playground::browser;
-use queuescope_playground::model::store::STORAGE_KEY;
 use queuescope_playground::view::{App, AppProps};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
@@ -37,6 +36,7 @@ pub async fn open() {
 
 pub async fn open_with_worker(worker: ObjectUrl) {
     storage().clear().unwrap();
+    window().session_storage().unwrap().unwrap().clear().unwrap();
     history().replace_state_with_url(&JsValue::NULL, "", Some("/")).unwrap();
     mount(worker).await;
 }
@@ -99,8 +99,9 @@ pub fn storage() -> Storage {
     window().local_storage().unwrap().unwrap()
 }
 
+/// All that is in the storage.
 pub fn saved_drafts() -> String {
-    storage().get_item(STORAGE_KEY).unwrap().unwrap_or_default()
+    js_sys::JSON::stringify(&storage()).unwrap().into()
 }
 
 #[track_caller]

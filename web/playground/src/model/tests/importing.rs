@@ -1,7 +1,7 @@
 use queuescope_import::{Note, NoteKind};
 
-use super::{Action, Model, SHOP, typing};
-use crate::model::import::{Caveats, File, ImportedScenario, Warning};
+use super::{Action, Model, SHOP, State, rename, typing};
+use crate::model::import::{Caveats, File, ImportedScenario, Warning, pasted};
 use crate::model::open::{self, RawFile};
 use crate::worker::{ImportTask, Task};
 
@@ -64,4 +64,80 @@ fn files_and_variables_become_toml_and_caveats() {
 fn a_file_of_no_known_kind_is_refused_by_name() {
     let message = import("a.txt", "hello", &[]).unwrap_err();
     assert!(message.starts_with("a.txt: this is not a kind of file"), "{message}");
+}
+
+const WITH_PARAMETERS: &str = "Parameters:
+  Wait: {Type: Number}
+  Hide: {Type: Number}
+Resources:
+  Q:
+    Type: AWS::SQS::Queue
+    Properties:
+      DelaySeconds: !Ref Wait
+      VisibilityTimeout: !Ref Hide
+";
+
+impl Model {
+    /// The answer that the worker gives to the last request.
+    pub(super) fn importers_answer(&self) -> Action {
+        let task = ImportTask { files: self.import.files.to_vec(), variables: self.import.parse_variables().unwrap() };
+        let outcome = task.run(&|_, _, _| {}).map_err(|error| error.to_string());
+        Action::Imported { attempt: self.import.attempt, outcome }
+    }
+
+    #[track_caller]
+    fn import_text(&mut self, text: &str) -> &mut Self {
+        let answer = self.must(Action::Import(pasted(text))).importers_answer();
+        assert_eq!(self.must(answer).import.error, None);
+        self
+    }
+
+    #[track_caller]
+    fn set_variables(&mut self, variables: &str) -> &mut Self {
+        self.must(Action::OpenVariablesDialog).must(Action::SetImportVariables(variables.into()));
+        self.import_text(WITH_PARAMETERS)
+    }
+
+    fn line_of(&self, key: &str) -> &str {
+        self.text().lines().find(|line| line.starts_with(key)).unwrap_or_default()
+    }
+}
+
+#[test]
+fn a_template_dragged_into_a_scenario_goes_to_the_importer_too() {
+    let mut model = Model::of(SHOP);
+    model.must(typing(&format!("{SHOP}{TEMPLATE}"), 0.0));
+    assert_eq!((model.text(), model.import.pasted_text()), (SHOP, Some(TEMPLATE)));
+}
+
+#[test]
+fn setting_variables_keeps_the_edits_and_is_one_step_to_undo() {
+    let mut model = Model::of(SHOP);
+    model.import_text(WITH_PARAMETERS).set("sqs.Q.visibility_timeout=9m; title=Mine").must(rename("sqs.Q", "orders"));
+    model.must(typing(&format!("# My own note\n{}", model.text()), 0.0));
+    let edited = model.draft.version();
+
+    model.set_variables("Wait=7\nHide=20");
+    assert_eq!((model.draft.id, &model.draft.state), (edited.draft, &State::Runs), "{}", model.text());
+    assert!(model.line_of("delay").starts_with("delay = \"7s\"  # read: DelaySeconds"), "{}", model.text());
+    assert!(model.line_of("visibility_timeout").contains("\"9m\""));
+    assert!(model.text().starts_with("# My own note\n") && model.text().contains("[sqs.orders]"));
+    assert_eq!(model.line_of("title"), "title = \"Mine\"");
+
+    assert!(model.set_variables("Wait=8\nHide=20").line_of("delay").starts_with("delay = \"8s\""));
+    assert_eq!(model.must(Action::Undo).must(Action::Undo).draft.version(), edited);
+}
+
+#[test]
+fn another_template_is_a_new_draft_and_gets_none_of_the_last_ones_variables() {
+    for dialog in [None, Some(Action::OpenImportDialog), Some(Action::OpenVariablesDialog)] {
+        let mut model = Model::of(SHOP);
+        let first = model.import_text(WITH_PARAMETERS).set_variables("Wait=7").draft.id;
+        dialog.into_iter().for_each(|open| model.reduce(open));
+        assert!(model.import_text(TEMPLATE).text().contains("[sqs.Orders]"));
+        assert_ne!(model.draft.id, first);
+
+        model.must(Action::BackToOwnDraft).must(Action::OpenVariablesDialog);
+        assert_eq!((model.import.pasted_text(), &*model.import.variables), (Some(WITH_PARAMETERS), "Wait=7"));
+    }
 }

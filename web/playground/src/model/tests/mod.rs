@@ -3,6 +3,7 @@
 mod building;
 mod forms;
 mod importing;
+mod opening;
 mod storing;
 mod text;
 

@@ -1,92 +1,188 @@
-//! Saving and opening.
+//! Drafts through reloads, several tabs and a full storage.
 
+mod browser;
+mod random;
+mod released;
+
+use self::browser::{Browser, TestTab};
 use super::*;
-use crate::model::open;
-use crate::model::open::RawFile;
+use crate::model::gallery::incidents;
+use crate::model::import::pasted;
+use crate::model::open::{self, RawFile};
+use crate::model::screen::ScreenAction;
+use crate::model::store::summary::{Summary, difference};
+use crate::model::store::{Refusal, StoreAction};
 
-impl Model {
-    fn save(&mut self, store: &mut DraftStore) {
-        if self.needs_saving() {
-            store.save(&self.draft);
-            self.draft.mark_saved();
-        }
-        *store = DraftStore::from_json(&store.to_json());
+fn with_shop(browser: &Browser) -> TestTab {
+    let mut tab = browser.open_tab();
+    tab.act(Action::Open(Ok(open::empty()))).paste(SHOP);
+    tab
+}
+
+#[test]
+fn what_is_opened_never_replaces_the_draft_and_is_kept_from_its_first_edit() {
+    let browser = Browser::default();
+    let mut tab = with_shop(&browser);
+    let mine = tab.set("title=Mine").text();
+    let figure = tab.act(Action::Open(open::figure("fan-out"))).act(Action::Open(open::figure("replay"))).text();
+    assert_eq!(browser.open_tab().text(), mine);
+    assert_eq!(tab.reload().text(), figure);
+    let edited = tab.set("seed=9").text();
+    assert_eq!(tab.listed_texts(), [edited, mine.clone()]);
+    assert_eq!(tab.act(Action::BackToOwnDraft).text(), mine);
+    assert_eq!(tab.act(Action::Undo).text(), SHOP);
+}
+
+#[test]
+fn a_tab_reloads_to_its_own_version_whatever_another_made_of_the_draft() {
+    let browser = Browser::default();
+    let mut one = with_shop(&browser);
+    let mut other = browser.open_tab();
+    let without_job = other.act(Action::Remove("job.search".into())).text();
+    assert_eq!(one.reload().text(), SHOP);
+    let reseeded = one.set("seed=5").text();
+    assert_eq!(other.reload().text(), without_job);
+    assert!([SHOP, &without_job, &reseeded].iter().all(|text| browser.open_tab().offered_texts().contains(*text)));
+}
+
+#[test]
+fn two_drafts_with_one_text_stay_two() {
+    let mut tab = with_shop(&Browser::default());
+    tab.act(open::files(&[RawFile { name: "shop.toml".into(), bytes: SHOP.into() }]));
+    let copy = tab.set("seed=2").act(Action::Undo).set("seed=3").text();
+    assert_eq!(tab.listed_texts(), [&copy, SHOP]);
+}
+
+#[test]
+fn undo_redo_and_the_pin_survive_a_reload() {
+    let mut tab = with_shop(&Browser::default());
+    let reseeded = tab.act(Action::Screen(ScreenAction::Pin)).set("seed=2").text();
+    assert_eq!(tab.paste("").reload().text(), "");
+    assert_eq!(tab.model().screen.pinned.as_deref(), Some(SHOP));
+    assert_eq!(tab.act(Action::Undo).act(Action::Undo).reload().text(), SHOP);
+    assert_eq!(tab.act(Action::Redo).text(), reseeded);
+}
+
+#[test]
+fn broken_text_comes_back_with_the_last_version_that_ran_and_an_emptied_draft_with_its_name() {
+    let mut tab = with_shop(&Browser::default());
+    let draft = &tab.paste("[").paste("[[").reload().model().draft;
+    assert_eq!((draft.last_valid.as_deref(), draft.diagram.parts.len()), (Some(SHOP), 3));
+    let draft = &tab.paste("").reload().model().draft;
+    assert_eq!((draft.last_valid.as_deref(), draft.diagram.parts.len()), (None, 0));
+    assert_eq!(Summary::of(draft.history()).parts, "checkout, orders, search");
+}
+
+#[test]
+fn an_edited_incident_keeps_its_question_until_that_is_dismissed() {
+    let (browser, incident) = (Browser::default(), incidents().remove(0).opened);
+    let answer = |tab: &TestTab| tab.model().opened.as_ref().and_then(|opened| opened.answer.clone());
+    let mut tab = browser.open_tab();
+    assert_eq!(answer(tab.act(Action::Open(Ok(incident.clone()))).reload()), incident.answer);
+    assert_eq!(answer(tab.set("seed=2").reload()), incident.answer);
+    assert_eq!(answer(tab.act(Action::Open(Ok(open::empty()))).act(Action::BackToOwnDraft)), incident.answer);
+    assert_eq!(answer(&browser.open_tab()), incident.answer);
+    assert_eq!(answer(tab.act(Action::Dismiss).reload()), None);
+}
+
+#[test]
+fn an_import_is_kept_at_once_and_its_files_and_variables_never() {
+    let template =
+        "Parameters:\n  Key: {Type: String}\nResources:\n  Q:\n    Type: AWS::SQS::Queue\n    Metadata: hunter2\n";
+    let browser = Browser::default();
+    let mut tab = browser.open_tab();
+    tab.act(Action::OpenImportDialog).act(Action::SetImportVariables("Key=swordfish".into()));
+    let answer = tab.act(Action::Import(pasted(template))).model().importers_answer();
+    let imported = tab.act(answer).act(Action::OpenVariablesDialog).text();
+    assert!(imported.contains("[sqs.Q]"));
+    assert_eq!(browser.open_tab().text(), imported);
+    let stored = format!("{:?}{:?}", browser.local.entries(), tab.session.entries());
+    assert!(!stored.contains("hunter2") && !stored.contains("swordfish"));
+}
+
+#[test]
+fn a_deleted_draft_comes_back_whole_and_an_erased_one_leaves_nothing() {
+    let browser = Browser::default();
+    let mut tab = with_shop(&browser);
+    let id = tab.set("seed=2").model().draft.id;
+    tab.act(Action::Open(Ok(open::empty()))).manage(StoreAction::Delete(id));
+    assert!(tab.listed_texts().is_empty() && tab.model().own_draft.is_none());
+    assert_eq!(browser.open_tab().text(), crate::model::STARTER);
+    tab.reload().manage(StoreAction::Undelete(id));
+    assert_eq!(browser.open_tab().act(Action::Undo).text(), SHOP);
+    tab.manage(StoreAction::Erase(id));
+    assert!(browser.local.entries().is_empty());
+}
+
+#[test]
+fn a_draft_that_is_erased_while_another_tab_edits_it_comes_back() {
+    let browser = Browser::default();
+    let id = with_shop(&browser).model().draft.id;
+    let mut editing = browser.open_tab();
+    browser.open_tab().act(Action::Open(Ok(open::empty()))).manage(StoreAction::Erase(id));
+    assert_eq!(editing.set("seed=2").reload().act(Action::Undo).text(), SHOP);
+}
+
+#[test]
+fn a_full_storage_loses_nothing_and_erasing_a_draft_makes_room() {
+    let browser = Browser::default();
+    let mut tab = with_shop(&browser);
+    let old = tab.set("seed=2").model().draft.id;
+    browser.local.fill();
+    let new = tab.act(Action::Open(Ok(open::empty()))).paste("[sqs.new]\n").model().draft.id;
+    assert_eq!(tab.reload().text(), "[sqs.new]\n");
+    assert_eq!((tab.store().refusal(), tab.store().unsaved()), (Some(Refusal::Full), [new].into()));
+
+    tab.manage(StoreAction::Delete(old)).manage(StoreAction::Erase(old));
+    assert_eq!(tab.store().refusal(), None);
+    assert_eq!(browser.open_tab().listed_texts(), ["[sqs.new]\n"]);
+}
+
+#[test]
+fn a_duplicated_tab_does_not_write_its_older_copy_over_the_first_tabs_work() {
+    let browser = Browser::default();
+    browser.local.fill();
+    let mut first = with_shop(&browser);
+    let mut duplicate = first.duplicate();
+    browser.local.free();
+    let later = first.set("seed=2").text();
+    duplicate.manage(StoreAction::Retry);
+    assert!(browser.open_tab().offered_texts().contains(&later));
+}
+
+#[test]
+fn a_version_takes_the_room_of_its_edit_and_not_of_its_text() {
+    let browser = Browser::default();
+    let mut tab = with_shop(&browser);
+    let before = tab.paste(&format!("{SHOP}{}", "# A long comment.\n".repeat(200))).store().drafts()[0].size;
+    for seed in 100..200 {
+        tab.set(&format!("seed={seed}"));
+    }
+    let saved = &tab.store().drafts()[0];
+    assert_eq!(saved.history.versions().len(), 103);
+    assert!(saved.size - before < 100 * 80, "{}", saved.size - before);
+}
+
+#[test]
+fn a_damaged_journal_is_shown_as_a_text() {
+    let out_of_range = r#"{"revision":1,"steps":[{"change":{"at":9,"remove":1,"insert":""}}]}"#;
+    for damaged in ["{\"revision\": 1, \"st", out_of_range] {
+        let browser = Browser::holding([("queuescope:drafts:v2:7:7", damaged), ("queuescope:drafts:v2:7", "?")]);
+        assert_eq!(browser.open_tab().text(), damaged);
     }
 }
 
 #[test]
-fn drafts_saved_by_version_1_still_open() {
-    let stored = include_str!("../../../../../tests/fixtures/v1/storage/drafts.json");
-    let store = DraftStore::from_json(stored);
-    assert_eq!(store.to_json(), stored.trim_end());
-    let mut model = Model::new(&store);
-    assert!(model.text().starts_with("# Mine, with “quotes”\n"));
-    assert_eq!(model.report().jobs[0].once, 3);
-    model.must(Action::Resume(store.drafts[1].clone()));
-    assert_eq!((model.text(), model.draft.last_valid.as_deref()), ("[kafka.log", Some("[kafka.log]\n")));
-    assert_eq!(crate::model::store::STORAGE_KEY, "queuescope:drafts:v1");
-}
-
-#[test]
-fn what_is_opened_never_replaces_the_draft() {
-    let (mut store, mut model) = (DraftStore::default(), Model::of(SHOP));
-    model.set("title=Mine").set("seed=2").save(&mut store);
-    model.set("seed=3").save(&mut store);
-    let mine = model.text().to_owned();
-    model.must(Action::Open(open::figure("fan-out"))).must(Action::Open(open::figure("replay"))).save(&mut store);
-    assert_eq!(Model::new(&store).text(), mine);
-    model.set("seed=9").save(&mut store);
-    assert_eq!(store.drafts.iter().map(|saved| &*saved.text).collect::<Vec<_>>(), [model.text(), &mine]);
-    assert_eq!(model.must(Action::BackToOwnDraft).text(), mine);
-    assert!(model.draft.can_undo());
-}
-
-#[test]
-fn two_tabs_that_edit_one_draft_both_keep_their_work() {
-    let mut store = DraftStore::default();
-    Model::of(SHOP).set("seed=2").save(&mut store);
-    let (mut one, mut other) = (Model::new(&store), Model::new(&store));
-    one.set("seed=3").save(&mut store);
-    other.set("seed=4").save(&mut store);
-    one.set("seed=5").save(&mut store);
-    assert_eq!(store.drafts.iter().map(|saved| &*saved.text).collect::<Vec<_>>(), [one.text(), other.text()]);
-}
-
-#[test]
-fn a_damaged_store_is_kept_as_a_draft() {
-    assert_eq!(Model::new(&DraftStore::from_json("{\"drafts\": [{\"te")).text(), "{\"drafts\": [{\"te");
-}
-
-#[test]
-fn a_link_opens_as_the_same_run_and_a_cut_one_changes_nothing() {
-    let link = format!("https://example.org/playground/#{}", open::fragment(SHOP).unwrap());
-    let mut model = Model::of("");
-    assert_eq!(model.must(Action::Open(open::link(&link))).report(), Model::of(SHOP).report());
-    let before = model.draft.clone();
-    model.reduce(Action::Open(open::link(&link[..link.len() - 3])));
-    assert_eq!((&*model.refusal.unwrap().cause, model.draft), ("this link is cut short or damaged", before));
-}
-
-#[test]
-fn a_figure_comes_with_its_comments_and_the_readers_changes_but_no_timed_notes() {
-    let run = r#"{"figure":"three-ways","settings":[["kafka.log.retention","1%20h"]],"clicks":[["5000001us",{"publish":"checkout"}]]}"#;
-    let text = open::link(&format!("#run={run}")).unwrap().text;
-    assert!(text.contains("to the minute.\n[kafka.log]\nlabel = \"Orders\"\nretention = \"1 h\"\n"));
-    let tree = Model::of(&text).draft.tree;
-    let notes = tree.get("note").map_or(&[][..], |notes| notes.items());
-    assert!(notes.iter().all(|note| note.get("at").is_none()) && !text.contains("[expect"));
-    assert_eq!(Model::of(&text).report().published, 7);
-}
-
-#[test]
-fn a_file_opens_in_any_encoding_that_a_scenario_may_have() {
-    let utf16: Vec<_> =
-        format!("\u{FEFF}{}", SHOP.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let opened = |name: &str, bytes: &[u8]| match open::files(&[RawFile { name: name.into(), bytes: bytes.into() }]) {
-        Action::Open(opened) => opened,
-        other => panic!("{other:?}"),
-    };
-    assert_eq!(opened("shop.toml", &utf16).unwrap().text, SHOP);
-    assert_eq!(opened("shop.json", br#"{"sqs":{"a":{}}}"#).unwrap().text, "[sqs.a]\n");
-    assert!(opened("a.png", b"\x89PNG").unwrap_err().to_string().starts_with("a.png:1:1: this is not UTF-8"));
+fn a_difference_names_the_values_or_else_quotes_the_text() {
+    let after = |settings| difference(SHOP, Model::of(SHOP).set(settings).text());
+    assert_eq!(after("producer.checkout.count=5; seed=2"), "producer.checkout.count 3 → 5; seed = 2");
+    assert_eq!(after("job.search=; kafka.log.partitions=2"), "removed job.search; added kafka.log");
+    assert_eq!(
+        after("title=A; seed=2; job.search.work=1s; job.search.workers=2").split("; ").last(),
+        Some("and 2 more")
+    );
+    assert_eq!(difference("[[event]]\na=1\n[[event]]\na=2", "[[event]]\na=2"), "removed event.0");
+    assert_eq!(difference(SHOP, &SHOP.replace("too short", "too short, surely")), "line 10: typed “, surely”");
+    assert_eq!(difference(SHOP, &SHOP.replace("count = 3", "count =")), "line 5: deleted “3”");
+    assert_eq!(difference(SHOP, ""), "removed everything");
 }

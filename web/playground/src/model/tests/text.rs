@@ -1,4 +1,5 @@
 use super::*;
+use crate::model::draft::follow_caret;
 use crate::model::highlight::{Token, tokens};
 
 #[test]
@@ -83,6 +84,31 @@ fn typing_is_undone_a_burst_at_a_time() {
     assert_eq!(model.must(Action::Undo).text(), "#a");
     assert!(!model.must(typing("#z", 5_300.0)).draft.can_redo());
     assert_eq!(model.must(Action::Undo).must(Action::Undo).text(), "");
+}
+
+#[test]
+fn deleting_at_once_what_was_just_typed_is_a_step_of_its_own() {
+    let mut model = Model::of("");
+    for (text, at) in [("#", 0.0), ("#a", 100.0), ("#ab", 200.0), ("#a", 300.0), ("#", 400.0), ("", 500.0)] {
+        model.must(typing(text, at));
+    }
+    assert_eq!(model.must(Action::Undo).text(), "#ab");
+    model.must(typing("#abc", 600.0)).must(typing("x", 700.0)).must(typing("xy", 800.0));
+    assert_eq!(model.must(Action::Undo).text(), "#abc");
+}
+
+#[test]
+fn the_caret_stays_by_its_text_or_goes_to_the_change() {
+    let caret_in = |old: &str, new: &str| {
+        let caret = old.split('|').next().unwrap().encode_utf16().count();
+        let mut units: Vec<_> = new.encode_utf16().collect();
+        units.insert(follow_caret(&old.replace('|', ""), new, caret), u16::from(b'|'));
+        String::from_utf16(&units).unwrap()
+    };
+    assert_eq!(caret_in("📦\n# note|\nb", "📦\nb"), "📦|\nb");
+    assert_eq!(caret_in("a|\nb", "a = 1\nb"), "a = 1|\nb");
+    assert_eq!(caret_in("a|b\nc = 1", "ab\nc = 22"), "a|b\nc = 22");
+    assert_eq!(caret_in("a [lo|ng] z", "a [x] z"), "a [x|] z");
 }
 
 #[test]
