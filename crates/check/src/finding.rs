@@ -73,9 +73,11 @@ pub(crate) fn investigate(
         harm: symptom.harm,
         overrun: overrun.as_ref(),
     };
-    let fixes = design_fixes(case, |settings| {
+    let is_cure = |settings: &[Setting]| {
         test.cures(&witness.design, &witness.run, settings) && test.cures(&design, &whole_run, settings)
-    });
+    };
+    let proven = |Fix { label, settings, .. }| ProvenFix { edits: files.edits(&settings, is_cure), label, settings };
+    let fixes: Vec<_> = design_fixes(case, is_cure).into_iter().map(proven).collect();
     witness.end_early(|shorter| {
         fixes.iter().all(|fix| test.run_with(shorter, &fix.settings).is_some_and(|run| !run.shows(symptom)))
     });
@@ -92,7 +94,6 @@ pub(crate) fn investigate(
         format!("It happens when {}.", attempt.fault.words)
     };
     let deciders = files.deciders(symptom, overrun.as_ref());
-    let proven = |Fix { label, settings, .. }| ProvenFix { edits: files.edits(&settings), label, settings };
     Some(Finding {
         job: witness.scenario.job(symptom.job).name.clone(),
         harm: symptom.harm,
@@ -100,7 +101,7 @@ pub(crate) fn investigate(
         message: witness.scenario.message_name(message),
         explanation: explanation(&witness, &account, overrun.as_ref(), &deciders),
         witness: to_toml(&witness.design.with(&[set("title", title.as_str()), set("caption", trigger.as_str())]).tree),
-        fixes: fixes.into_iter().map(proven).collect(),
+        fixes,
         title,
         trigger,
         deciders,

@@ -88,8 +88,8 @@ struct DeciderJson<'a> {
 
 impl<'a> DeciderJson<'a> {
     fn new(decider: &'a Decider) -> Self {
-        let Decider { path, source } = decider;
-        Self { path, key: &source.key, place: &source.place, standing: source.kind.name(), text: decider.words() }
+        let Decider { path, source, .. } = decider;
+        Self { path, key: &source.key, place: &source.place, standing: decider.standing(), text: decider.words() }
     }
 }
 

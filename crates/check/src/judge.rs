@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use queuescope_core::{
-    BrokerId, Fact, JobId, JobReport, Ledger, MessageId, Outcome, Recording, Scenario, Sink, Stopped, Time,
+    BrokerId, Cause, Fact, JobId, JobReport, Ledger, MessageId, Outcome, Recording, Scenario, Sink, Stopped, Time,
     record_up_to,
 };
 use queuescope_explain::{Harm, compete};
@@ -40,6 +40,13 @@ impl JudgedRun {
 
     pub fn shows(&self, symptom: Symptom) -> bool {
         self.symptoms.contains_key(&symptom)
+    }
+
+    /// How many of the messages that jobs are owed were lost, dead-lettered, or are still being retried.
+    pub fn failed(&self) -> u64 {
+        let retrying =
+            |job: &JobReport| job.causes.iter().find(|(cause, _)| *cause == Cause::Retrying).map(|(_, count)| *count);
+        self.recording.report.jobs.iter().map(|job| job.missed + job.dead_lettered + retrying(job).unwrap_or(0)).sum()
     }
 
     pub fn was_cut_short(&self) -> bool {

@@ -1,8 +1,8 @@
 //! Points a finding at the files that its scenario was imported from.
 
-use queuescope_core::{JobId, Scenario};
+use queuescope_core::{JobId, Scenario, Value};
 use queuescope_explain::{Overrun, file_edit};
-use queuescope_format::{Provenance, ProvenanceKind, ProvenanceMap, Setting, broker_path};
+use queuescope_format::{Provenance, ProvenanceKind, ProvenanceMap, Setting, broker_path, lookup};
 use serde::{Deserialize, Serialize};
 
 use crate::judge::Symptom;
@@ -13,18 +13,36 @@ pub struct Decider {
     /// Its path in the scenario.
     pub path: String,
     pub source: Provenance,
+    /// Whether the value that was run is not the one that was imported.
+    pub is_changed: bool,
 }
 
 impl Decider {
     /// Such as "VisibilityTimeout (template.yaml:14)".
     pub fn words(&self) -> String {
-        format!("{}{}", self.source.key, self.note())
+        let Provenance { key, place, kind, .. } = &self.source;
+        if !self.is_changed {
+            return format!("{key}{}", self.note());
+        }
+        let in_the_files = match (kind, self.source.value_in_words(&self.path)) {
+            (ProvenanceKind::Unresolved, _) => format!("unresolved at {place}"),
+            (ProvenanceKind::Read | ProvenanceKind::Assumed, Some(value)) => format!("{value} at {place}"),
+            (ProvenanceKind::Default, Some(value)) => format!("not set at {place}, so {value}"),
+            (_, None) => format!("not set at {place}"),
+        };
+        format!("{key} ({in_the_files}, but changed here)")
+    }
+
+    /// Its word in the public report.
+    pub(crate) fn standing(&self) -> &'static str {
+        if self.is_changed { "changed" } else { self.source.kind.name() }
     }
 
     /// What follows a mention of the setting: " (template.yaml:14)".
     pub(crate) fn note(&self) -> String {
         let place = &self.source.place;
         match self.source.kind {
+            _ if self.is_changed => " (changed here)".into(),
             ProvenanceKind::Read | ProvenanceKind::Assumed => format!(" ({place})"),
             ProvenanceKind::Default => format!(" (not set at {place})"),
             ProvenanceKind::Unresolved => format!(" (unresolved at {place}, so a stand-in was run)"),
@@ -40,8 +58,10 @@ impl Decider {
 pub(crate) struct SourceFiles<'a> {
     pub scenario: &'a Scenario,
     pub provenance: &'a ProvenanceMap,
-    /// Settings made since the import. What they set is no longer the files' doing.
-    pub overrides: &'a [Setting],
+    /// The scenario as its text has it.
+    pub written: &'a Value,
+    /// The same, with the settings that were given on top.
+    pub checked: &'a Value,
 }
 
 impl SourceFiles<'_> {
@@ -56,11 +76,16 @@ impl SourceFiles<'_> {
                 }
             }
         }
-        paths.retain(|path| self.overrides.iter().all(|setting| setting.path != *path));
-        paths
-            .into_iter()
-            .filter_map(|path| Some(Decider { source: self.provenance.get(&path)?.clone(), path }))
-            .collect()
+        paths.iter().filter_map(|path| self.decider(path)).collect()
+    }
+
+    /// `None` for a path that the files have no key for.
+    fn decider(&self, path: &str) -> Option<Decider> {
+        let mut source = self.provenance.get(path)?.clone();
+        // Where the comment does not say what was imported, the text is the best evidence.
+        source.value.get_or_insert_with(|| lookup(self.written, path).cloned().unwrap_or(Value::Null));
+        let is_changed = source.is_changed(path, lookup(self.checked, path));
+        Some(Decider { path: path.into(), source, is_changed })
     }
 
     /// The paths of the job, of what it reads, and of the subscriptions that feed that.
@@ -76,8 +101,27 @@ impl SourceFiles<'_> {
         tables
     }
 
-    /// What to change in the files, for each of these settings that came from them.
-    pub fn edits(&self, settings: &[Setting]) -> Vec<String> {
-        settings.iter().filter_map(|setting| Some(file_edit(setting, self.provenance.get(&setting.path)?))).collect()
+    /// What to change in the files, for each of a fix's settings that came from them.
+    ///
+    /// A fix is fitted to the value that was run. If that was changed here, the files' own may be good already, and the
+    /// fix's would make it worse. So `is_cure` is asked about the fix with the files' value in its place.
+    pub fn edits(&self, settings: &[Setting], is_cure: impl Fn(&[Setting]) -> bool) -> Vec<String> {
+        let mut in_the_files = settings.to_vec();
+        let mut edits = Vec::new();
+        for (index, setting) in settings.iter().enumerate() {
+            let Some(Decider { source, is_changed, .. }) = self.decider(&setting.path) else { continue };
+            // A stand-in says nothing of what the files hold.
+            if is_changed && source.kind != ProvenanceKind::Unresolved {
+                in_the_files[index].value = source.value.clone().unwrap_or(Value::Null);
+                if is_cure(&in_the_files) {
+                    let Provenance { key, place, .. } = source;
+                    edits.push(format!("Leave {key} as it is ({place}): its value there does as well"));
+                    continue;
+                }
+                in_the_files[index] = setting.clone();
+            }
+            edits.push(file_edit(setting, &source));
+        }
+        edits
     }
 }

@@ -68,6 +68,9 @@ pub struct Checked {
     pub tried: Vec<Tried>,
     /// Sentences on what the search did not cover, without the [`CAVEAT`].
     pub limits: Vec<String>,
+    /// The messages that are lost, dead-lettered or still being retried in the scenario as written. A message that
+    /// throws is no finding, so there can be many of these and no findings.
+    pub failed_as_written: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,6 +94,7 @@ pub(crate) struct Attempt<'a> {
 struct AttemptResult {
     symptoms: Vec<Symptom>,
     was_cut_short: bool,
+    failed: u64,
 }
 
 /// Tries one fault at a time on the document with these settings, and explains each way in which a job is wronged.
@@ -118,7 +122,12 @@ pub fn check(
 
     let evidence = best_attempts(&ran);
     let symptoms: Vec<_> = evidence.keys().copied().collect();
-    let files = SourceFiles { scenario: &scenario, provenance: &document.provenance(), overrides: settings };
+    let files = SourceFiles {
+        scenario: &scenario,
+        provenance: &document.provenance(),
+        written: &document.tree,
+        checked: &plan.written.tree,
+    };
     let findings = parallel::map(
         &symptoms,
         |done| progress("Shrinking and mending", done, symptoms.len()),
@@ -131,7 +140,9 @@ pub fn check(
         refused: attempts.len() - ran.len(),
         cut_short: ran.iter().filter(|(_, result)| result.was_cut_short).count(),
     };
+    let as_written = ran.iter().find(|(attempt, _)| attempt.fault.kind == FaultKind::AsWritten);
     Ok(Checked {
+        failed_as_written: as_written.map_or(0, |(_, result)| result.failed),
         findings: findings.into_iter().flatten().collect(),
         tried: FaultKind::ALL.map(|kind| tried(kind, runs_of(kind), options)).into(),
         limits: plan.limits(runs),
@@ -246,7 +257,7 @@ impl Attempt<'_> {
         let run = JudgedRun::new(&self.design().scenario()?, self.most_facts);
         let counts = |symptom: &Symptom| self.has_time_to_settle || !symptom.harm.may_clear();
         let symptoms = run.symptoms.keys().copied().filter(counts).collect();
-        Some(AttemptResult { symptoms, was_cut_short: run.was_cut_short() })
+        Some(AttemptResult { symptoms, was_cut_short: run.was_cut_short(), failed: run.failed() })
     }
 }
 

@@ -3,17 +3,27 @@
 //! The importer returns this as a typed value. It also writes it as a comment, so that it survives in a saved file:
 //!
 //! ```toml
-//! visibility_timeout = "45s"  # read: VisibilityTimeout in seconds (template.yaml:14)
-//! # delay = "0s"  # default: DelaySeconds in seconds (template.yaml:11): not set
+//! visibility_timeout = "45s"  # read: VisibilityTimeout in seconds (template.yaml:14) => "45s"
+//! # delay = "0s"  # default: DelaySeconds in seconds (template.yaml:11): not set => "0s"
 //! ```
+//!
+//! The comment repeats the value, so that a later edit, in any editor, can be told from what the file gave.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
+use queuescope_core::Value;
 use serde::{Deserialize, Serialize};
 
+use crate::describe::{describe, validate_setting};
 use crate::text::comments::trailing_comments;
 use crate::words::printable;
+use crate::{from_json, to_json};
+
+/// In a comment, it stands before the value that was imported.
+const ARROW: &str = "=>";
+/// In a comment, it stands for no value.
+const NO_VALUE: &str = "none";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Provenance {
@@ -24,6 +34,8 @@ pub struct Provenance {
     /// `file:line`, of the key or else of the resource that lacks it; empty for what no file defines.
     pub place: String,
     pub remark: String,
+    /// What was imported, with `Null` for nothing. The comments of earlier releases do not say.
+    pub value: Option<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,8 +115,31 @@ impl Provenance {
         one_line(&(text + &self.remark))
     }
 
+    /// Whether a scenario that has `present` at this path has been changed there since the import.
+    pub fn is_changed(&self, path: &str, present: Option<&Value>) -> bool {
+        let Some(imported) = &self.value else { return false };
+        // A default is imported as a line that is commented out.
+        if present.is_none() && self.kind == ProvenanceKind::Default {
+            return false;
+        }
+        // "4d" and "345600s" are one value.
+        let meaning = |value: &Value| validate_setting(path, value).unwrap_or_else(|_| value.clone());
+        meaning(imported) != meaning(present.unwrap_or(&Value::Null))
+    }
+
+    /// What was imported to this path, such as "4 d", if anything was.
+    pub fn value_in_words(&self, path: &str) -> Option<String> {
+        let value = self.value.as_ref().filter(|value| **value != Value::Null)?;
+        let amount = || {
+            let (unit, ..) = describe(path).ok()?.kind.range()?;
+            Some(unit.words(validate_setting(path, value).ok()?.as_whole()?))
+        };
+        Some(amount().unwrap_or_else(|| printable(&to_json(value, false))))
+    }
+
     /// Reads what [`fmt::Display`] writes, however it has been spaced since, if it has a key and a place.
     fn parse(comment: &str) -> Option<Self> {
+        let (comment, value) = split_off_value(comment);
         let comment = one_line(comment);
         let (name, rest) = comment.split_once(':')?;
         let kind = ProvenanceKind::ALL.into_iter().find(|kind| kind.name() == name.trim())?;
@@ -115,14 +150,19 @@ impl Provenance {
         let mut splits = rest.match_indices(')').map(|(at, _)| (rest[..at].trim(), &rest[at + 1..]));
         let (place, remark) = splits.find(|(place, _)| ends_in_line_number(place))?;
         let remark = remark.trim_start().strip_prefix(':').unwrap_or_default().trim_start();
-        Some(Self { kind, key: key.into(), unit, place: place.into(), remark: remark.into() })
+        Some(Self { kind, key: key.into(), unit, place: place.into(), remark: remark.into(), value })
     }
 }
 
 /// The text of its comment, without the `#`.
 impl fmt::Display for Provenance {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}: {}", self.kind.name(), self.description())
+        write!(out, "{}: {}", self.kind.name(), self.description())?;
+        match &self.value {
+            None => Ok(()),
+            Some(Value::Null) => write!(out, " {ARROW} {NO_VALUE}"),
+            Some(value) => write!(out, " {ARROW} {}", printable(&to_json(value, false))),
+        }
     }
 }
 
@@ -152,14 +192,23 @@ impl ProvenanceMap {
 impl FromIterator<(String, Provenance)> for ProvenanceMap {
     fn from_iter<I: IntoIterator<Item = (String, Provenance)>>(entries: I) -> Self {
         let mut map = BTreeMap::new();
-        for (path, Provenance { kind, key, unit, place, remark }) in entries {
+        for (path, Provenance { kind, key, unit, place, remark, value }) in entries {
             if kind != ProvenanceKind::Assumed && !key.is_empty() && !place.is_empty() {
                 let (key, place, remark) = (one_line(&key), one_line(&place), one_line(&remark));
-                map.entry(path).or_insert(Provenance { kind, key, unit, place, remark });
+                map.entry(path).or_insert(Provenance { kind, key, unit, place, remark, value });
             }
         }
         Self(map)
     }
+}
+
+/// A remark or a value may hold an arrow of its own, so the one that counts is the first that only a value follows.
+fn split_off_value(comment: &str) -> (&str, Option<Value>) {
+    let read = |text: &str| if text == NO_VALUE { Some(Value::Null) } else { from_json(text).ok() };
+    // The limit bounds the work that a comment full of arrows can cause.
+    let mut arrows = comment.match_indices(ARROW).take(8);
+    let found = arrows.find_map(|(at, _)| Some((&comment[..at], read(comment[at + ARROW.len()..].trim())?)));
+    found.map_or((comment, None), |(rest, value)| (rest, Some(value)))
 }
 
 fn ends_in_line_number(text: &str) -> bool {

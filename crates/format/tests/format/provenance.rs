@@ -7,9 +7,9 @@ const AS_WRITTEN: &str = r##"
 #   read        your files give it, at that line
 
 [sqs.orders]  # template.yaml:11
-visibility_timeout = "45s"  # read: VisibilityTimeout in seconds (template.yaml:14)
-# delay = "0s"  # default: DelaySeconds in seconds (template.yaml:11): not set
-# dead_letter  # unresolved: RedrivePolicy (shop (old).yaml:15): `Dlq` has no value (yet)
+visibility_timeout = "45s"  # read: VisibilityTimeout in seconds (template.yaml:14) => "45s"
+# delay = "0s"  # default: DelaySeconds in seconds (template.yaml:11): not set => "0s"
+# dead_letter  # unresolved: RedrivePolicy (shop (old).yaml:15): `Dlq` has no value (yet) => none
 
 [sns.news.subscriptions.orders]
 filter = { item = ["a", "#b"] }  # read: FilterPolicy (template.yaml:30)
@@ -36,6 +36,7 @@ fn comments_with_a_key_and_a_place_are_read() {
         unit: FileUnit::Seconds,
         place: "template.yaml:11".into(),
         remark: "not set".into(),
+        value: Some("0s".into()),
     };
     assert_eq!(map.get("sqs.orders.delay"), Some(&delay));
     assert!(AS_WRITTEN.contains(&format!("# {delay}\n")));
@@ -69,7 +70,7 @@ fn another_layout_makes_no_difference() {
     for (from, to) in [
         ("[sqs.orders]", "[ sqs . \"orders\" ]"),
         ("visibility_timeout =", "'visibility_timeout' ="),
-        ("\"45s\"", "\"\"\"\n45s\"\"\""),
+        ("\"45s\"  #", "\"\"\"\n45s\"\"\"  #"),
         ("[\"a\", \"#b\"]", "[\n  \"a\",\n  \"#b\",\n]"),
         ("[sns.news.subscriptions.orders]\nfilter", "[sns.news]\nsubscriptions.orders.filter"),
     ] {
@@ -90,6 +91,29 @@ fn what_the_importer_attaches_counts_in_place_of_the_comments() {
     assert_eq!(document.provenance(), read(AS_WRITTEN));
     let document = Document::parse("saved.toml", AS_WRITTEN).unwrap().with_provenance(ProvenanceMap::default());
     assert!(document.provenance().is_empty());
+}
+
+#[test]
+fn a_comment_tells_an_edited_value_from_the_imported_one() {
+    let map = read(AS_WRITTEN);
+    let is_changed =
+        |path, present: Option<&str>| map.get(path).unwrap().is_changed(path, present.map(Into::into).as_ref());
+    let timeout = "sqs.orders.visibility_timeout";
+    assert_eq!(
+        [Some("45s"), Some("45000ms"), Some("46s"), None].map(|it| is_changed(timeout, it)),
+        [false, false, true, true]
+    );
+    assert_eq!([None, Some("0s"), Some("1s")].map(|it| is_changed("sqs.orders.delay", it)), [false, false, true]);
+    assert_eq!([None, Some("dead")].map(|it| is_changed("sqs.orders.dead_letter", it)), [false, true]);
+    // Its comment, like those of earlier releases, does not give the value.
+    assert!(!is_changed("sns.news.subscriptions.orders.filter", None));
+}
+
+#[test]
+fn a_value_or_a_remark_may_hold_an_arrow() {
+    let map = read("[sqs.a]\nlabel = 'x'  # read: Name (a.yaml:1): this => that => \"a  => 1\"");
+    let label = map.get("sqs.a.label").unwrap();
+    assert_eq!((&*label.remark, &label.value), ("this => that", &Some("a  => 1".into())));
 }
 
 #[test]

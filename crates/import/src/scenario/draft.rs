@@ -14,6 +14,7 @@ const LEGEND: &str = "\
 #   default     your files leave it out, so the vendor's default applies
 #   assumed     no file can say: put in your own
 #   unresolved  your files set it, to something that could not be worked out
+# After => is the value as it was imported. One that differs from it has been changed here.
 ";
 
 #[derive(Default)]
@@ -45,7 +46,7 @@ pub struct DraftField {
 
 pub fn provenance(kind: ProvenanceKind, key: &str, place: Option<&FileLine>, remark: &str) -> Provenance {
     let place = place.map(FileLine::to_string).unwrap_or_default();
-    Provenance { kind, key: key.into(), unit: FileUnit::Plain, place, remark: remark.into() }
+    Provenance { kind, key: key.into(), unit: FileUnit::Plain, place, remark: remark.into(), value: None }
 }
 
 impl DraftTable {
@@ -137,6 +138,16 @@ impl DraftField {
         Self { field, value: value.into(), in_force: true, provenance: None, place: None }
     }
 
+    /// Its provenance, with its value if a finding could cite it.
+    fn recorded(&self) -> Option<Provenance> {
+        let provenance = self.provenance.clone()?;
+        let is_citable = provenance.kind != ProvenanceKind::Assumed && self.file_key().is_some();
+        // A default that is commented out still applies. Any other value that is commented out does not.
+        let applies = self.in_force || provenance.kind == ProvenanceKind::Default;
+        let value = if applies { self.value.clone() } else { Value::Null };
+        Some(Provenance { value: is_citable.then_some(value), ..provenance })
+    }
+
     fn file_key(&self) -> Option<&str> {
         self.provenance.as_ref().map(|provenance| provenance.key.as_str()).filter(|key| !key.is_empty())
     }
@@ -171,8 +182,8 @@ impl Draft {
                 table.assumed.map(|why| format!("assumed: {why}")).or(table.place.as_ref().map(FileLine::to_string));
             let remark = remark.map(|remark| format!("  # {}", printable(&remark))).unwrap_or_default();
             text += &format!("\n[{}]{remark}\n", table.path);
-            for DraftField { field, value, in_force, provenance, .. } in &table.lines {
-                let comment = provenance.as_ref().map(|provenance| format!("  # {provenance}")).unwrap_or_default();
+            for line @ DraftField { field, value, in_force, .. } in &table.lines {
+                let comment = line.recorded().map(|provenance| format!("  # {provenance}")).unwrap_or_default();
                 text += &format!("{}{}{comment}\n", if *in_force { "" } else { "# " }, pair(field, value));
             }
         }
@@ -181,7 +192,7 @@ impl Draft {
 
     pub fn provenance(&self) -> ProvenanceMap {
         let lines = self.tables.iter().flat_map(|table| table.lines.iter().map(move |line| (table, line)));
-        lines.filter_map(|(table, line)| Some((table.path_of(line.field), line.provenance.clone()?))).collect()
+        lines.filter_map(|(table, line)| Some((table.path_of(line.field), line.recorded()?))).collect()
     }
 
     /// Those that most need the user's attention come first.

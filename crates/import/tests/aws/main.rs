@@ -37,7 +37,8 @@ fn outcome(imported: &Imported) -> Vec<(u64, u64)> {
 #[test]
 fn every_value_says_where_it_came_from() {
     let shop = imported(ORDERS);
-    assert!(shop.toml.contains("visibility_timeout = \"45s\"  # read: VisibilityTimeout in seconds (t.yaml:14)\n"));
+    let line = r#"visibility_timeout = "45s"  # read: VisibilityTimeout in seconds (t.yaml:14) => "45s""#;
+    assert!(shop.toml.lines().any(|it| it == line));
     assert_eq!(noted(&shop, "job.Ship.timeout"), (NoteKind::Read, 9));
     assert_eq!(noted(&shop, "sqs.Orders.delay"), (NoteKind::Default, 11));
     assert_eq!(noted(&shop, "job.Ship.work"), (NoteKind::Assumed, 0));
