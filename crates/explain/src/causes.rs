@@ -146,6 +146,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
                 somewhere.",
             telling: Telling::Miss(Miss::dropped("{} failed and was skipped")),
             remedies: &[
+                &[ReportFailures],
                 &[RetryErrors],
                 &[Bisect],
                 &[PartialBatch],
@@ -161,7 +162,7 @@ pub(crate) const fn entry(cause: Cause) -> Entry {
             lesson: "A broker refuses a write that is too large or over its quota, so the producer must send less, \
                 spread it, or wait and try again.",
             telling: Telling::Miss(Miss::unreached("The broker refused {}")),
-            remedies: &[&[WaitAndRetry], &[MoreShards], &[Smaller]],
+            remedies: &[&[WaitAndRetry], &[SpreadKeys], &[MoreShards], &[Smaller]],
             harm: Some(HarmEntry::decided_by(&["shards", "filter"])),
         },
         Cause::Deduplicated => Entry {

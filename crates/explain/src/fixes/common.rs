@@ -51,6 +51,10 @@ pub(super) fn apply(proposal: &mut Proposal, remedy: Remedy) -> Option<Sentence>
             proposal.set(producer, "on_reject", "wait");
             proposal.unset(producer, "retries");
         }
+        Remedy::SpreadKeys => {
+            proposal.unset(producer, "keys");
+            proposal.unset(producer, "hot_key_rate");
+        }
 
         Remedy::AckAfter if job.ack != Ack::After && job.lambda.is_none() => {
             proposal.unset_for(&proposal.competing_hosts(), "ack");
@@ -62,6 +66,10 @@ pub(super) fn apply(proposal: &mut Proposal, remedy: Remedy) -> Option<Sentence>
         }
 
         Remedy::RetryErrors => proposal.unset_for(&proposal.hosted_jobs(), "on_error"),
+        Remedy::ReportFailures if job.lambda.is_some() && proposal.written(&format!("{host}.on_error")).is_some() => {
+            proposal.unset(host, "on_error");
+            proposal.set(host, "partial_batch", true);
+        }
         Remedy::SkipErrors => proposal.set(host, "on_error", "skip"),
         Remedy::MendHandler => {
             proposal.unset_for(&proposal.hosted_jobs(), "fail_on");

@@ -59,7 +59,8 @@ impl Trouble {
 }
 
 /// Up to three changes that, on top of `edits`, leave the job with exactly one effect of the message, or no longer
-/// owed it. A fix for disorder also leaves none of the job's messages out of order. The best comes first.
+/// owed it. A fix for disorder also leaves none of the job's messages out of order, and one that says so may turn a
+/// lost message into a dead letter. The best comes first.
 ///
 /// `scenario` must be what the document and `edits` come to, and `trouble` the message's at the playhead. Each fix is
 /// tested by running the scenario again, up to 24 times in all, so keep the result. A very large scenario gets none.
@@ -159,7 +160,7 @@ impl<'a> Search<'a> {
                 self.trials_left -= 1;
                 let mut fix = candidate.fix;
                 let Some(fixed) = self.figure_with(&fix) else { break };
-                if self.is_mended(&fixed.scenario) {
+                if self.is_mended(&fixed.scenario, remedies) {
                     if target != self.job {
                         fix.label.push_str(", upstream");
                     }
@@ -191,11 +192,13 @@ impl<'a> Search<'a> {
         Some(figure)
     }
 
-    fn is_mended(&mut self, fixed: &Scenario) -> bool {
+    fn is_mended(&mut self, fixed: &Scenario, remedies: &[Remedy]) -> bool {
         let Some(after) = self.run(fixed) else { return false };
         // Cutting the job off would also leave it owed nothing.
         let stopped_wanting = self.trouble.may_be_unwanted() && !fixed.job(self.job).wants_all;
-        let is_right = after.verdicts[self.job.index()].map_or(stopped_wanting, |verdict| verdict.fate() == Fate::Once);
+        let may_dead_letter = remedies.iter().any(|remedy| remedy.may_dead_letter());
+        let is_good = |fate| fate == Fate::Once || (may_dead_letter && fate == Fate::DeadLettered);
+        let is_right = after.verdicts[self.job.index()].map_or(stopped_wanting, |verdict| is_good(verdict.fate()));
         // A change that only shuffles the messages anew may save this one by luck.
         let is_in_order = self.trouble != Trouble::OutOfOrder || after.reports[self.job.index()].out_of_order == 0;
         is_right && is_in_order && self.unfixed.as_ref().is_none_or(|before| self.is_improvement(before, &after))

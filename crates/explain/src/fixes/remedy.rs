@@ -54,6 +54,7 @@ remedies! {
     OwnDedupIds "Tell messages apart": "a deduplication id for each message",
     OwnOperationIds "Tell messages apart": "an operation id for each message",
     WaitAndRetry "Try the write again": "a producer that waits and retries",
+    SpreadKeys "Spread the writes": "a key for each message, if their order does not matter",
     IdempotentProducer "Make retries harmless": "an idempotent producer",
 
     // Leases and acknowledgements
@@ -68,6 +69,7 @@ remedies! {
 
     // Failures
     RetryErrors "Try it again": "retrying after an error",
+    ReportFailures "Report the failure": "reporting a failed message, so that it is retried or kept as a dead letter",
     SkipErrors "Move on": "skipping a message that fails",
     MendHandler "Mend the handler": "a handler that does not fail",
     MoreReceives "Allow more tries": "more deliveries before giving up",
@@ -103,6 +105,11 @@ remedies! {
 }
 
 impl Remedy {
+    /// Whether it has done its job if a message that was lost becomes a dead letter.
+    pub fn may_dead_letter(self) -> bool {
+        self == Self::ReportFailures
+    }
+
     /// The label of a fix that has nothing to add to the summary.
     pub fn label(self) -> Sentence {
         self.summary().into()
