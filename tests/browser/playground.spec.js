@@ -31,7 +31,6 @@ test("a system is built by pointing, checked, mended and shared", async ({ page,
 
   await findings.last().getByRole("button", { name: /^Apply: .*idempotent/i }).click();
   await expect(playground.text).toHaveValue(`${built}idempotent = true\n`);
-  await playground.press("Run check");
   await expect(findings).toHaveCount(1);
 
   await playground.expectRun({ jobs: { counter: { once: 5 } } });

@@ -50,6 +50,11 @@ export class Playground {
     await box.press("Enter");
   }
 
+  /** Moves the stage to the end of its run. */
+  async skipToEnd() {
+    await this.stage.getByRole("slider", { name: "Time", exact: true }).press("End");
+  }
+
   /** Waits for the stage's report to hold this. @param {Record<string, unknown>} part */
   async expectRun(part) {
     await expect(this.stage.locator("figure")).toBeVisible();

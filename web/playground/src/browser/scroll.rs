@@ -19,6 +19,10 @@ pub fn into_view(selector: &str) {
     element.scroll_into_view_with_scroll_into_view_options(&options);
 }
 
+pub fn to_top() {
+    window().scroll_to_with_x_and_y(0.0, 0.0);
+}
+
 /// Scrolls the editor's text to a line. The page itself stays where it is, under the pointer.
 pub fn text_to_line(selector: &str) {
     let Some((line, pane)) = find(selector).zip(find(".editor .scroll")) else { return };

@@ -1,18 +1,20 @@
 //! The page's `<queue-scope>`, through its attributes, properties and events.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo_events::EventListener;
 use gloo_utils::window;
-use js_sys::Promise;
+use js_sys::{Function, Promise, Reflect, Symbol};
 use queuescope_core::Time;
-use queuescope_format::Setting;
+use queuescope_format::{Edits, Setting};
 use queuescope_snapshot::{Place, Snapshot};
 use wasm_bindgen::prelude::{JsCast, JsValue, wasm_bindgen};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Element, HtmlElement};
 use yew::Callback;
+
+use crate::model::screen::{Load, ScreenAction};
 
 const TAG: &str = "queue-scope";
 
@@ -40,34 +42,48 @@ pub enum StartAt {
 pub struct StageElement {
     element: QueueScope,
     playing: Rc<Cell<bool>>,
+    /// What the element was given last.
+    loaded: Rc<RefCell<Option<Load>>>,
+    report_changes: Callback<()>,
     _listeners: [EventListener; 4],
 }
 
 impl StageElement {
-    /// `on_change` is given all that the reader has changed on the stage, by sliders and clicks, each time that differs.
-    pub fn find(on_change: Callback<Vec<Setting>>) -> Option<Self> {
+    /// `on_change` is given a [`ScreenAction::Changed`] after each load, and after each change that the reader makes.
+    pub fn find(on_change: Callback<ScreenAction>) -> Option<Self> {
         let element = super::find(TAG)?;
         let playing = Rc::new(Cell::new(false));
         let track_playing = |event: &'static str| {
             let playing = playing.clone();
             EventListener::new(&element, event, move |_| playing.set(event == "play"))
         };
-        let report_changes = EventListener::new(&element, "change", {
-            let element = element.clone();
-            move |_| on_change.emit(Snapshot::of(&element).map(|snapshot| snapshot.changes).unwrap_or_default())
+        let loaded = Rc::new(RefCell::new(None));
+        let report_changes = Callback::from({
+            let (element, loaded) = (element.clone(), loaded.clone());
+            move |()| {
+                let load = loaded.borrow().clone();
+                if let Some((load, snapshot)) = load.zip(Snapshot::of(&element)) {
+                    on_change.emit(ScreenAction::Changed { load, settings: snapshot.changes });
+                }
+            }
         });
-        let _listeners = [track_playing("play"), track_playing("pause"), track_playing("ended"), report_changes];
-        Some(Self { element: element.unchecked_into(), playing, _listeners })
+        let track_changes = EventListener::new(&element, "change", {
+            let report_changes = report_changes.clone();
+            move |_| report_changes.emit(())
+        });
+        let _listeners = [track_playing("play"), track_playing("pause"), track_playing("ended"), track_changes];
+        Some(Self { element: element.unchecked_into(), playing, loaded, report_changes, _listeners })
     }
 
-    /// Puts a scenario on the stage, and ends when it is drawn. The element shows its own failures.
-    pub async fn show(&self, text: &str, start: StartAt) {
-        if let Err(error) = self.load(text, start).await {
+    /// Puts a scenario on the stage with these changes, as if the reader had made them, and ends when it is drawn. The
+    /// element shows its own failures.
+    pub async fn show(&self, load: Load, changes: Vec<Setting>, start: StartAt) {
+        if let Err(error) = self.load(load, changes, start).await {
             web_sys::console::error_1(&error);
         }
     }
 
-    async fn load(&self, text: &str, start: StartAt) -> Result<(), JsValue> {
+    async fn load(&self, load: Load, changes: Vec<Setting>, start: StartAt) -> Result<(), JsValue> {
         JsFuture::from(window().custom_elements().when_defined(TAG)?).await?;
         let element = &self.element;
         let (at, keeps_playing) = match start {
@@ -86,10 +102,17 @@ impl StageElement {
             None => element.remove_attribute("at")?,
         }
         element.toggle_attribute_with_force("autoplay", keeps_playing)?;
-        element.set_scenario(text);
+        element.set_scenario(&load.text);
+        self.loaded.replace(Some(load));
+        if !changes.is_empty() {
+            let edits = serde_wasm_bindgen::to_value(&Edits { settings: changes, ..Edits::default() })?;
+            method(element, "queuescope.restore")?.call1(element, &edits)?;
+        }
         element.set_hidden(false);
         JsFuture::from(element.ready()).await.ok();
         element.style().remove_property("min-height")?;
+        // If the reader cancelled a large run, the stage does not have the changes that it was given.
+        self.report_changes.emit(());
         Ok(())
     }
 
@@ -103,6 +126,22 @@ impl StageElement {
             Place::End => Some("end".into()),
         }
     }
+}
+
+/// Saves what the stage shows as one HTML file. Gives a sentence on how that went.
+pub async fn save_html() -> String {
+    let save = async {
+        let element = super::find(TAG).ok_or(JsValue::NULL)?;
+        let saved: Promise = method(&element, "queuescope.saveHtml")?.call0(&element)?.dyn_into()?;
+        JsFuture::from(saved).await
+    };
+    let (Ok(words) | Err(words)) = save.await;
+    words.as_string().unwrap_or_else(|| "The stage has not loaded, so there is nothing to save yet.".into())
+}
+
+/// One of the element's methods that are only for the playground, and so are named by symbols.
+fn method(element: &Element, symbol: &str) -> Result<Function, JsValue> {
+    Reflect::get(element, &Symbol::for_(symbol))?.dyn_into()
 }
 
 fn exactly(time: Time) -> String {

@@ -1,12 +1,12 @@
-//! A pinned run beside the draft's. Both are on the draft's seed, so that chance makes no difference between them.
+//! A pinned run, exactly as it was pinned, beside the run of the system on screen.
 
 use std::cmp::Ordering;
 
 use queuescope_core::{Duration, JobReport, Report, Scenario, Stopped, Value};
-use queuescope_format::{Document, Error, to_toml, words};
+use queuescope_format::{Document, Error, words};
 use serde::{Deserialize, Serialize};
 
-use super::tree::{plain_text, set};
+use super::tree::plain_text;
 
 /// The two scenarios to run.
 pub struct Pair {
@@ -21,9 +21,8 @@ pub struct Side {
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
-    pub seed: u64,
-    /// The pinned scenario on that seed, as TOML.
-    pub pinned: String,
+    /// `None` if the two have different seeds.
+    pub seed: Option<u64>,
     /// The values that differ, labelled by their paths.
     pub changes: Vec<Difference>,
     /// Each job of either run.
@@ -104,9 +103,7 @@ impl Side {
 impl Pair {
     pub fn new(pinned: &str, draft: &str) -> Result<Self, Error> {
         let draft = Side::new(Document::parse("the draft", draft)?)?;
-        let mut pinned = Document::parse("the pinned run", pinned)?;
-        set(&mut pinned.tree, "seed", draft.tree.get("seed").cloned().unwrap_or(Value::Null))?;
-        Ok(Self { pinned: Side::new(pinned)?, draft })
+        Ok(Self { pinned: Side::new(Document::parse("the pinned run", pinned)?)?, draft })
     }
 
     /// Takes the reports of the two scenarios.
@@ -130,8 +127,8 @@ impl Pair {
         ];
         let mut changes = Vec::new();
         collect_changes("", Some(&self.pinned.tree), Some(&self.draft.tree), &mut changes);
-        let seed = self.draft.scenario.seed;
-        Comparison { seed, pinned: to_toml(&self.pinned.tree), changes, jobs: jobs.collect(), totals }
+        let seed = Some(self.draft.scenario.seed).filter(|seed| *seed == self.pinned.scenario.seed);
+        Comparison { seed, changes, jobs: jobs.collect(), totals }
     }
 }
 

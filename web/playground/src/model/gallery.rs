@@ -73,3 +73,22 @@ fn incident(text: &str) -> Result<Incident, Error> {
         },
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use queuescope_format::figure_from_toml;
+
+    use super::*;
+
+    #[test]
+    fn ten_incidents_show_their_harm_and_hide_their_answer() {
+        let incidents = incidents();
+        assert_eq!(incidents.len(), 10);
+        for incident in incidents {
+            let (text, answer) = (incident.opened.text, incident.opened.answer.unwrap());
+            assert!(!incident.harm.is_empty() && answer.contains(" Fix: "), "{}", incident.title);
+            assert!(!text.contains(&answer) && !text.contains("expect"));
+            assert!(figure_from_toml(&text).is_ok());
+        }
+    }
+}

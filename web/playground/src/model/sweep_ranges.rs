@@ -1,9 +1,12 @@
-//! The values of a scenario that are most worth sweeping, each with a range to start from.
+//! The values of a scenario that are most worth sweeping, and how long a sweep holds as the scenario changes.
 
+use queuescope_core::Value;
 use queuescope_format::{Document, Error, broker_path};
 
 use super::diagram::Diagram;
 use super::form::applies;
+use super::screen::loses_its_table;
+use super::tree::unset;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SweepRange {
@@ -33,4 +36,23 @@ pub fn suggestions(text: &str) -> Result<Vec<SweepRange>, Error> {
     }
     timeouts.append(&mut others);
     Ok(timeouts)
+}
+
+/// Whether a path that was typed for one scenario names a part that a later one no longer has.
+pub fn is_orphaned(path: &str, typed_for: &str, text: &str) -> bool {
+    tree(typed_for).zip(tree(text)).is_some_and(|(before, after)| loses_its_table(path.trim(), &before, &after))
+}
+
+/// A sweep tries its own values at its path, so it holds for any scenario that differs from the swept one only there.
+pub fn sweep_holds(path: &str, swept: &str, text: &str) -> bool {
+    let without_path = |text| {
+        let mut tree = tree(text)?;
+        unset(&mut tree, path).ok()?;
+        Some(tree)
+    };
+    without_path(swept).is_some_and(|swept| Some(swept) == without_path(text))
+}
+
+fn tree(text: &str) -> Option<Value> {
+    Document::parse("", text).ok().map(|document| document.tree)
 }

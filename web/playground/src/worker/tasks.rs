@@ -90,7 +90,7 @@ impl Task for ImportTask {
     }
 }
 
-/// Runs two scenarios on the draft's seed, and sets their outcomes side by side.
+/// Runs two scenarios, and sets their outcomes side by side.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CompareTask {
     pub pinned: String,

@@ -27,9 +27,11 @@ async fn a_witness_plays_and_a_fix_goes_into_the_draft() {
     find(".finding-fix[title*=idempotent]").click();
     settle().await;
     assert_eq!(text(), format!("{SHOP}idempotent = true\n"));
-    assert!(shows("The system has changed since. Run it again."));
-    run_check().await;
-    assert!(!text_of(".findings").contains("crash-before-ack") && !shows("has changed since"));
+    assert!(shows("Applied: making Search idempotent."));
+    until("the check of the mended system", || text_of(".search-outcome").contains(" runs.")).await;
+    assert!(!text_of(".findings").contains("crash-before-ack"));
+    enter("seed", "2").await;
+    assert_eq!(text_of(".search-outcome"), "The system has changed since. Run it again.");
 }
 
 #[wasm_bindgen_test]

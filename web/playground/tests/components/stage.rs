@@ -60,7 +60,7 @@ async fn a_change_on_the_stage_stays_out_of_the_draft_until_it_is_kept() {
     assert!(shows("Live. Each edit runs at once."));
     pretend(Place::Start, Setting::parse_all("job.search.workers=4").unwrap());
     fire(&stage(), "change").await;
-    assert!(shows("What you did on the stage is not in the draft."));
+    assert!(shows("Your changes here are checked and shared, but not saved."));
     assert_eq!(text(), SHOP);
 
     press("Keep in the draft").await;

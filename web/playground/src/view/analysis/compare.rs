@@ -3,8 +3,9 @@
 use yew::prelude::*;
 
 use super::use_task::{Status, use_task};
+use crate::model::Action;
 use crate::model::compare::{Comparison, Difference, JobComparison, Verdict};
-use crate::model::{Action, Preview};
+use crate::model::screen::{Preview, ScreenAction};
 use crate::view::ModelProps;
 use crate::view::prose::explain;
 use crate::worker::{CompareTask, Failure, Progress};
@@ -12,9 +13,12 @@ use crate::worker::{CompareTask, Failure, Progress};
 #[component]
 pub fn ComparePanel(props: &ModelProps) -> Html {
     let task = use_task::<CompareTask>();
-    let texts = props.model.pinned.as_deref().zip(props.model.draft.last_valid.as_deref());
-    let request = texts.map(|(pinned, draft)| CompareTask { pinned: pinned.into(), draft: draft.into() });
-    let is_pinned = request.is_some();
+    let screen = &props.model.screen;
+    let system = screen.system(&props.model.draft);
+    let texts = screen.pinned.as_ref().zip(system);
+    let request = texts.map(|(pinned, draft)| CompareTask { pinned: pinned.to_string(), draft: draft.to_string() });
+    let is_pinned = screen.pinned.is_some();
+    let on = |action| props.on(Action::Screen(action));
 
     use_effect_with(request.clone(), {
         let task = task.clone();
@@ -35,9 +39,11 @@ pub fn ComparePanel(props: &ModelProps) -> Html {
     };
 
     let body = match task.status() {
-        Status::Idle => html! {
-            <p class="aside">{"Pin this run, then change anything. Both get the same seed, and so the same luck."}</p>
+        _ if !is_pinned => html! {
+            <p class="aside">{"Pin this run, then change anything. On one seed, both runs have the same luck."}</p>
         },
+        _ if system.is_none() => Html::default(),
+        Status::Idle => html! { <p class="aside">{"Running both."}</p> },
         Status::Running(Progress { done: percent, .. }) => html! {
             <div class="search-progress">
                 <progress aria-label="Running both" value={percent.to_string()} max="100" />
@@ -54,25 +60,26 @@ pub fn ComparePanel(props: &ModelProps) -> Html {
         Status::Failed(failure) => html! { <p class="problem">{failure.to_string()}</p> },
         Status::Done => task.output().map(|comparison| results(comparison)).unwrap_or_default(),
     };
-    let play_pinned = task.output().map(|comparison| {
-        let onclick = props.on(Action::Preview(Some(Preview::Pinned(comparison.pinned.as_str().into()))));
+    let play_pinned = screen.pinned.clone().map(|pinned| {
+        let onclick = on(ScreenAction::Preview(Some(Preview::Pinned(pinned))));
         html! { <button class="chip" {onclick}>{"Play pinned run"}</button> }
     });
     html! {
         <div class="compare">
             {body}
             <div class="chips">
-                <button class={classes!("chip", (!is_pinned).then_some("solid"))} onclick={props.on(Action::Pin)}>
+                <button class={classes!("chip", (!is_pinned).then_some("solid"))} disabled={system.is_none()}
+                    onclick={on(ScreenAction::Pin)}>
                     {if is_pinned { "Pin this run instead" } else { "Pin this run" }}
                 </button>
                 {play_pinned}
-                if is_pinned { <button class="quiet" onclick={props.on(Action::Unpin)}>{"Unpin"}</button> }
+                if is_pinned { <button class="quiet" onclick={on(ScreenAction::Unpin)}>{"Unpin"}</button> }
             </div>
         </div>
     }
 }
 
-fn results(Comparison { seed, changes, jobs, totals, .. }: &Comparison) -> Html {
+fn results(Comparison { seed, changes, jobs, totals }: &Comparison) -> Html {
     let change = |it: &Difference| html! { <li><code>{&it.label}</code>{" "}{both_values(it, "not set")}</li> };
     let measure = |it: &Difference| html! { <div><dt>{&it.label}</dt><dd>{both_values(it, "–")}</dd></div> };
     let job = |JobComparison { name, measures }: &JobComparison| {
@@ -83,11 +90,18 @@ fn results(Comparison { seed, changes, jobs, totals, .. }: &Comparison) -> Html 
             </div>
         }
     };
-    let lead =
-        if changes.is_empty() { "Nothing differs from the pinned run yet" } else { "From the pinned run to this one" };
+    let lead = if changes.is_empty() {
+        "Nothing differs from the pinned run yet"
+    } else {
+        "From the pinned run to your system"
+    };
+    let luck = match seed {
+        Some(seed) => format!("Both are on seed {seed}."),
+        None => "Their seeds differ, so chance may account for some of the difference.".into(),
+    };
     html! {
         <>
-            <p class="aside">{format!("{lead}. Both are on seed {seed}.")}</p>
+            <p class="aside">{format!("{lead}. {luck}")}</p>
             <ul class="changes">{for changes.iter().map(change)}</ul>
             {for jobs.iter().map(job)}
             <dl class="totals">{for totals.iter().map(measure)}</dl>

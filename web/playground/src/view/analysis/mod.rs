@@ -1,5 +1,6 @@
 //! The panels under the stage: Check, Sweep and Compare. Each asks a worker of its own, so they can run at once.
 
+mod applied_notice;
 mod check;
 mod compare;
 mod finding;

@@ -11,14 +11,20 @@ pub struct Props {
     pub status: Status,
     /// A sentence on the results, if there are any.
     pub summary: Option<String>,
-    /// Whether the scenario has changed since the search began.
-    pub stale: bool,
+    /// Whether the system has changed since the search began.
+    pub is_stale: bool,
     pub on_cancel: Callback<MouseEvent>,
 }
 
 #[component]
-pub fn SearchStatus(Props { status, summary, stale, on_cancel }: &Props) -> Html {
-    let outcome = if *status == Status::Cancelled { Some("Cancelled.") } else { summary.as_deref() };
+pub fn SearchStatus(Props { status, summary, is_stale, on_cancel }: &Props) -> Html {
+    let is_stale = *is_stale && *status == Status::Done;
+    let outcome = match status {
+        Status::Cancelled => Some("Cancelled."),
+        // The summary is a verdict, and would be read as one on the system that is on screen now.
+        _ if is_stale => Some("The system has changed since. Run it again."),
+        _ => summary.as_deref(),
+    };
     html! {
         <>
             if let Status::Running(Progress { stage, done, total }) = status {
@@ -31,10 +37,9 @@ pub fn SearchStatus(Props { status, summary, stale, on_cancel }: &Props) -> Html
             if let Status::Failed(failure) = status {
                 <p class="search-error" role="alert">{failure.to_string()}</p>
             }
-            <p class="search-outcome" role="status">{outcome.unwrap_or_default()}</p>
-            if *stale && *status == Status::Done {
-                <p class="search-stale">{"The system has changed since. Run it again."}</p>
-            }
+            <p class={classes!("search-outcome", is_stale.then_some("search-stale"))} role="status">
+                {outcome.unwrap_or_default()}
+            </p>
         </>
     }
 }

@@ -1,5 +1,7 @@
 //! The sweep panel: a value and its range, then plots, the safe range and the numbers behind them.
 
+use std::rc::Rc;
+
 use queuescope_check::Sweep;
 use queuescope_format::Setting;
 use yew::prelude::*;
@@ -9,28 +11,37 @@ use super::search_status::SearchStatus;
 use super::sweep_table::SweepTable;
 use super::text_field::TextField;
 use super::use_task::use_task;
-use crate::model::sweep_ranges::{SweepRange, suggestions};
+use crate::model::screen::{Advice, ScreenAction};
+use crate::model::sweep_ranges::{SweepRange, is_orphaned, suggestions, sweep_holds};
+use crate::model::tree::plain_text;
 use crate::worker::SweepTask;
 
 const SUGGESTIONS_ID: &str = "sweep-paths";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    /// As TOML. Empty if nothing runs.
-    pub scenario: AttrValue,
-    pub on_apply: Callback<Vec<Setting>>,
+    /// As TOML, if it runs.
+    pub system: Option<Rc<str>>,
+    pub dispatch: Callback<ScreenAction>,
 }
 
 #[component]
-pub fn SweepPanel(Props { scenario, on_apply }: &Props) -> Html {
+pub fn SweepPanel(Props { system, dispatch }: &Props) -> Html {
     let task = use_task::<SweepTask>();
-    let swept_scenario = use_state(AttrValue::default);
+    let scenario = system.clone().unwrap_or_default();
+    let swept_scenario = use_state(Rc::<str>::default);
     let suggested = use_memo(scenario.clone(), |text| suggestions(text).unwrap_or_default());
-    // Until something is typed, the form follows the scenario's first suggestion.
-    let typed = use_state(|| None::<SweepRange>);
-    let range = typed.as_ref().or(suggested.first()).cloned().unwrap_or_default();
+    // The form follows the scenario's first suggestion until something is typed, and again if that part goes.
+    let typed = use_state(|| None::<(SweepRange, Rc<str>)>);
+    let chosen =
+        typed.as_ref().filter(|(range, typed_for)| system.is_none() || !is_orphaned(&range.path, typed_for, &scenario));
+    let range = chosen.map(|(range, _)| range).or(suggested.first()).cloned().unwrap_or_default();
+    let sweep = task.output().filter(|sweep| sweep_holds(&sweep.path, &swept_scenario, &scenario));
 
-    let set_range = Callback::from(move |range| typed.set(Some(range)));
+    let set_range = Callback::from({
+        let scenario = scenario.clone();
+        move |range| typed.set(Some((range, scenario.clone())))
+    });
     let on_path = set_range.reform({
         let (range, suggested) = (range.clone(), suggested.clone());
         move |path: String| match suggested.iter().find(|suggestion| suggestion.path == path) {
@@ -48,13 +59,20 @@ pub fn SweepPanel(Props { scenario, on_apply }: &Props) -> Html {
     });
     let onsubmit = {
         let (task, scenario, range, swept) = (task.clone(), scenario.clone(), range.clone(), swept_scenario.setter());
+        let dispatch = dispatch.clone();
         move |event: SubmitEvent| {
             event.prevent_default();
+            // The stage is to show what is being swept.
+            dispatch.emit(ScreenAction::Preview(None));
             swept.set(scenario.clone());
             let SweepRange { path, from, to } = range.clone();
             task.start(SweepTask { scenario: scenario.to_string(), path, from, to });
         }
     };
+    let on_apply = dispatch.reform(move |setting: Setting| {
+        let label = format!("{} = {}", setting.path, plain_text(&setting.value));
+        ScreenAction::Apply(Advice { system: scenario.clone(), label, settings: vec![setting] })
+    });
     html! {
         <div class="search">
             <p class="search-lead">{"Vary one value across a range and many seeds, and see where it is safe."}</p>
@@ -65,11 +83,11 @@ pub fn SweepPanel(Props { scenario, on_apply }: &Props) -> Html {
                 </datalist>
                 <TextField label="From" value={range.from} on_input={on_from} />
                 <TextField label="To" value={range.to} on_input={on_to} />
-                <button class="search-go">{"Run sweep"}</button>
+                <button class="search-go" disabled={system.is_none()}>{"Run sweep"}</button>
             </form>
-            <SearchStatus status={task.status().clone()} summary={task.output().map(|sweep| summary(sweep))}
-                stale={*swept_scenario != *scenario} on_cancel={task.on_cancel()} />
-            if let Some(sweep) = task.output() {
+            <SearchStatus status={task.status().clone()} summary={sweep.map(|sweep| summary(sweep))}
+                is_stale={sweep.is_none()} on_cancel={task.on_cancel()} />
+            if let Some(sweep) = sweep {
                 <Plot sweep={sweep.clone()} measure={Measure::WrongMessages} />
                 <Plot sweep={sweep.clone()} measure={Measure::Delay} />
                 <SweepTable sweep={sweep.clone()} {on_apply} />

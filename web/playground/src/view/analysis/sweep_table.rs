@@ -12,7 +12,7 @@ const HEADINGS: [&str; 5] = ["Value", "Repeats", "Misses", "Pending", "Delay, p9
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub sweep: Rc<Sweep>,
-    pub on_apply: Callback<Vec<Setting>>,
+    pub on_apply: Callback<Setting>,
 }
 
 #[component]
@@ -20,7 +20,7 @@ pub fn SweepTable(Props { sweep, on_apply }: &Props) -> Html {
     let row = |point: &Point| match &point.outcomes {
         Ok(outcomes) => {
             let setting = Setting { path: sweep.path.clone(), value: written_value(point) };
-            let onclick = on_apply.reform(move |_| vec![setting.clone()]);
+            let onclick = on_apply.reform(move |_| setting.clone());
             html! {
                 <tr>
                     <th scope="row">

@@ -2,24 +2,26 @@
 
 use yew::prelude::*;
 
+use super::applied_notice::AppliedNotice;
 use super::check::CheckPanel;
 use super::compare::ComparePanel;
 use super::sweep::SweepPanel;
 use crate::browser;
-use crate::model::{Action, Preview};
+use crate::model::Action;
 use crate::view::ModelProps;
 
 #[component]
 pub fn AnalysisTabs(props: &ModelProps) -> Html {
     let model = &props.model;
-    let scenario = model.draft.last_valid.clone().map(AttrValue::from).unwrap_or_default();
-    let on_play = props.dispatch.reform(|witness: String| Action::Preview(Some(Preview::Witness(witness.into()))));
-    let on_apply = props.dispatch.reform(Action::Set);
+    let system = model.screen.system(&model.draft).cloned();
+    let dispatch = props.dispatch.reform(Action::Screen);
     let imported = model.opened.as_ref().filter(|opened| opened.caveats.is_some());
     let imported = imported.map(|opened| AttrValue::from(opened.text.clone()));
+    // Another draft gets new panels, with none of the last one's results.
+    let key = model.screen.drafts_opened;
     let panels = [
-        ("Check", html! { <CheckPanel scenario={&scenario} {imported} {on_play} on_apply={&on_apply} /> }),
-        ("Sweep", html! { <SweepPanel {scenario} {on_apply} /> }),
+        ("Check", html! { <CheckPanel {key} system={system.clone()} {imported} dispatch={&dispatch} /> }),
+        ("Sweep", html! { <SweepPanel {key} system={system.clone()} {dispatch} /> }),
         ("Compare", html! { <ComparePanel ..props.clone() /> }),
     ];
 
@@ -60,7 +62,13 @@ pub fn AnalysisTabs(props: &ModelProps) -> Html {
         <section class="analysis" aria-labelledby="analysis" hidden={model.draft.last_valid.is_none()}>
             <h2 id="analysis" class="visually-hidden">{"Put it to the test"}</h2>
             <div role="tablist" aria-labelledby="analysis" {onkeydown}>{for tabs}</div>
+            if system.is_none() {
+                <p class="not-running">
+                    {"The draft does not run, so there is nothing to judge. Correct or connect it first."}
+                </p>
+            }
             {for bodies}
+            <AppliedNotice ..props.clone() />
         </section>
     }
 }
