@@ -82,7 +82,7 @@ async fn only_the_figure_in_use_speaks_to_a_screen_reader_and_politely() {
 
     first.press("Step forward").await;
     assert!(first.has(".said[aria-live=polite]"));
-    assert_eq!(speaking(), [1, 0]);
+    assert_eq!(speaking(), [2, 0], "the tour's step and its sentence");
 
     first.press("Inspect Checkout").await;
     assert!(first.has(".panel"));

@@ -47,9 +47,11 @@ async fn a_cancelled_slider_move_keeps_the_last_good_run() {
 
     assert_eq!(slider.value(), "0");
     assert_eq!(figure.report(), before);
-    assert!(!figure.is_enabled("Undo") && !figure.has("progress"));
+    assert!(!figure.has("progress"));
     assert_eq!(figure.focused(), Some(figure.button("Play")));
     assert_eq!(figure.take_news(), ["working", "cancelled", "working", "drawn"]);
+    figure.press("More").await;
+    assert!(!figure.is_enabled("Undo"));
 }
 
 #[wasm_bindgen_test]
