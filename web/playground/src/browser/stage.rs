@@ -95,8 +95,6 @@ impl StageElement {
                 (at, keeps_playing)
             }
         };
-        // The element is empty for an instant, in which the page must not scroll.
-        element.style().set_property("min-height", &format!("{}px", element.offset_height()))?;
         match at {
             Some(at) => element.set_attribute("at", &at)?,
             None => element.remove_attribute("at")?,
@@ -110,7 +108,6 @@ impl StageElement {
         }
         element.set_hidden(false);
         JsFuture::from(element.ready()).await.ok();
-        element.style().remove_property("min-height")?;
         // If the reader cancelled a large run, the stage does not have the changes that it was given.
         self.report_changes.emit(());
         Ok(())
