@@ -105,7 +105,7 @@ impl Document {
         };
         let has_timed_note = figure.notes.iter().any(|note| matches!(note.trigger, Trigger::At(_)));
         let warnings = figure.warnings(has_timed_note.then(end).flatten());
-        warnings.into_iter().map(|warning| self.locate(warning, &[])).collect()
+        warnings.into_iter().map(|warning| self.at_its_line(warning).in_file(&self.name)).collect()
     }
 
     fn load(&self, settings: &[Setting]) -> Result<Figure> {
@@ -135,15 +135,22 @@ impl Document {
             if error.kind == ErrorKind::TableAsText {
                 error = error.hint("A table here is JSON, {\"at\": \"5s\"}, within single quotes in a shell.");
             }
-        } else if let Some(found) = find_position(&self.positions, &error.path) {
-            let at_value = found.is_exact && !error.at_key;
-            error.point_at(&self.text, if at_value { found.position.value_at } else { found.position.key_at });
+        } else {
+            error = self.at_its_line(error);
         }
         // The cause quotes the refused value, so any curly quotes in that show there.
         if let Some(hint) = curly_quotes_hint(&error.cause) {
             error = error.hint(hint);
         }
         error.in_file(&self.name)
+    }
+
+    fn at_its_line(&self, mut error: Error) -> Error {
+        if let Some(found) = find_position(&self.positions, &error.path) {
+            let at_value = found.is_exact && !error.at_key;
+            error.point_at(&self.text, if at_value { found.position.value_at } else { found.position.key_at });
+        }
+        error
     }
 
     /// Bisects for a setting with which the error arises, and before which it does not.

@@ -168,11 +168,12 @@ fn mark_width(mark: char) -> u8 {
 pub(crate) fn isolated(text: &str) -> String {
     use BidiClass::{AL, AN, R, RLE, RLO};
     let is_right_to_left = |character| matches!(bidi_class(character), R | AL | AN | RLE | RLO);
-    if !text.is_ascii() && text.chars().any(is_right_to_left) {
-        format!("{FIRST_STRONG_ISOLATE}{text}{POP_DIRECTIONAL_ISOLATE}")
-    } else {
-        text.into()
-    }
+    if !text.is_ascii() && text.chars().any(is_right_to_left) { in_isolate(text) } else { text.into() }
+}
+
+/// The same, whatever its letters.
+pub(crate) fn in_isolate(text: &str) -> String {
+    format!("{FIRST_STRONG_ISOLATE}{text}{POP_DIRECTIONAL_ISOLATE}")
 }
 
 /// The first letter, with its marks.

@@ -6,6 +6,7 @@ mod incidents;
 mod links;
 mod released;
 mod render;
+mod warnings;
 mod why;
 
 use std::path::{Path, PathBuf};

@@ -86,10 +86,10 @@ fn apply_marks(letters: &[Letter], emphasis: Emphasis) -> Vec<Letter> {
 /// Only ASCII letters make a mark part of a word: many other scripts have no spaces, or join particles to words.
 fn opens(emphasis: Emphasis, before: Option<Letter>, after: Option<Letter>) -> bool {
     let continues = |letter: Letter| letter.character.is_ascii_alphanumeric() || "._-)]\\".contains(letter.character);
-    // A star before other punctuation is a wildcard, as in `*.pdf`.
+    // A star before such punctuation is a wildcard, as in `*.pdf`.
     let starts = |Letter { character, can_be_mark, .. }| {
-        let is_wildcard = emphasis == Emphasis::Strong && can_be_mark && character.is_ascii_punctuation();
-        !character.is_whitespace() && (!is_wildcard || "([\"'$".contains(character))
+        let is_wildcard = emphasis == Emphasis::Strong && can_be_mark && ".,:;?_-/)]".contains(character);
+        !character.is_whitespace() && !is_wildcard
     };
     !before.is_some_and(continues) && after.is_some_and(starts)
 }
@@ -123,6 +123,7 @@ mod tests {
             ("It is *still there*, not **gone**.", "It is <still there>, not <gone>."),
             ("*Twice.* (*$5*)", "<Twice.> (<$5>)"),
             ("Set `jobs.*.missed` and `*a*`.", "Set [jobs.*.missed] and [*a*]."),
+            ("*#3* and *+2*", "<#3> and <+2>"),
             ("*Set `fifo` now*", "<Set >[fifo]< now>"),
             ("*2 * 3* and *a *b*", "<2 * 3> and *a <b>"),
             ("これは*重要*です", "これは<重要>です"),

@@ -81,6 +81,7 @@ fn replaced(note: &Note, other: &Note) -> Error {
 }
 
 fn never_shown(note: &Note, why: &str, hint: &str) -> Error {
-    let start = keep_start(note.text.as_str(), CHARACTERS_QUOTED);
+    // In a warning, backticks mark keys.
+    let start = keep_start(&note.text.as_str().replace('`', ""), CHARACTERS_QUOTED);
     Error::at(&note.path, &format!("(“{start}”) is never shown: {why}")).hint(hint).on_key()
 }

@@ -48,7 +48,12 @@ fn a_text_runs_right_to_left_if_its_first_word_or_most_words_do() {
 fn a_note_after_the_end_gets_a_warning_at_its_line() {
     let text = format!("{SHOP}\n[[note]]\nat = '3s'\ntext = 'Just.'\n\n[[note]]\nat = '30s'\ntext = 'Too late.'");
     let [warning] = &Document::parse("shop.toml", &text).unwrap().warnings(u64::MAX)[..] else { panic!("not one") };
-    assert_snapshot!(warning, @"");
+    assert_snapshot!(warning, @r#"
+    shop.toml:24:1: `note.1` (“Too late.”) is never shown: it is at 30 s, and the run ends at 3 s
+      24 | [[note]]
+         | ^
+    Give it an earlier time or at = "end", or lengthen the run with `run_for`.
+    "#);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::run::PreparedRun;
 use crate::shape::{Action, Anchor, Form, Layer, Scene, Shape};
 use crate::stage::Stage;
 use crate::story;
-use crate::text::{NAME, SMALL_BOLD, isolated};
+use crate::text::{NAME, SMALL_BOLD, in_isolate, isolated};
 use crate::timeline::{Focus, Moment, Position, Timeline, mul_div};
 
 /// A picture is its stage with this much around it.
@@ -88,8 +88,8 @@ fn write_document(stage: &mut Stage, screen: Screen, theme: Theme, zoom: f32, pu
     let width = scene.width;
     let mut out = SvgWriter::new(theme);
 
-    let title = Prose::of(&run.figure.title, Style::Strong(Paint::Ink)).wrap(TITLE_SIZE, width);
-    let caption = Prose::of(&run.figure.caption, Style::Plain(Paint::Dim)).wrap(CAPTION_SIZE, width);
+    let title = Prose::of_author(&run.figure.title, Style::Strong(Paint::Ink)).wrap(TITLE_SIZE, width);
+    let caption = Prose::of_author(&run.figure.caption, Style::Plain(Paint::Dim)).wrap(CAPTION_SIZE, width);
     let mut top = out.rows(&title, TITLE_SIZE, 0.0);
     top = out.rows(&caption, CAPTION_SIZE, top);
     if top > 0.0 {
@@ -154,15 +154,18 @@ fn remove_buttons(scene: &mut Scene) {
 }
 
 pub(crate) fn narration_rows(run: &PreparedRun, sentence: &Sentence, width: f32) -> Vec<Row> {
-    let mut prose = Prose::default();
+    let mut prose = Prose::empty(sentence.is_right_to_left());
+    // Among words that run right to left, a name in Latin letters needs isolating too.
+    let apart = |name: &str| if sentence.is_right_to_left() { in_isolate(name) } else { isolated(name) };
     for span in sentence.spans() {
         let text = span.plain(&run.figure.scenario);
         match span {
             Span::Text(_) => prose.push(&text, Style::Plain(Paint::Ink)),
-            Span::Job(job) => prose.push(&isolated(&text), Style::Strong(run.job_paint(*job))),
-            Span::Worker(worker) => prose.push(&isolated(&text), Style::Strong(run.job_paint(worker.job))),
-            Span::Strong(_) | Span::Code(_) => prose.push(&text, Style::Strong(Paint::Ink)),
-            Span::Message(_) => prose.push(&isolated(&text), Style::Chip),
+            Span::Strong(_) => prose.push(&text, Style::Strong(Paint::Ink)),
+            Span::Code(_) => prose.push(&apart(&text), Style::Code),
+            Span::Job(job) => prose.push(&apart(&text), Style::Strong(run.job_paint(*job))),
+            Span::Worker(worker) => prose.push(&apart(&text), Style::Strong(run.job_paint(worker.job))),
+            Span::Message(_) => prose.push(&apart(&text), Style::Chip),
         }
     }
     prose.wrap(NARRATION_SIZE, width)

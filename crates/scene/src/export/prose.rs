@@ -1,5 +1,6 @@
 //! Breaks styled text into rows, which SVG will not do.
 
+use queuescope_format::words;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::palette::Paint;
@@ -11,6 +12,8 @@ const ELLIPSIS_EMS: f32 = 1.5;
 const GAP_BETWEEN_ROWS: f32 = 8.0;
 /// On each side of a message's id.
 const CHIP_PADDING: f32 = 6.0;
+const CODE_PADDING: f32 = 4.0;
+const CODE_SIZE_REDUCTION: f32 = 1.5;
 /// A chip's text is this much smaller than the text around it.
 const CHIP_SIZE_REDUCTION: f32 = 2.5;
 /// DejaVu Sans Condensed is this much wider in bold than the estimate.
@@ -22,6 +25,8 @@ pub enum Style {
     Strong(Paint),
     /// A message's id, on a pill of the colour of messages.
     Chip,
+    /// In a grey box.
+    Code,
 }
 
 #[derive(Clone)]
@@ -30,13 +35,18 @@ pub struct StyledText {
     pub style: Style,
 }
 
-/// One line, in pieces that differ in style from their neighbours.
-pub type Row = Vec<StyledText>;
+/// One line.
+pub struct Row {
+    /// Each differs in style from its neighbours.
+    pub pieces: Vec<StyledText>,
+    /// Where it starts, if it runs right to left.
+    pub right_edge: Option<f32>,
+}
 
-#[derive(Default)]
 pub struct Prose {
     /// One grapheme cluster each, with all white space as a plain space.
     clusters: Vec<StyledText>,
+    is_right_to_left: bool,
 }
 
 impl Style {
@@ -46,12 +56,17 @@ impl Style {
             Style::Plain(_) => Font::regular(size),
             Style::Strong(_) => Font::bold(size),
             Style::Chip => Font::bold(size - CHIP_SIZE_REDUCTION),
+            Style::Code => Font::regular(size - CODE_SIZE_REDUCTION),
         }
     }
 
     /// On both sides together.
     pub fn padding(self) -> f32 {
-        if self == Style::Chip { 2.0 * CHIP_PADDING } else { 0.0 }
+        match self {
+            Style::Plain(_) | Style::Strong(_) => 0.0,
+            Style::Chip => 2.0 * CHIP_PADDING,
+            Style::Code => 2.0 * CODE_PADDING,
+        }
     }
 }
 
@@ -61,9 +76,18 @@ pub fn line_height(size: f32) -> f32 {
 
 impl Prose {
     pub fn of(text: &str, style: Style) -> Self {
-        let mut prose = Self::default();
+        let mut prose = Self::empty(false);
         prose.push(text, style);
         prose
+    }
+
+    /// An author's text, which runs in the direction of its own words.
+    pub fn of_author(text: &str, style: Style) -> Self {
+        Self { is_right_to_left: words::is_right_to_left(text), ..Self::of(text, style) }
+    }
+
+    pub fn empty(is_right_to_left: bool) -> Self {
+        Self { clusters: Vec::new(), is_right_to_left }
     }
 
     pub fn push(&mut self, text: &str, style: Style) {
@@ -73,7 +97,7 @@ impl Prose {
         }
     }
 
-    /// Breaks at spaces, and within a word only if it is wider than a row.
+    /// Breaks at spaces, but not before a unit, and within a word only if it is wider than a row.
     pub fn wrap(&self, size: f32, width: f32) -> Vec<Row> {
         let mut rows = Vec::new();
         let mut rest = self.clusters.as_slice();
@@ -84,18 +108,18 @@ impl Prose {
             let is_last_row = rows.len() + 1 == MOST_ROWS;
             let room = if is_last_row { width - size * ELLIPSIS_EMS } else { width };
             let (taken, later) = rest.split_at(clusters_in_row(rest, size, room));
-            let mut row = merge_by_style(taken);
+            let mut pieces = merge_by_style(taken);
             if is_last_row && !later.is_empty() {
-                row.push(StyledText { text: "…".into(), style: Style::Plain(Paint::Dim) });
+                pieces.push(StyledText { text: "…".into(), style: Style::Plain(Paint::Dim) });
             }
-            rows.push(row);
+            rows.push(Row { pieces, right_edge: self.is_right_to_left.then_some(width) });
             rest = later;
         }
         rows
     }
 }
 
-fn merge_by_style(clusters: &[StyledText]) -> Row {
+fn merge_by_style(clusters: &[StyledText]) -> Vec<StyledText> {
     let merge = |alike: &[StyledText]| StyledText {
         text: alike.iter().map(|cluster| cluster.text.as_str()).collect(),
         style: alike[0].style,
@@ -103,12 +127,19 @@ fn merge_by_style(clusters: &[StyledText]) -> Row {
     clusters.chunk_by(|one, next| one.style == next.style).map(merge).collect()
 }
 
+/// Whether this space is between a number and its unit.
+fn is_within_amount(clusters: &[StyledText], space: usize) -> bool {
+    let (before, after) = (&clusters[space.saturating_sub(1)..=space], &clusters[space + 1..]);
+    let around = before.iter().chain(after.iter().take_while(|cluster| cluster.text != " "));
+    words::amounts_in(&around.map(|cluster| cluster.text.as_str()).collect::<String>()).next().is_some()
+}
+
 /// How many clusters go in the next row: at least one.
 fn clusters_in_row(clusters: &[StyledText], size: f32, room: f32) -> usize {
     let mut used = 0.0;
     let mut last_space = None;
     for (index, StyledText { text, style }) in clusters.iter().enumerate() {
-        if text == " " {
+        if text == " " && !is_within_amount(clusters, index) {
             last_space = Some(index);
         }
         let allowance = if matches!(style, Style::Strong(_)) { BOLD_ALLOWANCE } else { 1.0 };

@@ -9,6 +9,10 @@ use crate::text::Font;
 const FONTS: &str =
     "Inter, -apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Arial, 'DejaVu Sans Condensed', sans-serif";
 const CHIP_HEIGHT: f32 = 20.0;
+const CODE_RADIUS: f32 = 5.0;
+/// Every viewer heeds these, which cannot be said of SVG's `direction`.
+const RIGHT_TO_LEFT_EMBEDDING: char = '\u{202b}';
+const POP_DIRECTIONAL_FORMATTING: char = '\u{202c}';
 
 pub struct SvgWriter {
     text: String,
@@ -32,7 +36,11 @@ impl SvgWriter {
     /// Writes the rows from `top` down, and returns where they end.
     pub fn rows(&mut self, rows: &[Row], size: f32, mut top: f32) -> f32 {
         for row in rows {
-            self.row(row, size, top + line_height(size) / 2.0);
+            let middle = top + line_height(size) / 2.0;
+            match row.right_edge {
+                None => self.row(&row.pieces, size, middle),
+                Some(x) => self.row_from_right(&row.pieces, size, point(x, middle)),
+            }
             top += line_height(size);
         }
         top
@@ -57,29 +65,45 @@ impl SvgWriter {
         out.text
     }
 
-    /// A chip's pill must be put where its id will be, so all up to the last chip is pinned to its estimated width.
-    /// That estimate is close only for ASCII, so any other row flows as its font has it, with its ids in bold instead.
+    /// The box of a chip or of code must be put where its text will be, so all up to the last box is pinned to its
+    /// estimated width. That is close only for ASCII, so any other row flows as its font has it, with bold for boxes.
     fn row(&mut self, row: &[StyledText], size: f32, middle: f32) {
         let is_well_estimated =
             |piece: &StyledText| piece.text.chars().all(|letter| letter.is_ascii() || letter == '’');
-        let last_chip = row.iter().rposition(|piece| piece.style == Style::Chip);
-        let pinned_count = last_chip.filter(|_| row.iter().all(is_well_estimated)).map_or(0, |last| last + 1);
+        let last_box = row.iter().rposition(|piece| matches!(piece.style, Style::Chip | Style::Code));
+        let pinned_count = last_box.filter(|_| row.iter().all(is_well_estimated)).map_or(0, |last| last + 1);
         let (pinned, flowing) = row.split_at(pinned_count);
         let mut at = point(0.0, middle);
         for piece in pinned {
             at.x += self.pinned_text(piece, size, at);
         }
-        self.flowing_text(flowing, size, at);
+        self.flowing_text(flowing, size, at, Anchor::Start);
+    }
+
+    fn row_from_right(&mut self, row: &[StyledText], size: f32, at: Point) {
+        let mut row = row.to_vec();
+        if let Some(first) = row.first_mut() {
+            first.text.insert(0, RIGHT_TO_LEFT_EMBEDDING);
+        }
+        if let Some(last) = row.last_mut() {
+            last.text.push(POP_DIRECTIONAL_FORMATTING);
+        }
+        self.flowing_text(&row, size, at, Anchor::End);
     }
 
     /// Returns its width.
     fn pinned_text(&mut self, StyledText { text, style }: &StyledText, size: f32, at: Point) -> f32 {
         let font = style.font(size);
         let width = font.width(text) + style.padding();
+        let area = rect(at.x, at.y - CHIP_HEIGHT / 2.0, width, CHIP_HEIGHT);
         match *style {
             Style::Chip => {
-                self.shape(&Shape::pill(rect(at.x, at.y - CHIP_HEIGHT / 2.0, width, CHIP_HEIGHT)).fill(Paint::Message));
-                self.shape(&Shape::text(text, at.shifted(width / 2.0, 0.0), font, Anchor::Middle, Paint::OnMessage));
+                self.shape(&Shape::pill(area).fill(Paint::Message));
+                self.shape(&Shape::text(text, area.centre(), font, Anchor::Middle, Paint::OnMessage));
+            }
+            Style::Code => {
+                self.shape(&Shape::rounded(area, CODE_RADIUS).fill(Paint::Tray));
+                self.shape(&Shape::text(text, area.centre(), font, Anchor::Middle, Paint::Ink));
             }
             Style::Plain(paint) | Style::Strong(paint) => {
                 let words = text.trim_ascii();
@@ -92,15 +116,15 @@ impl SvgWriter {
         width
     }
 
-    fn flowing_text(&mut self, pieces: &[StyledText], size: f32, at: Point) {
-        self.open(&Shape::text("", at, Font::regular(size), Anchor::Start, Paint::Ink));
+    fn flowing_text(&mut self, pieces: &[StyledText], size: f32, at: Point, anchor: Anchor) {
+        self.open(&Shape::text("", at, Font::regular(size), anchor, Paint::Ink));
         self.text += " xml:space=\"preserve\">";
         for StyledText { text, style } in pieces {
             self.text += "<tspan";
             if let Style::Plain(paint) | Style::Strong(paint) = style {
                 self.paint("fill", *paint);
             }
-            if style.font(size).bold {
+            if !matches!(style, Style::Plain(_)) {
                 self.attribute("font-weight", "600");
             }
             self.close("tspan", text);

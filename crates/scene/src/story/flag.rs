@@ -23,7 +23,8 @@ pub(super) fn draw(plot: &Plot, paint: Paint) -> (Vec<Shape>, f32) {
     };
     let words: String = plot.timeline.deciding.words.spans().iter().map(plain).collect();
     let rows = Prose::of(&words, Style::Strong(paint)).wrap(SMALL_BOLD.size, plot.width - 2.0 * SIDE_PADDING);
-    let lines: Vec<String> = rows.iter().map(|row| row.iter().map(|piece| piece.text.as_str()).collect()).collect();
+    let lines: Vec<String> =
+        rows.iter().map(|row| row.pieces.iter().map(|piece| piece.text.as_str()).collect()).collect();
 
     let width = lines.iter().map(|line| SMALL_BOLD.width(line)).fold(0.0, f32::max) + 2.0 * SIDE_PADDING;
     let left = clamped(plot.deciding_x - width / 2.0, 0.0, plot.width - width);

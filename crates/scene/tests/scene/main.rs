@@ -6,6 +6,7 @@ mod own_words;
 mod sampled;
 mod timeline;
 mod tour;
+mod tutorial;
 
 use std::rc::Rc;
 

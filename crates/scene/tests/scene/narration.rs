@@ -99,7 +99,7 @@ fn a_run_without_notes_opens_and_ends_on_a_summary() {
 #[test]
 fn a_run_that_was_stopped_early_is_never_called_a_success() {
     let closing = without_notes("never-delete", "sqs.orders.visibility_timeout=20s").closing_sentence();
-    assert_snapshot!(closing, @"Stopped at 27 s, with 1 message sent. Nothing missed or repeated so far. 1 handled message will come back.");
+    assert_snapshot!(closing, @"Stopped at 27 s, with 1 order sent. Nothing missed or repeated so far. 1 handled order will come back.");
 
     let closing = |more: &str| prepare(&format!("run_for = '20s'\n{more}")).closing_sentence();
     let queue = "sqs.q = {}\njob.a.from = 'q'\nproducer.shop = { to = 'q', every = '15s', count =";

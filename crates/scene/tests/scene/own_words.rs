@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use queuescope_core::{JobId, MessageId, Node, WorkerId};
 use queuescope_explain::{Span, story};
-use queuescope_scene::{PreparedRun, Stage};
+use queuescope_scene::export::svg_document;
+use queuescope_scene::{PreparedRun, Stage, Theme};
 
 use crate::{prepare, prepare_with, texts};
 
@@ -57,10 +58,9 @@ fn marks_become_spans_and_plain_text_has_none() {
 
 #[test]
 fn a_generated_sentence_has_a_worker_as_one_name() {
-    let run = prepare(OWN_WORDS);
+    let run = prepare_with(OWN_WORDS, r#"note=; event.0={"at": "6s", "crash": "resize/2"}"#);
     let second = Span::Worker(WorkerId { job: JobId(0), ordinal: 1 });
-    let mut generated = run.timeline.narrations().filter(|narration| !narration.is_authors);
-    assert!(generated.any(|narration| narration.sentence.spans().first() == Some(&second)));
+    assert!(run.timeline.narrations().any(|narration| narration.sentence.spans().first() == Some(&second)));
 }
 
 #[test]
@@ -109,8 +109,41 @@ fn a_noun_with_no_room_is_left_out_of_the_count() {
 fn a_lanes_subtitle_takes_the_place_of_its_product() {
     for width in [366.0, 1100.0] {
         let drawn = texts_at_the_end(&prepare(OWN_WORDS), width);
-        assert!(drawn.contains(&"Our job table".into()) && drawn.contains(&"Kafka".into()), "{drawn:?}");
+        assert!(
+            drawn.contains(&"Our job table".into()) && drawn.iter().any(|text| text.starts_with("Kafka")),
+            "{drawn:?}"
+        );
         assert!(!drawn.iter().any(|text| text.contains("SQS")), "{drawn:?}");
     }
     assert_drawn(&prepare_with(OWN_WORDS, "lane.photos.imagined=true"), 1100.0, &["imagined · Our job table"]);
+}
+
+/// What an exported picture of the end has after its stage.
+fn exported_closing(text: &str, width: f32) -> String {
+    let run = prepare(&format!("{ROADS}note = [{{ at = 'end', text = '{text}' }}]"));
+    let svg = svg_document(&mut Stage::new(run.clone(), width), run.timeline.length(), Theme::Light);
+    svg.rsplit("</g>").nth(1).unwrap().into()
+}
+
+#[test]
+fn an_export_has_strong_words_in_bold_and_code_in_a_box() {
+    let svg = exported_closing("Set `<b>` *now*.", 900.0);
+    let line_of = |text: &str| svg.lines().position(|line| line.contains(text)).unwrap_or_else(|| panic!("{svg}"));
+    assert!(svg.lines().nth(line_of(">&lt;b&gt;</text>") - 1).unwrap().contains("<rect"), "{svg}");
+    assert!(svg.contains("font-weight=\"600\">now</tspan>") && !svg.contains(['*', '`']), "{svg}");
+}
+
+#[test]
+fn an_export_sets_hebrew_from_the_right() {
+    let svg = exported_closing("Store קיבל את o1.", 900.0);
+    let row = svg.lines().find(|line| line.contains("קיבל")).unwrap();
+    assert!(row.contains("x=\"900\"") && row.contains("text-anchor=\"end\"") && row.contains('\u{202b}'), "{row}");
+}
+
+#[test]
+fn an_export_keeps_a_number_with_its_unit() {
+    for letters in 1..12 {
+        let svg = exported_closing(&format!("{} {}", "i".repeat(letters), "5 min, ".repeat(12)), 340.0);
+        assert_eq!(svg.matches("5 min").count(), 12, "{svg}");
+    }
 }

@@ -114,17 +114,22 @@ fn outline(shape: &Element) -> Result<Path2d, SaveError> {
     Ok(path)
 }
 
-/// A line of text is either one run, or a row of `<tspan>`s from its left.
+/// A line of text is either one run, or a row of `<tspan>`s. A row that is anchored at its end runs right to left.
 fn paint_text(context: &CanvasRenderingContext2d, line: &Element) -> Result<(), SaveError> {
     let runs = if line.child_element_count() == 0 { vec![line.clone()] } else { children(line).collect() };
     let mut x = number(line, "x").unwrap_or(0.0);
     let y = number(line, "y").unwrap_or(0.0);
+    let is_right_to_left =
+        line.child_element_count() > 0 && line.get_attribute("text-anchor").as_deref() == Some("end");
+    if is_right_to_left {
+        Reflect::set(context, &"direction".into(), &"rtl".into())?;
+    }
     for run in runs {
         let style = |name, default: &str| inherited(&run, name).unwrap_or_else(|| default.into());
         let (weight, size) = (style("font-weight", "400"), style("font-size", "16"));
         context.set_font(&format!("{weight} {size}px {}", style("font-family", "sans-serif")));
         context.set_fill_style_str(&style("fill", "black"));
-        context.set_text_align(&style("text-anchor", "start").replace("middle", "center"));
+        context.set_text_align(&style("text-anchor", "start").replace("middle", "center").replace("end", "right"));
 
         let words = run.text_content().unwrap_or_default();
         let width = context.measure_text(&words)?.width();
@@ -134,7 +139,7 @@ fn paint_text(context: &CanvasRenderingContext2d, line: &Element) -> Result<(), 
         context.scale(stretch, 1.0)?;
         context.fill_text(&words, 0.0, 0.0)?;
         context.restore();
-        x += width;
+        x += if is_right_to_left { -width } else { width };
     }
     Ok(())
 }

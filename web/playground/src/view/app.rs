@@ -10,6 +10,7 @@ use super::editor::Editor;
 use super::events::Events;
 use super::import_dialog::ImportDialog;
 use super::inspector::Inspector;
+use super::note_warnings::NoteWarnings;
 use super::notices::Notices;
 use super::palette::Palette;
 use super::prompt::Prompt;
@@ -125,7 +126,7 @@ impl Component for App {
                     <Toolbar ..shared() />
                     <ImportDialog ..shared() />
                     {portal("#editing", editing)}
-                    {portal("#above-stage", html! { <Stage ..shared() /> })}
+                    {portal("#above-stage", html! { <><Stage ..shared() /><NoteWarnings ..shared() /></> })}
                     {portal("#below-stage", html! { <AnalysisTabs ..shared() /> })}
                 </ContextProvider<StoreContext>>
             </ContextProvider<WorkerUrl>>

@@ -18,6 +18,7 @@ mod import_dialog;
 mod inspector;
 mod library;
 mod name_field;
+mod note_warnings;
 mod notices;
 mod opened_notice;
 mod palette;
