@@ -95,8 +95,6 @@ impl<'a> Journal<'a> {
     }
 
     /// Records that a broker took a write, and returns the new copy.
-    // Every vendor calls this, and each inlined call would be some 15 kB of wasm.
-    #[inline(never)]
     pub fn accept(&mut self, broker: BrokerId, message: MessageId, from: Writer, place: Place) -> MessageCopy {
         let copy = MessageCopy { message, id: CopyId(self.copies) };
         self.copies += 1;
