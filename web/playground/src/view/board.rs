@@ -27,7 +27,7 @@ pub fn Board(props: &ModelProps) -> Html {
     let selected = model.selected_part();
 
     let board = use_node_ref();
-    use_effect_with((board.clone(), selected, model.stage_start), |(board, ..)| {
+    use_effect_with((board.clone(), selected, model.screen.stage_start), |(board, ..)| {
         if let Some(board) = board.cast() {
             scroll::board_to_selection(&board);
         }
