@@ -25,8 +25,11 @@ test("the file that the playground saves plays in the post, from disk", async ({
   await playground.text.fill(PHOTOS);
   await playground.expectRun({ jobs: { resize: { duplicated: 3 } } });
   expect(String((await savedBy(playground.button("Download"))).bytes)).toBe(PHOTOS);
-  await playground.press("Share link");
-  const saved = await savedBy(playground.button("Download HTML"));
+  const onStage = new Figure(playground.stage);
+  await expectToEndOn(onStage, TWICE);
+  await onStage.useTool("Share");
+  await page.getByRole("checkbox", { name: /^Open paused at/ }).uncheck();
+  const saved = await savedBy(onStage.button("Download HTML"));
 
   mkdirSync(outputDir, { recursive: true });
   writeFileSync(join(outputDir, "photos.html"), saved.bytes);
