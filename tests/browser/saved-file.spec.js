@@ -47,7 +47,7 @@ test("from another origin's embed it plays from disk with the reader's changes, 
   expect(changed.digest).not.toBe(report.digest);
   await figure.getByRole("slider", { name: "Time", exact: true }).press("End");
   await figure.locator('[data-target^="cell:"]').first().press("Enter");
-  await expect(figure.locator(".panel .deciding")).toBeVisible();
+  await expect(figure.locator(".panel")).toContainText("Step by step");
 
   await openShare(figure);
   const shown = await onShow(figure);

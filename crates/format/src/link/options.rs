@@ -15,11 +15,8 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b
 /// How a link's run is to be shown. It is displayed as it follows the data, with an `&` before each option.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
-    /// These four stand in for the element's attributes of the same names.
+    /// As the element's attribute has it.
     pub theme: Option<String>,
-    pub autoplay: Option<String>,
-    pub controls: Option<String>,
-    pub heading: Option<String>,
     pub view: View,
 }
 
@@ -66,9 +63,8 @@ impl Options {
             }
             "theme" if matches!(value, "light" | "dark" | "auto") => self.theme = Some(value.into()),
             "theme" => return Err(wrong("`light`, `dark` or `auto`")),
-            "autoplay" => self.autoplay = Some(value.into()),
-            "controls" => self.controls = Some(value.into()),
-            "heading" => self.heading = Some(value.into()),
+            // The element's script reads these, as it does the attributes that they stand in for.
+            "autoplay" | "controls" | "heading" => {}
             "tour" => self.view.off_tour = is_off()?,
             "motion" => self.view.without_motion = is_off()?,
             "tab" => self.view.tab = Some(tab(value).ok_or_else(|| wrong("a lane's number, `charts` or `chart2`"))?),
@@ -118,9 +114,6 @@ impl fmt::Display for Options {
             ("tab", tab.as_deref()),
             ("why", why.as_deref()),
             ("inspect", inspect),
-            ("autoplay", self.autoplay.as_deref()),
-            ("controls", self.controls.as_deref()),
-            ("heading", self.heading.as_deref()),
             ("theme", self.theme.as_deref()),
         ];
         for (name, value) in options {
@@ -149,8 +142,7 @@ mod tests {
         let node = Subject { node: "orders".into(), message: None };
         for (tab, panel) in [(Tab::Lane(2), Some(story)), (Tab::AllCharts, Some(node)), (Tab::Chart(0), None)] {
             let view = View { off_tour: true, without_motion: true, tab: Some(tab), panel };
-            let [theme, autoplay, controls, heading] = ["dark", "no", "play, work", "0"].map(|text| Some(text.into()));
-            let written = Options { theme, autoplay, controls, heading, view };
+            let written = Options { theme: Some("dark".into()), view };
             assert_eq!(options(&written.to_string()), Ok(written));
         }
         assert_eq!(Options::default().to_string(), "");
@@ -158,7 +150,7 @@ mod tests {
 
     #[test]
     fn set_and_at_change_the_run_for_every_reader_of_links() {
-        let shared = unpack(&format!("{LINK}&at=2s&theme=dark&set=seed=3;+title=Why%20%26%20when?")).unwrap();
+        let shared = unpack(&format!("{LINK}&at=2s&heading=false&set=seed=3;+title=Why%20%26%20when?")).unwrap();
         assert_eq!(shared.edits.settings, Setting::parse_all("seed=3; title=Why & when?").unwrap());
         assert_eq!(shared.playhead, Some((Time(2_000_000), u32::MAX)));
     }

@@ -83,7 +83,7 @@ pub fn ShareDialog(Props { shareable, on_closed }: &Props) -> Html {
             <CopyField id="iframe" name="Iframe" hint="where scripts are not allowed"
                 text={snippets.iframe} on_status={&on_status} />
             <div class="files">
-                <p><b>{"One file"}</b>{" "}<span class="kind">{"plays offline, with nothing to host"}</span></p>
+                <p><b>{"One file"}</b>{" "}<span class="kind">{"that plays offline"}</span></p>
                 <div>{download(FileFormat::Html)}</div>
                 <p><b>{"Picture"}</b>{" "}<span class="kind">{"of this moment"}</span></p>
                 <div>{download(FileFormat::Svg)}{download(FileFormat::Png)}</div>

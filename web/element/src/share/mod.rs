@@ -159,7 +159,7 @@ impl Shareable {
             (&self.from_start, link::View { tab, ..link::View::default() })
         };
         let theme = kept.theme.then(|| theme_name(self.theme).into());
-        format!("{data}{}", Options { theme, view, ..Options::default() })
+        format!("{data}{}", Options { theme, view })
     }
 
     fn title(&self) -> &str {
