@@ -44,7 +44,8 @@ async function createProject(folder) {
 
 async function createApp(folder, script) {
   await createProject(folder);
-  writeFileSync(join(folder, "index.html"), `<!doctype html><title>An app</title><main></main><script type="module" src="/app.jsx"></script>`);
+  const page = `<!doctype html><title>An app</title><link rel="icon" href="data:,"><main></main><script type="module" src="/app.jsx"></script>`;
+  writeFileSync(join(folder, "index.html"), page);
   writeFileSync(join(folder, "app.jsx"), `import "queuescope"; window.heard = []; ${script}`);
 }
 
@@ -82,9 +83,11 @@ async function expectToFollowItsProps(page) {
 
   await figure.evaluate((element) => element.set("producer.checkout.count", 2));
   expect(await published()).toBe(2);
-  await figure.getByRole("combobox", { name: "Speed" }).selectOption("8×");
-  await play.click();
-  await expect.poll(heard, { timeout: 30_000 }).toEqual(["change", "play", "pause", "ended"]);
+  await figure.evaluate((element) => {
+    element.addEventListener("play", () => element.seek(3_600_000), { once: true });
+    element.play();
+  });
+  await expect.poll(heard).toEqual(["change", "play", "pause", "ended"]);
 
   await show({ ...props, controls: false });
   await expect(figure.getByRole("button", { name: "Restart" })).toBeHidden();

@@ -1,6 +1,8 @@
 // The element in someone else's post, under the strict policy, while its wasm is on the way and when it fails.
 
-import { expect } from "./fixtures.js";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DIST, expect } from "./fixtures.js";
 import { SHOP_TOML, strictPolicy, test } from "./harness/embedding.js";
 
 /** Keeps the wasm back, and gives the function that lets it through and waits for the figures. */
@@ -46,9 +48,9 @@ for (const [width, height] of [[390, 664], [760, 900], [1366, 700]]) {
 test("a file gets the room of a typical figure, or the `min-height` that the page gives it", async ({ page, site, blog }) => {
   const load = await holdWasm(page);
   const policy = `${strictPolicy(site.origin)} 'self'; style-src 'self'`;
-  const files = { "shop.toml": SHOP_TOML, "post.css": "#sized { min-height: 640px }" };
+  const files = { "shop.json": readFileSync(join(DIST, "figures/fan-out.json")), "post.css": "#sized { min-height: 640px }" };
   await blog(
-    `<link rel="stylesheet" href="post.css"><queue-scope src="shop.toml"></queue-scope><queue-scope id="sized" src="shop.toml"></queue-scope>`,
+    `<link rel="stylesheet" href="post.css"><queue-scope src="shop.json"></queue-scope><queue-scope id="sized" src="shop.json"></queue-scope>`,
     { policy, files },
   );
   await expect(signs(page)).toHaveCount(2);

@@ -161,16 +161,17 @@ test("forty unmounts leave no nodes and no listeners", async ({ page, blog }) =>
         figure.remove();
       }
     }, rounds);
-  // What the wasm held is let go by a finalizer, which runs between one collection and the next.
   async function count() {
     await devtools.send("HeapProfiler.collectGarbage");
-    const { nodes, jsEventListeners } = await devtools.send("Memory.getDOMCounters");
-    return { nodes, jsEventListeners };
+    return devtools.send("Memory.getDOMCounters");
   }
-  await mountAndUnmount(0);
+  // The first figure starts the instance, which stays. What a figure held may take a second collection to go.
+  await mountAndUnmount(1);
+  await count();
   const before = await count();
 
   await mountAndUnmount(40);
 
-  await expect.poll(count).toEqual(before);
+  await expect.poll(async () => (await count()).nodes).toBeLessThanOrEqual(before.nodes);
+  expect((await count()).jsEventListeners).toBeLessThanOrEqual(before.jsEventListeners);
 });

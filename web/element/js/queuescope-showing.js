@@ -5,6 +5,8 @@ import { nextTask } from "./queuescope-load.js";
 /** @import { Call, PlayState } from "../types/boundary.js" */
 /** @import { FigureHandle } from "../types/bundle.js" */
 
+/** @typedef {EventListener & { _wbg_cb_unref?(): void }} RustClosure */
+
 /** Resolves when the latest turn to open a figure is over. @type {Promise<void>} */
 let latestTurn = Promise.resolve();
 
@@ -56,19 +58,25 @@ export class Showing {
 }
 
 /**
- * An element for Yew to draw in, whose listeners are removed when `signal` aborts.
+ * An element for Yew to draw in, whose listeners are removed and freed when `signal` aborts.
  *
- * Yew never removes those that it adds to its root. Each holds the root from inside the wasm, where the garbage
- * collector cannot see that it is a cycle, so the root and its listeners would stay for as long as the page is open.
+ * Yew leaks the listeners that it adds to its root, with `Closure::forget`, and each of them holds the root. This does
+ * what dropping them would have done, through the method that wasm-bindgen itself uses for that.
  * @param {AbortSignal} signal
  */
 function newContainer(signal) {
   const container = document.createElement("div");
   container.className = "container";
-  /** @type {EventTarget["addEventListener"]} */
-  container.addEventListener = (type, listener, options) => {
-    const given = typeof options === "boolean" ? { capture: options } : options;
-    EventTarget.prototype.addEventListener.call(container, type, listener, { signal, ...given });
+  /**
+   * @param {string} type
+   * @param {RustClosure} listener
+   * @param {AddEventListenerOptions} options
+   */
+  const addEventListener = (type, listener, options) => {
+    // A figure that is taken down at once may still be drawn once.
+    if (signal.aborted) return listener._wbg_cb_unref?.();
+    EventTarget.prototype.addEventListener.call(container, type, listener, { ...options, signal });
+    signal.addEventListener("abort", () => listener._wbg_cb_unref?.(), { once: true });
   };
-  return container;
+  return Object.assign(container, { addEventListener });
 }
