@@ -63,7 +63,7 @@ test("a download that is opened again is a second draft, told apart, and deletin
   await playground.enter("seed", "3");
 
   await playground.press("Open");
-  await expect(drafts(page)).toHaveText([/Open now.*Today, .*Last edit: seed = 3/, /Today, .*Against the newer one: removed seed/]);
+  await expect(drafts(page)).toHaveText([/Open now.*Today, .*Last edit: seed = 3/, /Today, .*Compared with the newer one: removed seed/]);
   await playground.button("Delete: Mine").dblclick();
   await expect(drafts(page).last()).toContainText("Deleted");
   await expect(playground.button("Bring back: Mine")).toBeFocused();

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use queuescope_format::{Error, Setting};
 
-use super::Preview;
 use super::authoring::AuthorAction;
 use super::diagram::Wire;
 use super::draft::VersionId;
@@ -69,10 +68,6 @@ pub enum Action {
     BackToOwnDraft,
     Screen(ScreenAction),
     Author(AuthorAction),
-    Pin,
-    Unpin,
-    /// Puts another scenario on the stage, or with `None` the draft again.
-    Preview(Option<Preview>),
     /// Closes the error if there is one, and otherwise the notice of what was opened.
     Dismiss,
 }

@@ -34,8 +34,7 @@ pub use action::Action;
 use draft::{Draft, Splice};
 use import::{Import, ImportedScenario};
 use open::Opened;
-pub use screen::{Preview, StageStart};
-use screen::{Screen, ScreenAction};
+use screen::Screen;
 use store::DraftStore;
 pub use switching::OwnDraft;
 
@@ -47,7 +46,7 @@ const STARTER: &str = include_str!("starter.toml");
 /// After each action:
 ///
 /// 1. if `import.attempt` has changed, run the importer and answer with [`Action::Imported`];
-/// 2. play [`on_stage`](Self::on_stage), from a new start if `stage_start` has changed.
+/// 2. play [`on_stage`](Self::on_stage), from a new start if `screen.stage_start` has changed.
 ///
 /// ```
 /// use queuescope_format::Setting;
@@ -185,9 +184,6 @@ impl Model {
             Action::BackToOwnDraft => self.back_to_own_draft(),
             Action::Screen(action) => self.screen.apply(action, &mut self.draft)?,
             Action::Author(action) => authoring::apply(self, action)?,
-            Action::Pin => self.apply(Action::Screen(ScreenAction::Pin))?,
-            Action::Unpin => self.apply(Action::Screen(ScreenAction::Unpin))?,
-            Action::Preview(preview) => self.apply(Action::Screen(ScreenAction::Preview(preview)))?,
             // `reduce` clears the refusal, as it does after any action.
             Action::Dismiss if self.refusal.is_some() => {}
             Action::Dismiss => self.dismiss_notice(),

@@ -73,7 +73,7 @@ fn list(drafts: Vec<SavedDraft>) -> Vec<Rc<Listed>> {
         let namesake = list.iter().rev().find(|newer| !newer.saved.deleted && newer.summary == summary);
         let difference = match namesake.map(|newer| (newer.saved.history.current_text(), history.current_text())) {
             Some((newer, text)) if newer == text => Some("The same text as the newer draft of this name".into()),
-            Some((newer, text)) => Some(format!("Against the newer one: {}", summary::difference(&newer, &text))),
+            Some((newer, text)) => Some(format!("Compared with the newer one: {}", summary::difference(&newer, &text))),
             None => summary::edit(history, history.place().version).map(|edit| format!("Last edit: {edit}")),
         };
         list.push(Rc::new(Listed { saved, summary, difference }));

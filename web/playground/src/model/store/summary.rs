@@ -87,7 +87,7 @@ fn collect_changes(path: &str, old: Option<&Value>, new: Option<&Value>, changes
         (Some(_), None) => changes.push(format!("removed {path}")),
         (None, _) if is_table(after) => changes.push(format!("added {path}")),
         (None, _) => changes.push(format!("{path} = {}", shortened(&plain_text(after)))),
-        _ => changes.push(format!("{path} {} → {}", shortened(&plain_text(before)), shortened(&plain_text(after)))),
+        _ => changes.push(format!("{path}: {} → {}", shortened(&plain_text(before)), shortened(&plain_text(after)))),
     }
 }
 

@@ -175,7 +175,7 @@ fn a_damaged_journal_is_shown_as_a_text() {
 #[test]
 fn a_difference_names_the_values_or_else_quotes_the_text() {
     let after = |settings| difference(SHOP, Model::of(SHOP).set(settings).text());
-    assert_eq!(after("producer.checkout.count=5; seed=2"), "producer.checkout.count 3 → 5; seed = 2");
+    assert_eq!(after("producer.checkout.count=5; seed=2"), "producer.checkout.count: 3 → 5; seed = 2");
     assert_eq!(after("job.search=; kafka.log.partitions=2"), "removed job.search; added kafka.log");
     assert_eq!(
         after("title=A; seed=2; job.search.work=1s; job.search.workers=2").split("; ").last(),
