@@ -78,14 +78,6 @@ pub struct Model {
     pub refusal: Option<Error>,
 }
 
-impl std::ops::Deref for Model {
-    type Target = Screen;
-
-    fn deref(&self) -> &Screen {
-        &self.screen
-    }
-}
-
 impl Model {
     /// Where the tab was before a reload, or else with the latest draft, or else with a small system to start from.
     pub fn new(store: &DraftStore) -> Self {
