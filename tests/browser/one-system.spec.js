@@ -217,6 +217,7 @@ test("applying the lowest finding, or a swept value, is answered in view and can
   await playground.press("Run check");
   await playground.button(/^Apply: /).last().click();
   await expect(page.getByText(/^Applied: /)).toBeInViewport();
+  await expect(playground.stage.locator(".stage")).toBeInViewport();
   await expect(playground.text).not.toHaveValue(SLOW);
   await playground.press("Undo what was applied");
   await expect(playground.text).toHaveValue(SLOW);
@@ -228,4 +229,10 @@ test("applying the lowest finding, or a swept value, is answered in view and can
     await playground.press(`Use ${value}`);
     await expect(page.getByText(`sqs.orders.visibility_timeout = ${value}.`)).toBeInViewport();
   }
+});
+
+test("the stage's loading does not dismiss an error", async ({ page, playground }) => {
+  await playground.open("#figure=no-such-figure");
+  await playground.expectRun({ published: 6 });
+  await expect(page.getByText("no built-in figure called")).toBeVisible();
 });

@@ -19,6 +19,10 @@ pub fn into_view(selector: &str) {
     element.scroll_into_view_with_scroll_into_view_options(&options);
 }
 
+pub fn to_stage() {
+    into_view(".stage .banner");
+}
+
 pub fn to_top() {
     window().scroll_to_with_x_and_y(0.0, 0.0);
 }

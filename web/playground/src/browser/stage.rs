@@ -42,14 +42,20 @@ pub enum StartAt {
 pub struct StageElement {
     element: QueueScope,
     playing: Rc<Cell<bool>>,
-    /// What the element was given last.
-    loaded: Rc<RefCell<Option<Load>>>,
+    loaded: Rc<RefCell<Option<Loaded>>>,
     report_changes: Callback<()>,
     _listeners: [EventListener; 4],
 }
 
+/// What the element was given last.
+struct Loaded {
+    load: Load,
+    /// As they were given, or as they were last reported.
+    changes: Vec<Setting>,
+}
+
 impl StageElement {
-    /// `on_change` is given a [`ScreenAction::Changed`] after each load, and after each change that the reader makes.
+    /// `on_change` is given a [`ScreenAction::Changed`] whenever the stage's changes differ from those last known.
     pub fn find(on_change: Callback<ScreenAction>) -> Option<Self> {
         let element = super::find(TAG)?;
         let playing = Rc::new(Cell::new(false));
@@ -57,13 +63,17 @@ impl StageElement {
             let playing = playing.clone();
             EventListener::new(&element, event, move |_| playing.set(event == "play"))
         };
-        let loaded = Rc::new(RefCell::new(None));
+        let loaded = Rc::new(RefCell::new(None::<Loaded>));
         let report_changes = Callback::from({
             let (element, loaded) = (element.clone(), loaded.clone());
             move |()| {
-                let load = loaded.borrow().clone();
-                if let Some((load, snapshot)) = load.zip(Snapshot::of(&element)) {
-                    on_change.emit(ScreenAction::Changed { load, settings: snapshot.changes });
+                let Some(Snapshot { changes, .. }) = Snapshot::of(&element) else { return };
+                let news = loaded.borrow_mut().as_mut().filter(|known| known.changes != changes).map(|known| {
+                    known.changes.clone_from(&changes);
+                    ScreenAction::Changed { load: known.load.clone(), settings: changes }
+                });
+                if let Some(action) = news {
+                    on_change.emit(action);
                 }
             }
         });
@@ -101,7 +111,7 @@ impl StageElement {
         }
         element.toggle_attribute_with_force("autoplay", keeps_playing)?;
         element.set_scenario(&load.text);
-        self.loaded.replace(Some(load));
+        self.loaded.replace(Some(Loaded { load, changes: changes.clone() }));
         if !changes.is_empty() {
             let edits = serde_wasm_bindgen::to_value(&Edits { settings: changes, ..Edits::default() })?;
             method(element, "queuescope.restore")?.call1(element, &edits)?;

@@ -22,10 +22,12 @@ pub fn Stage(props: &ModelProps) -> Html {
     use_stage(screen.load(draft), screen.changes_on_stage(), props.dispatch.reform(Action::Screen));
     use_effect_with(screen.preview.as_ref().and(screen.load(draft)), |preview| {
         if preview.is_some() {
-            scroll::into_view(".stage .banner");
+            scroll::to_stage();
         }
     });
-    let is_incident = props.model.opened.as_ref().is_some_and(|opened| opened.answer.is_some());
+    // It stays one when its notice is dismissed, or the stage would move away.
+    let is_incident =
+        *use_memo(screen.drafts_opened, |_| props.model.opened.as_ref().is_some_and(|opened| opened.answer.is_some()));
     use_effect_with(is_incident.then_some(screen.drafts_opened), |incident| {
         if incident.is_some() {
             scroll::to_top();

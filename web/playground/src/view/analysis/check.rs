@@ -10,8 +10,9 @@ use super::finding::FindingCard;
 use super::search_status::SearchStatus;
 use super::text_field::TextField;
 use super::use_task::use_task;
-use crate::browser;
+use crate::browser::{self, scroll};
 use crate::model::screen::{Advice, Preview, ScreenAction};
+use crate::view::prose::prose;
 use crate::worker::CheckTask;
 
 #[derive(PartialEq, Properties)]
@@ -69,6 +70,7 @@ pub fn CheckPanel(Props { system, imported, dispatch }: &Props) -> Html {
             is_due.replace(true);
             // The button that was pressed goes with its finding.
             browser::focus("#run-check");
+            scroll::to_stage();
             ScreenAction::Apply(Advice { system: system.clone(), label, settings })
         }
     });
@@ -111,7 +113,7 @@ fn summary(checked: &Checked) -> String {
 
 fn what_was_tried(checked: &Checked) -> Html {
     let row = |tried: &Tried| {
-        html! { <tr><th scope="row">{&tried.description}</th><td>{words::count(tried.runs as u64)}</td></tr> }
+        html! { <tr><th scope="row">{prose(&tried.description)}</th><td>{words::count(tried.runs as u64)}</td></tr> }
     };
     let limits: Vec<_> = checked.limits.iter().map(String::as_str).chain([CAVEAT]).collect();
     html! {
