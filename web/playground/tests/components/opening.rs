@@ -84,7 +84,10 @@ async fn a_full_store_is_reported_until_a_draft_is_saved_again() {
     assert!(shows("This browser’s storage is full."));
     storage().clear().unwrap();
     enter("seed", "2").await;
-    assert!(!shows("storage is full") && saved_drafts().contains("Mine"));
+    assert!(!shows("storage is full"));
+    window().session_storage().unwrap().unwrap().clear().unwrap();
+    reload().await;
+    assert_eq!((value("title"), value("seed")), ("Mine".into(), "2".into()));
 }
 
 #[wasm_bindgen_test]
