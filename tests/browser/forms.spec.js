@@ -9,7 +9,7 @@ import { test } from "./harness/playground.js";
 
 const SHOP = `[producer.checkout]
 to = ["orders", "news"]
-count = 2
+count = 1
 
 [sqs.orders]
 visibility_timeout = "2s"
@@ -42,7 +42,7 @@ const TEMPLATE = [
 async function openShop(playground) {
   await playground.open();
   await playground.text.fill(SHOP);
-  await playground.expectRun({ published: 2 });
+  await playground.expectRun({ published: 1 });
 }
 
 /**
@@ -70,7 +70,7 @@ test("a topic is connected to a job with workers, which come back with its queue
   await openShop(playground);
   await playground.press("Connect from news");
   await playground.part("receipts").click();
-  await playground.expectRun({ jobs: { receipts: { once: 2, invocations: 2 } } });
+  await playground.expectRun({ jobs: { receipts: { once: 1, invocations: 1 } } });
   const notice = page.getByRole("status").filter({ hasText: "Set aside" });
   await expect(notice).toContainText("workers = 2 of receipts does not apply to Lambda");
 
@@ -80,7 +80,7 @@ test("a topic is connected to a job with workers, which come back with its queue
   await expect(playground.text).toHaveValue(/^workers = 2$/m);
   await expect(playground.text).not.toHaveValue(/lambda|Set aside/);
   await expect(notice).toHaveCount(0);
-  await playground.expectRun({ jobs: { receipts: { duplicated: 2 } } });
+  await playground.expectRun({ jobs: { receipts: { duplicated: 1 } } });
 });
 
 test("the board of an imported fan-out shows every name whole, on a laptop and on a phone", async ({ page, playground }) => {
@@ -92,7 +92,7 @@ test("the board of an imported fan-out shows every name whole, on a laptop and o
   await expect(playground.part("TemperatureSqsDLQueue")).toContainText("Dead letters");
   for (const width of [1440, 360]) {
     await page.setViewportSize({ width, height: 900 });
-    const cutOff = await page.getByRole("group", { name: "Parts" }).evaluate((board) =>
+    const cutOff = await page.getByRole("group", { name: "Parts", exact: true }).evaluate((board) =>
       [board, ...board.querySelectorAll(".part, .part b > span")]
         .filter((box) => box.scrollWidth > box.clientWidth || (box.matches(".part") && box.scrollHeight > box.clientHeight))
         .map((box) => box.textContent),
@@ -127,7 +127,7 @@ test("a system is made a narrated figure with a slider, a chart and a challenge,
   await enter(page.getByRole("group", { name: "Lanes" }), "title", "Too short a timeout");
   await playground.part("receipts").click();
   await playground.enter("name", "mailer");
-  await playground.expectRun({ jobs: { mailer: { duplicated: 2 } } });
+  await playground.expectRun({ jobs: { mailer: { duplicated: 1 } } });
   await playground.stage.evaluate((/** @type {import("../../web/package/queuescope.js").QueueScopeElement} */ stage) => {
     stage.pause();
     stage.seek(0);

@@ -40,7 +40,7 @@ pub fn of_item(tree: &Value, diagram: &Diagram, path: &str) -> Vec<Row> {
         for row in &mut rows {
             row.required = required.contains(&row.field.name);
             row.prominent = !matches!(row.field.name, "message" | "pause" | "imagined");
-            if matches!(row.field.name, "text" | "solved" | "hint") {
+            if matches!(row.field.name, "text" | "solved" | "hint" | "when" | "set") {
                 row.input = Input::Paragraph;
             }
         }

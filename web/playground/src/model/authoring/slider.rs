@@ -45,9 +45,18 @@ fn new(tree: &Value, diagram: &Diagram, path: &str) -> Result<(String, Value), E
     let field = fields::field_at(path).ok_or_else(no_range)?;
     let (unit, least, most) = field.kind.range().ok_or_else(no_range)?;
     let current = amount(unit, lookup(tree, path).unwrap_or(&field.default.into())).map(|it| it.clamp(least, most));
-    let (low, high) = usual_range(field, unit, current);
-    let low = low.clamp(least, most - 1);
-    let wanted = Scale::new(tree, path, &unit.write(low), &unit.write(high.clamp(low + 1, most)))?;
+    let scale = |low: u64, high: u64| {
+        let low = low.clamp(least, most - 1);
+        Scale::new(tree, path, &unit.write(low), &unit.write(high.clamp(low + 1, most)))
+    };
+    // A slider's own stops are the round amounts.
+    let rounded = |end: u64| {
+        let stops = scale(end / 10, end.saturating_mul(10)).map(|around| around.stops).unwrap_or_default();
+        stops.into_iter().min_by_key(|stop| stop.abs_diff(end)).filter(|_| unit != Unit::Count).unwrap_or(end)
+    };
+    let (low, high) = usual_range(field, unit, current, rounded);
+    let wanted = scale(low, high)?;
+    let (low, high) = (wanted.stops[0], wanted.stops[wanted.stops.len() - 1]);
 
     let control = free_path(tree, CONTROLS, &field.name.replace('_', "-"));
     let slider = |min: u64, max: u64| -> Result<Value, Error> {
@@ -63,12 +72,9 @@ fn new(tree: &Value, diagram: &Diagram, path: &str) -> Result<(String, Value), E
         Ok(slider)
     };
     let mut trial = tree.clone();
-    set(&mut trial, &control, slider(low, wanted.stops.last().copied().unwrap_or(most))?)?;
-    let (min, max) = if connected::first_error(tree).is_some() {
-        (low, wanted.stops.last().copied().unwrap_or(most))
-    } else {
-        accepted_range(&trial, path, &wanted, current)?
-    };
+    set(&mut trial, &control, slider(low, high)?)?;
+    let can_be_tried = connected::first_error(tree).is_none();
+    let (min, max) = if can_be_tried { accepted_range(&trial, path, &wanted, current)? } else { (low, high) };
     Ok((control, slider(min, max)?))
 }
 
@@ -77,25 +83,21 @@ fn amount(unit: Unit, value: &Value) -> Option<u64> {
 }
 
 /// The row's own range if it has one, widened to leave room on both sides of the current value.
-fn usual_range(field: &Field, unit: Unit, current: Option<u64>) -> (u64, u64) {
+fn usual_range(field: &Field, unit: Unit, current: Option<u64>, rounded: impl Fn(u64) -> u64) -> (u64, u64) {
     let of_sweep = field.sweep.and_then(|sweep| amount(unit, &sweep.from.into()).zip(amount(unit, &sweep.to.into())));
     match (of_sweep.or(field.slider), unit, current) {
         (Some(range), _, None) => range,
         (Some((low, high)), _, Some(current)) => (
-            if current < low { current / 2 } else { low },
-            if current > high { current.saturating_mul(2) } else { high },
+            if current < low { rounded(current / 2) } else { low },
+            if current > high { rounded(current.saturating_mul(2)) } else { high },
         ),
         (None, Unit::Duration, None) => (Duration::seconds(1).0, Duration::minutes(5).0),
         (None, Unit::Duration, Some(0)) => (0, Duration::minutes(1).0),
         (None, Unit::Rate, _) => (0, u64::MAX),
         (None, Unit::Count, None | Some(0)) => (0, 10),
         (None, Unit::Count, Some(current)) => ((current / 10).max(1), current.saturating_mul(4).max(10)),
-        (None, Unit::Size, None | Some(0)) => (1 << 10, 1 << 30),
-        (None, Unit::Size, Some(current)) => (current / 16, current.saturating_mul(16)),
-        (None, Unit::Duration | Unit::Dollars, current) => {
-            let current = current.unwrap_or(0);
-            (current / 10, current.saturating_mul(10))
-        }
+        (None, Unit::Size | Unit::Dollars, None | Some(0)) => (1 << 10, 1 << 30),
+        (None, _, Some(current)) => (rounded(current / 10), rounded(current.saturating_mul(10))),
     }
 }
 

@@ -43,7 +43,7 @@ pub enum Input {
         picked: Vec<String>,
     },
     Text,
-    /// Prose, which needs more than a line.
+    /// Text that may need more than a line.
     Paragraph,
 }
 

@@ -26,6 +26,7 @@ fn a_slider_has_the_range_of_its_row_as_far_as_the_scenario_allows() {
         ("", "sqs.orders.visibility_timeout", "Visibility timeout: 1 s to 5 min"),
         ("sqs.orders.visibility_timeout=1h", "sqs.orders.visibility_timeout", "Visibility timeout: 1 s to 2 h"),
         ("job.search.runtime=lambda", "sqs.orders.visibility_timeout", "Visibility timeout: 3 s to 5 min"),
+        ("producer.checkout.every=7s", "producer.checkout.every", "Every: 600 ms to 1 min"),
         ("", "job.search.workers", "Workers: 1 to 12"),
         ("", "producer.checkout.count", "Messages: 1 to 12"),
         ("producer.checkout.batch=8", "producer.checkout.batch", "Batch: 1 to 10"),
@@ -67,6 +68,6 @@ fn every_number_in_every_form_makes_a_slider_whose_stops_all_load() {
     let paths: Vec<_> = rows.into_iter().filter_map(|row| row.slider).map(|slider| slider.path).collect();
     assert!(["job.a.work.p50", "event.0.for", "run_for"].iter().all(|path| paths.contains(&(*path).into())));
     for path in paths {
-        println!("{path}: {}", last_slider(original.clone().must(toggle(&path))));
+        last_slider(original.clone().must(toggle(&path)));
     }
 }
