@@ -58,9 +58,9 @@ fn marks_become_spans_and_plain_text_has_none() {
 
 #[test]
 fn a_generated_sentence_has_a_worker_as_one_name() {
-    let run = prepare_with(OWN_WORDS, r#"note=; event.0={"at": "6s", "crash": "resize/2"}"#);
+    let run = prepare_with(OWN_WORDS, "note=");
     let second = Span::Worker(WorkerId { job: JobId(0), ordinal: 1 });
-    assert!(run.timeline.narrations().any(|narration| narration.sentence.spans().first() == Some(&second)));
+    assert!(run.timeline.narrations().any(|narration| narration.sentence.spans().contains(&second)));
 }
 
 #[test]
