@@ -39,6 +39,7 @@ test("from another origin's embed it plays from disk with the reader's changes, 
   expect(await onShow(figure)).toMatchObject({ sentence, clock });
   await expect(figure.locator("figure")).toHaveCSS("color-scheme", "dark");
   await expect(page.locator(".still")).toBeHidden();
+  await expect(figure.getByRole("button", { name: "Open in playground" })).toBeHidden();
   expect(await accessibilityViolations(page)).toEqual([]);
 
   await expectToPlay(figure);

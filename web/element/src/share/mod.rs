@@ -171,7 +171,11 @@ impl Shareable {
 /// What the Share dialog's HTML button does, for a page that has a Share of its own.
 pub async fn save_html(controller: Same<Controller>) -> Result<String, String> {
     let shareable = Shareable::capture(&controller).await.map_err(|error| error.to_string())?;
-    shareable.download(FileFormat::Html, shareable.kept_by_default()).await
+    // There is no box to clear, so a run that has played to its end is saved to play again.
+    let Shareable { view, .. } = &shareable;
+    let mut kept = shareable.kept_by_default();
+    kept.moment &= view.position < view.run.timeline.length() || view.panel.is_some();
+    shareable.download(FileFormat::Html, kept).await
 }
 
 pub fn theme_name(theme: Theme) -> &'static str {
