@@ -122,6 +122,11 @@ fn report(checked: &Checked, is_accepted: impl Fn(&Finding) -> bool, witnesses: 
 
     let unaccepted = checked.findings.iter().filter(|finding| !is_accepted(finding)).count();
     let verdict = match unaccepted {
+        0 if checked.findings.is_empty() && checked.failed_as_written > 0 => {
+            let failed = checked.failed_as_written;
+            let warning = styled(BAD, &format!("Messages that fail in this run: {failed}."));
+            format!("{warning} Check does not count a handler's own failures, and found nothing else.")
+        }
         0 if checked.findings.is_empty() => styled(GOOD, "Nothing was found."),
         0 => styled(GOOD, "Nothing else was found."),
         1 => styled(BAD, "1 finding."),

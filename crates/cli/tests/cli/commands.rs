@@ -217,6 +217,9 @@ fn check_exits_1_on_a_finding_unless_its_cause_is_accepted() {
         "{}",
         clean.out
     );
+
+    let failing = folder.run("check shop.toml --set job.search.idempotent=true --set job.search.fail_rate=1");
+    assert!(failing.out.contains("Messages that fail in this run: ") && !failing.out.contains("Nothing was found"));
 }
 
 #[test]
