@@ -44,6 +44,18 @@ test("the file that the playground saves plays in the post, from disk", async ({
   await expectToEndOn(figure, ONCE);
 });
 
+test("a file that the toolbar saves at the run's end plays from the start", async ({ playground, page, host }) => {
+  await playground.open();
+  await playground.text.fill(PHOTOS);
+  await playground.expectRun({ jobs: { resize: { duplicated: 3 } } });
+  await expectToEndOn(new Figure(playground.stage), TWICE);
+  await playground.press("Share link");
+  const saved = await savedBy(page.getByRole("dialog").getByRole("button", { name: "Download HTML" }));
+
+  await page.goto((await host({ files: { "photos.html": saved.bytes } })).url("photos.html"));
+  await expect(new Figure(page.locator("queue-scope")).button("Pause")).toBeVisible();
+});
+
 test("the post with a script tag plays the fault and its cure", async ({ page, host }) => {
   // The tutorial copies dist/ into the post's folder.
   const names = readdirSync(DIST).filter((name) => name.startsWith("queuescope"));
