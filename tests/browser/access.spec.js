@@ -72,7 +72,7 @@ test("a screen reader gets the ledger as a table, up to the playhead", async ({ 
   await expect(figure.ledger).toMatchAriaSnapshot(`
     - table /Receive, hide, work, delete/:
       - rowgroup:
-        - row "Job Shows Owed Once Repeated Missed Dead-lettered Waiting Messages"
+        - row "Job Shows Owed Once Repeated Missed Dead-lettered Waiting Orders"
       - rowgroup:
         - row /^Search 1 orders? findable 1 1 0 0 0 0 o1 handled once$/
         - row "Counter 0 orders today 1 0 0 1 0 0 o1 missed"

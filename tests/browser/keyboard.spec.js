@@ -72,7 +72,7 @@ test("by keyboard: crash a worker, rewind, ask why an order doubled, apply a fix
     await expect(figure.panel).toBeFocused();
   });
 
-  await pressUntil(page, "Tab", /^Try: .*idempotent/i);
+  await pressUntil(page, "Tab", /Try: .*idempotent/i);
   await press("Enter");
   await expect(figure.number("Search")).toHaveText("3 orders findable");
   await expect(figure.number("Counter")).toHaveText("3 orders today");

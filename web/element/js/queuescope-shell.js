@@ -20,7 +20,11 @@ export class Shell {
   #placeholder = create("div", { class: "placeholder", "aria-hidden": "true" }, create("div", {}, this.#gauge), this.#strut);
   #root = create("div", { class: "shell" }, this.#failure, this.#placeholder, create("slot"), createSign());
   // Resizing at once would change what is being observed, which browsers report as an error.
-  #resizes = new ResizeObserver(() => requestAnimationFrame(() => this.#keepRoom()));
+  #resizes = new ResizeObserver(() => {
+    cancelAnimationFrame(this.#nextFrame);
+    this.#nextFrame = requestAnimationFrame(() => this.#keepRoom());
+  });
+  #nextFrame = 0;
   /** Only while it loads. @type {Expected | undefined} */
   #expected;
   /** That of the figure which the next one replaces, or 0. */
@@ -77,6 +81,7 @@ export class Shell {
     this.#failure.textContent = "";
     this.#expected = undefined;
     this.#resizes.disconnect();
+    cancelAnimationFrame(this.#nextFrame);
   }
 
   #keepRoom() {

@@ -205,13 +205,12 @@ fn draw_record(frame: &Frame, canvas: &mut Canvas, row: Row, offset: usize, copy
 /// In the first column: how many stored records have slid out of view.
 fn draw_count_out_of_view(canvas: &mut Canvas, row: Row, records: &Partition) {
     let count = (row.first_offset.ceil() as usize + 1).saturating_sub(records.start);
+    if count == 0 {
+        return;
+    }
     let room = row.log.pitch;
-    let text = match count {
-        0 => "…".into(),
-        _ => {
-            SMALL_BOLD.first_fitting(&[&format!("+{count}"), &count.to_string(), &format!("{}k", count / 1_000)], room)
-        }
-    };
+    let text =
+        SMALL_BOLD.first_fitting(&[&format!("+{count}"), &count.to_string(), &format!("{}k", count / 1_000)], room);
     let at = row.log.cell(row.partition, 0.0);
     canvas.add(Shape::text(text, at, SMALL_BOLD, Anchor::Middle, Paint::Dim).faded(row.first_offset.min(1.0)));
 }
