@@ -150,6 +150,9 @@ test("a pasted template runs and reaches a finding, and its secret goes nowhere"
   await page.getByLabel("Parameters and variables").fill("Size=7");
   await playground.press("Import and check");
   await expect(playground.text).toHaveValue(/batch = 7 +# read: BatchSize/);
+  // The stage follows the text a moment later, and a slider that is moved before then goes with the old figure.
+  await expect.poll(() => playground.stage.evaluate((stage) => Reflect.get(stage, "scenario"))).toContain("batch = 7");
+  await playground.stage.evaluate((stage) => Reflect.get(stage, "ready"));
 
   await page.getByRole("slider", { name: "Handler time (assumed)" }).press("End");
   await playground.press("Keep in the draft", "Run check");

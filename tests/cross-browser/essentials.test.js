@@ -80,7 +80,7 @@ test("a cell tells its story, and the story's fix mends the run", async () => {
   await (await page.findInFigure('[data-target="cell:receipts:o1"]')).click();
   assert.match(await page.textInFigure(".panel .deciding"), /5\ss/);
 
-  await (await page.findInFigure(".panel button", "Try")).click();
+  await (await page.findInFigure(".panel .fix")).click();
   await page.until("the repeat to go", async () => (await page.report()).jobs.receipts.duplicated === 0);
 });
 
