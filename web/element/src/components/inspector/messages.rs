@@ -1,20 +1,13 @@
 use queuescope_core::Fate;
-use queuescope_explain::{Inspection, Noun, OwedMessage, fate_words};
+use queuescope_explain::{Noun, OwedMessage, fate_words};
 use queuescope_scene::{Action, PreparedRun};
 use yew::prelude::*;
 
+use super::Props;
 use crate::player::Command;
-use crate::same::Same;
 
 /// More than this wait behind a button, as each costs time whenever the playhead moves.
 const SHOWN_AT_FIRST: usize = 60;
-
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub run: Same<PreparedRun>,
-    pub inspection: Same<Inspection>,
-    pub on_command: Callback<Command>,
-}
 
 /// Every message that a job is owed, each as a button that opens its story.
 #[component]
